@@ -1,0 +1,1 @@
+"""What a figure shows, and where: from a solved scenario to scenes."""

@@ -1,0 +1,216 @@
+"""The options of a figure, read in one way from the command line, Python keywords and `figures:`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
+
+from probtree.errors import Problems, ProbtreeError, listing, suggestion
+from probtree.numbers import Format
+
+CHOICES = {
+    "numbers": ("auto", "fraction", "decimal", "percent"),
+    "view": ("tree", "double", "table", "icons", "area"),
+    "theme": ("light", "dark", "print"),
+    "direction": ("right", "down"),
+    "engine": ("graphviz", "builtin"),
+}
+COLOUR_PARTS = ("background", "text", "line", "box", "number", "highlight")
+_NAMED_COLOURS = {
+    "black": "#000000",
+    "white": "#ffffff",
+    "grey": "#808080",
+    "gray": "#808080",
+    "red": "#c62828",
+    "orange": "#d55e00",
+    "yellow": "#f0e442",
+    "green": "#007a5a",
+    "teal": "#008080",
+    "blue": "#0072b2",
+    "navy": "#000080",
+    "purple": "#7b3fa0",
+}
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_LARGEST_POPULATION = 10**18
+
+
+class Options(NamedTuple):
+    """How to draw a scenario. Build one from users' values with `Options.read`."""
+
+    reverse: bool = False
+    order: tuple[str, ...] = ()
+    numbers: Literal["auto", "fraction", "decimal", "percent"] = "auto"
+    digits: int | None = None
+    counts: int | Literal["auto"] | None = None
+    unit: str = ""  # what is counted: "plants"
+    highlight: tuple[str, ...] = ()
+    given: str | None = None
+    focus: str | None = None
+    depth: int | None = None
+    steps: bool = False
+    blank: str | None = None  # "all", "branches", "joints" or an event
+    view: str = "tree"
+    notation: bool = False
+    derived: bool = False  # tell derived numbers from given ones
+    joints: bool = True
+    theme: str = "light"
+    direction: Literal["right", "down"] = "right"
+    decimal_comma: bool = False
+    engine: str = "graphviz"
+    title: bool | str = True  # the scenario's, none, or this text
+    transparent: bool = False
+    colours: tuple[tuple[str, str], ...] = ()  # (one of COLOUR_PARTS, "#rrggbb")
+    font_size: float = 16.0
+
+    @classmethod
+    def read(cls, values: Mapping[str, object], base: Options | None = None) -> Options:
+        """`base` with these values, which may be text, booleans, numbers or lists. None leaves one as it is.
+
+        Names take dashes or underscores.
+        """
+        problems = Problems()
+        found: dict[str, Any] = {}
+        for key, value in values.items():
+            name = key.strip().lower().replace("-", "_").replace("colors", "colours")
+            with problems.collect():
+                if name not in _READERS:
+                    raise ProbtreeError(f"unknown figure option '{key}'", hint=suggestion(key, _SPELLINGS))
+                if value is not None:
+                    found[name] = _READERS[name](name.replace("_", "-"), value)
+        problems.raise_any()
+        if "counts" in found:
+            found["counts"], unit = found["counts"]
+            if unit:
+                found.setdefault("unit", unit)
+        options = (base or cls())._replace(**found)
+        if options.reverse and options.order:
+            raise ProbtreeError("--reverse and --order both set the order of the stages", hint="keep one")
+        return options
+
+    @property
+    def format(self) -> Format:
+        """How this figure prints its numbers."""
+        return Format(None if self.numbers == "auto" else self.numbers, self.digits, self.decimal_comma)
+
+    def title_for(self, own: str | None) -> str:
+        """The title to draw, for a scenario whose own title is `own`."""
+        return self.title if isinstance(self.title, str) else (own or "") * self.title
+
+    def refuse(self, names: str, what: str) -> None:
+        """An error if any of these options (parted by spaces) is set: it cannot apply to `what`."""
+        default = Options()
+        used = [name for name in names.split() if getattr(self, name) != getattr(default, name)]
+        if used:
+            flags = listing(f"--{'no-' * (getattr(self, n) is False)}{n.replace('_', '-')}" for n in used)
+            raise ProbtreeError(f"{flags} cannot apply to {what}", hint=f"leave out {flags}")
+
+
+def _wrong(name: str, value: object, expected: str, hint: str | None = None) -> ProbtreeError:
+    return ProbtreeError(f"--{name} takes {expected}, not '{_typed(value)[:80]}'", hint=hint)
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, int) and abs(value) > _LARGEST_POPULATION:
+        return "so large a number"
+    return str(value).strip()
+
+
+def _flag(name: str, value: object) -> bool:
+    truth = _TRUTHS.get(_typed(value).lower())
+    if truth is None:
+        raise _wrong(name, value, "true or false")
+    return truth
+
+
+def _text(name: str, value: object) -> str:
+    if not isinstance(value, str | int | float) or not _typed(value):
+        raise _wrong(name, value, "one piece of text", "in a file, put it in quotes")
+    return _typed(value)
+
+
+def _texts(name: str, value: object) -> tuple[str, ...]:
+    return tuple(_text(name, each) for each in (value if isinstance(value, list | tuple) else [value]))
+
+
+def _names(name: str, value: object) -> tuple[str, ...]:
+    return _texts(name, value.split(",") if isinstance(value, str) else value)
+
+
+def _choice(name: str, value: object) -> str:
+    word = _typed(value).lower()
+    if word not in CHOICES[name]:
+        raise _wrong(name, value, listing(CHOICES[name], "or"))
+    return word
+
+
+def _whole(most: int) -> Callable[[str, object], int]:
+    def read(name: str, value: object) -> int:
+        text = _typed(value)
+        if not re.fullmatch(r"[0-9]{1,9}", text) or not 1 <= int(text) <= most:
+            raise _wrong(name, value, f"a whole number from 1 to {most:,}")
+        return int(text)
+
+    return read
+
+
+def _counts(name: str, value: object) -> tuple[int | str, str]:
+    """The population and, if one follows it, the unit: `100,000 plants`."""
+    pattern = r"(auto|[0-9]{1,3}(?:[,_'\s][0-9]{3}){1,6}|[0-9]{1,19})(?:\s+([^\d\s].*))?"
+    match = re.fullmatch(pattern, _typed(value), re.IGNORECASE)
+    if match and match[1].lower() == "auto":
+        return "auto", match[2] or ""
+    if match and 1 <= (size := int(re.sub(r"\D", "", match[1]))) <= _LARGEST_POPULATION:
+        return size, match[2] or ""
+    raise _wrong(name, value, "the size of a population or auto", "such as 1000, or '100,000 plants'")
+
+
+def _blank(name: str, value: object) -> str:
+    return "all" if value is True else _text(name, value)
+
+
+def _title(name: str, value: object) -> bool | str:
+    return value != "" and _TRUTHS.get(_typed(value).lower(), _text(name, value))
+
+
+def _font_size(name: str, value: object) -> float:
+    match = re.fullmatch(r"([0-9]{1,2}(?:\.[0-9]+)?)\s*(?:pt)?", _typed(value))
+    if not match or not 6 <= float(match[1]) <= 72:
+        raise _wrong(name, value, "a size in points from 6 to 72")
+    return float(match[1])
+
+
+def _colours(name: str, value: object) -> tuple[tuple[str, str], ...]:
+    """From a mapping, or from `part=colour` pairs in a list or between commas."""
+    if isinstance(value, Mapping):
+        value = [f"{part}={colour}" for part, colour in value.items()]
+    pairs = []
+    for pair in (pair for text in _texts(name, value) for pair in text.split(",")):
+        part, _, colour = (word.strip().lower() for word in pair.partition("="))
+        if part not in COLOUR_PARTS:
+            raise _wrong(name, pair, "pairs such as highlight=#d55e00", suggestion(part, COLOUR_PARTS))
+        match = re.fullmatch(r"#?((?:[0-9a-f]{3}){1,2})", _NAMED_COLOURS.get(colour, colour))
+        if not match:
+            hint = "in a file, put a colour that starts with # in quotes"
+            raise _wrong(name, pair, "colours such as #0072b2 or blue", hint)
+        pairs.append((part, "#" + "".join(digit * (6 // len(match[1])) for digit in match[1])))
+    return tuple(pairs)
+
+
+_READERS: dict[str, Callable[[str, object], object]] = {
+    **dict.fromkeys(CHOICES, _choice),
+    **dict.fromkeys(
+        ("reverse", "steps", "notation", "derived", "joints", "decimal_comma", "transparent"), _flag
+    ),
+    **dict.fromkeys(("given", "focus", "unit"), _text),
+    "order": _names,
+    "digits": _whole(30),
+    "depth": _whole(100_000),
+    "counts": _counts,
+    "highlight": _texts,
+    "blank": _blank,
+    "title": _title,
+    "colours": _colours,
+    "font_size": _font_size,
+}
+_SPELLINGS = [name.replace("_", "-") for name in Options._fields]

@@ -1,0 +1,105 @@
+"""The built-in engine: a scene written straight to SVG."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from probtree.figure.scene import DASHES, MAIN_FONT, SYMBOL_FONT, Dash, Item, Line, Point, Scene, Shape, Text
+
+_FALLBACKS = f"{MAIN_FONT}, Arial, Helvetica, sans-serif"
+
+
+def document(scene: Scene) -> str:
+    """A whole `<svg>` element."""
+    return "\n".join([opening(scene), *map(element, scene.items), "</svg>\n"])
+
+
+def opening(scene: Scene) -> str:
+    """The start tag with what all items inherit, then the title, the alt text and the background."""
+    width, height = number(scene.width), number(scene.height)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" '
+        f'viewBox="0 0 {width} {height}" role="img" font-family="{_FALLBACKS}" '
+        'stroke-linecap="round" stroke-linejoin="round">',
+        f"<title>{escape(scene.title or scene.alt.partition('. ')[0])}</title>",
+        f"<desc>{escape(scene.alt)}</desc>",
+    ]
+    if scene.background:
+        parts.append(f'<rect width="{width}" height="{height}" fill="{scene.background}"/>')
+    return "\n".join(parts)
+
+
+def element(item: Item) -> str:
+    if isinstance(item, Text):
+        return _text(item)
+    if isinstance(item, Line):
+        return (
+            f'<polyline points="{_points(item.points)}"{_paint(None, item.colour, item.width, item.dash)}/>'
+        )
+    return f"<{_outline(item)}{_paint(item.fill, item.stroke, item.width, item.dash)}/>"
+
+
+def escape(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def font_list(font: str) -> str:
+    """A run's font, and what a viewer that lacks it should take."""
+    if font == SYMBOL_FONT:
+        return f"{font}, {_FALLBACKS}"
+    return _FALLBACKS if font in (MAIN_FONT, "") else f"'{font}', {_FALLBACKS}"
+
+
+def _text(text: Text) -> str:
+    start = (
+        f'<text x="{number(text.x)}" y="{number(text.y)}" font-size="{text.size:.4g}" fill="{text.colour}"'
+    )
+    if text.anchor != "start":
+        start += f' text-anchor="{text.anchor}"'
+    if text.bold:
+        start += ' font-weight="bold"'
+    first = text.runs[0]
+    if len(text.runs) == 1 and first[1:5] == (False, "", False, MAIN_FONT) and "  " not in first.text:
+        return f"{start}>{escape(first.text)}</text>"
+    spans, baseline = [], text.y
+    for run, _, y, size in text.placed():
+        style = ' font-style="italic"' * run.italic
+        if run.font != MAIN_FONT:
+            style += f' font-family="{escape(font_list(run.font))}"'
+        if run.script:
+            style += f' font-size="{size:.4g}"'
+        if y != baseline:
+            style += f' dy="{number(y - baseline)}"'
+        baseline = y
+        spans.append(f"<tspan{style}>{escape(run.text)}</tspan>" if style else escape(run.text))
+    return f'{start} xml:space="preserve">{"".join(spans)}</text>{"".join(map(element, text.bars()))}'
+
+
+def _outline(shape: Shape) -> str:
+    box = shape.box
+    if shape.kind == "polygon":
+        return f'polygon points="{_points(shape.points)}"'
+    if shape.kind == "ellipse":
+        x, y = map(number, box.centre)
+        return f'ellipse cx="{x}" cy="{y}" rx="{number(box.width / 2)}" ry="{number(box.height / 2)}"'
+    corners = f' rx="{shape.radius:.3g}"' if shape.radius else ""
+    size = f'width="{number(box.width)}" height="{number(box.height)}"'
+    return f'rect x="{number(box.left)}" y="{number(box.top)}" {size}{corners}'
+
+
+def _points(points: tuple[Point, ...]) -> str:
+    return " ".join([f"{number(x)},{number(y)}" for x, y in points])
+
+
+@cache
+def _paint(fill: str | None, stroke: str | None, width: float, dash: Dash) -> str:
+    paint = f' fill="{fill or "none"}"'
+    if stroke:
+        paint += f' stroke="{stroke}" stroke-width="{number(width)}"'
+        if DASHES[dash]:
+            paint += f' stroke-dasharray="{",".join(map(number, DASHES[dash]))}"'
+    return paint
