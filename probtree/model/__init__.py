@@ -1,0 +1,1 @@
+"""The immutable model: scenarios, and the expressions that speak of them."""

@@ -1,0 +1,86 @@
+"""Turning a fork's amounts into probabilities. Nothing is ever rescaled silently."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import lcm
+
+from probtree.errors import Place, Problems, ProbtreeError, listing
+from probtree.model.scenario import Fork, OpenFork
+from probtree.numbers import Format, Number, common_style, exact_text
+
+_NOUNS = {"branches": "probability", "weights": "weight", "urn": "count"}
+
+
+def closed(fork: OpenFork, any_sum: bool = False) -> Fork:
+    """The fork whose amounts are all numbers or `rest`. `any_sum` lets a student's slips through."""
+    numbers = [amount for amount in fork.amounts if isinstance(amount, Number)]
+    if not (any_sum and fork.kind == "branches"):
+        _check_amounts(fork)
+    total = sum((number.value for number in numbers), Fraction(0))
+    if fork.kind != "branches":
+        return _in_proportion(fork, numbers, total)
+    has_rest = len(numbers) < len(fork.amounts)
+    if not any_sum and (total > 1 if has_rest else total != 1):
+        raise _wrong_sum(fork, numbers, total)
+    if has_rest:
+        numbers.insert(fork.amounts.index("rest"), remainder(numbers))
+    return Fork(fork.outcomes, tuple(numbers), place=fork.place)
+
+
+def remainder(numbers: list[Number]) -> Number:
+    """What the numbers leave of 1, in their style: 39/52 beside 13/52."""
+    style = common_style(number.style for number in numbers)
+    over = lcm(*(number.denominator for number in numbers)) if style == "fraction" else None
+    return Number(Fraction(1) - sum(number.value for number in numbers), style, over=over)
+
+
+def equally_likely(outcomes: tuple[str, ...], place: Place | None) -> Fork:
+    share = Number(Fraction(1, len(outcomes)), "fraction" if len(outcomes) > 1 else "whole")
+    return Fork(outcomes, (share,) * len(outcomes), place=place)
+
+
+def _check_amounts(fork: OpenFork) -> None:
+    problems = Problems()
+    for index, amount in enumerate(fork.amounts):
+        if isinstance(amount, Number) and (fault := _fault(fork, amount.value)):
+            shown = Format().show(amount)
+            is_percentage = fork.kind == "branches" and 1 < amount.value <= 100 and amount.style != "percent"
+            problems.add(
+                f"the {_NOUNS[fork.kind]} of '{fork.outcomes[index]}' is {shown}, which is {fault}",
+                fork.places[index] if fork.places else fork.place,
+                f"write {shown}% for a percentage, or use 'weights' for counts" if is_percentage else None,
+            )
+    problems.raise_any()
+
+
+def _fault(fork: OpenFork, value: Fraction) -> str | None:
+    if value.numerator < 0:
+        return "negative"
+    if fork.kind == "branches" and value.numerator > value.denominator:
+        return "more than 1"
+    return "not a whole number" if fork.kind == "urn" and value.denominator != 1 else None
+
+
+def _in_proportion(fork: OpenFork, numbers: list[Number], total: Fraction) -> Fork:
+    if total == 0:
+        raise ProbtreeError("this urn is empty" if fork.kind == "urn" else "all these weights are 0", fork.place)
+    over = int(total) if all(number.value.denominator == 1 for number in numbers) else None
+    shares = tuple(Number(number.value / total, "fraction", over=over) for number in numbers)
+    counts = tuple(int(number.value) for number in numbers) if fork.kind == "urn" else None
+    return Fork(fork.outcomes, shares, counts, fork.place)
+
+
+def _wrong_sum(fork: OpenFork, numbers: list[Number], total: Fraction) -> ProbtreeError:
+    terms = [Format().show(number).text for number in numbers]
+    addition = " + ".join(terms if len(terms) <= 12 else [*terms[:11], "…"])
+    shown = Format(digits=12).value(total, common_style(number.style for number in numbers))
+    message = f"the probabilities of {listing(fork.outcomes)} must sum to 1, but {addition} {shown.equated}"
+    if len(numbers) < len(fork.amounts):
+        return ProbtreeError(message, fork.place, "that leaves less than nothing for 'rest'")
+    meant = [number.value.limit_denominator(20) for number in numbers]
+    if sum(meant) == 1 and all(abs(m - n.value) < Fraction(1, 100) for m, n in zip(meant, numbers, strict=True)):
+        fractions = listing(dict.fromkeys(map(exact_text, meant)))
+        return ProbtreeError(message, fork.place, f"write fractions ({fractions}), or 'rest' for one branch")
+    hint = "mend a number, write 'rest' for one branch, or use 'weights' for numbers in proportion"
+    return ProbtreeError(message, fork.place, hint)

@@ -1,0 +1,158 @@
+"""A scenario: its stages and forks, and what its file says about them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from probtree.errors import Place
+from probtree.model.expressions import Arithmetic, Event, Expression, Quantity, Step, When
+from probtree.numbers import Number, Style, common_style
+
+if TYPE_CHECKING:
+    from probtree.model.estimate import Estimate
+
+ForkKind = Literal["branches", "weights", "urn"]
+Amount = Quantity | Literal["rest", "unknown"]
+
+EMPTY: Mapping[Any, Any] = MappingProxyType({})
+
+
+class Fork(NamedTuple):
+    """The branches out of a node. An urn's probabilities are those of its first draw."""
+
+    outcomes: tuple[str, ...]
+    probabilities: tuple[Number, ...]
+    counts: tuple[int, ...] | None = None  # of an urn
+    place: Place | None = None
+    derived: frozenset[str] = frozenset()  # outcomes whose probability was worked out from facts
+
+
+class OpenFork(NamedTuple):
+    """A fork as typed, which stays open while it holds unknowns."""
+
+    kind: ForkKind
+    outcomes: tuple[str, ...]
+    amounts: tuple[Amount, ...]
+    place: Place | None = None
+    places: tuple[Place | None, ...] = ()  # of each amount
+
+
+class Rule(NamedTuple):
+    """One key of `given`. A stage without `given` has one rule, which always holds."""
+
+    condition: Event
+    fork: Fork | OpenFork | Literal["stop", "skip"]
+    text: str = ""
+    place: Place | None = None
+
+
+class Stage(NamedTuple):
+    name: str
+    outcomes: tuple[str, ...]  # in the order first typed, without (none)
+    values: Mapping[str, Fraction] = EMPTY  # of the outcomes that read as numbers
+    repeats: bool = False
+    most_steps: int | None = 1  # None for a loop with no bound
+    step_names: tuple[str, ...] = ()
+    rules: tuple[Rule, ...] = ()  # none in a tree that is given as drawn
+    until: Event | None = None
+    replace: bool = True
+    place: Place | None = None
+
+
+class DrawnFork(NamedTuple):
+    """A fork of a tree as drawn. `children` are positions in `Scenario.drawn`; None is a leaf."""
+
+    step: Step
+    fork: Fork | OpenFork
+    children: tuple[int | None, ...]
+
+
+class Question(NamedTuple):
+    ask: str
+    text: str | None = None
+    answer: str | None = None
+    tolerance: Fraction | None = None
+    points: Fraction = Fraction(1)
+    place: Place | None = None  # of `ask`
+
+
+class Fact(NamedTuple):
+    statement: Expression
+    text: str
+    place: Place | None = None
+
+
+class Payment(NamedTuple):
+    """One line of `payoff`, with the words that its two sides were typed in."""
+
+    event: Event
+    amount: Quantity
+    event_text: str
+    amount_text: str
+
+
+class FigureEntry(NamedTuple):
+    """An entry of `figures`. Options are as typed: text, or lists and dicts of text."""
+
+    name: str
+    options: Mapping[str, Any]
+    place: Place | None = None
+
+
+class Scenario(NamedTuple):
+    """`stages` stand in the order in which they happen.
+
+    Their forks are in their own `rules`, or else in `drawn`, whose first entry is the root and whose
+    levels may stand in another order.
+    """
+
+    stages: tuple[Stage, ...] = ()
+    drawn: tuple[DrawnFork, ...] = ()
+    levels: tuple[Step, ...] = ()  # of `drawn`
+    estimate: Estimate | None = None
+    constants: Mapping[str, Quantity] = EMPTY  # from `let` and `unknowns`
+    unknowns: tuple[str, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    payoff: tuple[Payment, ...] = ()
+    title: str | None = None
+    text: str | None = None
+    labels: Mapping[tuple[str, str | None], str] = EMPTY  # by stage or step name, and outcome
+    questions: tuple[Question, ...] = ()
+    figures: tuple[FigureEntry, ...] = ()
+    source: str = "<scenario>"
+
+    def step_name(self, step: Step) -> str:
+        """The name by which a query finds the step: `Test`, `Draw[2]` or `Friday`."""
+        stage = self.stages[step.stage]
+        if 0 < step.position <= len(stage.step_names):
+            return stage.step_names[step.position - 1]
+        return f"{stage.name}[{step.position}]" if stage.repeats and step.position else stage.name
+
+    def heading(self, step: Step) -> str:
+        """The text to show over the step: `Test`, `Draw 2`, `Friday`, or its label."""
+        stage, name = self.stages[step.stage], self.step_name(step)
+        if (name, None) in self.labels or not stage.repeats or name in stage.step_names:
+            return self.labels.get((name, None), name)
+        return f"{self.labels.get((stage.name, None), stage.name)} {step.position}"
+
+    def label(self, step: Step, outcome: str) -> str:
+        """The text to show for the outcome."""
+        of_stage = self.labels.get((self.stages[step.stage].name, outcome), outcome)
+        return self.labels.get((self.step_name(step), outcome), of_stage)
+
+    def total_payoff(self) -> Quantity:
+        return Arithmetic("+", tuple(When(payment.event, payment.amount) for payment in self.payoff))
+
+    def forks(self) -> Iterator[Fork | OpenFork]:
+        for stage in self.stages:
+            yield from (rule.fork for rule in stage.rules if not isinstance(rule.fork, str))
+        yield from (drawn.fork for drawn in self.drawn)
+
+    def style(self) -> Style:
+        """The style of numbers that derive from the whole tree."""
+        forks = (fork for fork in self.forks() if isinstance(fork, Fork))
+        style = common_style(p.style for fork in forks for p in fork.probabilities)
+        return "fraction" if style == "whole" else style
