@@ -1,0 +1,85 @@
+"""A scene as text for a terminal."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+from probtree.figure.scene import Branch, Node, Scene
+
+_SIGNS = {"strong": "●", "marked": "○"}
+
+
+def write(frames: Sequence[Scene]) -> bytes:
+    return "\n".join(map(_frame, frames)).encode()
+
+
+def _frame(scene: Scene) -> str:
+    body = _tree(scene) if scene.nodes else _table(scene.rows) or [scene.alt]
+    blocks = [[scene.title] * bool(scene.title), body, list(scene.notes)]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _tree(scene: Scene) -> list[str]:
+    nodes = {node.id: node for node in scene.nodes}
+    forks: dict[str, list[Branch]] = defaultdict(list)
+    for branch in scene.branches:
+        forks[branch.parent].append(branch)
+    children = {branch.child for branch in scene.branches}
+    rows: list[tuple[str, Node]] = []
+    for root in (node for node in scene.nodes if node.id not in children):
+        headings = scene.headings if not rows else scene.headings[::-1]
+        rows += [("", Node("", ""))] * bool(rows)
+        # Each entry: what stands before the node, what stands before the lines under it, and the node.
+        stack = [(" → ".join(headings) + "  " * bool(root.label and headings), "", root)]
+        while stack:
+            lead, indent, node = stack.pop()
+            rows.append((lead + node.label.replace("\n", ": "), node))
+            fork = forks[node.id]
+            widest = max((_width(branch.label) for branch in fork), default=0)
+            for branch in reversed(fork):
+                corner, rail = ("└─", "   ") if branch is fork[-1] else ("├─", "│  ")
+                number = (
+                    f" {branch.label} {'─' * (1 + widest - _width(branch.label))}" if branch.label else ""
+                )
+                stack.append((f"{indent}{corner}{number} ", indent + rail, nodes[branch.child]))
+    return _with_results(rows)
+
+
+def _with_results(rows: list[tuple[str, Node]]) -> list[str]:
+    """The results in a column of their own, lined up on their first equals sign."""
+    cells = [(line, *_parted(node.result), node) for line, node in rows]
+    ends = [cell for cell in cells if cell[3].result]
+    tree_width, name_width = (max((_width(cell[i]) for cell in ends), default=0) for i in (0, 1))
+    lines = []
+    for line, name, rest, node in cells:
+        if node.result:
+            line = f"{_padded(line, tree_width)}   {_padded(name, name_width)}{rest}"
+        if node.result and node.emphasis in _SIGNS:
+            line += f"  {_SIGNS[node.emphasis]}"
+        lines.append(line.rstrip())
+    return lines
+
+
+def _parted(result: str) -> tuple[str, str]:
+    end = max(result.rfind(") = "), result.rfind(") ≈ ")) + 1
+    return result[:end], result[end:]
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths: dict[int, int] = defaultdict(int)
+    for row in rows:
+        for column, cell in enumerate(row):
+            widths[column] = max(widths[column], _width(cell))
+    return ["   ".join(_padded(cell, widths[i]) for i, cell in enumerate(row)).rstrip() for row in rows]
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))

@@ -1,0 +1,138 @@
+"""PNG and PDF, made by typst from SVG with the shipped fonts. Worksheets use the same converter."""
+
+from __future__ import annotations
+
+import json
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import typst
+
+from probtree.errors import ProbtreeError, listing
+from probtree.figure import fonts
+from probtree.figure.scene import SYSTEM_FONT, Item, Run, Scene, Text
+from probtree.render import svg_of
+
+MOST_PIXELS = 100_000_000
+_PIXELS_PER_POINT = (3, 2, 1.5, 1)  # a larger figure gets fewer
+_ENOUGH_PIXELS = 12_000_000
+_PAGES = b"""
+#let data = json(bytes(sys.inputs.data))
+#set document(title: if data.title != "" { data.title }, date: none)
+#set page(width: data.width * 1pt, height: data.height * 1pt, margin: 0pt, fill: none)
+#for (number, alt) in data.alts.enumerate() {
+  page(place(image(bytes(sys.inputs.at(str(number))), format: "svg", width: data.width * 1pt, alt: alt)))
+}
+"""
+
+
+def png(scene: Scene, engine: str) -> bytes:
+    area = scene.width * scene.height
+    if area > MOST_PIXELS:
+        raise ProbtreeError(
+            f"this PNG would have {area / 1e6:,.0f} megapixels; the limit is {MOST_PIXELS // 10**6}",
+            hint="write .svg or .pdf, or draw less of the tree with --depth or --focus",
+        )
+    scale = next((each for each in _PIXELS_PER_POINT if area * each**2 <= _ENOUGH_PIXELS), 1)
+    return _convert([scene], engine, "png", 72 * scale)
+
+
+def pdf(frames: Sequence[Scene], engine: str) -> bytes:
+    return _convert(frames, engine, "pdf")
+
+
+def compile_document(
+    source: bytes,
+    inputs: Mapping[str, str],
+    text: str = "",
+    format: Literal["pdf", "png"] = "pdf",
+    ppi: float | None = None,
+) -> bytes:
+    """Compile typst source, which reads users' text from `sys.inputs`.
+
+    `text` is all that will be printed. Only if the shipped fonts lack some of it are the system's fonts read.
+    """
+    foreign = {character for character in set(text) if _is_foreign(character)}
+    _system_families(foreign)
+    try:
+        compiler = typst.Compiler(source, font_paths=_fonts(bool(foreign)), sys_inputs=dict(inputs))
+        written = compiler.compile(format=format, ppi=ppi, timestamp=0)
+    except typst.TypstError as error:
+        raise ProbtreeError(f"typst could not write the {format.upper()}: {error.message}") from None
+    assert isinstance(written, bytes)
+    return written
+
+
+def with_system_fonts(scene: Scene) -> Scene:
+    """The scene with a font of this machine named for all text that the shipped fonts lack."""
+    families = _system_families(set(_foreign_text([scene])))
+    if not families:
+        return scene
+
+    def named(run: Run) -> Run:
+        if run.font != SYSTEM_FONT:
+            return run
+        return run._replace(font=next((families[c] for c in run.text if c in families), SYSTEM_FONT))
+
+    def restyled(item: Item) -> Item:
+        return item._replace(runs=tuple(map(named, item.runs))) if isinstance(item, Text) else item
+
+    return scene._replace(items=tuple(map(restyled, scene.items)))
+
+
+def _convert(
+    frames: Sequence[Scene], engine: str, format: Literal["pdf", "png"], ppi: float | None = None
+) -> bytes:
+    first = frames[0]
+    data = {
+        "title": first.title,
+        "width": first.width,
+        "height": first.height,
+        "alts": [f.alt for f in frames],
+    }
+    pages = {
+        str(number): svg_of(with_system_fonts(frame), engine).decode() for number, frame in enumerate(frames)
+    }
+    return compile_document(_PAGES, {"data": json.dumps(data), **pages}, _foreign_text(frames), format, ppi)
+
+
+def _foreign_text(frames: Iterable[Scene]) -> str:
+    texts = (item for frame in frames for item in frame.items if isinstance(item, Text))
+    return "".join(run.text for text in texts for run in text.runs if run.font == SYSTEM_FONT)
+
+
+def _is_foreign(character: str) -> bool:
+    is_invisible = unicodedata.category(character) in ("Cc", "Cf") or "\ufe00" <= character <= "\ufe0f"
+    return not is_invisible and fonts.family_of(character, False) == SYSTEM_FONT
+
+
+@cache
+def _fonts(with_system: bool) -> typst.Fonts:
+    return typst.Fonts(with_system, False, [fonts.FOLDER])
+
+
+def _system_families(characters: set[str]) -> dict[str, str]:
+    """A family for each character that needs one. Where there is none, an error rather than an empty box."""
+    missing = set(filter(_is_foreign, characters))
+    if not missing:
+        return {}
+    families: dict[str, str] = {}
+    # A plain sans-serif face matches the rest of the figure best. macOS's LastResort is all boxes.
+    for face in sorted(
+        _fonts(True).fonts(), key=lambda f: ("Sans" not in f.family, "Mono" in f.family, f.family)
+    ):
+        if missing and face.path and "LastResort" not in face.family:
+            font = fonts.load(Path(face.path), face.index)
+            found = {character for character in missing if font.get_nominal_glyph(ord(character))}
+            families |= dict.fromkeys(found, face.family)
+            missing -= found
+    if missing:
+        named = listing(f"'{character}' (U+{ord(character):04X})" for character in sorted(missing))
+        raise ProbtreeError(
+            f"no font on this machine can draw {named}",
+            hint="install a font for that script (the Noto fonts cover all), or write .svg, .pptx or .html",
+        )
+    return families
