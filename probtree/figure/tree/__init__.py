@@ -1,0 +1,1 @@
+"""Tree figures: content, then layout, then frames."""

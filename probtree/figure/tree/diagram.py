@@ -1,0 +1,101 @@
+"""What a tree figure shows, as text, before anything is measured or placed."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from probtree.figure.formula import Blank, Term
+from probtree.figure.scene import Emphasis
+from probtree.model.expressions import Path
+from probtree.numbers import Number, Shown
+
+# "more" goes on past the figure's depth; "aside" is off the focus, and may stand for several branches.
+Fold = Literal["", "more", "aside"]
+
+
+class Value(NamedTuple):
+    """A number to show, or a box for it. Only in a key does a blank hold its number."""
+
+    shown: Shown
+    name: str = ""  # `P(B | A)`
+    blank: bool = False
+
+    def terms(self) -> list[Term]:
+        if self.blank:
+            return [self.name and f"{self.name} =", Blank(str(self.shown))]
+        return [f"{self.name} {self.shown.equated}" if self.name else str(self.shown)]
+
+
+class Row(NamedTuple):
+    """What follows a leaf."""
+
+    name: str  # `P(A, B)`
+    working: str  # `0.6 × 2/3`
+    value: Shown  # `0.4`, or `6/110 = 3/55`
+    payoff: str = ""
+    blank: bool = False
+
+
+class Correction(NamedTuple):
+    """A wrong number on a branch of a student's tree."""
+
+    written: str
+    follows: bool = False  # from an earlier error, and is no new one
+
+
+class Twig:
+    """A node with the branch that leads to it. `paths` has several entries only for a merged stub."""
+
+    branch: Value | None = None
+    below: Value | None = None  # under the label: a count, or a double tree's joint
+    symbol = ""  # the short name that formulas use, where the label is another
+    fold: Fold = ""
+    row: Row | None = None
+    tooltip = ""
+    derived = False
+    correction: Correction | None = None
+
+    def __init__(
+        self,
+        id: str,
+        parent: Twig | None,
+        level: int,
+        label: str,
+        paths: list[Path],
+        number: Number,
+        joint: Number,
+    ) -> None:
+        self.id, self.parent, self.level, self.label = id, parent, level, label
+        self.paths, self.number, self.joint = paths, number, joint
+        self.children: list[Twig] = []
+        if parent:
+            parent.children.append(self)
+
+
+class Note(NamedTuple):
+    """Working under the tree: sums, and the answer that they lead to."""
+
+    sums: list[list[Term]]
+    answer: list[Term]
+
+
+class Highlight(NamedTuple):
+    leaves: dict[Twig, Emphasis]
+    note: Note
+
+
+class Diagram(NamedTuple):
+    twigs: list[Twig]  # depth first
+    headings: list[str]  # of level 1 and on
+    title: str = ""
+    result_heading: str = ""
+    payoff_heading: str = ""
+    notes: tuple[Note, ...] = ()  # these appear with the joints
+    highlights: tuple[Highlight, ...] = ()
+    # A double tree's other half. Each of its leaves in `meets` is drawn as that leaf of this half.
+    mirror: Diagram | None = None
+    meets: dict[Twig, Twig] | None = None
+
+    @property
+    def leaves(self) -> list[Twig]:
+        return [twig for twig in self.twigs if not twig.children]

@@ -1,0 +1,185 @@
+"""Where a tree's nodes, lines and numbers go. This knows sizes only, and no text.
+
+Positions are `along` the way that the tree grows and `across` it. Each subtree keeps to a band of its own, which
+holds its numbers too, so nothing in it can touch anything in another.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import hypot
+from typing import NamedTuple
+
+from probtree.figure.scene import Box, Point
+
+Size = tuple[float, float]  # width, height
+
+# In ems.
+_CLEAR = 0.28  # between a number and its line
+_WIDEST_ON_SLOPE = 7.5  # a wider number gets a shelf
+_LONGEST_FAN = 13
+_SLOPE_SHARE = 0.56  # how far along a sloping line its number sits
+
+
+class Spot:
+    """A node to place. `box` and `tag` (the number on the branch to it) are sizes as seen."""
+
+    __slots__ = ("across", "after", "before", "box", "children", "level", "margin", "parent", "side", "tag")
+
+    def __init__(
+        self, parent: Spot | None, level: int, box: Size, tag: Size, margin: float, room: float = 0
+    ) -> None:
+        """`margin` is kept clear on both sides of the box; `room` is the least breadth of its band."""
+        self.parent, self.level, self.box, self.tag, self.margin = parent, level, box, tag, margin
+        self.children: list[Spot] = []
+        self.across = 0.0  # from its parent, until the plan is placed
+        self.before = self.after = room / 2  # how far its band reaches
+        self.side = 0  # of a sloping line that the tag is on; 0 for a shelf
+        if parent:
+            parent.children.append(self)
+
+
+class Style(NamedTuple):
+    em: float
+    down: bool = False
+    reserve: Size = (0, 0)  # room kept for every tag, so that a blank box in its place moves nothing
+    shelve_last: bool = False  # the last level's lines will cross, so their numbers must be on shelves
+
+
+class Plan:
+    """The geometry of a tree whose spots are given parents first. `headings` are the sizes of each level's."""
+
+    def __init__(self, spots: Sequence[Spot], style: Style, headings: Sequence[Size] = ()) -> None:
+        self.spots, self.style = spots, style
+        self._along, self._across = (1, 0) if style.down else (0, 1)
+        count = max(spot.level for spot in spots) + 1
+        self.lengths = [0.0] * count
+        self._widths = [0.0] * count
+        forks: list[list[Spot]] = [[] for _ in range(count)]
+        for spot in spots:
+            self.lengths[spot.level] = max(self.lengths[spot.level], spot.box[self._along])
+            self._widths[spot.level] = max(self._widths[spot.level], spot.box[0])
+            if spot.children:
+                forks[spot.children[0].level].append(spot)
+        for spot in spots:
+            reach = (self._widths[spot.level] if style.down else spot.box[1]) / 2 + spot.margin
+            spot.before = spot.after = max(spot.before, reach)
+        self.overhangs = [0.0] * count
+        for level, heading in enumerate(headings, 1):
+            self.overhangs[level] = max(0, heading[self._along] - self.lengths[level]) / 2
+        self._gaps, self._shelves = [0.0] * count, [0.0] * count
+        for level in range(count - 1, 0, -1):
+            self._spread(level, forks[level], style.shelve_last and level == count - 1)
+        self.starts = [0.0]
+        for level in range(1, count):
+            self.starts.append(self.starts[-1] + self.lengths[level - 1] + self._gaps[level])
+        self.length = self.starts[-1] + self.lengths[-1]
+        self.breadth = spots[0].before + spots[0].after
+        self._origin, self._sign = 0.0, 1
+
+    def place(self, along: float, across: float, mirrored: bool = False) -> None:
+        """Put the root's end of the tree at `along`, and the edge of its band at `across`."""
+        self._origin, self._sign = along, -1 if mirrored else 1
+        for spot in self.spots:
+            spot.across += spot.parent.across if spot.parent else across + spot.before
+
+    def point(self, along: float, across: float) -> Point:
+        along = self._origin + self._sign * along
+        return (across, along) if self.style.down else (along, across)
+
+    def middle(self, level: int) -> float:
+        return self.starts[level] + self.lengths[level] / 2
+
+    def box(self, spot: Spot) -> Box:
+        """The boxes of a level all have one width."""
+        x, y = self.point(self.middle(spot.level), spot.across)
+        width = self._widths[spot.level] / 2
+        height = (self.lengths[spot.level] if self.style.down else spot.box[1]) / 2
+        return Box(x - width, y - height, x + width, y + height)
+
+    def branch(self, spot: Spot) -> tuple[tuple[Point, ...], Point]:
+        """The line from the spot's parent, and the centre of its tag."""
+        parent, level, point = spot.parent, spot.level, self.point
+        assert parent
+        end = self.starts[level]
+        start = end - self._gaps[level]
+        line = [point(start, parent.across)]
+        if parent.level < level - 1:  # the path skips a stage
+            line.insert(0, point(self.starts[parent.level] + self.lengths[parent.level], parent.across))
+        if spot.side:
+            along, across = self._beside_slope(spot, spot.across - parent.across, spot.tag)
+            centre = point(start + along, parent.across + across)
+        else:
+            line.append(point(end - self._shelves[level], spot.across))
+            aside = spot.tag[self._across] / 2 + _CLEAR * self.style.em
+            centre = point(
+                end - self._shelves[level] / 2, spot.across + (aside if self.style.down else -aside)
+            )
+        line.append(point(end, spot.across))
+        return tuple(line), centre
+
+    def _kept(self, spot: Spot) -> Size:
+        (width, height), (least_width, least_height) = spot.tag, self.style.reserve
+        return max(width, least_width), max(height, least_height)
+
+    def _spread(self, level: int, parents: list[Spot], shelved: bool) -> None:
+        """Space the children at this level, size the gap before it, and widen their parents' bands to suit."""
+        em, down = self.style.em, self.style.down
+        children = [child for parent in parents for child in parent.children]
+        widest, tallest = (max(sizes) for sizes in zip(*map(self._kept, children), strict=True))
+        longest = tallest if down else widest
+        shelved = shelved or widest > _WIDEST_ON_SLOPE * em
+        rise = 0.0
+        for parent in parents:
+            if len(parent.children) == 2 and not shelved:
+                parent.children[0].side, parent.children[1].side = -1, 1
+            rise = max(rise, self._stack(parent))
+        fan = min(rise * (0.3 if down else 0.75), _LONGEST_FAN * em)
+        gap = max(longest + 3.2 * em, fan, self.overhangs[level - 1] + self.overhangs[level] + em)
+        if not all(child.side for child in children):
+            self._shelves[level] = longest + 0.9 * em
+            crossing = 3 * em * (self.style.shelve_last and level == len(self.lengths) - 1)
+            gap = max(gap, self._shelves[level] + crossing + max(2.4 * em, 0.55 * fan))
+        self._gaps[level] = gap
+        for parent in parents:
+            self._enclose(parent)
+
+    def _stack(self, parent: Spot) -> float:
+        """Put the children side by side, centred on their parent; return how far the outer ones are from it."""
+        previous, *others = parent.children
+        clear = _CLEAR * self.style.em
+        for child in others:
+            step = previous.after + child.before
+            if not child.side:
+                between = previous if self.style.down else child
+                step = max(step, self._kept(between)[self._across] + 1.7 * clear)
+            child.across = previous.across + step
+            previous = child
+        rise = previous.across / 2
+        for child in parent.children:
+            child.across -= rise
+        return rise
+
+    def _enclose(self, parent: Spot) -> None:
+        first, last = parent.children[0], parent.children[-1]
+        before, after = first.before - first.across, last.across + last.after
+        clear = _CLEAR * self.style.em
+        for child in (first, last):
+            kept = self._kept(child)
+            half = kept[self._across] / 2
+            if child.side:
+                centre = self._beside_slope(child, child.across, kept)[1]
+            else:
+                centre = child.across + (half + clear) * (1 if self.style.down else -1)
+            before, after = max(before, half - centre + clear), max(after, centre + half + clear)
+        parent.before, parent.after = max(parent.before, before), max(parent.after, after)
+
+    def _beside_slope(self, spot: Spot, rise: float, tag: Size) -> Point:
+        """The centre of a tag on the outer side of a sloping line, from the line's start."""
+        gap, clear = self._gaps[spot.level], _CLEAR * self.style.em
+        length, breadth = tag[self._along] / 2, tag[self._across] / 2
+        slope = abs(rise) / gap
+        secant = hypot(1, slope)
+        distance = (length * slope + breadth) / secant + clear
+        along = max(_SLOPE_SHARE * gap - distance * slope / secant, length + clear)
+        return along, spot.side * (slope * (along + length) + breadth + clear * secant)

@@ -1,0 +1,76 @@
+"""How much of a tree a frame shows, and the pens that tell its highlighted paths from the rest."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from probtree.figure.scene import Dash, Emphasis
+from probtree.figure.theme import Theme
+from probtree.figure.tree.diagram import Diagram, Twig
+
+RANK: dict[Emphasis, int] = {"faded": 0, "plain": 1, "marked": 2, "strong": 3}
+
+
+class Reveal(NamedTuple):
+    levels: int
+    mirror_levels: int  # counted back from the joints
+    results: bool
+    highlights: int
+
+
+class Pen(NamedTuple):
+    """Strong paths are thick and marked ones dashed, so that neither rests on colour."""
+
+    emphasis: Emphasis
+    text: str
+    number: str
+    line: str
+    line_width: float
+    fill: str
+    border: str
+    border_width: float
+    dash: Dash = "solid"
+
+
+@lru_cache(maxsize=256)
+def pen(theme: Theme, emphasis: Emphasis = "plain", series: int = 0) -> Pen:
+    point, colour = theme.size / 16, theme.series(series)
+    if emphasis == "strong":
+        fill = theme.paper if theme.monochrome else theme.tint(colour)
+        return Pen(emphasis, theme.text, colour, colour, 3.2 * point, fill, colour, 2.2 * point)
+    if emphasis == "marked":
+        return Pen(
+            emphasis, theme.text, colour, colour, 1.7 * point, theme.paper, colour, 1.3 * point, "dashed"
+        )
+    if emphasis == "faded":
+        text, line = theme.faded(theme.text), theme.faded(theme.border if theme.monochrome else theme.line)
+        return Pen(emphasis, text, text, line, point, theme.paper, theme.faded(theme.border), point)
+    return Pen(emphasis, theme.text, theme.number, theme.line, 1.5 * point, theme.box, theme.border, point)
+
+
+def pens(diagram: Diagram, highlights: int, theme: Theme) -> dict[Twig, Pen]:
+    """Each twig's pen under the first few highlights: that of the strongest path through it."""
+    halves = [diagram, diagram.mirror] if diagram.mirror else [diagram]
+    base = pen(theme, "faded" if highlights else "plain")
+    found = {twig: base for half in halves for twig in half.twigs}
+    twins = {leaf: twin for twin, leaf in (diagram.meets or {}).items()}
+    for series, highlight in reversed(list(enumerate(diagram.highlights[:highlights]))):
+        for leaf, emphasis in highlight.leaves.items():
+            for twig in (leaf, twins.get(leaf)):
+                while twig and RANK[found[twig].emphasis] < RANK[emphasis]:
+                    found[twig] = pen(theme, emphasis, series)
+                    twig = twig.parent
+    return found | {half.twigs[0]: pen(theme) for half in halves}
+
+
+def reveals(diagram: Diagram, steps: bool) -> list[Reveal]:
+    """The whole figure, or its story: a stage at a time, then the joints, then each highlight."""
+    levels = len(diagram.headings)
+    back = len(diagram.mirror.headings) if diagram.mirror else 0
+    story = [Reveal(level, 0, False, 0) for level in range(1, levels + 1)]
+    story += [Reveal(levels, level, False, 0) for level in range(1, back + 1)]
+    if diagram.notes or any(twig.row for twig in diagram.twigs):
+        story.append(Reveal(levels, back, True, 0))
+    story += [Reveal(levels, back, True, count + 1) for count in range(len(diagram.highlights))]
+    return story if steps else story[-1:]
