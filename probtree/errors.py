@@ -53,6 +53,11 @@ class ProbtreeError(Exception):
         error.diagnostics = found
         return error
 
+    def at(self, place: Place | None) -> ProbtreeError:
+        """This error, with `place` for each cause that has none."""
+        self.diagnostics = tuple(d if d.place else d._replace(place=place) for d in self.diagnostics)
+        return self
+
     @property
     def message(self) -> str:
         """The first cause, without its place or hint."""
@@ -79,7 +84,10 @@ class Problems:
         try:
             yield
         except ProbtreeError as error:
-            self._extend(error.diagnostics)
+            self.record(error)
+
+    def record(self, error: ProbtreeError) -> None:
+        self._extend(error.diagnostics)
 
     def _extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.found += [found for found in diagnostics if found not in self.found]
@@ -97,8 +105,7 @@ def located(place: Place | None) -> Iterator[None]:
     try:
         yield
     except ProbtreeError as error:
-        error.diagnostics = tuple(d if d.place else d._replace(place=place) for d in error.diagnostics)
-        raise
+        raise error.at(place) from None
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:

@@ -91,7 +91,7 @@ class Format(NamedTuple):
             return [self.show(number)]
         return list(dict.fromkeys([self.show(number), self.value(number.value, number.style)]))
 
-    def count(self, value: Fraction) -> Shown:
+    def headcount(self, value: Fraction) -> Shown:
         """A group's size with its thousands marked. A group that is not empty never shows as 0."""
         if 0 < value < 1:
             return Format("decimal", 2, self.decimal_comma).value(value)
@@ -113,6 +113,12 @@ def exact_text(value: Fraction) -> str:
     """`11/233` or `1`, at any length: Python's own `str` refuses integers of over 4,300 digits."""
     top = str(Decimal(value.numerator))
     return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
+
+
+def exact_spelling(value: Fraction, style: Style = "decimal") -> str:
+    """A decimal or a percentage where that is exact and short, else a fraction."""
+    shown = Format(style, digits=15).value(value)
+    return shown.text if shown.exact and "×" not in shown.text else exact_text(value)
 
 
 def both_ways(value: Fraction | float, style: Style = "decimal", digits: int = 4) -> str:

@@ -48,22 +48,27 @@ def operate(op: Operator, values: Sequence[Real]) -> Real:
     return result
 
 
+def is_formula(value: object) -> bool:
+    """While facts are being solved, formulas in the unknowns stand in for numbers."""
+    return not isinstance(value, int | float | Fraction)
+
+
 def divide(top: Any, bottom: Any) -> Any:
     """A quotient that stays exact for whole numbers."""
     return Fraction(top, bottom) if type(top) is int and type(bottom) is int else top / bottom
 
 
 def power(base: Real, exponent: Real) -> Real:
-    if not isinstance(exponent, int | Real):
+    if is_formula(exponent):
         raise ProbtreeError("an unknown cannot be an exponent")
-    if abs(exponent) > MAX_EXPONENT:
+    if not -MAX_EXPONENT <= exponent <= MAX_EXPONENT:
         raise ProbtreeError(
             f"an exponent may be at most {MAX_EXPONENT:,}", hint="for a long run of steps, use 'repeat'"
         )
-    _refuse_huge(_bits(base) * abs(exponent))
+    _refuse_huge(_bits(base) * math.fabs(exponent))
     if exponent == int(exponent):
         return (Fraction(base) if isinstance(base, int) else base) ** int(exponent)
-    if not isinstance(base, int | Real) or base < 0:
+    if is_formula(base) or base < 0:
         raise ProbtreeError("only a known number that is not negative has a root")
     if not isinstance(base, float) and not isinstance(exponent, float):
         top, bottom = (_whole_root(n, exponent.denominator) for n in base.as_integer_ratio())

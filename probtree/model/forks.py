@@ -64,7 +64,9 @@ def _fault(fork: OpenFork, value: Fraction) -> str | None:
 
 def _in_proportion(fork: OpenFork, numbers: list[Number], total: Fraction) -> Fork:
     if total == 0:
-        raise ProbtreeError("this urn is empty" if fork.kind == "urn" else "all these weights are 0", fork.place)
+        raise ProbtreeError(
+            "this urn is empty" if fork.kind == "urn" else "all these weights are 0", fork.place
+        )
     over = int(total) if all(number.value.denominator == 1 for number in numbers) else None
     shares = tuple(Number(number.value / total, "fraction", over=over) for number in numbers)
     counts = tuple(int(number.value) for number in numbers) if fork.kind == "urn" else None
@@ -79,7 +81,9 @@ def _wrong_sum(fork: OpenFork, numbers: list[Number], total: Fraction) -> Probtr
     if len(numbers) < len(fork.amounts):
         return ProbtreeError(message, fork.place, "that leaves less than nothing for 'rest'")
     meant = [number.value.limit_denominator(20) for number in numbers]
-    if sum(meant) == 1 and all(abs(m - n.value) < Fraction(1, 100) for m, n in zip(meant, numbers, strict=True)):
+    if sum(meant) == 1 and all(
+        abs(m - n.value) < Fraction(1, 100) for m, n in zip(meant, numbers, strict=True)
+    ):
         fractions = listing(dict.fromkeys(map(exact_text, meant)))
         return ProbtreeError(message, fork.place, f"write fractions ({fractions}), or 'rest' for one branch")
     hint = "mend a number, write 'rest' for one branch, or use 'weights' for numbers in proportion"

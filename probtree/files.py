@@ -1,0 +1,96 @@
+"""Reading users' files, and writing so that a failed run leaves existing output whole."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from json import detect_encoding
+from typing import TextIO, TypeAlias
+
+from probtree.errors import ProbtreeError
+
+FilePath: TypeAlias = "str | os.PathLike[str]"
+
+STANDARD_STREAM = "-"
+MAX_TEXT = 20_000_000
+
+
+@contextmanager
+def reading(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
+    """The file, or standard input for `-`, as text: UTF-8 or UTF-16, with any line ends."""
+    try:
+        source = sys.stdin.buffer if path == STANDARD_STREAM else open(path, "rb")  # noqa: SIM115
+        with io.BufferedReader(source) as raw:  # type: ignore[type-var]
+            yield io.TextIOWrapper(raw, encoding or detect_encoding(raw.peek(4)[:4]))
+    except UnicodeError:
+        raise ProbtreeError(
+            f"{display_name(path)} is not {encoding or 'UTF-8 or UTF-16'} text",
+            hint="save it again with the encoding UTF-8 (in a spreadsheet, as 'CSV UTF-8')",
+        ) from None
+    except OSError as error:
+        raise ProbtreeError(f"cannot read {display_name(path)}: {_reason(error)}") from None
+
+
+def read_text(path: FilePath, encoding: str | None = None) -> str:
+    with reading(path, encoding) as stream:
+        text = stream.read(MAX_TEXT + 1)
+    refuse_large(len(text), display_name(path))
+    return text
+
+
+def refuse_large(size: int, name: str) -> None:
+    if size > MAX_TEXT:
+        raise ProbtreeError(
+            f"{name} is larger than the limit of {MAX_TEXT // 10**6} MB",
+            hint="describe a large tree with 'stages', 'given' and 'repeat' instead of branch by branch",
+        )
+
+
+def display_name(path: FilePath) -> str:
+    return "<stdin>" if path == STANDARD_STREAM else os.fspath(path)
+
+
+def write_files(contents: Mapping[str, bytes], inputs: Iterable[FilePath] = ()) -> None:
+    """Write all the files or none. None may be one of `inputs`."""
+    refuse_overwriting(contents, inputs)
+    drafts: dict[str, str] = {}
+    path = ""
+    try:
+        for path, content in contents.items():
+            target = os.path.realpath(path)
+            if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
+                with open(path, "wb") as stream:
+                    stream.write(content)
+                continue
+            draft = os.path.join(os.path.dirname(target), f".probtree-{os.urandom(6).hex()}")
+            drafts[draft] = target
+            with open(draft, "xb") as stream:
+                stream.write(content)
+            if os.path.exists(target):
+                open(target, "ab").close()  # a read-only file refuses here
+                os.chmod(draft, os.stat(target).st_mode)
+        for draft, path in drafts.items():
+            os.replace(draft, path)
+    except OSError as error:
+        hint = "create its folder first" if isinstance(error, FileNotFoundError) else None
+        raise ProbtreeError(f"cannot write {path}: {_reason(error)}", hint=hint) from None
+    finally:
+        for draft in drafts:
+            with suppress(OSError):
+                os.remove(draft)
+
+
+def refuse_overwriting(outputs: Iterable[str], inputs: Iterable[FilePath]) -> None:
+    sources = [path for path in inputs if os.path.isfile(path)]
+    for output in filter(os.path.exists, outputs):
+        if any(os.path.samefile(output, source) for source in sources):
+            raise ProbtreeError(
+                f"{output} is an input, so it is not written over", hint="choose another name"
+            )
+
+
+def _reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

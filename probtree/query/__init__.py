@@ -1,0 +1,16 @@
+"""The query language: text to expressions, with every name checked against the scenario."""
+
+from probtree.query.literals import read_outcome
+from probtree.query.names import Names
+from probtree.query.parser import Query, parse_amount, parse_event, parse_number, parse_quantity, parse_query
+
+__all__ = [
+    "Names",
+    "Query",
+    "parse_amount",
+    "parse_event",
+    "parse_number",
+    "parse_quantity",
+    "parse_query",
+    "read_outcome",
+]

@@ -1,0 +1,121 @@
+"""A position in a query's text. There are no tokens: what a sign means depends on the names in use."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TypeVar
+
+from probtree.errors import Place, ProbtreeError, located
+
+AND = ("and", "&&", "&", "∩", "∧")
+OR = ("or", "∪", "∨")
+GIVEN = ("|", "∣", "│", "given")
+COMPLEMENT = ("'", "’", "′", "ᶜ")
+_AFTER_EVENT = (*AND, *OR, *GIVEN, *COMPLEMENT, "vs", "versus", ",", ")", "]", "}")
+_QUOTES = {'"': '"', "'": "'", "“": "”“", "„": "“”", "‘": "’", "«": "»"}
+_SIGNS = frozenset("()[]{},|∣&∩∧∪∨=<>≠≤≥*/^+×")
+
+_Found = TypeVar("_Found")
+
+
+def is_word_part(character: str) -> bool:
+    return character.isalnum() or character == "_"
+
+
+class Cursor:
+    def __init__(self, text: str, place: Place | None) -> None:
+        self.text = text
+        self.place = place or Place("query", 1, 1, text)
+        self.at = 0
+        self.end_of_last = 0
+        self.move_to(0)
+
+    def move_to(self, position: int) -> None:
+        self.end_of_last = position
+        self.at = self.skip_spaces(position)
+
+    def skip_spaces(self, position: int) -> int:
+        while self.text[position : position + 1].isspace():
+            position += 1
+        return position
+
+    @property
+    def at_end(self) -> bool:
+        return self.at >= len(self.text)
+
+    def since(self, start: int) -> str:
+        return self.text[start : self.end_of_last]
+
+    def peek(self, *spellings: str, at: int | None = None) -> str | None:
+        """The first of these signs or whole words that comes next."""
+        start = self.at if at is None else self.skip_spaces(at)
+        first = self.text[start : start + 1].lower()
+        for spelling in spellings:
+            end = start + len(spelling)
+            if spelling[0] == first and self.text[start:end].lower() == spelling and self._is_boundary(end):
+                return spelling
+        return None
+
+    def take(self, *spellings: str) -> str | None:
+        if spelling := self.peek(*spellings):
+            self.move_to(self.at + len(spelling))
+        return spelling
+
+    def expect(self, *spellings: str) -> None:
+        if not self.take(*spellings):
+            raise self.unexpected(f"'{spellings[0]}'")
+
+    def ends_event(self, position: int) -> bool:
+        """Whether an event can end here."""
+        return self.skip_spaces(position) >= len(self.text) or bool(self.peek(*_AFTER_EVENT, at=position))
+
+    def longest(self, most: int, find: Callable[[str, int], _Found | None]) -> tuple[_Found, int] | None:
+        """What `find` makes of the longest run of whole words from here, and where that ends."""
+        # Runs of spaces and a spelt-out "not" make a name longer than its tidied form.
+        for end in range(min(len(self.text), self.at + 2 * most + 16), self.at, -1):
+            is_whole = not self.text[end - 1].isspace() and self._is_boundary(end)
+            if is_whole and (found := find(self.text[self.at : end], end)):
+                return found, end
+        return None
+
+    def take_quoted(self) -> str | None:
+        closers = _QUOTES.get(self.text[self.at : self.at + 1])
+        if closers is None:
+            return None
+        for end in range(self.at + 1, len(self.text)):
+            if self.text[end] in closers:
+                name = self.text[self.at + 1 : end]
+                self.move_to(end + 1)
+                return name
+        raise self.error("this quote is never closed")
+
+    def word(self) -> str:
+        end = self.at
+        while is_word_part(self.text[end : end + 1]):
+            end += 1
+        return self.text[self.at : end]
+
+    def phrase(self) -> str:
+        """What stands before the next sign or keyword: a name that was not recognised."""
+        end = self.at + 1
+        while end < min(len(self.text), self.at + 80) and self.text[end] not in _SIGNS:
+            if self.text[end].isspace() and self.ends_event(end):
+                break
+            end += 1
+        return self.text[self.at : end].rstrip()
+
+    def error(self, message: str, hint: str | None = None, at: int | None = None) -> ProbtreeError:
+        return ProbtreeError(message, self.place.shifted(self.at if at is None else at), hint)
+
+    def unexpected(self, wanted: str, hint: str | None = None) -> ProbtreeError:
+        found = "the text ends" if self.at_end else f"found '{self.phrase()}'"
+        return self.error(f"expected {wanted}, but {found}", hint)
+
+    def blaming(self, start: int) -> AbstractContextManager[None]:
+        """Point errors that have no place at `start`."""
+        return located(self.place.shifted(start))
+
+    def _is_boundary(self, end: int) -> bool:
+        before, after = self.text[end - 1], self.text[end : end + 1]
+        return not (is_word_part(before) and is_word_part(after)) or after in "ᶜ²³"

@@ -1,0 +1,180 @@
+"""The functions of the query language. Each reads what stands between its brackets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
+
+from probtree.errors import suggestion
+from probtree.model.expressions import (
+    LAST,
+    WHOLE,
+    Aggregate,
+    BayesFactor,
+    Clause,
+    Distribution,
+    Event,
+    Expression,
+    Independent,
+    Pattern,
+    Probability,
+    Quantity,
+    Step,
+    Summary,
+    varies,
+)
+from probtree.numbers import Number
+from probtree.query.cursor import GIVEN
+from probtree.query.meaning import Term
+from probtree.query.names import Names
+
+if TYPE_CHECKING:
+    from probtree.query.grammar import Grammar
+
+
+def find(word: str) -> Callable[[Grammar], Expression] | None:
+    return _BY_FOLDED_NAME.get(word.lower())
+
+
+def suggest(word: str) -> str | None:
+    return suggestion(word, _FUNCTIONS)
+
+
+def takes_a_step(names: Names, stage: int) -> Event:
+    return Pattern("any", stage, frozenset(names.stages[stage].outcomes))
+
+
+def _clause(grammar: Grammar, term: Term) -> Clause:
+    return Clause(grammar.event(term), term.text)
+
+
+def _given(grammar: Grammar) -> Clause | None:
+    return _clause(grammar, grammar.commas()) if grammar.take(*GIVEN) else None
+
+
+def probability(grammar: Grammar) -> Expression:
+    terms = grammar.separated(grammar.either, ",")
+    quantities = [term.node for term in terms if isinstance(term.node, Quantity) and varies(term.node)]
+    if len(quantities) == len(terms):
+        return Distribution(tuple(quantities), grammar.since(terms[0].start), _given(grammar))
+    return Probability("P", _clause(grammar, grammar.joined(terms)), _given(grammar))
+
+
+def _odds(grammar: Grammar) -> Expression:
+    return Probability("odds", _clause(grammar, grammar.commas()), _given(grammar))
+
+
+def _bayes_factor(grammar: Grammar) -> Expression:
+    hypothesis = _clause(grammar, grammar.commas())
+    rival = _clause(grammar, grammar.commas()) if grammar.take("vs.", "vs", "versus") else None
+    evidence = _given(grammar)
+    if evidence is None:
+        raise grammar.unexpected("'|' and the evidence", f"write BF({hypothesis.text} | EVIDENCE)")
+    return BayesFactor(hypothesis, rival, evidence)
+
+
+def _independent(grammar: Grammar) -> Expression:
+    events = tuple(_clause(grammar, term) for term in grammar.separated(grammar.either, ","))
+    if not 2 <= len(events) <= 8:
+        raise grammar.error("independent takes two events, or up to eight", "write independent(A, B)")
+    return Independent(events, _given(grammar))
+
+
+def _summary(op: Any, grammar: Grammar) -> Expression:
+    term, level = grammar.either(), None
+    quantity = grammar.quantity(term)
+    if op in ("quantile", "interval", "hdi"):
+        if not grammar.take(","):
+            raise grammar.unexpected("a comma and a level", f"write {op}({term.text}, 90%)")
+        start = grammar.at
+        level = grammar.constant(grammar.sum())
+        if not 0 < level.value < 1:
+            raise grammar.error("a level lies between 0 and 1", "write it as 0.9 or 90%", start)
+    return Summary(op, quantity, term.text, _given(grammar), level)
+
+
+def _each_step(grammar: Grammar) -> Term:
+    outer, grammar.meaning.each_step = grammar.meaning.each_step, True
+    term = grammar.either()
+    if not isinstance(term.node, Step):
+        term = term._replace(node=grammar.event(term))
+    grammar.meaning.each_step = outer
+    return term
+
+
+def _picked(grammar: Grammar, term: Term) -> tuple[int, frozenset[str]]:
+    event = grammar.event(term)
+    with grammar.blaming(term.start):
+        return grammar.meaning.outcomes_where(event)
+
+
+def _stage(grammar: Grammar, term: Term) -> tuple[int, frozenset[str]]:
+    """The whole stage that the term names, with its outcomes."""
+    step, stages = term.node, grammar.names.stages
+    if (
+        not isinstance(step, Step)
+        or step.stage == LAST
+        or (step.position != WHOLE and stages[step.stage].repeats)
+    ):
+        hint = suggestion(term.text, [stage.name for stage in stages])
+        raise grammar.error(f"'{term.text}' is not a whole stage", hint, term.start)
+    return step.stage, frozenset(stages[step.stage].outcomes)
+
+
+def _count(grammar: Grammar) -> Expression:
+    term = _each_step(grammar)
+    return Aggregate("count", *(_stage if isinstance(term.node, Step) else _picked)(grammar, term))
+
+
+def _pattern(op: Literal["any", "all"], grammar: Grammar) -> Expression:
+    return Pattern(op, *_picked(grammar, _each_step(grammar)))
+
+
+def _same(grammar: Grammar) -> Expression:
+    return Pattern("same", *_stage(grammar, grammar.sum()))
+
+
+def _aggregate(op: Literal["sum", "min", "max"], grammar: Grammar) -> Expression:
+    terms = grammar.separated(grammar.sum, ",")
+    if len(terms) > 1:
+        return grammar.operation(
+            "+" if op == "sum" else op, terms[0].start, *map(grammar.quantity, terms)
+        ).node
+    stage, outcomes = _stage(grammar, terms[0])
+    with grammar.blaming(terms[0].start):
+        grammar.meaning.require_numbers(Step(stage))
+    return Aggregate(op, stage, outcomes)
+
+
+def _absolute(grammar: Grammar) -> Expression:
+    return grammar.operation("abs", grammar.at, grammar.quantity(grammar.sum())).node
+
+
+def _square_root(grammar: Grammar) -> Expression:
+    return grammar.operation("^", grammar.at, grammar.quantity(grammar.sum()), Number(Fraction(1, 2))).node
+
+
+_FUNCTIONS: dict[str, Callable[[Grammar], Expression]] = {
+    "P": probability,
+    "Pr": probability,
+    "odds": _odds,
+    "BF": _bayes_factor,
+    "independent": _independent,
+    **{
+        op: partial(_summary, op)
+        for op in ("E", "Var", "SD", "mode", "median", "quantile", "interval", "hdi")
+    },
+    "mean": partial(_summary, "E"),
+    "count": _count,
+    "any": partial(_pattern, "any"),
+    "all": partial(_pattern, "all"),
+    "same": _same,
+    "sum": partial(_aggregate, "sum"),
+    "min": partial(_aggregate, "min"),
+    "max": partial(_aggregate, "max"),
+    "abs": _absolute,
+    "sqrt": _square_root,
+}
+_BY_FOLDED_NAME = {name.lower(): function for name, function in _FUNCTIONS.items()}

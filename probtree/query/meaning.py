@@ -1,0 +1,162 @@
+"""What parsed pieces mean in a scenario: as an event, as a number, or compared with each other."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from probtree.errors import ProbtreeError, listing
+from probtree.model.arithmetic import RELATIONS
+from probtree.model.expressions import (
+    LAST,
+    WHOLE,
+    Compare,
+    Event,
+    Expression,
+    Is,
+    Logic,
+    Not,
+    Quantity,
+    Relation,
+    Step,
+    varies,
+)
+from probtree.numbers import Number
+from probtree.query.names import Names, ambiguity, tidied
+
+_MIRRORED: dict[Relation, Relation] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+class Term(NamedTuple):
+    """A parsed piece, with its text and where that starts."""
+
+    node: Expression
+    text: str
+    start: int
+
+
+class Meaning:
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        # Inside count(…), any(…) and all(…), a repeated stage stands for each of its steps.
+        self.each_step = False
+        # Outcomes such as "not isolated", which a reader may take for a complement.
+        self.negative_outcomes: list[Is] = []
+
+    def bare_outcome(self, text: str) -> Is:
+        names = self.names
+        found = names.find_outcomes(text)
+        if not found:
+            raise names.unknown_name(text)
+        repeats = any(names.stages[index].repeats for _, index in found)
+        if len(found) > 1 or (repeats and not self.each_step):
+            options = [option for name, index in found for option in self._spellings(name, index)]
+            if len(found) > 1:
+                raise ambiguity(text, options)
+            raise self._repeats(found[0][1], options)
+        name, index = found[0]
+        event = Is(Step(index, WHOLE if repeats else 1), frozenset([name]))
+        if tidied(name).startswith("¬") and not self.each_step:
+            self.negative_outcomes.append(event)
+        return event
+
+    def event(self, term: Term) -> Event:
+        node = term.node
+        if isinstance(node, Event):
+            return node
+        if self.names.find_outcomes(term.text):
+            return self.bare_outcome(term.text)
+        if isinstance(node, Step):
+            example = f"{term.text} = {next(iter(self.names.outcomes_of(node)), '…')}"
+            raise ProbtreeError(f"'{term.text}' is a stage, not an event", hint=f"name an outcome: {example}")
+        if isinstance(node, Number) and self.names.stages:
+            raise self.names.unknown_name(term.text)
+        raise ProbtreeError(f"'{term.text}' is not an event", hint=f"compare it, as in {term.text} >= 1")
+
+    def quantity(self, term: Term) -> Quantity:
+        node = term.node
+        if not isinstance(node, Quantity):
+            hint = f"for its probability, write P({term.text})" if isinstance(node, Event) else None
+            raise ProbtreeError(f"'{term.text}' is not a number", hint=hint)
+        if isinstance(node, Step):
+            self.single_step(node)
+            self.require_numbers(node)
+        return node
+
+    def require_numbers(self, step: Step) -> None:
+        values = self.names.values_of(step)
+        words = [f"'{outcome}'" for outcome in self.names.outcomes_of(step) if outcome not in values]
+        if words and not (step.stage == LAST and values):
+            raise ProbtreeError(
+                f"the outcome {words[0]} does not read as a number",
+                hint="count outcomes with count(…), or give them amounts under 'payoff'",
+            )
+
+    def single_step(self, step: Step) -> Step:
+        if step.position == WHOLE and not self.each_step:
+            stage = self.names.stages[step.stage]
+            options = self._spellings(next(iter(stage.outcomes), "…"), step.stage)
+            raise self._repeats(step.stage, [*options, f"sum({stage.name})"] if stage.values else options)
+        return step
+
+    def among(self, step: Step, outcomes: frozenset[str], negated: bool = False) -> Is:
+        """A step that is never taken has no outcome, so `!=` is not the complement of `=`."""
+        self.single_step(step)
+        return Is(step, frozenset(self.names.outcomes_of(step)) - outcomes if negated else outcomes)
+
+    def comparison(self, op: Relation, left: Term, right: Term) -> Event:
+        first, second = left.node, right.node
+        if isinstance(first, Number) and isinstance(second, Step):
+            return self.comparison(_MIRRORED[op], right, left)
+        if isinstance(first, Step) and isinstance(second, Step) and op in ("=", "!="):
+            self._require_comparable(self.single_step(first), self.single_step(second), left, right)
+            return Compare(op, first, second)
+        one, other = self.quantity(left), self.quantity(right)
+        if isinstance(one, Step) and isinstance(other, Number):
+            values = self.names.values_of(one).items()
+            return Is(one, frozenset(name for name, value in values if RELATIONS[op](value, other.value)))
+        return Compare(op, one, other)
+
+    def outcomes_where(self, event: Event) -> tuple[int, frozenset[str]]:
+        """The stage, and the outcomes, that an event inside count(…), any(…) or all(…) picks."""
+        if isinstance(event, Is) and event.step.stage != LAST:
+            stage = event.step.stage
+            if event.step.position == WHOLE or not self.names.stages[stage].repeats:
+                return stage, event.outcomes
+        elif isinstance(event, Not):
+            stage, outcomes = self.outcomes_where(event.event)
+            return stage, frozenset(self.names.stages[stage].outcomes) - outcomes
+        elif isinstance(event, Logic) and event.parts:
+            stages, sets = zip(*map(self.outcomes_where, event.parts), strict=True)
+            if len(set(stages)) == 1:
+                return stages[0], (frozenset.intersection if event.op == "and" else frozenset.union)(*sets)
+        raise ProbtreeError(
+            "this must pick outcomes of one stage",
+            hint="write it like count(red), any(Die = 6) or all(Die > 2)",
+        )
+
+    def require_fixed(self, term: Term) -> None:
+        """A query's value must not depend on the path."""
+        if varies(term.node):
+            wrapped = f"P({term.text})" + ("" if isinstance(term.node, Event) else f" or E({term.text})")
+            raise ProbtreeError(f"'{term.text}' has no single value", hint=f"ask for {wrapped}")
+
+    def _require_comparable(self, first: Step, second: Step, left: Term, right: Term) -> None:
+        names = self.names
+        if names.values_of(first) and names.values_of(second):
+            return
+        one, other = ({tidied(name).casefold() for name in names.outcomes_of(s)} for s in (first, second))
+        if not one & other:
+            raise ProbtreeError(f"{left.text} and {right.text} have no outcome in common")
+
+    def _spellings(self, outcome: str, index: int) -> list[str]:
+        stage = self.names.stages[index]
+        if not stage.repeats or self.each_step:
+            return [f"{stage.name} = {outcome}"]
+        first = stage.step_names[0] if stage.step_names else f"{stage.name}[1]"
+        return [f"{first} = {outcome}", f"last = {outcome}", f"any({outcome})", f"count({outcome}) = 1"]
+
+    def _repeats(self, index: int, options: list[str]) -> ProbtreeError:
+        return ProbtreeError(
+            f"{self.names.stages[index].name} has several steps, so say which you mean",
+            hint=f"write {listing(options, 'or')}",
+        )

@@ -1,0 +1,142 @@
+"""A scenario's names, found as people type them: in any letter case, under any spelling of "not"."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from probtree.errors import ProbtreeError, listing, suggestion
+from probtree.model.expressions import LAST, WHOLE, Quantity, Step
+from probtree.model.scenario import Scenario
+from probtree.query.literals import read_outcome
+
+NOT_SIGNS = "¬~!∼"
+_STRAIGHT_QUOTES = str.maketrans("‘’“”−–", "''\"\"--")
+
+_Meaning = TypeVar("_Meaning")
+
+
+def tidied(name: str) -> str:
+    """The name with one kind of space, quote and dash, and `¬` for a leading "not"."""
+    text = " ".join(name.split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_STRAIGHT_QUOTES)
+    if text[:4].lower() == "not ":
+        return f"¬{text[4:]}"
+    return f"¬{text[1:].lstrip()}" if len(text) > 1 and text[0] in NOT_SIGNS else text
+
+
+class Lexicon(Generic[_Meaning]):
+    """Names with their meanings."""
+
+    def __init__(self, entries: Iterable[tuple[str, _Meaning]]) -> None:
+        self._entries: dict[str, list[tuple[str, _Meaning]]] = {}
+        for name, meaning in entries:
+            self._entries.setdefault(tidied(name).casefold(), []).append((name, meaning))
+        self.longest = max(map(len, self._entries), default=0)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for entries in self._entries.values() for name, _ in entries)
+
+    def alike(self, text: str) -> list[tuple[str, _Meaning]]:
+        return self._entries.get(tidied(text).casefold(), [])
+
+    def find(self, text: str) -> list[tuple[str, _Meaning]]:
+        return closest(text, self.alike(text))
+
+
+def closest(text: str, alike: list[tuple[str, _Meaning]]) -> list[tuple[str, _Meaning]]:
+    """Of names that are alike, those that match the text best."""
+    if len(alike) < 2:
+        return alike
+    same_case = [entry for entry in alike if tidied(entry[0]) == tidied(text)]
+    # Two spellings of "not" are told apart within one stage, and stay ambiguous between stages.
+    is_one_stage = len({meaning for _, meaning in same_case}) == 1
+    return [entry for entry in same_case if is_one_stage and entry[0] == text] or same_case or alike
+
+
+class Names:
+    """What a query may name. Only the first `visible` stages count, as in a key of `given`."""
+
+    def __init__(self, scenario: Scenario, visible: int | None = None, parent: Names | None = None) -> None:
+        self.scenario = scenario
+        self.stages = scenario.stages
+        self.visible = len(self.stages) if visible is None else visible
+        self._root: Names = parent or self
+
+    def up_to(self, visible: int) -> Names:
+        return Names(self.scenario, visible, self._root)
+
+    @cached_property
+    def outcomes(self) -> Lexicon[int]:
+        """Each outcome, with its stage."""
+        if self._root is not self:
+            return self._root.outcomes
+        return Lexicon((name, index) for index, stage in enumerate(self.stages) for name in stage.outcomes)
+
+    @cached_property
+    def operands(self) -> Lexicon[Quantity]:
+        """Stages, steps with names of their own, and constants."""
+        if self._root is not self:
+            return self._root.operands
+        entries: list[tuple[str, Quantity]] = list(self.scenario.constants.items())
+        for index, stage in enumerate(self.stages):
+            entries.append((stage.name, Step(index, WHOLE if stage.repeats else 1)))
+            entries += [(name, Step(index, position)) for position, name in enumerate(stage.step_names, 1)]
+        return Lexicon(entries)
+
+    def stages_of(self, step: Step) -> range:
+        return range(self.visible) if step.stage == LAST else range(step.stage, step.stage + 1)
+
+    def outcomes_of(self, step: Step) -> list[str]:
+        return [outcome for index in self.stages_of(step) for outcome in self.stages[index].outcomes]
+
+    def find_outcomes(self, text: str, stages: range | None = None) -> list[tuple[str, int]]:
+        """The outcomes of these stages, or of any visible one, that go by this text."""
+        within = range(self.visible) if stages is None else stages
+        alike = [entry for entry in self.outcomes.alike(text) if entry[1] in within]
+        return closest(text, alike)
+
+    def outcomes_named(self, text: str, step: Step) -> frozenset[str]:
+        """The outcomes of the step that the text names, or that equal it as numbers."""
+        found = {name for name, _ in self.find_outcomes(text, self.stages_of(step))}
+        if len(found) > 1:
+            raise ambiguity(text, sorted(found))
+        if found and (step.stage != LAST or read_outcome(text) is None):
+            return frozenset(found)
+        value, values = read_outcome(text), self.values_of(step)
+        is_numeric = bool(values) and (step.stage == LAST or len(values) == len(self.outcomes_of(step)))
+        equal = frozenset(name for name, number in values.items() if number == value)
+        if equal or (value is not None and is_numeric and "," not in text):
+            return equal
+        owner = "any stage" if step.stage == LAST else self.stages[step.stage].name
+        raise ProbtreeError(
+            f"'{text}' is not an outcome of {owner}", hint=suggestion(text, self.outcomes_of(step))
+        )
+
+    def values_of(self, step: Step) -> dict[str, Fraction]:
+        return {name: value for i in self.stages_of(step) for name, value in self.stages[i].values.items()}
+
+    def unknown_name(self, text: str) -> ProbtreeError:
+        for _, index in self.outcomes.alike(text):
+            if index >= self.visible:
+                return self.too_early(text, index)
+        labelled = [key for key, label in self.scenario.labels.items() if label.casefold() == text.casefold()]
+        if labelled:
+            stage, outcome = labelled[0]
+            return ProbtreeError(f"'{text}' is a label, not a name", hint=f"write {outcome or stage}")
+        outcomes = [outcome for stage in self.stages[: self.visible] for outcome in stage.outcomes]
+        return ProbtreeError(f"unknown name '{text}'", hint=suggestion(text, [*outcomes, *self.operands]))
+
+    def too_early(self, text: str, stage: int) -> ProbtreeError:
+        return ProbtreeError(
+            f"'{text}' belongs to {self.stages[stage].name}, which has not happened at this point",
+            hint="a condition here can look only at earlier steps",
+        )
+
+
+def ambiguity(text: str, meanings: Iterable[str]) -> ProbtreeError:
+    return ProbtreeError(f"'{text}' could mean more than one thing", hint=f"write {listing(meanings, 'or')}")

@@ -1,0 +1,116 @@
+"""The entry points: a whole text read as a query, an event, a quantity or a number."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from probtree.errors import Place, ProbtreeError, suggestion
+from probtree.model.expressions import (
+    LAST,
+    Clause,
+    Distribution,
+    Expression,
+    Independent,
+    Is,
+    Measure,
+    Quantity,
+    Step,
+    Variable,
+    nodes,
+)
+from probtree.model.scenario import Scenario
+from probtree.numbers import Number
+from probtree.query.cursor import GIVEN
+from probtree.query.grammar import Grammar
+from probtree.query.meaning import Term
+from probtree.query.names import Names
+
+NO_NAMES = Names(Scenario())
+_MOST_PARTS = 200_000
+
+
+class Query(NamedTuple):
+    expression: Expression
+    text: str
+    place: Place
+    negative_outcomes: tuple[Is, ...] = ()  # named like complements, and read as outcomes
+
+
+def parse_query(text: str, names: Names, place: Place | None = None) -> Query:
+    """A query, or a fact: anything whose value does not depend on the path."""
+    grammar = Grammar(text, names, place)
+    term = _whole(grammar, grammar.either, f"for a probability, write P({text.strip()})")
+    with grammar.blaming(term.start):
+        if not isinstance(term.node, Distribution | Independent):
+            grammar.meaning.require_fixed(term)
+    return Query(term.node, text.strip(), grammar.place, tuple(grammar.meaning.negative_outcomes))
+
+
+def parse_event(text: str, names: Names, place: Place | None = None) -> Clause:
+    grammar = Grammar(text, names, place)
+    term = _whole(grammar, grammar.commas)
+    return Clause(grammar.event(term), term.text)
+
+
+def parse_quantity(text: str, names: Names, place: Place | None = None) -> Quantity:
+    grammar = Grammar(text, names, place)
+    return grammar.quantity(_whole(grammar, grammar.sum))
+
+
+def parse_step(text: str, names: Names) -> Step:
+    """A stage or one of its steps."""
+    grammar = Grammar(text, names, None)
+    found = [node for _, node in names.operands.find(text)]
+    step = found[0] if len(found) == 1 else _whole(grammar, grammar.sum).node
+    if not isinstance(step, Step) or step.stage == LAST:
+        raise ProbtreeError(f"'{text}' is not a stage", hint=suggestion(text, [s.name for s in names.stages]))
+    return step
+
+
+def parse_amount(text: str, names: Names, place: Place | None = None) -> Quantity:
+    """A rational number, or a formula in unknowns."""
+    try:
+        return _plain_number(text)
+    except ProbtreeError:
+        quantity = parse_quantity(text, names, place)
+    parts = list(nodes(quantity))
+    if any(isinstance(part, Measure) for part in parts):
+        raise ProbtreeError("a query cannot stand for a number here", place, "state it under 'facts'")
+    if not isinstance(quantity, Number) and not any(isinstance(part, Variable) for part in parts):
+        raise ProbtreeError(f"'{text}' is not a rational number", place, "round it to a decimal")
+    return quantity
+
+
+def parse_number(text: str, names: Names = NO_NAMES, place: Place | None = None) -> Number:
+    """An exact number in any spelling, or arithmetic on numbers and constants."""
+    number = parse_amount(text, names, place)
+    if not isinstance(number, Number):
+        raise ProbtreeError(f"'{text}' must be a known number here", place)
+    return number
+
+
+@lru_cache(maxsize=4096)
+def _plain_number(text: str) -> Number:
+    """Large trees repeat the same few numbers."""
+    number = parse_quantity(text, NO_NAMES)
+    if not isinstance(number, Number):
+        raise ProbtreeError("not a plain number")
+    return number
+
+
+def _whole(grammar: Grammar, rule: Callable[[], Term], hint_for_bar: str | None = None) -> Term:
+    term = rule()
+    if not grammar.at_end:
+        hint = hint_for_bar if grammar.peek(*GIVEN, ",") else None
+        if isinstance(term.node, Number) and (grammar.word() or grammar.peek("(")):
+            hint = "to multiply, write *"
+        raise grammar.error(f"unexpected '{grammar.phrase()}'", hint)
+    for size, part in enumerate(islice(nodes(term.node), 1, None)):
+        if size > _MOST_PARTS:
+            raise grammar.error(f"a formula may have at most {_MOST_PARTS:,} parts", at=term.start)
+        if isinstance(part, Distribution | Independent):
+            raise grammar.error("a distribution or independent(…) must be the whole query", at=term.start)
+    return term

@@ -1,0 +1,133 @@
+"""The value of a query, from the probabilities and means that it is made of."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from itertools import combinations
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from probtree.errors import Place, ProbtreeError, located
+from probtree.model.arithmetic import RELATIONS, Real, calculate, power
+from probtree.model.expressions import (
+    BayesFactor,
+    Clause,
+    Compare,
+    Distribution,
+    Expression,
+    Independent,
+    Logic,
+    Not,
+    Probability,
+    Quantity,
+    Summary,
+    Variable,
+    all_of,
+)
+from probtree.model.scenario import Scenario
+from probtree.query import Names, Query, parse_event, parse_query
+
+Interval: TypeAlias = tuple[Real, Real]
+Value: TypeAlias = Fraction | float | bool | dict[str, Fraction] | Interval
+
+
+class Result(NamedTuple):
+    """`note` says how the query was read, where it could be read in two ways."""
+
+    query: Query
+    value: Value
+    note: str | None = None
+
+
+class Answerer(ABC):
+    """The arithmetic of queries, shared by trees and by continuous estimates."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.names = Names(scenario)
+
+    def parse(self, text: str, place: Place | None = None) -> Query:
+        return parse_query(text, self.names, place)
+
+    def parse_event(self, text: str, place: Place | None = None) -> Clause:
+        return parse_event(text, self.names, place)
+
+    def answer(self, text: str, place: Place | None = None) -> Result:
+        query = self.parse(text, place)
+        with located(query.place):
+            return Result(query, self.evaluate(query.expression), self.reading_of(query))
+
+    def evaluate(self, expression: Expression) -> Value:
+        if isinstance(expression, Distribution):
+            return self.distribution(expression)
+        if isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
+            return self.interval(expression)
+        if isinstance(expression, Independent):
+            return all(joint == product for joint, product in self.independence_pairs(expression))
+        if isinstance(expression, Compare):
+            return RELATIONS[expression.op](self.number(expression.left), self.number(expression.right))
+        if isinstance(expression, Logic):
+            return (all if expression.op == "and" else any)(map(self.evaluate, expression.parts))
+        if isinstance(expression, Not):
+            return not self.evaluate(expression.event)
+        assert isinstance(expression, Quantity), "the parser lets no event through that depends on the path"
+        return self.number(expression)
+
+    def number(self, quantity: Quantity) -> Real:
+        return calculate(quantity, self._measure)
+
+    def independence_pairs(self, query: Independent) -> list[tuple[Real, Real]]:
+        """For each group of two or more of the events: its joint, and the product of its probabilities."""
+        chances = {clause: self.chance(clause, query.given) for clause in query.events}
+        groups = (
+            group for size in range(2, len(query.events) + 1) for group in combinations(query.events, size)
+        )
+        return [
+            (
+                self.chance(Clause(all_of(c.event for c in group), ""), query.given),
+                prod(chances[c] for c in group),
+            )
+            for group in groups
+        ]
+
+    def _measure(self, measure: Quantity) -> Real:
+        if isinstance(measure, Probability):
+            chance = self.chance(measure.of, measure.given)
+            if measure.op == "odds" and chance == 1:
+                raise ProbtreeError(f"the odds of '{measure.of.text}' are infinite: it is certain")
+            return chance if measure.op == "P" else chance / (1 - chance)
+        if isinstance(measure, BayesFactor):
+            hypothesis = measure.hypothesis
+            rival = measure.rival or Clause(Not(hypothesis.event), f"not ({hypothesis.text})")
+            likelihood, rival_likelihood = (self.chance(measure.evidence, h) for h in (hypothesis, rival))
+            if rival_likelihood == 0:
+                raise ProbtreeError(
+                    f"the Bayes factor is {'infinite' if likelihood else 'undefined'}: "
+                    f"'{measure.evidence.text}' is impossible given '{rival.text}'"
+                )
+            return likelihood / rival_likelihood
+        if isinstance(measure, Summary):
+            if measure.op in ("interval", "hdi"):
+                raise ProbtreeError(f"{measure.op}(…) gives two numbers, so it must be the whole query")
+            if measure.op == "SD":
+                return power(self.summary(measure._replace(op="Var")), Fraction(1, 2))
+            return self.summary(measure)
+        name = measure.name if isinstance(measure, Variable) else "this"
+        raise ProbtreeError(f"'{name}' has no single value")
+
+    def reading_of(self, query: Query) -> str | None:
+        return None
+
+    @abstractmethod
+    def chance(self, of: Clause, given: Clause | None = None) -> Real: ...
+
+    @abstractmethod
+    def summary(self, summary: Summary) -> Real:
+        """E, Var, mode, median or quantile."""
+
+    @abstractmethod
+    def interval(self, summary: Summary) -> Interval: ...
+
+    @abstractmethod
+    def distribution(self, query: Distribution) -> dict[str, Fraction]: ...

@@ -1,0 +1,75 @@
+"""Whole distributions: their entries' names and order, their mode and their quantiles."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from probtree.errors import ProbtreeError, listing
+from probtree.model.expressions import LAST, NONE, WHOLE, Quantity, Step
+from probtree.model.scenario import Scenario
+from probtree.numbers import exact_spelling
+from probtree.solve.compiler import Compiler
+from probtree.solve.watchers import Failure, Formula, Watcher
+
+
+def joint_watcher(compiler: Compiler, parts: Sequence[Quantity]) -> Watcher:
+    """Its value is a tuple: for each part, a step's outcome or a quantity's number."""
+    watchers = [
+        compiler.outcome(part) if isinstance(part, Step) else compiler.quantity(part) for part in parts
+    ]
+    return Formula(lambda *values: next((v for v in values if isinstance(v, Failure)), values), watchers)
+
+
+def named_distribution(
+    scenario: Scenario, parts: Sequence[Quantity], weights: dict[Any, int], total: int
+) -> dict[str, Fraction]:
+    """Outcomes stand in the order typed, and a single step lists its impossible ones too. Numbers rise."""
+    first = parts[0]
+    if len(parts) == 1 and isinstance(first, Step) and first.stage != LAST and first.position != WHOLE:
+        weights = {(outcome,): 0 for outcome in scenario.stages[first.stage].outcomes} | weights
+    ranks = [_ranks(scenario, part) for part in parts]
+
+    def order(values: tuple[Any, ...]) -> list[tuple[bool, Any]]:
+        return [(value is None, _rank(value, rank)) for value, rank in zip(values, ranks, strict=True)]
+
+    return {
+        ", ".join(map(_name, values)): Fraction(weights[values], total)
+        for values in sorted(weights, key=order)
+    }
+
+
+def _ranks(scenario: Scenario, part: Quantity) -> dict[str, int]:
+    if not isinstance(part, Step):
+        return {}
+    stages = scenario.stages if part.stage == LAST else [scenario.stages[part.stage]]
+    return {outcome: rank for rank, outcome in enumerate(o for stage in stages for o in stage.outcomes)}
+
+
+def _rank(value: Any, ranks: dict[str, int]) -> Any:
+    if isinstance(value, tuple):
+        return [ranks[name] for name in value]
+    return ranks[value] if isinstance(value, str) else value
+
+
+def _name(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    return NONE if value is None else value if isinstance(value, str) else exact_spelling(Fraction(value))
+
+
+def mode(weights: dict[Any, int], text: str) -> Fraction:
+    most = max(weights.values())
+    modes = sorted(value for value, weight in weights.items() if weight == most)
+    if len(modes) > 1:
+        raise ProbtreeError(f"'{text}' has several modes: {listing(map(_name, modes))}")
+    return Fraction(modes[0])
+
+
+def quantile(weights: dict[Any, int], level: Fraction) -> Fraction:
+    """The smallest value at which the cumulative probability reaches the level."""
+    values, needed = sorted(weights), level * sum(weights.values())
+    below = accumulate(weights[value] for value in values)
+    return next(Fraction(value) for value, weight in zip(values, below, strict=True) if weight >= needed)

@@ -1,0 +1,270 @@
+"""A complete scenario's probabilities, means and distributions, and the trees that show them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import Real, divide
+from probtree.model.expressions import (
+    ALWAYS,
+    NONE,
+    Arithmetic,
+    Clause,
+    Distribution,
+    Event,
+    Is,
+    Measure,
+    Path,
+    Quantity,
+    Step,
+    Summary,
+    Taken,
+    all_of,
+    rewritten,
+    varies,
+)
+from probtree.model.scenario import Scenario
+from probtree.numbers import Number
+from probtree.query import Query
+from probtree.solve.answers import Answerer, Interval
+from probtree.solve.compiler import Compiler
+from probtree.solve.probe import Mass, Probe
+from probtree.solve.process import DrawnProcess, Process, StagedProcess, follow
+from probtree.solve.survey import survey
+
+if TYPE_CHECKING:
+    from probtree.solve.explicit import ExplicitTree, Node
+
+_Expression = TypeVar("_Expression", bound=tuple[Any, ...])
+
+
+class Solver(Answerer):
+    """`given` and `reordered` return new solvers; none ever changes."""
+
+    def __init__(self, scenario: Scenario, check: bool = True) -> None:
+        super().__init__(scenario)
+        self.condition: Clause | None = None
+        self._compiler = Compiler(scenario.stages)
+        self._process: Process = (
+            DrawnProcess(scenario) if scenario.drawn else StagedProcess(scenario, self._compiler)
+        )
+        if check and isinstance(self._process, StagedProcess):
+            survey(scenario, self._process)
+        # Queries always use the scenario as written. Trees are expanded from these, which may be reordered.
+        self._shown_scenario = scenario
+        self._shown: Process = self._process
+        self._probes: dict[tuple[Event, Event], Probe] = {}
+        self._weighed: dict[Probe, Mass] = {}
+        self._quantities: dict[Quantity, Probe] = {}
+
+    # Queries
+
+    def probability(self, event: Event, given: Event = ALWAYS) -> Fraction:
+        return self.chance(Clause(event, ""), Clause(given, "the condition"))
+
+    def chance(self, of: Clause, given: Clause | None = None) -> Fraction:
+        probe = self._probe(of.event, given.event if given else ALWAYS)
+        if probe not in self._weighed:
+            self._weighed[probe] = self._process.weigh(probe)
+        weights = self._weighed[probe].weights
+        return divide(weights.get(True, 0), self._total(weights, given))  # type: ignore[no-any-return]
+
+    def summary(self, summary: Summary) -> Real:
+        quantity = self._resolved(summary.of, must_be_exact=True)
+        if summary.op == "E":
+            return self._mean(quantity, summary)
+        if summary.op == "Var":
+            square = Arithmetic("^", (quantity, Number(Fraction(2))))
+            return self._mean(square, summary) - self._mean(quantity, summary) ** 2
+        from probtree.solve.distributions import mode, quantile
+
+        weights = self._values(quantity, summary)
+        level = summary.level.value if summary.level else Fraction(1, 2)
+        return mode(weights, summary.text) if summary.op == "mode" else quantile(weights, level)
+
+    def interval(self, summary: Summary) -> Interval:
+        raise ProbtreeError(
+            f"{summary.op}(…) is for a continuous 'estimate'", hint="on a tree, use quantile(…)"
+        )
+
+    def distribution(self, query: Distribution) -> dict[str, Fraction]:
+        from probtree.solve.distributions import joint_watcher, named_distribution
+
+        parts = [self._resolved(part, must_be_exact=True) for part in query.of]
+        probe = Probe(
+            joint_watcher(self._compiler, parts), self._evidence(query.given.event if query.given else ALWAYS)
+        )
+        weights = self._process.weigh(probe).weights
+        return named_distribution(self.scenario, parts, weights, self._total(weights, query.given))
+
+    def reading_of(self, query: Query) -> str | None:
+        notes = []
+        for step, outcomes in dict.fromkeys(query.negative_outcomes):
+            stage, (name,) = self.scenario.stages[step.stage], outcomes
+            if self.probability(Is(step, frozenset(stage.outcomes))) < 1:
+                notes.append(
+                    f"'{name}' is read as the outcome {stage.name} = {name}, without the paths that skip {stage.name}"
+                )
+        return "; ".join(notes) + "; for the complement, put brackets after 'not'" if notes else None
+
+    def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
+        from probtree.solve.moments import polynomial
+
+        given = summary.given.event if summary.given else ALWAYS
+        chance = self._process.weigh(self._probe(ALWAYS, given))
+        total: Any = 0
+        for factors, rest in polynomial(quantity).items():
+            increments = [(factor.stage, self._compiler.increments(factor)) for factor in factors]
+            mass = self._process.weigh(
+                Probe(self._compiler.quantity(rest), self._evidence(given), increments)
+            )
+            _require_values(mass.weights, summary)
+            total += divide(sum(value * weight for value, weight in mass.weights.items()), mass.denominator)
+        return total / divide(self._total(chance.weights, summary.given), chance.denominator)  # type: ignore[no-any-return]
+
+    def _values(self, quantity: Quantity, summary: Summary) -> dict[Any, int]:
+        evidence = self._evidence(summary.given.event if summary.given else ALWAYS)
+        weights = self._process.weigh(Probe(self._compiler.quantity(quantity), evidence)).weights
+        self._total(weights, summary.given)
+        _require_values(weights, summary)
+        return weights
+
+    def _total(self, weights: dict[Any, int], given: Clause | None) -> int:
+        if total := sum(weights.values()):
+            return total
+        context = f", given '{self.condition.text}'" if self.condition else ""
+        raise ProbtreeError(f"cannot condition on '{given.text if given else ''}': it is impossible{context}")
+
+    def _probe(self, event: Event, given: Event) -> Probe:
+        if (event, given) not in self._probes:
+            self._probes[event, given] = Probe(
+                self._compiler.event(self._resolved(event)), self._evidence(given)
+            )
+        return self._probes[event, given]
+
+    def _evidence(self, given: Event) -> Any:
+        given = self._resolved(given)
+        return self._compiler.event(all_of([self.condition.event, given]) if self.condition else given)
+
+    def _resolved(self, expression: _Expression, must_be_exact: bool = False) -> _Expression:
+        """With a number for each query inside it, as in `X > E(X)`."""
+
+        def number(node: Any) -> Number | None:
+            if not isinstance(node, Measure | Arithmetic) or varies(node):
+                return None
+            value = self.number(node)
+            if isinstance(value, float) and must_be_exact:
+                raise ProbtreeError(
+                    "a quantity must be rational", hint="move the root or SD outside the brackets"
+                )
+            return Number(Fraction(value) if isinstance(value, float) else value)
+
+        return rewritten(expression, number)
+
+    # Other trees
+
+    def given(self, evidence: Clause) -> Solver:
+        """The conditioned tree: every query of it takes the evidence for granted."""
+        from probtree.solve.reorder import ConditionedProcess
+
+        self.chance(Clause(ALWAYS, ""), evidence)
+        clauses = [
+            clause
+            for clause in (self.condition, evidence._replace(event=self._resolved(evidence.event)))
+            if clause
+        ]
+        solver = copy(self)
+        solver.condition = Clause(all_of(c.event for c in clauses), ", ".join(c.text for c in clauses))
+        solver._probes = {}
+        solver._shown = ConditionedProcess(self._shown, solver._evidence(ALWAYS), self.scenario.style())
+        return solver
+
+    def reordered(self, order: Sequence[str] | None = None, most_leaves: int | None = None) -> Solver:
+        """The same joint distribution with the named stages or steps first; by default, fully reversed."""
+        from probtree.solve.reorder import chosen_order, redrawn
+
+        nodes = self.all_nodes(most_leaves)
+        present = {node.step for node in nodes[1:]}
+        steps = [step for step in self._shown_scenario.levels or sorted(present) if step in present]
+        order_of_steps = chosen_order(self.names, steps, order)
+        solver = copy(self)
+        if self.condition is None and order_of_steps == [
+            s for s in self.scenario.levels or sorted(present) if s in present
+        ]:
+            solver._shown_scenario, solver._shown = self.scenario, self._process
+        elif steps:
+            solver._shown_scenario = redrawn(self.scenario, nodes, order_of_steps)
+            solver._shown = DrawnProcess(solver._shown_scenario)
+        return solver
+
+    def as_drawn(self) -> Scenario:
+        """This tree, branch by branch, as a scenario of its own."""
+        from probtree.solve.reorder import redrawn
+
+        if isinstance(self._shown, DrawnProcess):
+            return self._shown_scenario
+        nodes = self.all_nodes()
+        present = {node.step for node in nodes[1:]}
+        return redrawn(
+            self.scenario, nodes, [s for s in self._shown_scenario.levels or sorted(present) if s in present]
+        )
+
+    # The explicit tree
+
+    def expand(
+        self, depth: int | None = None, focus: Event | None = None, most_leaves: int | None = None
+    ) -> ExplicitTree:
+        """Folded after `depth` branches, where `focus` can no longer hold, and a few steps into an endless loop."""
+        from probtree.solve.explicit import MAX_LEAVES, Bounds, ExplicitTree, expand
+
+        keeps = None if focus is None else lambda path: self.could_hold_after(path, focus)
+        nodes = expand(self._shown_scenario, self._shown, Bounds(depth, keeps, most_leaves or MAX_LEAVES))
+        return ExplicitTree(self._shown_scenario, nodes)
+
+    def all_nodes(self, most_leaves: int | None = None) -> list[Node]:
+        """The whole tree in reading order, without its graph. An endless loop is an error."""
+        from probtree.solve.explicit import MAX_LEAVES
+        from probtree.solve.reorder import whole_tree
+
+        return whole_tree(self._shown_scenario, self._shown, most_leaves or MAX_LEAVES)
+
+    def chance_after(self, path: Path, event: Event) -> Fraction:
+        """P(event | the path starts so): 0 or 1 at a leaf. Also for a path of probability 0."""
+        probe = self._probe(event, ALWAYS)
+        try:
+            weights = self._shown.weigh(probe, path).weights
+        except ProbtreeError:  # after an impossible branch, keys and urns need not add up
+            weights = self._shown.weigh(probe, path, "drawn").weights
+        return Fraction(weights.get(True, 0), sum(weights.values()) or 1)
+
+    def could_hold_after(self, path: Path, event: Event) -> bool:
+        """Whether some leaf after the path, even one of probability 0, is in the event."""
+        return bool(self._shown.weigh(self._probe(event, ALWAYS), path, "drawn").weights.get(True))
+
+    def payoff(self, path: Path) -> Fraction | None:
+        """Of a whole path; None where an amount has no value on it."""
+        return self.value_on(path, self.scenario.total_payoff())
+
+    def value_on(self, path: Path, quantity: Quantity) -> Fraction | None:
+        if quantity not in self._quantities:
+            self._quantities[quantity] = Probe(
+                self._compiler.quantity(self._resolved(quantity)), self._compiler.event(ALWAYS)
+            )
+        probe = self._quantities[quantity]
+        taken = dict(path)
+        steps = [Step(stage, n) for stage, last in dict(sorted(taken)).items() for n in range(1, last + 1)]
+        state = follow(probe, tuple(Taken(step, taken.get(step, NONE)) for step in steps))
+        value = state and probe.target.value(state[1])
+        return Fraction(value) if isinstance(value, int | Fraction) else None
+
+
+def _require_values(weights: dict[Any, int], summary: Summary) -> None:
+    if None in weights:
+        raise ProbtreeError(
+            f"'{summary.text}' has no value on paths that never take its step",
+            hint="add a condition after '|' that rules those paths out",
+        )

@@ -1,0 +1,241 @@
+"""Watchers follow a path and remember only what one event or quantity needs of it.
+
+Paths that leave every watcher in the same state cannot be told apart, so the solver merges them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from math import inf
+from typing import Any, NamedTuple
+
+from probtree.model.expressions import NONE
+
+END = "\0end"  # in place of an outcome: the path leaves the stage
+
+Table = Mapping[str, Any]  # what each outcome of a stage means to a watcher
+Tables = Mapping[int, Table]  # by stage
+
+
+class Settled(NamedTuple):
+    """The state of a watcher whose value no further step can change."""
+
+    value: Any
+    mark: object = ...  # keeps it unequal to any plain tuple
+
+
+class Failure(NamedTuple):
+    """In place of a value. It is an error only if a path that counts ends with it."""
+
+    reason: str
+
+
+class Watcher:
+    """A value is a truth, a number or a name; None where a step is not taken; or a Failure."""
+
+    start: Any = ()
+
+    def __init__(self, tables: Tables, parts: Sequence[Watcher] = ()) -> None:
+        self.tables = tables
+        self.parts = parts
+        self.stages: frozenset[int] = frozenset(tables).union(*(part.stages for part in parts))
+        self._final_stage = max(self.stages, default=None)
+
+    def after(self, state: Any, stage: int, outcome: str, times: int = 1) -> Any:
+        """The state after a step. `times` repeats it, which needs the order of steps not to matter."""
+        if type(state) is Settled or stage not in self.stages:
+            return state
+        if outcome is END and stage == self._final_stage:
+            return Settled(self._value(state))
+        return self._step(state, stage, outcome, times)
+
+    def value(self, state: Any) -> Any:
+        """The value if the path ends here."""
+        return state.value if type(state) is Settled else self._value(state)
+
+    def signature(self, stage: int, outcome: str) -> Hashable:
+        """Equal for outcomes that this watcher treats alike."""
+        if stage not in self.stages:
+            return None
+        own = self.tables[stage].get(outcome) if stage in self.tables else None
+        return (own, *(part.signature(stage, outcome) for part in self.parts))
+
+    def ordered_steps(self, stage: int) -> float:
+        """How many of the stage's first steps matter by their order."""
+        return max((part.ordered_steps(stage) for part in self.parts if stage in part.stages), default=0)
+
+    def _step(self, state: Any, stage: int, outcome: str, times: int) -> Any:
+        raise NotImplementedError
+
+    def _value(self, state: Any) -> Any:
+        raise NotImplementedError
+
+
+class Constant(Watcher):
+    def __init__(self, value: Any) -> None:
+        super().__init__({})
+        self.start = Settled(value)
+
+
+class Nth(Watcher):
+    """One step, counted from the first. The state counts down to it."""
+
+    def __init__(self, tables: Tables, position: int, missing: Any) -> None:
+        super().__init__(tables)
+        self.start, self._missing = position, missing
+
+    def ordered_steps(self, stage: int) -> float:
+        return int(self.start)
+
+    def _step(self, state: int, stage: int, outcome: str, times: int) -> Any:
+        return state - 1 if state > 1 else Settled(self.tables[stage].get(outcome, self._missing))
+
+    def _value(self, state: int) -> Any:
+        return self._missing
+
+
+class Scan(Watcher):
+    """Folds each step's table entry into the state. Unless `is_ordered`, a repeated entry adds nothing."""
+
+    def __init__(
+        self,
+        tables: Tables,
+        start: Any,
+        fold: Callable[[Any, Any], Any],
+        finish: Callable[[Any], Any],
+        is_ordered: bool,
+    ) -> None:
+        super().__init__(tables)
+        self.start, self._fold, self._finish, self._is_ordered = start, fold, finish, is_ordered
+
+    def ordered_steps(self, stage: int) -> float:
+        return inf if self._is_ordered else 0
+
+    def _step(self, state: Any, stage: int, outcome: str, times: int) -> Any:
+        return (
+            state if outcome is END or outcome == NONE else self._fold(state, self.tables[stage].get(outcome))
+        )
+
+    def _value(self, state: Any) -> Any:
+        return self._finish(state)
+
+
+class Formula(Watcher):
+    """A function of other watchers' values. It settles early if one of them settles on `decisive`."""
+
+    def __init__(
+        self, function: Callable[..., Any], parts: Sequence[Watcher], decisive: bool | None = None
+    ) -> None:
+        super().__init__({}, parts)
+        self._function, self._decisive = function, decisive
+        self.start = self._merged(tuple(part.start for part in parts))
+
+    def _step(self, state: tuple[Any, ...], stage: int, outcome: str, times: int) -> Any:
+        return self._merged(step_all(self.parts, state, stage, outcome, times))
+
+    def _merged(self, states: tuple[Any, ...]) -> Any:
+        settled = [state for state in states if type(state) is Settled]
+        if self._decisive is not None and any(state.value is self._decisive for state in settled):
+            return Settled(self._decisive)
+        return Settled(self._value(states)) if len(settled) == len(states) else states
+
+    def _value(self, state: tuple[Any, ...]) -> Any:
+        return self._function(*(part.value(own) for part, own in zip(self.parts, state, strict=True)))
+
+
+class Total(Watcher):
+    """A running sum, or with another `combine` a product or an extreme, as one number.
+
+    The tables give what each step adds, so that `count(a) - count(b)` remembers only the difference.
+    A part is taken into the total as soon as it settles. The state is the total, then each part's state.
+    """
+
+    def __init__(
+        self,
+        initial: Any,
+        tables: Tables,
+        parts: Sequence[Watcher],
+        combine: Callable[[Any, Any], Any],
+        modulus: Any = None,
+    ) -> None:
+        super().__init__(tables, parts)
+        self._combine, self._modulus = combine, modulus
+        self.start = self._absorbed(initial, tuple(part.start for part in parts))
+
+    def _step(self, state: tuple[Any, ...], stage: int, outcome: str, times: int) -> Any:
+        total = state[0]
+        if stage in self.tables:
+            total += self.tables[stage].get(outcome, 0) * times
+        if self._modulus:
+            total %= self._modulus
+        if not self.parts:
+            return (total,)
+        return self._absorbed(total, step_all(self.parts, state[1:], stage, outcome, times))
+
+    def _absorbed(self, total: Any, states: tuple[Any, ...]) -> Any:
+        for state in states:
+            if type(state) is Settled and state is not ABSORBED:
+                if is_missing(state.value):
+                    return state
+                total = state.value if total is None else self._combine(total, state.value)
+        rest = [ABSORBED if type(state) is Settled else state for state in states]
+        if not self.tables and all(state is ABSORBED for state in rest):
+            return Settled(self._value((total, *rest)))
+        return (total, *rest)
+
+    def _value(self, state: tuple[Any, ...]) -> Any:
+        total = state[0]
+        for part, own in zip(self.parts, state[1:], strict=True):
+            if own is not ABSORBED:
+                if is_missing(value := part.value(own)):
+                    return value
+                total = value if total is None else self._combine(total, value)
+        return total % self._modulus if self._modulus else total
+
+
+ABSORBED = Settled("absorbed")
+
+
+class Threshold(Watcher):
+    """A sum compared with zero. It settles once the sum has passed zero and cannot come back."""
+
+    def __init__(self, holds: Callable[[Any, Any], bool], total: Total) -> None:
+        super().__init__({}, [total])
+        self._holds, self._total = holds, total
+        self._directions: dict[
+            int, list[int]
+        ] = {}  # the signs that the sum can never leave, from each stage on
+        directions = [1, -1]
+        for stage in sorted(self.stages, reverse=True):
+            amounts = total.tables.get(stage, {}).values()
+            directions = [sign for sign in directions if all(sign * amount >= 0 for amount in amounts)]
+            self._directions[stage] = directions
+        self.start = self._judged(total.start, directions)
+
+    def _step(self, state: Any, stage: int, outcome: str, times: int) -> Any:
+        return self._judged(self._total.after(state, stage, outcome, times), self._directions[stage])
+
+    def _judged(self, state: Any, directions: list[int]) -> Any:
+        if type(state) is Settled:
+            return Settled(self._value(state))
+        if len(state) == 1 or all(own is ABSORBED for own in state[1:]):
+            for sign in directions:
+                if sign * state[0] >= 0 and self._holds(state[0], 0) == self._holds(sign, 0):
+                    return Settled(self._holds(sign, 0))
+        return state
+
+    def _value(self, state: Any) -> Any:
+        value = self._total.value(state)
+        if value is None:
+            return False
+        return value if isinstance(value, Failure) else self._holds(value, 0)
+
+
+def step_all(
+    watchers: Iterable[Watcher], states: Iterable[Any], stage: int, outcome: str, times: int = 1
+) -> Any:
+    return tuple([w.after(state, stage, outcome, times) for w, state in zip(watchers, states, strict=True)])
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or type(value) is Failure

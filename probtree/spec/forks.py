@@ -1,0 +1,171 @@
+"""Reading the forks of one stage, and gathering its outcomes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from probtree.errors import Problems, ProbtreeError, suggestion
+from probtree.model.expressions import NONE
+from probtree.model.forks import closed, equally_likely
+from probtree.model.scenario import Amount, Fork, ForkKind, OpenFork, Stage
+from probtree.numbers import Number
+from probtree.query import Names, parse_amount, parse_number, read_outcome
+from probtree.query.names import tidied
+from probtree.spec.nodes import Node
+
+MAX_BRANCHES = 100_000
+
+
+class Context:
+    """What the parts of one file share while it is read."""
+
+    def __init__(self, constants: Names, problems: Problems, any_sum: bool = False) -> None:
+        self.constants = constants
+        self.problems = problems
+        self.any_sum = any_sum
+
+    def number(self, node: Node, what: str) -> Number:
+        return parse_number(node.text(what), self.constants, node.text_place)
+
+    def names(self, node: Node, what: str) -> list[str]:
+        """A list of names, or a range of whole numbers."""
+        if node.kind == "text" and ".." in node.value:
+            return self._range(node)
+        if node.kind == "text":
+            hint = f"write [{node.value}]" if node.value else None
+            raise node.error(f"{what} must be a list or a range such as 1..6", hint)
+        names: dict[str, None] = {}
+        for item in node.items(what):
+            name = item.text(f"a name in {what}")
+            if not item.is_quoted and ".." in name and re.fullmatch(r"-?\w+ *\.\. *-?\w+", name):
+                raise item.error(
+                    f"in a list, '{name}' would be one name", f"for a range, write {name} without […]"
+                )
+            if name in names:
+                raise item.error(
+                    f"'{name}' is listed twice", f"for a likelier outcome, write weights: {{{name}: 2, …}}"
+                )
+            names[name] = None
+        if not names:
+            raise node.error(f"{what} is empty")
+        return list(names)
+
+    def _range(self, node: Node) -> list[str]:
+        low, high = (
+            parse_number(end, self.constants, node.text_place).value for end in node.value.split("..", 1)
+        )
+        if low.denominator != 1 or high.denominator != 1 or low > high or max(-low, high) > 10**100:
+            raise node.error("a range runs upwards between whole numbers", "write it like 1..6")
+        if high - low >= MAX_BRANCHES:
+            raise node.error(f"a range may hold at most {MAX_BRANCHES:,} numbers", "group the outcomes")
+        return [str(number) for number in range(int(low), int(high) + 1)]
+
+
+class ForkReader:
+    """`declared` is the stage's `outcomes`, which makes a list a row of amounts."""
+
+    def __init__(self, context: Context, declared: Sequence[str] = ()) -> None:
+        self.context = context
+        self.declared = tuple(declared)
+        self._groups = [self.declared]
+
+    def read(self, kind: ForkKind, node: Node) -> Fork | OpenFork:
+        if node.holds_pairs:
+            entries = node.entries(f"'{kind}'", self.context.problems)
+            return self.of_amounts(kind, node, {name: value for name, (_, value) in entries.items()})
+        if self.declared and node.kind == "list":
+            if len(node.children) != len(self.declared):
+                raise node.error(
+                    f"this row has {len(node.children)} numbers, but there are {len(self.declared)} outcomes",
+                    "with 'outcomes', a list gives one number for each",
+                )
+            return self.of_amounts(kind, node, dict(zip(self.declared, node.children, strict=True)))
+        if kind != "branches":
+            raise node.error(f"'{kind}' needs a number for each outcome", "write it like {red: 3, blue: 8}")
+        if node.kind == "text" and ".." not in node.value:
+            raise node.error(
+                "expected branches here", "write them like {a: 0.6, b: rest}, [heads, tails] or 1..6"
+            )
+        names = self.context.names(node, "the list of outcomes")
+        if "rest" in names and any(read_outcome(name) is not None for name in names):
+            raise node.error(
+                "this list names outcomes, not probabilities", "name them under 'outcomes' first"
+            )
+        return equally_likely(self._noted(names, node), node.place)
+
+    def of_amounts(self, kind: ForkKind, node: Node, amounts: dict[str, Node]) -> Fork | OpenFork:
+        """A fault in a number is recorded and leaves the fork open, so that reading can go on."""
+        if not amounts:
+            raise node.error("this fork has no branches")
+        problems, outcomes = self.context.problems, self._noted(list(amounts), node)
+        read: list[Amount] = []
+        for name, value in amounts.items():
+            try:
+                read.append(self._amount(kind, name, value, is_rest_taken="rest" in read))
+            except ProbtreeError as error:
+                problems.record(error)
+                read.append("unknown")
+        fork = OpenFork(
+            kind, outcomes, tuple(read), node.place, tuple(value.place for value in amounts.values())
+        )
+        if all(isinstance(amount, Number) or amount == "rest" for amount in read):
+            with problems.collect():
+                return closed(fork, self.context.any_sum)
+        return fork
+
+    def _amount(self, kind: ForkKind, name: str, node: Node, is_rest_taken: bool) -> Amount:
+        if node.kind == "mapping":
+            raise node.error(f"the number for '{name}' is missing", "branches that nest go under 'tree'")
+        text = node.text(f"the number for '{name}'")
+        if node.word == "unknown":
+            return "unknown"
+        if node.word != "rest":
+            return parse_amount(text, self.context.constants, node.text_place)
+        if kind != "branches":
+            raise node.error(f"'rest' is for probabilities; '{kind}' has no total to take it from")
+        if is_rest_taken:
+            raise node.error("only one branch of a fork can be 'rest'", "give this one its probability")
+        return "rest"
+
+    def _noted(self, names: list[str], node: Node) -> tuple[str, ...]:
+        outcomes = tuple(NONE if name.lower() == NONE else name for name in names)
+        if self.declared:
+            known = {tidied(name).casefold() for name in (*self.declared, NONE)}
+            for name in outcomes:
+                if tidied(name).casefold() not in known:
+                    raise node.error(f"'{name}' is not among 'outcomes'", suggestion(name, self.declared))
+        self._groups.append(outcomes)
+        return outcomes
+
+    def spellings(self) -> dict[str, str]:
+        """Each name as typed, with its first spelling: `Full` in one fork and `full` in another are one outcome."""
+        groups = list(dict.fromkeys(self._groups))
+        keys = {name: _identity(name) for group in groups for name in group}
+        distinct: set[str] = set()  # alike names that stand in one fork are meant to differ
+        for group in groups:
+            seen: set[str] = set()
+            for name in group:
+                (distinct if keys[name] in seen else seen).add(keys[name])
+        first: dict[str, str] = {}
+        return {name: name if key in distinct else first.setdefault(key, name) for name, key in keys.items()}
+
+
+def _identity(name: str) -> str:
+    tidy = tidied(name)
+    folded = tidy.casefold()
+    is_genotype = (
+        len(folded) == 1 or folded[::2] == folded[1::2]
+    )  # A and a, or Aa and aa, differ by case alone
+    return tidy if is_genotype else folded
+
+
+def respelt(fork: Fork | OpenFork, spellings: dict[str, str]) -> Fork | OpenFork:
+    outcomes = tuple(spellings[name] for name in fork.outcomes)
+    return fork if outcomes == fork.outcomes else fork._replace(outcomes=outcomes)
+
+
+def stage_of(name: str, spellings: dict[str, str], node: Node) -> Stage:
+    outcomes = tuple(outcome for outcome in dict.fromkeys(spellings.values()) if outcome != NONE)
+    values = {outcome: value for outcome in outcomes if (value := read_outcome(outcome)) is not None}
+    return Stage(name, outcomes, values, place=node.place)

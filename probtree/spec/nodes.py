@@ -1,0 +1,156 @@
+"""A document's text, lists and mappings, each with its place. Every scalar stays the text that was typed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, Literal
+
+from probtree.errors import Place, Problems, ProbtreeError, suggestion
+from probtree.files import refuse_large
+from probtree.numbers import exact_text
+
+MAX_NESTING = 1000
+
+Kind = Literal["text", "list", "mapping"]
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_DESCRIPTIONS = {"text": "a single value", "list": "a list", "mapping": "'name: value' pairs"}
+
+
+class Node:
+    """A mapping's `children` alternate between keys and values."""
+
+    __slots__ = ("children", "is_quoted", "kind", "place", "value")
+
+    def __init__(
+        self, kind: Kind, value: str = "", place: Place | None = None, is_quoted: bool = False
+    ) -> None:
+        self.kind = kind
+        self.value = value
+        self.children: list[Node] = []
+        self.place = place
+        self.is_quoted = is_quoted
+
+    @property
+    def is_empty(self) -> bool:
+        return self.kind == "text" and not self.value.strip()
+
+    @property
+    def word(self) -> str:
+        """The text as a keyword, such as `rest`."""
+        return self.value.strip().lower()
+
+    @property
+    def text_place(self) -> Place | None:
+        """Where the text itself starts, past any quote."""
+        return self.place and self.place.shifted(self.is_quoted)
+
+    def error(self, message: str, hint: str | None = None) -> ProbtreeError:
+        return ProbtreeError(message, self.place, hint)
+
+    def text(self, what: str) -> str:
+        if self.kind != "text" or self.is_empty:
+            hint = None if self.is_empty else "if this is text, put it in quotes"
+            raise self._wrong_kind(what, "text", hint)
+        return self.value.strip()
+
+    def truth(self, what: str) -> bool:
+        if self.word not in _TRUTHS:
+            raise self.error(f"{what} must be true or false")
+        return _TRUTHS[self.word]
+
+    def items(self, what: str) -> list[Node]:
+        """A list's items. A single value counts as a list of one."""
+        if self.kind == "mapping":
+            raise self._wrong_kind(what, "list", "start each item with '- '")
+        return self.children if self.kind == "list" or self.is_empty else [self]
+
+    def pairs(self, what: str) -> list[tuple[Node, Node]]:
+        """A mapping's pairs, which may also be typed as a list of `- name: value`."""
+        if self.holds_pairs or self.is_empty:
+            parts = self.children if self.kind == "list" else [self]
+            flat = [child for part in parts for child in part.children]
+            return list(zip(flat[::2], flat[1::2], strict=True))
+        hint = "put a space after each colon" if ":" in self.value else None
+        raise self._wrong_kind(what, "mapping", hint)
+
+    @property
+    def holds_pairs(self) -> bool:
+        if self.kind == "list":
+            return bool(self.children) and all(child.kind == "mapping" for child in self.children)
+        return self.kind == "mapping"
+
+    def entries(self, what: str, problems: Problems) -> dict[str, tuple[Node, Node]]:
+        """The pairs by name. A repeated name is an error."""
+        found: dict[str, tuple[Node, Node]] = {}
+        for key, value in self.pairs(what):
+            name = key.text(f"a name in {what}")
+            if name in found:
+                problems.add(f"'{name}' appears twice in {what}", key.place, "remove or rename one")
+            found.setdefault(name, (key, value))
+        return found
+
+    def fields(self, what: str, known: Sequence[str], problems: Problems) -> dict[str, Node]:
+        """The values of fixed keys, in any letter case. An unknown or repeated key is an error."""
+        found: dict[str, Node] = {}
+        for key, value in self.pairs(what):
+            if key.word not in known:
+                problems.add(f"unknown key '{key.value}' in {what}", key.place, suggestion(key.value, known))
+            elif found.setdefault(key.word, value) is not value:
+                problems.add(f"'{key.word}' appears twice in {what}", key.place, "remove one")
+        return found
+
+    def to_python(self, depth: int = 3) -> Any:
+        """Text, or lists and dicts of text."""
+        if self.kind == "text":
+            return self.value
+        if depth == 0:
+            raise self.error("this is nested too deeply")
+        if self.kind == "list":
+            return [child.to_python(depth - 1) for child in self.children]
+        problems = Problems()
+        entries = self.entries("these options", problems)
+        problems.raise_any()
+        return {name: value.to_python(depth - 1) for name, (_, value) in entries.items()}
+
+    def _wrong_kind(self, what: str, wanted: Kind, hint: str | None) -> ProbtreeError:
+        found = "is empty" if self.is_empty else f"is {_DESCRIPTIONS[self.kind]}"
+        return self.error(f"{what} must be {_DESCRIPTIONS[wanted]}, but {found}", hint)
+
+
+def too_deep(place: Place | None) -> ProbtreeError:
+    return ProbtreeError(
+        f"this is nested more than {MAX_NESTING:,} levels deep",
+        place,
+        "describe a deep tree with 'stages' and 'repeat'",
+    )
+
+
+def python_text(value: object) -> str:
+    """A Python value as it would be typed: a float is the decimal that it prints as."""
+    if isinstance(value, Fraction) or type(value) is int:
+        return exact_text(Fraction(value))
+    return "" if value is None else str(value)
+
+
+def from_python(value: object) -> Node:
+    """Nodes for nested dicts and lists."""
+    holder, size = Node("list"), 0
+    pending: list[tuple[object, Node, int]] = [(value, holder, 1)]
+    while pending:
+        item, parent, depth = pending.pop()
+        children: list[object] = []
+        if isinstance(item, Mapping):
+            node, children = Node("mapping"), [part for pair in item.items() for part in pair]
+        elif isinstance(item, Iterable) and not isinstance(item, str | bytes):
+            node, children = Node("list"), list(item)
+        else:
+            node = Node("text", python_text(item))
+        if children and depth > MAX_NESTING:
+            raise too_deep(None)
+        size += len(node.value) + 2
+        refuse_large(size, "this scenario")
+        parent.children.append(node)
+        pending += [(child, node, depth + 1) for child in reversed(children)]
+    return holder.children[0]
