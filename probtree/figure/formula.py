@@ -22,6 +22,7 @@ class Styled(NamedTuple):
     text: str
     colour: str | None = None
     bold: bool = False
+    italic: bool = False
 
 
 class Quotient(NamedTuple):
@@ -37,14 +38,18 @@ class Blank(NamedTuple):
 
 
 class Sign(NamedTuple):
-    """The marker of the highlight with this number."""
+    """The marker of the highlight with this number; with none, an empty place for one."""
 
-    series: int
+    series: int | None
     filled: bool = True
 
-    def shape(self, x: float, y: float, theme: Theme) -> Shape:
+    def shapes(self, x: float, y: float, theme: Theme) -> list[Shape]:
+        if self.series is None:
+            return []
         colour = theme.series(self.series)
-        return marker(self.series, (x, y), SIGN_RADIUS * theme.size, colour if self.filled else None, colour)
+        return [
+            marker(self.series, (x, y), SIGN_RADIUS * theme.size, colour if self.filled else None, colour)
+        ]
 
 
 Term = str | Styled | Quotient | Blank | Sign
@@ -74,8 +79,8 @@ class Formula:
         return [item._replace(role=role, owner=owner) for item in items]
 
     def _label(self, term: str | Styled) -> Label:
-        text, _, bold = Styled(term) if isinstance(term, str) else term
-        return measure(text, self._theme.size, bold)
+        text, _, bold, italic = Styled(term) if isinstance(term, str) else term
+        return measure(text, self._theme.size, bold, italic)
 
     def _width(self, term: Term) -> float:
         em = self._theme.size
@@ -94,7 +99,7 @@ class Formula:
                 *self._label(term.bottom).at(middle, y + _TIER * em, colour, "middle"),
             ]
         if isinstance(term, Sign):
-            return [term.shape(middle, y, theme)]
+            return [*term.shapes(middle, y, theme)]
         if isinstance(term, Blank):
             half = BLANK_SIZE[1] * em / 2
             box = Shape(
@@ -114,7 +119,7 @@ def spoken(term: Term) -> str:
     if isinstance(term, Blank):
         return plain(term.answer) or "____"
     if isinstance(term, Sign):
-        return "●" if term.filled else "○"
+        return " " if term.series is None else "●" if term.filled else "○"
     return plain(term if isinstance(term, str) else term.text)
 
 

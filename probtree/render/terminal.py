@@ -50,8 +50,8 @@ def _tree(scene: Scene) -> list[str]:
 def _with_results(rows: list[tuple[str, Node]]) -> list[str]:
     """The results in a column of their own, lined up on their first equals sign."""
     cells = [(line, *_parted(node.result), node) for line, node in rows]
-    ends = [cell for cell in cells if cell[3].result]
-    tree_width, name_width = (max((_width(cell[i]) for cell in ends), default=0) for i in (0, 1))
+    tree_width = max((_width(line) for line, node in rows if node.result), default=0)
+    name_width = max(_width(name) for _, name, _, _ in cells)
     lines = []
     for line, name, rest, node in cells:
         if node.result:

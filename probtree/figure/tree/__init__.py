@@ -1,1 +1,80 @@
-"""Tree figures: content, then layout, then frames."""
+"""Tree figures: what is shown (content), then where (layout), then a scene for each frame (picture)."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from probtree.errors import ProbtreeError
+from probtree.figure.formula import Styled
+from probtree.figure.options import Options
+from probtree.figure.scene import Scene
+from probtree.figure.theme import Theme
+from probtree.figure.tree.content import Content
+from probtree.figure.tree.diagram import Correction, Diagram, Note
+from probtree.figure.tree.looks import derived_colour, reveals
+from probtree.figure.tree.outline import MOST_LEAVES
+from probtree.figure.tree.picture import Picture
+from probtree.model.expressions import Path
+from probtree.solve import Solver
+
+MOST_HIGHLIGHTS = 6
+MOST_NODES_IN_FRAMES = 100_000
+
+
+def draw(
+    solver: Solver, options: Options, key: bool = False, corrections: Mapping[Path, Correction] | None = None
+) -> tuple[Scene, ...]:
+    """The frames of a tree or a double tree.
+
+    A `key` has the layout of `options.blank` with its boxes filled. `corrections` mark wrong branches.
+    """
+    theme = Theme.of(options)
+    if options.unit and not options.counts:
+        options.refuse("unit", "a figure without --counts")
+    if len(options.highlight) > MOST_HIGHLIGHTS:
+        raise ProbtreeError(f"a figure can tell at most {MOST_HIGHLIGHTS} highlights apart")
+    diagram = _diagram(Content(arranged(solver, options), options, key), theme, corrections)
+    story = reveals(diagram, options.steps)
+    if len(story) * len(diagram.twigs) > MOST_NODES_IN_FRAMES and options.steps:
+        raise ProbtreeError(
+            f"--steps would draw {len(story):,} frames of {len(diagram.twigs):,} nodes; "
+            f"the limit is {MOST_NODES_IN_FRAMES:,} nodes in all",
+            hint="draw a part with --depth or --focus",
+        )
+    picture = Picture(diagram, theme, down=options.direction == "down")
+    return tuple(map(picture.frame, story))
+
+
+def arranged(solver: Solver, options: Options) -> Solver:
+    """The tree after `--given`, `--reverse` and `--order`."""
+    if options.given:
+        solver = solver.given(solver.parse_event(options.given))
+    if options.reverse or options.order:
+        solver = solver.reordered(options.order or None, MOST_LEAVES)
+    return solver
+
+
+def _diagram(content: Content, theme: Theme, corrections: Mapping[Path, Correction] | None) -> Diagram:
+    options, diagram = content.options, content.diagram(corrections)
+    if options.view == "double":
+        from probtree.figure.tree.double import doubled
+
+        options.refuse("focus depth joints", "a double tree")
+        diagram = doubled(content, diagram)
+    else:
+        diagram = content.with_rows(diagram)
+    notes: list[Note] = []
+    if options.derived:
+        legend = Styled(
+            "Numbers in italics are derived; the others are given.", derived_colour(theme), italic=True
+        )
+        notes.append(Note([], [legend]))
+    if options.highlight or content.solver.scenario.payoff:
+        from probtree.figure.tree import working
+
+        notes += working.expected_payoff(content, theme)
+        found = (
+            working.highlight(content, text, series, theme) for series, text in enumerate(options.highlight)
+        )
+        diagram = diagram._replace(highlights=tuple(found))
+    return diagram._replace(notes=tuple(notes))

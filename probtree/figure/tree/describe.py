@@ -63,7 +63,7 @@ def _result(row: Row) -> str:
 def _alt(scene: Scene, nodes: Mapping[str, Node]) -> str:
     names = {id: node.label.replace("\n", ", ") for id, node in nodes.items()}
     sentences = [f"Probability tree of {', then '.join(scene.headings[:_MOST_BRANCHES])}"]
-    ways = {}
+    ways: dict[str, str] = {}
     forks: dict[str, list[str]] = {}
     for branch in scene.branches[:_MOST_BRANCHES]:
         name, way = names[branch.child], ways.get(branch.parent)

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from probtree.figure.formula import Blank, Term
 from probtree.figure.scene import Emphasis
-from probtree.model.expressions import Path
-from probtree.numbers import Number, Shown
+from probtree.numbers import Shown
+from probtree.solve.explicit import Node
 
 # "more" goes on past the figure's depth; "aside" is off the focus, and may stand for several branches.
 Fold = Literal["", "more", "aside"]
@@ -44,30 +44,21 @@ class Correction(NamedTuple):
 
 
 class Twig:
-    """A node with the branch that leads to it. `paths` has several entries only for a merged stub."""
+    """A node with the branch that leads to it. Only a merged stub stands for several of the solver's `nodes`."""
 
-    branch: Value | None = None
-    below: Value | None = None  # under the label: a count, or a double tree's joint
-    symbol = ""  # the short name that formulas use, where the label is another
-    fold: Fold = ""
-    row: Row | None = None
-    tooltip = ""
-    derived = False
-    correction: Correction | None = None
-
-    def __init__(
-        self,
-        id: str,
-        parent: Twig | None,
-        level: int,
-        label: str,
-        paths: list[Path],
-        number: Number,
-        joint: Number,
-    ) -> None:
-        self.id, self.parent, self.level, self.label = id, parent, level, label
-        self.paths, self.number, self.joint = paths, number, joint
+    def __init__(self, id: str, parent: Twig | None, level: int, nodes: tuple[Node, ...]) -> None:
+        self.id, self.parent, self.level, self.nodes = id, parent, level, nodes
+        self.number, self.joint = nodes[0].p, nodes[0].joint
         self.children: list[Twig] = []
+        self.fold: Fold = ""
+        self.label = ""
+        self.symbol = ""  # the short name that formulas use, where the label is another
+        self.branch: Value | None = None
+        self.below: Value | None = None  # under the label: a count, or a double tree's joint
+        self.row: Row | None = None
+        self.tooltip = ""
+        self.derived = False
+        self.correction: Correction | None = None
         if parent:
             parent.children.append(self)
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from probtree.figure.formula import BLANK_SIZE, Formula, Styled, Term
-from probtree.figure.scene import Box, Item, Line, Shape
+from probtree.figure.scene import Box, Dash, Item, Line, Shape
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Diagram, Twig, Value
 from probtree.figure.tree.layout import Plan, Size, Spot, Style
-from probtree.figure.tree.looks import RANK, Pen
+from probtree.figure.tree.looks import RANK, Pen, derived_colour
 
 Block = Label | Formula
 
@@ -38,7 +38,8 @@ class Half:
         """`room` is the least that each leaf takes across the tree."""
         self.diagram, self.theme = diagram, theme
         em, twigs = theme.size, diagram.twigs
-        self.headings = [wrap(heading, em, _WIDEST_HEADING * em, bold=True) for heading in diagram.headings]
+        headings = [*diagram.headings[:-1], diagram.result_heading] if diagram.mirror else diagram.headings
+        self.headings = [wrap(heading, em, _WIDEST_HEADING * em, bold=True) for heading in headings]
         self._down = style.down
         self._symbol_widths: dict[int, float] = {}
         for level, symbol in {(twig.level, twig.symbol) for twig in twigs if twig.symbol}:
@@ -57,7 +58,7 @@ class Half:
             tag = self._tag(twig)
             self._parts[twig] = face, tag
             self.spots[twig] = Spot(
-                twig.parent and self.spots[twig.parent],
+                self.spots[twig.parent] if twig.parent else None,
                 twig.level,
                 face.size,
                 (tag.width, tag.height) if tag else (0, 0),
@@ -74,13 +75,18 @@ class Half:
                 pen, owner, tag = pens[twig], f"to{twig.id}", self._parts[twig][1]
                 points, (x, y) = self.plan.branch(self.spots[twig])
                 if twig.correction:
-                    dash = "dotted" if twig.correction.follows else "dashed"
+                    dash: Dash = "dotted" if twig.correction.follows else "dashed"
                     pen = pen._replace(line=self.theme.wrong, line_width=self.theme.size / 7, dash=dash)
                 items.append(Line(points, pen.line, pen.line_width, pen.dash, "branch", owner))
                 if tag:
                     is_set_apart = twig.derived and pen.emphasis == "plain"
                     items += tag.at(
-                        x, y, self.theme.series(2) if is_set_apart else pen.number, "middle", "branch", owner
+                        x,
+                        y,
+                        derived_colour(self.theme) if is_set_apart else pen.number,
+                        "middle",
+                        "branch",
+                        owner,
                     )
         return items
 

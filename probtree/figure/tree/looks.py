@@ -49,6 +49,10 @@ def pen(theme: Theme, emphasis: Emphasis = "plain", series: int = 0) -> Pen:
     return Pen(emphasis, theme.text, theme.number, theme.line, 1.5 * point, theme.box, theme.border, point)
 
 
+def derived_colour(theme: Theme) -> str:
+    return theme.series(3)
+
+
 def pens(diagram: Diagram, highlights: int, theme: Theme) -> dict[Twig, Pen]:
     """Each twig's pen under the first few highlights: that of the strongest path through it."""
     halves = [diagram, diagram.mirror] if diagram.mirror else [diagram]

@@ -38,7 +38,8 @@ class Results:
         columns = list(zip(*self.cells.values(), strict=True)) or [()] * 4
         self.widths = [max((cell.width for cell in column if cell), default=0.0) for column in columns]
         self.headings: list[Label] = [
-            measure(text, em, bold=True) for text in (diagram.result_heading, diagram.payoff_heading)
+            measure(text if self.cells else "", em, bold=True)
+            for text in (diagram.result_heading, diagram.payoff_heading)
         ]
         self.signs = 0 if diagram.mirror else len(diagram.highlights) * _SIGN * em
         # Where each of the four cells starts, from the start of the results; and where the joints end.
@@ -114,7 +115,7 @@ class Results:
             if (emphasis := highlight.leaves.get(leaf)) in ("strong", "marked"):
                 shift = (series + 0.5) * _SIGN * self.theme.size
                 centre = (x, y + shift) if self.down else (x + shift, y)
-                sign = Sign(series, emphasis == "strong").shape(*centre, self.theme)
+                (sign,) = Sign(series, emphasis == "strong").shapes(*centre, self.theme)
                 items.append(sign._replace(role="result", owner=leaf.id))
         return items
 

@@ -1,0 +1,64 @@
+"""What outcomes and events are called: in a node, and inside `P(…)`."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+from probtree.figure.maths import fenced
+from probtree.model.expressions import Clause, Is, Step, conjuncts
+from probtree.model.scenario import Scenario
+
+_SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_LONGEST_SHORT = 24
+
+
+class Name(NamedTuple):
+    label: str
+    short: str  # for formulas
+    symbol: str = ""  # the short name again, where a node must show it beside the label
+
+
+class Naming:
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._stages_with = Counter(outcome for stage in scenario.stages for outcome in stage.outcomes)
+        self._has_symbols = [all(map(_SYMBOL.fullmatch, stage.outcomes)) for stage in scenario.stages]
+        self.of = cache(self._of)
+
+    def _of(self, step: Step, outcome: str) -> Name:
+        """Formulas keep a letter such as `A` for `Rain today`, and otherwise use the label."""
+        label = self._scenario.label(step, outcome)
+        if self._has_symbols[step.stage] and "$" not in label and len(label) > len(outcome) + 2:
+            is_inside = outcome in re.split(r"[\s():,]+", label)
+            return Name(label, outcome, "" if is_inside else outcome)
+        is_too_long = len(label) > max(_LONGEST_SHORT, len(outcome)) and "$" not in label
+        return Name(fenced(label), fenced(outcome if is_too_long else label).replace("\n", " "))
+
+    def alone(self, step: Step, outcome: str) -> str:
+        """A short name that also says which step is meant, where several have that outcome."""
+        short = self.of(step, outcome).short
+        is_number = short.isdigit()
+        if self._scenario.stages[step.stage].repeats and not is_number:
+            return short + str(step.position).translate(_SUBSCRIPTS)
+        if is_number or (self._stages_with[outcome] != 1 and short == outcome):
+            return f"{fenced(self._scenario.heading(step))} = {short}"
+        return short
+
+    def event(self, clause: Clause) -> str:
+        """The event as it was typed, unless the tree's formulas have other names for its outcomes."""
+        parts = conjuncts(clause.event)
+        single = [(p.step, *p.outcomes) for p in parts if isinstance(p, Is) and len(p.outcomes) == 1]
+        if len(single) == len(parts) and all(step.position > 0 <= step.stage for step, _ in single):
+            if any(self.of(*taken).short != taken[1] for taken in single):
+                return ", ".join(self.alone(*taken) for taken in single)
+        return fenced(clause.text)
+
+
+def probability(of: str, *given: str) -> str:
+    """`P(A | B, C)`; empty conditions are left out."""
+    conditions = ", ".join(filter(None, given))
+    return f"P({of} | {conditions})" if conditions else f"P({of})"

@@ -1,0 +1,188 @@
+"""The text of a tree: its labels, branch numbers, counts, joints and payoffs, and which of them are blank."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from probtree.errors import ProbtreeError
+from probtree.figure.maths import fenced
+from probtree.figure.naming import Naming, probability
+from probtree.figure.options import Options
+from probtree.figure.population import population_for
+from probtree.figure.tree.diagram import Correction, Diagram, Row, Twig, Value
+from probtree.figure.tree.outline import outline
+from probtree.figure.tree.wording import Wording
+from probtree.model.expressions import Not, Path
+from probtree.numbers import Shown
+from probtree.solve import Solver
+
+# In characters: past these, the joint column drops its factors, and then its names.
+_LONGEST_ROW = 76
+_LONGEST_NAME = 56
+_LONGEST_WORKING = 48
+_LONGEST_UNDER_LEAF = 22  # of either, in a tree that grows down
+_LONGEST_CONDITION = 36
+_LONGEST_TRAIL = 200
+_LONGEST_STUB = 20
+_HIDDEN = Shown("")
+
+
+class Trail(NamedTuple):
+    """The path to a twig, in words and as a product. Either is None once it is too long to be of use."""
+
+    names: str | None = ""
+    factors: str | None = ""
+    exact: bool = True
+    conditions: str = ""  # the names again, as `--notation` writes them
+
+
+class Content:
+    """Builds one tree's diagram. In a `key`, blanks hold their numbers; otherwise no text has them."""
+
+    def __init__(self, solver: Solver, options: Options, key: bool = False, prefix: str = "n") -> None:
+        self.solver, self.options, self.key = solver, options, key
+        self.naming, self.wording = Naming(solver.scenario), Wording(solver.scenario, options)
+        self.given = self.naming.event(solver.condition) if solver.condition else ""
+        self.twigs, self.steps = outline(solver, options, prefix)
+        self.leaves = [twig for twig in self.twigs if not twig.children]
+        self.population, self.unit = options.counts, fenced(options.unit)
+        if self.population == "auto":
+            self.population = population_for(
+                {id(leaf.joint): leaf.joint.value for leaf in self.leaves}.values()
+            )
+        self.blank_branches, self.blank_joints = self._blanks()
+        self.trails = {self.twigs[0]: Trail()}
+        self._count = cache(self.wording.format.headcount)
+
+    def diagram(self, corrections: Mapping[Path, Correction] | None = None) -> Diagram:
+        scenario, root = self.solver.scenario, self.twigs[0]
+        root.label = f"Given {self.given}" if self.given else ""
+        if isinstance(self.population, int):
+            size = self._count(Fraction(self.population)).text
+            root.below = Value(Shown(f"{size} {self.unit}".strip()))
+        for twig in self.twigs[1:]:
+            self._write(twig)
+            if corrections:
+                twig.correction = corrections.get(twig.nodes[0].path)
+        headings = [fenced(scenario.heading(step)) for step in self.steps]
+        return Diagram(self.twigs, headings, self.options.title_for(scenario.title))
+
+    def with_rows(self, diagram: Diagram) -> Diagram:
+        """The diagram with what follows each leaf."""
+        has_names, has_working = self._room_in_rows() if self.options.joints else (False, False)
+        payoffs = self.payoffs()
+        for leaf in self.leaves:
+            names, factors, _, _ = self.trails[leaf]
+            blank = self.options.joints and leaf in self.blank_joints
+            is_product = factors and leaf.parent and leaf.parent.parent
+            shows_working = self.key and self.trails[leaf].exact if blank else has_working
+            payoff = payoffs.get(leaf)
+            if self.options.joints or payoffs:
+                leaf.row = Row(
+                    probability(names, self.given) if has_names and names else "",
+                    factors if factors and is_product and shows_working else "",
+                    self.shown_unless(self.wording.joint(leaf.joint), blank)
+                    if self.options.joints
+                    else _HIDDEN,
+                    "" if payoff is None else str(self.wording.amount(payoff)),
+                    blank,
+                )
+        heading = "Joint probability" if len(self.steps) > 1 else "Probability"
+        return diagram._replace(
+            result_heading=heading * self.options.joints, payoff_heading="Payoff" * bool(payoffs)
+        )
+
+    def payoffs(self) -> dict[Twig, Fraction]:
+        """Of each whole path that has one."""
+        if not self.solver.scenario.payoff:
+            return {}
+        found = {}
+        for leaf in self.leaves:
+            amounts = {None if node.fold else self.solver.payoff(node.path) for node in leaf.nodes}
+            if len(amounts) == 1 and (amount := amounts.pop()) is not None:
+                found[leaf] = amount
+        return found
+
+    def count(self, share: Fraction) -> Shown:
+        assert isinstance(self.population, int)
+        return self._count(share * self.population)
+
+    def shown_unless(self, shown: Shown, blank: bool) -> Shown:
+        return _HIDDEN if blank and not self.key else shown
+
+    def _write(self, twig: Twig) -> None:
+        assert twig.parent
+        node, options, before = twig.nodes[0], self.options, self.trails[twig.parent]
+        twig.label, short, twig.symbol = self.naming.of(node.step, node.outcome)
+        alone = self.naming.alone(node.step, node.outcome) if options.notation else ""
+        if len(twig.nodes) > 1:
+            either = " or ".join(self.naming.of(each.step, each.outcome).short for each in twig.nodes)
+            is_short = len(either) <= _LONGEST_STUB
+            twig.label, twig.symbol = either if is_short else f"{len(twig.nodes):,} others", ""
+            short = alone = either if is_short else "other"
+        if twig.fold == "aside" and any(each.fold for each in twig.nodes):
+            twig.label += "\u00a0…"
+
+        shown, factor = self.wording.branch(twig.number)
+        blank = twig in self.blank_branches
+        name = probability(alone, before.conditions, self.given) if options.notation else ""
+        twig.branch = Value(self.shown_unless(factor, True) if blank else shown, name, blank)
+        if options.derived and not blank:
+            twig.derived = node.derived or (twig.number.typed is None and twig.number.over is None)
+        if self.population:
+            blank = twig in self.blank_joints
+            twig.below = Value(self.shown_unless(self.count(twig.joint.value), blank), "", blank)
+
+        conditions = f"{before.conditions}, {alone}" if before.conditions else alone
+        trail = self.trails[twig] = Trail(
+            _longer(before.names, ", ", short),
+            _longer(before.factors, " × ", factor.text),
+            before.exact and factor.exact,
+            conditions if len(conditions) <= _LONGEST_CONDITION else f"…, {alone}",
+        )
+        if not options.blank:
+            is_product = trail.factors and trail.exact and twig.parent.parent
+            working = f" = {trail.factors}" if is_product else ""
+            name = probability(trail.names or "this path", self.given)
+            twig.tooltip = f"{name}{working} {self.wording.joint(twig.joint).equated}"
+
+    def _room_in_rows(self) -> tuple[bool, bool]:
+        """Whether the rows have their names, and their factors. No blank's number has a say in this."""
+        names = max(len(self.trails[leaf].names or "") or _LONGEST_TRAIL for leaf in self.leaves)
+        names += len(probability("", self.given))
+        trails = [self.trails[leaf] for leaf in self.leaves if leaf not in self.blank_joints]
+        working = max((len(trail.factors or "") or _LONGEST_TRAIL for trail in trails), default=0)
+        # Rounded factors would not give the joint, and blank ones must not be given away.
+        is_usable = all(trail.exact for trail in trails) and self.blank_branches <= self.blank_joints
+        if self.options.direction == "down":
+            return names <= _LONGEST_UNDER_LEAF, is_usable and working <= _LONGEST_UNDER_LEAF
+        has_names = names <= _LONGEST_NAME
+        return has_names, is_usable and working <= min(_LONGEST_WORKING, _LONGEST_ROW - names * has_names)
+
+    def _blanks(self) -> tuple[set[Twig], set[Twig]]:
+        """The twigs whose branch is blank, and those whose joint and count are."""
+        if not self.options.blank:
+            return set(), set()
+        word, twigs = self.options.blank.lower(), set(self.twigs[1:])
+        if word == "joints" and not (self.options.joints or self.population):
+            raise ProbtreeError("--blank joints cannot apply to a figure without joints")
+        if word in ("all", "branches", "joints"):
+            return twigs if word != "joints" else set(), twigs if word != "branches" else set()
+        event, text = self.solver.parse_event(self.options.blank)
+        chosen: set[Twig] = set()
+        for twig in self.twigs[1:]:
+            paths = (node.path for node in twig.nodes)
+            if twig.parent in chosen or not any(self.solver.could_hold_after(p, Not(event)) for p in paths):
+                chosen.add(twig)
+        if not chosen:
+            raise ProbtreeError(f"--blank '{text}' leaves nothing blank: no path shown lies wholly in it")
+        return chosen, chosen
+
+
+def _longer(trail: str | None, joiner: str, part: str) -> str | None:
+    if trail is None or len(trail) > _LONGEST_TRAIL:
+        return None
+    return f"{trail}{joiner}{part}" if trail else part

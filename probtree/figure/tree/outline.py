@@ -1,0 +1,56 @@
+"""Which nodes a figure has: the explicit tree, with all that is off the focus merged into stubs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from math import lcm
+
+from probtree.errors import ProbtreeError
+from probtree.figure.options import Options
+from probtree.figure.tree.diagram import Twig
+from probtree.model.expressions import Step
+from probtree.numbers import Number, common_style
+from probtree.solve import Solver
+from probtree.solve.explicit import Node
+
+MOST_LEAVES = 20_000
+
+
+def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[Twig], list[Step]]:
+    """The twigs, depth first and still without text, and the step of each level."""
+    focus = solver.parse_event(options.focus) if options.focus else None
+    if focus and not solver.could_hold_after((), focus.event):
+        raise ProbtreeError(f"cannot focus on '{focus.text}': no path of this tree leads to it")
+    tree = solver.expand(options.depth, focus.event if focus else None, MOST_LEAVES)
+    if not tree.steps:
+        raise ProbtreeError("this tree has no branches to draw")
+    levels = {step: level for level, step in enumerate(tree.steps, 1)}
+    stubs: dict[int, list[Node]] = defaultdict(list)  # by parent
+    if focus:
+        parents = {node.parent.id for node in tree.nodes if node.parent}
+        for node in tree.nodes:
+            if node.parent and node.id not in parents and not solver.could_hold_after(node.path, focus.event):
+                stubs[node.parent.id].append(node)
+    stub_of = {node.id: group for group in stubs.values() for node in group}
+
+    twigs = {0: Twig(f"{prefix}0", None, 0, (tree.root,))}
+    for node in tree.nodes:
+        group = stub_of.get(node.id)
+        if node.parent is None or (group and node is not group[-1]):
+            continue
+        twig = Twig(f"{prefix}{node.id}", twigs[node.parent.id], levels[node.step], tuple(group or (node,)))
+        twig.fold = "aside" if group else "more" if node.fold else ""
+        if group and len(group) > 1:
+            twig.number, twig.joint = total(n.p for n in group), total(n.joint for n in group)
+        twigs[node.id] = twig
+    return list(twigs.values()), tree.steps
+
+
+def total(numbers: Iterable[Number]) -> Number:
+    """The sum in its terms' style: 2/10 and 3/10 give 5/10."""
+    terms = list(numbers)
+    style = common_style(term.style for term in terms)
+    over = lcm(*(term.denominator for term in terms)) if style == "fraction" else None
+    return Number(sum((term.value for term in terms), Fraction(0)), style, over=over)
