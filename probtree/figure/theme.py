@@ -60,7 +60,7 @@ class Theme(NamedTuple):
 
     def faded(self, colour: str) -> str:
         """Set back, and still readable."""
-        return mix(self.paper, colour, 0.5)
+        return mix(self.paper, colour, 0.55)
 
     def text_on(self, fill: str) -> str:
         """The colour of text that stands on `fill`."""

@@ -25,8 +25,9 @@ def doubled(content: Content, diagram: Diagram) -> Diagram:
     content.leaves = diagram.leaves
     for twin in meets:
         twin.label, twin.symbol, twin.below = " ", "", None
-    mirror = mirror._replace(twigs=[twig for twig in mirror.twigs if twig not in unmet])
     heading = "Count" if content.population else "Joint probability"
+    twigs = [twig for twig in mirror.twigs if twig not in unmet]
+    mirror = mirror._replace(twigs=twigs, headings=[*mirror.headings[:-1], heading])
     return diagram._replace(result_heading=heading, mirror=mirror, meets=meets)
 
 

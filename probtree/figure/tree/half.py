@@ -47,7 +47,9 @@ class Half:
             self._symbol_widths[level] = max(width, self._symbol_widths.get(level, 0))
         leaves = sum(not twig.children for twig in twigs)
         margin = em * (0.7 if leaves <= 4 else 0.4 if leaves <= 8 else 0.24)
-        if not any(twig.fold == "aside" for twig in twigs):  # a focused tree must be as low as can be
+        if any(twig.fold == "aside" for twig in twigs):  # a focused tree is meant to fit a slide
+            style, margin = style._replace(compact=True), min(margin, 0.4 * em)
+        else:
             style = style._replace(reserve=(BLANK_SIZE[0] * em, BLANK_SIZE[1] * em))
         self._parts: dict[Twig, tuple[Face, Block | None]] = {}
         self.spots: dict[Twig, Spot] = {}
@@ -111,14 +113,15 @@ class Half:
         if symbol:
             left = box.left + _PAD[0] * em
             items += symbol.at(left, top, colour, "start", "node", owner)
-            items += label.at(left + self._symbol_widths[twig.level], top, colour, "start", "node", owner)
+            x = left + self._symbol_widths[twig.level]
+            items += label.at(x, top, colour, "start", "node", owner)
         elif twig.fold == "aside" and not self._down:
             items += label.at(box.left + _PAD[0] * em, top, colour, "start", "node", owner)
         else:
             items += label.at(x, top, colour, "middle", "node", owner)
         if below:
             drop = (label.height + _LINE_GAP * em) / 2 if twig.label else 0
-            items += below.at(x, y + drop, colour, "middle", "node", owner)
+            items += below.at(x, y + drop, colour, "start" if symbol else "middle", "node", owner)
         return items
 
     def heading(self, level: int, edge: float) -> list[Item]:
@@ -145,10 +148,11 @@ class Half:
         if not (twig.label or below):
             return Face(None, label, None, (_DOT * em, _DOT * em))
         symbol = measure(twig.symbol, em, bold=True) if twig.symbol else None
-        width = label.width + (self._symbol_widths[twig.level] if symbol else 0)
+        width = label.width
         height = label.height if twig.label else -_LINE_GAP * em
         if below:
             width, height = max(width, below.width), height + _LINE_GAP * em + below.height
+        width += self._symbol_widths[twig.level] if symbol else 0
         pad = 0.06 if twig.fold == "aside" and not self._down else _PAD[1]
         return Face(symbol, label, below, (max(width + 2 * _PAD[0] * em, 2.2 * em), height + 2 * pad * em))
 

@@ -7,6 +7,7 @@ holds its numbers too, so nothing in it can touch anything in another.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from math import hypot
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ Size = tuple[float, float]  # width, height
 _CLEAR = 0.28  # between a number and its line
 _WIDEST_ON_SLOPE = 7.5  # a wider number gets a shelf
 _LONGEST_FAN = 13
+_EVENNESS = 1.2  # how much broader a fork may grow to have its branches evenly spaced
 _SLOPE_SHARE = 0.56  # how far along a sloping line its number sits
 
 
@@ -43,6 +45,7 @@ class Style(NamedTuple):
     em: float
     down: bool = False
     reserve: Size = (0, 0)  # room kept for every tag, so that a blank box in its place moves nothing
+    compact: bool = False
     shelve_last: bool = False  # the last level's lines will cross, so their numbers must be on shelves
 
 
@@ -110,11 +113,11 @@ class Plan:
             along, across = self._beside_slope(spot, spot.across - parent.across, spot.tag)
             centre = point(start + along, parent.across + across)
         else:
-            line.append(point(end - self._shelves[level], spot.across))
+            is_level = len(parent.children) == 1 and not self.style.shelve_last
+            shelf = self._gaps[level] if is_level else self._shelves[level]
+            line += [] if is_level else [point(end - shelf, spot.across)]
             aside = spot.tag[self._across] / 2 + _CLEAR * self.style.em
-            centre = point(
-                end - self._shelves[level] / 2, spot.across + (aside if self.style.down else -aside)
-            )
+            centre = point(end - shelf / 2, spot.across + (aside if self.style.down else -aside))
         line.append(point(end, spot.across))
         return tuple(line), centre
 
@@ -146,18 +149,18 @@ class Plan:
 
     def _stack(self, parent: Spot) -> float:
         """Put the children side by side, centred on their parent; return how far the outer ones are from it."""
-        previous, *others = parent.children
-        clear = _CLEAR * self.style.em
-        for child in others:
+        steps = []
+        for previous, child in pairwise(parent.children):
             step = previous.after + child.before
             if not child.side:
                 between = previous if self.style.down else child
-                step = max(step, self._kept(between)[self._across] + 1.7 * clear)
-            child.across = previous.across + step
-            previous = child
-        rise = previous.across / 2
-        for child in parent.children:
-            child.across -= rise
+                step = max(step, self._kept(between)[self._across] + 1.7 * _CLEAR * self.style.em)
+            steps.append(step)
+        if len(steps) > 1 and not self.style.compact and max(steps) * len(steps) <= _EVENNESS * sum(steps):
+            steps = [max(steps)] * len(steps)
+        rise = sum(steps) / 2
+        for child, across in zip(parent.children, accumulate(steps, initial=-rise), strict=True):
+            child.across = across
         return rise
 
     def _enclose(self, parent: Spot) -> None:

@@ -16,7 +16,9 @@ from probtree.figure.tree.looks import Reveal, pens
 from probtree.figure.tree.notes import SetNote
 from probtree.figure.tree.results import Results
 
-_NOTE_GAP = 0.8  # ems
+# In ems.
+_NOTE_GAP = 1.0
+_SLIDE_WIDTH = 66  # what fits a 16:9 slide, between its margins, with text of 14 pt
 
 
 class Picture:
@@ -77,10 +79,12 @@ class Picture:
         em, plan, mirror = self.theme.size, self.tree.plan, self.mirror
         margin = MARGIN * em
         self._results_start = plan.length + plan.overhangs[-1] + self.results.gap
+        slide = max(_SLIDE_WIDTH * em, plan.breadth * 16 / 9)
+        self.results = self.results.within(slide - self._results_start)
         length, breadth = self._results_start + self.results.length, plan.breadth
         headings = self.tree.headings + self.results.headings
         if mirror:
-            length = plan.middle(-1) + mirror.plan.middle(-1)
+            length = plan.length + mirror.plan.starts[-1]
             breadth, headings = max(breadth, mirror.plan.breadth), headings + mirror.headings
         header = max(label.width if self.down else label.height + 0.4 * em for label in headings)
         clear = em * (1 if self.down else 0.4)

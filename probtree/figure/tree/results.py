@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from probtree.figure.formula import BLANK_SIZE, Blank, Formula, Sign
 from probtree.figure.scene import Box, Item, Line, Shape
-from probtree.figure.text import Label, measure
+from probtree.figure.text import measure
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Diagram, Row, Twig
 from probtree.figure.tree.half import Block, Half, ruled_heading
 from probtree.figure.tree.looks import Pen
+
+NAME, WORKING, VALUE, PAYOFF = range(4)
 
 # In ems.
 _GAP = 1.5  # before the results, and before the payoffs
@@ -21,51 +22,57 @@ _WORKING_BLANK = 11.0  # room to write a product and its value
 _LINE = 1.45
 
 
-class Cells(NamedTuple):
-    name: Block | None
-    working: Block | None
-    value: Block | None
-    payoff: Block | None
-
-
 class Results:
-    """Columns to the right of the leaves, or lines under them."""
+    """Columns to the right of the leaves, or lines under them. One column can be left out, to save room."""
 
-    def __init__(self, diagram: Diagram, theme: Theme, down: bool) -> None:
-        self.diagram, self.theme, self.down = diagram, theme, down
-        em, leaves = theme.size, diagram.leaves
-        self.cells = {leaf: self._cells(leaf.row) for leaf in leaves if leaf.row}
-        columns = list(zip(*self.cells.values(), strict=True)) or [()] * 4
-        self.widths = [max((cell.width for cell in column if cell), default=0.0) for column in columns]
-        self.headings: list[Label] = [
-            measure(text if self.cells else "", em, bold=True)
-            for text in (diagram.result_heading, diagram.payoff_heading)
+    def __init__(self, diagram: Diagram, theme: Theme, down: bool, without: int | None = None) -> None:
+        self.diagram, self.theme, self.down, self._without = diagram, theme, down, without
+        em, rows = theme.size, {leaf: leaf.row for leaf in diagram.twigs if leaf.row}
+        self._has_working = without != WORKING and any(row.working and not row.blank for row in rows.values())
+        self._has_blank = any(row.blank for row in rows.values())
+        alike = {row: self._cells(row) for row in set(rows.values())}
+        self.cells = {leaf: alike[row] for leaf, row in rows.items()}
+        self.widths = [
+            max((cell.width for cells in alike.values() if (cell := cells[column])), default=0.0)
+            for column in range(4)
         ]
+        texts = (diagram.result_heading, diagram.payoff_heading) if rows else ("", "")
+        self.headings = [measure(text, em, bold=True) for text in texts]
         self.signs = 0 if diagram.mirror else len(diagram.highlights) * _SIGN * em
-        # Where each of the four cells starts, from the start of the results; and where the joints end.
+        self.gap = (0.5 if down else _GAP) * em if rows or self.signs else 0
+
+        # Where each cell starts, from the start of the results.
         self.offsets = [self.signs + _SPACE * em * bool(self.signs)]
-        for width in self.widths[:3]:
+        for width in self.widths[:PAYOFF]:
             self.offsets.append(
-                self.offsets[-1] + ((_LINE * em if down else width + _SPACE * em) if width else 0)
+                self.offsets[-1] + (_LINE * em if down else width + _SPACE * em) * bool(width)
             )
-        self._joints_end = self.length = self.offsets[3]
+        self._joints_end = self.length = self.offsets[PAYOFF]
         if not down:
-            self._joints_end = max(self.offsets[3] - _SPACE * em, self.offsets[0] + self.headings[0].width)
-            self.offsets[3] = self._joints_end + _GAP * em * any(self.widths[:3])
-            self.length = self._joints_end
-        if self.widths[3]:
-            self.length = self.offsets[3] + (
-                _LINE * em if down else max(self.widths[3], self.headings[1].width)
+            if self._has_blank:  # it takes the place of both the working and the value
+                self.length = self.offsets[WORKING] + self._blanks_reach(rows) + _SPACE * em
+            self._joints_end = self.length = max(
+                self.length - _SPACE * em, self.offsets[NAME] + self.headings[0].width
             )
-        self.gap = (0.5 if down else _GAP) * em if self.cells or self.signs else 0
+            self.offsets[PAYOFF] = self._joints_end + _GAP * em * any(self.widths[:PAYOFF])
+        if self.widths[PAYOFF]:
+            own = _LINE * em if down else max(self.widths[PAYOFF], self.headings[1].width)
+            self.length = self.offsets[PAYOFF] + own
 
     @property
     def room(self) -> float:
         """What a leaf needs across the tree."""
         if self.down:
             return max(self.widths) + self.theme.size * bool(self.cells)
-        has_blank = any(leaf.row and leaf.row.blank for leaf in self.cells)
-        return (BLANK_SIZE[1] + 0.25) * self.theme.size * has_blank
+        return (BLANK_SIZE[1] + 0.25) * self.theme.size * self._has_blank
+
+    def within(self, length: float) -> Results:
+        """These results, or if they are longer, the same without their names or factors: whichever is wider."""
+        if self.down or self.length <= length or not (self.widths[NAME] and self.widths[WORKING]):
+            return self
+        return Results(
+            self.diagram, self.theme, False, NAME if self.widths[NAME] > self.widths[WORKING] else WORKING
+        )
 
     def items(
         self, half: Half, start: float, edge: float, pens: Mapping[Twig, Pen], highlights: int
@@ -78,36 +85,41 @@ class Results:
                 items += self._lead_in(half, leaf, x, y, pens[leaf])
             if highlights and self.signs:
                 items += self._signs(leaf, x, y, highlights)
-            if leaf in self.cells:
-                items += self._row(leaf, x, y, pens[leaf].text)
+            if leaf.row:
+                items += self._row(leaf, leaf.row, x, y, pens[leaf].text)
         return items
 
-    def _cells(self, row: Row) -> Cells:
+    def _cells(self, row: Row) -> tuple[Block | None, ...]:
         em = self.theme.size
-        name = measure(row.name, em) if row.name else None
+        name = measure(row.name, em) if row.name and self._without != NAME else None
         payoff = measure(row.payoff, em) if row.payoff else None
-        lead = "= " if row.name else ""
         if row.blank:
             answer = f"{row.working} {row.value.equated}" if row.working and not self.down else str(row.value)
             blank = Blank(answer, BLANK_SIZE[0] + 1 if self.down else _WORKING_BLANK)
-            return Cells(name, None, Formula([lead.strip(), blank], self.theme), payoff)
-        working = measure(lead + row.working, em) if row.working else None
-        value = row.value.equated if name or working else str(row.value)
-        return Cells(name, working, measure(value, em, bold=True) if value else None, payoff)
+            return name, None, Formula(["=" if name else "", blank], self.theme), payoff
+        has_working = row.working and self._has_working
+        working = measure(f"= {row.working}" if name else row.working, em) if has_working else None
+        value = row.value.equated if name or self._has_working else str(row.value)
+        return name, working, measure(value, em, bold=True) if row.value.text else None, payoff
 
-    def _row(self, leaf: Twig, x: float, y: float, colour: str) -> list[Item]:
+    def _blanks_reach(self, rows: Mapping[Twig, Row]) -> float:
+        """How far the widest row reaches past its name."""
+        before_value = self.offsets[VALUE] - self.offsets[WORKING]
+        values = ((row, self.cells[leaf][VALUE]) for leaf, row in rows.items())
+        return max(value.width + before_value * (not row.blank) for row, value in values if value)
+
+    def _row(self, leaf: Twig, row: Row, x: float, y: float, colour: str) -> list[Item]:
         items: list[Item] = []
         for column, cell in enumerate(self.cells[leaf]):
             if cell and self.down:
-                items += cell.at(x, self._line(y, column), colour, "middle", "result", leaf.id)
-            elif cell and column == 3:
+                middle = y + self.offsets[column] + _LINE * self.theme.size / 2
+                items += cell.at(x, middle, colour, "middle", "result", leaf.id)
+            elif cell and column == PAYOFF:
                 items += cell.at(x + self.length, y, colour, "end", "result", leaf.id)
             elif cell:
-                items += cell.at(x + self.offsets[column], y, colour, "start", "result", leaf.id)
+                left = x + self.offsets[WORKING if row.blank and column == VALUE else column]
+                items += cell.at(left, y, colour, "start", "result", leaf.id)
         return items
-
-    def _line(self, top: float, column: int) -> float:
-        return top + self.offsets[column] + _LINE * self.theme.size / 2
 
     def _signs(self, leaf: Twig, x: float, y: float, highlights: int) -> list[Item]:
         items: list[Item] = []
@@ -121,7 +133,8 @@ class Results:
 
     def _lead_in(self, half: Half, leaf: Twig, x: float, y: float, pen: Pen) -> list[Item]:
         """Dots from a path that ends early to its row, and a band behind a highlighted row."""
-        em, items = self.theme.size, list[Item]()
+        em = self.theme.size
+        items: list[Item] = []
         if leaf.level < len(self.diagram.headings):
             ends = (half.leaf_box(leaf).right + 0.5 * em, y), (x - 0.7 * em, y)
             items.append(Line(ends, self.theme.faded(pen.line), em / 12, "dotted", "result", leaf.id))
@@ -132,7 +145,7 @@ class Results:
 
     def _headings(self, half: Half, start: float, edge: float) -> list[Item]:
         x, y = half.plan.point(start, edge)
-        spans = (self.offsets[0], self._joints_end), (self.offsets[3], self.length)
+        spans = (self.offsets[NAME], self._joints_end), (self.offsets[PAYOFF], self.length)
         items: list[Item] = []
         for label, (first, last) in zip(self.headings, spans, strict=True):
             if label.width and self.down:
