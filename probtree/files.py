@@ -30,6 +30,10 @@ def reading(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
             f"{display_name(path)} is not {encoding or 'UTF-8 or UTF-16'} text",
             hint="save it again with the encoding UTF-8 (in a spreadsheet, as 'CSV UTF-8')",
         ) from None
+    except LookupError as error:
+        if type(error) is not LookupError:
+            raise
+        raise ProbtreeError(f"unknown encoding '{encoding}'", hint="try cp1252 or utf-8") from None
     except OSError as error:
         raise ProbtreeError(f"cannot read {display_name(path)}: {_reason(error)}") from None
 
@@ -51,6 +55,18 @@ def refuse_large(size: int, name: str) -> None:
 
 def display_name(path: FilePath) -> str:
     return "<stdin>" if path == STANDARD_STREAM else os.fspath(path)
+
+
+def default_stem(path: FilePath) -> str:
+    """What an output is named after when it has no name of its own."""
+    return "tree" if path == STANDARD_STREAM else os.path.splitext(os.path.basename(path))[0]
+
+
+def make_folder(path: FilePath) -> None:
+    try:
+        os.makedirs(path, exist_ok=True)
+    except OSError as error:
+        raise ProbtreeError(f"cannot create the folder {os.fspath(path)}: {_reason(error)}") from None
 
 
 def write_files(contents: Mapping[str, bytes], inputs: Iterable[FilePath] = ()) -> None:

@@ -14,6 +14,7 @@ Style = Literal["whole", "fraction", "decimal", "percent"]
 DIGITS = 3
 _LONGEST_DECIMAL = 6  # significant digits that still print in full by default
 _LONGEST_FRACTION = 10**12
+_LONGEST_ANSWER = 10**40  # a longer fraction prints only as a decimal
 _MOST_ZEROS = 15  # after the point; a smaller value prints with a power of ten
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -127,9 +128,9 @@ def both_ways(value: Fraction | float, style: Style = "decimal", digits: int = 4
     decimal = Format(decimal_style).value(value)
     if not decimal.exact:
         decimal = Format(decimal_style, digits).value(value)
-    fraction = Format("fraction").value(value)
-    is_new = fraction.exact and ("/" in fraction.text or not decimal.exact)
-    return f"{fraction.equated} {decimal.equated}" if is_new else decimal.equated
+    is_short = not isinstance(value, float) and max(abs(value.numerator), value.denominator) < _LONGEST_ANSWER
+    is_new = is_short and str(value) != decimal.text
+    return f"= {value} {decimal.equated}" if is_new else decimal.equated
 
 
 def round_half_up(value: Fraction) -> int:

@@ -85,6 +85,14 @@ class Fact(NamedTuple):
     place: Place | None = None
 
 
+class Solved(NamedTuple):
+    """An unknown that facts fixed: `x`, which stands for `P(late | bike)`, is 0.05."""
+
+    symbol: str
+    meaning: str
+    value: Number
+
+
 class Payment(NamedTuple):
     """One line of `payoff`, with the words that its two sides were typed in."""
 
@@ -116,6 +124,8 @@ class Scenario(NamedTuple):
     constants: Mapping[str, Quantity] = EMPTY  # from `let` and `unknowns`
     unknowns: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
+    equations: tuple[tuple[str, str], ...] = ()  # each fact that was solved, and its equation in the symbols
+    solved: tuple[Solved, ...] = ()
     payoff: tuple[Payment, ...] = ()
     title: str | None = None
     text: str | None = None

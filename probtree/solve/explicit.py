@@ -1,9 +1,11 @@
-"""The explicit tree: a networkx graph, expanded only as far as it is shown."""
+"""The explicit tree, expanded only as far as it is shown."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from bisect import bisect
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -20,6 +22,7 @@ MAX_LEAVES = 300_000
 MAX_DEPTH = 1000
 _LOOP_STEPS = (4, 3, 2)  # an endless loop is drawn to the first of these that gives few enough leaves
 _LOOP_LEAVES = 16
+_WHOLE_LOOP_LEAVES = 300
 
 Fold = Literal["depth", "focus", "loop"]
 
@@ -33,7 +36,7 @@ class Node:
     Ids count in reading order from the root, 0. `derived` marks a branch worked out from facts.
     """
 
-    __slots__ = ("depth", "derived", "fold", "id", "joint", "outcome", "p", "parent", "step")
+    __slots__ = ("children", "depth", "derived", "fold", "id", "joint", "outcome", "p", "parent", "step")
 
     def __init__(
         self, parent: Node | None, step: Step, outcome: str, p: Number, joint: Number, derived: bool
@@ -44,6 +47,7 @@ class Node:
         self.step, self.outcome = step, outcome
         self.p, self.joint, self.derived = p, joint, derived
         self.fold: Fold | None = None
+        self.children: Sequence[Node] = ()
 
     @property
     def lineage(self) -> list[Node]:
@@ -68,50 +72,68 @@ class Bounds(NamedTuple):
 
 
 class ExplicitTree:
-    """`graph` has the nodes' ids. Its edges carry `p`, and its nodes `outcome`, `stage` and `joint`."""
+    """The nodes in reading order, and the same tree as a networkx graph.
+
+    The graph is built when it is first asked for, since importing networkx takes longer than drawing a figure.
+    """
 
     def __init__(self, scenario: Scenario, nodes: list[Node]) -> None:
-        import networkx as nx
-
-        self.nodes, self.root = nodes, nodes[0]
+        self.scenario, self.nodes, self.root = scenario, nodes, nodes[0]
         present = {node.step for node in nodes[1:]}
         self.steps = [step for step in scenario.levels or sorted(present) if step in present]
-        names = {step: scenario.step_name(step) for step in present}
-        self.graph: nx.DiGraph[int] = nx.DiGraph()
-        self.graph.add_node(0, outcome=None, stage=None, joint=Fraction(1))
-        add_node, add_edge = self.graph.add_node, self.graph.add_edge
-        for node in nodes:
-            if node.parent:
-                add_node(node.id, outcome=node.outcome, stage=names[node.step], joint=node.joint.value)
-                add_edge(node.parent.id, node.id, p=node.p.value)
 
-    def children(self, node: Node) -> list[Node]:
-        return [self.nodes[child] for child in self.graph.successors(node.id)]
+    def children(self, node: Node) -> Sequence[Node]:
+        return node.children
 
     @property
     def leaves(self) -> list[Node]:
         """Folded nodes among them."""
-        return [self.nodes[id_] for id_, children in self.graph.adjacency() if not children]
+        return [node for node in self.nodes if not node.children]
+
+    @cached_property
+    def graph(self) -> nx.DiGraph[int]:
+        """By the nodes' ids. Edges carry `p`, and nodes `outcome`, `stage` and `joint`."""
+        import networkx as nx
+
+        names = {step: self.scenario.step_name(step) for step in self.steps}
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        graph.add_node(0, outcome=None, stage=None, joint=Fraction(1))
+        add_node, add_edge = graph.add_node, graph.add_edge
+        for node in self.nodes:
+            if node.parent:
+                add_node(node.id, outcome=node.outcome, stage=names[node.step], joint=node.joint.value)
+                add_edge(node.parent.id, node.id, p=node.p.value)
+        return graph
 
 
 def expand(scenario: Scenario, process: Process, bounds: Bounds) -> list[Node]:
     """The nodes in reading order."""
-    endless = {index for index, stage in enumerate(scenario.stages) if stage.most_steps is None}
-    loop_steps = MAX_DEPTH
+    loop_steps = MAX_DEPTH if bounds.depth is not None else _steps_of_loops(scenario, process)
 
     def fold_at(split: Split, depth: int) -> Fold | None:
-        is_loop = split.step.stage in endless
-        if depth == bounds.depth or (is_loop and split.step.position > loop_steps):
-            return "loop" if is_loop else "depth"
+        if depth == bounds.depth or _in_loop_past(scenario, split, loop_steps):
+            return "loop" if _in_loop_past(scenario, split, 0) else "depth"
         return None
 
-    if endless and bounds.depth is None:
-        for loop_steps in _LOOP_STEPS:  # noqa: B007 (fold_at reads it)
-            if count_leaves(process, _LOOP_LEAVES, fold_at) <= _LOOP_LEAVES:
-                break
     if bounds.keeps is None and count_leaves(process, bounds.most_leaves, fold_at) > bounds.most_leaves:
         raise too_large(bounds.most_leaves)
     return list(_nodes(process, bounds, fold_at))
+
+
+def _steps_of_loops(scenario: Scenario, process: Process) -> int:
+    """How many steps of an endless loop to show. One that ends by itself, as a best of five does, shows whole."""
+
+    def leaves(steps: int, most: int) -> int:
+        return count_leaves(process, most, lambda split, _: _in_loop_past(scenario, split, steps))
+
+    if (
+        all(stage.most_steps for stage in scenario.stages)
+        or leaves(MAX_DEPTH, _WHOLE_LOOP_LEAVES) <= _WHOLE_LOOP_LEAVES
+    ):
+        return MAX_DEPTH
+    return next(
+        (steps for steps in _LOOP_STEPS if leaves(steps, _LOOP_LEAVES) <= _LOOP_LEAVES), _LOOP_STEPS[-1]
+    )
 
 
 def _nodes(process: Process, bounds: Bounds, fold_at: Callable[[Split, int], Fold | None]) -> Iterator[Node]:
@@ -135,10 +157,18 @@ def _nodes(process: Process, bounds: Bounds, fold_at: Callable[[Split, int], Fol
         leaves += len(states) - 1
         if leaves > bounds.most_leaves or node.depth >= MAX_DEPTH:
             raise too_large(bounds.most_leaves)
-        for branch in reversed(range(len(states))):
-            outcome, p = fork.outcomes[branch], fork.probabilities[branch]
-            joint = products.of(node.joint, p) if node.parent else p
-            pending.append((Node(node, step, outcome, p, joint, outcome in fork.derived), states[branch]))
+        node.children = [
+            Node(
+                node,
+                step,
+                outcome,
+                p,
+                products.of(node.joint, p) if node.parent else p,
+                outcome in fork.derived,
+            )
+            for outcome, p in zip(fork.outcomes, fork.probabilities, strict=True)
+        ]
+        pending += zip(node.children[::-1], states[::-1], strict=True)
 
 
 class _Products:
@@ -168,7 +198,7 @@ def shown_split(process: Process, state: Hashable) -> Split | None:
     return split
 
 
-def count_leaves(process: Process, most: int, fold_at: Callable[[Split, int], Fold | None]) -> int:
+def count_leaves(process: Process, most: int, fold_at: Callable[[Split, int], object]) -> int:
     """The number of leaves, or any number above `most`. Merged states make it quick at any size."""
     layer: dict[Hashable, int] = {process.start: 1}
     leaves = 1
@@ -183,6 +213,20 @@ def count_leaves(process: Process, most: int, fold_at: Callable[[Split, int], Fo
         if not (layer := following):
             return leaves
     return most + 1
+
+
+def depth_within(scenario: Scenario, process: Process, most: int) -> int | None:
+    """The greatest depth with at most so many leaves; None if the tree needs no folding, or folds its own loop."""
+    if count_leaves(process, most, lambda split, _: _in_loop_past(scenario, split, _LOOP_STEPS[-1])) <= most:
+        return None
+    depths = range(2, min(most, MAX_DEPTH))
+    return 1 + bisect(
+        depths, most, key=lambda cut: count_leaves(process, most, lambda _, depth: depth == cut)
+    )
+
+
+def _in_loop_past(scenario: Scenario, split: Split, steps: int) -> bool:
+    return scenario.stages[split.step.stage].most_steps is None and split.step.position > steps
 
 
 def too_large(most_leaves: int) -> ProbtreeError:

@@ -86,10 +86,9 @@ def redrawn(scenario: Scenario, nodes: list[Node], order: list[Step]) -> Scenari
             )
         drawn.append(DrawnFork(order[level], forks[key], tuple(children)))
         queue[position] = [], level
+    reached = dict(sorted(order))
     stages = tuple(
-        stage._replace(
-            rules=(), until=None, most_steps=max([s.position for s in order if s.stage == index] or [1])
-        )
+        stage._replace(rules=(), until=None, most_steps=stage.most_steps or reached.get(index, 1))
         for index, stage in enumerate(scenario.stages)
     )
     return scenario._replace(stages=stages, drawn=tuple(drawn), levels=tuple(order))

@@ -225,6 +225,12 @@ class Solver(Answerer):
         nodes = expand(self._shown_scenario, self._shown, Bounds(depth, keeps, most_leaves or MAX_LEAVES))
         return ExplicitTree(self._shown_scenario, nodes)
 
+    def depth_within(self, most_leaves: int) -> int | None:
+        """The depth to fold at for at most so many leaves; None if there is no need."""
+        from probtree.solve.explicit import depth_within
+
+        return depth_within(self._shown_scenario, self._shown, most_leaves)
+
     def all_nodes(self, most_leaves: int | None = None) -> list[Node]:
         """The whole tree in reading order, without its graph. An endless loop is an error."""
         from probtree.solve.explicit import MAX_LEAVES

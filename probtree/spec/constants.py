@@ -44,6 +44,12 @@ def read_constants(fields: dict[str, Node], overrides: Mapping[str, str], proble
     return Scenario(constants=constants, unknowns=unknowns)
 
 
+def sets(document: Node, name: str) -> bool:
+    """Whether the document has the name under `let`."""
+    lets = [value for key, value in document.pairs("the scenario") if key.word == "let"]
+    return any(key.word == name.lower() for node in lets for key, _ in node.pairs("'let'"))
+
+
 def _new_name(node: Node, taken: Mapping[str, object]) -> str:
     name = node.text("a name")
     if not (name[0].isalpha() or name[0] == "_") or name.lower() in ("rest", "unknown"):

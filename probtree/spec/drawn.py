@@ -49,8 +49,12 @@ def read_tree(fields: dict[str, Node], context: Context) -> Scenario:
             if then is not None:
                 pending.append((then, depth + 1))
         forks.append((depth, fork, tuple(children)))
-    if (deepest := forks[-1][0] + 1) < len(levels):
-        raise levels[deepest].node.error(f"'stages' names {len(levels)} levels, but the tree has {deepest}")
+    for level in levels[forks[-1][0] + 1 :]:  # one that no path reaches is known by its outcomes alone
+        if not level.outcomes:
+            raise level.node.error(
+                f"'stages' names {len(levels)} levels, but the tree has {forks[-1][0] + 1}"
+            )
+        readers.setdefault(level.stage, ForkReader(context, level.outcomes))
     order = _chronology(fields.get("chronology"), list(readers), context)
     spellings = {name: reader.spellings() for name, reader in readers.items()}
     stages = tuple(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal
@@ -14,6 +15,7 @@ MAX_NESTING = 1000
 
 Kind = Literal["text", "list", "mapping"]
 
+_CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _DESCRIPTIONS = {"text": "a single value", "list": "a list", "mapping": "'name: value' pairs"}
 
@@ -53,6 +55,8 @@ class Node:
         if self.kind != "text" or self.is_empty:
             hint = None if self.is_empty else "if this is text, put it in quotes"
             raise self._wrong_kind(what, "text", hint)
+        if not self.value.isprintable() and (match := re.search(_CONTROL_CHARACTER, self.value)):
+            raise self.error(f"{what} holds the invisible character U+{ord(match[0]):04X}", "delete it")
         return self.value.strip()
 
     def truth(self, what: str) -> bool:

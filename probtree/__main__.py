@@ -1,0 +1,3 @@
+from probtree.cli import main
+
+main()

@@ -1,0 +1,126 @@
+"""Every figure of every scenario in some files and folders."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from probtree.api.figure import Figure
+from probtree.api.loading import Settings, drawing_options, load, load_sharing, read_settings
+from probtree.api.tree import Tree
+from probtree.errors import Diagnostic, Place, ProbtreeError, located, suggestion
+from probtree.figure.options import Options
+from probtree.files import FilePath, default_stem, display_name, make_folder, write_files
+from probtree.model.scenario import FigureEntry
+from probtree.render import FORMATS
+
+ENDINGS = (".yaml", ".yml", ".json")
+_RENAME = "give one another name under 'figures'"
+
+
+class _Job(NamedTuple):
+    tree: Tree
+    path: str
+    entry: FigureEntry
+
+
+def build(
+    paths: FilePath | Iterable[FilePath],
+    folder: FilePath = "output",
+    formats: str | Sequence[str] = "svg",
+    set: Settings | None = None,
+    on_figure: Callable[[int, int, list[str]], None] | None = None,
+    only: Collection[str] | None = None,
+) -> list[str]:
+    """Draw each entry of `figures` as NAME.svg, and a scenario without any as STEM.svg. Returns the names written.
+
+    A file that fails does not stop the others; the error at the end reports them all.
+    After each figure, `on_figure` gets how many are done, how many there are, and the names just written.
+    `only` names the files to draw again; the others are just read, so that no two figures share a name.
+    """
+    formats = _formats(formats)
+    files = scenario_files([paths] if isinstance(paths, str | os.PathLike) else paths)
+    trees, failures = load_sharing(files, set or {})
+    jobs = [job for job in _jobs(trees, failures) if only is None or job.path in only]
+    written: dict[str, None] = {}
+    for done, job in enumerate(jobs, 1):
+        contents: dict[str, bytes] = {}
+        try:
+            with located(job.entry.place or Place(display_name(job.path), 1, 1)):
+                contents = _drawn(job, os.fspath(folder), formats, set or {})
+                if clash := written.keys() & contents.keys():
+                    raise ProbtreeError(f"{min(clash)} is also a frame of another figure", hint=_RENAME)
+                make_folder(folder)
+                write_files(contents, inputs=files)
+        except ProbtreeError as error:
+            failures += [_in_file(diagnostic, job) for diagnostic in error.diagnostics]
+            contents = {}
+        written |= dict.fromkeys(contents)
+        if on_figure:
+            on_figure(done, len(jobs), list(contents))
+    if failures:
+        raise ProbtreeError.of(failures)
+    return list(written)
+
+
+def scenario_files(paths: Iterable[FilePath]) -> list[str]:
+    """The files named and those in the folders named, less any whose path has a part starting with . or _."""
+    found: dict[Path, str] = {}
+    for path in map(Path, paths):
+        inside = (
+            sorted(file for file in path.rglob("*") if is_scenario(file, path)) if path.is_dir() else [path]
+        )
+        if not inside:
+            raise ProbtreeError(
+                f"{path} holds no scenario", hint="a scenario's name ends in .yaml, .yml or .json"
+            )
+        for file in inside:
+            found.setdefault(file.resolve(), str(file))
+    return list(found.values())
+
+
+def is_scenario(file: Path, folder: Path) -> bool:
+    is_hidden = any(part[0] in "._" for part in file.relative_to(folder).parts)
+    return file.suffix.lower() in ENDINGS and not is_hidden and not file.is_dir()
+
+
+def _formats(formats: Any) -> list[str]:
+    words = formats.split(",") if isinstance(formats, str) else formats
+    names = [str(word).strip(" .").lower() for word in words]
+    for name in names:
+        if name not in FORMATS:
+            raise ProbtreeError(f"unknown figure format '{name}'", hint=suggestion(name, FORMATS))
+    return list(dict.fromkeys(names))
+
+
+def _jobs(trees: dict[str, Tree], failures: list[Diagnostic]) -> Iterator[_Job]:
+    """No figure is written over another, also where file names ignore case."""
+    owners: dict[str, _Job] = {}
+    for path, tree in trees.items():
+        for entry in tree.scenario.figures or [FigureEntry(default_stem(path), {})]:
+            job = _Job(tree, path, entry)
+            if (first := owners.setdefault(entry.name.casefold(), job)) is job:
+                yield job
+            else:
+                message = f"both {first.path} and {path} have a figure named '{entry.name}'"
+                failures.append(Diagnostic(message, entry.place, _RENAME))
+
+
+def _drawn(job: _Job, folder: str, formats: list[str], settings: Settings) -> dict[str, bytes]:
+    tree, own = job.tree, {name.lower(): value for name, value in job.entry.options.items()}
+    if "set" in own:
+        shared = {name: value for name, value in settings.items() if tree.solver.names.operands.find(name)}
+        tree = load(job.path, shared | read_settings(own["set"]))
+    figure = Figure(tree.solver, Options.read(drawing_options(job.entry)))
+    contents: dict[str, bytes] = {}
+    for format in _formats(own["format"]) if "format" in own else formats:
+        contents |= figure.files(os.path.join(folder, f"{job.entry.name}.{format}"))
+    return contents
+
+
+def _in_file(diagnostic: Diagnostic, job: _Job) -> Diagnostic:
+    """An error in an option's query points at the figure's entry."""
+    is_elsewhere = diagnostic.place and diagnostic.place.file != job.tree.scenario.source
+    return diagnostic._replace(place=job.entry.place) if is_elsewhere and job.entry.place else diagnostic

@@ -1,0 +1,75 @@
+"""A figure that is laid out, and can be written in any format."""
+
+from __future__ import annotations
+
+import os
+
+from probtree.errors import ProbtreeError, listing
+from probtree.figure.options import Options
+from probtree.figure.scene import Scene
+from probtree.files import FilePath, write_files
+from probtree.render import FORMATS, SINGLE_FRAME, render
+from probtree.solve import Solver
+from probtree.solve.answers import Answerer
+
+
+class Figure:
+    """Get one from `Tree.draw`. With `steps` it has several `frames`."""
+
+    def __init__(self, solver: Answerer, options: Options) -> None:
+        self.options = options
+        self.frames = _frames(solver, options)
+        self._source = solver.scenario.source
+
+    def to_bytes(self, format: str = "svg") -> bytes:
+        """The file's content. A format that holds a single frame gets the last."""
+        return render(self.frames, format, self.options.engine)
+
+    def files(self, path: FilePath, format: str | None = None) -> dict[str, bytes]:
+        """What `save` would write: `OUT-1.svg`, `OUT-2.svg`, … where the frames need a file each."""
+        name = os.fspath(path)
+        format = format or format_of(name)
+        if not self.needs_several_files(format):
+            return {name: self.to_bytes(format)}
+        stem, ending = os.path.splitext(name)
+        return {
+            f"{stem}-{number}{ending}": render([frame], format, self.options.engine)
+            for number, frame in enumerate(self.frames, 1)
+        }
+
+    def needs_several_files(self, format: str) -> bool:
+        return self.options.steps and format in SINGLE_FRAME
+
+    def save(self, path: FilePath, format: str | None = None) -> list[str]:
+        """Write the figure in the format of the path's ending. Returns the names written."""
+        files = self.files(path, format)
+        write_files(files, inputs=[self._source])
+        return list(files)
+
+    def _repr_svg_(self) -> str:
+        return self.to_bytes("svg").decode()
+
+    def __repr__(self) -> str:
+        return f"<probtree.Figure: {len(self.frames)} frame{'s' * (len(self.frames) != 1)}>"
+
+
+def format_of(path: str) -> str:
+    ending = os.path.splitext(path)[1][1:].lower()
+    if ending not in FORMATS:
+        raise ProbtreeError(
+            f"the ending of '{path}' is not that of a figure",
+            hint=f"use {listing([f'.{f}' for f in FORMATS], 'or')}",
+        )
+    return ending
+
+
+def _frames(solver: Answerer, options: Options) -> tuple[Scene, ...]:
+    if isinstance(solver, Solver):
+        from probtree.figure import draw
+
+        return draw(solver, options)
+    from probtree.figure import density
+    from probtree.solve.continuous import ContinuousSolver
+
+    assert isinstance(solver, ContinuousSolver)
+    return density.draw(solver, options)

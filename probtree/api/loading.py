@@ -1,0 +1,125 @@
+"""Trees from files, text, dicts and observations."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from probtree.api.tree import Tree
+from probtree.errors import Diagnostic, Problems, ProbtreeError, located
+from probtree.files import FilePath, display_name, read_text
+from probtree.model.scenario import FigureEntry, OpenFork, Scenario
+from probtree.solve import Solver
+from probtree.solve.answers import Answerer
+from probtree.spec import Node, from_python, read_document, read_scenario
+from probtree.spec.constants import sets
+from probtree.spec.nodes import python_text
+
+Settings = Mapping[str, object]
+
+BUILD_OPTIONS = ("set", "format")  # of an entry in `figures`: how to build it, not how to draw it
+
+
+def load(path: FilePath, set: Settings | None = None) -> Tree:
+    """The scenario in a file. `set` overrides numbers under `let`."""
+    if not isinstance(path, str | os.PathLike):
+        raise ProbtreeError(f"load takes a path, not {type(path).__name__}", hint="for a dict, use from_dict")
+    return loads(read_text(path), set, source=display_name(path))
+
+
+def loads(text: str, set: Settings | None = None, source: str = "<scenario>") -> Tree:
+    """The scenario in YAML or JSON text. Errors give `source` as its file."""
+    if not isinstance(text, str):
+        raise ProbtreeError(f"loads takes text, not {type(text).__name__}", hint="for a file, use load")
+    return _tree(read_document(text, source), source, set)
+
+
+def from_dict(scenario: Mapping[Any, Any], set: Settings | None = None) -> Tree:
+    """The scenario that a file with these keys would hold. A float means the decimal that it prints as."""
+    return _tree(from_python(scenario), "<scenario>", set)
+
+
+def from_data(
+    data: Any,
+    columns: str | Sequence[str] | None = None,
+    weight: str | None = None,
+    encoding: str | None = None,
+) -> Tree:
+    """The observed proportions in rows (dicts or sequences), a pandas DataFrame or a CSV file.
+
+    Each column is a stage, and an empty cell is a step not taken. `weight` names a column of frequencies.
+    """
+    from probtree.spec.observations import scenario_of
+
+    return from_dict(scenario_of(data, columns, weight, encoding))
+
+
+def load_sharing(paths: Sequence[str], settings: Settings) -> tuple[dict[str, Tree], list[Diagnostic]]:
+    """The trees that load, and the errors of the rest. Each setting applies to the files that have its name."""
+    trees: dict[str, Tree] = {}
+    failures: list[Diagnostic] = []
+    unused = dict.fromkeys(settings)
+    for path in paths:
+        try:
+            source = display_name(path)
+            document = read_document(read_text(path), source)
+            own = {name: value for name, value in settings.items() if len(paths) == 1 or sets(document, name)}
+            unused = {name: None for name in unused if name not in own}
+            trees[path] = _tree(document, source, own)
+        except ProbtreeError as error:
+            failures += error.diagnostics
+    if unused and not failures:
+        raise ProbtreeError(f"no scenario here has '{next(iter(unused))}' under 'let' to set")
+    return trees, failures
+
+
+def read_settings(settings: str | Sequence[str] | Mapping[str, object]) -> dict[str, object]:
+    """From one or more `NAME=VALUE`, or from a mapping."""
+    if isinstance(settings, Mapping):
+        return dict(settings)
+    found: dict[str, object] = {}
+    for setting in [settings] if isinstance(settings, str) else settings:
+        name, equals, value = str(setting).partition("=")
+        if not equals:
+            raise ProbtreeError(
+                f"--set takes NAME=VALUE, not '{setting}'", hint="write it like prevalence=0.01"
+            )
+        found[name.strip()] = value
+    return found
+
+
+def drawing_options(entry: FigureEntry) -> dict[str, Any]:
+    return {name: value for name, value in entry.options.items() if name.lower() not in BUILD_OPTIONS}
+
+
+def _tree(document: Node, source: str, settings: Settings | None) -> Tree:
+    overrides = {str(name): python_text(value) for name, value in (settings or {}).items()}
+    problems = Problems()
+    try:
+        scenario = read_scenario(document, source, overrides)
+        for entry in scenario.figures:
+            from probtree.figure.options import Options
+
+            with problems.collect(), located(entry.place):
+                Options.read(drawing_options(entry))
+        with problems.collect():
+            solver = _solver(scenario)
+    except RecursionError:
+        raise ProbtreeError(
+            f"the formulas of {source} nest too deeply", hint="use fewer names in between"
+        ) from None
+    problems.raise_any()
+    return Tree(solver)
+
+
+def _solver(scenario: Scenario) -> Answerer:
+    if scenario.estimate:
+        from probtree.solve.continuous import ContinuousSolver
+
+        return ContinuousSolver(scenario)
+    if scenario.facts or scenario.unknowns or any(isinstance(fork, OpenFork) for fork in scenario.forks()):
+        from probtree.solve.facts import completed
+
+        return completed(scenario)
+    return Solver(scenario)

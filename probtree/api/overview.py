@@ -1,0 +1,54 @@
+"""What `solve` shows when nothing is asked: the tree, its joints and its marginals."""
+
+from __future__ import annotations
+
+from probtree.api.results import result_lines
+from probtree.api.tree import Tree
+from probtree.errors import Place
+from probtree.model.expressions import Distribution, Step
+from probtree.query import Query
+from probtree.solve import Result, Solver
+
+_MOST_LEAVES = 5000
+_LEAVES_WHEN_FOLDED = 64
+
+
+def overview_lines(tree: Tree, digits: int | None) -> list[str]:
+    solver = tree.solver
+    if not isinstance(solver, Solver):
+        from probtree.solve.continuous import ContinuousSolver
+
+        assert isinstance(solver, ContinuousSolver)
+        return solver.overview()
+    depth = _depth(solver)
+    lines = [*tree.draw(depth=depth, digits=digits).to_bytes("txt").decode().splitlines(), ""]
+    for step in solver.expand(depth).steps:
+        lines += result_lines(_distribution(solver, [step]), digits)
+    return lines + [
+        line for name in solver.scenario.unknowns for line in result_lines(solver.answer(name), digits)
+    ]
+
+
+def overview_results(tree: Tree) -> list[Result]:
+    solver = tree.solver
+    if not isinstance(solver, Solver):
+        estimate = solver.scenario.estimate
+        assert estimate
+        given = " | data" if estimate.data else ""
+        return [
+            solver.answer(f"{op}({estimate.name}{level}{given})")
+            for op, level in (("median", ""), ("interval", ", 95%"))
+        ]
+    steps = solver.expand(_depth(solver)).steps
+    groups = ([steps] if len(steps) > 1 else []) + [[step] for step in steps]
+    return [_distribution(solver, group) for group in groups]
+
+
+def _depth(solver: Solver) -> int | None:
+    return solver.depth_within(_MOST_LEAVES) and solver.depth_within(_LEAVES_WHEN_FOLDED)
+
+
+def _distribution(solver: Solver, steps: list[Step]) -> Result:
+    names = ", ".join(map(solver.scenario.step_name, steps))
+    query = Distribution(tuple(steps), names)
+    return Result(Query(query, f"P({names})", Place("query", 1, 1)), solver.distribution(query))

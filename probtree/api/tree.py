@@ -1,0 +1,153 @@
+"""A scenario, ready to be asked, reordered and drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, cast
+
+from probtree.errors import ProbtreeError
+from probtree.files import FilePath, write_files
+from probtree.model.expressions import WHOLE, Distribution, Probability, Step
+from probtree.model.scenario import Scenario
+from probtree.query.parser import parse_step
+from probtree.solve import Solver, Value
+from probtree.solve.answers import Answerer
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from probtree.api.checking import Check
+    from probtree.api.figure import Figure
+
+_PREVIEW_LEAVES = 64  # in a notebook, a larger tree displays folded
+
+
+class Tree:
+    """Get one from `load`, `loads`, `from_dict` or `from_data`. A tree never changes."""
+
+    def __init__(self, solver: Answerer) -> None:
+        self.solver = solver
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.solver.scenario
+
+    @property
+    def discrete(self) -> Solver:
+        """The solver, for what only a tree with branches can do."""
+        if not isinstance(self.solver, Solver):
+            raise ProbtreeError(
+                "an 'estimate' has no branches", hint="ask it queries, or cut it into intervals"
+            )
+        return self.solver
+
+    # Asking
+
+    def ask(self, query: str) -> Value:
+        """The value of any query: a number, a truth, a distribution as a dict, or an interval as a pair."""
+        return self.solver.answer(_text(query)).value
+
+    def prob(self, event: str) -> Fraction:
+        """The probability of `A`, `A, B` or `A | B`. An estimate may give a float."""
+        is_wrapped = _text(event).lstrip().startswith("P(")
+        result = self.solver.answer(event if is_wrapped else f"P({event})")
+        if not isinstance(result.query.expression, Probability):
+            raise ProbtreeError(f"'{event}' is not an event", hint="for a distribution or a formula, use ask")
+        return cast(Fraction, result.value)
+
+    def answers(self) -> dict[str, Value]:
+        """The values of the file's questions."""
+        return {q.ask: self.solver.answer(q.ask, q.place).value for q in self.scenario.questions}
+
+    def joints(self) -> dict[tuple[str, ...], Fraction]:
+        """Each path's probability, by its outcomes."""
+        nodes = self.discrete.all_nodes()
+        return {
+            tuple([n.outcome for n in node.lineage]): node.joint.value for node in nodes if not node.children
+        }
+
+    def marginal(self, stage: str) -> dict[str, Fraction]:
+        """The distribution of a stage or a step. An outcome's name stands for its stage."""
+        names = self.discrete.names
+        owners = {index for _, index in names.find_outcomes(_text(stage))}
+        if len(owners) == 1 and not names.operands.find(stage):
+            index = owners.pop()
+            step = Step(index, WHOLE if names.stages[index].repeats else 1)
+        else:
+            step = parse_step(stage, names)
+        return self.discrete.distribution(Distribution((step,), stage))
+
+    # Other trees
+
+    def reverse(self, order: str | Sequence[str] | None = None) -> Tree:
+        """The same joint distribution with the stages reversed, or with those of `order` first."""
+        names = order.split(",") if isinstance(order, str) else order
+        return Tree(self.discrete.reordered(names and [_text(name).strip() for name in names]))
+
+    def given(self, event: str) -> Tree:
+        """The conditioned tree: yesterday's posterior as today's prior."""
+        return Tree(self.discrete.given(self.solver.parse_event(_text(event))))
+
+    def to_networkx(self, depth: int | None = None) -> nx.DiGraph[int]:
+        """A new graph with root 0. Edges carry `p`; nodes carry `outcome`, `stage` and `joint`.
+
+        `depth` cuts it after that many branches. Without it, an endless loop is cut after a few steps.
+        """
+        return self.discrete.expand(depth).graph
+
+    def to_yaml(self) -> str:
+        """A scenario file that spells this tree out branch by branch."""
+        from probtree.spec.writer import scenario_text
+
+        return scenario_text(self.discrete.as_drawn(), keeps_answers=self.discrete.condition is None)
+
+    def save(self, path: FilePath) -> None:
+        """Write `to_yaml()` to a file other than the one that the tree came from."""
+        write_files({str(path): self.to_yaml().encode()}, inputs=[self.scenario.source])
+
+    # Drawing and teaching
+
+    def draw(self, **options: object) -> Figure:
+        """A figure. The keywords are the long options of `probtree render`."""
+        from probtree.api.figure import Figure
+        from probtree.figure.options import Options
+
+        return Figure(self.solver, Options.read(options))
+
+    def explain(self, query: str, format: str = "text") -> str:
+        """The working for a query, as `text`, `markdown` or `latex`."""
+        from probtree.teach.explain import explain
+
+        if format not in ("text", "markdown", "latex"):
+            raise ProbtreeError(f"unknown format '{format}'", hint="choose from text, markdown or latex")
+        return explain(self.solver, self.solver.answer(_text(query))).write(cast(Any, format))
+
+    def check(self, query: str, answer: object, tolerance: Fraction | float | None = None) -> Check:
+        """The verdict on an answer, with its likely mistake and feedback."""
+        from probtree.api.checking import check_answer
+
+        return check_answer(self.solver, _text(query), answer, tolerance)
+
+    def preview(self, most_leaves: int = _PREVIEW_LEAVES, **options: object) -> Figure:
+        """The figure, folded if it would have more leaves than this."""
+        depth = self.solver.depth_within(most_leaves) if isinstance(self.solver, Solver) else None
+        return self.draw(depth=depth, **options)
+
+    def _repr_svg_(self) -> str:
+        return self.preview()._repr_svg_()
+
+    def __repr__(self) -> str:
+        scenario = self.scenario
+        about = (
+            scenario.estimate.name if scenario.estimate else ", ".join(s.name for s in scenario.stages[:8])
+        )
+        return f"<probtree.Tree {scenario.title or scenario.source!r}: {about}>"
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ProbtreeError(
+            f"expected text, not {type(value).__name__}", hint="write it as in a scenario file"
+        )
+    return value

@@ -1,0 +1,56 @@
+"""What the commands share: `--set`, and where results go."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from probtree.api.loading import read_settings
+from probtree.api.results import json_text
+from probtree.cli.terminal import is_utf8
+from probtree.errors import ProbtreeError
+from probtree.files import STANDARD_STREAM, write_files
+
+set_option = click.option(
+    "--set",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=lambda _context, _parameter, values: read_settings(values),
+    help="Override a number under 'let'. May repeat.",
+)
+scenario_output_option = click.option(
+    "-o",
+    "--output",
+    metavar="OUT.yaml",
+    default=STANDARD_STREAM,
+    help="Write here instead of to standard output.",
+)
+
+
+def say(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+
+
+def say_json(results: list[dict[str, Any]]) -> None:
+    say([json_text(results, ascii_only=not is_utf8())])
+
+
+def deliver(content: bytes, output: str, inputs: Iterable[str] = ()) -> None:
+    """To a file, or for `-` to standard output as it is."""
+    if output == STANDARD_STREAM:
+        sys.stdout.buffer.write(content)
+    else:
+        write_files({output: content}, inputs)
+
+
+def deliver_scenario(text: str, output: str, inputs: Iterable[str] = ()) -> None:
+    stem, ending = os.path.splitext(output)
+    if ending and ending.lower() not in (".yaml", ".yml"):
+        hint = f"name it {stem}.yaml; figures come from 'probtree render'"
+        raise ProbtreeError(f"this command writes a scenario as YAML, not a {ending} file", hint=hint)
+    deliver(text.encode(), output, inputs)

@@ -1,0 +1,38 @@
+"""Output on terminals that are not UTF-8."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import sys
+import unicodedata
+
+_PLAIN = {
+    "≈": "~", "×": "*", "÷": "/", "−": "-", "⁻": "^-", "¬": "~", "…": "...", "→": "->", "≤": "<=", "≥": ">=", "≠": "!=",
+    "∩": "&", "∪": "or", "├": "|", "└": "`", "│": "|", "─": "-", "–": "-", "‘": "'", "’": "'", "“": '"', "”": '"',
+}  # fmt: skip
+
+
+def prepare_streams() -> None:
+    codecs.register_error("probtree", _spelt_plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="probtree")
+
+
+def is_utf8() -> bool:
+    return codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
+
+
+def _spelt_plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_plain, error.object[error.start : error.end])), error.end
+
+
+def _plain(character: str) -> str:
+    if character in _PLAIN:
+        return _PLAIN[character]
+    if (name := unicodedata.name(character, "")).startswith("GREEK SMALL LETTER "):
+        return name.split()[3].lower().replace("lamda", "lambda")
+    base = unicodedata.normalize("NFKD", character).encode("ascii", "ignore")
+    return (base or character.encode("ascii", "backslashreplace")).decode()
