@@ -25,10 +25,10 @@ _ONE_AT_A_TIME = Lock()  # Graphviz keeps global state
 # Generated ids would show as tooltips in a browser.
 _IDS = re.compile(r"<!-- [^\n]* -->\n|<title>[^\n]*</title>\n")
 _RESTYLED = {
-    f' font-family="{svg.font_list(MAIN_FONT)}"'.replace("-serif", "&#45;serif"): "",
     f' font-family="{svg.font_list(MAIN_FONT)}"': "",
     ' stroke-dasharray="5,2"': ' stroke-dasharray="{},{}"'.format(*DASHES["dashed"]),
     ' stroke-dasharray="1,5"': ' stroke-dasharray="{},{}"'.format(*DASHES["dotted"]),
+    ' text-anchor="start"': "",
     "&#45;": "-",
     " &#160;": "  ",
 }
@@ -63,7 +63,7 @@ def _pinned(scene: Scene) -> tuple[str, str]:
         node_attr={"shape": "none", "label": "", "width": "0", "height": "0"},
         edge_attr={"dir": "none"},
     )
-    places: dict[str, Point] = {}
+    places: dict[str, Point] = {"origin": (0, 0)}
     edges, operations = [], []
     for item in scene.items:
         if isinstance(item, Line) and item.role == "branch" and (branch := branches.pop(item.owner, None)):
@@ -71,13 +71,13 @@ def _pinned(scene: Scene) -> tuple[str, str]:
             edges.append((branch, item))
         else:
             operations.append(xdot.operations(item))
-    for node, place in (places or {"origin": (0, 0)}).items():
-        graph.node(node, pos=xdot.position(place))
+    # Generated ids and numbers need no quoting, which would take a quarter of a large figure's time.
+    graph.body += [f'{node} [pos="{xdot.position(place)}"]\n' for node, place in places.items()]
     pen = None
     for branch, line in edges:
         if pen != (pen := (line.colour, line.width, line.dash)):
             graph.attr("edge", color=line.colour, penwidth=f"{line.width:.2f}", style=line.dash)
-        graph.edge(branch.parent, branch.child, pos=xdot.spline(line))
+        graph.body.append(f'{branch.parent} -> {branch.child} [pos="{xdot.spline(line)}"]\n')
     return graph.source, " ".join(operations)
 
 
