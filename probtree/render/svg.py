@@ -55,27 +55,21 @@ def font_list(font: str) -> str:
 
 
 def _text(text: Text) -> str:
-    start = (
-        f'<text x="{number(text.x)}" y="{number(text.y)}" font-size="{text.size:.4g}" fill="{text.colour}"'
-    )
-    if text.anchor != "start":
-        start += f' text-anchor="{text.anchor}"'
-    if text.bold:
-        start += ' font-weight="bold"'
+    style = f'font-size="{text.size:.4g}" fill="{text.colour}"' + ' font-weight="bold"' * text.bold
+    start = f'<text x="{number(text.x)}" y="{number(text.y)}" {style}'
     first = text.runs[0]
+    if len(text.runs) == 1 and text.anchor != "start":
+        start += f' text-anchor="{text.anchor}"'
     if len(text.runs) == 1 and first[1:5] == (False, "", False, MAIN_FONT) and "  " not in first.text:
         return f"{start}>{escape(first.text)}</text>"
-    spans, baseline = [], text.y
-    for run, _, y, size in text.placed():
-        style = ' font-style="italic"' * run.italic
+    spans = []
+    for run, x, y, size in text.placed():
+        # Each run has its own place, since typst mixes up the fonts of runs that flow on from each other.
+        style = f'x="{number(x if len(text.runs) > 1 else text.x)}" y="{number(y)}"'
+        style += ' font-style="italic"' * run.italic + f' font-size="{size:.4g}"' * bool(run.script)
         if run.font != MAIN_FONT:
             style += f' font-family="{escape(font_list(run.font))}"'
-        if run.script:
-            style += f' font-size="{size:.4g}"'
-        if y != baseline:
-            style += f' dy="{number(y - baseline)}"'
-        baseline = y
-        spans.append(f"<tspan{style}>{escape(run.text)}</tspan>" if style else escape(run.text))
+        spans.append(f"<tspan {style}>{escape(run.text)}</tspan>")
     return f'{start} xml:space="preserve">{"".join(spans)}</text>{"".join(map(element, text.bars()))}'
 
 

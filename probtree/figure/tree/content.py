@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -16,6 +16,7 @@ from probtree.figure.tree.diagram import Correction, Diagram, Row, Twig, Value
 from probtree.figure.tree.outline import outline
 from probtree.figure.tree.wording import Wording
 from probtree.model.expressions import Not, Path
+from probtree.model.scenario import Fork
 from probtree.numbers import Shown
 from probtree.solve import Solver
 
@@ -130,8 +131,7 @@ class Content:
         blank = twig in self.blank_branches
         name = probability(alone, before.conditions, self.given) if options.notation else ""
         twig.branch = Value(self.shown_unless(factor, True) if blank else shown, name, blank)
-        if options.derived and not blank:
-            twig.derived = node.derived or (twig.number.typed is None and twig.number.over is None)
+        twig.derived = options.derived and not blank and self._is_derived(twig)
         if self.population:
             blank = twig in self.blank_joints
             twig.below = Value(self.shown_unless(self.count(twig.joint.value), blank), "", blank)
@@ -148,6 +148,17 @@ class Content:
             working = f" = {trail.factors}" if is_product else ""
             name = probability(trail.names or "this path", self.given)
             twig.tooltip = f"{name}{working} {self.wording.joint(twig.joint).equated}"
+
+    def _is_derived(self, twig: Twig) -> bool:
+        """Found from facts, as the rest of its fork, or by reordering. An urn's or a die's numbers are given."""
+        node = twig.nodes[0]
+        is_own = id(node.p) in self._own_numbers or node.p.over is not None
+        return node.derived or len(twig.nodes) > 1 or not is_own
+
+    @cached_property
+    def _own_numbers(self) -> set[int]:
+        forks = (fork for fork in self.solver.scenario.forks() if isinstance(fork, Fork))
+        return {id(number) for fork in forks for number in fork.probabilities}
 
     def _room_in_rows(self) -> tuple[bool, bool]:
         """Whether the rows have their names, and their factors. No blank's number has a say in this."""

@@ -29,9 +29,8 @@ def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[T
     levels = {step: level for level, step in enumerate(tree.steps, 1)}
     stubs: dict[int, list[Node]] = defaultdict(list)  # by parent
     if focus:
-        parents = {node.parent.id for node in tree.nodes if node.parent}
         for node in tree.nodes:
-            if node.parent and node.id not in parents and not solver.could_hold_after(node.path, focus.event):
+            if node.parent and not node.children and not solver.could_hold_after(node.path, focus.event):
                 stubs[node.parent.id].append(node)
     stub_of = {node.id: group for group in stubs.values() for node in group}
 
