@@ -104,6 +104,5 @@ class Probe:
             value = self.target.value(target) if holds is True else holds
             if isinstance(value, Failure) and not ignore_failures:
                 raise ProbtreeError(value.reason, hint="add a condition after '|' that rules those paths out")
-            if not unused:
-                add_to(weights, [(value, weight)])
+            add_to(weights, [(value, 0 if unused else weight)])  # a value of no weight may still be missing
         return Mass(weights, ends.denominator * self._scale)

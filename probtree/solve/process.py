@@ -111,7 +111,7 @@ class StagedProcess:
             assert split
             state = split.states[split.fork.outcomes.index(taken.outcome)]
         seen = follow(probe, path)
-        if seen is None or (self.split(state) is None and path):
+        if seen is None or (path and self.split(state) is None):
             return probe.results(Mass({} if seen is None else {seen: 1}), ignore_failures=True)
         key = probe, reach, state, seen
         if key not in self._weighed:

@@ -141,7 +141,7 @@ class ForkReader:
     def spellings(self) -> dict[str, str]:
         """Each name as typed, with its first spelling: `Full` in one fork and `full` in another are one outcome."""
         groups = list(dict.fromkeys(self._groups))
-        keys = {name: _identity(name) for group in groups for name in group}
+        keys = {name: identity(name) for group in groups for name in group}
         distinct: set[str] = set()  # alike names that stand in one fork are meant to differ
         for group in groups:
             seen: set[str] = set()
@@ -151,7 +151,8 @@ class ForkReader:
         return {name: name if key in distinct else first.setdefault(key, name) for name, key in keys.items()}
 
 
-def _identity(name: str) -> str:
+def identity(name: str) -> str:
+    """Equal for two spellings of one outcome."""
     tidy = tidied(name)
     folded = tidy.casefold()
     is_genotype = (

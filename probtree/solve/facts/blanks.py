@@ -1,0 +1,112 @@
+"""A scenario's open forks, and the scenario with values put in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from probtree.model.expressions import ALWAYS, Variable, rewritten
+from probtree.model.scenario import Amount, DrawnFork, Fork, OpenFork, Scenario
+from probtree.numbers import Number
+
+# A fork's address: its position in `Scenario.drawn` and 0, or its stage and its rule.
+Slot = tuple[int, int]
+
+
+class Blank(NamedTuple):
+    slot: Slot
+    branch: int
+
+
+def open_forks(scenario: Scenario) -> dict[Slot, OpenFork]:
+    return {slot: fork for slot, fork in all_forks(scenario) if isinstance(fork, OpenFork)}
+
+
+def all_forks(scenario: Scenario) -> Iterator[tuple[Slot, Fork | OpenFork | str]]:
+    yield from (((position, 0), drawn.fork) for position, drawn in enumerate(scenario.drawn))
+    for index, stage in enumerate(scenario.stages):
+        yield from (((index, position), rule.fork) for position, rule in enumerate(stage.rules))
+
+
+def with_rest(fork: OpenFork) -> OpenFork:
+    """Probabilities sum to 1, so the last `unknown` of a fork with no `rest` is that."""
+    if fork.kind != "branches" or "rest" in fork.amounts or "unknown" not in fork.amounts:
+        return fork
+    last = max(branch for branch, amount in enumerate(fork.amounts) if amount == "unknown")
+    return with_amount(fork, last, "rest")
+
+
+def with_amount(fork: OpenFork, branch: int, amount: Amount) -> OpenFork:
+    return fork._replace(amounts=(*fork.amounts[:branch], amount, *fork.amounts[branch + 1 :]))
+
+
+def with_forks(scenario: Scenario, forks: Mapping[Slot, Fork | OpenFork]) -> Scenario:
+    if scenario.drawn:
+        drawn = (entry._replace(fork=forks.get((i, 0), entry.fork)) for i, entry in enumerate(scenario.drawn))
+        return scenario._replace(drawn=tuple(drawn))
+    stages = (
+        stage._replace(
+            rules=tuple(r._replace(fork=forks.get((i, j), r.fork)) for j, r in enumerate(stage.rules))
+        )
+        for i, stage in enumerate(scenario.stages)
+    )
+    return scenario._replace(stages=tuple(stages))
+
+
+def substitution(values: Mapping[str, Number]) -> Callable[[Any], Any]:
+    """A function that puts the unknowns' values into an expression."""
+    return lambda expression: rewritten(
+        expression, lambda node: values.get(node.name) if isinstance(node, Variable) else None
+    )
+
+
+def without_forks(scenario: Scenario, slots: set[Slot]) -> Scenario:
+    """A drawn tree that ends before these forks."""
+    order = [0]
+    drawn: list[DrawnFork] = []
+    for position in order:
+        children: list[int | None] = []
+        for child in scenario.drawn[position].children:
+            is_kept = child is not None and (child, 0) not in slots
+            children.append(len(order) if is_kept else None)
+            order += [child] if is_kept and child is not None else []
+        drawn.append(scenario.drawn[position]._replace(children=tuple(children)))
+    return scenario._replace(drawn=tuple(drawn))
+
+
+class Wording:
+    """What a branch is called: `P(late | bike)`."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self._parents = {
+            child: (position, branch)
+            for position, entry in enumerate(scenario.drawn)
+            for branch, child in enumerate(entry.children)
+        }
+
+    def of(self, blank: Blank, fork: OpenFork) -> str:
+        (index, rule), outcome = blank.slot, fork.outcomes[blank.branch]
+        if fork.kind != "branches":
+            return f"the {'count' if fork.kind == 'urn' else 'weight'} of {outcome}"
+        if self.scenario.drawn:
+            name, given = self._outcome(index, blank.branch), []
+            while index in self._parents:
+                index, branch = self._parents[index]
+                given.insert(0, self._outcome(index, branch))
+        else:
+            key = self.scenario.stages[index].rules[rule]
+            name, given = self._named(index, outcome), [key.text] if key.text else []
+            if key.condition == ALWAYS and key.text:
+                return f"P({name}) under '{key.text}'"
+        return f"P({name} | {', '.join(given)})" if given else f"P({name})"
+
+    def _outcome(self, position: int, branch: int) -> str:
+        step, fork, _ = self.scenario.drawn[position]
+        if self.scenario.stages[step.stage].repeats:
+            return f"{self.scenario.step_name(step)} = {fork.outcomes[branch]}"
+        return self._named(step.stage, fork.outcomes[branch])
+
+    def _named(self, stage: int, outcome: str) -> str:
+        is_unique = sum(outcome in other.outcomes for other in self.scenario.stages) == 1
+        return outcome if is_unique else f"{self.scenario.stages[stage].name} = {outcome}"

@@ -1,0 +1,241 @@
+"""A brute-force enumerator that shares no code with probtree, and random scenarios to hold the two together.
+
+An expression is a pair: its text for probtree, and a function of a path for the oracle.
+A path is a list of (stage name, outcome).
+"""
+
+import operator
+from fractions import Fraction
+from typing import NamedTuple
+
+NONE = "(none)"
+RELATIONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Expr(NamedTuple):
+    text: str
+    on: object
+
+
+class Stage(NamedTuple):
+    name: str
+    outcomes: list
+    repeat: int | None = None
+    rules: list = ()  # (Expr, "stop" | "skip" | (kind, {outcome: whole amount}))
+    until: Expr | None = None
+    replace: bool = True
+
+    @property
+    def is_numeric(self):
+        return self.outcomes[0].isdigit()
+
+
+class Invalid(Exception):
+    """The scenario breaks a rule, so probtree must refuse it."""
+
+
+OTHERWISE = Expr("otherwise", lambda path: True)
+
+
+def enumerate_paths(stages):
+    """Each possible path with its probability. Steps that are not taken stand in it as (none)."""
+    found = []
+
+    def go(path, joint, index, taken, drawn):
+        if index == len(stages):
+            return found.append((path, joint))
+        stage = stages[index]
+        if taken == (stage.repeat or 1) or (taken and stage.until and stage.until.on(path)):
+            return go(path, joint, index + 1, 0, [])
+        rule = next((n for n, (key, _) in enumerate(stage.rules) if key.on(path)), None)
+        if rule is None:
+            raise Invalid("no key")
+        fork = stage.rules[rule][1]
+        if fork in ("stop", "skip"):
+            return go(path, joint, len(stages) if fork == "stop" else index + 1, 0, [])
+        kind, amounts = fork
+        if kind == "urn" and not stage.replace:
+            amounts = {name: count - drawn.count((rule, name)) for name, count in amounts.items()}
+        if not sum(amounts.values()):
+            raise Invalid("runs out")
+        for name, amount in amounts.items():
+            if amount:
+                share = Fraction(amount, sum(amounts.values()))
+                go([*path, (stage.name, name)], joint * share, index, taken + 1, [*drawn, (rule, name)])
+        return None
+
+    go([], Fraction(1), 0, 0, [])
+    return found
+
+
+def as_dict(stages):
+    def fork(entry):
+        if entry in ("stop", "skip"):
+            return entry
+        kind, amounts = entry
+        total = sum(amounts.values())
+        return {kind: {name: f"{n}/{total}" if kind == "branches" else n for name, n in amounts.items()}}
+
+    written = []
+    for stage in stages:
+        entry = {"name": stage.name, "outcomes": stage.outcomes}
+        if len(stage.rules) == 1:
+            entry |= fork(stage.rules[0][1])
+        else:
+            entry["given"] = {key.text: fork(value) for key, value in stage.rules}
+        if stage.repeat:
+            entry["repeat"] = stage.repeat
+        if stage.until:
+            entry["until"] = stage.until.text
+        if any(value[0] == "urn" for _, value in stage.rules):
+            entry["replace"] = stage.replace
+        written.append(entry)
+    return {"stages": written}
+
+
+def probability(paths, event, given=OTHERWISE):
+    total = sum(joint for path, joint in paths if given.on(path))
+    return sum(joint for path, joint in paths if given.on(path) and event.on(path)) / total if total else None
+
+
+def steps(path, stage):
+    return [outcome for name, outcome in path if name == stage.name and outcome != NONE]
+
+
+def random_step(rng, stage):
+    """Its function gives the outcome, or None if the step is not taken."""
+    position = rng.choice([*range(1, stage.repeat + 1), -1, -min(2, stage.repeat)]) if stage.repeat else 1
+
+    def outcome(path):
+        taken = [o for name, o in path if name == stage.name] if position > 0 else steps(path, stage)
+        found = taken[position - (position > 0)] if len(taken) >= abs(position) else None
+        return None if found == NONE else found
+
+    return Expr(f"{stage.name}[{position}]" if stage.repeat else stage.name, outcome)
+
+
+def random_quantity(rng, stages, depth=2, ordered=True):
+    stage = rng.choice(stages)
+    outcome = rng.choice(stage.outcomes)
+    if depth and rng.random() < 0.4:
+        left, right = (random_quantity(rng, stages, depth - 1, ordered) for _ in range(2))
+        sign, function = rng.choice([("+", operator.add), ("-", operator.sub), ("*", operator.mul)])
+        if rng.random() < 0.3:
+            constant = Fraction(rng.randint(1, 5), rng.randint(1, 2))
+            right = Expr(f"({constant})", lambda path: constant)
+
+        def both(path):
+            values = left.on(path), right.on(path)
+            return None if None in values else function(*values)
+
+        return Expr(f"({left.text} {sign} {right.text})", both)
+    options = [
+        Expr(f"count({stage.name} = {outcome})", lambda path: steps(path, stage).count(outcome)),
+        Expr(f"count({stage.name})", lambda path: len(steps(path, stage))),
+        Expr(
+            f"(count({stage.name} != {outcome}) mod 2)",
+            lambda path: sum(o != outcome for o in steps(path, stage)) % 2,
+        ),
+    ]
+    if stage.is_numeric:
+        step = random_step(rng, stage)
+        options.append(Expr(f"sum({stage.name})", lambda path: sum(map(int, steps(path, stage)))))
+        options += [Expr(step.text, lambda path: step.on(path) and int(step.on(path)))] * ordered
+    return rng.choice(options)
+
+
+def random_event(rng, stages, depth=2, ordered=True):
+    """Without `ordered`, only how often each outcome occurs matters."""
+    if depth and rng.random() < 0.4:
+        one, other = (random_event(rng, stages, depth - 1, ordered) for _ in range(2))
+        return rng.choice(
+            [
+                Expr(f"not ({one.text})", lambda path: not one.on(path)),
+                Expr(f"({one.text} and {other.text})", lambda path: one.on(path) and other.on(path)),
+                Expr(f"({one.text} or {other.text})", lambda path: one.on(path) or other.on(path)),
+            ]
+        )
+    stage = rng.choice(stages)
+    name, outcome, step, second = (
+        stage.name,
+        rng.choice(stage.outcomes),
+        *(random_step(rng, stage) for _ in range(2)),
+    )
+    sign, bound, quantity = (
+        rng.choice(list(RELATIONS)),
+        rng.randint(0, 4),
+        random_quantity(rng, stages, 1, ordered),
+    )
+    sequence = rng.choices(stage.outcomes, k=rng.randint(1, stage.repeat or 1))
+    compared = Expr(
+        f"{quantity.text} {sign} {bound}",
+        lambda path: (v := quantity.on(path)) is not None and RELATIONS[sign](v, bound),
+    )
+    options = [
+        compared,
+        compared,
+        Expr(f"any({name} = {outcome})", lambda path: outcome in steps(path, stage)),
+        Expr(f"all({name} = {outcome})", lambda path: set(steps(path, stage)) == {outcome}),
+        Expr(f"same({name})", lambda path: len(set(steps(path, stage))) == 1),
+    ]
+    if ordered or not stage.repeat:
+        options += [
+            Expr(f"{step.text} = {outcome}", lambda path: step.on(path) == outcome),
+            Expr(f"{step.text} != {outcome}", lambda path: step.on(path) not in (None, outcome)),
+            Expr(f"{step.text} in {{{', '.join(sequence)}}}", lambda path: step.on(path) in sequence),
+            Expr(
+                f"{step.text} = {second.text}",
+                lambda path: step.on(path) is not None and step.on(path) == second.on(path),
+            ),
+            Expr(f"{name} = [{', '.join(sequence)}]", lambda path: steps(path, stage) == sequence),
+        ]
+    if ordered:
+        options.append(
+            Expr(f"last = {outcome}", lambda path: [o for _, o in path if o != NONE][-1:] == [outcome])
+        )
+    return rng.choice(options)
+
+
+def random_stages(rng, longest=3, ordered=True):
+    stages = []
+    for name in ["Alpha", "Beta", "Gamma"][: rng.randint(1, 3)]:
+        size = rng.randint(2, 3)
+        outcomes = (
+            [str(n) for n in rng.sample(range(6), size)]
+            if rng.random() < 0.4
+            else [name[0] + c for c in "xyz"[:size]]
+        )
+        is_long = not any(stage.repeat and stage.repeat > 3 for stage in stages)
+        repeat = rng.choice([None, rng.randint(1, longest if is_long else 2)])
+        stage = Stage(name, outcomes, repeat, replace=rng.random() < 0.5)
+        visible = [*stages, stage] if repeat and ordered else stages
+        keys = {
+            key.text: key
+            for key in (
+                random_event(rng, visible, 1, ordered) for _ in range(rng.randint(0, 2) * bool(visible))
+            )
+        }
+        rules = [
+            (key, _random_fork(rng, outcomes, bool(keys) and key is not OTHERWISE))
+            for key in [*keys.values(), OTHERWISE]
+        ]
+        until = random_event(rng, visible, 1) if repeat and ordered and rng.random() < 0.4 else None
+        stages.append(stage._replace(rules=rules, until=until))
+    return stages
+
+
+def _random_fork(rng, outcomes, may_end):
+    if may_end and rng.random() < 0.3:
+        return rng.choice(["stop", "skip"])
+    amounts = {name: rng.choice([0, 1, 2, 3, 5, 7]) for name in outcomes}
+    amounts[rng.choice(outcomes)] += 1
+    if rng.random() < 0.08:
+        amounts[NONE] = 1
+    return rng.choice(["branches", "weights", "urn"]), amounts
