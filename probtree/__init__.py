@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from probtree.api.loading import from_dict as from_dict
     from probtree.api.loading import load as load
     from probtree.api.loading import loads as loads
+    from probtree.api.marking import Marking as Marking
     from probtree.api.tree import Tree as Tree
     from probtree.api.worksheet import worksheet as worksheet
     from probtree.errors import ProbtreeError as ProbtreeError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "Check": "api.checking",
     "Figure": "api.figure",
+    "Marking": "api.marking",
     "ProbtreeError": "errors",
     "Tree": "api.tree",
     "build": "api.building",
@@ -30,20 +32,9 @@ _MODULES = {
     "loads": "api.loading",
     "worksheet": "api.worksheet",
 }
-__all__ = [
-    "Check",
-    "Figure",
-    "ProbtreeError",
-    "Tree",
-    "build",
-    "from_data",
-    "from_dict",
-    "load",
-    "loads",
-    "worksheet",
-]
 
 if not TYPE_CHECKING:  # a type checker should still flag a misspelt name
+    __all__ = list(_MODULES)
 
     def __getattr__(name: str) -> Any:
         if name not in _MODULES:

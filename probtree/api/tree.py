@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from probtree.api.checking import Check
     from probtree.api.figure import Figure
+    from probtree.api.marking import Marking
 
 _PREVIEW_LEAVES = 64  # in a notebook, a larger tree displays folded
 
@@ -128,6 +129,12 @@ class Tree:
         from probtree.api.checking import check_answer
 
         return check_answer(self.solver, _text(query), answer, tolerance)
+
+    def check_tree(self, student: Tree | FilePath | Mapping[Any, Any]) -> Marking:
+        """A student's own tree, in any stage order, marked branch by branch."""
+        from probtree.api.marking import check_tree
+
+        return check_tree(self, student)
 
     def preview(self, most_leaves: int = _PREVIEW_LEAVES, **options: object) -> Figure:
         """The figure, folded if it would have more leaves than this."""

@@ -23,9 +23,10 @@ def closed(fork: OpenFork, any_sum: bool = False) -> Fork:
     has_rest = len(numbers) < len(fork.amounts)
     if not any_sum and (total > 1 if has_rest else total != 1):
         raise _wrong_sum(fork, numbers, total)
+    rest = frozenset([fork.outcomes[fork.amounts.index("rest")]] if has_rest else [])
     if has_rest:
         numbers.insert(fork.amounts.index("rest"), remainder(numbers))
-    return Fork(fork.outcomes, tuple(numbers), place=fork.place)
+    return Fork(fork.outcomes, tuple(numbers), None, fork.place, rest, fork.typed)
 
 
 def remainder(numbers: list[Number]) -> Number:
@@ -70,7 +71,7 @@ def _in_proportion(fork: OpenFork, numbers: list[Number], total: Fraction) -> Fo
     over = int(total) if all(number.value.denominator == 1 for number in numbers) else None
     shares = tuple(Number(number.value / total, "fraction", over=over) for number in numbers)
     counts = tuple(int(number.value) for number in numbers) if fork.kind == "urn" else None
-    return Fork(fork.outcomes, shares, counts, fork.place)
+    return Fork(fork.outcomes, shares, counts, fork.place, typed=fork.typed)
 
 
 def _wrong_sum(fork: OpenFork, numbers: list[Number], total: Fraction) -> ProbtreeError:

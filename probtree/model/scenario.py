@@ -27,7 +27,10 @@ class Fork(NamedTuple):
     probabilities: tuple[Number, ...]
     counts: tuple[int, ...] | None = None  # of an urn
     place: Place | None = None
-    derived: frozenset[str] = frozenset()  # outcomes whose probability was worked out from facts
+    derived: frozenset[str] = (
+        frozenset()
+    )  # outcomes whose probability was worked out, from facts or as the rest
+    typed: tuple[str, ...] = ()  # each amount as its author wrote it
 
 
 class OpenFork(NamedTuple):
@@ -38,6 +41,7 @@ class OpenFork(NamedTuple):
     amounts: tuple[Amount, ...]
     place: Place | None = None
     places: tuple[Place | None, ...] = ()  # of each amount
+    typed: tuple[str, ...] = ()
 
 
 class Rule(NamedTuple):
@@ -58,6 +62,7 @@ class Stage(NamedTuple):
     step_names: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()  # none in a tree that is given as drawn
     until: Event | None = None
+    until_text: str = ""
     replace: bool = True
     place: Place | None = None
 

@@ -10,13 +10,10 @@ from probtree.errors import Place
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
-    NONE,
     WHOLE,
-    Compare,
     Data,
     Event,
     Expression,
-    InOrder,
     Logic,
     Not,
     Operator,
@@ -26,21 +23,20 @@ from probtree.model.expressions import (
     all_of,
 )
 from probtree.numbers import Number, exact_text
-from probtree.query import functions
+from probtree.query import functions, outcomes
 from probtree.query.cursor import AND, COMPLEMENT, OR, Cursor
 from probtree.query.literals import (
     CURRENCY_SIGNS,
     MINUS_ONE,
     MINUS_SIGNS,
     combined,
-    read_outcome,
     scan_number,
 )
 from probtree.query.meaning import Meaning, Term
 from probtree.query.names import NOT_SIGNS, Names, ambiguity
 
 MAX_NESTING = 50
-_LONGEST_RANGE = 100_000
+_FARTHEST_STEP = 100_000
 _RELATIONS: dict[str, Relation] = {
     "<=": "<=", ">=": ">=", "!=": "!=", "<>": "!=", "==": "=", "=": "=", "<": "<", ">": ">",
     "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=",
@@ -58,7 +54,7 @@ class Grammar(Cursor):
         self.names = names
         self.meaning = Meaning(names)
         self._depth = 0
-        self._in_list = False
+        self.in_list = False
 
     def term(self, node: Expression, start: int) -> Term:
         return Term(node, self.since(start), start)
@@ -104,7 +100,7 @@ class Grammar(Cursor):
 
     def _condition(self) -> Term:
         start = self.at
-        term = self._bare_outcome()
+        term = outcomes.bare_outcome(self)
         if term is None and not self._starts_operand() and self.take("not", *NOT_SIGNS):
             return self.term(Not(self.event(self.nested(self._condition))), start)
         term = term or self._comparison()
@@ -114,71 +110,19 @@ class Grammar(Cursor):
 
     def _starts_operand(self) -> bool:
         """Whether a "not" here begins a stage's name."""
-        return bool(self.peek("not") and self.longest(self.names.operands.longest, self._find_operands))
-
-    def _bare_outcome(self) -> Term | None:
-        start, names = self.at, self.names
-
-        def find(text: str, end: int) -> list[tuple[str, int]]:
-            found = names.find_outcomes(text)
-            return found if found and (self.ends_event(end) or self.peek("=", "!=", "≠", at=end)) else []
-
-        match = names.visible and self.longest(names.outcomes.longest, find)
-        if not match:
-            return None
-        found, end = match
-        text = self.text[start:end]
-        if read_outcome(text) is not None or self._is_outdone(text, found[0][0], end):
-            return None
-        if not self.ends_event(end):
-            return self._outcome_first(text, end)
-        self.move_to(end)
-        with self.blaming(start):
-            return self.term(self.meaning.bare_outcome(text), start)
-
-    def _is_outdone(self, text: str, outcome: str, end: int) -> bool:
-        """Whether a stage, a constant or a longer name after "not" fits here better than the outcome."""
-        start, is_compared = self.at, not self.ends_event(end)
-        negation = self.take("not", *NOT_SIGNS)
-        rival = self.longest(self.names.operands.longest, self._find_operands)
-        longer = negation and self.longest(
-            self.names.outcomes.longest,
-            lambda t, e: e > end and self.ends_event(e) and self.names.find_outcomes(t),
-        )
-        is_keyword = self.peek("last", "payoff")
-        self.move_to(start)
-        if longer or (is_compared and is_keyword) or (rival and rival[1] >= end + (not is_compared)):
-            return True
-        return any(
-            name == text and (outcome != text or not isinstance(node, Step))
-            for name, node in self.names.operands.alike(text)
-        )
-
-    def _outcome_first(self, text: str, end: int) -> Term:
-        """`red = Draw[1]`."""
-        start = self.at
-        self.move_to(end)
-        negated = self.take("==", "=", "!=", "≠") in ("!=", "≠")
-        right = self.sum()
-        if not isinstance(right.node, Step):
-            raise self.error(
-                f"'{text}' is an outcome, not a stage", f"to count it, write count({text})", start
-            )
-        with self.blaming(start):
-            outcomes = self.names.outcomes_named(text, right.node)
-            return self.term(self.meaning.among(right.node, outcomes, negated), start)
+        return bool(self.peek("not") and self.next_operand())
 
     def _comparison(self) -> Term:
         left = self.sum()
         start, links = left.start, []
-        if membership := self.take("in", "∈", "not in", "∉"):
-            return self.term(self._membership(left, membership in ("not in", "∉")), start)
+        if sign := self.take("in", "∈", "not in", "∉"):
+            return self.term(outcomes.membership(self, left, sign in ("not in", "∉")), start)
         while sign := self.take(*_RELATIONS):
             op = _RELATIONS[sign]
             if (
                 isinstance(left.node, Step)
                 and op in ("=", "!=")
-                and (event := self._equality(left, op == "!="))
+                and (event := outcomes.equality(self, left, op == "!="))
             ):
                 links.append(event)
                 break
@@ -188,113 +132,16 @@ class Grammar(Cursor):
             left = right
         return self.term(all_of(links), start) if links else left
 
-    def _equality(self, left: Term, negated: bool) -> Event | None:
-        """A step compared with an outcome, or a stage with a sequence; None if an expression follows."""
-        step, start = left.node, self.at
-        assert isinstance(step, Step)
-        outcomes = self._outcome_of(step)
-        if outcomes is None and self.take(NONE):
-            taken = self.meaning.among(step, frozenset(), negated=True)
-            return taken if negated else Not(taken)
-        if outcomes is None and self.take("["):
-            if step.stage == LAST or (step.position != WHOLE and self.names.stages[step.stage].repeats):
-                raise self.error(
-                    f"{left.text} is one step, not a sequence", "for one of several, write in {…}", start
-                )
-            sequence = InOrder(step.stage, tuple(self._list(lambda: self._member(step), "]")))
-            return (
-                Logic("and", (functions.takes_a_step(self.names, step.stage), Not(sequence)))
-                if negated
-                else sequence
-            )
-        if outcomes is None:
-            is_known = self.longest(self.names.operands.longest, self._find_operands) or self.peek(
-                "last", "("
-            )
-            if is_known or self.text[start : start + 1] in "\"'“‘" or self._starts_formula(step):
-                return None
-            outcomes = self._member(step)
-        with self.blaming(left.start):
-            return self.meaning.among(step, outcomes, negated)
-
-    def _starts_formula(self, step: Step) -> bool:
-        phrase = self.phrase()
-        is_call = self.peek("(", at=self.at + len(self.word())) or self.peek("payoff")
-        return bool(self.names.values_of(step) and (is_call or not phrase[:1].isalpha()))
-
-    def _outcome_of(self, step: Step) -> frozenset[str] | None:
-        """The outcomes that the step's own outcome name, or a plain number, picks here."""
-        start, names = self.at, self.names
-        stages = names.stages_of(step)
-        match = self.longest(
-            names.outcomes.longest,
-            lambda text, end: names.find_outcomes(text, stages) and self.ends_event(end),
-        )
-        with self.blaming(start):
-            number = scan_number(self.text, start, not self._in_list)
-            ends = [found[1] for found in (match, number) if found and self.ends_event(found[1])]
-            if ends:
-                self.move_to(max(ends))
-                return names.outcomes_named(self.since(start), step)
-            text = self.take_quoted()
-            if text is not None and (names.find_outcomes(text, stages) or not names.operands.find(text)):
-                return names.outcomes_named(text, step)
-        self.move_to(start)
-        return None
-
-    def _member(self, step: Step) -> frozenset[str]:
-        """One item of a set or a sequence."""
-        start = self.at
-        if (outcomes := self._outcome_of(step)) is not None:
-            return outcomes
-        phrase = self.phrase()
-        is_constant = self.longest(self.names.operands.longest, self._find_operands)
-        if self.names.values_of(step) and (is_constant or not phrase[:1].isalpha()):
-            values = set(self._numbers())
-            return frozenset(name for name, value in self.names.values_of(step).items() if value in values)
-        if self.ends_event(start) and not self.names.outcomes.alike(phrase):
-            raise self.unexpected("an outcome")
-        self.move_to(start + len(phrase))
-        with self.blaming(start):
-            return self.names.outcomes_named(phrase, step)
-
-    def _numbers(self) -> list[Fraction]:
-        """A number, or a range such as `1..3`."""
-        low = self.constant(self.sum()).value
-        if not self.take(".."):
-            return [low]
-        # "1..3" ends in what would otherwise read as the decimal .3
-        high = self.constant(self.sum()).value
-        if not 0 <= high - low < _LONGEST_RANGE:
-            raise self.error(f"a range must rise, over at most {_LONGEST_RANGE:,} numbers")
-        return [low + offset for offset in range(int(high - low) + 1)]
-
     def constant(self, term: Term) -> Number:
         if not isinstance(term.node, Number):
             raise self.error(f"expected a plain number, but found '{term.text}'", at=term.start)
         return term.node
 
-    def _membership(self, left: Term, negated: bool) -> Event:
-        step = left.node
-        opener = self.take("{", "[", "(")
-        if opener in ("[", "("):
-            raise self.error(
-                "a set takes curly brackets", "write in {1, 2}, or 1 <= X <= 2", self.end_of_last - 1
-            )
-        if isinstance(step, Step):
-            sets = self._list(lambda: self._member(step), "}") if opener else [self._member(step)]
-            with self.blaming(left.start):
-                return self.meaning.among(step, frozenset().union(*sets), negated)
-        quantity = self.quantity(left)
-        runs = self._list(self._numbers, "}") if opener else [self._numbers()]
-        tests = tuple(Compare("!=" if negated else "=", quantity, Number(n)) for run in runs for n in run)
-        return Logic("and" if negated else "or", tests)
-
-    def _list(self, item: Callable[[], _Item], closer: str) -> list[_Item]:
-        outer, self._in_list = self._in_list, True
+    def listed(self, item: Callable[[], _Item], closer: str) -> list[_Item]:
+        outer, self.in_list = self.in_list, True
         items = [] if self.peek(closer) else self.separated(item, ",", ";")
         self.expect(closer)
-        self._in_list = outer
+        self.in_list = outer
         return items
 
     # Arithmetic
@@ -336,7 +183,7 @@ class Grammar(Cursor):
 
     def _primary(self) -> Term:
         start = self.at
-        named = self.longest(self.names.operands.longest, self._find_operands)
+        named = self.next_operand()
         named_end = named[1] if named else start
         word = self.word()
         if word and named_end <= start + len(word) and self.peek("(", at=start + len(word)):
@@ -379,7 +226,7 @@ class Grammar(Cursor):
     def _number(self, named_end: int) -> Number | None:
         start = self.at + (self.text[self.at : self.at + 1] in CURRENCY_SIGNS)
         with self.blaming(start):
-            found = scan_number(self.text, start, not self._in_list)
+            found = scan_number(self.text, start, not self.in_list)
         if found is None or found[1] < named_end:
             return None
         number, end = found
@@ -411,8 +258,9 @@ class Grammar(Cursor):
             raise self.error("there is no payoff here", "give the amounts under the top-level key 'payoff'")
         return ALWAYS if keyword == "always" else None
 
-    def _find_operands(self, text: str, _end: int) -> list[tuple[str, Quantity]]:
-        return self.names.operands.find(text)
+    def next_operand(self) -> tuple[list[tuple[str, Quantity]], int] | None:
+        """The stages or constants that the next words name, and where those end."""
+        return self.longest(self.names.operands.longest, lambda text, _: self.names.operands.find(text))
 
     def _operand(self, text: str, start: int) -> Term:
         found = self.names.operands.find(text)
@@ -427,7 +275,7 @@ class Grammar(Cursor):
         if (node.position == WHOLE or not stage.repeats) and self.take("["):
             position = self.constant(self.nested(self.sum)).value
             self.expect("]")
-            if position.denominator != 1 or not 0 < abs(position) <= (stage.most_steps or _LONGEST_RANGE):
+            if position.denominator != 1 or not 0 < abs(position) <= (stage.most_steps or _FARTHEST_STEP):
                 steps = f"1 to {stage.most_steps}" if stage.most_steps else "from 1"
                 hint = f"its steps count {steps}, and -1 is the latest"
                 raise self.error(f"{stage.name} has no step {exact_text(position)}", hint, start)

@@ -79,8 +79,7 @@ class ExplicitTree:
 
     def __init__(self, scenario: Scenario, nodes: list[Node]) -> None:
         self.scenario, self.nodes, self.root = scenario, nodes, nodes[0]
-        present = {node.step for node in nodes[1:]}
-        self.steps = [step for step in scenario.levels or sorted(present) if step in present]
+        self.steps = steps_of(scenario, nodes)
 
     def children(self, node: Node) -> Sequence[Node]:
         return node.children
@@ -104,6 +103,12 @@ class ExplicitTree:
                 add_node(node.id, outcome=node.outcome, stage=names[node.step], joint=node.joint.value)
                 add_edge(node.parent.id, node.id, p=node.p.value)
         return graph
+
+
+def steps_of(scenario: Scenario, nodes: list[Node]) -> list[Step]:
+    """The steps that the nodes take, in the order of the scenario's levels."""
+    present = {node.step for node in nodes[1:]}
+    return [step for step in scenario.levels or sorted(present) if step in present]
 
 
 def expand(scenario: Scenario, process: Process, bounds: Bounds) -> list[Node]:

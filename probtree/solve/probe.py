@@ -60,6 +60,7 @@ class Probe:
         wholes = [(stage, Mass.of(dict(table))) for stage, table in factors]
         self._factors = [(stage, whole.weights) for stage, whole in wholes]
         self._scale = prod(whole.denominator for _, whole in wholes)
+        self.stages = target.stages | evidence.stages | {stage for stage, _ in factors}
         self.start: ProbeState = (evidence.start, target.start, (1 << len(factors)) - 1)
 
     def after(

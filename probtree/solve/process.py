@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from probtree.model.expressions import NONE, Path, Step, Taken
@@ -13,7 +14,7 @@ from probtree.numbers import Number
 from probtree.solve.compiler import Compiler
 from probtree.solve.machine import Machine, Memory, Position, build_machines
 from probtree.solve.moves import Reach
-from probtree.solve.probe import Mass, Probe, ProbeState, add_to
+from probtree.solve.probe import Mass, Probe, ProbeState
 from probtree.solve.walk import Walk
 
 
@@ -105,11 +106,7 @@ class StagedProcess:
         )
 
     def weigh(self, probe: Probe, path: Path = (), reach: Reach = "possible") -> Mass:
-        state: Any = self.start
-        for taken in path:
-            split = self.split(state)
-            assert split
-            state = split.states[split.fork.outcomes.index(taken.outcome)]
+        state, path = descend(self, path)
         seen = follow(probe, path)
         if seen is None or (path and self.split(state) is None):
             return probe.results(Mass({} if seen is None else {seen: 1}), ignore_failures=True)
@@ -123,6 +120,25 @@ class StagedProcess:
                 return mass
             self._weighed[key] = mass
         return self._weighed[key]
+
+
+def descend(process: Process, path: Path) -> tuple[Any, Path]:
+    """The state after a path as it is shown, and that path with the steps that it surely does not take."""
+    state, whole = process.start, []
+    for taken in path:
+        while (split := process.split(state)) and split.step != taken.step:
+            whole.append(Taken(split.step, NONE))
+            state = split.states[0]
+        assert split
+        whole.append(taken)
+        state = split.states[split.fork.outcomes.index(taken.outcome)]
+    return state, tuple(whole)
+
+
+def in_time_order(path: Path) -> Path:
+    """The path as it happens, with a gap for each earlier step of a stage that it lacks."""
+    outcomes = dict(path)
+    return tuple([Taken(step, outcomes.get(step, NONE)) for step in _with_earlier_steps(outcomes)])
 
 
 def follow(probe: Probe, path: Path) -> ProbeState | None:
@@ -143,7 +159,8 @@ class DrawnProcess:
     def __init__(self, scenario: Scenario) -> None:
         self._forks = scenario.drawn
         # Watchers read a path in the order in which it happens, whatever the order of the levels.
-        self._steps = sorted(_with_earlier_steps(scenario.levels))
+        self._steps = _with_earlier_steps(scenario.levels)
+        self._remembered = lru_cache(8)(lambda probe: cache(probe.after))  # leaves repeat the same few steps
 
     def split(self, state: int | None) -> Split | None:
         if state is None:
@@ -154,14 +171,16 @@ class DrawnProcess:
 
     def weigh(self, probe: Probe, path: Path = (), reach: Reach = "possible") -> Mass:
         leaves = self._leaves if not path and reach == "possible" else self._leaves_after(path, reach)
-        known: dict[tuple[ProbeState, int, str], list[tuple[ProbeState, int]]] = {}
-        layer = {(probe.start, outcomes): weight for outcomes, weight in leaves.weights.items()}
-        for stage, _ in self._steps:  # leaves merge as the steps that set them apart are read
-            following: dict[Any, int] = {}
+        levels = [level for level, step in enumerate(self._steps) if step.stage in probe.stages]
+        layer: dict[Any, int] = defaultdict(int)
+        for outcomes, weight in leaves.weights.items():
+            layer[probe.start, tuple([outcomes[level] for level in levels])] += weight
+        after = self._remembered(probe)
+        for level in levels:  # leaves merge as the steps that set them apart are read
+            following: dict[Any, int] = defaultdict(int)
             for (state, outcomes), weight in layer.items():
-                if (key := (state, stage, outcomes[0])) not in known:
-                    known[key] = probe.after(*key)
-                add_to(following, [((after, outcomes[1:]), weight * times) for after, times in known[key]])
+                for reached, times in after(state, self._steps[level].stage, outcomes[0]):
+                    following[reached, outcomes[1:]] += weight * times
             layer = following
         ends = Mass({state: weight for (state, _), weight in layer.items()}, leaves.denominator)
         return probe.results(ends, ignore_failures=bool(path))
@@ -171,24 +190,20 @@ class DrawnProcess:
         return self._leaves_after((), "possible")
 
     def _leaves_after(self, path: Path, reach: Reach) -> Mass:
-        state: Any = self.start
-        for taken in path:
-            _, fork, children = self._forks[state]
-            state = children[fork.outcomes.index(taken.outcome)]
+        state, path = descend(self, path)
         joints: dict[tuple[str, ...], Any] = {}
         for rest, joint in leaves(self, state):
             if joint or reach == "drawn":
                 outcomes = dict(path + rest)
-                joints[tuple([outcomes.get(step, NONE) for step in self._steps])] = (
-                    joint if reach == "possible" else 1
-                )
+                key = tuple([outcomes.get(step, NONE) for step in self._steps])
+                joints[key] = joint if reach == "possible" else 1
         return Mass.of(joints)
 
 
-def _with_earlier_steps(levels: tuple[Step, ...]) -> set[Step]:
-    """`Draw[3]` is the third step of Draw also where the tree has no level for the first two."""
-    most = dict(sorted(levels))
-    return {Step(stage, position) for stage, last in most.items() for position in range(1, last + 1)}
+def _with_earlier_steps(steps: Iterable[Step]) -> list[Step]:
+    """In time order. `Draw[3]` is the third step of Draw also where the first two are missing."""
+    most = dict(sorted(steps))
+    return [Step(stage, position) for stage, last in most.items() for position in range(1, last + 1)]
 
 
 def leaves(process: Process, state: Hashable) -> Iterator[tuple[Path, Any]]:

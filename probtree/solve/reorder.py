@@ -91,7 +91,9 @@ def redrawn(scenario: Scenario, nodes: list[Node], order: list[Step]) -> Scenari
         stage._replace(rules=(), until=None, most_steps=stage.most_steps or reached.get(index, 1))
         for index, stage in enumerate(scenario.stages)
     )
-    return scenario._replace(stages=stages, drawn=tuple(drawn), levels=tuple(order))
+    return scenario._replace(
+        stages=stages, drawn=tuple(drawn), levels=tuple(order[: order.index(drawn[-1].step) + 1])
+    )
 
 
 def _rows(nodes: list[Node], order: list[Step]) -> list[list[Any]]:

@@ -11,7 +11,6 @@ from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real, divide
 from probtree.model.expressions import (
     ALWAYS,
-    NONE,
     Arithmetic,
     Clause,
     Distribution,
@@ -20,9 +19,7 @@ from probtree.model.expressions import (
     Measure,
     Path,
     Quantity,
-    Step,
     Summary,
-    Taken,
     all_of,
     rewritten,
     varies,
@@ -33,7 +30,7 @@ from probtree.query import Query
 from probtree.solve.answers import Answerer, Interval
 from probtree.solve.compiler import Compiler
 from probtree.solve.probe import Mass, Probe
-from probtree.solve.process import DrawnProcess, Process, StagedProcess, follow
+from probtree.solve.process import DrawnProcess, Process, StagedProcess, follow, in_time_order
 from probtree.solve.survey import survey
 
 if TYPE_CHECKING:
@@ -49,14 +46,14 @@ class Solver(Answerer):
         super().__init__(scenario)
         self.condition: Clause | None = None
         self._compiler = Compiler(scenario.stages)
-        self._process: Process = (
+        self._written: Process = (
             DrawnProcess(scenario) if scenario.drawn else StagedProcess(scenario, self._compiler)
         )
-        if check and isinstance(self._process, StagedProcess):
-            survey(scenario, self._process)
+        if check and isinstance(self._written, StagedProcess):
+            survey(scenario, self._written)
         # Queries always use the scenario as written. Trees are expanded from these, which may be reordered.
         self._shown_scenario = scenario
-        self._shown: Process = self._process
+        self.process: Process = self._written
         self._probes: dict[tuple[Event, Event], Probe] = {}
         self._weighed: dict[Probe, Mass] = {}
         self._quantities: dict[Quantity, Probe] = {}
@@ -69,7 +66,7 @@ class Solver(Answerer):
     def chance(self, of: Clause, given: Clause | None = None) -> Fraction:
         probe = self._probe(of.event, given.event if given else ALWAYS)
         if probe not in self._weighed:
-            self._weighed[probe] = self._process.weigh(probe)
+            self._weighed[probe] = self._written.weigh(probe)
         weights = self._weighed[probe].weights
         return divide(weights.get(True, 0), self._total(weights, given))  # type: ignore[no-any-return]
 
@@ -98,7 +95,7 @@ class Solver(Answerer):
         probe = Probe(
             joint_watcher(self._compiler, parts), self._evidence(query.given.event if query.given else ALWAYS)
         )
-        weights = self._process.weigh(probe).weights
+        weights = self._written.weigh(probe).weights
         return named_distribution(self.scenario, parts, weights, self._total(weights, query.given))
 
     def reading_of(self, query: Query) -> str | None:
@@ -115,11 +112,11 @@ class Solver(Answerer):
         from probtree.solve.moments import polynomial
 
         given = summary.given.event if summary.given else ALWAYS
-        chance = self._process.weigh(self._probe(ALWAYS, given))
+        chance = self._written.weigh(self._probe(ALWAYS, given))
         total: Any = 0
         for factors, rest in polynomial(quantity).items():
             increments = [(factor.stage, self._compiler.increments(factor)) for factor in factors]
-            mass = self._process.weigh(
+            mass = self._written.weigh(
                 Probe(self._compiler.quantity(rest), self._evidence(given), increments)
             )
             _require_values(mass.weights, summary)
@@ -128,7 +125,7 @@ class Solver(Answerer):
 
     def _values(self, quantity: Quantity, summary: Summary) -> dict[Any, int]:
         evidence = self._evidence(summary.given.event if summary.given else ALWAYS)
-        weights = self._process.weigh(Probe(self._compiler.quantity(quantity), evidence)).weights
+        weights = self._written.weigh(Probe(self._compiler.quantity(quantity), evidence)).weights
         self._total(weights, summary.given)
         _require_values(weights, summary)
         return weights
@@ -180,38 +177,35 @@ class Solver(Answerer):
         solver = copy(self)
         solver.condition = Clause(all_of(c.event for c in clauses), ", ".join(c.text for c in clauses))
         solver._probes = {}
-        solver._shown = ConditionedProcess(self._shown, solver._evidence(ALWAYS), self.scenario.style())
+        solver.process = ConditionedProcess(self.process, solver._evidence(ALWAYS), self.scenario.style())
         return solver
 
     def reordered(self, order: Sequence[str] | None = None, most_leaves: int | None = None) -> Solver:
         """The same joint distribution with the named stages or steps first; by default, fully reversed."""
+        from probtree.solve.explicit import steps_of
         from probtree.solve.reorder import chosen_order, redrawn
 
         nodes = self.all_nodes(most_leaves)
-        present = {node.step for node in nodes[1:]}
-        steps = [step for step in self._shown_scenario.levels or sorted(present) if step in present]
-        order_of_steps = chosen_order(self.names, steps, order)
+        steps = chosen_order(self.names, steps_of(self._shown_scenario, nodes), order)
         solver = copy(self)
-        if self.condition is None and order_of_steps == [
-            s for s in self.scenario.levels or sorted(present) if s in present
-        ]:
-            solver._shown_scenario, solver._shown = self.scenario, self._process
+        if self.condition is None and steps == steps_of(self.scenario, nodes):
+            solver._shown_scenario, solver.process = self.scenario, self._written
         elif steps:
-            solver._shown_scenario = redrawn(self.scenario, nodes, order_of_steps)
-            solver._shown = DrawnProcess(solver._shown_scenario)
+            solver._shown_scenario = redrawn(self.scenario, nodes, steps)
+            solver.process = DrawnProcess(solver._shown_scenario)
         return solver
 
     def as_drawn(self) -> Scenario:
         """This tree, branch by branch, as a scenario of its own."""
+        from probtree.solve.explicit import steps_of
         from probtree.solve.reorder import redrawn
 
-        if isinstance(self._shown, DrawnProcess):
+        if isinstance(self.process, DrawnProcess):
             return self._shown_scenario
         nodes = self.all_nodes()
-        present = {node.step for node in nodes[1:]}
-        return redrawn(
-            self.scenario, nodes, [s for s in self._shown_scenario.levels or sorted(present) if s in present]
-        )
+        if len(nodes) == 1:
+            raise ProbtreeError("this tree has no branch: every path stops at the start")
+        return redrawn(self.scenario, nodes, steps_of(self._shown_scenario, nodes))
 
     # The explicit tree
 
@@ -222,34 +216,34 @@ class Solver(Answerer):
         from probtree.solve.explicit import MAX_LEAVES, Bounds, ExplicitTree, expand
 
         keeps = None if focus is None else lambda path: self.could_hold_after(path, focus)
-        nodes = expand(self._shown_scenario, self._shown, Bounds(depth, keeps, most_leaves or MAX_LEAVES))
+        nodes = expand(self._shown_scenario, self.process, Bounds(depth, keeps, most_leaves or MAX_LEAVES))
         return ExplicitTree(self._shown_scenario, nodes)
 
     def depth_within(self, most_leaves: int) -> int | None:
         """The depth to fold at for at most so many leaves; None if there is no need."""
         from probtree.solve.explicit import depth_within
 
-        return depth_within(self._shown_scenario, self._shown, most_leaves)
+        return depth_within(self._shown_scenario, self.process, most_leaves)
 
     def all_nodes(self, most_leaves: int | None = None) -> list[Node]:
         """The whole tree in reading order, without its graph. An endless loop is an error."""
         from probtree.solve.explicit import MAX_LEAVES
         from probtree.solve.reorder import whole_tree
 
-        return whole_tree(self._shown_scenario, self._shown, most_leaves or MAX_LEAVES)
+        return whole_tree(self._shown_scenario, self.process, most_leaves or MAX_LEAVES)
 
     def chance_after(self, path: Path, event: Event) -> Fraction:
         """P(event | the path starts so): 0 or 1 at a leaf. Also for a path of probability 0."""
         probe = self._probe(event, ALWAYS)
         try:
-            weights = self._shown.weigh(probe, path).weights
+            weights = self.process.weigh(probe, path).weights
         except ProbtreeError:  # after an impossible branch, keys and urns need not add up
-            weights = self._shown.weigh(probe, path, "drawn").weights
+            weights = self.process.weigh(probe, path, "drawn").weights
         return Fraction(weights.get(True, 0), sum(weights.values()) or 1)
 
     def could_hold_after(self, path: Path, event: Event) -> bool:
         """Whether some leaf after the path, even one of probability 0, is in the event."""
-        return bool(self._shown.weigh(self._probe(event, ALWAYS), path, "drawn").weights.get(True))
+        return bool(self.process.weigh(self._probe(event, ALWAYS), path, "drawn").weights.get(True))
 
     def payoff(self, path: Path) -> Fraction | None:
         """Of a whole path; None where an amount has no value on it."""
@@ -261,9 +255,7 @@ class Solver(Answerer):
                 self._compiler.quantity(self._resolved(quantity)), self._compiler.event(ALWAYS)
             )
         probe = self._quantities[quantity]
-        taken = dict(path)
-        steps = [Step(stage, n) for stage, last in dict(sorted(taken)).items() for n in range(1, last + 1)]
-        state = follow(probe, tuple(Taken(step, taken.get(step, NONE)) for step in steps))
+        state = follow(probe, in_time_order(path))
         value = state and probe.target.value(state[1])
         return Fraction(value) if isinstance(value, int | Fraction) else None
 

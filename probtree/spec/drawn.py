@@ -81,13 +81,13 @@ def _read_fork(node: Node, reader: ForkReader) -> tuple[Fork | OpenFork, list[No
             if value.kind == "mapping"
             else {"p": value}
         )
-        if "p" not in branch:
+        if "p" not in branch and not reader.context.any_sum:
             problems.add(
                 f"the branch '{name}' has no 'p'",
                 key.place,
                 "write p: PROBABILITY, and then: {…} for what follows",
             )
-        amounts[name] = branch.get("p", Node("text", "unknown"))
+        amounts[name] = branch.get("p", Node("text", "" if reader.context.any_sum else "unknown"))
         following.append(branch.get("then"))
     return reader.of_amounts("branches", node, amounts), following
 

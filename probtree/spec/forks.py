@@ -104,11 +104,11 @@ class ForkReader:
             try:
                 read.append(self._amount(kind, name, value, is_rest_taken="rest" in read))
             except ProbtreeError as error:
-                problems.record(error)
+                if not self.context.any_sum:  # a student's unreadable number is marked, not refused
+                    problems.record(error)
                 read.append("unknown")
-        fork = OpenFork(
-            kind, outcomes, tuple(read), node.place, tuple(value.place for value in amounts.values())
-        )
+        places, typed = zip(*((value.place, value.value.strip()) for value in amounts.values()), strict=True)
+        fork = OpenFork(kind, outcomes, tuple(read), node.place, places, typed)
         if all(isinstance(amount, Number) or amount == "rest" for amount in read):
             with problems.collect():
                 return closed(fork, self.context.any_sum)

@@ -71,7 +71,7 @@ def with_conditions(draft: Draft, index: int, names: Names, problems: Problems) 
     if draft.until:
         with problems.collect():
             until = parse_event(draft.until.text("'until'"), earlier, draft.until.text_place)
-            stage = stage._replace(until=until.event)
+            stage = stage._replace(until=until.event, until_text=until.text)
     return stage._replace(rules=tuple(rules))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -12,18 +12,15 @@ from sympy.polys.fields import FracField
 from probtree.errors import ProbtreeError, located
 from probtree.model.arithmetic import calculate
 from probtree.model.expressions import (
-    ALWAYS,
     Arithmetic,
     BayesFactor,
     Clause,
-    Compare,
     Independent,
     Logic,
     Measure,
     Not,
     Variable,
     nodes,
-    varies,
 )
 from probtree.model.scenario import Amount, Fact, Fork, OpenFork, Scenario
 from probtree.numbers import Number
