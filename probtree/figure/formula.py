@@ -109,7 +109,7 @@ class Formula:
             if answer.width > width - 0.4 * em:
                 answer = measure(term.answer, em * (width - 0.4 * em) / answer.width)
             return [box, *answer.at(middle, y, theme.accent, "middle")]
-        return [*self._label(term).at(x, y, isinstance(term, Styled) and term.colour or colour)]
+        return [*self._label(term).at(x, y, (isinstance(term, Styled) and term.colour) or colour)]
 
 
 def spoken(term: Term) -> str:

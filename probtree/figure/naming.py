@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from probtree.figure.maths import fenced
-from probtree.model.expressions import Clause, Is, Step, conjuncts
+from probtree.model.expressions import Clause, Is, Step, Taken, conjuncts
 from probtree.model.scenario import Scenario
 
 _SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
@@ -51,10 +51,13 @@ class Naming:
     def event(self, clause: Clause) -> str:
         """The event as it was typed, unless the tree's formulas have other names for its outcomes."""
         parts = conjuncts(clause.event)
-        single = [(p.step, *p.outcomes) for p in parts if isinstance(p, Is) and len(p.outcomes) == 1]
-        if len(single) == len(parts) and all(step.position > 0 <= step.stage for step, _ in single):
-            if any(self.of(*taken).short != taken[1] for taken in single):
-                return ", ".join(self.alone(*taken) for taken in single)
+        single = [
+            Taken(part.step, min(part.outcomes))
+            for part in parts
+            if isinstance(part, Is) and len(part.outcomes) == 1 and part.step.position > 0 <= part.step.stage
+        ]
+        if len(single) == len(parts) and any(self.of(*taken).short != taken.outcome for taken in single):
+            return ", ".join(self.alone(*taken) for taken in single)
         return fenced(clause.text)
 
 

@@ -9,9 +9,10 @@ from typing import Any, Literal, NamedTuple
 from probtree.errors import Problems, ProbtreeError, listing, suggestion
 from probtree.numbers import Format
 
+DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
 CHOICES = {
     "numbers": ("auto", "fraction", "decimal", "percent"),
-    "view": ("tree", "double", "table", "icons", "area"),
+    "view": ("tree", "double", "table", "icons", "area", *DENSITY_VIEWS),
     "theme": ("light", "dark", "print"),
     "direction": ("right", "down"),
     "engine": ("graphviz", "builtin"),
@@ -62,6 +63,11 @@ class Options(NamedTuple):
     transparent: bool = False
     colours: tuple[tuple[str, str], ...] = ()  # (one of COLOUR_PARTS, "#rrggbb")
     font_size: float = 16.0
+    # For a continuous estimate, which reads the numbers in these itself.
+    cuts: tuple[str, ...] = ()
+    at: tuple[str, ...] = ()
+    range: tuple[str, ...] = ()
+    is_tree_asked: bool = False  # `--view tree` was given, and so stands in place of the density
 
     @classmethod
     def read(cls, values: Mapping[str, object], base: Options | None = None) -> Options:
@@ -83,6 +89,8 @@ class Options(NamedTuple):
             found["counts"], unit = found["counts"]
             if unit:
                 found.setdefault("unit", unit)
+        if "view" in found:
+            found["is_tree_asked"] = found["view"] == "tree"
         options = (base or cls())._replace(**found)
         if options.reverse and options.order:
             raise ProbtreeError("--reverse and --order both set the order of the stages", hint="keep one")
@@ -203,7 +211,7 @@ _READERS: dict[str, Callable[[str, object], object]] = {
         ("reverse", "steps", "notation", "derived", "joints", "decimal_comma", "transparent"), _flag
     ),
     **dict.fromkeys(("given", "focus", "unit"), _text),
-    "order": _names,
+    **dict.fromkeys(("order", "cuts", "at", "range"), _names),
     "digits": _whole(30),
     "depth": _whole(100_000),
     "counts": _counts,
@@ -213,4 +221,4 @@ _READERS: dict[str, Callable[[str, object], object]] = {
     "colours": _colours,
     "font_size": _font_size,
 }
-_SPELLINGS = [name.replace("_", "-") for name in Options._fields]
+_SPELLINGS = [name.replace("_", "-") for name in _READERS]

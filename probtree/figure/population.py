@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
 
-_POWERS = [10**power for power in range(1, 19)]
+_POWERS: list[int] = [10**power for power in range(1, 19)]
 _LARGEST_UNROUND = 10**6
 
 

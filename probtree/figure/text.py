@@ -12,7 +12,17 @@ from typing import NamedTuple
 
 from probtree.figure import fonts
 from probtree.figure.maths import parse
-from probtree.figure.scene import LEADING, MAIN_FONT, MIDDLE, SCRIPT_SIZE, Anchor, Role, Run, Text
+from probtree.figure.scene import (
+    LEADING,
+    MAIN_FONT,
+    MIDDLE,
+    SCRIPT_SIZE,
+    SYMBOL_FONT,
+    Anchor,
+    Role,
+    Run,
+    Text,
+)
 
 _COMMON = re.compile(r"[ -#%-~¬×≈…−]*")  # no maths, and all in the main font
 _PIECES = re.compile(r"\n| +|[^ \n]+")
@@ -134,8 +144,10 @@ def _measured(runs: list[Run], size: float, bold: bool) -> tuple[Run, ...]:
     """The fewest runs that each keep to one style and one font, with their widths."""
     parts: list[tuple[Run, list[str]]] = []
     for run in runs:
-        for character in run.text:
+        for character, following in zip(run.text, f"{run.text[1:]} ", strict=False):
             font = fonts.family_of(character, bold)
+            if font == MAIN_FONT and following in "\u0302\u0303" and not character.isascii():
+                font = SYMBOL_FONT  # the main font misplaces a hat on a Greek letter
             if parts and _joins(character, parts[-1][1][-1]):
                 font = parts[-1][0].font
             style = Run("", run.italic and font == MAIN_FONT, run.script, run.bar, font)

@@ -10,12 +10,10 @@ from textwrap import wrap
 from graphviz import Digraph, nohtml
 
 from probtree.figure.page import bounds
-from probtree.figure.scene import MAIN_FONT, Box, Item, Line, Run, Scene, Shape, Text
+from probtree.figure.scene import Box, Item, Line, Run, Scene, Shape, Text
 from probtree.render import xdot
 
-_ADVICE = (
-    "Positions are in points. To have Graphviz place the tree anew, set layout=dot and delete the captions."
-)
+_ADVICE = "Positions are in points. To have Graphviz place the tree anew, set layout=dot; delete the captions and _background."
 _LONGEST_LINE = 4000  # older Graphviz cannot read 16 kB of a string at once
 
 
@@ -31,7 +29,7 @@ def write(frames: Sequence[Scene]) -> bytes:
             "bgcolor": scene.background or "transparent",
             "pad": "0.2",
         },
-        node_attr={"fontname": "Arial", "shape": "box", "margin": "0", "fixedsize": "shape"},
+        node_attr={"fontname": "Arial", "shape": "box", "margin": "0"},
         edge_attr={"fontname": "Arial", "dir": "none"},
     )
     owned: dict[str, list[Item]] = defaultdict(list)
@@ -108,14 +106,13 @@ def _label(texts: list[Text]) -> dict[str, str]:
     lines: dict[float, list[Run]] = defaultdict(list)
     for text in texts:
         lines[text.y] += [Run("  ")] * bool(lines[text.y]) + list(text.runs)
-    if any(run.italic or run.script or run.bar for text in texts for run in text.runs):
-        label = "<" + "<BR/>".join("".join(map(_marked_up, line)) for line in lines.values()) + ">"
+    is_bold = all(text.bold for text in texts)
+    if is_bold or any(run.italic or run.script or run.bar for text in texts for run in text.runs):
+        rows = ("".join(_marked_up(run, is_bold) for run in line) for line in lines.values())
+        label = f"<{'<BR/>'.join(rows)}>"
     else:
         label = nohtml("\\n".join(_literal("".join(run.text for run in line)) for line in lines.values()))
-    attributes = {"label": label, "fontsize": f"{texts[0].size:.4g}", "fontcolor": texts[-1].colour}
-    if all(text.bold for text in texts):
-        attributes["fontname"] = f"{MAIN_FONT} Bold"
-    return attributes
+    return {"label": label, "fontsize": f"{texts[0].size:.4g}", "fontcolor": texts[-1].colour}
 
 
 def _literal(text: str) -> str:
@@ -123,8 +120,10 @@ def _literal(text: str) -> str:
     return text.replace("&", "&amp;").replace("\\", "\\\\")
 
 
-def _marked_up(run: Run) -> str:
+def _marked_up(run: Run, is_bold: bool) -> str:
     text = escape(run.text).replace("\\", "\\\\").replace("]", "&#93;")
-    for tag in ["I"] * run.italic + ["O"] * run.bar + [run.script.upper()] * bool(run.script):
+    for tag in (
+        ["B"] * is_bold + ["I"] * run.italic + ["O"] * run.bar + [run.script.upper()] * bool(run.script)
+    ):
         text = f"<{tag}>{text}</{tag}>"
     return text

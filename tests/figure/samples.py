@@ -61,5 +61,5 @@ def _fork(rng, outcomes):
             lambda: f"0.000{rng.randint(1, 999)}",
         ]
     )
-    numbers = ["0" if 0 < index and rng.random() < 0.1 else spell() for index in range(count - 1)]
+    numbers = ["0" if index > 0 and rng.random() < 0.1 else spell() for index in range(count - 1)]
     return dict(zip(outcomes, [*numbers, "rest"], strict=True))

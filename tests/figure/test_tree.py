@@ -197,6 +197,8 @@ def test_alt_text_states_the_tree():
         (DICE, {"highlight": "E(sum(Die))"}, "not the probability of one event"),
         (DICE, {"highlight": "P(Die[1] = 1 | sum(Die) = 13)"}, "impossible"),
         (DICE, {"unit": "throws"}, "--unit cannot apply"),
+        (DICE, {"view": "prior"}, "is for a continuous"),
+        (DICE, {"cuts": "1,2"}, "--cuts cannot apply"),
         (SIX, {"reverse": True}, "no bound"),
         (DICE.replace("2}", "6}"), {}, "more than 20,000 leaves"),
     ],

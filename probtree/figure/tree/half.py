@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from probtree.errors import ProbtreeError
 from probtree.figure.formula import BLANK_SIZE, Formula, Styled, Term
 from probtree.figure.scene import Box, Dash, Item, Line, Shape
 from probtree.figure.text import Label, measure, wrap
@@ -14,6 +15,8 @@ from probtree.figure.tree.layout import Plan, Size, Spot, Style
 from probtree.figure.tree.looks import RANK, Pen, derived_colour
 
 Block = Label | Formula
+
+MOST_LINES = 200_000
 
 # In ems.
 _PAD = (0.7, 0.42)
@@ -67,6 +70,11 @@ class Half:
                 0.12 * em if twig.fold == "aside" and not style.down else margin,
                 0 if twig.children else room,
             )
+        if sum(len(face.label.lines) for face, _ in self._parts.values()) > MOST_LINES:
+            hint = "shorten them under 'labels', or draw a part with --depth or --focus"
+            raise ProbtreeError(
+                f"this tree's labels take more than {MOST_LINES:,} lines, the limit", hint=hint
+            )
         self.plan = Plan(list(self.spots.values()), style, [(h.width, h.height) for h in self.headings])
 
     def branches(self, twigs: list[Twig], pens: Mapping[Twig, Pen]) -> list[Item]:
@@ -96,7 +104,7 @@ class Half:
         em, owner, box = self.theme.size, twig.id, self.plan.box(self.spots[twig])
         symbol, label, below, _ = self._parts[twig][0]
         x, y = box.centre
-        if not (twig.label or below):
+        if not (twig.parent or twig.label or below):
             return [Shape("ellipse", box, self.theme.text, role="node", owner=owner)]
         items: list[Item] = []
         colour = pen.text
@@ -145,11 +153,11 @@ class Half:
         text = f"{twig.label}\u00a0…" if twig.fold == "more" else twig.label
         label = wrap(text, em, _WIDEST_LABEL[self._down] * em)
         below = twig.below and self._block(twig.below, bold=True)
-        if not (twig.label or below):
+        if not (twig.parent or twig.label or below):
             return Face(None, label, None, (_DOT * em, _DOT * em))
         symbol = measure(twig.symbol, em, bold=True) if twig.symbol else None
         width = label.width
-        height = label.height if twig.label else -_LINE_GAP * em
+        height = label.height if twig.label or not below else -_LINE_GAP * em
         if below:
             width, height = max(width, below.width), height + _LINE_GAP * em + below.height
         width += self._symbol_widths[twig.level] if symbol else 0

@@ -18,6 +18,7 @@ from probtree.figure.tree.results import Results
 
 # In ems.
 _NOTE_GAP = 1.0
+_TALL = 24
 _SLIDE_WIDTH = 66  # what fits a 16:9 slide, between its margins, with text of 14 pt
 
 
@@ -85,7 +86,8 @@ class Picture:
         headings = self.tree.headings + self.results.headings
         if mirror:
             length = plan.length + mirror.plan.starts[-1]
-            breadth, headings = max(breadth, mirror.plan.breadth), headings + mirror.headings
+            breadth = max(breadth + self._room_for_mirror() * self.down, mirror.plan.breadth)
+            headings += mirror.headings
         header = max(label.width if self.down else label.height + 0.4 * em for label in headings)
         clear = em * (1 if self.down else 0.4)
         width, height = (
@@ -106,9 +108,11 @@ class Picture:
                 mirror.spots[twin].across = self.tree.spots[leaf].across
 
         bottom = room.bottom + height
+        # Under a tall tree, width is cheaper than height.
+        note_room = max(width, _SLIDE_WIDTH * em) if height > _TALL * em else width
         self._notes = []
         for note in (*self.diagram.notes, *(highlight.note for highlight in self.diagram.highlights)):
-            self._notes.append((SetNote(note, width, self.theme), bottom + _NOTE_GAP * em))
+            self._notes.append((SetNote(note, note_room, self.theme), bottom + _NOTE_GAP * em))
             bottom += _NOTE_GAP * em + self._notes[-1][0].height
         widest = max([width, room.right - margin, *(note.width for note, _ in self._notes)])
         self._size = ceil(widest + 2 * margin), ceil(bottom + margin)

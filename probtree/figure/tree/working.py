@@ -52,19 +52,22 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
     asked = probability(name, condition, content.given)
     result = _ending(content, content.wording.answer(answer), theme.series(series))
     if not given:
-        terms = _addition(content, numerator)
+        in_counts = _counts_whole(content, numerator)
+        terms = _addition(content, numerator, in_counts)
         if content.options.blank or not terms:
             return Highlight(leaves, Note([], [Sign(series), asked, *result]))
-        if _counts_whole(content, numerator):
+        if in_counts:
             steps: list[Term] = ["=", Quotient(terms.text, content.count(Fraction(1)).text)]
         else:
             steps = [terms.equated]
         return Highlight(leaves, Note([], [Sign(series), asked, *steps, *_after(terms, result)]))
 
-    top = _Sum(content, f"{name}, {condition}", solver.probability(event), numerator, evidence)
-    bottom = _Sum(content, condition, solver.chance(given), evidence, evidence)
+    values = solver.probability(event), solver.chance(given)
+    in_counts = _counts_whole(content, evidence) and all(content.count(value).exact for value in values)
+    top = _Sum(content, f"{name}, {condition}", values[0], numerator, in_counts)
+    bottom = _Sum(content, condition, values[1], evidence, in_counts)
     steps = []
-    if len(top.name) <= _LONGEST_IN_QUOTIENT and not top.in_counts:
+    if len(top.name) <= _LONGEST_IN_QUOTIENT and not in_counts:
         steps += ["=", Quotient(top.name, bottom.name)]
     quotient = Shown("", top.value.exact and bottom.value.exact)
     if not content.options.blank:
@@ -105,7 +108,7 @@ def expected_payoff(content: Content, theme: Theme) -> tuple[Note, ...]:
 
 
 class _Sum:
-    """The line that adds up an event's paths: in counts if those of the evidence are whole."""
+    """The line that adds up an event's paths, in counts or in probabilities."""
 
     def __init__(
         self,
@@ -113,17 +116,16 @@ class _Sum:
         event: str,
         value: Fraction,
         shares: dict[Twig, Fraction],
-        evidence: dict[Twig, Fraction],
+        in_counts: bool,
     ) -> None:
         wording = content.wording
         self.name = probability(event, content.given)
-        self.in_counts = _counts_whole(content, evidence) and content.count(value).exact
-        self.value = content.count(value) if self.in_counts else wording.format.value(value, wording.style)
+        self.value = content.count(value) if in_counts else wording.format.value(value, wording.style)
         self.terms: list[Term] = [self.name, *_ending(content, self.value)]
         if content.options.blank:
             return
-        terms = _addition(content, shares, self.in_counts)
-        if self.in_counts:
+        terms = _addition(content, shares, in_counts)
+        if in_counts:
             counted = f"{terms.text} = {self.value.text}" if terms else self.value.text
             self.terms = [f"{event}:", counted, content.unit]
         elif terms:
@@ -149,10 +151,10 @@ def _counts_whole(content: Content, shares: dict[Twig, Fraction]) -> bool:
     return bool(is_counted) and all(content.count(leaf.joint.value).exact for leaf in shares)
 
 
-def _addition(content: Content, shares: dict[Twig, Fraction], in_counts: bool | None = None) -> Shown | None:
+def _addition(content: Content, shares: dict[Twig, Fraction], in_counts: bool) -> Shown | None:
     if _PART in shares.values():
         return None  # some terms are not in the figure
-    if _counts_whole(content, shares) if in_counts is None else in_counts:
+    if in_counts:
         return addition([content.count(leaf.joint.value) for leaf in shares])
     return addition(content.wording.addends([leaf.joint for leaf in shares]))
 
