@@ -20,13 +20,13 @@ _MATHS = {
     **{sign: f"\\{sign}" for sign in "%&#$_{}"},
     **{sign: sign for sign in "+=()/.;!"},
     # A space after < and ] keeps Markdown from seeing a tag or a link.
-    **{"<": "< ", ">": "> ", "[": "{[}", "]": "{]} ", "^": r"\hat{~}", "−": "-", "-": "-", "′": "{}'"},
-    **{":": "{:}", ",": ",", "ᶜ": "{}^{c}"},
+    "<": "< ", ">": "> ", "[": "{[}", "]": "{]} ", "^": r"\hat{~}", "−": "-", "-": "-", "′": "{}'",
+    ":": "{:}", ",": ",", "ᶜ": "{}^{c}",
 }
 _IN_TEXT = {
     **{sign: f"\\{sign}" for sign in "%&#$_{}"},
-    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "`": r"\`{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': "''", "[": "{[}", "]": "{]}"},
+    "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "`": r"\`{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': "''", "[": "{[}", "]": "{]}",
 }
 _SCRIPTS = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ₀₁₂₃₄₅₆₇₈₉ₙᵢ", "-+0123456789n0123456789ni")
 _SUPER, _SUB = "⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "₀₁₂₃₄₅₆₇₈₉ₙᵢ"
@@ -80,7 +80,7 @@ def _in_text(text: str) -> str:
         return " "
     if text.isascii() or text in _OTHER_LETTERS:
         return text
-    letter, *marks = unicodedata.normalize("NFD", text)
+    letter, *marks = list(unicodedata.normalize("NFD", text))
     if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS and ord(text) < 0x180:
         return text
     # pdflatex has no glyph for it and shows its number; LuaLaTeX and XeLaTeX set it.

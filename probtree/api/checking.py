@@ -1,0 +1,72 @@
+"""Checking answers: one, a file's own, a student's, or a whole class's."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from probtree.errors import Place, Problems, ProbtreeError
+from probtree.files import STANDARD_STREAM, FilePath, display_name, read_text
+from probtree.query import parse_number
+from probtree.solve.answers import Answerer
+from probtree.teach.answer_lines import has_answer_line, mark_line, mark_lines
+from probtree.teach.judge import Check
+from probtree.teach.paper import Mark, Paper
+from probtree.teach.reading import answer_text
+
+if TYPE_CHECKING:
+    from probtree.teach.grades import Grades
+
+__all__ = ["Check", "Mark", "check_answer", "check_file", "check_lines", "check_own", "grade_class"]
+
+
+def check_answer(answerer: Answerer, query: str, answer: object, tolerance: object = None) -> Check:
+    """The verdict on text or on a Python value. Without `tolerance`, that of the file's question holds."""
+    margin: Fraction | None = None if tolerance is None else parse_number(answer_text(tolerance)).value
+    if margin is not None and margin < 0:
+        raise ProbtreeError("a tolerance cannot be negative")
+    return Paper([answerer]).find(query, tolerance=margin).judge.check(answer_text(answer))
+
+
+def check_own(answerers: Sequence[Answerer]) -> list[Mark]:
+    """The `answer`s in the scenarios themselves."""
+    return list(Paper(answerers).own_marks())
+
+
+def check_lines(answerers: Sequence[Answerer], lines: Iterable[str]) -> list[Mark]:
+    """Answers of the form `QUERY = ANSWER` or `2. ANSWER`. One whose question is not understood is an error."""
+    paper, problems, marks = Paper(answerers), Problems(), []
+    for number, line in enumerate(lines, 1):
+        with problems.collect():
+            marks.append(mark_line(paper, line, Place(f"answer {number}", 1, 1, line.strip())))
+    problems.raise_any()
+    return marks
+
+
+def check_file(answerers: Sequence[Answerer], path: FilePath, strict: bool = False) -> list[Mark] | Grades:
+    """One student's lines, or a class's table. The file's ending or else its content says which it is."""
+    if os.path.splitext(path)[1].lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise ProbtreeError(f"{display_name(path)} is a workbook", hint="save the sheet as 'CSV UTF-8'")
+    if os.path.splitext(path)[1].lower() not in (".csv", ".tsv"):
+        paper, text = Paper(answerers), read_text(path)
+        rows = [line for line in text[:5000].split("\n") if line.strip()]
+        is_tabular = len(rows) > 1 and any(
+            sum(sign in row for row in rows) * 2 > len(rows) for sign in ",;\t"
+        )
+        if not is_tabular or has_answer_line(paper, text):
+            return mark_lines(paper, text, display_name(path))
+        if path == STANDARD_STREAM:
+            raise ProbtreeError("a class cannot come from standard input", hint="give its file's name")
+    return grade_class(answerers, path, strict)
+
+
+def grade_class(answerers: Sequence[Answerer], path: FilePath, strict: bool = False) -> Grades:
+    """A CSV file with a row for each student and a column for each question."""
+    from probtree.spec.table import open_table
+    from probtree.teach.class_file import check_class
+    from probtree.teach.grades import Grades
+
+    with open_table(path) as table:
+        return Grades(check_class(Paper(answerers), table), strict)

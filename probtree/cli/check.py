@@ -1,0 +1,169 @@
+"""`probtree check`."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from probtree.api.checking import Check, Mark, check_file, check_lines, check_own
+from probtree.api.loading import load_sharing
+from probtree.cli.common import deliver, say, set_option
+from probtree.cli.terminal import is_utf8
+from probtree.errors import ProbtreeError, listing
+from probtree.files import STANDARD_STREAM
+from probtree.numbers import exact_text
+from probtree.solve.answers import Answerer
+from probtree.teach.reading import shortened
+from probtree.teach.verdicts import tally
+
+if TYPE_CHECKING:
+    from probtree.teach.grades import Grades
+
+
+@click.command("check", short_help="Check answers, and name the likely mistakes.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "-a", "--answer", "lines", multiple=True, metavar='"QUERY = ANSWER"', help="An answer. May repeat."
+)
+@click.option("--answers", metavar="FILE", help="A text file of answers, or a class as CSV.")
+@click.option("--tree", metavar="FILE", help="A student's own tree, to mark branch by branch.")
+@click.option("--strict", is_flag=True, help="Give no points for an answer that is only close.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("-o", "--output", metavar="GRADES.csv", help="Write the grades here; with --tree, a figure.")
+@set_option
+def command(
+    files: tuple[str, ...],
+    lines: tuple[str, ...],
+    answers: str | None,
+    tree: str | None,
+    strict: bool,
+    as_json: bool,
+    output: str | None,
+    settings: Any,
+) -> None:
+    """Check the answers given, or else those in each FILE. The exit status is 1 if one is not acceptable.
+
+    \b
+    Examples:
+      probtree check mutation.yaml -a "P(M | D) = 4.7%"
+      probtree check mutation.yaml --answers mine.txt
+      probtree check mutation.yaml --answers class.csv -o grades.csv
+      probtree check rain.yaml --tree my-tree.yaml -o marked.png
+    """
+    _refuse_misuse(files, lines, answers, tree, as_json, output)
+    trees, failures = load_sharing(files, settings)
+    if failures:
+        raise ProbtreeError.of(failures)
+    if tree:
+        from probtree.cli import mark
+
+        raise click.exceptions.Exit(mark.run(trees[files[0]], tree, output, as_json, strict))
+    answerers = [loaded.solver for loaded in trees.values()]
+    checked = _checked(answerers, lines, answers, strict)
+    if output:
+        _write_grades(checked, strict, output, [*files, *filter(None, [answers])])
+    if as_json:
+        say(_json_lines(checked))
+    elif output != STANDARD_STREAM:
+        say(
+            _mark_lines(checked, len(answerers) > 1)
+            if isinstance(checked, list)
+            else _class_lines(checked, output)
+        )
+    if isinstance(checked, list):
+        raise click.exceptions.Exit(int(not all(mark.check.is_acceptable(strict) for mark in checked)))
+    raise click.exceptions.Exit(int(not checked.is_acceptable))
+
+
+def _refuse_misuse(
+    files: Sequence[str],
+    lines: Sequence[str],
+    answers: str | None,
+    tree: str | None,
+    as_json: bool,
+    output: str | None,
+) -> None:
+    if tree and (lines or answers or len(files) > 1):
+        raise click.UsageError("--tree marks a tree against one FILE, without -a or --answers")
+    if [*files, answers, tree].count(STANDARD_STREAM) > 1:
+        raise click.UsageError("only one file can come from standard input")
+    if output == STANDARD_STREAM and as_json:
+        raise click.UsageError("--json and '-o -' would both print: write the grades to a file")
+    if output and not tree and os.path.splitext(output)[1].lower() not in ("", ".csv", ".tsv", ".txt"):
+        raise click.UsageError(f"grades are written as CSV: name the file {os.path.splitext(output)[0]}.csv")
+
+
+def _checked(
+    answerers: list[Answerer], lines: Sequence[str], answers: str | None, strict: bool
+) -> list[Mark] | Grades:
+    marks = check_lines(answerers, lines)
+    if answers is not None:
+        from_file = check_file(answerers, answers, strict)
+        if isinstance(from_file, list):
+            return marks + from_file
+        if lines:
+            raise click.UsageError(f"-a cannot be added to a class, and {answers} holds one")
+        return from_file
+    if not (marks := marks or check_own(answerers)):
+        raise ProbtreeError(
+            f"there is nothing to check: no question of {listing(a.scenario.source for a in answerers)} has an 'answer'",
+            hint='give one with -a "P(A) = 0.6", or a file of them with --answers',
+        )
+    return marks
+
+
+def _write_grades(checked: list[Mark] | Grades, strict: bool, output: str, inputs: list[str]) -> None:
+    from probtree.teach.grades import marks_csv
+
+    separator = "\t" if output.lower().endswith(".tsv") else None
+    text = marks_csv(checked, strict, separator) if isinstance(checked, list) else checked.to_csv(separator)
+    # Without a byte-order mark, Excel misreads ¬ and accented names.
+    deliver(text.encode("utf-8" if output == STANDARD_STREAM else "utf-8-sig", "replace"), output, inputs)
+
+
+def _mark_lines(marks: list[Mark], names_sources: bool) -> Iterator[str]:
+    source = ""
+    for mark in marks:
+        if names_sources and mark.source != source:
+            yield f"\n{mark.source}" if source else mark.source
+            source = mark.source
+        query, answer, verdict, mistake, _, feedback, _ = mark.check
+        given = " = ".join(filter(None, [shortened(query, 200), shortened(answer)]))
+        yield f"{f'{mark.number}. ' if mark.number else ''}{given}: {verdict}{f' ({mistake})' if mistake else ''}"
+        if verdict != "correct":
+            yield f"   {feedback}"
+    if len(marks) > 1:
+        yield f"\n{tally(Counter(mark.check.verdict for mark in marks))}"
+
+
+def _class_lines(grades: Grades, output: str | None) -> list[str]:
+    return grades.summary_lines() if output else [*grades.points_lines(), "", *grades.summary_lines()]
+
+
+def _json_lines(checked: list[Mark] | Grades) -> list[str]:
+    """Written by hand around the encoder's strings, which is several times as quick for a large class."""
+    quote = json.encoder.encode_basestring if is_utf8() else json.encoder.encode_basestring_ascii
+    exacts: dict[int, str] = {}
+
+    def result(check: Check, student: str) -> str:
+        query, answer, verdict, mistake, exact, feedback, _ = check
+        if id(exact) not in exacts:
+            exacts[id(exact)] = "null" if exact is None else quote(exact_text(exact))
+        return (
+            f'  {{{student}"query": {quote(query)}, "answer": {quote(answer)}, "verdict": "{verdict}", '
+            f'"mistake": {quote(mistake) if mistake else "null"}, "exact": {exacts[id(exact)]}, '
+            f'"feedback": {quote(feedback)}}}'
+        )
+
+    results: Iterable[str]
+    if isinstance(checked, list):
+        results = (result(mark.check, "") for mark in checked)
+    else:
+        named = ((f'"student": {quote(student.name)}, ', student.checks) for student in checked.students)
+        results = (result(check, name) for name, checks in named for check in checks)
+    return ['{"results": [', ",\n".join(results), "]}"]

@@ -1,0 +1,147 @@
+"""A class's answers, as a spreadsheet or a form tool saves them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from probtree.errors import Place, Problems, ProbtreeError, listing
+from probtree.query import functions
+from probtree.spec.table import Table
+from probtree.teach.judge import Check
+from probtree.teach.number_judge import Ruling
+from probtree.teach.paper import NUMBERED, Item, Paper
+
+_TITLE_ROWS = 10
+_NAME_HEADING = re.compile(r"\b(?:names?|student|pupil|nom|naam|nombre|nome)\b", re.IGNORECASE)
+_TIME_HEADING = re.compile(r"time|zeit|horodat|\bdat(?:e|um)\b|submitted", re.IGNORECASE)
+_TIME = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?:\d\d")
+_WORDED_NUMBER = re.compile(rf"({NUMBERED.pattern})(?:[.):]+ ?| [-–] |(?<=\D\d) )\D.*", re.IGNORECASE)
+_CALL = re.compile(r"\b(\w+(?=\()|P(?= \())")
+_SIDE_COLUMN = re.compile(r"\b(?:score|feedback|comments?|points|marks?|notes?|working)\W*$", re.IGNORECASE)
+
+
+class Student(NamedTuple):
+    """`checks` stand in the order of the class's `items`, and `extras` in that of its `extra_headings`."""
+
+    name: str
+    checks: list[Check]
+    extras: list[str]
+
+
+class Class(NamedTuple):
+    items: list[Item]
+    students: list[Student]
+    extra_headings: list[str]
+    separator: str
+
+
+def check_class(paper: Paper, table: Table) -> Class:
+    header, items, rows = _questions(paper, table)
+    width = len(header)
+    body = [row + [""] * (width - len(row)) for row in rows if "".join(row).strip()]
+    body = [row for row in body if row[:width] != table.header and not _is_comment(row)]
+    if not body:
+        raise ProbtreeError(f"{table.name} has a header and no students")
+    others = [i for i in range(width) if i not in items and (header[i] or any(r[i].strip() for r in body))]
+    names = _name_column(header, others, body[0])
+    extras = [index for index in others if index != names]
+    judges = [(index, item.judge) for index, item in items.items()]
+    surplus = Ruling(
+        "unreadable",
+        None,
+        f"This row has more cells than the header. Put quotes round a cell that holds '{table.separator}'.",
+    )
+    students = []
+    for number, row in enumerate(body, 1):
+        if len(row) > width and "".join(row[width:]).strip():  # its cells may stand under the wrong questions
+            checks = [judge.ruled(row[index].strip(), surplus) for index, judge in judges]
+        else:
+            checks = [judge.check(row[index].strip()) for index, judge in judges]
+        name = " ".join(row[names].split()) if names is not None else ""
+        students.append(Student(name or f"(student {number})", checks, [row[index] for index in extras]))
+    return Class(list(items.values()), students, [header[index] for index in extras], table.separator)
+
+
+def _questions(paper: Paper, table: Table) -> tuple[list[str], dict[int, Item], Iterator[list[str]]]:
+    """The header, the question of each column that has one, and the rows below."""
+    first_rows = [table.header, *islice(table.rows, _TITLE_ROWS)]
+    for index, row in enumerate(first_rows):
+        header = _rejoined([" ".join(cell.split()) for cell in row], table.separator)
+        # A title of several cells can pass for the header. Below it, a row of small numbers must not.
+        if index and not any(
+            re.match(r"q\w* ?\d|p\(", cell, re.I) or _NAME_HEADING.search(cell) for cell in header
+        ):
+            continue
+        if items := _columns(paper, table, header, table.header_row + index):
+            return header, items, chain(first_rows[index + 1 :], table.rows)
+    raise ProbtreeError(
+        f"no column of {table.name} is headed by a question: it has {listing(filter(None, table.header))}",
+        table.place(table.header_row, table.header),
+        "after a first column of names, head each column with a query, such as P(A | B), or a number, such as Q2",
+    )
+
+
+def _columns(paper: Paper, table: Table, header: list[str], row: int) -> dict[int, Item]:
+    problems = Problems()
+    items: dict[int, Item] = {}
+    for index, heading in enumerate(header):
+        place = table.place(row, header, index)
+        with problems.collect():
+            if item := _question(paper, heading, place):
+                if any(
+                    item is other or (item.number and item.number == other.number) for other in items.values()
+                ):
+                    raise ProbtreeError(
+                        f"'{heading}' is a second column for one question", place, "remove one"
+                    )
+                items[index] = item
+    problems.raise_any()
+    return items
+
+
+def _question(paper: Paper, heading: str, place: Place) -> Item | None:
+    """None for an extra column. A heading that is meant as a question and is wrong is an error."""
+    if item := paper.by_wording(heading):
+        return item
+    if NUMBERED.fullmatch(heading.strip(" .):")):
+        return None if re.fullmatch(r"0.*|\d{4,}", heading) else paper.find(heading, place)
+    if (worded := _WORDED_NUMBER.fullmatch(heading)) and not _SIDE_COLUMN.search(heading):
+        return paper.find(worded[1], place)
+    query = heading.rstrip("=?: ")
+    is_asked = any(query == asked.question.ask for asked in paper.asked)
+    is_call = any(map(functions.find, _CALL.findall(query))) and not _SIDE_COLUMN.search(
+        query.rpartition(")")[2]
+    )
+    return paper.by_query(query, place) if is_asked or is_call else None
+
+
+def _rejoined(cells: list[str], separator: str) -> list[str]:
+    """`P(A, B)` typed without quotes in a file of commas is still one heading."""
+    joined: list[str] = []
+    for index, cell in enumerate(cells):
+        is_open = joined and joined[-1].count("(") > joined[-1].count(")")
+        if is_open and "".join(cells[index:]).count(")") > "".join(cells[index:]).count("("):
+            joined[-1] += f"{separator} {cell}" if separator != "|" else f" | {cell}"
+        else:
+            joined.append(cell)
+    return joined
+
+
+def _is_comment(row: list[str]) -> bool:
+    return row[0].startswith("# ") and not "".join(row[1:]).strip()
+
+
+def _name_column(header: list[str], others: list[int], first_row: list[str]) -> int | None:
+    """The first column, unless a form tool has put a time stamp or a running number there."""
+    untimed = [
+        index
+        for index in others
+        if not _TIME_HEADING.search(header[index]) and not _TIME.search(first_row[index])
+    ]
+    if 0 in untimed and header[0].casefold() not in ("id", "#", "no", "no.", "") and "@" not in first_row[0]:
+        return 0
+    named = [index for index in untimed if _NAME_HEADING.search(header[index])]
+    return next(iter(named + untimed), None)
