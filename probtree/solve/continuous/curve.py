@@ -1,0 +1,183 @@
+"""A density known up to a factor: where it lives, where it peaks, and its integrals."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import Real
+from probtree.model.estimate import Law
+from probtree.model.expressions import Quantity, varies
+from probtree.solve.continuous.arrays import (
+    Array,
+    Points,
+    around,
+    compiled,
+    corners,
+    crossings,
+    quietly,
+    signs,
+)
+from probtree.solve.continuous.formulas import constant, linear, minus
+from probtree.solve.continuous.kernels import Kernel, Observed
+from probtree.solve.continuous.masses import Mass, rounded
+from probtree.solve.continuous.quadrature import Integral
+from probtree.solve.continuous.regions import Region, common, contains, finite_ends, joined
+from probtree.solve.continuous.sample import Sample
+
+_MOST_PEAKS = 40
+_MOST_PROBES = 1000  # observations at which a Cauchy likelihood is searched for a peak
+
+
+class Curve:
+    """The product of some laws' densities, each of a sample or, with none, of the parameter itself."""
+
+    def __init__(self, factors: list[tuple[Law, Sample | None]], support: Region) -> None:
+        self.support = support
+        self._factors = [(law, Observed(sample)) for law, sample in factors]
+        self._kernels = [Kernel(*factor) for factor in self._factors]
+        self.constant = sum(kernel.constant for kernel in self._kernels)
+        self._integrals: dict[Region, Integral] = {}
+
+    def __call__(self, at: Points) -> Array:
+        return sum(kernel(at) for kernel in self._kernels)
+
+    def logs(self, values: Array, region: Region | None = None) -> Array:
+        """The logarithm, without `constant`, at any values: -inf outside the region."""
+        values = np.asarray(values, float)
+        found, is_inside = np.full(values.shape, -math.inf), np.zeros(values.shape, bool)
+        for low, high in self.support if region is None else region:
+            is_inside |= (values >= rounded(low)) & (values <= rounded(high))
+        with quietly():
+            found[is_inside] = self(Points(values[is_inside]))
+        return np.where(np.isnan(found), -math.inf, found)
+
+    def integral(self, region: Region) -> Integral:
+        if region not in self._integrals:
+            self._integrals[region] = Integral(self, region, [*self._corners, *self.peaks])
+        return self._integrals[region]
+
+    def mass(self, region: Region) -> Mass:
+        integral = self.integral(region)
+        # Far out in a tail, a logarithm of many digits is all that anyone can use.
+        is_remote = -math.inf < integral.log < self.integral(self.support).log - 1e6
+        return Mass((integral if is_remote else integral.require_precise()).log + self.constant)
+
+    def mean(self, formula: Quantity, region: Region) -> float:
+        """Raises DivergenceError if there is none."""
+        function, cuts = compiled(formula), [*self._corners, *self.peaks, *crossings(formula)]
+        whole, parts = self.integral(region).require_precise().log, {1: 0.0, -1: 0.0}
+        pieces = signs(formula)
+        if common(region, joined([(low, high) for low, high, sign in pieces if math.isnan(sign)])):
+            raise ProbtreeError("this formula has no value for some values that the parameter can take")
+        integrals = {
+            sign: Integral(lambda at: self(at) + np.log(np.abs(function(at))), side, cuts)
+            for sign in parts
+            if (side := common(region, joined([(low, high) for low, high, s in pieces if s == sign])))
+        }
+        most = max((integral.log for integral in integrals.values()), default=-math.inf)
+        for sign, integral in integrals.items():
+            if integral.log > most - 25 or most == -math.inf:
+                parts[sign] = math.exp(integral.require_precise().log - most)
+        difference = parts[1] - parts[-1]
+        if abs(difference) < 1e-11:  # the two sides of a symmetric density
+            return 0.0
+        return rounded(Fraction(difference) * Fraction(Mass(most - whole).value))
+
+    def summits(self, region: Region) -> list[tuple[Real, float]]:
+        """Each peak, kink and end, with the logarithm of the density there; inf where it has no bound."""
+        found: list[tuple[Real, float]] = [
+            (peak, float(self.logs(peak))) for peak in self.peaks if contains(region, peak)
+        ]
+        for edge in sorted({*finite_ends(region), *(c for c in self._corners if contains(region, c))}):
+            sides = [1] * any(a <= edge < b for a, b in region) + [-1] * any(a < edge <= b for a, b in region)
+            with quietly():
+                nearing = self(Points(np.outer(sides, [1e-80, 1e-100]), Fraction(edge)))
+            heights = [math.inf if b - a > 1e-7 + 1e-12 * abs(b) else b for a, b in nearing if b == b]
+            found.append((edge, max(heights, default=-math.inf)))
+        return found
+
+    @cached_property
+    def _corners(self) -> list[Real]:
+        formulas = [formula for law, _ in self._factors for formula in law.arguments.values()]
+        return sorted({corner for formula in formulas for corner in corners(formula)})
+
+    @cached_property
+    def peaks(self) -> list[float]:
+        """The highest smooth peaks. In logarithms, even a narrow one shows on a coarse grid."""
+        edges = [*finite_ends(self.support), *self._corners]
+        centres, probes = self._hints()
+        grid = np.union1d(around([*edges, *centres]), probes)
+        found: list[tuple[float, float]] = []
+        for low, high in self.support:
+            values = grid[(grid > rounded(low)) & (grid < rounded(high))]
+            logs = self.logs(values)
+            tops = sorted(_prominent(logs.tolist()), key=lambda i: -logs[i])[:_MOST_PEAKS]
+            found += [self._summit(values[i - 1], values[i], values[i + 1]) for i in tops]
+        peaks = [x for _, x in sorted(found, reverse=True)[:_MOST_PEAKS]]
+        return [x for x in peaks if all(abs(x - edge) > 1e-13 * abs(x) + 1e-55 for edge in self._corners)]
+
+    def _hints(self) -> tuple[list[Real], Array]:
+        """Values near which a factor peaks, and single values to try."""
+        centres: list[Real] = []
+        probes: Array = np.zeros(0)
+        for law, seen in self._factors:
+            name = next(iter(law.arguments)) if law.family != "binomial" else "p"
+            formula = law.formula(name)
+            if not seen.sample:
+                centres += [law.value(name)] * (name in ("mean", "location"))
+            elif varies(formula) and law.family == "cauchy":
+                values = seen.distinct[0]
+                line = linear(formula)
+                values = values[:: 1 + len(values) // (_MOST_PROBES if line and line[0] else 20)]
+                if line and line[0]:
+                    values = (values - float(line[1])) / float(line[0])
+                    probes = np.concatenate([values, (values[1:] + values[:-1]) / 2])
+                    centres += values[:: 1 + len(values) // 8].tolist()
+                else:
+                    centres += [x for value in values for x in crossings(minus(formula, constant(value)))]
+            elif varies(formula) and name in ("mean", "meanlog", "rate", "p") and law.family != "exponential":
+                typical = seen.average(np.log) if name == "meanlog" else seen.sample.mean / law.value("n")
+                centres += crossings(minus(formula, constant(typical)))
+        return centres, probes
+
+    def _summit(self, low: float, best: float, high: float) -> tuple[float, float]:
+        """The height and the place of the peak between two values."""
+        step = 0.0
+        for _ in range(40):
+            values = np.concatenate([np.linspace(low, best, 9), np.linspace(best, high, 9)[1:]])
+            logs = self.logs(values)
+            index = 8 if logs[8] >= logs[1:-1].max() else 1 + int(np.argmax(logs[1:-1]))
+            low, best, high = values[index - 1 : index + 2]
+            if high - low <= 4e-16 * abs(best) or logs[index] - logs.min() < 1e-13 * (1 + abs(logs[index])):
+                break
+        # Heights alone place a flat top to half the digits. Its slope gives the rest.
+        steps = np.exp(np.arange(-140, 140.0))
+        steps = steps[steps > (high - low) / 4][:60]
+        drops = self.logs(best) - np.minimum(self.logs(best - steps), self.logs(best + steps))
+        if len(steps) and (step := steps[np.argmax(drops > 1e-5)]):
+            far_left, left, top, right, far_right = self.logs(best + step * np.arange(-2, 3))
+            with quietly():
+                shift = (8 * (right - left) - (far_right - far_left)) / (12 * (2 * top - left - right))
+            if abs(shift) < 0.05:
+                best += shift * step
+            if abs(best) < 1e-8 * step:
+                best = 0.0
+        return float(self.logs(best)), float(best)
+
+
+def _prominent(logs: list[float]) -> list[int]:
+    """The positions of peaks that stand out from rounding errors on both sides."""
+    found, best, is_rising = [], 0, False
+    for index, value in enumerate(logs):
+        change, margin = value - logs[best], 1e-9 + 1e-12 * min(abs(value), abs(logs[best]))
+        if change > 0 if is_rising else change < 0:
+            best = index
+        elif abs(change) > margin:
+            found += [best] * is_rising
+            best, is_rising = index, not is_rising
+    return found

@@ -1,0 +1,329 @@
+"""Every query about a continuous parameter."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from probtree.errors import ProbtreeError, located
+from probtree.model.arithmetic import RELATIONS, Real, calculate
+from probtree.model.estimate import Law
+from probtree.model.expressions import (
+    BayesFactor,
+    Clause,
+    Compare,
+    Data,
+    Distribution,
+    Event,
+    Expression,
+    Independent,
+    Measure,
+    Not,
+    Probability,
+    Quantity,
+    Summary,
+    all_of,
+    conjuncts,
+    nodes,
+    rewritten,
+)
+from probtree.model.scenario import Scenario
+from probtree.query import Query
+from probtree.solve.answers import Answerer, Interval, Value
+from probtree.solve.continuous.belief import Belief
+from probtree.solve.continuous.conjugate import Update, conjugate, exact_evidence, exact_likelihood
+from probtree.solve.continuous.formulas import constant, linear, minus, value_at
+from probtree.solve.continuous.masses import NOTHING, Mass, rounded
+from probtree.solve.continuous.regions import EVERYWHERE, Region, common, contains, outside, region_of
+from probtree.solve.continuous.sample import Sample, defined, possible
+from probtree.solve.continuous.standard import HALF, standard
+
+if TYPE_CHECKING:
+    from probtree.solve.continuous.curve import Curve
+
+_Expression = TypeVar("_Expression", bound=tuple[Any, ...])
+
+
+class Condition(NamedTuple):
+    """An event, taken apart. `point` is set where it gives the parameter one value, as in θ = 0.5."""
+
+    has_data: bool = False
+    region: Region = EVERYWHERE
+    point: Real | None = None
+
+
+class ContinuousSolver(Answerer):
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__(scenario)
+        assert scenario.estimate
+        self.estimate = scenario.estimate
+        self.sample = Sample(self.estimate.data)
+        self.prior = Belief.of(standard(self.estimate.prior))
+        self._is_rounded = False  # whether the query in hand has used a rounded value
+        law = self.estimate.likelihood
+        with located(law.place if law else None):
+            self.defined = region_of(defined(law)) if law else EVERYWHERE
+            self.possible = (
+                region_of(possible(law, self.sample)) if law and self.sample.size else self.defined
+            )
+        if law and not common(self.prior.region, self.possible):
+            raise self._impossible(law)
+
+    def after(self, observations: int) -> ContinuousSolver:
+        """The solver that has seen only the first observations."""
+        estimate = self.estimate._replace(data=self.estimate.data[:observations])
+        return ContinuousSolver(self.scenario._replace(estimate=estimate))
+
+    def overview(self) -> list[str]:
+        """The model, and a summary of the prior and the posterior."""
+        from probtree.solve.continuous.wording import overview
+
+        return overview(self)
+
+    # The update
+
+    @property
+    def law(self) -> Law:
+        """The likelihood, for a query that needs data."""
+        if not self.estimate.likelihood or not self.sample.size:
+            raise ProbtreeError("this 'estimate' has no data", hint="give it a 'likelihood' and 'data'")
+        return self.estimate.likelihood
+
+    @cached_property
+    def update(self) -> Update | None:
+        assert self.prior.closed
+        return conjugate(self.prior.closed, self.law, self.sample)
+
+    @cached_property
+    def posterior(self) -> Belief:
+        region = common(self.prior.region, self.possible)
+        if self.update:
+            return Belief.of(self.update.after).within(region)
+        from probtree.solve.continuous.quadrature import DivergenceError
+
+        curve = self._curve(region, with_prior=True)
+        try:
+            curve.integral(region).require_precise()
+        except DivergenceError:
+            raise ProbtreeError(
+                "there is no posterior: prior × likelihood has an infinite area",
+                self.estimate.data_place,
+                "use a prior that gives less weight to where the likelihood has no bound",
+            ) from None
+        return Belief(None, cache(lambda: curve), region)
+
+    @cached_property
+    def likelihood(self) -> Curve:
+        return self._curve(self.possible, with_prior=False)
+
+    def _curve(self, region: Region, with_prior: bool) -> Curve:
+        from probtree.solve.continuous.curve import Curve
+
+        prior: list[tuple[Law, Sample | None]] = [(self.estimate.prior, None)] * with_prior
+        return Curve([*prior, (self.law, self.sample)], region)
+
+    def joint(self, region: Region) -> Mass:
+        """P(region, data)."""
+        mass = self.posterior.mass(region)
+        return mass.times(self._conjugate_evidence) if self.update else mass
+
+    @cached_property
+    def _conjugate_evidence(self) -> Mass:
+        assert self.update and self.prior.closed
+        before, after, _ = self.update
+        if (exact := exact_evidence(self.update, self.law, self.sample)) is not None:
+            evidence = Mass.of(exact)
+        else:  # Bayes' rule holds at every value: P(data) = prior × likelihood / posterior
+            middle = float(after.moment(1) or 0)
+            prior, posterior = (float(Belief.of(form).log_density(middle)) for form in (before, after))
+            evidence = Mass(prior + self._likelihood_at(middle).log - posterior)
+        if before is self.prior.closed:
+            return evidence
+        ((low, high),) = self.prior.region
+        return evidence.over(Mass.of(high - low))
+
+    def _likelihood_at(self, value: Real) -> Mass:
+        if not contains(self.defined, value):
+            raise ProbtreeError(f"{self.law.text} is not defined for this value of {self.estimate.name}")
+        if (exact := exact_likelihood(self.law, self.sample, value)) is not None:
+            return Mass.of(exact)
+        found = Mass(float(self.likelihood.logs(rounded(value))) + self.likelihood.constant)
+        return NOTHING if found.is_zero else found
+
+    def evidence(self, given: Clause | None) -> Mass:
+        """P(data | given)."""
+        condition = self.condition(given)
+        if condition.point is not None:
+            return self._likelihood_at(condition.point)
+        self.belief(given)
+        return self.joint(condition.region).over(self.prior.mass(condition.region))
+
+    def _impossible(self, law: Law) -> ProbtreeError:
+        name, prior = self.estimate.name, self.estimate.prior
+        if not common(self.prior.region, self.defined):
+            cause = f"{law.text} is not defined for any {name} that the prior {prior.text} allows"
+            lead = "these data are impossible under the prior: " * bool(self.sample.size)
+            return ProbtreeError(
+                lead + cause, prior.place, f"choose a prior that fits what {name} stands for"
+            )
+        if not self.possible:
+            return ProbtreeError(
+                f"{law.text} cannot give these data for any {name}", self.estimate.data_place
+            )
+        from probtree.solve.continuous.wording import region_text
+
+        return ProbtreeError(
+            f"these data are impossible under the prior: they need {region_text(self.possible, name)}, which {prior.text} rules out",
+            self.estimate.data_place,
+            "check the data, or widen the prior",
+        )
+
+    # Queries
+
+    def condition(self, clause: Clause | None) -> Condition:
+        if clause is None:
+            return Condition()
+        parts = conjuncts(self.resolved(clause.event))
+        events: list[Event] = [part for part in parts if not isinstance(part, Data)]
+        has_data, point = len(events) < len(parts) and bool(self.law), None
+        if len(events) == 1 and isinstance(only := events[0], Compare) and only.op == "=":
+            line = linear(minus(only.left, only.right))
+            point = -line[1] / line[0] if line and line[0] else None
+        return Condition(has_data, region_of(all_of(events)), point)
+
+    def belief(self, given: Clause | None) -> Belief:
+        has_data, region, point = self.condition(given)
+        belief = self.posterior if has_data else self.prior
+        if given and not common(belief.region, region):
+            hint = f"{self.estimate.name} is continuous, so use an interval" if point is not None else None
+            raise ProbtreeError(f"'{given.text}' has probability 0, so nothing can be given it", hint=hint)
+        return belief if region == EVERYWHERE else belief.within(region)
+
+    def resolved(self, expression: _Expression) -> _Expression:
+        """With a number in place of each query inside, as in P(λ > E(λ))."""
+        return rewritten(expression, lambda n: constant(self._noted(n)) if isinstance(n, Measure) else None)
+
+    def chance(self, of: Clause, given: Clause | None = None) -> Real:
+        event, condition = self.condition(of), self.condition(given)
+        if not event.has_data or condition.has_data:
+            return self.belief(given).chance(event.region)
+        if condition.point is not None:
+            return (self.evidence(given) if contains(event.region, condition.point) else NOTHING).value
+        self.belief(given)
+        return (
+            self.joint(common(event.region, condition.region)).over(self.prior.mass(condition.region)).value
+        )
+
+    def summary(self, summary: Summary) -> Real:
+        belief, formula = self.belief(summary.given), self.resolved(summary.of)
+        if summary.op in ("E", "Var"):
+            found = belief.mean(formula) if summary.op == "E" else belief.variance(formula)
+            if found is None:
+                raise self._no_moment(summary, belief, formula)
+            return found
+        if summary.op == "mode":
+            return value_at(self._straight(summary, formula), belief.mode(self.estimate.name))
+        return self._quantile(summary, summary.level.value if summary.level else HALF)
+
+    def interval(self, summary: Summary) -> Interval:
+        assert summary.level
+        level = summary.level.value
+        if summary.op == "interval":
+            return self._quantile(summary, (1 - level) / 2), self._quantile(summary, (1 + level) / 2)
+        formula = self._straight(summary, self.resolved(summary.of))
+        ends = self.belief(summary.given).hdi(level, self.estimate.name)
+        low, high = sorted(value_at(formula, end) for end in ends)
+        return low, high
+
+    def _quantile(self, summary: Summary, level: Fraction) -> Real:
+        belief, formula = self.belief(summary.given), self.resolved(summary.of)
+        direction = belief.direction(formula)
+        if not direction and not linear(formula):
+            raise ProbtreeError(
+                f"{summary.op}(…) needs a formula that only rises or only falls with {self.estimate.name}",
+                hint=f"ask for a probability instead, as in P({summary.text} < 1)",
+            )
+        found = belief.quantile(level if direction >= 0 else 1 - level)
+        value = value_at(formula, Fraction(found))
+        return rounded(value) if isinstance(found, float) else value
+
+    def _straight(self, summary: Summary, formula: Quantity) -> Quantity:
+        if not linear(formula):
+            name = self.estimate.name
+            raise ProbtreeError(
+                f"{summary.op}(…) takes {name} or a straight line in it: a curved formula moves a density's peak",
+                hint=f"use {'median' if summary.op == 'mode' else 'interval'}(…), which follows the formula",
+            )
+        return formula
+
+    def _no_moment(self, summary: Summary, belief: Belief, formula: Quantity) -> ProbtreeError:
+        source = "the posterior" if self.condition(summary.given).has_data else self.estimate.prior.text
+        what = "mean" if summary.op == "E" else "variance"
+        cause = "whose tails are too heavy" if linear(formula) else "where its integral is infinite"
+        return ProbtreeError(
+            f"the {what} of {summary.text} does not exist under {source}, {cause}",
+            hint="ask for the median" if summary.op == "E" else "ask for an interval",
+        )
+
+    def distribution(self, query: Distribution) -> dict[str, Fraction]:
+        name = self.estimate.name
+        raise ProbtreeError(
+            f"{name} is continuous, so its distribution is a density, not a list of probabilities",
+            hint=f"ask for an area such as P({name} > 1), or draw it with probtree render",
+        )
+
+    # Arithmetic. A rounded value takes part as a fraction, so that one near 0 or 1 keeps its digits.
+
+    def evaluate(self, expression: Expression) -> Value:
+        if isinstance(expression, Independent):
+            return all(_are_equal(*pair) for pair in self.independence_pairs(expression))
+        if isinstance(expression, Compare):
+            left, right = self.number(expression.left), self.number(expression.right)
+            return RELATIONS[expression.op](
+                0 if _are_equal(left, right) else Fraction(left) - Fraction(right), 0
+            )
+        self._is_rounded = False
+        value = super().evaluate(expression)
+        return (
+            (rounded(value[0]), rounded(value[1])) if isinstance(value, tuple) and self._is_rounded else value
+        )
+
+    def number(self, quantity: Quantity) -> Real:
+        self._is_rounded = False
+        value = calculate(quantity, self._noted)
+        return rounded(value) if self._is_rounded else value
+
+    def _noted(self, measure: Quantity) -> Fraction:
+        value = self._measure(measure)
+        self._is_rounded |= isinstance(value, float)
+        return Fraction(value)
+
+    def _measure(self, measure: Quantity) -> Real:
+        if isinstance(measure, Probability) and measure.op == "odds":
+            chance = self._noted(measure._replace(op="P"))
+            if chance != 1:
+                return chance / (1 - chance)
+        if isinstance(measure, BayesFactor) and isinstance(measure.evidence.event, Data):
+            hypothesis = measure.hypothesis
+            rival = measure.rival or Clause(Not(hypothesis.event), f"not ({hypothesis.text})")
+            for_it, against = self.evidence(hypothesis), self.evidence(rival)
+            if not against.is_zero:
+                return for_it.over(against).value
+        return super()._measure(measure)
+
+    def reading_of(self, query: Query) -> str | None:
+        parts = (part for part in nodes(query.expression) if isinstance(part, Probability))
+        asks_evidence = any(isinstance(node, Data) for part in parts for node in nodes(part.of))
+        if not asks_evidence or not common(self.prior.region, outside(self.defined)):
+            return None
+        from probtree.solve.continuous.wording import undefined_note
+
+        return undefined_note(self)
+
+
+def _are_equal(one: Real, other: Real) -> bool:
+    gap = abs(Fraction(one) - Fraction(other))
+    is_rounded = isinstance(one, float) or isinstance(other, float)
+    size = min(abs(Fraction(one)), abs(1 - Fraction(one)) or Fraction(1))
+    return gap <= size / 10**9 if is_rounded else gap == 0

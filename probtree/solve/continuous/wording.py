@@ -1,0 +1,100 @@
+"""Regions, distributions and data in words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from math import inf
+from typing import TYPE_CHECKING
+
+from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import Real
+from probtree.numbers import Format, both_ways
+from probtree.solve.continuous.regions import Region, common, outside
+from probtree.solve.continuous.standard import Standard
+
+if TYPE_CHECKING:
+    from probtree.solve.continuous.solver import ContinuousSolver
+
+_MOST_LISTED = 10  # observations
+
+
+def short(value: Real, digits: int = 6) -> str:
+    """A short decimal, else a short fraction, else a rounded decimal."""
+    if not isinstance(value, float):
+        decimal = Format("decimal", 10).value(value)
+        if decimal.exact:
+            return decimal.text
+        if value.denominator < 1000:
+            return str(value)
+    return Format("decimal", digits).value(value).text
+
+
+def region_text(region: Region, name: str) -> str:
+    return " or ".join(_interval_text(low, high, name) for low, high in region)
+
+
+def _interval_text(low: Real, high: Real, name: str) -> str:
+    if low == -inf:
+        return f"any {name}" if high == inf else f"{name} < {short(high)}"
+    return f"{name} > {short(low)}" if high == inf else f"{short(low)} < {name} < {short(high)}"
+
+
+def form_text(form: Standard) -> str:
+    """As it would be typed: `gamma(shape=36, rate=3.2)`."""
+    is_named = form.family in ("gamma", "normal", "lognormal")
+    parts = (
+        f"{name}=" * is_named + short(value) for name, value in zip(form.names, form.values, strict=True)
+    )
+    return f"{form.family}({', '.join(parts)})"
+
+
+def data_text(data: Sequence[Fraction], most: int = _MOST_LISTED) -> str:
+    return ", ".join(map(short, data)) if len(data) <= most else f"{len(data):,} observations"
+
+
+def posterior_text(solver: ContinuousSolver) -> str:
+    if not solver.update:
+        return "prior × likelihood, integrated numerically"
+    text, posterior = form_text(solver.update.after), solver.posterior
+    return (
+        text
+        if posterior.whole_form
+        else f"{text}, within {region_text(posterior.region, solver.estimate.name)}"
+    )
+
+
+def undefined_note(solver: ContinuousSolver) -> str:
+    region = region_text(common(solver.prior.region, outside(solver.defined)), solver.estimate.name)
+    return (
+        f"the prior allows {region}, where {solver.law.text} is not defined; the likelihood counts as 0 there"
+    )
+
+
+def overview(solver: ContinuousSolver) -> list[str]:
+    estimate = solver.estimate
+    lines = [f"Prior: {estimate.name} ~ {estimate.prior.text}", *_summaries(solver, "")]
+    if estimate.likelihood:
+        lines += ["", f"Likelihood: {estimate.likelihood.text}"]
+    if estimate.data:
+        lines += [f"Data: {data_text(estimate.data)}", "", f"Posterior: {posterior_text(solver)}"]
+        lines += _summaries(solver, " | data")
+    return lines
+
+
+def _summaries(solver: ContinuousSolver, given: str) -> list[str]:
+    name, lines = solver.estimate.name, []
+    for query in (
+        f"{op}({name}{', 95%' * (op == 'interval')}{given})"
+        for op in ("E", "SD", "mode", "median", "interval")
+    ):
+        with suppress(ProbtreeError):  # a Cauchy has no mean, and a uniform no mode
+            value = solver.answer(query).value
+            if isinstance(value, tuple):
+                ends = [Format("decimal", 5).value(end) for end in value]
+                sign = "=" if all(end.exact for end in ends) else "≈"
+                lines.append(f"  {query} {sign} {ends[0].text} to {ends[1].text}")
+            elif isinstance(value, Fraction | float):
+                lines.append(f"  {query} {both_ways(value)}")
+    return lines
