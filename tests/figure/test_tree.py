@@ -199,6 +199,7 @@ def test_alt_text_states_the_tree():
         (DICE, {"unit": "throws"}, "--unit cannot apply"),
         (DICE, {"view": "prior"}, "is for a continuous"),
         (DICE, {"cuts": "1,2"}, "--cuts cannot apply"),
+        (DICE, {"highlight": ["Die[1] = 1"] * 7}, "at most 6 highlights"),
         (SIX, {"reverse": True}, "no bound"),
         (DICE.replace("2}", "6}"), {}, "more than 20,000 leaves"),
     ],

@@ -17,7 +17,6 @@ from probtree.figure.tree.picture import Picture
 from probtree.model.expressions import Path
 from probtree.solve import Solver
 
-MOST_HIGHLIGHTS = 6
 MOST_NODES_IN_FRAMES = 100_000
 
 
@@ -31,8 +30,6 @@ def draw(
     theme = Theme.of(options)
     if options.unit and not options.counts:
         options.refuse("unit", "a figure without --counts")
-    if len(options.highlight) > MOST_HIGHLIGHTS:
-        raise ProbtreeError(f"a figure can tell at most {MOST_HIGHLIGHTS} highlights apart")
     diagram = _diagram(Content(arranged(solver, options), options, key), theme, corrections)
     story = reveals(diagram, options.steps)
     if len(story) * len(diagram.twigs) > MOST_NODES_IN_FRAMES and options.steps:
