@@ -1,0 +1,40 @@
+"""Other views of a tree's numbers: tables, an icon array and a unit square."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from probtree.figure.options import Options
+from probtree.figure.scene import Scene
+from probtree.figure.theme import Theme
+from probtree.figure.tree import arranged
+from probtree.figure.views.area import UnitSquare
+from probtree.figure.views.bayes import BayesTable, conditional
+from probtree.figure.views.icons import IconArray
+from probtree.figure.views.story import View, frames
+from probtree.figure.views.table import TwoWayTable
+from probtree.solve import Solver
+
+_VIEWS: dict[str, Callable[[Solver, Options, Theme], View]] = {
+    "table": TwoWayTable,
+    "icons": IconArray,
+    "area": UnitSquare,
+}
+
+
+def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
+    """The frames of `--view table`, `icons` or `area`."""
+    options.refuse("focus notation derived joints direction", f"--view {options.view}")
+    if options.view != "table":
+        options.refuse("blank", f"--view {options.view}, whose picture would give the numbers away")
+    if options.view != "icons" and not options.counts:
+        options.refuse("unit", "a figure without --counts")
+    theme, title = Theme.of(options), options.title_for(solver.scenario.title)
+    if options.view == "table" and (query := conditional(solver, options.highlight)):
+        options.refuse("reverse order depth", "the table of a conditional, whose rows the query sets")
+        return frames(
+            BayesTable(arranged(solver, options), options, theme, query), theme, title, options.steps
+        )
+    return frames(
+        _VIEWS[options.view](arranged(solver, options), options, theme), theme, title, options.steps
+    )

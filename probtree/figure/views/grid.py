@@ -1,0 +1,189 @@
+"""A ruled table, measured once and painted for each frame. Its numbers line up on their decimal marks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from probtree.figure.formula import Blank, Formula, Sign
+from probtree.figure.maths import plain
+from probtree.figure.scene import Box, Item, Line, Shape
+from probtree.figure.text import Label, measure, wrap
+from probtree.figure.theme import Theme
+from probtree.figure.tree.looks import RANK, Pen, pen
+from probtree.numbers import Shown
+
+# In ems.
+_PAD = (0.8, 0.5)
+_HEAD_PAD = 0.24
+_SIGN = 0.85
+_INSET = 0.16  # of a highlighted cell's box
+_TALLEST_MARK = 2.4
+_WIDEST_LABEL = 13
+
+
+class Cell(NamedTuple):
+    """With no `block`, a cell only keeps `room` for a picture that its view draws."""
+
+    block: Label | Formula | None = None
+    text: str = ""  # plain
+    kind: Literal["label", "heading", "number"] = "label"
+    lead: float = 0.0  # of a number: its width up to the decimal mark
+    step: int = 1  # the first that shows it
+    span: int = 1
+    muted: bool = False
+    room: tuple[float, float] = (0.0, 0.0)
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return (self.block.width, self.block.height) if self.block else self.room
+
+
+class Mark(NamedTuple):
+    """A highlight's claim on a cell: it is in the event asked for (strong), or only in the evidence."""
+
+    series: int
+    strong: bool
+
+    def pen(self, theme: Theme) -> Pen:
+        return pen(theme, "strong" if self.strong else "marked", self.series)
+
+
+def strongest(marks: Sequence[Mark], theme: Theme) -> Mark:
+    return max(marks, key=lambda mark: RANK[mark.pen(theme).emphasis])
+
+
+class Cells:
+    """Makes the cells of one table."""
+
+    def __init__(self, theme: Theme, decimal_comma: bool) -> None:
+        self._theme, self._point = theme, "," if decimal_comma else "."
+
+    def label(self, markup: str, bold: bool = False, ems: float = _WIDEST_LABEL) -> Cell:
+        em = self._theme.size
+        return Cell(
+            wrap(markup, em, ems * em, bold) if markup.strip() else None, plain(markup).replace("\n", " ")
+        )
+
+    def heading(self, markup: str, bold: bool = True, ems: float = _WIDEST_LABEL) -> Cell:
+        return self.label(markup, bold, ems)._replace(kind="heading", muted=bold)
+
+    def number(self, shown: Shown, step: int = 1, bold: bool = False, blank: bool = False) -> Cell:
+        if blank:
+            box = Formula([Blank()], self._theme)
+            return Cell(box, str(box), "heading", step=step)
+        text, em = str(shown), self._theme.size
+        pivot = next((text.rfind(sign) for sign in ("=", self._point, "/", "%") if sign in text), len(text))
+        lead = measure(text[:pivot], em, bold).width if pivot else 0.0
+        return Cell(measure(text, em, bold), text, "number", lead, step)
+
+
+class Grid:
+    """`head` rows stand over the `body`, whose last row holds the totals. The top left is at 0, 0.
+
+    `names` are the columns' in plain text; a column that holds only pictures has None.
+    """
+
+    def __init__(
+        self,
+        head: Sequence[Sequence[Cell]],
+        body: Sequence[Sequence[Cell]],
+        names: Sequence[str | None],
+        label_columns: int,
+        theme: Theme,
+        signs: int = 0,
+        shades_last_column: bool = False,
+    ) -> None:
+        self._head, self._body, self._names, self._theme = head, body, names, theme
+        self.label_columns, self._shades_last_column = label_columns, shades_last_column
+        self.steps = max(cell.step for row in body for cell in row)
+        em = theme.size
+        self._signs = signs * _SIGN * em
+        self._leads, self._tails, widths = [], [], []
+        for column in zip(*body, strict=True):
+            numbers = [cell for cell in column if cell.kind == "number"]
+            self._leads.append(max((cell.lead for cell in numbers), default=0))
+            self._tails.append(max((cell.size[0] - cell.lead for cell in numbers), default=0))
+            widest = max(self._leads[-1] + self._tails[-1], *(cell.size[0] for cell in column))
+            widths.append(widest + 2 * self._signs * any(cell.kind != "label" for cell in column))
+        widths = [width + 2 * _PAD[0] * em for width in widths]
+        for index, cell in sorted((pair for row in head for pair in enumerate(row)), key=lambda p: p[1].span):
+            lack = cell.size[0] + 2 * _PAD[0] * em - sum(widths[index : index + cell.span])
+            for spanned in range(index, index + cell.span):
+                widths[spanned] += max(0, lack) / cell.span
+        heights = [max(cell.size[1] for cell in row) + 2 * _HEAD_PAD * em for row in head]
+        heights[-1] += _HEAD_PAD * em
+        heights += [max(cell.size[1] for cell in row) + 2 * _PAD[1] * em for row in body]
+        self._xs, self._ys = list(accumulate(widths, initial=0.0)), list(accumulate(heights, initial=0.0))
+        self.width, self.height = self._xs[-1], self._ys[-1]
+
+    def box(self, row: int, column: int) -> Box:
+        """Rows count from the body's first, so that the head's last is -1."""
+        row += len(self._head)
+        return Box(self._xs[column], self._ys[row], self._xs[column + 1], self._ys[row + 1])
+
+    def rows(self, step: int) -> tuple[tuple[str, ...], ...]:
+        shown = [index for index, name in enumerate(self._names) if name is not None]
+        body = (tuple(row[index].text * (row[index].step <= step) for index in shown) for row in self._body)
+        return tuple(name for name in self._names if name is not None), *body
+
+    def items(self, step: int, marks: Mapping[tuple[int, int], Sequence[Mark]]) -> list[Item]:
+        items = self._ruling()
+        for row, cells in enumerate([*self._head, *self._body], -len(self._head)):
+            for column, cell in enumerate(cells):
+                if cell.step <= step:
+                    items += self._emphasis(self.box(row, column), marks.get((row, column), ()))
+                    items += self._text(cell, row, column)
+        return items
+
+    def _ruling(self) -> list[Item]:
+        theme, point = self._theme, self._theme.size / 16
+        top, last = self._ys[len(self._head)], len(self._body) - 1
+        shaded = [Box(0, self._ys[-2], self.width, self.height)]
+        shaded += [Box(self._xs[-2], top, self.width, self.height)] * self._shades_last_column
+        items: list[Item] = [Shape("rect", box, theme.box) for box in shaded if not theme.monochrome]
+        for row, cells in enumerate(self._body):
+            # A rule starts at the first label that is new, which groups the rows that share one.
+            first = next((index for index, cell in enumerate(cells) if cell.block), 0)
+            start, y = self._xs[min(first, self.label_columns - 1)], self.box(row, 0).top
+            colour, width = (theme.line, 1.3 * point) if row in (0, last) else (theme.border, 0.6 * point)
+            items.append(Line(((start, y), (self.width, y)), colour, width))
+        if self._shades_last_column:
+            items.append(Line(((self._xs[-2], top), (self._xs[-2], self.height)), theme.line, 0.6 * point))
+        return [*items, Line(((0, self.height), (self.width, self.height)), theme.line, 1.3 * point)]
+
+    def _emphasis(self, box: Box, marks: Sequence[Mark]) -> list[Item]:
+        if not marks:
+            return []
+        theme, em = self._theme, self._theme.size
+        look = strongest(marks, theme).pen(theme)
+        (_, y), half = box.centre, min(box.height / 2, _TALLEST_MARK * em / 2)
+        inner = box._replace(top=y - half, bottom=y + half).grown(-_INSET * em)
+        items: list[Item] = [
+            Shape("rect", inner, look.fill, look.border, look.border_width, look.dash, 0.3 * em)
+        ]
+        for mark in marks if self._signs else ():
+            x = box.left + (0.8 + mark.series * _SIGN) * em
+            items += Sign(mark.series, mark.strong).shapes(x, box.centre[1], theme)
+        return items
+
+    def _text(self, cell: Cell, row: int, column: int) -> list[Item]:
+        if not cell.block:
+            return []
+        theme, em, box = self._theme, self._theme.size, self.box(row, column)
+        box = box._replace(right=self._xs[column + cell.span])
+        colour, (x, y) = theme.muted if cell.muted else theme.text, box.centre
+        if row < 0:
+            y = box.bottom - cell.block.height / 2 - _HEAD_PAD * em * (2 if row == -1 else 1)
+        if cell.kind == "label":
+            return [*cell.block.at(box.left + _PAD[0] * em, y, colour)]
+        if cell.kind == "number":
+            return [
+                *cell.block.at(x + (self._leads[column] - self._tails[column]) / 2 - cell.lead, y, colour)
+            ]
+        items: list[Item] = [*cell.block.at(x, y, colour, "middle")]
+        if cell.span > 1:
+            ends = (box.left + 0.4 * em, box.bottom), (box.right - 0.4 * em, box.bottom)
+            items.append(Line(ends, theme.border, em / 16))
+        return items

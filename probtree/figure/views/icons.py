@@ -1,0 +1,132 @@
+"""The icon array: a block of icons for each row of the two-way table, and a kind of icon for each column.
+
+A rare group so has a labelled row of its own. What is left over after whole icons is a smaller icon.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil, sqrt
+
+from probtree.figure.options import Options
+from probtree.figure.population import population_for
+from probtree.figure.scene import Item, Point, Shape
+from probtree.figure.shapes import MARKER_KINDS, marker
+from probtree.figure.theme import Theme, mix
+from probtree.figure.views.crossing import Crossing
+from probtree.figure.views.grid import Cell, Mark, strongest
+from probtree.figure.views.looks import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
+from probtree.solve import Solver
+
+MOST_ICONS = 1000
+# The most icons in all, the icons in a line, and the ems from one to the next.
+_ARRANGEMENTS = ((50, 10, 1.7), (200, 20, 1.3), (500, 30, 0.95), (MOST_ICONS, 50, 0.66))
+_RADIUS = 0.33  # of the pitch
+_TENS_GAP = 0.4  # of the pitch: after every ten icons, for counting
+_SMALLEST = 0.4  # of a whole icon's radius
+_KEY = 0.8  # ems
+
+
+class IconArray:
+    def __init__(self, solver: Solver, options: Options, theme: Theme) -> None:
+        if options.unit or (options.numbers == "auto" and options.digits is None):
+            options = options._replace(counts=options.counts or "auto")
+        self._crossing = crossing = Crossing(solver, options, theme, MOST_ROWS, MOST_KINDS)
+        self._theme, self._ranks = theme, ranks(crossing)
+        content = crossing.content
+        population = content.population
+        if not isinstance(population, int):
+            population = population_for(leaf.joint.value for leaf in content.leaves)
+        icons = Fraction(population, _icon_value(population))
+        self._per_line, ems = next((line, ems) for most, line, ems in _ARRANGEMENTS if icons <= most)
+        self._pitch = ems * theme.size
+        # For each row, the column and the share of a whole icon of each of its icons.
+        self._icons = [
+            [
+                (column, share)
+                for column in sorted(row.leaves)
+                for share in _shares(row.joint(column).value * icons)
+            ]
+            for row in crossing.rows
+        ]
+        width = self._offset(min(self._per_line, max(map(len, self._icons))) - 1)[0] + self._pitch / 2
+        rooms = [Cell(room=(width, ceil(len(row) / self._per_line) * self._pitch)) for row in self._icons]
+        self.grid, self.notes = crossing.grid(rooms, key=_KEY * theme.size), crossing.notes
+        self.summary = crossing.summary("Icon array")
+        self.captions = [*crossing.captions(), *self._scale(1 / icons)]
+
+    def items(self, step: int, highlights: int) -> list[Item]:
+        grid, crossing, em = self.grid, self._crossing, self._theme.size
+        first = grid.label_columns + 1
+        marks = crossing.marks(highlights)
+        items = grid.items(step, {(row, first + column): found for (row, column), found in marks.items()})
+        is_sorted = step == grid.steps
+        for row, icons in enumerate(self._icons):
+            box = grid.box(row, first - 1)
+            top = box.centre[1] - ceil(len(icons) / self._per_line) * self._pitch / 2
+            for index, (column, share) in enumerate(icons):
+                x, y = self._offset(index)
+                centre = box.left + 0.8 * em + x, top + y
+                radius = _RADIUS * self._pitch * max(_SMALLEST, sqrt(share))
+                if highlights:
+                    items.append(self._highlighted(marks.get((row, column)), centre, radius))
+                else:
+                    rank = self._ranks[column] if is_sorted else None
+                    items.append(self._icon(rank, centre, radius))
+        if crossing.is_two_way and is_sorted and not highlights:
+            for column, rank in enumerate(self._ranks):
+                x, y = grid.box(-1, first + column).centre
+                items.append(self._icon(rank, (x, y - 0.15 * em), _KEY * em / 2.2))
+        return items
+
+    def _offset(self, index: int) -> Point:
+        line, place = divmod(index, self._per_line)
+        return (place + 0.5 + place // 10 * _TENS_GAP) * self._pitch, (line + 0.5) * self._pitch
+
+    def _icon(self, rank: int | None, centre: Point, radius: float) -> Shape:
+        """Each kind has a shape of its own, or is hollow, so that none is told by its colour alone."""
+        theme = self._theme
+        if rank is None:
+            return _thin(marker(0, centre, radius, quiet_colour(theme), theme.faded(theme.line)))
+        colour = series_colour(theme, rank)
+        return marker(rank, centre, radius, colour if rank < MARKER_KINDS else None, colour)
+
+    def _highlighted(self, marks: list[Mark] | None, centre: Point, radius: float) -> Shape:
+        """The highlight's own marker, as in the working under the array."""
+        theme = self._theme
+        if not marks:
+            return marker(0, centre, 0.7 * radius, mix(theme.paper, theme.line, 0.3), None)
+        series, is_strong = strongest(marks, theme)
+        return marker(
+            series, centre, radius, theme.series(series) if is_strong else None, theme.series(series)
+        )
+
+    def _scale(self, value: Fraction) -> list[str]:
+        """What an icon stands for, unless that is plain: one of the counted."""
+        content = self._crossing.content
+        if content.population:
+            amount = f"{content.count(value)} {content.unit or 'cases'}" * (content.count(value).text != "1")
+        else:
+            amount = f"a probability of {content.wording.answer(value)}"
+        has_parts = any(share < 1 for row in self._icons for _, share in row)
+        if amount:
+            return [f"Each icon stands for {amount}{', and a smaller one for less' * has_parts}"]
+        return ["A smaller icon stands for less than one"] * has_parts
+
+
+def _icon_value(population: int) -> int:
+    """The smallest round number that keeps the array to `MOST_ICONS`."""
+    values: Iterator[int] = (
+        digit * 10**power for power in range(len(str(population))) for digit in (1, 2, 5)
+    )
+    return next(value for value in values if population <= value * MOST_ICONS)
+
+
+def _shares(icons: Fraction) -> list[float]:
+    whole, rest = divmod(icons, 1)
+    return [1.0] * whole + [min(float(rest), 0.999)] * bool(rest)
+
+
+def _thin(shape: Shape) -> Shape:
+    return shape._replace(width=shape.width / 2)

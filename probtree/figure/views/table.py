@@ -1,0 +1,36 @@
+"""The two-way table of joint probabilities, with its margins."""
+
+from __future__ import annotations
+
+from probtree.errors import ProbtreeError
+from probtree.figure.options import Options
+from probtree.figure.scene import Item
+from probtree.figure.theme import Theme
+from probtree.figure.views.crossing import Crossing
+from probtree.solve import Solver
+
+MOST_ROWS, MOST_COLUMNS = 256, 64
+
+
+class TwoWayTable:
+    def __init__(self, solver: Solver, options: Options, theme: Theme) -> None:
+        if (options.blank or "").lower() == "branches":
+            raise ProbtreeError(
+                "--blank branches cannot apply to a two-way table, which has none",
+                hint="use --blank joints for its cells, or --blank all for its totals too",
+            )
+        self._crossing = crossing = Crossing(solver, options, theme, MOST_ROWS, MOST_COLUMNS)
+        if not crossing.is_two_way:
+            raise ProbtreeError(
+                "--view table needs a tree of at least two stages, or a conditional to highlight",
+                hint="use --view tree, icons or area",
+            )
+        self.summary, self.captions = crossing.summary("Two-way table"), crossing.captions()
+        self.grid, self.notes = crossing.grid(), crossing.notes
+
+    def items(self, step: int, highlights: int) -> list[Item]:
+        before = self.grid.label_columns
+        marks = self._crossing.marks(highlights)
+        return self.grid.items(
+            step, {(row, before + column): found for (row, column), found in marks.items()}
+        )
