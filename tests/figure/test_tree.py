@@ -63,6 +63,10 @@ def test_rounded_factors_are_not_multiplied():
     assert results(frame)[0] == "P(D, M) = 0.00099"
 
 
+def test_a_joint_that_ends_soon_is_shown_whole():
+    assert results(scene("two-diagnoses"))[-1].endswith("0.999 × 0.98 × 0.98 = 0.9594396")
+
+
 def test_a_conditioned_tree_says_so():
     assert results(scene("rain", given="B"))[0].startswith("P(A, B | B) = ")
 

@@ -12,6 +12,7 @@ from probtree.numbers import Number, Shown
 
 _LONGEST_DENOMINATOR = 100  # of a fraction that is worth showing beside its rounded value
 _MOST_TERMS = 6
+_JOINT_DIGITS = 8
 
 
 class Wording:
@@ -38,8 +39,12 @@ class Wording:
     def joint(self, number: Number) -> Shown:
         """`0.4`, or `6/110 = 3/55`."""
         if id(number) not in self._joints:
-            self._joints[id(number)] = _chain(self.format.forms(number)), number
+            self._joints[id(number)] = _chain(self._forms(number)), number
         return self._joints[id(number)][0]
+
+    def sum(self, value: Fraction) -> Shown:
+        """A total of joints, as long as they are."""
+        return self._forms(Number(value, self.style))[-1]
 
     def answer(self, value: Fraction, is_probability: bool = True) -> Shown:
         """A result in the tree's style; a fraction is followed by its decimal where that helps."""
@@ -65,8 +70,16 @@ class Wording:
     def addends(self, numbers: Sequence[Number]) -> list[Shown]:
         """Fractions stay unreduced where that gives them all one denominator."""
         if len({number.denominator for number in numbers if number.value}) == 1:
-            return [self.format.show(number) for number in numbers]
-        return [self.format.forms(number)[-1] for number in numbers]
+            return [self._forms(number)[0] for number in numbers]
+        return [self._forms(number)[-1] for number in numbers]
+
+    def _forms(self, number: Number) -> list[Shown]:
+        """A joint may run longer than other numbers to stay exact: 0.9594396 beside 0.0195804."""
+        forms = self.format.forms(number)
+        if not forms[0].exact and self.format.digits is None:
+            longer = self.format._replace(digits=_JOINT_DIGITS).forms(number)
+            return longer if longer[0].exact else forms
+        return forms
 
 
 def addition(terms: Sequence[Shown]) -> Shown | None:

@@ -120,7 +120,7 @@ class _Sum:
     ) -> None:
         wording = content.wording
         self.name = probability(event, content.given)
-        self.value = content.count(value) if in_counts else wording.format.value(value, wording.style)
+        self.value = content.count(value) if in_counts else wording.sum(value)
         self.terms: list[Term] = [self.name, *_ending(content, self.value)]
         if content.options.blank:
             return
