@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -14,12 +15,14 @@ from probtree.figure.options import CHOICES
 from probtree.files import STANDARD_STREAM, default_stem, refuse_overwriting
 from probtree.render import FORMATS
 
+_Command = Callable[..., None]
 
-def _choice(name: str, help: str) -> Any:
+
+def _choice(name: str, help: str) -> Callable[[_Command], _Command]:
     return click.option(f"--{name}", metavar="|".join(CHOICES[name]), help=help)
 
 
-def _flag(*names: str, help: str) -> Any:
+def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
     return click.option(*names, is_flag=True, default=None, help=help)
 
 

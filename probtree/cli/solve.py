@@ -11,6 +11,7 @@ from probtree.api.results import result_fields, result_lines
 from probtree.api.tree import Tree
 from probtree.cli.common import say, say_json, set_option
 from probtree.errors import Place, Problems
+from probtree.model.scenario import Question
 from probtree.solve import Result
 
 
@@ -46,7 +47,8 @@ def command(
     if format and not explain:
         raise click.UsageError("--format is for the working: add --explain")
     tree = load(file, settings)
-    asked = [(query, None) for query in queries] or [(q.ask, q.place) for q in tree.scenario.questions]
+    typed = [Question(query, place=Place(f"query {n}", 1, 1, query)) for n, query in enumerate(queries, 1)]
+    asked = typed or list(tree.scenario.questions)
     if asked:
         results = _answers(tree, asked)
     elif explain:
@@ -70,11 +72,11 @@ def command(
     return None
 
 
-def _answers(tree: Tree, asked: list[Any]) -> list[Result]:
+def _answers(tree: Tree, asked: list[Question]) -> list[Result]:
     problems, results = Problems(), []
-    for number, (query, place) in enumerate(asked, 1):
+    for question in asked:
         with problems.collect():
-            results.append(tree.solver.answer(query, place or Place(f"query {number}", 1, 1, query)))
+            results.append(tree.solver.answer(question.ask, question.place))
     problems.raise_any()
     return results
 

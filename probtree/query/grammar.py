@@ -216,7 +216,7 @@ class Grammar(Cursor):
                 return self._operand(quoted, start)
             with self.blaming(start):
                 return self.term(self.meaning.bare_outcome(quoted), start)
-        if self.at_end or not self.phrase()[0].isalnum():
+        if self.at_end or not word:
             raise self.unexpected("a name or a number" if self.names.stages else "a number")
         phrase = self.phrase()
         if self.names.find_outcomes(phrase):

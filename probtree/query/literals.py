@@ -16,12 +16,14 @@ MINUS_SIGNS = "-−–"
 CURRENCY_SIGNS = "$£€¥₹"
 MINUS_ONE = Number(Fraction(-1))
 
-_VULGAR = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
 _MOST_DIGITS = 300_000
 _LITERAL = re.compile(
     r"(?P<digits>[1-9]\d{0,2}(?:\s\d{3})+(?!\d)(?:[.,]\d+)?|\d*(?:[.,]\d+)+|\d+)"
     r"(?:[eE](?P<power>[-+−]?\d+))?(?P<percent>\s*%)?"
 )
+_FRACTION_PART = re.compile(
+    r"(?: ?(?P<sign>[¼-¾⅐-⅞])| (?P<typed>\d\d?/[1-9]\d?)\b)(?P<percent>\s*%)?"
+)  # 1½, 33 1/3%
 
 
 def scan_number(text: str, start: int, comma_is_decimal: bool = True) -> tuple[Number, int] | None:
@@ -31,10 +33,14 @@ def scan_number(text: str, start: int, comma_is_decimal: bool = True) -> tuple[N
     stop = text.find(",", start) if not comma_is_decimal else -1
     match = _LITERAL.match(text, start, stop if stop >= 0 else len(text))
     end = match.end() if match else start
-    if text[end : end + 1] and text[end] in _VULGAR and (not match or match[0].isdecimal()):
-        top, bottom = unicodedata.normalize("NFKC", text[end]).split("⁄")
-        whole = Fraction(Decimal(match[0])) if match else 0
-        return Number(whole + Fraction(int(top), int(bottom)), "fraction"), end + 1
+    if (
+        (not match or match[0].isdecimal())
+        and (part := _FRACTION_PART.match(text, end))
+        and (match or part["sign"])
+    ):
+        top, bottom = re.split("[/⁄]", unicodedata.normalize("NFKC", part["sign"] or part["typed"]))
+        value = Fraction(Decimal(match[0]) if match else 0) + Fraction(int(top), int(bottom))
+        return Number(value / 100, "percent") if part["percent"] else Number(value, "fraction"), part.end()
     return (_literal(match), end) if match else None
 
 

@@ -139,22 +139,25 @@ def python_text(value: object) -> str:
 
 
 def from_python(value: object) -> Node:
-    """Nodes for nested dicts and lists."""
+    """Nodes for nested dicts and lists. In place of a file, each has the keys that lead to it."""
     holder, size = Node("list"), 0
-    pending: list[tuple[object, Node, int]] = [(value, holder, 1)]
+    pending: list[tuple[object, str, Node, int]] = [(value, "scenario", holder, 1)]
     while pending:
-        item, parent, depth = pending.pop()
-        children: list[object] = []
+        item, path, parent, depth = pending.pop()
+        children: list[tuple[object, str]] = []
         if isinstance(item, Mapping):
-            node, children = Node("mapping"), [part for pair in item.items() for part in pair]
+            node = Node("mapping")
+            for key, child in item.items():
+                children += (key, path), (child, f"{path[-80:]}[{python_text(key)[:40]!r}]")
         elif isinstance(item, Iterable) and not isinstance(item, str | bytes):
-            node, children = Node("list"), list(item)
+            node, children = Node("list"), [(child, f"{path[-80:]}[{i}]") for i, child in enumerate(item)]
         else:
             node = Node("text", python_text(item))
+        node.place = Place(path, 1, 1, node.value)
         if children and depth > MAX_NESTING:
-            raise too_deep(None)
+            raise too_deep(node.place)
         size += len(node.value) + 2
         refuse_large(size, "this scenario")
         parent.children.append(node)
-        pending += [(child, node, depth + 1) for child in reversed(children)]
+        pending += [(child, longer, node, depth + 1) for child, longer in reversed(children)]
     return holder.children[0]

@@ -8,6 +8,7 @@ import yaml
 
 from probtree.errors import Diagnostic, Place, ProbtreeError
 from probtree.spec import traps
+from probtree.spec.nodes import too_deep
 
 _KEY = r"\s*(?:- +)*(?:[^:'\"]+|\"[^\"]*\"|'[^']*'): +"
 
@@ -22,6 +23,8 @@ def explain(error: Exception, lines: list[str], name: str) -> ProbtreeError:
 
     place = place_of(error.problem_mark)
     context = place_of(error.context_mark) if error.context_mark else place
+    if "nesting" in str(error.problem):  # newer versions of libyaml stop at the same depth
+        return too_deep(place)
     return ProbtreeError(*_cause(f"{error.context} {error.problem}", place, context))
 
 
@@ -50,8 +53,9 @@ def _cause(problem: str, place: Place, context: Place) -> Diagnostic:
         return Diagnostic("YAML does not allow a tab here", place._replace(column=line.index("\t") + 1), hint)
     if found := re.search(r"(?:^|[:\-,\[{])\s*(\?)\s*(?:$|[,}\]#])", line):
         return traps.question_mark(place._replace(column=found.start(1) + 1))
-    if found := re.search(r"(?:^\s*(?:- +)*|: +|[,\[{] *)(!)", line):
-        return traps.tag(place._replace(column=found.start(1) + 1))
+    for suspect in (place, context):
+        if found := re.search(r"(?:^\s*(?:- +)*|: +|[,\[{] *)(!)", suspect.source[:2000]):
+            return traps.tag(suspect._replace(column=found.start(1) + 1))
     if "flow" in problem:
         return _in_brackets(place, context)
     if "could not find expected ':'" in problem:

@@ -11,9 +11,9 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from probtree.errors import Place, ProbtreeError, suggestion
+from probtree.errors import Diagnostic, Place, ProbtreeError, suggestion
 from probtree.model.expressions import NONE
-from probtree.query import parse_number
+from probtree.query import parse_number, read_outcome
 from probtree.query.names import Lexicon
 from probtree.spec.forks import identity
 from probtree.spec.table import Table
@@ -46,6 +46,11 @@ def tally(table: Table, columns: Sequence[str] | None, weight: str | None) -> Ta
         raise ProbtreeError(
             f"{table.name} needs 1 to {MAX_COLUMNS} columns with different names as its stages, besides any weight",
             hint="name them in its first row, or choose them with --columns",
+        )
+    if all(read_outcome(name) is not None for name in table.header if name):
+        place = table.place(table.header_row, table.header)
+        raise ProbtreeError(
+            "this row must name the columns, but holds only numbers", place, "add a row of names"
         )
     counter = _Counter(table, chosen, weight_at, checks_unnamed=columns is None)
     while chunk := list(islice(table.rows, _CHUNK)):
@@ -148,16 +153,14 @@ class _Counter:
         try:
             value = parse_number(text).value
         except ProbtreeError as error:
-            is_ambiguous = "ambiguous" in error.message
-            message = (
-                error.message
-                if is_ambiguous
-                else f"the weight '{text}' is not a number"
-                if text
-                else "this row has no weight"
-            )
-            hint = error.diagnostics[0].hint if is_ambiguous else None
-            raise ProbtreeError(message, self._place(cells, chunk, self.weight_at), hint) from None
+            fault = error.diagnostics[0]
+            if "ambiguous" not in fault.message:
+                fault = Diagnostic(
+                    f"the weight '{text}' is not a number" if text else "this row has no weight"
+                )
+            raise ProbtreeError(
+                fault.message, self._place(cells, chunk, self.weight_at), fault.hint
+            ) from None
         if value < 0:
             raise ProbtreeError(f"the weight {text} is negative", self._place(cells, chunk, self.weight_at))
         return value

@@ -89,8 +89,9 @@ class Wording:
         (index, rule), outcome = blank.slot, fork.outcomes[blank.branch]
         if fork.kind != "branches":
             return f"the {'count' if fork.kind == 'urn' else 'weight'} of {outcome}"
+        given: list[str] = []
         if self.scenario.drawn:
-            name, given = self._outcome(index, blank.branch), []
+            name = self._outcome(index, blank.branch)
             while index in self._parents:
                 index, branch = self._parents[index]
                 given.insert(0, self._outcome(index, branch))

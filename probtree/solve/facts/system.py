@@ -15,10 +15,12 @@ from probtree.model.expressions import (
     Arithmetic,
     BayesFactor,
     Clause,
+    Compare,
     Independent,
     Logic,
-    Measure,
     Not,
+    Probability,
+    Summary,
     Variable,
     nodes,
 )
@@ -79,7 +81,7 @@ class System:
             for part in statement.parts if isinstance(statement, Logic) else [statement]:
                 if isinstance(part, Independent):
                     pairs += self._solver.independence_pairs(part)
-                elif part.op == "=":
+                elif isinstance(part, Compare) and part.op == "=":
                     pairs.append((self._solver.number(part.left), self._solver.number(part.right)))
         return [(self.formula(left), self.formula(right)) for left, right in pairs]
 
@@ -153,7 +155,7 @@ def _conditions(statement: Any) -> Iterator[Any]:
         if isinstance(node, BayesFactor):
             yield node.hypothesis.event
             yield node.rival.event if node.rival else Not(node.hypothesis.event)
-        elif isinstance(node, Measure | Independent) and node.given:
+        elif isinstance(node, Probability | Summary | Independent) and node.given:
             yield node.given.event
 
 

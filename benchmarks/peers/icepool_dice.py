@@ -1,0 +1,3 @@
+import icepool
+
+print((300 @ icepool.d6).probability(">=", 1100))

@@ -1,0 +1,50 @@
+from fractions import Fraction as F
+
+import pytest
+
+from probtree.numbers import Format, Number, both_ways, exact_text
+from probtree.query import parse_number
+
+
+@pytest.mark.parametrize(
+    ("value", "options", "text"),
+    [
+        (F(1, 100000), {}, "0.00001"),
+        (F(1, 1000), {"digits": 1}, "0.001"),
+        (F(99999, 100000), {"digits": 2}, "0.99999"),
+        (F(97902, 97903), {}, "≈ 0.99999"),
+        (F(97902, 97903), {"style": "percent"}, "≈ 99.999%"),
+        (F(3, 23), {}, "≈ 0.130"),
+        (F(3, 23), {"style": "fraction"}, "3/23"),
+        (F(1, 8), {"digits": 2}, "≈ 0.13"),
+        (F(3, 10), {"decimal_comma": True}, "0,3"),
+        (F(100000), {}, "100000"),
+        (F(-24, 17), {}, "≈ -1.41"),
+        (F(1, 3 * 10**400), {}, "≈ 3.33 × 10⁻⁴⁰¹"),
+        (1 - F(1, 10**400), {}, "1 − 1 × 10⁻⁴⁰⁰"),
+    ],
+)
+def test_a_value_never_rounds_to_0_or_1(value, options, text):
+    assert str(Format(**options).value(value)) == text
+
+
+@pytest.mark.parametrize("typed", ["2/3", "13/52", "60%", "0.80", ".6", "1 in 1000", "1"])
+def test_a_number_reads_as_typed(typed):
+    assert Format().show(parse_number(typed)).text == typed
+
+
+def test_a_product_of_draws_shows_both_forms():
+    product = parse_number("6/15").times(parse_number("6/14"))
+    assert [form.text for form in Format().forms(product)] == ["36/210", "6/35"]
+    assert Format().show(parse_number("0.6").times(Number(F(2, 3), "fraction"))).text == "0.4"
+
+
+def test_no_possible_group_counts_as_0():
+    assert [str(Format().headcount(n)) for n in (F(1, 10), F(99900), F(5, 2))] == ["0.1", "99,900", "≈ 3"]
+
+
+def test_answers_of_any_length():
+    assert both_ways(F(11, 233)) == "= 11/233 ≈ 0.04721"
+    assert both_ways(F(6)) == "= 6"
+    assert both_ways(F(2**20000 + 1, 2**20001)) == "≈ 0.5000"
+    assert exact_text(F(1, 10**5000)) == "1/1" + "0" * 5000

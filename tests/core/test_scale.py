@@ -1,0 +1,123 @@
+"""Large scenarios against closed forms, and the refusals past the limits."""
+
+from fractions import Fraction as F
+from math import comb
+
+import pytest
+
+import probtree
+
+
+def repeated(fork, times, more=""):
+    return probtree.loads(f"stages:\n- {{name: S, {fork}, repeat: {times}{more}}}")
+
+
+@pytest.mark.parametrize("days", [2, 50, 2000])
+def test_a_markov_chain(days):
+    keys = "last = wet: {wet: 2/3, dry: rest}, last = dry: {wet: 3/8, dry: rest}, otherwise: {wet: 0.6, dry: rest}"
+    steady, decay = F(9, 17), F(7, 24) ** (days - 1)
+    after_wet, after_dry = steady + (1 - steady) * decay, steady - steady * decay
+    expected = F(3, 5) * after_wet / (F(3, 5) * after_wet + F(2, 5) * after_dry)
+    assert repeated(f"given: {{{keys}}}", days).prob("S[1] = wet | S[-1] = wet") == expected
+
+
+@pytest.mark.parametrize(("times", "least"), [(2000, 61), (1040, 1040), (300, 150)])
+def test_many_diagnoses(times, least):
+    tree = probtree.loads(f"""
+    stages:
+      - {{name: Plant, branches: {{M: 0.001, N: rest}}}}
+      - {{name: Spell, repeat: {times}, given: {{M: {{yes: 0.99, no: rest}}, N: {{yes: 0.02, no: rest}}}}}}
+    """)
+    mutant, normal = (
+        sum(comb(times, k) * p**k * (100 - p) ** (times - k) for k in range(least, times + 1))
+        for p in (99, 2)
+    )
+    assert tree.prob(f"M | count(yes) >= {least}") == F(mutant, mutant + 999 * normal)
+
+
+def test_a_large_urn():
+    tree = repeated("urn: {a: 300, b: 400, c: 300}", 100, ", replace: false")
+    ways = {
+        (a, b): comb(300, a) * comb(400, b) * comb(300, 100 - a - b)
+        for b in range(40, 101)
+        for a in range(101 - b)
+    }
+    assert tree.prob("count(a) >= 35 | count(b) >= 40") == F(
+        sum(w for (a, _), w in ways.items() if a >= 35), sum(ways.values())
+    )
+    assert tree.prob("S[100] = a | S[1] = a") == F(299, 999)
+    assert tree.ask("Var(count(a))") == 100 * F(3, 10) * F(7, 10) * F(900, 999)
+
+
+def test_the_most_repeats():
+    tree = repeated("branches: {hit: 1/6, miss: rest}", 100_000)
+    assert tree.prob("any(hit)") == 1 - F(5, 6) ** 100_000
+    assert tree.prob("S[2] = hit") == F(1, 6)
+    assert tree.ask("E(count(hit))") == F(100_000, 6)
+
+
+def test_sums_of_dice():
+    tree = repeated("branches: 1..6", 60)
+    ways = sum((-1) ** k * comb(60, k) * comb(209 - 6 * k, 59) for k in range(26))
+    assert tree.prob("sum(S) = 210") == F(ways, 6**60)
+    assert tree.ask("Var(sum(S))") == 60 * F(35, 12)
+
+
+def test_a_hand_of_cards():
+    tree = repeated("urn: {" + ", ".join(f"{rank}: 4" for rank in range(1, 14)) + "}", 13, ", replace: false")
+    assert tree.prob("count(1) = 4") == F(comb(48, 9), comb(52, 13))
+    assert tree.ask("E(sum(S))") == 91
+
+
+def test_the_gamblers_ruin():
+    tree = probtree.loads("""
+    stages:
+      - name: Bet
+        branches: {win: 18/37, lose: rest}
+        until: count(win) - count(lose) = 30 or count(lose) = count(win) + 50
+    """)
+    ratio = F(19, 18)
+    win = (1 - ratio**50) / (1 - ratio**80)
+    assert tree.prob("last = win") == win
+    assert tree.ask("E(count(Bet))") == 37 * (50 - 80 * win)
+
+
+def test_a_whole_game_of_tennis():
+    lead = "count({0}) >= 4 and count({0}) - count({1}) >= 2"
+    until = f"{lead.format('a', 'b')} or {lead.format('b', 'a')}"
+    tree = probtree.from_dict(
+        {"stages": [{"name": "Point", "branches": {"a": 0.6, "b": "rest"}, "until": until}]}
+    )
+    p, q = F(3, 5), F(2, 5)
+    assert tree.prob("last = a") == p**4 * (1 + 4 * q + 10 * q**2) + 20 * p**5 * q**3 / (1 - 2 * p * q)
+
+
+def test_waiting_for_a_pattern_and_collecting_coupons():
+    waiting = "stages:\n- name: T\n  branches: [H, X]\n  until: T[-2] = H and T[-1] = %s"
+    assert [probtree.loads(waiting % last).ask("E(count(T))") for last in "HX"] == [6, 4]
+    coupons = {"name": "Die", "branches": "1..6", "until": " and ".join(f"any({n})" for n in range(1, 7))}
+    assert probtree.from_dict({"stages": [coupons]}).ask("E(count(Die))") == F(147, 10)
+
+
+def test_a_thousand_stages():
+    stages = [
+        {"name": f"S{n}", "given": {"last = a": {"a": 0.5, "b": 0.5}, "otherwise": {"a": 1}}}
+        for n in range(1, 1000)
+    ]
+    tree = probtree.from_dict({"stages": [{"name": "S0", "branches": ["a", "b"]}, *stages]})
+    assert tree.prob("S999 = a") == F(2, 3) - F(1, 6) * F(-1, 2) ** 999
+
+
+@pytest.mark.parametrize(
+    ("times", "query"), [(100_000, "P(sum(S) = 350000)"), (100_000, "P(count(1))"), (40, "P(S)")]
+)
+def test_too_many_states_are_refused_with_a_way_round(times, query):
+    with pytest.raises(probtree.ProbtreeError, match=r"solver states(.|\n)*hint"):
+        repeated("branches: 1..6", times).ask(query)
+
+
+def test_too_many_leaves_are_refused_and_depth_is_the_way_round():
+    tree = repeated("branches: [h, t]", 2000)
+    with pytest.raises(probtree.ProbtreeError, match="--depth"):
+        tree.joints()
+    assert len(tree.to_networkx(depth=3)) == 15

@@ -1,0 +1,215 @@
+"""What the keys of a scenario file mean. Expected values are worked by hand."""
+
+import json
+from fractions import Fraction as F
+from pathlib import Path
+
+import pytest
+
+import probtree
+
+RAIN = (Path(__file__).parents[2] / "trees" / "rain.yaml").read_text(encoding="utf-8")
+
+
+def first_branch(spelling, **top):
+    return probtree.from_dict({**top, "tree": {"a": spelling, "b": "rest"}}).prob("a")
+
+
+@pytest.mark.parametrize(
+    ("spelling", "value"),
+    [
+        *[
+            (text, F(3, 5))
+            for text in ("0.6", ".6", "60%", "60 %", "0,6", "3/5", "6e-1", "3 in 5", "3 out of 5", "1 − 0.4")
+        ],
+        *[
+            (text, F(1, 1000))
+            for text in ("1e-3", "1 in 1000", "1 in 1 000", "0,001", "0,1%", "10^-3", "1000/1,000,000")
+        ],
+        ("½", F(1, 2)),
+        ("1½/3", F(1, 2)),
+        ("33⅓%", F(1, 3)),
+        ("1 1/2 / 3", F(1, 2)),
+        ("0,047", F(47, 1000)),
+        ("(1 - 0.2) × 0.5^2", F(1, 5)),
+        ("1 - 1/2 - 1/4", F(1, 4)),
+        ("1/2/2", F(1, 4)),
+        ("-0.5^2 + 1", F(3, 4)),
+        ("2^-2^2", F(1, 16)),
+        ("0.25^0.5", F(1, 2)),
+        (0.1, F(1, 10)),
+        (F(2, 7), F(2, 7)),
+    ],
+)
+def test_number_spellings(spelling, value):
+    assert first_branch(spelling) == value
+
+
+def test_let_and_set():
+    text = "let: {p: 0.1, P: 2 * p}\ntree: {a: P, b: rest}\n"
+    assert probtree.loads(text).prob("a") == F(1, 5)
+    assert probtree.loads(text, set={"p": 0.3}).ask("P(a) + p") == F(9, 10)
+    with pytest.raises(probtree.ProbtreeError, match="no 'q' under 'let'"):
+        probtree.loads(text, set={"q": 1})
+
+
+def test_tenths_sum_exactly():
+    assert probtree.loads("tree: {a: 0.1, b: 0.2, c: 0.7}").prob("a or b") == F(3, 10)
+
+
+def test_every_scalar_is_the_text_typed():
+    names = ["yes", "no", "1", "True", "nan", "No", "on", "null", "01", "1:3", "~"]
+    tree = probtree.loads(f"stages: [{{name: X, branches: [{', '.join(names)}]}}]")
+    assert list(tree.marginal("X")) == names
+    assert {tree.prob(f'X = "{name}"') for name in names} == {F(1, 11)}
+    assert {tree.prob(f"X = {name}") for name in names[:-1]} == {F(1, 11)}
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.replace(" ", "\xa0").encode(),
+        lambda text: text.replace("- ", "– ").encode(),
+        lambda text: (
+            text.replace("stages", "Stages").replace("rest", "REST").replace("name:", "Name:").encode()
+        ),
+        lambda text: (
+            text.replace("ask: P(A | B)", "ask: “P(A | B)”").replace("{A: 0.6", "{‘A’: 0.6").encode()
+        ),
+        lambda text: text.replace("¬A: {B: rest, ¬B", "not A: {B: rest, not B").encode(),
+        lambda text: ("---\n# notes\n\n" + text.replace("\n  - name", "\n\n  - name") + "...\n").encode(),
+    ],
+)
+def test_a_file_reads_as_people_save_it(save, tmp_path):
+    (tmp_path / "rain.yaml").write_bytes(save(RAIN))
+    assert list(probtree.load(tmp_path / "rain.yaml").answers().values()) == [F(11, 20), F(8, 11), F(4, 9)]
+
+
+def test_curly_quotes_inside_text_stay():
+    text = "title: The “best” guess\ntext: |\n  “Yes”\n  he said\ntree: [a, b]\n"
+    scenario = probtree.loads(text).scenario
+    assert (scenario.title, scenario.text) == ("The “best” guess", "“Yes”\nhe said")
+
+
+def test_json_reads_too():
+    text = json.dumps({"stages": [{"name": "Mood", "branches": {"🙂": 0.25, "a\nb": 0.75}}]}, indent="\t")
+    assert probtree.loads(text).prob("🙂") == F(1, 4)
+
+
+def test_anchors_aliases_and_merges():
+    text = "stages:\n- &coin {name: A, branches: &fair {h: 1/3, t: rest}}\n- {name: B, branches: *fair}\n- {<<: *coin, name: C}"
+    assert probtree.loads(text).prob("A = h, B = h, C = t") == F(2, 27)
+
+
+def test_comments_and_tight_lists_are_no_traps():
+    tree = probtree.loads("title: Dice  # two\nstages:\n- name: D # one die\n  branches: [1,2,3] #3 faces\n")
+    assert tree.prob("D = 2") == F(1, 3)
+
+
+def test_spellings_of_one_outcome_merge_but_genotypes_do_not():
+    template = "stages:\n- {name: S, branches: [a, b]}\n- {name: T, given: {a: [%s, x], b: [%s, y]}}"
+    assert probtree.loads(template % ("Full", "full")).prob("full") == F(1, 2)
+    assert probtree.loads(template % ("AA", "Aa")).prob("T = Aa") == F(1, 4)
+
+
+def test_stop_ends_the_path_and_skip_leaves_the_stage():
+    text = """
+    stages:
+      - {name: A, branches: [a, b, c]}
+      - {name: B, given: {a: stop, b: skip, c: [x, y]}}
+      - {name: C, branches: [z]}
+    """
+    assert probtree.loads(text).joints() == {
+        ("a",): F(1, 3),
+        ("b", "z"): F(1, 3),
+        ("c", "x", "z"): F(1, 6),
+        ("c", "y", "z"): F(1, 6),
+    }
+
+
+def test_a_zero_branch_is_kept_and_needs_no_key():
+    tree = probtree.loads("stages:\n- {name: A, branches: {a: 1, b: 0}}\n- {name: B, given: {a: [x]}}")
+    assert tree.joints() == {("a", "x"): 1, ("b",): 0}
+
+
+def test_a_key_may_serve_an_impossible_path():
+    tree = probtree.loads(
+        "stages:\n- {name: A, branches: {a: 1, b: 0}}\n- {name: B, given: {a: [x], b: [y]}}"
+    )
+    assert tree.prob("y") == 0
+    assert probtree.loads(tree.reverse().to_yaml()).prob("b") == 0
+
+
+def test_each_urn_under_given_is_its_own():
+    text = """
+    stages:
+      - {name: Box, branches: [left, right]}
+      - name: Ball
+        repeat: 2
+        replace: false
+        given: {left: {urn: {red: 2, blue: 1}}, right: {urn: {red: 2, blue: 3}}}
+    """
+    assert probtree.loads(text).prob("left | all(red)") == F(1, 3) / (F(1, 3) + F(1, 10))
+
+
+def test_a_bare_key_looks_only_at_earlier_steps():
+    text = "stages:\n- {name: First, branches: [r, b]}\n- {name: Second, given: {r: {r: 0.2, b: rest}, b: [r, b]}}"
+    assert probtree.loads(text).prob("Second = r") == F(7, 20)
+
+
+def test_a_tree_as_drawn_reverses_with_none_branches():
+    text = "stages: [Test, Care]\ntree:\n  found: {p: 0.9, then: {treated: 0.8, not treated: rest}}\n  missed: rest\n"
+    tree = probtree.loads(text)
+    assert tree.marginal("Care") == {"treated": F(18, 25), "not treated": F(9, 50), "(none)": F(1, 10)}
+    assert probtree.loads(tree.reverse().to_yaml()).joints() == {
+        ("treated", "found"): F(18, 25),
+        ("not treated", "found"): F(9, 50),
+        ("(none)", "missed"): F(1, 10),
+    }
+
+
+def test_the_graph_carries_probabilities():
+    graph = probtree.loads(RAIN).reverse().to_networkx()
+    wet = next(iter(graph[0]))
+    assert graph.nodes[wet] == {"outcome": "B", "stage": "Tomorrow", "joint": F(11, 20)}
+    assert [edge["p"] for edge in graph[wet].values()] == [F(8, 11), F(3, 11)]
+
+
+def test_awkward_names_survive_a_written_file():
+    names = [
+        "a: b",
+        "#1",
+        "<<",
+        "yes",
+        "“q”",
+        "x, y",
+        "A\\bar",
+        "1..3",
+        "'",
+        "p",
+        "then",
+        "- z",
+        "é",
+        "?",
+        "!A",
+        "*",
+        "1,5",
+    ]
+    tree = probtree.from_dict(
+        {
+            "stages": [
+                {"name": "S: 1", "branches": dict.fromkeys(names, "1/17")},
+                {"name": "T", "branches": ["Up", "up"]},
+            ]
+        }
+    )
+    assert probtree.loads(tree.reverse().to_yaml()).reverse().joints() == tree.joints()
+
+
+def test_a_deep_tree_needs_no_recursion():
+    text = "tree: " + "{stop: 1/2, go: {p: 1/2, then: " * 490 + "[end]" + "}}" * 490
+    assert probtree.loads(text).prob("end") == F(1, 2**490)
