@@ -14,6 +14,7 @@ from probtree.figure.tree.notes import SetNote
 from probtree.figure.views.grid import Grid
 
 _NOTE_GAP = 0.9  # ems
+_SLIDE = 16 / 9  # under a tall picture, working may grow this wide before it takes more lines
 _MOST_CELLS = 200  # in alt text
 
 
@@ -34,7 +35,7 @@ def frames(view: View, theme: Theme, title: str, steps: bool) -> tuple[Scene, ..
     # The highlights' markers have their room in the grid, so the plain picture bounds every frame.
     box = bounds(view.items(view.grid.steps, 0))
     captions = [Note([], [Styled(". ".join(view.captions), theme.muted)])] * bool(view.captions)
-    notes = [SetNote(note, box.width, theme) for note in (*captions, *view.notes)]
+    notes = [SetNote(note, max(box.width, _SLIDE * box.height), theme) for note in (*captions, *view.notes)]
     placed, top = [], box.bottom
     for note in notes:
         placed.append(note.at(box.left, top + _NOTE_GAP * theme.size))

@@ -1,0 +1,61 @@
+"""A figure as one web page that needs no other file: it steps through the frames and explains each path."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from string import Template
+
+from probtree.figure.page import bounds
+from probtree.figure.scene import Item, Line, Scene, Text
+from probtree.figure.theme import THEMES, is_dark
+from probtree.render.svg import document, escape, number
+
+_TEMPLATE = Path(__file__).with_name("stepper.html")
+_REACH = 3  # points around a node or its result that still count as pointing at it
+
+
+def write(frames: Sequence[Scene]) -> bytes:
+    whole = frames[-1]
+    inks = (item.colour for item in whole.items if isinstance(item, Text))
+    page = Template(_TEMPLATE.read_text("utf-8")).substitute(
+        title=escape(whole.title or whole.alt.partition(". ")[0]),
+        paper=whole.background or "transparent",
+        ink=THEMES["light" if is_dark(next(inks, "#000000")) else "dark"].text,
+        width=number(whole.width),
+        height=number(whole.height),
+        frames="\n".join(
+            f"<figure{' hidden' * bool(index)}>\n{document(frame)}{_paths(frame)}</figure>"
+            for index, frame in enumerate(frames)
+        ),
+    )
+    return page.encode()
+
+
+def _paths(scene: Scene) -> str:
+    """A clear sheet over the picture, which takes the pointer and the focus."""
+    if not any(node.tooltip for node in scene.nodes):
+        return ""
+    view = f"0 0 {number(scene.width)} {number(scene.height)}"
+    start = f'<svg class="paths" viewBox="{view}" role="list" aria-label="Paths">'
+    return "\n".join([start, *_targets(scene), "</svg>\n"])
+
+
+def _targets(scene: Scene) -> Iterator[str]:
+    owned: dict[tuple[str, str], list[Item]] = defaultdict(list)
+    for item in scene.items:
+        owned[item.role, item.owner].append(item)
+    for branch in scene.branches:
+        for line in [item for item in owned["branch", branch.id] if isinstance(item, Line)][:1]:
+            points = " ".join(f"{number(x)},{number(y)}" for x, y in line.points)
+            yield f'<polyline data-from="{branch.parent}" data-to="{branch.child}" points="{points}"/>'
+    for node in scene.nodes:
+        if node.tooltip:
+            yield f'<g data-node="{node.id}" tabindex="0" role="listitem" aria-label="{escape(node.tooltip)}">'
+            result: list[Item] = [item for item in owned["result", node.id] if not isinstance(item, Line)]
+            for items in filter(None, (owned["node", node.id], result)):
+                box = bounds(items).grown(_REACH)
+                x, y, width, height = map(number, (box.left, box.top, box.width, box.height))
+                yield f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="8"/>'
+            yield "</g>"

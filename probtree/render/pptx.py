@@ -1,0 +1,79 @@
+"""A figure as a PowerPoint file: a 16:9 slide of editable shapes for each frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import pptx
+from pptx.dml.color import RGBColor
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+from pptx.presentation import Presentation
+from pptx.util import Pt
+
+from probtree.errors import ProbtreeError
+from probtree.figure.scene import Scene, Text
+from probtree.render.drawingml import Slide
+
+WIDTH, HEIGHT = 960, 540  # points
+_MOST_ENLARGED = 1.75
+_SMALLEST_TEXT = 1  # point: PowerPoint has no smaller size
+
+
+def write(frames: Sequence[Scene]) -> bytes:
+    whole = frames[-1]
+    scale = min(WIDTH / whole.width, HEIGHT / whole.height, _MOST_ENLARGED)
+    sizes = (item.size for frame in frames for item in frame.items if isinstance(item, Text))
+    if min(sizes, default=HEIGHT) * scale < _SMALLEST_TEXT:
+        raise ProbtreeError(
+            f"on one slide, this figure's text would be under {_SMALLEST_TEXT} point, PowerPoint's smallest size",
+            hint="draw less of the tree with --depth or --focus, or write .svg or .pdf",
+        )
+    origin = (WIDTH - scale * whole.width) / 2, (HEIGHT - scale * whole.height) / 2
+    deck = _empty_deck(whole.title)
+    for frame in frames:
+        slide = deck.slides.add_slide(
+            deck.slide_layouts.get_by_name("Title Only" if frame.title else "Blank")
+        )
+        if frame.background:
+            slide.background.fill.solid()
+            slide.background.fill.fore_color.rgb = RGBColor.from_string(frame.background[1:])  # type: ignore[no-untyped-call]
+        # python-pptx has no calls for alt text, scripts or line ends, and adds shapes in quadratic time.
+        elements = "".join(Slide(frame, scale, origin).elements())
+        shapes = slide.shapes.element
+        for placeholder in list(slide.placeholders):
+            shapes.remove(placeholder.element)
+        shapes.extend(parse_xml(f"<p:spTree {nsdecls('a', 'p')}>{elements}</p:spTree>"))
+    saved = BytesIO()
+    deck.save(saved)
+    return _without_dates(saved)
+
+
+def _empty_deck(title: str) -> Presentation:
+    """The library's 4:3 template, widened and rid of its author's traces."""
+    deck = pptx.Presentation()
+    stretch = Pt(WIDTH) / (deck.slide_width or 1)
+    deck.slide_width, deck.slide_height = Pt(WIDTH), Pt(HEIGHT)
+    deck.element.sldSz.attrib.pop("type")
+    for page in (deck.slide_master, *deck.slide_layouts):
+        for frame in page.element.xpath(".//p:sp//a:xfrm"):
+            frame.x, frame.cx = round(frame.x * stretch), round(frame.cx * stretch)
+    for owner in (deck.part, deck.part.package):
+        for kind in (RELATIONSHIP_TYPE.THUMBNAIL, RELATIONSHIP_TYPE.PRINTER_SETTINGS):
+            for key in [key for key, link in owner._rels.items() if link.reltype == kind]:
+                owner.drop_rel(key)
+    about = deck.core_properties
+    about.title, about.last_modified_by, about.comments = title[:255], "", ""
+    return deck
+
+
+def _without_dates(archive: BytesIO) -> bytes:
+    """A zip file notes when each part was written, which would make every run's bytes differ."""
+    repacked = BytesIO()
+    with ZipFile(archive) as source, ZipFile(repacked, "w") as target:
+        for name in source.namelist():
+            target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
+    return repacked.getvalue()
