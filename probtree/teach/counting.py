@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import comb, inf, perm
+from math import inf, perm
 from typing import NamedTuple
 
 from probtree.model.expressions import Event
@@ -22,6 +22,7 @@ class Counted(NamedTuple):
     hit: Branch
     miss: Branch
     counts: list[int]
+    possible: range
     urn: tuple[int, int] | None  # the hits and misses in it, where draws are kept
 
     def one_order(self, hits: int) -> Fraction:
@@ -32,9 +33,6 @@ class Counted(NamedTuple):
                 perm(self.urn[0], hits) * perm(self.urn[1], misses), perm(sum(self.urn), self.steps)
             )
         return self.hit.p.value**hits * self.miss.p.value**misses
-
-    def term(self, hits: int) -> Fraction:
-        return comb(self.steps, hits) * self.one_order(hits)
 
 
 def counted(solver: Solver, event: Event) -> list[Counted]:
@@ -48,7 +46,9 @@ def counted(solver: Solver, event: Event) -> list[Counted]:
     if position < inf or not machine.stage.repeats or looks_back or paths.probe.ordered_steps(stage):
         return []
     tips = paths.tips((stage - 1, inf)) or []
-    found = [_counted(paths, tip, stage) for tip in tips] if len(tips) <= _MOST_STARTS else []
+    if len(tips) > _MOST_STARTS or any(tip.group.size > 1 for tip in tips):
+        return []
+    found = [_counted(paths, tip, stage) for tip in tips]
     return [entry for entry in found if entry and entry.counts] if all(found) else []
 
 
@@ -73,4 +73,4 @@ def _counted(paths: Paths, tip: Tip, index: int) -> Counted | None:
         return watcher.value(state) is True
 
     possible = range(max(0, steps - urn[1]), min(steps, urn[0]) + 1) if urn else range(steps + 1)
-    return Counted(tip.group, steps, hit, miss, list(filter(holds, possible)), urn)
+    return Counted(tip.group, steps, hit, miss, list(filter(holds, possible)), possible, urn)

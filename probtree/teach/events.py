@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from probtree.errors import listing
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
@@ -44,7 +43,8 @@ def outcome_clause(names: Names, step: Step, outcomes: tuple[str, ...]) -> Claus
     if outcomes == (NONE,):
         return Clause(Not(Is(step, frozenset(stage.outcomes))), f"{name} = {NONE}")
     if len(outcomes) > 1:
-        text = f"≠ {others[0]}" if len(others) == 1 else f"in {{{listing(outcomes, 'or', 6)}}}"
+        listed = outcomes if len(outcomes) <= _LONGEST_PATH else (*outcomes[:3], "…", outcomes[-1])
+        text = f"≠ {others[0]}" if len(others) == 1 else f"in {{{', '.join(listed)}}}"
         return Clause(event, f"{name} {text}")
     is_plain = not stage.repeats and not stage.values and len(names.find_outcomes(outcomes[0])) == 1
     return Clause(event, outcomes[0] if is_plain else f"{name} = {outcomes[0]}")

@@ -10,23 +10,19 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError, listing
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
-    LAST,
-    NONE,
-    WHOLE,
     Distribution,
     Expression,
     Independent,
     Probability,
-    Step,
     Summary,
 )
-from probtree.solve import Result, Value
+from probtree.solve import Result, Solver, Value
 from probtree.solve.answers import Answerer
-from probtree.teach.events import outcome_clause
 from probtree.teach.number_judge import Mistake, NumberJudge, Ruling
 from probtree.teach.reading import interval_ends, read_truth, shortened, table_entries
 from probtree.teach.slip import Slip, computable
 from probtree.teach.slips import prior_slip
+from probtree.teach.values import entry_clause
 from probtree.teach.verdicts import VERDICTS, Verdict, is_acceptable
 
 
@@ -136,14 +132,11 @@ class Judge:
         return self._entries[name]
 
     def _entry_query(self, name: str) -> Expression | None:
-        """The probability of one outcome, where the distribution is that of a step."""
+        """The probability of one entry."""
         query = self._expression
         assert isinstance(query, Distribution)
-        step = query.of[0]
-        if len(query.of) > 1 or not isinstance(step, Step) or step.stage == LAST or step.position == WHOLE:
-            return None
-        clause = outcome_clause(self._answerer.names, step, (name,))
-        return None if name == NONE else Probability("P", clause, query.given)
+        clause = entry_clause(self._answerer, query, name) if isinstance(self._answerer, Solver) else None
+        return clause and Probability("P", clause, query.given)
 
 
 def _cause(error: ProbtreeError) -> str:

@@ -20,13 +20,30 @@ _MATHS = {
     **{sign: f"\\{sign}" for sign in "%&#$_{}"},
     **{sign: sign for sign in "+=()/.;!"},
     # A space after < and ] keeps Markdown from seeing a tag or a link.
-    "<": "< ", ">": "> ", "[": "{[}", "]": "{]} ", "^": r"\hat{~}", "−": "-", "-": "-", "′": "{}'",
-    ":": "{:}", ",": ",", "ᶜ": "{}^{c}",
+    "<": "< ",
+    ">": "> ",
+    "[": "{[}",
+    "]": "{]} ",
+    "^": r"\hat{~}",
+    "−": "-",
+    "-": "-",
+    "′": "{}'",
+    ":": "{:}",
+    ",": ",",
+    "ᶜ": "{}^{c}",
 }
 _IN_TEXT = {
     **{sign: f"\\{sign}" for sign in "%&#$_{}"},
-    "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "`": r"\`{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': "''", "[": "{[}", "]": "{]}",
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "`": r"\`{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': "''",
+    "[": "{[}",
+    "]": "{]}",
 }
 _SCRIPTS = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ₀₁₂₃₄₅₆₇₈₉ₙᵢ", "-+0123456789n0123456789ni")
 _SUPER, _SUB = "⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "₀₁₂₃₄₅₆₇₈₉ₙᵢ"

@@ -18,7 +18,7 @@ class Quotient(NamedTuple):
     bottom: str
 
     def __str__(self) -> str:
-        return f"{bracketed(self.top, '+−')} / {bracketed(self.bottom, '+−×/')}"
+        return f"{bracketed(self.top, '+−/')} / {bracketed(self.bottom, '+−×/')}"
 
 
 class Side(NamedTuple):

@@ -1,0 +1,81 @@
+"""A probability told again in natural frequencies."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from probtree.model.expressions import LAST, Clause, Is
+from probtree.model.scenario import Scenario
+from probtree.numbers import Format, magnitude
+from probtree.teach.board import Board
+from probtree.teach.events import both, comes_before
+from probtree.teach.paths import all_routes, chance_of, groups_of
+from probtree.teach.population import population_for
+
+_LARGEST_WHOLE = 10**7  # past this, a smaller population with rounded counts is easier to picture
+_RAREST = Fraction(1, 10**9)
+_MOST_ADDED = 4
+
+
+def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
+    chance = board.solver.chance
+    is_bayes = given is not None and comes_before(of, given) and 0 < chance(of) < 1
+    if given is None:
+        parts = [chance_of(route) for route, _ in all_routes(groups_of(board.solver, of.event), _MOST_ADDED)]
+        shares = [chance(of), *parts]
+    else:
+        shares = [chance(both(of, given)), chance(given), *([chance(of)] if is_bayes else [])]
+    rarest = min(filter(None, shares), default=Fraction(0))
+    if rarest < _RAREST or (given is None and not 1 - shares[0] > _RAREST):
+        return
+    if (population := population_for(shares)) > _LARGEST_WHOLE:
+        population = 10 ** max(3, 1 - magnitude(rarest))
+
+    is_whole = all((share * population).denominator == 1 for share in shares)
+
+    def count(share: Fraction, word: str = "about ") -> str:
+        shown = Format().headcount(share * population)
+        return shown.text if shown.exact else f"{word}{shown.text}"
+
+    def have(share: Fraction) -> str:
+        return f"{count(share)} {'has' if count(share, '') == '1' else 'have'}"
+
+    unit = _unit(board.solver.scenario)
+    of, given = board.short(of), given and board.short(given)
+    start, event = f"In natural frequencies: of {population:,} {unit},", _labelled(board, of)
+    if given is None:
+        addition = f"{' + '.join(count(part, '') for part in shares[1:])} {'=' if is_whole else '≈'} "
+        board.say(f"{start} {addition if len(shares) > 2 else ''}{have(shares[0])} {event}.")
+        return
+    joint, evidence = shares[:2]
+    verb = have(joint).split()[-1]
+    if is_bayes:
+        board.say(f"{start} {have(shares[2])} {event}.")
+        board.say(
+            f"Of these, {have(joint)} {_labelled(board, given)}. "
+            f"Of the other {count(1 - shares[2], '')}, {have(evidence - joint)} {given.text}."
+        )
+    else:
+        board.say(f"{start} {have(evidence)} {_labelled(board, given)}.")
+    board.say(
+        f"So {count(joint)} of the {count(evidence, '')} {unit} with {given.text} {verb} {of.text if is_bayes else event}."
+    )
+
+
+def _labelled(board: Board, clause: Clause) -> str:
+    """`M (Mutant)`."""
+    event = clause.event
+    if isinstance(event, Is) and event.step.stage != LAST and len(event.outcomes) == 1:
+        (outcome,) = event.outcomes
+        if (label := board.solver.scenario.label(event.step, outcome)) != outcome:
+            return f"{clause.text} ({label})"
+    return clause.text
+
+
+def _unit(scenario: Scenario) -> str:
+    """What the scenario's own figures count, as in `counts: 100000 plants`."""
+    for figure in scenario.figures:
+        unit = figure.options.get("unit") or str(figure.options.get("counts", "")).removeprefix("auto")
+        if isinstance(unit, str) and (word := unit.lstrip("0123456789,._' \u00a0\u202f"))[:2].isalpha():
+            return word
+    return "cases"
