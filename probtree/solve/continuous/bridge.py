@@ -15,7 +15,7 @@ from probtree.model.scenario import Fork, Rule, Scenario, Stage
 from probtree.numbers import Number, Style, magnitude, round_half_up
 from probtree.query import parse_number
 from probtree.solve.continuous.masses import Mass
-from probtree.solve.continuous.regions import Region, common
+from probtree.solve.continuous.regions import EVERYWHERE, Region, common
 from probtree.solve.continuous.wording import data_text, region_text, short
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def intervals(solver: ContinuousSolver, cuts: Sequence[str]) -> dict[str, Region
     is_automatic = [cut.strip().lower() for cut in cuts] in ([], ["auto"])
     if len(cuts) > MAX_CUTS:
         raise ProbtreeError(f"there may be at most {MAX_CUTS} cuts")
-    values = _round_cuts(solver) if is_automatic else read_values(solver, cuts, "--cuts")
+    values = round_values(solver) if is_automatic else read_values(solver, cuts, "--cuts")
     name, ((low, high),) = solver.estimate.name, solver.prior.region
     for value in values:
         if not low < value < high:
@@ -96,18 +96,18 @@ def read_values(solver: ContinuousSolver, texts: Sequence[str], option: str) -> 
     return [parse_number(text, solver.names, Place(option, 1, 1, text)).value for text in texts]
 
 
-def _round_cuts(solver: ContinuousSolver) -> list[Fraction]:
+def round_values(solver: ContinuousSolver, within: Region = EVERYWHERE) -> list[Fraction]:
     """Round numbers near the quantiles of what is known."""
-    belief = solver.posterior if solver.estimate.data else solver.prior
+    belief = solver.posterior if solver.estimate.data else solver.prior.within(within)
     marks = [Fraction(belief.quantile(Fraction(level, 10))) for level in (1, 5, 9)]
-    ((low, high),) = solver.prior.region
+    low, high = belief.region[0][0], belief.region[-1][1]
     span = marks[2] - marks[0] or abs(marks[1]) or Fraction(1)
     for finer in range(12):
         step = Fraction(10) ** (magnitude(span) - finer // 2) / (2 if finer % 2 else 1)
         cuts = sorted({cut for mark in marks if low < (cut := round_half_up(mark / step) * step) < high})
         if len(cuts) == len(marks):
             break
-    return cuts or [Fraction(solver.prior.quantile(Fraction(1, 2)))]
+    return cuts or [Fraction(belief.quantile(Fraction(1, 2)))]
 
 
 def _window(densities: list[Mass], observations: int) -> Fraction:

@@ -22,9 +22,9 @@ from probtree.solve.continuous.arrays import (
     quietly,
     signs,
 )
-from probtree.solve.continuous.formulas import constant, linear, minus
+from probtree.solve.continuous.formulas import constant, linear, minus, value_at
 from probtree.solve.continuous.kernels import Kernel, Observed
-from probtree.solve.continuous.masses import Mass, rounded
+from probtree.solve.continuous.masses import NOTHING, Mass, rounded
 from probtree.solve.continuous.quadrature import Integral
 from probtree.solve.continuous.regions import Region, common, contains, finite_ends, joined
 from probtree.solve.continuous.sample import Sample
@@ -47,14 +47,22 @@ class Curve:
         return sum(kernel(at) for kernel in self._kernels)
 
     def logs(self, values: Array, region: Region | None = None) -> Array:
-        """The logarithm, without `constant`, at any values: -inf outside the region."""
+        """The logarithm, without `constant`: -inf outside the region, and from just inside at its ends."""
         values = np.asarray(values, float)
-        found, is_inside = np.full(values.shape, -math.inf), np.zeros(values.shape, bool)
-        for low, high in self.support if region is None else region:
-            is_inside |= (values >= rounded(low)) & (values <= rounded(high))
-        with quietly():
-            found[is_inside] = self(Points(values[is_inside]))
+        found = np.full(values.shape, -math.inf)
+        for piece in self.support if region is None else region:
+            low, high = map(rounded, piece)
+            is_inside = (values >= low) & (values <= high)
+            within = np.nextafter(low + 1e-150, high), np.nextafter(high - 1e-150, low)
+            with quietly():
+                found[is_inside] = self(Points(np.clip(values[is_inside], *within)))
         return np.where(np.isnan(found), -math.inf, found)
+
+    def at(self, value: Real) -> Mass:
+        """The product itself, at exactly this value."""
+        with quietly():
+            log = float(self(Points(np.zeros(1), Fraction(value)))[0]) + self.constant
+        return Mass(log) if log > -math.inf else NOTHING
 
     def integral(self, region: Region) -> Integral:
         if region not in self._integrals:
@@ -69,8 +77,12 @@ class Curve:
 
     def mean(self, formula: Quantity, region: Region) -> float:
         """Raises DivergenceError if there is none."""
+        # Measured from the median, a mean is accurate to a small part of the spread, however narrow that is.
+        median = self.integral(region).require_precise().quantile(0.5)
+        centre = Fraction(value_at(formula, Fraction(median))) if linear(formula) else Fraction(0)
+        formula = minus(formula, constant(centre))
         function, cuts = compiled(formula), [*self._corners, *self.peaks, *crossings(formula)]
-        whole, parts = self.integral(region).require_precise().log, {1: 0.0, -1: 0.0}
+        whole, parts = self.integral(region).log, {1: 0.0, -1: 0.0}
         pieces = signs(formula)
         if common(region, joined([(low, high) for low, high, sign in pieces if math.isnan(sign)])):
             raise ProbtreeError("this formula has no value for some values that the parameter can take")
@@ -83,10 +95,9 @@ class Curve:
         for sign, integral in integrals.items():
             if integral.log > most - 25 or most == -math.inf:
                 parts[sign] = math.exp(integral.require_precise().log - most)
-        difference = parts[1] - parts[-1]
-        if abs(difference) < 1e-11:  # the two sides of a symmetric density
-            return 0.0
-        return rounded(Fraction(difference) * Fraction(Mass(most - whole).value))
+        scale = Fraction(Mass(most - whole).value) if integrals else Fraction(0)
+        mean = centre + Fraction(parts[1] - parts[-1]) * scale
+        return rounded(mean) if abs(mean) > scale / 10**11 else 0.0  # the two sides may cancel
 
     def summits(self, region: Region) -> list[tuple[Real, float]]:
         """Each peak, kink and end, with the logarithm of the density there; inf where it has no bound."""
@@ -96,7 +107,7 @@ class Curve:
         for edge in sorted({*finite_ends(region), *(c for c in self._corners if contains(region, c))}):
             sides = [1] * any(a <= edge < b for a, b in region) + [-1] * any(a < edge <= b for a, b in region)
             with quietly():
-                nearing = self(Points(np.outer(sides, [1e-80, 1e-100]), Fraction(edge)))
+                nearing = self(Points(np.outer(sides, [1e-80, 1e-100]), Fraction(edge))).tolist()
             heights = [math.inf if b - a > 1e-7 + 1e-12 * abs(b) else b for a, b in nearing if b == b]
             found.append((edge, max(heights, default=-math.inf)))
         return found

@@ -148,8 +148,7 @@ class ContinuousSolver(Answerer):
             raise ProbtreeError(f"{self.law.text} is not defined for this value of {self.estimate.name}")
         if (exact := exact_likelihood(self.law, self.sample, value)) is not None:
             return Mass.of(exact)
-        found = Mass(float(self.likelihood.logs(rounded(value))) + self.likelihood.constant)
-        return NOTHING if found.is_zero else found
+        return self.likelihood.at(value) if contains(self.possible, value) else NOTHING
 
     def evidence(self, given: Clause | None) -> Mass:
         """P(data | given)."""

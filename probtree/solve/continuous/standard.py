@@ -14,11 +14,12 @@ from probtree.solve.continuous.masses import MOST_BITS, Mass, bits, log, rounded
 from probtree.solve.continuous.regions import EVERYWHERE, POSITIVE, Region
 
 HALF = Fraction(1, 2)
+_LARGEST_SHAPE = 30_000  # above which scipy's incomplete gamma function loses digits in its lower tail
 _MOST_TERMS = 10_000  # of the sum for an exact beta probability
 
 
 class Standard(ABC):
-    """Methods give None where there is no closed form, or no such value; integration then decides."""
+    """Methods give None or nan where they have no answer; integration then decides."""
 
     family: str
     names: tuple[str, ...]
@@ -90,6 +91,8 @@ class Gamma(Standard):
         scaled = float(min(rate * x, 1e300))
         if shape == 1:
             return math.exp(-scaled) if upper else -math.expm1(-scaled)
+        if shape > _LARGEST_SHAPE:
+            return math.nan
         from scipy.special import gammainc, gammaincc
 
         return float((gammaincc if upper else gammainc)(float(shape), scaled))
@@ -98,6 +101,8 @@ class Gamma(Standard):
         shape, rate = self.values
         if shape == 1:
             return -log(1 - level) / rate
+        if shape > _LARGEST_SHAPE:
+            return math.nan
         from scipy.special import gammainccinv, gammaincinv
 
         inverse, tail = (gammaincinv, level) if level < HALF else (gammainccinv, 1 - level)

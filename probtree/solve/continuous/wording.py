@@ -41,11 +41,12 @@ def _interval_text(low: Real, high: Real, name: str) -> str:
     return f"{name} > {short(low)}" if high == inf else f"{short(low)} < {name} < {short(high)}"
 
 
-def form_text(form: Standard) -> str:
+def form_text(form: Standard, digits: int = 6) -> str:
     """As it would be typed: `gamma(shape=36, rate=3.2)`."""
     is_named = form.family in ("gamma", "normal", "lognormal")
     parts = (
-        f"{name}=" * is_named + short(value) for name, value in zip(form.names, form.values, strict=True)
+        f"{name}=" * is_named + short(value, digits)
+        for name, value in zip(form.names, form.values, strict=True)
     )
     return f"{form.family}({', '.join(parts)})"
 
