@@ -38,37 +38,45 @@ def write(frames: Sequence[Scene]) -> bytes:
 
 
 def _flowchart(scene: Scene) -> list[str]:
-    boxes = {
-        item.owner: item for item in reversed(scene.items) if isinstance(item, Shape) and item.role == "node"
-    }
-    inks = {item.owner: item.colour for item in scene.items if isinstance(item, Text) and item.role == "node"}
-    lines = {item.owner: item for item in reversed(scene.items) if isinstance(item, Line)}
-    body = [f"accDescr: {_title(scene.alt)}"]
-    looks: dict[str, list[str]] = defaultdict(list)
     # Captions are bare nodes, which unseen links put in the right column.
-    over = [" ", *(scene.headings if _is_even(scene) else [" "] * len(scene.headings))]
-    if scene.notes or _is_even(scene):
-        body.append(" ~~~ ".join(f"stage{n}[{_label(text)}]" for n, text in enumerate(over)))
-        looks[_BARE] += [f"stage{n}" for n in range(len(over))]
+    headings = [" ", *scene.headings] if _is_even(scene) else []
+    captions = [f"stage{index}" for index in range(len(headings))]
+    body = [f"accDescr: {_title(scene.alt)}"]
+    if headings:
+        body.append(" ~~~ ".join(f"stage{index}[{_label(text)}]" for index, text in enumerate(headings)))
     for node in scene.nodes:
-        lines_of_label = (fill(line, _WIDEST_LABEL) for line in node.label.split("\n"))
-        body.append(f"{node.id}({_label(*lines_of_label)})" if node.label else f'{node.id}((" "))')
-        box = boxes.get(node.id)
-        look = f"fill:{box.fill},{_stroke(box.stroke, box.width, box.dash)}" if box else _BARE
-        looks[look + f",color:{inks.get(node.id)}" * (node.id in inks)].append(node.id)
-    pens: dict[str, list[str]] = defaultdict(list)
-    for index, (branch, (start, end)) in enumerate(zip(scene.branches, _flow(scene), strict=True)):
+        lines = (fill(line, _WIDEST_LABEL) for line in node.label.split("\n"))
+        body.append(f"{node.id}({_label(*lines)})" if node.label else f'{node.id}((" "))')
+    for branch, (start, end) in zip(scene.branches, _flow(scene), strict=True):
         body.append(f"{start} ---{f'|{_label(branch.label)}|' if branch.label else ''} {end}")
-        line = lines[branch.id]
-        pens[_stroke(line.colour, line.width, line.dash)].append(str(index))
-    captions = [(f"of{node.id}", node.id, node.result) for node in scene.nodes if node.result]
-    captions += [("notes", f"stage{len(over) - 1}", "\n".join(scene.notes))] * bool(scene.notes)
-    body += [f"{after} ~~~ {name}[{_label(text)}]" for name, after, text in captions]
-    looks[_BARE] += [name for name, _, _ in captions]
-    for index, (look, names) in enumerate(looks.items()):
-        body += [f"classDef look{index} {look}", f"class {','.join(names)} look{index}"] * bool(names)
-    body += [f"linkStyle {','.join(indices)} {pen}" for pen, indices in pens.items()]
+    for node in scene.nodes:
+        if node.result:
+            body.append(f"{node.id} ~~~ after{node.id}[{_label(node.result)}]")
+            captions.append(f"after{node.id}")
+    if scene.notes:
+        body.append(f'foot[" "] ~~~{"~" * len(scene.headings)} notes[{_label(*scene.notes)}]')
+        captions += ["foot", "notes"]
+    body += _styles(scene, captions, first_branch=len(headings[1:]))
     return [f"flowchart {'LR' if scene.direction == 'right' else 'TB'}", *_indented(body)]
+
+
+def _styles(scene: Scene, captions: list[str], first_branch: int) -> Iterator[str]:
+    """The scene's own colours and strokes. Mermaid knows a link only by its place among all links."""
+    drawn = {(type(item), item.role, item.owner): item for item in reversed(scene.items)}
+    looks: dict[str, list[str]] = defaultdict(list, {_BARE: captions} if captions else {})
+    for node in scene.nodes:
+        box, text = drawn.get((Shape, "node", node.id)), drawn.get((Text, "node", node.id))
+        look = _BARE
+        if isinstance(box, Shape):
+            look = f"fill:{box.fill},{_stroke(box.stroke, box.width, box.dash)}"
+        looks[f"{look},color:{text.colour}" if isinstance(text, Text) else look].append(node.id)
+    for index, (look, names) in enumerate(looks.items()):
+        yield from (f"classDef look{index} {look}", f"class {','.join(names)} look{index}")
+    pens: dict[str, list[str]] = defaultdict(list)
+    for index, branch in enumerate(scene.branches, first_branch):
+        if isinstance(line := drawn.get((Line, "branch", branch.id)), Line):
+            pens[_stroke(line.colour, line.width, line.dash)].append(str(index))
+    yield from (f"linkStyle {','.join(indices)} {pen}" for pen, indices in pens.items())
 
 
 def _is_even(scene: Scene) -> bool:

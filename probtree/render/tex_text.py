@@ -26,7 +26,7 @@ _COMMANDS = {
     "§": "textsection", "¶": "textparagraph", "©": "textcopyright", "®": "textregistered",
     "™": "texttrademark", "†": "textdagger", "‡": "textdaggerdbl", "‰": "textperthousand",
     "¼": "textonequarter", "½": "textonehalf", "¾": "textthreequarters",
-    "¦": "textbrokenbar", "´": "textasciiacute", "¨": "textasciidieresis", "¯": "textasciimacron",
+    "¦": "textbrokenbar", "´": "'", "¨": '"', "¯": "=",
     "ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L",
     "ð": "dh", "Ð": "DH", "đ": "dj", "Đ": "DJ", "þ": "th", "Þ": "TH", "ı": "i",
 }  # fmt: skip
@@ -78,6 +78,8 @@ def _cluster(cluster: str, italic: bool) -> str | None:
         if len(marks) > 1 or None in positions:
             return None
         return "{" + "".join(rf"\accent{position}" for position in positions) + glyph + "}"
+    if marks and not (base.isascii() or base in _COMMANDS):
+        return None
     source = _character(base, italic)
     for mark in sorted(marks, key=lambda mark: _ACCENTS[mark][1] is None):
         source = source and f"\\{_ACCENTS[mark][0]}{{{source}}}"

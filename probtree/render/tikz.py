@@ -36,8 +36,8 @@ _FILE = r"""% Compile this file with pdflatex, or \input it into {host} that loa
 """
 _PAGE = r"\begin{document}\pagestyle{empty}\nointerlineskip\fullsize\end{document}"
 _SLIDES = r"""\setbeamertemplate{navigation symbols}{}
-\setbeamertemplate{background}{\fullsize}
-\begin{document}\begin{frame}[plain]\only<%d>{}\end{frame}\end{document}"""
+\newbox\sheet\setbeamertemplate{background}{\copy\sheet}
+\begin{document}\begin{frame}[plain]\global\setbox\sheet\fullsize\end{frame}\end{document}"""
 
 
 def write(frames: Sequence[Scene]) -> bytes:
@@ -58,7 +58,7 @@ def write(frames: Sequence[Scene]) -> bytes:
     return _FILE.format(
         host="a frame of a Beamer document" if has_steps else "any document",
         kind="beamer" if has_steps else "article",
-        pages=_SLIDES % len(frames) if has_steps else _PAGE,
+        pages=_SLIDES if has_steps else _PAGE,
         width=number(whole.width),
         height=number(whole.height),
         size=tex_text.SIZE,
@@ -74,10 +74,11 @@ def _check(frames: Sequence[Scene]) -> None:
             hint="draw less of the tree with --depth or --focus, or write .svg or .pdf",
         )
     texts = dict.fromkeys(item.string for frame in frames for item in frame.items if isinstance(item, Text))
-    if missing := {cluster: text for text in texts for cluster in tex_text.unknown(text)}:
-        named = listing((f"'{cluster}' (U+{ord(cluster[-1]):04X})" for cluster in missing), most=6)
+    if missing := {text: found for text in texts if (found := tex_text.unknown(text))}:
+        clusters = dict.fromkeys(cluster for found in missing.values() for cluster in found)
+        named = listing((f"'{cluster}' (U+{ord(cluster[-1]):04X})" for cluster in clusters), most=6)
         raise ProbtreeError(
-            f"pdflatex cannot set {named}, as in '{next(iter(missing.values()))}'",
+            f"pdflatex cannot set {named}, as in '{next(iter(missing))}'",
             hint="write .pdf, which takes any script, and place it with \\includegraphics",
         )
 
