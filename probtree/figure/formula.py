@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ BLANK_SIZE = (3.8, 1.35)
 SIGN_RADIUS = 0.28
 _SPACE = 0.3
 _TIER = 0.74  # from a quotient's bar to the middle of each half
+
+_SMALLEST = 0.75  # of an answer's text
+_STEP = re.compile(" [=≈] ")
 
 
 class Styled(NamedTuple):
@@ -105,9 +109,7 @@ class Formula:
             box = Shape(
                 "rect", Box(x, y - half, x + width, y + half), theme.paper, theme.line, em / 16, radius=em / 6
             )
-            answer = measure(term.answer, em)
-            if answer.width > width - 0.4 * em:
-                answer = measure(term.answer, em * (width - 0.4 * em) / answer.width)
+            answer = _fitted(term.answer, width - 0.4 * em, em)
             return [box, *answer.at(middle, y, theme.accent, "middle")]
         return [*self._label(term).at(x, y, (isinstance(term, Styled) and term.colour) or colour)]
 
@@ -121,6 +123,13 @@ def spoken(term: Term) -> str:
     if isinstance(term, Sign):
         return " " if term.series is None else "●" if term.filled else "○"
     return plain(term if isinstance(term, str) else term.text)
+
+
+def _fitted(answer: str, width: float, size: float) -> Label:
+    """An answer in its box: a little smaller if need be, and before that without the start of its working."""
+    while (needed := measure(answer, size).width) * _SMALLEST > width and (step := _STEP.search(answer)):
+        answer = answer[step.start() :].removeprefix(" =").strip()
+    return measure(answer, size * width / needed if needed > width else size)
 
 
 def _joined(terms: Iterable[Term]) -> list[Term]:

@@ -82,6 +82,7 @@ def test_corrections_collide_with_nothing():
     (frame,) = tree.draw(solver, Options(), corrections=wrong)
     assert collisions(frame) == []
     assert sum(branch.label.startswith("✗ 0.123 ✓") for branch in frame.branches) == len(wrong)
+    assert "Dotted: follows from an earlier error" in frame.notes[0]
 
 
 def test_branches_keep_their_order_and_parents_are_centred():

@@ -184,6 +184,14 @@ def test_a_key_only_fills_the_boxes():
     }
 
 
+def test_a_key_drops_working_that_would_be_too_small_to_read():
+    solver = probtree.loads(URN.replace("3, blue: 8", "325, blue: 1876").replace("2, r", "3, r")).solver
+    (key,) = tree.draw(solver, Options(blank="all"), key=True)
+    answers = [item for item in key.items if isinstance(item, Text) and item.role == "result"]
+    assert min(text.size for text in answers) >= 12
+    assert not any("×" in text.string for text in answers)
+
+
 def test_alt_text_states_the_tree():
     alt = scene("rain").alt
     assert "After Rain today (A): Rain tomorrow (B) with probability 2/3" in alt

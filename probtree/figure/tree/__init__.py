@@ -66,6 +66,12 @@ def _diagram(content: Content, theme: Theme, corrections: Mapping[Path, Correcti
             "Numbers in italics are derived; the others are given.", derived_colour(theme), italic=True
         )
         notes.append(Note([], [legend]))
+    if corrections:
+        kinds = {correction.follows for correction in corrections.values()}
+        lines = ["Dashed: a first error."] * (False in kinds) + ["Dotted: follows from an earlier error."] * (
+            True in kinds
+        )
+        notes.append(Note([], [Styled(" ".join(["✗ as written, ✓ as it should be.", *lines]), theme.muted)]))
     if options.highlight or content.solver.scenario.payoff:
         from probtree.figure.tree import working
 

@@ -11,7 +11,6 @@ from probtree.errors import ProbtreeError
 from probtree.figure.maths import fenced
 from probtree.figure.naming import Naming, probability
 from probtree.figure.options import Options
-from probtree.figure.population import population_for
 from probtree.figure.tree.diagram import Correction, Diagram, Row, Twig, Value
 from probtree.figure.tree.outline import outline
 from probtree.figure.tree.wording import Wording
@@ -19,6 +18,7 @@ from probtree.model.expressions import Not, Path
 from probtree.model.scenario import Fork
 from probtree.numbers import Shown
 from probtree.solve import Solver
+from probtree.teach.population import population_for
 
 # In characters: past these, the joint column drops its factors, and then its names.
 _LONGEST_ROW = 76
