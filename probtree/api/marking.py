@@ -1,0 +1,144 @@
+"""A student's own tree, marked branch by branch."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+from probtree.api.tree import Tree
+from probtree.errors import ProbtreeError, listing
+from probtree.files import FilePath, display_name, read_text
+from probtree.solve import Solver
+from probtree.spec import from_python, read_document
+from probtree.teach.marking import marked
+from probtree.teach.marking.branch import Branch, TreeMistake
+from probtree.teach.marking.pairing import Walk
+from probtree.teach.marking.student import read_student
+from probtree.teach.reading import shortened
+from probtree.teach.verdicts import Verdict, is_acceptable
+
+if TYPE_CHECKING:
+    from probtree.api.figure import Figure
+
+
+class BranchCheck(NamedTuple):
+    """`follows` holds the queries of the first errors that this one only follows from.
+
+    `exact` is None for an outcome that the exercise does not have.
+    """
+
+    query: str
+    answer: str
+    verdict: Verdict
+    mistake: TreeMistake | None
+    exact: Fraction | None
+    feedback: str
+    follows: tuple[str, ...] = ()
+
+    def is_acceptable(self, strict: bool = False) -> bool:
+        return is_acceptable(self.verdict, strict)
+
+
+class Marking:
+    """Get one from `Tree.check_tree`. `branches` come a level at a time; `notes` say how the tree was read."""
+
+    def __init__(self, solver: Solver, walk: Walk, sources: list[str]) -> None:
+        self._solver, self._forks, self.sources = solver, walk.forks, sources
+        listed = (branch for fork in walk.forks if fork.is_listed for branch in fork.branches)
+        self.branches = list(map(self._check, listed))
+        self.notes = _notes(walk)
+
+    @property
+    def first_errors(self) -> list[BranchCheck]:
+        """What the student has to mend; every other error follows from these."""
+        return [branch for branch in self.branches if not branch.is_acceptable() and not branch.follows]
+
+    def is_acceptable(self, strict: bool = False) -> bool:
+        return all(branch.is_acceptable(strict) for branch in self.branches)
+
+    def to_csv(self, strict: bool = False, separator: str | None = None) -> str:
+        """A row for each branch, which is worth one point."""
+        from probtree.teach.grades import marks_csv
+        from probtree.teach.judge import Check
+        from probtree.teach.paper import Mark
+
+        checks = (Check._make(cast(Any, (*branch[:6], branch.exact))) for branch in self.branches)
+        return marks_csv(
+            [Mark(check, str(number)) for number, check in enumerate(checks, 1)], strict, separator
+        )
+
+    def draw(self, strict: bool = False, **options: object) -> Figure:
+        """The student's tree with its wrong branches marked and corrected. The keywords are those of `Tree.draw`."""
+        from probtree.api.figure import Figure
+        from probtree.figure import tree
+        from probtree.figure.maths import fenced
+        from probtree.figure.options import Options
+        from probtree.figure.tree.diagram import Correction
+        from probtree.teach.marking.corrected import corrected
+
+        chosen = Options.read(options)
+        chosen.refuse("reverse order given focus highlight blank view", "a marked tree")
+        scenario, branches = corrected(self._solver.scenario, self._forks)
+        corrections = {
+            path: Correction(fenced(shortened(_answer(branch)) or "missing"), bool(branch.causes))
+            for path, branch in branches.items()
+            if not is_acceptable(branch.verdict, strict)
+        }
+        solver = Solver(scenario, check=False)
+        return Figure(solver, chosen, tree.draw(solver, chosen, corrections=corrections))
+
+    def _check(self, branch: Branch) -> BranchCheck:
+        names = self._solver.names
+        exact = branch.right.value if branch.outcomes else None
+        follows = tuple([cause.query(names) for cause in branch.causes])
+        return BranchCheck(
+            branch.query(names),
+            _answer(branch),
+            branch.verdict,
+            branch.mistake,
+            exact,
+            branch.feedback,
+            follows,
+        )
+
+    def _repr_svg_(self) -> str:
+        return self.draw()._repr_svg_()
+
+    def __repr__(self) -> str:
+        errors = len(self.first_errors)
+        return f"<probtree.Marking: {len(self.branches)} branches, {errors} first error{'s' * (errors != 1)}>"
+
+
+def check_tree(tree: Tree, student: Tree | FilePath | Mapping[Any, Any]) -> Marking:
+    """A file or a dict may have forks that do not sum to 1, and numbers that cannot be read."""
+    solver = tree.discrete
+    if isinstance(student, Tree):
+        own = student.discrete
+    elif isinstance(student, Mapping):
+        own = read_student(from_python(student), "<scenario>")
+    elif isinstance(student, str | os.PathLike):
+        source = display_name(student)
+        own = read_student(read_document(read_text(student), source), source)
+    else:
+        raise ProbtreeError(f"check_tree takes a path, a dict or a tree, not {type(student).__name__}")
+    return Marking(solver, marked(solver, own), [solver.scenario.source, own.scenario.source])
+
+
+def _answer(branch: Branch) -> str:
+    return branch.written.text if branch.written else ""
+
+
+def _notes(walk: Walk) -> list[str]:
+    notes = []
+    if walk.guesses:
+        readings = (
+            f"'{shortened(name)}' as {listing(found, 'or', 4)}" for name, found in walk.guesses.items()
+        )
+        notes.append(f"Read {listing(readings)}.")
+    if not all(fork.is_listed for fork in walk.forks) or walk.has_merged:
+        notes.append("A fork that is just like an earlier one is listed once.")
+    if walk.is_loop_cut:
+        notes.append(f"The loop has no end; the first {walk.forks[-1].depth} levels were marked.")
+    return notes

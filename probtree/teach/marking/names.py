@@ -1,0 +1,186 @@
+"""Which of the exercise's stages and outcomes a student's names stand for."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+from functools import cache
+from typing import NamedTuple
+
+from probtree.model.expressions import NONE, WHOLE, Step
+from probtree.model.scenario import Scenario
+from probtree.query import Names, read_outcome
+from probtree.query.names import Lexicon, tidied
+
+_NEGATIONS = re.compile(
+    r"(?:¬|\\neg ?|\\lnot ?|no[nt]?[ _-])\(?(.+?)\)?|not\((.+)\)|\\(?:bar|overline) ?\{?(.+?)\}?"
+    r"|(.+?)(?:['′ᶜ\u0304\u0305]|\^\{?c\}?)",
+    re.IGNORECASE,
+)
+_DEFAULT_NAME = re.compile(r"(?:stage|step|level) ?\d+", re.IGNORECASE)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_POSITION = re.compile(rf"\[?(\d{{1,6}})(?:st|nd|rd|th)?\]?|\b({'|'.join(_ORDINALS)})\b", re.IGNORECASE)
+_OTHERS = ("other", "others", "otherwise", "else")
+_TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+_MOST_GUESSED = 200  # outcomes of a stage, each of which is compared with a name
+
+
+class Meaning(NamedTuple):
+    """Several outcomes for `not 6`; none for a name that the stage does not have."""
+
+    outcomes: tuple[str, ...] = ()
+    is_guess: bool = False  # from an abbreviation, a misspelling or yes and no
+
+
+class Reading(NamedTuple):
+    """A student's fork as one of this stage. The better reading has the greater `score`."""
+
+    score: tuple[bool, int, bool]
+    stage: int
+    position: int  # WHOLE where the student's name does not say
+    meanings: tuple[Meaning, ...]
+
+
+class Matcher:
+    def __init__(self, names: Names, student: Scenario) -> None:
+        self._names, self._exercise, self._student = names, names.scenario, student
+        steps: list[tuple[str, Step]] = []
+        for index, stage in enumerate(names.stages):
+            own = [(stage.name, WHOLE), *((name, n) for n, name in enumerate(stage.step_names, 1))]
+            for name, position in own:
+                texts = dict.fromkeys((name, self._exercise.labels.get((name, None), name)))
+                steps += [(text, Step(index, position)) for text in texts]
+        self._steps = Lexicon(steps)
+        self._spellings, self._readings = cache(self._spellings_of), cache(self._readings_of)
+
+    def readings(self, step: Step, outcomes: tuple[str, ...], possible: tuple[bool, ...]) -> list[Reading]:
+        """The best first. `possible` tells the branches whose probability is not 0."""
+        stage = self._student.stages[step.stage]
+        is_named = self._student.drawn or stage.step_names
+        return self._readings(step if is_named else Step(step.stage, WHOLE), outcomes, possible)
+
+    def _readings_of(
+        self, step: Step, outcomes: tuple[str, ...], possible: tuple[bool, ...]
+    ) -> list[Reading]:
+        named, found = self._named(step), []
+        texts = [dict.fromkeys((outcome, self._student.label(step, outcome))) for outcome in outcomes]
+        for stage in range(len(self._exercise.stages)):
+            meanings = self._meanings(stage, [list(each) for each in texts])
+            fit = sum(
+                (2 - meaning.is_guess) * (1 + 9 * is_possible)
+                for meaning, is_possible in zip(meanings, possible, strict=True)
+                if meaning.outcomes not in ((), (NONE,))
+            )
+            is_named = named is not None and named.stage == stage
+            position = named.position if named and is_named else WHOLE
+            if fit or is_named:
+                found.append(Reading((is_named and fit > 0, fit, is_named), stage, position, meanings))
+        return sorted(found, key=lambda reading: reading.score, reverse=True)
+
+    def _named(self, step: Step) -> Step | None:
+        """The stage or step that the student's level is named after: `Draw[2]`, `Second draw`, or a label."""
+        name, stages = self._student.step_name(step), self._exercise.stages
+        for text in (name, self._student.labels.get((name, None), name)):
+            if _DEFAULT_NAME.fullmatch(text):
+                continue
+            if len(found := self._steps.find(text)) == 1:
+                return found[0][1]
+            if number := _POSITION.search(text):
+                position = int(number[1]) if number[1] else _ORDINALS.index(number[2].lower()) + 1
+                found = self._steps.find(text.replace(number[0], " ", 1).strip(" _-#"))
+                stage = found[0][1].stage if found else 0
+                if found or len(stages) == 1:
+                    return Step(stage, position if stages[stage].repeats else WHOLE)
+        return None
+
+    def _meanings(self, stage: int, branches: list[list[str]]) -> tuple[Meaning, ...]:
+        """No outcome goes to two branches: plain names claim theirs first, and `other` gets what is left."""
+        found = [next(filter(None, (self._plain(stage, text) for text in texts)), ()) for texts in branches]
+        wanted = [
+            Meaning(own) if own else self._guess(stage, texts)
+            for own, texts in zip(found, branches, strict=True)
+        ]
+        claimed: set[str] = set()
+        for index in sorted(range(len(wanted)), key=lambda n: (len(wanted[n].outcomes), wanted[n].is_guess)):
+            own = tuple(outcome for outcome in wanted[index].outcomes if outcome not in claimed)
+            own = () if len(own) == len(self._exercise.stages[stage].outcomes) > 1 else own  # a lone `other`
+            claimed.update(own)
+            wanted[index] = wanted[index]._replace(outcomes=own)
+        return tuple(wanted)
+
+    def _spellings_of(self, index: int) -> tuple[Lexicon[str], Lexicon[str]]:
+        """The stage's outcomes by their names, and by their labels."""
+        stage = self._exercise.stages[index]
+        owners = {stage.name, *stage.step_names}
+        labels = [(text, o) for (owner, o), text in self._exercise.labels.items() if o and owner in owners]
+        return Lexicon((_plainly(o), o) for o in stage.outcomes), Lexicon((_plainly(t), o) for t, o in labels)
+
+    def _lookup(self, stage: int, text: str) -> tuple[str, ...]:
+        for lexicon in self._spellings(stage):
+            if len(found := {outcome for _, outcome in lexicon.find(text)}) == 1:
+                return tuple(found)
+        values = self._exercise.stages[stage].values
+        value = read_outcome(text) if values else None
+        return () if value is None else tuple(outcome for outcome in values if values[outcome] == value)[:1]
+
+    def _plain(self, stage: int, text: str) -> tuple[str, ...]:
+        if text == NONE:
+            return (NONE,)
+        if len(exact := self._names.find_outcomes(text, range(stage, stage + 1))) == 1:
+            return (exact[0][0],)
+        text = _plainly(text)
+        return self._lookup(stage, text) or self._others(stage, self._lookup(stage, _opposite(text)))
+
+    def _others(self, stage: int, outcomes: tuple[str, ...]) -> tuple[str, ...]:
+        return outcomes and tuple(o for o in self._exercise.stages[stage].outcomes if o not in outcomes)
+
+    def _guess(self, stage: int, texts: list[str]) -> Meaning:
+        outcomes = self._exercise.stages[stage].outcomes
+        if self._names.find_outcomes(texts[0]) and texts[0].lower() not in (*_OTHERS, *_TRUTHS):
+            return Meaning()  # it is another stage's
+        for word in (_plainly(text).casefold() for text in texts):
+            if word in _OTHERS:
+                return Meaning(outcomes, True)
+            negative = tuple(outcome for outcome in outcomes if _plainly(outcome).startswith("¬"))
+            if word in _TRUTHS and len(outcomes) == 2 and len(negative) == 1:
+                return Meaning(self._others(stage, negative) if _TRUTHS[word] else negative, True)
+            found = self._resembling(stage, word)
+            if found := found or (
+                self._others(stage, self._resembling(stage, word[1:])) if word[0] == "¬" else ()
+            ):
+                return Meaning(found, True)
+        return Meaning()
+
+    def _resembling(self, stage: int, word: str) -> tuple[str, ...]:
+        """The one outcome that starts with the word, or differs from it by a letter."""
+        if any(map(str.isdigit, word)) or len(self._exercise.stages[stage].outcomes) > _MOST_GUESSED:
+            return ()
+        found = {
+            outcome
+            for lexicon in self._spellings(stage)
+            for name in lexicon
+            if word.strip("¬")
+            and (name.casefold().startswith(word) or _is_misspelling(word, name.casefold()))
+            for _, outcome in lexicon.find(name)
+        }
+        return tuple(found) if len(found) == 1 else ()
+
+
+def _plainly(name: str) -> str:
+    """The name with `¬` for any way of writing a complement: `no rain`, `A'`, `Aᶜ`, `Ā`, `$\\bar{A}$`."""
+    text = tidied(name)
+    text = text[1:-1] if len(text) > 2 and text[0] == text[-1] == "$" else text
+    if match := _NEGATIONS.fullmatch(unicodedata.normalize("NFD", text) if len(text) == 1 else text):
+        return "¬" + next(filter(None, match.groups()))
+    return text
+
+
+def _opposite(text: str) -> str:
+    return text[1:] if text.startswith("¬") else f"¬{text}"
+
+
+def _is_misspelling(word: str, name: str) -> bool:
+    """Alike at the start, so that `atypical` is not `typical`."""
+    is_alike = 4 <= len(word) <= 60 and abs(len(word) - len(name)) <= 1 and word[:2] == name[:2]
+    return is_alike and SequenceMatcher(None, word, name).ratio() >= 0.8
