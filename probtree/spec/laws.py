@@ -59,9 +59,11 @@ def read_law(node: Node, what: str, names: Names) -> Law:
         raise node.error(f"{family} needs its arguments in brackets, with nothing after them", usage)
     place = node.text_place and node.text_place.shifted(match.start(2))
     with located(node.place):
-        given = _named(family, _arguments(match[2], len(FAMILIES[family].slots), place), usage)
+        listed = _arguments(match[2], len(FAMILIES[family].slots), place)
+        given = _named(family, listed, usage)
         arguments = {name: _formula(argument, names) for name, argument in given.items()}
-        law = Law(family, arguments, " ".join(text.split()), node.place)
+        tidy = ", ".join(f"{a.name}=" * bool(a.name) + " ".join(a.text.split()) for a in listed)
+        law = Law(family, arguments, f"{family}({tidy})", node.place)
         for name, argument in given.items():
             with located(argument.place):
                 _check(law, name)
@@ -160,5 +162,6 @@ def _check(law: Law, name: str) -> None:
 def require_ordinary(value: Real) -> None:
     if value and not Fraction(1, LARGEST) <= max(value, -value) <= LARGEST:
         raise ProbtreeError(
-            "a number in 'estimate' must be 0, or between 1e-50 and 1e50 in size", hint="use another unit"
+            "for a continuous parameter, a number must be 0, or between 1e-50 and 1e50 in size",
+            hint="use another unit",
         )

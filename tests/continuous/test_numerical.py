@@ -21,7 +21,6 @@ QUERIES = [
     "quantile(x, 1e-9 | data)",
     "interval(x, 90% | data)",
     "hdi(x, 95% | data)",
-    "P(x < E(x | data) | data)",
     "E(x | data, x > E(x | data))",
 ]
 CONJUGATE = [
@@ -48,8 +47,8 @@ def test_integration_agrees_with_the_closed_form(model):
     closed, numerical = solver_of(*model), solver_of(*model)
     assert closed.update
     numerical.update = None
-    far = Fraction(closed.answer("E(x | data) + 9 * SD(x | data)").value)
-    for query in [*QUERIES, f"P(x > {far} | data)"]:
+    cuts = [Fraction(closed.answer(f"E(x | data) + {k} * SD(x | data)").value) for k in (0, 9)]
+    for query in [*QUERIES, *(f"P(x > {cut} | data)" for cut in cuts)]:
         assert numerical.answer(query).value == pytest.approx(closed.answer(query).value, rel=2e-7, abs=0), (
             query
         )

@@ -90,7 +90,7 @@ class Axes(NamedTuple):
 def chosen_range(solver: ContinuousSolver, options: Options) -> tuple[float, float] | None:
     if not options.range:
         return None
-    ends = [float(max(-(10**60), min(end, 10**60))) for end in read_values(solver, options.range, "--range")]
+    ends = [float(end) for end in read_values(solver, options.range, "--range")]
     if len(ends) != 2 or not ends[1] - ends[0] > 1e-12 * abs(ends[0]) + 1e-60:
         raise ProbtreeError("--range takes a low end and a high end", hint="write it like 0,30")
     return ends[0], ends[1]

@@ -11,10 +11,10 @@ from probtree.figure.density.axes import typeset
 from probtree.figure.options import Options
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Clause, Data, Probability, Summary, Variable
-from probtree.numbers import Format, magnitude
+from probtree.numbers import Format
 from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.regions import Region, common
-from probtree.solve.continuous.wording import short
+from probtree.solve.continuous.wording import placed, short
 
 MOST_HIGHLIGHTS = 6
 _NAMES = {"E": "mean", "mode": "mode", "median": "median", "interval": "interval", "hdi": "HDI"}
@@ -49,7 +49,8 @@ def marks_of(solver: ContinuousSolver, options: Options, view: str) -> list[Mark
 
 def _usual(solver: ContinuousSolver, options: Options) -> list[Mark]:
     """The interval that the file asks for, else one of 95%, and the mean or, with none, the median."""
-    name, found = solver.estimate.name, []
+    name = solver.estimate.name
+    found: list[Mark] = []
     for texts in (
         [*(question.ask for question in solver.scenario.questions), f"interval({name}, 95% | data)"],
         [f"E({name} | data)", f"median({name} | data)"],
@@ -119,10 +120,6 @@ def _chance(value: Real, options: Options) -> str:
 
 
 def _place(value: Real, spread: Real, options: Options) -> str:
-    """A value of the parameter, with the digits that it takes to tell it from its neighbours."""
-    style = "fraction" if options.numbers == "fraction" else "decimal"
-    shown = Format("fraction" if style == "fraction" else "decimal", options.digits).value(value)
-    if not shown.exact and not options.digits and value and spread > 0:
-        digits = magnitude(Fraction(value)) - magnitude(Fraction(spread)) + 3
-        shown = Format("decimal", min(max(digits, 3), 15)).value(value)
-    return typeset(shown.equated, options)
+    is_chosen = options.digits or options.numbers == "fraction"
+    chosen = Format("fraction" if options.numbers == "fraction" else "decimal", options.digits)
+    return typeset((chosen.value(value) if is_chosen else placed(value, spread, 3)).equated, options)

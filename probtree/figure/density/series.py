@@ -51,7 +51,8 @@ def likely(solver: ContinuousSolver, around: Span) -> Span:
     values = np.linspace(around[0] - reach, around[1] + reach, 2 * _SAMPLES)
     logs = solver.likelihood.logs(values, solver.posterior.region)
     seen = values[logs >= logs.max() - 4.5]
-    return float(seen[0]), float(seen[-1])
+    peak, near = float(values[logs.argmax()]), 0.7 * (around[1] - around[0])
+    return max(float(seen[0]), peak - near), min(float(seen[-1]), peak + near)
 
 
 def window(main: Span, others: Iterable[Span], needed: Iterable[float], support: Region) -> Span:

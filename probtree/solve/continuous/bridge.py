@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from probtree.errors import Place, ProbtreeError
+from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import ALWAYS, Is, Step
 from probtree.model.scenario import Fork, Rule, Scenario, Stage
@@ -17,6 +17,7 @@ from probtree.query import parse_number
 from probtree.solve.continuous.masses import Mass
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common
 from probtree.solve.continuous.wording import data_text, region_text, short
+from probtree.spec.laws import require_ordinary
 
 if TYPE_CHECKING:
     from probtree.solve.continuous.solver import ContinuousSolver
@@ -93,7 +94,12 @@ def intervals(solver: ContinuousSolver, cuts: Sequence[str]) -> dict[str, Region
 
 def read_values(solver: ContinuousSolver, texts: Sequence[str], option: str) -> list[Fraction]:
     """The numbers of an option, which may use the names of `let`."""
-    return [parse_number(text, solver.names, Place(option, 1, 1, text)).value for text in texts]
+    values = []
+    for text in texts:
+        with located(place := Place(option, 1, 1, text)):
+            values.append(parse_number(text, solver.names, place).value)
+            require_ordinary(values[-1])
+    return values
 
 
 def round_values(solver: ContinuousSolver, within: Region = EVERYWHERE) -> list[Fraction]:

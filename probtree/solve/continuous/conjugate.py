@@ -12,7 +12,7 @@ from probtree.model.expressions import varies
 from probtree.solve.continuous.formulas import linear, ratio
 from probtree.solve.continuous.masses import MOST_BITS, bits
 from probtree.solve.continuous.sample import Sample
-from probtree.solve.continuous.standard import Beta, Gamma, Normal, Standard, Uniform, is_whole, rising
+from probtree.solve.continuous.standard import Beta, Normal, Standard, Uniform, is_whole, rising
 
 
 class Update(NamedTuple):

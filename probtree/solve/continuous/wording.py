@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from math import inf
+from math import inf, sqrt
 from typing import TYPE_CHECKING
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
-from probtree.numbers import Format, both_ways
+from probtree.numbers import Format, Shown, both_ways, magnitude
 from probtree.solve.continuous.regions import Region, common, outside
 from probtree.solve.continuous.standard import Standard
 
@@ -20,15 +20,28 @@ if TYPE_CHECKING:
 _MOST_LISTED = 10  # observations
 
 
-def short(value: Real, digits: int = 6) -> str:
+def short(value: Real) -> str:
+    return _short(value, 6).text
+
+
+def _short(value: Real, digits: int) -> Shown:
     """A short decimal, else a short fraction, else a rounded decimal."""
     if not isinstance(value, float):
-        decimal = Format("decimal", 10).value(value)
+        decimal = Format("decimal", 12).value(value)
         if decimal.exact:
-            return decimal.text
-        if value.denominator < 1000:
-            return str(value)
-    return Format("decimal", digits).value(value).text
+            return decimal
+        if value.denominator < 1000 and abs(value.numerator) < 10**12:
+            return Shown(str(value))
+    return Format("decimal", digits).value(value)
+
+
+def placed(value: Real, spread: Real, digits: int) -> Shown:
+    """A value of the parameter, with more than `digits` where it takes more to tell it from its neighbours."""
+    shown = Format("decimal").value(value)
+    if shown.exact or not value or not spread > 0:
+        return shown
+    needed = magnitude(Fraction(value)) - magnitude(Fraction(spread)) + digits
+    return Format("decimal", min(max(needed, digits), 15)).value(value)
 
 
 def region_text(region: Region, name: str) -> str:
@@ -43,11 +56,13 @@ def _interval_text(low: Real, high: Real, name: str) -> str:
 
 def form_text(form: Standard, digits: int = 6) -> str:
     """As it would be typed: `gamma(shape=36, rate=3.2)`."""
-    is_named = form.family in ("gamma", "normal", "lognormal")
-    parts = (
-        f"{name}=" * is_named + short(value, digits)
-        for name, value in zip(form.names, form.values, strict=True)
-    )
+    parts = []
+    for name, value in zip(form.names, form.values, strict=True):
+        shown = _short(value, digits)
+        if name == "mean" and not shown.exact:
+            shown = placed(value, sqrt(form.values[1]), digits - 1)
+        is_named = form.family in ("gamma", "normal", "lognormal") or not shown.exact
+        parts.append(f"{name}{'=' if shown.exact else '≈'}" * is_named + shown.text)
     return f"{form.family}({', '.join(parts)})"
 
 
@@ -93,7 +108,7 @@ def _summaries(solver: ContinuousSolver, given: str) -> list[str]:
         with suppress(ProbtreeError):  # a Cauchy has no mean, and a uniform no mode
             value = solver.answer(query).value
             if isinstance(value, tuple):
-                ends = [Format("decimal", 5).value(end) for end in value]
+                ends = [placed(end, value[1] - value[0], 4) for end in value]
                 sign = "=" if all(end.exact for end in ends) else "≈"
                 lines.append(f"  {query} {sign} {ends[0].text} to {ends[1].text}")
             elif isinstance(value, Fraction | float):
