@@ -30,7 +30,11 @@ class Number(NamedTuple):
     def times(self, other: Number) -> Number:
         """The product, in its factors' style: 3/11 × 2/10 keeps the denominator 110."""
         style = common_style((self.style, other.style))
-        over = self.denominator * other.denominator if style == "fraction" else None
+        over = (
+            self.denominator * other.denominator
+            if style == "fraction" and (self.over or other.over)
+            else None
+        )
         return Number(self.value * other.value, style, over=over)
 
     @property

@@ -14,7 +14,7 @@ def day(wet):
 days = [day(Fraction(3, 5))]
 for _ in range(15):
     days.append(days[-1].switch({"wet": day(Fraction(2, 3)), "dry": day(Fraction(3, 8))}))
-layer = dict(lea.joint(*days[::-1]).calc(sorting=False).pmf_tuple)
+layer = dict(lea.joint(*days[::-1]).calc(sorting=False).pmf_tuple())
 
 graph = nx.DiGraph()
 for depth in range(16, 0, -1):

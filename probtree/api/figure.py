@@ -16,9 +16,9 @@ from probtree.solve.answers import Answerer
 class Figure:
     """Get one from `Tree.draw`. With `steps` it has several `frames`."""
 
-    def __init__(self, solver: Answerer, options: Options) -> None:
+    def __init__(self, solver: Answerer, options: Options, frames: tuple[Scene, ...] = ()) -> None:
         self.options = options
-        self.frames = _frames(solver, options)
+        self.frames = frames or _frames(solver, options)
         self._source = solver.scenario.source
 
     def to_bytes(self, format: str = "svg") -> bytes:

@@ -121,5 +121,5 @@ def _solver(scenario: Scenario) -> Answerer:
     if scenario.facts or scenario.unknowns or any(isinstance(fork, OpenFork) for fork in scenario.forks()):
         from probtree.solve.facts import completed
 
-        return completed(scenario)
+        return completed(scenario._replace(stated=scenario))
     return Solver(scenario)

@@ -13,6 +13,7 @@ from probtree.model.scenario import Scenario
 from probtree.query.parser import parse_step
 from probtree.solve import Solver, Value
 from probtree.solve.answers import Answerer
+from probtree.spec.nodes import python_text
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from probtree.api.checking import Check
     from probtree.api.figure import Figure
     from probtree.api.marking import Marking
+    from probtree.teach.grades import Grades
 
 _PREVIEW_LEAVES = 64  # in a notebook, a larger tree displays folded
 
@@ -39,7 +41,7 @@ class Tree:
         """The solver, for what only a tree with branches can do."""
         if not isinstance(self.solver, Solver):
             raise ProbtreeError(
-                "an 'estimate' has no branches", hint="ask it queries, or cut it into intervals"
+                "an 'estimate' has no branches", hint="ask it queries, or cut it into intervals first"
             )
         return self.solver
 
@@ -90,6 +92,14 @@ class Tree:
         """The conditioned tree: yesterday's posterior as today's prior."""
         return Tree(self.discrete.given(self.solver.parse_event(_text(event))))
 
+    def cut(self, *at: object) -> Tree:
+        """An estimate's parameter cut into intervals at these values, as an ordinary tree."""
+        from probtree.solve.continuous import ContinuousSolver, as_tree
+
+        if not isinstance(self.solver, ContinuousSolver):
+            raise ProbtreeError("only an 'estimate' can be cut into intervals")
+        return Tree(Solver(as_tree(self.solver, [python_text(value) for value in at])))
+
     def to_networkx(self, depth: int | None = None) -> nx.DiGraph[int]:
         """A new graph with root 0. Edges carry `p`; nodes carry `outcome`, `stage` and `joint`.
 
@@ -129,6 +139,18 @@ class Tree:
         from probtree.api.checking import check_answer
 
         return check_answer(self.solver, _text(query), answer, tolerance)
+
+    def check_all(self) -> list[Check]:
+        """The verdicts on the file's own answers."""
+        from probtree.api.checking import check_own
+
+        return [mark.check for mark in check_own([self.solver])]
+
+    def grade(self, answers: FilePath, strict: bool = False) -> Grades:
+        """A class's answers, from a CSV file with a row for each student."""
+        from probtree.api.checking import grade_class
+
+        return grade_class([self.solver], answers, strict)
 
     def check_tree(self, student: Tree | FilePath | Mapping[Any, Any]) -> Marking:
         """A student's own tree, in any stage order, marked branch by branch."""

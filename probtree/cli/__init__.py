@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 
@@ -17,9 +18,9 @@ def main() -> None:
     except KeyboardInterrupt:
         status = 130
     except OSError as error:  # of standard output: files report their own
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # so that the flush at exit is quiet
         status = 141 if isinstance(error, BrokenPipeError) else 2
         if status == 2:
             print(f"error: cannot write the output: {error.strerror}", file=sys.stderr)
-    gc.freeze()  # spares the last collection
-    sys.exit(status)
+    with suppress(OSError):
+        sys.stderr.flush()
+    os._exit(status)  # every file is closed; taking the interpreter apart would add a tenth to a small job

@@ -37,7 +37,9 @@ def remainder(numbers: list[Number]) -> Number:
 
 
 def equally_likely(outcomes: tuple[str, ...], place: Place | None) -> Fork:
-    share = Number(Fraction(1, len(outcomes)), "fraction" if len(outcomes) > 1 else "whole")
+    share = Number(
+        Fraction(1, len(outcomes)), "fraction" if len(outcomes) > 1 else "whole", over=len(outcomes)
+    )
     return Fork(outcomes, (share,) * len(outcomes), place=place)
 
 

@@ -1,7 +1,5 @@
 """A scenario: its stages and forks, and what its file says about them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from types import MappingProxyType
@@ -125,7 +123,7 @@ class Scenario(NamedTuple):
     stages: tuple[Stage, ...] = ()
     drawn: tuple[DrawnFork, ...] = ()
     levels: tuple[Step, ...] = ()  # of `drawn`
-    estimate: Estimate | None = None
+    estimate: "Estimate | None" = None
     constants: Mapping[str, Quantity] = EMPTY  # from `let` and `unknowns`
     unknowns: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
@@ -137,6 +135,7 @@ class Scenario(NamedTuple):
     labels: Mapping[tuple[str, str | None], str] = EMPTY  # by stage or step name, and outcome
     questions: tuple[Question, ...] = ()
     figures: tuple[FigureEntry, ...] = ()
+    stated: "Scenario | None" = None  # as it was read, before facts completed it
     source: str = "<scenario>"
 
     def step_name(self, step: Step) -> str:

@@ -21,9 +21,7 @@ _LITERAL = re.compile(
     r"(?P<digits>[1-9]\d{0,2}(?:\s\d{3})+(?!\d)(?:[.,]\d+)?|\d*(?:[.,]\d+)+|\d+)"
     r"(?:[eE](?P<power>[-+−]?\d+))?(?P<percent>\s*%)?"
 )
-_FRACTION_PART = re.compile(
-    r"(?: ?(?P<sign>[¼-¾⅐-⅞])| (?P<typed>\d\d?/[1-9]\d?)\b)(?P<percent>\s*%)?"
-)  # 1½, 33 1/3%
+_FRACTION_PART = r"(?: ?(?P<sign>[¼-¾⅐-⅞])| (?P<typed>\d\d?/[1-9]\d?)\b)(?P<percent>\s*%)?"  # 1½, 33 1/3%
 
 
 def scan_number(text: str, start: int, comma_is_decimal: bool = True) -> tuple[Number, int] | None:
@@ -33,11 +31,8 @@ def scan_number(text: str, start: int, comma_is_decimal: bool = True) -> tuple[N
     stop = text.find(",", start) if not comma_is_decimal else -1
     match = _LITERAL.match(text, start, stop if stop >= 0 else len(text))
     end = match.end() if match else start
-    if (
-        (not match or match[0].isdecimal())
-        and (part := _FRACTION_PART.match(text, end))
-        and (match or part["sign"])
-    ):
+    may_go_on = (not match or match[0].isdecimal()) and text[end : end + 2].lstrip()[:1].isnumeric()
+    if may_go_on and (part := re.compile(_FRACTION_PART).match(text, end)) and (match or part["sign"]):
         top, bottom = re.split("[/⁄]", unicodedata.normalize("NFKC", part["sign"] or part["typed"]))
         value = Fraction(Decimal(match[0]) if match else 0) + Fraction(int(top), int(bottom))
         return Number(value / 100, "percent") if part["percent"] else Number(value, "fraction"), part.end()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -72,10 +73,10 @@ def parse_step(text: str, names: Names) -> Step:
 
 def parse_amount(text: str, names: Names, place: Place | None = None) -> Quantity:
     """A rational number, or a formula in unknowns."""
-    try:
-        return _plain_number(text)
-    except ProbtreeError:
-        quantity = parse_quantity(text, names, place)
+    if not any(map(str.isalpha, text)):
+        with suppress(ProbtreeError):  # read it again, for an error with its place
+            return _plain_number(text)
+    quantity = parse_quantity(text, names, place)
     parts = list(nodes(quantity))
     if any(isinstance(part, Measure) for part in parts):
         raise ProbtreeError("a query cannot stand for a number here", place, "state it under 'facts'")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from bisect import bisect
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -18,6 +20,8 @@ from probtree.solve.process import Process, Split
 if TYPE_CHECKING:
     import networkx as nx
 
+    from probtree.solve.focus import Focus
+
 MAX_LEAVES = 300_000
 MAX_DEPTH = 1000
 _LOOP_STEPS = (4, 3, 2)  # an endless loop is drawn to the first of these that gives few enough leaves
@@ -28,6 +32,18 @@ Fold = Literal["depth", "focus", "loop"]
 
 _CERTAIN = Number(Fraction(1))
 ROOT_STEP = Step(-1, 0)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """While a large tree is built, garbage collection finds nothing and takes half the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Node:
@@ -64,10 +80,10 @@ class Node:
 
 
 class Bounds(NamedTuple):
-    """How far to expand. `keeps` says whether the tree after a path is worth showing."""
+    """How far to expand. `focus` folds what cannot lead to its event."""
 
     depth: int | None = None
-    keeps: Callable[[Path], bool] | None = None
+    focus: Focus | None = None
     most_leaves: int = MAX_LEAVES
 
 
@@ -90,6 +106,7 @@ class ExplicitTree:
         return [node for node in self.nodes if not node.children]
 
     @cached_property
+    @collector_paused()
     def graph(self) -> nx.DiGraph[int]:
         """By the nodes' ids. Edges carry `p`, and nodes `outcome`, `stage` and `joint`."""
         import networkx as nx
@@ -111,6 +128,7 @@ def steps_of(scenario: Scenario, nodes: list[Node]) -> list[Step]:
     return [step for step in scenario.levels or sorted(present) if step in present]
 
 
+@collector_paused()
 def expand(scenario: Scenario, process: Process, bounds: Bounds) -> list[Node]:
     """The nodes in reading order."""
     loop_steps = MAX_DEPTH if bounds.depth is not None else _steps_of_loops(scenario, process)
@@ -120,7 +138,7 @@ def expand(scenario: Scenario, process: Process, bounds: Bounds) -> list[Node]:
             return "loop" if _in_loop_past(scenario, split, 0) else "depth"
         return None
 
-    if bounds.keeps is None and count_leaves(process, bounds.most_leaves, fold_at) > bounds.most_leaves:
+    if count_leaves(bounds.focus or process, bounds.most_leaves, fold_at) > bounds.most_leaves:
         raise too_large(bounds.most_leaves)
     return list(_nodes(process, bounds, fold_at))
 
@@ -146,7 +164,7 @@ def _nodes(process: Process, bounds: Bounds, fold_at: Callable[[Split, int], Fol
         (Node(None, ROOT_STEP, "", _CERTAIN, _CERTAIN, False), process.start)
     ]
     products = _Products()
-    count, leaves = 0, 1
+    count = 0
     while pending:
         node, state = pending.pop()
         node.id, count = count, count + 1
@@ -154,25 +172,15 @@ def _nodes(process: Process, bounds: Bounds, fold_at: Callable[[Split, int], Fol
         if (split := shown_split(process, state)) is None:
             continue
         node.fold = fold_at(split, node.depth)
-        if bounds.keeps and node.parent and not bounds.keeps(node.path):
+        if bounds.focus and node.parent and not bounds.focus.could_hold_after(node.path):
             node.fold = "focus"
         if node.fold:
             continue
         step, fork, states = split
-        leaves += len(states) - 1
-        if leaves > bounds.most_leaves or node.depth >= MAX_DEPTH:
-            raise too_large(bounds.most_leaves)
-        node.children = [
-            Node(
-                node,
-                step,
-                outcome,
-                p,
-                products.of(node.joint, p) if node.parent else p,
-                outcome in fork.derived,
-            )
-            for outcome, p in zip(fork.outcomes, fork.probabilities, strict=True)
-        ]
+        node.children = children = []
+        for outcome, p in zip(fork.outcomes, fork.probabilities, strict=True):
+            joint = products.of(node.joint, p) if node.parent else p
+            children.append(Node(node, step, outcome, p, joint, outcome in fork.derived))
         pending += zip(node.children[::-1], states[::-1], strict=True)
 
 
@@ -188,11 +196,8 @@ class _Products:
         if key not in self._by_identity:
             product = joint.times(p)
             product = self._by_value.setdefault((product.value.as_integer_ratio(), product[1:]), product)
-            self._by_identity[key] = (
-                product,
-                joint,
-                p,
-            )  # holding the factors keeps their ids from being reused
+            # Holding the factors keeps their ids from being reused.
+            self._by_identity[key] = product, joint, p
         return self._by_identity[key][0]
 
 

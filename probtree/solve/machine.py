@@ -86,6 +86,8 @@ class Machine:
         return Position(own, self.remember(position.memory, rule, outcome), left)
 
     def remember(self, memory: Memory, rule: int, outcome: str, times: int = 1) -> Memory:
+        if not self.later and rule not in self.twins:
+            return memory
         states = step_all(self.later, memory.states, self.index, outcome, times)
         return Memory(states, memory.urns | {(self.index, rule)} if rule in self.twins else memory.urns)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from math import lcm, prod
 from typing import Any, NamedTuple
 
@@ -60,6 +61,8 @@ class Probe:
         wholes = [(stage, Mass.of(dict(table))) for stage, table in factors]
         self._factors = [(stage, whole.weights) for stage, whole in wholes]
         self._scale = prod(whole.denominator for _, whole in wholes)
+        # The two change independently, so each meets the same few steps many times.
+        self._target_after, self._evidence_after = (lru_cache(1024)(w.after) for w in (target, evidence))
         self.stages = target.stages | evidence.stages | {stage for stage, _ in factors}
         self.start: ProbeState = (evidence.start, target.start, (1 << len(factors)) - 1)
 
@@ -67,10 +70,10 @@ class Probe:
         self, state: ProbeState, stage: int, outcome: str, times: int = 1
     ) -> list[tuple[ProbeState, int]]:
         """The following states, each with a multiplier. A path that the evidence rules out has none."""
-        evidence = self.evidence.after(state[0], stage, outcome, times)
+        evidence = self._evidence_after(state[0], stage, outcome, times)
         if type(evidence) is Settled and evidence.value is False:
             return []
-        target = self.target.after(state[1], stage, outcome, times)
+        target = self._target_after(state[1], stage, outcome, times)
         following = [((evidence, target, state[2]), 1)]
         for index, (own_stage, increments) in enumerate(self._factors):
             if (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
+from math import gcd
 from typing import Any
 
 from probtree.errors import ProbtreeError, suggestion
@@ -12,7 +13,7 @@ from probtree.model.scenario import DrawnFork, Fork, Scenario
 from probtree.numbers import Number, Style
 from probtree.query import Names
 from probtree.query.parser import parse_step
-from probtree.solve.explicit import Bounds, Node, count_leaves, expand
+from probtree.solve.explicit import Bounds, Node, collector_paused, count_leaves, expand
 from probtree.solve.moves import Reach
 from probtree.solve.probe import Mass, Probe
 from probtree.solve.process import Process, Split
@@ -54,6 +55,7 @@ def chosen_order(names: Names, present: Sequence[Step], wanted: Sequence[str] | 
     return list(order | dict.fromkeys(present))
 
 
+@collector_paused()
 def redrawn(scenario: Scenario, nodes: list[Node], order: list[Step]) -> Scenario:
     """The tree of these nodes with its levels in this order. A branch of probability 0 has no fork after it."""
     ranks = [
@@ -62,7 +64,7 @@ def redrawn(scenario: Scenario, nodes: list[Node], order: list[Step]) -> Scenari
     style = scenario.style()
     forks: dict[Hashable, Fork] = {}  # a large tree has the same few forks many times
     drawn: list[DrawnFork] = []
-    queue = [(_rows(nodes, order), 0)]
+    queue = [(leaf_rows(nodes, order), 0)]
     for position, (rows, level) in enumerate(queue):
         groups: dict[str, list[list[Any]]] = {}
         for row in rows:
@@ -79,7 +81,8 @@ def redrawn(scenario: Scenario, nodes: list[Node], order: list[Step]) -> Scenari
             children.append(len(queue) if goes_on else None)
             if goes_on:
                 queue.append((groups[name], level + 1))
-        if (key := tuple(masses.items())) not in forks:
+        common = gcd(*masses.values())
+        if (key := (*masses, *[mass // common for mass in masses.values()])) not in forks:
             total = sum(masses.values())
             forks[key] = Fork(
                 tuple(masses), tuple(derived_number(Fraction(m, total), style) for m in masses.values())
@@ -96,7 +99,7 @@ def redrawn(scenario: Scenario, nodes: list[Node], order: list[Step]) -> Scenari
     )
 
 
-def _rows(nodes: list[Node], order: list[Step]) -> list[list[Any]]:
+def leaf_rows(nodes: list[Node], order: list[Step]) -> list[list[Any]]:
     """For each leaf, its outcome at each level and then its whole weight."""
     levels = {step: level for level, step in enumerate(order)}
     rows: list[list[Any]] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from math import comb, inf, lcm
 from typing import Any
@@ -117,7 +118,7 @@ class _Counter:
         self.keeps_draws = (
             moves.reach == "possible" and moves.machine.keeps_draws and bool(position.left[rule])
         )
-        self.exits: dict[int, int] = {}
+        self.ends: dict[_Seen, int] = defaultdict(int)
         self.terms = self.bits = 0
 
     def run(self, members: dict[_Seen, int], steps: int) -> Mass:
@@ -127,29 +128,36 @@ class _Counter:
         # Classes that change nothing go last, where all their shares are summed in one go.
         self.classes.sort(key=lambda item: all(self._is_inert(seen, item[0]) for seen in members))
         for index in range(max(1, len(self.classes) - 1)):
-            following: dict[tuple[_Seen, int], int] = {}
+            following: dict[tuple[_Seen, int], int] = defaultdict(int)
             for (seen, left), weight in layer.items():
                 self._share_out(index, seen, left, weight, following)
-                self._refuse_excess(len(following))
             layer = following
-        return Mass(self.exits, ways)
+        exits: dict[int, int] = {}
+        add_to(
+            exits,
+            ((number, weight) for end, weight in self.ends.items() for number in self.moves.leave(*end)),
+        )
+        return Mass(exits, ways)
 
     def _share_out(self, index: int, seen: _Seen, steps: int, weight: int, following: dict[Any, int]) -> None:
         (outcome, size), later = self.classes[index], self.classes[index + 1 :]
-        unshared, previous = weight, None
+        last = later[0][0] if len(later) == 1 else outcome
+        ends, previous = self.ends, None
         for times, share in self._shares(size, sum(size for _, size in later), steps, weight):
             reached = self._after(seen, outcome, times)
-            if reached in (previous, []) and self._all_inert(reached, index):
-                self._finish([(state, multiplier * unshared) for state, multiplier in reached])
+            if (not reached or reached == previous) and self._all_inert(reached, index):
+                add_to(ends, [(state, multiplier * weight) for state, multiplier in reached])
                 return
-            previous, unshared = reached, unshared - share
+            previous, weight = reached, weight - share
             for state, multiplier in reached:
-                if times == steps or len(later) == 1:
-                    ends = self._after(state, later[0][0], steps - times) if later else [(state, 1)]
-                    self._finish([(end, multiplier * more * share) for end, more in ends])
-                else:
-                    add_to(following, [((state, steps - times), multiplier * share)])
+                if times < steps and len(later) > 1:
+                    following[state, steps - times] += multiplier * share
+                    continue
+                for end, more in self._after(state, last, steps - times):
+                    ends[end] += multiplier * more * share
             self.terms += 1
+            if not self.terms % 256:
+                self._refuse_excess(len(following) + len(ends))
 
     def _shares(self, size: int, rest: int, steps: int, weight: int) -> Iterator[tuple[int, int]]:
         """For each number of steps that fall to a class, its part of the weight. Each follows from the last."""
@@ -184,11 +192,6 @@ class _Counter:
         return all(
             self._is_inert(state, outcome) for state, _ in reached for outcome, _ in self.classes[index:]
         )
-
-    def _finish(self, ends: list[tuple[_Seen, int]]) -> None:
-        for (memory, seen), weight in ends:
-            add_to(self.exits, [(number, weight) for number in self.moves.leave(memory, seen)])
-        self._refuse_excess(len(self.exits))
 
     def _refuse_excess(self, size: int) -> None:
         if size > limits.MAX_STATES or size * self.bits > limits.MAX_BITS or self.terms > _MOST_TERMS:

@@ -35,6 +35,7 @@ from probtree.solve.survey import survey
 
 if TYPE_CHECKING:
     from probtree.solve.explicit import ExplicitTree, Node
+    from probtree.solve.focus import Focus
 
 _Expression = TypeVar("_Expression", bound=tuple[Any, ...])
 
@@ -56,6 +57,7 @@ class Solver(Answerer):
         self.process: Process = self._written
         self._probes: dict[tuple[Event, Event], Probe] = {}
         self._weighed: dict[Probe, Mass] = {}
+        self._focuses: dict[tuple[Event, Process], Focus] = {}
         self._quantities: dict[Quantity, Probe] = {}
 
     # Queries
@@ -64,7 +66,7 @@ class Solver(Answerer):
         return self.chance(Clause(event, ""), Clause(given, "the condition"))
 
     def chance(self, of: Clause, given: Clause | None = None) -> Fraction:
-        probe = self._probe(of.event, given.event if given else ALWAYS)
+        probe = self.probe(of.event, given.event if given else ALWAYS)
         if probe not in self._weighed:
             self._weighed[probe] = self._written.weigh(probe)
         weights = self._weighed[probe].weights
@@ -112,7 +114,7 @@ class Solver(Answerer):
         from probtree.solve.moments import polynomial
 
         given = summary.given.event if summary.given else ALWAYS
-        chance = self._written.weigh(self._probe(ALWAYS, given))
+        chance = self._written.weigh(self.probe(ALWAYS, given))
         total: Any = 0
         for factors, rest in polynomial(quantity).items():
             increments = [(factor.stage, self._compiler.increments(factor)) for factor in factors]
@@ -136,7 +138,7 @@ class Solver(Answerer):
         context = f", given '{self.condition.text}'" if self.condition else ""
         raise ProbtreeError(f"cannot condition on '{given.text if given else ''}': it is impossible{context}")
 
-    def _probe(self, event: Event, given: Event) -> Probe:
+    def probe(self, event: Event, given: Event) -> Probe:
         if (event, given) not in self._probes:
             self._probes[event, given] = Probe(
                 self._compiler.event(self._resolved(event)), self._evidence(given)
@@ -215,8 +217,8 @@ class Solver(Answerer):
         """Folded after `depth` branches, where `focus` can no longer hold, and a few steps into an endless loop."""
         from probtree.solve.explicit import MAX_LEAVES, Bounds, ExplicitTree, expand
 
-        keeps = None if focus is None else lambda path: self.could_hold_after(path, focus)
-        nodes = expand(self._shown_scenario, self.process, Bounds(depth, keeps, most_leaves or MAX_LEAVES))
+        bounds = Bounds(depth, None if focus is None else self._focus(focus), most_leaves or MAX_LEAVES)
+        nodes = expand(self._shown_scenario, self.process, bounds)
         return ExplicitTree(self._shown_scenario, nodes)
 
     def depth_within(self, most_leaves: int) -> int | None:
@@ -234,7 +236,7 @@ class Solver(Answerer):
 
     def chance_after(self, path: Path, event: Event) -> Fraction:
         """P(event | the path starts so): 0 or 1 at a leaf. Also for a path of probability 0."""
-        probe = self._probe(event, ALWAYS)
+        probe = self.probe(event, ALWAYS)
         try:
             weights = self.process.weigh(probe, path).weights
         except ProbtreeError:  # after an impossible branch, keys and urns need not add up
@@ -243,7 +245,14 @@ class Solver(Answerer):
 
     def could_hold_after(self, path: Path, event: Event) -> bool:
         """Whether some leaf after the path, even one of probability 0, is in the event."""
-        return bool(self.process.weigh(self._probe(event, ALWAYS), path, "drawn").weights.get(True))
+        return self._focus(event).could_hold_after(path)
+
+    def _focus(self, event: Event) -> Focus:
+        from probtree.solve.focus import Focus
+
+        return self._focuses.get((event, self.process)) or self._focuses.setdefault(
+            (event, self.process), Focus(self.process, self.probe(ALWAYS, event))
+        )
 
     def payoff(self, path: Path) -> Fraction | None:
         """Of a whole path; None where an amount has no value on it."""

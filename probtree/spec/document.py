@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 import yaml
@@ -38,7 +37,7 @@ def read_document(text: str, name: str) -> Node:
 class _Builder:
     def __init__(self, text: str, name: str) -> None:
         self.text, self.name = text, name
-        self.lines = re.split("[\n\x85\u2028\u2029]", text) if not text.isascii() else text.split("\n")
+        self.lines = text.replace("\x85", "\n").replace("\u2028", "\n").replace("\u2029", "\n").split("\n")
         self.problems = Problems()
         self.open = [Node("list")]
         self.starts: list[tuple[Any, int]] = []  # for each open node: its event, and the size before it

@@ -74,8 +74,11 @@ class Paths:
 
     def __init__(self, solver: Solver, evidence: Event, hypothesis: Event = ALWAYS) -> None:
         self.scenario = scenario = solver.scenario
-        self.probe = solver._probe(hypothesis, evidence)
+        self.probe = solver.probe(hypothesis, evidence)
         self.horizon = max(horizon_of(evidence), horizon_of(hypothesis))
+        self._read_whole = {
+            stage for event in (evidence, hypothesis) for stage, last in steps_in(event) if last == inf
+        }
         self._pools: list[dict[str, tuple[str, ...]]] = []
         self.process: Process
         if scenario.drawn:
@@ -142,7 +145,12 @@ class Paths:
             for seen, _ in following:
                 longer = tuple([(*route, branch) for route in routes])
                 tips.append(Tip(state, seen, Group(longer, size, joint * branch.p.value, True)))
-        is_idle = self._is_in_order and len(tips) == len(branches) and len({tip[:2] for tip in tips}) == 1
+        is_idle = (
+            self._is_in_order
+            and split.step.stage not in self._read_whole
+            and len(tips) == len(branches)
+            and all(after[:2] == tips[0][:2] for after in tips)
+        )
         if is_idle and not self.probe.is_done(tips[0].seen) and not _is_single(branches):
             return [tips[0]._replace(group=tip.group)]  # a step that makes no difference is left out
         return tips
