@@ -1,0 +1,107 @@
+"""A printable exercise sheet, and its key."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from probtree.api.loading import Settings, load_sharing
+from probtree.api.results import result_lines
+from probtree.api.tree import Tree
+from probtree.errors import Problems, ProbtreeError, listing, located
+from probtree.figure.options import Options
+from probtree.figure.sheet.exercise import Exercise, Solution, exercise
+from probtree.figure.sheet.paper import PAPERS, Paper
+from probtree.files import STANDARD_STREAM, FilePath, write_files
+from probtree.render.worksheet import KEY_COLOUR, write
+from probtree.solve import Result
+from probtree.solve.answers import Answerer
+
+BLANKS = ("all", "branches", "joints")
+_LONGEST_DISTRIBUTION = 12
+
+
+def worksheet(
+    scenarios: Tree | FilePath | Iterable[Tree | FilePath],
+    output: FilePath | None = None,
+    key: FilePath | None = None,
+    *,
+    paper: str = "a4",
+    title: str | None = None,
+    blank: str = "all",
+    reverse: bool = False,
+    set: Settings | None = None,
+) -> bytes:
+    """The sheet as PDF, with an exercise for each tree or file. It is written to `output`, and its key to `key`.
+
+    `blank` is `all`, `branches` or `joints`. `set` overrides numbers under `let` in the files that have them.
+    """
+    size = PAPERS[_choice("paper", paper, PAPERS)]
+    options = Options.read(
+        {"blank": _choice("blank", blank, BLANKS), "reverse": reverse},
+        Options(theme="print", title=False, colours=(("highlight", KEY_COLOUR),)),
+    )
+    sheet_name, key_name = (None if path is None else _pdf_name(path) for path in (output, key))
+    if sheet_name and key_name and os.path.realpath(sheet_name) == os.path.realpath(key_name):
+        raise ProbtreeError("the sheet and its key cannot be one file", hint="give the key another name")
+    trees, problems, exercises = _trees(scenarios, set or {}), Problems(), []
+    for tree in trees:
+        with problems.collect():
+            exercises.append(_exercise(tree.solver, options, size, with_key=bool(key_name)))
+    problems.raise_any()
+    if title is None:
+        title = (len(trees) == 1 and trees[0].scenario.title) or "Worksheet"
+    sheet = write(exercises, str(title), size)
+    files = {sheet_name: sheet} if sheet_name else {}
+    if key_name:
+        files[key_name] = write(exercises, str(title), size, key=True)
+    write_files(files, inputs=[tree.scenario.source for tree in trees])
+    return sheet
+
+
+def _choice(name: str, value: object, choices: Iterable[str]) -> str:
+    if (word := str(value).strip().lower()) not in choices:
+        raise ProbtreeError(f"--{name} takes {listing(choices, 'or')}, not '{value}'")
+    return word
+
+
+def _pdf_name(path: FilePath) -> str:
+    name = os.fspath(path) if isinstance(path, os.PathLike) else str(path)
+    if not name.lower().endswith(".pdf"):
+        stem = "key" if name == STANDARD_STREAM else os.path.splitext(name)[0]
+        raise ProbtreeError(f"a worksheet is a PDF file, not '{name}'", hint=f"name it {stem}.pdf")
+    return name
+
+
+def _trees(scenarios: Tree | FilePath | Iterable[Tree | FilePath], settings: Settings) -> list[Tree]:
+    is_several = isinstance(scenarios, Iterable) and not isinstance(scenarios, str | dict)
+    items: list[object] = list(scenarios) if is_several else [scenarios]  # type: ignore[arg-type]
+    if not items or not all(isinstance(item, Tree | str | os.PathLike) for item in items):
+        raise ProbtreeError("a worksheet takes one or more trees or paths", hint="for a dict, use from_dict")
+    paths = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
+    loaded, failures = load_sharing(list(dict.fromkeys(paths)), settings)
+    if failures:
+        raise ProbtreeError.of(failures)
+    remaining = iter(paths)
+    return [item if isinstance(item, Tree) else loaded[next(remaining)] for item in items]
+
+
+def _exercise(solver: Answerer, options: Options, paper: Paper, with_key: bool) -> Exercise:
+    # Also without a key: a question that has no answer must not reach a class.
+    results = [solver.answer(question.ask, question.place) for question in solver.scenario.questions]
+    if not with_key:
+        return exercise(solver, options, paper, None)
+    from probtree.teach.explain import explain
+
+    solutions = []
+    for result in results:
+        with located(result.query.place):
+            solutions.append(Solution(_answer(result), explain(solver, result)))
+    return exercise(solver, options, paper, solutions)
+
+
+def _answer(result: Result) -> str:
+    """The value as `solve` prints it, without its query."""
+    first, *rows = result_lines(Result(result.query._replace(text=""), result.value))
+    shown = [" ".join(row.split()).replace(" = ", ": ", 1) for row in rows[:_LONGEST_DISTRIBUTION]]
+    return ";  ".join(shown + ["…"] * (len(rows) > len(shown))) or first.lstrip(" :=")

@@ -1,0 +1,286 @@
+// A worksheet or its key. Whatever only the key shows is placed inside a box of fixed size, so nothing moves.
+#let data = json(bytes(sys.inputs.data))
+#let ink = rgb(data.colour)
+#let grey = luma(70)
+#let rule = 0.6pt + black
+#let indent = 0.75cm
+#let row-gap = 3.2pt
+#let answer-height = 0.85cm
+#let margin = data.page.margin * 1pt
+
+#set document(title: data.name, date: none)
+#set text(font: ("Liberation Sans", "DejaVu Sans"), size: 10.5pt, top-edge: 0.78em, bottom-edge: -0.22em)
+#set text(hyphenate: false, ligatures: false)
+#set par(leading: 0.36em, spacing: 0.8em)
+#set page(
+  width: data.page.width * 1pt,
+  height: data.page.height * 1pt,
+  margin: (rest: margin, bottom: data.page.foot * 1pt),
+  footer: context {
+    set text(size: 8.5pt, fill: grey)
+    if data.key { place(text(fill: ink, weight: "bold")[Key]) }
+    align(right)[Page #counter(page).display() of #counter(page).final().first()]
+  },
+)
+#show heading: set block(above: 0pt, below: 0.75em)
+#show heading: set text(size: 12.5pt)
+
+#let runs(parts) = for (string, italic, script, bar) in parts {
+  // A word too long for a line may break anywhere.
+  show regex("\\S{40,}"): word => word.text.clusters().map(box).join()
+  let body = text(style: if italic { "italic" } else { "normal" }, string)
+  if bar { body = overline(body) }
+  if script == "sub" { sub(typographic: false, body) } else if script == "sup" { super(typographic: false, body) } else { body }
+}
+
+#let paragraphs(parts) = for part in parts { par(runs(part)) }
+
+// The content, made smaller if it is larger than this.
+#let within(body, width, height) = {
+  let size = measure(body)
+  let share = calc.min(1, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
+  scale(share * 100%, reflow: true, box(width: size.width + 0.01pt, body))
+}
+
+// The working
+
+#let term(halves) = if halves.len() == 1 { runs(halves.first()) } else {
+  let bar = grid.hline(stroke: 0.5pt + ink)
+  let (top, bottom) = halves.map(runs)
+  box(baseline: 50% - 0.13em, grid(align: center, inset: (x: 0.15em, y: 0.14em), top, bar, bottom))
+}
+
+#let side(part) = {
+  if part.relation != "" { part.relation + "\u{a0}" }
+  part.terms.map(term).join()
+}
+
+// A row for each paragraph and each equation.
+#let single-rows(blocks, width) = blocks.map(part => {
+  let row(body) = block(width: measure(body, width: width).width + 0.01pt, body)
+  if "prose" in part { return (row(text(fill: grey, runs(part.prose))),) }
+  let lefts = part.equations.map(sides => measure(side(sides.first())).width)
+  let left = calc.max(0pt, ..lefts.filter(own => own <= 0.4 * width))
+  part.equations.zip(lefts).map(((sides, own)) => {
+    let start = if own <= left { box(width: left + 0.01pt, side(sides.first())) } else { side(sides.first()) }
+    let hang = if own <= left { left + 0.28em } else { 1.5em }
+    let rest = sides.slice(1).map(side).map(body => {
+      if measure(body).width < width - (hang + 0.8em).to-absolute() { box(body) } else { body }
+    })
+    row(pad(left: 0.8em, par(hanging-indent: hang, (start, ..rest).join(" "))))
+  })
+})
+
+// A column may end after any of these rows: a paragraph stays with the equation that it leads to.
+#let rows(blocks, width) = {
+  let (found, lead) = ((), ())
+  for (part, own) in blocks.zip(single-rows(blocks, width)) {
+    if "prose" in part { found += lead; lead = own } else {
+      found += (stack(spacing: row-gap, ..lead, own.first()), ..own.slice(1))
+      lead = ()
+    }
+  }
+  found + lead
+}
+
+// The rows in `count` columns at a `share` of their size, clear of the corner. None if they overflow.
+#let arranged(blocks, width, height, corner, count, share) = {
+  let (gap, gutter) = (row-gap * share, 0.4cm)
+  let each = (width - (count - 1) * gutter) / count
+  let columns = ((),)
+  let filled = 0pt
+  for row in rows(blocks, each / share) {
+    let size = measure(row)
+    let floor(column) = {
+      let right = (column - 1) * (each + gutter) + size.width * share
+      height - if right > width - corner.width { corner.height } else { 0pt }
+    }
+    if filled + size.height * share > floor(columns.len()) {
+      if columns.len() == count or size.height * share > floor(columns.len() + 1) { return none }
+      columns.push(())
+      filled = 0pt
+    }
+    columns.last().push(scale(share * 100%, reflow: true, row))
+    filled += size.height * share + gap
+  }
+  grid(columns: (each,) * count, column-gutter: gutter, ..columns.map(column => stack(spacing: gap, ..column)))
+}
+
+// All of the working if it can be read at that size; else its equations alone, as small as they need to be.
+#let working(blocks, width, height, corner) = {
+  let equations = blocks.filter(part => "equations" in part)
+  let least = if equations == () { blocks } else { equations }
+  for (chosen, shares) in ((blocks, (0.95, 0.85, 0.78, 0.7)), (least, (0.9, 0.8, 0.7, 0.6))) {
+    for share in shares {
+      for count in (1, 2) {
+        let found = arranged(chosen, width, height, corner, count, share)
+        if found != none { return found }
+      }
+    }
+  }
+  within(stack(spacing: row-gap, ..rows(least, 1.7 * width)), width, height - corner.height)
+}
+
+// The parts of a page. Each is one block, so that its measured height is the room that it takes.
+
+#let gap(label, width) = [#label #box(width: width, stroke: (bottom: rule))]
+
+#let head = block(width: 100%, stroke: (bottom: 1pt + black), inset: (bottom: 0.22cm), {
+  block(height: 0.7cm, below: 0.35cm, align(bottom, {
+    if data.key { place(bottom, dx: 1.3cm, dy: -2pt, text(fill: ink, weight: "bold", size: 13pt)[Answer key]) }
+    gap("Name", 1fr)
+    h(0.6cm)
+    gap("Date", 3.2cm)
+    if data.total != "" [#h(0.6cm) #gap("Score", 1.3cm) / #data.total]
+  }))
+  text(size: 16pt, weight: "bold", runs(data.title))
+})
+
+#let given((name, lines, rows)) = (strong(runs(name)), {
+  lines.map(runs).join(linebreak())
+  if rows != () {
+    block(above: 0.65em, inset: (top: -0.25em, left: -0.5em), table(
+      columns: rows.first().len(), stroke: none, inset: (x: 0.5em, y: 0.25em),
+      align: (column, _) => if column == 0 { left } else { center },
+      table.header(..rows.first().map(runs), table.hline(stroke: rule)),
+      ..rows.slice(1).map(row => row.map(runs)).flatten(),
+    ))
+  }
+})
+
+#let wording(exercise) = block(width: 100%, {
+  if exercise.number != "" or exercise.title != () {
+    heading({
+      exercise.number
+      if exercise.number != "" and exercise.title != () { ": " }
+      runs(exercise.title)
+    })
+  }
+  paragraphs(exercise.text)
+  if exercise.givens != () {
+    let widest = calc.max(..exercise.givens.map(each => measure(strong(runs(each.first()))).width))
+    block(stroke: (left: 1.2pt + black), inset: (left: 0.3cm, y: 0.08cm), grid(
+      columns: (calc.min(widest + 1pt, 4cm), 1fr), column-gutter: 0.45cm, row-gutter: 0.65em,
+      ..exercise.givens.map(given).flatten(),
+    ))
+  }
+})
+
+#let picture(exercise, share) = {
+  let figure = exercise.figure
+  let (width, height, trim) = (figure.width, figure.height, figure.trim).map(size => size * share * 1pt)
+  block(breakable: false, width: 100%, {
+    if exercise.prompt != "" { block(below: 0.3cm, emph(exercise.prompt)) }
+    align(center, block(width: width, height: height, place(top + left, dx: -trim, dy: -trim, box(
+      width: width + 2 * trim, height: height + 2 * trim,
+      image(bytes(figure.svg), format: "svg", width: 100%, height: 100%, fit: "contain", alt: figure.alt),
+    ))))
+  })
+}
+
+#let answer(task) = box(width: task.width * 1pt, height: answer-height, stroke: 1pt + black, radius: 2pt, {
+  set text(fill: ink, weight: "bold")
+  context if task.solution != none {
+    let (body, width) = (runs(task.solution.answer), task.width * 1pt - 6pt)
+    let lines = calc.ceil(calc.sqrt(measure(body).width / width / 1.5))
+    let wrapped = if lines > 1 { block(width: measure(body).width / lines * 1.2, body) } else { body }
+    place(center + horizon, within(wrapped, width, answer-height - 3pt))
+  }
+})
+
+// `room` is the height for the working, beside that of the answer's box.
+#let question(number, task, room, across) = block(width: 100%, {
+  let (width, height, pad) = (across - indent, room + answer-height, 0.2cm)
+  let points = box(inset: (left: 0.4cm, top: 1.2pt), text(size: 9pt, fill: grey, task.points))
+  block(sticky: true, grid(columns: (indent, 1fr, auto), strong[#number.], paragraphs(task.text), points))
+  block(above: 0.18cm, breakable: false, inset: (left: indent), {
+    block(width: width, height: height, stroke: 0.5pt + luma(120), radius: 3pt, {
+      if task.solution != none and room > 0pt {
+        set text(fill: ink, size: 10pt)
+        let corner = (width: task.width * 1pt + 1.5cm, height: answer-height + 2pt)
+        place(dx: pad, dy: pad, context working(task.solution.working, width - 2 * pad, height - 2 * pad, corner))
+      }
+      place(bottom + right, dx: -0.15cm, dy: -0.15cm, grid(
+        columns: 2, align: horizon, column-gutter: 0.2cm, text(size: 9pt)[Answer], answer(task),
+      ))
+    })
+  })
+})
+
+// Pages. An exercise starts a page unless all of it fits on the last; its rooms shrink or grow to fill its pages.
+
+#let between = 0.42cm
+#let shares = (1.2, 1.1, 1, 0.9, 0.8, 0.7) // of a room's usual height
+#let most-share = 1.6
+
+#let across(sideways) = (if sideways { data.page.height } else { data.page.width }) * 1pt - 2 * margin
+#let down(sideways) = (if sideways { data.page.width } else { data.page.height } - data.page.foot) * 1pt - margin - 1pt
+
+// `draw` takes the height of the part's room.
+#let part(draw, sideways, room: 0pt) = (
+  draw: draw, room: room, height: measure(draw(0pt), width: across(sideways)).height + between,
+)
+#let used(parts, share) = parts.map(each => each.height + each.room * share).sum(default: 0pt) - between
+
+#let continued(exercise) = if exercise.number == "" { () } else {
+  (part(_ => block(text(size: 9pt, fill: grey)[#exercise.number, continued]), false),)
+}
+
+// The pages with the exercise's questions added.
+#let flowed(pages, exercise, share) = {
+  for (number, task) in exercise.tasks.enumerate(start: 1) {
+    let asked(sideways) = part(room => question(number, task, room, across(sideways)), sideways, room: task.room * 1pt)
+    let (sideways, parts) = pages.last()
+    if used((..parts, asked(sideways)), share) > down(sideways) {
+      pages.push((sideways: false, parts: continued(exercise)))
+    }
+    let added = asked(pages.last().sideways)
+    pages.last().parts.push(added)
+  }
+  pages
+}
+
+// The pages of an exercise. A figure that does not fit under its wording gets the second page to itself.
+#let laid-out(exercise, is-first) = {
+  let figure = exercise.figure
+  let opening(sideways) = (sideways: sideways, parts: (
+    if is-first { part(_ => head, sideways) }, part(_ => wording(exercise), sideways),
+  ).filter(each => each != none and each.height > between))
+  let (first, apart) = (opening(figure != none and figure.sideways), none)
+  if figure != none {
+    let drawn(share) = part(_ => picture(exercise, share), figure.sideways)
+    let excess = used((..first.parts, drawn(1)), 1) - down(figure.sideways)
+    let share = calc.min(1, 1 - excess / (figure.height * 1pt))
+    if share >= figure.least { first.parts.push(drawn(share)) } else {
+      apart = (sideways: figure.sideways, parts: (drawn(1),))
+      first = opening(false)
+      first.parts.push(part(_ => block(emph[The figure for this exercise has a page of its own.]), false))
+    }
+  }
+  let trials = shares.map(share => flowed((first,), exercise, share))
+  let pages = trials.find(trial => trial.len() == trials.last().len())
+  if apart != none { pages.insert(1, apart) }
+  pages
+}
+
+#context {
+  let pages = ()
+  for exercise in data.exercises {
+    let own = laid-out(exercise, pages == ())
+    if pages != () and own.len() == 1 and not (own.first().sideways or pages.last().sideways) {
+      let joined = (..pages.last().parts, part(_ => block(height: 0pt), false), ..own.first().parts)
+      if used(joined, 0.9) <= down(false) {
+        pages.last().parts = joined
+        continue
+      }
+    }
+    pages += own
+  }
+  for (sideways, parts) in pages {
+    let rooms = calc.max(1pt, parts.map(each => each.room).sum())
+    let share = calc.clamp((down(sideways) - used(parts, 0)) / rooms, shares.last(), most-share)
+    page(flipped: sideways, for each in parts {
+      block(above: between, below: between, (each.draw)(each.room * share))
+    })
+  }
+}
