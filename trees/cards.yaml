@@ -2,11 +2,11 @@ title: One card from a pack of 52
 text: One card is drawn from a shuffled pack of 52. Note its colour, and then its suit.
 stages:
   - name: Colour
-    weights: {red: 26, black: 26}
+    branches: [red, black]
   - name: Suit
     given:
-      red: {hearts: 1/2, diamonds: 1/2}
-      black: {clubs: 1/2, spades: 1/2}
+      red: {weights: {hearts: 13, diamonds: 13}}
+      black: {weights: {clubs: 13, spades: 13}}
 questions:
   - ask: P(red)
     text: How likely is a red card?

@@ -8,3 +8,6 @@ questions:
   - ask: P(all(heads))
     text: How likely is it that both tosses land heads?
     answer: 1/4
+figures:
+  coins: {}
+  coins-down: {direction: down}

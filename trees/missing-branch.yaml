@@ -20,3 +20,5 @@ questions:
     answer: 2/3
 figures:
   missing-branch: {derived: true}
+  missing-branch-table: {view: table, counts: 100 days}
+  missing-branch-area: {view: area, highlight: P(bus | late)}

@@ -34,3 +34,5 @@ figures:
   mutation-evidence: {highlight: P(D)}
   mutation-says-mutant: {highlight: P(M | D)}
   mutation-says-normal: {highlight: P(M | ¬D)}
+  mutation-double: {view: double, counts: 100000 plants}
+  mutation-icons: {view: icons, highlight: P(M | D)}

@@ -15,3 +15,7 @@ questions:
   - ask: P(Sock[1] = grey | Sock[2] = grey)
     text: The second sock is grey. How likely is it that the first was?
     answer: 1/3
+figures:
+  urn: {}
+  urn-blank: {blank: all, theme: print}
+  urn-notation: {notation: true, theme: dark}
