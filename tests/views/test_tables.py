@@ -143,7 +143,7 @@ def test_every_conditional_multiplies_across_to_the_oracles_posterior():
 
 def test_hypotheses_may_be_a_quantity_or_any_event():
     dice = probtree.loads("stages: [{name: Die, branches: 1..6, repeat: 2}]")
-    rows = table(dice, highlight="P(max(Die) | sum(Die) = 10)", numbers="fraction")
+    rows = table(dice, highlight="max(Die) | sum(Die) = 10", numbers="fraction")
     assert [row[-1] for row in rows[1:-1]] == ["0", "0", "0", "0", "1/3", "2/3"]
     rows = table(dice, highlight="P(same(Die) | sum(Die) = 10)", numbers="fraction")
     assert [(row[0], row[-1]) for row in rows[1:-1]] == [("same(Die)", "1/3"), ("not (same(Die))", "2/3")]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,7 +12,6 @@ from probtree.figure.formula import Blank, Quotient, Styled, Term
 from probtree.figure.maths import fenced, plain
 from probtree.figure.naming import Naming, probability
 from probtree.figure.options import Options
-from probtree.figure.population import population_for
 from probtree.figure.scene import Item
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
@@ -36,6 +36,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Fork
 from probtree.numbers import Number, Shown
 from probtree.solve import Solver
+from probtree.teach.population import population_for
 
 Conditional = Probability | Distribution
 _MOST_LIKELIHOODS = 4  # evidence in more parts than this gets one column
@@ -47,12 +48,11 @@ def conditional(solver: Solver, highlights: Sequence[str]) -> Conditional | None
     """The one highlight, if it is a probability or a distribution with evidence."""
     if len(highlights) != 1:
         return None
-    try:
-        query: Conditional = highlighted_query(solver, highlights[0])
-    except ProbtreeError:  # a tree cannot highlight a whole distribution, but this table can
-        if not isinstance(whole := solver.parse(highlights[0]).expression, Distribution):
-            raise
-        query = whole
+    for text in (highlights[0], f"P({highlights[0]})"):
+        with suppress(ProbtreeError):  # reading it as an event, below, says what is wrong
+            if isinstance(whole := solver.parse(text).expression, Distribution) and whole.given:
+                return whole
+    query = highlighted_query(solver, highlights[0])
     return query if query.given else None
 
 

@@ -10,7 +10,6 @@ from fractions import Fraction
 from math import ceil, sqrt
 
 from probtree.figure.options import Options
-from probtree.figure.population import population_for
 from probtree.figure.scene import Item, Point, Shape
 from probtree.figure.shapes import MARKER_KINDS, marker
 from probtree.figure.theme import Theme, mix
@@ -18,6 +17,7 @@ from probtree.figure.views.crossing import Crossing
 from probtree.figure.views.grid import Cell, Mark, strongest
 from probtree.figure.views.looks import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
 from probtree.solve import Solver
+from probtree.teach.population import population_for
 
 MOST_ICONS = 1000
 # The most icons in all, the icons in a line, and the ems from one to the next.
