@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from probtree.errors import Place, Problems, ProbtreeError
@@ -27,7 +28,13 @@ def check_answer(answerer: Answerer, query: str, answer: object, tolerance: obje
     margin: Fraction | None = None if tolerance is None else parse_number(answer_text(tolerance)).value
     if margin is not None and margin < 0:
         raise ProbtreeError("a tolerance cannot be negative")
-    return Paper([answerer]).find(query, tolerance=margin).judge.check(answer_text(answer))
+    return _paper_of(answerer).find(query, tolerance=margin).judge.check(answer_text(answer))
+
+
+@lru_cache(maxsize=4)
+def _paper_of(answerer: Answerer) -> Paper:
+    """A loop over many answers computes each question's slips once."""
+    return Paper([answerer])
 
 
 def check_own(answerers: Sequence[Answerer]) -> list[Mark]:

@@ -39,7 +39,7 @@ class Board:
         ends = [] if value is None else self.forms(value)
         sides = list(equation(*pieces, *ends).sides)
         for index in range(len(sides) - 1, 1, -1):  # nothing equals what is rounded
-            if sides[index - 1].relation == "≈":
+            if (sides[index - 1].relation, sides[index].relation) == ("≈", "="):
                 sides[index] = sides[index]._replace(relation="≈")
         self.lines.append(equation(*sides))
 

@@ -103,6 +103,7 @@ def _updates(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
         for partition in [pair, rivals] if len(rivals) > 2 else [pair]:
             update = _Update(solver, of, partition, order, keeps_total=partition is pair)
             yield from _each("the posterior after each observation", update.result)
+            yield from _each("the posterior after each observation", update.rounded_result)
 
 
 class _Update:
@@ -118,6 +119,9 @@ class _Update:
             known = both(known, observation)
             before, joints = joints, [solver.chance(both(hypothesis, known)) for hypothesis in partition]
             self.likelihoods.append([b and j / b for j, b in zip(joints, before, strict=True)])
+
+    def rounded_result(self, rounded: Rounding) -> Fraction:
+        return rounded(self.result(rounded))
 
     def result(self, rounded: Rounding) -> Fraction:
         beliefs = self.priors

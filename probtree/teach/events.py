@@ -19,7 +19,7 @@ from probtree.model.expressions import (
 from probtree.query import Names
 from probtree.query.names import tidied
 from probtree.solve import Solver
-from probtree.teach.paths import Branch, Route, horizon_of, steps_in
+from probtree.teach.paths import Branch, Route, horizon_of, start_of, steps_in
 
 _MOST_OBSERVATIONS = 30
 _MOST_HYPOTHESES = 12
@@ -124,9 +124,7 @@ def in_tree_order(clauses: list[Clause]) -> list[Clause]:
 
 def comes_before(first: Clause, second: Clause) -> bool:
     """Whether all that the first event reads has happened before the second reads anything."""
-    stage, position = min(steps_in(second.event), default=(-1, 0))
-    is_whole_stage = not isinstance(position, int) and stage < 10**9
-    return horizon_of(first.event) < ((stage, 1) if is_whole_stage else (stage, position))
+    return horizon_of(first.event) < start_of(second.event)
 
 
 def _single_steps(solver: Solver, event: Event) -> list[Clause]:

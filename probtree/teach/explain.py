@@ -38,9 +38,11 @@ _MOST_MEASURES = 4  # of a formula that are each worked out in full
 
 def explain(answerer: Answerer, result: Result) -> Working:
     if not isinstance(answerer, Solver):
+        from probtree.solve.continuous import ContinuousSolver
         from probtree.teach import continuous
 
-        return continuous.explain(answerer, result)  # type: ignore[arg-type,unused-ignore]
+        assert isinstance(answerer, ContinuousSolver)
+        return continuous.explain(answerer, result)
     expression, value = result.query.expression, result.value
     board = Board(Solver(answerer.scenario, check=False) if answerer.condition else answerer)
     if answerer.condition:
@@ -120,7 +122,9 @@ def _write_independence(board: Board, query: Independent, holds: bool) -> None:
             board.number(multiplied),
             Side("=" if joint == multiplied else "≠", (p_of(both(*group), given),)),
         )
-    board.say(f"So the events are {'independent' if holds else 'not independent'}: {str(holds).lower()}.")
+    board.say(
+        f"So the events are {'independent' if holds else 'not independent'}, and the answer is {str(holds).lower()}."
+    )
 
 
 def _write_formula(board: Board, expression: Any, result: Result) -> None:
@@ -144,7 +148,9 @@ def _write_formula(board: Board, expression: Any, result: Result) -> None:
             )
             board.lines.append(Equation(sides))
         board.say(f"So {result.query.text} is {str(result.value).lower()}.")
-    elif not isinstance(result.value, dict | tuple):
+    elif not isinstance(result.value, dict | tuple) and not any(
+        s.symbol == result.query.text for s in board.solver.scenario.solved
+    ):
         board.say("Put the values in:" if measures else "So:")
         board.write(result.query.text, _filled_in(board, expression), *board.forms(result.value, False))
 

@@ -20,7 +20,10 @@ _MOST_ADDED = 4
 def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
     chance = board.solver.chance
     is_bayes = given is not None and comes_before(of, given) and 0 < chance(of) < 1
-    if given is None:
+    within = ""
+    if given and comes_before(given, of):
+        shares, within, given = [chance(of, given)], f" with {_labelled(board, board.short(given))}", None
+    elif given is None:
         parts = [chance_of(route) for route, _ in all_routes(groups_of(board.solver, of.event), _MOST_ADDED)]
         shares = [chance(of), *parts]
     else:
@@ -42,7 +45,7 @@ def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
 
     unit = _unit(board.solver.scenario)
     of, given = board.short(of), given and board.short(given)
-    start, event = f"In natural frequencies: of {population:,} {unit},", _labelled(board, of)
+    start, event = f"In natural frequencies: of {population:,} {unit}{within},", _labelled(board, of)
     if given is None:
         addition = f"{' + '.join(count(part, '') for part in shares[1:])} {'=' if is_whole else '≈'} "
         board.say(f"{start} {addition if len(shares) > 2 else ''}{have(shares[0])} {event}.")

@@ -18,8 +18,9 @@ from probtree.model.expressions import (
 )
 from probtree.solve import Result, Solver, Value
 from probtree.solve.answers import Answerer
+from probtree.teach.compound_answers import interval_ends, read_truth, table_entries
 from probtree.teach.number_judge import Mistake, NumberJudge, Ruling
-from probtree.teach.reading import interval_ends, read_truth, shortened, table_entries
+from probtree.teach.reading import shortened
 from probtree.teach.slip import Slip, computable
 from probtree.teach.slips import prior_slip
 from probtree.teach.values import entry_clause
@@ -141,7 +142,7 @@ class Judge:
 
 def _cause(error: ProbtreeError) -> str:
     """The reader's own words; those of the query grammar would only puzzle a student."""
-    is_plain = error.message.startswith(("it ", "an ", "C(", "this ")) or "ambiguous" in error.message
+    is_plain = error.message.startswith(("it ", "an ", "a ", "C(", "this ")) or "ambiguous" in error.message
     return error.message.replace("this ", "it ", 1) if is_plain else "it is not a number"
 
 

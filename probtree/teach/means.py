@@ -54,11 +54,10 @@ def _write_moments(board: Board, query: Summary, table: Table) -> None:
     mean = query._replace(op="E")
     if table:
         board.say("Weight each value by its probability, and add:")
-    elif query.op != "E" or not _write_loop(board, mean):
+        _write_result(board, mean, *weighted(1))
+    elif not _write_loop(board, mean):
         board.say("The values are too many to list. Weighting each by its probability and adding gives:")
-    else:
-        return
-    _write_result(board, mean, *weighted(1))
+        _write_result(board, mean)
     if query.op != "E":
         variance = query._replace(op="Var")
         centre = board.solver.number(mean)

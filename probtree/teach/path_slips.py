@@ -22,6 +22,7 @@ from probtree.teach.paths import (
     chance_of,
     groups_of,
     horizon_of,
+    start_of,
     steps_in,
 )
 from probtree.teach.slip import Slip, computable
@@ -78,7 +79,7 @@ class PathSlips:
         routes = all_routes(self.groups)
         first = routes[0][0][0] if routes and routes[0][0] and not self.given else None
         if first and not self.solver.names.stages[first.step.stage].repeats:
-            is_later = min(steps_in(self.of.event))[0] > first.step.stage
+            is_later = start_of(self.of.event)[0] > first.step.stage
             size = len(self.solver.names.stages[first.step.stage].outcomes)
             if is_later and all(route[0].step == first.step for route, _ in routes):
                 value = sum(len(route[0].outcomes) * chance_of(route[1:]) for route, _ in routes) / Fraction(

@@ -32,6 +32,7 @@ MOST_ROUTES = 12  # that a group keeps
 LONG_STAGE = 12  # steps; in a longer stage, a path ends as soon as the event is decided
 _MOST_BRANCHES = 2500  # that one walk follows
 _MOST_DEPTH = 60
+_ANY_STAGE = 10**9  # that `last` may read
 
 Horizon: TypeAlias = tuple[int, float]  # the last stage and position that matter
 
@@ -87,10 +88,7 @@ class Paths:
             self._pools = _pools(scenario, self.probe)
             self.process = StagedProcess(_pooled(scenario, self._pools), Compiler(scenario.stages))
         # Watchers read steps in the order in which they happen, so other trees are judged at their leaves.
-        levels = set(scenario.levels)
-        self._is_in_order = list(scenario.levels) == sorted(levels) and all(
-            position == 1 or (stage, position - 1) in levels for stage, position in levels
-        )
+        self._is_in_order = is_in_order(scenario)
 
     def groups(self) -> list[Group] | None:
         """In reading order; None where they are too many."""
@@ -118,7 +116,9 @@ class Paths:
                 if (followed := followed + len(split.states)) > _MOST_BRANCHES:
                     return None
                 for after in self._after(tip, split):
-                    _merge(following, after, (after.state, after.seen))
+                    _merge(
+                        following, after, (after.state, after.seen) if self._is_in_order else len(following)
+                    )
             if not (layer := list(following.values())):
                 return ended
         return None
@@ -202,13 +202,32 @@ def steps_in(expression: tuple[Any, ...]) -> Iterator[Horizon]:
     """The steps that an event or a quantity reads. One that needs a whole stage has no last position."""
     for node in nodes(expression, into_measures=False):
         if isinstance(node, Step):
-            yield (10**9 if node.stage == LAST else node.stage), node.position if node.position > 0 else inf
+            yield (
+                (_ANY_STAGE if node.stage == LAST else node.stage),
+                node.position if node.position > 0 else inf,
+            )
         elif isinstance(node, Aggregate | Pattern | InOrder):
             yield node.stage, inf
 
 
 def horizon_of(expression: tuple[Any, ...]) -> Horizon:
     return max(steps_in(expression), default=(-1, 0))
+
+
+def start_of(expression: tuple[Any, ...]) -> Horizon:
+    """The first step that it can read."""
+    steps = (
+        (0 if stage == _ANY_STAGE else stage, 1 if at == inf else at) for stage, at in steps_in(expression)
+    )
+    return min(steps, default=(-1, 0))
+
+
+def is_in_order(scenario: Scenario) -> bool:
+    """Whether the tree's levels stand in the order in which they happen, with no step left out."""
+    levels = set(scenario.levels)
+    return list(scenario.levels) == sorted(levels) and all(
+        n == 1 or (stage, n - 1) in levels for stage, n in levels
+    )
 
 
 def _is_single(branches: list[tuple[Branch, Any]]) -> bool:

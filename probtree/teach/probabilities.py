@@ -10,7 +10,7 @@ from probtree.teach.events import both, comes_before, hypotheses, observations, 
 from probtree.teach.long_rules import write_counted, write_split, write_weighted
 from probtree.teach.loop_rules import write_loop
 from probtree.teach.path_rules import FEW_TERMS, Term, terms_of, write_paths, write_sum, write_total
-from probtree.teach.paths import Group, Horizon, Paths, all_routes, groups_of, horizon_of, summed
+from probtree.teach.paths import Group, Horizon, Paths, all_routes, groups_of, horizon_of, is_in_order, summed
 
 _FEW_STEPS = 4  # past which orders are counted by a coefficient
 _MOST_HYPOTHESES = 4
@@ -39,7 +39,9 @@ def write_probability(board: Board, of: Clause, given: Clause | None) -> None:
 
 def follows(board: Board, of: Clause, given: Clause) -> bool:
     """Whether the condition is one path, on which the tree goes on to the event."""
-    return comes_before(given, of) and len(all_routes(groups_of(board.solver, given.event))) == 1
+    if not comes_before(given, of) or not is_in_order(board.solver.scenario):
+        return False
+    return len(all_routes(groups_of(board.solver, given.event))) == 1
 
 
 def forward_terms(board: Board, of: Clause, given: Clause | None) -> list[Term] | None:
@@ -48,7 +50,13 @@ def forward_terms(board: Board, of: Clause, given: Clause | None) -> list[Term] 
     if groups is None:
         return None
     horizon = horizon_of(given.event if given else ALWAYS)
-    return terms_of(board, [_after(group, horizon) for group in groups])
+    terms = terms_of(board, [_after(group, horizon) for group in groups])
+    # A condition that is decided early in a long stage can still hold on several paths through it.
+    return (
+        terms
+        if not given or sum(term.number.value for term in terms) == board.solver.chance(of, given)
+        else None
+    )
 
 
 def _after(group: Group, horizon: Horizon) -> Group:

@@ -1,4 +1,4 @@
-"""Answers as students type them: a number with the digits that it was given to, a truth, an interval, a table."""
+"""Answers as students type them: one number, with the digits that it was given to."""
 
 from __future__ import annotations
 
@@ -11,58 +11,52 @@ from math import comb
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.model.arithmetic import calculate, divide
+from probtree.model.arithmetic import calculate
 from probtree.model.expressions import Quantity
 from probtree.numbers import exact_text
 from probtree.query.literals import CURRENCY_SIGNS
 from probtree.query.parser import NO_NAMES, parse_quantity
 
-_LONGEST = 100_000  # characters
+LONGEST = 100_000  # characters
+_LONGEST_FORMULA = 1000
 _MOST_CHOSEN = 10_000
 _SHOWN_LENGTH = 40
 
-# Nearly every answer of a class has one of these two forms, which need no grammar.
-_DECIMAL = re.compile(r"(-?\d{0,20})(?:(?:\.|(?<=^0),|,(?!\d{3}$))(\d{1,30}))? ?(%)?", re.ASCII)
+# Nearly every answer of a class has one of these forms, which need no grammar.
+_DECIMAL = re.compile(
+    r"(-?(?=\.?\d)\d{0,20})(?:(?:\.|(?<=^0),|,(?!\d{3}$))(\d{1,30}))?(?:[eE]([-+]?\d{1,3}))? ?(%)?", re.ASCII
+)
 _FRACTION = re.compile(r"(-?\d{1,30}) ?/ ?([1-9]\d{0,29})", re.ASCII)
+_WORD = re.compile("[a-z]{2}")
+_FUNCTION = re.compile("sqrt|choose|binom|abs|min|max| in | out of ")
 
 _SIGNS = str.maketrans("−–—‐‑×·⋅∙÷⁄∕∶’٫", "-----****///:'.", "\u200b\u200e\u200f\ufeff" + CURRENCY_SIGNS)
 _SUPERSCRIPT = re.compile("[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"^(?:[~'\"“„ ]|about |approx(?:imately|\.)?|around |roughly |ca?\. ?|circa )+", ""),
-        (r"(?<=[\d%)])(?:\.|['\"”“]+)$", ""),
-        (r" ?(?:per ?cent|pct|\\%)", "%"),
-        (r" ?‰", "e-3"),
-        (r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"((\1)/(\2))"),
-        (r"\\times|\\cdot|(?<=[\d)%]) ?x ?(?=[\d(.])", "*"),
-        (r"\^\{(-?\d+)\}", r"^(\1)"),
-        (r"√ ?([\d.]+)", r"sqrt(\1)"),
-        ("√", "sqrt"),
-        (r"(?<=\d)'(?=\d{3})", ""),
-        (r"^,(?=\d)", "0,"),
-        (r"^(-?)(\d+) (\d{1,2} ?/ ?\d+)(%?)$", r"\1(\2+\3)\4"),
-        (r"^([^%*/+^]*\d) ?\* ?10 ?\^ ?\(?([-+]?\d+)\)?( ?%)?$", r"\1e\2\3"),
-        (r"^one (?=in |out of )", "1 "),
+_HEDGE = re.compile(r"(?:[~'\"“„ ]|about |approx(?:imately|\.)?|around |roughly |ca?\. ?|circa )*")
+_REWRITES = [  # each is tried only on text that holds its first entry
+    (sign, re.compile(pattern), replacement)
+    for sign, pattern, replacement in (
+        ("cent", r" ?per ?cent", "%"),
+        ("\\%", r"\\%", "%"),
+        ("‰", r" ?‰", "e-3"),
+        ("frac", r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"((\1)/(\2))"),
+        ("\\", r"\\times|\\cdot", "*"),
+        ("x", r"(?<=[\d)%]) ?x ?(?=[\d(.])", "*"),
+        ("{", r"\^\{(-?\d+)\}", r"^(\1)"),
+        ("√", r"√ ?([\d.]+|(?=\())", lambda root: f"sqrt({root[1]})" if root[1] else "sqrt"),
+        ("'", r"(?<=\d)'(?=\d{3})", ""),
+        (",", r"^,(?=\d)", "0,"),
+        ("/", r"^(-?)(\d+) (\d{1,2} ?/ ?\d+)(%?)$", r"\1(\2+\3)\4"),
+        ("^", r"^([^%*/+^]*\d) ?\* ?10 ?\^ ?\(?([-+]?\d+)\)?( ?%)?$", r"\1e\2\3"),
+        ("one ", r"^one (?=in |out of )", "1 "),
     )
 ]
 _CHOOSE = re.compile(r"(?:\bc|binom) ?\((\d{1,9}) ?[,;] ?(\d{1,9})\)|\b(\d{1,9}) ?(?:c|choose) ?(\d{1,9})")
 _RECURRING = re.compile(r"(\d{1,30})[.,](\d{0,100})\((\d{1,100})\)")
+_ELLIPSIS = re.compile(r"(?<=\d)\.{3}(?= ?%?$)")
 _RATIO = re.compile(r"(.+?)( ?: ?| to | in | out of | of )(.+)")
 _LITERAL = re.compile(r"[-+]?(?P<digits>[\d., ]*\d)(?:e(?P<power>[-+]?\d+))? ?(?P<percent>%)?")
 _AMBIGUOUS = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d.,])")
-_TRUTHS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "wahr", "vrai", "waar", "verdadero", "vero"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "falsch", "faux", "onwaar", "falso"), False),
-}
-_INDEPENDENCE = {"independent": True, "not independent": False, "dependent": False}
-_INTERVAL_SEPARATORS = (
-    r" ?(?:<=?|≤) ?[^\d<≤]+ ?(?:<=?|≤) ?",
-    r" to | and |;|\.{2,3}|…",
-    r", ",
-    r"(?<=[\d%]) ?[-–—] ?(?=[-−\d.])",
-    r",",
-)
 
 
 class Answer(NamedTuple):
@@ -107,25 +101,36 @@ def final_part(text: str) -> str:
 
 def read_answer(text: str) -> Answer:
     """Any spelling of one number, or arithmetic on numbers."""
-    if (plain := _DECIMAL.fullmatch(text)) and (plain[2] or plain[1].strip("-")):
-        whole, decimals, percent = plain.groups("")
-        places = len(decimals) + 2 * len(percent)
-        return Answer(Fraction(int(whole + decimals), 10**places), -places)
-    if fraction := _FRACTION.fullmatch(text):
-        return Answer(Fraction(int(fraction[1]), int(fraction[2])))
-    if len(text) > _LONGEST:
-        raise ProbtreeError(f"an answer may have at most {_LONGEST:,} characters")
+    if answer := _plain(text):
+        return answer
+    if len(text) > LONGEST:
+        raise ProbtreeError(f"an answer may have at most {LONGEST:,} characters")
     tidy = _tidied(final_part(text))
-    if not re.search(r"\d", tidy) and not any(character.isnumeric() for character in tidy):
+    if answer := _plain(tidy):
+        return answer
+    if not any(map(str.isnumeric, tidy)):
         raise ProbtreeError("it holds no number")
     if recurring := _RECURRING.fullmatch(tidy):
         whole, fixed, period = recurring.groups()
         repeated = Fraction(int(period), 10 ** len(period) - 1)
         return Answer((int(whole + fixed) + repeated) / 10 ** len(fixed))
     if ratio := _RATIO.fullmatch(tidy):
-        return _ratio(*_AMBIGUOUS.sub(r"\1\2", "\n".join(ratio.groups())).split("\n"))
-    cut = re.sub(r"(?<=\d)\.{3}(?= ?%?$)", "", tidy)
-    return _number(cut)._replace(goes_on=cut != tidy)
+        return _ratio(*map(_without_thousands, ratio.groups()))
+    cut = _ELLIPSIS.sub("", tidy)
+    return _number(cut) if cut == tidy else _number(cut)._replace(goes_on=True)
+
+
+def _plain(text: str) -> Answer | None:
+    if decimal := _DECIMAL.fullmatch(text):
+        whole, decimals, exponent, percent = decimal.groups("")
+        digits, power = int(whole + decimals), int(exponent or 0) - len(decimals) - 2 * len(percent)
+        return Answer(Fraction(digits, 10**-power) if power < 0 else Fraction(digits * 10**power), power)
+    fraction = _FRACTION.fullmatch(text)
+    return Answer(Fraction(int(fraction[1]), int(fraction[2]))) if fraction else None
+
+
+def _without_thousands(text: str) -> str:
+    return _AMBIGUOUS.sub(r"\1\2", text) if "," in text else text
 
 
 def comma_readings(text: str) -> list[str]:
@@ -133,50 +138,21 @@ def comma_readings(text: str) -> list[str]:
     return [_AMBIGUOUS.sub(form, text) for form in (r"\1.\2", r"\1\2")] if _AMBIGUOUS.search(text) else []
 
 
-def read_truth(text: str, is_independence: bool = False) -> bool:
-    word = " ".join(final_part(text).casefold().strip(".!'\"").split())
-    truths = _TRUTHS | _INDEPENDENCE if is_independence else _TRUTHS
-    if word not in truths:
-        raise ProbtreeError("it is neither true nor false")
-    return truths[word]
-
-
-def interval_ends(text: str) -> list[str]:
-    """The two ends of `8.35 to 14.5`, `[8.35, 14.5]`, `[8,35; 14,5]`, `8.35–14.5` or `8.35 < λ < 14.5`."""
-    inside = " ".join(text.casefold().split())[:_LONGEST]
-    inside = re.sub(r"^(?:between|from) ", "", inside if re.search("<=", inside) else final_part(inside))
-    if inside[:1] in "[(]" and inside[-1:] in "])[":
-        inside = inside[1:-1]
-    for separator in _INTERVAL_SEPARATORS:
-        if len(ends := [end.strip() for end in re.split(separator, inside)]) == 2 and all(ends):
-            return ends
-    raise ProbtreeError("it does not have two ends")
-
-
-def table_entries(text: str, names: list[str]) -> dict[str, str]:
-    """`red: 0.3, blue: 0.7` by the distribution's own names, or a number for each name in order."""
-    inside = " ".join(text.strip("{}[] ").split())[:_LONGEST]
-    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    before, *parts = re.split(rf"(?:^|[,;]) ?({longest_first}) ?[:=] ?", inside, flags=re.IGNORECASE)
-    if parts and not before:
-        known = {name.casefold(): name for name in names} | {name: name for name in names}
-        found = [known.get(name) or known.get(name.casefold(), "") for name in parts[::2]]
-        if len(set(found)) == len(found) and all(found):
-            return dict(zip(found, parts[1::2], strict=True))
-    for separator in (";", ", ", ",", " "):
-        if ":" not in inside and len(numbers := inside.split(separator)) == len(names):
-            return dict(zip(names, map(str.strip, numbers), strict=True))
-    raise ProbtreeError("it does not give each outcome one probability")
-
-
 def _tidied(text: str) -> str:
-    text = _SUPERSCRIPT.sub(lambda small: f"^({unicodedata.normalize('NFKC', small[0])})", text)
-    # Compatibility forms turn 2½ into 21⁄2, so fractions of one character are kept.
-    text = "".join(c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text)
-    text = " ".join(text.translate(_SIGNS).lower().split())
-    text = re.sub(r"(\d) ([¼-¾⅐-⅞])", r"\1\2", text)
-    for pattern, replacement in _REWRITES if len(text) < 1000 else ():
-        text = pattern.sub(replacement, text)
+    if not text.isascii():
+        text = text.translate(_SIGNS)
+    if not text.isascii():
+        text = _SUPERSCRIPT.sub(lambda small: f"^({unicodedata.normalize('NFKC', small[0])})", text)
+        # Compatibility forms turn 2½ into 21⁄2, so fractions of one character are kept.
+        text = "".join(
+            c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text
+        )
+        text = re.sub(r"(\d) ([¼-¾⅐-⅞])", r"\1\2", text.translate(_SIGNS))
+    text = " ".join(text.replace("$", "").lower().split()).rstrip("'\"”“")
+    text = _HEDGE.sub("", text if text.endswith("..") else text.removesuffix("."), count=1)
+    for sign, pattern, replacement in _REWRITES if len(text) < _LONGEST_FORMULA else ():
+        if sign in text:
+            text = pattern.sub(replacement, text)
     return text
 
 
@@ -186,20 +162,29 @@ def _ratio(first: str, word: str, second: str) -> Answer:
         return Answer(top.value * bottom.value)
     if not bottom.value:
         raise ProbtreeError("it divides by zero")
-    value = divide(top.value, bottom.value)
-    if top.value == 1 and _has_two_digits(bottom) and not re.fullmatch("10+", second):
+    value = top.value / bottom.value
+    if top.value == 1 and _has_two_digits(bottom) and second.rstrip("0") != "1":
         return bottom._replace(value=value, is_inverted=True)
-    if top.power is not None and _has_two_digits(top) and re.fullmatch("10*", second):
+    if top.power is not None and _has_two_digits(top) and second.rstrip("0") == "1":
         return Answer(value, top.power + 1 - len(second))  # `47 in 1000` is 0.047
     return Answer(value)
 
 
 def _has_two_digits(answer: Answer) -> bool:
     """Short ratios such as 1:3 are meant exactly."""
-    return answer.power is not None and answer.value >= Fraction(10) ** (answer.power + 1)
+    if answer.power is None:
+        return False
+    top, bottom = answer.value.as_integer_ratio()
+    return bool(top * 10 ** max(0, -answer.power) >= bottom * 10 ** max(1, answer.power + 1))
 
 
 def _number(text: str) -> Answer:
+    if answer := _plain(text):
+        return answer
+    if _WORD.search(_FUNCTION.sub("", text)):
+        raise ProbtreeError("it is not a number")
+    if len(text) < _LONGEST_FORMULA and (value := _sum_of_products(text)):
+        return Answer(value)
     if literal := _LITERAL.fullmatch(text):
         digits = literal["digits"].replace(" ", "")
         if (literal["percent"] or literal["power"]) and _AMBIGUOUS.fullmatch(digits):
@@ -209,9 +194,24 @@ def _number(text: str) -> Answer:
         places = len(digits) - mark - 1 if mark >= 0 and digits.count(digits[mark]) == 1 else 0
         return Answer(value, int(Decimal(literal["power"] or 0)) - places - 2 * bool(literal["percent"]))
     if re.fullmatch(r"[\d, ]+/[\d, ]+", text):
-        text = _AMBIGUOUS.sub(r"\1\2", text)
+        return Answer(_value(_without_thousands(text)))
+    if len(text) > _LONGEST_FORMULA:
+        raise ProbtreeError(f"a formula may have at most {_LONGEST_FORMULA:,} characters")
     text = re.sub(r"(?<=[\d)%]) ?(?=\()|(?<=\)) ?(?=[\d.])", "*", _CHOOSE.sub(_chosen, text))
     return Answer(_value(text.replace(")%", ")/100")))
+
+
+def _sum_of_products(text: str) -> Fraction | None:
+    """Paths written out, as in 0.6*2/3 + 0.4*0.375, without the cost of the grammar."""
+    top, bottom = 0, 1
+    for term in text.split("+"):
+        term_top = term_bottom = 1
+        for factor in term.split("*"):
+            if not (answer := _plain(factor.strip())):
+                return None
+            term_top, term_bottom = term_top * answer.value.numerator, term_bottom * answer.value.denominator
+        top, bottom = top * term_bottom + term_top * bottom, bottom * term_bottom
+    return Fraction(top, bottom)
 
 
 def _chosen(match: re.Match[str]) -> str:

@@ -42,7 +42,7 @@ def write_rows(board: Board, rows: list[Row | None], given: Clause | None) -> No
         board.say("Multiply along the paths of each outcome, and add them:")
         _write_sums(board, rows, given)
         return
-    evidence = board.solver.chance(given)
+    evidence, given = board.solver.chance(given), board.lettered(given, "EBY")
     if comes_before(first, given):
         board.say("Multiply each prior by its likelihood:")
         for row in rows:
