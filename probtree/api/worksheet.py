@@ -10,14 +10,15 @@ from probtree.api.results import result_lines
 from probtree.api.tree import Tree
 from probtree.errors import Problems, ProbtreeError, listing, located
 from probtree.figure.options import Options
-from probtree.figure.sheet.exercise import Exercise, Solution, exercise
-from probtree.figure.sheet.paper import PAPERS, Paper
+from probtree.figure.sheet.exercise import Solution, exercise
+from probtree.figure.sheet.paper import PAPERS
 from probtree.files import STANDARD_STREAM, FilePath, write_files
 from probtree.render.worksheet import KEY_COLOUR, write
 from probtree.solve import Result
 from probtree.solve.answers import Answerer
 
 BLANKS = ("all", "branches", "joints")
+MOST_QUESTIONS = 250  # typst needs about 3 MB for each working
 _LONGEST_DISTRIBUTION = 12
 
 
@@ -45,9 +46,12 @@ def worksheet(
     if sheet_name and key_name and os.path.realpath(sheet_name) == os.path.realpath(key_name):
         raise ProbtreeError("the sheet and its key cannot be one file", hint="give the key another name")
     trees, problems, exercises = _trees(scenarios, set or {}), Problems(), []
+    if sum(len(tree.scenario.questions) or 1 for tree in trees) > MOST_QUESTIONS:
+        raise ProbtreeError(f"a worksheet may have at most {MOST_QUESTIONS} questions", hint="make several")
     for tree in trees:
         with problems.collect():
-            exercises.append(_exercise(tree.solver, options, size, with_key=bool(key_name)))
+            solutions = _solutions(tree.solver, with_key=bool(key_name))
+            exercises.append(exercise(tree.solver, options, size, solutions, changed=map(str, set or {})))
     problems.raise_any()
     if title is None:
         title = (len(trees) == 1 and trees[0].scenario.title) or "Worksheet"
@@ -86,18 +90,18 @@ def _trees(scenarios: Tree | FilePath | Iterable[Tree | FilePath], settings: Set
     return [item if isinstance(item, Tree) else loaded[next(remaining)] for item in items]
 
 
-def _exercise(solver: Answerer, options: Options, paper: Paper, with_key: bool) -> Exercise:
+def _solutions(solver: Answerer, with_key: bool) -> list[Solution] | None:
     # Also without a key: a question that has no answer must not reach a class.
     results = [solver.answer(question.ask, question.place) for question in solver.scenario.questions]
     if not with_key:
-        return exercise(solver, options, paper, None)
+        return None
     from probtree.teach.explain import explain
 
     solutions = []
     for result in results:
         with located(result.query.place):
             solutions.append(Solution(_answer(result), explain(solver, result)))
-    return exercise(solver, options, paper, solutions)
+    return solutions
 
 
 def _answer(result: Result) -> str:

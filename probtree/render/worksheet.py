@@ -100,5 +100,10 @@ def _paragraphs(markup: str) -> list[list[list[Any]]]:
     return [_runs(part) for part in re.split(r"\n\s*\n", markup.strip()) if part]
 
 
+def _breakable(text: str) -> str:
+    """A word too long for a line may break, at zero-width spaces."""
+    return re.sub(r"[!-~]{60,}", lambda word: "\u200b".join(word[0]), text)
+
+
 def _runs(markup: str) -> list[list[Any]]:
-    return [[run.text, run.italic, run.script, run.bar] for run in parse(markup)]
+    return [[_breakable(run.text), run.italic, run.script, run.bar] for run in parse(markup)]

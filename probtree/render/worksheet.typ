@@ -4,7 +4,7 @@
 #let grey = luma(70)
 #let rule = 0.6pt + black
 #let indent = 0.75cm
-#let row-gap = 3.2pt
+#let (row-gap, gutter, longest-aligned) = (3.2pt, 0.45cm, 4cm) // of a working
 #let answer-height = 0.85cm
 #let margin = data.page.margin * 1pt
 
@@ -25,12 +25,10 @@
 #show heading: set block(above: 0pt, below: 0.75em)
 #show heading: set text(size: 12.5pt)
 
-#let runs(parts) = for (string, italic, script, bar) in parts {
-  // A word too long for a line may break anywhere.
-  show regex("\\S{40,}"): word => word.text.clusters().map(box).join()
-  let body = text(style: if italic { "italic" } else { "normal" }, string)
+#let runs(parts) = for (body, italic, script, bar) in parts {
+  if italic { body = emph(body) }
   if bar { body = overline(body) }
-  if script == "sub" { sub(typographic: false, body) } else if script == "sup" { super(typographic: false, body) } else { body }
+  if script == "" { body } else { (if script == "sub" { sub } else { super })(typographic: false, body) }
 }
 
 #let paragraphs(parts) = for part in parts { par(runs(part)) }
@@ -55,70 +53,71 @@
   part.terms.map(term).join()
 }
 
-// A row for each paragraph and each equation.
-#let single-rows(blocks, width) = blocks.map(part => {
-  let row(body) = block(width: measure(body, width: width).width + 0.01pt, body)
-  if "prose" in part { return (row(text(fill: grey, runs(part.prose))),) }
+// A row for each paragraph and each equation, with its size on one line and the least width that it can wrap to.
+#let rows(blocks) = blocks.map(part => {
+  let row(body, least: 0pt) = (body: body, size: measure(body), least: least, is-prose: "prose" in part)
+  if "prose" in part { return row(text(fill: grey, runs(part.prose))) }
   let lefts = part.equations.map(sides => measure(side(sides.first())).width)
-  let left = calc.max(0pt, ..lefts.filter(own => own <= 0.4 * width))
+  let left = calc.max(0pt, ..lefts.filter(own => own <= longest-aligned))
   part.equations.zip(lefts).map(((sides, own)) => {
-    let start = if own <= left { box(width: left + 0.01pt, side(sides.first())) } else { side(sides.first()) }
-    let hang = if own <= left { left + 0.28em } else { 1.5em }
-    let rest = sides.slice(1).map(side).map(body => {
-      if measure(body).width < width - (hang + 0.8em).to-absolute() { box(body) } else { body }
+    let (start, ..rest) = sides.map(side)
+    if own <= left { start += h(left - own) }
+    let widths = rest.map(body => measure(body).width)
+    let is-whole = sides.slice(1).zip(widths).map(((each, width)) => {
+      width <= longest-aligned or each.terms.any(halves => halves.len() > 1)
     })
-    row(pad(left: 0.8em, par(hanging-indent: hang, (start, ..rest).join(" "))))
+    let widest = calc.max(0pt, ..widths.zip(is-whole).map(((width, whole)) => if whole { width } else { 0pt }))
+    let hang = if own <= left and left + widest <= 2 * longest-aligned { left + 2.8pt } else { 15pt }
+    let pieces = rest.zip(is-whole).map(((body, whole)) => if whole { box(body) } else { body })
+    row(pad(left: 8pt, par(hanging-indent: hang, (start, ..pieces).join(" "))), least: 9pt + hang + widest)
   })
-})
+}).flatten()
 
-// A column may end after any of these rows: a paragraph stays with the equation that it leads to.
-#let rows(blocks, width) = {
-  let (found, lead) = ((), ())
-  for (part, own) in blocks.zip(single-rows(blocks, width)) {
-    if "prose" in part { found += lead; lead = own } else {
-      found += (stack(spacing: row-gap, ..lead, own.first()), ..own.slice(1))
-      lead = ()
-    }
-  }
-  found + lead
-}
+#let stacked(rows, width) = block(width: width, stack(spacing: row-gap, ..rows.map(row => row.body)))
 
-// The rows in `count` columns at a `share` of their size, clear of the corner. None if they overflow.
-#let arranged(blocks, width, height, corner, count, share) = {
-  let (gap, gutter) = (row-gap * share, 0.4cm)
+// The rows in `count` columns, clear of the corner. None if they overflow.
+#let split(rows, width, height, corner, count) = {
+  if rows.map(row => row.size.height + row-gap).sum(default: 0pt) > count * (height + row-gap) { return none }
   let each = (width - (count - 1) * gutter) / count
-  let columns = ((),)
-  let filled = 0pt
-  for row in rows(blocks, each / share) {
-    let size = measure(row)
+  if rows.any(row => row.least > each) { return none }
+  let sizes = rows.map(row => if row.size.width <= each { row.size } else { measure(row.body, width: each) })
+  let (columns, filled) = (((),), 0pt)
+  for (index, row) in rows.enumerate() {
+    // A paragraph stays with the equation that it leads to.
+    let is-lead = row.is-prose and index + 1 < rows.len() and not rows.at(index + 1).is-prose
+    let group = sizes.slice(index, count: if is-lead { 2 } else { 1 })
+    let needed = group.map(size => size.height + row-gap).sum() - row-gap
     let floor(column) = {
-      let right = (column - 1) * (each + gutter) + size.width * share
+      let right = column * (each + gutter) + calc.max(..group.map(size => size.width))
       height - if right > width - corner.width { corner.height } else { 0pt }
     }
-    if filled + size.height * share > floor(columns.len()) {
-      if columns.len() == count or size.height * share > floor(columns.len() + 1) { return none }
+    if filled + needed > floor(columns.len() - 1) {
+      if columns.len() == count or needed > floor(columns.len()) { return none }
       columns.push(())
       filled = 0pt
     }
-    columns.last().push(scale(share * 100%, reflow: true, row))
-    filled += size.height * share + gap
+    columns.last().push(row)
+    filled += sizes.at(index).height + row-gap
   }
-  grid(columns: (each,) * count, column-gutter: gutter, ..columns.map(column => stack(spacing: gap, ..column)))
+  stack(dir: ltr, spacing: gutter, ..columns.map(column => stacked(column, each)))
 }
 
 // All of the working if it can be read at that size; else its equations alone, as small as they need to be.
 #let working(blocks, width, height, corner) = {
-  let equations = blocks.filter(part => "equations" in part)
-  let least = if equations == () { blocks } else { equations }
-  for (chosen, shares) in ((blocks, (0.95, 0.85, 0.78, 0.7)), (least, (0.9, 0.8, 0.7, 0.6))) {
+  let whole = rows(blocks)
+  let least = if whole.all(row => row.is-prose) { whole } else { whole.filter(row => not row.is-prose) }
+  for (chosen, shares) in ((whole, (0.95, 0.85, 0.78, 0.7)), (least, (0.9, 0.8, 0.7, 0.6))) {
     for share in shares {
       for count in (1, 2) {
-        let found = arranged(chosen, width, height, corner, count, share)
-        if found != none { return found }
+        let clear = (width: corner.width / share, height: corner.height / share)
+        let found = split(chosen, width / share, height / share, clear, count)
+        if found != none {
+          return scale(share * 100%, origin: top + left, place(block(width: width / share, height: height / share, found)))
+        }
       }
     }
   }
-  within(stack(spacing: row-gap, ..rows(least, 1.7 * width)), width, height - corner.height)
+  within(stacked(least, calc.max(1.7 * width, ..least.map(row => row.least))), width, height - corner.height)
 }
 
 // The parts of a page. Each is one block, so that its measured height is the room that it takes.

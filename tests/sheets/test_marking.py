@@ -218,6 +218,13 @@ def test_outcomes_may_be_pooled(mark):
     assert not mark(dice, two_levels(six, six, "1/6", "1/6", "5/6", "5/6", "1/5", "4/5")).is_acceptable()
 
 
+def test_outcomes_may_be_pooled_in_an_endless_loop(mark):
+    exercise = "stages: [{name: Roll, branches: 1..6, until: last = 6}]"
+    assert mark(
+        exercise, "stages: [{name: R, branches: {6: 1/6, other: rest}, until: last = 6}]"
+    ).is_acceptable()
+
+
 def test_a_stage_that_some_paths_skip(mark):
     exercise = """stages:
       - {name: Test, branches: {pass: 0.7, fail: 0.3}}

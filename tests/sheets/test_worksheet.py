@@ -210,7 +210,7 @@ def test_the_command(cli):
     ]
     assert [float(side) for side in pages("a.pdf")[0].mediabox[2:]] == [612, 792]
     assert "Quiz 2" in text_of("a.pdf") and "Exercise 2" in text_of("a.pdf") and "/ 8" in text_of("a.pdf")
-    assert "0.0297" in text_of("a-key.pdf")
+    assert "0.0297" in text_of("a-key.pdf") and text_of("a.pdf").count("This time prevalence = 1%") == 1
 
 
 def test_a4_by_default_and_a_page_for_a_small_exercise():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -63,9 +64,11 @@ class Exercise(NamedTuple):
     solutions: list[Solution]
 
 
-def exercise(solver: Answerer, options: Options, paper: Paper, solutions: list[Solution] | None) -> Exercise:
+def exercise(
+    solver: Answerer, options: Options, paper: Paper, solutions: list[Solution] | None, changed: Iterable[str]
+) -> Exercise:
     scenario = solver.scenario
-    stated = givens(scenario)
+    stated = givens(scenario, changed)
     if isinstance(solver, Solver) and solver.condition:
         stated.append(Given("Observed", [Naming(scenario).event(solver.condition)]))
     figure = fitted(solver, options, paper, with_key=solutions is not None)

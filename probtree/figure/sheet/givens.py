@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
@@ -30,8 +30,8 @@ class Given(NamedTuple):
     table: Sequence[Sequence[str]] = ()  # with a row of headings
 
 
-def givens(scenario: Scenario) -> list[Given]:
-    """With no `text`, all that defines the exercise; else only a table of numbers that the text leaves out."""
+def givens(scenario: Scenario, changed: Iterable[str] = ()) -> list[Given]:
+    """With no `text`, all that defines the exercise; else a table that it leaves out, and what `--set` `changed`."""
     stated = scenario.stated or scenario
     writer = _Writer(stated)
     found = []
@@ -53,7 +53,12 @@ def givens(scenario: Scenario) -> list[Given]:
         found.append(
             Given("Payoff", [fenced(f"The sum of: {'; '.join(payments)}.")] if stated.payoff else [])
         )
-        found.append(Given("Where", _constants(stated, found)))
+        asked = (question.ask for question in stated.questions if not question.text)
+        found.append(
+            Given("Where", _constants(stated, [*(line for each in found for line in each.lines), *asked]))
+        )
+    else:
+        found.append(Given("This time", _constants(stated, changed)))
     found = [given for given in found if given.lines or given.table]
     lines = [line for given in found for line in (*given.lines, *map("".join, given.table))]
     if len(lines) <= MOST_LINES and sum(map(len, lines)) <= _MOST_CHARACTERS:
@@ -202,14 +207,14 @@ def _estimate(estimate: Estimate) -> list[Given]:
     ]
 
 
-def _constants(scenario: Scenario, found: list[Given]) -> list[str]:
-    """The values of those names under `let` that the sheet uses."""
-    asked = (question.ask for question in scenario.questions if not question.text)
-    printed = "\n".join([*(line for given in found for line in given.lines), *asked])
+def _constants(scenario: Scenario, texts: Iterable[str]) -> list[str]:
+    """The values of those names under `let` that the texts use."""
+    printed = "\n".join(texts)
     return [
         fenced(f"{name} {Format().show(value).equated}")
         for name, value in scenario.constants.items()
-        if isinstance(value, Number) and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", printed, re.IGNORECASE)
+        if isinstance(value, Number)
+        and re.search(rf"(?<!\w){re.escape(name)}(?![\w(])", printed, re.IGNORECASE)
     ]
 
 

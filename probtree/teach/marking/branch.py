@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from probtree.model.expressions import Clause, Is, Step
 from probtree.numbers import Number
 from probtree.query import Names
-from probtree.teach.events import both, outcome_clause, p_of
+from probtree.teach.events import both, outcome_clause
 from probtree.teach.marking.student import Written
 from probtree.teach.number_judge import Mistake
 from probtree.teach.verdicts import Verdict, is_acceptable
@@ -30,6 +30,7 @@ class Branch:
         self.verdict: Verdict = "correct"
         self.mistake: TreeMistake | None = None
         self.feedback = "Correct."
+        self._words = ""
         self.causes: list[Branch] = []  # the first errors that it follows from
 
     @property
@@ -61,7 +62,11 @@ class Branch:
         return both(*(branch.clause(names) for branch in earlier)) if earlier else None
 
     def query(self, names: Names) -> str:
-        return p_of(self.clause(names), self.condition(names))
+        words = []
+        for branch in self.lineage():
+            branch._words = branch._words or branch.clause(names).text
+            words.append(branch._words)
+        return f"P({words[0]} | {', '.join(words[:0:-1])})" if words[1:] else f"P({words[0]})"
 
 
 class Origin(NamedTuple):

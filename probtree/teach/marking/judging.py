@@ -16,7 +16,8 @@ from probtree.teach.reading import shortened
 from probtree.teach.verdicts import CLOSE_WITHIN, CORRECT_WITHIN, is_extreme, is_within, nearness
 
 _MOST_SEARCHED = 40  # wrong numbers whose slips are computed, each at the cost of solving again
-_DEEPEST_SEARCH = 12
+_SEARCHED_FORKS = 5000  # in all those searches, where the exercise is given branch by branch
+_DEEPEST_SEARCH = 8
 _MOST_COMPARED = 64  # other branches that a number may have been meant for
 
 
@@ -24,7 +25,8 @@ class Judging:
     """Forks come a level at a time, so each is judged after all that it could follow from."""
 
     def __init__(self, solver: Solver, forks: list[Pairing], searches: int = _MOST_SEARCHED) -> None:
-        self._solver, self._names, self._searches = solver, solver.names, searches
+        self._solver, self._names = solver, solver.names
+        self._searches = min(searches, _SEARCHED_FORKS // max(1, len(solver.scenario.drawn)))
         self._repeats = causes.Repeats()
         self._wrong_draws: dict[int, Branch] = {}  # by stage
         self._extra_forks: dict[object, Branch] = {}  # by their source

@@ -18,7 +18,7 @@ from probtree.teach.marking.names import Matcher, Meaning, Reading
 from probtree.teach.marking.reference import Reference, Spot
 from probtree.teach.marking.student import Written, written_on
 
-MOST_FORKS = 20_000  # different ones, of a tree given by stages
+MOST_FORKS = 10_000  # different ones, of a tree given by stages
 _LOOP_FORKS, _LOOP_STEPS = 2000, 100  # a loop with no end is marked as far as the first of these
 _SMALL = 256  # leaves; in a larger tree given by stages, paths that cannot be told apart are marked once
 _MOST_FILLED_IN = 32  # forks that are listed after branches which are themselves missing

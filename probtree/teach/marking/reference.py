@@ -115,9 +115,10 @@ class Spot:
         }
 
     def after(self, step: Step, outcomes: tuple[str, ...], p: Fraction) -> Spot:
-        state: Hashable = _REORDERED
-        if self.split and self.split.step == step and len(outcomes) == 1 and outcomes[0] in self._states:
-            state = self._states[outcomes[0]]
+        """Pooled outcomes keep a state if the tree goes on alike after each."""
+        is_next = self.split and self.split.step == step
+        states = {self._states.get(outcome, _REORDERED) for outcome in outcomes} if is_next else set()
+        state = states.pop() if len(states) == 1 else _REORDERED
         return Spot(self._reference, self, step, outcomes, state, self.is_possible and p > 0)
 
     @cached_property

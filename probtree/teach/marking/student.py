@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -69,6 +70,7 @@ def written_on(fork: Fork) -> list[Written]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def _answer(text: str) -> Answer | None:
     with suppress(ProbtreeError):
         return read_answer(text)
