@@ -22,6 +22,9 @@ questions:
   - ask: quantile(λ, 0.95 | data)
     text: Where does it end?
     answer: 14.5
+  - ask: hdi(λ, 90% | data)
+    text: Which is the shortest interval that holds 90% of the posterior?
+    answer: 8.17 to 14.28
 figures:
   pastilles:
     highlight: ["interval(λ, 90% | data)", mode(λ | data)]

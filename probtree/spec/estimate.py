@@ -12,7 +12,7 @@ from probtree.model.expressions import Variable, varies
 from probtree.model.scenario import Scenario
 from probtree.query import Names
 from probtree.spec.forks import Context
-from probtree.spec.laws import read_law, require_ordinary
+from probtree.spec.laws import LARGEST_COUNT, read_law, require_ordinary
 from probtree.spec.nodes import Node
 
 KEYS = ("name", "prior", "likelihood", "data")
@@ -94,6 +94,8 @@ def _data(node: Node, likelihood: Law | None, context: Context) -> tuple[Fractio
                 raise item.error(
                     f"{likelihood.text} cannot give {item.value.strip()[:40]}", f"it gives {rule}"
                 )
+            if likelihood and likelihood.is_discrete and value > LARGEST_COUNT:
+                raise item.error("a count may be at most 1e15")
         except ProbtreeError as error:
             context.problems.record(error)
             return Fraction(0)

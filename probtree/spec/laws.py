@@ -15,6 +15,7 @@ from probtree.query import Names, parse_quantity
 from probtree.spec.nodes import Node
 
 LARGEST = 10**50  # of a number's size and of its inverse, so that its square and more fit a float
+LARGEST_COUNT = 10**15  # a float holds every whole number up to here
 
 
 class _Family(NamedTuple):
@@ -151,6 +152,8 @@ def _check(law: Law, name: str) -> None:
     shown = Format(digits=6).value(value)
     if name in POSITIVE and value <= 0:
         raise ProbtreeError(f"{law.family}'s {name} must be above 0, but is {shown}")
+    if name in ("shape", "a", "b", "n") and value > LARGEST_COUNT:
+        raise ProbtreeError(f"{law.family}'s {name} may be at most 1e15")
     if name == "n" and (isinstance(value, float) or value.denominator != 1):
         raise ProbtreeError(f"a binomial's n must be a whole number, but is {shown}")
     if name == "p" and not 0 <= value <= 1:

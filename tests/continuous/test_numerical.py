@@ -195,6 +195,13 @@ def test_a_heavy_tail_keeps_just_the_moments_that_exist():
         ask("SD(x | data)")
 
 
+def test_a_logistic_formula_holds_where_its_powers_overflow():
+    ask = asker("cauchy(0, 100)", "bernoulli(2^x / (1 + 2^x))", [1])
+    assert ask("P(data)") == pytest.approx(0.5, rel=1e-8)  # by symmetry
+    with pytest.raises(ProbtreeError, match="does not exist"):
+        ask("E(x | data)")
+
+
 def test_a_posterior_with_infinite_area_is_refused():
     with pytest.raises(ProbtreeError, match="there is no posterior"):
         asker("exponential(rate=1)", "normal(mean=3, sd=x)", [3])("E(x | data)")

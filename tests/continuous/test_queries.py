@@ -135,6 +135,11 @@ def test_tails_beyond_a_floats_range_keep_their_digits():
         math.exp(stats.norm.logsf(50.1) - stats.norm.logsf(50))
     )
     assert ask("P(x > 50) > 0") is True
+    remote = solver_of("normal(mean=0, sd=1)").answer("P(x > 2000)")
+    assert (remote.value, remote.note) == (
+        0,
+        "this is about 10^-868592.664: not 0, but too small to work with",
+    )
 
 
 def test_comparisons_and_independence_allow_for_rounding():
@@ -159,6 +164,8 @@ def test_an_hdi_starts_at_an_edge_where_the_density_is_highest():
         (("normal(mean=3, sd=1)",), "E(1 / x)", "does not exist"),
         (("beta(2, 1)",), "E(x / (1 - x))", "does not exist"),
         (PASTILLES, "E(2^x)", "does not exist"),
+        (PASTILLES, "P(x^2 < 1e-200)", "too near to 0"),
+        (PASTILLES, "E(x^5000)", "too large|too extreme"),
         (("normal(mean=3, sd=1)",), "E(sqrt(x))", "has no value"),
         (("uniform(0, 1)",), "mode(x)", "flat from 0 to 1"),
         (("beta(0.5, 0.7)",), "mode(x)", "highest at 0 and 1"),

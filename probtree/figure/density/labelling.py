@@ -19,6 +19,8 @@ _CLEARANCE = 0.36
 _SPACING = 0.16  # of the points that stand for a line
 _ROW_GAP = 0.3
 _HEADROOM = 14.0  # over the plot, for labels that fit nowhere in it
+
+_MOST_WEIGHED = 60  # free places for one label
 _SIDES = ((0, -1), (1, -1), (-1, -1), (1, 0), (-1, 0))
 
 
@@ -123,9 +125,9 @@ class Room:
 
     def pointing(self, caption: Caption, targets: Sequence[Point], has_dot: bool = False) -> list[Item]:
         """In the nearest free place, with a line to one of the targets that crosses little."""
-        em, best = self._em, None
-        for tried, (cost, box, target) in enumerate(self._candidates(caption, targets)):
-            if best and (cost > best[0] or tried > 3000):
+        em, best, weighed = self._em, None, 0
+        for cost, box, target in self._candidates(caption, targets):
+            if best and (cost > best[0] or weighed > _MOST_WEIGHED):
                 break
             if not self._is_free(box, _HEADROOM):
                 continue
@@ -134,7 +136,7 @@ class Room:
             path = self._dotted([(start, target)])
             if any(_within(path, text.grown(0.2 * em)) for text in self._texts):
                 continue
-            cost += 0.25 * em * self._crossed(path)
+            cost, weighed = cost + 0.25 * em * self._crossed(path), weighed + 1
             if best is None or cost < best[0]:
                 best = cost, box, start, target
         if best is None:  # over everything, where its colour alone must tell what it names
@@ -192,10 +194,9 @@ class Room:
 
     def _crossed(self, path: Array) -> int:
         """How many of a line's points lie on ink."""
-        (left, top), (right, bottom) = path.min(axis=0), path.max(axis=0)
-        near = self._ink[_mask(self._ink, Box(left, top, right, bottom).grown(self._em))]
-        gaps = np.abs(path[::2, None] - near[None, ::2]).max(axis=2, initial=0)
-        return 4 * int((gaps < 0.25 * self._em).any(axis=1).sum())
+        cell = 0.3 * self._em
+        on_path, on_ink = (np.floor(points / cell) @ (1, 100_000) for points in (path, self._ink))
+        return 3 * int(np.isin(on_path, on_ink).sum())
 
     def _taken(self, items: list[Item]) -> list[Item]:
         self.add(items)

@@ -30,21 +30,19 @@ class Mark(NamedTuple):
     position: float = 0.0
     is_range: bool = False  # the value is the region's ends, not its area
 
+    @property
+    def is_probability(self) -> bool:
+        return bool(self.region) and not self.is_range
+
 
 def marks_of(solver: ContinuousSolver, options: Options, view: str) -> list[Mark]:
     if len(options.highlight) > MOST_HIGHLIGHTS:
         raise ProbtreeError(f"a figure can tell at most {MOST_HIGHLIGHTS} highlights apart")
-    if not options.highlight and view != "prior" and not options.blank:
+    if options.blank not in (None, "all"):
+        raise ProbtreeError("a density has no branches or joints to leave blank", hint="use --blank all")
+    if not options.highlight and view != "prior":
         return _usual(solver, options)
-    marks = [_mark(solver, text, options, view) for text in dict.fromkeys(options.highlight)]
-    if options.blank and (
-        options.blank != "all" or not marks or any(m.is_range or not m.region for m in marks)
-    ):
-        raise ProbtreeError(
-            "on a density, --blank hides the values of shaded areas",
-            hint=f'use --blank all with highlights such as "P({solver.estimate.name} > 1)" only',
-        )
-    return marks
+    return [_mark(solver, text, options, view) for text in dict.fromkeys(options.highlight)]
 
 
 def _usual(solver: ContinuousSolver, options: Options) -> list[Mark]:

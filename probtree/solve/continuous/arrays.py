@@ -32,7 +32,7 @@ class Points(NamedTuple):
 Function: TypeAlias = Callable[[Points], Array]
 
 _OPERATIONS: dict[str, Any] = {
-    "+": np.add, "*": np.multiply, "/": np.divide, "^": np.power, "min": np.minimum, "max": np.maximum,
+    "+": np.add, "*": np.multiply, "^": np.power, "min": np.minimum, "max": np.maximum,
 }  # fmt: skip
 _DISTANCES = np.exp(np.arange(-140, 140, 0.25))
 
@@ -53,7 +53,44 @@ def compiled(formula: Quantity) -> Function:
     parts = [compiled(part) for part in formula.parts]
     if formula.op == "abs":
         return lambda at: np.abs(parts[0](at))
+    if formula.op == "/":
+        return _quotient(formula, *parts)
     return lambda at: reduce(_OPERATIONS[formula.op], [part(at) for part in parts])
+
+
+def _quotient(formula: Quantity, above: Function, below: Function) -> Function:
+    """2^x / (1 + 2^x) keeps its value where both of its sides overflow."""
+
+    def quotient(at: Points) -> Array:
+        top, bottom = above(at), below(at)
+        is_lost = np.isinf(top) & np.isinf(bottom)
+        if not np.any(is_lost):
+            return top / bottom
+        return np.where(is_lost, np.sign(top * bottom) * np.exp(log_size(formula)(at)), top / bottom)
+
+    return quotient
+
+
+def log_size(formula: Quantity) -> Function:
+    """log |formula|, which stays in range where a power itself would overflow."""
+    if isinstance(formula, Arithmetic) and formula.op == "^":
+        base, exponent = log_size(formula.parts[0]), compiled(formula.parts[1])
+        return lambda at: exponent(at) * base(at)
+    if isinstance(formula, Arithmetic) and formula.op in ("*", "/"):
+        first, *rest = map(log_size, formula.parts)
+        sign = 1 if formula.op == "*" else -1
+        return lambda at: first(at) + sign * sum(part(at) for part in rest)
+    function = compiled(formula)
+
+    def size(at: Points) -> Array:
+        found = np.log(np.abs(function(at)))
+        if isinstance(formula, Arithmetic) and formula.op == "+" and np.any(found == inf):
+            return np.where(
+                found == inf, reduce(np.logaddexp, [log_size(p)(at) for p in formula.parts]), found
+            )
+        return found
+
+    return size
 
 
 def around(centres: list[Real]) -> Array:
@@ -118,6 +155,9 @@ def _crossings(formula: Quantity, known: list[Real]) -> list[Real]:
 
         grid = around(near)
         states = state(grid)
+        left, middle, right = function(Points(np.array([-1e-55, 0, 1e-55]))) + np.zeros(3)
+        if np.isfinite(middle) and np.sign(middle) in -np.sign([left, right]) and middle:
+            raise ProbtreeError("this formula changes its sign too near to 0 to be worked out")
         changes = [change(grid[i], grid[i + 1]) for i in np.flatnonzero(states[1:] != states[:-1])[:200]]
     distinct: list[Real] = list(known)
     for root in changes:

@@ -14,8 +14,9 @@ from probtree.model.expressions import ALWAYS, Is, Step
 from probtree.model.scenario import Fork, Rule, Scenario, Stage
 from probtree.numbers import Number, Style, magnitude, round_half_up
 from probtree.query import parse_number
-from probtree.solve.continuous.masses import Mass
+from probtree.solve.continuous.masses import Mass, log
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common
+from probtree.solve.continuous.standard import HALF, standard
 from probtree.solve.continuous.wording import data_text, region_text, short
 from probtree.spec.laws import require_ordinary
 
@@ -47,8 +48,8 @@ def as_tree(solver: ContinuousSolver, cuts: Sequence[str] = ()) -> Scenario:
         ]
         text = data_text(estimate.data, most=5)
         if not solver.law.is_discrete:
-            width = _window(chances, len(estimate.data))
-            chances = [Mass(chance.log + len(estimate.data) * math.log(width)) for chance in chances]
+            width = _window(solver, chances)
+            chances = [Mass(chance.log + len(estimate.data) * log(width)) for chance in chances]
             text += f"{', each' * (len(estimate.data) > 1)} ± {short(width / 2)}"
         seen = [Fraction(0) if chance.is_zero else Fraction(chance.value) for chance in chances]
         style = _style(seen)
@@ -113,13 +114,17 @@ def round_values(solver: ContinuousSolver, within: Region = EVERYWHERE) -> list[
         cuts = sorted({cut for mark in marks if low < (cut := round_half_up(mark / step) * step) < high})
         if len(cuts) == len(marks):
             break
-    return cuts or [Fraction(belief.quantile(Fraction(1, 2)))]
+    return cuts or [Fraction(belief.quantile(HALF))]
 
 
-def _window(densities: list[Mass], observations: int) -> Fraction:
+def _window(solver: ContinuousSolver, densities: list[Mass]) -> Fraction:
     """A width so small that the chance of falling within it is, closely, the density times the width."""
-    typical = max(density.log for density in densities) / observations
-    return Fraction(10) ** math.floor(-2 - typical / math.log(10))
+    likely = standard(solver.law, solver.posterior.quantile(HALF))
+    widest = -2 - max(density.log for density in densities) / solver.sample.size / math.log(10)
+    spread = likely.quantile(Fraction(3, 4)) - likely.quantile(Fraction(1, 4))
+    if spread > 0:
+        widest = min(widest, math.log10(spread / 50))
+    return Fraction(10) ** math.floor(widest)
 
 
 def _style(values: list[Fraction]) -> Style:

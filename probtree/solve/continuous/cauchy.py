@@ -38,10 +38,9 @@ class CauchySum:
 
     def __call__(self, location: Array, scale: Array) -> Array:
         w = np.asarray(location + 1j * scale)
-        flat, rows = w.ravel(), _BLOCK // (4 * _GROUPS)
-        return np.concatenate(
-            [self._sum(flat[i : i + rows]) for i in range(0, max(1, w.size), rows)]
-        ).reshape(w.shape)
+        distinct, positions = np.unique(w, return_inverse=True)  # tiny steps from an anchor all round to it
+        blocks = np.array_split(distinct, 1 + 4 * _GROUPS * w.size // _BLOCK)
+        return np.concatenate(list(map(self._sum, blocks)))[positions].reshape(w.shape)
 
     def _sum(self, w: Array) -> Array:
         gaps = w[:, None] - self._centres

@@ -16,9 +16,9 @@ from probtree.solve.continuous.arrays import (
     Array,
     Points,
     around,
-    compiled,
     corners,
     crossings,
+    log_size,
     quietly,
     signs,
 )
@@ -80,14 +80,14 @@ class Curve:
         # Measured from the median, a mean is accurate to a small part of the spread, however narrow that is.
         median = self.integral(region).require_precise().quantile(0.5)
         centre = Fraction(value_at(formula, Fraction(median))) if linear(formula) else Fraction(0)
-        formula = minus(formula, constant(centre))
-        function, cuts = compiled(formula), [*self._corners, *self.peaks, *crossings(formula)]
+        formula = minus(formula, constant(centre)) if centre else formula
+        size, cuts = log_size(formula), [*self._corners, *self.peaks, *crossings(formula)]
         whole, parts = self.integral(region).log, {1: 0.0, -1: 0.0}
         pieces = signs(formula)
         if common(region, joined([(low, high) for low, high, sign in pieces if math.isnan(sign)])):
             raise ProbtreeError("this formula has no value for some values that the parameter can take")
         integrals = {
-            sign: Integral(lambda at: self(at) + np.log(np.abs(function(at))), side, cuts)
+            sign: Integral(lambda at: self(at) + size(at), side, cuts)
             for sign in parts
             if (side := common(region, joined([(low, high) for low, high, s in pieces if s == sign])))
         }
@@ -144,7 +144,11 @@ class Curve:
             elif varies(formula) and law.family == "cauchy":
                 values = seen.distinct[0]
                 line = linear(formula)
-                values = values[:: 1 + len(values) // (_MOST_PROBES if line and line[0] else 20)]
+                # Among many thousands of observations, no single one makes a peak that matters.
+                most = (
+                    _MOST_PROBES // (1 if len(values) < 10 * _MOST_PROBES else 10) if line and line[0] else 20
+                )
+                values = values[:: 1 + len(values) // most]
                 if line and line[0]:
                     values = (values - float(line[1])) / float(line[0])
                     probes = np.concatenate([values, (values[1:] + values[:-1]) / 2])

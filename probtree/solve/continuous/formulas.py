@@ -78,9 +78,9 @@ def ratio(formula: Quantity) -> Ratio | None:
     whole = parts[0]
     for part in parts[1:]:
         whole = (_sum if formula.op == "+" else _product)(whole, part)
-        if (
-            max(map(len, whole)) > _HIGHEST_DEGREE + 1
-            or bits(*whole.top, *whole.bottom) > _LONGEST_COEFFICIENT
+        degree = max(map(len, whole)) - 1
+        if degree > _HIGHEST_DEGREE or (
+            degree > 1 and bits(*whole.top, *whole.bottom) > _LONGEST_COEFFICIENT
         ):
             return None
     return whole

@@ -15,6 +15,10 @@ _LEAST_POWER = -300_000  # of ten, for a rounded result
 _FLOAT_POWER = 300
 
 
+class UnderflowError(ProbtreeError):
+    """A number is too small to hold, even as a fraction."""
+
+
 class Mass(NamedTuple):
     """A number that is not negative."""
 
@@ -56,9 +60,10 @@ class Mass(NamedTuple):
         power = self.log / math.log(10)
         if abs(power) < _FLOAT_POWER:
             return math.exp(self.log)
-        if not _LEAST_POWER < power < 0:
-            size = "small" if power < 0 else "large"
-            raise ProbtreeError(f"this is about 10^{power:.3f}, which is too {size} to work with")
+        if power > 0:
+            raise ProbtreeError(f"this is about 10^{power:.3f}, which is too large to work with")
+        if power < _LEAST_POWER:
+            raise UnderflowError(f"this is about 10^{power:.3f}: not 0, but too small to work with")
         whole = math.floor(power)
         return Extended(Fraction(round(10 ** (power - whole + 15)), 10 ** (15 - whole)))
 

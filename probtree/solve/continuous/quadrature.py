@@ -157,7 +157,8 @@ class Integral:
         if noise > 0.1 and abs(fall) < noise:  # so far down that no slope can be told
             return []
         if fall < noise:
-            if fall > before + 1e-6:  # it still rises, but is bending down
+            # It still rises, but is bending down, or has overflowed before its tail began.
+            if fall > before + 1e-6 or abs(u[0]) < 30:
                 raise _imprecise()
             raise DivergenceError("this integral is infinite")
         size = logs[0] - math.log(fall)

@@ -8,8 +8,9 @@ from fractions import Fraction
 from functools import cached_property
 
 from probtree.model.estimate import ONE, ZERO, Law
-from probtree.model.expressions import Compare, Event, all_of
-from probtree.solve.continuous.formulas import constant
+from probtree.model.expressions import Arithmetic, Compare, Event, all_of
+from probtree.query.literals import MINUS_ONE
+from probtree.solve.continuous.formulas import constant, linear
 
 _SIGNED = ("mean", "meanlog", "location", "low", "high", "p")
 
@@ -52,8 +53,9 @@ def defined(law: Law) -> Event:
         tests += [Compare(">=", law.formula("p"), ZERO), Compare("<=", law.formula("p"), ONE)]
     if law.family == "uniform":
         tests.append(Compare("<", law.formula("low"), law.formula("high")))
-    # A formula equals itself only where it has a value: sqrt(x) has none below 0.
-    return all_of([*tests, *(Compare("=", value, value) for value in law.arguments.values())])
+    # A size is above -1 wherever there is a value at all: sqrt(x) has none below 0.
+    formulas = [value for value in law.arguments.values() if not linear(value)]
+    return all_of([*tests, *(Compare(">=", Arithmetic("abs", (value,)), MINUS_ONE) for value in formulas)])
 
 
 def possible(law: Law, sample: Sample) -> Event:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from probtree.errors import ProbtreeError, located
+from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import RELATIONS, Real, calculate
 from probtree.model.estimate import Law
 from probtree.model.expressions import (
@@ -30,11 +30,11 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Scenario
 from probtree.query import Query
-from probtree.solve.answers import Answerer, Interval, Value
+from probtree.solve.answers import Answerer, Interval, Result, Value
 from probtree.solve.continuous.belief import Belief
 from probtree.solve.continuous.conjugate import Update, conjugate, exact_evidence, exact_likelihood
 from probtree.solve.continuous.formulas import constant, linear, minus, value_at
-from probtree.solve.continuous.masses import NOTHING, Mass, rounded
+from probtree.solve.continuous.masses import NOTHING, Mass, UnderflowError, rounded
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common, contains, outside, region_of
 from probtree.solve.continuous.sample import Sample, defined, possible
 from probtree.solve.continuous.standard import HALF, standard
@@ -135,9 +135,13 @@ class ContinuousSolver(Answerer):
         if (exact := exact_evidence(self.update, self.law, self.sample)) is not None:
             evidence = Mass.of(exact)
         else:  # Bayes' rule holds at every value: P(data) = prior × likelihood / posterior
-            middle = float(after.moment(1) or 0)
-            prior, posterior = (float(Belief.of(form).log_density(middle)) for form in (before, after))
-            evidence = Mass(prior + self._likelihood_at(middle).log - posterior)
+            from probtree.solve.continuous.curve import Curve
+
+            middle = after.moment(1) or Fraction(0)
+            prior, posterior = (
+                Curve([(form.law, None)], form.support).at(middle) for form in (before, after)
+            )
+            evidence = Mass(prior.log + self._likelihood_at(middle).log - posterior.log)
         if before is self.prior.closed:
             return evidence
         ((low, high),) = self.prior.region
@@ -274,6 +278,15 @@ class ContinuousSolver(Answerer):
 
     # Arithmetic. A rounded value takes part as a fraction, so that one near 0 or 1 keeps its digits.
 
+    def answer(self, text: str, place: Place | None = None) -> Result:
+        try:
+            return super().answer(text, place)
+        except UnderflowError as error:
+            query = self.parse(text, place)
+            if not isinstance(query.expression, Probability):
+                raise
+            return Result(query, 0.0, error.message)
+
     def evaluate(self, expression: Expression) -> Value:
         if isinstance(expression, Independent):
             return all(_are_equal(*pair) for pair in self.independence_pairs(expression))
@@ -303,6 +316,8 @@ class ContinuousSolver(Answerer):
             chance = self._noted(measure._replace(op="P"))
             if chance != 1:
                 return chance / (1 - chance)
+            if isinstance(self.chance(measure.of, measure.given), float):
+                raise ProbtreeError("these odds are too large to work with")
         if isinstance(measure, BayesFactor) and isinstance(measure.evidence.event, Data):
             hypothesis = measure.hypothesis
             rival = measure.rival or Clause(Not(hypothesis.event), f"not ({hypothesis.text})")
