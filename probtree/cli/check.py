@@ -60,9 +60,9 @@ def command(
     if failures:
         raise ProbtreeError.of(failures)
     if tree:
-        from probtree.cli import mark
+        from probtree.cli.mark import run as mark_tree
 
-        raise click.exceptions.Exit(mark.run(trees[files[0]], tree, output, as_json, strict))
+        raise click.exceptions.Exit(mark_tree(trees[files[0]], tree, output, as_json, strict))
     answerers = [loaded.solver for loaded in trees.values()]
     checked = _checked(answerers, lines, answers, strict)
     if output:

@@ -56,7 +56,9 @@ def check_class(paper: Paper, table: Table) -> Class:
     )
     students = []
     for number, row in enumerate(body, 1):
-        if len(row) > width and "".join(row[width:]).strip():  # its cells may stand under the wrong questions
+        if len(row) > width and re.search(
+            r"\d", "".join(row[width:])
+        ):  # its cells may stand under the wrong questions
             checks = [judge.ruled(row[index].strip(), surplus) for index, judge in judges]
         else:
             checks = [judge.check(row[index].strip()) for index, judge in judges]
@@ -131,7 +133,8 @@ def _rejoined(cells: list[str], separator: str) -> list[str]:
 
 
 def _is_comment(row: list[str]) -> bool:
-    return row[0].startswith("# ") and not "".join(row[1:]).strip()
+    is_name = any(map(str.isalnum, row[0])) and not row[0].startswith("# ")
+    return not is_name and not "".join(row[1:]).strip()
 
 
 def _name_column(header: list[str], others: list[int], first_row: list[str]) -> int | None:
@@ -139,7 +142,8 @@ def _name_column(header: list[str], others: list[int], first_row: list[str]) -> 
     untimed = [
         index
         for index in others
-        if not _TIME_HEADING.search(header[index]) and not _TIME.search(first_row[index])
+        if _NAME_HEADING.search(header[index])
+        or not (_TIME_HEADING.search(header[index]) or _TIME.search(first_row[index]))
     ]
     if 0 in untimed and header[0].casefold() not in ("id", "#", "no", "no.", "") and "@" not in first_row[0]:
         return 0

@@ -48,12 +48,15 @@ _REWRITES = [  # each is tried only on text that holds its first entry
         (",", r"^,(?=\d)", "0,"),
         ("/", r"^(-?)(\d+) (\d{1,2} ?/ ?\d+)(%?)$", r"\1(\2+\3)\4"),
         ("^", r"^([^%*/+^]*\d) ?\* ?10 ?\^ ?\(?([-+]?\d+)\)?( ?%)?$", r"\1e\2\3"),
+        ("against", r"^(.+?)(?: ?: ?| to )(.+) against$", r"\2:\1"),
         ("one ", r"^one (?=in |out of )", "1 "),
     )
 ]
 _CHOOSE = re.compile(r"(?:\bc|binom) ?\((\d{1,9}) ?[,;] ?(\d{1,9})\)|\b(\d{1,9}) ?(?:c|choose) ?(\d{1,9})")
 _RECURRING = re.compile(r"(\d{1,30})[.,](\d{0,100})\((\d{1,100})\)")
 _ELLIPSIS = re.compile(r"(?<=\d)\.{3}(?= ?%?$)")
+_MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])"
+_DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]20\d\d\b|\d\d?[-. ]+{_MONTH}$|{_MONTH}[-. ]+\d")
 _RATIO = re.compile(r"(.+?)( ?: ?| to | in | out of | of )(.+)")
 _LITERAL = re.compile(r"[-+]?(?P<digits>[\d., ]*\d)(?:e(?P<power>[-+]?\d+))? ?(?P<percent>%)?")
 _AMBIGUOUS = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d.,])")
@@ -110,6 +113,8 @@ def read_answer(text: str) -> Answer:
         return answer
     if not any(map(str.isnumeric, tidy)):
         raise ProbtreeError("it holds no number")
+    if _DATE.match(tidy):
+        raise ProbtreeError("it is a date, which a spreadsheet may have made of a fraction")
     if recurring := _RECURRING.fullmatch(tidy):
         whole, fixed, period = recurring.groups()
         repeated = Fraction(int(period), 10 ** len(period) - 1)

@@ -18,7 +18,7 @@ _SIGNS = (
 _MATHS = {
     **{entry[0]: f"\\{entry[1:]} " for entry in f"{_GREEK} {_SIGNS}".split()},
     **{sign: f"\\{sign}" for sign in "%&#$_{}"},
-    **{sign: sign for sign in "+=()/.;!"},
+    **{sign: sign for sign in "+=()[/.;!"},
     # A space after < and ] keeps Markdown from seeing a tag or a link.
     "<": "< ",
     ">": "> ",
@@ -42,8 +42,6 @@ _IN_TEXT = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': "''",
-    "[": "{[}",
-    "]": "{]}",
 }
 _SCRIPTS = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ₀₁₂₃₄₅₆₇₈₉ₙᵢ", "-+0123456789n0123456789ni")
 _SUPER, _SUB = "⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "₀₁₂₃₄₅₆₇₈₉ₙᵢ"
@@ -67,7 +65,8 @@ def prose(text: str) -> str:
 
 def maths(text: str, any_script: bool = False) -> str:
     """For maths mode: signs and numbers as maths, words upright. A browser can set `any_script`."""
-    tokens = _TOKEN.finditer(unicodedata.normalize("NFC", " ".join(text.split())))
+    text = " ".join(text.split()).replace("<=", "≤").replace(">=", "≥").replace("!=", "≠")
+    tokens = _TOKEN.finditer(unicodedata.normalize("NFC", text))
     return re.sub(" +", " ", "".join(_token(token, any_script) for token in tokens))
 
 

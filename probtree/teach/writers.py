@@ -12,6 +12,8 @@ from probtree.teach.working import Equation, Quotient, Side, Working
 
 _TEXT_WIDTH = 100
 _PAGE_WIDTH = 68  # in characters, of an equation on a page or a slide
+_SHORT_RESULT = 12
+_INDENT = r"\quad{}"
 _LONGEST_ALIGNED = 44  # a longer left side stands on a line of its own
 
 
@@ -46,7 +48,9 @@ def as_latex(working: Working) -> str:
         else f"\\begin{{align*}}\n{_aligned(block)}\n\\end{{align*}}"
         for block in _blocks(working)
     ]
-    return "\n".join([f"\\par\\medskip\\noindent\\textbf{{{tex.prose(working.title)}}}", *blocks])
+    return "\n".join(
+        [f"\\par\\medskip\\noindent\\textbf{{{tex.prose(working.title)}}}\\par\\nopagebreak", *blocks]
+    )
 
 
 def _blocks(working: Working) -> Iterator[str | list[Equation]]:
@@ -69,9 +73,11 @@ def _rows(
     """The equation in rows that fit the width. Only the first has the left side."""
     left, *rest = equation.sides
     rows: list[tuple[Side | None, list[Side]]] = [(left, [])]
-    used = width if len(left.text) > indent else indent
-    for side in rest:
-        if used > indent and used + size(side) + 3 > width:
+    used = (width if indent else len(left.text)) if len(left.text) > indent else indent
+    for index, side in enumerate(rest):
+        # A result stays on one row with its decimal.
+        together = rest[index:] if index == len(rest) - 2 and size(rest[-1]) <= _SHORT_RESULT else [side]
+        if used > indent and used + sum(size(each) + 3 for each in together) > width:
             rows.append((None, []))
             used = indent
         rows[-1][1].append(side)
@@ -91,11 +97,13 @@ def _aligned(equations: list[Equation], any_script: bool = False) -> str:
     def size(side: Side) -> int:
         return sum(len(part) if isinstance(part, str) else max(map(len, part)) for part in side.terms)
 
-    width, rows = _left_width(equations), []
+    width, rows = max(len(equation.sides[0].text) for equation in equations), []
+    widest = max((size(side) for equation in equations for side in equation.sides[1:]), default=0)
+    is_flush = width + widest > _PAGE_WIDTH  # too wide to line up on the first relation
     for equation in equations:
-        for left, sides in _rows(equation, width, _PAGE_WIDTH, size):
-            start = written(left) if left else ""
-            row = f"{start} &{' '.join(map(written, sides))}" if sides else f"&{start}"
+        for left, sides in _rows(equation, 0 if is_flush else width, _PAGE_WIDTH, size):
+            start, rest = written(left) if left else "", " ".join(map(written, sides))
+            row = f"&{start or _INDENT} {rest}" if is_flush or not sides else f"{start} &{rest}"
             rows.append(" ".join(row.split()))
     return " \\\\\n".join(rows)
 
