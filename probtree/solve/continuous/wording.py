@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import inf, sqrt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
@@ -38,10 +38,13 @@ def _short(value: Real, digits: int) -> Shown:
 def placed(value: Real, spread: Real, digits: int) -> Shown:
     """A value of the parameter, with more than `digits` where it takes more to tell it from its neighbours."""
     shown = Format("decimal").value(value)
-    if shown.exact or not value or not spread > 0:
-        return shown
-    needed = magnitude(Fraction(value)) - magnitude(Fraction(spread)) + digits
-    return Format("decimal", min(max(needed, digits), 15)).value(value)
+    return shown if shown.exact else Format("decimal", _digits(value, spread, digits)).value(value)
+
+
+def _digits(value: Real, spread: Real, least: int) -> int:
+    if not value or not spread > 0:
+        return least
+    return min(least + max(0, magnitude(Fraction(value)) - magnitude(Fraction(spread))), 15)
 
 
 def region_text(region: Region, name: str) -> str:
@@ -101,16 +104,12 @@ def overview(solver: ContinuousSolver) -> list[str]:
 
 def _summaries(solver: ContinuousSolver, given: str) -> list[str]:
     name, lines = solver.estimate.name, []
-    for query in (
-        f"{op}({name}{', 95%' * (op == 'interval')}{given})"
-        for op in ("E", "SD", "mode", "median", "interval")
-    ):
+    low, high = (solver.posterior if given else solver.prior).interval(Fraction(95, 100))
+    for op in ("E", "SD", "mode", "median"):
         with suppress(ProbtreeError):  # a Cauchy has no mean, and a uniform no mode
-            value = solver.answer(query).value
-            if isinstance(value, tuple):
-                ends = [placed(end, value[1] - value[0], 4) for end in value]
-                sign = "=" if all(end.exact for end in ends) else "≈"
-                lines.append(f"  {query} {sign} {ends[0].text} to {ends[1].text}")
-            elif isinstance(value, Fraction | float):
-                lines.append(f"  {query} {both_ways(value)}")
-    return lines
+            query = solver.parse(f"{op}({name}{given})")
+            value = cast(Real, solver.evaluate(query.expression))
+            lines.append(f"  {query.text} {both_ways(value, digits=_digits(value, high - low, 4))}")
+    first, last = (placed(end, high - low, 4) for end in (low, high))
+    sign = "=" if first.exact and last.exact else "≈"
+    return [*lines, f"  interval({name}, 95%{given}) {sign} {first.text} to {last.text}"]
