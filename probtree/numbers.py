@@ -156,7 +156,9 @@ def _decimal(value: Fraction, digits: int | None, whole: int) -> Shown:
         return Shown("0")
     power = magnitude(value)
     if not -_MOST_ZEROS <= power <= 2 * _MOST_ZEROS:
-        lead = _decimal(value / Fraction(10) ** power, digits, whole=10)
+        lead = _decimal(value / Fraction(10) ** power, digits, whole=0)
+        if abs(Fraction(lead.text)) == 10:  # it was rounded up
+            lead, power = lead._replace(text=lead.text.replace("10", "1")), power + 1
         return Shown(f"{lead.text} × 10{str(power).translate(_SUPERSCRIPTS)}", lead.exact)
     for places in range(max(0, (digits or _LONGEST_DECIMAL) - 1 - power) + 1):
         if 10**places % value.denominator == 0:

@@ -48,12 +48,10 @@ def result_fields(result: Result) -> dict[str, Any]:
 
 
 def _number_fields(value: Real) -> dict[str, Any]:
-    if isinstance(value, float):
-        return {"exact": None, "value": value}
-    power = magnitude(value) if value else 0
-    if abs(power) < 300:
-        return {"exact": exact_text(value), "value": float(value)}
-    return {"exact": exact_text(value), "value": _Numeral(f"{float(value / Fraction(10) ** power)}e{power}")}
+    full = Fraction(value)
+    power = magnitude(full) if full else 0
+    number = float(full) if abs(power) < 300 else _Numeral(f"{float(full / Fraction(10) ** power)}e{power}")
+    return {"exact": None if isinstance(value, float) else exact_text(full), "value": number}
 
 
 def json_text(results: list[dict[str, Any]], ascii_only: bool = False) -> str:

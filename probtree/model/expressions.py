@@ -194,7 +194,7 @@ def nodes(expression: tuple[Any, ...], into_measures: bool = True) -> Iterator[t
 def varies(expression: Expression) -> bool:
     """Whether the value depends on the path or the parameter. That of `P(A)` or `E(X)` does not."""
     return any(
-        isinstance(node, Step | Aggregate | Pattern | InOrder | Data)
+        isinstance(node, Step | Aggregate | Pattern | InOrder | When | Data)
         or (isinstance(node, Variable) and node.role == "parameter")
         for node in nodes(expression, into_measures=False)
     )

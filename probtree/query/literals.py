@@ -14,7 +14,7 @@ from probtree.numbers import Number, Style, common_style
 
 MINUS_SIGNS = "-−–"
 CURRENCY_SIGNS = "$£€¥₹"
-MINUS_ONE = Number(Fraction(-1))
+ONE, MINUS_ONE = Number(Fraction(1)), Number(Fraction(-1))
 
 _MOST_DIGITS = 300_000
 _LITERAL = re.compile(

@@ -29,7 +29,7 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Stage
 from probtree.numbers import Number
-from probtree.query.literals import MINUS_ONE
+from probtree.query.literals import MINUS_ONE, ONE
 from probtree.query.names import tidied
 from probtree.solve.watchers import (
     Constant,
@@ -205,8 +205,8 @@ def _terms(quantity: Quantity, factor: Any) -> Iterable[tuple[Any, Quantity]]:
         others = [part for part in quantity.parts if not isinstance(part, Number)]
         if quantity.op == "+":
             return [term for part in quantity.parts for term in _terms(part, factor)]
-        if quantity.op == "*" and len(others) == 1:
-            return _terms(others[0], _plain(operate("*", [factor, *numbers])))
+        if quantity.op == "*" and len(others) <= 1:
+            return _terms(others[0] if others else ONE, _plain(operate("*", [factor, *numbers])))
         if quantity.op == "/" and others == [quantity.parts[0]] and numbers[0]:
             return _terms(others[0], _plain(factor / numbers[0]))
     return [(factor, quantity)]

@@ -1,18 +1,21 @@
-"""The solver's limits, which keep its memory under 1 GB."""
+"""The solver's limits, each for one stage. They keep its memory under 1 GB."""
 
 from probtree.errors import ProbtreeError
 
-MAX_STATES = 200_000  # at one step
-MAX_DISTINCT_STATES = 600_000  # in one stage
-MAX_VISITS = 30_000_000  # states summed over the steps of one stage
+MAX_STATES = 120_000  # at one step
+MAX_CELLS = (
+    4_000_000  # states, each counted once for every part of the query and of the scenario's conditions
+)
+MAX_BRANCHINGS = 1_200_000  # branches out of distinct states
+MAX_VISITS = 30_000_000  # states summed over the steps
 MAX_LOOP_STATES = 30_000
 MAX_BITS = 2_000_000_000  # of all the exact numerators at one step
 
 
 def too_many_states(stage: str) -> ProbtreeError:
     return ProbtreeError(
-        f"this needs more solver states in {stage} than the limit "
-        f"({MAX_STATES:,} at a step, {MAX_VISITS:,} over all steps, {MAX_BITS // 8 // 10**6} MB of digits)",
+        f"in {stage}, this needs more solver states than the limit ({MAX_STATES:,} at a step; fewer if "
+        "they are large, have many branches or last for many steps)",
         hint="ask about fewer steps at once, compare a count or a sum with a number, or lower 'repeat'",
     )
 

@@ -11,7 +11,7 @@ from probtree.model.expressions import NONE
 from probtree.model.scenario import Fork, Stage
 from probtree.solve.compiler import Compiler
 from probtree.solve.probe import Mass
-from probtree.solve.watchers import END, Watcher, step_all
+from probtree.solve.watchers import END, Signal, Watcher, step_all
 
 
 class Memory(NamedTuple):
@@ -50,6 +50,13 @@ class Machine:
         )
         return [(tuple(mass.weights.values()), mass.denominator) for mass in masses]
 
+    @cached_property
+    def most_steps(self) -> int | None:
+        """Urns that keep their draws bound a loop: it ends, or they run out."""
+        counts = [sum(fork.counts or ()) for fork in self.forks if fork]
+        is_bounded = self.keeps_draws and all(isinstance(count, int) and count for count in counts)
+        return self.stage.most_steps or (sum(counts) + 1 if is_bounded else None)
+
     def enter(self, memory: Memory) -> Position:
         def states(watchers: list[Watcher]) -> tuple[Any, ...]:
             return tuple([memory.states[self._slots[w]] if w in self._slots else w.start for w in watchers])
@@ -85,7 +92,7 @@ class Machine:
             left = (*left[:rule], counts, *left[rule + 1 :])
         return Position(own, self.remember(position.memory, rule, outcome), left)
 
-    def remember(self, memory: Memory, rule: int, outcome: str, times: int = 1) -> Memory:
+    def remember(self, memory: Memory, rule: int, outcome: Signal, times: int = 1) -> Memory:
         if not self.later and rule not in self.twins:
             return memory
         states = step_all(self.later, memory.states, self.index, outcome, times)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from probtree.model.expressions import Aggregate, Arithmetic, Quantity, When, nodes
 from probtree.numbers import Number
+from probtree.query.literals import ONE
 
 _HIGHEST_DEGREE = 4
 _MOST_TERMS = 40
-_ONE = Number(Fraction(1))
 
 # For each product of counts and sums, what it is multiplied by.
 Polynomial = dict[tuple[Aggregate, ...], Quantity]
@@ -25,7 +23,7 @@ def _expanded(quantity: Quantity) -> Polynomial | None:
     if not any(isinstance(node, Aggregate) for node in nodes(quantity)):
         return {(): quantity}
     if isinstance(quantity, Aggregate) and quantity.op in ("count", "sum"):
-        return {(quantity,): _ONE}
+        return {(quantity,): ONE}
     if isinstance(quantity, When):
         return {factors: When(quantity.event, rest) for factors, rest in polynomial(quantity.amount).items()}
     if not isinstance(quantity, Arithmetic):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import Any, Literal, NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.solve.limits import MAX_DISTINCT_STATES, too_many_states
+from probtree.solve import limits
 from probtree.solve.machine import Machine, Memory, Position
 from probtree.solve.probe import Probe, ProbeState, add_to
 from probtree.solve.watchers import END
@@ -47,7 +47,12 @@ class Moves:
         self.states: list[Inside | Exit] = []
         self.exits: set[int] = set()
         self.rules_used: set[int] = set()
+        self.branchings = 0
         self._stop_early = stop_early
+        self._size = sum(
+            watcher.size for watcher in (probe.target, probe.evidence, *machine.own, *machine.later)
+        )
+        self._most_states = limits.MAX_CELLS // self._size
         self._numbers: dict[Any, int] = {}
         self._moves: dict[int, Move] = {}
         self._classes: dict[int, list[list[int]]] = {}
@@ -57,12 +62,31 @@ class Moves:
             state = Exit(None, state.seen)
         number = self._numbers.setdefault(state, len(self.states))
         if number == len(self.states):
-            if number > MAX_DISTINCT_STATES:
-                raise too_many_states(self.machine.stage.name)
+            if number > self._most_states:
+                raise limits.too_many_states(self.machine.stage.name)
             self.states.append(state)
             if isinstance(state, Exit):
                 self.exits.add(number)
         return number
+
+    def require_room(self, states: int, bits: int, branchings: int = 0) -> None:
+        """For this many states at one step, whose weights have this many bits, after this many more branches."""
+        if (
+            states > limits.MAX_STATES
+            or states * bits > limits.MAX_BITS
+            or self.branchings + branchings > limits.MAX_BRANCHINGS
+        ):
+            raise limits.too_many_states(self.machine.stage.name)
+
+    def out_of(self, layer: Collection[int]) -> list[Move]:
+        """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
+        if new := [number for number in layer if number not in self._moves]:
+            self.require_room(0, 0, len(new) * len(self[new[0]].targets))
+            before = len(self.states)
+            for number in new:
+                self[number]
+                self.require_room(len(self.states) - before, 0)
+        return [self._moves[number] for number in layer]
 
     def enter(self, position: Position, seen: ProbeState) -> int:
         """Colours of an urn that nothing tells apart are poured together, which saves most of its states."""
@@ -129,6 +153,7 @@ class Moves:
         if self.reach == "possible":
             machine.require_drawable(position, rule)
         branches, total = self.branches(position, rule)
+        self.branchings += len(branches)
         targets: dict[int, int] = {}
         for branch, weight in branches:
             reached = machine.after(position, rule, branch)

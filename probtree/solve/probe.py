@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import is_formula
-from probtree.solve.watchers import Failure, Settled, Table, Watcher
+from probtree.solve.watchers import Failure, Settled, Signal, Table, Watcher
 
 ProbeState = tuple[
     Any, Any, int
@@ -59,7 +59,7 @@ class Probe:
     def __init__(self, target: Watcher, evidence: Watcher, factors: Sequence[tuple[int, Table]] = ()) -> None:
         self.target, self.evidence = target, evidence
         wholes = [(stage, Mass.of(dict(table))) for stage, table in factors]
-        self._factors = [(stage, whole.weights) for stage, whole in wholes]
+        self._factors: list[tuple[int, dict[Any, int]]] = [(stage, whole.weights) for stage, whole in wholes]
         self._scale = prod(whole.denominator for _, whole in wholes)
         # The two change independently, so each meets the same few steps many times.
         self._target_after, self._evidence_after = (lru_cache(1024)(w.after) for w in (target, evidence))
@@ -67,7 +67,7 @@ class Probe:
         self.start: ProbeState = (evidence.start, target.start, (1 << len(factors)) - 1)
 
     def after(
-        self, state: ProbeState, stage: int, outcome: str, times: int = 1
+        self, state: ProbeState, stage: int, outcome: Signal, times: int = 1
     ) -> list[tuple[ProbeState, int]]:
         """The following states, each with a multiplier. A path that the evidence rules out has none."""
         evidence = self._evidence_after(state[0], stage, outcome, times)

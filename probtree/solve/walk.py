@@ -53,12 +53,12 @@ class Walk:
 
 def _through_stage(moves: Moves, mass: Mass, steps_taken: int) -> Mass:
     """From the states in which paths enter the stage to those in which they leave it."""
-    stage = moves.machine.stage
-    if stage.most_steps is None:
+    most_steps = moves.machine.most_steps
+    if most_steps is None:
         from probtree.solve.loops import through_loop
 
         return through_loop(moves, mass)
-    steps = stage.most_steps - steps_taken
+    steps = most_steps - steps_taken
     if steps > _FEW_STEPS or (moves.machine.keeps_draws and steps > 3):
         from probtree.solve import shortcuts
 
@@ -86,7 +86,7 @@ def _step_by_step(moves: Moves, mass: Mass, steps: int) -> Mass:
     while layer and len(scales) < steps:
         visits += len(layer)
         _refuse_excess(moves, len(layer), len(left), visits, steps - len(scales) - 1, bits)
-        out = [moves[number] for number in layer]
+        out = moves.out_of(layer)
         scale = lcm(*{move.total for move in out})
         following: dict[int, int] = defaultdict(int)
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
@@ -95,10 +95,8 @@ def _step_by_step(moves: Moves, mass: Mass, steps: int) -> Mass:
             for target, share in targets:
                 following[target] += weight * share
         if scale > 1 and (common := _common_factor(scale, following)) > 1:
-            following, scale = (
-                {number: weight // common for number, weight in following.items()},
-                scale // common,
-            )
+            following = {number: weight // common for number, weight in following.items()}
+            scale //= common
         scales.append(scale)
         bits += scale.bit_length() - 1
         for number in exits.intersection(following):
@@ -131,9 +129,6 @@ def _refuse_excess(moves: Moves, size: int, exits: int, visits: int, steps_left:
     to_come = size * steps_left if machine.stage.until is None else 0
     # An urn that keeps its draws never returns to a state.
     is_ever_new = machine.keeps_draws and moves.reach == "possible"
-    if (
-        size + exits > limits.MAX_STATES
-        or visits + to_come > (limits.MAX_DISTINCT_STATES if is_ever_new else limits.MAX_VISITS)
-        or (size + exits) * bits > limits.MAX_BITS
-    ):
+    if visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
         raise limits.too_many_states(machine.stage.name)
+    moves.require_room(size + exits, bits)

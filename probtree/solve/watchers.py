@@ -24,6 +24,13 @@ class Settled(NamedTuple):
     mark: object = ...  # keeps it unequal to any plain tuple
 
 
+class OnlyLeft(frozenset[str]):
+    """In place of an outcome: the stage's remaining steps can have only these outcomes."""
+
+
+Signal = str | OnlyLeft
+
+
 class Failure(NamedTuple):
     """In place of a value. It is an error only if a path that counts ends with it."""
 
@@ -39,9 +46,10 @@ class Watcher:
         self.tables = tables
         self.parts = parts
         self.stages: frozenset[int] = frozenset(tables).union(*(part.stages for part in parts))
+        self.size: int = 1 + sum(part.size for part in parts)  # how much a state holds
         self._final_stage = max(self.stages, default=None)
 
-    def after(self, state: Any, stage: int, outcome: str, times: int = 1) -> Any:
+    def after(self, state: Any, stage: int, outcome: Signal, times: int = 1) -> Any:
         """The state after a step. `times` repeats it, which needs the order of steps not to matter."""
         if type(state) is Settled or stage not in self.stages:
             return state
@@ -64,7 +72,7 @@ class Watcher:
         """How many of the stage's first steps matter by their order."""
         return max((part.ordered_steps(stage) for part in self.parts if stage in part.stages), default=0)
 
-    def _step(self, state: Any, stage: int, outcome: str, times: int) -> Any:
+    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Any:
         raise NotImplementedError
 
     def _value(self, state: Any) -> Any:
@@ -87,8 +95,8 @@ class Nth(Watcher):
     def ordered_steps(self, stage: int) -> float:
         return int(self.start)
 
-    def _step(self, state: int, stage: int, outcome: str, times: int) -> Any:
-        return state - 1 if state > 1 else Settled(self.tables[stage].get(outcome, self._missing))
+    def _step(self, state: int, stage: int, outcome: Signal, times: int) -> Any:
+        return state - 1 if state > 1 else Settled(self.tables[stage].get(str(outcome), self._missing))
 
     def _value(self, state: int) -> Any:
         return self._missing
@@ -111,10 +119,10 @@ class Scan(Watcher):
     def ordered_steps(self, stage: int) -> float:
         return inf if self._is_ordered else 0
 
-    def _step(self, state: Any, stage: int, outcome: str, times: int) -> Any:
-        return (
-            state if outcome is END or outcome == NONE else self._fold(state, self.tables[stage].get(outcome))
-        )
+    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Any:
+        if not isinstance(outcome, str) or outcome is END or outcome == NONE:
+            return state
+        return self._fold(state, self.tables[stage].get(outcome))
 
     def _value(self, state: Any) -> Any:
         return self._finish(state)
@@ -130,7 +138,7 @@ class Formula(Watcher):
         self._function, self._decisive = function, decisive
         self.start = self._merged(tuple(part.start for part in parts))
 
-    def _step(self, state: tuple[Any, ...], stage: int, outcome: str, times: int) -> Any:
+    def _step(self, state: tuple[Any, ...], stage: int, outcome: Signal, times: int) -> Any:
         return self._merged(step_all(self.parts, state, stage, outcome, times))
 
     def _merged(self, states: tuple[Any, ...]) -> Any:
@@ -162,10 +170,13 @@ class Total(Watcher):
         self._combine, self._modulus = combine, modulus
         self.start = self._absorbed(initial, tuple(part.start for part in parts))
 
-    def _step(self, state: tuple[Any, ...], stage: int, outcome: str, times: int) -> Any:
+    def _step(self, state: tuple[Any, ...], stage: int, outcome: Signal, times: int) -> Any:
         total = state[0]
-        if stage in self.tables:
-            total += self.tables[stage].get(outcome, 0) * times
+        if table := self.tables.get(stage):
+            if isinstance(outcome, str):
+                total += table.get(outcome, 0) * times
+            elif not self.parts and stage == self._final_stage and not any(map(table.get, outcome)):
+                return Settled(self._value(state))
         if self._modulus:
             total %= self._modulus
         if not self.parts:
@@ -212,7 +223,7 @@ class Threshold(Watcher):
             self._directions[stage] = directions
         self.start = self._judged(total.start, directions)
 
-    def _step(self, state: Any, stage: int, outcome: str, times: int) -> Any:
+    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Any:
         return self._judged(self._total.after(state, stage, outcome, times), self._directions[stage])
 
     def _judged(self, state: Any, directions: list[int]) -> Any:
@@ -232,7 +243,7 @@ class Threshold(Watcher):
 
 
 def step_all(
-    watchers: Iterable[Watcher], states: Iterable[Any], stage: int, outcome: str, times: int = 1
+    watchers: Iterable[Watcher], states: Iterable[Any], stage: int, outcome: Signal, times: int = 1
 ) -> Any:
     return tuple([w.after(state, stage, outcome, times) for w, state in zip(watchers, states, strict=True)])
 

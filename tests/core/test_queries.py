@@ -131,6 +131,10 @@ def test_value(tree, query, expected):
     assert isinstance(value, F | bool | dict)
 
 
+def test_a_payoff_that_never_varies():
+    assert probtree.loads("tree: [a, b]\npayoff: {always: -2}").ask("E(payoff)") == -2
+
+
 def test_an_irrational_value_is_a_float():
     assert DICE.ask("SD(Red)") == pytest.approx(sqrt(35 / 12), rel=1e-15)
 

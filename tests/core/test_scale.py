@@ -1,7 +1,7 @@
 """Large scenarios against closed forms, and the refusals past the limits."""
 
 from fractions import Fraction as F
-from math import comb
+from math import comb, factorial
 
 import pytest
 
@@ -63,6 +63,16 @@ def test_sums_of_dice():
     assert tree.ask("Var(sum(S))") == 60 * F(35, 12)
 
 
+def test_many_counts_at_once():
+    query = ", ".join(f"count({face}) = 10" for face in range(1, 6))
+    assert repeated("branches: 1..6", 60).prob(query) == F(factorial(60), factorial(10) ** 6 * 6**60)
+
+
+def test_drawing_until_the_fourth_of_a_colour():
+    tree = probtree.loads("stages: [{name: S, urn: {a: 9, b: 90}, replace: false, until: count(a) = 4}]")
+    assert tree.ask("E(count(S))") == 40
+
+
 def test_a_hand_of_cards():
     tree = repeated("urn: {" + ", ".join(f"{rank}: 4" for rank in range(1, 14)) + "}", 13, ", replace: false")
     assert tree.prob("count(1) = 4") == F(comb(48, 9), comb(52, 13))
@@ -109,7 +119,12 @@ def test_a_thousand_stages():
 
 
 @pytest.mark.parametrize(
-    ("times", "query"), [(100_000, "P(sum(S) = 350000)"), (100_000, "P(count(1))"), (40, "P(S)")]
+    ("times", "query"),
+    [
+        (100_000, "P(sum(S) = 350000)"),
+        (100_000, "P(count(1))"),
+        (60, "P(" + " and ".join(f"S[{n}] = S[{n + 30}]" for n in range(1, 31)) + ")"),
+    ],
 )
 def test_too_many_states_are_refused_with_a_way_round(times, query):
     with pytest.raises(probtree.ProbtreeError, match=r"solver states(.|\n)*hint"):
