@@ -12,7 +12,7 @@ from probtree.model.expressions import Clause, Expression, Probability, Summary
 from probtree.numbers import magnitude, round_half_up
 from probtree.solve import Solver
 from probtree.teach.events import both, hypotheses, in_tree_order, observations, opposite
-from probtree.teach.paths import groups_of
+from probtree.teach.paths import Group, groupings
 from probtree.teach.slip import computable
 from probtree.teach.slips import inner_probability
 from probtree.teach.values import small_distribution
@@ -52,7 +52,9 @@ def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
     (_, of, given), outer = found
     given = both(solver.condition, given) if solver.condition else given
     solver = Solver(solver.scenario, check=False) if solver.condition else solver
-    sources: list[Callable[[], Iterable[Rounded]]] = [partial(_paths, solver, of, given)]
+    sources: list[Callable[[], Iterable[Rounded]]] = [
+        partial(_paths, groups, given) for groups in groupings(solver, of, given)
+    ]
     if given:
         sources += [partial(_quotient, solver, of, given), partial(_updates, solver, of, given)]
     if not isinstance(expression, Probability) or expression.op == "odds":
@@ -71,9 +73,7 @@ def _each(what: str, result: Callable[[Rounding], Fraction]) -> list[Rounded]:
     return computable(partial(rounded, rounding) for rounding in _ROUNDINGS)
 
 
-def _paths(solver: Solver, of: Clause, given: Clause | None) -> Iterator[Rounded]:
-    groups = (groups_of(solver, given.event, of.event) if given else groups_of(solver, of.event)) or []
-
+def _paths(groups: list[Group], given: Clause | None) -> Iterator[Rounded]:
     def result(joint: Callable[[int, Fraction, Rounding], Fraction], rounded: Rounding) -> Fraction:
         totals = [(joint(group.size, group.joint, rounded), group.holds) for group in groups]
         top = sum((total for total, holds in totals if holds), Fraction(0))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
@@ -38,8 +40,7 @@ def p_of(of: Clause, given: Clause | None = None) -> str:
 def outcome_clause(names: Names, step: Step, outcomes: tuple[str, ...]) -> Clause:
     """`D`, `Hat = Slytherin`, `Die ≠ 6`: as short as a query could have it."""
     stage, name = names.stages[step.stage], names.scenario.step_name(step)
-    event: Event = Is(step, frozenset(outcomes))
-    others = [outcome for outcome in stage.outcomes if outcome not in outcomes]
+    event, others = Is(step, frozenset(outcomes)), _others(names, step, outcomes)
     if outcomes == (NONE,):
         return Clause(Not(Is(step, frozenset(stage.outcomes))), f"{name} = {NONE}")
     if len(outcomes) > 1:
@@ -68,7 +69,7 @@ def route_text(names: Names, route: Route) -> str:
 
 def pool_text(names: Names, branch: Branch) -> str:
     outcomes = branch.outcomes
-    others = [outcome for outcome in names.stages[branch.step.stage].outcomes if outcome not in outcomes]
+    others = _others(names, branch.step, outcomes)
     if len(outcomes) > 1 and len(others) < 2:
         return f"not {others[0]}" if others else "any"
     return outcomes[0] if len(outcomes) == 1 else "other" if len(outcomes) > 3 else " or ".join(outcomes)
@@ -78,9 +79,7 @@ def opposite(solver: Solver, clause: Clause) -> Clause:
     """The complement, under its own name where it has one: ¬M for M."""
     event = clause.event
     if isinstance(event, Is) and event.step.stage != LAST:
-        others = tuple(
-            o for o in solver.scenario.stages[event.step.stage].outcomes if o not in event.outcomes
-        )
+        others = _others(solver.names, event.step, event.outcomes)
         named = outcome_clause(solver.names, event.step, others) if others else None
         if named and solver.probability(all_of([Not(event), Not(named.event)])) == 0:
             return named
@@ -125,6 +124,11 @@ def in_tree_order(clauses: list[Clause]) -> list[Clause]:
 def comes_before(first: Clause, second: Clause) -> bool:
     """Whether all that the first event reads has happened before the second reads anything."""
     return horizon_of(first.event) < start_of(second.event)
+
+
+def _others(names: Names, step: Step, outcomes: Iterable[str]) -> tuple[str, ...]:
+    chosen = frozenset(outcomes)
+    return tuple(outcome for outcome in names.stages[step.stage].outcomes if outcome not in chosen)
 
 
 def _single_steps(solver: Solver, event: Event) -> list[Clause]:

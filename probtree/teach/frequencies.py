@@ -22,7 +22,11 @@ def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
     is_bayes = given is not None and comes_before(of, given) and 0 < chance(of) < 1
     within = ""
     if given and comes_before(given, of):
-        shares, within, given = [chance(of, given)], f" with {_labelled(board, board.short(given))}", None
+        shares, within, given = (
+            [chance(of, given)],
+            f" that {_verb(board, given)} {_labelled(board, board.short(given))}",
+            None,
+        )
     elif given is None:
         parts = [chance_of(route) for route, _ in all_routes(groups_of(board.solver, of.event), _MOST_ADDED)]
         shares = [chance(of), *parts]
@@ -40,29 +44,32 @@ def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
         shown = Format().headcount(share * population)
         return shown.text if shown.exact else f"{word}{shown.text}"
 
-    def have(share: Fraction) -> str:
-        return f"{count(share)} {'has' if count(share, '') == '1' else 'have'}"
+    def tell(share: Fraction, clause: Clause, labelled: bool = False) -> str:
+        """`99 are D`, `1 has count(red) = 2`."""
+        verb = _verb(board, clause, count(share, "") == "1")
+        return f"{count(share)} {verb} {_labelled(board, clause) if labelled else clause.text}"
 
     unit = _unit(board.solver.scenario)
     of, given = board.short(of), given and board.short(given)
-    start, event = f"In natural frequencies: of {population:,} {unit}{within},", _labelled(board, of)
+    start = f"In natural frequencies: of {population:,} {unit}{within},"
     if given is None:
         addition = f"{' + '.join(count(part, '') for part in shares[1:])} {'=' if is_whole else '≈'} "
-        board.say(f"{start} {addition if len(shares) > 2 else ''}{have(shares[0])} {event}.")
+        board.say(f"{start} {addition if len(shares) > 2 else ''}{tell(shares[0], of, True)}.")
         return
     joint, evidence = shares[:2]
-    verb = have(joint).split()[-1]
     if is_bayes:
-        board.say(f"{start} {have(shares[2])} {event}.")
-        board.say(
-            f"Of these, {have(joint)} {_labelled(board, given)}. "
-            f"Of the other {count(1 - shares[2], '')}, {have(evidence - joint)} {given.text}."
-        )
+        board.say(f"{start} {tell(shares[2], of, True)}.")
+        others = f"Of the other {count(1 - shares[2], '')}, {tell(evidence - joint, given)}."
+        board.say(f"Of these, {tell(joint, given, True)}. {others}")
     else:
-        board.say(f"{start} {have(evidence)} {_labelled(board, given)}.")
-    board.say(
-        f"So {count(joint)} of the {count(evidence, '')} {unit} with {given.text} {verb} {of.text if is_bayes else event}."
-    )
+        board.say(f"{start} {tell(evidence, given, True)}.")
+    share = f"{count(joint)} of the {count(evidence, '')} {unit} that {_verb(board, given)} {given.text}"
+    board.say(f"So {share} {_verb(board, of, count(joint, '') == '1')} {of.text}.")
+
+
+def _verb(board: Board, clause: Clause, is_singular: bool = False) -> str:
+    """A case is a bare outcome, and has any other event."""
+    return (("are", "is") if board.names.find_outcomes(clause.text) else ("have", "has"))[is_singular]
 
 
 def _labelled(board: Board, clause: Clause) -> str:

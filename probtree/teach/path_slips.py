@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import cached_property, partial
 from math import prod
@@ -20,12 +20,12 @@ from probtree.teach.paths import (
     Route,
     all_routes,
     chance_of,
-    groups_of,
+    groupings,
     horizon_of,
     start_of,
     steps_in,
 )
-from probtree.teach.slip import Slip, computable
+from probtree.teach.slip import Slip, Source, computable
 
 _MOST_FORKS = 16  # that are swapped in turn, each at the cost of solving again
 _MOST_STEPS = 200  # of a scenario that is solved again with many changes
@@ -41,30 +41,29 @@ _MULTIPLIED = (
 )
 
 
-class PathSlips:
+def path_sources(solver: Solver, of: Clause, given: Clause | None) -> list[Source]:
+    given = both(solver.condition, given) if solver.condition else given
+    first, *others = (_PathSlips(solver, of, given, groups) for groups in groupings(solver, of, given))
+    return [*first.of_the_tree(), *(source for slips in (first, *others) for source in slips.of_its_paths())]
+
+
+class _PathSlips:
     """For P(of | given). Its `groups` are the evidence's paths, or with no evidence the event's."""
 
-    def __init__(self, solver: Solver, of: Clause, given: Clause | None) -> None:
-        self.solver, self.of = solver, of
-        self.given = both(solver.condition, given) if solver.condition else given
+    def __init__(self, solver: Solver, of: Clause, given: Clause | None, groups: list[Group]) -> None:
+        self.solver, self.of, self.given, self.groups = solver, of, given, groups
 
-    def sources(self) -> list[Callable[[], Iterator[Slip]]]:
+    def of_the_tree(self) -> list[Source]:
         return [
             self._equal_first_fork,
             self._swapped_forks,
-            self._swapped_branches,
-            self._added,
             self._added_events,
-            self._one_order,
             self._no_coefficient,
             self._multiplied_events,
-            self._multiplied_paths,
         ]
 
-    @cached_property
-    def groups(self) -> list[Group]:
-        events = (self.given.event, self.of.event) if self.given else (self.of.event,)
-        return groups_of(self.solver, *events) or []
+    def of_its_paths(self) -> list[Source]:
+        return [self._swapped_branches, self._added, self._one_order, self._multiplied_paths]
 
     @cached_property
     def _holding(self) -> list[Group]:

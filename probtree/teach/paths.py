@@ -14,6 +14,7 @@ from probtree.model.expressions import (
     LAST,
     NONE,
     Aggregate,
+    Clause,
     Event,
     InOrder,
     Pattern,
@@ -73,7 +74,9 @@ class Tip(NamedTuple):
 class Paths:
     """The possible paths on which the evidence holds, each as far as it matters, marked by the hypothesis."""
 
-    def __init__(self, solver: Solver, evidence: Event, hypothesis: Event = ALWAYS) -> None:
+    def __init__(
+        self, solver: Solver, evidence: Event, hypothesis: Event = ALWAYS, pooled: bool = True
+    ) -> None:
         self.scenario = scenario = solver.scenario
         self.probe = solver.probe(hypothesis, evidence)
         self.horizon = max(horizon_of(evidence), horizon_of(hypothesis))
@@ -85,8 +88,9 @@ class Paths:
         if scenario.drawn:
             self.process = DrawnProcess(scenario)
         else:
-            self._pools = _pools(scenario, self.probe)
-            self.process = StagedProcess(_pooled(scenario, self._pools), Compiler(scenario.stages))
+            self._pools = _pools(scenario, self.probe) if pooled else []
+            shown = _pooled(scenario, self._pools) if pooled else scenario
+            self.process = StagedProcess(shown, Compiler(scenario.stages))
         # Watchers read steps in the order in which they happen, so other trees are judged at their leaves.
         self._is_in_order = is_in_order(scenario)
 
@@ -166,11 +170,22 @@ class Paths:
         return True in weights if weights else None
 
 
-def groups_of(solver: Solver, evidence: Event, hypothesis: Event = ALWAYS) -> list[Group] | None:
+def groups_of(
+    solver: Solver, evidence: Event, hypothesis: Event = ALWAYS, pooled: bool = True
+) -> list[Group] | None:
     try:
-        return Paths(solver, evidence, hypothesis).groups()
+        return Paths(solver, evidence, hypothesis, pooled).groups()
     except ProbtreeError:
         return None
+
+
+def groupings(solver: Solver, of: Clause, given: Clause | None) -> list[list[Group]]:
+    """The paths behind P(of | given) as a student may have them: pooled, and if that differs, as drawn."""
+    events = (given.event, of.event) if given else (of.event, ALWAYS)
+    groups = groups_of(solver, *events) or []
+    if any(len(branch.outcomes) > 1 for group in groups for branch in group.routes[0]):
+        return [groups, groups_of(solver, *events, pooled=False) or []]
+    return [groups]
 
 
 def all_routes(groups: list[Group] | None, most: int = MOST_ROUTES) -> list[tuple[Route, bool]]:

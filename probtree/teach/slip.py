@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar, get_args
 
@@ -36,6 +36,9 @@ class Slip(NamedTuple):
     value: Real
     what: str
     advice: str
+
+
+Source = Callable[[], Iterator[Slip]]
 
 
 def computable(sources: Iterable[Callable[[], Iterable[_Item]]]) -> list[_Item]:

@@ -20,13 +20,13 @@ from probtree.model.expressions import (
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 from probtree.teach.events import both, hypotheses, p_of
-from probtree.teach.path_slips import PathSlips, wrong_draws
-from probtree.teach.slip import SLIP_NAMES, Slip, SlipName, computable
+from probtree.teach.path_slips import path_sources, wrong_draws
+from probtree.teach.slip import SLIP_NAMES, Slip, SlipName, Source, computable
 
 
 def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
     """In the order of their names. A slip that cannot be computed is not offered."""
-    sources: list[Callable[[], Iterator[Slip]]] = []
+    sources: list[Source] = []
     if 0 < value <= 1:
         sources.append(partial(_percent, value))
     if isinstance(expression, Probability) and expression.op == "P":
@@ -64,13 +64,13 @@ class _ForProbability:
         self.of, self.given = query.of, query.given
         self.rival = Clause(Not(query.of.event), f"not ({query.of.text})")
 
-    def sources(self) -> list[Callable[[], Iterator[Slip]]]:
-        sources: list[Callable[[], Iterator[Slip]]] = [self._complement, self._odds]
+    def sources(self) -> list[Source]:
+        sources: list[Source] = [self._complement, self._odds]
         if given := self.given:
             sources += [partial(self._other, *entry) for entry in self._other_probabilities(given)]
             sources += [partial(self._likelihoods, given), partial(self._equal_outcomes, given)]
         if isinstance(self.answerer, Solver):
-            sources += PathSlips(self.answerer, self.of, self.given).sources()
+            sources += path_sources(self.answerer, self.of, self.given)
         return sources
 
     def _other_probabilities(self, given: Clause) -> list[tuple[SlipName, Clause, Clause | None, str]]:

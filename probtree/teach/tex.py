@@ -22,8 +22,7 @@ _MATHS = {
     # A space after < and ] keeps Markdown from seeing a tag or a link.
     "<": "< ",
     ">": "> ",
-    "[": "{[}",
-    "]": "{]} ",
+    "]": "] ",
     "^": r"\hat{~}",
     "−": "-",
     "-": "-",

@@ -113,6 +113,13 @@ def test_the_order_of_judging():
     assert ruling(coin(0.509).check("P(A)", "0.49")) == ("wrong", "complement")
 
 
+def test_like_paths_may_have_been_rounded_one_by_one():
+    given = {"a": {"D": 0.9, "N": "rest"}, "otherwise": {"D": 0.07, "N": "rest"}}
+    tree = stages({"name": "X", "branches": {"a": 0.3, "b": 0.35, "c": 0.35}}, {"name": "Y", "given": given})
+    # The joints 0.0245 and 0.0245 become 0.02 each, where their sum would become 0.05.
+    assert ruling(tree.check("P(a | D)", "0.27 / 0.31")) == ("close", "rounded-early")
+
+
 def test_a_conditioned_tree_has_the_slips_of_its_own_numbers():
     tree = load("two-diagnoses").given("Sprout = D")
     assert ruling(tree.check("P(M | Longbottom = D)", "11/233")) == ("wrong", "prior")

@@ -76,7 +76,7 @@ def assert_true_throughout(tree, query):
         ("mutation", "P(M | D)", "P(M, D) = P(M) × P(D | M) = 0.001 × 0.99 = 0.00099"),
         ("mutation", "P(M | D)", "P(D) = 0.00099 + 0.01998 = 0.02097"),
         ("mutation", "P(M | D)", "= 0.001 × 0.99 / 0.02097 = 0.00099 / 0.02097 = 11/233 ≈ 0.04721"),
-        ("mutation", "P(M | D)", "99 of the 2,097 plants with D have M"),
+        ("mutation", "P(M | D)", "99 of the 2,097 plants that are D are M"),
         ("mutation", "BF(M | D)", "odds(M | D) = 1/999 × 49.5 = 11/222"),
         ("rain", "P(B)", "0.6 × 2/3 = 0.4"),
         ("two-diagnoses", "P(M | all(D))", "(11/233 × 0.99) / (11/233 × 0.99 + 222/233 × 0.02) = 363/511"),
