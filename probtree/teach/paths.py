@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import inf, lcm, prod
 from typing import Any, NamedTuple, TypeAlias
 
@@ -170,6 +170,7 @@ class Paths:
         return True in weights if weights else None
 
 
+@lru_cache(maxsize=16)  # slips and early roundings ask for the same paths
 def groups_of(
     solver: Solver, evidence: Event, hypothesis: Event = ALWAYS, pooled: bool = True
 ) -> list[Group] | None:
