@@ -1,7 +1,5 @@
 """Diagnostics as data, and the one exception that carries them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -17,7 +15,7 @@ class Place(NamedTuple):
     column: int
     source: str = ""  # the text of that line
 
-    def shifted(self, columns: int) -> Place:
+    def shifted(self, columns: int) -> "Place":
         return self._replace(column=self.column + columns)
 
 
@@ -47,13 +45,13 @@ class ProbtreeError(Exception):
         self.diagnostics: tuple[Diagnostic, ...] = (Diagnostic(message, place, hint),)
 
     @classmethod
-    def of(cls, diagnostics: Iterable[Diagnostic]) -> ProbtreeError:
+    def of(cls, diagnostics: Iterable[Diagnostic]) -> "ProbtreeError":
         found = tuple(diagnostics)
         error = cls(*found[0])
         error.diagnostics = found
         return error
 
-    def at(self, place: Place | None) -> ProbtreeError:
+    def at(self, place: Place | None) -> "ProbtreeError":
         """This error, with `place` for each cause that has none."""
         self.diagnostics = tuple(d if d.place else d._replace(place=place) for d in self.diagnostics)
         return self

@@ -1,7 +1,5 @@
 """Exact numbers that remember how they were typed, and how they print."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -27,7 +25,7 @@ class Number(NamedTuple):
     typed: str | None = None  # the author's spelling, where it is a plain number
     over: int | None = None  # the denominator before reducing: 10 for an urn's 2/10
 
-    def times(self, other: Number) -> Number:
+    def times(self, other: "Number") -> "Number":
         """The product, in its factors' style: 3/11 × 2/10 keeps the denominator 110."""
         style = common_style((self.style, other.style))
         over = (

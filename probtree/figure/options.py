@@ -1,7 +1,5 @@
 """The options of a figure, read in one way from the command line, Python keywords and `figures:`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
@@ -70,7 +68,7 @@ class Options(NamedTuple):
     is_tree_asked: bool = False  # `--view tree` was given, and so stands in place of the density
 
     @classmethod
-    def read(cls, values: Mapping[str, object], base: Options | None = None) -> Options:
+    def read(cls, values: Mapping[str, object], base: "Options | None" = None) -> "Options":
         """`base` with these values, which may be text, booleans, numbers or lists. None leaves one as it is.
 
         Names take dashes or underscores.

@@ -1,10 +1,9 @@
 """Events, quantities and queries, with every name resolved.
 
 Nodes are named tuples, which are hashable and quick to import. Tuples of equal content compare equal
-whatever their class, so no two kinds of node here share a shape.
+whatever their class, so no two kinds of node here share a shape. Modules that every command loads quote
+their forward references, since postponed annotations would have each field compiled at import.
 """
-
-from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, cast
@@ -63,17 +62,17 @@ class InOrder(NamedTuple):
 
 class Compare(NamedTuple):
     op: Relation
-    left: Quantity
-    right: Quantity
+    left: "Quantity"
+    right: "Quantity"
 
 
 class Not(NamedTuple):
-    event: Event
+    event: "Event"
 
 
 class Logic(NamedTuple):
     op: Literal["and", "or"]
-    parts: tuple[Event, ...]
+    parts: "tuple[Event, ...]"
 
 
 class Data(NamedTuple):
@@ -97,14 +96,14 @@ class Arithmetic(NamedTuple):
     """`+`, `*`, `min` and `max` take any number of parts. A difference adds a product with -1."""
 
     op: Operator
-    parts: tuple[Quantity, ...]
+    parts: "tuple[Quantity, ...]"
 
 
 class When(NamedTuple):
     """The amount on paths where the event holds, else 0: one line of a payoff."""
 
-    event: Event
-    amount: Quantity
+    event: "Event"
+    amount: "Quantity"
 
 
 class Variable(NamedTuple):
@@ -120,7 +119,7 @@ class Variable(NamedTuple):
 class Clause(NamedTuple):
     """An event with the words that it was typed in."""
 
-    event: Event
+    event: "Event"
     text: str
 
 
@@ -142,7 +141,7 @@ class Summary(NamedTuple):
     """`level` is a quantile's probability or an interval's coverage."""
 
     op: Literal["E", "Var", "SD", "mode", "median", "quantile", "interval", "hdi"]
-    of: Quantity
+    of: "Quantity"
     text: str
     given: Clause | None = None
     level: Number | None = None
@@ -156,7 +155,7 @@ class Independent(NamedTuple):
 class Distribution(NamedTuple):
     """Of one step or quantity, or jointly of several."""
 
-    of: tuple[Quantity, ...]
+    of: "tuple[Quantity, ...]"
     text: str
     given: Clause | None = None
 

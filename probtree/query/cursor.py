@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import cached_property
 from typing import TypeVar
 
 from probtree.errors import Place, ProbtreeError, located
@@ -52,9 +54,10 @@ class Cursor:
         start = self.at if at is None else self.skip_spaces(at)
         first = self.text[start : start + 1].lower()
         for spelling in spellings:
-            end = start + len(spelling)
-            if spelling[0] == first and self.text[start:end].lower() == spelling and self._is_boundary(end):
-                return spelling
+            if spelling[0] == first:
+                end = start + len(spelling)
+                if self.text[start:end].lower() == spelling and self._is_boundary(end):
+                    return spelling
         return None
 
     def take(self, *spellings: str) -> str | None:
@@ -72,12 +75,16 @@ class Cursor:
 
     def longest(self, most: int, find: Callable[[str, int], _Found | None]) -> tuple[_Found, int] | None:
         """What `find` makes of the longest run of whole words from here, and where that ends."""
-        # Runs of spaces and a spelt-out "not" make a name longer than its tidied form.
-        for end in range(min(len(self.text), self.at + 2 * most + 16), self.at, -1):
-            is_whole = not self.text[end - 1].isspace() and self._is_boundary(end)
-            if is_whole and (found := find(self.text[self.at : end], end)):
-                return found, end
+        # Runs of spaces, accents typed apart and a spelt-out "not" make a name longer than its tidied form.
+        ends = self._word_ends
+        for index in range(bisect(ends, self.at + 2 * most + 8) - 1, bisect(ends, self.at) - 1, -1):
+            if found := find(self.text[self.at : ends[index]], ends[index]):
+                return found, ends[index]
         return None
+
+    @cached_property
+    def _word_ends(self) -> list[int]:
+        return [end for end, last in enumerate(self.text, 1) if not last.isspace() and self._is_boundary(end)]
 
     def take_quoted(self) -> str | None:
         closers = _QUOTES.get(self.text[self.at : self.at + 1])

@@ -1,7 +1,5 @@
 """What parsed pieces mean in a scenario: as an event, as a number, or compared with each other."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, listing
@@ -21,7 +19,7 @@ from probtree.model.expressions import (
     varies,
 )
 from probtree.numbers import Number
-from probtree.query.names import Names, ambiguity, tidied
+from probtree.query.names import Names, ambiguity, folded, tidied
 
 _MIRRORED: dict[Relation, Relation] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -144,7 +142,7 @@ class Meaning:
         names = self.names
         if names.values_of(first) and names.values_of(second):
             return
-        one, other = ({tidied(name).casefold() for name in names.outcomes_of(s)} for s in (first, second))
+        one, other = ({folded(name) for name in names.outcomes_of(s)} for s in (first, second))
         if not one & other:
             raise ProbtreeError(f"{left.text} and {right.text} have no outcome in common")
 

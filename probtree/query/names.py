@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from probtree.errors import ProbtreeError, listing, suggestion
@@ -29,20 +29,26 @@ def tidied(name: str) -> str:
     return f"¬{text[1:].lstrip()}" if len(text) > 1 and text[0] in NOT_SIGNS else text
 
 
+@lru_cache(4096)
+def folded(name: str) -> str:
+    """Equal for names that are alike."""
+    return tidied(name).casefold()
+
+
 class Lexicon(Generic[_Meaning]):
     """Names with their meanings."""
 
     def __init__(self, entries: Iterable[tuple[str, _Meaning]]) -> None:
         self._entries: dict[str, list[tuple[str, _Meaning]]] = {}
         for name, meaning in entries:
-            self._entries.setdefault(tidied(name).casefold(), []).append((name, meaning))
+            self._entries.setdefault(folded(name), []).append((name, meaning))
         self.longest = max(map(len, self._entries), default=0)
 
     def __iter__(self) -> Iterator[str]:
         return (name for entries in self._entries.values() for name, _ in entries)
 
     def alike(self, text: str) -> list[tuple[str, _Meaning]]:
-        return self._entries.get(tidied(text).casefold(), [])
+        return self._entries.get(folded(text), [])
 
     def find(self, text: str) -> list[tuple[str, _Meaning]]:
         return closest(text, self.alike(text))
@@ -96,9 +102,10 @@ class Names:
 
     def find_outcomes(self, text: str, stages: range | None = None) -> list[tuple[str, int]]:
         """The outcomes of these stages, or of any visible one, that go by this text."""
+        if not (alike := self.outcomes.alike(text)):
+            return alike
         within = range(self.visible) if stages is None else stages
-        alike = [entry for entry in self.outcomes.alike(text) if entry[1] in within]
-        return closest(text, alike)
+        return closest(text, [entry for entry in alike if entry[1] in within])
 
     def outcomes_named(self, text: str, step: Step) -> frozenset[str]:
         """The outcomes of the step that the text names, or that equal it as numbers."""

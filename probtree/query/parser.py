@@ -1,7 +1,5 @@
 """The entry points: a whole text read as a query, an event, a quantity or a number."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The value of a query, from the probabilities and means that it is made of."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from itertools import combinations

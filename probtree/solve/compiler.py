@@ -30,7 +30,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Stage
 from probtree.numbers import Number
 from probtree.query.literals import MINUS_ONE, ONE
-from probtree.query.names import tidied
+from probtree.query.names import folded, tidied
 from probtree.solve.watchers import (
     Constant,
     Failure,
@@ -166,7 +166,7 @@ class Compiler:
             len({o.casefold() for o in stage.outcomes}) < len(stage.outcomes) for stage in stages
         )
         return lambda stage: {
-            o: stage.values.get(o, tidied(o) if keeps_case else tidied(o).casefold()) for o in stage.outcomes
+            o: stage.values.get(o, tidied(o) if keeps_case else folded(o)) for o in stage.outcomes
         }
 
     def _extreme(self, quantity: Aggregate) -> Watcher:

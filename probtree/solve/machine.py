@@ -1,7 +1,5 @@
 """A stage as a state machine: which fork follows a path, from the little that must be known of it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from functools import cached_property
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """The graph of merged states within one stage, for one probe. It grows as it is explored."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable
 from typing import Any, Literal, NamedTuple
 

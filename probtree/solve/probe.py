@@ -1,7 +1,5 @@
 """What one walk measures: the weight of each value of a target, on the paths where the evidence holds."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from math import lcm, prod
@@ -26,14 +24,14 @@ class Mass(NamedTuple):
     denominator: int = 1
 
     @staticmethod
-    def of(fractions: dict[Any, Any]) -> Mass:
+    def of(fractions: dict[Any, Any]) -> "Mass":
         if any(map(is_formula, fractions.values())):
             return Mass(fractions)
         common = lcm(*{value.denominator for value in fractions.values()})
         return Mass({key: v.numerator * (common // v.denominator) for key, v in fractions.items()}, common)
 
     @staticmethod
-    def merged(masses: Sequence[Mass]) -> Mass:
+    def merged(masses: "Sequence[Mass]") -> "Mass":
         if len(masses) == 1:
             return masses[0]
         common = lcm(*(mass.denominator for mass in masses))

@@ -1,7 +1,5 @@
 """Every way of writing a scenario becomes one thing: a start state, and the branches out of a state."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction

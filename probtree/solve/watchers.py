@@ -3,8 +3,6 @@
 Paths that leave every watcher in the same state cannot be told apart, so the solver merges them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from math import inf
 from typing import Any, NamedTuple
@@ -42,7 +40,7 @@ class Watcher:
 
     start: Any = ()
 
-    def __init__(self, tables: Tables, parts: Sequence[Watcher] = ()) -> None:
+    def __init__(self, tables: Tables, parts: "Sequence[Watcher]" = ()) -> None:
         self.tables = tables
         self.parts = parts
         self.stages: frozenset[int] = frozenset(tables).union(*(part.stages for part in parts))

@@ -11,7 +11,7 @@ from probtree.model.forks import closed, equally_likely
 from probtree.model.scenario import Amount, Fork, ForkKind, OpenFork, Stage
 from probtree.numbers import Number
 from probtree.query import Names, parse_amount, parse_number, read_outcome
-from probtree.query.names import tidied
+from probtree.query.names import folded, tidied
 from probtree.spec.nodes import Node
 
 MAX_BRANCHES = 100_000
@@ -131,9 +131,9 @@ class ForkReader:
     def _noted(self, names: list[str], node: Node) -> tuple[str, ...]:
         outcomes = tuple(NONE if name.lower() == NONE else name for name in names)
         if self.declared:
-            known = {tidied(name).casefold() for name in (*self.declared, NONE)}
+            known = {folded(name) for name in (*self.declared, NONE)}
             for name in outcomes:
-                if tidied(name).casefold() not in known:
+                if folded(name) not in known:
                     raise node.error(f"'{name}' is not among 'outcomes'", suggestion(name, self.declared))
         self._groups.append(outcomes)
         return outcomes
@@ -154,11 +154,9 @@ class ForkReader:
 def identity(name: str) -> str:
     """Equal for two spellings of one outcome."""
     tidy = tidied(name)
-    folded = tidy.casefold()
-    is_genotype = (
-        len(folded) == 1 or folded[::2] == folded[1::2]
-    )  # A and a, or Aa and aa, differ by case alone
-    return tidy if is_genotype else folded
+    lower = folded(name)
+    is_genotype = len(lower) == 1 or lower[::2] == lower[1::2]  # A and a, or Aa and aa, differ by case alone
+    return tidy if is_genotype else lower
 
 
 def respelt(fork: Fork | OpenFork, spellings: dict[str, str]) -> Fork | OpenFork:

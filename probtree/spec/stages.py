@@ -1,7 +1,5 @@
 """A tree given stage by stage. Forks are read first, since conditions need every stage's outcomes."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import Literal, NamedTuple
 

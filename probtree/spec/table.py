@@ -39,13 +39,12 @@ def open_table(
     with reading(path, encoding) as stream:
         lines = list(islice(stream, _SAMPLE_LINES))
         declared = lines and lines[0].strip(' "\n').lower().startswith("sep=") and lines[0].strip(' "\n')[4:5]
-        if declared:
+        if declared or (lines and lines[0].startswith("```")):
             lines[0] = "\n"
+        rest = (line for line in chain(lines, stream) if line.strip() != "```")  # as pasted from a chat
         try:
             separator = declared or max(_SEPARATORS, key=lambda sign: _regularity(lines, sign))
-            reader = csv.reader(
-                chain(lines, stream), delimiter=separator, skipinitialspace=True, strict=False
-            )
+            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=False)
             sample = list(islice(reader, _SAMPLE_LINES))
             index = _header_index(sample, expected, name)
             header = [" ".join(cell.split()) for cell in sample[index]]

@@ -58,7 +58,11 @@ def tally(table: Table, columns: Sequence[str] | None, weight: str | None) -> Ta
     weights = _without_totals(_tidied(counter.totals(), len(names)), table, is_weighted=weight_at is not None)
     if not any(weights.values()):
         raise ProbtreeError(f"{table.name} has no observations under its header")
-    return Tally(names, weights)
+    _refuse_units(weights, table)
+    used = [
+        i for i in range(len(names)) if columns is not None or any(path[i] != NONE for path in weights)
+    ] or [0]
+    return Tally([names[i] for i in used], {tuple([path[i] for i in used]): n for path, n in weights.items()})
 
 
 def _column(table: Table, name: str) -> int:
@@ -173,14 +177,15 @@ class _Counter:
 
 
 def _tidied(totals: dict[tuple[str, ...], Fraction], width: int) -> dict[tuple[str, ...], int | Fraction]:
-    """Cells that differ only in case or spaces are one outcome, spelt as it first appears."""
+    """Cells that differ only in case, spaces or zeros after the point are one outcome, spelt as it first appears."""
     is_whole = all(total.denominator == 1 for total in totals.values())
     spellings: list[dict[str, str]] = []
     for level in range(width):
-        first: dict[str, str] = {}
+        first = {"": NONE}
         cells = dict.fromkeys(path[level] for path in totals)
+        keys = (re.sub(r"^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$", r"\1\2", identity(cell)) for cell in cells)
         spellings.append(
-            {c: first.setdefault(identity(c), " ".join(c.split())) if c.strip() else NONE for c in cells}
+            {c: first.setdefault(key, " ".join(c.split())) for c, key in zip(cells, keys, strict=True)}
         )
     weights: dict[tuple[str, ...], int | Fraction] = {}
     for path, total in totals.items():
@@ -213,3 +218,18 @@ def _without_totals(
             f"the last row of {table.name} looks like a total", hint="remove it, or name the --weight column"
         )
     return rest if is_weighted else weights
+
+
+def _refuse_units(weights: dict[tuple[str, ...], int | Fraction], table: Table) -> None:
+    """A row of units under the header would count as an observation."""
+    first, *others = weights
+    filled = [level for level, name in enumerate(first) if name != NONE]
+    if 0 < len(filled) < len(first) and len(others) > 1 and weights[first] == 1:
+        for level in filled:
+            below = {path[level] for path in others} - {NONE}
+            if read_outcome(first[level]) is not None or not below or None in map(read_outcome, below):
+                return
+        raise ProbtreeError(
+            f"the first row under the header of {table.name} has words where the others have numbers",
+            hint="if it gives units, remove it",
+        )

@@ -22,6 +22,8 @@ _TEX_COMMAND = r"\\\\|\\r\\n|(\\(?:[abefrvLNP_0][a-z]*|n(?:eg|eq?|ot|u)\b|t(?:he
 def as_plain_typing(text: str) -> str:
     """The text without what editors and word processors put in: special spaces, dashes and quotes."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.startswith("```"):  # as pasted from a chat
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if not text.isascii():
         if any(chr(code) in text for code in _WORD_PROCESSED):
             text = text.translate(_WORD_PROCESSED)

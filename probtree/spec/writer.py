@@ -13,7 +13,7 @@ from probtree.files import refuse_large
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork, Question, Scenario
 from probtree.numbers import Number, exact_spelling, exact_text
-from probtree.query.names import tidied
+from probtree.query.names import folded
 from probtree.spec.nodes import MAX_NESTING
 
 
@@ -59,7 +59,7 @@ def _levels(scenario: Scenario) -> dict[Step, Any]:
         stage, level = scenario.stages[step.stage], _Inline(name=scenario.step_name(step))
         if stage.repeats and level["name"] != (numbered := f"{stage.name}[{step.position}]"):
             level["step"] = numbered
-        distinct = {tidied(outcome).casefold() for outcome in shown.get(step.stage, ()) if outcome != NONE}
+        distinct = {folded(outcome) for outcome in shown.get(step.stage, ()) if outcome != NONE}
         if len(distinct) < len(stage.outcomes) or step not in scenario.levels:
             level["outcomes"] = stage.outcomes
         levels[step] = level if len(level) > 1 else level["name"]

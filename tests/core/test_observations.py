@@ -35,6 +35,8 @@ def imported(tmp_path, content, **options):
         TABLE.replace(",", " , ").replace("Süd , fail", "SÜD , fail"),
         TABLE.replace("\n", ",\n"),
         TABLE + "Total,,60\n",
+        f"```csv\n{TABLE}```\n",
+        TABLE.replace("Freq", "Freq,Remarks"),
         TABLE.replace("Süd,pass,30", '"Süd","pass","20"\nSüd,pass,10'),
         "".join(f"{n or ''},{line}\n" for n, line in enumerate(TABLE.splitlines())),
     ],
@@ -64,6 +66,7 @@ def test_another_encoding_is_named_not_guessed(tmp_path):
         (TABLE.replace("Freq", "Count"), {}, "--weight Count"),
         (TABLE + "Ost,pass,1,2\n", {}, "under no column"),
         ("a,x\nb,y\na,x\n", {}, "must name the columns"),
+        ("Sex,Age\n,years\nf,20\nm,30\n", {}, "units"),
         ("A,A\nx,y\n", {}, "different names"),
         ("A,B\n" + "".join(f"x,{n}\n" for n in range(60_000)), {}, "'B' has the most values"),
     ],
@@ -90,7 +93,7 @@ def test_rows_and_frames():
 
 def test_each_row_is_one_observation_and_names_stay_names():
     tree = probtree.from_data(
-        {"Answer": ["yes", "NA", "nan", "yes"], "Score": [10.0, 2.0, float("nan"), 2.0]}
+        {"Answer": ["yes", "NA", "nan", "yes"], "Score": [10.0, 2.0, float("nan"), "2.00"]}
     )
     assert tree.marginal("Answer") == {"yes": F(1, 2), "NA": F(1, 4), "nan": F(1, 4)}
     assert tree.marginal("Score") == {"2": F(1, 2), "10": F(1, 4), "(none)": F(1, 4)}

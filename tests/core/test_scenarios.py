@@ -71,6 +71,7 @@ def test_every_scalar_is_the_text_typed():
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.encode("utf-16"),
+        lambda text: f"```yaml\n{text}```\n".encode(),
         lambda text: text.encode("utf-16-be"),
         lambda text: text.replace(" ", "\xa0").encode(),
         lambda text: text.replace("- ", "– ").encode(),
