@@ -12,13 +12,13 @@ from probtree.errors import Place, Problems, ProbtreeError
 from probtree.files import STANDARD_STREAM, FilePath, display_name, read_text
 from probtree.query import parse_number
 from probtree.solve.answers import Answerer
-from probtree.teach.answer_lines import has_answer_line, mark_line, mark_lines
-from probtree.teach.judge import Check
-from probtree.teach.paper import Mark, Paper
-from probtree.teach.reading import answer_text
+from probtree.teach.checking.answer_lines import has_answer_line, mark_line, mark_lines
+from probtree.teach.checking.judge import Check
+from probtree.teach.checking.number_answers import answer_text
+from probtree.teach.checking.paper import Mark, Paper
 
 if TYPE_CHECKING:
-    from probtree.teach.grades import Grades
+    from probtree.teach.checking.grades import Grades
 
 __all__ = ["Check", "Mark", "check_answer", "check_file", "check_lines", "check_own", "grade_class"]
 
@@ -72,8 +72,8 @@ def check_file(answerers: Sequence[Answerer], path: FilePath, strict: bool = Fal
 def grade_class(answerers: Sequence[Answerer], path: FilePath, strict: bool = False) -> Grades:
     """A CSV file with a row for each student and a column for each question."""
     from probtree.spec.table import open_table
-    from probtree.teach.class_file import check_class
-    from probtree.teach.grades import Grades
+    from probtree.teach.checking.class_file import check_class
+    from probtree.teach.checking.grades import Grades
 
     with open_table(path) as table:
         return Grades(check_class(Paper(answerers), table), strict)

@@ -12,12 +12,12 @@ from probtree.errors import ProbtreeError, listing
 from probtree.files import FilePath, display_name, read_text
 from probtree.solve import Solver
 from probtree.spec import from_python, read_document
+from probtree.teach.checking.number_answers import shortened
+from probtree.teach.checking.verdicts import Verdict, is_acceptable
 from probtree.teach.marking import marked
 from probtree.teach.marking.branch import Branch, TreeMistake
 from probtree.teach.marking.pairing import Walk
 from probtree.teach.marking.student import read_student
-from probtree.teach.reading import shortened
-from probtree.teach.verdicts import Verdict, is_acceptable
 
 if TYPE_CHECKING:
     from probtree.api.figure import Figure
@@ -60,9 +60,9 @@ class Marking:
 
     def to_csv(self, strict: bool = False, separator: str | None = None) -> str:
         """A row for each branch, which is worth one point."""
-        from probtree.teach.grades import marks_csv
-        from probtree.teach.judge import Check
-        from probtree.teach.paper import Mark
+        from probtree.teach.checking.grades import marks_csv
+        from probtree.teach.checking.judge import Check
+        from probtree.teach.checking.paper import Mark
 
         checks = (Check._make(cast(Any, (*branch[:6], branch.exact))) for branch in self.branches)
         return marks_csv(

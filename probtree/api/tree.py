@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from probtree.api.checking import Check
     from probtree.api.figure import Figure
     from probtree.api.marking import Marking
-    from probtree.teach.grades import Grades
+    from probtree.teach.checking.grades import Grades
 
 _PREVIEW_LEAVES = 64  # in a notebook, a larger tree displays folded
 
@@ -128,7 +128,7 @@ class Tree:
 
     def explain(self, query: str, format: str = "text") -> str:
         """The working for a query, as `text`, `markdown` or `latex`."""
-        from probtree.teach.explain import explain
+        from probtree.teach.working.explain import explain
 
         if format not in ("text", "markdown", "latex"):
             raise ProbtreeError(f"unknown format '{format}'", hint="choose from text, markdown or latex")

@@ -95,7 +95,7 @@ def _solutions(solver: Answerer, with_key: bool) -> list[Solution] | None:
     results = [solver.answer(question.ask, question.place) for question in solver.scenario.questions]
     if not with_key:
         return None
-    from probtree.teach.explain import explain
+    from probtree.teach.working.explain import explain
 
     solutions = []
     for result in results:

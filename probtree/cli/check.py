@@ -18,11 +18,11 @@ from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
 from probtree.numbers import exact_text
 from probtree.solve.answers import Answerer
-from probtree.teach.reading import shortened
-from probtree.teach.verdicts import tally
+from probtree.teach.checking.number_answers import shortened
+from probtree.teach.checking.verdicts import tally
 
 if TYPE_CHECKING:
-    from probtree.teach.grades import Grades
+    from probtree.teach.checking.grades import Grades
 
 
 @click.command("check", short_help="Check answers, and name the likely mistakes.")
@@ -118,7 +118,7 @@ def _checked(
 
 
 def _write_grades(checked: list[Mark] | Grades, strict: bool, output: str, inputs: list[str]) -> None:
-    from probtree.teach.grades import marks_csv
+    from probtree.teach.checking.grades import marks_csv
 
     separator = "\t" if output.lower().endswith(".tsv") else None
     text = marks_csv(checked, strict, separator) if isinstance(checked, list) else checked.to_csv(separator)

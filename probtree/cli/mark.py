@@ -11,8 +11,8 @@ from probtree.api.tree import Tree
 from probtree.cli.common import deliver, say, say_json
 from probtree.files import STANDARD_STREAM, write_files
 from probtree.numbers import exact_text
-from probtree.teach.reading import printable, shortened
-from probtree.teach.verdicts import tally
+from probtree.teach.checking.number_answers import printable, shortened
+from probtree.teach.checking.verdicts import tally
 
 _MOST_LISTED = 64  # in text; of more branches, only those that are not correct
 

@@ -16,7 +16,7 @@ from probtree.figure.sheet.paper import FOOT, MARGIN, Paper
 from probtree.numbers import Format
 from probtree.render import svg_of
 from probtree.render.typeset import compile_document, with_system_fonts
-from probtree.teach.working import Equation, Side
+from probtree.teach.working.lines import Equation, Side
 
 KEY_COLOUR = "#b3261e"  # dark enough to photocopy
 

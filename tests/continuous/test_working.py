@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import probtree
-from probtree.teach.explain import explain
+from probtree.teach.working.explain import explain
 from tests.continuous.models import solver_of
 
 TREES = Path(__file__).parents[2] / "trees"

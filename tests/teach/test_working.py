@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 import probtree
-from probtree.teach.explain import explain
-from probtree.teach.reading import read_answer
-from probtree.teach.working import Equation
+from probtree.teach.checking.number_answers import read_answer
+from probtree.teach.working.explain import explain
+from probtree.teach.working.lines import Equation
 from tests import oracle
 from tests.core.test_properties import scenario
 from tests.teach.test_slips import URN, stages

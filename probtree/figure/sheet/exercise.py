@@ -29,7 +29,7 @@ from probtree.model.scenario import Question
 from probtree.query import Query
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
-from probtree.teach.working import Working
+from probtree.teach.working.lines import Working
 
 # For the working, by the kind of query.
 _ROOM = 2.9 * CM

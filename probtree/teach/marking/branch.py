@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 from probtree.model.expressions import Clause, Is, Step
 from probtree.numbers import Number
 from probtree.query import Names
+from probtree.teach.checking.number_judge import Mistake
+from probtree.teach.checking.verdicts import Verdict, is_acceptable
 from probtree.teach.events import both, outcome_clause
 from probtree.teach.marking.student import Written
-from probtree.teach.number_judge import Mistake
-from probtree.teach.verdicts import Verdict, is_acceptable
 
 TreeMistake = Mistake | Literal["follows", "extra-branch", "missing-branch"]
 

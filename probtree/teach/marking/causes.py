@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from probtree.model.expressions import Step
 from probtree.query.parser import parse_number
+from probtree.teach.checking.verdicts import nearness
 from probtree.teach.marking.branch import Branch, Pairing
-from probtree.teach.verdicts import nearness
 
 _DEEPEST = 60  # nobody carries a product further by hand
 _COARSEST = Fraction(1, 50)  # the share of a number that its rounding may explain

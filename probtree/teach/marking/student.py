@@ -13,7 +13,7 @@ from probtree.model.scenario import Fork, OpenFork
 from probtree.numbers import Format, Number, Style, exact_text
 from probtree.solve import Solver
 from probtree.spec import Node, read_scenario
-from probtree.teach.reading import Answer, read_answer
+from probtree.teach.checking.number_answers import Answer, read_answer
 
 # A student may start from a copy of the exercise, whose questions need not fit their tree.
 _UNUSED_KEYS = ("text", "questions", "figures", "payoff")

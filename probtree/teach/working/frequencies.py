@@ -7,10 +7,10 @@ from fractions import Fraction
 from probtree.model.expressions import LAST, Clause, Is
 from probtree.model.scenario import Scenario
 from probtree.numbers import Format, magnitude
-from probtree.teach.board import Board
 from probtree.teach.events import both, comes_before
 from probtree.teach.paths import all_routes, chance_of, groups_of
 from probtree.teach.population import population_for
+from probtree.teach.working.board import Board
 
 _LARGEST_WHOLE = 10**7  # past this, a smaller population with rounded counts is easier to picture
 _RAREST = Fraction(1, 10**9)

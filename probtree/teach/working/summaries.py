@@ -7,12 +7,12 @@ from itertools import accumulate
 
 from probtree.model.expressions import ALWAYS, Aggregate, Is, Step, Summary
 from probtree.numbers import Shown, exact_spelling
-from probtree.teach.board import Board, abridged, product, raised, total
-from probtree.teach.loop_rules import write_loop
+from probtree.teach.distribution_entries import small_distribution, value_clause
 from probtree.teach.paths import Branch, Paths
-from probtree.teach.tables import MOST_ROWS, write_rows
-from probtree.teach.values import small_distribution, value_clause
-from probtree.teach.working import Side
+from probtree.teach.working.board import Board, abridged, product, raised, total
+from probtree.teach.working.distributions import MOST_ROWS, write_rows
+from probtree.teach.working.lines import Side
+from probtree.teach.working.loops import write_loop
 
 Table = list[tuple[Fraction, Fraction]]
 

@@ -13,11 +13,11 @@ from probtree.model.expressions import Arithmetic, Expression, Measure, Probabil
 from probtree.numbers import Format, Number
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
-from probtree.teach.early_rounding import Rounded, rounded_early
-from probtree.teach.reading import Answer, comma_readings, final_part, read_answer, shortened
-from probtree.teach.slip import Slip, SlipName
-from probtree.teach.slips import slips_of
-from probtree.teach.verdicts import (
+from probtree.teach.checking.number_answers import Answer, comma_readings, final_part, read_answer, shortened
+from probtree.teach.checking.slips.early_rounding import Rounded, rounded_early
+from probtree.teach.checking.slips.query_slips import slips_of
+from probtree.teach.checking.slips.slip import Slip, SlipName
+from probtree.teach.checking.verdicts import (
     CLOSE_WITHIN,
     ByValue,
     Verdict,

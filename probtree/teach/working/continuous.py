@@ -26,11 +26,11 @@ from probtree.solve.continuous.belief import Belief
 from probtree.solve.continuous.regions import EVERYWHERE, common
 from probtree.solve.continuous.standard import HALF, Beta, Gamma, Normal, Standard, Uniform
 from probtree.solve.continuous.wording import form_text, placed, region_text
-from probtree.teach.board import Board, abridged, enclosed, product, quotient, raised, total
-from probtree.teach.conjugacy import closed_evidence, write_update
 from probtree.teach.events import both, p_of
-from probtree.teach.means import summary_text
-from probtree.teach.working import Side, Working
+from probtree.teach.working.board import Board, abridged, enclosed, product, quotient, raised, total
+from probtree.teach.working.conjugacy import closed_evidence, write_update
+from probtree.teach.working.lines import Side, Working
+from probtree.teach.working.summaries import summary_text
 
 if TYPE_CHECKING:
     from probtree.solve import Solver

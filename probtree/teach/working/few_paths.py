@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from probtree.model.expressions import Clause
 from probtree.numbers import Number, Shown
-from probtree.teach.board import Board, abridged, enclosed, product, total
 from probtree.teach.events import both, p_of, route_clause, route_text
 from probtree.teach.paths import Group, Route, all_routes, joint_of, summed
+from probtree.teach.working.board import Board, abridged, enclosed, product, total
 
 FEW_TERMS = 8
 _FEW_PATHS = 6  # that are written out one by one

@@ -13,7 +13,7 @@ from probtree.model.expressions import Clause, Distribution, Logic, Summary, rew
 from probtree.model.scenario import Question
 from probtree.numbers import Number
 from probtree.solve.answers import Answerer
-from probtree.teach.judge import Check, Judge
+from probtree.teach.checking.judge import Check, Judge
 
 NUMBERED = re.compile(r"(?:(?:q|question|no|nr|#)\.? ?)?\(?(\d{1,6})(?:\.(\d{1,6}))?", re.IGNORECASE)
 

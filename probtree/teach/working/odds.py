@@ -5,9 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.model.expressions import BayesFactor, Clause
-from probtree.teach.board import Board, product, quotient
 from probtree.teach.events import both, comes_before, observations, opposite, p_of
-from probtree.teach.probabilities import write_likelihood, write_probability
+from probtree.teach.working.board import Board, product, quotient
+from probtree.teach.working.probabilities import write_likelihood, write_probability
 
 _LONGEST_RATIO = 10**7
 

@@ -53,7 +53,7 @@ class Working(NamedTuple):
 
     def write(self, format: WorkingFormat = "text") -> str:
         """With no final line end. LaTeX is a fragment that needs `amsmath`."""
-        from probtree.teach.writers import WRITERS
+        from probtree.teach.working.writers import WRITERS
 
         if format not in WRITERS:
             raise ProbtreeError(f"unknown format '{format}'", hint=suggestion(str(format), FORMATS))

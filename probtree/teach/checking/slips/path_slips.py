@@ -12,6 +12,7 @@ from probtree.model.expressions import ALWAYS, Clause, Expression, Is, Quantity
 from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import Format, Number
 from probtree.solve import Solver
+from probtree.teach.checking.slips.slip import Slip, Source, computable
 from probtree.teach.counting import counted
 from probtree.teach.events import both, comes_before, observations, p_of, route_clause, route_text
 from probtree.teach.paths import (
@@ -25,7 +26,6 @@ from probtree.teach.paths import (
     start_of,
     steps_in,
 )
-from probtree.teach.slip import Slip, Source, computable
 
 _MOST_FORKS = 16  # that are swapped in turn, each at the cost of solving again
 _MOST_STEPS = 200  # of a scenario that is solved again with many changes

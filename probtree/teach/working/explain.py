@@ -24,14 +24,14 @@ from probtree.numbers import Format, Number, Shown
 from probtree.query.literals import MINUS_ONE
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer, Result
-from probtree.teach.board import Board, abridged, enclosed, product, total
 from probtree.teach.events import both, p_of
-from probtree.teach.frequencies import write_frequencies
-from probtree.teach.means import summary_text, write_summary
-from probtree.teach.odds import write_factor, write_odds
-from probtree.teach.probabilities import write_probability
-from probtree.teach.tables import write_distribution
-from probtree.teach.working import Equation, Side, Working
+from probtree.teach.working.board import Board, abridged, enclosed, product, total
+from probtree.teach.working.distributions import write_distribution
+from probtree.teach.working.frequencies import write_frequencies
+from probtree.teach.working.lines import Equation, Side, Working
+from probtree.teach.working.odds import write_factor, write_odds
+from probtree.teach.working.probabilities import write_probability
+from probtree.teach.working.summaries import summary_text, write_summary
 
 _MOST_MEASURES = 4  # of a formula that are each worked out in full
 
@@ -39,7 +39,7 @@ _MOST_MEASURES = 4  # of a formula that are each worked out in full
 def explain(answerer: Answerer, result: Result) -> Working:
     if not isinstance(answerer, Solver):
         from probtree.solve.continuous import ContinuousSolver
-        from probtree.teach import continuous
+        from probtree.teach.working import continuous
 
         assert isinstance(answerer, ContinuousSolver)
         return continuous.explain(answerer, result)

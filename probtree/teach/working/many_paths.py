@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from probtree.model.expressions import LAST, Clause, Is, Step
 from probtree.numbers import Shown
-from probtree.teach.board import GAP, Board, abridged, product, quotient, raised, total
 from probtree.teach.counting import Counted
 from probtree.teach.events import both, hypotheses, p_of, pool_text, route_clause
-from probtree.teach.working import Side
+from probtree.teach.working.board import GAP, Board, abridged, product, quotient, raised, total
+from probtree.teach.working.lines import Side
 
 _FEW_COUNTS = 3
 _MOST_PARTS = 6

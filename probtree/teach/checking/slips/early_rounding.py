@@ -11,11 +11,11 @@ from probtree.model.arithmetic import Real
 from probtree.model.expressions import Clause, Expression, Probability, Summary
 from probtree.numbers import magnitude, round_half_up
 from probtree.solve import Solver
+from probtree.teach.checking.slips.query_slips import inner_probability
+from probtree.teach.checking.slips.slip import computable
+from probtree.teach.distribution_entries import small_distribution
 from probtree.teach.events import both, hypotheses, in_tree_order, observations, opposite
 from probtree.teach.paths import Group, groupings
-from probtree.teach.slip import computable
-from probtree.teach.slips import inner_probability
-from probtree.teach.values import small_distribution
 
 _MOST_GROUPS = 64
 

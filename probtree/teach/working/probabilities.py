@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from probtree.model.expressions import ALWAYS, Clause, Not
 from probtree.numbers import Shown
-from probtree.teach.board import Board, abridged, product, quotient, total
 from probtree.teach.counting import counted
 from probtree.teach.events import both, comes_before, hypotheses, observations, opposite, p_of
-from probtree.teach.long_rules import write_counted, write_split, write_weighted
-from probtree.teach.loop_rules import write_loop
-from probtree.teach.path_rules import FEW_TERMS, Term, terms_of, write_paths, write_sum, write_total
 from probtree.teach.paths import Group, Horizon, Paths, all_routes, groups_of, horizon_of, is_in_order, summed
+from probtree.teach.working.board import Board, abridged, product, quotient, total
+from probtree.teach.working.few_paths import FEW_TERMS, Term, terms_of, write_paths, write_sum, write_total
+from probtree.teach.working.loops import write_loop
+from probtree.teach.working.many_paths import write_counted, write_split, write_weighted
 
 _FEW_STEPS = 4  # past which orders are counted by a coefficient
 _MOST_HYPOTHESES = 4

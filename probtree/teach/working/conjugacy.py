@@ -18,8 +18,8 @@ from probtree.solve.continuous.wording import (
     region_text,
     undefined_note,
 )
-from probtree.teach.board import Board, enclosed, product, quotient, raised, total
-from probtree.teach.working import Side
+from probtree.teach.working.board import Board, enclosed, product, quotient, raised, total
+from probtree.teach.working.lines import Side
 
 _MOST_ADDED = 8  # observations whose sum is written out
 

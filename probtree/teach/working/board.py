@@ -11,7 +11,7 @@ from probtree.model.expressions import Clause
 from probtree.numbers import Format, Number, Shown, Style
 from probtree.solve import Solver
 from probtree.teach.paths import Route
-from probtree.teach.working import Line, Quotient, Side, bracketed, equation
+from probtree.teach.working.lines import Line, Quotient, Side, bracketed, equation
 
 GAP = Shown("…")
 _DIGITS = 4

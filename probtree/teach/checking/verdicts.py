@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Generic, Literal, TypeVar
 
 from probtree.model.arithmetic import Real
-from probtree.teach.reading import Answer
+from probtree.teach.checking.number_answers import Answer
 
 Verdict = Literal["correct", "close", "wrong", "unreadable", "missing"]
 VERDICTS: tuple[Verdict, ...] = ("correct", "close", "wrong", "unreadable", "missing")

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from textwrap import fill
 
-from probtree.teach import tex
-from probtree.teach.working import Equation, Quotient, Side, Working
+from probtree.teach.working import tex
+from probtree.teach.working.lines import Equation, Quotient, Side, Working
 
 _TEXT_WIDTH = 100
 _PAGE_WIDTH = 68  # in characters, of an equation on a page or a slide

@@ -9,11 +9,11 @@ from probtree.model.expressions import (
     Clause,
     Distribution,
 )
-from probtree.teach.board import GAP, Board, abridged, product, quotient, total
+from probtree.teach.distribution_entries import entry_clause
 from probtree.teach.events import both, comes_before, p_of
-from probtree.teach.path_rules import in_one_line
-from probtree.teach.probabilities import follows, forward_terms
-from probtree.teach.values import entry_clause
+from probtree.teach.working.board import GAP, Board, abridged, product, quotient, total
+from probtree.teach.working.few_paths import in_one_line
+from probtree.teach.working.probabilities import follows, forward_terms
 
 MOST_ROWS = 12
 

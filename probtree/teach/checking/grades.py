@@ -11,11 +11,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from probtree.numbers import Format
-from probtree.teach.class_file import Class, Student
-from probtree.teach.judge import Check
-from probtree.teach.paper import Item, Mark
-from probtree.teach.reading import printable, shortened
-from probtree.teach.verdicts import VERDICTS, Verdict, is_acceptable, tally
+from probtree.teach.checking.class_file import Class, Student
+from probtree.teach.checking.judge import Check
+from probtree.teach.checking.number_answers import printable, shortened
+from probtree.teach.checking.paper import Item, Mark
+from probtree.teach.checking.verdicts import VERDICTS, Verdict, is_acceptable, tally
 
 _MOST_MISTAKES = 3
 # A spreadsheet runs a cell that starts with one of these, also where it splits a row at another separator.

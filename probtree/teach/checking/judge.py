@@ -18,13 +18,13 @@ from probtree.model.expressions import (
 )
 from probtree.solve import Result, Solver, Value
 from probtree.solve.answers import Answerer
-from probtree.teach.compound_answers import interval_ends, read_truth, table_entries
-from probtree.teach.number_judge import Mistake, NumberJudge, Ruling
-from probtree.teach.reading import shortened
-from probtree.teach.slip import Slip, computable
-from probtree.teach.slips import prior_slip
-from probtree.teach.values import entry_clause
-from probtree.teach.verdicts import VERDICTS, Verdict, is_acceptable
+from probtree.teach.checking.compound_answers import interval_ends, read_truth, table_entries
+from probtree.teach.checking.number_answers import shortened
+from probtree.teach.checking.number_judge import Mistake, NumberJudge, Ruling
+from probtree.teach.checking.slips.query_slips import prior_slip
+from probtree.teach.checking.slips.slip import Slip, computable
+from probtree.teach.checking.verdicts import VERDICTS, Verdict, is_acceptable
+from probtree.teach.distribution_entries import entry_clause
 
 
 class Check(NamedTuple):

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from probtree.numbers import Number, Shown
 from probtree.solve.probe import ProbeState
-from probtree.teach.board import Board, product, total
 from probtree.teach.events import pool_text
 from probtree.teach.paths import Branch, Paths, Route
+from probtree.teach.working.board import Board, product, total
 
 _MOST_STATES = 24
 _MOST_UNKNOWNS = 8

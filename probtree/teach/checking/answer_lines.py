@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from probtree.errors import Place, ProbtreeError
-from probtree.teach.judge import Check
-from probtree.teach.paper import NUMBERED, Mark, Paper
-from probtree.teach.reading import shortened
+from probtree.teach.checking.judge import Check
+from probtree.teach.checking.number_answers import shortened
+from probtree.teach.checking.paper import NUMBERED, Mark, Paper
 
 # A point ends a number only before a space, so that 2.5 is never question 2.
 _NUMBERED_LINE = re.compile(

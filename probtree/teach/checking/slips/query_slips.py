@@ -19,9 +19,9 @@ from probtree.model.expressions import (
 )
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
+from probtree.teach.checking.slips.path_slips import path_sources, wrong_draws
+from probtree.teach.checking.slips.slip import SLIP_NAMES, Slip, SlipName, Source, computable
 from probtree.teach.events import both, hypotheses, p_of
-from probtree.teach.path_slips import path_sources, wrong_draws
-from probtree.teach.slip import SLIP_NAMES, Slip, SlipName, Source, computable
 
 
 def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from probtree.errors import Place, Problems, ProbtreeError, listing
 from probtree.query import functions
 from probtree.spec.table import Table
-from probtree.teach.judge import Check
-from probtree.teach.number_judge import Ruling
-from probtree.teach.paper import NUMBERED, Item, Paper
+from probtree.teach.checking.judge import Check
+from probtree.teach.checking.number_judge import Ruling
+from probtree.teach.checking.paper import NUMBERED, Item, Paper
 
 _TITLE_ROWS = 10
 _NAME_HEADING = re.compile(r"\b(?:names?|student|pupil|nom|naam|nombre|nome)\b", re.IGNORECASE)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from probtree.errors import ProbtreeError
-from probtree.teach.reading import LONGEST, final_part
+from probtree.teach.checking.number_answers import LONGEST, final_part
 
 _TRUTHS = {
     **dict.fromkeys(("true", "t", "yes", "y", "wahr", "vrai", "waar", "verdadero", "vero"), True),

@@ -1,0 +1,1 @@
+"""The values that known mistakes lead to, computed from the scenario."""
