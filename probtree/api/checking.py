@@ -12,7 +12,7 @@ from probtree.errors import Place, Problems, ProbtreeError
 from probtree.files import STANDARD_STREAM, FilePath, display_name, read_text
 from probtree.query import parse_number
 from probtree.solve.answers import Answerer
-from probtree.teach.checking.answer_lines import has_answer_line, mark_line, mark_lines
+from probtree.teach.checking.answer_lines import is_class, mark_line, mark_lines
 from probtree.teach.checking.judge import Check
 from probtree.teach.checking.number_answers import answer_text
 from probtree.teach.checking.paper import Mark, Paper
@@ -54,18 +54,13 @@ def check_lines(answerers: Sequence[Answerer], lines: Iterable[str]) -> list[Mar
 
 def check_file(answerers: Sequence[Answerer], path: FilePath, strict: bool = False) -> list[Mark] | Grades:
     """One student's lines, or a class's table. The file's ending or else its content says which it is."""
-    if os.path.splitext(path)[1].lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+    if (ending := os.path.splitext(path)[1].lower()) in (".xlsx", ".xls", ".ods", ".numbers"):
         raise ProbtreeError(f"{display_name(path)} is a workbook", hint="save the sheet as 'CSV UTF-8'")
-    if os.path.splitext(path)[1].lower() not in (".csv", ".tsv"):
-        paper, text = Paper(answerers), read_text(path)
-        rows = [line for line in text[:5000].split("\n") if line.strip()]
-        is_tabular = len(rows) > 1 and any(
-            sum(sign in row for row in rows) * 2 > len(rows) for sign in ",;\t"
-        )
-        if not is_tabular or has_answer_line(paper, text):
-            return mark_lines(paper, text, display_name(path))
-        if path == STANDARD_STREAM:
-            raise ProbtreeError("a class cannot come from standard input", hint="give its file's name")
+    paper, text = Paper(answerers), read_text(path)
+    if not is_class(paper, text, is_named_so=ending in (".csv", ".tsv")):
+        return mark_lines(paper, text, display_name(path))
+    if path == STANDARD_STREAM:
+        raise ProbtreeError("a class cannot come from standard input", hint="give its file's name")
     return grade_class(answerers, path, strict)
 
 

@@ -12,12 +12,12 @@ from probtree.errors import ProbtreeError, listing
 from probtree.files import FilePath, display_name, read_text
 from probtree.solve import Solver
 from probtree.spec import from_python, read_document
-from probtree.teach.checking.number_answers import shortened
 from probtree.teach.checking.verdicts import Verdict, is_acceptable
 from probtree.teach.marking import marked
 from probtree.teach.marking.branch import Branch, TreeMistake
 from probtree.teach.marking.pairing import Walk
 from probtree.teach.marking.student import read_student
+from probtree.teach.text import shortened
 
 if TYPE_CHECKING:
     from probtree.api.figure import Figure

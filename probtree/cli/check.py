@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -18,8 +19,7 @@ from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
 from probtree.numbers import exact_text
 from probtree.solve.answers import Answerer
-from probtree.teach.checking.number_answers import shortened
-from probtree.teach.checking.verdicts import tally
+from probtree.teach.checking.verdicts import tally, verdict_line
 
 if TYPE_CHECKING:
     from probtree.teach.checking.grades import Grades
@@ -66,7 +66,10 @@ def command(
     answerers = [loaded.solver for loaded in trees.values()]
     checked = _checked(answerers, lines, answers, strict)
     if output:
-        _write_grades(checked, strict, output, [*files, *filter(None, [answers])])
+        from probtree.teach.checking.grades import marks_csv
+
+        to_csv = partial(marks_csv, checked, strict) if isinstance(checked, list) else checked.to_csv
+        deliver_grades(to_csv, output, [*files, *filter(None, [answers])])
     if as_json:
         say(_json_lines(checked))
     elif output != STANDARD_STREAM:
@@ -117,11 +120,8 @@ def _checked(
     return marks
 
 
-def _write_grades(checked: list[Mark] | Grades, strict: bool, output: str, inputs: list[str]) -> None:
-    from probtree.teach.checking.grades import marks_csv
-
-    separator = "\t" if output.lower().endswith(".tsv") else None
-    text = marks_csv(checked, strict, separator) if isinstance(checked, list) else checked.to_csv(separator)
+def deliver_grades(to_csv: Callable[[str | None], str], output: str, inputs: Iterable[str]) -> None:
+    text = to_csv("\t" if output.lower().endswith(".tsv") else None)
     # Without a byte-order mark, Excel misreads ¬ and accented names.
     deliver(text.encode("utf-8" if output == STANDARD_STREAM else "utf-8-sig", "replace"), output, inputs)
 
@@ -133,8 +133,7 @@ def _mark_lines(marks: list[Mark], names_sources: bool) -> Iterator[str]:
             yield f"\n{mark.source}" if source else mark.source
             source = mark.source
         query, answer, verdict, mistake, _, feedback, _ = mark.check
-        given = " = ".join(filter(None, [shortened(query, 200), shortened(answer)]))
-        yield f"{f'{mark.number}. ' if mark.number else ''}{given}: {verdict}{f' ({mistake})' if mistake else ''}"
+        yield (f"{mark.number}. " if mark.number else "") + verdict_line(query, answer, verdict, mistake)
         if verdict != "correct":
             yield f"   {feedback}"
     if len(marks) > 1:

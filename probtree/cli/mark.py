@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from probtree.api.marking import Marking, check_tree
 from probtree.api.tree import Tree
-from probtree.cli.common import deliver, say, say_json
+from probtree.cli.check import deliver_grades
+from probtree.cli.common import say, say_json
 from probtree.files import STANDARD_STREAM, write_files
 from probtree.numbers import exact_text
-from probtree.teach.checking.number_answers import printable, shortened
-from probtree.teach.checking.verdicts import tally
+from probtree.teach.checking.verdicts import tally, verdict_line
+from probtree.teach.text import printable
 
 _MOST_LISTED = 64  # in text; of more branches, only those that are not correct
 
@@ -35,11 +37,8 @@ def run(tree: Tree, student_path: str, output: str | None, as_json: bool, strict
 
 
 def _write(marking: Marking, output: str, strict: bool) -> None:
-    ending = os.path.splitext(output)[1].lower()
-    if ending in (".csv", ".tsv") or output == STANDARD_STREAM:
-        text = marking.to_csv(strict, "\t" if ending == ".tsv" else None)
-        # Without a byte-order mark, Excel misreads ¬.
-        deliver(text.encode("utf-8-sig" if ending else "utf-8"), output, marking.sources)
+    if os.path.splitext(output)[1].lower() in (".csv", ".tsv") or output == STANDARD_STREAM:
+        deliver_grades(partial(marking.to_csv, strict), output, marking.sources)
     else:
         write_files(marking.draw(strict).files(output), marking.sources)
 
@@ -48,8 +47,7 @@ def _lines(marking: Marking) -> Iterator[str]:
     branches = marking.branches
     for query, answer, verdict, mistake, _, feedback, _ in branches:
         if verdict != "correct" or len(branches) <= _MOST_LISTED:
-            given = " = ".join(filter(None, [printable(query), shortened(answer)]))
-            yield f"{given}: {verdict}{f' ({mistake})' if mistake else ''}"
+            yield verdict_line(query, answer, verdict, mistake)
         if verdict != "correct" and (answer or mistake != "follows"):
             yield f"   {printable(feedback)}"
     yield ""

@@ -10,13 +10,13 @@ import unicodedata
 from functools import cache
 
 from probtree.figure.scene import SCRIPT_SIZE, Run
+from probtree.teach.working.tex import ESCAPES
 
 SIZE = 10  # points. All text is set at this size and then scaled.
 FONTS = rf"\font\sign=psyr at {SIZE}pt \font\slanted=psyro at {SIZE}pt \font\dingbat=pzdr at {SIZE}pt"
 
 _COMMANDS = {
-    "\\": "textbackslash", "^": "textasciicircum", "~": "textasciitilde", "<": "textless", ">": "textgreater",
-    "|": "textbar", '"': "textquotedbl", "'": "textquotesingle", "`": "`", "¬": "textlnot",
+    '"': "textquotedbl", "'": "textquotesingle", "¬": "textlnot",
     "×": "texttimes", "÷": "textdiv", "±": "textpm", "−": "textminus", "·": "textperiodcentered",
     "°": "textdegree", "µ": "textmu", "•": "textbullet", "–": "textendash", "—": "textemdash",
     "‘": "textquoteleft", "’": "textquoteright", "“": "textquotedblleft", "”": "textquotedblright",
@@ -99,7 +99,7 @@ def _character(character: str, italic: bool) -> str | None:
     if character in _COMMANDS:
         return f"\\{_COMMANDS[character]}{{}}"
     if character.isascii():
-        return f"\\{character}" if character in "{}$&#_%" else character
+        return ESCAPES.get(character, character)
     if character in _LOOKALIKES:
         return _cluster(_LOOKALIKES[character], italic)
     if unicodedata.category(character) == "Cf" or character in "\ufe0e\ufe0f":

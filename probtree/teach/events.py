@@ -22,6 +22,7 @@ from probtree.query import Names
 from probtree.query.names import tidied
 from probtree.solve import Solver
 from probtree.teach.paths import Branch, Route, horizon_of, start_of, steps_in
+from probtree.teach.text import parted
 
 _MOST_OBSERVATIONS = 30
 _MOST_HYPOTHESES = 12
@@ -33,8 +34,12 @@ def both(*clauses: Clause | None) -> Clause:
     return Clause(all_of(c.event for c in present), ", ".join(clause.text for clause in present))
 
 
-def p_of(of: Clause, given: Clause | None = None) -> str:
-    return f"P({of.text} | {given.text})" if given and given.text else f"P({of.text})"
+def negated(clause: Clause) -> Clause:
+    return Clause(Not(clause.event), f"not ({clause.text})")
+
+
+def p_of(of: Clause, given: Clause | None = None, op: str = "P") -> str:
+    return f"{op}({of.text} | {given.text})" if given and given.text else f"{op}({of.text})"
 
 
 def outcome_clause(names: Names, step: Step, outcomes: tuple[str, ...]) -> Clause:
@@ -84,7 +89,7 @@ def opposite(solver: Solver, clause: Clause) -> Clause:
         if named and solver.probability(all_of([Not(event), Not(named.event)])) == 0:
             return named
     is_word = clause.text.isalnum() and not solver.names.find_outcomes(tidied(f"not {clause.text}"))
-    return Clause(Not(event), f"not {clause.text}" if is_word else f"not ({clause.text})")
+    return Clause(Not(event), f"not {clause.text}") if is_word else negated(clause)
 
 
 def hypotheses(solver: Solver, clause: Clause) -> list[Clause]:
@@ -104,7 +109,7 @@ def observations(solver: Solver, evidence: Clause) -> list[Clause]:
     """The evidence a step at a time, in the order in which it happens; itself if it does not come apart."""
     found: list[Clause] = []
     parts = conjuncts(evidence.event)
-    texts = _parted(evidence.text)
+    texts = parted(evidence.text)
     for index, part in enumerate(parts):
         if singles := _single_steps(solver, part):
             found += singles
@@ -149,15 +154,3 @@ def _single_steps(solver: Solver, event: Event) -> list[Clause]:
     ]
     is_same = len(singles) == steps and solver.chance(both(*singles)) == solver.probability(event)
     return singles if is_same else []
-
-
-def _parted(text: str) -> list[str]:
-    """The text between commas that stand outside brackets."""
-    parts, depth = [""], 0
-    for character in text:
-        depth += (character in "([{") - (character in ")]}")
-        if character == "," and not depth:
-            parts.append("")
-        else:
-            parts[-1] += character
-    return [part.strip() for part in parts]

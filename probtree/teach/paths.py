@@ -107,6 +107,8 @@ class Paths:
 
     def tips(self, horizon: Horizon) -> list[Tip] | None:
         """The paths up to the horizon that the evidence has not ruled out."""
+        if self._has_long_path(horizon):
+            return None
         layer = [Tip(self.process.start, self.probe.start, Group(((),), 1, Fraction(1), True))]
         ended: list[Tip] = []
         followed = 0
@@ -135,6 +137,31 @@ class Paths:
             if p.value:
                 yield Branch(step, pools.get(outcome, (outcome,)), p, fork), state
 
+    def _has_long_path(self, horizon: Horizon) -> bool:
+        """Looking for one path that is too long costs far less than following them all until they are too many."""
+        if (
+            self.scenario.drawn
+            or sum(stage.most_steps or inf for stage in self.scenario.stages) < _MOST_DEPTH
+        ):
+            return False
+        pending = [(self.process.start, self.probe.start, 0)]
+        for _ in range(_MOST_DEPTH * 4):
+            if not pending:
+                break
+            state, seen, depth = pending.pop()
+            if depth == _MOST_DEPTH:
+                return True
+            if (split := self.process.split(state)) and not self._is_past(split.step, seen, horizon):
+                for branch, after in self.branches(split):
+                    pending += [(after, then, depth + 1) for then in self._seen_after(seen, branch)]
+        return False
+
+    def _seen_after(self, seen: ProbeState, branch: Branch) -> list[ProbeState]:
+        """None is left where the evidence rules the branch out."""
+        if not self._is_in_order:
+            return [seen]
+        return [then for then, _ in self.probe.after(seen, branch.step.stage, branch.outcomes[0])]
+
     def _is_past(self, step: Step, seen: ProbeState, horizon: Horizon) -> bool:
         is_long = (self.scenario.stages[step.stage].most_steps or inf) > LONG_STAGE
         return self._is_in_order and (step > horizon or (is_long and self.probe.is_done(seen)))
@@ -143,10 +170,7 @@ class Paths:
         routes, size, joint, _ = tip.group
         tips, branches = [], list(self.branches(split))
         for branch, state in branches:
-            following = [(tip.seen, 1)]
-            if self._is_in_order:
-                following = self.probe.after(tip.seen, split.step.stage, branch.outcomes[0])
-            for seen, _ in following:
+            for seen in self._seen_after(tip.seen, branch):
                 longer = tuple([(*route, branch) for route in routes])
                 tips.append(Tip(state, seen, Group(longer, size, joint * branch.p.value, True)))
         is_idle = (
@@ -238,6 +262,11 @@ def start_of(expression: tuple[Any, ...]) -> Horizon:
     return min(steps, default=(-1, 0))
 
 
+def steps_of(scenario: Scenario) -> int:
+    """A measure of what it costs to solve the scenario again."""
+    return len(scenario.drawn) or sum(stage.most_steps or 1 for stage in scenario.stages)
+
+
 def is_in_order(scenario: Scenario) -> bool:
     """Whether the tree's levels stand in the order in which they happen, with no step left out."""
     levels = set(scenario.levels)
@@ -252,7 +281,7 @@ def _is_single(branches: list[tuple[Branch, Any]]) -> bool:
 
 def _merge(tips: dict[Hashable, Tip], tip: Tip, key: Hashable) -> None:
     group = tip.group
-    key = key, group.joint, *sorted([branch.outcomes[0] for branch in group.routes[0]])
+    key = key, group.joint.as_integer_ratio(), *sorted([branch.outcomes[0] for branch in group.routes[0]])
     if (first := tips.setdefault(key, tip)) is not tip:
         routes = (first.group.routes + group.routes)[:MOST_ROUTES]
         tips[key] = first._replace(group=group._replace(routes=routes, size=first.group.size + group.size))

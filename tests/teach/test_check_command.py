@@ -107,6 +107,9 @@ def test_one_students_file(cli):
         table(["Name", "Q1", "Q2"], [[cell.replace(".", ",") for cell in row] for row in CLASS], ";")
         + ";;\n",
         table(["Name", "Q1", "Q2"], separator="\t"),
+        table(["Name", "1.0", "2.0"]) + "Total,0.042,1.08\n",
+        table(["E-Mail-Adresse", "Vorname", "Frage 1", "Frage 2"], [["a@b.c", *row] for row in CLASS], ";"),
+        table(["Name", "Response 1", "Response 2"]),
         table(["Timestamp", "Name", "Q1", "Q2"], [["2027/01/02 10:15", *row] for row in CLASS]),
         table(
             ["ID", "Start time", "Email", "Name", "Q1", "Q2"],
@@ -121,6 +124,33 @@ def test_a_class_as_it_gets_saved(cli, text, name):
     found = results(cli("check", MUTATION, "--answers", name, "--json"))
     assert [r["verdict"] for r in found] == VERDICTS
     assert [r["student"] for r in found[::2]] == ["Ann", "Bo", "Cy", "Di"]
+
+
+def test_first_and_last_names_are_one_name(cli):
+    Path("class.csv").write_text("Last name,First name,Q1\nLee,Ann,0.021\nWu,Ann,0.021\n")
+    found = results(cli("check", MUTATION, "--answers", "class.csv", "--json"))
+    assert [r["student"] for r in found] == ["Ann Lee", "Ann Wu"]
+
+
+@pytest.mark.parametrize("row", ['Ann,"0.021,0.047', 'Ann,0.021,"0.047', '"Ann,0.021,0.047'])
+def test_a_quote_that_is_not_closed_loses_no_student(cli, row):
+    Path("class.csv").write_text(f"Name,Q1,Q2\n{row}\nBo,0.021,0.047\nCy,0.021,0.047\n")
+    found = results(cli("check", MUTATION, "--answers", "class.csv", "--json"))
+    assert [(r["student"], r["verdict"]) for r in found[1::2]] == [
+        (n, "correct") for n in ("Ann", "Bo", "Cy")
+    ]
+
+
+def test_a_cell_of_several_lines_stays_one_cell(cli):
+    Path("class.csv").write_text('Name,Q1,Q2\nAnn,"well\nBo,0.021,0.047",0.047\n')
+    found = results(cli("check", MUTATION, "--answers", "class.csv", "--json"))
+    assert [r["verdict"] for r in found] == ["unreadable", "correct"]
+
+
+def test_one_students_lines_are_no_class_under_any_name(cli):
+    Path("ann.csv").write_text("1. 0,021\nP(M | D) = 4,7%\n")
+    found = results(cli("check", MUTATION, "--answers", "ann.csv", "--json"))
+    assert [r["verdict"] for r in found] == ["correct"] * 2
 
 
 def test_grades_and_summary(cli):

@@ -127,6 +127,51 @@ def test_intervals(answer):
     assert load("pastilles").check("interval(λ, 90% | data)", answer).verdict == "correct"
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *(
+            "0·047",
+            "4·72%",
+            "0.047 (4.7%)",
+            "11/233 (0.047)",
+            "0.05 (11/233)",
+            "0.047 or 4.7%",
+            "99 von 2097",
+        ),
+        *("0.0472 (3 s.f.)", "0.047 (3dp)", "4.72% to 2 decimal places", "0.047, 2 sig figs", "4,7 Prozent"),
+    ],
+)
+def test_a_number_with_a_second_spelling_or_its_precision(answer):
+    assert load("mutation").check("P(M | D)", answer).verdict == "correct"
+
+
+def test_a_bracket_that_restates_nothing_is_a_factor():
+    assert coin(0.25).check("P(A)", "0.5 (0.5)").verdict == "correct"
+    assert coin(0.4).check("P(A)", "0.6 (2/3)").verdict == "correct"
+    assert coin(0.42).check("P(A)", "0.7 (3/5)").verdict == "correct"
+    assert coin(0.47).check("P(A)", "0.47 (2/3)").verdict == "wrong"
+
+
+def test_a_reason_may_follow_a_truth():
+    tree = load("mutation")
+    assert tree.check("independent(M, D)", "No, since P(D | M) = 0.99").verdict == "correct"
+    assert tree.check("independent(M, D)", "Yes because they are").verdict == "wrong"
+    assert tree.check("independent(M, D)", "no idea").verdict == "unreadable"
+
+
+def test_the_ends_of_an_interval_may_share_a_percent_sign():
+    tree = probtree.from_dict({"estimate": {"name": "θ", "prior": "uniform(0, 1)"}})
+    assert tree.check("interval(θ, 90%)", "5–95%").verdict == "correct"
+    assert tree.check("interval(θ, 90%)", "0.05 to 95%").verdict == "correct"
+
+
+def test_a_right_rounding_that_is_too_far_off_is_wrong_and_told_why():
+    check = coin(0.035).check("P(A)", "0.04")
+    assert ruling(check) == ("wrong", None)
+    assert "too few digits" in check.feedback
+
+
 def test_an_interval_is_as_good_as_its_worse_end():
     check = load("pastilles").check("interval(λ, 90% | data)", "8.35 to 17")
     assert ruling(check) == ("wrong", None)

@@ -183,3 +183,23 @@ def test_markdown_holds_no_markup_of_the_users():
         assert r"\frac{" in text
         assert not re.search(r"(?<!\\)(<\w|</|\]\(|`|\*|\\input)", text), text
         assert re.findall(r"(?<!\\)\$+", text) == ["$$"] * text.count(r"{aligned}")
+
+
+def working(query, *stages):
+    return str(probtree.from_dict({"stages": list(stages)}).explain(query))
+
+
+STATUS = {"name": "Status", "branches": {"ill": 0.013, "well": "rest"}}
+TEST = {"name": "Test", "given": {"ill": {"pos": 0.93, "neg": "rest"}, "well": {"pos": 0.07, "neg": "rest"}}}
+
+
+def test_natural_frequencies_count_whole_cases():
+    # 987,000 × 0.07³ = 338.5, and of 1,000 cases that would be a third of one.
+    assert "Of the other 98,700, about 34 have" in working("P(ill | all(pos))", STATUS, TEST | {"repeat": 3})
+    assert "1,209 are ill and pos." in working("P(ill, pos)", STATUS, TEST)
+
+
+def test_no_line_is_worked_out_twice():
+    text = working("independent(ill, pos)", STATUS, TEST)
+    assert text.count("0.013 × 0.93") == 1
+    assert text.count("product rule") == 1

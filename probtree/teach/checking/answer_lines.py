@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from probtree.errors import Place, ProbtreeError
 from probtree.teach.checking.judge import Check
-from probtree.teach.checking.number_answers import shortened
 from probtree.teach.checking.paper import NUMBERED, Mark, Paper
+from probtree.teach.text import outside_brackets, shortened
 
 # A point ends a number only before a space, so that 2.5 is never question 2.
 _NUMBERED_LINE = re.compile(
     rf"({NUMBERED.pattern})(?: ?[):]+|\.(?:\s|$)|\.\)|\t|(?<=\D\d) )(.*)", re.IGNORECASE
 )
 _BULLET = re.compile(r"^[-*•–]\s+")
+_SAMPLE = 5000  # characters
 _FORMS = "write QUERY = ANSWER, or a question's number and its answer, as in 2. 4.7%"
 
 
@@ -23,10 +25,8 @@ def split_line(line: str) -> tuple[str, str] | None:
     if numbered := _NUMBERED_LINE.fullmatch(line):
         return numbered[1], numbered[4].strip().lstrip("=").strip()
     for signs in ("=", "≈:"):
-        depth = 0
-        for index, character in enumerate(line):
-            depth += (character in "([{") - (character in ")]}")
-            if character in signs and depth <= 0 and line[index - 1 : index] not in "<>!":
+        for index in outside_brackets(line, signs):
+            if line[index - 1 : index] not in "<>!":
                 label = line[:index].partition("≈")[0].strip()
                 return label, line[len(label) :].strip().lstrip("=≈:").strip()
     return None
@@ -58,14 +58,20 @@ def mark_lines(paper: Paper, text: str, source: str) -> list[Mark]:
     return marks
 
 
-def has_answer_line(paper: Paper, text: str) -> bool:
-    """Whether one of the first lines names a question as such a file does. No row of a class does."""
-    for _, line in _lines(text[:5000], ""):
-        if (parts := split_line(line)) and line.count("\t") < 2:
-            try:
-                return bool(paper.find(parts[0]))
-            except ProbtreeError:
-                continue
+def is_class(paper: Paper, text: str, is_named_so: bool) -> bool:
+    """Whether the text is a table of students. One that is named as a table is, unless it has only answer lines."""
+    lines = [line for _, line in _lines(text[:_SAMPLE], "")]
+    if is_named_so:
+        return not lines or not all(_is_answer_line(paper, line) for line in lines)
+    is_tabular = len(lines) > 1 and any(
+        sum(sign in line for line in lines) * 2 > len(lines) for sign in ",;\t"
+    )
+    return is_tabular and not any(_is_answer_line(paper, line) for line in lines)
+
+
+def _is_answer_line(paper: Paper, line: str) -> bool:
+    with suppress(ProbtreeError):
+        return bool((parts := split_line(line)) and line.count("\t") < 2 and paper.find(parts[0]))
     return False
 
 

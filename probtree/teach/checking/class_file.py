@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -15,7 +16,15 @@ from probtree.teach.checking.number_judge import Ruling
 from probtree.teach.checking.paper import NUMBERED, Item, Paper
 
 _TITLE_ROWS = 10
-_NAME_HEADING = re.compile(r"\b(?:names?|student|pupil|nom|naam|nombre|nome)\b", re.IGNORECASE)
+_FIRST_NAME = re.compile(r"first ?name|given name|forename|vorname|prénom|voornaam", re.IGNORECASE)
+_LAST_NAME = re.compile(r"last ?name|family name|surname|nachname|nom|achternaam", re.IGNORECASE)
+_NAME_HEADING = re.compile(
+    rf"\b(?:names?|student|pupil|naam|nombre|nome|{_FIRST_NAME.pattern}|{_LAST_NAME.pattern})\b",
+    re.IGNORECASE,
+)
+_FOOTER = re.compile(
+    r"(?:grand |class |overall )?(?:totals?|sum|average|summe|mittelwert|moyenne)\W*", re.IGNORECASE
+)
 _TIME_HEADING = re.compile(r"time|zeit|horodat|\bdat(?:e|um)\b|submitted", re.IGNORECASE)
 _TIME = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?:\d\d")
 _WORDED_NUMBER = re.compile(rf"({NUMBERED.pattern})(?:[.):]+ ?| [-–] |(?<=\D\d) )\D.*", re.IGNORECASE)
@@ -41,13 +50,19 @@ class Class(NamedTuple):
 def check_class(paper: Paper, table: Table) -> Class:
     header, items, rows = _questions(paper, table)
     width = len(header)
-    body = [row + [""] * (width - len(row)) for row in rows if "".join(row).strip()]
+    body = [
+        row + [""] * (width - len(row))
+        for row in _untorn(list(rows), width, table.separator)
+        if "".join(row).strip()
+    ]
     body = [row for row in body if row[:width] != table.header and not _is_comment(row)]
+    while body and _FOOTER.fullmatch(body[-1][0].strip()):
+        body.pop()
     if not body:
         raise ProbtreeError(f"{table.name} has a header and no students")
     others = [i for i in range(width) if i not in items and (header[i] or any(r[i].strip() for r in body))]
-    names = _name_column(header, others, body[0])
-    extras = [index for index in others if index != names]
+    names = _name_columns(header, others, body[0])
+    extras = [index for index in others if index not in names]
     judges = [(index, item.judge) for index, item in items.items()]
     surplus = Ruling(
         "unreadable",
@@ -56,13 +71,12 @@ def check_class(paper: Paper, table: Table) -> Class:
     )
     students = []
     for number, row in enumerate(body, 1):
-        if len(row) > width and re.search(
-            r"\d", "".join(row[width:])
-        ):  # its cells may stand under the wrong questions
+        # The cells of such a row may stand under the wrong questions.
+        if len(row) > width and re.search(r"\d", "".join(row[width:])):
             checks = [judge.ruled(row[index].strip(), surplus) for index, judge in judges]
         else:
             checks = [judge.check(row[index].strip()) for index, judge in judges]
-        name = " ".join(row[names].split()) if names is not None else ""
+        name = " ".join(word for index in names for word in row[index].split())
         students.append(Student(name or f"(student {number})", checks, [row[index] for index in extras]))
     return Class(list(items.values()), students, [header[index] for index in extras], table.separator)
 
@@ -132,13 +146,27 @@ def _rejoined(cells: list[str], separator: str) -> list[str]:
     return joined
 
 
+def _untorn(rows: list[list[str]], width: int, separator: str) -> Iterator[list[str]]:
+    """A quote that is never closed takes the next students' rows into its cell. They are given back."""
+    for row in rows:
+        is_open = len(row) != width or (row is rows[-1] and row[-1].endswith("\n"))
+        if is_open and any(cell.partition("\n")[2].count(separator) >= width - 1 > 0 for cell in row):
+            lines = separator.join(row).split("\n")
+            yield from (cells for line in lines for cells in csv.reader([line], delimiter=separator))
+        else:
+            yield row
+
+
 def _is_comment(row: list[str]) -> bool:
     is_name = any(map(str.isalnum, row[0])) and not row[0].startswith("# ")
     return not is_name and not "".join(row[1:]).strip()
 
 
-def _name_column(header: list[str], others: list[int], first_row: list[str]) -> int | None:
-    """The first column, unless a form tool has put a time stamp or a running number there."""
+def _name_columns(header: list[str], others: list[int], first_row: list[str]) -> list[int]:
+    """The first column, unless a form tool has put a time stamp or a running number there. A name may be in two."""
+    halves = [[i for i in others if half.fullmatch(header[i])] for half in (_FIRST_NAME, _LAST_NAME)]
+    if all(halves):
+        return [columns[0] for columns in halves]
     untimed = [
         index
         for index in others
@@ -146,6 +174,6 @@ def _name_column(header: list[str], others: list[int], first_row: list[str]) -> 
         or not (_TIME_HEADING.search(header[index]) or _TIME.search(first_row[index]))
     ]
     if 0 in untimed and header[0].casefold() not in ("id", "#", "no", "no.", "") and "@" not in first_row[0]:
-        return 0
+        return [0]
     named = [index for index in untimed if _NAME_HEADING.search(header[index])]
-    return next(iter(named + untimed), None)
+    return (named + untimed)[:1]

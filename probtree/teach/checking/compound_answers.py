@@ -12,6 +12,7 @@ _TRUTHS = {
     **dict.fromkeys(("false", "f", "no", "n", "falsch", "faux", "onwaar", "falso"), False),
 }
 _INDEPENDENCE = {"independent": True, "not independent": False, "dependent": False}
+_REASON = re.compile(r"[,.:] (?=\w+ )| (?:because|since|as) ")
 _INTERVAL_SEPARATORS = (
     r" ?(?:<=?|≤) ?[^\d<≤]+ ?(?:<=?|≤) ?",
     r" to | and |;|\.{2,3}|…",
@@ -22,7 +23,14 @@ _INTERVAL_SEPARATORS = (
 
 
 def read_truth(text: str, is_independence: bool = False) -> bool:
-    word = " ".join(final_part(text).casefold().strip(".!'\"").split())
+    """A reason may follow: `No, since …`."""
+    text = text.casefold()
+    word = (
+        _REASON.split(text)[0]
+        if _REASON.split(text)[0] in ("yes", "no", "true", "false")
+        else final_part(text)
+    )
+    word = " ".join(word.strip(".!'\"").split())
     truths = _TRUTHS | _INDEPENDENCE if is_independence else _TRUTHS
     if word not in truths:
         raise ProbtreeError("it is neither true nor false")
@@ -37,7 +45,9 @@ def interval_ends(text: str) -> list[str]:
         inside = inside[1:-1]
     for separator in _INTERVAL_SEPARATORS:
         if len(ends := [end.strip() for end in re.split(separator, inside)]) == 2 and all(ends):
-            return ends
+            low, high = ends
+            is_shared = high.endswith("%") and re.fullmatch(r"(?!0[.,])[\d.,]+", low)  # 44–75%
+            return [f"{low}%" if is_shared else low, high]
     raise ProbtreeError("it does not have two ends")
 
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from probtree.numbers import Format
 from probtree.teach.checking.class_file import Class, Student
 from probtree.teach.checking.judge import Check
-from probtree.teach.checking.number_answers import printable, shortened
 from probtree.teach.checking.paper import Item, Mark
 from probtree.teach.checking.verdicts import VERDICTS, Verdict, is_acceptable, tally
+from probtree.teach.text import printable, shortened
 
 _MOST_MISTAKES = 3
 # A spreadsheet runs a cell that starts with one of these, also where it splits a row at another separator.

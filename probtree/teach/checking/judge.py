@@ -19,12 +19,12 @@ from probtree.model.expressions import (
 from probtree.solve import Result, Solver, Value
 from probtree.solve.answers import Answerer
 from probtree.teach.checking.compound_answers import interval_ends, read_truth, table_entries
-from probtree.teach.checking.number_answers import shortened
 from probtree.teach.checking.number_judge import Mistake, NumberJudge, Ruling
 from probtree.teach.checking.slips.query_slips import prior_slip
 from probtree.teach.checking.slips.slip import Slip, computable
 from probtree.teach.checking.verdicts import VERDICTS, Verdict, is_acceptable
 from probtree.teach.distribution_entries import entry_clause
+from probtree.teach.text import shortened
 
 
 class Check(NamedTuple):
@@ -110,7 +110,11 @@ class Judge:
 
         return [
             NumberJudge(
-                self.query, end, self._tolerance, False, partial(computable, [partial(prior_end, index)])
+                f"that end of {self.query}",
+                end,
+                self._tolerance,
+                False,
+                partial(computable, [partial(prior_end, index)]),
             )
             for index, end in enumerate(ends)
         ]

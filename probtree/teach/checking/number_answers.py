@@ -20,7 +20,6 @@ from probtree.query.parser import NO_NAMES, parse_quantity
 LONGEST = 100_000  # characters
 _LONGEST_FORMULA = 1000
 _MOST_CHOSEN = 10_000
-_SHOWN_LENGTH = 40
 
 # Nearly every answer of a class has one of these forms, which need no grammar.
 _DECIMAL = re.compile(
@@ -33,10 +32,17 @@ _FUNCTION = re.compile("sqrt|choose|binom|abs|min|max| in | out of ")
 _SIGNS = str.maketrans("−–—‐‑×·⋅∙÷⁄∕∶’٫", "-----****///:'.", "\u200b\u200e\u200f\ufeff" + CURRENCY_SIGNS)
 _SUPERSCRIPT = re.compile("[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _HEDGE = re.compile(r"(?:[~'\"“„ ]|about |approx(?:imately|\.)?|around |roughly |ca?\. ?|circa )*")
+_RAISED_POINT = re.compile(r"^(\d+)·(?=\d+ ?%?$)")  # 0·457, as British books print it
+_PRECISION = re.compile(
+    r"(?<=[\d%]),? ?\(?(?:to )?(?<![\d.])\d\d? ?(?:s\.? ?f|d\.? ?p|sig\w*\.? (?:fig|dig)\w*|decimal places?|decimals)\.?\)?$"
+)
+_RESTATED = re.compile(r"([^()]+?)(?: \((?:or )?([^()]+)\)|,? or ([^()]+))")
 _REWRITES = [  # each is tried only on text that holds its first entry
     (sign, re.compile(pattern), replacement)
     for sign, pattern, replacement in (
-        ("cent", r" ?per ?cent", "%"),
+        ("ent", r" ?(?:per ?cento?|pro[cz]ent|pour ?cent|por ciento)", "%"),
+        (" v", r"(?<=\d) v[oa]n (?=\d)", " out of "),
+        (" su", r"(?<=\d) sur? (?=\d)", " out of "),
         ("\\%", r"\\%", "%"),
         ("‰", r" ?‰", "e-3"),
         ("frac", r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"((\1)/(\2))"),
@@ -86,17 +92,6 @@ def answer_text(answer: object) -> str:
     return "" if answer is None or str(answer) in ("nan", "<NA>") else str(answer)
 
 
-def shortened(text: str, most: int = _SHOWN_LENGTH) -> str:
-    """The text on one line, short enough to quote, and with nothing that steers a terminal."""
-    if len(text) > most:
-        text = f"{text[: most - 1]}…"
-    return printable(text)
-
-
-def printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
-
-
 def final_part(text: str) -> str:
     """What a chain such as `6/110 = 3/55 ≈ 0.055` ends in."""
     return text[max(text.rfind("="), text.rfind("≈")) + 1 :].strip()
@@ -113,6 +108,10 @@ def read_answer(text: str) -> Answer:
         return answer
     if not any(map(str.isnumeric, tidy)):
         raise ProbtreeError("it holds no number")
+    if tidy[-1] not in "0123456789%" and len(tidy) < _LONGEST_FORMULA and (note := _PRECISION.search(tidy)):
+        return read_answer(tidy[: note.start()])
+    if ("(" in tidy or " or " in tidy) and len(tidy) < _LONGEST_FORMULA and (answer := _restated(tidy)):
+        return answer
     if _DATE.match(tidy):
         raise ProbtreeError("it is a date, which a spreadsheet may have made of a fraction")
     if recurring := _RECURRING.fullmatch(tidy):
@@ -134,6 +133,20 @@ def _plain(text: str) -> Answer | None:
     return Answer(Fraction(int(fraction[1]), int(fraction[2]))) if fraction else None
 
 
+def _restated(text: str) -> Answer | None:
+    """`16/35 (0.457)` or `0.457 or 45.7%`: one number in two spellings, of which the finer is judged."""
+    spellings = [part for part in match.groups() if part] if (match := _RESTATED.fullmatch(text)) else []
+    answers = [answer for part in set(spellings) if (answer := _plain(part.lstrip("~ ")))]
+    if len(answers) < 2:
+        return None
+    fine, coarse = sorted(answers, key=lambda answer: (answer.power is not None, answer.power or 0))
+    gap = 2 * abs(fine.value - coarse.value)
+    is_same = not gap or (
+        coarse.power is not None and gap <= min(Fraction(10) ** coarse.power, abs(fine.value) / 5)
+    )
+    return fine if is_same else None
+
+
 def _without_thousands(text: str) -> str:
     return _AMBIGUOUS.sub(r"\1\2", text) if "," in text else text
 
@@ -145,7 +158,7 @@ def comma_readings(text: str) -> list[str]:
 
 def _tidied(text: str) -> str:
     if not text.isascii():
-        text = text.translate(_SIGNS)
+        text = _RAISED_POINT.sub(r"\1.", text).translate(_SIGNS)
     if not text.isascii():
         text = _SUPERSCRIPT.sub(lambda small: f"^({unicodedata.normalize('NFKC', small[0])})", text)
         # Compatibility forms turn 2½ into 21⁄2, so fractions of one character are kept.

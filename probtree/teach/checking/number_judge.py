@@ -13,7 +13,7 @@ from probtree.model.expressions import Arithmetic, Expression, Measure, Probabil
 from probtree.numbers import Format, Number
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
-from probtree.teach.checking.number_answers import Answer, comma_readings, final_part, read_answer, shortened
+from probtree.teach.checking.number_answers import Answer, comma_readings, final_part, read_answer
 from probtree.teach.checking.slips.early_rounding import Rounded, rounded_early
 from probtree.teach.checking.slips.query_slips import slips_of
 from probtree.teach.checking.slips.slip import Slip, SlipName
@@ -30,6 +30,7 @@ from probtree.teach.checking.verdicts import (
     reach,
     roughly,
 )
+from probtree.teach.text import shortened
 
 Mistake = SlipName | Literal["truncated", "too-coarse", "rounded-early"]
 
@@ -130,6 +131,8 @@ class NumberJudge:
         if self._is_probability and is_extreme(answer):
             word = "certain" if top else "impossible"
             return f"{said} would make the event {word}, and it is not. Give enough digits to show the difference."
+        if not is_near and answer.value and any(digits_fit(answer, self._value)):
+            return f"{said} has too few digits, and is over 10% off. Keep two or three significant digits."
         if is_near:
             return f"{said} is near {self._query}, but is not a rounding of it. Check your arithmetic."
         return f"{said} is not {self._query}, and matches no common slip. Check each step of your working."

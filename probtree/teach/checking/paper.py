@@ -15,7 +15,8 @@ from probtree.numbers import Number
 from probtree.solve.answers import Answerer
 from probtree.teach.checking.judge import Check, Judge
 
-NUMBERED = re.compile(r"(?:(?:q|question|no|nr|#)\.? ?)?\(?(\d{1,6})(?:\.(\d{1,6}))?", re.IGNORECASE)
+_QUESTION_WORDS = "q|question|no|nr|#|answer|response|frage|vraag|pregunta|domanda"
+NUMBERED = re.compile(rf"(?:(?:{_QUESTION_WORDS})[._]? ?)?\(?(\d{{1,6}})(?:\.(\d{{1,6}}))?", re.IGNORECASE)
 
 
 class Item(NamedTuple):
@@ -92,7 +93,7 @@ class Paper:
         return self._item(found[0]) if len(found) == 1 and wanted else None
 
     def _numbered(self, match: re.Match[str], place: Place | None) -> _Asked:
-        number = ".".join(str(int(part)) for part in match.groups() if part)
+        number = ".".join(str(int(part)) for part in match.groups() if part).removesuffix(".0")
         for running, asked in enumerate(self.asked, 1):
             if number in (asked.number, str(running)):
                 return asked

@@ -10,6 +10,7 @@ from typing import Generic, Literal, TypeVar
 
 from probtree.model.arithmetic import Real
 from probtree.teach.checking.number_answers import Answer
+from probtree.teach.text import shortened
 
 Verdict = Literal["correct", "close", "wrong", "unreadable", "missing"]
 VERDICTS: tuple[Verdict, ...] = ("correct", "close", "wrong", "unreadable", "missing")
@@ -20,6 +21,7 @@ CLOSE_WITHIN = 10
 _FLOAT_NOISE = 10**14  # a calculator's or a spreadsheet's last digits are not the student's rounding
 _NUMERICAL_ERROR = 10**7  # of a value that is itself a float
 _HUGE = 1e300
+_LONGEST_QUERY = 1000  # characters
 
 _Item = TypeVar("_Item")
 
@@ -30,6 +32,12 @@ def is_acceptable(verdict: Verdict, strict: bool = False) -> bool:
 
 def tally(verdicts: Counter[Verdict]) -> str:
     return ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS if verdicts[verdict])
+
+
+def verdict_line(query: str, answer: str, verdict: Verdict, mistake: str | None) -> str:
+    """`P(M | D) = 99%: wrong (inverse)`."""
+    given = " = ".join(filter(None, [shortened(query, _LONGEST_QUERY), shortened(answer)]))
+    return f"{given}: {verdict} ({mistake})" if mistake else f"{given}: {verdict}"
 
 
 def nearness(

@@ -8,12 +8,12 @@ from probtree.errors import listing
 from probtree.model.expressions import Probability
 from probtree.numbers import Format
 from probtree.solve import Solver
-from probtree.teach.checking.number_answers import shortened
 from probtree.teach.checking.number_judge import NumberJudge
 from probtree.teach.checking.verdicts import CLOSE_WITHIN, CORRECT_WITHIN, is_extreme, is_within, nearness
 from probtree.teach.marking import causes
 from probtree.teach.marking.branch import Branch, Pairing
 from probtree.teach.marking.causes import Cause, fits
+from probtree.teach.text import shortened
 
 _MOST_SEARCHED = 40  # wrong numbers whose slips are computed, each at the cost of solving again
 _SEARCHED_FORKS = 5000  # in all those searches, where the exercise is given branch by branch

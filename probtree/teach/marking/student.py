@@ -58,16 +58,17 @@ def written_on(fork: Fork) -> list[Written]:
     typed = fork.typed if fork.typed and not fork.counts else [""] * len(fork.outcomes)
     found = []
     for number, spelling in zip(fork.probabilities, typed, strict=True):
-        shown = Format().show(number)
-        text = (
-            number.typed
-            if number.typed is not None
-            else shown.text
-            if shown.exact
-            else exact_text(number.value)
-        )
+        text = number.typed if number.typed is not None else _spelling(number, spelling)
         found.append(Written(text, _answer(text), spelling.lower() == "rest"))
     return found
+
+
+def _spelling(number: Number, typed: str) -> str:
+    """Arithmetic as the student typed it; `rest`, a count or a name as the number that it comes to."""
+    if (answer := _answer(typed)) and answer.value == number.value and answer.power is None:
+        return typed
+    shown = Format().show(number)
+    return shown.text if shown.exact else exact_text(number.value)
 
 
 @lru_cache(maxsize=4096)

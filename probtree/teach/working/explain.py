@@ -13,7 +13,6 @@ from probtree.model.expressions import (
     Distribution,
     Independent,
     Measure,
-    Not,
     Probability,
     Quantity,
     Summary,
@@ -24,11 +23,11 @@ from probtree.numbers import Format, Number, Shown
 from probtree.query.literals import MINUS_ONE
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer, Result
-from probtree.teach.events import both, p_of
+from probtree.teach.events import both, negated, p_of
 from probtree.teach.working.board import Board, abridged, enclosed, product, total
 from probtree.teach.working.distributions import write_distribution
 from probtree.teach.working.frequencies import write_frequencies
-from probtree.teach.working.lines import Equation, Side, Working
+from probtree.teach.working.lines import Equation, Line, Side, Working
 from probtree.teach.working.odds import write_factor, write_odds
 from probtree.teach.working.probabilities import write_probability
 from probtree.teach.working.summaries import summary_text, write_summary
@@ -180,7 +179,7 @@ def _filled_in(board: Board, quantity: Quantity) -> Shown:
 
 def _measure_text(measure: Measure) -> str:
     if isinstance(measure, Probability):
-        return measure.op + p_of(measure.of, measure.given)[1:]
+        return p_of(measure.of, measure.given, measure.op)
     if isinstance(measure, Summary):
         return summary_text(measure)
     rival = f" vs {measure.rival.text}" if measure.rival else ""
@@ -192,9 +191,7 @@ def _conditioned(expression: Any, solver: Solver) -> Any:
 
     def given_too(node: Any) -> Any:
         if isinstance(node, BayesFactor):
-            rival = node.rival or node.hypothesis._replace(
-                event=Not(node.hypothesis.event), text=f"not ({node.hypothesis.text})"
-            )
+            rival = node.rival or negated(node.hypothesis)
             return BayesFactor(
                 both(solver.condition, node.hypothesis), both(solver.condition, rival), node.evidence
             )
@@ -204,12 +201,19 @@ def _conditioned(expression: Any, solver: Solver) -> Any:
     return rewritten(expression, given_too)
 
 
-def _without_repeats(lines: list[Any]) -> list[Any]:
-    """Equations that are introduced by the same words stand together."""
-    kept: list[Any] = []
+def _without_repeats(lines: list[Line]) -> list[Line]:
+    """Equations that are introduced by the same words stand together, and none is worked out twice."""
+    kept: list[Line] = []
     words = None
     for line in lines:
-        if line != words:
+        if isinstance(line, str):
+            kept += [line] * (line != words)
+            words = line
+        elif len(line.sides) < 3 or not any(
+            isinstance(e, Equation) and e.sides[:3] == line.sides[:3] for e in kept
+        ):
             kept.append(line)
-        words = line if isinstance(line, str) else words
+        elif kept[-1] == words:
+            kept.pop()
+            words = None
     return kept

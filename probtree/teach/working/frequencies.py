@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 
-from probtree.model.expressions import LAST, Clause, Is
+from probtree.model.expressions import LAST, Clause, Is, conjuncts
 from probtree.model.scenario import Scenario
 from probtree.numbers import Format, magnitude
 from probtree.teach.events import both, comes_before
 from probtree.teach.paths import all_routes, chance_of, groups_of
 from probtree.teach.population import population_for
+from probtree.teach.text import parted
 from probtree.teach.working.board import Board
 
 _LARGEST_WHOLE = 10**7  # past this, a smaller population with rounded counts is easier to picture
@@ -32,7 +34,8 @@ def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
         shares = [chance(of), *parts]
     else:
         shares = [chance(both(of, given)), chance(given), *([chance(of)] if is_bayes else [])]
-    rarest = min(filter(None, shares), default=Fraction(0))
+    false_alarms = [shares[1] - shares[0]] if is_bayes and shares[1] - shares[0] >= _RAREST else []
+    rarest = min(filter(None, shares + false_alarms), default=Fraction(0))
     if rarest < _RAREST or (given is None and not 1 - shares[0] > _RAREST):
         return
     if (population := population_for(shares)) > _LARGEST_WHOLE:
@@ -47,7 +50,7 @@ def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
     def tell(share: Fraction, clause: Clause, labelled: bool = False) -> str:
         """`99 are D`, `1 has count(red) = 2`."""
         verb = _verb(board, clause, count(share, "") == "1")
-        return f"{count(share)} {verb} {_labelled(board, clause) if labelled else clause.text}"
+        return f"{count(share)} {verb} {_labelled(board, clause) if labelled else _words(clause)}"
 
     unit = _unit(board.solver.scenario)
     of, given = board.short(of), given and board.short(given)
@@ -63,13 +66,24 @@ def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
         board.say(f"Of these, {tell(joint, given, True)}. {others}")
     else:
         board.say(f"{start} {tell(evidence, given, True)}.")
-    share = f"{count(joint)} of the {count(evidence, '')} {unit} that {_verb(board, given)} {given.text}"
-    board.say(f"So {share} {_verb(board, of, count(joint, '') == '1')} {of.text}.")
+    share = f"{count(joint)} of the {count(evidence, '')} {unit} that {_verb(board, given)} {_words(given)}"
+    board.say(f"So {share} {_verb(board, of, count(joint, '') == '1')} {_words(of)}.")
 
 
 def _verb(board: Board, clause: Clause, is_singular: bool = False) -> str:
-    """A case is a bare outcome, and has any other event."""
-    return (("are", "is") if board.names.find_outcomes(clause.text) else ("have", "has"))[is_singular]
+    """A case is a bare outcome, or several of them, and has any other event."""
+    parts = [clause.text], re.split(", | and | or ", clause.text)
+    is_named = any(all(map(board.names.find_outcomes, names)) for names in parts)
+    return (("are", "is") if is_named else ("have", "has"))[is_singular]
+
+
+def _words(clause: Clause) -> str:
+    """`A and B` for `A, B`, whose comma would break the sentence."""
+    return (
+        " and ".join(parted(clause.text))
+        if len(conjuncts(clause.event)) > 1 and " or " not in clause.text
+        else clause.text
+    )
 
 
 def _labelled(board: Board, clause: Clause) -> str:
@@ -79,7 +93,7 @@ def _labelled(board: Board, clause: Clause) -> str:
         (outcome,) = event.outcomes
         if (label := board.solver.scenario.label(event.step, outcome)) != outcome:
             return f"{clause.text} ({label})"
-    return clause.text
+    return _words(clause)
 
 
 def _unit(scenario: Scenario) -> str:

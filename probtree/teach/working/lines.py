@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from probtree.errors import ProbtreeError, suggestion
 from probtree.numbers import Shown
+from probtree.teach.text import outside_brackets
 
 WorkingFormat = Literal["text", "markdown", "latex"]
 FORMATS: tuple[WorkingFormat, ...] = ("text", "markdown", "latex")
@@ -81,9 +82,4 @@ def equation(*pieces: Piece) -> Equation:
 
 def bracketed(text: str, signs: str) -> str:
     """The text, in brackets if one of the signs stands in it outside any bracket."""
-    depth = 0
-    for character in text:
-        depth += (character in "([{") - (character in ")]}")
-        if not depth and character in signs:
-            return f"({text})"
-    return text
+    return text if next(outside_brackets(text, signs), None) is None else f"({text})"

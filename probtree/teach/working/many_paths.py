@@ -6,11 +6,13 @@ from probtree.model.expressions import LAST, Clause, Is, Step
 from probtree.numbers import Shown
 from probtree.teach.counting import Counted
 from probtree.teach.events import both, hypotheses, p_of, pool_text, route_clause
+from probtree.teach.paths import steps_of
 from probtree.teach.working.board import GAP, Board, abridged, product, quotient, raised, total
 from probtree.teach.working.lines import Side
 
 _FEW_COUNTS = 3
 _MOST_PARTS = 6
+_LONG = 100  # steps, past which fewer parts are shown: each costs as much as the answer itself
 
 
 def write_counted(board: Board, of: Clause, given: Clause | None, sums: list[Counted]) -> None:
@@ -87,7 +89,8 @@ def write_split(board: Board, of: Clause, given: Clause | None) -> None:
     parts = [
         part for part in hypotheses(board.solver, Clause(Is(step, frozenset()), "")) if chance(part, given)
     ]
-    if 1 < len(parts) <= _MOST_PARTS and sum(chance(part, given) for part in parts) == 1:
+    most = _MOST_PARTS if is_chain or steps_of(board.solver.scenario) <= _LONG else _MOST_PARTS // 2
+    if 1 < len(parts) <= most and sum(chance(part, given) for part in parts) == 1:
         source = "come from the step before in the same way" if is_chain else "are split in the same way"
         words = (
             f"The paths are too many to list, so go a step at a time. Split by {name}; the parts {source}:"

@@ -14,7 +14,7 @@ _LONGEST_RATIO = 10**7
 
 def write_odds(board: Board, of: Clause, given: Clause | None) -> None:
     chance, rival = board.solver.chance, opposite(board.solver, of)
-    name, p = f"odds{p_of(of, given)[1:]}", chance(of, given)
+    name, p = p_of(of, given, "odds"), chance(of, given)
     if given and comes_before(of, given) and chance(of):
         write_factor(board, BayesFactor(of, None, given))
     else:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from probtree.model.expressions import ALWAYS, Clause, Not
+from probtree.model.expressions import ALWAYS, Clause
 from probtree.numbers import Shown
 from probtree.teach.counting import counted
-from probtree.teach.events import both, comes_before, hypotheses, observations, opposite, p_of
+from probtree.teach.events import both, comes_before, hypotheses, negated, observations, opposite, p_of
 from probtree.teach.paths import Group, Horizon, Paths, all_routes, groups_of, horizon_of, is_in_order, summed
 from probtree.teach.working.board import Board, abridged, product, quotient, total
 from probtree.teach.working.few_paths import FEW_TERMS, Term, terms_of, write_paths, write_sum, write_total
@@ -71,7 +71,7 @@ def _write_forward(board: Board, of: Clause, given: Clause | None) -> None:
         return
     terms = forward_terms(board, of, given)
     if terms is None or sum(term.size for term in terms) > 2:
-        rival = Clause(Not(of.event), f"not ({of.text})")
+        rival = negated(of)
         others = forward_terms(board, rival, given)
         if others and _is_shorter(others, terms):
             board.say(f"The opposite event has fewer paths, so start from {rival.text}.")

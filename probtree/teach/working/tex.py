@@ -31,7 +31,8 @@ _MATHS = {
     ",": ",",
     "ᶜ": "{}^{c}",
 }
-_IN_TEXT = {
+# The ASCII characters that text mode does not set as they are typed.
+ESCAPES = {
     **{sign: f"\\{sign}" for sign in "%&#$_{}"},
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -40,8 +41,8 @@ _IN_TEXT = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
-    '"': "''",
 }
+_IN_TEXT = ESCAPES | {'"': "''"}
 _SCRIPTS = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ₀₁₂₃₄₅₆₇₈₉ₙᵢ", "-+0123456789n0123456789ni")
 _SUPER, _SUB = "⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "₀₁₂₃₄₅₆₇₈₉ₙᵢ"
 _OTHER_LETTERS = "ßæÆœŒøØłŁıåÅ£€¥°§‘’“”–—¿¡"  # those without a plain accent that the default fonts hold

@@ -99,11 +99,12 @@ def _updates(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
     """Each posterior rounded and used as the next prior: of the event, or of each outcome of its step."""
     seen = observations(solver, given)
     pair, rivals = [of, opposite(solver, of)], hypotheses(solver, of)
-    for order in {tuple(seen): 0, tuple(in_tree_order(seen)): 0}:
+    what = "the posterior after each observation" if len(seen) > 1 else "the result"
+    for order in dict.fromkeys([tuple(seen), tuple(in_tree_order(seen))]):
         for partition in [pair, rivals] if len(rivals) > 2 else [pair]:
             update = _Update(solver, of, partition, order, keeps_total=partition is pair)
-            yield from _each("the posterior after each observation", update.result)
-            yield from _each("the posterior after each observation", update.rounded_result)
+            yield from _each(what, update.result)
+            yield from _each(what, update.rounded_result)
 
 
 class _Update:

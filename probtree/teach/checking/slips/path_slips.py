@@ -25,6 +25,7 @@ from probtree.teach.paths import (
     horizon_of,
     start_of,
     steps_in,
+    steps_of,
 )
 
 _MOST_FORKS = 16  # that are swapped in turn, each at the cost of solving again
@@ -109,7 +110,7 @@ class _PathSlips:
             )
             yield Slip("swapped-branch", value, what, _SWAPPED)
 
-        if len(pairs) <= (_MOST_FORKS if _steps(scenario) <= _MOST_STEPS else 3):
+        if len(pairs) <= (_MOST_FORKS if steps_of(scenario) <= _MOST_STEPS else 3):
             yield from computable(partial(swapped, fork) for fork in pairs)
 
     def _swapped_branches(self) -> Iterator[Slip]:
@@ -230,10 +231,6 @@ def wrong_draws(solver: Solver, expression: Expression) -> Iterator[Slip]:
 
 def _listed(sign: str, terms: list[str]) -> str:
     return sign.join(terms if len(terms) <= 3 else [terms[0], "…", terms[-1]])
-
-
-def _steps(scenario: Scenario) -> int:
-    return len(scenario.drawn) or sum(stage.most_steps or 1 for stage in scenario.stages)
 
 
 def _with_fork(scenario: Scenario, old: Fork, new: Fork) -> Scenario:

@@ -12,7 +12,6 @@ from probtree.model.expressions import (
     Clause,
     Expression,
     Measure,
-    Not,
     Probability,
     Summary,
     nodes,
@@ -21,7 +20,7 @@ from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 from probtree.teach.checking.slips.path_slips import path_sources, wrong_draws
 from probtree.teach.checking.slips.slip import SLIP_NAMES, Slip, SlipName, Source, computable
-from probtree.teach.events import both, hypotheses, p_of
+from probtree.teach.events import both, hypotheses, negated, p_of
 
 
 def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
@@ -62,7 +61,7 @@ class _ForProbability:
     def __init__(self, answerer: Answerer, query: Probability, value: Real) -> None:
         self.answerer, self.value = answerer, value
         self.of, self.given = query.of, query.given
-        self.rival = Clause(Not(query.of.event), f"not ({query.of.text})")
+        self.rival = negated(query.of)
 
     def sources(self) -> list[Source]:
         sources: list[Source] = [self._complement, self._odds]
@@ -92,7 +91,7 @@ class _ForProbability:
 
     def _odds(self) -> Iterator[Slip]:
         advice = "you may have stopped at odds. A probability is odds / (1 + odds)"
-        what = f"odds{p_of(self.of, self.given)[1:]}"
+        what = p_of(self.of, self.given, "odds")
         yield Slip("odds", self.value / (1 - self.value), what, advice)
         if self.given:
             prior = self.answerer.chance(self.of)
@@ -103,7 +102,7 @@ class _ForProbability:
         likelihood, rival = (self.answerer.chance(given, hypothesis) for hypothesis in (self.of, self.rival))
         yield self._base_rate_ignored(likelihood / (likelihood + rival), f"{self.of.text} and its opposite")
         advice = "you may have stopped at the Bayes factor. Multiply it by the prior odds, then take odds / (1 + odds)"
-        yield Slip("odds", likelihood / rival, f"BF({self.of.text} | {given.text})", advice)
+        yield Slip("odds", likelihood / rival, p_of(self.of, given, "BF"), advice)
 
     def _equal_outcomes(self, given: Clause) -> Iterator[Slip]:
         solver = self.answerer
@@ -141,14 +140,16 @@ def _for_odds(answerer: Answerer, query: Probability, value: Real) -> Iterator[S
     advice = "you may have turned the ratio round. The event's own probability comes first"
     yield Slip("complement", 1 / value, f"the odds against {query.of.text}", advice)
     if query.given:
+        advice = "you may have stopped at the prior odds. Multiply them by the Bayes factor"
+        yield Slip("prior", answerer.number(query._replace(given=None)), p_of(query.of, op="odds"), advice)
         factor = answerer.number(BayesFactor(query.of, None, query.given))
         advice = "you may have ignored the base rate. Multiply the Bayes factor by the prior odds"
-        yield Slip("equal-priors", factor, f"BF({query.of.text} | {query.given.text})", advice)
+        yield Slip("equal-priors", factor, p_of(query.of, query.given, "BF"), advice)
 
 
 def _for_factor(answerer: Answerer, query: BayesFactor, value: Real) -> Iterator[Slip]:
     hypothesis, evidence = query.hypothesis, query.evidence
-    rival = query.rival or Clause(Not(hypothesis.event), f"not ({hypothesis.text})")
+    rival = query.rival or negated(hypothesis)
     quotient = f"Divide {p_of(evidence, hypothesis)} by {p_of(evidence, rival)}"
     posterior = answerer.chance(hypothesis, evidence)
     advice = f"you may have given a probability for the factor. {quotient}"

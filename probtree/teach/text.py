@@ -1,0 +1,34 @@
+"""Users' text as it is quoted back to them, and as it is parted outside its brackets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+_QUOTED_LENGTH = 40
+
+
+def shortened(text: str, most: int = _QUOTED_LENGTH) -> str:
+    """The text on one line, short enough to quote, and with nothing that steers a terminal."""
+    return printable(text if len(text) <= most else f"{text[: most - 1]}…")
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def outside_brackets(text: str, signs: str) -> Iterator[int]:
+    """Where any of the signs stands outside every bracket."""
+    depth = 0
+    for index, character in enumerate(text):
+        depth += (character in "([{") - (character in ")]}")
+        if depth <= 0 and character in signs:
+            yield index
+
+
+def parted(text: str) -> list[str]:
+    """The text between commas that stand outside brackets."""
+    return [
+        text[start + 1 : end].strip()
+        for start, end in pairwise([-1, *outside_brackets(text, ","), len(text)])
+    ]
