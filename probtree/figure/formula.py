@@ -18,6 +18,7 @@ SIGN_RADIUS = 0.28
 _SPACE = 0.3
 _TIER = 0.74  # from a quotient's bar to the middle of each half
 
+UNKNOWN = "____"  # a blank in plain text
 _SMALLEST = 0.75  # of an answer's text
 _STEP = re.compile(" [=≈] ")
 
@@ -119,7 +120,7 @@ def spoken(term: Term) -> str:
     if isinstance(term, Quotient):
         return " / ".join(plain(f"({half})" if "/" in half or " + " in half else half) for half in term)
     if isinstance(term, Blank):
-        return plain(term.answer) or "____"
+        return plain(term.answer) or UNKNOWN
     if isinstance(term, Sign):
         return " " if term.series is None else "●" if term.filled else "○"
     return plain(term if isinstance(term, str) else term.text)
@@ -135,9 +136,9 @@ def _fitted(answer: str, width: float, size: float) -> Label:
 def _joined(terms: Iterable[Term]) -> list[Term]:
     """Neighbouring strings as one, which keeps text whole for searching and editing."""
     joined: list[Term] = []
-    for term in terms:
+    for term in (each for each in terms if each != ""):
         if isinstance(term, str) and joined and isinstance(joined[-1], str):
             joined[-1] += f" {term}"
-        elif term != "":
+        else:
             joined.append(term)
     return joined

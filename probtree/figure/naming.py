@@ -14,6 +14,9 @@ from probtree.model.scenario import Scenario
 _SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LONGEST_SHORT = 24
+_SIGNS = {"!=": "≠", "<=": "≤", ">=": "≥"}
+_RELATION = re.compile(r'"[^"]*"|(?<=[\w)\]])\s*([!<>]=|[=<>≠≤≥])\s*(?=[\w(\[.-])|[!<>]=')
+_RIGHT_TO_LEFT_END = re.compile(r"[\u0590-\u08ff](?=\s*(?:[|,=≠∩∪)]|$))")
 
 
 class Name(NamedTuple):
@@ -36,7 +39,8 @@ class Naming:
             is_inside = outcome in re.split(r"[\s():,]+", label)
             return Name(label, outcome, "" if is_inside else outcome)
         is_too_long = len(label) > max(_LONGEST_SHORT, len(outcome)) and "$" not in label
-        return Name(fenced(label), fenced(outcome if is_too_long else label).replace("\n", " "))
+        short = fenced(outcome if is_too_long else label).replace("\n", " ")
+        return Name(fenced(label), _in_order(short))
 
     def alone(self, step: Step, outcome: str) -> str:
         """A short name that also says which step is meant, where several have that outcome."""
@@ -58,7 +62,21 @@ class Naming:
         ]
         if len(single) == len(parts) and any(self.of(*taken).short != taken.outcome for taken in single):
             return ", ".join(self.alone(*taken) for taken in single)
-        return fenced(clause.text)
+        return fenced(printed(clause.text))
+
+
+def printed(query: str) -> str:
+    """A query or an event as a book would print it: `count(red) ≥ 2` for `count(red)>=2`."""
+
+    def sign(found: re.Match[str]) -> str:
+        return f" {_SIGNS.get(found[1], found[1])} " if found[1] else _SIGNS.get(found[0], found[0])
+
+    return _in_order(_RELATION.sub(sign, query))
+
+
+def _in_order(names: str) -> str:
+    """With a left-to-right mark after each Hebrew or Arabic name, or `P(A | B)` would show as `P(B | A)`."""
+    return _RIGHT_TO_LEFT_END.sub("\\g<0>\u200e", names)
 
 
 def probability(of: str, *given: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import ceil
 
+from probtree.figure.formula import UNKNOWN
 from probtree.figure.maths import plain
 from probtree.figure.scene import Box, Item, Scene
 from probtree.figure.text import wrap
@@ -20,6 +21,12 @@ _NARROWEST_TITLE = 24
 def bounds(items: Iterable[Item]) -> Box:
     lefts, tops, rights, bottoms = zip(*(item.box for item in items), strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def alt_text(sentences: Iterable[str]) -> str:
+    """One paragraph, without the markers that start a note and with words for each blank."""
+    text = ". ".join(sentence.lstrip("●○ ").rstrip(".") for sentence in sentences)
+    return text.replace(UNKNOWN, "left blank") + "."
 
 
 def title_block(title: str, width: float, theme: Theme) -> tuple[list[Item], Box]:

@@ -203,6 +203,16 @@ class Scene(NamedTuple):
     rows: tuple[tuple[str, ...], ...] = ()  # a picture that is no tree, as a table for the terminal
     direction: Literal["right", "down"] = "right"
 
+    @property
+    def name(self) -> str:
+        """The title, or else the first sentence of the alt text."""
+        return self.title or self.alt.partition(". ")[0]
+
+    @property
+    def ink(self) -> str:
+        """The colour of the first text, which tells a light figure from a dark one where there is no background."""
+        return next((item.colour for item in self.items if isinstance(item, Text)), "#000000")
+
 
 def box_around(points: tuple[Point, ...]) -> Box:
     xs, ys = zip(*points, strict=True)

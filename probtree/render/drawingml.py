@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from html import escape
 from itertools import count, groupby, pairwise
 from math import dist
 
 from probtree.figure.page import bounds
 from probtree.figure.scene import MIDDLE, Box, Dash, Item, Line, Point, Run, Scene, Shape, Text
-from probtree.render.svg import escape
 
 EMUS = 12700  # to the point
 _FONT = "Arial"  # the widths that the scene was measured with, on every machine that has PowerPoint

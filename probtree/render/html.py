@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from html import escape
 from pathlib import Path
 from string import Template
 
 from probtree.figure.page import bounds
-from probtree.figure.scene import Item, Line, Scene, Text
+from probtree.figure.scene import Item, Line, Scene
 from probtree.figure.theme import THEMES, is_dark
-from probtree.render.svg import document, escape, number
+from probtree.render.svg import document, number
 
 _TEMPLATE = Path(__file__).with_name("stepper.html")
 _REACH = 3  # points around a node or its result that still count as pointing at it
@@ -18,11 +19,10 @@ _REACH = 3  # points around a node or its result that still count as pointing at
 
 def write(frames: Sequence[Scene]) -> bytes:
     whole = frames[-1]
-    inks = (item.colour for item in whole.items if isinstance(item, Text))
     page = Template(_TEMPLATE.read_text("utf-8")).substitute(
-        title=escape(whole.title or whole.alt.partition(". ")[0]),
+        title=escape(whole.name),
         paper=whole.background or "transparent",
-        ink=THEMES["light" if is_dark(next(inks, "#000000")) else "dark"].text,
+        ink=THEMES["light" if is_dark(whole.ink) else "dark"].text,
         width=number(whole.width),
         height=number(whole.height),
         frames="\n".join(

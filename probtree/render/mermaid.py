@@ -23,13 +23,12 @@ def write(frames: Sequence[Scene]) -> bytes:
     scene = frames[-1]
     if not (scene.nodes or scene.rows):
         raise ProbtreeError("Mermaid draws only trees and tables", hint="write this figure as .svg or .png")
-    inks = (item.colour for item in scene.items if isinstance(item, Text))
     lines = [
         "---",
         *[f"title: {json.dumps(_title(scene.title), ensure_ascii=False)}"]
         * bool(scene.title and scene.nodes),
         "config:",
-        f"  theme: {'neutral' if is_dark(next(inks, '#000000')) else 'dark'}",
+        f"  theme: {'neutral' if is_dark(scene.ink) else 'dark'}",
         "  flowchart: {curve: linear, wrappingWidth: 900, nodeSpacing: 20}",
         "---",
         *(_flowchart(scene) if scene.nodes else _table(scene)),

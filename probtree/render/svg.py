@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from html import escape
 
 from probtree.figure.scene import DASHES, MAIN_FONT, SYMBOL_FONT, Dash, Item, Line, Point, Scene, Shape, Text
 
@@ -21,7 +22,7 @@ def opening(scene: Scene) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" '
         f'viewBox="0 0 {width} {height}" role="img" font-family="{_FALLBACKS}" '
         'stroke-linecap="round" stroke-linejoin="round">',
-        f"<title>{escape(scene.title or scene.alt.partition('. ')[0])}</title>",
+        f"<title>{escape(scene.name)}</title>",
         f"<desc>{escape(scene.alt)}</desc>",
     ]
     if scene.background:
@@ -37,10 +38,6 @@ def element(item: Item) -> str:
             f'<polyline points="{_points(item.points)}"{_paint(None, item.colour, item.width, item.dash)}/>'
         )
     return f"<{_outline(item)}{_paint(item.fill, item.stroke, item.width, item.dash)}/>"
-
-
-def escape(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
 
 
 def number(value: float) -> str:

@@ -19,6 +19,7 @@ OPTIONS = [
     {"counts": "1000 people"},
     {"highlight": "a1"},
     {"highlight": ["P(a1 | a1 or a2)", "a2"]},
+    {"highlight": "P(Stage A | a1 or a2)"},
     {"given": "a1"},
     {"focus": "a1"},
     {"depth": 1},

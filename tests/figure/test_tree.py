@@ -96,8 +96,8 @@ def test_a_conditional_is_marked_and_worked_out():
     [
         (URN, "count(red) = 1", "= 24/110 + 24/110 = 24/55 ≈ 0.436"),
         (DICE, "sum(Die) = 7", "= 6 × 1/36 = 1/6 ≈ 0.167"),
-        (SIX, "count(Roll) <= 2", "= 1/6 + 5/36 = 11/36 ≈ 0.306"),
-        (SIX, "count(Roll) <= 5", "= 4651/7776 ≈ 0.598"),  # part of it lies past the fold
+        (SIX, "count(Roll) ≤ 2", "= 1/6 + 5/36 = 11/36 ≈ 0.306"),
+        (SIX, "count(Roll) ≤ 5", "= 4651/7776 ≈ 0.598"),  # part of it lies past the fold
     ],
 )
 def test_an_event_is_summed(scenario, event, working):
@@ -206,7 +206,7 @@ def test_alt_text_states_the_tree():
         (DICE, {"focus": "sum(Die) = 13"}, "no path"),
         (DICE, {"blank": "sum(Die) = 13"}, "leaves nothing blank"),
         (DICE, {"blank": "joints", "joints": False}, "cannot apply"),
-        (DICE, {"highlight": "E(sum(Die))"}, "not the probability of one event"),
+        (DICE, {"highlight": "E(sum(Die))"}, "not a probability"),
         (DICE, {"highlight": "P(Die[1] = 1 | sum(Die) = 13)"}, "impossible"),
         (DICE, {"unit": "throws"}, "--unit cannot apply"),
         (DICE, {"view": "prior"}, "is for a continuous"),

@@ -56,7 +56,7 @@ def test_two_way_table_has_the_lectures_joints_and_margins():
         ),
         ("rain", {"numbers": "fraction"}, ["Rain today (A)", "2/5", "1/5", "3/5"]),
         ("rain", {"reverse": True, "digits": 1}, ["Rain tomorrow (B)", "0.4", "≈ 0.2", "≈ 0.6"]),
-        ("urn", {}, ["grey", "12/90 = 2/15", "24/90 = 4/15", "4/10 = 2/5"]),
+        ("urn", {}, ["grey", "12/90 = 2/15", "24/90 = 4/15", "36/90 = 2/5"]),
         ("best-of-three", {}, ["won", "won", "0", "0", "0.49", "0.49"]),
         ("two-diagnoses", {"given": "M"}, ["Mutant (M)", "Says mutant (D)", "0.9801", "0.0099", "0.99"]),
         (

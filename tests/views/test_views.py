@@ -67,7 +67,6 @@ def test_nothing_moves_between_frames(name, view):
         ({"view": "table", "highlight": "M | D", "blank": "M"}, "cannot apply to the table of a conditional"),
         ({"view": "table", "highlight": "M | D, not D"}, "cannot condition on 'D, not D'"),
         ({"view": "table", "highlight": "odds(M | D)"}, "cannot highlight"),
-        ({"view": "icons", "highlight": "P(Plant | D)"}, "cannot highlight"),
     ],
 )
 def test_an_option_that_cannot_apply_is_a_clear_error(options, cause):
@@ -76,11 +75,12 @@ def test_an_option_that_cannot_apply_is_a_clear_error(options, cause):
 
 
 @pytest.mark.parametrize("view", VIEWS)
-@pytest.mark.parametrize(("repeat", "cause"), [(11, "this tree needs 1,024 and 2"), (500, "leaves")])
+@pytest.mark.parametrize(("repeat", "cause"), [(11, "this tree needs 1,024 and 2"), (500, "far more")])
 def test_a_tree_past_the_limit_is_refused(view, repeat, cause):
     coins = probtree.loads(f"stages: [{{name: Toss, branches: [h, t], repeat: {repeat}}}]")
-    with pytest.raises(ProbtreeError, match=cause):
+    with pytest.raises(ProbtreeError, match=cause) as refusal:
         coins.draw(view=view)
+    assert "--focus" not in str(refusal.value)
     assert coins.draw(view=view, depth=3).frames[0].rows[0][:2] == ("Toss 1", "Toss 2")
 
 

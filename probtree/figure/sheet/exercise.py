@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.figure.maths import fenced
-from probtree.figure.naming import Naming, probability
+from probtree.figure.naming import Naming, printed, probability
 from probtree.figure.options import Options
 from probtree.figure.sheet.fitting import Fitted, fitted
-from probtree.figure.sheet.givens import Given, givens, with_signs
+from probtree.figure.sheet.givens import Given, givens
 from probtree.figure.sheet.paper import CM, Paper
 from probtree.model.expressions import (
     BayesFactor,
@@ -87,13 +87,13 @@ def _task(solver: Answerer, question: Question, paper: Paper) -> Task:
         width = paper.room()[0] - 3 * CM
     elif isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
         width = 1.4 * _ANSWER_WIDTH
-    text = question.text or with_signs(_wording(query, Naming(solver.scenario)))
+    text = question.text or _wording(query, Naming(solver.scenario))
     return Task(text, question.points, _room(expression), width)
 
 
 def _wording(query: Query, naming: Naming) -> str:
     """For a question that has no `text`."""
-    expression, text = query.expression, fenced(query.text)
+    expression, text = query.expression, fenced(printed(query.text))
     if isinstance(expression, Independent | Compare | Logic | Not):
         return f"True or false: {text}?"
     if isinstance(expression, Distribution):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, listing
 from probtree.figure.maths import fenced
-from probtree.figure.naming import Naming, probability
+from probtree.figure.naming import Naming, printed, probability
 from probtree.model.estimate import Estimate
 from probtree.model.expressions import ALWAYS, NONE, Clause, Step
 from probtree.model.scenario import Fork, OpenFork, Scenario, Stage
@@ -45,9 +45,9 @@ def givens(scenario: Scenario, changed: Iterable[str] = ()) -> list[Given]:
             )
     if not stated.text:
         found += _estimate(stated.estimate) if stated.estimate else []
-        found.append(Given("Known", [fenced(with_signs(fact.text)) for fact in stated.facts]))
+        found.append(Given("Known", [fenced(printed(fact.text)) for fact in stated.facts]))
         payments = (
-            f"{p.amount_text}{'' if p.event == ALWAYS else ' if'} {with_signs(p.event_text)}"
+            f"{p.amount_text}{'' if p.event == ALWAYS else ' if'} {printed(p.event_text)}"
             for p in stated.payoff
         )
         found.append(
@@ -78,7 +78,7 @@ class _Writer:
             [
                 (
                     Step(index),
-                    rule.text and self._naming.event(Clause(rule.condition, with_signs(rule.text))),
+                    rule.text and self._naming.event(Clause(rule.condition, rule.text)),
                     rule.fork,
                 )
                 for rule in stage.rules
@@ -171,11 +171,6 @@ class _Writer:
         return self._naming.alone(step, outcome) if is_levelled else self._naming.of(step, outcome).short
 
 
-def with_signs(query: str) -> str:
-    """A query or an event as a book would print it."""
-    return query.replace("!=", "≠").replace("<=", "≤").replace(">=", "≥")
-
-
 def _kind(fork: Fork | OpenFork) -> str:
     return fork.kind if isinstance(fork, OpenFork) else "urn" if fork.counts else "branches"
 
@@ -183,7 +178,7 @@ def _kind(fork: Fork | OpenFork) -> str:
 def _repeating(stage: Stage) -> str:
     times = {1: "once", 2: "twice"}.get(stage.most_steps or 0, f"{stage.most_steps or 0:,} times")
     if stage.until:
-        words = f"Repeated until {fenced(with_signs(stage.until_text))}" + f", at most {times}" * bool(
+        words = f"Repeated until {fenced(printed(stage.until_text))}" + f", at most {times}" * bool(
             stage.most_steps
         )
     else:

@@ -12,7 +12,7 @@ from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Correction, Diagram, Note
 from probtree.figure.tree.looks import derived_colour, reveals
-from probtree.figure.tree.outline import MOST_LEAVES
+from probtree.figure.tree.outline import reordered
 from probtree.figure.tree.picture import Picture
 from probtree.model.expressions import Path
 from probtree.solve import Solver
@@ -30,7 +30,11 @@ def draw(
     theme = Theme.of(options)
     if options.unit and not options.counts:
         options.refuse("unit", "a figure without --counts")
-    diagram = _diagram(Content(arranged(solver, options), options, key), theme, corrections)
+    if options.view == "double":
+        options.refuse("focus depth joints", "a double tree")
+    shown = arranged(solver, options)
+    back = reordered(shown) if options.view == "double" else None
+    diagram = _diagram(Content(shown, options, key), back, theme, corrections)
     story = reveals(diagram, options.steps)
     if len(story) * len(diagram.twigs) > MOST_NODES_IN_FRAMES and options.steps:
         raise ProbtreeError(
@@ -47,17 +51,18 @@ def arranged(solver: Solver, options: Options) -> Solver:
     if options.given:
         solver = solver.given(solver.parse_event(options.given))
     if options.reverse or options.order:
-        solver = solver.reordered(options.order or None, MOST_LEAVES)
+        solver = reordered(solver, options.order, is_cut=bool(options.depth or options.focus))
     return solver
 
 
-def _diagram(content: Content, theme: Theme, corrections: Mapping[Path, Correction] | None) -> Diagram:
+def _diagram(
+    content: Content, back: Solver | None, theme: Theme, corrections: Mapping[Path, Correction] | None
+) -> Diagram:
     options, diagram = content.options, content.diagram(corrections)
-    if options.view == "double":
+    if back:
         from probtree.figure.tree.double import doubled
 
-        options.refuse("focus depth joints", "a double tree")
-        diagram = doubled(content, diagram)
+        diagram = doubled(content, diagram, back)
     else:
         diagram = content.with_rows(diagram)
     notes: list[Note] = []
@@ -65,13 +70,13 @@ def _diagram(content: Content, theme: Theme, corrections: Mapping[Path, Correcti
         legend = Styled(
             "Numbers in italics are derived; the others are given.", derived_colour(theme), italic=True
         )
-        notes.append(Note([], [legend]))
+        notes.append(Note.line(legend))
     if corrections:
         kinds = {correction.follows for correction in corrections.values()}
         lines = ["Dashed: a first error."] * (False in kinds) + ["Dotted: follows from an earlier error."] * (
             True in kinds
         )
-        notes.append(Note([], [Styled(" ".join(["✗ as written, ✓ as it should be.", *lines]), theme.muted)]))
+        notes.append(Note.line(Styled(" ".join(["✗ as written, ✓ as it should be.", *lines]), theme.muted)))
     if options.highlight or content.solver.scenario.payoff:
         from probtree.figure.tree import working
 

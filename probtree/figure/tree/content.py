@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -15,7 +16,6 @@ from probtree.figure.tree.diagram import Correction, Diagram, Row, Twig, Value
 from probtree.figure.tree.outline import outline
 from probtree.figure.tree.wording import Wording
 from probtree.model.expressions import Not, Path
-from probtree.model.scenario import Fork
 from probtree.numbers import Shown
 from probtree.solve import Solver
 from probtree.teach.population import population_for
@@ -56,6 +56,8 @@ class Content:
             )
         self.blank_branches, self.blank_joints = self._blanks()
         self.trails = {self.twigs[0]: Trail()}
+        # `P(red, blue)` reads as red first, so the steps of a reordered repeat need their numbers.
+        self._shuffled = {a.stage for a, b in pairwise(sorted(self.steps, key=lambda s: s.stage)) if b < a}
         self._count = cache(self.wording.format.headcount)
 
     def diagram(self, corrections: Mapping[Path, Correction] | None = None) -> Diagram:
@@ -119,6 +121,8 @@ class Content:
         node, options, before = twig.nodes[0], self.options, self.trails[twig.parent]
         twig.label, short, twig.symbol = self.naming.of(node.step, node.outcome)
         alone = self.naming.alone(node.step, node.outcome) if options.notation else ""
+        if node.step.stage in self._shuffled:
+            short = self.naming.alone(node.step, node.outcome)
         if len(twig.nodes) > 1:
             either = " or ".join(self.naming.of(each.step, each.outcome).short for each in twig.nodes)
             is_short = len(either) <= _LONGEST_STUB
@@ -152,13 +156,8 @@ class Content:
     def _is_derived(self, twig: Twig) -> bool:
         """Found from facts, as the rest of its fork, or by reordering. An urn's or a die's numbers are given."""
         node = twig.nodes[0]
-        is_own = id(node.p) in self._own_numbers or node.p.over is not None
+        is_own = self.wording.is_own(node.p) or node.p.over is not None
         return node.derived or len(twig.nodes) > 1 or not is_own
-
-    @cached_property
-    def _own_numbers(self) -> set[int]:
-        forks = (fork for fork in self.solver.scenario.forks() if isinstance(fork, Fork))
-        return {id(number) for fork in forks for number in fork.probabilities}
 
     def _room_in_rows(self) -> tuple[bool, bool]:
         """Whether the rows have their names, and their factors. No blank's number has a say in this."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from probtree.figure.formula import spoken
+from probtree.figure.formula import UNKNOWN, spoken
 from probtree.figure.maths import plain
+from probtree.figure.page import alt_text
 from probtree.figure.scene import Branch, Node, Scene
 from probtree.figure.tree.diagram import Row, Twig, Value
 from probtree.figure.tree.looks import Pen
 
 _MOST_BRANCHES = 64  # in alt text
-_UNKNOWN = "____"
 
 
 def described(
@@ -54,7 +54,7 @@ def _value(value: Value) -> str:
 def _result(row: Row) -> str:
     text = " = ".join(part for part in (plain(row.name), row.working) if part)
     if row.blank and not row.value.text:
-        text = f"{text} = {_UNKNOWN}" if text else _UNKNOWN
+        text = f"{text} = {UNKNOWN}" if text else UNKNOWN
     elif row.value.text:
         text = f"{text} {row.value.equated}" if text else str(row.value)
     return f"{text}; payoff {row.payoff}".lstrip("; ") if row.payoff else text
@@ -75,5 +75,4 @@ def _alt(scene: Scene, nodes: Mapping[str, Node]) -> str:
     if len(scene.branches) > _MOST_BRANCHES:
         sentences.append(f"{len(scene.branches) - _MOST_BRANCHES:,} more branches follow")
     sentences += [nodes[id].result for id in ways if nodes[id].result]
-    sentences += [note.lstrip("●○+ ") for note in scene.notes]
-    return ". ".join(sentence.rstrip(".") for sentence in sentences).replace(_UNKNOWN, "left blank") + "."
+    return alt_text([*sentences, *scene.notes])

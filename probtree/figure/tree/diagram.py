@@ -64,10 +64,14 @@ class Twig:
 
 
 class Note(NamedTuple):
-    """Working under the tree: sums, and the answer that they lead to."""
+    """Working under the tree: sums, and the answers that they lead to."""
 
     sums: list[list[Term]]
-    answer: list[Term]
+    answers: list[list[Term]]
+
+    @classmethod
+    def line(cls, *terms: Term) -> Note:
+        return cls([], [list(terms)])
 
 
 class Highlight(NamedTuple):

@@ -5,14 +5,14 @@ from __future__ import annotations
 from probtree.errors import ProbtreeError
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Diagram, Twig, Value
-from probtree.figure.tree.outline import MOST_LEAVES
 from probtree.model.expressions import NONE, Taken
+from probtree.solve import Solver
 
 
-def doubled(content: Content, diagram: Diagram) -> Diagram:
+def doubled(content: Content, diagram: Diagram, reverse: Solver) -> Diagram:
     if len(content.steps) < 2:
         raise ProbtreeError("--view double needs a tree of at least two stages", hint="use --view tree")
-    back = Content(content.solver.reordered(None, MOST_LEAVES), content.options, content.key, prefix="r")
+    back = Content(reverse, content.options, content.key, prefix="r")
     mirror = back.diagram()
     joints = {_outcomes(leaf): leaf for leaf in content.leaves}
     meets, unmet = {}, set()

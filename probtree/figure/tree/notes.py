@@ -2,39 +2,65 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from probtree.figure.formula import Formula
-from probtree.figure.scene import Item
+from probtree.figure.scene import Item, Point
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
 
 # In ems.
+_NOTE_GAP = 1.0
 _LINE_GAP = 0.5
 _COLUMN_GAP = 2.5
 
 
-class SetNote:
-    """A note's sums with their answer beside them, or under them if `room` is too narrow for that."""
+class SetNote(NamedTuple):
+    """A note in its place, with its lines as plain text."""
 
-    def __init__(self, note: Note, room: float, theme: Theme) -> None:
-        self._colour, em = theme.text, theme.size
-        sums, answer = [Formula(terms, theme) for terms in note.sums], Formula(note.answer, theme)
-        self.lines = [*sums, answer]
-        self._places: list[tuple[float, float]] = []
-        bottom = 0.0
-        for line in self.lines:
-            self._places.append((0.0, bottom + line.height / 2))
-            bottom += line.height + _LINE_GAP * em
-        beside = max((line.width for line in sums), default=0) + _COLUMN_GAP * em
-        if sums and beside + answer.width <= room:
-            sums_height = bottom - answer.height - 2 * _LINE_GAP * em
-            drop = max(0, answer.height - sums_height) / 2
-            self._places = [*((x, y + drop) for x, y in self._places[:-1]), (beside, drop + sums_height / 2)]
-        placed = list(zip(self.lines, self._places, strict=True))
-        self.width = max(x + line.width for line, (x, _) in placed)
-        self.height = max(y + line.height / 2 for line, (_, y) in placed)
+    items: list[Item]
+    lines: list[str]
+    right: float
+    bottom: float
 
-    def at(self, left: float, top: float) -> list[Item]:
-        placed = zip(self.lines, self._places, strict=True)
+
+def set_notes(notes: Iterable[Note], corner: Point, room: float, theme: Theme) -> list[SetNote]:
+    """One under another, below `corner`. `room` is the width that they try to keep to."""
+    found: list[SetNote] = []
+    left, top = corner
+    for note in notes:
+        top += _NOTE_GAP * theme.size
+        placed = [(line, left + x, top + y) for line, x, y in _placed(note, room, theme)]
+        items = [item for line, x, y in placed for item in line.at(x, y, theme.text, role="note")]
+        top = max(y + line.height / 2 for line, _, y in placed)
+        right = max(x + line.width for line, x, _ in placed)
+        found.append(SetNote(items, [str(line) for line, _, _ in placed], right, top))
+    return found
+
+
+def _placed(note: Note, room: float, theme: Theme) -> list[tuple[Formula, float, float]]:
+    """Each line with its left end and its middle. One answer stands beside the sums if there is room.
+
+    Otherwise the answers stand under them, in as many columns as fit.
+    """
+    line_gap, column_gap = _LINE_GAP * theme.size, _COLUMN_GAP * theme.size
+    sums, answers = ([Formula(terms, theme) for terms in lines] for lines in note)
+    placed, top = [], 0.0
+    for line in sums:
+        placed.append((line, 0.0, top + line.height / 2))
+        top += line.height + line_gap
+    width, height = max(line.width for line in answers), max(line.height for line in answers)
+    beside = max((line.width for line in sums), default=0) + column_gap
+    if sums and len(answers) == 1 and beside + width <= room:
+        drop = max(0, height - top + line_gap) / 2
         return [
-            item for line, (x, y) in placed for item in line.at(left + x, top + y, self._colour, role="note")
+            *((line, x, y + drop) for line, x, y in placed),
+            (answers[0], beside, drop + (top - line_gap) / 2),
         ]
+    columns = max(1, int((room + column_gap) // (width + column_gap)))
+    rows = -(-len(answers) // columns)
+    for index, line in enumerate(answers):
+        column, row = divmod(index, rows)
+        placed.append((line, column * (width + column_gap), top + row * (height + line_gap) + height / 2))
+    return placed

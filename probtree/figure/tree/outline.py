@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
 
@@ -13,7 +13,7 @@ from probtree.figure.tree.diagram import Twig
 from probtree.model.expressions import Step
 from probtree.numbers import Number, common_style
 from probtree.solve import Solver
-from probtree.solve.explicit import Node
+from probtree.solve.explicit import MAX_LEAVES, Node
 
 MOST_LEAVES = 20_000
 
@@ -45,6 +45,17 @@ def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[T
             twig.number, twig.joint = total(n.p for n in group), total(n.joint for n in group)
         twigs[node.id] = twig
     return list(twigs.values()), tree.steps
+
+
+def reordered(solver: Solver, order: Sequence[str] = (), is_cut: bool = False) -> Solver:
+    """This needs every leaf, even for a figure that `is_cut` to a part of the result."""
+    most = MAX_LEAVES if is_cut else MOST_LEAVES
+    if solver.depth_within(most) is not None:
+        raise ProbtreeError(
+            f"this tree has more than {most:,} leaves, the limit for drawing it in another order",
+            hint="give it fewer repeats, or show one conditional with --view table --highlight 'P(A | B)'",
+        )
+    return solver.reordered(order or None, most)
 
 
 def total(numbers: Iterable[Number]) -> Number:

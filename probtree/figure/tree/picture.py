@@ -13,11 +13,10 @@ from probtree.figure.tree.diagram import Diagram, Twig
 from probtree.figure.tree.half import Half
 from probtree.figure.tree.layout import Style
 from probtree.figure.tree.looks import Reveal, pens
-from probtree.figure.tree.notes import SetNote
+from probtree.figure.tree.notes import set_notes
 from probtree.figure.tree.results import Results
 
 # In ems.
-_NOTE_GAP = 1.0
 _TALL = 24
 _SLIDE_WIDTH = 66  # what fits a 16:9 slide, between its margins, with text of 14 pt
 
@@ -48,15 +47,14 @@ class Picture:
         notes = self._notes[: len(diagram.notes) + reveal.highlights] if reveal.results else []
         if reveal.results:
             items += self.results.items(tree, self._results_start, self._edge, pen_of, reveal.highlights)
-        for note, top in notes:
-            items += note.at(MARGIN * self.theme.size, top)
+        items += [item for note in notes for item in note.items]
         scene = Scene(
             *self._size,
             tuple(items),
             self.theme.background,
             plain(diagram.title),
             headings=tuple(plain(heading) for heading in diagram.headings[: reveal.levels] if heading),
-            notes=tuple(str(line) for note, _ in notes for line in note.lines),
+            notes=tuple(line for note in notes for line in note.lines),
             direction="down" if self.down else "right",
         )
         return described(scene, twigs + mirrored, meets, pen_of, reveal.results)
@@ -110,9 +108,7 @@ class Picture:
         bottom = room.bottom + height
         # Under a tall tree, width is cheaper than height.
         note_room = max(width, _SLIDE_WIDTH * em) if height > _TALL * em else width
-        self._notes = []
-        for note in (*self.diagram.notes, *(highlight.note for highlight in self.diagram.highlights)):
-            self._notes.append((SetNote(note, note_room, self.theme), bottom + _NOTE_GAP * em))
-            bottom += _NOTE_GAP * em + self._notes[-1][0].height
-        widest = max([width, room.right - margin, *(note.width for note, _ in self._notes)])
-        self._size = ceil(widest + 2 * margin), ceil(bottom + margin)
+        notes = (*self.diagram.notes, *(highlight.note for highlight in self.diagram.highlights))
+        self._notes = set_notes(notes, (margin, bottom), note_room, self.theme)
+        right = max([margin + width, room.right, *(note.right for note in self._notes)])
+        self._size = ceil(right + margin), ceil((self._notes[-1].bottom if notes else bottom) + margin)

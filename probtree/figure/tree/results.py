@@ -30,6 +30,7 @@ class Results:
         em, rows = theme.size, {leaf: leaf.row for leaf in diagram.twigs if leaf.row}
         self._has_working = without != WORKING and any(row.working and not row.blank for row in rows.values())
         self._has_blank = any(row.blank for row in rows.values())
+        self._sign_width = measure("= ", em, bold=True).width
         alike = {row: self._cells(row) for row in set(rows.values())}
         self.cells = {leaf: alike[row] for leaf, row in rows.items()}
         self.widths = [
@@ -99,7 +100,7 @@ class Results:
             return name, None, Formula(["=" if name else "", blank], self.theme), payoff
         has_working = row.working and self._has_working
         working = measure(f"= {row.working}" if name else row.working, em) if has_working else None
-        value = row.value.equated if name or self._has_working else str(row.value)
+        value = row.value.equated if name or working else str(row.value)
         return name, working, measure(value, em, bold=True) if row.value.text else None, payoff
 
     def _blanks_reach(self, rows: Mapping[Twig, Row]) -> float:
@@ -118,6 +119,8 @@ class Results:
                 items += cell.at(x + self.length, y, colour, "end", "result", leaf.id)
             elif cell:
                 left = x + self.offsets[WORKING if row.blank and column == VALUE else column]
+                if column == VALUE and self._has_working and not (row.blank or any(self.cells[leaf][:VALUE])):
+                    left += self._sign_width * row.value.exact  # a value with nothing to equal has no sign
                 items += cell.at(left, y, colour, "start", "result", leaf.id)
         return items
 

@@ -20,45 +20,47 @@ class Wording:
         self.format, self.style = options.format, scenario.style()
         self._is_automatic = options.numbers == "auto" and options.digits is None
         forks = (fork for fork in scenario.forks() if isinstance(fork, Fork))
-        self._likes_fractions = any(p.style == "fraction" for fork in forks for p in fork.probabilities)
+        # The scenario's own branches, each with its outcome.
+        self.own = [pair for fork in forks for pair in zip(fork.outcomes, fork.probabilities, strict=True)]
+        self._own_ids = {id(number) for _, number in self.own}
+        self._likes_fractions = any(number.style == "fraction" for _, number in self.own)
         # A large tree shares a few Number objects, and identity is far quicker to look up than a Fraction.
         self._factors: dict[int, tuple[Shown, Shown, Number]] = {}
         self._joints: dict[int, tuple[Shown, Number]] = {}
 
+    def is_own(self, number: Number) -> bool:
+        """Whether it is a branch of the scenario as written, and not of a reordered or conditioned tree."""
+        return id(number) in self._own_ids
+
     def branch(self, number: Number) -> tuple[Shown, Shown]:
         """The text on a branch, and the same as a factor. An author who uses fractions gets `8/11 ≈ 0.727`."""
         if id(number) not in self._factors:
-            shown = factor = self.format.show(number)
-            is_short = number.value.denominator <= _LONGEST_DENOMINATOR
-            if not shown.exact and is_short and self._is_automatic and self._likes_fractions:
-                factor = Shown(str(number.value))
-                shown = _chain([factor, shown])
-            self._factors[id(number)] = shown, factor, number
+            shown = self.format.show(number)
+            if not shown.exact and self.is_own(number):  # the rest of a fork is as long as its other branches
+                shown = self._forms(number)[0] if self._forms(number)[0].exact else shown
+            forms = self._with_fraction(number.value, [shown])
+            self._factors[id(number)] = _chain(forms), forms[0], number
         return self._factors[id(number)][:2]
 
     def joint(self, number: Number) -> Shown:
-        """`0.4`, or `6/110 = 3/55`."""
+        """`0.4`, `6/110 = 3/55` or `1/60 ≈ 0.0167`."""
         if id(number) not in self._joints:
-            self._joints[id(number)] = _chain(self._forms(number)), number
+            self._joints[id(number)] = _chain(self._with_fraction(number.value, self._forms(number))), number
         return self._joints[id(number)][0]
 
     def sum(self, value: Fraction) -> Shown:
         """A total of joints, as long as they are."""
-        return self._forms(Number(value, self.style))[-1]
+        return self._term(Number(value, self.style))
 
     def answer(self, value: Fraction, is_probability: bool = True) -> Shown:
         """A result in the tree's style; a fraction is followed by its decimal where that helps."""
-        format = (
-            self.format
-            if is_probability or self.format.style != "percent"
-            else self.format._replace(style=None)
-        )
-        shown = format.value(value, self.style if is_probability or self.style != "percent" else "decimal")
-        decimal = format.value(value) if "/" in shown.text else shown
-        if not self._is_automatic or decimal.exact:
-            return shown
-        is_short = "/" in shown.text or (self._likes_fractions and value.denominator <= _LONGEST_DENOMINATOR)
-        return _chain([Shown(str(value)), decimal]) if is_short else shown
+        format, style = self.format, self.style
+        if not is_probability and (format.style or style) == "percent":
+            format, style = format._replace(style=None), "decimal"
+        shown = format.value(value, style)
+        if self._is_automatic and "/" in shown.text and not (decimal := format.value(value)).exact:
+            return _chain([Shown(str(value)), decimal])
+        return _chain(self._with_fraction(value, [shown]))
 
     def amount(self, value: Fraction) -> Shown:
         """A payoff: money is no percentage, and reads best as a decimal."""
@@ -69,13 +71,30 @@ class Wording:
 
     def addends(self, numbers: Sequence[Number]) -> list[Shown]:
         """Fractions stay unreduced where that gives them all one denominator."""
-        if len({number.denominator for number in numbers if number.value}) == 1:
+        if self.shared_denominator(numbers):
             return [self._forms(number)[0] for number in numbers]
-        return [self._forms(number)[-1] for number in numbers]
+        return [self._term(number) for number in numbers]
+
+    def shared_denominator(self, numbers: Sequence[Number]) -> int | None:
+        """Where all but the zeros show as fractions over one number."""
+        present = [number for number in numbers if number.value]
+        if len({n.denominator for n in present}) == 1 and all("/" in self._forms(n)[0].text for n in present):
+            return present[0].denominator
+        return None
+
+    def _term(self, number: Number) -> Shown:
+        return self._with_fraction(number.value, self._forms(number)[-1:])[0]
+
+    def _with_fraction(self, value: Fraction, forms: list[Shown]) -> list[Shown]:
+        """For an author who uses fractions, a short one comes before a rounded value."""
+        is_wanted = self._is_automatic and self._likes_fractions and not forms[0].exact
+        return [Shown(str(value))] * (is_wanted and value.denominator <= _LONGEST_DENOMINATOR) + forms
 
     def _forms(self, number: Number) -> list[Shown]:
         """A joint may run longer than other numbers to stay exact: 0.9594396 beside 0.0195804."""
         forms = self.format.forms(number)
+        if not number.value:
+            return forms[-1:]
         if not forms[0].exact and self.format.digits is None:
             longer = self.format._replace(digits=_JOINT_DIGITS).forms(number)
             return longer if longer[0].exact else forms

@@ -9,38 +9,42 @@ from fractions import Fraction
 
 from probtree.errors import ProbtreeError
 from probtree.figure.formula import Blank, Quotient, Sign, Styled, Term
-from probtree.figure.naming import probability
+from probtree.figure.maths import fenced
+from probtree.figure.naming import printed, probability
 from probtree.figure.scene import Emphasis
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Highlight, Note, Twig
 from probtree.figure.tree.outline import total
 from probtree.figure.tree.wording import addition
-from probtree.model.expressions import Event, Probability, Summary, all_of
-from probtree.numbers import Shown
+from probtree.model.expressions import Clause, Distribution, Event, Probability, Step, Summary, all_of
+from probtree.numbers import Number, Shown
 from probtree.solve import Solver
 
 _QUERY = re.compile(r"\s*(P|Pr|odds|BF|E|Var|SD|independent)\s*[(\[]", re.IGNORECASE)
 _LONGEST_IN_QUOTIENT = 30  # characters
+_MOST_VALUES = 40  # of a highlighted distribution
 _ANSWER_BLANK = 7.0  # ems
 _PART = Fraction(1, 2)  # stands for any share of a folded leaf that is neither none of it nor all
 
 
-def highlighted_query(solver: Solver, text: str) -> Probability:
-    """`--highlight` as the probability that it asks for. A bare event needs no `P(…)` round it."""
+def highlighted_query(solver: Solver, text: str) -> Probability | Distribution:
+    """`--highlight` as what it asks for. A bare event needs no `P(…)` round it."""
     query = solver.parse(text if _QUERY.match(text) else f"P({text})").expression
-    if not isinstance(query, Probability) or query.op != "P":
-        raise ProbtreeError(
-            f"cannot highlight '{text}': it is not the probability of one event",
-            hint="write an event or a conditional, such as P(A) or P(Stage = outcome | B)",
-        )
-    return query
+    if isinstance(query, Distribution) or (isinstance(query, Probability) and query.op == "P"):
+        return query
+    raise ProbtreeError(
+        f"cannot highlight '{text}': it is not a probability",
+        hint="write an event, a conditional or a distribution, such as P(A), P(A | B) or P(Stage | B)",
+    )
 
 
 def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlight:
-    solver, naming = content.solver, content.naming
-    _, of, given = highlighted_query(solver, text)
-    answer = solver.chance(of, given)
+    query = highlighted_query(content.solver, text)
+    if isinstance(query, Distribution):
+        return _distribution(content, query, series, theme)
+    solver, naming, (_, of, given) = content.solver, content.naming, query
+    answer, colour = solver.chance(of, given), theme.series(series)
     event = all_of([of.event, given.event]) if given else of.event
     numerator = _shares(content, event)
     evidence = _shares(content, given.event) if given else numerator
@@ -50,34 +54,56 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
     }
     name, condition = naming.event(of), naming.event(given) if given else ""
     asked = probability(name, condition, content.given)
-    result = _ending(content, content.wording.answer(answer), theme.series(series))
     if not given:
         in_counts = _counts_whole(content, numerator)
-        terms = _addition(content, numerator, in_counts)
-        if content.options.blank or not terms:
-            return Highlight(leaves, Note([], [Sign(series), asked, *result]))
-        if in_counts:
-            steps: list[Term] = ["=", Quotient(terms.text, content.count(Fraction(1)).text)]
-        else:
-            steps = [terms.equated]
-        return Highlight(leaves, Note([], [Sign(series), asked, *steps, *_after(terms, result)]))
+        terms = None if content.options.blank else _addition(content, numerator, in_counts)
+        result = _ending(content, content.wording.answer(answer), colour)
+        if terms and in_counts:
+            result[:0] = ["=", Quotient(terms.text, content.count(Fraction(1)).text)]
+        elif terms:
+            result = [terms.equated, *_after(terms, result)]
+        return Highlight(leaves, Note.line(Sign(series), asked, *result))
 
-    values = solver.probability(event), solver.chance(given)
-    in_counts = _counts_whole(content, evidence) and all(content.count(value).exact for value in values)
-    top = _Sum(content, f"{name}, {condition}", values[0], numerator, in_counts)
-    bottom = _Sum(content, condition, values[1], evidence, in_counts)
-    steps = []
-    if len(top.name) <= _LONGEST_IN_QUOTIENT and not in_counts:
-        steps += ["=", Quotient(top.name, bottom.name)]
-    quotient = Shown("", top.value.exact and bottom.value.exact)
-    if not content.options.blank:
-        steps += [quotient.equated.strip(), Quotient(top.value.text, bottom.value.text)]
-        result = _after(quotient, result)
+    part = solver.probability(event)
+    adder = _Adder(content, given, evidence, [part])
+    names = [probability(each, content.given) for each in (f"{name}, {condition}", condition)]
+    rule: list[Term] = ["=", Quotient(*names)] * (
+        len(names[0]) <= _LONGEST_IN_QUOTIENT and not adder.in_counts
+    )
     sums: list[list[Term]] = [
-        [Sign(series), Sign(None), *top.terms],
-        [Sign(series), Sign(series, filled=False), *bottom.terms],
+        [Sign(series), Sign(None), *adder.line(f"{name}, {condition}", part, numerator)],
+        [Sign(series), Sign(series, filled=False), *adder.line(condition, adder.whole, evidence)],
     ]
-    return Highlight(leaves, Note(sums, [asked, *steps, *result]))
+    return Highlight(leaves, Note(sums, [[asked, *rule, *adder.share(part, colour)]]))
+
+
+def _distribution(content: Content, query: Distribution, series: int, theme: Theme) -> Highlight:
+    """The evidence's paths, their sum, and each value's share of it."""
+    chances, colour = content.solver.distribution(query), theme.series(series)
+    if len(chances) > _MOST_VALUES:
+        raise ProbtreeError(
+            f"cannot highlight P({query.text}): it has {len(chances):,} values, and {_MOST_VALUES} fit under a figure",
+            hint=f"highlight one of them, as in P({query.text} = {next(iter(chances))})",
+        )
+    condition = content.naming.event(query.given) if query.given else ""
+    asked = {probability(_value(content, query, v), condition, content.given): p for v, p in chances.items()}
+    if not query.given:
+        answers = [[name, *_ending(content, content.wording.answer(p), colour)] for name, p in asked.items()]
+        return Highlight(dict.fromkeys(content.leaves, "plain"), Note([], answers))
+    evidence, whole = _shares(content, query.given.event), content.solver.chance(query.given)
+    adder = _Adder(content, query.given, evidence, [p * whole for p in chances.values()])
+    leaves: dict[Twig, Emphasis] = {leaf: "strong" if s == 1 else "plain" for leaf, s in evidence.items()}
+    answers = [[name, *adder.share(p * whole, colour)] for name, p in asked.items()]
+    return Highlight(leaves, Note([[Sign(series), *adder.line(condition, whole, evidence)]], answers))
+
+
+def _value(content: Content, query: Distribution, value: str) -> str:
+    """The event that a distribution's step or quantity has this value."""
+    first, *others = query.of
+    if not others and isinstance(first, Step) and first in content.steps:
+        return content.naming.alone(first, value)
+    subject = printed(query.text)
+    return fenced(f"({subject}) = ({value})" if others else f"{subject} = {value}")
 
 
 def expected_payoff(content: Content, theme: Theme) -> tuple[Note, ...]:
@@ -103,37 +129,55 @@ def expected_payoff(content: Content, theme: Theme) -> tuple[Note, ...]:
         products.append(Shown(f"{f'({text})' if amount < 0 else text} × {chance.text}", chance.exact))
     terms = addition(products)
     if content.options.blank or not terms or len(payoffs) < len(content.leaves):
-        return (Note([], [name, *result]),)
-    return (Note([], [name, terms.equated, *_after(terms, result)]),)
+        return (Note.line(name, *result),)
+    return (Note.line(name, terms.equated, *_after(terms, result)),)
 
 
-class _Sum:
-    """The line that adds up an event's paths, in counts or in probabilities."""
+class _Adder:
+    """Adds up paths of some evidence: in counts where all are whole, else in probabilities."""
 
     def __init__(
-        self,
-        content: Content,
-        event: str,
-        value: Fraction,
-        shares: dict[Twig, Fraction],
-        in_counts: bool,
+        self, content: Content, given: Clause, evidence: dict[Twig, Fraction], parts: list[Fraction]
     ) -> None:
-        wording = content.wording
-        self.name = probability(event, content.given)
-        self.value = content.count(value) if in_counts else wording.sum(value)
-        self.terms: list[Term] = [self.name, *_ending(content, self.value)]
+        self._content, self.whole = content, content.solver.chance(given)
+        values = [self.whole, *parts]
+        self.in_counts = _counts_whole(content, evidence) and all(content.count(v).exact for v in values)
+        # Sums stay over the denominator that their terms share, so that it cancels in the quotient.
+        over = content.wording.shared_denominator([leaf.joint for leaf in evidence])
+        self._over = over if over and all(over % value.denominator == 0 for value in values) else None
+
+    def line(self, event: str, value: Fraction, shares: dict[Twig, Fraction]) -> list[Term]:
+        content, shown = self._content, self._shown(value)
+        name = probability(event, content.given)
+        terms = None if content.options.blank else _addition(content, shares, self.in_counts)
+        if self.in_counts:
+            return [f"{event}:", f"{terms.text} = {shown.text}" if terms else shown.text, content.unit]
+        if terms:
+            return [name, terms.equated, shown._replace(exact=terms.exact and shown.exact).equated]
+        return [name, *_ending(content, shown)]
+
+    def share(self, part: Fraction, colour: str) -> list[Term]:
+        """`= part / whole = result`."""
+        content = self._content
+        answer = content.wording.answer(part / self.whole)
         if content.options.blank:
-            return
-        terms = _addition(content, shares, in_counts)
-        if in_counts:
-            counted = f"{terms.text} = {self.value.text}" if terms else self.value.text
-            self.terms = [f"{event}:", counted, content.unit]
-        elif terms:
-            self.terms = [
-                self.name,
-                terms.equated,
-                Shown(self.value.text, terms.exact and self.value.exact).equated,
-            ]
+            return _ending(content, answer)
+        return quotient(self._shown(part), self._shown(self.whole), answer, colour)
+
+    def _shown(self, value: Fraction) -> Shown:
+        if self.in_counts:
+            return self._content.count(value)
+        if self._over:
+            return self._content.wording.addends([Number(value, "fraction", over=self._over)])[0]
+        return self._content.wording.sum(value)
+
+
+def quotient(top: Shown, bottom: Shown, answer: Shown, colour: str) -> list[Term]:
+    """`= top / bottom = answer`. An answer does not repeat the fraction that the quotient already is."""
+    is_exact = top.exact and bottom.exact
+    ending = answer._replace(exact=answer.exact and is_exact).equated
+    ending = ending.removeprefix(f"= {top.text}/{bottom.text} ")
+    return ["=" if is_exact else "≈", Quotient(top.text, bottom.text), Styled(ending, colour, bold=True)]
 
 
 def _shares(content: Content, event: Event) -> dict[Twig, Fraction]:
@@ -155,7 +199,8 @@ def _addition(content: Content, shares: dict[Twig, Fraction], in_counts: bool) -
     if _PART in shares.values():
         return None  # some terms are not in the figure
     if in_counts:
-        return addition([content.count(leaf.joint.value) for leaf in shares])
+        counts = [content.count(leaf.joint.value) for leaf in shares]
+        return None if all(count.text == "1" for count in counts) else addition(counts)
     return addition(content.wording.addends([leaf.joint for leaf in shares]))
 
 

@@ -78,7 +78,7 @@ class UnitSquare:
     def items(self, step: int, highlights: int) -> list[Item]:
         marks = self._crossing.marks(highlights)
         is_cut = step == self.grid.steps
-        looks = {place: self._look(place[1], marks.get(place), bool(highlights)) for place in self._tiles}
+        looks = {place: self._look(place[1], marks.get(place), bool(marks)) for place in self._tiles}
         items: list[Item] = []
         if is_cut:
             for place, box in self._tiles.items():
@@ -88,10 +88,8 @@ class UnitSquare:
         if not self._has_table:
             return items + self._labels()
         first = self.grid.label_columns + bool(self._thin)
-        table = self.grid.items(
-            step, {(row, first + column): found for (row, column), found in marks.items()}
-        )
-        table += self._enlarged(looks) * is_cut + self._key(first) * (is_cut and not highlights)
+        table = self.grid.items(step, self._crossing.marks(highlights, first))
+        table += self._enlarged(looks) * is_cut + (self._key(first) if is_cut and not marks else [])
         return items + self._beside(table)
 
     # Layout
@@ -161,6 +159,7 @@ class UnitSquare:
         if rank is None:
             return Look(quiet_colour(theme), theme.line if theme.monochrome else None)
         colour, lap = series_colour(theme, rank), rank // max(1, len(theme.palette) - 1)
+        lap += theme.monochrome  # solid black is for highlights
         return Look(theme.paper, colour, _HATCHINGS[(lap - 1) % len(_HATCHINGS)]) if lap else Look(colour)
 
     def _tile(self, box: Box, look: Look, labels: Sequence[Label] = ()) -> list[Item]:

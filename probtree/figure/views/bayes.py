@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.figure.formula import Blank, Quotient, Styled, Term
+from probtree.figure.formula import Blank, Term
 from probtree.figure.maths import fenced, plain
-from probtree.figure.naming import Naming, probability
+from probtree.figure.naming import Naming, printed, probability
 from probtree.figure.options import Options
 from probtree.figure.scene import Item
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
 from probtree.figure.tree.wording import Wording
-from probtree.figure.tree.working import highlighted_query
+from probtree.figure.tree.working import highlighted_query, quotient
 from probtree.figure.views.crossing import caption, full_name
 from probtree.figure.views.grid import Cell, Cells, Grid, Mark
 from probtree.figure.views.table import MOST_ROWS
@@ -33,7 +32,6 @@ from probtree.model.expressions import (
     all_of,
     conjuncts,
 )
-from probtree.model.scenario import Fork
 from probtree.numbers import Number, Shown
 from probtree.solve import Solver
 from probtree.teach.population import population_for
@@ -48,10 +46,6 @@ def conditional(solver: Solver, highlights: Sequence[str]) -> Conditional | None
     """The one highlight, if it is a probability or a distribution with evidence."""
     if len(highlights) != 1:
         return None
-    for text in (highlights[0], f"P({highlights[0]})"):
-        with suppress(ProbtreeError):  # reading it as an event, below, says what is wrong
-            if isinstance(whole := solver.parse(text).expression, Distribution) and whole.given:
-                return whole
     query = highlighted_query(solver, highlights[0])
     return query if query.given else None
 
@@ -104,7 +98,7 @@ class Update:
     def heading(self) -> str:
         if self.step:
             return fenced(self._solver.scenario.heading(self.step))
-        return fenced(self._query.text) if isinstance(self._query, Distribution) else "Hypothesis"
+        return fenced(printed(self._query.text)) if isinstance(self._query, Distribution) else "Hypothesis"
 
     def label(self, hypothesis: str) -> str:
         if self.step:
@@ -148,10 +142,7 @@ class BayesTable:
         self._population = options.counts
         if self._population == "auto":
             self._population = population_for([*update.priors.values(), *update.joints.values()])
-        forks = (fork for fork in solver.scenario.forks() if isinstance(fork, Fork))
-        self._typed = {
-            (o, p.value): p for f in forks for o, p in zip(f.outcomes, f.probabilities, strict=True)
-        }
+        self._typed = {(outcome, p.value): p for outcome, p in self._wording.own}
 
         assert query.given
         evidence = naming.event(query.given)
@@ -164,7 +155,7 @@ class BayesTable:
         self.notes = []
         if isinstance(query, Probability):
             self.notes.append(
-                Note([], [probability(naming.event(query.of), evidence, self._given), *self._answer()])
+                Note.line(probability(naming.event(query.of), evidence, self._given), *self._answer())
             )
 
     def items(self, step: int, highlights: int) -> list[Item]:
@@ -232,13 +223,7 @@ class BayesTable:
         update = self._update
         joint = update.joints.get(update.asked or NONE, Fraction(0))
         top, bottom = self._amount(joint), self._amount(update.evidence_total)
-        answer, is_exact = self._wording.answer(joint / update.evidence_total), top.exact and bottom.exact
-        ending = answer._replace(exact=answer.exact and is_exact).equated
-        return [
-            "=" if is_exact else "≈",
-            Quotient(top.text, bottom.text),
-            Styled(ending, self._theme.accent, True),
-        ]
+        return quotient(top, bottom, self._wording.answer(joint / update.evidence_total), self._theme.accent)
 
 
 def _is_plain(part: Quantity) -> bool:

@@ -15,7 +15,7 @@ from probtree.figure.theme import Theme
 from probtree.figure.tree import working
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Twig
-from probtree.figure.tree.outline import total
+from probtree.figure.tree.outline import MOST_LEAVES, total
 from probtree.figure.views.grid import Cell, Cells, Grid, Mark
 from probtree.model.expressions import NONE, Step
 from probtree.numbers import Number, Shown
@@ -40,6 +40,9 @@ class Crossing:
     def __init__(
         self, solver: Solver, options: Options, theme: Theme, most_rows: int, most_columns: int
     ) -> None:
+        deepest = solver.depth_within(MOST_LEAVES)
+        if deepest is not None and (options.depth is None or options.depth > deepest):
+            raise _too_large(options.view, most_rows, most_columns, "far more")
         self.content = content = Content(solver, options)
         self.theme, self._options = theme, options
         self.is_two_way = len(content.steps) > 1
@@ -53,11 +56,8 @@ class Crossing:
         for leaf, (outcomes, _) in placed.items():
             groups[outcomes].append(leaf)
         if len(groups) > most_rows or len(self.columns) > most_columns:
-            raise ProbtreeError(
-                f"--view {options.view} takes at most {most_rows:,} rows and {most_columns:,} columns, "
-                f"and this tree needs {len(groups):,} and {len(self.columns):,}",
-                hint="keep the first stages with --depth, choose them with --order, or use --view tree",
-            )
+            needed = f"{len(groups):,} and {len(self.columns):,}"
+            raise _too_large(options.view, most_rows, most_columns, needed)
         column_of: dict[str | None, int] = {outcome: column for column, outcome in enumerate(self.columns)}
         self.rows = [
             Row(
@@ -67,7 +67,10 @@ class Crossing:
             )
             for outcomes, leaves in groups.items()
         ]
-        self.column_totals = [total(row.joint(c) for row in self.rows) for c in range(len(self.columns))]
+        self.column_totals = [
+            total(row.leaves[c].joint for row in self.rows if c in row.leaves)
+            for c in range(len(self.columns))
+        ]
         self._highlights = [
             working.highlight(content, text, n, theme) for n, text in enumerate(options.highlight)
         ]
@@ -88,14 +91,14 @@ class Crossing:
     def name(self, step: Step, outcome: str, joiner: str = " ") -> str:
         return full_name(self.content.naming.of(step, outcome), joiner) if outcome else ""
 
-    def marks(self, highlights: int) -> dict[tuple[int, int], list[Mark]]:
-        """By row and column, under the first few highlights."""
+    def marks(self, highlights: int, first: int = 0) -> dict[tuple[int, int], list[Mark]]:
+        """By row and column, under the first few highlights. Columns count from `first`."""
         found = defaultdict(list)
         for series, highlight in enumerate(self._highlights[:highlights]):
             for index, row in enumerate(self.rows):
                 for column, leaf in row.leaves.items():
                     if (emphasis := highlight.leaves.get(leaf)) in ("strong", "marked"):
-                        found[index, column].append(Mark(series, emphasis == "strong"))
+                        found[index, first + column].append(Mark(series, emphasis == "strong"))
         return dict(found)
 
     def grid(self, pictures: Sequence[Cell] = (), picture_heading: str = "", key: float = 0) -> Grid:
@@ -112,8 +115,9 @@ class Crossing:
             for column in range(len(self.columns)):
                 is_blank = blank in ("all", "joints") or row.leaves.get(column) in content.blank_joints
                 line.append(cells.number(self.shown(row.joint(column)), inner, blank=is_blank))
+            across = total(leaf.joint for leaf in row.leaves.values()) if row.leaves else ZERO
             body.append(
-                line + [cells.number(self.shown(row.total), outer, True, blank == "all")] * self.is_two_way
+                line + [cells.number(self.shown(across), outer, True, blank == "all")] * self.is_two_way
             )
         before = len(self.row_steps) + bool(pictures)
         sums = [
@@ -133,7 +137,11 @@ class Crossing:
                 cells.heading("Total"),
             ]
             over = cells.heading(self.headings[-1])._replace(span=len(self.columns))
-            head = [[*[Cell()] * before, over], named, *[[Cell(room=(0, key))]] * bool(key)]
+            head = [
+                [*[Cell()] * before, over],
+                named,
+                *[[Cell(room=(0, key))]] * bool(key),
+            ]
         else:
             head = [[*named, cells.heading("Count" if content.population else "Probability")]]
         texts = [
@@ -168,6 +176,13 @@ class Crossing:
         leaf = leaves[0]
         has_fork = self.is_two_way and leaf.nodes[0].step == self.content.steps[-1]
         return leaf.parent.joint if has_fork and leaf.parent else leaf.joint
+
+
+def _too_large(view: str, rows: int, columns: int, needed: str) -> ProbtreeError:
+    return ProbtreeError(
+        f"--view {view} takes at most {rows:,} rows and {columns:,} columns, and this tree needs {needed}",
+        hint="keep the first stages with --depth, choose them with --order, or use --view tree",
+    )
 
 
 def full_name(name: Name, joiner: str = " ") -> str:

@@ -21,8 +21,8 @@ from probtree.teach.population import population_for
 
 MOST_ICONS = 1000
 # The most icons in all, the icons in a line, and the ems from one to the next.
-_ARRANGEMENTS = ((50, 10, 1.7), (200, 20, 1.3), (500, 30, 0.95), (MOST_ICONS, 50, 0.66))
-_RADIUS = 0.33  # of the pitch
+_ARRANGEMENTS = ((50, 10, 1.9), (200, 20, 1.6), (500, 30, 1.2), (MOST_ICONS, 40, 0.95))
+_RADIUS = 0.35  # of the pitch
 _TENS_GAP = 0.4  # of the pitch: after every ten icons, for counting
 _SMALLEST = 0.4  # of a whole icon's radius
 _KEY = 0.8  # ems
@@ -60,7 +60,7 @@ class IconArray:
         grid, crossing, em = self.grid, self._crossing, self._theme.size
         first = grid.label_columns + 1
         marks = crossing.marks(highlights)
-        items = grid.items(step, {(row, first + column): found for (row, column), found in marks.items()})
+        items = grid.items(step, crossing.marks(highlights, first))
         is_sorted = step == grid.steps
         for row, icons in enumerate(self._icons):
             box = grid.box(row, first - 1)
@@ -69,12 +69,12 @@ class IconArray:
                 x, y = self._offset(index)
                 centre = box.left + 0.8 * em + x, top + y
                 radius = _RADIUS * self._pitch * max(_SMALLEST, sqrt(share))
-                if highlights:
+                if marks:
                     items.append(self._highlighted(marks.get((row, column)), centre, radius))
                 else:
                     rank = self._ranks[column] if is_sorted else None
                     items.append(self._icon(rank, centre, radius))
-        if crossing.is_two_way and is_sorted and not highlights:
+        if crossing.is_two_way and is_sorted and not marks:
             for column, rank in enumerate(self._ranks):
                 x, y = grid.box(-1, first + column).centre
                 items.append(self._icon(rank, (x, y - 0.15 * em), _KEY * em / 2.2))
@@ -96,7 +96,7 @@ class IconArray:
         """The highlight's own marker, as in the working under the array."""
         theme = self._theme
         if not marks:
-            return marker(0, centre, 0.7 * radius, mix(theme.paper, theme.line, 0.3), None)
+            return marker(0, centre, radius, mix(theme.paper, theme.line, 0.22), None)
         series, is_strong = strongest(marks, theme)
         return marker(
             series, centre, radius, theme.series(series) if is_strong else None, theme.series(series)

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from probtree.figure.formula import Styled
-from probtree.figure.page import bounds, framed
+from probtree.figure.page import alt_text, bounds, framed
 from probtree.figure.scene import Item, Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
-from probtree.figure.tree.notes import SetNote
+from probtree.figure.tree.notes import set_notes
 from probtree.figure.views.grid import Grid
 
-_NOTE_GAP = 0.9  # ems
 _SLIDE = 16 / 9  # under a tall picture, working may grow this wide before it takes more lines
 _MOST_CELLS = 200  # in alt text
 
@@ -34,21 +33,18 @@ def frames(view: View, theme: Theme, title: str, steps: bool) -> tuple[Scene, ..
     story += [(view.grid.steps, count + 1) for count in range(len(view.notes))]
     # The highlights' markers have their room in the grid, so the plain picture bounds every frame.
     box = bounds(view.items(view.grid.steps, 0))
-    captions = [Note([], [Styled(". ".join(view.captions), theme.muted)])] * bool(view.captions)
-    notes = [SetNote(note, max(box.width, _SLIDE * box.height), theme) for note in (*captions, *view.notes)]
-    placed, top = [], box.bottom
-    for note in notes:
-        placed.append(note.at(box.left, top + _NOTE_GAP * theme.size))
-        top += _NOTE_GAP * theme.size + note.height
+    captions = [Note.line(Styled(". ".join(view.captions), theme.muted))] * bool(view.captions)
+    room = max(box.width, _SLIDE * box.height)
+    notes = set_notes((*captions, *view.notes), (box.left, box.bottom), room, theme)
     story = story if steps else story[-1:]
     drawings = [
-        [*view.items(step, count), *(item for items in placed[: len(captions) + count] for item in items)]
+        [*view.items(step, count), *(item for note in notes[: len(captions) + count] for item in note.items)]
         for step, count in story
     ]
     scenes = []
     for scene, (step, count) in zip(framed(drawings, theme, title), story, strict=True):
         rows = view.grid.rows(step)
-        lines = tuple(str(line) for note in notes[: len(captions) + count] for line in note.lines)
+        lines = tuple(line for note in notes[: len(captions) + count] for line in note.lines)
         scenes.append(scene._replace(rows=rows, notes=lines, alt=_alt(view, rows, lines)))
     return tuple(scenes)
 
@@ -63,5 +59,4 @@ def _alt(view: View, rows: Sequence[Sequence[str]], notes: Sequence[str]) -> str
         sentences.append(f"{', '.join(filter(None, row[:labels]))}: {numbers}".rstrip(": "))
     if len(body) > most:
         sentences.append(f"{len(body) - most:,} more rows follow")
-    sentences += [note.lstrip("●○ ") for note in notes]
-    return ". ".join(sentence.rstrip(".") for sentence in sentences).replace("____", "left blank") + "."
+    return alt_text([*sentences, *notes])

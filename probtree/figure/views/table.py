@@ -29,8 +29,4 @@ class TwoWayTable:
         self.grid, self.notes = crossing.grid(), crossing.notes
 
     def items(self, step: int, highlights: int) -> list[Item]:
-        before = self.grid.label_columns
-        marks = self._crossing.marks(highlights)
-        return self.grid.items(
-            step, {(row, before + column): found for (row, column), found in marks.items()}
-        )
+        return self.grid.items(step, self._crossing.marks(highlights, self.grid.label_columns))

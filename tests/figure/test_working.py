@@ -1,0 +1,163 @@
+"""The arithmetic that a figure writes out, and how it names what it works on."""
+
+import random
+import re
+from fractions import Fraction
+from itertools import pairwise
+
+import pytest
+
+import probtree
+from probtree import ProbtreeError
+from probtree.figure.naming import printed
+from probtree.figure.scene import Shape
+from tests.figure.samples import random_tree, scene, strings
+
+URN = "stages: [{name: Draw, urn: {red: 3, blue: 8}, repeat: 2, replace: false}]"
+DICE = "stages: [{name: Die, branches: 1..6, repeat: 2}]"
+MIXED = """
+stages:
+  - {name: Box, branches: {a: 1/3, b: rest}}
+  - {name: Ball, given: {a: {x: 0.05, y: rest}, b: {x: 0.5, y: rest}}}
+"""
+ARITHMETIC = re.compile(r"[0-9.,%/ ×+()−]+")
+
+
+def notes(scenario, **options):
+    return scene(probtree.loads(scenario), **options).notes
+
+
+def value_of(side):
+    def number(text):
+        text = text.strip("() ").replace(",", "").replace("−", "-")
+        return Fraction(text.rstrip("%")) / (100 if "%" in text else 1)
+
+    def added(text):
+        products = ([number(factor) for factor in term.split(" × ")] for term in text.split(" + "))
+        return sum(map(product, products))
+
+    def product(factors):
+        return factors[0] * product(factors[1:]) if factors else 1
+
+    top, _, bottom = side.partition(" / ")
+    return added(top) / added(bottom or "1")
+
+
+def equations(frame):
+    """Each two neighbouring sides that are plain arithmetic, with the sign between them."""
+    for line in (*frame.notes, *(n.result for n in frame.nodes), *(b.label for b in frame.branches)):
+        parts = re.split(" ([=≈]) ", line.partition("; payoff")[0].rpartition(": ")[2])
+        for (left, right), sign in zip(pairwise(parts[::2]), parts[1::2], strict=True):
+            if ARITHMETIC.fullmatch(left) and ARITHMETIC.fullmatch(right):
+                yield value_of(left), sign, value_of(right), line
+
+
+def test_every_equation_in_random_figures_holds():
+    styles = [{}, {}, {"numbers": "percent"}, {"numbers": "fraction"}, {"counts": "auto"}, {"counts": 1000}]
+    shapes = [{}, {"reverse": True}, {"given": "a1 or a2"}, {"focus": "a1"}, {"view": "area", "depth": 1}]
+    checked = 0
+    for seed in range(240):
+        rng = random.Random(seed)
+        asked = ["a1", "P(a1 | a1 or a2)", "P(Stage A | a1 or a2)"]
+        frame = scene(random_tree(rng), highlight=asked, **rng.choice(styles), **rng.choice(shapes))
+        for left, sign, right, line in equations(frame):
+            if sign == "=":
+                assert left == right, (seed, line)
+            elif "payoff" not in line:  # rounded gains and losses may nearly cancel
+                assert left == pytest.approx(right, rel=0.02), (seed, line)
+            checked += 1
+    assert checked > 2000
+
+
+def test_a_posterior_is_listed_under_its_evidence():
+    frame = scene("mutation", highlight="Plant | D", counts="auto")
+    assert frame.notes == (
+        "● D: 99 + 1,998 = 2,097",
+        "P(M | D) = 99 / 2,097 ≈ 0.0472",
+        "P(¬M | D) = 1,998 / 2,097 ≈ 0.953",
+    )
+    assert [node.emphasis for node in frame.nodes if node.result] == ["strong", "faded", "strong", "faded"]
+
+
+@pytest.mark.parametrize("view", ["tree", "double", "table", "icons", "area"])
+def test_a_distribution_without_evidence_is_listed_and_fades_nothing(view):
+    frame = scene(probtree.loads(DICE), highlight="P(sum(Die))", view=view)
+    listed = [note for note in frame.notes if note.startswith("P(")]
+    assert len(listed) == 11 and listed[5] == "P(sum(Die) = 7) = 1/6 ≈ 0.167"
+    assert all(node.emphasis == "plain" for node in frame.nodes)
+
+
+def test_a_blank_distribution_gives_no_value():
+    assert notes(URN, highlight="P(count(red) | any(red))", blank="all")[1:] == (
+        "P(count(red) = 1 | any(red)) = ____",
+        "P(count(red) = 2 | any(red)) = ____",
+    )
+
+
+def test_a_long_distribution_is_refused():
+    with pytest.raises(ProbtreeError, match="it has 50 values"):
+        notes("stages: [{name: N, branches: 1..50}]", highlight="N")
+
+
+def test_a_shared_denominator_cancels_in_the_quotient():
+    *_, evidence, answer = notes(URN, highlight="Draw[1] = red | Draw[2] = red")
+    assert evidence.endswith("= 6/110 + 24/110 = 30/110")
+    assert answer.endswith("= (6/110) / (30/110) = 1/5")
+
+
+def test_a_quotient_of_counts_is_not_repeated():
+    assert scene("rain", highlight="A | B", counts=20).notes[-1] == "P(A | B) = 8 / 11 ≈ 0.727"
+
+
+def test_sums_stay_exact_where_fractions_meet_decimals():
+    assert notes(MIXED, highlight="a | x")[1].endswith("P(x) = 1/60 + 1/3 = 0.35")
+
+
+def test_a_mean_is_never_a_percentage_or_a_rounded_fraction():
+    assert scene("fairground", numbers="percent").notes[0].endswith("= −0.125")
+
+
+def test_the_rest_of_a_fork_is_as_exact_as_its_other_branches():
+    frame = scene(probtree.loads("tree: {a: 0.001, b: 0.0000001, c: rest}"))
+    assert frame.branches[-1].label == "0.9989999"
+
+
+def test_an_impossible_path_is_plainly_0():
+    frame = scene(probtree.loads("tree: {a: {p: 1/3, then: {x: 0, y: 1}}, b: rest}"))
+    assert frame.nodes[2].result == "P(a, x) = 1/3 × 0 = 0"
+
+
+def test_no_row_starts_with_an_equals_sign():
+    six = probtree.loads("stages: [{name: Roll, branches: {six: 1/6, other: rest}, until: last = six}]")
+    assert strings(scene(six), "result")[:3] == ["1/6", "5/6 × 1/6", "= 5/36"]
+
+
+def test_a_reversed_repeat_numbers_its_steps():
+    assert scene(probtree.loads(URN), reverse=True).nodes[3].result.startswith("P(red₂, blue₁)")
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("count(red)>=2", "count(red) ≥ 2"),
+        ("Die[1]!=Die[2], sum(Die)=7", "Die[1] ≠ Die[2], sum(Die) = 7"),
+        ('Age = "<=5"', 'Age = "<=5"'),
+        ("חולה | חיובי", "חולה\u200e | חיובי\u200e"),
+    ],
+)
+def test_an_event_is_printed_as_in_a_book(typed, expected):
+    assert printed(typed) == expected
+
+
+def test_highlighting_leaves_the_icons_their_size():
+    frame = scene("rain", view="icons", highlight="A | B")
+    widths = [round(i.box.width, 3) for i in frame.items if isinstance(i, Shape) and i.kind == "ellipse"]
+    assert widths.count(max(widths)) == 100
+
+
+@pytest.mark.parametrize("options", [{"reverse": True}, {"view": "double"}, {"reverse": True, "depth": 2}])
+def test_a_tree_too_large_to_reorder_gets_a_hint_that_works(options):
+    coins = probtree.loads("stages: [{name: Toss, branches: [h, t], repeat: 30}]")
+    with pytest.raises(ProbtreeError, match=r"(?s)another order.*--view table"):
+        coins.draw(**options)
+    assert scene(coins, view="table", highlight="Toss[1] = h | Toss[30] = h").rows[1][-1] == "1/2"
