@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -29,7 +30,7 @@ _FRACTION = re.compile(r"(-?\d{1,30}) ?/ ?([1-9]\d{0,29})", re.ASCII)
 _WORD = re.compile("[a-z]{2}")
 _FUNCTION = re.compile("sqrt|choose|binom|abs|min|max| in | out of ")
 
-_SIGNS = str.maketrans("−–—‐‑×·⋅∙÷⁄∕∶’٫", "-----****///:'.", "\u200b\u200e\u200f\ufeff" + CURRENCY_SIGNS)
+_SIGNS = str.maketrans("−–—‐‑·⋅∙÷⁄∕∶’٫", "-----***///:'.", "\u200b\u200e\u200f\ufeff" + CURRENCY_SIGNS)
 _SUPERSCRIPT = re.compile("[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _HEDGE = re.compile(r"(?:[~'\"“„ ]|about |approx(?:imately|\.)?|around |roughly |ca?\. ?|circa )*")
 _RAISED_POINT = re.compile(r"^(\d+)·(?=\d+ ?%?$)")  # 0·457, as British books print it
@@ -37,27 +38,25 @@ _PRECISION = re.compile(
     r"(?<=[\d%]),? ?\(?(?:to )?(?<![\d.])\d\d? ?(?:s\.? ?f|d\.? ?p|sig\w*\.? (?:fig|dig)\w*|decimal places?|decimals)\.?\)?$"
 )
 _RESTATED = re.compile(r"([^()]+?)(?: \((?:or )?([^()]+)\)|,? or ([^()]+))")
-_REWRITES = [  # each is tried only on text that holds its first entry
-    (sign, re.compile(pattern), replacement)
-    for sign, pattern, replacement in (
-        ("ent", r" ?(?:per ?cento?|pro[cz]ent|pour ?cent|por ciento)", "%"),
-        (" v", r"(?<=\d) v[oa]n (?=\d)", " out of "),
-        (" su", r"(?<=\d) sur? (?=\d)", " out of "),
-        ("\\%", r"\\%", "%"),
-        ("‰", r" ?‰", "e-3"),
-        ("frac", r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"((\1)/(\2))"),
-        ("\\", r"\\times|\\cdot", "*"),
-        ("x", r"(?<=[\d)%]) ?x ?(?=[\d(.])", "*"),
-        ("{", r"\^\{(-?\d+)\}", r"^(\1)"),
-        ("√", r"√ ?([\d.]+|(?=\())", lambda root: f"sqrt({root[1]})" if root[1] else "sqrt"),
-        ("'", r"(?<=\d)'(?=\d{3})", ""),
-        (",", r"^,(?=\d)", "0,"),
-        ("/", r"^(-?)(\d+) (\d{1,2} ?/ ?\d+)(%?)$", r"\1(\2+\3)\4"),
-        ("^", r"^([^%*/+^]*\d) ?\* ?10 ?\^ ?\(?([-+]?\d+)\)?( ?%)?$", r"\1e\2\3"),
-        ("against", r"^(.+?)(?: ?: ?| to )(.+) against$", r"\2:\1"),
-        ("one ", r"^one (?=in |out of )", "1 "),
-    )
+_REWRITES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
+    # Each pattern is compiled and tried only on text that holds the sign before it.
+    ("ent", r" ?(?:per ?cento?|pro[cz]ent|pour ?cent|por ciento)", "%"),
+    (" v", r"(?<=\d) v[oa]n (?=\d)", " out of "),
+    (" su", r"(?<=\d) sur? (?=\d)", " out of "),
+    ("\\%", r"\\%", "%"),
+    ("‰", r" ?‰", "e-3"),
+    ("frac", r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"((\1)/(\2))"),
+    ("\\", r"\\times|\\cdot", "*"),
+    ("x", r"(?<=[\d)%]) ?x ?(?=[\d(.])", "*"),
+    ("{", r"\^\{(-?\d+)\}", r"^(\1)"),
+    ("√", r"√ ?([\d.]+|(?=\())", lambda root: f"sqrt({root[1]})" if root[1] else "sqrt"),
+    ("'", r"(?<=\d)'(?=\d{3})", ""),
+    ("/", r"^(-?)(\d+) (\d{1,2} ?/ ?\d+)(%?)$", r"\1(\2+\3)\4"),
+    ("^", r"^([^%*/+^]*\d) ?\* ?10 ?\^ ?\(?([-+]?\d+)\)?( ?%)?$", r"\1e\2\3"),
+    ("against", r"^(.+?)(?: ?: ?| to )(.+) against$", r"\2:\1"),
+    ("one ", r"^one (?=in |out of )", "1 "),
 ]
+_REWRITE_SIGN = re.compile("|".join(re.escape(sign) for sign, _, _ in _REWRITES))
 _CHOOSE = re.compile(r"(?:\bc|binom) ?\((\d{1,9}) ?[,;] ?(\d{1,9})\)|\b(\d{1,9}) ?(?:c|choose) ?(\d{1,9})")
 _RECURRING = re.compile(r"(\d{1,30})[.,](\d{0,100})\((\d{1,100})\)")
 _ELLIPSIS = re.compile(r"(?<=\d)\.{3}(?= ?%?$)")
@@ -94,7 +93,7 @@ def answer_text(answer: object) -> str:
 
 def final_part(text: str) -> str:
     """What a chain such as `6/110 = 3/55 ≈ 0.055` ends in."""
-    return text[max(text.rfind("="), text.rfind("≈")) + 1 :].strip()
+    return text.rpartition("=")[2].rpartition("≈")[2].strip()
 
 
 def read_answer(text: str) -> Answer:
@@ -104,11 +103,11 @@ def read_answer(text: str) -> Answer:
     if len(text) > LONGEST:
         raise ProbtreeError(f"an answer may have at most {LONGEST:,} characters")
     tidy = _tidied(final_part(text))
-    if answer := _plain(tidy):
+    if answer := _sum_of_products(tidy) if "*" in tidy or "+" in tidy[1:] else _plain(tidy):
         return answer
     if not any(map(str.isnumeric, tidy)):
         raise ProbtreeError("it holds no number")
-    if tidy[-1] not in "0123456789%" and len(tidy) < _LONGEST_FORMULA and (note := _PRECISION.search(tidy)):
+    if tidy[-1] in ")fps" and len(tidy) < _LONGEST_FORMULA and (note := _PRECISION.search(tidy)):
         return read_answer(tidy[: note.start()])
     if ("(" in tidy or " or " in tidy) and len(tidy) < _LONGEST_FORMULA and (answer := _restated(tidy)):
         return answer
@@ -157,6 +156,7 @@ def comma_readings(text: str) -> list[str]:
 
 
 def _tidied(text: str) -> str:
+    text = text.replace("×", "*")  # the commonest sign, which spares most answers the slower steps
     if not text.isascii():
         text = _RAISED_POINT.sub(r"\1.", text).translate(_SIGNS)
     if not text.isascii():
@@ -168,9 +168,13 @@ def _tidied(text: str) -> str:
         text = re.sub(r"(\d) ([¼-¾⅐-⅞])", r"\1\2", text.translate(_SIGNS))
     text = " ".join(text.replace("$", "").lower().split()).rstrip("'\"”“")
     text = _HEDGE.sub("", text if text.endswith("..") else text.removesuffix("."), count=1)
-    for sign, pattern, replacement in _REWRITES if len(text) < _LONGEST_FORMULA else ():
+    if text.startswith(",") and text[1:2].isdecimal():
+        text = f"0{text}"
+    for sign, pattern, replacement in (
+        _REWRITES if len(text) < _LONGEST_FORMULA and _REWRITE_SIGN.search(text) else ()
+    ):
         if sign in text:
-            text = pattern.sub(replacement, text)
+            text = re.sub(pattern, replacement, text)
     return text
 
 
@@ -181,10 +185,11 @@ def _ratio(first: str, word: str, second: str) -> Answer:
     if not bottom.value:
         raise ProbtreeError("it divides by zero")
     value = top.value / bottom.value
-    if top.value == 1 and _has_two_digits(bottom) and second.rstrip("0") != "1":
+    if second.rstrip("0") == "1":
+        if top.power is not None and _has_two_digits(top):
+            return Answer(value, top.power + 1 - len(second))  # `47 in 1000` is 0.047
+    elif top.value == 1 and _has_two_digits(bottom):
         return bottom._replace(value=value, is_inverted=True)
-    if top.power is not None and _has_two_digits(top) and second.rstrip("0") == "1":
-        return Answer(value, top.power + 1 - len(second))  # `47 in 1000` is 0.047
     return Answer(value)
 
 
@@ -201,8 +206,6 @@ def _number(text: str) -> Answer:
         return answer
     if _WORD.search(_FUNCTION.sub("", text)):
         raise ProbtreeError("it is not a number")
-    if len(text) < _LONGEST_FORMULA and (value := _sum_of_products(text)):
-        return Answer(value)
     if literal := _LITERAL.fullmatch(text):
         digits = literal["digits"].replace(" ", "")
         if (literal["percent"] or literal["power"]) and _AMBIGUOUS.fullmatch(digits):
@@ -219,17 +222,20 @@ def _number(text: str) -> Answer:
     return Answer(_value(text.replace(")%", ")/100")))
 
 
-def _sum_of_products(text: str) -> Fraction | None:
+def _sum_of_products(text: str) -> Answer | None:
     """Paths written out, as in 0.6*2/3 + 0.4*0.375, without the cost of the grammar."""
+    if len(text) > _LONGEST_FORMULA:
+        return None
     top, bottom = 0, 1
     for term in text.split("+"):
         term_top = term_bottom = 1
         for factor in term.split("*"):
             if not (answer := _plain(factor.strip())):
                 return None
-            term_top, term_bottom = term_top * answer.value.numerator, term_bottom * answer.value.denominator
+            above, below = answer.value.as_integer_ratio()
+            term_top, term_bottom = term_top * above, term_bottom * below
         top, bottom = top * term_bottom + term_top * bottom, bottom * term_bottom
-    return Fraction(top, bottom)
+    return Answer(Fraction(top, bottom))
 
 
 def _chosen(match: re.Match[str]) -> str:

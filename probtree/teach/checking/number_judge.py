@@ -84,14 +84,13 @@ class NumberJudge:
 
     def _rule(self, answer: Answer, text: str) -> Ruling:
         low, high = reach(answer, self._margin)
-        near = None
-        if low <= self._size <= high:
-            near = nearness(answer, self._value, self._tolerance, self._is_probability)
+        is_in_reach = low <= self._size <= high
+        near = nearness(answer, self._value, self._tolerance, self._is_probability) if is_in_reach else None
         if near == "correct":
             return _CORRECT
         said = shortened(final_part(text))
         slips = self._slips.between(low, high)
-        if exact := [slip for slip in slips if is_exactly(answer, slip.value)]:
+        if exact := slips and [slip for slip in slips if is_exactly(answer, slip.value)]:
             return self._slipped(said, exact)
         if near == "truncated":
             return Ruling("close", near, f"{said} is cut off after its last digit. {self._better}")
@@ -105,9 +104,9 @@ class NumberJudge:
                 return Ruling(
                     "close", "rounded-early", f"{said} probably comes from rounding {how}. {advice}"
                 )
-        if rounded := [slip for slip in slips if self._fits(answer, slip)]:
+        if rounded := slips and [slip for slip in slips if self._fits(answer, slip)]:
             return self._slipped(said, rounded)
-        return Ruling("wrong", None, self._unexplained(answer, said, is_near))
+        return Ruling("wrong", None, self._unexplained(answer, said, is_near, is_in_reach))
 
     def _fits(self, answer: Answer, slip: Slip) -> bool:
         is_probability = self._is_probability and 0 <= slip.value <= 1
@@ -122,7 +121,7 @@ class NumberJudge:
             "wrong", first.name, f"{said} is {what}. The question asks for {self._query}: {first.advice}."
         )
 
-    def _unexplained(self, answer: Answer, said: str, is_near: bool) -> str:
+    def _unexplained(self, answer: Answer, said: str, is_near: bool, is_in_reach: bool) -> str:
         top, bottom = answer.value.as_integer_ratio()
         if self._is_probability and not 0 <= top <= bottom:
             return (
@@ -131,7 +130,7 @@ class NumberJudge:
         if self._is_probability and is_extreme(answer):
             word = "certain" if top else "impossible"
             return f"{said} would make the event {word}, and it is not. Give enough digits to show the difference."
-        if not is_near and answer.value and any(digits_fit(answer, self._value)):
+        if is_in_reach and not is_near and top and any(digits_fit(answer, self._value)):
             return f"{said} has too few digits, and is over 10% off. Keep two or three significant digits."
         if is_near:
             return f"{said} is near {self._query}, but is not a rounding of it. Check your arithmetic."
