@@ -148,6 +148,10 @@ def magnitude(value: Fraction) -> int:
     return guess if size >= Fraction(10) ** guess else guess - 1
 
 
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
 def _decimal(value: Fraction, digits: int | None, whole: int) -> Shown:
     """Rounded to significant digits, and further where that would read as `whole` (1, or 100%)."""
     if value == 0:
@@ -157,7 +161,7 @@ def _decimal(value: Fraction, digits: int | None, whole: int) -> Shown:
         lead = _decimal(value / Fraction(10) ** power, digits, whole=0)
         if abs(Fraction(lead.text)) == 10:  # it was rounded up
             lead, power = lead._replace(text=lead.text.replace("10", "1")), power + 1
-        return Shown(f"{lead.text} × 10{str(power).translate(_SUPERSCRIPTS)}", lead.exact)
+        return Shown(f"{lead.text} × 10{superscript(power)}", lead.exact)
     for places in range(max(0, (digits or _LONGEST_DECIMAL) - 1 - power) + 1):
         if 10**places % value.denominator == 0:
             return Shown(_fixed(value, places))

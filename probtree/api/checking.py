@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from probtree.errors import Place, Problems, ProbtreeError
-from probtree.files import STANDARD_STREAM, FilePath, display_name, read_text
+from probtree.files import MAX_TEXT, FilePath, display_name, reading
 from probtree.query import parse_number
 from probtree.solve.answers import Answerer
 from probtree.teach.checking.answer_lines import is_class, mark_line, mark_lines
@@ -53,22 +53,35 @@ def check_lines(answerers: Sequence[Answerer], lines: Iterable[str]) -> list[Mar
 
 
 def check_file(answerers: Sequence[Answerer], path: FilePath, strict: bool = False) -> list[Mark] | Grades:
-    """One student's lines, or a class's table. The file's ending or else its content says which it is."""
-    if (ending := os.path.splitext(path)[1].lower()) in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise ProbtreeError(f"{display_name(path)} is a workbook", hint="save the sheet as 'CSV UTF-8'")
-    paper, text = Paper(answerers), read_text(path)
-    if not is_class(paper, text, is_named_so=ending in (".csv", ".tsv")):
-        return mark_lines(paper, text, display_name(path))
-    if path == STANDARD_STREAM:
-        raise ProbtreeError("a class cannot come from standard input", hint="give its file's name")
-    return grade_class(answerers, path, strict)
+    """One student's lines, or a class's table. The file's ending and its content say which it is."""
+    paper, text = Paper(answerers), _answers_in(path)
+    if is_class(paper, text, is_named_so=_ending(path) in (".csv", ".tsv")):
+        return _grades(paper, text, display_name(path), strict)
+    return mark_lines(paper, text, display_name(path))
 
 
 def grade_class(answerers: Sequence[Answerer], path: FilePath, strict: bool = False) -> Grades:
     """A CSV file with a row for each student and a column for each question."""
-    from probtree.spec.table import open_table
+    return _grades(Paper(answerers), _answers_in(path), display_name(path), strict)
+
+
+def _grades(paper: Paper, text: str, source: str, strict: bool) -> Grades:
     from probtree.teach.checking.class_file import check_class
     from probtree.teach.checking.grades import Grades
 
-    with open_table(path) as table:
-        return Grades(check_class(Paper(answerers), table), strict)
+    return Grades(check_class(paper, text, source), strict)
+
+
+def _answers_in(path: FilePath) -> str:
+    if _ending(path) in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise ProbtreeError(f"{display_name(path)} is a workbook", hint="save the sheet as 'CSV UTF-8'")
+    with reading(path) as stream:
+        text = stream.read(MAX_TEXT + 1)
+    if len(text) > MAX_TEXT:
+        message = f"{display_name(path)} is larger than the limit of {MAX_TEXT // 10**6} MB"
+        raise ProbtreeError(message, hint="check the answers in several files")
+    return text
+
+
+def _ending(path: FilePath) -> str:
+    return os.path.splitext(path)[1].lower()

@@ -35,26 +35,31 @@ def open_table(
     path: FilePath, encoding: str | None = None, expected: Collection[str] = ()
 ) -> Iterator[Table]:
     """The rows stream, so a file of any length fits. A row that holds all the `expected` names is the header."""
-    name = display_name(path)
-    with reading(path, encoding) as stream:
-        lines = list(islice(stream, _SAMPLE_LINES))
-        declared = lines and lines[0].strip(' "\n').lower().startswith("sep=") and lines[0].strip(' "\n')[4:5]
-        if declared or (lines and lines[0].startswith("```")):
-            lines[0] = "\n"
-        rest = (line for line in chain(lines, stream) if line.strip() != "```")  # as pasted from a chat
-        try:
-            separator = declared or max(_SEPARATORS, key=lambda sign: _regularity(lines, sign))
-            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=False)
-            sample = list(islice(reader, _SAMPLE_LINES))
-            index = _header_index(sample, expected, name)
-            header = [" ".join(cell.split()) for cell in sample[index]]
-            yield Table(name, header, index + 1, separator, chain(sample[index + 1 :], reader))
-        except (csv.Error, ValueError) as error:
-            if isinstance(error, UnicodeError):
-                raise
-            raise ProbtreeError(
-                f"{name} cannot be read as CSV: {error}", hint="look for a quote that is not closed"
-            ) from None
+    with reading(path, encoding) as stream, table_in(stream, display_name(path), expected) as table:
+        yield table
+
+
+@contextmanager
+def table_in(stream: Iterator[str], name: str, expected: Collection[str] = ()) -> Iterator[Table]:
+    """The same for lines of text."""
+    lines = list(islice(stream, _SAMPLE_LINES))
+    declared = lines and lines[0].strip(' "\n').lower().startswith("sep=") and lines[0].strip(' "\n')[4:5]
+    if declared or (lines and lines[0].startswith("```")):
+        lines[0] = "\n"
+    rest = (line for line in chain(lines, stream) if line.strip() != "```")  # as pasted from a chat
+    try:
+        separator = declared or max(_SEPARATORS, key=lambda sign: _regularity(lines, sign))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=False)
+        sample = list(islice(reader, _SAMPLE_LINES))
+        index = _header_index(sample, expected, name)
+        header = [" ".join(cell.split()) for cell in sample[index]]
+        yield Table(name, header, index + 1, separator, chain(sample[index + 1 :], reader))
+    except (csv.Error, ValueError) as error:
+        if isinstance(error, UnicodeError):
+            raise
+        raise ProbtreeError(
+            f"{name} cannot be read as CSV: {error}", hint="look for a quote that is not closed"
+        ) from None
 
 
 def _regularity(lines: list[str], separator: str) -> tuple[float, bool]:

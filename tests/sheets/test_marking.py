@@ -343,3 +343,8 @@ def test_bad_input_is_an_error_and_overwrites_nothing(cli):
         status, out, err = cli("check", "trees/rain.yaml", "--tree", *arguments, stdin="tree: {A: [")
         assert (status, out) == (2, "") and "error" in err
     assert Path("mine.txt").read_text(encoding="utf-8") == WRONG
+
+
+def test_a_students_arithmetic_is_quoted_as_typed(mark):
+    marking = mark("rain", reversed_rain(0.55, "0.4/0.55", "rest", 0.45, "4/9", "5/9"))
+    assert {b.query: b.answer for b in marking.branches}["P(A | B)"] == "0.4/0.55"

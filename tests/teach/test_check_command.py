@@ -126,6 +126,17 @@ def test_a_class_as_it_gets_saved(cli, text, name):
     assert [r["student"] for r in found[::2]] == ["Ann", "Bo", "Cy", "Di"]
 
 
+def test_a_class_from_standard_input(cli):
+    found = results(cli("check", MUTATION, "--answers", "-", "--json", stdin=table(["Name", "Q1", "Q2"])))
+    assert [r["verdict"] for r in found] == VERDICTS
+
+
+def test_an_endless_cell_stops_no_class(cli):
+    Path("class.csv").write_text(f"Name,Q1\nAnn,{'9' * 200_000}\nBo,0.021\n")
+    found = results(cli("check", MUTATION, "--answers", "class.csv", "--json"))
+    assert [r["verdict"] for r in found] == ["unreadable", "correct"]
+
+
 def test_first_and_last_names_are_one_name(cli):
     Path("class.csv").write_text("Last name,First name,Q1\nLee,Ann,0.021\nWu,Ann,0.021\n")
     found = results(cli("check", MUTATION, "--answers", "class.csv", "--json"))

@@ -103,6 +103,8 @@ def test_every_form_of_a_right_answer(answer):
         ("odds(M | D)", "1 : 20"),
         ("BF(M | D)", "49.5:1"),
         ("BF(M | D)", "50"),
+        ("85/12", "7:1"),
+        ("12/85", "1 to 7"),
         ("independent(M, D)", "No"),
         ("independent(M, D)", "not independent"),
         ("independent(M, D)", False),
@@ -121,6 +123,7 @@ def test_other_kinds_of_answer(query, answer):
     [
         *("8.35 to 14.5", "[8.35, 14.5]", "(8.35,14.50)", "[8,35; 14,5]", "8,35 – 14,5", "8.35-14.5"),
         *("between 8.4 and 15", "8.35 < λ < 14.5", "8.35 <= x <= 14.5", (8.35, 14.501)),
+        *("λ ∈ [8.35, 14.5]", "90% interval: (8.35, 14.5)", "11.4274 ± 3.0739"),
     ],
 )
 def test_intervals(answer):

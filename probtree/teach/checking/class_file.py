@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
 from probtree.query import functions
-from probtree.spec.table import Table
+from probtree.spec.table import Table, table_in
 from probtree.teach.checking.judge import Check
 from probtree.teach.checking.number_judge import Ruling
 from probtree.teach.checking.paper import NUMBERED, Item, Paper
@@ -47,7 +48,16 @@ class Class(NamedTuple):
     separator: str
 
 
-def check_class(paper: Paper, table: Table) -> Class:
+def check_class(paper: Paper, text: str, source: str) -> Class:
+    usual = csv.field_size_limit(len(text) + 1)  # one student's endless cell must not stop the class
+    try:
+        with table_in(io.StringIO(text), source) as table:
+            return _checked(paper, table)
+    finally:
+        csv.field_size_limit(usual)
+
+
+def _checked(paper: Paper, table: Table) -> Class:
     header, items, rows = _questions(paper, table)
     width = len(header)
     body = [

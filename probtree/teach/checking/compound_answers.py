@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 
 from probtree.errors import ProbtreeError
 from probtree.teach.checking.number_answers import LONGEST, final_part
@@ -13,6 +14,10 @@ _TRUTHS = {
 }
 _INDEPENDENCE = {"independent": True, "not independent": False, "dependent": False}
 _REASON = re.compile(r"[,.:] (?=\w+ )| (?:because|since|as) ")
+_INTERVAL_LEAD = re.compile(r"^(?:between |from |[^[(]{1,40}(?:∈|:| in) ?(?=[\[(]))")  # `θ ∈`, `90% HDI:`
+_MARGIN = re.compile(
+    r"(-?\d{1,12}(?:[.,]\d{1,12})?)( ?%)? ?(?:±|\+/?-) ?(\d{1,12}(?:[.,]\d{1,12})?) ?((?(2)%|%?))"
+)
 _INTERVAL_SEPARATORS = (
     r" ?(?:<=?|≤) ?[^\d<≤]+ ?(?:<=?|≤) ?",
     r" to | and |;|\.{2,3}|…",
@@ -40,7 +45,10 @@ def read_truth(text: str, is_independence: bool = False) -> bool:
 def interval_ends(text: str) -> list[str]:
     """The two ends of `8.35 to 14.5`, `[8.35, 14.5]`, `[8,35; 14,5]`, `8.35–14.5` or `8.35 < λ < 14.5`."""
     inside = " ".join(text.casefold().split())[:LONGEST]
-    inside = re.sub(r"^(?:between|from) ", "", inside if re.search("<=", inside) else final_part(inside))
+    inside = _INTERVAL_LEAD.sub("", inside if "<=" in inside else final_part(inside))
+    if margin := _MARGIN.fullmatch(inside):
+        centre, half = (Decimal(number.replace(",", ".")) for number in margin.group(1, 3))
+        return [f"{end:f}{margin[4]}" for end in (centre - half, centre + half)]
     if inside[:1] in "[(]" and inside[-1:] in "])[":
         inside = inside[1:-1]
     for separator in _INTERVAL_SEPARATORS:

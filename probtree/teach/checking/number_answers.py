@@ -185,16 +185,17 @@ def _ratio(first: str, word: str, second: str) -> Answer:
     if not bottom.value:
         raise ProbtreeError("it divides by zero")
     value = top.value / bottom.value
+    is_odds = word.strip() in (":", "to")
     if second.rstrip("0") == "1":
-        if top.power is not None and _has_two_digits(top):
+        if top.power is not None and (_has_two_digits(top) or (is_odds and second == "1")):
             return Answer(value, top.power + 1 - len(second))  # `47 in 1000` is 0.047
-    elif top.value == 1 and _has_two_digits(bottom):
+    elif top.value == 1 and (_has_two_digits(bottom) or is_odds):
         return bottom._replace(value=value, is_inverted=True)
     return Answer(value)
 
 
 def _has_two_digits(answer: Answer) -> bool:
-    """Short ratios such as 1:3 are meant exactly."""
+    """Short frequencies such as 1 in 3 are meant exactly."""
     if answer.power is None:
         return False
     top, bottom = answer.value.as_integer_ratio()

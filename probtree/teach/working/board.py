@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Clause
-from probtree.numbers import Format, Number, Shown, Style
+from probtree.numbers import Format, Number, Shown, Style, superscript
 from probtree.solve import Solver
 from probtree.teach.paths import Route
 from probtree.teach.working.lines import Line, Quotient, Side, bracketed, equation
@@ -19,7 +19,6 @@ _EXACT_DIGITS = 8  # of a decimal that is still written in full
 _LONGEST_FRACTION = 15  # characters
 _LONGEST_EVENT = 16
 _MOST_TERMS = 8
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 _Item = TypeVar("_Item")
 
@@ -110,7 +109,7 @@ def quotient(top: Shown | str, bottom: Shown | str) -> Side:
 def raised(base: Shown, exponent: int) -> Shown:
     if exponent == 1:
         return base
-    return base._replace(text=bracketed(base.text, "+−-×/% ") + str(exponent).translate(_SUPERSCRIPTS))
+    return base._replace(text=bracketed(base.text, "+−-×/% ") + superscript(exponent))
 
 
 def enclosed(shown: Shown, signs: str) -> Shown:

@@ -13,6 +13,7 @@ from probtree.teach.paths import all_routes, chance_of, groups_of
 from probtree.teach.population import population_for
 from probtree.teach.text import parted
 from probtree.teach.working.board import Board
+from probtree.teach.working.probabilities import follows
 
 _LARGEST_WHOLE = 10**7  # past this, a smaller population with rounded counts is easier to picture
 _RAREST = Fraction(1, 10**9)
@@ -23,7 +24,7 @@ def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
     chance = board.solver.chance
     is_bayes = given is not None and comes_before(of, given) and 0 < chance(of) < 1
     within = ""
-    if given and comes_before(given, of):
+    if given and follows(board, of, given):
         shares, within, given = (
             [chance(of, given)],
             f" that {_verb(board, given)} {_labelled(board, board.short(given))}",
