@@ -22,7 +22,7 @@ MAX_TEXT = 20_000_000
 def reading(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
     """The file, or standard input for `-`, as text: UTF-8 or UTF-16, with any line ends."""
     try:
-        source = sys.stdin.buffer if path == STANDARD_STREAM else open(path, "rb")  # noqa: SIM115
+        source = sys.stdin.buffer if path == STANDARD_STREAM else open(path_text(path), "rb")  # noqa: SIM115
         with io.BufferedReader(source) as raw:  # type: ignore[type-var]
             yield io.TextIOWrapper(raw, encoding or detect_encoding(raw.peek(4)[:4]))
     except UnicodeError:
@@ -55,6 +55,12 @@ def refuse_large(size: int, name: str) -> None:
 
 def display_name(path: FilePath) -> str:
     return "<stdin>" if path == STANDARD_STREAM else os.fspath(path)
+
+
+def path_text(path: FilePath) -> str:
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise ProbtreeError(f"expected a path, not {path!r:.80}")
+    return os.fspath(path)
 
 
 def default_stem(path: FilePath) -> str:

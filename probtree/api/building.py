@@ -44,6 +44,8 @@ def build(
     files = scenario_files([paths] if isinstance(paths, str | os.PathLike) else paths)
     trees, failures = load_sharing(files, set or {})
     jobs = [job for job in _jobs(trees, failures) if only is None or job.path in only]
+    if jobs:
+        make_folder(folder)
     written: dict[str, None] = {}
     for done, job in enumerate(jobs, 1):
         contents: dict[str, bytes] = {}
@@ -52,7 +54,6 @@ def build(
                 contents = _drawn(job, os.fspath(folder), formats, set or {})
                 if clash := written.keys() & contents.keys():
                     raise ProbtreeError(f"{min(clash)} is also a frame of another figure", hint=_RENAME)
-                make_folder(folder)
                 write_files(contents, inputs=files)
         except ProbtreeError as error:
             failures += [_in_file(diagnostic, job) for diagnostic in error.diagnostics]

@@ -7,7 +7,7 @@ import os
 from probtree.errors import ProbtreeError, listing
 from probtree.figure.options import Options
 from probtree.figure.scene import Scene
-from probtree.files import FilePath, write_files
+from probtree.files import FilePath, path_text, write_files
 from probtree.render import FORMATS, SINGLE_FRAME, render
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
@@ -27,7 +27,7 @@ class Figure:
 
     def files(self, path: FilePath, format: str | None = None) -> dict[str, bytes]:
         """What `save` would write: `OUT-1.svg`, `OUT-2.svg`, … where the frames need a file each."""
-        name = os.fspath(path)
+        name = path_text(path)
         format = format or format_of(name)
         if not self.needs_several_files(format):
             return {name: self.to_bytes(format)}

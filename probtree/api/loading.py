@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -23,8 +22,6 @@ BUILD_OPTIONS = ("set", "format")  # of an entry in `figures`: how to build it, 
 
 def load(path: FilePath, set: Settings | None = None) -> Tree:
     """The scenario in a file. `set` overrides numbers under `let`."""
-    if not isinstance(path, str | os.PathLike):
-        raise ProbtreeError(f"load takes a path, not {type(path).__name__}", hint="for a dict, use from_dict")
     return loads(read_text(path), set, source=display_name(path))
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
 from probtree.errors import ProbtreeError
-from probtree.files import FilePath, write_files
+from probtree.files import FilePath, path_text, write_files
 from probtree.model.expressions import WHOLE, Distribution, Probability, Step
 from probtree.model.scenario import Scenario
 from probtree.query.parser import parse_step
@@ -85,7 +85,7 @@ class Tree:
 
     def reverse(self, order: str | Sequence[str] | None = None) -> Tree:
         """The same joint distribution with the stages reversed, or with those of `order` first."""
-        names = order.split(",") if isinstance(order, str) else order
+        names = order if order is None or isinstance(order, list | tuple) else _text(order).split(",")
         return Tree(self.discrete.reordered(names and [_text(name).strip() for name in names]))
 
     def given(self, event: str) -> Tree:
@@ -115,7 +115,7 @@ class Tree:
 
     def save(self, path: FilePath) -> None:
         """Write `to_yaml()` to a file other than the one that the tree came from."""
-        write_files({str(path): self.to_yaml().encode()}, inputs=[self.scenario.source])
+        write_files({path_text(path): self.to_yaml().encode()}, inputs=[self.scenario.source])
 
     # Drawing and teaching
 

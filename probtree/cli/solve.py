@@ -47,19 +47,17 @@ def command(
     if format and not explain:
         raise click.UsageError("--format is for the working: add --explain")
     tree = load(file, settings)
-    typed = [Question(query, place=Place(f"query {n}", 1, 1, query)) for n, query in enumerate(queries, 1)]
+    typed = [Question(query, place=Place(f"<query {n}>", 1, 1, query)) for n, query in enumerate(queries, 1)]
     asked = typed or list(tree.scenario.questions)
     if asked:
         results = _answers(tree, asked)
-    elif explain:
-        raise click.UsageError(f"--explain needs a query, and {file} has no questions")
     else:
         from probtree.api.overview import overview_lines, overview_results
 
         if not as_json:
             return say(overview_lines(tree, digits))
         results = overview_results(tree)
-    workings = _workings(tree, results, format or "text") if explain else None
+    workings = _workings(tree, results, format or "text") if explain and asked else None
     if as_json:
         extras = [{"working": working} for working in workings] if workings else [{}] * len(results)
         say_json([result_fields(result) | extra for result, extra in zip(results, extras, strict=True)])

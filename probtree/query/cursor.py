@@ -14,9 +14,19 @@ AND = ("and", "&&", "&", "∩", "∧")
 OR = ("or", "∪", "∨")
 GIVEN = ("|", "∣", "│", "given")
 COMPLEMENT = ("'", "’", "′", "ᶜ")
+# As Chinese, Japanese and Arabic keyboards type them.
+KEYBOARD_SIGNS = str.maketrans("（）［］｛｝｜，＝＜＞％！＋－＊／．،٪٫", "()[]{}|,=<>%!+-*/.,%.")
 _AFTER_EVENT = (*AND, *OR, *GIVEN, *COMPLEMENT, "vs", "versus", ",", ")", "]", "}")
 _QUOTES = {'"': '"', "'": "'", "“": "”“", "„": "“”", "‘": "’", "«": "»"}
 _SIGNS = frozenset("()[]{},|∣&∩∧∪∨=<>≠≤≥*/^+×")
+
+_HINTS = {
+    "%": "for a remainder, write mod",
+    "|": "a query has one '|', before its condition; for an absolute value, write abs(…)",
+    "/": "a condition follows '|'",
+    "^": "for a complement, write not",
+    "(": "to multiply, write *",
+}
 
 _Found = TypeVar("_Found")
 
@@ -27,8 +37,8 @@ def is_word_part(character: str) -> bool:
 
 class Cursor:
     def __init__(self, text: str, place: Place | None) -> None:
-        self.text = text
-        self.place = place or Place("query", 1, 1, text)
+        self.text = text.translate(KEYBOARD_SIGNS)
+        self.place = place or Place("<query>", 1, 1, text)
         self.at = 0
         self.end_of_last = 0
         self.move_to(0)
@@ -117,7 +127,13 @@ class Cursor:
 
     def unexpected(self, wanted: str, hint: str | None = None) -> ProbtreeError:
         found = "the text ends" if self.at_end else f"found '{self.phrase()}'"
-        return self.error(f"expected {wanted}, but {found}", hint)
+        return self.error(f"expected {wanted}, but {found}", hint or self.hint_for_sign())
+
+    def hint_for_sign(self) -> str | None:
+        """For signs that books use and this language does not."""
+        if self.word() and self.text[self.end_of_last - 1 : self.end_of_last] in tuple(")0123456789"):
+            return "to multiply, write *"
+        return _HINTS.get(self.text[self.at : self.at + 1])
 
     def blaming(self, start: int) -> AbstractContextManager[None]:
         """Point errors that have no place at `start`."""

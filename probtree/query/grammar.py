@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import pairwise
 from typing import TypeVar
 
 from probtree.errors import Place
@@ -30,9 +31,10 @@ from probtree.query.literals import (
     MINUS_ONE,
     MINUS_SIGNS,
     combined,
+    refuse_thousands_point,
     scan_number,
 )
-from probtree.query.meaning import Meaning, Term
+from probtree.query.meaning import Meaning, Term, refuse_lookalikes
 from probtree.query.names import NOT_SIGNS, Names, ambiguity
 
 MAX_NESTING = 50
@@ -96,6 +98,9 @@ class Grammar(Cursor):
         terms = self.separated(lambda: self.joined(self.separated(self._condition, *AND)), *OR)
         if len(terms) == 1:
             return terms[0]
+        for before, term in pairwise(terms):
+            with self.blaming(term.start):
+                self.meaning.refuse_loose_number(before, term)
         return self.term(Logic("or", tuple(map(self.event, terms))), terms[0].start)
 
     def _condition(self) -> Term:
@@ -128,6 +133,8 @@ class Grammar(Cursor):
                 break
             right = self.sum()
             with self.blaming(left.start):
+                refuse_lookalikes(right, is_in_chain=False)
+                refuse_lookalikes(left, is_in_chain=bool(links))
                 links.append(self.meaning.comparison(op, left, right))
             left = right
         return self.term(all_of(links), start) if links else left
@@ -135,6 +142,8 @@ class Grammar(Cursor):
     def constant(self, term: Term) -> Number:
         if not isinstance(term.node, Number):
             raise self.error(f"expected a plain number, but found '{term.text}'", at=term.start)
+        with self.blaming(term.start):
+            refuse_lookalikes(term, is_in_chain=False)
         return term.node
 
     def listed(self, item: Callable[[], _Item], closer: str) -> list[_Item]:
@@ -220,8 +229,13 @@ class Grammar(Cursor):
             raise self.unexpected("a name or a number" if self.names.stages else "a number")
         phrase = self.phrase()
         if self.names.find_outcomes(phrase):
-            raise self.error(f"'{phrase}' is an outcome, not a number", f"to count it, write count({phrase})")
+            raise self.error(f"'{phrase}' is an outcome, not a number", self._hint_for_outcome(phrase))
         raise self.names.unknown_name(phrase).at(self.place.shifted(start))
+
+    def _hint_for_outcome(self, outcome: str) -> str:
+        sign = self.peek("/", "^", at=self.at + len(outcome))
+        self.move_to(self.at + len(outcome) * bool(sign))
+        return (sign and self.hint_for_sign()) or f"to count it, write count({outcome})"
 
     def _number(self, named_end: int) -> Number | None:
         start = self.at + (self.text[self.at : self.at + 1] in CURRENCY_SIGNS)
@@ -239,6 +253,7 @@ class Grammar(Cursor):
             if whole is None:
                 return number
             self.move_to(whole[1])
+            refuse_thousands_point(self.since(after))
             share = combined("/", number, whole[0])
         assert isinstance(share, Number)
         return share._replace(typed=f"{number.typed or exact_text(number.value)} {joint} {self.since(after)}")

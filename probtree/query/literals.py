@@ -21,7 +21,8 @@ _LITERAL = re.compile(
     r"(?P<digits>[1-9]\d{0,2}(?:\s\d{3})+(?!\d)(?:[.,]\d+)?|\d*(?:[.,]\d+)+|\d+)"
     r"(?:[eE](?P<power>[-+−]?\d+))?(?P<percent>\s*%)?"
 )
-_FRACTION_PART = r"(?: ?(?P<sign>[¼-¾⅐-⅞])| (?P<typed>\d\d?/[1-9]\d?)\b)(?P<percent>\s*%)?"  # 1½, 33 1/3%
+# What may follow a whole number: 1½, 33 1/3%, 1/2% and the raised point of 0·6.
+_SEQUEL = r"(?: ?(?P<sign>[¼-¾⅐-⅞])| (?P<typed>\d\d?/[1-9]\d?)\b|/(?P<over>[1-9]\d{0,8})(?=%)|·(?P<raised>\d{1,99}))(?P<percent>\s*%)?"
 
 
 def scan_number(text: str, start: int, comma_is_decimal: bool = True) -> tuple[Number, int] | None:
@@ -31,12 +32,50 @@ def scan_number(text: str, start: int, comma_is_decimal: bool = True) -> tuple[N
     stop = text.find(",", start) if not comma_is_decimal else -1
     match = _LITERAL.match(text, start, stop if stop >= 0 else len(text))
     end = match.end() if match else start
-    may_go_on = (not match or match[0].isdecimal()) and text[end : end + 2].lstrip()[:1].isnumeric()
-    if may_go_on and (part := re.compile(_FRACTION_PART).match(text, end)) and (match or part["sign"]):
-        top, bottom = re.split("[/⁄]", unicodedata.normalize("NFKC", part["sign"] or part["typed"]))
-        value = Fraction(Decimal(match[0]) if match else 0) + Fraction(int(top), int(bottom))
-        return Number(value / 100, "percent") if part["percent"] else Number(value, "fraction"), part.end()
+    ahead = text[end : end + 2]
+    may_go_on = ahead.lstrip(" ·")[:1].isnumeric() or (ahead[:1] == "/" and "%" in text[end : end + 12])
+    is_whole = not match or (match[0].isdecimal() and text[start - 1 : start] != "/")
+    if (
+        may_go_on
+        and is_whole
+        and (sequel := re.compile(_SEQUEL).match(text, end))
+        and (match or sequel["sign"])
+    ):
+        return _with_sequel(match[0] if match else "0", sequel), sequel.end()
     return (_literal(match), end) if match else None
+
+
+def _with_sequel(whole: str, sequel: re.Match[str]) -> Number:
+    value = Fraction(Decimal(whole))
+    style: Style = "fraction"
+    if sequel["over"]:
+        value /= int(sequel["over"])
+    elif not sequel["raised"]:
+        top, bottom = re.split("[/⁄]", unicodedata.normalize("NFKC", sequel["sign"] or sequel["typed"]))
+        value += Fraction(int(top), int(bottom))
+    elif value == 0:
+        value, style = Fraction(Decimal(f"0.{sequel['raised']}")), "decimal"
+    else:
+        raise ProbtreeError(
+            f"'{whole}·{sequel['raised']}' is ambiguous: the dot may be a decimal point or mean times",
+            hint=f"write {whole}.{sequel['raised']} or {whole} * {sequel['raised']}",
+        )
+    return Number(value / 100, "percent") if sequel["percent"] else Number(value, style)
+
+
+def refuse_thousands_point(text: str) -> None:
+    """Where a count is expected, `10.000` more likely means ten thousand than ten."""
+    if text[-4:-3] == "." and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+        raise _ambiguous(text, "point")
+
+
+def _ambiguous(digits: str, mark: str) -> ProbtreeError:
+    whole, fraction = digits[:-4], digits[-3:]
+    small = whole if fraction == "000" else f"{whole}.{fraction}" + "0" * (mark == "point")
+    return ProbtreeError(
+        f"'{digits}' is ambiguous: the {mark} may mark thousands or decimals",
+        hint=f"write {whole}{fraction} or {small}",
+    )
 
 
 def _literal(match: re.Match[str]) -> Number:
@@ -61,10 +100,7 @@ def _with_point(digits: str) -> str:
     if marks == 1 and "," in digits:
         whole, fraction = digits.split(",")
         if len(fraction) == 3 and len(whole) <= 3 and not whole.startswith("0"):
-            raise ProbtreeError(
-                f"'{digits}' is ambiguous: the comma may mark thousands or decimals",
-                hint=f"write {whole}{fraction} or {whole}.{fraction}",
-            )
+            raise _ambiguous(digits, "comma")
         return f"{whole}.{fraction}"
     if marks < 2:
         return digits
@@ -82,7 +118,7 @@ def read_outcome(name: str) -> Fraction | None:
     sign = -1 if text[:1] and text[0] in MINUS_SIGNS else 1
     text = (text[1:] if sign < 0 else text.removeprefix("+")).lstrip(CURRENCY_SIGNS)
     values = []
-    for part in text.split("/", 1):
+    for part in [text] if text.endswith("%") else text.split("/", 1):
         try:
             found = scan_number(part.strip(), 0)
         except ProbtreeError:

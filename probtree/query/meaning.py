@@ -1,5 +1,6 @@
 """What parsed pieces mean in a scenario: as an event, as a number, or compared with each other."""
 
+import re
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, listing
@@ -10,6 +11,7 @@ from probtree.model.expressions import (
     Compare,
     Event,
     Expression,
+    Independent,
     Is,
     Logic,
     Not,
@@ -32,6 +34,19 @@ class Term(NamedTuple):
     start: int
 
 
+def refuse_lookalikes(term: Term, is_in_chain: bool) -> None:
+    """Numbers that read one way and were probably meant another: `1-3`, or the `4,2` of `X < 4,2 < Y`."""
+    if is_in_chain and "," in term.text and (match := re.search(r"(\d+),(\d+)", term.text)):
+        raise ProbtreeError(
+            f"'{match[0]}' is ambiguous: the comma may be a decimal comma or mean 'and'",
+            hint=f"write {match[1]}.{match[2]}, or put a space after the comma",
+        )
+    is_negative = isinstance(term.node, Number) and term.node.value < 0
+    if is_negative and (match := re.fullmatch(r"(\d+)[-–](\d+)", term.text)):
+        hint = f"for a range, write in {{{match[1]}..{match[2]}}}; to subtract, write {match[1]} - {match[2]}"
+        raise ProbtreeError(f"'{term.text}' is ambiguous: it may be a range or a difference", hint=hint)
+
+
 class Meaning:
     def __init__(self, names: Names) -> None:
         self.names = names
@@ -52,7 +67,8 @@ class Meaning:
                 raise ambiguity(text, options)
             raise self._repeats(found[0][1], options)
         name, index = found[0]
-        event = Is(Step(index, WHOLE if repeats else 1), frozenset([name]))
+        step = Step(index, WHOLE if repeats else 1)
+        event = Is(step, names.outcomes_named(name, step))
         if tidied(name).startswith("¬") and not self.each_step:
             self.negative_outcomes.append(event)
         return event
@@ -66,9 +82,24 @@ class Meaning:
         if isinstance(node, Step):
             example = f"{term.text} = {next(iter(self.names.outcomes_of(node)), '…')}"
             raise ProbtreeError(f"'{term.text}' is a stage, not an event", hint=f"name an outcome: {example}")
+        if isinstance(node, Independent):
+            raise ProbtreeError(
+                "independent(…) must be a whole query or fact; it cannot be negated or combined"
+            )
         if isinstance(node, Number) and self.names.stages:
             raise self.names.unknown_name(term.text)
         raise ProbtreeError(f"'{term.text}' is not an event", hint=f"compare it, as in {term.text} >= 1")
+
+    def refuse_loose_number(self, before: Term, term: Term) -> None:
+        """The 5 of `Spin = 4 or 5` must not become an outcome of some other stage."""
+        if isinstance(term.node, Number) and isinstance(before.node, Is | Compare) and "=" in before.text:
+            stages = [index for _, index in self.names.find_outcomes(term.text)]
+            if not (isinstance(before.node, Is) and stages == [before.node.step.stage]):
+                subject, _, first = map(str.strip, before.text.rpartition("="))
+                raise ProbtreeError(
+                    f"'{term.text}' is compared with nothing",
+                    hint=f"write {subject} in {{{first}, {term.text}}}",
+                )
 
     def quantity(self, term: Term) -> Quantity:
         node = term.node
@@ -82,12 +113,12 @@ class Meaning:
 
     def require_numbers(self, step: Step) -> None:
         values = self.names.values_of(step)
-        words = [f"'{outcome}'" for outcome in self.names.outcomes_of(step) if outcome not in values]
+        words = [outcome for outcome in self.names.outcomes_of(step) if outcome not in values]
         if words and not (step.stage == LAST and values):
-            raise ProbtreeError(
-                f"the outcome {words[0]} does not read as a number",
-                hint="count outcomes with count(…), or give them amounts under 'payoff'",
-            )
+            hint = "count outcomes with count(…), or give them amounts under 'payoff'"
+            if any(map(str.isdigit, words[0])):
+                hint = f'name it as a plain number such as 1000, or ask for it by name: "{words[0]}"'
+            raise ProbtreeError(f"the outcome '{words[0]}' does not read as a number", hint=hint)
 
     def single_step(self, step: Step) -> Step:
         if step.position == WHOLE and not self.each_step:
@@ -151,7 +182,7 @@ class Meaning:
         if not stage.repeats or self.each_step:
             return [f"{stage.name} = {outcome}"]
         first = stage.step_names[0] if stage.step_names else f"{stage.name}[1]"
-        return [f"{first} = {outcome}", f"last = {outcome}", f"any({outcome})", f"count({outcome}) = 1"]
+        return [f"last = {outcome}", f"{first} = {outcome}", f"any({outcome})", f"count({outcome}) = 1"]
 
     def _repeats(self, index: int, options: list[str]) -> ProbtreeError:
         return ProbtreeError(

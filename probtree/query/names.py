@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
-from probtree.errors import ProbtreeError, listing, suggestion
+from probtree.errors import ProbtreeError, listing, nearest, suggestion
 from probtree.model.expressions import LAST, WHOLE, Quantity, Step
 from probtree.model.scenario import Scenario
+from probtree.query.cursor import KEYBOARD_SIGNS
 from probtree.query.literals import read_outcome
 
 NOT_SIGNS = "¬~!∼"
-_STRAIGHT_QUOTES = str.maketrans("‘’“”−–", "''\"\"--")
+_PLAIN_SIGNS = str.maketrans("‘’“”−–", "''\"\"--") | KEYBOARD_SIGNS
 
 _Meaning = TypeVar("_Meaning")
 
@@ -23,7 +24,7 @@ def tidied(name: str) -> str:
     """The name with one kind of space, quote and dash, and `¬` for a leading "not"."""
     text = " ".join(name.split())
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text).translate(_STRAIGHT_QUOTES)
+        text = unicodedata.normalize("NFC", text).translate(_PLAIN_SIGNS)
     if text[:4].lower() == "not ":
         return f"¬{text[4:]}"
     return f"¬{text[1:].lstrip()}" if len(text) > 1 and text[0] in NOT_SIGNS else text
@@ -33,6 +34,12 @@ def tidied(name: str) -> str:
 def folded(name: str) -> str:
     """Equal for names that are alike."""
     return tidied(name).casefold()
+
+
+def identity(name: str) -> str:
+    """Equal for two spellings of one outcome. Genotypes, such as A and a or Aa and aa, differ by case alone."""
+    lower = folded(name)
+    return tidied(name) if len(lower) == 1 or lower[::2] == lower[1::2] else lower
 
 
 class Lexicon(Generic[_Meaning]):
@@ -109,22 +116,37 @@ class Names:
 
     def outcomes_named(self, text: str, step: Step) -> frozenset[str]:
         """The outcomes of the step that the text names, or that equal it as numbers."""
-        found = {name for name, _ in self.find_outcomes(text, self.stages_of(step))}
-        if len(found) > 1:
-            raise ambiguity(text, sorted(found))
-        if found and (step.stage != LAST or read_outcome(text) is None):
-            return frozenset(found)
+        found: set[str] = set()
+        alike = self.outcomes.alike(text)
+        for index in {index for _, index in alike if index in self.stages_of(step)}:
+            own = closest(text, [entry for entry in alike if entry[1] == index])
+            if len(own) > 1:
+                raise ambiguity(text, [name for name, _ in own])
+            if not self._is_another_genotype(text, own[0][0], step):
+                found.add(own[0][0])
         value, values = read_outcome(text), self.values_of(step)
+        if value is not None and not (found and _is_code(text)):
+            found |= {
+                name for name, other in values.items() if other == value and not (found and _is_code(name))
+            }
         is_numeric = bool(values) and (step.stage == LAST or len(values) == len(self.outcomes_of(step)))
-        equal = frozenset(name for name, number in values.items() if number == value)
-        if equal or (value is not None and is_numeric and "," not in text):
-            return equal
+        if found or (value is not None and is_numeric and "," not in text):
+            return frozenset(found)
         owner = "any stage" if step.stage == LAST else self.stages[step.stage].name
         raise ProbtreeError(
             f"'{text}' is not an outcome of {owner}", hint=suggestion(text, self.outcomes_of(step))
         )
 
-    def values_of(self, step: Step) -> dict[str, Fraction]:
+    def _is_another_genotype(self, text: str, name: str, step: Step) -> bool:
+        """`b` is not a way to type `B` in a scenario that has both."""
+        holders = [self.stages[index].outcomes for typed, index in self.outcomes.alike(text) if typed == text]
+        return identity(text) != identity(name) and any(
+            step.stage != LAST or name in held for held in holders
+        )
+
+    def values_of(self, step: Step) -> Mapping[str, Fraction]:
+        if step.stage != LAST:
+            return self.stages[step.stage].values
         return {name: value for i in self.stages_of(step) for name, value in self.stages[i].values.items()}
 
     def unknown_name(self, text: str) -> ProbtreeError:
@@ -136,13 +158,25 @@ class Names:
             stage, outcome = labelled[0]
             return ProbtreeError(f"'{text}' is a label, not a name", hint=f"write {outcome or stage}")
         outcomes = [outcome for stage in self.stages[: self.visible] for outcome in stage.outcomes]
-        return ProbtreeError(f"unknown name '{text}'", hint=suggestion(text, [*outcomes, *self.operands]))
+        hint = suggestion(text, [*outcomes, *self.operands])
+        if text.lower().startswith("no ") and self.find_outcomes(text[3:]):
+            hint = f"write not {text[3:]}"
+        elif len(text) == len(set(text)) == 2 and all(map(self.find_outcomes, text)):
+            hint = f"for both events, write {text[0]}, {text[1]}"
+        elif not self.stages and not nearest(text, self.operands):
+            hint = "a number may use names from 'let' and 'unknowns'; for one that depends on earlier steps, use 'given' or 'until'"
+        return ProbtreeError(f"unknown name '{text}'", hint=hint)
 
     def too_early(self, text: str, stage: int) -> ProbtreeError:
         return ProbtreeError(
             f"'{text}' belongs to {self.stages[stage].name}, which has not happened at this point",
             hint="a condition here can look only at earlier steps",
         )
+
+
+def _is_code(name: str) -> bool:
+    """`00` and `01` are names of their own beside `0` and `1`."""
+    return name[:1] == "0" and name[1:2].isdigit()
 
 
 def ambiguity(text: str, meanings: Iterable[str]) -> ProbtreeError:

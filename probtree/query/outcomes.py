@@ -137,6 +137,10 @@ def _member(grammar: Grammar, step: Step) -> frozenset[str]:
     is_constant = grammar.next_operand()
     if grammar.names.values_of(step) and (is_constant or not phrase[:1].isalpha()):
         values = set(_numbers(grammar))
+        own = grammar.names.values_of(step)
+        if any(name[0].isdigit() and name not in own for name in grammar.names.outcomes_of(step)):
+            with grammar.blaming(start):  # a range would pass over an outcome such as 3+
+                grammar.meaning.require_numbers(step)
         return frozenset(name for name, value in grammar.names.values_of(step).items() if value in values)
     if grammar.ends_event(start) and not grammar.names.outcomes.alike(phrase):
         raise grammar.unexpected("an outcome")

@@ -103,9 +103,7 @@ def _plain_number(text: str) -> Number:
 def _whole(grammar: Grammar, rule: Callable[[], Term], hint_for_bar: str | None = None) -> Term:
     term = rule()
     if not grammar.at_end:
-        hint = hint_for_bar if grammar.peek(*GIVEN, ",") else None
-        if isinstance(term.node, Number) and (grammar.word() or grammar.peek("(")):
-            hint = "to multiply, write *"
+        hint = hint_for_bar if grammar.peek(*GIVEN, ",") else grammar.hint_for_sign()
         raise grammar.error(f"unexpected '{grammar.phrase()}'", hint)
     for size, part in enumerate(islice(nodes(term.node), 1, None)):
         if size > _MOST_PARTS:

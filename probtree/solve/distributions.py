@@ -9,9 +9,10 @@ from typing import Any
 
 from probtree.errors import ProbtreeError, listing
 from probtree.model.expressions import LAST, NONE, WHOLE, Quantity, Step
-from probtree.model.scenario import Scenario
+from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import exact_spelling
 from probtree.solve.compiler import Compiler
+from probtree.solve.limits import MAX_STATES, too_many_states
 from probtree.solve.watchers import Failure, Formula, Watcher
 
 
@@ -21,6 +22,16 @@ def joint_watcher(compiler: Compiler, parts: Sequence[Quantity]) -> Watcher:
         compiler.outcome(part) if isinstance(part, Step) else compiler.quantity(part) for part in parts
     ]
     return Formula(lambda *values: next((v for v in values if isinstance(v, Failure)), values), watchers)
+
+
+def refuse_long_sequences(scenario: Scenario, parts: Sequence[Quantity]) -> None:
+    """Where every sequence of a stage is sure to occur, their number is known before any is walked."""
+    first = scenario.stages[0]
+    fork = first.rules[0].fork if len(first.rules) == 1 else None
+    if Step(0, WHOLE) in parts and isinstance(fork, Fork) and first.replace and not first.until:
+        possible = sum(bool(p.value) for p in fork.probabilities)
+        if possible ** min(first.most_steps or 1, 64) > MAX_STATES:
+            raise too_many_states(first.name)
 
 
 def named_distribution(

@@ -23,5 +23,5 @@ def too_many_states(stage: str) -> ProbtreeError:
 def endless_states(stage: str) -> ProbtreeError:
     return ProbtreeError(
         f"the loop of {stage} has no bound, and this needs endless states (the limit is {MAX_LOOP_STATES:,})",
-        hint=f"bound it with 'repeat', or ask for a bounded event or a mean: P(count({stage}) <= 10), E(count({stage}))",
+        hint=f"bound it with 'repeat'; where a query is the cause, a bounded event or a mean will do, such as P(count({stage}) <= 10)",
     )

@@ -27,6 +27,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
 from probtree.query import Query
+from probtree.query.names import tidied
 from probtree.solve.answers import Answerer, Interval
 from probtree.solve.compiler import Compiler
 from probtree.solve.probe import Mass, Probe
@@ -91,9 +92,11 @@ class Solver(Answerer):
         )
 
     def distribution(self, query: Distribution) -> dict[str, Fraction]:
-        from probtree.solve.distributions import joint_watcher, named_distribution
+        from probtree.solve.distributions import joint_watcher, named_distribution, refuse_long_sequences
 
         parts = [self._resolved(part, must_be_exact=True) for part in query.of]
+        if not (query.given or self.condition):
+            refuse_long_sequences(self.scenario, parts)
         probe = Probe(
             joint_watcher(self._compiler, parts), self._evidence(query.given.event if query.given else ALWAYS)
         )
@@ -103,12 +106,13 @@ class Solver(Answerer):
     def reading_of(self, query: Query) -> str | None:
         notes = []
         for step, outcomes in dict.fromkeys(query.negative_outcomes):
-            stage, (name,) = self.scenario.stages[step.stage], outcomes
-            if self.probability(Is(step, frozenset(stage.outcomes))) < 1:
-                notes.append(
-                    f"'{name}' is read as the outcome {stage.name} = {name}, without the paths that skip {stage.name}"
-                )
-        return "; ".join(notes) + "; for the complement, put brackets after 'not'" if notes else None
+            stage, name = self.scenario.stages[step.stage], min(outcomes)
+            for positive, _ in self.names.find_outcomes(tidied(name)[1:], range(step.stage, step.stage + 1)):
+                if self.probability(Is(step, outcomes | {positive})) < 1:
+                    notes.append(
+                        f"'{name}' is read as the outcome {stage.name} = {name}; for the complement, write not ({positive})"
+                    )
+        return "; ".join(notes) or None
 
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
         from probtree.solve.moments import polynomial

@@ -43,6 +43,7 @@ class _Builder:
         self.starts: list[tuple[Any, int]] = []  # for each open node: its event, and the size before it
         self.anchors: dict[str, tuple[Node, int]] = {}
         self.size = 0
+        self.has_tag = False  # a tag swallows its colon, which would look like a further fault
 
     def add(self, event: Any) -> None:
         kind = type(event)
@@ -66,6 +67,7 @@ class _Builder:
         line = min(mark.line, len(self.lines) - 1)
         place = Place(self.name, line + 1, mark.column + 1, self.lines[line])
         if getattr(event, "tag", None):
+            self.has_tag = True
             self.problems.add(*traps.tag(place))
         return place
 
@@ -93,7 +95,7 @@ class _Builder:
 
     def _close(self) -> None:
         node, (event, size_before) = self.open.pop(), self.starts.pop()
-        if event.flow_style and (found := traps.stray_comma(node)):
+        if event.flow_style and not self.has_tag and (found := traps.stray_comma(node)):
             self.problems.add(*found)
         if self.anchors and node.kind == "mapping":
             _merge(node)

@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
+from itertools import combinations
 from typing import Any
 
 from probtree.errors import Problems, ProbtreeError
-from probtree.model.expressions import NONE, Compare, Independent, Logic, Step, conjuncts
+from probtree.model.expressions import (
+    ALWAYS,
+    NONE,
+    Compare,
+    Event,
+    Independent,
+    Is,
+    Logic,
+    Not,
+    Step,
+    conjuncts,
+)
 from probtree.model.scenario import Fact, FigureEntry, Payment, Question
 from probtree.query import Names, parse_event, parse_quantity, parse_query
 from probtree.query.parser import parse_step
@@ -57,13 +69,28 @@ def _labelled(text: str, key: Node, names: Names) -> list[tuple[str, str | None]
 
 
 def read_payoff(node: Node, names: Names, problems: Problems) -> tuple[Payment, ...]:
-    payments = []
+    payments: list[Payment] = []
     for text, (key, value) in node.entries("'payoff'", problems).items():
         with problems.collect():
-            event = parse_event(text, names, key.text_place).event
+            event = _paying_event(key, names, payments)
             amount = value.text(f"the amount for '{text}'")
             payments.append(Payment(event, parse_quantity(amount, names, value.text_place), text, amount))
     return tuple(payments)
+
+
+def _paying_event(key: Node, names: Names, earlier: list[Payment]) -> Event:
+    if key.word == "otherwise" and not names.find_outcomes(key.value):
+        return Not(Logic("or", tuple(payment.event for payment in earlier if payment.event != ALWAYS)))
+    event = parse_event(key.value, names, key.text_place).event
+    tests = [part for part in conjuncts(event) if isinstance(part, Is) and part.outcomes]
+    if any(
+        one.step == other.step and not one.outcomes & other.outcomes
+        for one, other in combinations(tests[:50], 2)
+    ):
+        raise key.error(
+            f"'{key.value}' can never hold: a comma means 'and'", "for either outcome, write 'or'"
+        )
+    return event
 
 
 def read_facts(node: Node, names: Names, problems: Problems) -> tuple[Fact, ...]:

@@ -5,16 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from probtree.errors import Problems, ProbtreeError, suggestion
+from probtree.errors import Problems, ProbtreeError, located, suggestion
 from probtree.model.expressions import NONE
 from probtree.model.forks import closed, equally_likely
 from probtree.model.scenario import Amount, Fork, ForkKind, OpenFork, Stage
 from probtree.numbers import Number
 from probtree.query import Names, parse_amount, parse_number, read_outcome
-from probtree.query.names import folded, tidied
+from probtree.query.literals import refuse_thousands_point
+from probtree.query.names import folded, identity
 from probtree.spec.nodes import Node
 
 MAX_BRANCHES = 100_000
+
+_RANGE = r"(-?\w+)? *(\.{2,}|…) *(-?\w+)?"
 
 
 class Context:
@@ -38,9 +41,11 @@ class Context:
         names: dict[str, None] = {}
         for item in node.items(what):
             name = item.text(f"a name in {what}")
-            if not item.is_quoted and ".." in name and re.fullmatch(r"-?\w+ *\.\. *-?\w+", name):
+            if not item.is_quoted and (".." in name or "…" in name) and re.fullmatch(_RANGE, name):
+                whole = name if len(node.children) == 1 else "a range such as 1..6"
                 raise item.error(
-                    f"in a list, '{name}' would be one name", f"for a range, write {name} without […]"
+                    f"in a list, '{name}' would be one name",
+                    f"list every outcome, or write {whole} without […]",
                 )
             if name in names:
                 raise item.error(
@@ -65,8 +70,9 @@ class Context:
 class ForkReader:
     """`declared` is the stage's `outcomes`, which makes a list a row of amounts."""
 
-    def __init__(self, context: Context, declared: Sequence[str] = ()) -> None:
+    def __init__(self, context: Context, declared: Sequence[str] = (), is_under_given: bool = False) -> None:
         self.context = context
+        self.is_under_given = is_under_given
         self.declared = tuple(declared)
         self._groups = [self.declared]
 
@@ -88,11 +94,35 @@ class ForkReader:
                 "expected branches here", "write them like {a: 0.6, b: rest}, [heads, tails] or 1..6"
             )
         names = self.context.names(node, "the list of outcomes")
-        if "rest" in names and any(read_outcome(name) is not None for name in names):
-            raise node.error(
-                "this list names outcomes, not probabilities", "name them under 'outcomes' first"
-            )
+        self._refuse_numbers_in(names, node)
         return equally_likely(self._noted(names, node), node.place)
+
+    def _refuse_numbers_in(self, names: list[str], node: Node) -> None:
+        """A list names equally likely outcomes, so probabilities typed into it would be lost silently."""
+        if any(item.is_quoted for item in node.children) or node.kind != "list" or len(names) < 2:
+            return
+        values = [read_outcome(name) for name in names]
+        is_row = (
+            self.is_under_given
+            and all(v is not None and 0 <= v < 1 for v in values)
+            and sum(filter(None, values)) == 1
+        )
+        if is_row or ("rest" in names and any(values)):
+            raise node.error(
+                "this list names outcomes, not probabilities",
+                "name the outcomes under 'outcomes' first; if these are the outcomes, put them in quotes",
+            )
+        pairs = [[part.strip() for part in name.replace("=", ":").split(":")] for name in names]
+        if len({pair[0] for pair in pairs}) == len(pairs) and all(
+            len(pair) == 2
+            and pair[0][:1].isalpha()
+            and (pair[1] == "rest" or read_outcome(pair[1]) is not None)
+            for pair in pairs
+        ):
+            mended = ", ".join(": ".join(pair) for pair in pairs[:8])
+            raise node.error(
+                "in a list, each of these would be a name, all equally likely", f"write {{{mended}}}"
+            )
 
     def of_amounts(self, kind: ForkKind, node: Node, amounts: dict[str, Node]) -> Fork | OpenFork:
         """A fault in a number is recorded and leaves the fork open, so that reading can go on."""
@@ -120,6 +150,9 @@ class ForkReader:
         text = node.text(f"the number for '{name}'")
         if node.word == "unknown":
             return "unknown"
+        if kind == "urn" or (kind == "weights" and text.endswith(".000")):
+            with located(node.place):
+                refuse_thousands_point(text)
         if node.word != "rest":
             return parse_amount(text, self.context.constants, node.text_place)
         if kind != "branches":
@@ -149,14 +182,6 @@ class ForkReader:
                 (distinct if keys[name] in seen else seen).add(keys[name])
         first: dict[str, str] = {}
         return {name: name if key in distinct else first.setdefault(key, name) for name, key in keys.items()}
-
-
-def identity(name: str) -> str:
-    """Equal for two spellings of one outcome."""
-    tidy = tidied(name)
-    lower = folded(name)
-    is_genotype = len(lower) == 1 or lower[::2] == lower[1::2]  # A and a, or Aa and aa, differ by case alone
-    return tidy if is_genotype else lower
 
 
 def respelt(fork: Fork | OpenFork, spellings: dict[str, str]) -> Fork | OpenFork:

@@ -39,9 +39,8 @@ def read_stage(node: Node, context: Context) -> Draft:
         raise node.error(
             f"the stage {name} {found}", "give exactly one of 'branches', 'weights', 'urn' and 'given'"
         )
-    reader = ForkReader(
-        context, context.names(fields["outcomes"], "'outcomes'") if "outcomes" in fields else ()
-    )
+    declared = context.names(fields["outcomes"], "'outcomes'") if "outcomes" in fields else ()
+    reader = ForkReader(context, declared, is_under_given=ways == ["given"])
     keys: list[Node] = []
     if ways[0] == "given":
         keys, rules = _read_given(fields["given"], reader)

@@ -56,6 +56,11 @@ def _cause(problem: str, place: Place, context: Place) -> Diagnostic:
     for suspect in (place, context):
         if found := re.search(r"(?:^\s*(?:- +)*|: +|[,\[{] *)(!)", suspect.source[:2000]):
             return traps.tag(suspect._replace(column=found.start(1) + 1))
+    if "cannot start any token" in problem or "anchor" in problem or "alias" in problem:
+        start = context.column - 1
+        if item := re.search(r"[\[{,] *$", line[:start]) and re.match(r"[^,:\]}]+", line[start:]):
+            message = f"text that starts with '{line[start]}' needs quotes"
+            return Diagnostic(message, context, traps.quoted(context, start, start + item.end()))
     if "flow" in problem:
         return _in_brackets(place, context)
     if "could not find expected ':'" in problem:

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from probtree.errors import Diagnostic, Place, ProbtreeError, suggestion
 from probtree.model.expressions import NONE
 from probtree.query import parse_number, read_outcome
-from probtree.query.names import Lexicon
-from probtree.spec.forks import identity
+from probtree.query.literals import refuse_thousands_point
+from probtree.query.names import Lexicon, identity
 from probtree.spec.table import Table
 
 MAX_COMBINATIONS = 50_000
@@ -54,6 +54,8 @@ def tally(table: Table, columns: Sequence[str] | None, weight: str | None) -> Ta
         )
     counter = _Counter(table, chosen, weight_at, checks_unnamed=columns is None)
     while chunk := list(islice(table.rows, _CHUNK)):
+        if columns is None and weight is None and weight_at is None and not counter.sums:
+            _refuse_two_way_table(table, chunk)
         counter.add(chunk)
     weights = _without_totals(_tidied(counter.totals(), len(names)), table, is_weighted=weight_at is not None)
     if not any(weights.values()):
@@ -147,10 +149,10 @@ class _Counter:
     def _weight(self, cells: tuple[str, ...], chunk: list[list[str]]) -> Decimal | Fraction:
         text = cells[-1].strip()
         if self.table.separator == ";":  # such a file has decimal commas, so a point may mark thousands
-            if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-                message = f"'{text}' is ambiguous: the point may mark thousands or decimals"
-                hint = f"write {text.replace('.', '')} or {text.replace('.', ',')}"
-                raise ProbtreeError(message, self._place(cells, chunk, self.weight_at), hint)
+            try:
+                refuse_thousands_point(text)
+            except ProbtreeError as error:
+                raise error.at(self._place(cells, chunk, self.weight_at)) from None
             text = text.replace(",", ".") if "." not in text and text.count(",") == 1 else text
         if text.replace(".", "", 1).isdecimal():
             return Decimal(text)
@@ -233,3 +235,18 @@ def _refuse_units(weights: dict[tuple[str, ...], int | Fraction], table: Table) 
             f"the first row under the header of {table.name} has words where the others have numbers",
             hint="if it gives units, remove it",
         )
+
+
+def _refuse_two_way_table(table: Table, chunk: list[list[str]]) -> None:
+    """Its counts would be taken for outcomes."""
+    rows = [[cell.strip() for cell in row] for row in chunk if "".join(row).strip()]
+    heads = {row[0] for row in rows}
+    if 1 < len(heads) == len(rows) and not any(map(str.isdigit, heads)):
+        cells = [cell for row in rows for cell in row[1:] if cell]
+        if len(cells) >= 2 * len(rows) and None not in map(read_outcome, cells):
+            raise ProbtreeError(
+                f"{table.name} looks like a two-way table, whose numbers are counts",
+                table.place(table.header_row, table.header),
+                f"give each count a row, as in '{rows[0][0]},{table.header[1]},{cells[0]}' under the names "
+                "'Row,Column,Freq'; if the numbers are outcomes, name their columns with --columns",
+            )

@@ -70,7 +70,7 @@ def test_set_overrides_a_number(cli):
     [
         (["solve", "nowhere.yaml"], "no such file"),
         (["solve", "trees"], "cannot read trees"),
-        (["solve", "trees/rain.yaml", "P(A)", "P(C)", "P(D)"], "query 3:1:3"),
+        (["solve", "trees/rain.yaml", "P(A)", "P(C)", "P(D)"], "<query 3>:1:3"),
         (["solve", "trees/rain.yaml", "--set", "p"], "NAME=VALUE"),
         (["solve", "trees/rain.yaml", "--set", "p=1"], "no 'p' under 'let'"),
         (["solv"], "did you mean 'solve'"),

@@ -123,6 +123,7 @@ def test_a_thousand_stages():
     [
         (100_000, "P(sum(S) = 350000)"),
         (100_000, "P(count(1))"),
+        (40, "P(S)"),
         (60, "P(" + " and ".join(f"S[{n}] = S[{n + 30}]" for n in range(1, 31)) + ")"),
     ],
 )

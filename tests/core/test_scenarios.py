@@ -31,6 +31,10 @@ def first_branch(spelling, **top):
         ("33⅓%", F(1, 3)),
         ("1 1/2 / 3", F(1, 2)),
         ("0,047", F(47, 1000)),
+        ("0·6", F(3, 5)),
+        ("1/2·1/3", F(1, 6)),
+        ("1/2%", F(1, 200)),
+        ("٢٠٪", F(1, 5)),
         ("(1 - 0.2) × 0.5^2", F(1, 5)),
         ("1 - 1/2 - 1/4", F(1, 4)),
         ("1/2/2", F(1, 4)),
@@ -214,3 +218,32 @@ def test_awkward_names_survive_a_written_file():
 def test_a_deep_tree_needs_no_recursion():
     text = "tree: " + "{stop: 1/2, go: {p: 1/2, then: " * 490 + "[end]" + "}}" * 490
     assert probtree.loads(text).prob("end") == F(1, 2**490)
+
+
+@pytest.mark.parametrize(("first", "later"), [("Wet", "wet"), ("¬A", "not A"), ("W", "w")])
+def test_last_finds_an_outcome_as_each_stage_spells_it(first, later):
+    tree = probtree.loads(f"""
+    stages:
+      - {{name: Monday, branches: [{first}, x]}}
+      - {{name: Day, given: {{last = {later}: {{{later}: 0.6, y: rest}}, otherwise: {{{later}: 0.2, y: rest}}}}, repeat: 2}}
+    """)
+    assert tree.prob(f"Day[1] = {later}") == F(2, 5)
+
+
+def test_case_is_not_ignored_between_genotypes():
+    tree = probtree.loads("stages: [{name: Mum, branches: [B, b]}, {name: Dad, branches: [B]}]")
+    assert tree.prob("last = b") == 0
+    with pytest.raises(probtree.ProbtreeError, match="not an outcome of Dad"):
+        tree.prob("Dad = b")
+
+
+def test_outcomes_that_are_equal_as_numbers_compare_as_numbers():
+    tree = probtree.loads("stages: [{name: W, branches: [a, b]}, {name: G, given: {a: [+1, 00], b: [1, 0]}}]")
+    assert [tree.prob(event) for event in ("G = 1", "1", "G in {+1}", "G = 0", "G = 00")] == [F(1, 2)] * 3 + [
+        F(1, 4)
+    ] * 2
+
+
+def test_a_payoff_for_all_other_cases():
+    tree = probtree.loads("tree: [a, b, c, d]\npayoff: {always: -1, a: 8, otherwise: 4}")
+    assert tree.ask("E(payoff)") == 4

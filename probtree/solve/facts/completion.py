@@ -175,9 +175,7 @@ def completed(scenario: Scenario) -> Solver:
     if len(attempt.fits) > 1:
         solutions = "; or ".join(sorted(map(attempt.describe, attempt.fits))[:8])
         message = f"the facts have {len(attempt.fits)} solutions: {solutions}"
-        raise ProbtreeError(
-            message, place, "add a fact that picks one; an inequality such as P(A) > 1/2 will do"
-        )
+        raise ProbtreeError(message, place, "add a fact that picks one; an inequality with < or > will do")
     if not attempt.fits:
         raise _conflict(scenario, attempt, place)
     solver, found, _ = attempt.fits[0]
