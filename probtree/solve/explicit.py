@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 from bisect import bisect
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import NONE, Path, Step, Taken
 from probtree.model.scenario import Scenario
@@ -32,18 +31,6 @@ Fold = Literal["depth", "focus", "loop"]
 
 _CERTAIN = Number(Fraction(1))
 ROOT_STEP = Step(-1, 0)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """While a large tree is built, garbage collection finds nothing and takes half the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Node:

@@ -7,13 +7,14 @@ from fractions import Fraction
 from math import gcd
 from typing import Any
 
+from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError, suggestion
 from probtree.model.expressions import NONE, WHOLE, Path, Step, Taken
 from probtree.model.scenario import DrawnFork, Fork, Scenario
 from probtree.numbers import Number, Style
 from probtree.query import Names
 from probtree.query.parser import parse_step
-from probtree.solve.explicit import Bounds, Node, collector_paused, count_leaves, expand
+from probtree.solve.explicit import Bounds, Node, count_leaves, expand
 from probtree.solve.moves import Reach
 from probtree.solve.probe import Mass, Probe
 from probtree.solve.process import Process, Split

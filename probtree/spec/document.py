@@ -6,12 +6,14 @@ from typing import Any
 
 import yaml
 
+from probtree.collector import collector_paused
 from probtree.errors import Place, Problems, ProbtreeError
 from probtree.files import refuse_large
 from probtree.spec import traps
 from probtree.spec.nodes import MAX_NESTING, Node, too_deep
 
 
+@collector_paused()
 def read_document(text: str, name: str) -> Node:
     refuse_large(len(text), name)
     builder = _Builder(traps.as_plain_typing(text), name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from probtree.collector import collector_paused
 from probtree.errors import Problems, ProbtreeError
 from probtree.model.expressions import Variable
 from probtree.model.scenario import EMPTY, Scenario
@@ -20,6 +21,7 @@ KEYS = (
 )
 
 
+@collector_paused()
 def read_scenario(
     root: Node, source: str = "<scenario>", overrides: Mapping[str, str] = EMPTY, any_sum: bool = False
 ) -> Scenario:

@@ -126,6 +126,8 @@ TRAPS = [
     (COIN + 'labels: {h: "$\\neg A$"}\n', 4, ["backslash", "'$\\neg A$'"]),
     (COIN + 'labels: {h: "$\\lambda$"}\n', 4, ["backslash", "'$\\lambda$'"]),
     ("title: Exercise #3\n" + COIN, 1, ["comment", 'title: "Exercise #3"']),
+    ("# Größe 雨 🙂\ntitle: Übung #3\n" + COIN, 2, ['title: "Übung #3"']),
+    ("# Größe 雨 🙂\n" + COIN + 'labels: {h: "$\\beta$"}\n', 5, ["backslash"]),
     ("title: #3 again\n" + COIN, 1, ["comment", 'title: "#3 again"']),
     ("stages:\n  - name: Box #1\n    branches: [a, b]\n", 2, ['name: "Box #1"']),
     ('title: "Rain" again\n' + COIN, 1, ["quotes"]),
