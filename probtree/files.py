@@ -83,8 +83,8 @@ def write_files(contents: Mapping[str, bytes], inputs: Iterable[FilePath] = ()) 
     try:
         for path, content in contents.items():
             target = os.path.realpath(path)
-            if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
-                with open(path, "wb") as stream:
+            if _is_stream(path):
+                with open(path, "ab") as stream:
                     stream.write(content)
                 continue
             draft = os.path.join(os.path.dirname(target), f".probtree-{os.urandom(6).hex()}")
@@ -112,6 +112,12 @@ def refuse_overwriting(outputs: Iterable[str], inputs: Iterable[FilePath]) -> No
             raise ProbtreeError(
                 f"{output} is an input, so it is not written over", hint="choose another name"
             )
+
+
+def _is_stream(path: str) -> bool:
+    """A device or a pipe, which must be written to, not replaced."""
+    is_own_output = path.startswith(("/dev/std", "/dev/fd/"))
+    return is_own_output or (os.path.exists(path) and not os.path.isfile(path))
 
 
 def _reason(error: OSError) -> str:

@@ -133,7 +133,7 @@ def too_deep(place: Place | None) -> ProbtreeError:
 
 def python_text(value: object) -> str:
     """A Python value as it would be typed: a float is the decimal that it prints as."""
-    if isinstance(value, Fraction) or type(value) is int:
+    if type(value) is Fraction or (type(value) is int and value.bit_length() > 10_000):
         return exact_text(Fraction(value))
     return "" if value is None else str(value)
 
