@@ -35,12 +35,22 @@ def solve(job):
     return [*PROBTREE, "solve", HERE / "jobs" / f"{job}.yaml", "--json"]
 
 
+def ask(job):
+    """The same job as a script, which is how the peers do it."""
+    script = "import sys, probtree; print(*probtree.load(sys.argv[1]).answers().values())"
+    return [sys.executable, "-c", script, HERE / "jobs" / f"{job}.yaml"]
+
+
 def same_fraction(ours, theirs):
     return Fraction(json.loads(ours)["results"][0]["exact"]) == Fraction(theirs.split()[-1])
 
 
 def same_float(ours, theirs):
-    return math.isclose(json.loads(ours)["results"][0]["value"], float(theirs.split()[-1]), rel_tol=1e-12)
+    return same_digits(json.loads(ours)["results"][0]["value"], theirs)
+
+
+def same_digits(ours, theirs):
+    return math.isclose(float(ours), float(theirs.split()[-1]), rel_tol=1e-12)
 
 
 def chain_for_dot(path, days):
@@ -65,9 +75,18 @@ def jobs(scratch):
     posterior = [*PROBTREE, "solve", MUTATION, "P(M | D)", "--json"]
     yield "Mutation file, solve", [*PROBTREE, "solve", MUTATION], "the imports alone", imports, 1 / 1.3, None
     yield "Mutation posterior", posterior, "pyAgrum", peer("pyagrum_mutation"), 2, same_float
+    script = [
+        sys.executable,
+        "-c",
+        "import sys, probtree; print(float(probtree.load(sys.argv[1]).prob('M | D')))",
+        MUTATION,
+    ]
+    yield "Mutation posterior, from Python", script, "pyAgrum", peer("pyagrum_mutation"), 2, same_digits
     yield "2,000 days of rain", solve("chain"), "icepool", peer("icepool_chain"), 3, same_fraction
+    yield "2,000 days of rain, from Python", ask("chain"), "icepool", peer("icepool_chain"), 3, str.__eq__
     yield "2,000 diagnoses", solve("diagnoses"), "lea", peer("lea_diagnoses"), 8, same_fraction
     yield "100 draws from an urn", solve("urn"), "icepool", peer("icepool_urn"), 2, same_fraction
+    yield "100 draws from an urn, from Python", ask("urn"), "icepool", peer("icepool_urn"), 2, str.__eq__
     yield "Sum of 300 dice", solve("dice"), "icepool", peer("icepool_dice"), 2, same_fraction
     reversal = [sys.executable, HERE / "jobs" / "reversal.py"]
     yield "65,536 leaves reversed", reversal, "lea", peer("lea_reversal"), 2, str.__eq__

@@ -76,7 +76,7 @@ def read_settings(settings: str | Sequence[str] | Mapping[str, object]) -> dict[
     if isinstance(settings, Mapping):
         return dict(settings)
     found: dict[str, object] = {}
-    for setting in [settings] if isinstance(settings, str) else settings:
+    for setting in settings if isinstance(settings, list | tuple) else [settings]:
         name, equals, value = str(setting).partition("=")
         if not equals:
             raise ProbtreeError(
@@ -91,7 +91,7 @@ def drawing_options(entry: FigureEntry) -> dict[str, Any]:
 
 
 def _tree(document: Node, source: str, settings: Settings | None) -> Tree:
-    overrides = {str(name): python_text(value) for name, value in (settings or {}).items()}
+    overrides = {str(name): python_text(value) for name, value in read_settings(settings or {}).items()}
     problems = Problems()
     try:
         scenario = read_scenario(document, source, overrides)

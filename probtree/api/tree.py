@@ -105,6 +105,8 @@ class Tree:
 
         `depth` cuts it after that many branches. Without it, an endless loop is cut after a few steps.
         """
+        if depth is not None and not (isinstance(depth, int) and depth >= 0):
+            raise ProbtreeError(f"depth must be a whole number, 0 or more, not {depth!r:.40}")
         return self.discrete.expand(depth).graph
 
     def to_yaml(self) -> str:

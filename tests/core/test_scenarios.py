@@ -247,3 +247,21 @@ def test_outcomes_that_are_equal_as_numbers_compare_as_numbers():
 def test_a_payoff_for_all_other_cases():
     tree = probtree.loads("tree: [a, b, c, d]\npayoff: {always: -1, a: 8, otherwise: 4}")
     assert tree.ask("E(payoff)") == 4
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda tree: tree.reverse(order=5),
+        lambda tree: tree.ask(None),
+        lambda tree: tree.to_networkx(depth="2"),
+        lambda tree: tree.draw().save(3),
+        lambda tree: probtree.load({"tree": ["a"]}),
+        lambda tree: probtree.loads(RAIN, set=5),
+        lambda tree: probtree.from_dict(None),
+        lambda tree: probtree.from_data(5),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_a_probtree_error(call):
+    with pytest.raises(probtree.ProbtreeError):
+        call(probtree.loads(RAIN))
