@@ -1,4 +1,4 @@
-"""The time to grade 1,000 students on 10 questions, as a multiple of one `solve` of the same file.
+"""The time to grade a class, to explain an answer and to check a wrong one, as multiples of one `solve`.
 
 Run `python benchmarks/grading.py`.
 """
@@ -13,6 +13,7 @@ from measure import PROBTREE, side_by_side
 import probtree
 
 MUTATION = Path(__file__).parent.parent / "trees" / "mutation.yaml"
+JOBS = Path(__file__).parent / "jobs"
 QUERIES = [
     *("P(D)", "P(¬D)", "P(M, D)", "P(D | M)", "P(M | D)"),
     *("P(¬M | D)", "P(M | ¬D)", "P(¬M | ¬D)", "odds(M | D)", "BF(M | D)"),
@@ -40,7 +41,8 @@ def worded(_value, rng):
     return rng.choice([f"{x:.3f} × {y:.2f}", share, f"about {x:.5f}", f"no idea, {x:.5f}?"])
 
 
-def main():
+def classes():
+    """1,000 students on 10 questions."""
     with tempfile.TemporaryDirectory() as folder:
         quiz, rng = Path(folder, "quiz.yaml"), random.Random(1)
         tree = MUTATION.read_text("utf-8").partition("questions:")[0]
@@ -55,5 +57,15 @@ def main():
             print(f"{answer.__name__:<9}{check.seconds:6.2f} s{check.seconds / solve.seconds:6.1f} × solve")
 
 
+def large_exercises():
+    for name in ("chain", "diagnoses", "urn", "dice"):
+        job = JOBS / f"{name}.yaml"
+        commands = (["solve", job], ["solve", job, "--explain"], ["check", job, "-a", "1. 0.3"])
+        costs = side_by_side(*([*PROBTREE, *command] for command in commands), statuses=(0, 1), budget=4)
+        solve, explain, check = (cost.seconds for cost in costs)
+        print(f"{name:<10}explain {explain / solve:.1f} × solve, check {check / solve:.1f} × solve")
+
+
 if __name__ == "__main__":
-    main()
+    classes()
+    large_exercises()

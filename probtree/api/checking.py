@@ -31,7 +31,7 @@ def check_answer(answerer: Answerer, query: str, answer: object, tolerance: obje
     return _paper_of(answerer).find(query, tolerance=margin).judge.check(answer_text(answer))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)
 def _paper_of(answerer: Answerer) -> Paper:
     """A loop over many answers computes each question's slips once."""
     return Paper([answerer])

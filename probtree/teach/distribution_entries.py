@@ -23,7 +23,7 @@ from probtree.numbers import Number
 from probtree.query import read_outcome
 from probtree.solve import Solver
 from probtree.teach.events import outcome_clause
-from probtree.teach.paths import horizon_of
+from probtree.teach.horizons import horizon_of
 
 _MOST_STEPS = 40
 _MOST_VALUES = 250

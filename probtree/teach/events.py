@@ -8,6 +8,7 @@ from probtree.model.expressions import (
     ALWAYS,
     LAST,
     NONE,
+    BayesFactor,
     Clause,
     Event,
     InOrder,
@@ -21,7 +22,8 @@ from probtree.model.expressions import (
 from probtree.query import Names
 from probtree.query.names import tidied
 from probtree.solve import Solver
-from probtree.teach.paths import Branch, Route, horizon_of, start_of, steps_in
+from probtree.teach.horizons import horizon_of, start_of, steps_in
+from probtree.teach.paths import Branch, Route
 from probtree.teach.text import parted
 
 _MOST_OBSERVATIONS = 30
@@ -40,6 +42,11 @@ def negated(clause: Clause) -> Clause:
 
 def p_of(of: Clause, given: Clause | None = None, op: str = "P") -> str:
     return f"{op}({of.text} | {given.text})" if given and given.text else f"{op}({of.text})"
+
+
+def factor_text(factor: BayesFactor) -> str:
+    rival = f" vs {factor.rival.text}" if factor.rival else ""
+    return f"BF({factor.hypothesis.text}{rival} | {factor.evidence.text})"
 
 
 def outcome_clause(names: Names, step: Step, outcomes: tuple[str, ...]) -> Clause:

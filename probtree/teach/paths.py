@@ -11,16 +11,11 @@ from typing import Any, NamedTuple, TypeAlias
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import (
     ALWAYS,
-    LAST,
     NONE,
-    Aggregate,
     Clause,
     Event,
-    InOrder,
-    Pattern,
     Step,
     Taken,
-    nodes,
 )
 from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import Number, common_style
@@ -28,14 +23,12 @@ from probtree.solve import Solver
 from probtree.solve.compiler import Compiler
 from probtree.solve.probe import Probe, ProbeState
 from probtree.solve.process import DrawnProcess, Process, Split, StagedProcess
+from probtree.teach.horizons import Horizon, horizon_of, steps_in
 
 MOST_ROUTES = 12  # that a group keeps
 LONG_STAGE = 12  # steps; in a longer stage, a path ends as soon as the event is decided
 _MOST_BRANCHES = 2500  # that one walk follows
 _MOST_DEPTH = 60
-_ANY_STAGE = 10**9  # that `last` may read
-
-Horizon: TypeAlias = tuple[int, float]  # the last stage and position that matter
 
 
 class Branch(NamedTuple):
@@ -236,30 +229,6 @@ def summed(numbers: list[Number]) -> Number:
     style = common_style(number.style for number in numbers)
     over = lcm(*(number.denominator for number in numbers)) if style == "fraction" else None
     return Number(sum((number.value for number in numbers), Fraction(0)), style, over=over)
-
-
-def steps_in(expression: tuple[Any, ...]) -> Iterator[Horizon]:
-    """The steps that an event or a quantity reads. One that needs a whole stage has no last position."""
-    for node in nodes(expression, into_measures=False):
-        if isinstance(node, Step):
-            yield (
-                (_ANY_STAGE if node.stage == LAST else node.stage),
-                node.position if node.position > 0 else inf,
-            )
-        elif isinstance(node, Aggregate | Pattern | InOrder):
-            yield node.stage, inf
-
-
-def horizon_of(expression: tuple[Any, ...]) -> Horizon:
-    return max(steps_in(expression), default=(-1, 0))
-
-
-def start_of(expression: tuple[Any, ...]) -> Horizon:
-    """The first step that it can read."""
-    steps = (
-        (0 if stage == _ANY_STAGE else stage, 1 if at == inf else at) for stage, at in steps_in(expression)
-    )
-    return min(steps, default=(-1, 0))
 
 
 def steps_of(scenario: Scenario) -> int:

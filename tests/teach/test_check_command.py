@@ -109,6 +109,7 @@ def test_one_students_file(cli):
         table(["Name", "Q1", "Q2"], separator="\t"),
         table(["Name", "1.0", "2.0"]) + "Total,0.042,1.08\n",
         table(["E-Mail-Adresse", "Vorname", "Frage 1", "Frage 2"], [["a@b.c", *row] for row in CLASS], ";"),
+        table(["Name", "Q1", "Q2"], [["", "decimal", "%"], *CLASS]),
         table(["Name", "Response 1", "Response 2"]),
         table(["Timestamp", "Name", "Q1", "Q2"], [["2027/01/02 10:15", *row] for row in CLASS]),
         table(

@@ -17,6 +17,7 @@ from probtree.teach.checking.number_judge import Ruling
 from probtree.teach.checking.paper import NUMBERED, Item, Paper
 
 _TITLE_ROWS = 10
+_NO_ANSWER = ("unreadable", "missing")
 _FIRST_NAME = re.compile(r"first ?name|given name|forename|vorname|prénom|voornaam", re.IGNORECASE)
 _LAST_NAME = re.compile(r"last ?name|family name|surname|nachname|nom|achternaam", re.IGNORECASE)
 _NAME_HEADING = re.compile(
@@ -87,6 +88,8 @@ def _checked(paper: Paper, table: Table) -> Class:
         else:
             checks = [judge.check(row[index].strip()) for index, judge in judges]
         name = " ".join(word for index in names for word in row[index].split())
+        if number == 1 < len(body) and names and not name and all(c.verdict in _NO_ANSWER for c in checks):
+            continue  # a second header row, with units or hints
         students.append(Student(name or f"(student {number})", checks, [row[index] for index in extras]))
     return Class(list(items.values()), students, [header[index] for index in extras], table.separator)
 

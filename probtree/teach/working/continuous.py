@@ -13,7 +13,6 @@ from probtree.model.expressions import (
     Data,
     Independent,
     Measure,
-    Not,
     Probability,
     Summary,
     Variable,
@@ -26,7 +25,7 @@ from probtree.solve.continuous.belief import Belief
 from probtree.solve.continuous.regions import EVERYWHERE, common
 from probtree.solve.continuous.standard import HALF, Beta, Gamma, Normal, Standard, Uniform
 from probtree.solve.continuous.wording import form_text, placed, region_text
-from probtree.teach.events import both, p_of
+from probtree.teach.events import both, factor_text, negated, p_of
 from probtree.teach.working.board import Board, abridged, enclosed, product, quotient, raised, total
 from probtree.teach.working.conjugacy import closed_evidence, write_update
 from probtree.teach.working.lines import Side, Working
@@ -78,7 +77,7 @@ class _Writer:
                     self.number(p if isinstance(value, Fraction) else float(p)) for p in (chance, 1 - chance)
                 )
                 self.write(
-                    f"odds{p_of(measure.of, measure.given)[1:]}",
+                    p_of(measure.of, measure.given, "odds"),
                     quotient(*parts),
                     value=self.solver.number(measure),
                 )
@@ -90,14 +89,13 @@ class _Writer:
 
     def _factor(self, factor: BayesFactor) -> None:
         hypothesis, evidence = factor.hypothesis, factor.evidence
-        rival = factor.rival or Clause(Not(hypothesis.event), f"not ({hypothesis.text})")
+        rival = factor.rival or negated(hypothesis)
         self.say("A Bayes factor compares how well two hypotheses predict the evidence:")
-        text = f"BF({hypothesis.text}{f' vs {rival.text}' if factor.rival else ''} | {evidence.text})"
         chances = (
             self.number(self.solver.number(Probability("P", evidence, h))) for h in (hypothesis, rival)
         )
         self.write(
-            text,
+            factor_text(factor),
             quotient(p_of(evidence, hypothesis), p_of(evidence, rival)),
             quotient(*chances),
             value=self.solver.number(factor),

@@ -23,7 +23,7 @@ from probtree.numbers import Format, Number, Shown
 from probtree.query.literals import MINUS_ONE
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer, Result
-from probtree.teach.events import both, negated, p_of
+from probtree.teach.events import both, factor_text, negated, p_of
 from probtree.teach.working.board import Board, abridged, enclosed, product, total
 from probtree.teach.working.distributions import write_distribution
 from probtree.teach.working.frequencies import write_frequencies
@@ -182,8 +182,7 @@ def _measure_text(measure: Measure) -> str:
         return p_of(measure.of, measure.given, measure.op)
     if isinstance(measure, Summary):
         return summary_text(measure)
-    rival = f" vs {measure.rival.text}" if measure.rival else ""
-    return f"BF({measure.hypothesis.text}{rival} | {measure.evidence.text})"
+    return factor_text(measure)
 
 
 def _conditioned(expression: Any, solver: Solver) -> Any:

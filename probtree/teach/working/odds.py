@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.model.expressions import BayesFactor, Clause
-from probtree.teach.events import both, comes_before, observations, opposite, p_of
+from probtree.teach.events import both, comes_before, factor_text, observations, opposite, p_of
 from probtree.teach.working.board import Board, product, quotient
 from probtree.teach.working.probabilities import write_likelihood, write_probability
 
@@ -39,7 +39,7 @@ def write_factor(board: Board, query: BayesFactor) -> None:
     factor, prior = likelihoods[0] / likelihoods[1], priors[0] / priors[1]
     board.say("The Bayes factor is the ratio of the likelihoods:")
     board.write(
-        f"BF({pair} | {evidence.text})",
+        factor_text(query),
         quotient(p_of(evidence, hypothesis), p_of(evidence, rival)),
         quotient(*map(board.number, likelihoods)),
         *board.forms(factor, False),

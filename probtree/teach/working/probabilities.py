@@ -6,7 +6,8 @@ from probtree.model.expressions import ALWAYS, Clause
 from probtree.numbers import Shown
 from probtree.teach.counting import counted
 from probtree.teach.events import both, comes_before, hypotheses, negated, observations, opposite, p_of
-from probtree.teach.paths import Group, Horizon, Paths, all_routes, groups_of, horizon_of, is_in_order, summed
+from probtree.teach.horizons import Horizon, horizon_of
+from probtree.teach.paths import Group, Paths, all_routes, groups_of, is_in_order, summed
 from probtree.teach.working.board import Board, abridged, product, quotient, total
 from probtree.teach.working.few_paths import FEW_TERMS, Term, terms_of, write_paths, write_sum, write_total
 from probtree.teach.working.loops import write_loop

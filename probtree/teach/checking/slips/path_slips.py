@@ -15,18 +15,8 @@ from probtree.solve import Solver
 from probtree.teach.checking.slips.slip import Slip, Source, computable
 from probtree.teach.counting import counted
 from probtree.teach.events import both, comes_before, observations, p_of, route_clause, route_text
-from probtree.teach.paths import (
-    Branch,
-    Group,
-    Route,
-    all_routes,
-    chance_of,
-    groupings,
-    horizon_of,
-    start_of,
-    steps_in,
-    steps_of,
-)
+from probtree.teach.horizons import horizon_of, start_of, steps_in
+from probtree.teach.paths import Branch, Group, Route, all_routes, chance_of, groupings, steps_of
 
 _MOST_FORKS = 16  # that are swapped in turn, each at the cost of solving again
 _MOST_STEPS = 200  # of a scenario that is solved again with many changes
