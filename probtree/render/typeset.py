@@ -66,6 +66,12 @@ def compile_document(
     return written
 
 
+def free_memory() -> None:
+    """typst keeps what it has laid out until ten more documents have been compiled."""
+    for _ in range(11):
+        typst.Compiler(b" ", font_paths=_fonts(False)).compile(format="svg")
+
+
 def with_system_fonts(scene: Scene) -> Scene:
     """The scene with a font of this machine named for all text that the shipped fonts lack."""
     families = _system_families(set(_foreign_text([scene])))

@@ -15,7 +15,7 @@ from probtree.figure.sheet.exercise import Exercise, Solution
 from probtree.figure.sheet.paper import FOOT, MARGIN, Paper
 from probtree.numbers import Format
 from probtree.render import svg_of
-from probtree.render.typeset import compile_document, with_system_fonts
+from probtree.render.typeset import compile_document, free_memory, with_system_fonts
 from probtree.teach.working.lines import Equation, Side
 
 KEY_COLOUR = "#b3261e"  # dark enough to photocopy
@@ -39,6 +39,8 @@ def write(exercises: Sequence[Exercise], title: str, paper: Paper, key: bool = F
         ],
     }
     text = json.dumps(data, ensure_ascii=False)
+    if key:
+        free_memory()  # of its sheet
     return compile_document(_TEMPLATE.read_bytes(), {"data": text}, text)
 
 

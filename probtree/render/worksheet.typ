@@ -42,10 +42,15 @@
 
 // The working
 
+// A quotient's parts are placed, which takes far less memory than a grid.
 #let term(halves) = if halves.len() == 1 { runs(halves.first()) } else {
-  let bar = grid.hline(stroke: 0.5pt + ink)
-  let (top, bottom) = halves.map(runs)
-  box(baseline: 50% - 0.13em, grid(align: center, inset: (x: 0.15em, y: 0.14em), top, bar, bottom))
+  let (over, under) = halves.map(runs)
+  let width = calc.max(measure(over).width, measure(under).width) + 0.3em
+  box(width: width, height: 2.56em, baseline: 50% - 0.35em, {
+    place(top + center, dy: 0.14em, over)
+    place(horizon, line(length: width, stroke: 0.5pt + ink))
+    place(bottom + center, dy: -0.1em, under)
+  })
 }
 
 #let side(part) = {
