@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from probtree.api.loading import Settings, load_sharing
 from probtree.api.results import result_lines
 from probtree.api.tree import Tree
-from probtree.errors import Problems, ProbtreeError, listing, located
-from probtree.figure.options import Options
+from probtree.errors import Problems, ProbtreeError, located
+from probtree.figure.options import Options, choice
 from probtree.figure.sheet.exercise import Solution, exercise
 from probtree.figure.sheet.paper import PAPERS
 from probtree.files import STANDARD_STREAM, FilePath, write_files
@@ -18,7 +18,7 @@ from probtree.solve import Result
 from probtree.solve.answers import Answerer
 
 BLANKS = ("all", "branches", "joints")
-MOST_QUESTIONS = 250  # typst needs about 3 MB for each working
+MOST_QUESTIONS = 250  # typst needs 2 to 4 MB for each working
 _LONGEST_DISTRIBUTION = 12
 
 
@@ -37,9 +37,9 @@ def worksheet(
 
     `blank` is `all`, `branches` or `joints`. `set` overrides numbers under `let` in the files that have them.
     """
-    size = PAPERS[_choice("paper", paper, PAPERS)]
+    size = PAPERS[choice("paper", paper, PAPERS)]
     options = Options.read(
-        {"blank": _choice("blank", blank, BLANKS), "reverse": reverse},
+        {"blank": choice("blank", blank, BLANKS), "reverse": reverse},
         Options(theme="print", title=False, colours=(("highlight", KEY_COLOUR),)),
     )
     sheet_name, key_name = (None if path is None else _pdf_name(path) for path in (output, key))
@@ -61,12 +61,6 @@ def worksheet(
         files[key_name] = write(exercises, str(title), size, key=True)
     write_files(files, inputs=[tree.scenario.source for tree in trees])
     return sheet
-
-
-def _choice(name: str, value: object, choices: Iterable[str]) -> str:
-    if (word := str(value).strip().lower()) not in choices:
-        raise ProbtreeError(f"--{name} takes {listing(choices, 'or')}, not '{value}'")
-    return word
 
 
 def _pdf_name(path: FilePath) -> str:

@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from probtree.figure.scene import Scene
     from probtree.solve import Solver
 
-MOST_HIGHLIGHTS = 6
-
 
 def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     """The frames of a figure of a tree scenario, in any view. Only that view's modules are imported."""
@@ -23,8 +21,6 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
             hint="use tree, double, table, icons or area",
         )
     options.refuse("cuts at range", "a scenario without a continuous 'estimate'")
-    if len(options.highlight) > MOST_HIGHLIGHTS:
-        raise ProbtreeError(f"a figure can tell at most {MOST_HIGHLIGHTS} highlights apart")
     package = "tree" if options.view in ("tree", "double") else "views"
     frames: tuple[Scene, ...] = import_module(f"probtree.figure.{package}").draw(solver, options)
     return frames

@@ -1,7 +1,7 @@
 """The options of a figure, read in one way from the command line, Python keywords and `figures:`."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal, NamedTuple
 
 from probtree.errors import Problems, ProbtreeError, listing, suggestion
@@ -16,6 +16,7 @@ CHOICES = {
     "engine": ("graphviz", "builtin"),
 }
 COLOUR_PARTS = ("background", "text", "line", "box", "number", "highlight")
+MOST_HIGHLIGHTS = 6
 _NAMED_COLOURS = {
     "black": "#000000",
     "white": "#ffffff",
@@ -92,6 +93,8 @@ class Options(NamedTuple):
         options = (base or cls())._replace(**found)
         if options.reverse and options.order:
             raise ProbtreeError("--reverse and --order both set the order of the stages", hint="keep one")
+        if len(options.highlight) > MOST_HIGHLIGHTS:
+            raise ProbtreeError(f"a figure can tell at most {MOST_HIGHLIGHTS} highlights apart")
         return options
 
     @property
@@ -143,10 +146,11 @@ def _names(name: str, value: object) -> tuple[str, ...]:
     return _texts(name, value.split(",") if isinstance(value, str) else value)
 
 
-def _choice(name: str, value: object) -> str:
-    word = _typed(value).lower()
-    if word not in CHOICES[name]:
-        raise _wrong(name, value, listing(CHOICES[name], "or"))
+def choice(name: str, value: object, choices: Collection[str] = ()) -> str:
+    """The value as one of `choices`, which by default are those of the figure option with this name."""
+    word, choices = _typed(value).lower(), choices or CHOICES[name]
+    if word not in choices:
+        raise _wrong(name, value, listing(choices, "or"))
     return word
 
 
@@ -204,7 +208,7 @@ def _colours(name: str, value: object) -> tuple[tuple[str, str], ...]:
 
 
 _READERS: dict[str, Callable[[str, object], object]] = {
-    **dict.fromkeys(CHOICES, _choice),
+    **dict.fromkeys(CHOICES, choice),
     **dict.fromkeys(
         ("reverse", "steps", "notation", "derived", "joints", "decimal_comma", "transparent"), _flag
     ),

@@ -46,7 +46,8 @@ def value_of(side):
 def equations(frame):
     """Each two neighbouring sides that are plain arithmetic, with the sign between them."""
     for line in (*frame.notes, *(n.result for n in frame.nodes), *(b.label for b in frame.branches)):
-        parts = re.split(" ([=≈]) ", line.partition("; payoff")[0].rpartition(": ")[2])
+        arithmetic = re.sub(r"P\([^)]*\)", "P", line).partition("; payoff")[0].rpartition(": ")[2]
+        parts = re.split(" ([=≈]) ", arithmetic)
         for (left, right), sign in zip(pairwise(parts[::2]), parts[1::2], strict=True):
             if ARITHMETIC.fullmatch(left) and ARITHMETIC.fullmatch(right):
                 yield value_of(left), sign, value_of(right), line
@@ -94,6 +95,10 @@ def test_a_blank_distribution_gives_no_value():
     )
 
 
+def test_a_sequence_is_named_as_in_a_query():
+    assert notes(URN, highlight="P(Draw)")[1].startswith("P(Draw = [red, blue]) = 12/55")
+
+
 def test_a_long_distribution_is_refused():
     with pytest.raises(ProbtreeError, match="it has 50 values"):
         notes("stages: [{name: N, branches: 1..50}]", highlight="N")
@@ -109,12 +114,32 @@ def test_a_quotient_of_counts_is_not_repeated():
     assert scene("rain", highlight="A | B", counts=20).notes[-1] == "P(A | B) = 8 / 11 ≈ 0.727"
 
 
+def test_rounded_counts_stay_out_of_a_quotient():
+    frame = scene("mutation", view="table", highlight="M | D", counts=100)
+    assert frame.notes[-1] == "P(M | D) = 0.00099 / 0.02097 ≈ 0.0472"
+
+
 def test_sums_stay_exact_where_fractions_meet_decimals():
     assert notes(MIXED, highlight="a | x")[1].endswith("P(x) = 1/60 + 1/3 = 0.35")
 
 
 def test_a_mean_is_never_a_percentage_or_a_rounded_fraction():
     assert scene("fairground", numbers="percent").notes[0].endswith("= −0.125")
+
+
+def test_a_mean_is_given_to_the_cent():
+    assert notes("tree: {a: 0.0975, b: rest}\npayoff: {a: 12345.5}")[0].endswith("≈ 1203.69")
+
+
+def test_one_in_so_many_is_a_fraction_in_a_product():
+    frame = scene(probtree.loads("tree: {a: {p: 1 in 50, then: {x: 1/3, y: rest}}, b: rest}"))
+    assert (frame.branches[0].label, frame.nodes[2].result) == ("1 in 50", "P(a, x) = 1/50 × 1/3 = 1/150")
+
+
+def test_a_table_spells_out_evidence_that_its_formulas_shorten():
+    model = {"name": "m", "prior": "cauchy(0, 1)", "likelihood": "normal(mean=m, sd=1)", "data": [0.4, 1.2]}
+    frame = scene(probtree.from_dict({"estimate": model}), view="table", cuts="0", highlight="P(m | data)")
+    assert frame.notes == ("data: 0.4, 1.2, each ± 0.005",)
 
 
 def test_the_rest_of_a_fork_is_as_exact_as_its_other_branches():

@@ -16,7 +16,6 @@ from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.regions import Region, common
 from probtree.solve.continuous.wording import placed, short
 
-MOST_HIGHLIGHTS = 6
 _NAMES = {"E": "mean", "mode": "mode", "median": "median", "interval": "interval", "hdi": "HDI"}
 
 
@@ -36,8 +35,6 @@ class Mark(NamedTuple):
 
 
 def marks_of(solver: ContinuousSolver, options: Options, view: str) -> list[Mark]:
-    if len(options.highlight) > MOST_HIGHLIGHTS:
-        raise ProbtreeError(f"a figure can tell at most {MOST_HIGHLIGHTS} highlights apart")
     if options.blank not in (None, "all"):
         raise ProbtreeError("a density has no branches or joints to leave blank", hint="use --blank all")
     if not options.highlight and view != "prior":

@@ -51,7 +51,7 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
     )
     top, em = 1.08 * max(curve.tallest for curve in curves), theme.size
     if not top > 1e-200:
-        raise ProbtreeError("--range leaves out all of these distributions", hint="widen it, or leave it out")
+        raise _out_of_range()
     pitch = min(max(_HEIGHT / len(values), 4.6), 16) * em
     caption = typeset(f"One observation from {law.text}", options)
     names = [typeset(f"{name} = {short(value)}", options) for value in values]
@@ -100,6 +100,10 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
     )
 
 
+def _out_of_range() -> ProbtreeError:
+    return ProbtreeError("--range leaves out all of these distributions", hint="widen it, or leave it out")
+
+
 def _values(solver: ContinuousSolver, law: Law, options: Options) -> list[Fraction]:
     if len(options.at) > MOST_PANELS:
         raise ProbtreeError(f"--at takes at most {MOST_PANELS} values", hint="make two figures")
@@ -141,7 +145,7 @@ def _discrete(
     low, high = chosen or ((0, most) if most <= 40 else (low * (low > high / 3), high))
     first, last = max(0, math.ceil(low)), math.floor(min(high, most))
     if first > last:
-        raise ProbtreeError("--range leaves out all of these distributions", hint="widen it, or leave it out")
+        raise _out_of_range()
     curves = []
     for value, mean, reach in zip(values, means, reaches, strict=True):
         start, stop = np.clip([mean - 1.5 * reach, mean + 1.5 * reach], first, last)

@@ -47,7 +47,7 @@ def _number(twig: Twig) -> str:
 
 def _value(value: Value) -> str:
     if not (value.name or value.blank):
-        return str(value.shown)
+        return plain(str(value.shown))
     return " ".join(map(spoken, value.terms())).strip()
 
 

@@ -15,19 +15,18 @@ def doubled(content: Content, diagram: Diagram, reverse: Solver) -> Diagram:
     back = Content(reverse, content.options, content.key, prefix="r")
     mirror = back.diagram()
     joints = {_outcomes(leaf): leaf for leaf in content.leaves}
-    meets, unmet = {}, set()
+    meets = {}
     for twin in back.leaves:
         if leaf := joints.get(_outcomes(twin)):
             meets[_in_last_level(twin, mirror)] = _joint(leaf, content, diagram)
         elif twin.level == len(mirror.headings) and twin.parent:  # a path of probability 0
             twin.parent.children.remove(twin)
-            unmet.add(twin)
+    diagram = diagram._replace(twigs=_depth_first(diagram.twigs[0]))
     content.leaves = diagram.leaves
     for twin in meets:
         twin.label, twin.symbol, twin.below = " ", "", None
     heading = "Count" if content.population else "Joint probability"
-    twigs = [twig for twig in mirror.twigs if twig not in unmet]
-    mirror = mirror._replace(twigs=twigs, headings=[*mirror.headings[:-1], heading])
+    mirror = mirror._replace(twigs=_depth_first(mirror.twigs[0]), headings=[*mirror.headings[:-1], heading])
     return diagram._replace(result_heading=heading, mirror=mirror, meets=meets)
 
 
@@ -49,6 +48,12 @@ def _in_last_level(leaf: Twig, diagram: Diagram) -> Twig:
     """The leaf, or for a path that ends early a new one that a bare line leads to."""
     if leaf.level == len(diagram.headings):
         return leaf
-    end = Twig(f"{leaf.id}end", leaf, len(diagram.headings), leaf.nodes)
-    diagram.twigs.insert(diagram.twigs.index(leaf) + 1, end)
-    return end
+    return Twig(f"{leaf.id}end", leaf, len(diagram.headings), leaf.nodes)
+
+
+def _depth_first(root: Twig) -> list[Twig]:
+    twigs, pending = [], [root]
+    while pending:
+        twigs.append(pending.pop())
+        pending += reversed(twigs[-1].children)
+    return twigs

@@ -39,7 +39,10 @@ class Wording:
             if not shown.exact and self.is_own(number):  # the rest of a fork is as long as its other branches
                 shown = self._forms(number)[0] if self._forms(number)[0].exact else shown
             forms = self._with_fraction(number.value, [shown])
-            self._factors[id(number)] = _chain(forms), forms[0], number
+            factor = forms[0]._replace(
+                text=forms[0].text.replace(" in ", "/")
+            )  # `1 in 50 × 3` has two readings
+            self._factors[id(number)] = _chain(forms), factor, number
         return self._factors[id(number)][:2]
 
     def joint(self, number: Number) -> Shown:
@@ -57,6 +60,8 @@ class Wording:
         format, style = self.format, self.style
         if not is_probability and (format.style or style) == "percent":
             format, style = format._replace(style=None), "decimal"
+        if not is_probability and format.digits is None and not format.value(value).exact:
+            format = format._replace(digits=max(3, len(str(int(abs(value)))) + 2))  # to the cent
         shown = format.value(value, style)
         if self._is_automatic and "/" in shown.text and not (decimal := format.value(value)).exact:
             return _chain([Shown(str(value)), decimal])

@@ -17,7 +17,7 @@ from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Highlight, Note, Twig
 from probtree.figure.tree.outline import total
 from probtree.figure.tree.wording import addition
-from probtree.model.expressions import Clause, Distribution, Event, Probability, Step, Summary, all_of
+from probtree.model.expressions import WHOLE, Clause, Distribution, Event, Probability, Step, Summary, all_of
 from probtree.numbers import Number, Shown
 from probtree.solve import Solver
 
@@ -103,7 +103,10 @@ def _value(content: Content, query: Distribution, value: str) -> str:
     if not others and isinstance(first, Step) and first in content.steps:
         return content.naming.alone(first, value)
     subject = printed(query.text)
-    return fenced(f"({subject}) = ({value})" if others else f"{subject} = {value}")
+    if others:
+        return fenced(f"({subject}) = ({value})")
+    is_sequence = isinstance(first, Step) and first.position == WHOLE
+    return fenced(f"{subject} = [{value}]" if is_sequence else f"{subject} = {value}")
 
 
 def expected_payoff(content: Content, theme: Theme) -> tuple[Note, ...]:

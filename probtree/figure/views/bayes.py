@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -150,7 +151,7 @@ class BayesTable:
             f"Table of prior, likelihood, joint and posterior for {update.heading}, given {evidence}"
         )
         population = f"{self._amount(Fraction(1))} {fenced(options.unit)}" if options.unit else ""
-        self.captions = caption(population, self._given)
+        self.captions = [*caption(population, self._given), *_shortened(query.given, naming)]
         self.grid = self._grid()
         self.notes = []
         if isinstance(query, Probability):
@@ -223,7 +224,19 @@ class BayesTable:
         update = self._update
         joint = update.joints.get(update.asked or NONE, Fraction(0))
         top, bottom = self._amount(joint), self._amount(update.evidence_total)
+        if self._population and not (top.exact and bottom.exact):  # rounded counts give another quotient
+            top, bottom = self._wording.sum(joint), self._wording.sum(update.evidence_total)
         return quotient(top, bottom, self._wording.answer(joint / update.evidence_total), self._theme.accent)
+
+
+def _shortened(evidence: Clause, naming: Naming) -> list[str]:
+    """The labels that are too long for a formula, each with the name that stands for it."""
+    outcomes = filter(None, map(_single_outcome, conjuncts(evidence.event)))
+    return [
+        label if label.startswith(f"{short}:") else f"{short}: {label}"
+        for label, short, symbol in (naming.of(*taken) for taken in outcomes)
+        if not symbol and len(label) > len(short) and short not in re.split(r"[\s()]", label)
+    ]
 
 
 def _is_plain(part: Quantity) -> bool:
