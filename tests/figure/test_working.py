@@ -147,6 +147,15 @@ def test_the_rest_of_a_fork_is_as_exact_as_its_other_branches():
     assert frame.branches[-1].label == "0.9989999"
 
 
+def test_counts_of_a_frequency_table_cancel_and_those_of_an_urn_do_not():
+    rows = [("1st", "yes", 203), ("1st", "no", 122), ("crew", "yes", 212), ("crew", "no", 674)]
+    counted = probtree.from_data(rows, columns=["Class", "Saved"], weight="People")
+    assert scene(counted).nodes[2].result == "P(1st, yes) = 325/1211 × 203/325 = 203/1211 = 29/173"
+    assert scene(counted, view="table").rows[2] == ("crew", "212/1211", "674/1211", "886/1211")
+    urn = probtree.loads("stages: [{name: Draw, urn: {red: 9, blue: 1}, repeat: 2, replace: false}]")
+    assert scene(urn).nodes[2].result == "P(red, red) = 9/10 × 8/9 = 72/90 = 4/5"
+
+
 def test_an_impossible_path_is_plainly_0():
     frame = scene(probtree.loads("tree: {a: {p: 1/3, then: {x: 0, y: 1}}, b: rest}"))
     assert frame.nodes[2].result == "P(a, x) = 1/3 × 0 = 0"

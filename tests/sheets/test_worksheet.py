@@ -125,7 +125,7 @@ def test_the_sheet_of_an_estimate_does_not_depend_on_its_data():
         ),
         (
             "stages: [{name: Roll, branches: {six: 1/6, other: rest}, until: last = six}]\npayoff: {always: -2, count(Roll) = 1: 9}",
-            ["until last = six", "P(six) = 1/6", "-2 always", "It goes on"],
+            ["until last = six", "P(six) = 1/6", "−2 always", "It goes on"],
             ["5/6"],
         ),
         (

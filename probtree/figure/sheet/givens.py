@@ -47,7 +47,7 @@ def givens(scenario: Scenario, changed: Iterable[str] = ()) -> list[Given]:
         found += _estimate(stated.estimate) if stated.estimate else []
         found.append(Given("Known", [fenced(printed(fact.text)) for fact in stated.facts]))
         payments = (
-            f"{p.amount_text}{'' if p.event == ALWAYS else ' if'} {printed(p.event_text)}"
+            f"{p.amount_text.replace('-', '−')}{'' if p.event == ALWAYS else ' if'} {printed(p.event_text)}"
             for p in stated.payoff
         )
         found.append(

@@ -59,8 +59,7 @@ def _placed(note: Note, room: float, theme: Theme) -> list[tuple[Formula, float,
             (answers[0], beside, drop + (top - line_gap) / 2),
         ]
     columns = max(1, int((room + column_gap) // (width + column_gap)))
-    rows = -(-len(answers) // columns)
     for index, line in enumerate(answers):
-        column, row = divmod(index, rows)
+        row, column = divmod(index, columns)
         placed.append((line, column * (width + column_gap), top + row * (height + line_gap) + height / 2))
     return placed

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from math import lcm
+from collections.abc import Sequence
 
 from probtree.errors import ProbtreeError
 from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Twig
 from probtree.model.expressions import Step
-from probtree.numbers import Number, common_style
 from probtree.solve import Solver
 from probtree.solve.explicit import MAX_LEAVES, Node
+from probtree.teach.paths import summed
 
 MOST_LEAVES = 20_000
 
@@ -42,9 +40,11 @@ def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[T
         twig = Twig(f"{prefix}{node.id}", twigs[node.parent.id], levels[node.step], tuple(group or (node,)))
         twig.fold = "aside" if group else "more" if node.fold else ""
         if group and len(group) > 1:
-            twig.number, twig.joint = total(n.p for n in group), total(n.joint for n in group)
+            twig.number, twig.joint = summed([n.p for n in group]), summed([n.joint for n in group])
         twigs[node.id] = twig
-    return list(twigs.values()), tree.steps
+    found = list(twigs.values())
+    _keep_frequencies(found)
+    return found, tree.steps
 
 
 def reordered(solver: Solver, order: Sequence[str] = (), is_cut: bool = False) -> Solver:
@@ -58,9 +58,12 @@ def reordered(solver: Solver, order: Sequence[str] = (), is_cut: bool = False) -
     return solver.reordered(order or None, most)
 
 
-def total(numbers: Iterable[Number]) -> Number:
-    """The sum in its terms' style: 2/10 and 3/10 give 5/10."""
-    terms = list(numbers)
-    style = common_style(term.style for term in terms)
-    over = lcm(*(term.denominator for term in terms)) if style == "fraction" else None
-    return Number(sum((term.value for term in terms), Fraction(0)), style, over=over)
+def _keep_frequencies(twigs: list[Twig]) -> None:
+    """Where every fork splits the count on the branch before it, as in a table of frequencies, those counts cancel.
+
+    325/2201 × 203/325 then reads 203/2201, and not 65975/715325.
+    """
+    later = [(twig, twig.parent) for twig in twigs if twig.parent and twig.parent.parent]
+    if all(t.number.over and t.number.over == p.number.value * p.number.denominator for t, p in later):
+        for twig, parent in later:
+            twig.joint = twig.joint._replace(over=parent.joint.denominator)

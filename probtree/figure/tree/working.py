@@ -15,11 +15,11 @@ from probtree.figure.scene import Emphasis
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Highlight, Note, Twig
-from probtree.figure.tree.outline import total
 from probtree.figure.tree.wording import addition
 from probtree.model.expressions import WHOLE, Clause, Distribution, Event, Probability, Step, Summary, all_of
 from probtree.numbers import Number, Shown
 from probtree.solve import Solver
+from probtree.teach.paths import summed
 
 _QUERY = re.compile(r"\s*(P|Pr|odds|BF|E|Var|SD|independent)\s*[(\[]", re.IGNORECASE)
 _LONGEST_IN_QUOTIENT = 30  # characters
@@ -126,7 +126,7 @@ def expected_payoff(content: Content, theme: Theme) -> tuple[Note, ...]:
         groups[amount].append(leaf.joint)
     products = []
     for amount, chance in zip(
-        groups, wording.addends([total(joints) for joints in groups.values()]), strict=True
+        groups, wording.addends([summed(joints) for joints in groups.values()]), strict=True
     ):
         text = wording.amount(amount).text
         products.append(Shown(f"{f'({text})' if amount < 0 else text} × {chance.text}", chance.exact))

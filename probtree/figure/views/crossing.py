@@ -15,11 +15,12 @@ from probtree.figure.theme import Theme
 from probtree.figure.tree import working
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Twig
-from probtree.figure.tree.outline import MOST_LEAVES, total
+from probtree.figure.tree.outline import MOST_LEAVES
 from probtree.figure.views.grid import Cell, Cells, Grid, Mark
 from probtree.model.expressions import NONE, Step
 from probtree.numbers import Number, Shown
 from probtree.solve import Solver
+from probtree.teach.paths import summed
 
 ZERO = Number(Fraction(0))
 _WIDEST_COLUMN_NAME = 10  # ems
@@ -68,7 +69,7 @@ class Crossing:
             for outcomes, leaves in groups.items()
         ]
         self.column_totals = [
-            total(row.leaves[c].joint for row in self.rows if c in row.leaves)
+            summed([row.leaves[c].joint for row in self.rows if c in row.leaves])
             for c in range(len(self.columns))
         ]
         self._highlights = [
@@ -115,7 +116,7 @@ class Crossing:
             for column in range(len(self.columns)):
                 is_blank = blank in ("all", "joints") or row.leaves.get(column) in content.blank_joints
                 line.append(cells.number(self.shown(row.joint(column)), inner, blank=is_blank))
-            across = total(leaf.joint for leaf in row.leaves.values()) if row.leaves else ZERO
+            across = summed([leaf.joint for leaf in row.leaves.values()])
             body.append(
                 line + [cells.number(self.shown(across), outer, True, blank == "all")] * self.is_two_way
             )
