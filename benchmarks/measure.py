@@ -37,10 +37,10 @@ def cost(command, statuses=(0,)):
 
 
 def side_by_side(*commands, statuses=(0,), budget=10):
-    """Each command's best of 3 to 15 runs. They take turns, so that a busy moment hits all alike."""
+    """Each command's best of 3 to 40 runs. They take turns, so that a busy moment hits all alike."""
     runs = [[] for _ in commands]
     while len(runs[0]) < 3 or (
-        len(runs[0]) < 15 and sum(run.seconds for own in runs for run in own) < budget
+        len(runs[0]) < 40 and sum(run.seconds for own in runs for run in own) < budget
     ):
         for own, command in zip(runs, commands, strict=True):
             own.append(cost(command, statuses))

@@ -24,16 +24,15 @@ class Number(NamedTuple):
     style: Style = "whole"
     typed: str | None = None  # the author's spelling, where it is a plain number
     over: int | None = None  # the denominator before reducing: 10 for an urn's 2/10
+    splits_count: bool = False  # `over` is the count on the branch before, as in a table of frequencies
 
     def times(self, other: "Number") -> "Number":
         """The product, in its factors' style: 3/11 × 2/10 keeps the denominator 110."""
-        style = common_style((self.style, other.style))
-        over = (
-            self.denominator * other.denominator
-            if style == "fraction" and (self.over or other.over)
-            else None
-        )
-        return Number(self.value * other.value, style, over=over)
+        value, style = self.value * other.value, common_style((self.style, other.style))
+        if style != "fraction" or not (self.over or other.over):
+            return Number(value, style)
+        cancels = other.splits_count and self.denominator % value.denominator == 0  # 325/2201 × 203/325
+        return Number(value, style, over=self.denominator * (1 if cancels else other.denominator))
 
     @property
     def denominator(self) -> int:

@@ -12,12 +12,13 @@ import click
 
 from probtree.api.building import build, is_scenario
 from probtree.cli.common import say, set_option
+from probtree.cli.group import Command
 from probtree.errors import ProbtreeError
 
 _PATIENCE = 1.0  # seconds before a terminal shows progress
 
 
-@click.command("build", short_help="Draw every figure of many scenarios.")
+@click.command("build", Command, short_help="Draw every figure of many scenarios.")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option(
     "-o", "--output", metavar="DIR", default="output", show_default=True, help="The folder to draw into."

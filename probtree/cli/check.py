@@ -14,6 +14,7 @@ import click
 from probtree.api.checking import Check, Mark, check_file, check_lines, check_own
 from probtree.api.loading import load_sharing
 from probtree.cli.common import deliver, say, set_option
+from probtree.cli.group import Command
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from probtree.teach.checking.grades import Grades
 
 
-@click.command("check", short_help="Check answers, and name the likely mistakes.")
+@click.command("check", Command, short_help="Check answers, and name the likely mistakes.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option(
     "-a", "--answer", "lines", multiple=True, metavar='"QUERY = ANSWER"', help="An answer. May repeat."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 import click
@@ -25,7 +25,27 @@ _MODULES = {
 }
 
 
-class _Commands(click.Group):
+def _printing_option(names: list[str], text_of: Callable[[click.Context], str], help: str) -> click.Option:
+    """In place of click's own --help and --version, which search the disk for translations on every run."""
+
+    def show(context: click.Context, _: click.Parameter, is_given: bool) -> None:
+        if is_given and not context.resilient_parsing:
+            click.echo(text_of(context))
+            context.exit()
+
+    return click.Option(names, is_flag=True, is_eager=True, expose_value=False, callback=show, help=help)
+
+
+_HELP = _printing_option(["-h", "--help"], click.Context.get_help, "Show this message and exit.")
+_VERSION = _printing_option(["--version"], lambda _: f"probtree {__version__}", "Show the version and exit.")
+
+
+class Command(click.Command):
+    def get_help_option(self, ctx: click.Context) -> click.Option:
+        return _HELP
+
+
+class _Commands(Command, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
@@ -38,10 +58,7 @@ class _Commands(click.Group):
         return command
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
-@click.version_option(__version__, message="%(prog)s %(version)s")
+@click.group(cls=_Commands, params=[_VERSION], context_settings={"max_content_width": 100})
 def probtree() -> None:
     """Exact probabilities and slide-ready probability trees from a short scenario file.
 

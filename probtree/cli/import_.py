@@ -6,9 +6,10 @@ import click
 
 from probtree.api.loading import from_data
 from probtree.cli.common import deliver_scenario, scenario_output_option
+from probtree.cli.group import Command
 
 
-@click.command("import", short_help="Make a scenario from observations in a CSV file.")
+@click.command("import", Command, short_help="Make a scenario from observations in a CSV file.")
 @click.argument("data", metavar="DATA.csv")
 @click.option("--columns", metavar="A,B", help="The stages, in order. The default is every column.")
 @click.option("--weight", metavar="COLUMN", help="A column of frequencies, or 'none' to count each row once.")

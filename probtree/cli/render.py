@@ -11,6 +11,7 @@ import click
 from probtree.api.figure import format_of
 from probtree.api.loading import load
 from probtree.cli.common import deliver, say, set_option
+from probtree.cli.group import Command
 from probtree.figure.options import CHOICES
 from probtree.files import STANDARD_STREAM, default_stem, refuse_overwriting
 from probtree.render import FORMATS
@@ -26,7 +27,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
     return click.option(*names, is_flag=True, default=None, help=help)
 
 
-@click.command("render", short_help="Draw a figure.")
+@click.command("render", Command, short_help="Draw a figure.")
 @click.argument("file")
 @click.option("-o", "--output", metavar="OUT", help="Its ending picks the format; - is standard output.")
 @click.option(

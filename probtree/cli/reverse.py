@@ -8,9 +8,10 @@ import click
 
 from probtree.api.loading import load
 from probtree.cli.common import deliver_scenario, scenario_output_option, set_option
+from probtree.cli.group import Command
 
 
-@click.command("reverse", short_help="Write the scenario with its stages in another order.")
+@click.command("reverse", Command, short_help="Write the scenario with its stages in another order.")
 @click.argument("file")
 @click.option("--order", metavar="A,B,C", help="Put these stages first. The default is fully reversed.")
 @scenario_output_option

@@ -10,12 +10,13 @@ from probtree.api.loading import load
 from probtree.api.results import result_fields, result_lines
 from probtree.api.tree import Tree
 from probtree.cli.common import say, say_json, set_option
+from probtree.cli.group import Command
 from probtree.errors import Place, Problems
 from probtree.model.scenario import Question
 from probtree.solve import Result
 
 
-@click.command("solve", short_help="Answer queries exactly.")
+@click.command("solve", Command, short_help="Answer queries exactly.")
 @click.argument("file")
 @click.argument("queries", nargs=-1, metavar="[QUERY]...")
 @click.option("--explain", is_flag=True, help="Show the working.")

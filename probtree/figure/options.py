@@ -166,11 +166,11 @@ def _whole(most: int) -> Callable[[str, object], int]:
 
 def _counts(name: str, value: object) -> tuple[int | str, str]:
     """The population and, if one follows it, the unit: `100,000 plants`."""
-    pattern = r"(auto|[0-9]{1,3}(?:[,_'\s][0-9]{3}){1,6}|[0-9]{1,19})(?:\s+([^\d\s].*))?"
-    match = re.fullmatch(pattern, _typed(value), re.IGNORECASE)
+    pattern = r"((?i:auto)|[0-9]{1,3}(?:[,_'\s][0-9]{3}){1,6}|[0-9]{1,19})(?:\s+([^\d\s].*))?"
+    match = re.fullmatch(pattern, _typed(value))
     if match and match[1].lower() == "auto":
         return "auto", match[2] or ""
-    if match and 1 <= (size := int(re.sub(r"\D", "", match[1]))) <= _LARGEST_POPULATION:
+    if match and 1 <= (size := int("".join(filter(str.isdigit, match[1])))) <= _LARGEST_POPULATION:
         return size, match[2] or ""
     raise _wrong(name, value, "the size of a population or auto", "such as 1000, or '100,000 plants'")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from copy import copy
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -180,7 +179,7 @@ class Solver(Answerer):
             for clause in (self.condition, evidence._replace(event=self._resolved(evidence.event)))
             if clause
         ]
-        solver = copy(self)
+        solver = self._twin()
         solver.condition = Clause(all_of(c.event for c in clauses), ", ".join(c.text for c in clauses))
         solver._probes = {}
         solver.process = ConditionedProcess(self.process, solver._evidence(ALWAYS), self.scenario.style())
@@ -193,13 +192,18 @@ class Solver(Answerer):
 
         nodes = self.all_nodes(most_leaves)
         steps = chosen_order(self.names, steps_of(self._shown_scenario, nodes), order)
-        solver = copy(self)
+        solver = self._twin()
         if self.condition is None and steps == steps_of(self.scenario, nodes):
             solver._shown_scenario, solver.process = self.scenario, self._written
         elif steps:
             solver._shown_scenario = redrawn(self.scenario, nodes, steps)
             solver.process = DrawnProcess(solver._shown_scenario)
         return solver
+
+    def _twin(self) -> Solver:
+        from copy import copy
+
+        return copy(self)
 
     def as_drawn(self) -> Scenario:
         """This tree, branch by branch, as a scenario of its own."""

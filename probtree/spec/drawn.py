@@ -65,7 +65,22 @@ def read_tree(fields: dict[str, Node], context: Context) -> Scenario:
         DrawnFork(steps[depth], respelt(fork, spellings[levels[depth].stage]), children)
         for depth, fork, children in forks
     )
-    return Scenario(stages, drawn, steps)
+    return Scenario(stages, _as_frequencies(drawn) or drawn, steps)
+
+
+def _as_frequencies(drawn: tuple[DrawnFork, ...]) -> tuple[DrawnFork, ...] | None:
+    """The forks with their numbers so marked, if each one splits the count on the branch before it."""
+    marked = list(drawn)
+    for _, fork, children in drawn:
+        if not isinstance(fork, Fork):
+            return None
+        for p, child in zip(fork.probabilities, children, strict=True):
+            if child is not None and isinstance(after := drawn[child].fork, Fork):
+                if any(share.over != p.value * p.denominator for share in after.probabilities):
+                    return None
+                shares = tuple(share._replace(splits_count=True) for share in after.probabilities)
+                marked[child] = drawn[child]._replace(fork=after._replace(probabilities=shares))
+    return tuple(marked)
 
 
 def _read_fork(node: Node, reader: ForkReader) -> tuple[Fork | OpenFork, list[Node | None]]:

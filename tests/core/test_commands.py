@@ -132,6 +132,9 @@ def test_new_lists_and_copies_examples(cli):
 def test_import_writes_the_counts(cli):
     Path("data.csv").write_text("A;B\nx;p\nx;q\ny;p\nx;p\n")
     assert "then: {p: 2/3, q: 1/3}" in cli("import", "data.csv").out
+    assert (
+        "3/4 × 2/3 = 2/4" in cli("solve", "-", "P(p)", "--explain", stdin=cli("import", "data.csv").out).out
+    )
 
 
 def test_build_reports_every_failing_file_and_draws_the_rest(cli):

@@ -42,9 +42,7 @@ def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[T
         if group and len(group) > 1:
             twig.number, twig.joint = summed([n.p for n in group]), summed([n.joint for n in group])
         twigs[node.id] = twig
-    found = list(twigs.values())
-    _keep_frequencies(found)
-    return found, tree.steps
+    return list(twigs.values()), tree.steps
 
 
 def reordered(solver: Solver, order: Sequence[str] = (), is_cut: bool = False) -> Solver:
@@ -56,14 +54,3 @@ def reordered(solver: Solver, order: Sequence[str] = (), is_cut: bool = False) -
             hint="give it fewer repeats, or show one conditional with --view table --highlight 'P(A | B)'",
         )
     return solver.reordered(order or None, most)
-
-
-def _keep_frequencies(twigs: list[Twig]) -> None:
-    """Where every fork splits the count on the branch before it, as in a table of frequencies, those counts cancel.
-
-    325/2201 × 203/325 then reads 203/2201, and not 65975/715325.
-    """
-    later = [(twig, twig.parent) for twig in twigs if twig.parent and twig.parent.parent]
-    if all(t.number.over and t.number.over == p.number.value * p.number.denominator for t, p in later):
-        for twig, parent in later:
-            twig.joint = twig.joint._replace(over=parent.joint.denominator)

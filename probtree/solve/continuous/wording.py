@@ -30,7 +30,7 @@ def _short(value: Real, digits: int) -> Shown:
         decimal = Format("decimal", 12).value(value)
         if decimal.exact:
             return decimal
-        if value.denominator < 1000 and abs(value.numerator) < 10**12:
+        if value.denominator < 1000 and (abs(value.numerator) < 1000 or value.denominator < 10):
             return Shown(str(value))
     return Format("decimal", digits).value(value)
 
