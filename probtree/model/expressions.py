@@ -8,6 +8,7 @@ their forward references, since postponed annotations would have each field comp
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, cast
 
+from probtree.errors import Place
 from probtree.numbers import Number
 
 NONE = "(none)"  # in place of an outcome: the step is not taken
@@ -164,6 +165,14 @@ Event: TypeAlias = Is | Pattern | InOrder | Compare | Not | Logic | Data
 Measure: TypeAlias = Probability | BayesFactor | Summary
 Quantity: TypeAlias = Number | Step | Aggregate | Arithmetic | When | Variable | Measure
 Expression: TypeAlias = Event | Quantity | Independent | Distribution
+
+
+class Query(NamedTuple):
+    expression: Expression
+    text: str
+    place: Place
+    negative_outcomes: tuple[Is, ...] = ()  # named like complements, and read as outcomes
+
 
 ALWAYS = Logic("and", ())
 

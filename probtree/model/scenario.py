@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from probtree.errors import Place
-from probtree.model.expressions import Arithmetic, Event, Expression, Quantity, Step, When
+from probtree.model.expressions import Arithmetic, Event, Expression, Quantity, Query, Step, When
 from probtree.numbers import Number, Style, common_style
 
 if TYPE_CHECKING:
@@ -80,6 +80,7 @@ class Question(NamedTuple):
     tolerance: Fraction | None = None
     points: Fraction = Fraction(1)
     place: Place | None = None  # of `ask`
+    query: Query | None = None  # `ask` as read, unless it must wait for the facts
 
 
 class Fact(NamedTuple):

@@ -1,8 +1,9 @@
 """The query language: text to expressions, with every name checked against the scenario."""
 
+from probtree.model.expressions import Query
 from probtree.query.literals import read_outcome
 from probtree.query.names import Names
-from probtree.query.parser import Query, parse_amount, parse_event, parse_number, parse_quantity, parse_query
+from probtree.query.parser import parse_amount, parse_event, parse_number, parse_quantity, parse_query
 
 __all__ = [
     "Names",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
@@ -86,15 +85,14 @@ class Cursor:
     def longest(self, most: int, find: Callable[[str, int], _Found | None]) -> tuple[_Found, int] | None:
         """What `find` makes of the longest run of whole words from here, and where that ends."""
         # Runs of spaces, accents typed apart and a spelt-out "not" make a name longer than its tidied form.
-        ends = self._word_ends
-        for index in range(bisect(ends, self.at + 2 * most + 8) - 1, bisect(ends, self.at) - 1, -1):
-            if found := find(self.text[self.at : ends[index]], ends[index]):
-                return found, ends[index]
+        for end in range(min(len(self.text), self.at + 2 * most + 8), self.at, -1):
+            if end in self._word_ends and (found := find(self.text[self.at : end], end)):
+                return found, end
         return None
 
     @cached_property
-    def _word_ends(self) -> list[int]:
-        return [end for end, last in enumerate(self.text, 1) if not last.isspace() and self._is_boundary(end)]
+    def _word_ends(self) -> set[int]:
+        return {end for end, last in enumerate(self.text, 1) if not last.isspace() and self._is_boundary(end)}
 
     def take_quoted(self) -> str | None:
         closers = _QUOTES.get(self.text[self.at : self.at + 1])

@@ -4,18 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError, suggestion
 from probtree.model.expressions import (
     LAST,
     Clause,
     Distribution,
-    Expression,
     Independent,
-    Is,
     Measure,
     Quantity,
+    Query,
     Step,
     Variable,
     nodes,
@@ -29,13 +27,6 @@ from probtree.query.names import Names
 
 NO_NAMES = Names(Scenario())
 _MOST_PARTS = 200_000
-
-
-class Query(NamedTuple):
-    expression: Expression
-    text: str
-    place: Place
-    negative_outcomes: tuple[Is, ...] = ()  # named like complements, and read as outcomes
 
 
 def parse_query(text: str, names: Names, place: Place | None = None) -> Query:

@@ -44,9 +44,10 @@ class Answerer(ABC):
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.names = Names(scenario)
+        self._read = {(question.ask, question.place): question.query for question in scenario.questions}
 
     def parse(self, text: str, place: Place | None = None) -> Query:
-        return parse_query(text, self.names, place)
+        return self._read.get((text, place)) or parse_query(text, self.names, place)
 
     def parse_event(self, text: str, place: Place | None = None) -> Clause:
         return parse_event(text, self.names, place)

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from math import comb
 from typing import Any
 
+from probtree.model.expressions import NONE
 from probtree.solve.machine import Memory, Position
 from probtree.solve.moves import Inside, Moves
-from probtree.solve.probe import Mass, ProbeState, add_to
-from probtree.solve.watchers import OnlyLeft, Signal
+from probtree.solve.probe import Mass, Probe, ProbeState, add_to
+from probtree.solve.watchers import OnlyLeft, Signal, Watcher
 
 _Seen = tuple[Memory, ProbeState]
 
@@ -103,7 +104,7 @@ class _Counter:
     def _share_out(self, index: int, seen: _Seen, steps: int, weight: int, following: dict[Any, int]) -> None:
         (outcome, size), later = self.classes[index], self.classes[index + 1 :]
         rest: Signal = self._only_after(index) if len(later) > 1 else later[0][0] if later else outcome
-        previous = None
+        previous, is_blank = None, len(later) == 1 and self._is_blank(later[0][0])
         for times, share in self._shares(size, sum(size for _, size in later), steps, weight):
             reached = self._after(seen, outcome, times)
             if (not reached or reached == previous) and self._all_inert(reached, index):
@@ -112,6 +113,9 @@ class _Counter:
             previous, weight = reached, weight - share
             goes_on = times < steps and len(later) > 1
             for state, multiplier in reached:
+                if is_blank:
+                    self.ends[state] += multiplier * share
+                    continue
                 for after, more in self._after(state, rest, 1 if goes_on else steps - times):
                     if goes_on:
                         following[after, steps - times] += multiplier * more * share
@@ -146,6 +150,15 @@ class _Counter:
         machine = self.moves.machine
         memory = machine.remember(seen[0], self.rule, outcome, times)
         return [((memory, s), m) for s, m in self.moves.probe.after(seen[1], machine.index, outcome, times)]
+
+    def _is_blank(self, outcome: str) -> bool:
+        """Whether the outcome means no more to anything than a step that is not taken."""
+        machine = self.moves.machine
+        readers: list[Probe | Watcher] = [self.moves.probe, *machine.later]
+        return not machine.twins and all(
+            reader.signature(machine.index, outcome) == reader.signature(machine.index, NONE)
+            for reader in readers
+        )
 
     def _is_inert(self, seen: _Seen, outcome: str) -> bool:
         return self._after(seen, outcome, 1) == [(seen, 1)]

@@ -76,7 +76,7 @@ def _as_frequencies(drawn: tuple[DrawnFork, ...]) -> tuple[DrawnFork, ...] | Non
             return None
         for p, child in zip(fork.probabilities, children, strict=True):
             if child is not None and isinstance(after := drawn[child].fork, Fork):
-                if any(share.over != p.value * p.denominator for share in after.probabilities):
+                if any(share.denominator != p.value * p.denominator for share in after.probabilities):
                     return None
                 shares = tuple(share._replace(splits_count=True) for share in after.probabilities)
                 marked[child] = drawn[child]._replace(fork=after._replace(probabilities=shares))

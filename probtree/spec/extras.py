@@ -118,9 +118,9 @@ def read_questions(node: Node, names: Names | None, context: Context) -> tuple[Q
     questions = []
     for item in node.items("'questions'"):
         with context.problems.collect():
-            questions.append(_question(item, context))
-            if names:
-                parse_query(questions[-1].ask, names, questions[-1].place)
+            question = _question(item, context)
+            query = parse_query(question.ask, names, question.place) if names else None
+            questions.append(question._replace(query=None if context.constants.scenario.unknowns else query))
     return tuple(questions)
 
 
