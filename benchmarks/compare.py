@@ -88,6 +88,8 @@ def jobs(scratch):
     yield "100 draws from an urn", solve("urn"), "icepool", peer("icepool_urn"), 2, same_fraction
     yield "100 draws from an urn, from Python", ask("urn"), "icepool", peer("icepool_urn"), 2, str.__eq__
     yield "Sum of 300 dice", solve("dice"), "icepool", peer("icepool_dice"), 2, same_fraction
+    yield "Wet days in a year", solve("wet-days"), "icepool", peer("icepool_wet_days"), 2, same_fraction
+    yield "Two dice of 300 sides compared", solve("duel"), "icepool", peer("icepool_duel"), 2, same_fraction
     reversal = [sys.executable, HERE / "jobs" / "reversal.py"]
     yield "65,536 leaves reversed", reversal, "lea", peer("lea_reversal"), 2, str.__eq__
     if not shutil.which("dot"):

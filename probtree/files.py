@@ -106,9 +106,13 @@ def write_files(contents: Mapping[str, bytes], inputs: Iterable[FilePath] = ()) 
 
 
 def refuse_overwriting(outputs: Iterable[str], inputs: Iterable[FilePath]) -> None:
-    sources = [path for path in inputs if os.path.isfile(path)]
-    for output in filter(os.path.exists, outputs):
-        if any(os.path.samefile(output, source) for source in sources):
+    sources = []
+    for path in inputs:
+        with suppress(OSError, ValueError):
+            is_stdin = display_name(path) == display_name(STANDARD_STREAM)  # which may come from a file too
+            sources.append(os.stat(sys.stdin.fileno() if is_stdin else path))
+    for output in filter(os.path.isfile, outputs):
+        if any(os.path.samestat(os.stat(output), source) for source in sources):
             raise ProbtreeError(
                 f"{output} is an input, so it is not written over", hint="choose another name"
             )

@@ -109,6 +109,9 @@ class Grammar(Cursor):
         if term is None and not self._starts_operand() and self.take("not", *NOT_SIGNS):
             return self.term(Not(self.event(self.nested(self._condition))), start)
         term = term or self._comparison()
+        if "," in term.text:
+            with self.blaming(start):
+                self.meaning.refuse_tight_comma(term)
         if self.take(*COMPLEMENT):
             return self.term(Not(self.event(term)), start)
         return term

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import MAX_EXPONENT, operate
-from probtree.model.expressions import Arithmetic, Operator, Quantity
+from probtree.model.expressions import Arithmetic, Operator, Quantity, Summary
 from probtree.numbers import Number, Style, common_style
 
 MINUS_SIGNS = "-−–"
@@ -87,7 +87,9 @@ def _literal(match: re.Match[str]) -> Number:
     if match["power"]:
         exponent = Decimal(match["power"].replace("−", "-"))
         if exponent.copy_abs() > MAX_EXPONENT:
-            raise ProbtreeError(f"an exponent may be at most {MAX_EXPONENT:,}")
+            raise ProbtreeError(
+                f"an exponent may be at most {MAX_EXPONENT:,}", hint="use a less extreme number"
+            )
         value, typed = value * Fraction(10) ** int(exponent), None
     if match["percent"]:
         return Number(value / 100, "percent", typed and f"{typed}%")
@@ -134,6 +136,10 @@ def read_outcome(name: str) -> Fraction | None:
 def combined(op: Operator, *parts: Quantity) -> Quantity:
     """The operation, worked out at once where its parts are numbers and its result is rational."""
     numbers = [part for part in parts if isinstance(part, Number)]
+    if (
+        op == "^" and isinstance(base := parts[0], Summary) and base.op == "SD" and numbers
+    ):  # SD(X)^2 is exact
+        return Arithmetic(op, (base._replace(op="Var"), Number(numbers[0].value / 2)))
     if len(numbers) < len(parts):
         return Arithmetic(op, parts)
     value = operate(op, [number.value for number in numbers])

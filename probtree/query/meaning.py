@@ -18,6 +18,7 @@ from probtree.model.expressions import (
     Quantity,
     Relation,
     Step,
+    Summary,
     varies,
 )
 from probtree.numbers import Number
@@ -37,14 +38,18 @@ class Term(NamedTuple):
 def refuse_lookalikes(term: Term, is_in_chain: bool) -> None:
     """Numbers that read one way and were probably meant another: `1-3`, or the `4,2` of `X < 4,2 < Y`."""
     if is_in_chain and "," in term.text and (match := re.search(r"(\d+),(\d+)", term.text)):
-        raise ProbtreeError(
-            f"'{match[0]}' is ambiguous: the comma may be a decimal comma or mean 'and'",
-            hint=f"write {match[1]}.{match[2]}, or put a space after the comma",
-        )
+        raise _comma_ambiguity(match[1], match[2])
     is_negative = isinstance(term.node, Number) and term.node.value < 0
     if is_negative and (match := re.fullmatch(r"(\d+)[-–](\d+)", term.text)):
         hint = f"for a range, write in {{{match[1]}..{match[2]}}}; to subtract, write {match[1]} - {match[2]}"
         raise ProbtreeError(f"'{term.text}' is ambiguous: it may be a range or a difference", hint=hint)
+
+
+def _comma_ambiguity(before: str, after: str) -> ProbtreeError:
+    return ProbtreeError(
+        f"'{before},{after}' is ambiguous: the comma may be a decimal comma or mean 'and'",
+        hint=f"write {before}.{after}, or put a space after the comma",
+    )
 
 
 class Meaning:
@@ -91,15 +96,27 @@ class Meaning:
         raise ProbtreeError(f"'{term.text}' is not an event", hint=f"compare it, as in {term.text} >= 1")
 
     def refuse_loose_number(self, before: Term, term: Term) -> None:
-        """The 5 of `Spin = 4 or 5` must not become an outcome of some other stage."""
-        if isinstance(term.node, Number) and isinstance(before.node, Is | Compare) and "=" in before.text:
-            stages = [index for _, index in self.names.find_outcomes(term.text)]
-            if not (isinstance(before.node, Is) and stages == [before.node.step.stage]):
-                subject, _, first = map(str.strip, before.text.rpartition("="))
-                raise ProbtreeError(
-                    f"'{term.text}' is compared with nothing",
-                    hint=f"write {subject} in {{{first}, {term.text}}}",
-                )
+        """The 11 of `sum(Die) = 7 or 11` is no event."""
+        is_loose = (
+            isinstance(term.node, Number) and not self._stages_with_bare(term.text) and not self.each_step
+        )
+        if is_loose and isinstance(before.node, Is | Compare) and "=" in before.text:
+            subject, _, first = map(str.strip, before.text.rpartition("="))
+            hint = f"write {subject} in {{{first}, {term.text}}}"
+            raise ProbtreeError(f"'{term.text}' is compared with nothing", hint=hint)
+
+    def refuse_tight_comma(self, term: Term) -> None:
+        """`Die > 3,20` may mean 3.20, or also the outcome 20 of another stage."""
+        before, _, after = term.text.rpartition(",")
+        if before[-1:].isdigit() and after.isdigit() and isinstance(term.node, Is | Compare):
+            own = {term.node.step.stage} if isinstance(term.node, Is) else set()
+            if self._stages_with_bare(after) - own:
+                raise _comma_ambiguity(re.split(r"\D", before)[-1], after)
+
+    def _stages_with_bare(self, outcome: str) -> set[int]:
+        return {
+            index for _, index in self.names.find_outcomes(outcome) if not self.names.stages[index].repeats
+        }
 
     def quantity(self, term: Term) -> Quantity:
         node = term.node
@@ -134,7 +151,7 @@ class Meaning:
 
     def comparison(self, op: Relation, left: Term, right: Term) -> Event:
         first, second = left.node, right.node
-        if isinstance(first, Number) and isinstance(second, Step):
+        if isinstance(first, Number) and isinstance(second, Step | Summary):
             return self.comparison(_MIRRORED[op], right, left)
         if isinstance(first, Step) and isinstance(second, Step) and op in ("=", "!="):
             self._require_comparable(self.single_step(first), self.single_step(second), left, right)
@@ -143,6 +160,8 @@ class Meaning:
         if isinstance(one, Step) and isinstance(other, Number):
             values = self.names.values_of(one).items()
             return Is(one, frozenset(name for name, value in values if RELATIONS[op](value, other.value)))
+        if isinstance(one, Summary) and one.op == "SD" and isinstance(other, Number) and other.value >= 0:
+            return Compare(op, one._replace(op="Var"), other.times(other))  # which needs no root
         return Compare(op, one, other)
 
     def outcomes_where(self, event: Event) -> tuple[int, frozenset[str]]:

@@ -81,7 +81,7 @@ class Compiler:
         if isinstance(quantity, Number):
             return Constant(_plain(quantity.value))
         if isinstance(quantity, Step):
-            return self._step(quantity, lambda stage: {o: _plain(value) for o, value in stage.values.items()})
+            return self._value_of(quantity, 1)
         if isinstance(quantity, When):
             parts = [self.event(quantity.event), self.quantity(quantity.amount)]
             return Formula(lambda holds, amount: amount if holds is True else holds or 0, parts)
@@ -110,6 +110,11 @@ class Compiler:
         """What each outcome adds to a count or a sum."""
         values = self.stages[quantity.stage].values
         return {o: 1 if quantity.op == "count" else _plain(values[o]) for o in quantity.outcomes}
+
+    def _value_of(self, step: Step, factor: Any) -> Watcher:
+        return self._step(
+            step, lambda stage: {o: _plain(factor * value) for o, value in stage.values.items()}
+        )
 
     def _step(self, step: Step, table: Callable[[Stage], Table], missing: Any = None) -> Watcher:
         indices = range(len(self.stages)) if step.stage == LAST else [step.stage]
@@ -192,6 +197,8 @@ class Compiler:
                 table = tables.setdefault(term.stage, {})
                 for outcome, amount in self.increments(term).items():
                     table[outcome] = _plain(table.get(outcome, 0) + factor * amount)
+            elif isinstance(term, Step):
+                parts.append(self._value_of(term, factor))
             else:
                 part = self.quantity(term)
                 parts.append(part if factor == 1 else Total(factor, {}, [part], operator.mul))

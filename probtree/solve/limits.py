@@ -7,6 +7,7 @@ MAX_CELLS = (
     4_000_000  # states, each counted once for every part of the query and of the scenario's conditions
 )
 MAX_BRANCHINGS = 1_200_000  # branches out of distinct states
+MAX_WORK = 6_500_000  # those branches, each counted once for every part
 MAX_VISITS = 30_000_000  # states summed over the steps
 MAX_LOOP_STATES = 30_000
 MAX_BITS = 2_000_000_000  # of all the exact numerators at one step

@@ -72,14 +72,16 @@ class Moves:
         if (
             states > limits.MAX_STATES
             or states * bits > limits.MAX_BITS
-            or self.branchings + branchings > limits.MAX_BRANCHINGS
+            or self.branchings + branchings > min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
         ):
             raise limits.too_many_states(self.machine.stage.name)
 
     def out_of(self, layer: Collection[int]) -> list[Move]:
         """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
         if new := [number for number in layer if number not in self._moves]:
-            self.require_room(0, 0, len(new) * len(self[new[0]].targets))
+            branchings = self.branchings
+            self[new[0]]
+            self.require_room(0, 0, (len(new) - 1) * (self.branchings - branchings))
             before = len(self.states)
             for number in new:
                 self[number]

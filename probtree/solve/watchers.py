@@ -211,9 +211,8 @@ class Threshold(Watcher):
     def __init__(self, holds: Callable[[Any, Any], bool], total: Total) -> None:
         super().__init__({}, [total])
         self._holds, self._total = holds, total
-        self._directions: dict[
-            int, list[int]
-        ] = {}  # the signs that the sum can never leave, from each stage on
+        # From each stage on, the signs that the sum can never leave.
+        self._directions: dict[int, list[int]] = {}
         directions = [1, -1]
         for stage in sorted(self.stages, reverse=True):
             amounts = total.tables.get(stage, {}).values()

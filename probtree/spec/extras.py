@@ -79,7 +79,11 @@ def read_payoff(node: Node, names: Names, problems: Problems) -> tuple[Payment, 
 
 
 def _paying_event(key: Node, names: Names, earlier: list[Payment]) -> Event:
-    if key.word == "otherwise" and not names.find_outcomes(key.value):
+    if key.word in ("always", "otherwise") and (found := names.find_outcomes(key.value)):
+        stage = names.stages[found[0][1]].name
+        hint = f"write {stage} = {key.value} for the outcome, or count({stage}) >= 0 for every path"
+        raise key.error(f"'{key.value}' is both a keyword and an outcome", hint)
+    if key.word == "otherwise":
         return Not(Logic("or", tuple(payment.event for payment in earlier if payment.event != ALWAYS)))
     event = parse_event(key.value, names, key.text_place).event
     tests = [part for part in conjuncts(event) if isinstance(part, Is) and part.outcomes]

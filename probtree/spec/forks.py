@@ -70,9 +70,8 @@ class Context:
 class ForkReader:
     """`declared` is the stage's `outcomes`, which makes a list a row of amounts."""
 
-    def __init__(self, context: Context, declared: Sequence[str] = (), is_under_given: bool = False) -> None:
+    def __init__(self, context: Context, declared: Sequence[str] = ()) -> None:
         self.context = context
-        self.is_under_given = is_under_given
         self.declared = tuple(declared)
         self._groups = [self.declared]
 
@@ -101,17 +100,8 @@ class ForkReader:
         """A list names equally likely outcomes, so probabilities typed into it would be lost silently."""
         if any(item.is_quoted for item in node.children) or node.kind != "list" or len(names) < 2:
             return
-        values = [read_outcome(name) for name in names]
-        is_row = (
-            self.is_under_given
-            and all(v is not None and 0 <= v < 1 for v in values)
-            and sum(filter(None, values)) == 1
-        )
-        if is_row or ("rest" in names and any(values)):
-            raise node.error(
-                "this list names outcomes, not probabilities",
-                "name the outcomes under 'outcomes' first; if these are the outcomes, put them in quotes",
-            )
+        if "rest" in names and any(map(read_outcome, names)):
+            raise row_without_outcomes(node)
         pairs = [[part.strip() for part in name.replace("=", ":").split(":")] for name in names]
         if len({pair[0] for pair in pairs}) == len(pairs) and all(
             len(pair) == 2
@@ -182,6 +172,13 @@ class ForkReader:
                 (distinct if keys[name] in seen else seen).add(keys[name])
         first: dict[str, str] = {}
         return {name: name if key in distinct else first.setdefault(key, name) for name, key in keys.items()}
+
+
+def row_without_outcomes(node: Node) -> ProbtreeError:
+    return node.error(
+        "this list names outcomes, not probabilities",
+        "name the outcomes under 'outcomes' first; if these are the outcomes, give each a weight of 1",
+    )
 
 
 def respelt(fork: Fork | OpenFork, spellings: dict[str, str]) -> Fork | OpenFork:

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from probtree.errors import Problems
 from probtree.model.expressions import ALWAYS
 from probtree.model.scenario import Fork, ForkKind, OpenFork, Rule, Stage
-from probtree.query import Names, parse_event
-from probtree.spec.forks import Context, ForkReader, respelt, stage_of
+from probtree.query import Names, parse_event, read_outcome
+from probtree.spec.forks import Context, ForkReader, respelt, row_without_outcomes, stage_of
 from probtree.spec.nodes import Node
 
 MAX_REPEATS = 100_000
@@ -40,7 +40,7 @@ def read_stage(node: Node, context: Context) -> Draft:
             f"the stage {name} {found}", "give exactly one of 'branches', 'weights', 'urn' and 'given'"
         )
     declared = context.names(fields["outcomes"], "'outcomes'") if "outcomes" in fields else ()
-    reader = ForkReader(context, declared, is_under_given=ways == ["given"])
+    reader = ForkReader(context, declared)
     keys: list[Node] = []
     if ways[0] == "given":
         keys, rules = _read_given(fields["given"], reader)
@@ -82,7 +82,15 @@ def _read_given(node: Node, reader: ForkReader) -> tuple[list[Node], list[Rule]]
             rules.append((key, Rule(ALWAYS, _read_case(value, reader), text, key.place)))
     if len(rules) < len(entries):
         reader.context.problems.raise_any()
+    forks = [value for _, value in entries.values() if value.word not in ("stop", "skip")]
+    if len(forks) > 1 and not reader.declared and all(map(_looks_like_a_row, forks)):
+        raise row_without_outcomes(forks[0])
     return [key for key, _ in rules], [rule for _, rule in rules]
+
+
+def _looks_like_a_row(node: Node) -> bool:
+    values = [read_outcome(item.value) for item in node.children] if node.kind == "list" else []
+    return all(value is not None and 0 <= value < 1 for value in values) and sum(filter(None, values)) == 1
 
 
 def _read_case(node: Node, reader: ForkReader) -> Fork | OpenFork | Literal["stop", "skip"]:

@@ -179,13 +179,13 @@ class _Counter:
 
 
 def _tidied(totals: dict[tuple[str, ...], Fraction], width: int) -> dict[tuple[str, ...], int | Fraction]:
-    """Cells that differ only in case, spaces or zeros after the point are one outcome, spelt as it first appears."""
+    """Cells that differ only in case, spaces or a final .0 are one outcome, spelt as it first appears."""
     is_whole = all(total.denominator == 1 for total in totals.values())
     spellings: list[dict[str, str]] = []
     for level in range(width):
         first = {"": NONE}
         cells = dict.fromkeys(path[level] for path in totals)
-        keys = (re.sub(r"^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$", r"\1\2", identity(cell)) for cell in cells)
+        keys = (re.sub(r"^(-?\d+)\.0+$", r"\1", identity(cell)) for cell in cells)
         spellings.append(
             {c: first.setdefault(key, " ".join(c.split())) for c, key in zip(cells, keys, strict=True)}
         )
@@ -215,6 +215,11 @@ def _without_totals(
             weight for other, weight in rest.items() if all(other[i] == name for i, name in kept)
         ):
             return weights  # it is an outcome like any other
+    if is_weighted and marked and len(last) == 1 and last != (NONE,):
+        raise ProbtreeError(
+            f"is the row '{marked[0][0]}' of {table.name} an outcome, or the sum of the others?",
+            hint="remove it if it is the sum; else give it a longer name",
+        )
     if not is_weighted and marked == [last] and weights[last] == 1 and last[0].lower().rstrip(":") in _TOTALS:
         raise ProbtreeError(
             f"the last row of {table.name} looks like a total", hint="remove it, or name the --weight column"

@@ -131,6 +131,14 @@ def stray_comma(node: Node) -> Diagnostic | None:
         if lone is None or lone.place is None:
             return None
         return _decimal_comma(tight[0]) if tight else _lone_key(lone, node)
+    # In `1,2,3` no comma is a decimal one, though in `1,000,000` each marks thousands.
+    runs = {
+        id(item)
+        for pair in pairwise(tight)
+        if _between(*pair) == "," and pair[1].value.isdigit() and len(pair[1].value) != 3
+        for item in pair
+    }
+    tight = [item for item in tight if id(item) not in runs]
     is_spaced = (
         any(", " in _between(*pair) or ";" in pair[1].value for pair in pairwise(plain)) if tight else False
     )

@@ -92,7 +92,8 @@ def _constants_in_use(scenario: Scenario) -> dict[str, str]:
     return {
         name: _spelling(value)
         for name, value in scenario.constants.items()
-        if isinstance(value, Number) and re.search(rf"(?i)(?<!\w){re.escape(name)}(?![\w(])", wording)
+        if isinstance(value, Number)
+        and (name in scenario.unknowns or re.search(rf"(?i)(?<!\w){re.escape(name)}(?![\w(])", wording))
     }
 
 

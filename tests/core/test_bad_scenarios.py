@@ -44,6 +44,7 @@ FORKS = [
     (stage("branches: {<60: 0.5, >=60: 0.5}"), 3, ['{<60: 0.5, ">=60": 0.5}']),
     (two_stages("a: [0.3, 0.7]; b: [0.4, 0.6]"), 6, ["'outcomes'"]),
     (COIN + "payoff:\n  h, t: 5\n", 5, ["can never hold"]),
+    ("tree: [always, never]\npayoff: {always: 1}", 2, ["both a keyword and an outcome"]),
     (stage("branches: 6..1"), 3, ["upwards"]),
     (stage("branches: 1..1000000000"), 3, ["100,000"]),
     (stage("branches: heads, tails"), 3, ["[heads, tails]"]),

@@ -49,6 +49,7 @@ COIN = {"branches": {"h": "x", "t": "rest"}}
         (staged(["n"], urn({"red": 4, "blue": "n - 4"}), "P(all(red)) = 1/6"), "n", 9),
         (staged(["r", "b"], urn({"red": "r", "blue": "b"}), "P(all(red)) = 1/2", "r + b = 21"), "r", 15),
         (staged([], {"urn": {"red": 3, "blue": "unknown"}}, "P(red) = 1/4"), "P(blue)", F(3, 4)),
+        (staged(["x"], {"branches": {1: "x", 2: "rest"}}, "SD(S) = 0.5"), "x", F(1, 2)),
         ({"tree": {"a": 0.3, "b": "unknown"}}, "P(b)", F(7, 10)),
         ({"tree": ["a", "b"], "facts": ["P(a) = 50%"]}, "P(b)", F(1, 2)),
     ],

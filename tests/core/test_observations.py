@@ -68,6 +68,7 @@ def test_another_encoding_is_named_not_guessed(tmp_path):
         ("a,x\nb,y\na,x\n", {}, "must name the columns"),
         ("Sex,Age\n,years\nf,20\nm,30\n", {}, "units"),
         ("Group,sick,well\nsmoker,10,20\nother,5,60\n", {}, "two-way table"),
+        ("Loss,Freq\nPartial,5\nTotal,5\n", {}, "an outcome, or the sum"),
         ("A,A\nx,y\n", {}, "different names"),
         ("A,B\n" + "".join(f"x,{n}\n" for n in range(60_000)), {}, "'B' has the most values"),
     ],

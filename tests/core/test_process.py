@@ -107,3 +107,10 @@ def test_watch_redraws_survives_a_broken_file_and_ends_on_ctrl_c(tmp_path):
     finally:
         process.kill()
     assert "Traceback" not in log.read_text()
+
+
+def test_a_file_on_standard_input_is_not_written_over(tmp_path):
+    (tmp_path / "a.yaml").write_text("tree: [a, b]")
+    with (tmp_path / "a.yaml").open() as source:
+        assert run("reverse", "-", "-o", tmp_path / "a.yaml", stdin=source).returncode == 2
+    assert (tmp_path / "a.yaml").read_text() == "tree: [a, b]"

@@ -90,6 +90,7 @@ CASES = [
     (DICE, "E(1 / Red)", F(49, 120)),
     (DICE, "Var(sum(Die))", F(35, 6)),
     (DICE, "SD(Red | Red in {1, 3})", 1),
+    (DICE, "SD(Red)^2", F(35, 12)),
     (DICE, "E(payoff)", -1 + F(4, 6) + F(7, 6)),
     (DICE, "mode(sum(Die))", 7),
     (DICE, "median(max(Die))", 5),
@@ -214,3 +215,14 @@ def test_a_shared_name_is_the_outcome():
     assert tree.ask("P(E)") == F(1, 2)
     assert tree.ask("P(A = ¬A | E)") == F(4, 5)
     assert tree.marginal("A") == {"A": F(1, 5), "¬A": F(4, 5)}
+
+
+def test_a_bare_number_may_be_another_stages_outcome():
+    tree = probtree.loads("stages: [{name: Die, branches: 1..6}, {name: Prize, branches: [10, 20]}]")
+    assert [tree.prob(event) for event in ("Die = 6 or 20", "Die > 3, 20", "Die > 3,5")] == [
+        F(7, 12),
+        F(1, 4),
+        F(1, 2),
+    ]
+    with pytest.raises(probtree.ProbtreeError, match="'3,20' is ambiguous"):
+        tree.prob("Die > 3,20")

@@ -265,3 +265,8 @@ def test_a_payoff_for_all_other_cases():
 def test_an_argument_of_the_wrong_kind_is_a_probtree_error(call):
     with pytest.raises(probtree.ProbtreeError):
         call(probtree.loads(RAIN))
+
+
+def test_lists_of_numbers_that_are_outcomes():
+    text = "stages: [{name: A, branches: [1,2,3, 4,5,6]}, {name: B, given: {A < 4: [0.25, 0.75], otherwise: [1, 2]}}]"
+    assert probtree.loads(text).ask("E(B)") == 1
