@@ -6,9 +6,9 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from json import detect_encoding
-from typing import TextIO, TypeAlias
+from typing import Any, TextIO, TypeAlias
 
 from probtree.errors import ProbtreeError
 
@@ -22,9 +22,12 @@ MAX_TEXT = 20_000_000
 def reading(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
     """The file, or standard input for `-`, as text: UTF-8 or UTF-16, with any line ends."""
     try:
-        source = sys.stdin.buffer if path == STANDARD_STREAM else open(path_text(path), "rb")  # noqa: SIM115
-        with io.BufferedReader(source) as raw:  # type: ignore[type-var]
-            yield io.TextIOWrapper(raw, encoding or detect_encoding(raw.peek(4)[:4]))
+        with ExitStack() as stack:
+            is_stdin = path == STANDARD_STREAM
+            raw: Any = sys.stdin.buffer if is_stdin else stack.enter_context(open(path_text(path), "rb"))
+            stream = io.TextIOWrapper(raw, encoding or detect_encoding(raw.peek(4)[:4]))
+            stack.callback(stream.detach)  # standard input stays open, so that it can be told from an output
+            yield stream
     except UnicodeError:
         raise ProbtreeError(
             f"{display_name(path)} is not {encoding or 'UTF-8 or UTF-16'} text",

@@ -39,7 +39,9 @@ def cli(tmp_path, monkeypatch):
     monkeypatch.setenv("PROBTREE_TRACEBACK", "1")
 
     def invoke(*arguments, stdin=""):
-        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), "utf-8"))
+        monkeypatch.setattr(
+            "sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin.encode())), "utf-8")
+        )
         out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
             status = run([str(argument) for argument in arguments])
