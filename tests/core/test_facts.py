@@ -93,3 +93,10 @@ def test_given_numbers_keep_their_spelling_and_the_rest_are_derived():
     assert [path for path, node in branches.items() if not node.derived] == [("A",), ("A", "¬B")]
     assert branches["A",].p.typed == "20%"
     assert tree.scenario.equations == (("P(B) = 0.5", "0.8 × x + 0.18 = 0.5"),)
+
+
+@pytest.mark.parametrize(("kind", "value"), [("weights", "2"), ("urn", "2"), ("branches", "2/5")])
+def test_the_working_solves_for_the_unknown_itself(kind, value):
+    fork = {"a": "unknown", "b": "rest" if kind == "branches" else 3}
+    tree = probtree.from_dict(staged([], {kind: fork}, "P(a) + P(a) = 4/5"))
+    assert f"  x = {value}" in tree.explain("P(b)").splitlines()

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 class _Fit(NamedTuple):
     solver: Solver
-    forks: dict[Slot, Fork]
+    blanks: dict[Blank, Number]  # what each `unknown` turned out to be
     values: dict[str, Fraction]  # of all that was open, by its wording
 
 
@@ -119,7 +119,7 @@ class _Attempt:
             self._wording.of(blank, self.forks[blank.slot]): value for blank, value in blanks.items()
         }
         if all(fit.values != values for fit in self.fits):
-            self.fits.append(_Fit(solver, forks, values))
+            self.fits.append(_Fit(solver, {blank: self._number(v) for blank, v in blanks.items()}, values))
 
     def _closed(self, slot: Slot, fork: OpenFork, amounts: dict[Blank, Fraction]) -> Fork:
         filled: list[Amount] = [

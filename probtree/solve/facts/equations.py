@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from probtree.model.scenario import Fact, Fork, Scenario, Solved
+from probtree.model.scenario import Fact, Scenario, Solved
 from probtree.numbers import Number, Style, exact_spelling
 from probtree.solve.facts.algebra import Formula, Polynomial, fraction
-from probtree.solve.facts.blanks import Slot, Wording
+from probtree.solve.facts.blanks import Blank, Wording
 from probtree.solve.facts.system import System
 
 _LETTERS = "xyzuvw"
@@ -17,9 +17,9 @@ _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def with_equations(
-    result: Scenario, scenario: Scenario, facts: Sequence[Fact], forks: dict[Slot, Fork]
+    result: Scenario, scenario: Scenario, facts: Sequence[Fact], found: dict[Blank, Number]
 ) -> Scenario:
-    """`result` is `scenario` once the facts have given it these forks."""
+    """`result` is `scenario` once the facts have given its blanks these values."""
     system, wording, style = System(scenario, by_joints=False), Wording(scenario), result.style()
     letters = [letter for letter in _LETTERS if letter not in scenario.constants]
     if len(system.blanks) > len(letters):
@@ -30,13 +30,8 @@ def with_equations(
         if isinstance(value := result.constants[name], Number)
     ]
     for letter, blank in zip(letters, system.blanks, strict=False):
-        if fork := forks.get(blank.slot):
-            value = (
-                Number(Fraction(fork.counts[blank.branch]))
-                if fork.counts
-                else fork.probabilities[blank.branch]
-            )
-            solved.append(Solved(letter, wording.of(blank, system.forks[blank.slot]), value))
+        if blank in found:
+            solved.append(Solved(letter, wording.of(blank, system.forks[blank.slot]), found[blank]))
     printer = _Printer([*scenario.unknowns, *letters], "decimal" if style == "percent" else style)
     equations = [("the branches sum to 1", f"{printer.formula(total + 1)} = 1") for total in system.sums]
     for fact in facts if len(system.blanks) <= 2 * len(_LETTERS) else ():
