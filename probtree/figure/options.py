@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from probtree.errors import Problems, ProbtreeError, listing, suggestion
 from probtree.numbers import Format
+from probtree.spec.nodes import TRUTHS
 
 DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
 CHOICES = {
@@ -31,7 +32,6 @@ _NAMED_COLOURS = {
     "navy": "#000080",
     "purple": "#7b3fa0",
 }
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LARGEST_POPULATION = 10**18
 
 
@@ -126,7 +126,7 @@ def _typed(value: object) -> str:
 
 
 def _flag(name: str, value: object) -> bool:
-    truth = _TRUTHS.get(_typed(value).lower())
+    truth = TRUTHS.get(_typed(value).lower())
     if truth is None:
         raise _wrong(name, value, "true or false")
     return truth
@@ -180,7 +180,7 @@ def _blank(name: str, value: object) -> str:
 
 
 def _title(name: str, value: object) -> bool | str:
-    return value != "" and _TRUTHS.get(_typed(value).lower(), _text(name, value))
+    return value != "" and TRUTHS.get(_typed(value).lower(), _text(name, value))
 
 
 def _font_size(name: str, value: object) -> float:

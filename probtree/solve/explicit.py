@@ -84,9 +84,6 @@ class ExplicitTree:
         self.scenario, self.nodes, self.root = scenario, nodes, nodes[0]
         self.steps = steps_of(scenario, nodes)
 
-    def children(self, node: Node) -> Sequence[Node]:
-        return node.children
-
     @property
     def leaves(self) -> list[Node]:
         """Folded nodes among them."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from probtree.errors import ProbtreeError
@@ -58,7 +59,6 @@ class Solver(Answerer):
         self._probes: dict[tuple[Event, Event], Probe] = {}
         self._weighed: dict[Probe, Mass] = {}
         self._focuses: dict[tuple[Event, Process], Focus] = {}
-        self._quantities: dict[Quantity, Probe] = {}
 
     # Queries
 
@@ -66,11 +66,14 @@ class Solver(Answerer):
         return self.chance(Clause(event, ""), Clause(given, "the condition"))
 
     def chance(self, of: Clause, given: Clause | None = None) -> Fraction:
-        probe = self.probe(of.event, given.event if given else ALWAYS)
+        weights = self._weigh(of.event, given).weights
+        return divide(weights.get(True, 0), self._total(weights, given))  # type: ignore[no-any-return]
+
+    def _weigh(self, event: Event, given: Clause | None) -> Mass:
+        probe = self.probe(event, _event_of(given))
         if probe not in self._weighed:
             self._weighed[probe] = self._written.weigh(probe)
-        weights = self._weighed[probe].weights
-        return divide(weights.get(True, 0), self._total(weights, given))  # type: ignore[no-any-return]
+        return self._weighed[probe]
 
     def summary(self, summary: Summary) -> Real:
         quantity = self._resolved(summary.of, must_be_exact=True)
@@ -96,9 +99,7 @@ class Solver(Answerer):
         parts = [self._resolved(part, must_be_exact=True) for part in query.of]
         if not (query.given or self.condition):
             refuse_long_sequences(self.scenario, parts)
-        probe = Probe(
-            joint_watcher(self._compiler, parts), self._evidence(query.given.event if query.given else ALWAYS)
-        )
+        probe = Probe(joint_watcher(self._compiler, parts), self._evidence(_event_of(query.given)))
         weights = self._written.weigh(probe).weights
         return named_distribution(self.scenario, parts, weights, self._total(weights, query.given))
 
@@ -116,8 +117,8 @@ class Solver(Answerer):
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
         from probtree.solve.moments import polynomial
 
-        given = summary.given.event if summary.given else ALWAYS
-        chance = self._written.weigh(self.probe(ALWAYS, given))
+        given = _event_of(summary.given)
+        chance = self._weigh(ALWAYS, summary.given)
         total: Any = 0
         for factors, rest in polynomial(quantity).items():
             increments = [(factor.stage, self._compiler.increments(factor)) for factor in factors]
@@ -129,7 +130,7 @@ class Solver(Answerer):
         return total / divide(self._total(chance.weights, summary.given), chance.denominator)  # type: ignore[no-any-return]
 
     def _values(self, quantity: Quantity, summary: Summary) -> dict[Any, int]:
-        evidence = self._evidence(summary.given.event if summary.given else ALWAYS)
+        evidence = self._evidence(_event_of(summary.given))
         weights = self._written.weigh(Probe(self._compiler.quantity(quantity), evidence)).weights
         self._total(weights, summary.given)
         _require_values(weights, summary)
@@ -262,19 +263,21 @@ class Solver(Answerer):
             (event, self.process), Focus(self.process, self.probe(ALWAYS, event))
         )
 
+    @cached_property
+    def _payoff_probe(self) -> Probe:
+        total = self._resolved(self.scenario.total_payoff())
+        return Probe(self._compiler.quantity(total), self._compiler.event(ALWAYS))
+
     def payoff(self, path: Path) -> Fraction | None:
         """Of a whole path; None where an amount has no value on it."""
-        return self.value_on(path, self.scenario.total_payoff())
-
-    def value_on(self, path: Path, quantity: Quantity) -> Fraction | None:
-        if quantity not in self._quantities:
-            self._quantities[quantity] = Probe(
-                self._compiler.quantity(self._resolved(quantity)), self._compiler.event(ALWAYS)
-            )
-        probe = self._quantities[quantity]
+        probe = self._payoff_probe
         state = follow(probe, in_time_order(path))
         value = state and probe.target.value(state[1])
         return Fraction(value) if isinstance(value, int | Fraction) else None
+
+
+def _event_of(given: Clause | None) -> Event:
+    return given.event if given else ALWAYS
 
 
 def _require_values(weights: dict[Any, int], summary: Summary) -> None:

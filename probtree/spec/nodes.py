@@ -16,7 +16,7 @@ MAX_NESTING = 1000
 Kind = Literal["text", "list", "mapping"]
 
 _CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _DESCRIPTIONS = {"text": "a single value", "list": "a list", "mapping": "'name: value' pairs"}
 
 
@@ -60,9 +60,9 @@ class Node:
         return self.value.strip()
 
     def truth(self, what: str) -> bool:
-        if self.word not in _TRUTHS:
+        if self.word not in TRUTHS:
             raise self.error(f"{what} must be true or false")
-        return _TRUTHS[self.word]
+        return TRUTHS[self.word]
 
     def items(self, what: str) -> list[Node]:
         """A list's items. A single value counts as a list of one."""

@@ -83,9 +83,8 @@ def _header_index(sample: list[list[str]], expected: Collection[str], name: str)
     width = max(map(len, filled))
     for index, (row, cells) in enumerate(zip(sample, filled, strict=True)):
         has_unnamed_first = len(row) == width == 2 and not row[0].strip()  # as R heads its row names
-        is_set_apart = len(row) < width and not any(
-            filled[index + 1 : index + 2]
-        )  # a title with a comma in it
+        # A title with a comma in it.
+        is_set_apart = len(row) < width and not any(filled[index + 1 : index + 2])
         if (
             cells
             and not is_set_apart

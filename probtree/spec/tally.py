@@ -98,16 +98,14 @@ class _Counter:
     def __init__(self, table: Table, chosen: list[int], weight_at: int | None, checks_unnamed: bool) -> None:
         self.table, self.weight_at = table, weight_at
         self.width = len(table.header)
-        self.cells = itemgetter(
-            *chosen, chosen[0] if weight_at is None else weight_at
-        )  # the last is the weight
+        # The last cell is the weight.
+        self.cells = itemgetter(*chosen, chosen[0] if weight_at is None else weight_at)
         self.unnamed = [i for i, name in enumerate(table.header) if i and not name and checks_unnamed]
         self.heading = tuple(table.header[index] for index in chosen)
         self.rows_before = table.header_row
         self.sums: dict[tuple[str, ...], Decimal] = {}
-        self.fractions: dict[
-            tuple[str, ...], Fraction
-        ] = {}  # weights such as 1/3, which decimals cannot hold
+        # Weights such as 1/3, which decimals cannot hold.
+        self.fractions: dict[tuple[str, ...], Fraction] = {}
 
     def add(self, chunk: list[list[str]]) -> None:
         rows = [row for row in chunk if "".join(row).strip()]
@@ -196,21 +194,21 @@ def _tidied(totals: dict[tuple[str, ...], Fraction], width: int) -> dict[tuple[s
     return weights
 
 
+def _says_total(cell: str) -> bool:
+    return cell.lower().rstrip(":") in _TOTALS
+
+
 def _without_totals(
     weights: dict[tuple[str, ...], int | Fraction], table: Table, is_weighted: bool
 ) -> dict[tuple[str, ...], int | Fraction]:
     """A row of totals would count everything twice."""
-    marked = [path for path in weights if any(name.lower().rstrip(":") in _TOTALS for name in path)]
+    marked = [path for path in weights if any(_says_total(name) for name in path)]
     last = next(reversed(weights), ())
     if is_weighted and set(last) == {NONE}:
         marked.append(last)
     rest = {path: weight for path, weight in weights.items() if path not in marked}
     for path in marked if is_weighted else ():
-        kept = [
-            (level, name)
-            for level, name in enumerate(path)
-            if name != NONE and name.lower().rstrip(":") not in _TOTALS
-        ]
+        kept = [(level, name) for level, name in enumerate(path) if name != NONE and not _says_total(name)]
         if weights[path] != sum(
             weight for other, weight in rest.items() if all(other[i] == name for i, name in kept)
         ):
@@ -220,7 +218,7 @@ def _without_totals(
             f"is the row '{marked[0][0]}' of {table.name} an outcome, or the sum of the others?",
             hint="remove it if it is the sum; else give it a longer name",
         )
-    if not is_weighted and marked == [last] and weights[last] == 1 and last[0].lower().rstrip(":") in _TOTALS:
+    if not is_weighted and marked == [last] and weights[last] == 1 and _says_total(last[0]):
         raise ProbtreeError(
             f"the last row of {table.name} looks like a total", hint="remove it, or name the --weight column"
         )

@@ -69,7 +69,6 @@ class Mass(NamedTuple):
 
 
 NOTHING = Mass(-math.inf, Fraction(0))
-EVERYTHING = Mass(0.0, Fraction(1))
 
 
 class Extended(float):

@@ -23,8 +23,6 @@ from probtree.solve.continuous.masses import Mass, log, rounded
 from probtree.solve.continuous.regions import Region
 from probtree.solve.continuous.roots import bisect
 
-SMALLEST_TAIL = 1e-12  # that a quantile is accurate for
-
 _REACH = 230.0  # in u: distances from 1e-100 to 1e100
 _STEP = 2.0
 _DEPTH = 50.0  # below the greatest logarithm, from where a panel is left out

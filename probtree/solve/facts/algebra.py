@@ -22,7 +22,6 @@ class Family(NamedTuple):
     """Solutions with one form. Each step gives a variable as a quotient of those not yet given."""
 
     steps: tuple[tuple[Polynomial, Polynomial, Polynomial], ...] = ()
-    left_over: tuple[Polynomial, ...] = ()  # equations that tie the free variables together
 
     def formula(self, formula: Formula) -> Formula | None:
         """The formula in the free variables; None where it divides by zero."""
@@ -69,7 +68,7 @@ class Elimination:
                 continue
             cases = self._cases_of(equations, nonzero, family) if equations else None
             if cases is None:
-                yield family._replace(left_over=tuple(equations))
+                yield family
             else:
                 pending += cases
 

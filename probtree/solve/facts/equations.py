@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from probtree.model.scenario import Fact, Scenario, Solved
-from probtree.numbers import Number, Style, exact_spelling
+from probtree.numbers import Number, Style, exact_spelling, superscript
 from probtree.solve.facts.algebra import Formula, Polynomial, fraction
 from probtree.solve.facts.blanks import Blank, Wording
 from probtree.solve.facts.system import System
 
 _LETTERS = "xyzuvw"
 _LONGEST = 200
-_POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def with_equations(
@@ -67,7 +66,7 @@ class _Printer:
 
     def _term(self, factor: Fraction, powers: tuple[int, ...]) -> str:
         parts = [
-            symbol + (str(power).translate(_POWERS) if power > 1 else "")
+            symbol + (superscript(power) if power > 1 else "")
             for symbol, power in zip(self.symbols, powers, strict=False)
             if power
         ]
