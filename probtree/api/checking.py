@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 from probtree.errors import Place, Problems, ProbtreeError
 from probtree.files import MAX_TEXT, FilePath, display_name, reading
+from probtree.grade.answers.answer_lines import is_class, mark_line, mark_lines
+from probtree.grade.answers.judge import Check
+from probtree.grade.answers.number_answers import answer_text
+from probtree.grade.paper import Mark, Paper
 from probtree.query import parse_number
 from probtree.solve.answers import Answerer
-from probtree.teach.checking.answer_lines import is_class, mark_line, mark_lines
-from probtree.teach.checking.judge import Check
-from probtree.teach.checking.number_answers import answer_text
-from probtree.teach.checking.paper import Mark, Paper
 
 if TYPE_CHECKING:
-    from probtree.teach.checking.grades import Grades
+    from probtree.grade.classes.grades import Grades
 
 __all__ = ["Check", "Mark", "check_answer", "check_file", "check_lines", "check_own", "grade_class"]
 
@@ -66,8 +66,8 @@ def grade_class(answerers: Sequence[Answerer], path: FilePath, strict: bool = Fa
 
 
 def _grades(paper: Paper, text: str, source: str, strict: bool) -> Grades:
-    from probtree.teach.checking.class_file import check_class
-    from probtree.teach.checking.grades import Grades
+    from probtree.grade.classes.class_file import check_class
+    from probtree.grade.classes.grades import Grades
 
     return Grades(check_class(paper, text, source), strict)
 

@@ -68,7 +68,7 @@ def _frames(solver: Answerer, options: Options) -> tuple[Scene, ...]:
         from probtree.figure import draw
 
         return draw(solver, options)
-    from probtree.figure import density
+    from probtree.figure import charts as density
     from probtree.solve.continuous import ContinuousSolver
 
     assert isinstance(solver, ContinuousSolver)

@@ -9,11 +9,11 @@ from probtree.api.tree import Tree
 from probtree.errors import Diagnostic, Problems, ProbtreeError, located
 from probtree.files import FilePath, display_name, read_text
 from probtree.model.scenario import FigureEntry, OpenFork, Scenario
+from probtree.read import Node, from_python, read_document, read_scenario
+from probtree.read.constants import sets
+from probtree.read.nodes import python_text
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
-from probtree.spec import Node, from_python, read_document, read_scenario
-from probtree.spec.constants import sets
-from probtree.spec.nodes import python_text
 
 Settings = Mapping[str, object]
 
@@ -47,7 +47,7 @@ def from_data(
 
     Each column is a stage, and an empty cell is a step not taken. `weight` names a column of frequencies.
     """
-    from probtree.spec.observations import scenario_of
+    from probtree.read.tables.observations import scenario_of
 
     return from_dict(scenario_of(data, columns, weight, encoding))
 
@@ -116,7 +116,7 @@ def _solver(scenario: Scenario) -> Answerer:
 
         return ContinuousSolver(scenario)
     if scenario.facts or scenario.unknowns or any(isinstance(fork, OpenFork) for fork in scenario.forks()):
-        from probtree.solve.facts import completed
+        from probtree.solve.unknowns import completed
 
         return completed(scenario._replace(stated=scenario))
     return Solver(scenario)

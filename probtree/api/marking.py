@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from probtree.api.tree import Tree
 from probtree.errors import ProbtreeError, listing
 from probtree.files import FilePath, display_name, read_text
+from probtree.grade.answers.verdicts import Verdict, is_acceptable
+from probtree.grade.trees import marked
+from probtree.grade.trees.branch import Branch, TreeMistake
+from probtree.grade.trees.pairing import Walk
+from probtree.grade.trees.student import read_student
+from probtree.read import from_python, read_document
 from probtree.solve import Solver
-from probtree.spec import from_python, read_document
-from probtree.teach.checking.verdicts import Verdict, is_acceptable
-from probtree.teach.marking import marked
-from probtree.teach.marking.branch import Branch, TreeMistake
-from probtree.teach.marking.pairing import Walk
-from probtree.teach.marking.student import read_student
-from probtree.teach.text import shortened
+from probtree.text import shortened
 
 if TYPE_CHECKING:
     from probtree.api.figure import Figure
@@ -60,9 +60,9 @@ class Marking:
 
     def to_csv(self, strict: bool = False, separator: str | None = None) -> str:
         """A row for each branch, which is worth one point."""
-        from probtree.teach.checking.grades import marks_csv
-        from probtree.teach.checking.judge import Check
-        from probtree.teach.checking.paper import Mark
+        from probtree.grade.answers.judge import Check
+        from probtree.grade.classes.grades import marks_csv
+        from probtree.grade.paper import Mark
 
         checks = (Check._make(cast(Any, (*branch[:6], branch.exact))) for branch in self.branches)
         return marks_csv(
@@ -76,7 +76,7 @@ class Marking:
         from probtree.figure.maths import fenced
         from probtree.figure.options import Options
         from probtree.figure.tree.diagram import Correction
-        from probtree.teach.marking.corrected import corrected
+        from probtree.grade.trees.corrected import corrected
 
         chosen = Options.read(options)
         chosen.refuse("reverse order given focus highlight blank view", "a marked tree")

@@ -11,9 +11,9 @@ from probtree.files import FilePath, path_text, write_files
 from probtree.model.expressions import WHOLE, Distribution, Probability, Step
 from probtree.model.scenario import Scenario
 from probtree.query.parser import parse_step
+from probtree.read.nodes import python_text
 from probtree.solve import Solver, Value
 from probtree.solve.answers import Answerer
-from probtree.spec.nodes import python_text
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from probtree.api.checking import Check
     from probtree.api.figure import Figure
     from probtree.api.marking import Marking
-    from probtree.teach.checking.grades import Grades
+    from probtree.grade.classes.grades import Grades
 
 _PREVIEW_LEAVES = 64  # in a notebook, a larger tree displays folded
 
@@ -111,7 +111,7 @@ class Tree:
 
     def to_yaml(self) -> str:
         """A scenario file that spells this tree out branch by branch."""
-        from probtree.spec.writer import scenario_text
+        from probtree.read.writer import scenario_text
 
         return scenario_text(self.discrete.as_drawn(), keeps_answers=self.discrete.condition is None)
 
@@ -130,7 +130,7 @@ class Tree:
 
     def explain(self, query: str, format: str = "text") -> str:
         """The working for a query, as `text`, `markdown` or `latex`."""
-        from probtree.teach.working.explain import explain
+        from probtree.explain.working import explain
 
         if format not in ("text", "markdown", "latex"):
             raise ProbtreeError(f"unknown format '{format}'", hint="choose from text, markdown or latex")

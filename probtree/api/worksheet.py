@@ -10,12 +10,12 @@ from probtree.api.results import result_lines
 from probtree.api.tree import Tree
 from probtree.errors import Problems, ProbtreeError, located
 from probtree.figure.options import Options, choice
-from probtree.figure.sheet.exercise import Solution, exercise
-from probtree.figure.sheet.paper import PAPERS
 from probtree.files import STANDARD_STREAM, FilePath, write_files
-from probtree.render.worksheet import KEY_COLOUR, write
 from probtree.solve import Result
 from probtree.solve.answers import Answerer
+from probtree.worksheets.exercise import Solution, exercise
+from probtree.worksheets.paper import PAPERS
+from probtree.worksheets.pdf import KEY_COLOUR, write
 
 BLANKS = ("all", "branches", "joints")
 MOST_QUESTIONS = 250  # typst needs 2 to 4 MB for each working
@@ -89,7 +89,7 @@ def _solutions(solver: Answerer, with_key: bool) -> list[Solution] | None:
     results = [solver.answer(question.ask, question.place) for question in solver.scenario.questions]
     if not with_key:
         return None
-    from probtree.teach.working.explain import explain
+    from probtree.explain.working import explain
 
     solutions = []
     for result in results:

@@ -18,12 +18,12 @@ from probtree.cli.group import Command
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
+from probtree.grade.answers.verdicts import tally, verdict_line
 from probtree.numbers import exact_text
 from probtree.solve.answers import Answerer
-from probtree.teach.checking.verdicts import tally, verdict_line
 
 if TYPE_CHECKING:
-    from probtree.teach.checking.grades import Grades
+    from probtree.grade.classes.grades import Grades
 
 
 @click.command("check", Command, short_help="Check answers, and name the likely mistakes.")
@@ -67,7 +67,7 @@ def command(
     answerers = [loaded.solver for loaded in trees.values()]
     checked = _checked(answerers, lines, answers, strict)
     if output:
-        from probtree.teach.checking.grades import marks_csv
+        from probtree.grade.classes.grades import marks_csv
 
         to_csv = partial(marks_csv, checked, strict) if isinstance(checked, list) else checked.to_csv
         deliver_grades(to_csv, output, [*files, *filter(None, [answers])])

@@ -12,9 +12,9 @@ from probtree.api.tree import Tree
 from probtree.cli.check import deliver_grades
 from probtree.cli.common import say, say_json
 from probtree.files import STANDARD_STREAM, write_files
+from probtree.grade.answers.verdicts import tally, verdict_line
 from probtree.numbers import exact_text
-from probtree.teach.checking.verdicts import tally, verdict_line
-from probtree.teach.text import printable
+from probtree.text import printable
 
 _MOST_LISTED = 64  # in text; of more branches, only those that are not correct
 

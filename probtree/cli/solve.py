@@ -81,6 +81,6 @@ def _answers(tree: Tree, asked: list[Question]) -> list[Result]:
 
 
 def _workings(tree: Tree, results: list[Result], format: Any) -> list[str]:
-    from probtree.teach.working.explain import explain
+    from probtree.explain.working import explain
 
     return [explain(tree.solver, result).write(format) for result in results]

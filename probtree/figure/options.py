@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from probtree.errors import Problems, ProbtreeError, listing, suggestion
 from probtree.numbers import Format
-from probtree.spec.nodes import TRUTHS
+from probtree.read.nodes import TRUTHS
 
 DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
 CHOICES = {

@@ -11,9 +11,9 @@ from probtree.errors import ProbtreeError, listing
 from probtree.model.expressions import LAST, NONE, WHOLE, Quantity, Step
 from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import exact_spelling
-from probtree.solve.compiler import Compiler
-from probtree.solve.limits import MAX_STATES, too_many_states
-from probtree.solve.watchers import Failure, Formula, Watcher
+from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.limits import MAX_STATES, too_many_states
+from probtree.solve.engine.watchers import Failure, Formula, Watcher
 
 
 def joint_watcher(compiler: Compiler, parts: Sequence[Quantity]) -> Watcher:

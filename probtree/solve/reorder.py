@@ -14,11 +14,11 @@ from probtree.model.scenario import DrawnFork, Fork, Scenario
 from probtree.numbers import Number, Style
 from probtree.query import Names
 from probtree.query.parser import parse_step
-from probtree.solve.explicit import Bounds, Node, count_leaves, expand
-from probtree.solve.moves import Reach
-from probtree.solve.probe import Mass, Probe
-from probtree.solve.process import Process, Split
-from probtree.solve.watchers import Constant, Watcher
+from probtree.solve.engine.measurement import Mass, Probe
+from probtree.solve.engine.process import Process, Split
+from probtree.solve.engine.state_graph import Reach
+from probtree.solve.engine.watchers import Constant, Watcher
+from probtree.solve.tree import Bounds, Node, count_leaves, expand
 
 
 def whole_tree(scenario: Scenario, process: Process, most_leaves: int) -> list[Node]:

@@ -29,14 +29,14 @@ from probtree.numbers import Number
 from probtree.query import Query
 from probtree.query.names import tidied
 from probtree.solve.answers import Answerer, Interval
-from probtree.solve.compiler import Compiler
-from probtree.solve.probe import Mass, Probe
-from probtree.solve.process import DrawnProcess, Process, StagedProcess, follow, in_time_order
-from probtree.solve.survey import survey
+from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.measurement import Mass, Probe
+from probtree.solve.engine.process import DrawnProcess, Process, StagedProcess, follow, in_time_order
+from probtree.solve.engine.validate import survey
 
 if TYPE_CHECKING:
-    from probtree.solve.explicit import ExplicitTree, Node
-    from probtree.solve.focus import Focus
+    from probtree.solve.engine.focus import Focus
+    from probtree.solve.tree import ExplicitTree, Node
 
 _Expression = TypeVar("_Expression", bound=tuple[Any, ...])
 
@@ -115,7 +115,7 @@ class Solver(Answerer):
         return "; ".join(notes) or None
 
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
-        from probtree.solve.moments import polynomial
+        from probtree.solve.engine.moments import polynomial
 
         given = _event_of(summary.given)
         chance = self._weigh(ALWAYS, summary.given)
@@ -188,8 +188,8 @@ class Solver(Answerer):
 
     def reordered(self, order: Sequence[str] | None = None, most_leaves: int | None = None) -> Solver:
         """The same joint distribution with the named stages or steps first; by default, fully reversed."""
-        from probtree.solve.explicit import steps_of
         from probtree.solve.reorder import chosen_order, redrawn
+        from probtree.solve.tree import steps_of
 
         nodes = self.all_nodes(most_leaves)
         steps = chosen_order(self.names, steps_of(self._shown_scenario, nodes), order)
@@ -208,8 +208,8 @@ class Solver(Answerer):
 
     def as_drawn(self) -> Scenario:
         """This tree, branch by branch, as a scenario of its own."""
-        from probtree.solve.explicit import steps_of
         from probtree.solve.reorder import redrawn
+        from probtree.solve.tree import steps_of
 
         if isinstance(self.process, DrawnProcess):
             return self._shown_scenario
@@ -224,7 +224,7 @@ class Solver(Answerer):
         self, depth: int | None = None, focus: Event | None = None, most_leaves: int | None = None
     ) -> ExplicitTree:
         """Folded after `depth` branches, where `focus` can no longer hold, and a few steps into an endless loop."""
-        from probtree.solve.explicit import MAX_LEAVES, Bounds, ExplicitTree, expand
+        from probtree.solve.tree import MAX_LEAVES, Bounds, ExplicitTree, expand
 
         bounds = Bounds(depth, None if focus is None else self._focus(focus), most_leaves or MAX_LEAVES)
         nodes = expand(self._shown_scenario, self.process, bounds)
@@ -232,14 +232,14 @@ class Solver(Answerer):
 
     def depth_within(self, most_leaves: int) -> int | None:
         """The depth to fold at for at most so many leaves; None if there is no need."""
-        from probtree.solve.explicit import depth_within
+        from probtree.solve.tree import depth_within
 
         return depth_within(self._shown_scenario, self.process, most_leaves)
 
     def all_nodes(self, most_leaves: int | None = None) -> list[Node]:
         """The whole tree in reading order, without its graph. An endless loop is an error."""
-        from probtree.solve.explicit import MAX_LEAVES
         from probtree.solve.reorder import whole_tree
+        from probtree.solve.tree import MAX_LEAVES
 
         return whole_tree(self._shown_scenario, self.process, most_leaves or MAX_LEAVES)
 
@@ -257,7 +257,7 @@ class Solver(Answerer):
         return self._focus(event).could_hold_after(path)
 
     def _focus(self, event: Event) -> Focus:
-        from probtree.solve.focus import Focus
+        from probtree.solve.engine.focus import Focus
 
         return self._focuses.get((event, self.process)) or self._focuses.setdefault(
             (event, self.process), Focus(self.process, self.probe(ALWAYS, event))

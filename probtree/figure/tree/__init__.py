@@ -11,9 +11,9 @@ from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Correction, Diagram, Note
-from probtree.figure.tree.looks import derived_colour, reveals
 from probtree.figure.tree.outline import reordered
 from probtree.figure.tree.picture import Picture
+from probtree.figure.tree.styles import derived_colour, reveals
 from probtree.model.expressions import Path
 from probtree.solve import Solver
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
+from probtree.explain.population import population_for
 from probtree.figure.maths import fenced
 from probtree.figure.naming import Naming, probability
 from probtree.figure.options import Options
@@ -18,7 +19,6 @@ from probtree.figure.tree.wording import Wording
 from probtree.model.expressions import Not, Path
 from probtree.numbers import Shown
 from probtree.solve import Solver
-from probtree.teach.population import population_for
 
 # In characters: past these, the joint column drops its factors, and then its names.
 _LONGEST_ROW = 76

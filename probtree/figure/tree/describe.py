@@ -9,7 +9,7 @@ from probtree.figure.maths import plain
 from probtree.figure.page import alt_text
 from probtree.figure.scene import Branch, Node, Scene
 from probtree.figure.tree.diagram import Row, Twig, Value
-from probtree.figure.tree.looks import Pen
+from probtree.figure.tree.styles import Pen
 
 _MOST_BRANCHES = 64  # in alt text
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from probtree.figure.formula import Blank, Term
 from probtree.figure.scene import Emphasis
 from probtree.numbers import Shown
-from probtree.solve.explicit import Node
+from probtree.solve.tree import Node
 
 # "more" goes on past the figure's depth; "aside" is off the focus, and may stand for several branches.
 Fold = Literal["", "more", "aside"]

@@ -10,8 +10,8 @@ from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Twig
 from probtree.model.expressions import Step
 from probtree.solve import Solver
-from probtree.solve.explicit import MAX_LEAVES, Node
-from probtree.teach.paths import summed
+from probtree.solve.paths import summed
+from probtree.solve.tree import MAX_LEAVES, Node
 
 MOST_LEAVES = 20_000
 

@@ -10,11 +10,11 @@ from probtree.figure.scene import Item, Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree.describe import described
 from probtree.figure.tree.diagram import Diagram, Twig
-from probtree.figure.tree.half import Half
 from probtree.figure.tree.layout import Style
-from probtree.figure.tree.looks import Reveal, pens
+from probtree.figure.tree.measured_tree import Half
 from probtree.figure.tree.notes import set_notes
 from probtree.figure.tree.results import Results
+from probtree.figure.tree.styles import Reveal, pens
 
 # In ems.
 _TALL = 24

@@ -9,8 +9,8 @@ from probtree.figure.scene import Box, Item, Line, Shape
 from probtree.figure.text import measure
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Diagram, Row, Twig
-from probtree.figure.tree.half import Block, Half, ruled_heading
-from probtree.figure.tree.looks import Pen
+from probtree.figure.tree.measured_tree import Block, Half, ruled_heading
+from probtree.figure.tree.styles import Pen
 
 NAME, WORKING, VALUE, PAYOFF = range(4)
 

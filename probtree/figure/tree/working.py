@@ -19,7 +19,7 @@ from probtree.figure.tree.wording import addition
 from probtree.model.expressions import WHOLE, Clause, Distribution, Event, Probability, Step, Summary, all_of
 from probtree.numbers import Number, Shown
 from probtree.solve import Solver
-from probtree.teach.paths import summed
+from probtree.solve.paths import summed
 
 _QUERY = re.compile(r"\s*(P|Pr|odds|BF|E|Var|SD|independent)\s*[(\[]", re.IGNORECASE)
 _LONGEST_IN_QUOTIENT = 30  # characters

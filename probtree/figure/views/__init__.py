@@ -10,8 +10,8 @@ from probtree.figure.theme import Theme
 from probtree.figure.tree import arranged
 from probtree.figure.views.area import UnitSquare
 from probtree.figure.views.bayes import BayesTable, conditional
+from probtree.figure.views.frames import View, frames
 from probtree.figure.views.icons import IconArray
-from probtree.figure.views.story import View, frames
 from probtree.figure.views.table import TwoWayTable
 from probtree.solve import Solver
 

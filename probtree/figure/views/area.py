@@ -15,10 +15,10 @@ from probtree.figure.scene import Anchor, Box, Item, Line, Shape
 from probtree.figure.shapes import hatch
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme, mix
-from probtree.figure.tree.half import ruled_heading
-from probtree.figure.views.crossing import Crossing, Row
+from probtree.figure.tree.measured_tree import ruled_heading
+from probtree.figure.views.contingency import Crossing, Row
 from probtree.figure.views.grid import Cell, Mark, strongest
-from probtree.figure.views.looks import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
+from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
 from probtree.solve import Solver
 
 # In ems.

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
+from probtree.explain.population import population_for
 from probtree.figure.formula import Blank, Term
 from probtree.figure.maths import fenced, plain
 from probtree.figure.naming import Naming, printed, probability
@@ -17,7 +18,7 @@ from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
 from probtree.figure.tree.wording import Wording
 from probtree.figure.tree.working import highlighted_query, quotient
-from probtree.figure.views.crossing import caption, full_name
+from probtree.figure.views.contingency import caption, full_name
 from probtree.figure.views.grid import Cell, Cells, Grid, Mark
 from probtree.figure.views.table import MOST_ROWS
 from probtree.model.expressions import (
@@ -35,7 +36,6 @@ from probtree.model.expressions import (
 )
 from probtree.numbers import Number, Shown
 from probtree.solve import Solver
-from probtree.teach.population import population_for
 
 Conditional = Probability | Distribution
 _MOST_LIKELIHOODS = 4  # evidence in more parts than this gets one column

@@ -11,7 +11,7 @@ from probtree.figure.maths import plain
 from probtree.figure.scene import Box, Item, Line, Shape
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme
-from probtree.figure.tree.looks import RANK, Pen, pen
+from probtree.figure.tree.styles import RANK, Pen, pen
 from probtree.numbers import Shown
 
 # In ems.

@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, sqrt
 
+from probtree.explain.population import population_for
 from probtree.figure.options import Options
 from probtree.figure.scene import Item, Point, Shape
 from probtree.figure.shapes import MARKER_KINDS, marker
 from probtree.figure.theme import Theme, mix
-from probtree.figure.views.crossing import Crossing
+from probtree.figure.views.contingency import Crossing
 from probtree.figure.views.grid import Cell, Mark, strongest
-from probtree.figure.views.looks import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
+from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
 from probtree.solve import Solver
-from probtree.teach.population import population_for
 
 MOST_ICONS = 1000
 # The most icons in all, the icons in a line, and the ems from one to the next.

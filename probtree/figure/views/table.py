@@ -6,7 +6,7 @@ from probtree.errors import ProbtreeError
 from probtree.figure.options import Options
 from probtree.figure.scene import Item
 from probtree.figure.theme import Theme
-from probtree.figure.views.crossing import Crossing
+from probtree.figure.views.contingency import Crossing
 from probtree.solve import Solver
 
 MOST_ROWS, MOST_COLUMNS = 256, 64

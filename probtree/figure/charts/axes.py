@@ -1,0 +1,151 @@
+"""A rectangle with a scale along each side, and the lines that follow a function across it."""
+
+from __future__ import annotations
+
+import math
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from probtree.errors import ProbtreeError
+from probtree.figure.maths import fenced, plain
+from probtree.figure.options import Options
+from probtree.figure.scene import Box, Item, Line, Point
+from probtree.figure.text import Label, measure, wrap
+from probtree.figure.theme import Theme
+from probtree.numbers import Format, magnitude
+from probtree.solve.continuous import ContinuousSolver
+from probtree.solve.continuous.arrays import Array
+from probtree.solve.continuous.discretise import read_values
+
+# In ems.
+WIDTH = 44.0
+SMALL = 0.875  # the size of secondary text
+_TICK = 0.35
+_STRAIGHT = 0.04  # in points: a bend that nobody sees
+
+
+class Axes(NamedTuple):
+    """Values from `low` to `high` run across `box`, and from 0 to `top` up it."""
+
+    box: Box
+    low: float
+    high: float
+    top: float
+
+    def x(self, value: Array) -> Array:
+        return self.box.left + (value - self.low) / (self.high - self.low) * self.box.width
+
+    def y(self, height: Array) -> Array:
+        return self.box.bottom - np.minimum(height, self.top) / self.top * self.box.height
+
+    def outline(self, values: Array, heights: Array) -> list[Point]:
+        """The curve's corners, with a level stretch wherever it leaves the top."""
+        return _simplified(np.column_stack([self.x(values), self.y(heights)]))
+
+    def strokes(self, values: Array, heights: Array) -> list[tuple[Point, ...]]:
+        """The parts of a curve that lie under the top, without long runs along the axis."""
+        is_hidden = (heights[1:] >= self.top) & (heights[:-1] >= self.top)
+        if heights.max() > self.top / 100:
+            is_hidden |= np.maximum(heights[1:], heights[:-1]) < self.top / 2000
+        runs = np.split(np.arange(len(values)), np.flatnonzero(is_hidden) + 1)
+        return [tuple(self.outline(values[run], heights[run])) for run in runs if len(run) > 1]
+
+    def across(self, theme: Theme, options: Options, title: str | None, is_whole: bool = False) -> list[Item]:
+        """The bottom axis. With no title it has ticks but no numbers."""
+        em, (left, _, right, y) = theme.size, self.box
+        for most in (10, 7, 5, 3, 2, 1):
+            ticks = _ticks(self.low, self.high, most, is_whole)
+            labels = [_number(tick, theme, options) for tick in ticks]
+            if (max((label.width for label in labels), default=0) + 2 * em) * (most + 1) < self.box.width:
+                break
+        items: list[Item] = [Line(((left, y), (right, y)), theme.line, em / 14)]
+        for tick, label in zip(ticks, labels, strict=True):
+            x = self.x(float(tick))
+            items.append(Line(((x, y), (x, y + _TICK * em)), theme.line, em / 14))
+            items += label.at(x, y + 1.05 * em, theme.muted, "middle") if title is not None else []
+        if title:
+            label = wrap(title, em, self.box.width)
+            items += label.at((left + right) / 2, y + 2 * em + label.height / 2, theme.text, "middle")
+        return items
+
+    def up(self, theme: Theme, options: Options, title: str = "", most: int = 5) -> list[Item]:
+        """The left axis, which stands a little apart so that it hides no curve."""
+        em = theme.size
+        x = self.box.left - 0.5 * em
+        items: list[Item] = [Line(((x, self.box.top), (x, self.box.bottom)), theme.line, em / 14)]
+        edge = x
+        for tick in _ticks(0, self.top, most):
+            y, label = float(self.y(float(tick))), _number(tick, theme, options)
+            items.append(Line(((x - _TICK * em, y), (x, y)), theme.line, em / 14))
+            items += label.at(x - 0.6 * em, y, theme.muted, "end")
+            edge = min(edge, x - 0.6 * em - label.width)
+        if title:
+            items += measure(title, SMALL * em).at(edge, self.box.top - 1.2 * em, theme.muted)
+        return items
+
+
+def chosen_range(solver: ContinuousSolver, options: Options) -> tuple[float, float] | None:
+    if not options.range:
+        return None
+    ends = [float(end) for end in read_values(solver, options.range, "--range")]
+    if len(ends) != 2 or not ends[1] - ends[0] > 1e-12 * abs(ends[0]) + 1e-60:
+        raise ProbtreeError("--range takes a low end and a high end", hint="write it like 0,30")
+    return ends[0], ends[1]
+
+
+def parameter_title(solver: ContinuousSolver) -> str:
+    name = solver.estimate.name
+    label = solver.scenario.labels.get((name, None), name)
+    is_named = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", plain(label), re.IGNORECASE)
+    return fenced(label) if is_named else f"{fenced(label)}, {fenced(name)}"
+
+
+def typeset(text: str, options: Options) -> str:
+    """Text with numbers in it, with a true minus sign and the figure's decimal mark."""
+    text = re.sub(r"(?<![\w)])-(?=[\d.])", "−", text).replace("<=", "≤").replace(">=", "≥")
+    if options.decimal_comma:
+        text = re.sub(
+            r"(?<=\d)\.(?=\d)", ",", re.sub(r"(?<=\d),(?=\d{3} obs)", "\u00a0", text).replace(", ", "; ")
+        )
+    return fenced(text)
+
+
+def _number(value: Fraction, theme: Theme, options: Options) -> Label:
+    if (
+        value
+        and not -6 < magnitude(value) < 9
+        and len(str(abs(value / Fraction(10) ** magnitude(value)))) < 9
+    ):
+        power = magnitude(value)
+        lead = Format("decimal", 17).value(value / Fraction(10) ** power).text
+        return measure(f"{typeset(lead, options)} × $10^{{{power}}}$", SMALL * theme.size)
+    return measure(typeset(Format("decimal", 17).value(value).text, options), SMALL * theme.size)
+
+
+def _ticks(low: float, high: float, most: int, is_whole: bool = False) -> list[Fraction]:
+    """Multiples of 1, 2 or 5 times a power of ten, with at most `most` steps between the ends."""
+    least = Fraction(high - low) / most * (1 - Fraction(1, 10**9))
+    unit = Fraction(10) ** magnitude(least)
+    step = max(next(k * unit for k in (1, 2, 5, 10) if k * unit >= least), Fraction(is_whole))
+    slack = Fraction(1, 10**9)
+    first, last = math.ceil(Fraction(low) / step - slack), math.floor(Fraction(high) / step + slack)
+    return [index * step for index in range(first, last + 1)]
+
+
+def _simplified(points: Array) -> list[Point]:
+    """Douglas and Peucker's rule, which keeps files small and shapes easy to edit."""
+    is_kept = np.zeros(len(points), bool)
+    is_kept[[0, -1]] = True
+    pending = [(0, len(points) - 1)]
+    while pending:
+        first, last = pending.pop()
+        (dx, dy), inner = points[last] - points[first], points[first + 1 : last] - points[first]
+        gaps = np.abs(inner[:, 0] * dy - inner[:, 1] * dx)
+        if len(gaps) and gaps.max() > _STRAIGHT * math.hypot(dx, dy):
+            middle = first + 1 + int(gaps.argmax())
+            is_kept[middle] = True
+            pending += [(first, middle), (middle, last)]
+    return [(x, y) for x, y in points[is_kept].tolist()]

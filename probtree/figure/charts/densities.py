@@ -1,0 +1,124 @@
+"""A density with its shaded areas; or the prior, the likelihood and the posterior together."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from probtree.errors import ProbtreeError
+from probtree.figure.charts import series
+from probtree.figure.charts.axes import WIDTH, Axes, chosen_range, parameter_title, typeset
+from probtree.figure.charts.marks import Mark, marks_of
+from probtree.figure.charts.picture import Frame, Picture, Trace
+from probtree.figure.charts.series import Span
+from probtree.figure.maths import plain
+from probtree.figure.options import Options
+from probtree.figure.page import framed
+from probtree.figure.scene import Box, Scene
+from probtree.figure.theme import Theme
+from probtree.solve.continuous import ContinuousSolver
+from probtree.solve.continuous.regions import common, finite_ends
+from probtree.solve.continuous.wording import data_text, form_text
+
+MOST_STEPS = 20  # observations that each get a frame; more are taken 1, 2, 5, 10, 20, … at a time
+
+_HEIGHT = 19.0  # in ems
+
+
+def draw(solver: ContinuousSolver, options: Options, view: str) -> tuple[Scene, ...]:
+    theme, marks = Theme.of(options), marks_of(solver, options, view)
+    if options.blank:
+        options.refuse("steps", "a density with blanks")
+    if options.steps and view == "prior" and not marks:
+        raise ProbtreeError("--steps has nothing to add to this density", hint="give it a --highlight")
+    stages = [] if view == "prior" else [*map(solver.after, _counts(solver) if options.steps else []), solver]
+    span = chosen_range(solver, options) or _span(solver, stages, marks, view)
+    if options.blank and view == "update" and not options.range and not _shows_prior(solver, span):
+        # An axis that closes in on the posterior would give it away.
+        return draw(solver, options._replace(highlight=()), "prior")
+    frames = _frames(solver, stages, span, view, theme, options)
+    tallest = max(curve.series.tallest for frame in frames for curve in frame.curves)
+    if not tallest > 1e-200:
+        raise ProbtreeError("--range leaves out all of the density", hint="widen it, or leave it out")
+    whole = frames[-1]
+    if options.blank:  # areas to work out and, in the update, room to sketch the posterior
+        marks = [m for m in marks if m.is_probability and m.is_posterior == (view == "posterior")]
+        whole = whole._replace(curves=whole.curves[:1])
+    if options.steps:
+        frames += [whole._replace(marks=shown + 1) for shown in range(len(marks))]
+    else:
+        frames = [whole._replace(marks=len(marks))]
+    axes = Axes(Box(0, 0, WIDTH * theme.size, _HEIGHT * theme.size), *span, 1.12 * tallest)
+    title = parameter_title(solver)
+    picture = Picture(axes, theme, options, frames, marks, title)
+    scenes = framed(list(map(picture.items, frames)), theme, options.title_for(solver.scenario.title))
+    return tuple(_described(*pair, marks, title, options) for pair in zip(scenes, frames, strict=True))
+
+
+def _shows_prior(solver: ContinuousSolver, span: Span) -> bool:
+    return solver.prior.within(solver.defined).chance((span,)) > 0.8
+
+
+def _counts(solver: ContinuousSolver) -> list[int]:
+    """How many observations each frame before the last has seen."""
+    size = solver.sample.size
+    if size <= MOST_STEPS:
+        return list(range(1, size))
+    return [count for power in range(7) for lead in (1, 2, 5) if (count := lead * 10**power) < size]
+
+
+def _span(solver: ContinuousSolver, stages: list[ContinuousSolver], marks: list[Mark], view: str) -> Span:
+    main = solver.posterior if stages else solver.prior
+    bulk = series.bulk(main)
+    others = [series.bulk(stage.posterior, Fraction(1, 100)) for stage in stages[-2::-1]]
+    support = main.region
+    if view == "update":
+        others += [series.likely(solver, bulk), series.bulk(solver.prior, Fraction(1, 60))]
+        is_prior_marked = not all(mark.is_posterior for mark in marks)
+        support = solver.prior.region if is_prior_marked else common(solver.prior.region, solver.defined)
+    needed = []
+    for mark in marks:
+        edges = finite_ends((solver.posterior if mark.is_posterior else solver.prior).region)
+        needed += (
+            [float(x) for x in finite_ends(mark.region) if x not in edges] if mark.region else [mark.position]
+        )
+    return series.window(bulk, others, needed, support)
+
+
+def _frames(
+    solver: ContinuousSolver,
+    stages: list[ContinuousSolver],
+    span: Span,
+    view: str,
+    theme: Theme,
+    options: Options,
+) -> list[Frame]:
+    law = typeset(solver.estimate.prior.text, options)
+    prior = Trace("Prior", law, series.density(solver.prior, span), theme.number)
+    if view == "prior":
+        return [Frame([prior if solver.estimate.likelihood else prior._replace(name=law, detail="")])]
+    standing = [prior._replace(colour=theme.muted, dash="dashed", weight=0.12)] if view == "update" else []
+    frames = [Frame(list(standing))] if standing and options.steps else []
+    for stage in stages:
+        form = stage.posterior.whole_form if stage.update else None
+        detail = (
+            typeset(form_text(stage.update.after, 4), options)
+            if form and stage.update and not (options.blank and view == "posterior")
+            else ""
+        )
+        curves = [Trace("Posterior", detail, series.density(stage.posterior, span), theme.number)]
+        if view == "update":
+            ceiling = 1.25 * max(curves[0].series.tallest, prior.series.tallest, 1e-200)
+            scaled = series.scaled_likelihood(stage, span, ceiling)
+            curves.append(Trace("Likelihood", "(scaled)", scaled, theme.series(2), "dotted", 0.14))
+        frames.append(Frame(standing + curves, typeset(data_text(stage.estimate.data), options)))
+        standing = [*standing, Trace("", "", curves[0].series, theme.tint(theme.number, 0.3), weight=0.07)]
+    return frames
+
+
+def _described(scene: Scene, frame: Frame, marks: list[Mark], title: str, options: Options) -> Scene:
+    rows = [(curve.name, curve.detail) for curve in frame.curves if curve.name]
+    rows += [("Data", frame.data)] * bool(frame.data)
+    rows += [(mark.name, "= ____" if options.blank else mark.value) for mark in marks[: frame.marks]]
+    rows = [(plain(name), plain(value)) for name, value in rows]
+    stated = "; ".join(" ".join(filter(None, row)) for row in rows)
+    return scene._replace(alt=f"Density of {plain(title)}. {stated}.", rows=tuple(rows))

@@ -1,0 +1,53 @@
+"""The parameter cut into intervals, drawn in any view of a tree."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from probtree import figure
+from probtree.errors import ProbtreeError
+from probtree.figure.options import Options
+from probtree.figure.scene import Scene
+from probtree.model.expressions import Clause, Probability
+from probtree.solve import Solver
+from probtree.solve.continuous import ContinuousSolver, as_tree
+from probtree.solve.continuous.discretise import SEEN, intervals
+from probtree.solve.continuous.regions import EVERYWHERE, Region, common
+
+
+def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
+    tree, pieces = Solver(as_tree(solver, options.cuts)), intervals(solver, options.cuts)
+
+    def reworded(text: str) -> str:
+        """`λ > 10` becomes the outcomes that make it up. What the tree can read stays as it is."""
+        is_query = text.lstrip().lower().startswith(("p(", "pr("))
+        with suppress(ProbtreeError):
+            (tree.parse if is_query else tree.parse_event)(text)
+            return text
+        if not is_query:
+            return _outcomes(solver, solver.parse_event(text), pieces)
+        query = solver.parse(text).expression
+        if not isinstance(query, Probability):
+            return text
+        clauses = (_outcomes(solver, clause, pieces) for clause in (query.of, query.given) if clause)
+        return f"P({' | '.join(clauses)})"
+
+    return figure.draw(
+        tree,
+        options._replace(
+            cuts=(),
+            highlight=tuple(map(reworded, options.highlight)),
+            given=options.given and reworded(options.given),
+            focus=options.focus and reworded(options.focus),
+        ),
+    )
+
+
+def _outcomes(solver: ContinuousSolver, clause: Clause, pieces: dict[str, Region]) -> str:
+    has_data, region, _ = solver.condition(clause)
+    names = [name for name, piece in pieces.items() if common(piece, region)]
+    if not names or any(common(pieces[name], region) != pieces[name] for name in names):
+        raise ProbtreeError(
+            f"'{clause.text}' is not made of whole intervals of this tree", hint="put its ends among --cuts"
+        )
+    return ", ".join([" or ".join(names)] * (region != EVERYWHERE) + [SEEN] * has_data)

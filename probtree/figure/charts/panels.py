@@ -1,0 +1,194 @@
+"""The distribution of one observation at several values of the parameter, one above the other."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from probtree.errors import ProbtreeError
+from probtree.figure.charts import series
+from probtree.figure.charts.axes import SMALL, WIDTH, Axes, chosen_range, typeset
+from probtree.figure.charts.series import Series, Span
+from probtree.figure.maths import plain
+from probtree.figure.options import Options
+from probtree.figure.page import framed
+from probtree.figure.scene import Box, Item, Line, Scene, Shape
+from probtree.figure.shapes import marker, polygon
+from probtree.figure.text import wrap
+from probtree.figure.theme import Theme
+from probtree.model.estimate import Law
+from probtree.solve.continuous import ContinuousSolver
+from probtree.solve.continuous.belief import Belief
+from probtree.solve.continuous.curve import Curve
+from probtree.solve.continuous.discretise import read_values, round_values
+from probtree.solve.continuous.regions import contains
+from probtree.solve.continuous.sample import Sample
+from probtree.solve.continuous.standard import standard
+from probtree.solve.continuous.wording import data_text, short
+
+MOST_PANELS = 8
+_MOST_BARS = 150  # more would merge, and are drawn as their outline
+_MOST_MARKED = 10  # observations
+
+# In ems.
+_HEIGHT = 21.0
+_GAP = 1.3
+_LABEL_WIDTH = 7.0
+
+
+def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
+    law, name, theme = solver.estimate.likelihood, solver.estimate.name, Theme.of(options)
+    if law is None:
+        raise ProbtreeError("--view likelihood needs a likelihood", hint="give 'estimate' a 'likelihood'")
+    options.refuse("highlight blank", "the likelihood view")
+    values = _values(solver, law, options)
+    data = solver.estimate.data if solver.sample.size <= _MOST_MARKED else ()
+    seen = sorted(set(map(float, data)))
+    span, curves = (_discrete if law.is_discrete else _continuous)(
+        solver, law, values, seen, chosen_range(solver, options)
+    )
+    top, em = 1.08 * max(curve.tallest for curve in curves), theme.size
+    if not top > 1e-200:
+        raise _out_of_range()
+    pitch = min(max(_HEIGHT / len(values), 4.6), 16) * em
+    caption = typeset(f"One observation from {law.text}", options)
+    names = [typeset(f"{name} = {short(value)}", options) for value in values]
+    fixed: list[Item] = []
+    panels: list[list[Item]] = []
+    for index, (curve, text) in enumerate(zip(curves, names, strict=True)):
+        box = Box(0, index * pitch, (WIDTH - 4) * em, (index + 1) * pitch - _GAP * em)
+        axes = Axes(box, *span, top)
+        fixed += axes.across(theme, options, caption if index == len(values) - 1 else None, law.is_discrete)
+        heading = "Probability" if law.is_discrete else "Density"
+        fixed += axes.up(
+            theme,
+            options,
+            heading * (index == 0),
+            max(2, int(box.height / em / 1.3)) if len(values) > 2 else 5,
+        )
+        label = wrap(text, em, _LABEL_WIDTH * em, bold=True)
+        if label.height > box.height:
+            label = wrap(text, em, math.inf, bold=True)
+        has_bars = law.is_discrete and span[1] - span[0] <= _MOST_BARS + 1
+        body = (_bars if has_bars else _filled)(axes, curve, seen, theme)
+        panels.append([*body, *label.at(box.right + em, box.centre[1], theme.number)])
+    observed = (
+        typeset(f"Observed: {data_text(data)}", options) if any(span[0] <= x <= span[1] for x in seen) else ""
+    )
+    if observed:
+        key, right = wrap(observed, SMALL * em, WIDTH * em / 2), (WIDTH - 4) * em
+        y = -0.75 * em - key.height / 2
+        fixed += [
+            *key.at(right, y, theme.accent, "end"),
+            marker(0, (right - key.width - 0.7 * em, y), em / 4.5, theme.accent, None),
+        ]
+    counts = range(1, len(values) + 1) if options.steps else [len(values)]
+    drawings = [[*(item for panel in panels[:count] for item in panel), *fixed] for count in counts]
+    scenes = framed(drawings, theme, options.title_for(solver.scenario.title))
+    rows = [
+        (plain(text), f"highest at {plain(typeset(_peak(curve), options))}")
+        for text, curve in zip(names, curves, strict=True)
+    ]
+    return tuple(
+        scene._replace(
+            alt=f"{plain(caption)}: {'; '.join(map(', '.join, rows[:count]))}. {plain(observed)}".strip(),
+            rows=tuple(rows[:count]),
+        )
+        for scene, count in zip(scenes, counts, strict=True)
+    )
+
+
+def _out_of_range() -> ProbtreeError:
+    return ProbtreeError("--range leaves out all of these distributions", hint="widen it, or leave it out")
+
+
+def _values(solver: ContinuousSolver, law: Law, options: Options) -> list[Fraction]:
+    if len(options.at) > MOST_PANELS:
+        raise ProbtreeError(f"--at takes at most {MOST_PANELS} values", hint="make two figures")
+    values = read_values(solver, options.at, "--at") or round_values(solver, solver.defined)
+    for value in values:
+        if not contains(solver.defined, value) or not _is_proper(law, value):
+            raise ProbtreeError(f"{law.text} is not defined at {solver.estimate.name} = {short(value)}")
+    return values
+
+
+def _is_proper(law: Law, value: Fraction) -> bool:
+    """At an end of its range, a continuous law has no width."""
+    sizes = [law.value(name, value) for name in law.arguments if name not in ("mean", "meanlog", "location")]
+    if law.family == "uniform":
+        sizes = [sizes[1] - sizes[0]]
+    return all(
+        (law.is_discrete or size > 1e-50) and size < 1e15 ** (1 if law.is_discrete else 3) for size in sizes
+    )
+
+
+def _continuous(
+    solver: ContinuousSolver, law: Law, values: list[Fraction], seen: list[float], chosen: Span | None
+) -> tuple[Span, list[Series]]:
+    beliefs = [Belief.of(standard(law, value)) for value in values]
+    lows, highs = zip(*map(series.bulk, beliefs), strict=True)
+    support = beliefs[0].region if law.family != "uniform" else ((-math.inf, math.inf),)
+    span = chosen or series.window((min(lows), max(highs)), [], seen, support)
+    return span, [series.density(belief, span) for belief in beliefs]
+
+
+def _discrete(
+    solver: ContinuousSolver, law: Law, values: list[Fraction], seen: list[float], chosen: Span | None
+) -> tuple[Span, list[Series]]:
+    most = math.inf if law.family == "poisson" else float(law.value("n"))
+    means = [float(law.value("rate", v) if most == math.inf else most * law.value("p", v)) for v in values]
+    reaches = [3.3 * math.sqrt(mean * (1 - mean / most)) + 1 for mean in means]
+    low = min([*seen, *(mean - reach for mean, reach in zip(means, reaches, strict=True))])
+    high = max([*seen, *(mean + reach for mean, reach in zip(means, reaches, strict=True))])
+    low, high = chosen or ((0, most) if most <= 40 else (low * (low > high / 3), high))
+    first, last = max(0, math.ceil(low)), math.floor(min(high, most))
+    if first > last:
+        raise _out_of_range()
+    curves = []
+    for value, mean, reach in zip(values, means, reaches, strict=True):
+        start, stop = np.clip([mean - 1.5 * reach, mean + 1.5 * reach], first, last)
+        near = np.linspace(start, stop, _MOST_BARS).round()
+        counts = np.union1d(near, [x for x in seen if first <= x <= last])
+        chances = (Curve([(law, Sample([Fraction(int(k))]))], solver.defined).at(value) for k in counts)
+        heights = np.exp([chance.log for chance in chances])
+        curves.append(Series(counts, heights, float(heights.max())))
+    return (first - 0.5, last + 0.5), curves
+
+
+def _bars(axes: Axes, curve: Series, seen: list[float], theme: Theme) -> list[Item]:
+    half = min(0.4 * axes.box.width / (axes.high - axes.low), 3 * theme.size)
+    items: list[Item] = []
+    for count, chance in zip(curve.values.tolist(), curve.heights.tolist(), strict=True):
+        x, y = axes.x(count), float(axes.y(chance))
+        colour = theme.accent if count in seen else theme.number
+        fill = colour if count in seen else theme.paper if theme.monochrome else theme.tint(colour, 0.3)
+        if axes.box.bottom - y > 0.15:
+            items.append(
+                Shape("rect", Box(x - half, y, x + half, axes.box.bottom), fill, colour, theme.size / 20)
+            )
+        if count in seen:
+            items.append(marker(0, (x, y - 0.4 * theme.size), theme.size / 4.5, colour, None))
+    return items
+
+
+def _filled(axes: Axes, curve: Series, seen: list[float], theme: Theme) -> list[Item]:
+    em, outline = theme.size, axes.outline(*curve.over(curve.values[0], curve.values[-1]))
+    items: list[Item] = [] if theme.monochrome else [polygon(outline, theme.tint(theme.number))]
+    items += [Line(points, theme.number, 0.13 * em) for points in axes.strokes(curve.values, curve.heights)]
+    for value in seen:
+        if axes.low <= value <= axes.high:
+            x, y = axes.x(value), float(axes.y(np.interp(value, curve.values, curve.heights)))
+            items.append(Line(((x, axes.box.bottom), (x, y)), theme.accent, em / 12))
+            items.append(marker(0, (x, y), em / 4.5, theme.accent, None))
+    return items
+
+
+def _peak(curve: Series) -> str:
+    """Where the curve is highest: one value, or the ends of a level top."""
+    tops = curve.values[curve.heights >= curve.heights.max() * (1 - 1e-12)]
+    first, last = (f"{float(value):.6g}" for value in tops[[0, -1]])
+    return (
+        first if tops[-1] - tops[0] < 1e-4 * np.ptp(curve.values) or first == last else f"{first} to {last}"
+    )

@@ -1,0 +1,1 @@
+"""Marking answers, classes and students' trees, and naming likely slips."""

@@ -1,0 +1,1 @@
+"""Reading one answer, and the verdict on it."""

@@ -1,0 +1,124 @@
+"""How near a number, at the digits that it was given to, comes to a value."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Generic, Literal, TypeVar
+
+from probtree.grade.answers.number_answers import Answer
+from probtree.model.arithmetic import Real
+from probtree.text import shortened
+
+Verdict = Literal["correct", "close", "wrong", "unreadable", "missing"]
+VERDICTS: tuple[Verdict, ...] = ("correct", "close", "wrong", "unreadable", "missing")
+Nearness = Literal["correct", "truncated", "too-coarse"]
+
+CORRECT_WITHIN = 20  # one part in so many: 5%
+CLOSE_WITHIN = 10
+_FLOAT_NOISE = 10**14  # a calculator's or a spreadsheet's last digits are not the student's rounding
+_NUMERICAL_ERROR = 10**7  # of a value that is itself a float
+_HUGE = 1e300
+_LONGEST_QUERY = 1000  # characters
+
+_Item = TypeVar("_Item")
+
+
+def is_acceptable(verdict: Verdict, strict: bool = False) -> bool:
+    return verdict == "correct" or (verdict == "close" and not strict)
+
+
+def tally(verdicts: Counter[Verdict]) -> str:
+    return ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS if verdicts[verdict])
+
+
+def verdict_line(query: str, answer: str, verdict: Verdict, mistake: str | None) -> str:
+    """`P(M | D) = 99%: wrong (inverse)`."""
+    given = " = ".join(filter(None, [shortened(query, _LONGEST_QUERY), shortened(answer)]))
+    return f"{given}: {verdict} ({mistake})" if mistake else f"{given}: {verdict}"
+
+
+def nearness(
+    answer: Answer, value: Real, tolerance: Fraction | None = None, is_probability: bool = True
+) -> Nearness | None:
+    """`correct`, or why the answer is merely close; None if neither its digits nor the tolerance excuse it."""
+    if is_exactly(answer, value):
+        return "correct"
+    if is_probability and is_extreme(answer):
+        return None
+    if tolerance is not None and abs(answer.value - Fraction(value)) <= tolerance:
+        return "correct"
+    is_rounded, is_cut = digits_fit(answer, value)
+    if (is_rounded or (is_cut and answer.goes_on)) and is_within(answer, value, CORRECT_WITHIN):
+        return "correct"
+    if not (is_rounded or is_cut) or not is_within(answer, value, CLOSE_WITHIN):
+        return None
+    return "truncated" if is_cut else "too-coarse"
+
+
+def is_extreme(answer: Answer) -> bool:
+    """0 and 1 say "impossible" and "certain", which no rounding excuses."""
+    return answer.value.denominator == 1 and answer.value.numerator in (0, 1)
+
+
+def is_exactly(answer: Answer, value: Real) -> bool:
+    if isinstance(value, float):
+        return is_within(answer, value, _NUMERICAL_ERROR) and (value in (0, 1) or not is_extreme(answer))
+    if answer.value == value:
+        return True
+    is_long = answer.power is not None and abs(answer.value.numerator) > _FLOAT_NOISE
+    return is_long and is_within(answer, value, _FLOAT_NOISE)
+
+
+def is_within(answer: Answer, value: Real, parts: int) -> bool:
+    (top, bottom), (value_top, value_bottom) = answer.value.as_integer_ratio(), value.as_integer_ratio()
+    return abs(top * value_bottom - value_top * bottom) * parts <= abs(value_top) * bottom
+
+
+def digits_fit(answer: Answer, value: Real) -> tuple[bool, bool]:
+    """Whether the answer is the value rounded at its last digit (a tie either way), and cut off there."""
+    if answer.power is None:
+        return False, False
+    (top, bottom), (value_top, value_bottom) = answer.value.as_integer_ratio(), value.as_integer_ratio()
+    if answer.is_inverted:
+        if value_top <= 0:
+            return False, False
+        top, bottom, value_top, value_bottom = bottom, top, value_bottom, value_top
+    # In whole numbers over one denominator: how far the value lies beyond the answer, and the last digit.
+    beyond, digit = (value_top * bottom - top * value_bottom), bottom * value_bottom
+    beyond = (-beyond if value_top < 0 else beyond) * 10 ** max(0, -answer.power)
+    digit *= 10 ** max(0, answer.power)
+    return 2 * abs(beyond) <= digit, 0 <= beyond < digit
+
+
+def roughly(value: Real) -> float:
+    try:
+        return max(-_HUGE, min(_HUGE, float(value)))
+    except OverflowError:
+        return _HUGE if value > 0 else -_HUGE
+
+
+def reach(answer: Answer, tolerance: float = 0) -> tuple[float, float]:
+    """Floats around all the values that the answer could stand for. Exact tests are spent only on those."""
+    size = roughly(answer.value)
+    if answer.is_inverted:
+        margin = abs(size) / 4
+    else:
+        margin = 0 if answer.power is None else 10.0 ** min(answer.power, 300)
+    margin += tolerance + abs(size) * 1e-6 + 1 / _HUGE
+    return size - margin, size + margin
+
+
+class ByValue(Generic[_Item]):
+    """Items found by a range of their values, in the order in which they were given."""
+
+    def __init__(self, items: Iterable[tuple[Real, _Item]]) -> None:
+        entries = sorted((roughly(value), rank, item) for rank, (value, item) in enumerate(items))
+        self._sizes = [size for size, _, _ in entries]
+        self._items = [(rank, item) for _, rank, item in entries]
+
+    def between(self, low: float, high: float) -> list[_Item]:
+        found = self._items[bisect_left(self._sizes, low) : bisect_right(self._sizes, high)]
+        return [item for _, item in sorted(found)] if found else []

@@ -1,0 +1,1 @@
+"""A class: its file of answers, and its grades."""

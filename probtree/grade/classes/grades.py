@@ -1,0 +1,153 @@
+"""A checked class as points, as a CSV file and as a summary of its commonest mistakes."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from probtree.grade.answers.judge import Check
+from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable, tally
+from probtree.grade.classes.class_file import Class, Student
+from probtree.grade.paper import Item, Mark
+from probtree.numbers import Format
+from probtree.text import printable, shortened
+
+_MOST_MISTAKES = 3
+# A spreadsheet runs a cell that starts with one of these, also where it splits a row at another separator.
+_FORMULA_START = re.compile(r"(^|[,;\t\r\n])(?=[\s\"\x00-\x1f\ufeff\u200b]*[-=+@－＝＋＠])")
+_FORMULA_SIGN = re.compile("[-=+@－＝＋＠]")
+
+
+class CommonMistake(NamedTuple):
+    """`mistake` is None for a wrong answer that several students share and that no slip explains."""
+
+    mistake: str | None
+    students: int
+    example: Check
+
+
+class QuestionSummary(NamedTuple):
+    item: Item
+    verdicts: Counter[Verdict]
+    mistakes: list[CommonMistake]  # the commonest first
+
+
+class Grades:
+    """With `strict`, a `close` answer earns no points."""
+
+    def __init__(self, checked: Class, strict: bool = False) -> None:
+        self.items, self.students = checked.items, checked.students
+        self.out_of = sum((item.points for item in self.items), Fraction(0))
+        self._class = checked
+        self._earning = {verdict for verdict in VERDICTS if is_acceptable(verdict, strict)}
+        self._total = lru_cache(maxsize=None)(self._sum)
+
+    def points(self, student: Student) -> Fraction:
+        return self._total(tuple([check.verdict in self._earning for check in student.checks]))
+
+    @property
+    def is_acceptable(self) -> bool:
+        return all(self._earning.issuperset(question.verdicts) for question in self.questions)
+
+    @cached_property
+    def questions(self) -> list[QuestionSummary]:
+        columns = zip(*(student.checks for student in self.students), strict=True)
+        return [
+            QuestionSummary(item, Counter([check.verdict for check in checks]), _mistakes(checks))
+            for item, checks in zip(self.items, columns, strict=True)
+        ]
+
+    def to_csv(self, separator: str | None = None) -> str:
+        """A row for each student, by default with the separator, and so the decimal mark, of the class's file."""
+        separator = separator or (";" if self._class.separator == ";" else ",")
+        number = lru_cache(maxsize=None)(lambda points: _points_text(points, separator == ";"))
+        header = ["student", "points", "out of"]
+        for item in self.items:
+            name = f"Q{item.number}" if item.number else item.judge.query
+            header += [f"{name} {part}" for part in ("answer", "verdict", "mistake", "points", "feedback")]
+        rows = [list(map(_inert, header + self._class.extra_headings))]
+        worths, out_of = [number(item.points) for item in self.items], number(self.out_of)
+        for student in self.students:
+            row = [_inert(student.name), number(self.points(student)), out_of]
+            for (_, answer, verdict, mistake, _, feedback, _), worth in zip(
+                student.checks, worths, strict=True
+            ):
+                earned = worth if verdict in self._earning else "0"
+                row += (_inert(answer), verdict, mistake or "", earned, _inert(feedback))
+            rows.append(row + list(map(_inert, student.extras)))
+        return _csv(rows, separator)
+
+    def points_lines(self) -> list[str]:
+        names = [shortened(student.name) for student in self.students]
+        width, text = max(map(len, names)), lru_cache(maxsize=None)(_points_text)
+        out_of = text(self.out_of)
+        return [
+            f"{name:<{width}}  {text(self.points(student))} / {out_of}"
+            for name, student in zip(names, self.students, strict=True)
+        ]
+
+    def summary_lines(self) -> list[str]:
+        size = len(self.students)
+        mean = Format("decimal", 3).value(sum(map(self.points, self.students), Fraction(0)) / size).text
+        lines = [
+            f"{size:,} student{'s' * (size != 1)}, with a mean of {mean} out of {_points_text(self.out_of)}."
+        ]
+        if extras := [printable(heading) for heading in self._class.extra_headings if heading]:
+            lines.append(f"Columns that were not marked: {', '.join(extras)}.")
+        for item, verdicts, mistakes in self.questions:
+            lines += ["", f"{item.number}. {item.judge.query}" if item.number else item.judge.query]
+            lines.append(f"  {tally(verdicts)}")
+            for mistake, students, example in mistakes[:_MOST_MISTAKES]:
+                what = f"{mistake}, such as" if mistake else "no known slip, each"
+                lines.append(f"  {students:,} × {what} {shortened(example.answer)}")
+        return lines
+
+    def _sum(self, earned: tuple[bool, ...]) -> Fraction:
+        points = [item.points for item, is_earned in zip(self.items, earned, strict=True) if is_earned]
+        return Fraction(sum(p.numerator if p.denominator == 1 else p for p in points))
+
+
+def marks_csv(marks: list[Mark], strict: bool = False, separator: str | None = None) -> str:
+    """One student's grades, with a row for each answer."""
+    rows = [["question", "query", "answer", "verdict", "mistake", "points", "out of", "feedback"]]
+    for check, number, points, _ in marks:
+        worth = _points_text(points)
+        earned = worth if check.is_acceptable(strict) else "0"
+        row = [number or "", *check[:3], check.mistake or "", earned, worth, check.feedback]
+        rows.append(list(map(_inert, row)))
+    return _csv(rows, separator or ",")
+
+
+def _csv(rows: list[list[str]], separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def _mistakes(checks: tuple[Check, ...]) -> list[CommonMistake]:
+    groups: dict[tuple[str | None, str], list[Check]] = {}
+    for check in checks:
+        if check.mistake or check.verdict == "wrong":
+            groups.setdefault((check.mistake, "" if check.mistake else check.answer), []).append(check)
+    found = []
+    for (mistake, _), members in groups.items():
+        if mistake or len(members) > 1:
+            ((commonest, _),) = Counter([check.answer for check in members]).most_common(1)
+            found.append(
+                CommonMistake(mistake, len(members), next(c for c in members if c.answer == commonest))
+            )
+    return sorted(found, key=lambda entry: -entry.students)
+
+
+def _points_text(points: Fraction, decimal_comma: bool = False) -> str:
+    return Format("decimal", 6, decimal_comma).value(points).text
+
+
+def _inert(cell: str) -> str:
+    """The cell with an apostrophe before anything that a spreadsheet would run as a formula."""
+    return _FORMULA_START.sub(r"\1'", cell) if _FORMULA_SIGN.search(cell) else cell

@@ -1,0 +1,144 @@
+"""What a query comes to when numbers are rounded on the way, to 2–4 decimal places or significant digits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from probtree.explain.distribution_entries import small_distribution
+from probtree.explain.events import both, hypotheses, in_tree_order, observations, opposite
+from probtree.grade.slips.query_slips import inner_probability
+from probtree.grade.slips.slip import computable
+from probtree.model.arithmetic import Real
+from probtree.model.expressions import Clause, Expression, Probability, Summary
+from probtree.numbers import magnitude, round_half_up
+from probtree.solve import Solver
+from probtree.solve.paths import Group, groupings
+
+_MOST_GROUPS = 64
+
+
+class Rounding(NamedTuple):
+    digits: int
+    is_significant: bool
+
+    def __call__(self, value: Fraction) -> Fraction:
+        places = self.digits - 1 - magnitude(value) if self.is_significant and value else self.digits
+        if places < 0:
+            return Fraction(round_half_up(value / 10**-places) * 10**-places)
+        return Fraction(round_half_up(value * 10**places), 10**places)
+
+    def __str__(self) -> str:
+        return f"{self.digits} {'significant digits' if self.is_significant else 'decimal places'}"
+
+
+class Rounded(NamedTuple):
+    """`how` completes "rounding …"."""
+
+    value: Real
+    how: str
+
+
+_ROUNDINGS = [Rounding(digits, is_significant) for digits in (2, 3, 4) for is_significant in (False, True)]
+
+
+def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
+    if isinstance(expression, Summary) and expression.op == "E":
+        return computable([partial(_mean, solver, expression)])
+    if not (found := inner_probability(expression)):
+        return []
+    (_, of, given), outer = found
+    given = both(solver.condition, given) if solver.condition else given
+    solver = Solver(solver.scenario, check=False) if solver.condition else solver
+    sources: list[Callable[[], Iterable[Rounded]]] = [
+        partial(_paths, groups, given) for groups in groupings(solver, of, given)
+    ]
+    if given:
+        sources += [partial(_quotient, solver, of, given), partial(_updates, solver, of, given)]
+    if not isinstance(expression, Probability) or expression.op == "odds":
+        sources.append(partial(_each, "the probability", lambda rounded: rounded(solver.chance(of, given))))
+
+    def carried(entry: Rounded) -> list[Rounded]:
+        return [entry._replace(value=outer(entry.value))]
+
+    return computable(partial(carried, entry) for entry in computable(sources))
+
+
+def _each(what: str, result: Callable[[Rounding], Fraction]) -> list[Rounded]:
+    def rounded(rounding: Rounding) -> list[Rounded]:
+        return [Rounded(result(rounding), f"{what} to {rounding}")]
+
+    return computable(partial(rounded, rounding) for rounding in _ROUNDINGS)
+
+
+def _paths(groups: list[Group], given: Clause | None) -> Iterator[Rounded]:
+    def result(joint: Callable[[int, Fraction, Rounding], Fraction], rounded: Rounding) -> Fraction:
+        totals = [(joint(group.size, group.joint, rounded), group.holds) for group in groups]
+        top = sum((total for total, holds in totals if holds), Fraction(0))
+        return top / sum(total for total, _ in totals) if given else top
+
+    if 0 < len(groups) <= _MOST_GROUPS:
+        yield from _each("the joints", partial(result, lambda size, joint, rounded: size * rounded(joint)))
+        if any(group.size > 1 for group in groups):
+            yield from _each(
+                "the joints", partial(result, lambda size, joint, rounded: rounded(size * joint))
+            )
+
+
+def _quotient(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
+    joint, total = solver.chance(both(of, given)), solver.chance(given)
+    yield from _each(f"P({given.text})", lambda rounded: joint / rounded(total))
+    yield from _each("the joint", lambda rounded: rounded(joint) / total)
+    yield from _each(f"the joint and P({given.text})", lambda rounded: rounded(joint) / rounded(total))
+    yield from _each("the joints", lambda rounded: rounded(joint) / (rounded(joint) + rounded(total - joint)))
+
+
+def _updates(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
+    """Each posterior rounded and used as the next prior: of the event, or of each outcome of its step."""
+    seen = observations(solver, given)
+    pair, rivals = [of, opposite(solver, of)], hypotheses(solver, of)
+    what = "the posterior after each observation" if len(seen) > 1 else "the result"
+    for order in dict.fromkeys([tuple(seen), tuple(in_tree_order(seen))]):
+        for partition in [pair, rivals] if len(rivals) > 2 else [pair]:
+            update = _Update(solver, of, partition, order, keeps_total=partition is pair)
+            yield from _each(what, update.result)
+            yield from _each(what, update.rounded_result)
+
+
+class _Update:
+    def __init__(
+        self, solver: Solver, of: Clause, partition: list[Clause], seen: Iterable[Clause], keeps_total: bool
+    ) -> None:
+        self.keeps_total = keeps_total
+        self.holds = [solver.chance(of, hypothesis) for hypothesis in partition]
+        self.priors = joints = [solver.chance(hypothesis) for hypothesis in partition]
+        self.likelihoods = []
+        known = None
+        for observation in seen:
+            known = both(known, observation)
+            before, joints = joints, [solver.chance(both(hypothesis, known)) for hypothesis in partition]
+            self.likelihoods.append([b and j / b for j, b in zip(joints, before, strict=True)])
+
+    def rounded_result(self, rounded: Rounding) -> Fraction:
+        return rounded(self.result(rounded))
+
+    def result(self, rounded: Rounding) -> Fraction:
+        beliefs = self.priors
+        for likelihoods in self.likelihoods:
+            if beliefs is not self.priors:
+                beliefs = [rounded(belief) for belief in beliefs]
+                if self.keeps_total:
+                    beliefs[1] = 1 - beliefs[0]
+            joints = [belief * likelihood for belief, likelihood in zip(beliefs, likelihoods, strict=True)]
+            total = sum(joints)
+            beliefs = [joint / total for joint in joints]
+        return sum((belief * holds for belief, holds in zip(beliefs, self.holds, strict=True)), Fraction(0))
+
+
+def _mean(solver: Solver, query: Summary) -> list[Rounded]:
+    table = small_distribution(solver, query)
+    if not table:
+        return []
+    return _each("the probabilities", lambda rounded: sum((x * rounded(p) for x, p in table), Fraction(0)))

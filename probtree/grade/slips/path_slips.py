@@ -1,0 +1,232 @@
+"""The slips made along a tree's paths. Each is computed from a bounded number of them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from functools import cached_property, partial
+from math import prod
+
+from probtree.explain.events import both, comes_before, observations, p_of, route_clause, route_text
+from probtree.grade.slips.slip import Slip, Source, computable
+from probtree.model.expressions import ALWAYS, Clause, Expression, Is, Quantity
+from probtree.model.scenario import Fork, Scenario
+from probtree.numbers import Format, Number
+from probtree.solve import Solver
+from probtree.solve.event_span import horizon_of, start_of, steps_in
+from probtree.solve.paths import Branch, Group, Route, all_routes, chance_of, groupings, steps_of
+from probtree.solve.trials import counted
+
+_MOST_FORKS = 16  # that are swapped in turn, each at the cost of solving again
+_MOST_STEPS = 200  # of a scenario that is solved again with many changes
+_MOST_SINGLE_PATHS = 12
+_MOST_MULTIPLIED = 100  # paths whose marginals are multiplied
+_MOST_COUNTS = 100
+
+_SWAPPED = "you may have read a branch's complement. Check which outcome each number belongs to"
+_ADDED = "you may have added along a path. Multiply along a path, and add only between paths"
+_ONE_ORDER = "you may have missed the other orders. Add up every path on which the event happens"
+_MULTIPLIED = (
+    "you may have treated the steps as independent. Multiply by the conditional probability on each branch"
+)
+
+
+def path_sources(solver: Solver, of: Clause, given: Clause | None) -> list[Source]:
+    given = both(solver.condition, given) if solver.condition else given
+    first, *others = (_PathSlips(solver, of, given, groups) for groups in groupings(solver, of, given))
+    return [*first.of_the_tree(), *(source for slips in (first, *others) for source in slips.of_its_paths())]
+
+
+class _PathSlips:
+    """For P(of | given). Its `groups` are the evidence's paths, or with no evidence the event's."""
+
+    def __init__(self, solver: Solver, of: Clause, given: Clause | None, groups: list[Group]) -> None:
+        self.solver, self.of, self.given, self.groups = solver, of, given, groups
+
+    def of_the_tree(self) -> list[Source]:
+        return [
+            self._equal_first_fork,
+            self._swapped_forks,
+            self._added_events,
+            self._no_coefficient,
+            self._multiplied_events,
+        ]
+
+    def of_its_paths(self) -> list[Source]:
+        return [self._swapped_branches, self._added, self._one_order, self._multiplied_paths]
+
+    @cached_property
+    def _holding(self) -> list[Group]:
+        return [group for group in self.groups if group.holds]
+
+    @cached_property
+    def _evidence(self) -> Fraction:
+        return sum((group.total for group in self.groups), Fraction(0)) if self.given else Fraction(1)
+
+    def _equal_first_fork(self) -> Iterator[Slip]:
+        """A total probability as the plain average of its likelihoods."""
+        routes = all_routes(self.groups)
+        first = routes[0][0][0] if routes and routes[0][0] and not self.given else None
+        if first and not self.solver.names.stages[first.step.stage].repeats:
+            is_later = start_of(self.of.event)[0] > first.step.stage
+            size = len(self.solver.names.stages[first.step.stage].outcomes)
+            if is_later and all(route[0].step == first.step for route, _ in routes):
+                value = sum(len(route[0].outcomes) * chance_of(route[1:]) for route, _ in routes) / Fraction(
+                    size
+                )
+                name = self.solver.scenario.step_name(first.step)
+                advice = "you may have ignored the base rate. Weight each path by its first branch"
+                yield Slip(
+                    "equal-priors", value, f"the result if all outcomes of {name} are equally likely", advice
+                )
+
+    def _swapped_forks(self) -> Iterator[Slip]:
+        """The two branches of a fork trade places, wherever it is used."""
+        scenario = self.solver.scenario
+        forks = [fork for fork in scenario.forks() if isinstance(fork, Fork)]
+        if not scenario.drawn:
+            stages = scenario.stages[: horizon_of(both(self.of, self.given).event)[0] + 1]
+            forks = [rule.fork for stage in stages for rule in stage.rules if isinstance(rule.fork, Fork)]
+        pairs = [fork for fork in forks if len(fork.outcomes) == len(set(fork.probabilities)) == 2]
+
+        def swapped(fork: Fork) -> Iterator[Slip]:
+            other = fork._replace(
+                probabilities=fork.probabilities[::-1], counts=fork.counts and fork.counts[::-1]
+            )
+            value = Solver(_with_fork(scenario, fork, other), check=False).chance(self.of, self.given)
+            what = (
+                f"the result with {' and '.join(Format().show(p).text for p in fork.probabilities)} swapped"
+            )
+            yield Slip("swapped-branch", value, what, _SWAPPED)
+
+        if len(pairs) <= (_MOST_FORKS if steps_of(scenario) <= _MOST_STEPS else 3):
+            yield from computable(partial(swapped, fork) for fork in pairs)
+
+    def _swapped_branches(self) -> Iterator[Slip]:
+        """1 − p in place of p: on one branch, or on all that one fork of several outcomes gives."""
+        routes = all_routes(self.groups, _MOST_SINGLE_PATHS)
+        uses: dict[Hashable, tuple[Branch, set[Route]]] = {}
+        for route, _ in routes:
+            for depth, branch in enumerate(route, 1):
+                keys: list[Hashable] = [route[:depth]]
+                if len(branch.fork.outcomes) > 2:
+                    keys.append((branch.fork, branch.outcomes))
+                for key in keys:
+                    uses.setdefault(key, (branch, set()))[1].add(route[:depth])
+        for branch, ends in uses.values():
+            joints = [
+                (prod(1 - b.p.value if r[:n] in ends else b.p.value for n, b in enumerate(r, 1)), holds)
+                for r, holds in routes
+            ]
+            total = sum(joint for joint, _ in joints) if self.given else 1
+            if total and 0 < (value := Fraction(sum(joint for joint, holds in joints if holds), total)) < 1:
+                other = Number(1 - branch.p.value, branch.p.style, over=branch.p.over)
+                what = (
+                    f"the result with {Format().show(other).text} in place of {Format().show(branch.p).text}"
+                )
+                yield Slip("swapped-branch", value, what, _SWAPPED)
+
+    def _added(self) -> Iterator[Slip]:
+        if self.given and not comes_before(self.given, self.of):
+            return
+        start = horizon_of(self.given.event if self.given else ALWAYS)
+        rests = [([b.p.value for b in g.routes[0] if b.step > start], g) for g in self._holding]
+        if any(len(rest) > 1 for rest, _ in rests):
+            value = sum((group.size * sum(rest) for rest, group in rests), Fraction(0))
+            yield Slip("added", value, "the sum of the branches", _ADDED)
+
+    def _added_events(self) -> Iterator[Slip]:
+        if len(parts := observations(self.solver, self.of)) > 1:
+            value = sum(self.solver.chance(part, self.given) for part in parts)
+            yield Slip("added", value, _listed(" + ", [p_of(part, self.given) for part in parts]), _ADDED)
+
+    def _one_order(self) -> Iterator[Slip]:
+        names, groups = self.solver.names, self._holding
+        outcomes = [tuple(sorted(branch.outcomes for branch in group.routes[0])) for group in groups]
+        orders: Counter[Hashable] = Counter()
+        firsts: dict[Hashable, Fraction] = {}
+        for key, group in zip(outcomes, groups, strict=True):
+            orders[key] += group.size
+            firsts.setdefault(key, group.joint)
+        is_forward = not self.given or comes_before(self.given, self.of)
+        if (paths := orders.total()) > 1 and len(groups) <= _MOST_SINGLE_PATHS:
+            for key, group in zip(outcomes, groups, strict=True):
+                if is_forward or orders[key] > 1:
+                    what = f"the share of just one of {paths:,} paths ({route_text(names, group.routes[0])})"
+                    yield Slip("one-order", group.joint / self._evidence, what, _ONE_ORDER)
+        if paths > len(orders):
+            what = "the result with each set of outcomes counted in one order only"
+            yield Slip("one-order", sum(firsts.values()) / self._evidence, what, _ONE_ORDER)
+
+    def _no_coefficient(self) -> Iterator[Slip]:
+        """A binomial sum without its coefficients, where the paths are too many to follow."""
+        if not self.groups and (not self.given or comes_before(self.given, self.of)):
+            sums = counted(self.solver, both(self.given, self.of).event)
+            if sums and sum(len(entry.counts) for entry in sums) <= _MOST_COUNTS:
+                value = sum(entry.before.total * sum(map(entry.one_order, entry.counts)) for entry in sums)
+                evidence = Solver(self.solver.scenario, check=False).chance(self.given) if self.given else 1
+                what = "the result without the binomial coefficient"
+                yield Slip("one-order", Fraction(value, evidence), what, _ONE_ORDER)
+
+    def _multiplied_events(self) -> Iterator[Slip]:
+        solver, given = self.solver, self.given
+        if len(parts := observations(solver, self.of)) > 1:
+            value = prod(solver.chance(part, given) for part in parts)
+            yield Slip(
+                "independence", value, _listed(" × ", [p_of(part, given) for part in parts]), _MULTIPLIED
+            )
+        if given and len(parts := observations(solver, given)) > 1:
+            value = solver.chance(both(self.of, given)) / prod(solver.chance(part) for part in parts)
+            what = f"the result with {_listed(' × ', list(map(p_of, parts)))} as the denominator"
+            yield Slip("independence", value, what, _MULTIPLIED)
+
+    def _multiplied_paths(self) -> Iterator[Slip]:
+        """Each path as the product of its steps' marginals."""
+        routes = [route for route, _ in all_routes(self.groups, _MOST_MULTIPLIED)] if not self.given else []
+        events = [[route_clause(self.solver.names, (branch,)).event for branch in route] for route in routes]
+        read = {stage for stage, _ in steps_in(self.of.event)}
+        if events and all(
+            isinstance(event, Is) and event.step.stage in read for path in events for event in path
+        ):
+            value = sum((prod(map(self.solver.probability, path)) for path in events), Fraction(0))
+            yield Slip("independence", value, "the result with each step's overall probability", _MULTIPLIED)
+
+
+def wrong_draws(solver: Solver, expression: Expression) -> Iterator[Slip]:
+    """The query's value if an urn's draws were put back when they are kept, or the other way round."""
+    scenario = solver.scenario
+    for index, stage in enumerate(scenario.stages if isinstance(expression, Quantity) else ()):
+        has_urn = any(isinstance(rule.fork, Fork) and rule.fork.counts for rule in stage.rules)
+        if has_urn and stage.repeats and (not stage.replace or (stage.most_steps or 0) <= _MOST_STEPS):
+            stages = (
+                *scenario.stages[:index],
+                stage._replace(replace=not stage.replace),
+                *scenario.stages[index + 1 :],
+            )
+            other = Solver(scenario._replace(stages=stages), check=False)
+            value = (other.given(solver.condition) if solver.condition else other).evaluate(expression)
+            assert isinstance(value, Fraction | float)
+            if stage.replace:
+                advice = "you may have kept each draw out. It is put back, so every draw is like the first"
+            else:
+                advice = "you may have put each draw back. It stays out, so the counts go down by one"
+            yield Slip(
+                "replacement",
+                value,
+                f"the result {'without' if stage.replace else 'with'} replacement",
+                advice,
+            )
+
+
+def _listed(sign: str, terms: list[str]) -> str:
+    return sign.join(terms if len(terms) <= 3 else [terms[0], "…", terms[-1]])
+
+
+def _with_fork(scenario: Scenario, old: Fork, new: Fork) -> Scenario:
+    stages = [
+        stage._replace(rules=tuple(r._replace(fork=new) if r.fork is old else r for r in stage.rules))
+        for stage in scenario.stages
+    ]
+    drawn = [entry._replace(fork=new) if entry.fork is old else entry for entry in scenario.drawn]
+    return scenario._replace(stages=tuple(stages), drawn=tuple(drawn))

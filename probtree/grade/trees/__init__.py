@@ -1,0 +1,61 @@
+"""Marking a student's own tree: read it (student), pair it with the exercise's (pairing), and judge it (judging)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations
+
+from probtree.errors import ProbtreeError, listing
+from probtree.grade.trees.judging import Judging
+from probtree.grade.trees.names import Matcher
+from probtree.grade.trees.pairing import Walk
+from probtree.grade.trees.reference import Reference
+from probtree.model.expressions import Step
+from probtree.solve import Solver
+
+_MOST_PERMUTED = 4  # steps; of more, only the reverse order is tried
+_MOST_RETRIED = 5000  # forks
+
+
+def marked(solver: Solver, student: Solver) -> Walk:
+    """The judged forks. Where the names fit several orders, the numbers decide."""
+    reference, matcher = Reference(solver), Matcher(solver.names, student.scenario)
+    walk = Walk(reference, student, matcher)
+    _require_shared_names(walk, solver, student)
+    order: tuple[Step, ...] = ()
+    if walk.is_order_open and len(walk.forks) <= _MOST_RETRIED:
+        fewest = _faults(solver, walk)
+        with suppress(ProbtreeError):  # a tree that is too large to reorder
+            for other in _orders(reference) if fewest[0] else ():
+                faults = _faults(solver, Walk(reference, student, matcher, other))
+                if faults[0] <= fewest[0] and faults[1] <= fewest[1] and faults != fewest:
+                    order, fewest = other, faults
+        walk = Walk(reference, student, matcher, order)
+    Judging(solver, walk.forks)
+    return walk
+
+
+def _orders(reference: Reference) -> Iterator[tuple[Step, ...]]:
+    steps = tuple(reference.table[0])
+    yield from permutations(steps) if len(steps) <= _MOST_PERMUTED else [steps[::-1]]
+
+
+def _faults(solver: Solver, walk: Walk) -> tuple[int, int]:
+    """How many branches are wrong, and how many of those are first errors."""
+    Judging(solver, walk.forks, searches=0)
+    faulty = [branch for fork in walk.forks for branch in fork.branches if branch.is_faulty]
+    return len(faulty), sum(not branch.causes for branch in faulty)
+
+
+def _require_shared_names(walk: Walk, solver: Solver, student: Solver) -> None:
+    written = [branch for branch in (walk.forks[0].branches if walk.forks else ()) if branch.written]
+    if not walk.forks or (written and not any(branch.outcomes for branch in written)):
+        stages = (
+            f"{stage.name} has {listing(stage.outcomes, most=6)}" for stage in solver.scenario.stages[:6]
+        )
+        raise ProbtreeError(
+            f"the first fork of {student.scenario.source} has none of the outcomes of {solver.scenario.source}",
+            student.scenario.stages[0].place,
+            f"use the exercise's names or labels: {'; '.join(stages)}",
+        )

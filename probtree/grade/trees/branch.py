@@ -1,0 +1,90 @@
+"""A branch of a student's tree beside the right one."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from probtree.explain.events import both, outcome_clause
+from probtree.grade.answers.number_judge import Mistake
+from probtree.grade.answers.verdicts import Verdict, is_acceptable
+from probtree.grade.trees.student import Written
+from probtree.model.expressions import Clause, Is, Step
+from probtree.numbers import Number
+from probtree.query import Names
+
+TreeMistake = Mistake | Literal["follows", "extra-branch", "missing-branch"]
+
+
+class Branch:
+    """`written` is None for a branch that the student left out; `outcomes` is empty for an unknown name."""
+
+    def __init__(
+        self, fork: Pairing, name: str, outcomes: tuple[str, ...], written: Written | None, right: Number
+    ) -> None:
+        self.fork, self.name, self.outcomes, self.written, self.right = fork, name, outcomes, written, right
+        self.answer = written.answer if written else None
+        self.next: Pairing | None = None
+        self.goes_on = False  # past what is marked
+        self.verdict: Verdict = "correct"
+        self.mistake: TreeMistake | None = None
+        self.feedback = "Correct."
+        self._words = ""
+        self.causes: list[Branch] = []  # the first errors that it follows from
+
+    @property
+    def is_faulty(self) -> bool:
+        return not is_acceptable(self.verdict)
+
+    @property
+    def value(self) -> Fraction:
+        """As written; 0 where there is no number."""
+        return self.answer.value if self.answer else Fraction(0)
+
+    def lineage(self) -> Iterator[Branch]:
+        """From here back to the first branch."""
+        branch: Branch | None = self
+        while branch:
+            yield branch
+            branch = branch.fork.parent
+
+    def rule(self, verdict: Verdict, mistake: TreeMistake | None, feedback: str) -> None:
+        self.verdict, self.mistake, self.feedback = verdict, mistake, feedback
+
+    def clause(self, names: Names) -> Clause:
+        if self.outcomes:
+            return outcome_clause(names, self.fork.step, self.outcomes)
+        return Clause(Is(self.fork.step, frozenset()), f"{self.fork.level} = {self.name}")
+
+    def condition(self, names: Names) -> Clause | None:
+        earlier = list(self.lineage())[:0:-1]
+        return both(*(branch.clause(names) for branch in earlier)) if earlier else None
+
+    def query(self, names: Names) -> str:
+        words = []
+        for branch in self.lineage():
+            branch._words = branch._words or branch.clause(names).text
+            words.append(branch._words)
+        return f"P({words[0]} | {', '.join(words[:0:-1])})" if words[1:] else f"P({words[0]})"
+
+
+class Origin(NamedTuple):
+    """Forks with one `source` come from the same words in the student's file."""
+
+    source: Hashable = None
+    is_urn: bool = False
+
+
+class Pairing:
+    """A student's fork, read as a `step` of the exercise. `urn` is the exercise's, before any draw."""
+
+    def __init__(self, parent: Branch | None, step: Step, level: str, origin: Origin) -> None:
+        self.parent, self.step, self.level, self.origin = parent, step, level, origin
+        self.depth: int = parent.fork.depth + 1 if parent else 1
+        self.branches: list[Branch] = []
+        self.urn: dict[str, int] = {}
+        self.is_taken = True  # whether the exercise's tree has this step here
+        self.is_listed = True  # in a large tree, a fork like an earlier one is not
+        if parent:
+            parent.next = self

@@ -1,0 +1,129 @@
+"""Which wrong numbers are right working on an earlier wrong one."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from fractions import Fraction
+from math import lcm, prod
+from typing import NamedTuple
+
+from probtree.grade.answers.verdicts import nearness
+from probtree.grade.trees.branch import Branch, Pairing
+from probtree.model.expressions import Step
+from probtree.query.parser import parse_number
+
+_DEEPEST = 60  # nobody carries a product further by hand
+_COARSEST = Fraction(1, 50)  # the share of a number that its rounding may explain
+
+
+class Cause(NamedTuple):
+    """`how` has a `{}` for the branches that the number comes from."""
+
+    sources: list[Branch]
+    how: str
+
+
+def fits(branch: Branch, value: Fraction) -> bool:
+    return branch.answer is not None and nearness(branch.answer, value) is not None
+
+
+def inherited(branch: Branch) -> Cause | None:
+    """A conditional from the student's own total, or a draw from their own urn."""
+    earlier = list(branch.lineage())[1:] if branch.fork.depth <= _DEEPEST else []
+    off = [each for each in earlier if each.value != each.right.value]
+    own = prod(each.value for each in earlier)
+    if off and own and fits(branch, branch.right.value * prod(e.right.value for e in earlier) / own):
+        return Cause(off, "is the right joint divided by your own {}")
+    draws = draws_before(branch)
+    if draws and (wrong := [each for each in draws[-1].fork.branches if each.is_faulty]):
+        for urn in _own_urns(draws[-1].fork, branch):
+            left, total = drawn_from(urn, branch)
+            if total > 0 and fits(branch, Fraction(left, total)):
+                return Cause(wrong[:1], "is the right draw from the urn behind your {}")
+    return None
+
+
+def draws_before(branch: Branch) -> list[Branch]:
+    """The earlier draws from the branch's urn, the latest first."""
+    fork = branch.fork
+    earlier = list(branch.lineage())[1:] if fork.urn else []
+    return [each for each in earlier if each.fork.step.stage == fork.step.stage and each.fork.urn == fork.urn]
+
+
+def drawn_from(urn: dict[str, int], branch: Branch) -> tuple[int, int]:
+    """How many of the branch's kind are left if no draw is put back, and how many in all."""
+    gone = Counter(outcome for each in draws_before(branch) for outcome in each.outcomes)
+    return sum(urn.get(o, 0) - gone[o] for o in branch.outcomes), sum(urn.values()) - gone.total()
+
+
+def _own_urns(first: Pairing, later: Branch) -> Iterator[dict[str, int]]:
+    """The urns that the student's first draw may stand for."""
+    shares = {branch.outcomes[0]: branch for branch in first.branches if branch.answer and branch.outcomes}
+    totals = sum(first.urn.values()), lcm(*map(_denominator, shares.values()))
+    for total in (*totals, _denominator(later) + len(draws_before(later))):
+        counts = {outcome: round(branch.value * total) for outcome, branch in shares.items()}
+        if all(fits(branch, Fraction(counts[outcome], total)) for outcome, branch in shares.items()):
+            yield counts | {"": total - sum(counts.values())}
+
+
+def _denominator(branch: Branch) -> int:
+    """Before reducing."""
+    top, _, bottom = (branch.written.text if branch.written else "").partition("/")
+    return parse_number(f"{top}/{bottom}").denominator if top.isdecimal() and bottom.isdecimal() else 1
+
+
+class Repeats:
+    """The wrong numbers so far, by where they were typed and by what they took the place of."""
+
+    def __init__(self) -> None:
+        self._first: dict[Hashable, Branch] = {}
+
+    def note(self, branch: Branch) -> None:
+        for key, _ in self._keys(branch):
+            self._first.setdefault(key, branch)
+
+    def cause(self, branch: Branch) -> Cause | None:
+        found = (Cause([self._first[key]], how) for key, how in self._keys(branch) if key in self._first)
+        return next(found, None)
+
+    @staticmethod
+    def _keys(branch: Branch) -> Iterator[tuple[Hashable, str]]:
+        fork = branch.fork
+        yield (fork.step.stage, branch.outcomes, branch.value, branch.right.value), "repeats your {}"
+        if fork.origin.is_urn:
+            yield fork.origin.source, "comes from the same urn as your {}"
+        elif fork.origin.source:
+            yield (fork.origin.source, branch.name), "comes from the same line as your {}"
+
+
+def sums_to_one(branches: Iterable[Branch]) -> bool:
+    """As nearly as their rounding allows."""
+    written = [branch for branch in branches if branch.written]
+    gap = abs(sum((branch.value for branch in written), Fraction(-1)))
+    return all(branch.answer for branch in written) and (not gap or gap < sum(map(_slack, written)))
+
+
+def _slack(branch: Branch) -> Fraction:
+    power = branch.answer.power if branch.answer else None
+    return (
+        Fraction(0)
+        if power is None or power > -2
+        else min(Fraction(10) ** power / 2, _COARSEST * abs(branch.value))
+    )
+
+
+def has_other_prior(forks: list[Pairing], first: Step) -> bool:
+    """Whether a reordered tree is the exercise's own, but for the probabilities of its first step."""
+    ratios: dict[tuple[str, ...], list[tuple[Fraction, Fraction]]] = {}
+    for leaf in (branch for fork in forks for branch in fork.branches if not branch.next):
+        path = list(leaf.lineage())
+        prior = next((each.outcomes for each in path if each.fork.step == first), ())
+        right = prod(each.right.value for each in path)
+        if len(prior) != 1 or not all(each.answer for each in path) or (leaf.value and not right):
+            return False
+        if right:
+            low, high = (prod(each.value + sign * _slack(each) for each in path) for sign in (-1, 1))
+            ratios.setdefault(prior, []).append((Fraction(low, right), Fraction(high, right)))
+    is_tested = any(len(group) > 1 for group in ratios.values())
+    return is_tested and all(max(low for low, _ in g) <= min(high for _, high in g) for g in ratios.values())

@@ -1,0 +1,230 @@
+"""The verdict on each branch of a paired tree: first errors with their likely slips, and what follows from them."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from probtree.errors import listing
+from probtree.grade.answers.number_judge import NumberJudge
+from probtree.grade.answers.verdicts import CLOSE_WITHIN, CORRECT_WITHIN, is_extreme, is_within, nearness
+from probtree.grade.trees import causes
+from probtree.grade.trees.branch import Branch, Pairing
+from probtree.grade.trees.causes import Cause, fits
+from probtree.model.expressions import Probability
+from probtree.numbers import Format
+from probtree.solve import Solver
+from probtree.text import shortened
+
+_MOST_SEARCHED = 40  # wrong numbers whose slips are computed, each at the cost of solving again
+_SEARCHED_FORKS = 5000  # in all those searches, where the exercise is given branch by branch
+_DEEPEST_SEARCH = 8
+_MOST_COMPARED = 64  # other branches that a number may have been meant for
+
+
+class Judging:
+    """Forks come a level at a time, so each is judged after all that it could follow from."""
+
+    def __init__(self, solver: Solver, forks: list[Pairing], searches: int = _MOST_SEARCHED) -> None:
+        self._solver, self._names = solver, solver.names
+        self._searches = min(searches, _SEARCHED_FORKS // max(1, len(solver.scenario.drawn)))
+        self._repeats = causes.Repeats()
+        self._wrong_draws: dict[int, Branch] = {}  # by stage
+        self._extra_forks: dict[object, Branch] = {}  # by their source
+        self._cousins: dict[object, list[Branch]] = {}
+        listed = [fork for fork in forks if fork.is_listed]
+        for branch in (branch for fork in listed for branch in fork.branches):
+            self._cousins.setdefault((branch.fork.step, branch.outcomes), []).append(branch)
+        for fork in listed:
+            self._fork(fork)
+        self._one_prior(forks)
+
+    def _fork(self, fork: Pairing) -> None:
+        doubtful = [branch for branch in fork.branches if not self._settle(branch)]
+        if not any(branch.verdict != "correct" for branch in fork.branches):
+            return
+        for branch in doubtful:
+            if cause := causes.inherited(branch) or self._repeats.cause(branch):
+                self._derive(branch, cause)
+            else:
+                self._first_error(branch)
+        self._complement(fork, [branch for branch in doubtful if branch.is_faulty and not branch.causes])
+        self._gaps(fork)
+        first = next((branch for branch in doubtful if branch.is_faulty and not branch.causes), None)
+        if (
+            first
+            and all(b.answer for b in fork.branches if b.written)
+            and not causes.sums_to_one(fork.branches)
+        ):
+            total = sum((branch.value for branch in fork.branches), Fraction(0))
+            is_decimal = any(branch.answer and branch.answer.power for branch in fork.branches)
+            shown = Format().value(total, "decimal" if is_decimal else "fraction")
+            first.feedback += f" The branches of a fork sum to 1, and these sum to {shown}."
+        for branch in doubtful:
+            if branch.is_faulty:
+                self._repeats.note(branch)
+
+    def _settle(self, branch: Branch) -> bool:
+        """Judge a branch that needs no look at the others. False for a number that is not right."""
+        written, answer, fork = branch.written, branch.answer, branch.fork
+        if written is None:
+            branch.rule("missing", "missing-branch", f"The branch for {branch.name} is missing here.")
+        elif answer and nearness(answer, branch.right.value) == "correct":
+            pass
+        elif not fork.is_taken:
+            branch.rule("wrong", "extra-branch", f"This path has no fork for {fork.level} here.")
+        elif not branch.outcomes:
+            missing = [each.name for each in fork.branches if each.written is None]
+            advice = f"Did you mean {listing(missing, 'or', 4)}?" if missing else "Leave it out."
+            branch.rule(
+                "wrong",
+                "extra-branch",
+                f"{fork.level} has no branch '{shortened(branch.name)}' here. {advice}",
+            )
+        elif not written.text:
+            branch.rule("missing", None, "This branch has no number.")
+        elif answer is None:
+            advice = "Write one number, such as 0.25, 25% or 1/4."
+            branch.rule("unreadable", None, f"Cannot read '{shortened(written.text)}'. {advice}")
+        else:
+            branch.verdict = "wrong"
+            return False
+        return True
+
+    def _first_error(self, branch: Branch) -> None:
+        assert branch.written
+        said, right, query = shortened(branch.written.text), branch.right.value, branch.query(self._names)
+        is_near = fits(branch, right)
+        if not is_near and (self._wrong_draw(branch, said) or self._swapped(branch, said)):
+            return
+        judge = NumberJudge(query, right, None, is_probability=True)
+        if self._searches > 0 and branch.fork.depth <= _DEEPEST_SEARCH:
+            self._searches -= 1
+            expression = Probability("P", branch.clause(self._names), branch.condition(self._names))
+            judge = NumberJudge.of(self._solver, expression, query, right, None)
+        verdict, mistake, feedback = judge.rule(branch.written.text)
+        branch.rule(verdict, mistake, feedback.replace("The question asks for", "This branch needs"))
+        if verdict != "wrong" or mistake:
+            return
+        cousins = self._cousins[branch.fork.step, branch.outcomes][:_MOST_COMPARED]
+        if other := next((cousin for cousin in cousins if self._is_meant_for(branch, cousin)), None):
+            advice = "you may have put it on the wrong fork. Check which path leads to each number"
+            branch.rule("wrong", "swapped-branch", f"{said} is {other.query(self._names)}: {advice}.")
+        elif not right:
+            branch.rule(
+                "wrong", "extra-branch", "This outcome cannot happen here: leave it out, or give it 0."
+            )
+
+    @staticmethod
+    def _is_meant_for(branch: Branch, other: Branch) -> bool:
+        return branch.answer is not None and nearness(branch.answer, other.right.value) == "correct"
+
+    def _swapped(self, branch: Branch, said: str) -> bool:
+        for other in branch.fork.branches[:_MOST_COMPARED]:
+            if (
+                other is not branch
+                and self._is_meant_for(branch, other)
+                and self._is_meant_for(other, branch)
+            ):
+                advice = "you may have swapped the two. Check which outcome each number belongs to"
+                branch.rule("wrong", "swapped-branch", f"{said} is {other.query(self._names)}: {advice}.")
+                return True
+        return False
+
+    def _wrong_draw(self, branch: Branch, said: str) -> bool:
+        urn, stage = branch.fork.urn, branch.fork.step.stage
+        if not causes.draws_before(branch):
+            return False
+        whole, size = sum(urn.get(outcome, 0) for outcome in branch.outcomes), sum(urn.values())
+        left, total = causes.drawn_from(urn, branch)
+        if self._names.stages[stage].replace:
+            slips = {(left, total): "kept a draw out. It is put back, so every draw is like the first"}
+        else:
+            slips = {
+                (whole, size): "put a draw back. It stays out, so the counts go down by one",
+                (left, size): "kept the old total. Each draw leaves one fewer in all",
+                (whole, total): "kept the old count. Each draw leaves one fewer of its own kind",
+            }
+        advice = next(
+            (text for (top, end), text in slips.items() if end > 0 and fits(branch, Fraction(top, end))), ""
+        )
+        if advice:
+            branch.rule(
+                "wrong", "replacement", f"{said} is not what the urn holds now: you may have {advice}."
+            )
+            first = self._wrong_draws.setdefault(stage, branch)
+            if first.fork is not branch.fork:
+                self._derive(branch, Cause([first], "makes the same slip as your {}"))
+        return bool(advice)
+
+    def _complement(self, fork: Pairing, errors: list[Branch]) -> None:
+        """In a fork that sums to 1, one number is only what the others leave."""
+        errors = [branch for branch in errors if branch.mistake != "rounded-early"]
+        if not errors or not causes.sums_to_one(fork.branches):
+            return
+        last = max(reversed(errors), key=lambda b: (bool(b.written and b.written.is_rest), b.mistake is None))
+        others = [each for each in fork.branches if each is not last and each.value != each.right.value]
+        self._derive(
+            last, Cause([each for each in others if each.written] or others, "is what your {} leaves of 1")
+        )
+
+    def _gaps(self, fork: Pairing) -> None:
+        """What has no number because of something else: after a gap, beside a misnamed branch, or as its `rest`."""
+        extras = [branch for branch in fork.branches if branch.mistake == "extra-branch"]
+        unread = [b for b in fork.branches if b.written and not b.answer and not b.written.is_rest]
+        gaps = [branch for branch in fork.branches if branch.written is None]
+        for branch in fork.branches:
+            if branch.written and branch.written.is_rest and not branch.answer:
+                self._follow(branch, unread, "This cannot be worked out without {}.")
+            elif not fork.is_taken and branch.mistake == "extra-branch":
+                if (first := self._extra_forks.setdefault(fork.origin.source, branch)) is not branch:
+                    self._follow(branch, [first], "This comes from the same fork in your file as {}.")
+            elif branch.written is None and fork.parent and fork.parent.written is None:
+                self._follow(branch, [fork.parent], "This is missing because {} is.")
+            elif branch.written is None and any(not extra.outcomes for extra in extras):
+                self._follow(branch, extras, "This is missing, and {} stands in its place.")
+            elif branch.written is None and len(gaps) == len(fork.branches):
+                branch.feedback = f"This path goes on: the fork for {fork.level} is missing."
+                if branch is not gaps[0]:
+                    self._follow(branch, gaps[:1], "This is part of the same missing fork as {}.")
+
+    def _derive(self, branch: Branch, cause: Cause) -> None:
+        """A number that is right working on its sources: a follower of wrong ones, or close after rounded ones."""
+        answer, right = branch.answer, branch.right.value
+        assert answer and branch.written
+        said, faulty = shortened(branch.written.text), [each for each in cause.sources if each.is_faulty]
+        if faulty:
+            self._follow(branch, faulty, f"{said.replace('{}', '')} {cause.how}.")
+        elif is_extreme(answer) or fits(branch, right):
+            self._first_error(branch)
+        elif branch.written.is_rest and is_within(answer, right, CORRECT_WITHIN):
+            branch.rule("correct", None, "Correct.")
+        else:
+            how = cause.how.format(listing((each.query(self._names) for each in cause.sources), most=2))
+            feedback = f"{said} {how}, which is rounded. Exact numbers give {Format('decimal', 5).value(right).text}."
+            branch.rule(
+                "close" if is_within(answer, right, CLOSE_WITHIN) else "wrong", "rounded-early", feedback
+            )
+
+    def _follow(self, branch: Branch, sources: list[Branch], feedback: str) -> None:
+        branch.causes = list(dict.fromkeys(first for each in sources for first in each.causes or [each]))
+        named = listing((each.query(self._names) for each in sources[:3]), most=2)
+        branch.rule(branch.verdict, "follows", feedback.replace("{}", named))
+
+    def _one_prior(self, forks: list[Pairing]) -> None:
+        """A wrong base rate changes every number of a reversed tree, and is still one error."""
+        faulty = [branch for fork in forks for branch in fork.branches if branch.is_faulty]
+        first = self._solver.expand(1).steps[0]
+        is_reordered = forks[0].step != first and forks[-1].depth <= _DEEPEST_SEARCH
+        if (
+            is_reordered
+            and sum(not each.causes for each in faulty) > 1
+            and causes.has_other_prior(forks, first)
+        ):
+            for branch in faulty[1:]:
+                if branch.causes != faulty[:1]:
+                    branch.causes = []
+                    self._follow(branch, faulty[:1], "This fits the same wrong base rate as your {}.")
+            name = self._solver.scenario.step_name(first)
+            faulty[
+                0
+            ].feedback += f" Your whole tree would be right for other probabilities of {name}: check those."

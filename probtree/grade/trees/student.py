@@ -1,0 +1,119 @@
+"""A student's scenario, read so that a number which makes no sense spoils only its own branch."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from probtree.errors import ProbtreeError
+from probtree.grade.answers.number_answers import Answer, read_answer
+from probtree.model.forks import remainder
+from probtree.model.scenario import Fork, OpenFork
+from probtree.numbers import Format, Number, Style, exact_text
+from probtree.read import Node, read_scenario
+from probtree.solve import Solver
+
+# A student may start from a copy of the exercise, whose questions need not fit their tree.
+_UNUSED_KEYS = ("text", "questions", "figures", "payoff")
+_LEFT_OPEN = ("", "unknown")
+
+
+class Written(NamedTuple):
+    """The number on a student's branch. `answer` is None if it cannot be read."""
+
+    text: str
+    answer: Answer | None
+    is_rest: bool = False
+
+
+def read_student(document: Node, source: str) -> Solver:
+    try:
+        scenario = read_scenario(_without(document, _UNUSED_KEYS), source, any_sum=True)
+    except ProbtreeError:  # labels and facts, too, may name branches that the student left out
+        scenario = read_scenario(_without(document, (*_UNUSED_KEYS, "labels", "facts")), source, any_sum=True)
+    if scenario.estimate:
+        raise ProbtreeError(f"{source} is an 'estimate', which has no branches to mark")
+    open_forks = [fork for fork in scenario.forks() if isinstance(fork, OpenFork)]
+    if open_forks and scenario.facts and not any(map(_has_unreadable, open_forks)):
+        from probtree.solve.unknowns import completed
+
+        return completed(scenario)
+    stages = tuple(
+        stage._replace(
+            rules=tuple(
+                r._replace(fork=_closed(r.fork)) if isinstance(r.fork, OpenFork) else r for r in stage.rules
+            )
+        )
+        for stage in scenario.stages
+    )
+    drawn = tuple(
+        d._replace(fork=_closed(d.fork)) if isinstance(d.fork, OpenFork) else d for d in scenario.drawn
+    )
+    return Solver(scenario._replace(stages=stages, drawn=drawn), check=False)
+
+
+def written_on(fork: Fork) -> list[Written]:
+    typed = fork.typed if fork.typed and not fork.counts else [""] * len(fork.outcomes)
+    found = []
+    for number, spelling in zip(fork.probabilities, typed, strict=True):
+        text = number.typed if number.typed is not None else _spelling(number, spelling)
+        found.append(Written(text, _answer(text), spelling.lower() == "rest"))
+    return found
+
+
+def _spelling(number: Number, typed: str) -> str:
+    """Arithmetic as the student typed it; `rest`, a count or a name as the number that it comes to."""
+    if (answer := _answer(typed)) and answer.value == number.value and answer.power is None:
+        return typed
+    shown = Format().show(number)
+    return shown.text if shown.exact else exact_text(number.value)
+
+
+@lru_cache(maxsize=4096)
+def _answer(text: str) -> Answer | None:
+    with suppress(ProbtreeError):
+        return read_answer(text)
+    return None
+
+
+def _without(document: Node, keys: tuple[str, ...]) -> Node:
+    if document.kind != "mapping":
+        return document
+    kept = Node("mapping", place=document.place)
+    kept.children = [
+        node for pair in document.pairs("a scenario") if pair[0].word not in keys for node in pair
+    ]
+    return kept
+
+
+def _has_unreadable(fork: OpenFork) -> bool:
+    return any(
+        a == "unknown" and text.lower() != "unknown"
+        for a, text in zip(fork.amounts, fork.typed, strict=False)
+    )
+
+
+def _closed(fork: OpenFork) -> Fork:
+    """Each amount that is no number of a scenario file keeps its text, to be read as an answer is."""
+    if fork.kind != "branches":
+        raise ProbtreeError(
+            f"a number in this '{fork.kind}' is missing or cannot be read, so none of its branches can be marked",
+            fork.place,
+            "write a number for each outcome, as in {red: 3, blue: 8}",
+        )
+    numbers, is_whole = [], True
+    for amount, text in zip(fork.amounts, fork.typed or [""] * len(fork.amounts), strict=True):
+        if isinstance(amount, Number):
+            numbers.append(amount)
+        elif amount != "rest":
+            answer = _answer(text)
+            is_whole = is_whole and answer is not None
+            style: Style = "fraction" if answer and answer.power is None else "decimal"
+            typed = "" if text.lower() in _LEFT_OPEN else text
+            numbers.append(Number(answer.value if answer else Fraction(0), style, typed))
+    if "rest" in fork.amounts:
+        rest = remainder(numbers) if is_whole else Number(Fraction(0), typed="rest")
+        numbers.insert(fork.amounts.index("rest"), rest)
+    return Fork(fork.outcomes, tuple(numbers), place=fork.place, typed=fork.typed)

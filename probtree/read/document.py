@@ -1,0 +1,132 @@
+"""YAML text to nodes. It reads the parser's events, which keep spelling, order and positions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import yaml
+
+from probtree.collector import collector_paused
+from probtree.errors import Place, Problems, ProbtreeError
+from probtree.files import refuse_large
+from probtree.read import yaml_pitfalls as traps
+from probtree.read.nodes import MAX_NESTING, Node, too_deep
+
+
+@collector_paused()
+def read_document(text: str, name: str) -> Node:
+    refuse_large(len(text), name)
+    builder = _Builder(traps.as_plain_typing(text), name)
+    try:
+        for event in yaml.parse(builder.text, Loader=yaml.CBaseLoader):
+            builder.add(event)
+    except (yaml.YAMLError, UnicodeError) as error:
+        from probtree.read.syntax import explain
+
+        with builder.problems.collect():
+            raise explain(error, builder.lines, name) from None
+    builder.problems.raise_any()
+    documents = [node for node in builder.open[0].children if not node.is_empty]
+    if not documents:
+        raise ProbtreeError(f"{name} is empty", hint="start from an example: probtree new")
+    if len(documents) > 1:
+        raise documents[1].error(
+            "a file holds one scenario, but a second starts here", "remove the '---' above"
+        )
+    return documents[0]
+
+
+class _Builder:
+    def __init__(self, text: str, name: str) -> None:
+        self.text, self.name = text, name
+        self.lines = text.replace("\x85", "\n").replace("\u2028", "\n").replace("\u2029", "\n").split("\n")
+        self.problems = Problems()
+        self.open = [Node("list")]
+        self.starts: list[tuple[Any, int]] = []  # for each open node: its event, and the size before it
+        self.anchors: dict[str, tuple[Node, int]] = {}
+        self.size = 0
+        self.has_tag = False  # a tag swallows its colon, which would look like a further fault
+
+    def add(self, event: Any) -> None:
+        kind = type(event)
+        if kind is yaml.ScalarEvent:
+            self._scalar(event)
+        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+            node = Node("mapping" if kind is yaml.MappingStartEvent else "list", place=self._place(event))
+            if len(self.open) > MAX_NESTING:
+                raise too_deep(node.place)
+            self.open[-1].children.append(node)
+            self.open.append(node)
+            self.starts.append((event, self.size))
+            self.size += 2
+        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+            self._close()
+        elif kind is yaml.AliasEvent:
+            self._alias(event)
+
+    def _place(self, event: Any) -> Place:
+        mark = event.start_mark
+        line = min(mark.line, len(self.lines) - 1)
+        place = Place(self.name, line + 1, mark.column + 1, self.lines[line])
+        if getattr(event, "tag", None):
+            self.has_tag = True
+            self.problems.add(*traps.tag(place))
+        return place
+
+    def _scalar(self, event: Any) -> None:
+        place, end = self._place(event), event.end_mark
+        node = Node("text", event.value, place, event.style in ("'", '"'))
+        parent = self.open[-1]
+        found = None
+        if event.style == '"':
+            found = traps.backslash(self.text[event.start_mark.index : end.index], place)
+        elif not event.style and self.text[end.index : end.index + 2] == " #":
+            key = parent.children[-1].word if parent.kind == "mapping" and len(parent.children) % 2 else ""
+            line = self.lines[end.line]
+            found = traps.comment(
+                key, event.value, Place(self.name, end.line + 1, end.column + 2, line), place
+            )
+        if event.value == "?" and not event.style:
+            found = traps.question_mark(place)
+        if found:
+            self.problems.add(*found)
+        parent.children.append(node)
+        self.size += len(event.value) + 2
+        if event.anchor:
+            self.anchors[event.anchor] = node, len(event.value) + 2
+
+    def _close(self) -> None:
+        node, (event, size_before) = self.open.pop(), self.starts.pop()
+        if event.flow_style and not self.has_tag and (found := traps.stray_comma(node)):
+            self.problems.add(*found)
+        if self.anchors and node.kind == "mapping":
+            _merge(node)
+        if event.anchor:
+            self.anchors[event.anchor] = node, self.size - size_before
+
+    def _alias(self, event: Any) -> None:
+        if event.anchor not in self.anchors:
+            raise ProbtreeError(
+                f"'*{event.anchor}' refers to an anchor, but no '&{event.anchor}' is complete before it",
+                self._place(event),
+                "if this is text, put it in quotes",
+            )
+        node, size = self.anchors[event.anchor]
+        self.open[-1].children.append(node)
+        self.size += size
+        refuse_large(self.size, f"{self.name}, with its aliases expanded,")
+
+
+def _merge(node: Node) -> None:
+    """Expand `<<: *anchor`, whose pairs give way to the mapping's own."""
+    pairs = node.pairs("a mapping")
+    present = {key.value for key, _ in pairs}
+    node.children = []
+    for key, value in pairs:
+        if key.value != "<<" or key.is_quoted or not value.holds_pairs:
+            node.children += key, value
+            continue
+        for merged in value.pairs("'<<'"):
+            if merged[0].value not in present:
+                present.add(merged[0].value)
+                node.children += merged

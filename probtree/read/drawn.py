@@ -1,0 +1,163 @@
+"""A tree given as drawn, or by its `events` alone."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from typing import NamedTuple
+
+from probtree.model.expressions import Step
+from probtree.model.scenario import DrawnFork, Fork, OpenFork, Scenario, Stage
+from probtree.query.names import tidied
+from probtree.read.forks import Context, ForkReader, respelt, stage_of
+from probtree.read.nodes import Node
+
+MAX_EVENTS = 8
+
+LEVEL_KEYS = ("name", "step", "outcomes")
+BRANCH_KEYS = ("p", "then")
+
+
+class _Level(NamedTuple):
+    """`Draw[2]` is position 2 of the stage Draw; a stage that does not repeat has no position."""
+
+    name: str
+    stage: str
+    position: int | None
+    outcomes: list[str]
+    node: Node
+
+
+def read_tree(fields: dict[str, Node], context: Context) -> Scenario:
+    tree = fields["tree"]
+    levels = (
+        [_level(item, context) for item in fields["stages"].items("'stages'")] if "stages" in fields else []
+    )
+    readers: dict[str, ForkReader] = {}
+    forks: list[tuple[int, Fork | OpenFork, tuple[int | None, ...]]] = []
+    pending = deque([(tree, 0)])
+    while pending:
+        node, depth = pending.popleft()
+        if depth == len(levels):
+            levels.append(_Level(f"Stage {depth + 1}", f"Stage {depth + 1}", None, [], tree))
+        if levels[depth].stage not in readers:
+            readers[levels[depth].stage] = ForkReader(context, levels[depth].outcomes)
+        fork, following = _read_fork(node, readers[levels[depth].stage])
+        children = []
+        for then in following:
+            children.append(None if then is None else len(forks) + 1 + len(pending))
+            if then is not None:
+                pending.append((then, depth + 1))
+        forks.append((depth, fork, tuple(children)))
+    for level in levels[forks[-1][0] + 1 :]:  # one that no path reaches is known by its outcomes alone
+        if not level.outcomes:
+            raise level.node.error(
+                f"'stages' names {len(levels)} levels, but the tree has {forks[-1][0] + 1}"
+            )
+        readers.setdefault(level.stage, ForkReader(context, level.outcomes))
+    order = _chronology(fields.get("chronology"), list(readers), context)
+    spellings = {name: reader.spellings() for name, reader in readers.items()}
+    stages = tuple(
+        _stage([level for level in levels if level.stage == name], spellings[name]) for name in order
+    )
+    steps = tuple(Step(order.index(level.stage), level.position or 1) for level in levels)
+    drawn = tuple(
+        DrawnFork(steps[depth], respelt(fork, spellings[levels[depth].stage]), children)
+        for depth, fork, children in forks
+    )
+    return Scenario(stages, _as_frequencies(drawn) or drawn, steps)
+
+
+def _as_frequencies(drawn: tuple[DrawnFork, ...]) -> tuple[DrawnFork, ...] | None:
+    """The forks with their numbers so marked, if each one splits the count on the branch before it."""
+    marked = list(drawn)
+    for _, fork, children in drawn:
+        if not isinstance(fork, Fork):
+            return None
+        for p, child in zip(fork.probabilities, children, strict=True):
+            if child is not None and isinstance(after := drawn[child].fork, Fork):
+                if any(share.denominator != p.value * p.denominator for share in after.probabilities):
+                    return None
+                shares = tuple(share._replace(splits_count=True) for share in after.probabilities)
+                marked[child] = drawn[child]._replace(fork=after._replace(probabilities=shares))
+    return tuple(marked)
+
+
+def _read_fork(node: Node, reader: ForkReader) -> tuple[Fork | OpenFork, list[Node | None]]:
+    """The fork, and what follows each of its branches."""
+    if not node.holds_pairs:
+        fork = reader.read("branches", node)
+        return fork, [None] * len(fork.outcomes)
+    problems = reader.context.problems
+    amounts, following = {}, []
+    for name, (key, value) in node.entries("this fork", problems).items():
+        branch = (
+            value.fields(f"the branch '{name}'", BRANCH_KEYS, problems)
+            if value.kind == "mapping"
+            else {"p": value}
+        )
+        if "p" not in branch and not reader.context.any_sum:
+            problems.add(
+                f"the branch '{name}' has no 'p'",
+                key.place,
+                "write p: PROBABILITY, and then: {…} for what follows",
+            )
+        amounts[name] = branch.get("p", Node("text", "" if reader.context.any_sum else "unknown"))
+        following.append(branch.get("then"))
+    return reader.of_amounts("branches", node, amounts), following
+
+
+def _level(node: Node, context: Context) -> _Level:
+    what = "a level of 'tree'"
+    fields = node.fields(what, LEVEL_KEYS, context.problems) if node.kind == "mapping" else {"name": node}
+    if "name" not in fields:
+        raise node.error(f"{what} needs a 'name'")
+    name = fields["name"].text("a level's name")
+    step = re.fullmatch(
+        r"(.*\S)\s*\[([1-9]\d{0,3})\]", fields["step"].text("'step'") if "step" in fields else name
+    )
+    if "step" in fields and not step:
+        raise fields["step"].error("'step' names a step of a repeated stage", "write it like Draw[2]")
+    outcomes = context.names(fields["outcomes"], "'outcomes'") if "outcomes" in fields else []
+    return _Level(name, step[1] if step else name, int(step[2]) if step else None, outcomes, node)
+
+
+def _stage(levels: list[_Level], spellings: dict[str, str]) -> Stage:
+    stage = stage_of(levels[0].stage, spellings, levels[0].node)
+    names = {level.position: level.name for level in levels}
+    if len(names) < len(levels) or (None in names and len(names) > 1):
+        raise levels[-1].node.error(
+            f"two levels are named {stage.name}", f"number them: {stage.name}[1], {stage.name}[2]"
+        )
+    if None in names:
+        return stage
+    most = max(filter(None, names))
+    own = tuple(names.get(position, f"{stage.name}[{position}]") for position in range(1, most + 1))
+    has_own = any(not name.endswith("]") for name in own)
+    return stage._replace(repeats=True, most_steps=most, step_names=own if has_own else ())
+
+
+def _chronology(node: Node | None, stages: list[str], context: Context) -> list[str]:
+    order = stages if node is None else context.names(node, "'chronology'")
+    if node is not None and sorted(order) != sorted(stages):
+        raise node.error("'chronology' must name each stage once", f"the stages are {', '.join(stages)}")
+    return order
+
+
+def read_events(node: Node, context: Context) -> Scenario:
+    """Every branch is unknown. Fork `n` has its children at `2n + 1` and `2n + 2`."""
+    names = context.names(node, "'events'")
+    if len(names) > MAX_EVENTS:
+        raise node.error(
+            f"'events' takes at most {MAX_EVENTS} names", "for more, write 'stages' with 'unknown' branches"
+        )
+    if any(tidied(name).startswith("¬") for name in names):
+        raise node.error("each event brings its complement with it", "list the events without 'not'")
+    stages = tuple(Stage(name, (name, f"¬{name}"), place=node.place) for name in names)
+    drawn: list[DrawnFork] = []
+    for index, stage in enumerate(stages):
+        fork = OpenFork("branches", stage.outcomes, ("unknown", "rest"), node.place)
+        for position in range(2**index - 1, 2 ** (index + 1) - 1):
+            children = (2 * position + 1, 2 * position + 2) if index + 1 < len(stages) else (None, None)
+            drawn.append(DrawnFork(Step(index), fork, children))
+    return Scenario(stages, tuple(drawn), tuple(Step(index) for index in range(len(stages))))

@@ -1,0 +1,136 @@
+"""A whole scenario file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from probtree.collector import collector_paused
+from probtree.errors import Problems, ProbtreeError
+from probtree.model.expressions import Variable
+from probtree.model.scenario import EMPTY, Scenario
+from probtree.query import Names
+from probtree.read import extras
+from probtree.read.constants import read_constants
+from probtree.read.forks import Context
+from probtree.read.nodes import Node
+from probtree.read.stages import read_stage, with_conditions
+
+KEYS = (
+    *("title", "text", "let", "unknowns", "stages", "tree", "chronology", "events", "estimate"),
+    *("labels", "payoff", "facts", "questions", "figures"),
+)
+
+
+@collector_paused()
+def read_scenario(
+    root: Node, source: str = "<scenario>", overrides: Mapping[str, str] = EMPTY, any_sum: bool = False
+) -> Scenario:
+    """`overrides` replace values under `let`. `any_sum` keeps forks that do not sum to 1, for marking."""
+    if root.kind != "mapping":
+        raise root.error(
+            "this is not a scenario",
+            "a scenario starts with 'stages:', 'tree:' or 'events:'; see probtree new",
+        )
+    problems = Problems()
+    fields = root.fields("the scenario", KEYS, problems)
+    scenario = Scenario()
+    with problems.collect():
+        constants = read_constants(fields, overrides, problems)
+        context = Context(Names(constants), problems, any_sum)
+        try:
+            scenario = _read_structure(root, fields, constants, context)
+        except ProbtreeError as error:
+            problems.record(error)
+        scenario = _read_extras(scenario, fields, context)
+    problems.raise_any()
+    return scenario._replace(source=source)
+
+
+def _read_structure(root: Node, fields: dict[str, Node], constants: Scenario, context: Context) -> Scenario:
+    ways: list[str] = [key for key in ("tree", "events", "estimate") if key in fields]
+    if "stages" in fields and "tree" not in fields:
+        ways.insert(0, "stages")
+    if len(ways) != 1:
+        found = f"has both '{ways[0]}' and '{ways[1]}'" if ways else "has no tree"
+        raise (fields[ways[1]] if ways else root).error(
+            f"this scenario {found}", "give exactly one of 'stages', 'tree', 'events' and 'estimate'"
+        )
+    if "chronology" in fields and ways != ["tree"]:
+        raise fields["chronology"].error(
+            "'chronology' goes with 'tree'", "list the stages in the order they happen"
+        )
+    if ways == ["estimate"]:
+        return _read_estimate(fields, constants, context)
+    if ways == ["stages"]:
+        return _read_stages(fields["stages"], constants, context)
+    from probtree.read.drawn import read_events, read_tree
+
+    tree = read_tree(fields, context) if ways == ["tree"] else read_events(fields["events"], context)
+    return _with_distinct_names(tree._replace(constants=constants.constants, unknowns=constants.unknowns))
+
+
+def _read_stages(node: Node, constants: Scenario, context: Context) -> Scenario:
+    items, drafts = node.items("'stages'"), []
+    if not items:
+        raise node.error("'stages' is empty", "add a stage: - {name: Coin, branches: [heads, tails]}")
+    for item in items:
+        with context.problems.collect():
+            drafts.append(read_stage(item, context))
+    if len(drafts) < len(items):
+        context.problems.raise_any()
+    scenario = _with_distinct_names(constants._replace(stages=tuple(draft.stage for draft in drafts)))
+    names = Names(scenario)
+    return scenario._replace(
+        stages=tuple(
+            with_conditions(draft, index, names, context.problems) for index, draft in enumerate(drafts)
+        )
+    )
+
+
+def _read_estimate(fields: dict[str, Node], constants: Scenario, context: Context) -> Scenario:
+    from probtree.read.estimate import read_estimate
+
+    for key in ("facts", "payoff", "unknowns"):
+        if key in fields:
+            raise fields[key].error(f"'{key}' goes with a tree, not with 'estimate'")
+    estimate = read_estimate(fields["estimate"], context)
+    parameter = {estimate.name: Variable(estimate.name, "parameter")}
+    return Scenario(estimate=estimate, constants={**constants.constants, **parameter})
+
+
+def _with_distinct_names(scenario: Scenario) -> Scenario:
+    taken = set(scenario.constants)
+    for stage in scenario.stages:
+        for name in (stage.name, *stage.step_names):
+            if name in taken:
+                hint = "rename one; for one stage taken several times, use 'repeat'"
+                raise ProbtreeError(f"the name '{name}' is used twice", stage.place, hint)
+            taken.add(name)
+    return scenario
+
+
+def _read_extras(scenario: Scenario, fields: dict[str, Node], context: Context) -> Scenario:
+    problems = context.problems
+    is_whole = bool(scenario.stages or scenario.estimate)
+    for key, node in sorted(fields.items(), key=lambda field: KEYS.index(field[0])):
+        if node.is_empty:
+            continue
+        with problems.collect():
+            names = Names(scenario)
+            if key == "title":
+                scenario = scenario._replace(title=node.text("'title'"))
+            elif key == "text":
+                scenario = scenario._replace(text=node.text("'text'"))
+            elif key == "figures":
+                scenario = scenario._replace(figures=extras.read_figures(node, problems))
+            elif key == "questions":
+                scenario = scenario._replace(
+                    questions=extras.read_questions(node, names if is_whole else None, context)
+                )
+            elif key == "labels" and is_whole:
+                scenario = scenario._replace(labels=extras.read_labels(node, names, problems))
+            elif key == "payoff" and is_whole:
+                scenario = scenario._replace(payoff=extras.read_payoff(node, names, problems))
+            elif key == "facts" and is_whole:
+                scenario = scenario._replace(facts=extras.read_facts(node, names, problems))
+    return scenario

@@ -1,0 +1,145 @@
+"""A tree given stage by stage. Forks are read first, since conditions need every stage's outcomes."""
+
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from probtree.errors import Problems
+from probtree.model.expressions import ALWAYS
+from probtree.model.scenario import Fork, ForkKind, OpenFork, Rule, Stage
+from probtree.query import Names, parse_event, read_outcome
+from probtree.read.forks import Context, ForkReader, respelt, row_without_outcomes, stage_of
+from probtree.read.nodes import Node
+
+MAX_REPEATS = 100_000
+
+STAGE_KEYS = ("name", "branches", "weights", "urn", "given", "outcomes", "repeat", "replace", "until")
+_KINDS: dict[str, ForkKind] = {"branches": "branches", "weights": "weights", "urn": "urn"}
+
+
+class Draft(NamedTuple):
+    """A stage whose conditions are still text."""
+
+    stage: Stage
+    keys: list[Node]
+    until: Node | None
+
+
+def read_stage(node: Node, context: Context) -> Draft:
+    if node.kind == "text":
+        raise node.error(
+            "a stage needs a name and its branches", "write '- name: …', or add a 'tree' for these levels"
+        )
+    fields = node.fields("a stage", STAGE_KEYS, context.problems)
+    if "name" not in fields:
+        raise node.error("this stage has no 'name'")
+    name = fields["name"].text("a stage's name")
+    ways = [key for key in (*_KINDS, "given") if key in fields]
+    if len(ways) != 1:
+        found = f"has both '{ways[0]}' and '{ways[1]}'" if ways else "has no branches"
+        raise node.error(
+            f"the stage {name} {found}", "give exactly one of 'branches', 'weights', 'urn' and 'given'"
+        )
+    declared = context.names(fields["outcomes"], "'outcomes'") if "outcomes" in fields else ()
+    reader = ForkReader(context, declared)
+    keys: list[Node] = []
+    if ways[0] == "given":
+        keys, rules = _read_given(fields["given"], reader)
+    else:
+        rules = [Rule(ALWAYS, reader.read(_KINDS[ways[0]], fields[ways[0]]), place=fields[ways[0]].place)]
+    spellings = reader.spellings()
+    rules = [
+        rule if isinstance(rule.fork, str) else rule._replace(fork=respelt(rule.fork, spellings))
+        for rule in rules
+    ]
+    stage = _repeated(stage_of(name, spellings, node)._replace(rules=tuple(rules)), fields, context)
+    with context.problems.collect():
+        stage = stage._replace(replace=_replaces(stage, fields.get("replace"), node))
+    return Draft(stage, keys, fields.get("until"))
+
+
+def with_conditions(draft: Draft, index: int, names: Names, problems: Problems) -> Stage:
+    stage, rules = draft.stage, list(draft.stage.rules)
+    earlier = names.up_to(index + stage.repeats)
+    for position, key in enumerate(draft.keys):
+        if key.word != "otherwise":
+            with problems.collect():
+                condition = parse_event(key.value, earlier, key.text_place).event
+                rules[position] = rules[position]._replace(condition=condition)
+    if draft.until:
+        with problems.collect():
+            until = parse_event(draft.until.text("'until'"), earlier, draft.until.text_place)
+            stage = stage._replace(until=until.event, until_text=until.text)
+    return stage._replace(rules=tuple(rules))
+
+
+def _read_given(node: Node, reader: ForkReader) -> tuple[list[Node], list[Rule]]:
+    entries = node.entries("'given'", reader.context.problems)
+    if not entries:
+        raise node.error("'given' is empty", "add a line 'EVENT: {outcome: probability, …}' for each case")
+    rules = []
+    for text, (key, value) in entries.items():
+        with reader.context.problems.collect():
+            rules.append((key, Rule(ALWAYS, _read_case(value, reader), text, key.place)))
+    if len(rules) < len(entries):
+        reader.context.problems.raise_any()
+    forks = [value for _, value in entries.values() if value.word not in ("stop", "skip")]
+    if len(forks) > 1 and not reader.declared and all(map(_looks_like_a_row, forks)):
+        raise row_without_outcomes(forks[0])
+    return [key for key, _ in rules], [rule for _, rule in rules]
+
+
+def _looks_like_a_row(node: Node) -> bool:
+    values = [read_outcome(item.value) for item in node.children] if node.kind == "list" else []
+    return all(value is not None and 0 <= value < 1 for value in values) and sum(filter(None, values)) == 1
+
+
+def _read_case(node: Node, reader: ForkReader) -> Fork | OpenFork | Literal["stop", "skip"]:
+    if node.word in ("stop", "skip"):
+        return "stop" if node.word == "stop" else "skip"
+    if node.kind == "mapping":
+        for key, value in node.pairs("a fork"):
+            if key.word in _KINDS and (value.kind != "text" or ".." in value.value):
+                if len(node.children) > 2:
+                    raise key.error(
+                        f"'{key.word}' must stand alone here", "'replace' and 'repeat' go with the stage"
+                    )
+                return reader.read(_KINDS[key.word], value)
+    return reader.read("branches", node)
+
+
+def _repeated(stage: Stage, fields: dict[str, Node], context: Context) -> Stage:
+    repeat = fields.get("repeat")
+    if repeat is None:
+        return stage._replace(repeats=True, most_steps=None) if "until" in fields else stage
+    if repeat.kind == "list":
+        names = context.names(repeat, "'repeat'")
+        stage, count = stage._replace(step_names=tuple(names)), Fraction(len(names))
+    else:
+        count = context.number(repeat, "'repeat'").value
+    if count.denominator != 1 or count < 1:
+        raise repeat.error("'repeat' must be a whole number, 1 or more")
+    if count > MAX_REPEATS:
+        raise repeat.error(
+            f"a stage may repeat at most {MAX_REPEATS:,} times", "for no bound, use 'until' alone"
+        )
+    return stage._replace(repeats=True, most_steps=int(count))
+
+
+def _replaces(stage: Stage, replace: Node | None, node: Node) -> bool:
+    has_urn = any(is_urn(rule.fork) for rule in stage.rules)
+    if replace is not None and not has_urn:
+        raise replace.error(
+            "'replace' is for an urn, and this stage has none", "remove it, or give the counts as 'urn'"
+        )
+    if replace is None and has_urn and stage.repeats:
+        raise node.error(
+            f"the stage {stage.name} draws from its urn more than once: is each draw put back?",
+            "add 'replace: true' or 'replace: false'",
+        )
+    return replace is None or replace.truth("'replace'")
+
+
+def is_urn(fork: Fork | OpenFork | str) -> bool:
+    return (isinstance(fork, Fork) and fork.counts is not None) or (
+        isinstance(fork, OpenFork) and fork.kind == "urn"
+    )

@@ -1,0 +1,1 @@
+"""Tables of observations and of answers, as CSV files and spreadsheets."""

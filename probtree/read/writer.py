@@ -1,0 +1,141 @@
+"""A tree as drawn, written as a scenario file that reads back exactly."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from probtree.errors import ProbtreeError
+from probtree.files import refuse_large
+from probtree.model.expressions import NONE, Step
+from probtree.model.scenario import Fork, Question, Scenario
+from probtree.numbers import Number, exact_spelling, exact_text
+from probtree.query.names import folded
+from probtree.read.nodes import MAX_NESTING
+
+
+class _Inline(dict[str, Any]):
+    """Written on one line, in {…}."""
+
+
+def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
+    if 2 * len(scenario.levels) >= MAX_NESTING:
+        raise ProbtreeError(f"a tree of {len(scenario.levels):,} levels nests too deeply for a scenario file")
+    levels = _levels(scenario)
+    names = [stage.name for stage in scenario.stages]
+    is_in_order = list(dict.fromkeys(step.stage for step in levels)) == list(range(len(names)))
+    document = {
+        "title": scenario.title,
+        "text": scenario.text,
+        "let": _Inline(_constants_in_use(scenario)),
+        "stages": tuple(levels.values())
+        if all(isinstance(v, str) for v in levels.values())
+        else list(levels.values()),
+        "chronology": None if is_in_order else tuple(names),
+        "tree": _tree(scenario),
+        "labels": _labels(scenario),
+        "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
+        "questions": [_question(question, keeps_answers) for question in scenario.questions],
+    }
+    events = _events({key: value for key, value in document.items() if value})
+    text: str = yaml.emit(events, Dumper=yaml.CBaseDumper, allow_unicode=True, width=10**9)
+    refuse_large(len(text), "this tree, written out,")
+    return text
+
+
+def _levels(scenario: Scenario) -> dict[Step, Any]:
+    """A level lists its outcomes only where the tree alone would lose one, or merge two."""
+    shown: dict[int, set[str]] = {}
+    for step, fork, _ in scenario.drawn:
+        shown.setdefault(step.stage, set()).update(fork.outcomes)
+    unreached = [
+        Step(index, min(stage.most_steps or 1, MAX_NESTING)) for index, stage in enumerate(scenario.stages)
+    ]
+    levels: dict[Step, Any] = {}
+    for step in dict.fromkeys([*scenario.levels, *unreached]):
+        stage, level = scenario.stages[step.stage], _Inline(name=scenario.step_name(step))
+        if stage.repeats and level["name"] != (numbered := f"{stage.name}[{step.position}]"):
+            level["step"] = numbered
+        distinct = {folded(outcome) for outcome in shown.get(step.stage, ()) if outcome != NONE}
+        if len(distinct) < len(stage.outcomes) or step not in scenario.levels:
+            level["outcomes"] = stage.outcomes
+        levels[step] = level if len(level) > 1 else level["name"]
+    return levels
+
+
+def _tree(scenario: Scenario) -> dict[str, Any]:
+    written: dict[int, dict[str, Any]] = {}
+    for position in reversed(range(len(scenario.drawn))):  # children stand after their parents
+        _, fork, children = scenario.drawn[position]
+        assert isinstance(fork, Fork)
+        branches = {
+            outcome: _spelling(p) if child is None else {"p": _spelling(p), "then": written.pop(child)}
+            for outcome, p, child in zip(fork.outcomes, fork.probabilities, children, strict=True)
+        }
+        written[position] = branches if any(children) else _Inline(branches)
+    return written[0]
+
+
+def _spelling(number: Number) -> str:
+    if number.style == "fraction" and number.over and 1 < number.over < 10**18:
+        return f"{number.value * number.over}/{number.over}"
+    return exact_spelling(number.value, number.style)
+
+
+def _constants_in_use(scenario: Scenario) -> dict[str, str]:
+    texts = [question.ask for question in scenario.questions]
+    texts += [text for payment in scenario.payoff for text in (payment.event_text, payment.amount_text)]
+    wording = " ".join(" ".join(texts).split())
+    return {
+        name: _spelling(value)
+        for name, value in scenario.constants.items()
+        if isinstance(value, Number)
+        and (name in scenario.unknowns or re.search(rf"(?i)(?<!\w){re.escape(name)}(?![\w(])", wording))
+    }
+
+
+def _labels(scenario: Scenario) -> dict[str, str]:
+    return {
+        owner if outcome is None else f"{owner} = {outcome}": label
+        for (owner, outcome), label in scenario.labels.items()
+    }
+
+
+def _question(question: Question, keeps_answer: bool) -> Any:
+    fields = {
+        "ask": question.ask,
+        "text": question.text,
+        "answer": keeps_answer and question.answer,
+        "tolerance": question.tolerance is not None and exact_spelling(question.tolerance),
+        "points": question.points != 1 and exact_text(question.points),
+    }
+    fields = {key: value for key, value in fields.items() if value}
+    return fields if len(fields) > 1 else question.ask
+
+
+def _events(document: Any) -> Iterator[yaml.Event]:
+    """Tuples and `_Inline`s go on one line. The emitter adds quotes wherever YAML needs them."""
+    yield from (yaml.StreamStartEvent(), yaml.DocumentStartEvent())
+    pending = [document]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            needs_quotes = (
+                item == "<<" or ".." in item or (not item.isascii() and any(q in item for q in "“„‘–—−•"))
+            )
+            yield yaml.ScalarEvent(None, None, (True, True), item, style="'" if needs_quotes else None)
+        elif isinstance(item, dict):
+            yield yaml.MappingStartEvent(None, None, True, flow_style=isinstance(item, _Inline))
+            pending += [
+                yaml.MappingEndEvent(),
+                *(part for pair in reversed(item.items()) for part in reversed(pair)),
+            ]
+        elif isinstance(item, list | tuple):
+            yield yaml.SequenceStartEvent(None, None, True, flow_style=isinstance(item, tuple))
+            pending += [yaml.SequenceEndEvent(), *reversed(item)]
+        else:
+            yield item
+    yield from (yaml.DocumentEndEvent(), yaml.StreamEndEvent())

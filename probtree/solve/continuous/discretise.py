@@ -1,0 +1,132 @@
+"""The parameter cut into a few intervals: an ordinary tree with the same posterior for each of them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from probtree.errors import Place, ProbtreeError, located
+from probtree.model.arithmetic import Real
+from probtree.model.expressions import ALWAYS, Is, Step
+from probtree.model.scenario import Fork, Rule, Scenario, Stage
+from probtree.numbers import Number, Style, magnitude, round_half_up
+from probtree.query import parse_number
+from probtree.read.distributions import require_ordinary
+from probtree.solve.continuous.masses import Mass, log
+from probtree.solve.continuous.regions import EVERYWHERE, Region, common
+from probtree.solve.continuous.standard import HALF, standard
+from probtree.solve.continuous.wording import data_text, region_text, short
+
+if TYPE_CHECKING:
+    from probtree.solve.continuous.solver import ContinuousSolver
+
+MAX_CUTS = 100
+SEEN, NOT_SEEN = "data", "other data"
+
+
+def as_tree(solver: ContinuousSolver, cuts: Sequence[str] = ()) -> Scenario:
+    """A stage for the interval and, with data, one for whether just those data are seen.
+
+    With no cuts, or `auto`, round ones are chosen. A branch that is not rational holds its value to 15 digits.
+    """
+    estimate, scenario = solver.estimate, solver.scenario
+    regions = intervals(solver, cuts)
+    masses = [solver.prior.mass(region) for region in regions.values()]
+    values = [Fraction(mass.value) for mass in masses]
+    largest = values.index(max(values))
+    values[largest] += 1 - sum(values)
+    style = _style(values)
+    first = Fork(tuple(regions), tuple(Number(value, style) for value in values))
+    stages = [Stage(estimate.name, first.outcomes, rules=(Rule(ALWAYS, first),))]
+    labels = dict(scenario.labels)
+    if estimate.data:
+        chances = [
+            solver.joint(region).over(mass) for region, mass in zip(regions.values(), masses, strict=True)
+        ]
+        text = data_text(estimate.data, most=5)
+        if not solver.law.is_discrete:
+            width = _window(solver, chances)
+            chances = [Mass(chance.log + len(estimate.data) * log(width)) for chance in chances]
+            text += f"{', each' * (len(estimate.data) > 1)} ± {short(width / 2)}"
+        seen = [Fraction(0) if chance.is_zero else Fraction(chance.value) for chance in chances]
+        style = _style(seen)
+        rules = tuple(
+            Rule(
+                Is(Step(0), frozenset([name])),
+                Fork((SEEN, NOT_SEEN), (Number(p, style), Number(1 - p, style))),
+                name,
+            )
+            for name, p in zip(regions, seen, strict=True)
+        )
+        observed = "Observed" if estimate.name != "Observed" else "Seen"
+        stages.append(Stage(observed, (SEEN, NOT_SEEN), rules=rules))
+        labels[observed, SEEN] = f"data: {text}"
+    return Scenario(
+        tuple(stages), title=scenario.title, text=scenario.text, labels=labels, source=scenario.source
+    )
+
+
+def intervals(solver: ContinuousSolver, cuts: Sequence[str]) -> dict[str, Region]:
+    """The intervals between the cuts, by their names as outcomes."""
+    is_automatic = [cut.strip().lower() for cut in cuts] in ([], ["auto"])
+    if len(cuts) > MAX_CUTS:
+        raise ProbtreeError(f"there may be at most {MAX_CUTS} cuts")
+    values = round_values(solver) if is_automatic else read_values(solver, cuts, "--cuts")
+    name, ((low, high),) = solver.estimate.name, solver.prior.region
+    for value in values:
+        if not low < value < high:
+            raise ProbtreeError(
+                f"the cut at {short(value)} leaves nothing on one side",
+                hint=f"the prior allows {region_text(solver.prior.region, name)}",
+            )
+    if any(left >= right for left, right in pairwise(values)):
+        raise ProbtreeError(
+            "each cut must be above the one before it", hint="write them like 5,10,15 or 0.25,0.5"
+        )
+    ends: list[Real] = [-math.inf, *values, math.inf]
+    found = {region_text((piece,), name): common((piece,), solver.prior.region) for piece in pairwise(ends)}
+    if len(found) <= len(values):
+        raise ProbtreeError("these cuts are too close together to tell apart")
+    return found
+
+
+def read_values(solver: ContinuousSolver, texts: Sequence[str], option: str) -> list[Fraction]:
+    """The numbers of an option, which may use the names of `let`."""
+    values = []
+    for text in texts:
+        with located(place := Place(option, 1, 1, text)):
+            values.append(parse_number(text, solver.names, place).value)
+            require_ordinary(values[-1])
+    return values
+
+
+def round_values(solver: ContinuousSolver, within: Region = EVERYWHERE) -> list[Fraction]:
+    """Round numbers near the quantiles of what is known."""
+    belief = solver.posterior if solver.estimate.data else solver.prior.within(within)
+    marks = [Fraction(belief.quantile(Fraction(level, 10))) for level in (1, 5, 9)]
+    low, high = belief.region[0][0], belief.region[-1][1]
+    span = marks[2] - marks[0] or abs(marks[1]) or Fraction(1)
+    for finer in range(12):
+        step = Fraction(10) ** (magnitude(span) - finer // 2) / (2 if finer % 2 else 1)
+        cuts = sorted({cut for mark in marks if low < (cut := round_half_up(mark / step) * step) < high})
+        if len(cuts) == len(marks):
+            break
+    return cuts or [Fraction(belief.quantile(HALF))]
+
+
+def _window(solver: ContinuousSolver, densities: list[Mass]) -> Fraction:
+    """A width so small that the chance of falling within it is, closely, the density times the width."""
+    likely = standard(solver.law, solver.posterior.quantile(HALF))
+    widest = -2 - max(density.log for density in densities) / solver.sample.size / math.log(10)
+    spread = likely.quantile(Fraction(3, 4)) - likely.quantile(Fraction(1, 4))
+    if spread > 0:
+        widest = min(widest, math.log10(spread / 50))
+    return Fraction(10) ** math.floor(widest)
+
+
+def _style(values: list[Fraction]) -> Style:
+    is_decimal = all(10**4 % value.denominator == 0 for value in values)
+    return "decimal" if is_decimal or any(value.denominator > 1000 for value in values) else "fraction"

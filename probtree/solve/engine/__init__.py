@@ -1,0 +1,1 @@
+"""The walk over merged states. Only `solve` imports it."""

@@ -1,0 +1,248 @@
+"""Events and quantities become watchers."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import RELATIONS, operate
+from probtree.model.expressions import (
+    LAST,
+    WHOLE,
+    Aggregate,
+    Arithmetic,
+    Compare,
+    Event,
+    InOrder,
+    Is,
+    Logic,
+    Not,
+    Operator,
+    Pattern,
+    Quantity,
+    Step,
+    When,
+)
+from probtree.model.scenario import Stage
+from probtree.numbers import Number
+from probtree.query.literals import MINUS_ONE, ONE
+from probtree.query.names import folded, tidied
+from probtree.solve.engine.watchers import (
+    Constant,
+    Failure,
+    Formula,
+    Nth,
+    Scan,
+    Settled,
+    Table,
+    Threshold,
+    Total,
+    Watcher,
+    is_missing,
+)
+
+_COMBINERS: dict[Operator, Callable[[Any, Any], Any]] = {"*": operator.mul, "min": min, "max": max}
+
+
+class Compiler:
+    def __init__(self, stages: tuple[Stage, ...]) -> None:
+        self.stages = stages
+        self._events: dict[Event, Watcher] = {}
+
+    def event(self, event: Event) -> Watcher:
+        """Equal events share one watcher."""
+        if event not in self._events:
+            self._events[event] = self._event(event)
+        return self._events[event]
+
+    def _event(self, event: Event) -> Watcher:
+        if isinstance(event, Is):
+            return self._step(
+                event.step, lambda stage: {o: o in event.outcomes for o in stage.outcomes}, False
+            )
+        if isinstance(event, Not):
+            return Formula(lambda truth: truth if is_missing(truth) else not truth, [self.event(event.event)])
+        if isinstance(event, Logic):
+            decisive = event.op == "or"
+            return Formula(partial(_logic, decisive), [self.event(part) for part in event.parts], decisive)
+        if isinstance(event, Pattern):
+            return self._pattern(event)
+        if isinstance(event, InOrder):
+            return self._in_order(event)
+        if isinstance(event, Compare):
+            return self._compare(event)
+        raise ProbtreeError("'data' goes with 'estimate'")
+
+    def quantity(self, quantity: Quantity) -> Watcher:
+        if isinstance(quantity, Number):
+            return Constant(_plain(quantity.value))
+        if isinstance(quantity, Step):
+            return self._value_of(quantity, 1)
+        if isinstance(quantity, When):
+            parts = [self.event(quantity.event), self.quantity(quantity.amount)]
+            return Formula(lambda holds, amount: amount if holds is True else holds or 0, parts)
+        if isinstance(quantity, Aggregate):
+            return self._total(quantity) if quantity.op in ("count", "sum") else self._extreme(quantity)
+        if not isinstance(quantity, Arithmetic):
+            raise ProbtreeError("an event cannot depend on an unknown or on a query here")
+        first, last = quantity.parts[0], quantity.parts[-1]
+        if quantity.op == "+":
+            return self._total(quantity)
+        if quantity.op == "mod" and isinstance(last, Number) and last.value:
+            return self._total(first, _plain(last.value))
+        parts = [self.quantity(part) for part in quantity.parts]
+        if quantity.op in _COMBINERS:
+            return Total(None, {}, parts, _COMBINERS[quantity.op])
+        return Formula(partial(_operated, quantity.op), parts)
+
+    def outcome(self, step: Step) -> Watcher:
+        """The name of a step's outcome, or all those of a repeated stage."""
+        if step.position != WHOLE:
+            return self._step(step, _own_names)
+        tables = {step.stage: _own_names(self.stages[step.stage])}
+        return Scan(tables, (), lambda seen, name: (*seen, name), lambda seen: seen or None, True)
+
+    def increments(self, quantity: Aggregate) -> Table:
+        """What each outcome adds to a count or a sum."""
+        values = self.stages[quantity.stage].values
+        return {o: 1 if quantity.op == "count" else _plain(values[o]) for o in quantity.outcomes}
+
+    def _value_of(self, step: Step, factor: Any) -> Watcher:
+        return self._step(
+            step, lambda stage: {o: _plain(factor * value) for o, value in stage.values.items()}
+        )
+
+    def _step(self, step: Step, table: Callable[[Stage], Table], missing: Any = None) -> Watcher:
+        indices = range(len(self.stages)) if step.stage == LAST else [step.stage]
+        tables = {index: table(self.stages[index]) for index in indices}
+        if step.position > 0:
+            return Nth(tables, step.position, missing)
+        back = -step.position
+        return Scan(
+            tables,
+            (),
+            lambda recent, entry: (*recent, entry)[-back:],
+            lambda recent: recent[0] if len(recent) == back else missing,
+            is_ordered=True,
+        )
+
+    def _pattern(self, event: Pattern) -> Watcher:
+        stage = self.stages[event.stage]
+        if event.op == "same":  # the state is the one outcome so far
+            return Scan(
+                {event.stage: _own_names(stage)},
+                None,
+                lambda seen, name: name if seen in (None, name) else Settled(False),
+                lambda seen: seen is not None,
+                is_ordered=False,
+            )
+        tables = {event.stage: {outcome: outcome in event.outcomes for outcome in stage.outcomes}}
+        decisive = event.op == "any"
+        return Scan(tables, False, lambda _, fits: Settled(fits) if fits == decisive else fits, bool, False)
+
+    def _in_order(self, event: InOrder) -> Watcher:
+        wanted = event.outcomes
+        return Scan(
+            {event.stage: {name: name for outcomes in wanted for name in outcomes}},
+            0,
+            lambda matched, name: (
+                matched + 1 if matched < len(wanted) and name in wanted[matched] else Settled(False)
+            ),
+            lambda matched: matched == len(wanted),
+            is_ordered=True,
+        )
+
+    def _compare(self, event: Compare) -> Watcher:
+        holds, left, right = RELATIONS[event.op], event.left, event.right
+        if isinstance(left, Step) and isinstance(right, Step) and event.op in ("=", "!="):
+            table = _own_names if left.stage == right.stage else self._identities(left, right)
+            parts = [self._step(left, table), self._step(right, table)]
+            return Formula(lambda one, other: None not in (one, other) and holds(one, other), parts)
+        return Threshold(holds, self._total(Arithmetic("+", (left, Arithmetic("*", (MINUS_ONE, right))))))
+
+    def _identities(self, *steps: Step) -> Callable[[Stage], Table]:
+        """Outcomes of two stages are equal as numbers, or as names in any case where that is unambiguous."""
+        stages = [stage for i, stage in enumerate(self.stages) if any(s.stage in (i, LAST) for s in steps)]
+        keeps_case = any(
+            len({o.casefold() for o in stage.outcomes}) < len(stage.outcomes) for stage in stages
+        )
+        return lambda stage: {
+            o: stage.values.get(o, tidied(o) if keeps_case else folded(o)) for o in stage.outcomes
+        }
+
+    def _extreme(self, quantity: Aggregate) -> Watcher:
+        pick = _COMBINERS["min" if quantity.op == "min" else "max"]
+        name = self.stages[quantity.stage].name
+        failure = Failure(f"{quantity.op}({name}) has no value on paths that never take {name}")
+        return Scan(
+            {quantity.stage: self.increments(quantity)},
+            failure,
+            lambda best, value: value if best is failure else pick(best, value),
+            lambda best: best,
+            is_ordered=False,
+        )
+
+    def _total(self, quantity: Quantity, modulus: Any = None) -> Total:
+        constant: Any = 0
+        tables: dict[int, dict[str, Any]] = {}
+        parts: list[Watcher] = []
+        for factor, term in _terms(quantity, 1):
+            if isinstance(term, Number):
+                constant += factor * _plain(term.value)
+            elif isinstance(term, Aggregate) and term.op in ("count", "sum"):
+                table = tables.setdefault(term.stage, {})
+                for outcome, amount in self.increments(term).items():
+                    table[outcome] = _plain(table.get(outcome, 0) + factor * amount)
+            elif isinstance(term, Step):
+                parts.append(self._value_of(term, factor))
+            else:
+                part = self.quantity(term)
+                parts.append(part if factor == 1 else Total(factor, {}, [part], operator.mul))
+        return Total(_plain(constant), tables, parts, operator.add, modulus)
+
+
+def _terms(quantity: Quantity, factor: Any) -> Iterable[tuple[Any, Quantity]]:
+    """The quantity as a sum of terms, each with its constant factor."""
+    if isinstance(quantity, Arithmetic):
+        numbers = [part.value for part in quantity.parts if isinstance(part, Number)]
+        others = [part for part in quantity.parts if not isinstance(part, Number)]
+        if quantity.op == "+":
+            return [term for part in quantity.parts for term in _terms(part, factor)]
+        if quantity.op == "*" and len(others) <= 1:
+            return _terms(others[0] if others else ONE, _plain(operate("*", [factor, *numbers])))
+        if quantity.op == "/" and others == [quantity.parts[0]] and numbers[0]:
+            return _terms(others[0], _plain(factor / numbers[0]))
+    return [(factor, quantity)]
+
+
+def _own_names(stage: Stage) -> Table:
+    return {outcome: outcome for outcome in stage.outcomes}
+
+
+def _plain(value: Any) -> Any:
+    """Whole numbers as ints, which add and hash many times faster than fractions."""
+    return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
+
+
+def _logic(decisive: bool, *truths: Any) -> Any:
+    if any(truth is decisive for truth in truths):
+        return decisive
+    return next(filter(is_missing, truths), not decisive)
+
+
+def _operated(op: Operator, *values: Any) -> Any:
+    for value in filter(is_missing, values):
+        return value
+    try:
+        result = operate(op, values)
+    except ProbtreeError as error:
+        return Failure(f"on some paths, {error.message}")
+    return (
+        Failure("on some paths, a root is not a rational number")
+        if isinstance(result, float)
+        else _plain(result)
+    )

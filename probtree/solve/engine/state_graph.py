@@ -1,0 +1,179 @@
+"""The graph of merged states within one stage, for one probe. It grows as it is explored."""
+
+from collections.abc import Collection, Hashable
+from typing import Any, Literal, NamedTuple
+
+from probtree.errors import ProbtreeError
+from probtree.solve.engine import limits
+from probtree.solve.engine.machine import Machine, Memory, Position
+from probtree.solve.engine.measurement import Probe, ProbeState, add_to
+from probtree.solve.engine.watchers import END
+
+
+class Exit(NamedTuple):
+    """A path that has left the stage. With no `memory`, nothing that follows matters."""
+
+    memory: Memory | None
+    seen: ProbeState
+
+
+class Inside(NamedTuple):
+    position: Position
+    seen: ProbeState
+
+
+class Move(NamedTuple):
+    """The states that one step leads to, by number, with whole weights that sum to `total`."""
+
+    targets: list[tuple[int, int]]
+    total: int
+
+
+class NoKeyMatches(ProbtreeError):
+    """Raised with the stage's number, for the survey to find a path that shows it."""
+
+    stage = 0
+
+
+# "possible" follows branches with a probability. "drawn" takes every branch, as if none were impossible.
+Reach = Literal["possible", "drawn"]
+
+
+class Moves:
+    def __init__(self, machine: Machine, probe: Probe, reach: Reach, stop_early: bool) -> None:
+        self.machine, self.probe, self.reach = machine, probe, reach
+        self.states: list[Inside | Exit] = []
+        self.exits: set[int] = set()
+        self.rules_used: set[int] = set()
+        self.branchings = 0
+        self._stop_early = stop_early
+        self._size = sum(
+            watcher.size for watcher in (probe.target, probe.evidence, *machine.own, *machine.later)
+        )
+        self._most_states = limits.MAX_CELLS // self._size
+        self._numbers: dict[Any, int] = {}
+        self._moves: dict[int, Move] = {}
+        self._classes: dict[int, list[list[int]]] = {}
+
+    def number(self, state: Inside | Exit) -> int:
+        if self._stop_early and self.probe.is_done(state.seen):
+            state = Exit(None, state.seen)
+        number = self._numbers.setdefault(state, len(self.states))
+        if number == len(self.states):
+            if number > self._most_states:
+                raise limits.too_many_states(self.machine.stage.name)
+            self.states.append(state)
+            if isinstance(state, Exit):
+                self.exits.add(number)
+        return number
+
+    def require_room(self, states: int, bits: int, branchings: int = 0) -> None:
+        """For this many states at one step, whose weights have this many bits, after this many more branches."""
+        if (
+            states > limits.MAX_STATES
+            or states * bits > limits.MAX_BITS
+            or self.branchings + branchings > min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
+        ):
+            raise limits.too_many_states(self.machine.stage.name)
+
+    def out_of(self, layer: Collection[int]) -> list[Move]:
+        """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
+        if new := [number for number in layer if number not in self._moves]:
+            branchings = self.branchings
+            self[new[0]]
+            self.require_room(0, 0, (len(new) - 1) * (self.branchings - branchings))
+            before = len(self.states)
+            for number in new:
+                self[number]
+                self.require_room(len(self.states) - before, 0)
+        return [self._moves[number] for number in layer]
+
+    def enter(self, position: Position, seen: ProbeState) -> int:
+        """Colours of an urn that nothing tells apart are poured together, which saves most of its states."""
+        left = tuple(counts and self.pooled(rule, counts) for rule, counts in enumerate(position.left))
+        return self.number(
+            Inside(position._replace(left=left if self.reach == "possible" else position.left), seen)
+        )
+
+    def inside(self, number: int) -> Inside:
+        state = self.states[number]
+        assert isinstance(state, Inside)
+        return state
+
+    def leave(self, memory: Memory, seen: ProbeState) -> list[int]:
+        """The exit to the next stage; none if the evidence now rules the path out."""
+        following = self.probe.after(seen, self.machine.index, END)
+        return [self.number(Exit(self.machine.leave(memory), state)) for state, _ in following]
+
+    def classes(self, rule: int) -> list[list[int]]:
+        """The rule's branches, grouped where neither the scenario nor the probe tells them apart."""
+        if rule not in self._classes:
+            fork = self.machine.forks[rule]
+            groups: dict[Hashable, list[int]] = {}
+            for branch, outcome in enumerate(fork.outcomes if fork else ()):
+                key = self.machine.signature(outcome), self.probe.signature(self.machine.index, outcome)
+                groups.setdefault(key, []).append(branch)
+            self._classes[rule] = list(groups.values())
+        return self._classes[rule]
+
+    def pooled(self, rule: int, weights: tuple[int, ...]) -> tuple[int, ...]:
+        """The weights with each class's on its first branch."""
+        sums = {group[0]: sum(weights[branch] for branch in group) for group in self.classes(rule)}
+        return tuple(sums.get(branch, 0) for branch in range(len(weights)))
+
+    def branches(self, position: Position, rule: int) -> tuple[list[tuple[int, int]], int]:
+        """One branch of each class that can be taken, with the class's weight; and the total."""
+        if self.reach == "drawn":
+            return [(group[0], 1) for group in self.classes(rule)], len(self.classes(rule))
+        weights, total = self.machine.weights(position, rule)
+        sums = ((group[0], sum([weights[branch] for branch in group])) for group in self.classes(rule))
+        return [(branch, weight) for branch, weight in sums if weight], total
+
+    def rule_at(self, position: Position) -> int | None:
+        rule, stage = self.machine.rule_at(position), self.machine.stage
+        if rule is not None:
+            self.rules_used.add(rule)
+        elif self.reach == "possible":
+            error = NoKeyMatches(f"no key of 'given' in {stage.name} matches some paths", stage.place)
+            error.stage = self.machine.index
+            raise error
+        return rule
+
+    def __getitem__(self, number: int) -> Move:
+        if number not in self._moves:
+            self._moves[number] = self._move(*self.inside(number))
+        return self._moves[number]
+
+    def _move(self, position: Position, seen: ProbeState) -> Move:
+        machine, rule = self.machine, self.rule_at(position)
+        if rule is None or machine.stage.rules[rule].fork == "stop":
+            return Move([(self.number(Exit(None, seen)), 1)], 1)
+        if (fork := machine.forks[rule]) is None:
+            return Move([(number, 1) for number in self.leave(position.memory, seen)], 1)
+        if self.reach == "possible":
+            machine.require_drawable(position, rule)
+        branches, total = self.branches(position, rule)
+        self.branchings += len(branches)
+        targets: dict[int, int] = {}
+        for branch, weight in branches:
+            reached = machine.after(position, rule, branch)
+            if self.reach == "drawn":
+                reached = reached._replace(left=position.left)
+            is_over = machine.is_over(reached)
+            for state, multiplier in self.probe.after(seen, machine.index, fork.outcomes[branch]):
+                numbers = (
+                    self.leave(reached.memory, state) if is_over else [self.number(Inside(reached, state))]
+                )
+                add_to(targets, [(number, weight * multiplier) for number in numbers])
+        return Move(list(targets.items()), total)
+
+    def closure(self, numbers: list[int], most: int, steps: float) -> list[int] | None:
+        """The states inside the stage that `steps` steps can start from, or None if there are more than `most`."""
+        found = dict.fromkeys(numbers)
+        layer = list(found)
+        while layer and steps > 1 and len(found) <= most:
+            reached = dict.fromkeys(target for number in layer for target, _ in self[number].targets)
+            layer = [number for number in reached if number not in found and number not in self.exits]
+            found.update(dict.fromkeys(layer))
+            steps -= 1
+        return list(found) if len(found) <= most else None

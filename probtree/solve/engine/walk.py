@@ -1,0 +1,134 @@
+"""The forward walk: multiply along paths, sum over them, and merge those that cannot be told apart."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from math import gcd, lcm, prod
+
+from probtree.solve.engine import limits
+from probtree.solve.engine.machine import Machine, Position
+from probtree.solve.engine.measurement import Mass, Probe, ProbeState, add_to
+from probtree.solve.engine.state_graph import Exit, Moves, Reach
+
+_FEW_STEPS = 8  # shortcuts do not pay below this
+
+
+class Walk:
+    """With `stop_early`, a path is followed only until the probe is done with it."""
+
+    def __init__(
+        self, machines: list[Machine], probe: Probe, reach: Reach = "possible", stop_early: bool = True
+    ):
+        self.machines, self.probe = machines, probe
+        self.reach: Reach = reach
+        self.stop_early = stop_early
+        self.rules_used: dict[int, set[int]] = {}
+
+    def run(self, stage: int, steps_taken: int, position: Position, seen: ProbeState) -> Mass:
+        """The probe's states at the ends of all paths from here."""
+        ended: list[Mass] = []
+        going = Mass({(position, seen): 1})
+        for machine in self.machines[stage:]:
+            moves = Moves(machine, self.probe, self.reach, self.stop_early)
+            self.rules_used[machine.index] = moves.rules_used
+            entered: dict[int, int] = {}
+            add_to(entered, ((moves.enter(*state), weight) for state, weight in going.weights.items()))
+            exits = _through_stage(moves, Mass(entered, going.denominator), steps_taken)
+            following = self.machines[machine.index + 1] if machine is not self.machines[-1] else None
+            going, steps_taken = Mass({}, exits.denominator), 0
+            done = Mass({}, exits.denominator)
+            for number, weight in exits.weights.items():
+                state = moves.states[number]
+                assert isinstance(state, Exit)
+                if following is None or state.memory is None:
+                    add_to(done.weights, [(state.seen, weight)])
+                else:
+                    add_to(going.weights, [((following.enter(state.memory), state.seen), weight)])
+            if done.weights:
+                ended.append(done)
+            if not going.weights:
+                break
+        return Mass.merged(ended)
+
+
+def _through_stage(moves: Moves, mass: Mass, steps_taken: int) -> Mass:
+    """From the states in which paths enter the stage to those in which they leave it."""
+    most_steps = moves.machine.most_steps
+    if most_steps is None:
+        from probtree.solve.engine.loops import through_loop
+
+        return through_loop(moves, mass)
+    steps = most_steps - steps_taken
+    if steps > _FEW_STEPS or (moves.machine.keeps_draws and steps > 3):
+        from probtree.solve.engine import shortcuts
+
+        ordered = max(0, shortcuts.ordered_steps(moves) - steps_taken)
+        if is_exchangeable := ordered < steps:
+            mass, steps = _step_by_step(moves, mass, int(ordered)), steps - int(ordered)
+        if shortcut := shortcuts.through_steps(moves, mass, steps, is_exchangeable):
+            mass, steps = shortcut, 0
+    mass = _step_by_step(moves, mass, steps)
+    exits: dict[int, int] = {}
+    for number, weight in mass.weights.items():
+        state = moves.states[number]
+        numbers = [number] if isinstance(state, Exit) else moves.leave(state.position.memory, state.seen)
+        add_to(exits, [(number, weight) for number in numbers])
+    return Mass(exits, mass.denominator)
+
+
+def _step_by_step(moves: Moves, mass: Mass, steps: int) -> Mass:
+    exits = moves.exits
+    layer = {number: weight for number, weight in mass.weights.items() if number not in exits}
+    # An exit's weight is brought up to the current denominator only when it changes, and at the end.
+    left = {number: (weight, 0) for number, weight in mass.weights.items() if number in exits}
+    scales: list[int] = []
+    visits, bits = 0, mass.denominator.bit_length()
+    while layer and len(scales) < steps:
+        visits += len(layer)
+        _refuse_excess(moves, len(layer), len(left), visits, steps - len(scales) - 1, bits)
+        out = moves.out_of(layer)
+        scale = lcm(*{move.total for move in out})
+        following: dict[int, int] = defaultdict(int)
+        for weight, (targets, total) in zip(layer.values(), out, strict=True):
+            if total != scale:
+                weight *= scale // total
+            for target, share in targets:
+                following[target] += weight * share
+        if scale > 1 and (common := _common_factor(scale, following)) > 1:
+            following = {number: weight // common for number, weight in following.items()}
+            scale //= common
+        scales.append(scale)
+        bits += scale.bit_length() - 1
+        for number in exits.intersection(following):
+            weight, since = left.get(number, (0, len(scales)))
+            left[number] = weight * prod(scales[since:]) + following.pop(number), len(scales)
+        layer = following
+    weights, scale, upto = dict(layer), 1, len(scales)
+    for number, (weight, since) in sorted(left.items(), key=lambda item: -item[1][1]):
+        scale, upto = scale * _product(scales[since:upto]), since
+        weights[number] = weight * scale
+    return Mass(weights, mass.denominator * scale * _product(scales[:upto]))
+
+
+def _common_factor(scale: int, weights: dict[int, int]) -> int:
+    for weight in weights.values():
+        if not isinstance(weight, int) or (scale := gcd(scale, weight)) == 1:
+            return 1
+    return scale
+
+
+def _product(factors: list[int]) -> int:
+    """By halves, which keeps a product of thousands of factors from taking quadratic time."""
+    half = len(factors) // 2
+    return prod(factors) if half < 16 else _product(factors[:half]) * _product(factors[half:])
+
+
+def _refuse_excess(moves: Moves, size: int, exits: int, visits: int, steps_left: int, bits: int) -> None:
+    """Without `until`, layers seldom shrink, so the work to come is known long before it is done."""
+    machine = moves.machine
+    to_come = size * steps_left if machine.stage.until is None else 0
+    # An urn that keeps its draws never returns to a state.
+    is_ever_new = machine.keeps_draws and moves.reach == "possible"
+    if visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
+        raise limits.too_many_states(machine.stage.name)
+    moves.require_room(size + exits, bits)

@@ -1,0 +1,76 @@
+"""Events that only count one kind of outcome in a long stage: binomial and hypergeometric sums."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import inf, perm
+from typing import NamedTuple
+
+from probtree.model.expressions import Event
+from probtree.solve import Solver
+from probtree.solve.engine.process import StagedProcess
+from probtree.solve.paths import Branch, Group, Paths, Tip
+
+_MOST_STARTS = 8
+
+
+class Counted(NamedTuple):
+    """After the paths of `before`, `steps` steps are taken, of which any of `counts` may be hits."""
+
+    before: Group
+    steps: int
+    hit: Branch
+    miss: Branch
+    counts: list[int]
+    possible: range
+    urn: tuple[int, int] | None  # the hits and misses in it, where draws are kept
+
+    def one_order(self, hits: int) -> Fraction:
+        """The probability of one sequence with so many hits."""
+        misses = self.steps - hits
+        if self.urn:
+            return Fraction(
+                perm(self.urn[0], hits) * perm(self.urn[1], misses), perm(sum(self.urn), self.steps)
+            )
+        return self.hit.p.value**hits * self.miss.p.value**misses
+
+
+def counted(solver: Solver, event: Event) -> list[Counted]:
+    """One for each way into the event's last stage; none unless only the number of hits there matters."""
+    paths = Paths(solver, event)
+    stage, position = paths.horizon
+    if not isinstance(paths.process, StagedProcess) or not 0 <= stage < len(paths.process.machines):
+        return []
+    machine = paths.process.machines[stage]
+    looks_back = machine.stage.until is not None or any(stage in watcher.stages for watcher in machine.own)
+    if position < inf or not machine.stage.repeats or looks_back or paths.probe.ordered_steps(stage):
+        return []
+    tips = paths.tips((stage - 1, inf)) or []
+    if len(tips) > _MOST_STARTS or any(tip.group.size > 1 for tip in tips):
+        return []
+    found = [_counted(paths, tip, stage) for tip in tips]
+    return [entry for entry in found if entry and entry.counts] if all(found) else []
+
+
+def _counted(paths: Paths, tip: Tip, index: int) -> Counted | None:
+    stage, split = paths.scenario.stages[index], paths.process.split(tip.state)
+    branches = [branch for branch, _ in paths.branches(split)] if split and split.step.stage == index else []
+    if len(branches) != 2 or stage.most_steps is None:
+        return None
+    watcher, start = paths.probe.evidence, tip.seen[0]
+    # The hit is the outcome that the event speaks of, where only one of them changes what it has seen.
+    branches.sort(key=lambda branch: watcher.after(start, index, branch.outcomes[0]) == start)
+    hit, miss = branches
+    steps, urn = stage.most_steps, None
+    if hit.fork.counts and not stage.replace:
+        left = dict(zip(hit.fork.outcomes, hit.fork.counts, strict=True))
+        urn = left[hit.outcomes[0]], left[miss.outcomes[0]]
+
+    def holds(hits: int) -> bool:
+        state = watcher.after(start, index, hit.outcomes[0], hits) if hits else start
+        if hits < steps:
+            state = watcher.after(state, index, miss.outcomes[0], steps - hits)
+        return watcher.value(state) is True
+
+    possible = range(max(0, steps - urn[1]), min(steps, urn[0]) + 1) if urn else range(steps + 1)
+    return Counted(tip.group, steps, hit, miss, list(filter(holds, possible)), possible, urn)

@@ -1,0 +1,77 @@
+"""Facts that simply state a branch, such as `P(D | M) = 99%`. They need no algebra, and keep their spelling."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+
+from probtree.errors import ProbtreeError
+from probtree.model.expressions import Compare, Probability, Variable, nodes
+from probtree.model.forks import closed
+from probtree.model.scenario import Fact, Fork, OpenFork, Scenario
+from probtree.numbers import Number
+from probtree.solve.solver import Solver
+from probtree.solve.unknowns.blanks import Blank, Slot, open_forks, with_amount, with_forks, with_rest
+
+
+def stated_value(fact: Fact) -> tuple[Probability, Number] | None:
+    statement = fact.statement
+    if isinstance(statement, Compare) and statement.op == "=":
+        for query, number in (statement[1:], statement[:0:-1]):
+            is_plain = not any(isinstance(node, Variable) for node in nodes(statement))
+            if isinstance(query, Probability) and query.op == "P" and isinstance(number, Number) and is_plain:
+                return query, number
+    return None
+
+
+def with_stated_branches(scenario: Scenario, facts: Sequence[Fact]) -> tuple[Scenario, list[Fact]]:
+    """The scenario with those branches filled in, and the other facts.
+
+    A probability is a branch if the two agree when the unknown branches are given arbitrary 64-bit values.
+    """
+    forks = open_forks(scenario)
+    try:
+        samples = _sampled(forks)
+        solver = Solver(with_forks(scenario, samples), check=False)
+    except ProbtreeError:
+        return scenario, list(facts)
+    branches = {
+        p.value: Blank(slot, branch)
+        for slot, fork in samples.items()
+        for branch, p in enumerate(fork.probabilities)
+        if isinstance(forks[slot].amounts[branch], str)
+    }
+    others = []
+    for fact in facts:
+        stated = stated_value(fact)
+        try:
+            blank = branches.get(solver.chance(stated[0].of, stated[0].given)) if stated else None
+        except ProbtreeError:
+            blank = None
+        if stated and blank and _is_free(forks[blank.slot], blank.branch):
+            forks[blank.slot] = with_amount(forks[blank.slot], blank.branch, stated[1])
+        else:
+            others.append(fact)
+    return with_forks(scenario, forks), others
+
+
+def _is_free(fork: OpenFork, branch: int) -> bool:
+    """The last open branch of a fork is fixed by the others; a fact about it is checked instead."""
+    return (
+        isinstance(fork.amounts[branch], str) and sum(isinstance(amount, str) for amount in fork.amounts) > 1
+    )
+
+
+def _sampled(forks: dict[Slot, OpenFork]) -> dict[Slot, Fork]:
+    random, samples = Random(0), {}
+    for slot, fork in forks.items():
+        typed = [amount.value for amount in fork.amounts if isinstance(amount, Number)]
+        if fork.kind != "branches" or not all(isinstance(amount, Number | str) for amount in fork.amounts):
+            raise ProbtreeError("formulas and counts cannot be sampled")
+        room = (1 - sum(typed)) / Fraction(len(fork.amounts) << 64)
+        amounts = [
+            Number(room * random.getrandbits(64)) if a == "unknown" else a for a in with_rest(fork).amounts
+        ]
+        samples[slot] = closed(fork._replace(amounts=tuple(amounts)))
+    return samples

@@ -1,1 +1,0 @@
-"""Checking answers: read them (`*_answers`), judge them (`judge`), and add up a class's points (`grades`)."""

@@ -1,0 +1,111 @@
+"""A worksheet or its key as PDF. The template gets all text as data, never as markup."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from probtree.explain.lines import Equation, Side
+from probtree.figure.maths import parse, plain
+from probtree.numbers import Format
+from probtree.render import svg_of
+from probtree.render.typeset import compile_document, free_memory, with_system_fonts
+from probtree.worksheets.exercise import Exercise, Solution
+from probtree.worksheets.paper import FOOT, MARGIN, Paper
+
+KEY_COLOUR = "#b3261e"  # dark enough to photocopy
+
+_TEMPLATE = Path(__file__).with_suffix(".typ")
+
+
+def write(exercises: Sequence[Exercise], title: str, paper: Paper, key: bool = False) -> bytes:
+    """Without `key`, no solution reaches the template."""
+    total = sum((task.points for exercise in exercises for task in exercise.tasks), Fraction(0))
+    data = {
+        "name": plain(title) + " (key)" * key,
+        "title": _runs(title),
+        "key": key,
+        "colour": KEY_COLOUR,
+        "page": {"width": paper.width, "height": paper.height, "margin": MARGIN, "foot": FOOT},
+        "total": Format().value(total).text if total else "",
+        "exercises": [
+            _exercise(exercise, _heading(exercise, number, len(exercises), title), key)
+            for number, exercise in enumerate(exercises, 1)
+        ],
+    }
+    text = json.dumps(data, ensure_ascii=False)
+    if key:
+        free_memory()  # of its sheet
+    return compile_document(_TEMPLATE.read_bytes(), {"data": text}, text)
+
+
+def _heading(exercise: Exercise, number: int, count: int, title: str) -> dict[str, Any]:
+    is_repeat = count == 1 and exercise.title == title
+    return {"number": f"Exercise {number}" * (count > 1), "title": _runs("" if is_repeat else exercise.title)}
+
+
+def _exercise(exercise: Exercise, heading: dict[str, Any], key: bool) -> dict[str, Any]:
+    figure = None
+    if fitted := exercise.figure:
+        scene = fitted.filled if key and fitted.filled else fitted.blank
+        figure = {
+            "svg": svg_of(with_system_fonts(scene._replace(background=None)), "builtin").decode(),
+            "alt": scene.alt,
+            **{name: getattr(fitted, name) for name in ("width", "height", "trim", "least", "sideways")},
+        }
+    tasks = [
+        {
+            "text": _paragraphs(task.text),
+            "points": f"{Format().value(task.points).text} point{'s' * (task.points != 1)}"
+            * bool(task.points),
+            "room": task.room,
+            "width": task.answer_width,
+            "solution": _solution(exercise.solutions[index]) if key else None,
+        }
+        for index, task in enumerate(exercise.tasks)
+    ]
+    return heading | {
+        "text": _paragraphs(exercise.text),
+        "givens": [
+            [_runs(heading), list(map(_runs, lines)), [list(map(_runs, row)) for row in table]]
+            for heading, lines, table in exercise.givens
+        ],
+        "prompt": exercise.prompt,
+        "figure": figure,
+        "tasks": tasks,
+    }
+
+
+def _solution(solution: Solution) -> dict[str, Any]:
+    """A block of the working is a paragraph, or equations that line up."""
+    blocks: list[Any] = []
+    for is_prose, lines in groupby(solution.working.lines, lambda line: isinstance(line, str)):
+        if is_prose:
+            blocks += [{"prose": _runs(str(line))} for line in lines]
+        else:
+            sides = (line.sides for line in lines if isinstance(line, Equation))
+            blocks.append({"equations": [list(map(_side, equation)) for equation in sides]})
+    return {"answer": _runs(solution.answer), "working": blocks}
+
+
+def _side(side: Side) -> dict[str, Any]:
+    terms = [[_runs(term)] if isinstance(term, str) else list(map(_runs, term)) for term in side.terms]
+    return {"relation": side.relation, "terms": terms}
+
+
+def _paragraphs(markup: str) -> list[list[list[Any]]]:
+    return [_runs(part) for part in re.split(r"\n\s*\n", markup.strip()) if part]
+
+
+def _breakable(text: str) -> str:
+    """A word too long for a line may break, at zero-width spaces."""
+    return re.sub(r"[!-~]{60,}", lambda word: "\u200b".join(word[0]), text)
+
+
+def _runs(markup: str) -> list[list[Any]]:
+    return [[_breakable(run.text), run.italic, run.script, run.bar] for run in parse(markup)]
