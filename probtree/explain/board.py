@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
@@ -52,7 +53,7 @@ class Board:
         return self.short(clause)
 
     def short(self, clause: Clause) -> Clause:
-        return clause._replace(text=self._letters.get(clause, clause.text))
+        return replace(clause, text=self._letters.get(clause, clause.text))
 
     def number(self, value: Real | Number, is_probability: bool = True) -> Shown:
         """Exact wherever that is short, so that the next line can be followed from it."""

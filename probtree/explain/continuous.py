@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from math import inf
 from typing import TYPE_CHECKING, cast
@@ -72,7 +73,7 @@ class _Writer:
         elif isinstance(measure, Probability):
             self._chance(measure.of, measure.given)
             if measure.op == "odds":
-                chance = Fraction(value := self.solver.number(measure._replace(op="P")))
+                chance = Fraction(value := self.solver.number(replace(measure, op="P")))
                 parts = (
                     self.number(p if isinstance(value, Fraction) else float(p)) for p in (chance, 1 - chance)
                 )
@@ -179,7 +180,7 @@ class _Writer:
             return
         assert isinstance(value, Fraction | float)
         if summary.op == "SD":
-            variance = summary._replace(op="Var")
+            variance = replace(summary, op="Var")
             self._summary(variance)
             shown = self.number(self.solver.number(variance))
             self.write(text, Shown(f"√({shown.text})", shown.exact), value=value)

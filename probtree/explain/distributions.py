@@ -42,7 +42,7 @@ def write_rows(board: Board, rows: list[Row | None], given: Clause | None) -> No
         board.say("Multiply along the paths of each outcome, and add them:")
         _write_sums(board, rows, given)
         return
-    evidence, given = board.solver.chance(given), board.lettered(given, "EBY")
+    evidence, given = board.solver.probability(given), board.lettered(given, "EBY")
     if comes_before(first, given):
         board.say("Multiply each prior by its likelihood:")
         for row in rows:
@@ -75,7 +75,7 @@ def _write_joint(board: Board, row: Row | None, given: Clause) -> None:
     if row is None:
         board.write("…")
         return
-    chance, joint = board.solver.chance, both(row[0], given)
+    chance, joint = board.solver.probability, both(row[0], given)
     factors = (
         [product(map(board.number, (prior, chance(given, row[0]))))] if (prior := chance(row[0])) else []
     )

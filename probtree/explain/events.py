@@ -93,7 +93,7 @@ def opposite(solver: Solver, clause: Clause) -> Clause:
     if isinstance(event, Is) and event.step.stage != LAST:
         others = _others(solver.names, event.step, event.outcomes)
         named = outcome_clause(solver.names, event.step, others) if others else None
-        if named and solver.probability(all_of([Not(event), Not(named.event)])) == 0:
+        if named and solver.event_probability(all_of([Not(event), Not(named.event)])) == 0:
             return named
     is_word = clause.text.isalnum() and not solver.names.find_outcomes(tidied(f"not {clause.text}"))
     return Clause(Not(event), f"not {clause.text}") if is_word else negated(clause)
@@ -109,7 +109,7 @@ def hypotheses(solver: Solver, clause: Clause) -> list[Clause]:
     if len(outcomes) > _MOST_HYPOTHESES:
         return []
     rivals = [outcome_clause(solver.names, Step(stage, position), (outcome,)) for outcome in outcomes]
-    return [rival for rival in rivals if solver.chance(rival)]
+    return [rival for rival in rivals if solver.probability(rival)]
 
 
 def observations(solver: Solver, evidence: Clause) -> list[Clause]:
@@ -159,5 +159,5 @@ def _single_steps(solver: Solver, event: Event) -> list[Clause]:
         for position, each in enumerate(wanted, 1)
         if each
     ]
-    is_same = len(singles) == steps and solver.chance(both(*singles)) == solver.probability(event)
+    is_same = len(singles) == steps and solver.probability(both(*singles)) == solver.event_probability(event)
     return singles if is_same else []

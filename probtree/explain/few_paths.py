@@ -80,7 +80,7 @@ def write_paths(
             board.write("…")
             continue
         name = p_of(
-            route_clause(board.names, term.route)._replace(text=route_text(board.names, term.route)), given
+            Clause(route_clause(board.names, term.route).event, route_text(board.names, term.route)), given
         )
         if term.size == 1:
             words = _in_words(board, term.route, given) if is_worded else []

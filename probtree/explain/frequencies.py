@@ -21,7 +21,7 @@ _MOST_ADDED = 4
 
 
 def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
-    chance = board.solver.chance
+    chance = board.solver.probability
     is_bayes = given is not None and comes_before(of, given) and 0 < chance(of) < 1
     within = ""
     if given and follows(board, of, given):

@@ -29,7 +29,7 @@ def write_counted(board: Board, of: Clause, given: Clause | None, sums: list[Cou
             f"and there are C({first.steps}, k) such paths:"
         )
     starts = [route_clause(board.names, entry.before.routes[0]) for entry in sums]
-    if len(sums) == 1 and board.solver.chance(starts[0], given) == 1:
+    if len(sums) == 1 and board.solver.probability(starts[0], given) == 1:
         _write_counts(board, of, given, first)
         return
     for entry, start in zip(sums, starts, strict=True):
@@ -52,7 +52,7 @@ def _write_counts(board: Board, of: Clause, given: Clause | None, entry: Counted
             (f"({terms.text})" if is_opposite and len(counts) > 1 else terms.text,),
         )
     side = side._replace(terms=("1 − ", *side.terms)) if is_opposite else side
-    board.write(p_of(of, given), side, value=board.solver.chance(of, given))
+    board.write(p_of(of, given), side, value=board.solver.probability(of, given))
 
 
 def _count_term(board: Board, entry: Counted, hits: int) -> Shown:
@@ -68,7 +68,7 @@ def _count_term(board: Board, entry: Counted, hits: int) -> Shown:
 
 def write_weighted(board: Board, of: Clause, given: Clause | None, parts: list[Clause], words: str) -> None:
     """The law of total probability over `parts`."""
-    chance = board.solver.chance
+    chance = board.solver.probability
     parts = [part for part in parts if chance(part, given)]
     board.say(words)
     in_words = " + ".join(f"{p_of(part, given)} × {p_of(of, both(given, part))}" for part in parts)
@@ -85,7 +85,7 @@ def write_split(board: Board, of: Clause, given: Clause | None) -> None:
     if is_chain := isinstance(event, Is) and event.step.stage != LAST and event.step.position > 1:
         assert isinstance(event, Is)
         step = event.step._replace(position=event.step.position - 1)
-    chance, name = board.solver.chance, board.solver.scenario.step_name(step)
+    chance, name = board.solver.probability, board.solver.scenario.step_name(step)
     parts = [
         part for part in hypotheses(board.solver, Clause(Is(step, frozenset()), "")) if chance(part, given)
     ]

@@ -13,7 +13,7 @@ _LONGEST_RATIO = 10**7
 
 
 def write_odds(board: Board, of: Clause, given: Clause | None) -> None:
-    chance, rival = board.solver.chance, opposite(board.solver, of)
+    chance, rival = board.solver.probability, opposite(board.solver, of)
     name, p = p_of(of, given, "odds"), chance(of, given)
     if given and comes_before(of, given) and chance(of):
         write_factor(board, BayesFactor(of, None, given))
@@ -29,7 +29,8 @@ def write_odds(board: Board, of: Clause, given: Clause | None) -> None:
 
 
 def write_factor(board: Board, query: BayesFactor) -> None:
-    chance, (hypothesis, named_rival, evidence) = board.solver.chance, query
+    chance = board.solver.probability
+    hypothesis, named_rival, evidence = query.hypothesis, query.rival, query.evidence
     rival = named_rival or opposite(board.solver, hypothesis)
     pair = f"{hypothesis.text} vs {rival.text}" if named_rival else hypothesis.text
     for each in (hypothesis, rival):
@@ -59,7 +60,7 @@ def write_factor(board: Board, query: BayesFactor) -> None:
 
 
 def _factors(board: Board, hypothesis: Clause, rival: Clause, evidence: Clause) -> list[Fraction]:
-    chance = board.solver.chance
+    chance = board.solver.probability
     seen = observations(board.solver, evidence) if chance(evidence, hypothesis) else [evidence]
     return [
         chance(each, both(hypothesis, *seen[:count])) / chance(each, both(rival, *seen[:count]))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from probtree.explain.board import Board, abridged, product, quotient, total
 from probtree.explain.events import both, comes_before, hypotheses, negated, observations, opposite, p_of
 from probtree.explain.few_paths import FEW_TERMS, Term, terms_of, write_paths, write_sum, write_total
@@ -55,7 +57,7 @@ def forward_terms(board: Board, of: Clause, given: Clause | None) -> list[Term] 
     # A condition that is decided early in a long stage can still hold on several paths through it.
     return (
         terms
-        if not given or sum(term.number.value for term in terms) == board.solver.chance(of, given)
+        if not given or sum(term.number.value for term in terms) == board.solver.probability(of, given)
         else None
     )
 
@@ -79,11 +81,11 @@ def _write_forward(board: Board, of: Clause, given: Clause | None) -> None:
             write_sum(board, p_of(rival, given), others, given)
             rest = board.number(summed([term.number for term in others]))
             board.say("Take it from 1:")
-            board.write(name, rest._replace(text=f"1 − {rest.text}"), value=solver.chance(of, given))
+            board.write(name, rest._replace(text=f"1 − {rest.text}"), value=solver.probability(of, given))
             return
     if terms is not None:
         write_sum(board, name, terms, given)
-    elif given or not write_loop(board, Paths(solver, ALWAYS, of.event), name, solver.chance(of)):
+    elif given or not write_loop(board, Paths(solver, ALWAYS, of.event), name, solver.probability(of)):
         write_split(board, of, given)
 
 
@@ -106,9 +108,9 @@ def _rivals(board: Board, of: Clause) -> list[Clause]:
     """Possible events of which just one holds: the outcomes of the hypothesis's step, or it and its opposite."""
     solver = board.solver
     rivals = hypotheses(solver, of)
-    if 2 < len(rivals) <= _MOST_HYPOTHESES and sum(map(solver.chance, rivals)) == 1:
+    if 2 < len(rivals) <= _MOST_HYPOTHESES and sum(map(solver.probability, rivals)) == 1:
         return rivals
-    return [rival for rival in (of, opposite(solver, of)) if solver.chance(rival)]
+    return [rival for rival in (of, opposite(solver, of)) if solver.probability(rival)]
 
 
 def _write_likelihoods(board: Board, of: Clause, given: Clause) -> None:
@@ -122,7 +124,7 @@ def write_likelihood(board: Board, evidence: Clause, hypothesis: Clause) -> None
     if follows(board, evidence, hypothesis):
         _write_forward(board, evidence, hypothesis)
         return
-    chance, joint = board.solver.chance, both(hypothesis, evidence)
+    chance, joint = board.solver.probability, both(hypothesis, evidence)
     _write_forward(board, joint, None)
     numbers = quotient(board.number(chance(joint)), board.number(chance(hypothesis)))
     board.say(f"Divide by {p_of(hypothesis)}:")
@@ -130,7 +132,7 @@ def write_likelihood(board: Board, evidence: Clause, hypothesis: Clause) -> None
 
 
 def _write_quotient(board: Board, of: Clause, given: Clause, is_bayes: bool) -> None:
-    chance, joint = board.solver.chance, both(of, given)
+    chance, joint = board.solver.probability, both(of, given)
     evidence = board.number(chance(given))
     sides = [quotient(p_of(joint), p_of(given)), quotient(board.number(chance(joint)), evidence)]
     if is_bayes and chance(of):
@@ -143,7 +145,7 @@ def _write_quotient(board: Board, of: Clause, given: Clause, is_bayes: bool) -> 
 
 
 def _write_updates(board: Board, of: Clause, seen: list[Clause]) -> None:
-    chance, rivals = board.solver.chance, _rivals(board, of)
+    chance, rivals = board.solver.probability, _rivals(board, of)
     board.say("The same, one observation at a time. Each posterior is the next prior:")
 
     def weighted(hypothesis: Clause, count: int) -> Shown:
@@ -157,7 +159,7 @@ def _write_updates(board: Board, of: Clause, seen: list[Clause]) -> None:
             board.write("…")
             continue
         known = both(*seen[:count])
-        name = known._replace(text=f"{seen[0].text}, …, {seen[count - 1].text}") if count > 2 else known
+        name = replace(known, text=f"{seen[0].text}, …, {seen[count - 1].text}") if count > 2 else known
         own = total(weighted(rival, count) for rival in rivals if chance(of, rival))
         every = total(weighted(rival, count) for rival in rivals)
         board.write(p_of(of, name), quotient(own, every), value=chance(of, known))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 
@@ -37,7 +38,7 @@ def write_summary(board: Board, query: Summary) -> None:
         board.say("The values are too many to list. Their probabilities give:")
         _write_result(board, query)
     if query.op == "SD":
-        variance = board.number(board.solver.number(query._replace(op="Var")), False)
+        variance = board.number(board.solver.number(replace(query, op="Var")), False)
         board.say("The standard deviation is the root of the variance:")
         _write_result(board, query, variance._replace(text=f"√({variance.text})"))
 
@@ -51,7 +52,7 @@ def _write_moments(board: Board, query: Summary, table: Table) -> None:
         terms = (product([raised(Shown(exact_spelling(x)), power), board.number(p)]) for x, p in table)
         return [total(terms)] if table else []
 
-    mean = query._replace(op="E")
+    mean = replace(query, op="E")
     if table:
         board.say("Weight each value by its probability, and add:")
         _write_result(board, mean, *weighted(1))
@@ -59,7 +60,7 @@ def _write_moments(board: Board, query: Summary, table: Table) -> None:
         board.say("The values are too many to list. Weighting each by its probability and adding gives:")
         _write_result(board, mean)
     if query.op != "E":
-        variance = query._replace(op="Var")
+        variance = replace(query, op="Var")
         centre = board.solver.number(mean)
         squares = board.number(board.solver.number(variance) + centre**2, False)
         square = raised(board.number(centre, False), 2)
@@ -100,13 +101,16 @@ def _write_by_steps(board: Board, query: Summary) -> bool:
         return False
     first = Step(quantity.stage, 1)
     table = [
-        (_gain(board, quantity, quantity.stage, outcome), solver.probability(Is(first, frozenset([outcome]))))
+        (
+            _gain(board, quantity, quantity.stage, outcome),
+            solver.event_probability(Is(first, frozenset([outcome]))),
+        )
         for outcome in stage.outcomes
         if outcome in quantity.outcomes
     ]
     mean = sum((x * p for x, p in table), Fraction(0))
     each = mean if query.op == "E" else sum(x * x * p for x, p in table) - mean**2
-    moment = query._replace(op="E" if query.op == "E" else "Var")
+    moment = replace(query, op="E" if query.op == "E" else "Var")
     if each * stage.most_steps != solver.number(moment):  # some paths end before the stage
         return False
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -103,7 +104,7 @@ def _write_facts(board: Board) -> None:
 
 
 def _write_independence(board: Board, query: Independent, holds: bool) -> None:
-    chance, given = board.solver.chance, query.given
+    chance, given = board.solver.probability, query.given
     if len(query.events) == 2:
         for event in (*query.events, both(*query.events)):
             write_probability(board, event, given)
@@ -195,7 +196,7 @@ def _conditioned(expression: Any, solver: Solver) -> Any:
                 both(solver.condition, node.hypothesis), both(solver.condition, rival), node.evidence
             )
         is_query = isinstance(node, Probability | Summary | Independent | Distribution)
-        return node._replace(given=both(solver.condition, node.given)) if is_query else None
+        return replace(node, given=both(solver.condition, node.given)) if is_query else None
 
     return rewritten(expression, given_too)
 

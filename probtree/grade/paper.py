@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -118,14 +119,14 @@ class Paper:
         }
 
 
-def _meaning(expression: tuple[Any, ...]) -> Any:
+def _meaning(expression: object) -> Any:
     """Equal for two spellings of one query."""
 
     def plain(node: Any) -> Any:
         if isinstance(node, Logic):
             return node.op, frozenset(map(_meaning, node.parts))
         if isinstance(node, Clause | Summary | Distribution) and node.text:
-            return _meaning(node._replace(text=""))
+            return _meaning(replace(node, text=""))
         return (node.value,) if isinstance(node, Number) else None
 
     return rewritten(expression, plain)

@@ -38,7 +38,7 @@ class Law(NamedTuple):
             return Arithmetic("^", (given["var"], HALF))
         if name == "var":
             sd = given["sd"]
-            is_root = isinstance(sd, Arithmetic) and sd.op == "^" and sd.parts[1][0] == HALF.value
+            is_root = isinstance(sd, Arithmetic) and sd.op == "^" and _is_half(sd.parts[1])
             return sd.parts[0] if isinstance(sd, Arithmetic) and is_root else Arithmetic("^", (sd, TWO))
         return ONE  # an exponential's shape, or a Bernoulli's n
 
@@ -55,3 +55,7 @@ class Estimate(NamedTuple):
     likelihood: Law | None = None
     data: tuple[Fraction, ...] = ()
     data_place: Place | None = None
+
+
+def _is_half(quantity: Quantity) -> bool:
+    return isinstance(quantity, Number) and quantity.value == HALF.value

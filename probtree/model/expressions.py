@@ -1,12 +1,10 @@
-"""Events, quantities and queries, with every name resolved.
+"""Events, quantities and queries, with every name resolved."""
 
-Nodes are named tuples, which are hashable and quick to import. Tuples of equal content compare equal
-whatever their class, so no two kinds of node here share a shape. Modules that every command loads quote
-their forward references, since postponed annotations would have each field compiled at import.
-"""
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, cast
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 from probtree.errors import Place
 from probtree.numbers import Number
@@ -36,17 +34,23 @@ class Taken(NamedTuple):
 Path: TypeAlias = tuple[Taken, ...]
 
 
+class _Compound:
+    """A node with parts. Nodes of different kinds are never equal, whatever their parts."""
+
+
 # Events
 
 
-class Is(NamedTuple):
+@dataclass(frozen=True)
+class Is(_Compound):
     """The step is taken, with one of these outcomes."""
 
     step: Step
     outcomes: frozenset[str]
 
 
-class Pattern(NamedTuple):
+@dataclass(frozen=True)
+class Pattern(_Compound):
     """`any(red)`, `all(red)` or `same(Draw)`."""
 
     op: Literal["any", "all", "same"]
@@ -54,29 +58,34 @@ class Pattern(NamedTuple):
     outcomes: frozenset[str]
 
 
-class InOrder(NamedTuple):
+@dataclass(frozen=True)
+class InOrder(_Compound):
     """`Draw = [red, blue]`."""
 
     stage: int
     outcomes: tuple[frozenset[str], ...]
 
 
-class Compare(NamedTuple):
+@dataclass(frozen=True)
+class Compare(_Compound):
     op: Relation
-    left: "Quantity"
-    right: "Quantity"
+    left: Quantity
+    right: Quantity
 
 
-class Not(NamedTuple):
-    event: "Event"
+@dataclass(frozen=True)
+class Not(_Compound):
+    event: Event
 
 
-class Logic(NamedTuple):
+@dataclass(frozen=True)
+class Logic(_Compound):
     op: Literal["and", "or"]
-    parts: "tuple[Event, ...]"
+    parts: tuple[Event, ...]
 
 
-class Data(NamedTuple):
+@dataclass(frozen=True)
+class Data(_Compound):
     """The observations of an `estimate`."""
 
     word: Literal["data"] = "data"
@@ -85,7 +94,8 @@ class Data(NamedTuple):
 # Quantities
 
 
-class Aggregate(NamedTuple):
+@dataclass(frozen=True)
+class Aggregate(_Compound):
     """Over those steps of a stage that have one of these outcomes."""
 
     op: Literal["count", "sum", "min", "max"]
@@ -93,21 +103,24 @@ class Aggregate(NamedTuple):
     outcomes: frozenset[str]
 
 
-class Arithmetic(NamedTuple):
+@dataclass(frozen=True)
+class Arithmetic(_Compound):
     """`+`, `*`, `min` and `max` take any number of parts. A difference adds a product with -1."""
 
     op: Operator
-    parts: "tuple[Quantity, ...]"
+    parts: tuple[Quantity, ...]
 
 
-class When(NamedTuple):
+@dataclass(frozen=True)
+class When(_Compound):
     """The amount on paths where the event holds, else 0: one line of a payoff."""
 
-    event: "Event"
-    amount: "Quantity"
+    event: Event
+    amount: Quantity
 
 
-class Variable(NamedTuple):
+@dataclass(frozen=True)
+class Variable(_Compound):
     """A name with no value: an unknown that facts will fix, or the parameter of an `estimate`."""
 
     name: str
@@ -117,20 +130,23 @@ class Variable(NamedTuple):
 # Queries
 
 
-class Clause(NamedTuple):
+@dataclass(frozen=True)
+class Clause(_Compound):
     """An event with the words that it was typed in."""
 
-    event: "Event"
+    event: Event
     text: str
 
 
-class Probability(NamedTuple):
+@dataclass(frozen=True)
+class Probability(_Compound):
     op: Literal["P", "odds"]
     of: Clause
     given: Clause | None = None
 
 
-class BayesFactor(NamedTuple):
+@dataclass(frozen=True)
+class BayesFactor(_Compound):
     """With no `rival`, the hypothesis stands against its complement."""
 
     hypothesis: Clause
@@ -138,25 +154,28 @@ class BayesFactor(NamedTuple):
     evidence: Clause
 
 
-class Summary(NamedTuple):
+@dataclass(frozen=True)
+class Summary(_Compound):
     """`level` is a quantile's probability or an interval's coverage."""
 
     op: Literal["E", "Var", "SD", "mode", "median", "quantile", "interval", "hdi"]
-    of: "Quantity"
+    of: Quantity
     text: str
     given: Clause | None = None
     level: Number | None = None
 
 
-class Independent(NamedTuple):
+@dataclass(frozen=True)
+class Independent(_Compound):
     events: tuple[Clause, ...]
     given: Clause | None = None
 
 
-class Distribution(NamedTuple):
+@dataclass(frozen=True)
+class Distribution(_Compound):
     """Of one step or quantity, or jointly of several."""
 
-    of: "tuple[Quantity, ...]"
+    of: tuple[Quantity, ...]
     text: str
     given: Clause | None = None
 
@@ -176,7 +195,7 @@ class Query(NamedTuple):
 
 ALWAYS = Logic("and", ())
 
-_Node = TypeVar("_Node", bound=tuple[Any, ...])
+_Node = TypeVar("_Node")
 
 
 def all_of(events: Iterable[Event]) -> Event:
@@ -189,14 +208,17 @@ def conjuncts(event: Event) -> tuple[Event, ...]:
     return event.parts if isinstance(event, Logic) and event.op == "and" else (event,)
 
 
-def nodes(expression: tuple[Any, ...], into_measures: bool = True) -> Iterator[tuple[Any, ...]]:
+def nodes(expression: Expression | Clause, into_measures: bool = True) -> Iterator[Expression | Clause]:
     """The expression and everything in it."""
-    pending = [expression]
+    pending: list[object] = [expression]
     while pending:
         node = pending.pop()
-        yield node
-        if not isinstance(node, Number) and (into_measures or not isinstance(node, Measure)):
-            pending += [child for child in reversed(node) if isinstance(child, tuple)]
+        if isinstance(node, _Compound | Number | Step):
+            yield cast(Expression, node)
+        if type(node) is tuple:
+            pending += reversed(node)
+        elif isinstance(node, _Compound) and (into_measures or not isinstance(node, Measure)):
+            pending += reversed(vars(node).values())
 
 
 def varies(expression: Expression) -> bool:
@@ -208,11 +230,14 @@ def varies(expression: Expression) -> bool:
     )
 
 
-def rewritten(node: _Node, replace: Callable[[Any], Any]) -> _Node:
-    """A copy in which each part for which `replace` gives something other than None is replaced."""
-    if (replacement := replace(node)) is not None:
-        return cast(_Node, replacement)
-    if isinstance(node, Number):
+def rewritten(node: _Node, substitute: Callable[[Expression | Clause], object]) -> _Node:
+    """A copy in which each part for which `substitute` gives something other than None is replaced."""
+    if type(node) is tuple:
+        return cast(_Node, tuple(rewritten(part, substitute) for part in cast(tuple[object, ...], node)))
+    if not isinstance(node, _Compound | Number | Step):
         return node
-    children = [rewritten(child, replace) if isinstance(child, tuple) else child for child in node]
-    return tuple.__new__(type(node), children)
+    if (replacement := substitute(cast(Expression, node))) is not None:
+        return cast(_Node, replacement)
+    if isinstance(node, _Compound):
+        return type(node)(*(rewritten(part, substitute) for part in vars(node).values()))
+    return node

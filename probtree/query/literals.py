@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -139,7 +140,7 @@ def combined(op: Operator, *parts: Quantity) -> Quantity:
     if (
         op == "^" and isinstance(base := parts[0], Summary) and base.op == "SD" and numbers
     ):  # SD(X)^2 is exact
-        return Arithmetic(op, (base._replace(op="Var"), Number(numbers[0].value / 2)))
+        return Arithmetic(op, (replace(base, op="Var"), Number(numbers[0].value / 2)))
     if len(numbers) < len(parts):
         return Arithmetic(op, parts)
     value = operate(op, [number.value for number in numbers])

@@ -1,6 +1,7 @@
 """What parsed pieces mean in a scenario: as an event, as a number, or compared with each other."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, listing
@@ -161,7 +162,7 @@ class Meaning:
             values = self.names.values_of(one).items()
             return Is(one, frozenset(name for name, value in values if RELATIONS[op](value, other.value)))
         if isinstance(one, Summary) and one.op == "SD" and isinstance(other, Number) and other.value >= 0:
-            return Compare(op, one._replace(op="Var"), other.times(other))  # which needs no root
+            return Compare(op, replace(one, op="Var"), other.times(other))  # which needs no root
         return Compare(op, one, other)
 
     def outcomes_where(self, event: Event) -> tuple[int, frozenset[str]]:

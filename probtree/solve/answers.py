@@ -1,6 +1,7 @@
 """The value of a query, from the probabilities and means that it is made of."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from math import prod
@@ -78,13 +79,13 @@ class Answerer(ABC):
 
     def independence_pairs(self, query: Independent) -> list[tuple[Real, Real]]:
         """For each group of two or more of the events: its joint, and the product of its probabilities."""
-        chances = {clause: self.chance(clause, query.given) for clause in query.events}
+        chances = {clause: self.probability(clause, query.given) for clause in query.events}
         groups = (
             group for size in range(2, len(query.events) + 1) for group in combinations(query.events, size)
         )
         return [
             (
-                self.chance(Clause(all_of(c.event for c in group), ""), query.given),
+                self.probability(Clause(all_of(c.event for c in group), ""), query.given),
                 prod(chances[c] for c in group),
             )
             for group in groups
@@ -92,14 +93,16 @@ class Answerer(ABC):
 
     def _measure(self, measure: Quantity) -> Real:
         if isinstance(measure, Probability):
-            chance = self.chance(measure.of, measure.given)
+            chance = self.probability(measure.of, measure.given)
             if measure.op == "odds" and chance == 1:
                 raise ProbtreeError(f"the odds of '{measure.of.text}' are infinite: it is certain")
             return chance if measure.op == "P" else chance / (1 - chance)
         if isinstance(measure, BayesFactor):
             hypothesis = measure.hypothesis
             rival = measure.rival or Clause(Not(hypothesis.event), f"not ({hypothesis.text})")
-            likelihood, rival_likelihood = (self.chance(measure.evidence, h) for h in (hypothesis, rival))
+            likelihood, rival_likelihood = (
+                self.probability(measure.evidence, h) for h in (hypothesis, rival)
+            )
             if rival_likelihood == 0:
                 raise ProbtreeError(
                     f"the Bayes factor is {'infinite' if likelihood else 'undefined'}: "
@@ -110,7 +113,7 @@ class Answerer(ABC):
             if measure.op in ("interval", "hdi"):
                 raise ProbtreeError(f"{measure.op}(…) gives two numbers, so it must be the whole query")
             if measure.op == "SD":
-                return power(self.summary(measure._replace(op="Var")), Fraction(1, 2))
+                return power(self.summary(replace(measure, op="Var")), Fraction(1, 2))
             return self.summary(measure)
         name = measure.name if isinstance(measure, Variable) else "this"
         raise ProbtreeError(f"'{name}' has no single value")
@@ -119,7 +122,7 @@ class Answerer(ABC):
         return None
 
     @abstractmethod
-    def chance(self, of: Clause, given: Clause | None = None) -> Real: ...
+    def probability(self, of: Clause, given: Clause | None = None) -> Real: ...
 
     @abstractmethod
     def summary(self, summary: Summary) -> Real:

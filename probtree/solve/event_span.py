@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from math import inf
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from probtree.model.expressions import LAST, Aggregate, InOrder, Pattern, Step, nodes
+from probtree.model.expressions import LAST, Aggregate, Expression, InOrder, Pattern, Step, nodes
 
 _ANY_STAGE = 10**9  # that `last` may read
 
 Horizon: TypeAlias = tuple[int, float]  # the last stage and position that matter
 
 
-def steps_in(expression: tuple[Any, ...]) -> Iterator[Horizon]:
+def steps_in(expression: Expression) -> Iterator[Horizon]:
     """The steps that an event or a quantity reads. One that needs a whole stage has no last position."""
     for node in nodes(expression, into_measures=False):
         if isinstance(node, Step):
@@ -25,11 +25,11 @@ def steps_in(expression: tuple[Any, ...]) -> Iterator[Horizon]:
             yield node.stage, inf
 
 
-def horizon_of(expression: tuple[Any, ...]) -> Horizon:
+def horizon_of(expression: Expression) -> Horizon:
     return max(steps_in(expression), default=(-1, 0))
 
 
-def start_of(expression: tuple[Any, ...]) -> Horizon:
+def start_of(expression: Expression) -> Horizon:
     """The first step that it can read."""
     steps = (
         (0 if stage == _ANY_STAGE else stage, 1 if at == inf else at) for stage, at in steps_in(expression)

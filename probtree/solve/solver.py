@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
     from probtree.solve.engine.focus import Focus
     from probtree.solve.tree import ExplicitTree, Node
 
-_Expression = TypeVar("_Expression", bound=tuple[Any, ...])
+_Expression = TypeVar("_Expression")
 
 
 class Solver(Answerer):
@@ -62,10 +63,10 @@ class Solver(Answerer):
 
     # Queries
 
-    def probability(self, event: Event, given: Event = ALWAYS) -> Fraction:
-        return self.chance(Clause(event, ""), Clause(given, "the condition"))
+    def event_probability(self, event: Event, given: Event = ALWAYS) -> Fraction:
+        return self.probability(Clause(event, ""), Clause(given, "the condition"))
 
-    def chance(self, of: Clause, given: Clause | None = None) -> Fraction:
+    def probability(self, of: Clause, given: Clause | None = None) -> Fraction:
         weights = self._weigh(of.event, given).weights
         return divide(weights.get(True, 0), self._total(weights, given))  # type: ignore[no-any-return]
 
@@ -105,10 +106,11 @@ class Solver(Answerer):
 
     def reading_of(self, query: Query) -> str | None:
         notes = []
-        for step, outcomes in dict.fromkeys(query.negative_outcomes):
+        for negative in dict.fromkeys(query.negative_outcomes):
+            step, outcomes = negative.step, negative.outcomes
             stage, name = self.scenario.stages[step.stage], min(outcomes)
             for positive, _ in self.names.find_outcomes(tidied(name)[1:], range(step.stage, step.stage + 1)):
-                if self.probability(Is(step, outcomes | {positive})) < 1:
+                if self.event_probability(Is(step, outcomes | {positive})) < 1:
                     notes.append(
                         f"'{name}' is read as the outcome {stage.name} = {name}; for the complement, write not ({positive})"
                     )
@@ -174,10 +176,10 @@ class Solver(Answerer):
         """The conditioned tree: every query of it takes the evidence for granted."""
         from probtree.solve.reorder import ConditionedProcess
 
-        self.chance(Clause(ALWAYS, ""), evidence)
+        self.probability(Clause(ALWAYS, ""), evidence)
         clauses = [
             clause
-            for clause in (self.condition, evidence._replace(event=self._resolved(evidence.event)))
+            for clause in (self.condition, replace(evidence, event=self._resolved(evidence.event)))
             if clause
         ]
         solver = self._twin()
@@ -243,7 +245,7 @@ class Solver(Answerer):
 
         return whole_tree(self._shown_scenario, self.process, most_leaves or MAX_LEAVES)
 
-    def chance_after(self, path: Path, event: Event) -> Fraction:
+    def probability_after(self, path: Path, event: Event) -> Fraction:
         """P(event | the path starts so): 0 or 1 at a leaf. Also for a path of probability 0."""
         probe = self.probe(event, ALWAYS)
         try:

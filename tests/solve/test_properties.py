@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import probtree
-from probtree.solve import shortcuts, walk
+from probtree.solve.engine import shortcuts, walk
 from tests import oracle
 
 SEEDS = range(int(os.environ.get("PROBTREE_SEEDS", "120")))
@@ -111,7 +111,7 @@ def test_a_folded_tree_carries_the_chances_of_what_it_hides(seed):
     solver = (tree.reverse() if seed % 2 else tree).solver
     parsed = solver.parse_event(event.text).event
     for folded in (solver.expand(depth=rng.randint(1, 2)), solver.expand(focus=parsed)):
-        total = sum(leaf.joint.value * solver.chance_after(leaf.path, parsed) for leaf in folded.leaves)
+        total = sum(leaf.joint.value * solver.probability_after(leaf.path, parsed) for leaf in folded.leaves)
         assert total == oracle.probability(paths, event)
 
 

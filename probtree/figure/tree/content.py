@@ -181,7 +181,8 @@ class Content:
             raise ProbtreeError("--blank joints cannot apply to a figure without joints")
         if word in ("all", "branches", "joints"):
             return twigs if word != "joints" else set(), twigs if word != "branches" else set()
-        event, text = self.solver.parse_event(self.options.blank)
+        clause = self.solver.parse_event(self.options.blank)
+        event, text = clause.event, clause.text
         chosen: set[Twig] = set()
         for twig in self.twigs[1:]:
             paths = (node.path for node in twig.nodes)

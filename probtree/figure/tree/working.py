@@ -43,8 +43,8 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
     query = highlighted_query(content.solver, text)
     if isinstance(query, Distribution):
         return _distribution(content, query, series, theme)
-    solver, naming, (_, of, given) = content.solver, content.naming, query
-    answer, colour = solver.chance(of, given), theme.series(series)
+    solver, naming, of, given = content.solver, content.naming, query.of, query.given
+    answer, colour = solver.probability(of, given), theme.series(series)
     event = all_of([of.event, given.event]) if given else of.event
     numerator = _shares(content, event)
     evidence = _shares(content, given.event) if given else numerator
@@ -64,7 +64,7 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
             result = [terms.equated, *_after(terms, result)]
         return Highlight(leaves, Note.line(Sign(series), asked, *result))
 
-    part = solver.probability(event)
+    part = solver.event_probability(event)
     adder = _Adder(content, given, evidence, [part])
     names = [probability(each, content.given) for each in (f"{name}, {condition}", condition)]
     rule: list[Term] = ["=", Quotient(*names)] * (
@@ -90,7 +90,7 @@ def _distribution(content: Content, query: Distribution, series: int, theme: The
     if not query.given:
         answers = [[name, *_ending(content, content.wording.answer(p), colour)] for name, p in asked.items()]
         return Highlight(dict.fromkeys(content.leaves, "plain"), Note([], answers))
-    evidence, whole = _shares(content, query.given.event), content.solver.chance(query.given)
+    evidence, whole = _shares(content, query.given.event), content.solver.probability(query.given)
     adder = _Adder(content, query.given, evidence, [p * whole for p in chances.values()])
     leaves: dict[Twig, Emphasis] = {leaf: "strong" if s == 1 else "plain" for leaf, s in evidence.items()}
     answers = [[name, *adder.share(p * whole, colour)] for name, p in asked.items()]
@@ -142,7 +142,7 @@ class _Adder:
     def __init__(
         self, content: Content, given: Clause, evidence: dict[Twig, Fraction], parts: list[Fraction]
     ) -> None:
-        self._content, self.whole = content, content.solver.chance(given)
+        self._content, self.whole = content, content.solver.probability(given)
         values = [self.whole, *parts]
         self.in_counts = _counts_whole(content, evidence) and all(content.count(v).exact for v in values)
         # Sums stay over the denominator that their terms share, so that it cancels in the quotient.
@@ -187,7 +187,7 @@ def _shares(content: Content, event: Event) -> dict[Twig, Fraction]:
     """The leaves that lie in the event, wholly (1) or in part."""
     shares = {}
     for leaf in content.leaves:
-        chances = {content.solver.chance_after(node.path, event) for node in leaf.nodes}
+        chances = {content.solver.probability_after(node.path, event) for node in leaf.nodes}
         if chances != {0}:
             shares[leaf] = Fraction(1) if chances == {1} else _PART
     return shares

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -71,8 +72,8 @@ class Update:
             self._query, self.asked = Distribution((taken.step,), ""), taken.outcome
         elif isinstance(query, Probability):
             self.asked = naming.event(query.of)
-        self.evidence_total = solver.chance(query.given)
-        solver.chance(query.given, query.given)  # refuses impossible evidence by name
+        self.evidence_total = solver.probability(query.given)
+        solver.probability(query.given, query.given)  # refuses impossible evidence by name
         self.priors = self._joints([])
         if len(self.priors) > MOST_ROWS:
             raise ProbtreeError(
@@ -110,11 +111,11 @@ class Update:
         """P(hypothesis, events), which may leave out hypotheses that the events rule out."""
         given = Clause(all_of(events), "")
         if isinstance(self._query, Distribution):
-            shares = self._solver.distribution(self._query._replace(given=given))
+            shares = self._solver.distribution(replace(self._query, given=given))
         else:
-            share = self._solver.chance(self._query.of, given)
+            share = self._solver.probability(self._query.of, given)
             shares = {f"{self.asked}": share, f"not ({self.asked})": 1 - share}
-        chance = self._solver.chance(given)
+        chance = self._solver.probability(given)
         return {hypothesis: share * chance for hypothesis, share in shares.items()}
 
     def _parts(self, given: Clause) -> list[tuple[Event, str, str]]:

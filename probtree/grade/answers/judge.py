@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -106,7 +107,7 @@ class Judge:
         def prior_end(index: int) -> list[Slip]:
             if query.given is None:
                 return []
-            return [prior_slip(self._answerer.interval(query._replace(given=None))[index], query.given)]
+            return [prior_slip(self._answerer.interval(replace(query, given=None))[index], query.given)]
 
         return [
             NumberJudge(
@@ -141,7 +142,7 @@ class Judge:
         query = self._expression
         assert isinstance(query, Distribution)
         clause = entry_clause(self._answerer, query, name) if isinstance(self._answerer, Solver) else None
-        return clause and Probability("P", clause, query.given)
+        return Probability("P", clause, query.given) if clause else None
 
 
 def _cause(error: ProbtreeError) -> str:

@@ -49,7 +49,8 @@ def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
         return computable([partial(_mean, solver, expression)])
     if not (found := inner_probability(expression)):
         return []
-    (_, of, given), outer = found
+    probability, outer = found
+    of, given = probability.of, probability.given
     given = both(solver.condition, given) if solver.condition else given
     solver = Solver(solver.scenario, check=False) if solver.condition else solver
     sources: list[Callable[[], Iterable[Rounded]]] = [
@@ -58,7 +59,9 @@ def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
     if given:
         sources += [partial(_quotient, solver, of, given), partial(_updates, solver, of, given)]
     if not isinstance(expression, Probability) or expression.op == "odds":
-        sources.append(partial(_each, "the probability", lambda rounded: rounded(solver.chance(of, given))))
+        sources.append(
+            partial(_each, "the probability", lambda rounded: rounded(solver.probability(of, given)))
+        )
 
     def carried(entry: Rounded) -> list[Rounded]:
         return [entry._replace(value=outer(entry.value))]
@@ -88,7 +91,7 @@ def _paths(groups: list[Group], given: Clause | None) -> Iterator[Rounded]:
 
 
 def _quotient(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
-    joint, total = solver.chance(both(of, given)), solver.chance(given)
+    joint, total = solver.probability(both(of, given)), solver.probability(given)
     yield from _each(f"P({given.text})", lambda rounded: joint / rounded(total))
     yield from _each("the joint", lambda rounded: rounded(joint) / total)
     yield from _each(f"the joint and P({given.text})", lambda rounded: rounded(joint) / rounded(total))
@@ -112,13 +115,13 @@ class _Update:
         self, solver: Solver, of: Clause, partition: list[Clause], seen: Iterable[Clause], keeps_total: bool
     ) -> None:
         self.keeps_total = keeps_total
-        self.holds = [solver.chance(of, hypothesis) for hypothesis in partition]
-        self.priors = joints = [solver.chance(hypothesis) for hypothesis in partition]
+        self.holds = [solver.probability(of, hypothesis) for hypothesis in partition]
+        self.priors = joints = [solver.probability(hypothesis) for hypothesis in partition]
         self.likelihoods = []
         known = None
         for observation in seen:
             known = both(known, observation)
-            before, joints = joints, [solver.chance(both(hypothesis, known)) for hypothesis in partition]
+            before, joints = joints, [solver.probability(both(hypothesis, known)) for hypothesis in partition]
             self.likelihoods.append([b and j / b for j, b in zip(joints, before, strict=True)])
 
     def rounded_result(self, rounded: Rounding) -> Fraction:

@@ -94,7 +94,7 @@ class _PathSlips:
             other = fork._replace(
                 probabilities=fork.probabilities[::-1], counts=fork.counts and fork.counts[::-1]
             )
-            value = Solver(_with_fork(scenario, fork, other), check=False).chance(self.of, self.given)
+            value = Solver(_with_fork(scenario, fork, other), check=False).probability(self.of, self.given)
             what = (
                 f"the result with {' and '.join(Format().show(p).text for p in fork.probabilities)} swapped"
             )
@@ -138,7 +138,7 @@ class _PathSlips:
 
     def _added_events(self) -> Iterator[Slip]:
         if len(parts := observations(self.solver, self.of)) > 1:
-            value = sum(self.solver.chance(part, self.given) for part in parts)
+            value = sum(self.solver.probability(part, self.given) for part in parts)
             yield Slip("added", value, _listed(" + ", [p_of(part, self.given) for part in parts]), _ADDED)
 
     def _one_order(self) -> Iterator[Slip]:
@@ -165,19 +165,23 @@ class _PathSlips:
             sums = counted(self.solver, both(self.given, self.of).event)
             if sums and sum(len(entry.counts) for entry in sums) <= _MOST_COUNTS:
                 value = sum(entry.before.total * sum(map(entry.one_order, entry.counts)) for entry in sums)
-                evidence = Solver(self.solver.scenario, check=False).chance(self.given) if self.given else 1
+                evidence = (
+                    Solver(self.solver.scenario, check=False).probability(self.given) if self.given else 1
+                )
                 what = "the result without the binomial coefficient"
                 yield Slip("one-order", Fraction(value, evidence), what, _ONE_ORDER)
 
     def _multiplied_events(self) -> Iterator[Slip]:
         solver, given = self.solver, self.given
         if len(parts := observations(solver, self.of)) > 1:
-            value = prod(solver.chance(part, given) for part in parts)
+            value = prod(solver.probability(part, given) for part in parts)
             yield Slip(
                 "independence", value, _listed(" × ", [p_of(part, given) for part in parts]), _MULTIPLIED
             )
         if given and len(parts := observations(solver, given)) > 1:
-            value = solver.chance(both(self.of, given)) / prod(solver.chance(part) for part in parts)
+            value = solver.probability(both(self.of, given)) / prod(
+                solver.probability(part) for part in parts
+            )
             what = f"the result with {_listed(' × ', list(map(p_of, parts)))} as the denominator"
             yield Slip("independence", value, what, _MULTIPLIED)
 
@@ -189,7 +193,7 @@ class _PathSlips:
         if events and all(
             isinstance(event, Is) and event.step.stage in read for path in events for event in path
         ):
-            value = sum((prod(map(self.solver.probability, path)) for path in events), Fraction(0))
+            value = sum((prod(map(self.solver.event_probability, path)) for path in events), Fraction(0))
             yield Slip("independence", value, "the result with each step's overall probability", _MULTIPLIED)
 
 

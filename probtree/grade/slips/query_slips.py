@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from probtree.explain.events import both, hypotheses, negated, p_of
@@ -54,7 +55,7 @@ def inner_probability(expression: Expression) -> tuple[Probability, Callable[[Re
     def outer(p: Real) -> Real:
         return calculate(expression, lambda _: p if inner.op == "P" else p / (1 - p))
 
-    return inner._replace(op="P"), outer
+    return replace(inner, op="P"), outer
 
 
 class _ForProbability:
@@ -83,7 +84,7 @@ class _ForProbability:
         ]
 
     def _other(self, name: SlipName, of: Clause, given: Clause | None, advice: str) -> Iterator[Slip]:
-        yield Slip(name, self.answerer.chance(of, given), p_of(of, given), advice)
+        yield Slip(name, self.answerer.probability(of, given), p_of(of, given), advice)
 
     def _complement(self) -> Iterator[Slip]:
         advice = "you may have found the opposite event. Take your number from 1"
@@ -94,12 +95,14 @@ class _ForProbability:
         what = p_of(self.of, self.given, "odds")
         yield Slip("odds", self.value / (1 - self.value), what, advice)
         if self.given:
-            prior = self.answerer.chance(self.of)
+            prior = self.answerer.probability(self.of)
             advice = "you may have stopped at the prior odds. Multiply them by the Bayes factor, then take odds / (1 + odds)"
             yield Slip("odds", prior / (1 - prior), f"odds({self.of.text})", advice)
 
     def _likelihoods(self, given: Clause) -> Iterator[Slip]:
-        likelihood, rival = (self.answerer.chance(given, hypothesis) for hypothesis in (self.of, self.rival))
+        likelihood, rival = (
+            self.answerer.probability(given, hypothesis) for hypothesis in (self.of, self.rival)
+        )
         yield self._base_rate_ignored(likelihood / (likelihood + rival), f"{self.of.text} and its opposite")
         advice = "you may have stopped at the Bayes factor. Multiply it by the prior odds, then take odds / (1 + odds)"
         yield Slip("odds", likelihood / rival, p_of(self.of, given, "BF"), advice)
@@ -107,7 +110,9 @@ class _ForProbability:
     def _equal_outcomes(self, given: Clause) -> Iterator[Slip]:
         solver = self.answerer
         if isinstance(solver, Solver) and len(rivals := hypotheses(solver, self.of)) > 2:
-            likelihoods = [(solver.chance(given, rival), solver.chance(self.of, rival)) for rival in rivals]
+            likelihoods = [
+                (solver.probability(given, rival), solver.probability(self.of, rival)) for rival in rivals
+            ]
             value = sum(each * holds for each, holds in likelihoods) / sum(each for each, _ in likelihoods)
             yield self._base_rate_ignored(value, f"the {len(rivals)} possibilities")
 
@@ -141,7 +146,7 @@ def _for_odds(answerer: Answerer, query: Probability, value: Real) -> Iterator[S
     yield Slip("complement", 1 / value, f"the odds against {query.of.text}", advice)
     if query.given:
         advice = "you may have stopped at the prior odds. Multiply them by the Bayes factor"
-        yield Slip("prior", answerer.number(query._replace(given=None)), p_of(query.of, op="odds"), advice)
+        yield Slip("prior", answerer.number(replace(query, given=None)), p_of(query.of, op="odds"), advice)
         factor = answerer.number(BayesFactor(query.of, None, query.given))
         advice = "you may have ignored the base rate. Multiply the Bayes factor by the prior odds"
         yield Slip("equal-priors", factor, p_of(query.of, query.given, "BF"), advice)
@@ -151,18 +156,18 @@ def _for_factor(answerer: Answerer, query: BayesFactor, value: Real) -> Iterator
     hypothesis, evidence = query.hypothesis, query.evidence
     rival = query.rival or negated(hypothesis)
     quotient = f"Divide {p_of(evidence, hypothesis)} by {p_of(evidence, rival)}"
-    posterior = answerer.chance(hypothesis, evidence)
+    posterior = answerer.probability(hypothesis, evidence)
     advice = f"you may have given a probability for the factor. {quotient}"
     yield Slip("odds", posterior, p_of(hypothesis, evidence), advice)
     advice = f"you may have turned the ratio round. {quotient}"
     yield Slip("complement", 1 / value, f"the factor against {hypothesis.text}", advice)
     advice = f"you may have brought in the prior, which plays no part. {quotient}"
-    yield Slip("odds", posterior / answerer.chance(rival, evidence), "the posterior odds", advice)
+    yield Slip("odds", posterior / answerer.probability(rival, evidence), "the posterior odds", advice)
 
 
 def _for_summary(answerer: Answerer, query: Summary) -> Iterator[Slip]:
     if query.given and query.op not in ("interval", "hdi"):
-        yield prior_slip(answerer.number(query._replace(given=None)), query.given)
+        yield prior_slip(answerer.number(replace(query, given=None)), query.given)
 
 
 def prior_slip(value: Real, given: Clause) -> Slip:

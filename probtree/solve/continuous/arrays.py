@@ -106,7 +106,7 @@ def corners(formula: Quantity) -> list[Real]:
     """The values at which the formula may have a kink, a pole, a turn or an end."""
     if not isinstance(formula, Arithmetic) or not varies(formula):
         return []
-    op, parts = formula
+    op, parts = formula.op, formula.parts
     critical = {"/": parts[1:], "^": parts[:1], "abs": parts}.get(op, ())
     if op in ("min", "max"):
         critical = tuple(minus(a, b) for index, a in enumerate(parts) for b in parts[:index])

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import RELATIONS, Real, calculate
@@ -42,7 +43,7 @@ from probtree.solve.continuous.standard import HALF, standard
 if TYPE_CHECKING:
     from probtree.solve.continuous.curve import Curve
 
-_Expression = TypeVar("_Expression", bound=tuple[Any, ...])
+_Expression = TypeVar("_Expression")
 
 
 class Condition(NamedTuple):
@@ -207,7 +208,7 @@ class ContinuousSolver(Answerer):
         """With a number in place of each query inside, as in P(λ > E(λ))."""
         return rewritten(expression, lambda n: constant(self._noted(n)) if isinstance(n, Measure) else None)
 
-    def chance(self, of: Clause, given: Clause | None = None) -> Real:
+    def probability(self, of: Clause, given: Clause | None = None) -> Real:
         event, condition = self.condition(of), self.condition(given)
         if not event.has_data or condition.has_data:
             return self.belief(given).chance(event.region)
@@ -313,10 +314,10 @@ class ContinuousSolver(Answerer):
 
     def _measure(self, measure: Quantity) -> Real:
         if isinstance(measure, Probability) and measure.op == "odds":
-            chance = self._noted(measure._replace(op="P"))
+            chance = self._noted(replace(measure, op="P"))
             if chance != 1:
                 return chance / (1 - chance)
-            if isinstance(self.chance(measure.of, measure.given), float):
+            if isinstance(self.probability(measure.of, measure.given), float):
                 raise ProbtreeError("these odds are too large to work with")
         if isinstance(measure, BayesFactor) and isinstance(measure.evidence.event, Data):
             hypothesis = measure.hypothesis

@@ -18,7 +18,7 @@ from probtree.solve.unknowns.blanks import Blank, Slot, open_forks, with_amount,
 def stated_value(fact: Fact) -> tuple[Probability, Number] | None:
     statement = fact.statement
     if isinstance(statement, Compare) and statement.op == "=":
-        for query, number in (statement[1:], statement[:0:-1]):
+        for query, number in ((statement.left, statement.right), (statement.right, statement.left)):
             is_plain = not any(isinstance(node, Variable) for node in nodes(statement))
             if isinstance(query, Probability) and query.op == "P" and isinstance(number, Number) and is_plain:
                 return query, number
@@ -46,7 +46,7 @@ def with_stated_branches(scenario: Scenario, facts: Sequence[Fact]) -> tuple[Sce
     for fact in facts:
         stated = stated_value(fact)
         try:
-            blank = branches.get(solver.chance(stated[0].of, stated[0].given)) if stated else None
+            blank = branches.get(solver.probability(stated[0].of, stated[0].given)) if stated else None
         except ProbtreeError:
             blank = None
         if stated and blank and _is_free(forks[blank.slot], blank.branch):

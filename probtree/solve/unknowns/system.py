@@ -75,7 +75,7 @@ class System:
             _refuse_unknown_events(fact)
             statement = self._put_in(fact.statement)
             self.nonzero += [
-                self.formula(self._solver.probability(event)) for event in _conditions(statement)
+                self.formula(self._solver.event_probability(event)) for event in _conditions(statement)
             ]
             pairs: list[Any] = []
             for part in statement.parts if isinstance(statement, Logic) else [statement]:
