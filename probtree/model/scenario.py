@@ -73,6 +73,16 @@ class DrawnFork(NamedTuple):
     children: tuple[int | None, ...]
 
 
+class Precision(NamedTuple):
+    """How precisely a question wants its answer. `digits` counts for `dp` and `sf` only."""
+
+    kind: Literal["dp", "sf", "exact", "lowest terms"]
+    digits: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.digits} {self.kind}" if self.kind in ("dp", "sf") else self.kind
+
+
 class Question(NamedTuple):
     ask: str
     text: str | None = None
@@ -81,6 +91,7 @@ class Question(NamedTuple):
     points: Fraction = Fraction(1)
     place: Place | None = None  # of `ask`
     query: Query | None = None  # `ask` as read, unless it must wait for the facts
+    precision: Precision | None = None
 
 
 class Fact(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import combinations
 from typing import Any
 
@@ -18,14 +19,21 @@ from probtree.model.expressions import (
     Step,
     conjuncts,
 )
-from probtree.model.scenario import Fact, FigureEntry, Payment, Question
+from probtree.model.scenario import Fact, FigureEntry, Payment, Precision, Question
 from probtree.query import Names, parse_event, parse_quantity, parse_query
 from probtree.query.parser import parse_step
 from probtree.read.forks import Context
 from probtree.read.nodes import Node
 
-QUESTION_KEYS = ("ask", "text", "answer", "tolerance", "points")
+QUESTION_KEYS = ("ask", "text", "answer", "tolerance", "precision", "points")
 
+_DIGITS = re.compile(
+    r"(?:to )?(?P<digits>\d{1,2}) ?"
+    r"(?:(?P<places>d ?ps?|dec(?:imal)? ?pl(?:aces?)?|decimals?|places?)"
+    r"|s ?fs?|sig(?:nificant)? ?(?:fig(?:ure)?|digit)s?)"
+)
+_EXACT = re.compile(r"exact(?:ly| value| answer| form)?")
+_LOWEST_TERMS = re.compile(r"(?:(?:fraction )?in )?(?:its )?(?:lowest terms|simplest form)")
 _NOT_IN_FILE_NAMES = frozenset('/\\:*?"<>|')
 
 
@@ -146,7 +154,29 @@ def _question(node: Node, context: Context) -> Question:
             extras[key] = context.number(fields[key], f"'{key}'").value
             if extras[key] < 0:
                 raise fields[key].error(f"'{key}' cannot be negative")
+    if "precision" in fields:
+        extras["precision"] = _precision(fields["precision"])
+        if "tolerance" in fields:
+            hint = "keep 'precision' to ask for digits, or 'tolerance' to accept anything that near"
+            raise fields["precision"].error("a question cannot have both 'precision' and 'tolerance'", hint)
     return Question(fields["ask"].text("a query"), place=fields["ask"].text_place, **extras)
+
+
+def _precision(node: Node) -> Precision:
+    typed = node.text("a question's precision")
+    words = " ".join(re.sub(r"(?<=[a-z])[.-]|-(?=[a-z])", " ", typed.lower()).split())
+    if _EXACT.fullmatch(words):
+        return Precision("exact")
+    if _LOWEST_TERMS.fullmatch(words):
+        return Precision("lowest terms")
+    if match := _DIGITS.fullmatch(words):
+        if not match["places"] and not int(match["digits"]):
+            raise node.error("a number has at least one significant figure")
+        return Precision("dp" if match["places"] else "sf", int(match["digits"]))
+    if words.isdecimal():
+        hint = f"write {words} dp for decimal places, or {words} sf for significant figures"
+        raise node.error(f"'{typed}' does not say which digits count", hint)
+    raise node.error(f"'{typed}' is not a precision", "write 3 dp, 3 sf, exact or lowest terms")
 
 
 def _as_typed(answer: str | list[str] | dict[str, str]) -> str:

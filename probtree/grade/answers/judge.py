@@ -23,6 +23,7 @@ from probtree.model.expressions import (
     Probability,
     Summary,
 )
+from probtree.model.scenario import Precision
 from probtree.solve import Result, Solver, Value
 from probtree.solve.answers import Answerer
 from probtree.text import shortened
@@ -46,7 +47,14 @@ class Check(NamedTuple):
 class Judge:
     """Made once for a question. Its slips are computed when an answer first needs them."""
 
-    def __init__(self, answerer: Answerer, result: Result, tolerance: Fraction | None = None) -> None:
+    def __init__(
+        self,
+        answerer: Answerer,
+        result: Result,
+        tolerance: Fraction | None = None,
+        precision: Precision | None = None,
+    ) -> None:
+        self._precision = precision
         self.query, self.value = result.query.text, result.value
         self._answerer, self._expression, self._tolerance = answerer, result.query.expression, tolerance
         self._exact = self.value if isinstance(self.value, Fraction) else None
