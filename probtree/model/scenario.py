@@ -138,6 +138,7 @@ class Scenario(NamedTuple):
     estimate: "Estimate | None" = None
     constants: Mapping[str, Quantity] = EMPTY  # from `let` and `unknowns`
     unknowns: tuple[str, ...] = ()
+    replaced: Mapping[str, Quantity] = EMPTY  # the value in the file of each name that --set overrides
     facts: tuple[Fact, ...] = ()
     equations: tuple[tuple[str, str], ...] = ()  # each fact that was solved, and its equation in the symbols
     solved: tuple[Solved, ...] = ()
