@@ -1,17 +1,20 @@
-"""A JSON Schema of the scenario file, for completion in editors. The reader checks much more."""
+"""A JSON Schema of the scenario file, for completion in editors. It accepts all that the reader takes."""
 
 from __future__ import annotations
 
 import json
-from typing import Any
+from collections.abc import Iterable
 
 from probtree.figure.options import CHOICES, Options
+from probtree.read.nodes import TRUTHS
 from probtree.render import FORMATS
 
-Schema = dict[str, Any]
+Schema = dict[str, object]
+Key = tuple[str, Schema]  # a key's description, and what its value may be
 
 # Editors type a scalar by its look, whereas probtree reads each as text.
 _SCALAR: Schema = {"type": ["string", "number", "boolean", "null"]}
+_EMPTY: Schema = {"type": "null"}
 
 
 def schema_text() -> str:
@@ -19,103 +22,154 @@ def schema_text() -> str:
 
 
 def schema() -> Schema:
-    amount = {**_SCALAR, "examples": ["rest", "unknown", "1/2"]}
-    names: Schema = {"anyOf": [_list(_SCALAR), {"type": "string", "pattern": r"\.\.", "examples": ["1..6"]}]}
-    amounts: Schema = {"anyOf": [_mapping(amount), _list({"anyOf": [amount, _mapping(amount)]})]}
-    branches: Schema = {"anyOf": [amounts, names]}
-    one_kind = _record(
-        branches=("As under a stage.", branches),
-        weights=("In proportion.", amounts),
-        urn=("Whole counts.", amounts),
-    )
-    stage = _record(
-        name=("The stage's name.", _SCALAR),
-        branches=("Probabilities that sum to 1, or a list or range of equally likely outcomes.", branches),
-        weights=("Outcomes in proportion.", amounts),
-        urn=("Whole counts to draw from.", amounts),
-        given=(
-            "The first key that holds picks the fork.",
-            _mapping({"anyOf": [branches, one_kind, {"enum": ["stop", "skip"]}]}),
-        ),
-        outcomes=("Names for the numbers in each row.", names),
-        repeat=("How many steps, or a name for each.", {"anyOf": [_SCALAR, _list(_SCALAR)]}),
-        replace=("Whether each draw is put back.", {**_SCALAR, "examples": [True, False]}),
-        until=("The event that ends the stage, tested after each step.", _SCALAR),
-        step=("For a level of 'tree': which step of a repeated stage it is, such as Draw[2].", _SCALAR),
-    )
-    branch = _record(
-        p=("The branch's probability.", amount), then=("The fork after it.", {"$ref": "#/definitions/fork"})
-    )
-    question = _record(
-        ask=("The query.", _SCALAR),
-        text=("The question in words.", _SCALAR),
-        answer=("An answer for 'probtree check' to judge.", {}),
-        tolerance=("How far off an answer may be.", _SCALAR),
-        points=("What the question is worth; the default is 1.", _SCALAR),
-    )
-    estimate = _record(
-        name=("The parameter's name.", _SCALAR),
-        prior=("Its distribution, such as gamma(shape=2, rate=0.2).", _SCALAR),
-        likelihood=("The distribution of one observation, such as poisson(λ).", _SCALAR),
-        data=("The observations.", _one_or_list(_SCALAR)),
-    )
-    scenario = _record(
-        title=("The figure's title.", _SCALAR),
-        text=("The exercise's wording, for worksheets.", _SCALAR),
-        let=("Named numbers, which --set can override.", _mapping(_SCALAR)),
-        unknowns=("Names of numbers that the facts fix.", _one_or_list(_SCALAR)),
-        stages=(
-            "The stages in order, or the names of the levels of 'tree'.",
-            _list({"anyOf": [{**stage, "required": ["name"]}, _SCALAR]}),
-        ),
-        tree=("The tree, branch by branch.", {"$ref": "#/definitions/fork"}),
-        chronology=("The order in which the stages of 'tree' happen.", _list(_SCALAR)),
-        events=("Events whose branches the facts fix.", _list(_SCALAR)),
-        estimate=("A continuous parameter, in place of a tree.", {**estimate, "required": ["name", "prior"]}),
-        labels=("Text to show for outcomes and stages.", _mapping(_SCALAR)),
-        payoff=("An amount for each event.", _mapping(_SCALAR)),
-        facts=("Equations, or independent(A, B).", _one_or_list({"anyOf": [_SCALAR, _mapping(_SCALAR)]})),
-        questions=("Queries to answer.", _list({"anyOf": [_SCALAR, {**question, "required": ["ask"]}]})),
-        figures=(
-            "Figures for 'probtree build', by file name.",
-            _mapping({**_figure(), "type": ["object", "null"]}),
-        ),
-    )
+    records = {
+        "scenario": _scenario_keys(),
+        "stage": _stage_keys(),
+        "case": {kind: _stage_keys()[kind] for kind in ("branches", "weights", "urn")},
+        "branch": {
+            "p": ("The branch's probability.", _ref("amount")),
+            "then": ("The fork after it.", _ref("fork")),
+        },
+        "question": _question_keys(),
+        "estimate": _estimate_keys(),
+        "figure": _figure_keys(),
+    }
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "probtree scenario",
-        **scenario,
-        "anyOf": [{"required": [key]} for key in ("stages", "tree", "events", "estimate")],
+        "allOf": [_ref("scenario"), _requires("stages|tree|events|estimate")],
         "definitions": {
-            "fork": {"anyOf": [_mapping({"anyOf": [amount, {**branch, "required": ["p"]}]}), names]}
+            **{name: _record(name, keys) for name, keys in records.items()},
+            "amount": {**_SCALAR, "examples": ["rest", "unknown", "1/2"]},
+            "amounts": _any(_mapping(_ref("amount")), _list(_ref("amount"))),
+            "names": _any(_list(_SCALAR), {"type": "string", "pattern": r"\.\.", "examples": ["1..6"]}),
+            "fork": _any(_mapping(_any(_ref("amount"), _with("branch", "p"))), _ref("names")),
         },
     }
 
 
-def _figure() -> Schema:
-    options: dict[str, tuple[str, Schema]] = {}
-    for field in Options._fields:
+def _scenario_keys() -> dict[str, Key]:
+    return {
+        "title": ("The figure's title.", _SCALAR),
+        "text": ("The exercise's wording, for worksheets.", _SCALAR),
+        "let": ("Named numbers, which --set can override.", _mapping(_SCALAR)),
+        "unknowns": ("Names of numbers that the facts fix.", _one_or_list(_SCALAR)),
+        "stages": (
+            "The stages in order, or the names of the levels of 'tree'.",
+            _any(_list(_any(_with("stage", "name"), _SCALAR, _list(_ref("stage")))), _SCALAR),
+        ),
+        "tree": ("The tree, branch by branch.", _ref("fork")),
+        "chronology": ("The order in which the stages of 'tree' happen.", _ref("names")),
+        "events": ("Events whose branches the facts fix.", _ref("names")),
+        "estimate": (
+            "A continuous parameter, in place of a tree.",
+            _any(_with("estimate", "name", "prior"), _list(_ref("estimate"))),
+        ),
+        "labels": ("Text to show for outcomes and stages.", _mapping(_SCALAR)),
+        "payoff": ("An amount for each event.", _mapping(_SCALAR)),
+        "facts": ("Equations, or independent(A, B).", _one_or_list(_any(_SCALAR, _mapping(_SCALAR)))),
+        "questions": ("Queries to answer.", _any(_list(_any(_SCALAR, _with("question", "ask"))), _SCALAR)),
+        "figures": ("Figures for 'probtree build', by file name.", _mapping(_any(_ref("figure"), _EMPTY))),
+    }
+
+
+def _stage_keys() -> dict[str, Key]:
+    branches = _any(_ref("amounts"), _ref("names"))
+    return {
+        "name": ("The stage's name.", _SCALAR),
+        "branches": ("Probabilities that sum to 1, or a list or range of equally likely outcomes.", branches),
+        "weights": ("Outcomes in proportion.", _ref("amounts")),
+        "urn": ("Whole counts to draw from.", _ref("amounts")),
+        "given": (
+            "The first key that holds picks the fork.",
+            _mapping(_any(branches, _ref("case"), _one_of_words(["stop", "skip"]))),
+        ),
+        "outcomes": ("Names for the numbers in each row.", _ref("names")),
+        "repeat": ("How many steps, or a name for each.", _one_or_list(_SCALAR)),
+        "replace": ("Whether each draw is put back.", _truth()),
+        "until": ("The event that ends the stage, tested after each step.", _SCALAR),
+        "step": ("For a level of 'tree': which step of a repeated stage it is, such as Draw[2].", _SCALAR),
+    }
+
+
+def _question_keys() -> dict[str, Key]:
+    return {
+        "ask": ("The query.", _SCALAR),
+        "text": ("The question in words.", _SCALAR),
+        "answer": ("An answer for 'probtree check' to judge.", {}),
+        "tolerance": ("How far off an answer may be.", _SCALAR),
+        "precision": (
+            "The form that an answer must have.",
+            {**_SCALAR, "examples": ["3 dp", "3 sf", "exact", "lowest terms"]},
+        ),
+        "points": ("What the question is worth; the default is 1.", _SCALAR),
+    }
+
+
+def _estimate_keys() -> dict[str, Key]:
+    return {
+        "name": ("The parameter's name.", _SCALAR),
+        "prior": ("Its distribution, such as gamma(shape=2, rate=0.2).", _SCALAR),
+        "likelihood": ("The distribution of one observation, such as poisson(λ).", _SCALAR),
+        "data": ("The observations, or how often each value was seen.", _any(_SCALAR, _ref("amounts"))),
+    }
+
+
+def _figure_keys() -> dict[str, Key]:
+    keys: dict[str, Key] = {}
+    for field, default in Options._field_defaults.items():
         name = field.replace("_", "-")
-        is_flag = isinstance(Options._field_defaults[field], bool) and field != "title"
-        kind: Schema = (
-            {"enum": list(CHOICES[name])} if name in CHOICES else {"type": "boolean"} if is_flag else {}
-        )
-        options[name] = f"As 'probtree render --{name}'.", kind
-    return _record(
-        **options,
-        colors=options["colours"],
-        set=("Numbers under 'let' to override for this figure.", {}),
-        format=("This figure's formats.", {"examples": list(FORMATS)}),
+        is_flag = isinstance(default, bool) and field != "title"
+        value = _one_of_words(CHOICES[name]) if name in CHOICES else _truth() if is_flag else {}
+        if not field.startswith("is_"):  # such a field follows from the options
+            keys[name] = f"As 'probtree render --{name}'.", value
+    return keys | {
+        "colors": keys["colours"],
+        "set": ("Numbers under 'let' to override for this figure.", {}),
+        "format": ("This figure's formats.", {"examples": list(FORMATS)}),
+    }
+
+
+def _record(name: str, keys: dict[str, Key]) -> Schema:
+    """`properties` is what an editor offers, and `patternProperties` admits the keys' other spellings."""
+    return {
+        "type": "object",
+        "properties": {key: {"description": text, **value} for key, (text, value) in keys.items()},
+        "patternProperties": {_pattern(key): _ref(f"{name}/properties/{key}") for key in keys},
+        "additionalProperties": False,
+    }
+
+
+def _pattern(words: str) -> str:
+    """Any letter case, and `_` for `-`. A schema's patterns have no flag for case."""
+    signs = (
+        f"[{sign.upper()}{sign}]" if sign.isalpha() else "[-_]" if sign == "-" else sign for sign in words
     )
+    return f"^({''.join(signs)})$"
 
 
-def _record(**properties: tuple[str, Schema]) -> Schema:
-    described = {key: {"description": text, **kind} for key, (text, kind) in properties.items()}
-    return {"type": "object", "properties": described, "additionalProperties": False}
+def _requires(key: str) -> Schema:
+    """As `required`, in any letter case: not every key differs from this one."""
+    return {"not": {"propertyNames": {"not": {"pattern": _pattern(key)}}}}
+
+
+def _with(record: str, *required: str) -> Schema:
+    return {"allOf": [_ref(record), *map(_requires, required)]}
+
+
+def _one_of_words(words: Iterable[str]) -> Schema:
+    listed = list(words)
+    return _any({"enum": listed}, {"type": "string", "pattern": _pattern("|".join(listed))})
+
+
+def _truth() -> Schema:
+    return _any({"type": "boolean"}, {"type": "string", "pattern": _pattern("|".join(TRUTHS))})
 
 
 def _mapping(values: Schema) -> Schema:
-    return {"type": "object", "additionalProperties": values}
+    """Pairs, which may also be typed as a list of `- name: value` or be left empty."""
+    pairs: Schema = {"type": "object", "additionalProperties": values}
+    return _any(pairs, _list(pairs), _EMPTY)
 
 
 def _list(items: Schema) -> Schema:
@@ -123,4 +177,12 @@ def _list(items: Schema) -> Schema:
 
 
 def _one_or_list(item: Schema) -> Schema:
-    return {"anyOf": [item, _list(item)]}
+    return _any(item, _list(item))
+
+
+def _any(*choices: Schema) -> Schema:
+    return {"anyOf": list(choices)}
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/definitions/{name}"}

@@ -15,7 +15,7 @@ DISCRETE = ("poisson", "bernoulli", "binomial")
 ZERO, HALF, ONE, TWO = (Number(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
 
 
-class Law(NamedTuple):
+class NamedDistribution(NamedTuple):
     """A named distribution. In a likelihood, its arguments are formulas in the parameter."""
 
     family: str
@@ -47,12 +47,15 @@ class Law(NamedTuple):
         return calculate(self.formula(name), lambda _: parameter)
 
 
+Law = NamedDistribution
+
+
 class Estimate(NamedTuple):
     """The observations in `data` are independent, given the parameter."""
 
     name: str
-    prior: Law
-    likelihood: Law | None = None
+    prior: NamedDistribution
+    likelihood: NamedDistribution | None = None
     data: tuple[Fraction, ...] = ()
     data_place: Place | None = None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
 from fractions import Fraction
 from math import lcm
 
@@ -9,15 +10,19 @@ from probtree.errors import Place, Problems, ProbtreeError, listing
 from probtree.model.scenario import Fork, OpenFork
 from probtree.numbers import Format, Number, common_style, exact_text
 
+_FLOAT_EPSILON = Fraction(1, 2**52)
 _NOUNS = {"branches": "probability", "weights": "weight", "urn": "count"}
 
 
 def closed(fork: OpenFork, any_sum: bool = False) -> Fork:
     """The fork whose amounts are all numbers or `rest`. `any_sum` lets a student's slips through."""
     numbers = [amount for amount in fork.amounts if isinstance(amount, Number)]
+    total = sum((number.value for number in numbers), Fraction(0))
+    is_off = total != 1 and fork.kind == "branches" and len(numbers) == len(fork.amounts)
+    if is_off and not any_sum and (exact := _without_float_error(numbers, total)):
+        fork, numbers, total = fork._replace(amounts=tuple(exact)), exact, Fraction(1)
     if not (any_sum and fork.kind == "branches"):
         _check_amounts(fork)
-    total = sum((number.value for number in numbers), Fraction(0))
     if fork.kind != "branches":
         return _in_proportion(fork, numbers, total)
     has_rest = len(numbers) < len(fork.amounts)
@@ -29,6 +34,40 @@ def closed(fork: OpenFork, any_sum: bool = False) -> Fork:
     return Fork(fork.outcomes, tuple(numbers), None, fork.place, rest, fork.typed)
 
 
+def _without_float_error(numbers: list[Number], total: Fraction) -> list[Number] | None:
+    """The numbers with a sum of 1, if they miss it only by the last bits of floats such as `1 - 0.7`.
+
+    Each such float becomes the simple fraction that it stands for, and the largest takes any gap that is left.
+    """
+    tolerance = len(numbers) * _FLOAT_EPSILON
+    if abs(total - 1) > tolerance:
+        return None
+    floats = [index for index, number in enumerate(numbers) if _is_computed_float(number)]
+    if not floats:
+        return None
+    values = [number.value for number in numbers]
+    for index in floats:
+        simple = values[index].limit_denominator(10**6)
+        if simple and abs(simple - values[index]) <= tolerance:
+            values[index] = simple
+    values[max(floats, key=values.__getitem__)] += 1 - sum(values)
+    return [
+        number
+        if value == number.value
+        else Number(value, "fraction" if 10**400 % value.denominator else "decimal")
+        for number, value in zip(numbers, values, strict=True)
+    ]
+
+
+def _is_computed_float(number: Number) -> bool:
+    """Whether it is a float printed with all its digits, and coarse enough to come from sums near 1."""
+    if number.style != "decimal" or abs(number.value) > 2:
+        return False
+    printed = Decimal(repr(float(number.value)))
+    is_coarse = Fraction(float(number.value)).denominator <= 2**64
+    return printed == number.value and len(printed.as_tuple().digits) >= 14 and is_coarse
+
+
 def remainder(numbers: list[Number]) -> Number:
     """What the numbers leave of 1, in their style: 39/52 beside 13/52."""
     style = common_style(number.style for number in numbers)
@@ -37,10 +76,8 @@ def remainder(numbers: list[Number]) -> Number:
 
 
 def equally_likely(outcomes: tuple[str, ...], place: Place | None) -> Fork:
-    share = Number(
-        Fraction(1, len(outcomes)), "fraction" if len(outcomes) > 1 else "whole", over=len(outcomes)
-    )
-    return Fork(outcomes, (share,) * len(outcomes), place=place)
+    p = Number(Fraction(1, len(outcomes)), "fraction" if len(outcomes) > 1 else "whole", over=len(outcomes))
+    return Fork(outcomes, (p,) * len(outcomes), place=place)
 
 
 def _check_amounts(fork: OpenFork) -> None:
@@ -71,9 +108,9 @@ def _in_proportion(fork: OpenFork, numbers: list[Number], total: Fraction) -> Fo
             "this urn is empty" if fork.kind == "urn" else "all these weights are 0", fork.place
         )
     over = int(total) if all(number.value.denominator == 1 for number in numbers) else None
-    shares = tuple(Number(number.value / total, "fraction", over=over) for number in numbers)
+    probabilities = tuple(Number(number.value / total, "fraction", over=over) for number in numbers)
     counts = tuple(int(number.value) for number in numbers) if fork.kind == "urn" else None
-    return Fork(fork.outcomes, shares, counts, fork.place, typed=fork.typed)
+    return Fork(fork.outcomes, probabilities, counts, fork.place, typed=fork.typed)
 
 
 def _wrong_sum(fork: OpenFork, numbers: list[Number], total: Fraction) -> ProbtreeError:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError, listing, located, suggestion
 from probtree.model.arithmetic import Real
-from probtree.model.estimate import Law
+from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import Measure, Quantity, nodes, varies
 from probtree.numbers import Format
 from probtree.query import Names, parse_quantity
-from probtree.read.nodes import Node
+from probtree.read import thousands
+from probtree.read.nodes import DocumentNode
 
 LARGEST = 10**50  # of a number's size and of its inverse, so that its square and more fit a float
 LARGEST_COUNT = 10**15  # a float holds every whole number up to here
@@ -48,7 +49,7 @@ class _Argument(NamedTuple):
     place: Place | None
 
 
-def read_law(node: Node, what: str, names: Names) -> Law:
+def read_distribution(node: DocumentNode, what: str, names: Names) -> NamedDistribution:
     text = node.text(what)
     match = re.fullmatch(r"([^()]*)\((.*)\)", text, re.DOTALL)
     typed = (match[1] if match else text.partition("(")[0]).strip()
@@ -63,12 +64,14 @@ def read_law(node: Node, what: str, names: Names) -> Law:
         listed = _arguments(match[2], len(FAMILIES[family].slots), place)
         given = _named(family, listed, usage)
         arguments = {name: _formula(argument, names) for name, argument in given.items()}
-        tidy = ", ".join(f"{a.name}=" * bool(a.name) + " ".join(a.text.split()) for a in listed)
-        law = Law(family, arguments, f"{family}({tidy})", node.place)
+        tidy = ", ".join((f"{a.name}=" if a.name else "") + " ".join(a.text.split()) for a in listed)
+        distribution = NamedDistribution(family, arguments, f"{family}({tidy})", node.place)
         for name, argument in given.items():
             with located(argument.place):
-                _check(law, name)
-    return law
+                if name == "n":
+                    thousands.refuse_in_count(argument.text, argument.place)
+                _check(distribution, name)
+    return distribution
 
 
 def _arguments(text: str, wanted: int, place: Place | None) -> list[_Argument]:
@@ -139,26 +142,26 @@ def _formula(argument: _Argument, names: Names) -> Quantity:
     return formula
 
 
-def _check(law: Law, name: str) -> None:
-    if varies(law.arguments[name]):
+def _check(distribution: NamedDistribution, name: str) -> None:
+    if varies(distribution.arguments[name]):
         if name == "n":
             raise ProbtreeError(
                 "a binomial's n is a whole number, so it cannot depend on a continuous parameter",
                 hint="for an unknown n, make a tree with a stage for its values",
             )
         return
-    value = law.value(name)
+    value = distribution.value(name)
     require_ordinary(value)
     shown = Format(digits=6).value(value)
     if name in POSITIVE and value <= 0:
-        raise ProbtreeError(f"{law.family}'s {name} must be above 0, but is {shown}")
+        raise ProbtreeError(f"{distribution.family}'s {name} must be above 0, but is {shown}")
     if name in ("shape", "a", "b", "n") and value > LARGEST_COUNT:
-        raise ProbtreeError(f"{law.family}'s {name} may be at most 1e15")
+        raise ProbtreeError(f"{distribution.family}'s {name} may be at most 1e15")
     if name == "n" and (isinstance(value, float) or value.denominator != 1):
         raise ProbtreeError(f"a binomial's n must be a whole number, but is {shown}")
     if name == "p" and not 0 <= value <= 1:
-        raise ProbtreeError(f"{law.family}'s p must lie from 0 to 1, but is {shown}")
-    if name == "high" and not varies(law.arguments["low"]) and value <= law.value("low"):
+        raise ProbtreeError(f"{distribution.family}'s p must lie from 0 to 1, but is {shown}")
+    if name == "high" and not varies(distribution.arguments["low"]) and value <= distribution.value("low"):
         raise ProbtreeError("a uniform's high end must be above its low end")
 
 

@@ -1,30 +1,46 @@
-"""YAML text to nodes. It reads the parser's events, which keep spelling, order and positions."""
+"""YAML or JSON text to nodes. YAML is read from the parser's events, which keep spelling, order and positions."""
 
 from __future__ import annotations
 
-from typing import Any
+import json
+import re
 
 import yaml
 
 from probtree.collector import collector_paused
 from probtree.errors import Place, Problems, ProbtreeError
 from probtree.files import refuse_large
-from probtree.read import yaml_pitfalls as traps
-from probtree.read.nodes import MAX_NESTING, Node, too_deep
+from probtree.read import yaml_pitfalls
+from probtree.read.json_document import read_json, syntax_error
+from probtree.read.nodes import MAX_NESTING, DocumentNode, too_deep
+from probtree.read.syntax import explain
 
 
 @collector_paused()
-def read_document(text: str, name: str) -> Node:
+def read_document(text: str, name: str) -> DocumentNode:
     refuse_large(len(text), name)
-    builder = _Builder(traps.as_plain_typing(text), name)
+    text = yaml_pitfalls.with_plain_spaces(text)
+    if not re.match(r'\s*\{\s*"', text):
+        return _read_yaml(text, name)
     try:
-        for event in yaml.parse(builder.text, Loader=yaml.CBaseLoader):
+        return read_json(text, name)
+    except RecursionError:  # YAML's parser has no such limit
+        return _read_yaml(text, name)
+    except json.JSONDecodeError as error:
+        try:  # YAML allows more between braces, such as a trailing comma
+            return _read_yaml(text, name)
+        except ProbtreeError:
+            raise syntax_error(error, name) from None
+
+
+def _read_yaml(text: str, name: str) -> DocumentNode:
+    builder = _Builder(yaml_pitfalls.with_plain_punctuation(text), name)
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+    try:
+        for event in yaml.parse(builder.text, Loader=loader):
             builder.add(event)
     except (yaml.YAMLError, UnicodeError) as error:
-        from probtree.read.syntax import explain
-
-        with builder.problems.collect():
-            raise explain(error, builder.lines, name) from None
+        builder.problems.record(explain(error, builder.lines, name, [start for start, _ in builder.starts]))
     builder.problems.raise_any()
     documents = [node for node in builder.open[0].children if not node.is_empty]
     if not documents:
@@ -41,53 +57,58 @@ class _Builder:
         self.text, self.name = text, name
         self.lines = text.replace("\x85", "\n").replace("\u2028", "\n").replace("\u2029", "\n").split("\n")
         self.problems = Problems()
-        self.open = [Node("list")]
-        self.starts: list[tuple[Any, int]] = []  # for each open node: its event, and the size before it
-        self.anchors: dict[str, tuple[Node, int]] = {}
+        self.open = [DocumentNode("list")]
+        self.starts: list[
+            tuple[yaml.CollectionStartEvent, int]
+        ] = []  # of each open node, with the size before it
+        self.anchors: dict[str, tuple[DocumentNode, int]] = {}
         self.size = 0
+        self.has_merge = "<<" in text
         self.has_tag = False  # a tag swallows its colon, which would look like a further fault
 
-    def add(self, event: Any) -> None:
-        kind = type(event)
-        if kind is yaml.ScalarEvent:
+    def add(self, event: yaml.Event) -> None:
+        if isinstance(event, yaml.ScalarEvent):
             self._scalar(event)
-        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
-            node = Node("mapping" if kind is yaml.MappingStartEvent else "list", place=self._place(event))
+        elif isinstance(event, yaml.CollectionStartEvent):
+            is_mapping = isinstance(event, yaml.MappingStartEvent)
+            node = DocumentNode("mapping" if is_mapping else "list", place=self._place(event))
             if len(self.open) > MAX_NESTING:
                 raise too_deep(node.place)
             self.open[-1].children.append(node)
             self.open.append(node)
             self.starts.append((event, self.size))
             self.size += 2
-        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+        elif isinstance(event, yaml.CollectionEndEvent):
             self._close()
-        elif kind is yaml.AliasEvent:
+        elif isinstance(event, yaml.AliasEvent):
             self._alias(event)
 
-    def _place(self, event: Any) -> Place:
+    def _place(self, event: yaml.Event) -> Place:
         mark = event.start_mark
+        assert mark
         line = min(mark.line, len(self.lines) - 1)
         place = Place(self.name, line + 1, mark.column + 1, self.lines[line])
         if getattr(event, "tag", None):
             self.has_tag = True
-            self.problems.add(*traps.tag(place))
+            self.problems.add(*yaml_pitfalls.tag(place))
         return place
 
-    def _scalar(self, event: Any) -> None:
-        place, end = self._place(event), event.end_mark
-        node = Node("text", event.value, place, event.style in ("'", '"'))
+    def _scalar(self, event: yaml.ScalarEvent) -> None:
+        place, start, end = self._place(event), event.start_mark, event.end_mark
+        assert start and end
+        node = DocumentNode("text", event.value, place, event.style in ("'", '"'))
         parent = self.open[-1]
         found = None
         if event.style == '"':
-            found = traps.backslash(self.text[event.start_mark.index : end.index], place)
+            found = yaml_pitfalls.backslash(self.text[start.index : end.index], place)
         elif not event.style and self.text[end.index : end.index + 2] == " #":
             key = parent.children[-1].word if parent.kind == "mapping" and len(parent.children) % 2 else ""
             line = self.lines[end.line]
-            found = traps.comment(
+            found = yaml_pitfalls.comment(
                 key, event.value, Place(self.name, end.line + 1, end.column + 2, line), place
             )
         if event.value == "?" and not event.style:
-            found = traps.question_mark(place)
+            found = yaml_pitfalls.question_mark(place)
         if found:
             self.problems.add(*found)
         parent.children.append(node)
@@ -97,14 +118,14 @@ class _Builder:
 
     def _close(self) -> None:
         node, (event, size_before) = self.open.pop(), self.starts.pop()
-        if event.flow_style and not self.has_tag and (found := traps.stray_comma(node)):
+        if event.flow_style and not self.has_tag and (found := yaml_pitfalls.stray_comma(node)):
             self.problems.add(*found)
-        if self.anchors and node.kind == "mapping":
+        if self.has_merge and node.kind == "mapping":
             _merge(node)
         if event.anchor:
             self.anchors[event.anchor] = node, self.size - size_before
 
-    def _alias(self, event: Any) -> None:
+    def _alias(self, event: yaml.AliasEvent) -> None:
         if event.anchor not in self.anchors:
             raise ProbtreeError(
                 f"'*{event.anchor}' refers to an anchor, but no '&{event.anchor}' is complete before it",
@@ -117,8 +138,8 @@ class _Builder:
         refuse_large(self.size, f"{self.name}, with its aliases expanded,")
 
 
-def _merge(node: Node) -> None:
-    """Expand `<<: *anchor`, whose pairs give way to the mapping's own."""
+def _merge(node: DocumentNode) -> None:
+    """Expand `<<: *anchor` or `<<: {…}`, whose pairs give way to the mapping's own."""
     pairs = node.pairs("a mapping")
     present = {key.value for key, _ in pairs}
     node.children = []

@@ -10,7 +10,7 @@ from probtree.model.expressions import Step
 from probtree.model.scenario import DrawnFork, Fork, OpenFork, Scenario, Stage
 from probtree.query.names import tidied
 from probtree.read.forks import Context, ForkReader, respelt, stage_of
-from probtree.read.nodes import Node
+from probtree.read.nodes import DocumentNode
 
 MAX_EVENTS = 8
 
@@ -25,10 +25,10 @@ class _Level(NamedTuple):
     stage: str
     position: int | None
     outcomes: list[str]
-    node: Node
+    node: DocumentNode
 
 
-def read_tree(fields: dict[str, Node], context: Context) -> Scenario:
+def read_tree(fields: dict[str, DocumentNode], context: Context) -> Scenario:
     tree = fields["tree"]
     levels = (
         [_level(item, context) for item in fields["stages"].items("'stages'")] if "stages" in fields else []
@@ -76,20 +76,20 @@ def _as_frequencies(drawn: tuple[DrawnFork, ...]) -> tuple[DrawnFork, ...] | Non
             return None
         for p, child in zip(fork.probabilities, children, strict=True):
             if child is not None and isinstance(after := drawn[child].fork, Fork):
-                if any(share.denominator != p.value * p.denominator for share in after.probabilities):
+                if any(later.denominator != p.value * p.denominator for later in after.probabilities):
                     return None
-                shares = tuple(share._replace(splits_count=True) for share in after.probabilities)
-                marked[child] = drawn[child]._replace(fork=after._replace(probabilities=shares))
+                splits = tuple(later._replace(splits_count=True) for later in after.probabilities)
+                marked[child] = drawn[child]._replace(fork=after._replace(probabilities=splits))
     return tuple(marked)
 
 
-def _read_fork(node: Node, reader: ForkReader) -> tuple[Fork | OpenFork, list[Node | None]]:
+def _read_fork(node: DocumentNode, reader: ForkReader) -> tuple[Fork | OpenFork, list[DocumentNode | None]]:
     """The fork, and what follows each of its branches."""
     if not node.holds_pairs:
         fork = reader.read("branches", node)
         return fork, [None] * len(fork.outcomes)
     problems = reader.context.problems
-    amounts, following = {}, []
+    entries, following = {}, []
     for name, (key, value) in node.entries("this fork", problems).items():
         branch = (
             value.fields(f"the branch '{name}'", BRANCH_KEYS, problems)
@@ -102,12 +102,15 @@ def _read_fork(node: Node, reader: ForkReader) -> tuple[Fork | OpenFork, list[No
                 key.place,
                 "write p: PROBABILITY, and then: {…} for what follows",
             )
-        amounts[name] = branch.get("p", Node("text", "" if reader.context.any_sum else "unknown"))
+        entries[name] = (
+            key,
+            branch.get("p", DocumentNode("text", "" if reader.context.any_sum else "unknown")),
+        )
         following.append(branch.get("then"))
-    return reader.of_amounts("branches", node, amounts), following
+    return reader.of_entries("branches", node, entries), following
 
 
-def _level(node: Node, context: Context) -> _Level:
+def _level(node: DocumentNode, context: Context) -> _Level:
     what = "a level of 'tree'"
     fields = node.fields(what, LEVEL_KEYS, context.problems) if node.kind == "mapping" else {"name": node}
     if "name" not in fields:
@@ -118,7 +121,7 @@ def _level(node: Node, context: Context) -> _Level:
     )
     if "step" in fields and not step:
         raise fields["step"].error("'step' names a step of a repeated stage", "write it like Draw[2]")
-    outcomes = context.names(fields["outcomes"], "'outcomes'") if "outcomes" in fields else []
+    outcomes = context.outcomes(fields.get("outcomes"))
     return _Level(name, step[1] if step else name, int(step[2]) if step else None, outcomes, node)
 
 
@@ -137,14 +140,14 @@ def _stage(levels: list[_Level], spellings: dict[str, str]) -> Stage:
     return stage._replace(repeats=True, most_steps=most, step_names=own if has_own else ())
 
 
-def _chronology(node: Node | None, stages: list[str], context: Context) -> list[str]:
+def _chronology(node: DocumentNode | None, stages: list[str], context: Context) -> list[str]:
     order = stages if node is None else context.names(node, "'chronology'")
     if node is not None and sorted(order) != sorted(stages):
         raise node.error("'chronology' must name each stage once", f"the stages are {', '.join(stages)}")
     return order
 
 
-def read_events(node: Node, context: Context) -> Scenario:
+def read_events(node: DocumentNode, context: Context) -> Scenario:
     """Every branch is unknown. Fork `n` has its children at `2n + 1` and `2n + 2`."""
     names = context.names(node, "'events'")
     if len(names) > MAX_EVENTS:

@@ -20,7 +20,7 @@ TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 _DESCRIPTIONS = {"text": "a single value", "list": "a list", "mapping": "'name: value' pairs"}
 
 
-class Node:
+class DocumentNode:
     """A mapping's `children` alternate between keys and values."""
 
     __slots__ = ("children", "is_quoted", "kind", "place", "value")
@@ -30,7 +30,7 @@ class Node:
     ) -> None:
         self.kind = kind
         self.value = value
-        self.children: list[Node] = []
+        self.children: list[DocumentNode] = []
         self.place = place
         self.is_quoted = is_quoted
 
@@ -64,13 +64,13 @@ class Node:
             raise self.error(f"{what} must be true or false")
         return TRUTHS[self.word]
 
-    def items(self, what: str) -> list[Node]:
+    def items(self, what: str) -> list[DocumentNode]:
         """A list's items. A single value counts as a list of one."""
         if self.kind == "mapping":
             raise self._wrong_kind(what, "list", "start each item with '- '")
         return self.children if self.kind == "list" or self.is_empty else [self]
 
-    def pairs(self, what: str) -> list[tuple[Node, Node]]:
+    def pairs(self, what: str) -> list[tuple[DocumentNode, DocumentNode]]:
         """A mapping's pairs, which may also be typed as a list of `- name: value`."""
         if self.holds_pairs or self.is_empty:
             parts = self.children if self.kind == "list" else [self]
@@ -85,9 +85,9 @@ class Node:
             return bool(self.children) and all(child.kind == "mapping" for child in self.children)
         return self.kind == "mapping"
 
-    def entries(self, what: str, problems: Problems) -> dict[str, tuple[Node, Node]]:
+    def entries(self, what: str, problems: Problems) -> dict[str, tuple[DocumentNode, DocumentNode]]:
         """The pairs by name. A repeated name is an error."""
-        found: dict[str, tuple[Node, Node]] = {}
+        found: dict[str, tuple[DocumentNode, DocumentNode]] = {}
         for key, value in self.pairs(what):
             name = key.text(f"a name in {what}")
             if name in found:
@@ -95,9 +95,9 @@ class Node:
             found.setdefault(name, (key, value))
         return found
 
-    def fields(self, what: str, known: Sequence[str], problems: Problems) -> dict[str, Node]:
+    def fields(self, what: str, known: Sequence[str], problems: Problems) -> dict[str, DocumentNode]:
         """The values of fixed keys, in any letter case. An unknown or repeated key is an error."""
-        found: dict[str, Node] = {}
+        found: dict[str, DocumentNode] = {}
         for key, value in self.pairs(what):
             if key.word not in known:
                 problems.add(f"unknown key '{key.value}' in {what}", key.place, suggestion(key.value, known))
@@ -123,6 +123,9 @@ class Node:
         return self.error(f"{what} must be {_DESCRIPTIONS[wanted]}, but {found}", hint)
 
 
+Node = DocumentNode
+
+
 def too_deep(place: Place | None) -> ProbtreeError:
     return ProbtreeError(
         f"this is nested more than {MAX_NESTING:,} levels deep",
@@ -138,21 +141,24 @@ def python_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def from_python(value: object) -> Node:
+def from_python(value: object) -> DocumentNode:
     """Nodes for nested dicts and lists. In place of a file, each has the keys that lead to it."""
-    holder, size = Node("list"), 0
-    pending: list[tuple[object, str, Node, int]] = [(value, "scenario", holder, 1)]
+    holder, size = DocumentNode("list"), 0
+    pending: list[tuple[object, str, DocumentNode, int]] = [(value, "scenario", holder, 1)]
     while pending:
         item, path, parent, depth = pending.pop()
         children: list[tuple[object, str]] = []
         if isinstance(item, Mapping):
-            node = Node("mapping")
+            node = DocumentNode("mapping")
             for key, child in item.items():
                 children += (key, path), (child, f"{path[-80:]}[{python_text(key)[:40]!r}]")
         elif isinstance(item, Iterable) and not isinstance(item, str | bytes):
-            node, children = Node("list"), [(child, f"{path[-80:]}[{i}]") for i, child in enumerate(item)]
+            node, children = (
+                DocumentNode("list"),
+                [(child, f"{path[-80:]}[{i}]") for i, child in enumerate(item)],
+            )
         else:
-            node = Node("text", python_text(item))
+            node = DocumentNode("text", python_text(item))
         node.place = Place(path, 1, 1, node.value)
         if children and depth > MAX_NESTING:
             raise too_deep(node.place)

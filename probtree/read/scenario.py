@@ -9,10 +9,12 @@ from probtree.errors import Problems, ProbtreeError
 from probtree.model.expressions import Variable
 from probtree.model.scenario import EMPTY, Scenario
 from probtree.query import Names
-from probtree.read import extras
+from probtree.read import extras, thousands
 from probtree.read.constants import read_constants
+from probtree.read.drawn import read_events, read_tree
+from probtree.read.estimate import read_estimate
 from probtree.read.forks import Context
-from probtree.read.nodes import Node
+from probtree.read.nodes import DocumentNode
 from probtree.read.stages import read_stage, with_conditions
 
 KEYS = (
@@ -23,7 +25,10 @@ KEYS = (
 
 @collector_paused()
 def read_scenario(
-    root: Node, source: str = "<scenario>", overrides: Mapping[str, str] = EMPTY, any_sum: bool = False
+    root: DocumentNode,
+    source: str = "<scenario>",
+    overrides: Mapping[str, str] = EMPTY,
+    any_sum: bool = False,
 ) -> Scenario:
     """`overrides` replace values under `let`. `any_sum` keeps forks that do not sum to 1, for marking."""
     if root.kind != "mapping":
@@ -43,10 +48,12 @@ def read_scenario(
             problems.record(error)
         scenario = _read_extras(scenario, fields, context)
     problems.raise_any()
-    return scenario._replace(source=source)
+    return scenario._replace(source=source, replaced=constants.replaced)
 
 
-def _read_structure(root: Node, fields: dict[str, Node], constants: Scenario, context: Context) -> Scenario:
+def _read_structure(
+    root: DocumentNode, fields: dict[str, DocumentNode], constants: Scenario, context: Context
+) -> Scenario:
     ways: list[str] = [key for key in ("tree", "events", "estimate") if key in fields]
     if "stages" in fields and "tree" not in fields:
         ways.insert(0, "stages")
@@ -63,13 +70,11 @@ def _read_structure(root: Node, fields: dict[str, Node], constants: Scenario, co
         return _read_estimate(fields, constants, context)
     if ways == ["stages"]:
         return _read_stages(fields["stages"], constants, context)
-    from probtree.read.drawn import read_events, read_tree
-
     tree = read_tree(fields, context) if ways == ["tree"] else read_events(fields["events"], context)
     return _with_distinct_names(tree._replace(constants=constants.constants, unknowns=constants.unknowns))
 
 
-def _read_stages(node: Node, constants: Scenario, context: Context) -> Scenario:
+def _read_stages(node: DocumentNode, constants: Scenario, context: Context) -> Scenario:
     items, drafts = node.items("'stages'"), []
     if not items:
         raise node.error("'stages' is empty", "add a stage: - {name: Coin, branches: [heads, tails]}")
@@ -87,9 +92,7 @@ def _read_stages(node: Node, constants: Scenario, context: Context) -> Scenario:
     )
 
 
-def _read_estimate(fields: dict[str, Node], constants: Scenario, context: Context) -> Scenario:
-    from probtree.read.estimate import read_estimate
-
+def _read_estimate(fields: dict[str, DocumentNode], constants: Scenario, context: Context) -> Scenario:
     for key in ("facts", "payoff", "unknowns"):
         if key in fields:
             raise fields[key].error(f"'{key}' goes with a tree, not with 'estimate'")
@@ -109,7 +112,7 @@ def _with_distinct_names(scenario: Scenario) -> Scenario:
     return scenario
 
 
-def _read_extras(scenario: Scenario, fields: dict[str, Node], context: Context) -> Scenario:
+def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: Context) -> Scenario:
     problems = context.problems
     is_whole = bool(scenario.stages or scenario.estimate)
     for key, node in sorted(fields.items(), key=lambda field: KEYS.index(field[0])):
@@ -130,6 +133,7 @@ def _read_extras(scenario: Scenario, fields: dict[str, Node], context: Context) 
             elif key == "labels" and is_whole:
                 scenario = scenario._replace(labels=extras.read_labels(node, names, problems))
             elif key == "payoff" and is_whole:
+                thousands.refuse_in_amounts(amount for _, amount in node.pairs("'payoff'"))
                 scenario = scenario._replace(payoff=extras.read_payoff(node, names, problems))
             elif key == "facts" and is_whole:
                 scenario = scenario._replace(facts=extras.read_facts(node, names, problems))

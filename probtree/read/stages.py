@@ -1,5 +1,6 @@
 """A tree given stage by stage. Forks are read first, since conditions need every stage's outcomes."""
 
+import re
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -7,12 +8,14 @@ from probtree.errors import Problems
 from probtree.model.expressions import ALWAYS
 from probtree.model.scenario import Fork, ForkKind, OpenFork, Rule, Stage
 from probtree.query import Names, parse_event, read_outcome
-from probtree.read.forks import Context, ForkReader, respelt, row_without_outcomes, stage_of
-from probtree.read.nodes import Node
+from probtree.read.fork_pitfalls import row_without_outcomes
+from probtree.read.forks import Context, ForkReader, respelt, stage_of
+from probtree.read.nodes import DocumentNode
 
 MAX_REPEATS = 100_000
 
 STAGE_KEYS = ("name", "branches", "weights", "urn", "given", "outcomes", "repeat", "replace", "until")
+_WORDS_FOR_OTHERWISE = ("else", "other", "default", "rest", "sinon", "sonst")
 _KINDS: dict[str, ForkKind] = {"branches": "branches", "weights": "weights", "urn": "urn"}
 
 
@@ -20,11 +23,11 @@ class Draft(NamedTuple):
     """A stage whose conditions are still text."""
 
     stage: Stage
-    keys: list[Node]
-    until: Node | None
+    keys: list[DocumentNode]
+    until: DocumentNode | None
 
 
-def read_stage(node: Node, context: Context) -> Draft:
+def read_stage(node: DocumentNode, context: Context) -> Draft:
     if node.kind == "text":
         raise node.error(
             "a stage needs a name and its branches", "write '- name: …', or add a 'tree' for these levels"
@@ -39,9 +42,8 @@ def read_stage(node: Node, context: Context) -> Draft:
         raise node.error(
             f"the stage {name} {found}", "give exactly one of 'branches', 'weights', 'urn' and 'given'"
         )
-    declared = context.names(fields["outcomes"], "'outcomes'") if "outcomes" in fields else ()
-    reader = ForkReader(context, declared)
-    keys: list[Node] = []
+    reader = ForkReader(context, context.outcomes(fields.get("outcomes")))
+    keys: list[DocumentNode] = []
     if ways[0] == "given":
         keys, rules = _read_given(fields["given"], reader)
     else:
@@ -63,6 +65,8 @@ def with_conditions(draft: Draft, index: int, names: Names, problems: Problems) 
     for position, key in enumerate(draft.keys):
         if key.word != "otherwise":
             with problems.collect():
+                if key.word in _WORDS_FOR_OTHERWISE and not names.outcomes.alike(key.value):
+                    raise key.error(f"unknown name '{key.value}'", "for every other case, write otherwise")
                 condition = parse_event(key.value, earlier, key.text_place).event
                 rules[position] = rules[position]._replace(condition=condition)
     if draft.until:
@@ -72,7 +76,7 @@ def with_conditions(draft: Draft, index: int, names: Names, problems: Problems) 
     return stage._replace(rules=tuple(rules))
 
 
-def _read_given(node: Node, reader: ForkReader) -> tuple[list[Node], list[Rule]]:
+def _read_given(node: DocumentNode, reader: ForkReader) -> tuple[list[DocumentNode], list[Rule]]:
     entries = node.entries("'given'", reader.context.problems)
     if not entries:
         raise node.error("'given' is empty", "add a line 'EVENT: {outcome: probability, …}' for each case")
@@ -88,12 +92,12 @@ def _read_given(node: Node, reader: ForkReader) -> tuple[list[Node], list[Rule]]
     return [key for key, _ in rules], [rule for _, rule in rules]
 
 
-def _looks_like_a_row(node: Node) -> bool:
+def _looks_like_a_row(node: DocumentNode) -> bool:
     values = [read_outcome(item.value) for item in node.children] if node.kind == "list" else []
     return all(value is not None and 0 <= value < 1 for value in values) and sum(filter(None, values)) == 1
 
 
-def _read_case(node: Node, reader: ForkReader) -> Fork | OpenFork | Literal["stop", "skip"]:
+def _read_case(node: DocumentNode, reader: ForkReader) -> Fork | OpenFork | Literal["stop", "skip"]:
     if node.word in ("stop", "skip"):
         return "stop" if node.word == "stop" else "skip"
     if node.kind == "mapping":
@@ -107,15 +111,20 @@ def _read_case(node: Node, reader: ForkReader) -> Fork | OpenFork | Literal["sto
     return reader.read("branches", node)
 
 
-def _repeated(stage: Stage, fields: dict[str, Node], context: Context) -> Stage:
+def _repeated(stage: Stage, fields: dict[str, DocumentNode], context: Context) -> Stage:
     repeat = fields.get("repeat")
     if repeat is None:
         return stage._replace(repeats=True, most_steps=None) if "until" in fields else stage
     if repeat.kind == "list":
         names = context.names(repeat, "'repeat'")
+        if len(names) == 1 and (number := re.fullmatch(r"[x×]? ?(\d[\d.,]*)(?: ?[x×]| \w+)?", names[0])):
+            raise repeat.error(
+                f"a list under 'repeat' names the steps, so this would be one step named '{names[0]}'",
+                f"write repeat: {number[1]}",
+            )
         stage, count = stage._replace(step_names=tuple(names)), Fraction(len(names))
     else:
-        count = context.number(repeat, "'repeat'").value
+        count = context.count(repeat, "'repeat'").value
     if count.denominator != 1 or count < 1:
         raise repeat.error("'repeat' must be a whole number, 1 or more")
     if count > MAX_REPEATS:
@@ -125,7 +134,7 @@ def _repeated(stage: Stage, fields: dict[str, Node], context: Context) -> Stage:
     return stage._replace(repeats=True, most_steps=int(count))
 
 
-def _replaces(stage: Stage, replace: Node | None, node: Node) -> bool:
+def _replaces(stage: Stage, replace: DocumentNode | None, node: DocumentNode) -> bool:
     has_urn = any(is_urn(rule.fork) for rule in stage.rules)
     if replace is not None and not has_urn:
         raise replace.error(

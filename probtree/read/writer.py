@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
 import yaml
 
@@ -16,8 +16,11 @@ from probtree.numbers import Number, exact_spelling, exact_text
 from probtree.query.names import folded
 from probtree.read.nodes import MAX_NESTING
 
+# What YAML would leave plain, but the reader would take for a merge, a range, a number or a word processor's sign.
+_NEEDS_QUOTES = r"^<<$|\.\.|[…;“„‘–—−•]|^\d+( \d+)+$|^\W*[1-9]\d*\.\d{3}\W*$"
 
-class _Inline(dict[str, Any]):
+
+class _Inline(dict[str, object]):
     """Written on one line, in {…}."""
 
 
@@ -40,13 +43,23 @@ def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
         "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
         "questions": [_question(question, keeps_answers) for question in scenario.questions],
     }
-    events = _events({key: value for key, value in document.items() if value})
-    text: str = yaml.emit(events, Dumper=yaml.CBaseDumper, allow_unicode=True, width=10**9)
+    events = _events({key: value for key, value in document.items() if value}, _equal_numbers(scenario))
+    dumper = yaml.CBaseDumper if yaml.__with_libyaml__ else yaml.BaseDumper
+    text: str = yaml.emit(events, Dumper=dumper, allow_unicode=True, width=10**9)
     refuse_large(len(text), "this tree, written out,")
     return text
 
 
-def _levels(scenario: Scenario) -> dict[Step, Any]:
+def _equal_numbers(scenario: Scenario) -> set[str]:
+    """Outcomes such as `1` and `1.0`, which can share a fork only in quotes."""
+    names: set[str] = set()
+    for stage in scenario.stages:
+        spellings = Counter(stage.values.values())
+        names |= {name for name, value in stage.values.items() if spellings[value] > 1}
+    return names
+
+
+def _levels(scenario: Scenario) -> dict[Step, str | _Inline]:
     """A level lists its outcomes only where the tree alone would lose one, or merge two."""
     shown: dict[int, set[str]] = {}
     for step, fork, _ in scenario.drawn:
@@ -54,20 +67,21 @@ def _levels(scenario: Scenario) -> dict[Step, Any]:
     unreached = [
         Step(index, min(stage.most_steps or 1, MAX_NESTING)) for index, stage in enumerate(scenario.stages)
     ]
-    levels: dict[Step, Any] = {}
+    levels: dict[Step, str | _Inline] = {}
     for step in dict.fromkeys([*scenario.levels, *unreached]):
-        stage, level = scenario.stages[step.stage], _Inline(name=scenario.step_name(step))
-        if stage.repeats and level["name"] != (numbered := f"{stage.name}[{step.position}]"):
+        stage, name = scenario.stages[step.stage], scenario.step_name(step)
+        level = _Inline(name=name)
+        if stage.repeats and name != (numbered := f"{stage.name}[{step.position}]"):
             level["step"] = numbered
         distinct = {folded(outcome) for outcome in shown.get(step.stage, ()) if outcome != NONE}
         if len(distinct) < len(stage.outcomes) or step not in scenario.levels:
             level["outcomes"] = stage.outcomes
-        levels[step] = level if len(level) > 1 else level["name"]
+        levels[step] = level if len(level) > 1 else name
     return levels
 
 
-def _tree(scenario: Scenario) -> dict[str, Any]:
-    written: dict[int, dict[str, Any]] = {}
+def _tree(scenario: Scenario) -> dict[str, object]:
+    written: dict[int, dict[str, object]] = {}
     for position in reversed(range(len(scenario.drawn))):  # children stand after their parents
         _, fork, children = scenario.drawn[position]
         assert isinstance(fork, Fork)
@@ -82,7 +96,8 @@ def _tree(scenario: Scenario) -> dict[str, Any]:
 def _spelling(number: Number) -> str:
     if number.style == "fraction" and number.over and 1 < number.over < 10**18:
         return f"{number.value * number.over}/{number.over}"
-    return exact_spelling(number.value, number.style)
+    spelling = exact_spelling(number.value, number.style)
+    return f"{spelling}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", spelling) else spelling  # not thousands
 
 
 def _constants_in_use(scenario: Scenario) -> dict[str, str]:
@@ -104,29 +119,33 @@ def _labels(scenario: Scenario) -> dict[str, str]:
     }
 
 
-def _question(question: Question, keeps_answer: bool) -> Any:
+def _question(question: Question, keeps_answer: bool) -> str | Mapping[str, object]:
     fields = {
         "ask": question.ask,
         "text": question.text,
         "answer": keeps_answer and question.answer,
         "tolerance": question.tolerance is not None and exact_spelling(question.tolerance),
+        "precision": question.precision and str(question.precision),
         "points": question.points != 1 and exact_text(question.points),
     }
     fields = {key: value for key, value in fields.items() if value}
     return fields if len(fields) > 1 else question.ask
 
 
-def _events(document: Any) -> Iterator[yaml.Event]:
+def _events(document: object, quoted: set[str]) -> Iterator[yaml.Event]:
     """Tuples and `_Inline`s go on one line. The emitter adds quotes wherever YAML needs them."""
     yield from (yaml.StreamStartEvent(), yaml.DocumentStartEvent())
-    pending = [document]
+    pending: list[object] = [document]
     while pending:
         item = pending.pop()
         if isinstance(item, str):
-            needs_quotes = (
-                item == "<<" or ".." in item or (not item.isascii() and any(q in item for q in "“„‘–—−•"))
+            yield yaml.ScalarEvent(
+                None,
+                None,
+                (True, True),
+                item,
+                style="'" if item in quoted or re.search(_NEEDS_QUOTES, item) else None,
             )
-            yield yaml.ScalarEvent(None, None, (True, True), item, style="'" if needs_quotes else None)
         elif isinstance(item, dict):
             yield yaml.MappingStartEvent(None, None, True, flow_style=isinstance(item, _Inline))
             pending += [
@@ -136,6 +155,6 @@ def _events(document: Any) -> Iterator[yaml.Event]:
         elif isinstance(item, list | tuple):
             yield yaml.SequenceStartEvent(None, None, True, flow_style=isinstance(item, tuple))
             pending += [yaml.SequenceEndEvent(), *reversed(item)]
-        else:
+        elif isinstance(item, yaml.Event):
             yield item
     yield from (yaml.DocumentEndEvent(), yaml.StreamEndEvent())

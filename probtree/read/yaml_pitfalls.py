@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import re
 from itertools import pairwise
 
 from probtree.errors import Diagnostic, Place
-from probtree.read.nodes import Node
+from probtree.read.nodes import DocumentNode
 
 _WORD_PROCESSED = {0xA0: " ", 0x2007: " ", 0x2009: " ", 0x202F: " ", 0x3000: " ", 0xFEFF: None, 0x200B: None}
 _VALUE_START = r"(?:^ *(?:- +)*|: +|[\[{] *|, *(?=.*[\]}]|.*,$))"
@@ -19,21 +18,19 @@ _QUOTED = (
 _TEX_COMMAND = r"\\\\|\\r\\n|(\\(?:[abefrvLNP_0][a-z]*|n(?:eg|eq?|ot|u)\b|t(?:heta|au|imes|ext|ilde|o)\b))"
 
 
-def as_plain_typing(text: str) -> str:
-    """The text without what editors and word processors put in: special spaces, dashes and quotes."""
+def with_plain_spaces(text: str) -> str:
+    """The text without special spaces and line ends, or the code fence of a chat."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.startswith("```"):  # as pasted from a chat
-        text = re.sub(r"(?m)^```\w*$", "", text)
-    if not text.isascii():
-        if any(chr(code) in text for code in _WORD_PROCESSED):
-            text = text.translate(_WORD_PROCESSED)
-        if any(f"{bullet} " in text for bullet in "–—−•"):
-            text = re.sub(r"(?m)^( *)[–—−•] ", r"\1- ", text)
-        if any(quote in text for quote in "“„‘"):
-            text = re.sub(_QUOTED, _straightened, text)
-    if "\\ud" in text and text.lstrip().startswith("{"):  # JSON spells an emoji as two halves; YAML cannot
-        text = re.sub(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w", _joined_halves, text)
-    return text
+    if any(chr(code) in text for code in _WORD_PROCESSED):
+        text = text.translate(_WORD_PROCESSED)
+    return re.sub(r"(?m)^```\w*$", "", text) if text.startswith("```") else text
+
+
+def with_plain_punctuation(text: str) -> str:
+    """The text with a word processor's bullets and curly quotes as YAML's own."""
+    if any(f"{bullet} " in text for bullet in "–—−•"):
+        text = re.sub(r"(?m)^( *)[–—−•] ", r"\1- ", text)
+    return re.sub(_QUOTED, _straightened, text) if any(quote in text for quote in "“„‘") else text
 
 
 def _straightened(match: re.Match[str]) -> str:
@@ -42,10 +39,6 @@ def _straightened(match: re.Match[str]) -> str:
     if match["double"] is not None:
         return f'{match["before"]}"{match["double"]}"'
     return f"{match['before']}'{match['single']}'"
-
-
-def _joined_halves(match: re.Match[str]) -> str:
-    return match[0] if len(match[0]) == 2 else str(json.loads(f'"{match[0]}"'))
 
 
 def mended(place: Place, start: int, end: int, replacement: str) -> str:
@@ -112,8 +105,8 @@ def comment(key: str, value: str, place: Place, start: Place) -> Diagnostic | No
     )
 
 
-def stray_comma(node: Node) -> Diagnostic | None:
-    """Inside `{…}` and `[…]`, every comma parts two items, also one in a number or a query."""
+def stray_comma(node: DocumentNode) -> Diagnostic | None:
+    """Inside `{…}` and `[…]`, every comma separates two items, also one in a number or a query."""
     plain = [child for child in node.children if child.kind == "text" and not child.is_quoted and child.place]
     tight = []
     for index, item in enumerate(plain):
@@ -133,33 +126,33 @@ def stray_comma(node: Node) -> Diagnostic | None:
         return _decimal_comma(tight[0]) if tight else _lone_key(lone, node)
     # In `1,2,3` no comma is a decimal one, though in `1,000,000` each marks thousands.
     runs = {
-        id(item)
+        item
         for pair in pairwise(tight)
         if _between(*pair) == "," and pair[1].value.isdigit() and len(pair[1].value) != 3
         for item in pair
     }
-    tight = [item for item in tight if id(item) not in runs]
+    tight = [item for item in tight if item not in runs]
     is_spaced = (
         any(", " in _between(*pair) or ";" in pair[1].value for pair in pairwise(plain)) if tight else False
     )
     return _decimal_comma(tight[0]) if is_spaced else None
 
 
-def _between(first: Node, second: Node) -> str:
+def _between(first: DocumentNode, second: DocumentNode) -> str:
     assert first.place and second.place
     if first.place.line != second.place.line:
         return ""
     return first.place.source[first.place.column - 1 + len(first.value) : second.place.column - 1]
 
 
-def _lacks_colon(key: Node) -> bool:
+def _lacks_colon(key: DocumentNode) -> bool:
     if key.place is None or key.kind != "text" or key.is_quoted:
         return False
     end = key.place.column - 1 + len(key.value)
     return not key.place.source[end : end + 9].lstrip().startswith(":")
 
 
-def _comma_in_query(place: Place, items: list[Node]) -> Diagnostic:
+def _comma_in_query(place: Place, items: list[DocumentNode]) -> Diagnostic:
     depth, end = 0, len(place.source)
     for item in items:
         depth += item.value.count("(") - item.value.count(")")
@@ -170,7 +163,7 @@ def _comma_in_query(place: Place, items: list[Node]) -> Diagnostic:
     return Diagnostic(message, place, quoted(place, place.column - 1, end))
 
 
-def _decimal_comma(item: Node) -> Diagnostic:
+def _decimal_comma(item: DocumentNode) -> Diagnostic:
     assert item.place
     place = item.place.shifted(len(item.value))
     line = re.sub(r"(?<![\d,])[1-9]\d{0,2}(,\d{3})+\b", lambda m: m[0].replace(",", ""), place.source[:300])
@@ -182,7 +175,7 @@ def _decimal_comma(item: Node) -> Diagnostic:
     )
 
 
-def _lone_key(key: Node, mapping: Node) -> Diagnostic:
+def _lone_key(key: DocumentNode, mapping: DocumentNode) -> Diagnostic:
     place = key.place
     assert place
     start, end = place.column - 1, place.column - 1 + len(key.value)

@@ -1,5 +1,6 @@
 """The JSON Schema is held to the reader."""
 
+import json
 from pathlib import Path
 from random import Random
 
@@ -10,6 +11,7 @@ import yaml
 import probtree
 from probtree.api.schema import schema, schema_text
 from probtree.read import drawn, estimate, extras, scenario, stages
+from probtree.read.yaml_pitfalls import with_plain_punctuation, with_plain_spaces
 from tests import oracle
 
 ROOT = Path(__file__).parents[2]
@@ -22,11 +24,35 @@ def test_the_published_schema_is_current():
 
 
 def test_it_has_the_readers_keys():
-    top = schema()["properties"]
-    assert set(top) == set(scenario.KEYS)
-    assert set(top["stages"]["items"]["anyOf"][0]["properties"]) == {*stages.STAGE_KEYS, *drawn.LEVEL_KEYS}
-    assert set(top["questions"]["items"]["anyOf"][1]["properties"]) == set(extras.QUESTION_KEYS)
-    assert set(top["estimate"]["properties"]) == set(estimate.KEYS)
+    keys = {name: set(record.get("properties", ())) for name, record in schema()["definitions"].items()}
+    assert keys["scenario"] == set(scenario.KEYS)
+    assert keys["stage"] == {*stages.STAGE_KEYS, *drawn.LEVEL_KEYS}
+    assert keys["branch"] == set(drawn.BRANCH_KEYS)
+    assert keys["question"] == set(extras.QUESTION_KEYS)
+    assert keys["estimate"] == set(estimate.KEYS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tree: [a, b]\nfigures: {one: {reverse: 'yes', font_size: 12, Theme: Dark, Decimal_Comma: 'OFF'}, two: }",
+        "STAGES: [{Name: S, Branches: [a, b]}, {NAME: T, Given: {a: Stop, b: {Urn: {x: 1}}}}]",
+        "Tree: [{a: {P: 0.5, Then: 1..2}}, {b: Rest}]\nstages: S\nquestions: P(a)\nlabels:\nlet: [{n: 1}]",
+        "Estimate: {Name: x, Prior: 'beta(1, 1)', likelihood: bernoulli(x), Data: {'1': 3, '0': 2}}",
+        "tree: [a, b]\nquestions: [{Ask: P(a), Precision: 3 dp}]",
+    ],
+)
+def test_both_accept(text):
+    probtree.loads(text)
+    VALIDATOR.validate(yaml.safe_load(text))
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/formats/v1").glob("*.yaml")), ids=lambda path: path.stem
+)
+def test_it_accepts_the_files_of_format_1(path):
+    document = yaml.safe_load(with_plain_punctuation(with_plain_spaces(path.read_text("utf-8-sig"))))
+    VALIDATOR.validate(json.loads(json.dumps(document)))  # an editor's keys are all text
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "trees").glob("*.yaml")), ids=lambda path: path.stem)

@@ -1,0 +1,145 @@
+"""Forks that can be read, but probably not as their author meant. Quotes mark a name as meant."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from probtree.errors import ProbtreeError, listing
+from probtree.query import read_outcome
+from probtree.query.literals import CURRENCY_SIGNS
+from probtree.read.nodes import DocumentNode
+from probtree.text import shortened
+
+_DOTTED_RANGE = r"(-?\w+)? *(\.{2,}|…) *(-?\w+)?"
+_WRITTEN_RANGE = re.compile(r"(\d{1,9}) *(?:[-–—]|to|à|bis) *(\d{1,9})")
+_NUMBER_AFTER_NAME = r"([^\W\d_][^:=(]{0,80}?)\s*(?:([:=])|[\s(])\s*\(?([^\s:=()]+(?: %)?)\)?"
+_TOTALS = ("total", "sum", "gesamt", "summe", "insgesamt", "somme")
+
+
+def as_range(text: str) -> str | None:
+    """`1..6` for `1-6` or `1 to 6`."""
+    ends = _WRITTEN_RANGE.fullmatch(text.strip())
+    return f"{ends[1]}..{ends[2]}" if ends and int(ends[1]) < int(ends[2]) else None
+
+
+def check_listed_name(item: DocumentNode, is_alone: bool) -> None:
+    """Refuse several names that YAML has read as one item."""
+    name = item.value.strip()
+    if item.is_quoted:
+        return
+    if _is_dotted_range(name):
+        whole = name if is_alone else "a range such as 1..6"
+        raise item.error(
+            f"in a list, '{name}' would be one name", f"list every outcome, or write {whole} without […]"
+        )
+    if is_alone and (";" in name or re.fullmatch(r"\d+(?: +\d+)+", name)) and read_outcome(name) is None:
+        parts = [part.strip() for part in name.split(";" if ";" in name else None)]
+        raise item.error(
+            f"'{shortened(name)}' would be one name: only commas separate the items of a list",
+            f"write [{shortened(', '.join(parts), 200)}], or put the name in quotes",
+        )
+
+
+def check_equally_likely(node: DocumentNode) -> None:
+    """A list names equally likely outcomes, so a range or probabilities in it would be lost."""
+    if node.kind != "list" or any(item.is_quoted for item in node.children):
+        return
+    names = [item.value.strip() for item in node.children]
+    others = [name for name in names if len(name) > 1 and not name.isdecimal()]
+    if len(others) == 1 and (meant := as_range(others[0])):
+        spelling = f"write {meant} without […]" if len(names) == 1 else "list every outcome"
+        raise node.error(
+            f"in a list, '{others[0]}' would be one name", f"{spelling}, or put the name in quotes"
+        )
+    if "rest" in names and any(map(read_outcome, names)):
+        raise row_without_outcomes(node)
+    pairs = [pair for name in others if (pair := re.fullmatch(_NUMBER_AFTER_NAME, name))]
+    if len(names) < 2 or len({pair[1] for pair in pairs}) < len(names):
+        return
+    values = [read_outcome(pair[3]) for pair in pairs if pair[3] != "rest"]
+    if None in values:
+        return
+    total = sum(filter(None, values))
+    are_probabilities = total == 1 and 1 not in values if len(values) == len(pairs) else 0 < total < 1
+    if are_probabilities or all(pair[2] for pair in pairs):
+        mended = ", ".join(f"{pair[1]}: {pair[3]}" for pair in pairs[:8])
+        raise node.error(
+            "in a list, each of these would be a name, all equally likely", f"write {{{mended}}}"
+        )
+
+
+def check_numeric_names(items: Sequence[DocumentNode]) -> None:
+    """A query finds a number by its value, so two spellings of it in one fork would be added up."""
+    values = [read_outcome(item.value) for item in items]
+    # Leading zeros tell names apart among words, in strings of bits, and in roulette's 00.
+    are_bits = len(items) > 2 and all(set(item.value) <= set("01") for item in items)
+    has_codes = are_bits or None in values
+    first: dict[tuple[Fraction, str], str] = {}
+    for item, value in zip(items, values, strict=True):
+        name = item.value.strip()
+        if value is None or item.is_quoted or (re.match(r"0\d", name) and (has_codes or value == 0)):
+            continue
+        currency = "".join(sign for sign in CURRENCY_SIGNS if sign in name)
+        if (other := first.setdefault((value, currency), name)) != name:
+            raise item.error(
+                f"'{shortened(other)}' and '{shortened(name)}' are the same number",
+                "make them one branch, or give them names that are not numbers",
+            )
+
+
+def check_amounts(kind: str, entries: Mapping[str, tuple[DocumentNode, DocumentNode]]) -> None:
+    """Refuse a range, a total or an even split that is typed as one branch and its number."""
+    for name, (key, amount) in entries.items():
+        if amount.value == "50/50" and any(other.word == "rest" for _, other in entries.values()):
+            raise amount.error("'50/50' is 1 as a fraction", "for an even split, write 50%; else write 1")
+        if key.is_quoted:
+            continue
+        if key.word in _TOTALS and kind != "branches" and len(entries) > 2:
+            if _sum_of(entries) == 2 * (read_outcome(amount.value) or -1):
+                raise key.error(
+                    f"'{name}' is the sum of the others, but would be one more outcome",
+                    "remove it, or put the name in quotes",
+                )
+        elif _is_dotted_range(name) or (kind == "branches" and _may_be_per_number(name, entries)):
+            if kind == "branches" and _sum_of(entries) == 1:  # only the reading as one outcome fits
+                continue
+            raise key.error(
+                f"is {shortened(amount.value)} for each number of '{name}', or for all of them together?",
+                f"give each number its own branch, or name one outcome such as 'from {_in_words(name)}'",
+            )
+
+
+def row_without_outcomes(node: DocumentNode) -> ProbtreeError:
+    return node.error(
+        "this list names outcomes, not probabilities",
+        "name the outcomes under 'outcomes' first; if these are the outcomes, give each a weight of 1",
+    )
+
+
+def _is_dotted_range(name: str) -> bool:
+    return (".." in name or "…" in name) and bool(re.fullmatch(_DOTTED_RANGE, name))
+
+
+def _in_words(name: str) -> str:
+    return listing(re.split(r" *(?:\.{2,}|…) *", as_range(name) or name), "to")
+
+
+def _may_be_per_number(name: str, entries: Mapping[str, tuple[DocumentNode, DocumentNode]]) -> bool:
+    """`{1-5: 0.1, 6: rest}`. Beside other bands, or with no `rest`, a name such as `1-5` is a band."""
+    ends = _WRITTEN_RANGE.fullmatch(name)
+    if not ends or not all(other.isdecimal() or other == name for other in entries):
+        return False
+    probability = read_outcome(entries[name][1].value)
+    has_rest = any(amount.word == "rest" for _, amount in entries.values())
+    return (
+        has_rest
+        and probability is not None
+        and probability < probability * (int(ends[2]) - int(ends[1]) + 1) < 1
+    )
+
+
+def _sum_of(entries: Mapping[str, tuple[DocumentNode, DocumentNode]]) -> Fraction | None:
+    values = [read_outcome(amount.value) for _, amount in entries.values()]
+    return None if None in values else sum(filter(None, values), Fraction(0))

@@ -1,0 +1,178 @@
+"""A spelling with two readings is refused at its place, and its unambiguous neighbours are read."""
+
+import json
+from fractions import Fraction as F
+
+import pytest
+import yaml
+
+import probtree
+
+
+def stage(*lines):
+    return "stages:\n  - name: X\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def estimate(data, likelihood="normal(mean=x, sd=5)", prior="normal(mean=100, sd=15)"):
+    return f"estimate:\n  name: x\n  prior: {prior}\n  likelihood: {likelihood}\n  data: {data}\n"
+
+
+def trials(data, likelihood="binomial(n=10, p=x)"):
+    return estimate(data, likelihood, "beta(1, 1)")
+
+
+COIN = stage("branches: [H, T]")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        (stage("branches: {1..5: 0.1, 6: rest}"), 3, "from 1 to 5"),
+        (stage("branches: {1-5: 0.1, 6: rest}"), 3, "each number"),
+        (stage("urn: {1..5: 2, 6: 1}"), 3, "each number"),
+        ("tree:\n  6: rest\n  1..5: {p: 0.1}", 3, "each number"),
+        ('{"tree":\n {"1..5": 0.1, "6": "rest"}}', 2, "each number"),
+        (stage("branches: [1-6]"), 3, "write 1..6"),
+        (stage("branches: 1 bis 6"), 3, "like 1..6"),
+        (stage("branches: [2-10, J, Q, K, A]"), 3, "list every outcome"),
+        (stage("branches: [1 2 3]"), 3, "[1, 2, 3]"),
+        (stage("branches: [Pile; Face]"), 3, "[Pile, Face]"),
+        (stage("branches: [win (30%), lose (70%)]"), 3, "{win: 30%, lose: 70%}"),
+        (stage("branches: [1, 1.0, 2]"), 3, "same number"),
+        (stage("branches: {1: 0.25, 01: 0.25, 2: rest}"), 3, "same number"),
+        (stage("outcomes: [1/2, 0.5]", "weights: [1, 2]"), 3, "same number"),
+        (stage("branches: {a: 3:2, b: rest}"), 3, "{a: 3, b: 2}"),
+        (stage("branches: {a: 50/50, b: rest}"), 3, "50%"),
+        (stage("branches: {a: 0.3, b: other}"), 3, "write rest"),
+        (stage("urn: {a: 3, b: 2, Total: 5}"), 3, "sum of the others"),
+        (stage("branches: [H, T]", "repeat: [3]"), 4, "write repeat: 3"),
+        (stage("branches: [H, T]", "repeat: [3 times]"), 4, "write repeat: 3"),
+        (stage("branches: [H, T]", "repeat: 1.000"), 4, "1000"),
+        (stage("branches: 0..1.000"), 3, "1000"),
+        (stage("weights: {a: 1.250, b: 500}"), 3, "1250"),
+        (stage("branches: [0 €, 1.250 €]"), 3, "1250"),
+        ("let: {N: 10.000}\n" + stage("urn: {a: N - 1, b: 1}"), 1, "10000"),
+        (COIN + "payoff: {H: 1.000, T: -5}", 4, "1000"),
+        (COIN + "  - {name: Y, given: {H: [a], else: [b]}}", 4, "write otherwise"),
+        (estimate("[98 102 105]"), 5, "98, 102, 105 or 98102105"),
+        (estimate("7,8"), 5, "[7, 8]"),
+        (estimate("[98-102]"), 5, "range"),
+        (estimate("{100: 1.000}"), 5, "1000"),
+        (estimate("{1: 18, 1: 22}"), 5, "twice"),
+        (trials("10/10"), 5, "10 out of 10"),
+        (trials("100%"), 5, "write the count"),
+        (trials("5 out of 5"), 5, "number of trials"),
+        (trials("6 in 2", "poisson(x)"), 5, "poisson(2 * λ)"),
+        (trials("[3]", "binomial(n=1.000, p=x)"), 4, "1000"),
+        ('{"tree": {"a": 1,\n "a": 1}}', 2, "'a' appears twice"),
+        ('{"tree": {"a": 0.5\n "b": 0.5}}', 2, "not valid JSON"),
+        ('{"tree": ["a"],\n "title": "$\\theta$"}', 2, "\\\\theta"),
+    ],
+)
+def test_it_is_refused_with_the_spelling_to_use(text, line, words):
+    with pytest.raises(probtree.ProbtreeError) as caught:
+        probtree.loads(text)
+    first = caught.value.diagnostics[0]
+    assert first.place.line == line
+    assert words in f"{first.message} {first.hint}"
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "value"),
+    [
+        (stage("branches: {1..5: 5/6, 6: 1/6}"), "P(6)", F(1, 6)),
+        (stage("branches: {'1..5': 0.1, 6: rest}"), "P(6)", F(9, 10)),
+        (stage("branches: {1-5: 5/6, 6: rest}"), "P(6)", F(1, 6)),
+        (stage("branches: {0-9: 0.05, 10-19: rest}"), "P(10-19)", F(19, 20)),
+        (stage("branches: [1-0, 0-1]"), "P(1-0)", F(1, 2)),
+        (stage("branches: [urn 1, box 2]"), "P(urn 1)", F(1, 2)),
+        (stage("branches: [0, 00, 1, 2]"), "P(X = 00)", F(1, 4)),
+        (stage("branches: [1, 01, 001]"), "P(X = 01)", F(1, 3)),
+        (stage("branches: [0.998, 1.000, 1.002]"), "E(X)", 1),
+        (stage("urn: {partial: 3, none: 2, total: 1}"), "P(total)", F(1, 6)),
+        (stage("branches: [H, T]", "repeat: [2023, 2024]"), "E(count(H))", 1),
+        ("stages:\n  - <<: {name: S}\n    branches: [a, b]", "P(S = a)", F(1, 2)),
+        # A flat prior and s successes in n trials have the mean (s + 1) / (n + 2).
+        (trials("10 out of 10"), "E(x | data)", F(11, 12)),
+        (trials("[7 out of 10, 2 in 10]"), "E(x | data)", F(10, 22)),
+        (trials("7 out of 10", "bernoulli(x)"), "E(x | data)", F(8, 12)),
+        ('{"tree": {"a": 0.25, "b": "rest",},}', "P(b)", F(3, 4)),
+    ],
+)
+def test_it_is_read(text, query, value):
+    assert probtree.loads(text).ask(query) == value
+
+
+def test_equal_numbers_from_two_forks_survive_a_reversal():
+    tree = probtree.loads(COIN + "  - {name: Y, given: {H: [1, 2], T: [1.0, 02]}}")
+    assert probtree.loads(tree.reverse().to_yaml()).prob("Y = 1") == F(1, 2)
+
+
+def test_a_name_cannot_be_set_under_two_spellings():
+    with pytest.raises(probtree.ProbtreeError, match="set twice"):
+        probtree.loads("let: {rate: 0.5}\ntree: {a: rate, b: rest}", set={"rate": 0.1, "Rate": 0.2})
+
+
+@pytest.mark.parametrize(
+    ("floats", "meant"),
+    [
+        ([0.7, 1 - 0.7], [F(7, 10), F(3, 10)]),
+        ([0.9999, 1 - 0.9999], [F(9999, 10000), F(1, 10000)]),
+        ([1 / 3] * 3, [F(1, 3)] * 3),
+        ([0.9, 0.1, 1 - 0.9 - 0.1], [F(9, 10), F(1, 10), 0]),
+        ([0.123456789, 1 - 0.123456789], [F("0.123456789"), F("0.876543211")]),
+    ],
+)
+def test_the_last_bits_of_floats_do_not_spoil_a_sum(floats, meant):
+    scenario = {"stages": [{"name": "X", "branches": dict(zip("abc", floats, strict=False))}]}
+    for tree in (probtree.from_dict(scenario), probtree.loads(json.dumps(scenario))):
+        assert [tree.prob(name) for name in "abc"[: len(meant)]] == meant
+
+
+@pytest.mark.parametrize("floats", [[0.3333] * 3, [1 / 3, 1 / 3, 0.3333], [1.0, 1e-20 / 3]])
+def test_other_gaps_are_refused(floats):
+    with pytest.raises(probtree.ProbtreeError, match="must sum to 1"):
+        probtree.from_dict({"tree": dict(zip("abc", floats, strict=False))})
+
+
+def test_json_has_its_own_escapes_and_keeps_the_spelling_of_numbers():
+    text = r'{"title":"\uD83C\uDFB2 fair?\ne.g. “a”, \/","text":null,"tree":{"a":0.10,"b":9e-1}}'
+    tree = probtree.loads(text)
+    scenario = tree.solver.scenario
+    assert (scenario.title, scenario.text) == ("🎲 fair?\ne.g. “a”, /", None)
+    assert scenario.drawn[0].fork.typed == ("0.10", "9e-1")
+
+
+@pytest.fixture
+def without_libyaml(monkeypatch):
+    monkeypatch.setattr(yaml, "__with_libyaml__", False)
+    monkeypatch.delattr(yaml, "CBaseLoader", raising=False)
+    monkeypatch.delattr(yaml, "CBaseDumper", raising=False)
+
+
+def test_files_are_read_and_written_without_libyaml(without_libyaml):
+    tree = probtree.loads(stage("urn: {red: 1, blue: 2}", "repeat: 2", "replace: no"))
+    assert probtree.loads(tree.reverse().to_yaml()).prob("all(blue)") == F(1, 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('title: "a\ntree: [a]', "never closed"),
+        ('title: "$\\lambda$"', "single quotes"),
+        ("title: Part 1: urns", "a second ': '"),
+        ("tree:\n\ta: 1", "tab"),
+        ("tree: [a, b\ntitle: x", "not closed"),
+        ("tree: {Draw[1]: 1}", "needs quotes"),
+        ("tree: [a, %b]", "needs quotes"),
+        ("tree:\n  a: 0.5\n  b 0.5\ntitle: x", "not a 'name: value' pair"),
+    ],
+)
+def test_errors_name_their_cause_without_libyaml(without_libyaml, text, words):
+    with pytest.raises(probtree.ProbtreeError, match=words):
+        probtree.loads(text)
+
+
+def test_the_value_that_a_setting_replaces_is_kept():
+    tree = probtree.loads("let: {n: 4, p: 1/n}\ntree: {a: p, b: rest}", set={"N": 5})
+    assert {name: number.value for name, number in tree.solver.scenario.replaced.items()} == {"n": 4}
