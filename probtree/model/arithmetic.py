@@ -5,17 +5,18 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from probtree.errors import ProbtreeError
-from probtree.model.expressions import Arithmetic, Operator, Quantity, Relation
-from probtree.numbers import Number
+from probtree.model.expressions import Arithmetic, Operator, Quantity, Relation, Summary
+from probtree.numbers import Number, Style, common_style
 
 Real = Fraction | float
 
+ONE, MINUS_ONE = Number(Fraction(1)), Number(Fraction(-1))
 MAX_EXPONENT = 10_000
-_MAX_BITS = 1_000_000  # of a power or a product, which stops towers of powers
 
 RELATIONS: dict[Relation, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -27,18 +28,55 @@ RELATIONS: dict[Relation, Callable[[Any, Any], bool]] = {
 }
 
 
+class Budget:
+    """Bounds the work of all the arithmetic in one text.
+
+    Exact arithmetic on numbers of m and n bits takes time in proportion to m × n, so that is its cost.
+    """
+
+    _BITS = 350_000  # the budget pays for one operation on two numbers of this size
+
+    def __init__(self) -> None:
+        self._bits, self._spent = self._BITS, 0
+
+    def admit(self, value: Real) -> Real:
+        """Make room for a value that the solver found: its size is not the text's doing."""
+        self._bits += 2 * _bits(value)
+        return value
+
+    def spend(self, cost: int) -> None:
+        self._spent += cost
+        if self._spent > self._bits**2:
+            raise ProbtreeError(
+                "this arithmetic needs numbers with too many digits", hint="use smaller powers, or round"
+            )
+
+
 def calculate(quantity: Quantity, value_of: Callable[[Quantity], Real]) -> Real:
     """The value of a formula, with `value_of` for all that is neither a number nor arithmetic."""
-    if isinstance(quantity, Number):
-        return quantity.value
-    if isinstance(quantity, Arithmetic):
-        return operate(quantity.op, [calculate(part, value_of) for part in quantity.parts])
-    return value_of(quantity)
+    budget = Budget()
+
+    def value(part: Quantity) -> Real:
+        if isinstance(part, Number):
+            return part.value
+        if isinstance(part, Arithmetic):
+            return operate(part.op, [value(inner) for inner in part.parts], budget)
+        return budget.admit(value_of(part))
+
+    return value(quantity)
 
 
-def operate(op: Operator, values: Sequence[Real]) -> Real:
+def operate(op: Operator, values: Sequence[Real], budget: Budget | None = None) -> Real:
+    budget, result = budget or Budget(), values[0]
     try:
-        result = _OPERATIONS[op](*values)
+        if op == "abs":
+            return abs(result)
+        if op == "^":
+            result = power(result, values[1], budget)
+        else:
+            for value in values[1:]:
+                budget.spend(_bits(result) * _bits(value))
+                result = _BINARY[op](result, value)
     except ZeroDivisionError:
         raise ProbtreeError("this divides by zero") from None
     except OverflowError:
@@ -46,6 +84,35 @@ def operate(op: Operator, values: Sequence[Real]) -> Real:
     if isinstance(result, float) and not math.isfinite(result):
         raise ProbtreeError("this number is too large to work with")
     return result
+
+
+def combined(op: Operator, *parts: Quantity, budget: Budget | None = None) -> Quantity:
+    """The operation, worked out at once where its parts are numbers and its result is rational."""
+    numbers = [part for part in parts if isinstance(part, Number)]
+    base = parts[0]
+    if op == "^" and numbers and isinstance(base, Summary) and base.op == "SD":  # SD(X)^2 is exact
+        return Arithmetic(op, (replace(base, op="Var"), Number(numbers[0].value / 2)))
+    if len(numbers) < len(parts):
+        return Arithmetic(op, parts)
+    value = operate(op, [number.value for number in numbers], budget)
+    if isinstance(value, float):
+        return Arithmetic(op, parts)
+    style: Style = common_style(number.style for number in (numbers[:1] if op == "^" else numbers))
+    if op == "/" and style == "whole" and numbers[1].value.denominator == 1 and numbers[1].value > 0:
+        return Number(value, "fraction", over=int(numbers[1].value) * numbers[0].denominator)
+    return Number(value, "fraction" if style == "whole" and value.denominator > 1 else style)
+
+
+def selections(size: Fraction, taken: Fraction, budget: Budget, *, is_ordered: bool) -> Number:
+    """In how many ways `taken` things can be drawn from `size`. All of them, in order, is a factorial."""
+    if size.denominator > 1 or taken.denominator > 1 or min(size, taken) < 0:
+        raise ProbtreeError("factorials and binomial coefficients take whole numbers that are not negative")
+    n, k = int(size), int(taken)
+    if k > n:
+        return Number(Fraction(0))
+    k = k if is_ordered else min(k, n - k)
+    budget.spend((k * n.bit_length()) ** 2 // 8)
+    return Number(Fraction(math.perm(n, k) if is_ordered else math.comb(n, k)))
 
 
 def is_formula(value: object) -> bool:
@@ -58,19 +125,21 @@ def divide(top: Any, bottom: Any) -> Any:
     return Fraction(top, bottom) if type(top) is int and type(bottom) is int else top / bottom
 
 
-def power(base: Real, exponent: Real) -> Real:
+def power(base: Real, exponent: Real, budget: Budget | None = None) -> Real:
     if is_formula(exponent):
         raise ProbtreeError("an unknown cannot be an exponent")
     if not -MAX_EXPONENT <= exponent <= MAX_EXPONENT:
         raise ProbtreeError(
             f"an exponent may be at most {MAX_EXPONENT:,}", hint="for a long run of steps, use 'repeat'"
         )
-    _refuse_huge(_bits(base) * math.fabs(exponent))
+    budget = budget or Budget()
+    budget.spend(int(_bits(base) * abs(exponent)) ** 2 // 8)  # cheaper than a product: nothing cancels
     if exponent == int(exponent):
         return (Fraction(base) if isinstance(base, int) else base) ** int(exponent)
     if is_formula(base) or base < 0:
         raise ProbtreeError("only a known number that is not negative has a root")
     if not isinstance(base, float) and not isinstance(exponent, float):
+        budget.spend(4 * _bits(base) ** 2)
         top, bottom = (_whole_root(n, exponent.denominator) for n in base.as_integer_ratio())
         if top is not None and bottom is not None:
             return Fraction(top, bottom) ** exponent.numerator
@@ -85,17 +154,13 @@ def _whole_root(number: int, degree: int) -> int | None:
         root = math.isqrt(number)
     elif degree > number.bit_length():
         return None
-    else:  # Newton's method, from above
-        root = 1 << -(-number.bit_length() // degree)
+    else:  # Newton's method, from just above: from further away, a high degree converges slowly
+        bits = math.log2(number) / degree
+        shift = max(0, int(bits) - 40)
+        root = (int(2 ** (bits - shift) * (1 + 1e-8)) + 1) << shift
         while (better := ((degree - 1) * root + number // root ** (degree - 1)) // degree) < root:
             root = better
     return root if root**degree == number else None
-
-
-def _product(*values: Real) -> Real:
-    if len(values) > 2 or min(map(_bits, values)) > _MAX_BITS // 2:
-        _refuse_huge(sum(map(_bits, values)) / 2)
-    return math.prod(values)
 
 
 def _bits(value: Real) -> int:
@@ -104,18 +169,11 @@ def _bits(value: Real) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
-def _refuse_huge(bits: Real) -> None:
-    if bits > _MAX_BITS:
-        raise ProbtreeError("this number would have more than 300,000 digits")
-
-
-_OPERATIONS: dict[Operator, Callable[..., Real]] = {
-    "+": lambda *values: sum(values),
-    "*": _product,
+_BINARY: dict[Operator, Callable[[Real, Real], Real]] = {
+    "+": operator.add,
+    "*": operator.mul,
     "/": divide,
-    "^": power,
     "mod": operator.mod,
-    "abs": abs,
     "min": min,
     "max": max,
 }

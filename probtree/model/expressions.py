@@ -15,6 +15,7 @@ LAST = -1  # in place of a stage: whichever came latest
 
 Relation = Literal["=", "!=", "<", "<=", ">", ">="]
 Operator = Literal["+", "*", "/", "^", "mod", "abs", "min", "max"]
+Statistic = Literal["E", "Var", "SD", "mode", "median", "quantile", "interval", "hdi"]
 
 
 class Step(NamedTuple):
@@ -158,7 +159,7 @@ class BayesFactor(_Compound):
 class Summary(_Compound):
     """`level` is a quantile's probability or an interval's coverage."""
 
-    op: Literal["E", "Var", "SD", "mode", "median", "quantile", "interval", "hdi"]
+    op: Statistic
     of: Quantity
     text: str
     given: Clause | None = None

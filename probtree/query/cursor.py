@@ -8,23 +8,28 @@ from functools import cached_property
 from typing import TypeVar
 
 from probtree.errors import Place, ProbtreeError, located
+from probtree.query.complements import NOT_SUFFIXES
 
 AND = ("and", "&&", "&", "∩", "∧")
 OR = ("or", "∪", "∨")
 GIVEN = ("|", "∣", "│", "given")
-COMPLEMENT = ("'", "’", "′", "ᶜ")
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 # As Chinese, Japanese and Arabic keyboards type them.
 KEYBOARD_SIGNS = str.maketrans("（）［］｛｝｜，＝＜＞％！＋－＊／．،٪٫", "()[]{}|,=<>%!+-*/.,%.")
-_AFTER_EVENT = (*AND, *OR, *GIVEN, *COMPLEMENT, "vs", "versus", ",", ")", "]", "}")
+_AFTER_EVENT = (*AND, *OR, *GIVEN, "vs", "versus", ",", ")", "]", "}")
 _QUOTES = {'"': '"', "'": "'", "“": "”“", "„": "“”", "‘": "’", "«": "»"}
 _SIGNS = frozenset("()[]{},|∣&∩∧∪∨=<>≠≤≥*/^+×")
 
-_HINTS = {
+SIGN_HINTS = {
     "%": "for a remainder, write mod",
     "|": "a query has one '|', before its condition; for an absolute value, write abs(…)",
     "/": "a condition follows '|'",
-    "^": "for a complement, write not",
+    "^": "for both events, write 'and'; for a complement, write 'not'",
     "(": "to multiply, write *",
+    ":": "for odds of a:b, write the probability a/(a + b); to divide, write /",
+    ";": "for both events, write a comma",
+    "≡": "for a remainder, write (X) mod 2 = 0",
+    "\\": "for A without B, write A and not B",
 }
 
 _Found = TypeVar("_Found")
@@ -40,6 +45,7 @@ class Cursor:
         self.place = place or Place("<query>", 1, 1, text)
         self.at = 0
         self.end_of_last = 0
+        self.not_suffixes = NOT_SUFFIXES
         self.move_to(0)
 
     def move_to(self, position: int) -> None:
@@ -80,7 +86,8 @@ class Cursor:
 
     def ends_event(self, position: int) -> bool:
         """Whether an event can end here."""
-        return self.skip_spaces(position) >= len(self.text) or bool(self.peek(*_AFTER_EVENT, at=position))
+        is_last = self.skip_spaces(position) >= len(self.text)
+        return is_last or bool(self.peek(*_AFTER_EVENT, *self.not_suffixes, at=position))
 
     def longest(self, most: int, find: Callable[[str, int], _Found | None]) -> tuple[_Found, int] | None:
         """What `find` makes of the longest run of whole words from here, and where that ends."""
@@ -129,9 +136,16 @@ class Cursor:
 
     def hint_for_sign(self) -> str | None:
         """For signs that books use and this language does not."""
-        if self.word() and self.text[self.end_of_last - 1 : self.end_of_last] in tuple(")0123456789"):
+        before = self.text[self.end_of_last - 1 : self.end_of_last]
+        if before == "%" and self.word().isdecimal():
+            return SIGN_HINTS["%"]
+        if self.text.startswith("(mod", self.at):
+            return SIGN_HINTS["≡"]
+        if self.peek("to") and before.isdecimal():
+            return "for a range, write X in 1..3"
+        if self.word() and before in tuple(")0123456789"):
             return "to multiply, write *"
-        return _HINTS.get(self.text[self.at : self.at + 1])
+        return SIGN_HINTS.get(self.text[self.at : self.at + 1])
 
     def blaming(self, start: int) -> AbstractContextManager[None]:
         """Point errors that have no place at `start`."""
@@ -139,4 +153,4 @@ class Cursor:
 
     def _is_boundary(self, end: int) -> bool:
         before, after = self.text[end - 1], self.text[end : end + 1]
-        return not (is_word_part(before) and is_word_part(after)) or after in "ᶜ²³"
+        return not (is_word_part(before) and is_word_part(after)) or after == "ᶜ" or after in SUPERSCRIPTS

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from fractions import Fraction
+import re
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal, get_args
 
 from probtree.errors import suggestion
 from probtree.model.expressions import (
@@ -15,35 +14,26 @@ from probtree.model.expressions import (
     BayesFactor,
     Clause,
     Distribution,
-    Event,
     Expression,
     Independent,
     Pattern,
     Probability,
     Quantity,
+    Statistic,
     Step,
     Summary,
     varies,
 )
-from probtree.numbers import Number
+from probtree.query import arithmetic
+from probtree.query.ambiguous_events import decimal_comma
 from probtree.query.cursor import GIVEN
-from probtree.query.meaning import Term
-from probtree.query.names import Names
-
-if TYPE_CHECKING:
-    from probtree.query.grammar import Grammar
+from probtree.query.grammar import Function, Grammar
+from probtree.query.names import Lexicon
+from probtree.query.terms import Term
 
 
-def find(word: str) -> Callable[[Grammar], Expression] | None:
-    return _BY_FOLDED_NAME.get(word.lower())
-
-
-def suggest(word: str) -> str | None:
-    return suggestion(word, _FUNCTIONS)
-
-
-def takes_a_step(names: Names, stage: int) -> Event:
-    return Pattern("any", stage, frozenset(names.stages[stage].outcomes))
+def find(word: str) -> Function | None:
+    return next((function for _, function in FUNCTIONS.find(word)), None)
 
 
 def _clause(grammar: Grammar, term: Term) -> Clause:
@@ -51,24 +41,24 @@ def _clause(grammar: Grammar, term: Term) -> Clause:
 
 
 def _given(grammar: Grammar) -> Clause | None:
-    return _clause(grammar, grammar.commas()) if grammar.take(*GIVEN) else None
+    return _clause(grammar, grammar.expression()) if grammar.take(*GIVEN) else None
 
 
 def probability(grammar: Grammar) -> Expression:
-    terms = grammar.separated(grammar.either, ",")
+    terms = grammar.separated(grammar.disjunction, ",")
     quantities = [term.node for term in terms if isinstance(term.node, Quantity) and varies(term.node)]
     if len(quantities) == len(terms):
         return Distribution(tuple(quantities), grammar.since(terms[0].start), _given(grammar))
-    return Probability("P", _clause(grammar, grammar.joined(terms)), _given(grammar))
+    return Probability("P", _clause(grammar, grammar.conjunction(terms)), _given(grammar))
 
 
 def _odds(grammar: Grammar) -> Expression:
-    return Probability("odds", _clause(grammar, grammar.commas()), _given(grammar))
+    return Probability("odds", _clause(grammar, grammar.expression()), _given(grammar))
 
 
 def _bayes_factor(grammar: Grammar) -> Expression:
-    hypothesis = _clause(grammar, grammar.commas())
-    rival = _clause(grammar, grammar.commas()) if grammar.take("vs.", "vs", "versus") else None
+    hypothesis = _clause(grammar, grammar.expression())
+    rival = _clause(grammar, grammar.expression()) if grammar.take("vs.", "vs", "versus") else None
     evidence = _given(grammar)
     if evidence is None:
         raise grammar.unexpected("'|' and the evidence", f"write BF({hypothesis.text} | EVIDENCE)")
@@ -76,28 +66,28 @@ def _bayes_factor(grammar: Grammar) -> Expression:
 
 
 def _independent(grammar: Grammar) -> Expression:
-    events = tuple(_clause(grammar, term) for term in grammar.separated(grammar.either, ","))
+    events = tuple(_clause(grammar, term) for term in grammar.separated(grammar.disjunction, ","))
     if not 2 <= len(events) <= 8:
         raise grammar.error("independent takes two events, or up to eight", "write independent(A, B)")
     return Independent(events, _given(grammar))
 
 
-def _summary(op: Any, grammar: Grammar) -> Expression:
-    term, level = grammar.either(), None
+def _summary(op: Statistic, grammar: Grammar) -> Expression:
+    term, level = grammar.disjunction(), None
     quantity = grammar.quantity(term)
     if op in ("quantile", "interval", "hdi"):
-        if not grammar.take(","):
+        if not grammar.take(",", ";"):
             raise grammar.unexpected("a comma and a level", f"write {op}({term.text}, 90%)")
         start = grammar.at
         level = grammar.constant(grammar.sum())
-        if not 0 < level.value < 1:
+        if not (0 <= level.value <= 1 if op == "quantile" else 0 < level.value < 1):
             raise grammar.error("a level lies between 0 and 1", "write it as 0.9 or 90%", start)
     return Summary(op, quantity, term.text, _given(grammar), level)
 
 
 def _each_step(grammar: Grammar) -> Term:
     outer, grammar.meaning.each_step = grammar.meaning.each_step, True
-    term = grammar.either()
+    term = grammar.disjunction()
     if not isinstance(term.node, Step):
         term = term._replace(node=grammar.event(term))
     grammar.meaning.each_step = outer
@@ -137,35 +127,25 @@ def _same(grammar: Grammar) -> Expression:
 
 
 def _aggregate(op: Literal["sum", "min", "max"], grammar: Grammar) -> Expression:
-    terms = grammar.separated(grammar.sum, ",")
+    terms = grammar.separated(grammar.sum, ",", ";")
+    for term in terms:
+        if (comma := re.fullmatch(r"(\d+),(\d+)", term.text)) and ";" not in grammar.since(terms[0].start):
+            raise decimal_comma(comma[1], comma[2]).at(grammar.place.shifted(term.start))
     if len(terms) > 1:
-        return grammar.operation(
-            "+" if op == "sum" else op, terms[0].start, *map(grammar.quantity, terms)
-        ).node
+        return grammar.operation("+" if op == "sum" else op, *terms).node
     stage, outcomes = _stage(grammar, terms[0])
     with grammar.blaming(terms[0].start):
         grammar.meaning.require_numbers(Step(stage))
     return Aggregate(op, stage, outcomes)
 
 
-def _absolute(grammar: Grammar) -> Expression:
-    return grammar.operation("abs", grammar.at, grammar.quantity(grammar.sum())).node
-
-
-def _square_root(grammar: Grammar) -> Expression:
-    return grammar.operation("^", grammar.at, grammar.quantity(grammar.sum()), Number(Fraction(1, 2))).node
-
-
-_FUNCTIONS: dict[str, Callable[[Grammar], Expression]] = {
+_FUNCTIONS: dict[str, Function] = {
     "P": probability,
     "Pr": probability,
     "odds": _odds,
     "BF": _bayes_factor,
     "independent": _independent,
-    **{
-        op: partial(_summary, op)
-        for op in ("E", "Var", "SD", "mode", "median", "quantile", "interval", "hdi")
-    },
+    **{op: partial(_summary, op) for op in get_args(Statistic)},
     "mean": partial(_summary, "E"),
     "count": _count,
     "any": partial(_pattern, "any"),
@@ -174,7 +154,5 @@ _FUNCTIONS: dict[str, Callable[[Grammar], Expression]] = {
     "sum": partial(_aggregate, "sum"),
     "min": partial(_aggregate, "min"),
     "max": partial(_aggregate, "max"),
-    "abs": _absolute,
-    "sqrt": _square_root,
 }
-_BY_FOLDED_NAME = {name.lower(): function for name, function in _FUNCTIONS.items()}
+FUNCTIONS = Lexicon({**arithmetic.FUNCTIONS, **_FUNCTIONS}.items())

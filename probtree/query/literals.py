@@ -1,100 +1,134 @@
-"""Every spelling of a single number, and the style that arithmetic on numbers keeps."""
+"""The one scanner for numbers: every spelling of a single number, with the digits that it was given to."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.model.arithmetic import MAX_EXPONENT, operate
-from probtree.model.expressions import Arithmetic, Operator, Quantity, Summary
-from probtree.numbers import Number, Style, common_style
+from probtree.model.arithmetic import MAX_EXPONENT
+from probtree.model.arithmetic import MINUS_ONE as MINUS_ONE
+from probtree.model.arithmetic import ONE as ONE
+from probtree.numbers import Number, Style
 
 MINUS_SIGNS = "-−–"
 CURRENCY_SIGNS = "$£€¥₹"
-ONE, MINUS_ONE = Number(Fraction(1)), Number(Fraction(-1))
 
 _MOST_DIGITS = 300_000
-_LITERAL = re.compile(
-    r"(?P<digits>[1-9]\d{0,2}(?:\s\d{3})+(?!\d)(?:[.,]\d+)?|\d*(?:[.,]\d+)+|\d+)"
-    r"(?:[eE](?P<power>[-+−]?\d+))?(?P<percent>\s*%)?"
-)
+_PLAIN = r"\d*(?:[.,]\d+)+|\d+"
+_GROUPED = r"[1-9]\d{0,2}(?:[\s'’]\d{3})+(?!\d)(?:[.,]\d+)?"
+_SCALE = r"(?:[eE](?P<power>[-+−]?\d+))?(?:\s*(?P<per>[%‰]))?"
+_LITERAL = re.compile(rf"(?P<digits>{_GROUPED}|{_PLAIN}){_SCALE}")
+_UNGROUPED_LITERAL = re.compile(rf"(?P<digits>{_PLAIN}){_SCALE}")
 # What may follow a whole number: 1½, 33 1/3%, 1/2% and the raised point of 0·6.
-_SEQUEL = r"(?: ?(?P<sign>[¼-¾⅐-⅞])| (?P<typed>\d\d?/[1-9]\d?)\b|/(?P<over>[1-9]\d{0,8})(?=%)|·(?P<raised>\d{1,99}))(?P<percent>\s*%)?"
+_FRACTIONAL_PART = re.compile(
+    r"(?: ?(?P<sign>[¼-¾⅐-⅞])| (?P<typed>\d\d?/[1-9]\d{0,2})\b|/(?P<over>[1-9]\d{0,8})(?=%)"
+    r"|·(?P<raised>\d{1,99})(?![.,]?\d))(?P<percent>\s*%)?"
+)
+_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
-def scan_number(text: str, start: int, comma_is_decimal: bool = True) -> tuple[Number, int] | None:
-    """The number at `start` and where it ends."""
+class Numeral(NamedTuple):
+    """A number in a text. One with a fraction in it, such as 1½, has no `places` and no `power`."""
+
+    number: Number
+    end: int
+    places: int | None = None  # digits after the point: 1 for 13.3%
+    power: int | None = None  # the last digit is worth 10^power: -3 for 13.3%
+
+
+def scan_number(text: str, start: int, comma_is_decimal: bool = True, groups: bool = True) -> Numeral | None:
+    """The number at `start`. With `groups`, a space or an apostrophe may stand between its thousands."""
     if text[start : start + 1] == ",":
         return None
-    stop = text.find(",", start) if not comma_is_decimal else -1
-    match = _LITERAL.match(text, start, stop if stop >= 0 else len(text))
-    end = match.end() if match else start
-    ahead = text[end : end + 2]
-    may_go_on = ahead.lstrip(" ·")[:1].isnumeric() or (ahead[:1] == "/" and "%" in text[end : end + 12])
-    is_whole = not match or (match[0].isdecimal() and text[start - 1 : start] != "/")
-    if (
-        may_go_on
-        and is_whole
-        and (sequel := re.compile(_SEQUEL).match(text, end))
-        and (match or sequel["sign"])
-    ):
-        return _with_sequel(match[0] if match else "0", sequel), sequel.end()
-    return (_literal(match), end) if match else None
+    comma = -1 if comma_is_decimal else text.find(",", start)
+    match = (_LITERAL if groups else _UNGROUPED_LITERAL).match(
+        text, start, comma if comma >= 0 else len(text)
+    )
+    if match is None:
+        part = _FRACTIONAL_PART.match(text, start)
+        return _with_fractional_part("0", part) if part and part["sign"] else None
+    is_whole = match[0].isdecimal() and text[start - 1 : start] != "/"
+    if is_whole and (part := _FRACTIONAL_PART.match(text, match.end())):
+        return _with_fractional_part(match[0], part)
+    return _decimal(match)
 
 
-def _with_sequel(whole: str, sequel: re.Match[str]) -> Number:
-    value = Fraction(Decimal(whole))
+def _with_fractional_part(whole: str, part: re.Match[str]) -> Numeral:
+    value, places = _value(whole), None
     style: Style = "fraction"
-    if sequel["over"]:
-        value /= int(sequel["over"])
-    elif not sequel["raised"]:
-        top, bottom = re.split("[/⁄]", unicodedata.normalize("NFKC", sequel["sign"] or sequel["typed"]))
-        value += Fraction(int(top), int(bottom))
+    if part["over"]:
+        value /= int(part["over"])
+    elif not part["raised"]:
+        top, bottom = map(int, re.split("[/⁄]", unicodedata.normalize("NFKC", part["sign"] or part["typed"])))
+        if top >= bottom:
+            raise ProbtreeError(
+                f"'{whole}{part[0]}' is not a mixed number",
+                hint=f"write {whole} + {top}/{bottom} or {whole} * {top}/{bottom}",
+            )
+        value += Fraction(top, bottom)
     elif value == 0:
-        value, style = Fraction(Decimal(f"0.{sequel['raised']}")), "decimal"
+        value, style, places = _value(f"0.{part['raised']}"), "decimal", len(part["raised"])
     else:
         raise ProbtreeError(
-            f"'{whole}·{sequel['raised']}' is ambiguous: the dot may be a decimal point or mean times",
-            hint=f"write {whole}.{sequel['raised']} or {whole} * {sequel['raised']}",
+            f"'{whole}·{part['raised']}' is ambiguous: the dot may be a decimal point or mean times",
+            hint=f"write {whole}.{part['raised']} or {whole} * {part['raised']}",
         )
-    return Number(value / 100, "percent") if sequel["percent"] else Number(value, style)
+    if part["percent"]:
+        return Numeral(Number(value / 100, "percent"), part.end(), places, places and -places - 2)
+    return Numeral(Number(value, style), part.end(), places, places and -places)
+
+
+def may_mark_thousands(text: str | None) -> bool:
+    """Where a count is expected, `10.000` may well mean ten thousand."""
+    return bool(text and _THOUSANDS_POINT.fullmatch(text))
 
 
 def refuse_thousands_point(text: str) -> None:
-    """Where a count is expected, `10.000` more likely means ten thousand than ten."""
-    if text[-4:-3] == "." and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-        raise _ambiguous(text, "point")
+    if may_mark_thousands(text):
+        raise ambiguous_mark(text)
 
 
-def _ambiguous(digits: str, mark: str) -> ProbtreeError:
-    whole, fraction = digits[:-4], digits[-3:]
-    small = whole if fraction == "000" else f"{whole}.{fraction}" + "0" * (mark == "point")
+def ambiguous_mark(digits: str) -> ProbtreeError:
+    """The error for `1,200` or `1.200`."""
+    whole, is_point, fraction = digits[:-4], digits[-4] == ".", digits[-3:]
+    decimals = fraction.rstrip("0") if fraction.endswith("0") or not is_point else f"{fraction}0"
     return ProbtreeError(
-        f"'{digits}' is ambiguous: the {mark} may mark thousands or decimals",
-        hint=f"write {whole}{fraction} or {small}",
+        f"'{digits}' is ambiguous: the {'point' if is_point else 'comma'} may mark thousands or decimals",
+        hint=f"write {whole}{fraction} or {whole}.{decimals}".removesuffix("."),
     )
 
 
-def _literal(match: re.Match[str]) -> Number:
-    digits = _with_point("".join(match["digits"].split()))
-    if len(digits) > _MOST_DIGITS:
-        raise ProbtreeError(f"a number may have at most {_MOST_DIGITS:,} digits")
-    value = Fraction(*Decimal(digits).as_integer_ratio())
-    typed: str | None = digits
+def _decimal(match: re.Match[str]) -> Numeral:
+    digits = match["digits"]
+    if not digits.replace(".", "", 1).isdecimal():
+        digits = _with_point(re.sub(r"[\s'’]", "", digits))
+    value, places = _value(digits), len(digits.partition(".")[2])
+    exponent = -3 if match["per"] == "‰" else 0
     if match["power"]:
-        exponent = Decimal(match["power"].replace("−", "-"))
-        if exponent.copy_abs() > MAX_EXPONENT:
+        typed_exponent = Decimal(match["power"].replace("−", "-"))
+        if typed_exponent.copy_abs() > MAX_EXPONENT:
             raise ProbtreeError(
                 f"an exponent may be at most {MAX_EXPONENT:,}", hint="use a less extreme number"
             )
-        value, typed = value * Fraction(10) ** int(exponent), None
-    if match["percent"]:
-        return Number(value / 100, "percent", typed and f"{typed}%")
-    return Number(value, "decimal" if "." in digits or value.denominator > 1 else "whole", typed)
+        exponent += int(typed_exponent)
+    if exponent:
+        value *= Fraction(10) ** exponent
+    typed = None if exponent or match["power"] else digits
+    if match["per"] == "%":
+        number = Number(value / 100, "percent", typed and f"{typed}%")
+        return Numeral(number, match.end(), places, exponent - places - 2)
+    number = Number(value, "decimal" if places or value.denominator > 1 else "whole", typed)
+    return Numeral(number, match.end(), places, exponent - places)
+
+
+def _value(digits: str) -> Fraction:
+    if len(digits) > _MOST_DIGITS:
+        raise ProbtreeError(f"a number may have at most {_MOST_DIGITS:,} digits")
+    return Fraction(*Decimal(digits).as_integer_ratio())
 
 
 def _with_point(digits: str) -> str:
@@ -103,14 +137,16 @@ def _with_point(digits: str) -> str:
     if marks == 1 and "," in digits:
         whole, fraction = digits.split(",")
         if len(fraction) == 3 and len(whole) <= 3 and not whole.startswith("0"):
-            raise _ambiguous(digits, "comma")
+            raise ambiguous_mark(digits)
         return f"{whole}.{fraction}"
     if marks < 2:
         return digits
     for thousands, point in (",.", ".,"):
         if re.fullmatch(rf"[1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{point}]\d+)?", digits):
             return digits.replace(thousands, "").replace(point, ".")
-    raise ProbtreeError(f"'{digits}' is not a number", hint="put a space after a comma that parts two things")
+    raise ProbtreeError(
+        f"'{digits}' is not a number", hint="put a space after a comma that separates two things"
+    )
 
 
 def read_outcome(name: str) -> Fraction | None:
@@ -126,27 +162,9 @@ def read_outcome(name: str) -> Fraction | None:
             found = scan_number(part.strip(), 0)
         except ProbtreeError:
             return None
-        if found is None or found[1] < len(part.strip()):
+        if found is None or found.end < len(part.strip()):
             return None
-        values.append(found[0].value)
+        values.append(found.number.value)
     if len(values) == 1:
         return sign * values[0]
     return sign * values[0] / values[1] if values[1] else None
-
-
-def combined(op: Operator, *parts: Quantity) -> Quantity:
-    """The operation, worked out at once where its parts are numbers and its result is rational."""
-    numbers = [part for part in parts if isinstance(part, Number)]
-    if (
-        op == "^" and isinstance(base := parts[0], Summary) and base.op == "SD" and numbers
-    ):  # SD(X)^2 is exact
-        return Arithmetic(op, (replace(base, op="Var"), Number(numbers[0].value / 2)))
-    if len(numbers) < len(parts):
-        return Arithmetic(op, parts)
-    value = operate(op, [number.value for number in numbers])
-    if isinstance(value, float):
-        return Arithmetic(op, parts)
-    style: Style = common_style(number.style for number in (numbers[:1] if op == "^" else numbers))
-    if op == "/" and style == "whole" and numbers[1].value.denominator == 1 and numbers[1].value > 0:
-        return Number(value, "fraction", over=int(numbers[1].value) * numbers[0].denominator)
-    return Number(value, "fraction" if style == "whole" and value.denominator > 1 else style)

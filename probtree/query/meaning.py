@@ -1,14 +1,14 @@
 """What parsed pieces mean in a scenario: as an event, as a number, or compared with each other."""
 
-import re
 from dataclasses import replace
-from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, listing
 from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import (
     LAST,
     WHOLE,
+    Aggregate,
+    Arithmetic,
     Compare,
     Event,
     Expression,
@@ -16,41 +16,19 @@ from probtree.model.expressions import (
     Is,
     Logic,
     Not,
+    Pattern,
     Quantity,
     Relation,
     Step,
     Summary,
+    When,
     varies,
 )
 from probtree.numbers import Number
 from probtree.query.names import Names, ambiguity, folded, tidied
+from probtree.query.terms import Term
 
 _MIRRORED: dict[Relation, Relation] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-
-
-class Term(NamedTuple):
-    """A parsed piece, with its text and where that starts."""
-
-    node: Expression
-    text: str
-    start: int
-
-
-def refuse_lookalikes(term: Term, is_in_chain: bool) -> None:
-    """Numbers that read one way and were probably meant another: `1-3`, or the `4,2` of `X < 4,2 < Y`."""
-    if is_in_chain and "," in term.text and (match := re.search(r"(\d+),(\d+)", term.text)):
-        raise _comma_ambiguity(match[1], match[2])
-    is_negative = isinstance(term.node, Number) and term.node.value < 0
-    if is_negative and (match := re.fullmatch(r"(\d+)[-–](\d+)", term.text)):
-        hint = f"for a range, write in {{{match[1]}..{match[2]}}}; to subtract, write {match[1]} - {match[2]}"
-        raise ProbtreeError(f"'{term.text}' is ambiguous: it may be a range or a difference", hint=hint)
-
-
-def _comma_ambiguity(before: str, after: str) -> ProbtreeError:
-    return ProbtreeError(
-        f"'{before},{after}' is ambiguous: the comma may be a decimal comma or mean 'and'",
-        hint=f"write {before}.{after}, or put a space after the comma",
-    )
 
 
 class Meaning:
@@ -83,8 +61,8 @@ class Meaning:
         node = term.node
         if isinstance(node, Event):
             return node
-        if self.names.find_outcomes(term.text):
-            return self.bare_outcome(term.text)
+        if self.names.find_outcomes(term.bare_text):
+            return self.bare_outcome(term.bare_text)
         if isinstance(node, Step):
             example = f"{term.text} = {next(iter(self.names.outcomes_of(node)), '…')}"
             raise ProbtreeError(f"'{term.text}' is a stage, not an event", hint=f"name an outcome: {example}")
@@ -93,28 +71,32 @@ class Meaning:
                 "independent(…) must be a whole query or fact; it cannot be negated or combined"
             )
         if isinstance(node, Number) and self.names.stages:
-            raise self.names.unknown_name(term.text)
+            raise self.names.unknown_name(term.bare_text)
         raise ProbtreeError(f"'{term.text}' is not an event", hint=f"compare it, as in {term.text} >= 1")
 
-    def refuse_loose_number(self, before: Term, term: Term) -> None:
-        """The 11 of `sum(Die) = 7 or 11` is no event."""
-        is_loose = (
-            isinstance(term.node, Number) and not self._stages_with_bare(term.text) and not self.each_step
+    def takes_a_step(self, stage: int) -> Event:
+        return Pattern("any", stage, frozenset(self.names.stages[stage].outcomes))
+
+    def is_whole(self, node: Expression) -> bool:
+        """Whether the quantity is sure to be a whole number on every path."""
+        if isinstance(node, Number):
+            return node.value.denominator == 1
+        if isinstance(node, When):
+            return self.is_whole(node.amount)
+        if isinstance(node, Arithmetic):
+            exponent = node.parts[-1]
+            may_divide = node.op == "/" or (
+                node.op == "^" and not (isinstance(exponent, Number) and exponent.value >= 0)
+            )
+            return not may_divide and all(map(self.is_whole, node.parts))
+        if isinstance(node, Aggregate) and node.op == "count":
+            return True
+        return isinstance(node, Step | Aggregate) and all(
+            value.denominator == 1 for value in self.names.values_of(Step(node.stage)).values()
         )
-        if is_loose and isinstance(before.node, Is | Compare) and "=" in before.text:
-            subject, _, first = map(str.strip, before.text.rpartition("="))
-            hint = f"write {subject} in {{{first}, {term.text}}}"
-            raise ProbtreeError(f"'{term.text}' is compared with nothing", hint=hint)
 
-    def refuse_tight_comma(self, term: Term) -> None:
-        """`Die > 3,20` may mean 3.20, or also the outcome 20 of another stage."""
-        before, _, after = term.text.rpartition(",")
-        if before[-1:].isdigit() and after.isdigit() and isinstance(term.node, Is | Compare):
-            own = {term.node.step.stage} if isinstance(term.node, Is) else set()
-            if self._stages_with_bare(after) - own:
-                raise _comma_ambiguity(re.split(r"\D", before)[-1], after)
-
-    def _stages_with_bare(self, outcome: str) -> set[int]:
+    def single_stages_with(self, outcome: str) -> set[int]:
+        """The stages that have the outcome and do not repeat."""
         return {
             index for _, index in self.names.find_outcomes(outcome) if not self.names.stages[index].repeats
         }

@@ -11,10 +11,10 @@ from typing import Generic, TypeVar
 from probtree.errors import ProbtreeError, listing, nearest, suggestion
 from probtree.model.expressions import LAST, WHOLE, Quantity, Step
 from probtree.model.scenario import Scenario
+from probtree.query.complements import NOT_SIGNS, complemented, with_not_sign
 from probtree.query.cursor import KEYBOARD_SIGNS
 from probtree.query.literals import read_outcome
 
-NOT_SIGNS = "¬~!∼"
 _PLAIN_SIGNS = str.maketrans("‘’“”−–", "''\"\"--") | KEYBOARD_SIGNS
 
 _Meaning = TypeVar("_Meaning")
@@ -38,8 +38,10 @@ def folded(name: str) -> str:
 
 def identity(name: str) -> str:
     """Equal for two spellings of one outcome. Genotypes, such as A and a or Aa and aa, differ by case alone."""
-    lower = folded(name)
-    return tidied(name) if len(lower) == 1 or lower[::2] == lower[1::2] else lower
+    text = with_not_sign(tidied(name))
+    lower = text.casefold()
+    letters = lower.removeprefix("¬")
+    return text if len(letters) == 1 or letters[::2] == letters[1::2] else lower
 
 
 class Lexicon(Generic[_Meaning]):
@@ -159,8 +161,8 @@ class Names:
             return ProbtreeError(f"'{text}' is a label, not a name", hint=f"write {outcome or stage}")
         outcomes = [outcome for stage in self.stages[: self.visible] for outcome in stage.outcomes]
         hint = suggestion(text, [*outcomes, *self.operands])
-        if text.lower().startswith("no ") and self.find_outcomes(text[3:]):
-            hint = f"write not {text[3:]}"
+        if (opposite := complemented(text, lenient=True)) and self.find_outcomes(opposite):
+            hint = f"write not {opposite}"
         elif len(text) == len(set(text)) == 2 and all(map(self.find_outcomes, text)):
             hint = f"for both events, write {text[0]}, {text[1]}"
         elif not self.stages and not nearest(text, self.operands):

@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from probtree.model.expressions import LAST, NONE, WHOLE, Compare, Event, InOrder, Logic, Not, Step
+from probtree.errors import ProbtreeError
+from probtree.model.expressions import LAST, NONE, WHOLE, Compare, Event, InOrder, Logic, Not, Quantity, Step
 from probtree.numbers import Number
-from probtree.query import functions
-from probtree.query.literals import read_outcome, scan_number
-from probtree.query.meaning import Term
-from probtree.query.names import NOT_SIGNS
+from probtree.query.ambiguous_arithmetic import either, refuse_thousands_point
+from probtree.query.ambiguous_events import decimal_comma
+from probtree.query.arithmetic import RANGE_SIGNS
+from probtree.query.complements import NOT_PREFIXES, complemented
+from probtree.query.literals import ambiguous_mark, may_mark_thousands, read_outcome, scan_number
+from probtree.query.quantities import QuantityGrammar
+from probtree.query.terms import Term
 
-if TYPE_CHECKING:
-    from probtree.query.grammar import Grammar
-
-_LONGEST_RANGE = 100_000
+_TIGHT_COMMA = re.compile(r"(?<![\d.])(\d+),(\d+)")
 
 
-def bare_outcome(grammar: Grammar) -> Term | None:
+class _Range(NamedTuple):
+    """`1..3`, ends included. A single number is both ends."""
+
+    low: Fraction
+    high: Fraction
+
+
+def bare_outcome(grammar: QuantityGrammar) -> Term | None:
     start, names = grammar.at, grammar.names
 
     def find(text: str, end: int) -> list[tuple[str, int]]:
@@ -30,7 +39,7 @@ def bare_outcome(grammar: Grammar) -> Term | None:
         return None
     found, end = match
     text = grammar.text[start:end]
-    if read_outcome(text) is not None or _is_outdone(grammar, text, found[0][0], end):
+    if read_outcome(text) is not None or _has_better_reading(grammar, text, found[0][0], end):
         return None
     if not grammar.ends_event(end):
         return _outcome_first(grammar, text, end)
@@ -39,10 +48,21 @@ def bare_outcome(grammar: Grammar) -> Term | None:
         return grammar.term(grammar.meaning.bare_outcome(text), start)
 
 
-def _is_outdone(grammar: Grammar, text: str, outcome: str, end: int) -> bool:
+def barred_outcome(grammar: QuantityGrammar) -> Term | None:
+    """`Ā`, or another complement whose sign cannot be read apart from the name."""
+    start, phrase = grammar.at, grammar.phrase()
+    opposite = None if phrase.isascii() or grammar.next_operand() else complemented(phrase)
+    if not opposite or not grammar.names.find_outcomes(opposite):
+        return None
+    grammar.move_to(start + len(phrase))
+    with grammar.blaming(start):
+        return grammar.term(Not(grammar.meaning.bare_outcome(opposite)), start)
+
+
+def _has_better_reading(grammar: QuantityGrammar, text: str, outcome: str, end: int) -> bool:
     """Whether a stage, a constant or a longer name after "not" fits here better than the outcome."""
     start, is_compared = grammar.at, not grammar.ends_event(end)
-    negation = grammar.take("not", *NOT_SIGNS)
+    negation = grammar.take(*NOT_PREFIXES)
     rival = grammar.next_operand()
     longer = negation and grammar.longest(
         grammar.names.outcomes.longest,
@@ -58,7 +78,7 @@ def _is_outdone(grammar: Grammar, text: str, outcome: str, end: int) -> bool:
     )
 
 
-def _outcome_first(grammar: Grammar, text: str, end: int) -> Term:
+def _outcome_first(grammar: QuantityGrammar, text: str, end: int) -> Term:
     """`red = Draw[1]`."""
     start = grammar.at
     grammar.move_to(end)
@@ -73,7 +93,7 @@ def _outcome_first(grammar: Grammar, text: str, end: int) -> Term:
         return grammar.term(grammar.meaning.among(right.node, outcomes, negated), start)
 
 
-def equality(grammar: Grammar, left: Term, negated: bool) -> Event | None:
+def equality(grammar: QuantityGrammar, left: Term, negated: bool) -> Event | None:
     """A step compared with an outcome, or a stage with a sequence; None if an expression follows."""
     step, start = left.node, grammar.at
     assert isinstance(step, Step)
@@ -86,11 +106,9 @@ def equality(grammar: Grammar, left: Term, negated: bool) -> Event | None:
             raise grammar.error(
                 f"{left.text} is one step, not a sequence", "for one of several, write in {…}", start
             )
-        sequence = InOrder(step.stage, tuple(grammar.listed(lambda: _member(grammar, step), "]")))
+        sequence = InOrder(step.stage, tuple(_members(grammar, step, "]")))
         return (
-            Logic("and", (functions.takes_a_step(grammar.names, step.stage), Not(sequence)))
-            if negated
-            else sequence
+            Logic("and", (grammar.meaning.takes_a_step(step.stage), Not(sequence))) if negated else sequence
         )
     if outcomes is None:
         is_known = grammar.next_operand() or grammar.peek("last", "(")
@@ -101,13 +119,13 @@ def equality(grammar: Grammar, left: Term, negated: bool) -> Event | None:
         return grammar.meaning.among(step, outcomes, negated)
 
 
-def _starts_formula(grammar: Grammar, step: Step) -> bool:
+def _starts_formula(grammar: QuantityGrammar, step: Step) -> bool:
     phrase = grammar.phrase()
     is_call = grammar.peek("(", at=grammar.at + len(grammar.word())) or grammar.peek("payoff")
     return bool(grammar.names.values_of(step) and (is_call or not phrase[:1].isalpha()))
 
 
-def _outcome_of(grammar: Grammar, step: Step) -> frozenset[str] | None:
+def _outcome_of(grammar: QuantityGrammar, step: Step) -> frozenset[str] | None:
     """The outcomes that the step's own outcome name, or a plain number, picks here."""
     start, names = grammar.at, grammar.names
     stages = names.stages_of(step)
@@ -116,8 +134,17 @@ def _outcome_of(grammar: Grammar, step: Step) -> frozenset[str] | None:
         lambda text, end: names.find_outcomes(text, stages) and grammar.ends_event(end),
     )
     with grammar.blaming(start):
-        number = scan_number(grammar.text, start, not grammar.in_list)
-        ends = [found[1] for found in (match, number) if found and grammar.ends_event(found[1])]
+        ends = [match[1]] if match else []
+        try:
+            number = scan_number(grammar.text, start, grammar.comma_is_decimal)
+        except ProbtreeError:
+            if not match:  # else the digits are part of a name, such as "1,200 to 1,800"
+                raise
+        else:
+            if number and grammar.ends_event(number.end):
+                ends.append(number.end)
+                if not match and may_mark_thousands(number.number.typed) and grammar.meaning.is_whole(step):
+                    raise ambiguous_mark(grammar.text[start : number.end])
         if ends:
             grammar.move_to(max(ends))
             return names.outcomes_named(grammar.since(start), step)
@@ -128,20 +155,44 @@ def _outcome_of(grammar: Grammar, step: Step) -> frozenset[str] | None:
     return None
 
 
-def _member(grammar: Grammar, step: Step) -> frozenset[str]:
+def _members(grammar: QuantityGrammar, step: Step, closer: str) -> list[frozenset[str]]:
+    _refuse_decimal_commas(grammar, step, closer)
+    members = grammar.listed(lambda: _member(grammar, step), closer)
+    grammar.expect(closer)
+    return members
+
+
+def _refuse_decimal_commas(grammar: QuantityGrammar, subject: Quantity, closer: str) -> None:
+    """`{1,5, 2,5}`, and `{1,5}` where 1.5 or 1500 can occur."""
+    inside = grammar.text[grammar.at : max(grammar.at, grammar.text.find(closer, grammar.at))]
+    if ";" in inside or (comma := _TIGHT_COMMA.search(inside)) is None:
+        return
+    if any(comma[0] in name for name in grammar.names.outcomes):
+        return
+    if isinstance(subject, Step):
+        joined = {
+            read_outcome(f"{comma[1]}.{comma[2]}"),
+            read_outcome(comma[1] + comma[2]) if len(comma[2]) == 3 else None,
+        }
+        may_occur = not joined.isdisjoint(grammar.names.values_of(subject).values())
+    else:
+        may_occur = not grammar.meaning.is_whole(subject) or len(comma[2]) == 3
+    if may_occur:
+        raise decimal_comma(comma[1], comma[2]).at(grammar.place.shifted(grammar.at + comma.start()))
+
+
+def _member(grammar: QuantityGrammar, step: Step, is_listed: bool = True) -> frozenset[str]:
     """One item of a set or a sequence."""
-    start = grammar.at
+    start, values = grammar.at, grammar.names.values_of(step)
     if (outcomes := _outcome_of(grammar, step)) is not None:
         return outcomes
     phrase = grammar.phrase()
-    is_constant = grammar.next_operand()
-    if grammar.names.values_of(step) and (is_constant or not phrase[:1].isalpha()):
-        values = set(_numbers(grammar))
-        own = grammar.names.values_of(step)
-        if any(name[0].isdigit() and name not in own for name in grammar.names.outcomes_of(step)):
+    if values and (grammar.next_operand() or not phrase[:1].isalpha()):
+        low, high = _range(grammar, step, is_listed)
+        if any(name[0].isdigit() and name not in values for name in grammar.names.outcomes_of(step)):
             with grammar.blaming(start):  # a range would pass over an outcome such as 3+
                 grammar.meaning.require_numbers(step)
-        return frozenset(name for name, value in grammar.names.values_of(step).items() if value in values)
+        return frozenset(name for name, value in values.items() if low <= value <= high)
     if grammar.ends_event(start) and not grammar.names.outcomes.alike(phrase):
         raise grammar.unexpected("an outcome")
     grammar.move_to(start + len(phrase))
@@ -149,29 +200,57 @@ def _member(grammar: Grammar, step: Step) -> frozenset[str]:
         return grammar.names.outcomes_named(phrase, step)
 
 
-def _numbers(grammar: Grammar) -> list[Fraction]:
-    """A number, or a range such as `1..3`."""
-    low = grammar.constant(grammar.sum()).value
-    if not grammar.take(".."):
-        return [low]
-    high = grammar.constant(grammar.sum()).value
-    if not 0 <= high - low < _LONGEST_RANGE:
-        raise grammar.error(f"a range must rise, over at most {_LONGEST_RANGE:,} numbers")
-    return [low + offset for offset in range(int(high - low) + 1)]
+def _range(grammar: QuantityGrammar, subject: Quantity, is_listed: bool) -> _Range:
+    """A number, or a range. In a list, `1..3` also reads as 1, 2, 3, so nothing may lie between those."""
+    start, ends = grammar.at, [grammar.sum()]
+    if grammar.take(*RANGE_SIGNS):
+        ends.append(grammar.sum())
+    low, high = grammar.constant(ends[0]).value, grammar.constant(ends[-1]).value
+    if low > high:
+        raise grammar.error("a range must rise", f"write {ends[-1].text}..{ends[0].text}", start)
+    with grammar.blaming(start):
+        if grammar.meaning.is_whole(subject):
+            for end in ends:
+                refuse_thousands_point(end)
+        elif is_listed and low < high and _has_value_between(grammar, subject, _Range(low, high)):
+            text = grammar.since(start)
+            cause = "it may or may not hold the values between its whole steps"
+            raise either(text, cause, f"in {text} for the whole interval,", "list each value in {…}")
+    return _Range(low, high)
 
 
-def membership(grammar: Grammar, left: Term, negated: bool) -> Event:
+def _has_value_between(grammar: QuantityGrammar, subject: Quantity, span: _Range) -> bool:
+    if not isinstance(subject, Step):
+        return True
+    values = grammar.names.values_of(subject).values()
+    return any(span.low <= value <= span.high and (value - span.low).denominator > 1 for value in values)
+
+
+def membership(grammar: QuantityGrammar, left: Term, negated: bool) -> Event:
     step = left.node
     opener = grammar.take("{", "[", "(")
     if opener in ("[", "("):
-        raise grammar.error(
-            "a set takes curly brackets", "write in {1, 2}, or 1 <= X <= 2", grammar.end_of_last - 1
-        )
+        hint = f"write in {{1, 2}} for a set, or 1 <= {left.text} <= 2 for an interval"
+        raise grammar.error("a set takes curly brackets", hint, grammar.end_of_last - 1)
     if isinstance(step, Step):
-        sets = grammar.listed(lambda: _member(grammar, step), "}") if opener else [_member(grammar, step)]
+        sets = _members(grammar, step, "}") if opener else [_member(grammar, step, is_listed=False)]
         with grammar.blaming(left.start):
             return grammar.meaning.among(step, frozenset().union(*sets), negated)
     quantity = grammar.quantity(left)
-    runs = grammar.listed(lambda: _numbers(grammar), "}") if opener else [_numbers(grammar)]
-    tests = tuple(Compare("!=" if negated else "=", quantity, Number(n)) for run in runs for n in run)
-    return Logic("and" if negated else "or", tests)
+    if opener:
+        _refuse_decimal_commas(grammar, quantity, "}")
+        ranges = grammar.listed(lambda: _range(grammar, quantity, is_listed=True), "}")
+        grammar.expect("}")
+    else:
+        ranges = [_range(grammar, quantity, is_listed=False)]
+    tests = tuple(_within(quantity, span, negated) for span in ranges)
+    return tests[0] if len(tests) == 1 else Logic("and" if negated else "or", tests)
+
+
+def _within(quantity: Quantity, span: _Range, negated: bool) -> Event:
+    low, high = (Number(end, "whole" if end.denominator == 1 else "decimal") for end in span)
+    if low == high:
+        return Compare("!=" if negated else "=", quantity, low)
+    if negated:
+        return Logic("or", (Compare("<", quantity, low), Compare(">", quantity, high)))
+    return Logic("and", (Compare(">=", quantity, low), Compare("<=", quantity, high)))

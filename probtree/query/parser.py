@@ -7,23 +7,28 @@ from itertools import islice
 
 from probtree.errors import Place, ProbtreeError, suggestion
 from probtree.model.expressions import (
+    ALWAYS,
     LAST,
     Clause,
     Distribution,
     Independent,
     Measure,
+    Probability,
     Quantity,
     Query,
     Step,
     Variable,
     nodes,
+    varies,
 )
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
+from probtree.query.ambiguous_arithmetic import refuse_thousands_point
 from probtree.query.cursor import GIVEN
+from probtree.query.functions import FUNCTIONS, probability
 from probtree.query.grammar import Grammar
-from probtree.query.meaning import Term
 from probtree.query.names import Names
+from probtree.query.terms import Term
 
 NO_NAMES = Names(Scenario())
 _MOST_PARTS = 200_000
@@ -31,28 +36,51 @@ _MOST_PARTS = 200_000
 
 def parse_query(text: str, names: Names, place: Place | None = None) -> Query:
     """A query, or a fact: anything whose value does not depend on the path."""
-    grammar = Grammar(text, names, place)
-    term = _whole(grammar, grammar.either, f"for a probability, write P({text.strip()})")
+    grammar = Grammar(text, names, place, FUNCTIONS)
+    term = _whole(grammar, grammar.disjunction, f"for a probability, write P({text.strip()})")
     with grammar.blaming(term.start):
         if not isinstance(term.node, Distribution | Independent):
             grammar.meaning.require_fixed(term)
     return Query(term.node, text.strip(), grammar.place, tuple(grammar.meaning.negative_outcomes))
 
 
+def as_query(text: str, names: Names, place: Place | None = None) -> Query:
+    """A query, where `A`, `A, B` and `A | B` stand for their probability."""
+    grammar = Grammar(text, names, place, FUNCTIONS)
+    first = grammar.disjunction()
+    is_outcome = isinstance(first.node, Number) and names.find_outcomes(first.bare_text)
+    is_whole_query = isinstance(first.node, Distribution | Independent) or not (
+        varies(first.node) or first.node == ALWAYS
+    )
+    if grammar.at_end and is_whole_query and not is_outcome:
+        return parse_query(text, names, place)
+    grammar = Grammar(text, names, place, FUNCTIONS)
+    term = _whole(grammar, lambda: grammar.term(probability(grammar), 0))
+    return Query(term.node, f"P({text.strip()})", grammar.place, tuple(grammar.meaning.negative_outcomes))
+
+
+def parse_probability(text: str, names: Names, place: Place | None = None) -> Query:
+    """The probability of an event, with or without `P(…)` round it."""
+    query = as_query(text, names, place)
+    if not isinstance(query.expression, Probability) or query.expression.op != "P":
+        raise ProbtreeError(f"'{text}' is not an event", place, "for a distribution or a formula, use ask")
+    return query
+
+
 def parse_event(text: str, names: Names, place: Place | None = None) -> Clause:
-    grammar = Grammar(text, names, place)
-    term = _whole(grammar, grammar.commas)
+    grammar = Grammar(text, names, place, FUNCTIONS)
+    term = _whole(grammar, grammar.expression)
     return Clause(grammar.event(term), term.text)
 
 
 def parse_quantity(text: str, names: Names, place: Place | None = None) -> Quantity:
-    grammar = Grammar(text, names, place)
+    grammar = Grammar(text, names, place, FUNCTIONS)
     return grammar.quantity(_whole(grammar, grammar.sum))
 
 
 def parse_step(text: str, names: Names) -> Step:
     """A stage or one of its steps."""
-    grammar = Grammar(text, names, None)
+    grammar = Grammar(text, names, None, FUNCTIONS)
     found = [node for _, node in names.operands.find(text)]
     step = found[0] if len(found) == 1 else _whole(grammar, grammar.sum).node
     if not isinstance(step, Step) or step.stage == LAST:
@@ -72,6 +100,20 @@ def parse_amount(text: str, names: Names, place: Place | None = None) -> Quantit
     if not isinstance(quantity, Number) and not any(isinstance(part, Variable) for part in parts):
         raise ProbtreeError(f"'{text}' is not a rational number", place, "round it to a decimal")
     return quantity
+
+
+def parse_count(text: str, names: Names, place: Place | None = None) -> Quantity:
+    """An amount that counts things, so that `10.000` may mean ten thousand, here or under `let`."""
+    amount = parse_amount(text, names, place)
+    if text.isdecimal():
+        return amount
+    grammar = Grammar(text, names, place, FUNCTIONS)
+    pending = [grammar.sum()]
+    for term in pending:
+        with grammar.blaming(term.start):
+            refuse_thousands_point(term)
+        pending += term.parts
+    return amount
 
 
 def parse_number(text: str, names: Names = NO_NAMES, place: Place | None = None) -> Number:

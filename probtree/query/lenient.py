@@ -1,0 +1,233 @@
+"""Numbers and arithmetic as students type them: the same scanner and grammar, with more spellings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import ClassVar, Literal, NamedTuple, NoReturn
+
+from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import calculate
+from probtree.model.expressions import Operator, Quantity
+from probtree.numbers import Number, magnitude
+from probtree.query.ambiguous_arithmetic import either
+from probtree.query.arithmetic import ArithmeticGrammar, square_root
+from probtree.query.literals import Numeral, scan_number
+from probtree.query.respelling import plain_signs, recurring_values, respelt
+from probtree.query.terms import BRACKETS, FREQUENCY, NUMERAL, Term
+
+__all__ = ["Reading", "plain_signs", "read_number"]
+
+LONGEST_NUMBER = 100_000  # characters
+LONGEST_FORMULA = 1000
+_MOST_BITS = 340_000  # of a result: as many as the longest number has
+
+Form = Literal["decimal", "percent", "fraction", "frequency", "odds", "formula"]
+
+_ODDS = ":"
+_DOUBTFUL_COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![.,]?\d)")
+_DOUBTFUL_POINT = re.compile(r"(?<![\d.,])([1-9]\d{0,2})\.(\d{3})(?![.,]?\d)")
+_ELLIPSIS = re.compile(r"(?<=\d)\.{3,}(?= ?%?$)")
+_FRACTION_OF_WHOLES = re.compile(r"-?[\d., ]+(?:/| in | out of | of | over )[\d., ]+")
+
+
+class Reading(NamedTuple):
+    """A number as it was given. Only one with a `power` can be a rounding: its last digit is worth 10^power."""
+
+    value: Fraction
+    form: Form = "formula"
+    power: int | None = None
+    digits: int | None = None  # significant digits
+    places: int | None = None  # digits after the point, as typed: 1 for 13.3%
+    is_reduced: bool = True  # false for 12/90
+    is_inverted: bool = False  # `1 in 21` and `1:20` round the reciprocal
+    goes_on: bool = False  # `0.666…` says that digits were cut off
+
+
+def read_number(text: str) -> tuple[Reading, ...]:
+    """Every plausible reading of one number, ratio or formula. Only `2,097` and `0.13 recurring` have several."""
+    if len(text) > LONGEST_NUMBER:
+        raise ProbtreeError(f"an answer may have at most {LONGEST_NUMBER:,} characters")
+    if reading := _plain(text):
+        return (reading,)
+    text = plain_signs(text)
+    if reading := _plain(text):
+        return (reading,)
+    if len(text) > LONGEST_FORMULA:
+        raise ProbtreeError(f"a formula may have at most {LONGEST_FORMULA:,} characters")
+    if not any(map(str.isnumeric, text)):
+        raise ProbtreeError("it holds no number")
+    text = respelt(text)
+    if values := recurring_values(text):
+        return tuple(map(Reading, values))
+    text, goes_on = _ELLIPSIS.subn("", text)
+    readings = tuple(dict.fromkeys(_plain(each) or _parsed(each) for each in _spellings(text)))
+    return tuple(reading._replace(goes_on=True) for reading in readings) if goes_on else readings
+
+
+def _spellings(text: str) -> list[str]:
+    """The text with its doubtful marks as decimal marks, and as marks between thousands."""
+    is_ratio = _FRACTION_OF_WHOLES.fullmatch(text)
+    if _DOUBTFUL_COMMA.search(text):
+        decimal, thousands = _DOUBTFUL_COMMA.sub(r"\1.\2", text), _DOUBTFUL_COMMA.sub(r"\1\2", text)
+        if is_ratio or _ODDS in text or " to " in text:
+            return [thousands]
+        is_scaled = re.fullmatch(r"-?[\d,]+(?:e[-+]?\d+| ?%)+", text)
+        return [decimal] if is_scaled else [_unmistakable(decimal), thousands]
+    if ("/" in text or is_ratio) and _DOUBTFUL_POINT.search(text):
+        thousands = _DOUBTFUL_POINT.sub(r"\1\2", text)
+        return (
+            [_unmistakable(text), thousands] if is_ratio and "." not in thousands else [_unmistakable(text)]
+        )
+    return [text]
+
+
+def _unmistakable(text: str) -> str:
+    """In a quotient, 1.125 as 1.1250, which cannot be a number of thousands."""
+    return text if _plain(text) else _DOUBTFUL_POINT.sub(r"\g<0>0", text)
+
+
+def _plain(text: str) -> Reading | None:
+    """Nearly every answer is a decimal or a fraction, which the scanner reads alone."""
+    is_negative = text.startswith("-")
+    try:
+        first = scan_number(text, int(is_negative))
+        if first is None:
+            return None
+        if first.end == len(text):
+            reading = _of_numeral(first, text)
+        elif text[first.end] == "/" and (second := scan_number(text, first.end + 1)):
+            is_fraction = second.end == len(text) and first.number.style == second.number.style == "whole"
+            if not is_fraction or not second.number.value:
+                return None
+            reading = _of_fraction(first.number.value, second.number.value, "fraction")
+        else:
+            return None
+    except ProbtreeError:
+        return None
+    return reading._replace(value=-reading.value) if is_negative else reading
+
+
+def _of_numeral(numeral: Numeral, text: str) -> Reading:
+    value, power = numeral.number.value, numeral.power
+    is_percent = numeral.number.style == "percent"
+    if power is None:
+        typed = re.search(r"(\d{1,9})/(\d{1,9})%?$", text)
+        is_reduced = not typed or Fraction(typed[0].rstrip("%")).denominator == int(typed[2])
+        return Reading(value, "percent" if is_percent else "fraction", is_reduced=is_reduced)
+    digits = magnitude(value) - power + 1 if value else 0
+    return Reading(value, "percent" if is_percent else "decimal", power, digits, numeral.places)
+
+
+def _of_fraction(top: Fraction, bottom: Fraction, form: Form) -> Reading:
+    value = top / bottom
+    return Reading(value, form, is_reduced=value.denominator == bottom and top.denominator == 1)
+
+
+def _parsed(text: str) -> Reading:
+    grammar = LenientGrammar(text)
+    term = grammar.ratio()
+    if not grammar.at_end:
+        raise grammar.error("it is not a number")
+    value = Fraction(calculate(grammar.quantity(term), _no_value))
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > _MOST_BITS:
+        raise ProbtreeError(f"an answer may have at most {LONGEST_NUMBER:,} digits")
+    while term.op in (BRACKETS, "sign"):
+        term = term.parts[0]
+    if term.op == NUMERAL:
+        return _of_numeral(grammar.numerals[0], term.text)._replace(value=value)
+    sides = [_plain(part.bare_text) for part in term.parts]
+    if term.op not in ("/", FREQUENCY, _ODDS) or not (sides[0] and sides[1]):
+        return Reading(value, "odds" if term.op == _ODDS else "formula")
+    top, bottom = sides[0], sides[1]
+    if term.op == "/" or " over " in term.text:
+        is_fraction = top.places == bottom.places == 0 and top.form == bottom.form == "decimal"
+        return (
+            _of_fraction(top.value, bottom.value, "fraction")._replace(value=value)
+            if is_fraction
+            else Reading(value)
+        )
+    return _of_ratio(top, bottom, "odds" if term.op == _ODDS else "frequency")._replace(value=value)
+
+
+def _of_ratio(top: Reading, bottom: Reading, form: Form) -> Reading:
+    """`47 in 1000`, `1 in 21` and `7:1` may be roundings. Short frequencies such as 1 in 3 are exact."""
+    exact, is_odds = _of_fraction(top.value, bottom.value, form), form == "odds"
+    scale = magnitude(bottom.value)
+    if bottom.places == 0 and bottom.value == Fraction(10) ** scale:
+        if top.power is not None and (_has_two_digits(top) or (is_odds and scale == 0)):
+            return exact._replace(power=top.power - scale, digits=top.digits)
+    elif top.value == 1 and (_has_two_digits(bottom) or is_odds):
+        return exact._replace(power=bottom.power, digits=bottom.digits, is_inverted=True)
+    return exact
+
+
+def _has_two_digits(reading: Reading) -> bool:
+    return (reading.digits or 0) >= 2
+
+
+def _no_value(part: Quantity) -> NoReturn:
+    raise ProbtreeError("it is not a number")
+
+
+class LenientGrammar(ArithmeticGrammar):
+    """Adds odds, `x`, `of`, `over`, `√`, square brackets, and factors with no sign between them."""
+
+    PRODUCTS: ClassVar[Mapping[str, Operator]] = {
+        "*": "*",
+        "of": "*",
+        "times": "*",
+        "/": "/",
+        "divided by": "/",
+    }
+
+    def ratio(self) -> Term:
+        first = self.sum()
+        if not self.take(_ODDS, "to"):
+            return first
+        second = self.sum()
+        parts = (second, first) if self.take("against") else (first, second)
+        return self.operation("/", *parts)._replace(op=_ODDS)
+
+    def frequency_word(self, left: Term) -> str | None:
+        is_whole = left.op == NUMERAL and left.text.replace(" ", "").isdecimal()
+        return self.peek("in", "out of", "over") or (self.peek("of") if is_whole else None)
+
+    def product_operator(self) -> Operator | None:
+        return super().product_operator() or ("*" if self._has_unsigned_factor() else None)
+
+    def _has_unsigned_factor(self) -> bool:
+        """`2(1/3)`, `(1/2)3`, `2!2!` and `2√3`, but not two numbers side by side."""
+        if self.peek("(", "[", "√"):
+            return True
+        return (
+            self.text[self.end_of_last - 1] in ")]!"
+            and self.text[self.at : self.at + 1].replace(".", "0").isalnum()
+            and not self.peek("to", "against", "in", "out of", "over")
+        )
+
+    def divisor(self) -> Term:
+        is_set_apart = (self.text[self.at - 1] == " " and self.text[self.at - 2] != "/") or self.text[
+            self.at - 3 : self.at
+        ] == " / "
+        term = self.signed()
+        if is_set_apart and term.text.isdecimal() and re.compile(r"/\d").match(self.text, self.end_of_last):
+            self.take("/")  # `0.3 ÷ 1/2` divides by the fraction
+            term = self.operation("/", term, self.signed())
+        if self._has_unsigned_factor() and not (term.text.isdecimal() and not is_set_apart):
+            rest = self.text[self.at :]
+            raise either(self.text, "it needs brackets", f"…/({term.text}{rest})", f"…/{term.text} * {rest}")
+        return term
+
+    def postfixed(self, term: Term) -> Term:
+        term = super().postfixed(term)
+        if term.op == BRACKETS and self.take("%"):
+            return self.operation("/", term, self.term(Number(Fraction(100)), self.at))._replace(op="%")
+        return term
+
+    def operand(self) -> Term:
+        start = self.at
+        if self.take("√"):
+            return self.term(square_root(self, self.nested(self.operand)), start)
+        return self.bracketed(self.sum) if self.peek("[", "{") else super().operand()
