@@ -5,22 +5,28 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import NamedTuple
 
+from probtree.api.figure import Figure
 from probtree.api.tree import Tree
 from probtree.errors import ProbtreeError, listing
+from probtree.figure import tree
+from probtree.figure.maths import fenced
+from probtree.figure.options import Options
+from probtree.figure.tree.diagram import Correction
 from probtree.files import FilePath, display_name, read_text
+from probtree.grade.answers.judge import Check
 from probtree.grade.answers.verdicts import Verdict, is_acceptable
+from probtree.grade.classes.grades import marks_csv
+from probtree.grade.paper import Mark
 from probtree.grade.trees import marked
 from probtree.grade.trees.branch import Branch, TreeMistake
+from probtree.grade.trees.corrected import corrected
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.student import read_student
 from probtree.read import from_python, read_document
 from probtree.solve import Solver
 from probtree.text import shortened
-
-if TYPE_CHECKING:
-    from probtree.api.figure import Figure
 
 
 class BranchCheck(NamedTuple):
@@ -48,7 +54,7 @@ class Marking:
         self._solver, self._forks, self.sources = solver, walk.forks, sources
         listed = (branch for fork in walk.forks if fork.is_listed for branch in fork.branches)
         self.branches = list(map(self._check, listed))
-        self.notes = _notes(walk)
+        self.notes = _notes(solver, walk)
 
     @property
     def first_errors(self) -> list[BranchCheck]:
@@ -60,24 +66,13 @@ class Marking:
 
     def to_csv(self, strict: bool = False, separator: str | None = None) -> str:
         """A row for each branch, which is worth one point."""
-        from probtree.grade.answers.judge import Check
-        from probtree.grade.classes.grades import marks_csv
-        from probtree.grade.paper import Mark
-
-        checks = (Check._make(cast(Any, (*branch[:6], branch.exact))) for branch in self.branches)
+        checks = (Check._make((*branch[:6], branch.exact)) for branch in self.branches)
         return marks_csv(
             [Mark(check, str(number)) for number, check in enumerate(checks, 1)], strict, separator
         )
 
     def draw(self, strict: bool = False, **options: object) -> Figure:
         """The student's tree with its wrong branches marked and corrected. The keywords are those of `Tree.draw`."""
-        from probtree.api.figure import Figure
-        from probtree.figure import tree
-        from probtree.figure.maths import fenced
-        from probtree.figure.options import Options
-        from probtree.figure.tree.diagram import Correction
-        from probtree.grade.trees.corrected import corrected
-
         chosen = Options.read(options)
         chosen.refuse("reverse order given focus highlight blank view", "a marked tree")
         scenario, branches = corrected(self._solver.scenario, self._forks)
@@ -108,12 +103,12 @@ class Marking:
 
     def __repr__(self) -> str:
         errors = len(self.first_errors)
-        return f"<probtree.Marking: {len(self.branches)} branches, {errors} first error{'s' * (errors != 1)}>"
+        return f"<probtree.Marking: {len(self.branches)} branches, {errors} first {'error' if errors == 1 else 'errors'}>"
 
 
-def check_tree(tree: Tree, student: Tree | FilePath | Mapping[Any, Any]) -> Marking:
+def check_tree(exercise: Tree, student: Tree | FilePath | Mapping[str, object]) -> Marking:
     """A file or a dict may have forks that do not sum to 1, and numbers that cannot be read."""
-    solver = tree.discrete
+    solver = exercise.discrete
     if isinstance(student, Tree):
         own = student.discrete
     elif isinstance(student, Mapping):
@@ -130,13 +125,15 @@ def _answer(branch: Branch) -> str:
     return branch.written.text if branch.written else ""
 
 
-def _notes(walk: Walk) -> list[str]:
+def _notes(solver: Solver, walk: Walk) -> list[str]:
     notes = []
     if walk.guesses:
         readings = (
             f"'{shortened(name)}' as {listing(found, 'or', 4)}" for name, found in walk.guesses.items()
         )
         notes.append(f"Read {listing(readings)}.")
+    if walk.forks and walk.forks[0].step != solver.expand(1).steps[0]:
+        notes.append(f"Read as a tree that starts with {walk.forks[0].level}.")
     if not all(fork.is_listed for fork in walk.forks) or walk.has_merged:
         notes.append("A fork that is just like an earlier one is listed once.")
     if walk.is_loop_cut:

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
 
 from probtree.api.loading import Settings, load_sharing
 from probtree.api.results import result_lines
 from probtree.api.tree import Tree
 from probtree.errors import Problems, ProbtreeError, located
+from probtree.explain.working import explain
 from probtree.figure.options import Options, choice
 from probtree.files import STANDARD_STREAM, FilePath, write_files
+from probtree.model.scenario import Precision
+from probtree.numbers import exact_text, magnitude, round_half_up
 from probtree.solve import Result
 from probtree.solve.answers import Answerer
 from probtree.worksheets.exercise import Solution, exercise
@@ -40,7 +45,7 @@ def worksheet(
     size = PAPERS[choice("paper", paper, PAPERS)]
     options = Options.read(
         {"blank": choice("blank", blank, BLANKS), "reverse": reverse},
-        Options(theme="print", title=False, colours=(("highlight", KEY_COLOUR),)),
+        Options(theme="print", title=False, hides_answers=True, colours=(("highlight", KEY_COLOUR),)),
     )
     sheet_name, key_name = (None if path is None else _pdf_name(path) for path in (output, key))
     if sheet_name and key_name and os.path.realpath(sheet_name) == os.path.realpath(key_name):
@@ -51,7 +56,7 @@ def worksheet(
     for tree in trees:
         with problems.collect():
             solutions = _solutions(tree.solver, with_key=bool(key_name))
-            exercises.append(exercise(tree.solver, options, size, solutions, changed=map(str, set or {})))
+            exercises.append(exercise(tree.solver, options, size, solutions))
     problems.raise_any()
     if title is None:
         title = (len(trees) == 1 and trees[0].scenario.title) or "Worksheet"
@@ -89,17 +94,30 @@ def _solutions(solver: Answerer, with_key: bool) -> list[Solution] | None:
     results = [solver.answer(question.ask, question.place) for question in solver.scenario.questions]
     if not with_key:
         return None
-    from probtree.explain.working import explain
-
     solutions = []
-    for result in results:
+    for question, result in zip(solver.scenario.questions, results, strict=True):
         with located(result.query.place):
-            solutions.append(Solution(_answer(result), explain(solver, result)))
+            solutions.append(Solution(_answer(result, question.precision), explain(solver, result)))
     return solutions
 
 
-def _answer(result: Result) -> str:
-    """The value as `solve` prints it, without its query."""
+def _answer(result: Result, precision: Precision | None) -> str:
+    """The value at the question's precision; else as `solve` prints it, without its query."""
+    if precision and isinstance(result.value, Fraction | float):
+        if precision.kind in ("dp", "sf"):
+            return _rounded(Fraction(result.value), precision)
+        if isinstance(result.value, Fraction):
+            return exact_text(result.value)
     first, *rows = result_lines(Result(result.query._replace(text=""), result.value))
     shown = [" ".join(row.split()).replace(" = ", ": ", 1) for row in rows[:_LONGEST_DISTRIBUTION]]
-    return ";  ".join(shown + ["…"] * (len(rows) > len(shown))) or first.lstrip(" :=")
+    return ";  ".join([*shown, "…"] if len(rows) > len(shown) else shown) or first.lstrip(" :=")
+
+
+def _rounded(value: Fraction, precision: Precision) -> str:
+    """With its trailing zeros: 0.400."""
+    places = precision.digits
+    if precision.kind == "sf" and value:
+        places -= 1 + magnitude(value)
+        if abs(round_half_up(value * Fraction(10) ** places)) == 10**precision.digits:  # 0.0996 to 0.10
+            places -= 1
+    return f"{Decimal(f'{round_half_up(value * Fraction(10) ** places)}e{-places}'):f}"

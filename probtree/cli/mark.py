@@ -52,9 +52,9 @@ def _lines(marking: Marking) -> Iterator[str]:
             yield f"   {printable(feedback)}"
     yield ""
     yield from marking.notes
-    summary = f"{len(branches):,} branch{'es' * (len(branches) != 1)}: {tally(Counter(b.verdict for b in branches))}."
+    summary = f"{len(branches):,} {'branch' if len(branches) == 1 else 'branches'}: {tally(Counter(b.verdict for b in branches))}."
     if first := len(marking.first_errors):
         later = sum(bool(branch.follows) for branch in branches)
-        summary += f" {first:,} first error{'s' * (first != 1)}"
+        summary += " 1 first error" if first == 1 else f" {first:,} first errors"
         summary += f", and {later:,} following from {'it' if first == 1 else 'them'}." if later else "."
     yield summary

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import click
 
+from probtree.api.worksheet import worksheet
 from probtree.cli.common import deliver, set_option
 from probtree.cli.group import Command
 from probtree.files import STANDARD_STREAM
@@ -22,7 +21,16 @@ from probtree.files import STANDARD_STREAM
 )
 @click.option("--reverse", is_flag=True, help="Ask for each tree with its stages reversed.")
 @set_option
-def command(files: tuple[str, ...], output: str, key: str | None, settings: Any, **options: Any) -> None:
+def command(
+    files: tuple[str, ...],
+    output: str,
+    key: str | None,
+    settings: dict[str, object],
+    paper: str,
+    title: str | None,
+    blank: str,
+    reverse: bool,
+) -> None:
     """Make a PDF with an exercise for each FILE: its text, its tree to fill in, and its questions.
 
     \b
@@ -30,9 +38,16 @@ def command(files: tuple[str, ...], output: str, key: str | None, settings: Any,
       probtree worksheet rain.yaml mutation.yaml -o sheet.pdf --key key.pdf
       probtree worksheet rain.yaml -o quiz.pdf --reverse --paper letter --title "Quiz 2"
     """
-    from probtree.api.worksheet import worksheet
-
     is_piped = output == STANDARD_STREAM
-    sheet = worksheet(files, None if is_piped else output, key, set=settings, **options)
+    sheet = worksheet(
+        files,
+        None if is_piped else output,
+        key,
+        paper=paper,
+        title=title,
+        blank=blank,
+        reverse=reverse,
+        set=settings,
+    )
     if is_piped:
         deliver(sheet, output)

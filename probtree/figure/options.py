@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from probtree.errors import Problems, ProbtreeError, listing, suggestion
 from probtree.numbers import Format
@@ -67,6 +67,7 @@ class Options(NamedTuple):
     at: tuple[str, ...] = ()
     range: tuple[str, ...] = ()
     is_tree_asked: bool = False  # `--view tree` was given, and so stands in place of the density
+    hides_answers: bool = False  # on a worksheet: a number that answers a question is blank too
 
     @classmethod
     def read(cls, values: Mapping[str, object], base: "Options | None" = None) -> "Options":
@@ -75,7 +76,7 @@ class Options(NamedTuple):
         Names take dashes or underscores.
         """
         problems = Problems()
-        found: dict[str, Any] = {}
+        found: dict[str, object] = {}
         for key, value in values.items():
             name = key.strip().lower().replace("-", "_").replace("colors", "colours")
             with problems.collect():
@@ -84,13 +85,13 @@ class Options(NamedTuple):
                 if value is not None:
                     found[name] = _READERS[name](name.replace("_", "-"), value)
         problems.raise_any()
-        if "counts" in found:
-            found["counts"], unit = found["counts"]
+        if isinstance(counts := found.get("counts"), tuple):
+            found["counts"], unit = counts
             if unit:
                 found.setdefault("unit", unit)
         if "view" in found:
             found["is_tree_asked"] = found["view"] == "tree"
-        options = (base or cls())._replace(**found)
+        options = (base or cls())._replace(**found)  # type: ignore[arg-type]  # each reader gives its field's type
         if options.reverse and options.order:
             raise ProbtreeError("--reverse and --order both set the order of the stages", hint="keep one")
         if len(options.highlight) > MOST_HIGHLIGHTS:
@@ -104,14 +105,16 @@ class Options(NamedTuple):
 
     def title_for(self, own: str | None) -> str:
         """The title to draw, for a scenario whose own title is `own`."""
-        return self.title if isinstance(self.title, str) else (own or "") * self.title
+        return self.title if isinstance(self.title, str) else own if own and self.title else ""
 
     def refuse(self, names: str, what: str) -> None:
         """An error if any of these options (parted by spaces) is set: it cannot apply to `what`."""
         default = Options()
         used = [name for name in names.split() if getattr(self, name) != getattr(default, name)]
         if used:
-            flags = listing(f"--{'no-' * (getattr(self, n) is False)}{n.replace('_', '-')}" for n in used)
+            flags = listing(
+                ("--no-" if getattr(self, n) is False else "--") + n.replace("_", "-") for n in used
+            )
             raise ProbtreeError(f"{flags} cannot apply to {what}", hint=f"leave out {flags}")
 
 

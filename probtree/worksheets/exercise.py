@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.explain.lines import Working
+from probtree.figure.hidden import Answers
 from probtree.figure.maths import fenced
 from probtree.figure.naming import Naming, printed, probability
 from probtree.figure.options import Options
+from probtree.figure.stale import require_current_wording
 from probtree.model.expressions import (
     BayesFactor,
     Compare,
@@ -23,7 +24,7 @@ from probtree.model.expressions import (
     Summary,
     nodes,
 )
-from probtree.model.scenario import Question
+from probtree.model.scenario import Precision, Question
 from probtree.query import Query
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
@@ -64,18 +65,19 @@ class Exercise(NamedTuple):
     solutions: list[Solution]
 
 
-def exercise(
-    solver: Answerer, options: Options, paper: Paper, solutions: list[Solution] | None, changed: Iterable[str]
-) -> Exercise:
+def exercise(solver: Answerer, options: Options, paper: Paper, solutions: list[Solution] | None) -> Exercise:
     scenario = solver.scenario
-    stated = givens(scenario, changed)
+    require_current_wording(scenario)
+    stated = givens(scenario, Answers(solver))
     if isinstance(solver, Solver) and solver.condition:
         stated.append(Given("Observed", [Naming(scenario).event(solver.condition)]))
     figure = fitted(solver, options, paper, with_key=solutions is not None)
     tasks = [_task(solver, question, paper) for question in scenario.questions]
     prompt = ""
     if figure and not scenario.estimate:
-        prompt = "Fill in the boxes on the tree." + " It goes on after each “…”." * figure.is_folded
+        prompt = "Fill in the boxes on the tree."
+        if figure.is_folded:
+            prompt = "Fill in the boxes on the tree. It goes on after each “…”."
     return Exercise(scenario.title or "", scenario.text or "", stated, prompt, figure, tasks, solutions or [])
 
 
@@ -88,7 +90,21 @@ def _task(solver: Answerer, question: Question, paper: Paper) -> Task:
     elif isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
         width = 1.4 * _ANSWER_WIDTH
     text = question.text or _wording(query, Naming(solver.scenario))
+    if question.precision:
+        text = f"{text.rstrip()} {_instruction(question.precision)}"
     return Task(text, question.points, _room(expression), width)
+
+
+def _instruction(precision: Precision) -> str:
+    return {
+        "dp": "Give your answer to {digits} decimal places.",
+        "1 dp": "Give your answer to 1 decimal place.",
+        "0 dp": "Give your answer to the nearest whole number.",
+        "sf": "Give your answer to {digits} significant figures.",
+        "1 sf": "Give your answer to 1 significant figure.",
+        "exact": "Give an exact answer.",
+        "lowest terms": "Give your answer as a fraction in its lowest terms.",
+    }[str(precision) if precision.digits < 2 else precision.kind].format(digits=precision.digits)
 
 
 def _wording(query: Query, naming: Naming) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.figure import tree
+from probtree.figure.hidden import Unknowns
 from probtree.figure.options import Options
 from probtree.figure.page import MARGIN
 from probtree.figure.scene import Scene
@@ -31,7 +32,7 @@ class Fitted(NamedTuple):
     width: float
     height: float
     trim: float
-    least: float = 1  # the share of that size to which it may shrink, to stay with its text
+    least: float = 1  # the fraction of that size to which it may shrink, to stay with its text
     sideways: bool = False
     is_folded: bool = False
 
@@ -40,18 +41,19 @@ def fitted(solver: Answerer, options: Options, paper: Paper, with_key: bool) -> 
     """The whole tree, if need be without its joints; else its first levels. None if not even one level fits."""
     if not isinstance(solver, Solver):
         return _density(solver, options, paper, with_key)
-    shown = tree.arranged(solver, options)
+    masked = Unknowns(solver.scenario).masked(solver)
+    shown = tree.arranged(masked, options)
     depth = shown.depth_within(_MOST_LEAVES)
     nodes = shown.expand(depth).nodes
     if sum(not node.children for node in nodes) > _MOST_LEAVES:
         return None
     is_whole = not any(node.fold for node in nodes)
     levels = min(max(node.depth for node in nodes) - is_whole, _MOST_LEVELS)
-    for cut in (*[None] * is_whole, *range(levels, 0, -1)):
+    for cut in (*([None] if is_whole else []), *range(levels, 0, -1)):
         for joints in (True, False) if options.blank != "joints" else (True,):
             trial = options._replace(depth=cut, joints=joints)
             figure = _fit(
-                tree.draw(solver, trial)[0], options.font_size, paper, is_excerpt=cut not in (None, 1)
+                tree.draw(masked, trial)[0], options.font_size, paper, is_excerpt=cut not in (None, 1)
             )
             if figure:
                 filled = tree.draw(solver, trial, key=True)[0] if with_key else None
@@ -77,15 +79,15 @@ def _fit(scene: Scene, em: float, paper: Paper, is_excerpt: bool) -> Fitted | No
 
 def _density(solver: Answerer, options: Options, paper: Paper, with_key: bool) -> Fitted:
     """The sheet has the prior alone: with the data, even the axes would give the posterior away."""
-    from probtree.figure import charts as density
+    from probtree.figure import charts
     from probtree.solve.continuous import ContinuousSolver
 
     assert isinstance(solver, ContinuousSolver)
     options = options._replace(reverse=False, blank=None)
-    (blank,) = density.draw(solver, options._replace(view="prior"))
-    filled = density.draw(solver, options)[0] if with_key else None
+    (blank,) = charts.draw(solver, options._replace(view="prior"))
+    filled = charts.draw(solver, options)[0] if with_key else None
     areas = tuple(question.ask for question in solver.scenario.questions if question.ask.startswith("P("))
     if with_key and 0 < len(areas) <= _MOST_AREAS:
         with suppress(ProbtreeError):  # not every probability is an area under one density
-            (filled,) = density.draw(solver, options._replace(highlight=areas))
+            (filled,) = charts.draw(solver, options._replace(highlight=areas))
     return Fitted(blank, filled, paper.room()[0], _DENSITY_HEIGHT, 0, least=0.8)

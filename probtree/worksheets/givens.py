@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, listing
+from probtree.figure.hidden import Answers
 from probtree.figure.maths import fenced
 from probtree.figure.naming import Naming, printed, probability
+from probtree.figure.stale import numbers_in
 from probtree.model.estimate import Estimate
 from probtree.model.expressions import ALWAYS, NONE, Clause, Step
 from probtree.model.scenario import Fork, OpenFork, Scenario, Stage
 from probtree.numbers import Format, Number, exact_spelling
-from probtree.query import parse_number
 
 MOST_LINES = 200
 _MOST_CHARACTERS = 40_000
 _MOST_COLUMNS = 6
+_FORMULA = re.compile(r"[\w)]\s*[-+*×^]")
 _TABLE = 4  # a stage with this many numbers that the text lacks is a table that goes with the text
-_NUMERAL = re.compile(r"\d+ ?/ ?\d+|\d*[.,]?\d+ ?%?|[½⅓⅔¼¾]")
 
 
 class Given(NamedTuple):
@@ -30,10 +30,10 @@ class Given(NamedTuple):
     table: Sequence[Sequence[str]] = ()  # with a row of headings
 
 
-def givens(scenario: Scenario, changed: Iterable[str] = ()) -> list[Given]:
-    """With no `text`, all that defines the exercise; else a table that it leaves out, and what `--set` `changed`."""
+def givens(scenario: Scenario, answers: Answers) -> list[Given]:
+    """With no `text`, all that defines the exercise; else a table that it leaves out, and what `--set` gave."""
     stated = scenario.stated or scenario
-    writer = _Writer(stated)
+    writer = _Writer(stated, answers)
     found = []
     for index, stage in enumerate(stated.stages):
         if not stated.text or writer.is_left_out(index):
@@ -53,12 +53,13 @@ def givens(scenario: Scenario, changed: Iterable[str] = ()) -> list[Given]:
         found.append(
             Given("Payoff", [fenced(f"The sum of: {'; '.join(payments)}.")] if stated.payoff else [])
         )
-        asked = (question.ask for question in stated.questions if not question.text)
+        # A name that is itself asked for is worked out, not given.
+        asked = (q.ask for q in stated.questions if not q.text and q.ask.strip() not in stated.constants)
         found.append(
             Given("Where", _constants(stated, [*(line for each in found for line in each.lines), *asked]))
         )
     else:
-        found.append(Given("This time", _constants(stated, changed)))
+        found.append(Given("Where", _constants(stated, stated.replaced)))
     found = [given for given in found if given.lines or given.table]
     lines = [line for given in found for line in (*given.lines, *map("".join, given.table))]
     if len(lines) <= MOST_LINES and sum(map(len, lines)) <= _MOST_CHARACTERS:
@@ -72,8 +73,8 @@ def givens(scenario: Scenario, changed: Iterable[str] = ()) -> list[Given]:
 
 
 class _Writer:
-    def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._naming = scenario, Naming(scenario)
+    def __init__(self, scenario: Scenario, answers: Answers) -> None:
+        self._scenario, self._naming, self._answers = scenario, Naming(scenario), answers
         self._cases: list[list[tuple[Step, str, Fork | OpenFork | str]]] = [
             [
                 (
@@ -94,7 +95,7 @@ class _Writer:
 
     def is_left_out(self, stage: int) -> bool:
         wording = " ".join(filter(None, (self._scenario.text, *(q.text for q in self._scenario.questions))))
-        mentioned = _numbers_in(wording)
+        mentioned = {value for values in numbers_in(wording).values() for value in values}
         lacking: set[Fraction] = set()
         for _, _, fork in self._cases[stage]:
             if isinstance(fork, Fork) and fork.typed:
@@ -154,17 +155,30 @@ class _Writer:
             amounts = [Number(Fraction(count)) for count in fork.counts]
         else:
             amounts = list(fork.probabilities)
+        spellings = list(fork.typed or [""] * len(amounts))
+        if (left_out := self._answer_in(fork)) is not None:
+            spellings = ["" if typed.lower() == "rest" else typed for typed in spellings]
+            spellings[left_out] = "rest"
         parts = []
-        for outcome, amount, typed in zip(
-            fork.outcomes, amounts, fork.typed or [""] * len(amounts), strict=True
-        ):
+        for outcome, amount, typed in zip(fork.outcomes, amounts, spellings, strict=True):
             is_open = "rest" in (amount, typed.lower()) or (amount == "unknown" and _kind(fork) == "branches")
             if not is_open:
                 shown = Format().show(amount) if isinstance(amount, Number) else None
+                if isinstance(amount, Number) and amount.value in self._answers and _FORMULA.search(typed):
+                    shown = None
                 text = shown.text if shown and shown.exact else "?" if amount == "unknown" else typed
                 is_sum = not shown and _kind(fork) != "branches" and not text.isalnum()
                 parts.append((self._name(step, outcome), fenced(f"({text})" if is_sum else text)))
         return parts
+
+    def _answer_in(self, fork: Fork | OpenFork) -> int | None:
+        """The one branch that answers a question, if it can be left to work out from the others."""
+        if not isinstance(fork, Fork) or fork.counts or not fork.typed or len(fork.outcomes) < 2:
+            return None
+        if fork.derived and not self._scenario.text:
+            return None  # the file says which branch is given, and which is the rest
+        found = [branch for branch, p in enumerate(fork.probabilities) if p.value in self._answers]
+        return found[0] if len(found) == 1 else None
 
     def _name(self, step: Step, outcome: str) -> str:
         is_levelled = self._scenario.drawn and outcome != NONE
@@ -178,9 +192,8 @@ def _kind(fork: Fork | OpenFork) -> str:
 def _repeating(stage: Stage) -> str:
     times = {1: "once", 2: "twice"}.get(stage.most_steps or 0, f"{stage.most_steps or 0:,} times")
     if stage.until:
-        words = f"Repeated until {fenced(printed(stage.until_text))}" + f", at most {times}" * bool(
-            stage.most_steps
-        )
+        until = fenced(printed(stage.until_text))
+        words = f"Repeated until {until}, at most {times}" if stage.most_steps else f"Repeated until {until}"
     else:
         words = f"Done {times}"
     if stage.step_names:
@@ -211,13 +224,3 @@ def _constants(scenario: Scenario, texts: Iterable[str]) -> list[str]:
         if isinstance(value, Number)
         and re.search(rf"(?<!\w){re.escape(name)}(?![\w(])", printed, re.IGNORECASE)
     ]
-
-
-def _numbers_in(text: str) -> set[Fraction]:
-    """Each also as a percentage, and as its complement."""
-    values: set[Fraction] = set()
-    for numeral in set(_NUMERAL.findall(text)):
-        with suppress(ProbtreeError):
-            value = parse_number(numeral.lstrip(",")).value
-            values |= {value, 1 - value, value / 100, 1 - value / 100}
-    return values

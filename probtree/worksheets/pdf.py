@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from probtree.explain.lines import Equation, Side
 from probtree.figure.maths import parse, plain
@@ -27,7 +26,7 @@ def write(exercises: Sequence[Exercise], title: str, paper: Paper, key: bool = F
     """Without `key`, no solution reaches the template."""
     total = sum((task.points for exercise in exercises for task in exercise.tasks), Fraction(0))
     data = {
-        "name": plain(title) + " (key)" * key,
+        "name": f"{plain(title)} (key)" if key else plain(title),
         "title": _runs(title),
         "key": key,
         "colour": KEY_COLOUR,
@@ -44,12 +43,15 @@ def write(exercises: Sequence[Exercise], title: str, paper: Paper, key: bool = F
     return compile_document(_TEMPLATE.read_bytes(), {"data": text}, text)
 
 
-def _heading(exercise: Exercise, number: int, count: int, title: str) -> dict[str, Any]:
+def _heading(exercise: Exercise, number: int, count: int, title: str) -> dict[str, object]:
     is_repeat = count == 1 and exercise.title == title
-    return {"number": f"Exercise {number}" * (count > 1), "title": _runs("" if is_repeat else exercise.title)}
+    return {
+        "number": f"Exercise {number}" if count > 1 else "",
+        "title": _runs("" if is_repeat else exercise.title),
+    }
 
 
-def _exercise(exercise: Exercise, heading: dict[str, Any], key: bool) -> dict[str, Any]:
+def _exercise(exercise: Exercise, heading: dict[str, object], key: bool) -> dict[str, object]:
     figure = None
     if fitted := exercise.figure:
         scene = fitted.filled if key and fitted.filled else fitted.blank
@@ -61,8 +63,7 @@ def _exercise(exercise: Exercise, heading: dict[str, Any], key: bool) -> dict[st
     tasks = [
         {
             "text": _paragraphs(task.text),
-            "points": f"{Format().value(task.points).text} point{'s' * (task.points != 1)}"
-            * bool(task.points),
+            "points": _points(task.points),
             "room": task.room,
             "width": task.answer_width,
             "solution": _solution(exercise.solutions[index]) if key else None,
@@ -81,9 +82,15 @@ def _exercise(exercise: Exercise, heading: dict[str, Any], key: bool) -> dict[st
     }
 
 
-def _solution(solution: Solution) -> dict[str, Any]:
+def _points(points: Fraction) -> str:
+    if points == 1:
+        return "1 point"
+    return f"{Format().value(points).text} points" if points else ""
+
+
+def _solution(solution: Solution) -> dict[str, object]:
     """A block of the working is a paragraph, or equations that line up."""
-    blocks: list[Any] = []
+    blocks: list[object] = []
     for is_prose, lines in groupby(solution.working.lines, lambda line: isinstance(line, str)):
         if is_prose:
             blocks += [{"prose": _runs(str(line))} for line in lines]
@@ -93,12 +100,12 @@ def _solution(solution: Solution) -> dict[str, Any]:
     return {"answer": _runs(solution.answer), "working": blocks}
 
 
-def _side(side: Side) -> dict[str, Any]:
+def _side(side: Side) -> dict[str, object]:
     terms = [[_runs(term)] if isinstance(term, str) else list(map(_runs, term)) for term in side.terms]
     return {"relation": side.relation, "terms": terms}
 
 
-def _paragraphs(markup: str) -> list[list[list[Any]]]:
+def _paragraphs(markup: str) -> list[list[list[object]]]:
     return [_runs(part) for part in re.split(r"\n\s*\n", markup.strip()) if part]
 
 
@@ -107,5 +114,5 @@ def _breakable(text: str) -> str:
     return re.sub(r"[!-~]{60,}", lambda word: "\u200b".join(word[0]), text)
 
 
-def _runs(markup: str) -> list[list[Any]]:
+def _runs(markup: str) -> list[list[object]]:
     return [[_breakable(run.text), run.italic, run.script, run.bar] for run in parse(markup)]

@@ -1,10 +1,12 @@
-"""Figures of a continuous parameter: densities, the likelihood's distributions, and the bridge to a tree."""
+"""Figures of a continuous parameter: densities, the likelihood's distributions, and the parameter as a tree."""
 
 from __future__ import annotations
 
 from probtree.errors import ProbtreeError
+from probtree.figure.charts import densities, discretised, panels
 from probtree.figure.options import DENSITY_VIEWS, Options
 from probtree.figure.scene import Scene
+from probtree.figure.stale import require_current_labels
 from probtree.solve.continuous import ContinuousSolver
 
 _FOR_TREES = "reverse order counts unit focus depth notation derived joints direction"
@@ -12,12 +14,11 @@ _FOR_TREES = "reverse order counts unit focus depth notation derived joints dire
 
 def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
     """With no view asked for: the update if there are data, else the prior."""
+    require_current_labels(solver.scenario, options.title)
     view = options.view
     if view not in DENSITY_VIEWS and (options.cuts or options.is_tree_asked or view != "tree"):
-        from probtree.figure.charts import discretised as bridge
-
         options.refuse("at range", "a parameter that is cut into intervals")
-        return bridge.draw(solver, options)
+        return discretised.draw(solver, options)
     options.refuse("cuts", f"the {view} view")
     try:
         options.refuse(f"{_FOR_TREES} given", "a density")
@@ -27,11 +28,7 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
             error.message, hint="use --view posterior" if options.given == "data" else hint
         ) from None
     if view == "likelihood":
-        from probtree.figure.charts import panels
-
         return panels.draw(solver, options)
-    from probtree.figure.charts import densities
-
     options.refuse("at", "a density of the parameter; it goes with --view likelihood")
     if view == "tree":
         view = "update" if solver.estimate.data else "prior"

@@ -9,7 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.explain.population import population_for
+from probtree.explain.population import observed_cases, population_for
+from probtree.figure.hidden import Answers, Unknowns
 from probtree.figure.maths import fenced
 from probtree.figure.naming import Naming, probability
 from probtree.figure.options import Options
@@ -17,7 +18,7 @@ from probtree.figure.tree.diagram import Correction, Diagram, Row, Twig, Value
 from probtree.figure.tree.outline import outline
 from probtree.figure.tree.wording import Wording
 from probtree.model.expressions import Not, Path
-from probtree.numbers import Shown
+from probtree.numbers import Number, Shown
 from probtree.solve import Solver
 
 # In characters: past these, the joint column drops its factors, and then its names.
@@ -38,6 +39,7 @@ class Trail(NamedTuple):
     factors: str | None = ""
     exact: bool = True
     conditions: str = ""  # the names again, as `--notation` writes them
+    has_blank: bool = False  # among the factors
 
 
 class Content:
@@ -50,11 +52,14 @@ class Content:
         self.twigs, self.steps = outline(solver, options, prefix)
         self.leaves = [twig for twig in self.twigs if not twig.children]
         self.population, self.unit = options.counts, fenced(options.unit)
+        self._unknowns = Unknowns(solver.scenario) if options.blank else None
+        if cases := observed_cases(solver):
+            self._write_out_of(cases)
         if self.population == "auto":
-            self.population = population_for(
-                {id(leaf.joint): leaf.joint.value for leaf in self.leaves}.values()
-            )
-        self.blank_branches, self.blank_joints = self._blanks()
+            self.population = cases or population_for(leaf.joint.value for leaf in self.leaves)
+        self.blank_branches, self.blank_joints = self._chosen_blanks()
+        if options.blank:
+            self._add_revealing_numbers()
         self.trails = {self.twigs[0]: Trail()}
         # `P(red, blue)` reads as red first, so the steps of a reordered repeat need their numbers.
         self._shuffled = {a.stage for a, b in pairwise(sorted(self.steps, key=lambda s: s.stage)) if b < a}
@@ -78,7 +83,7 @@ class Content:
         has_names, has_working = self._room_in_rows() if self.options.joints else (False, False)
         payoffs = self.payoffs()
         for leaf in self.leaves:
-            names, factors, _, _ = self.trails[leaf]
+            names, factors, *_ = self.trails[leaf]
             blank = self.options.joints and leaf in self.blank_joints
             is_product = factors and leaf.parent and leaf.parent.parent
             shows_working = self.key and self.trails[leaf].exact if blank else has_working
@@ -90,12 +95,12 @@ class Content:
                     self.shown_unless(self.wording.joint(leaf.joint), blank)
                     if self.options.joints
                     else _HIDDEN,
-                    "" if payoff is None else str(self.wording.amount(payoff)),
+                    "" if payoff is None else self._payoff_text(leaf, payoff),
                     blank,
                 )
         heading = "Joint probability" if len(self.steps) > 1 else "Probability"
         return diagram._replace(
-            result_heading=heading * self.options.joints, payoff_heading="Payoff" * bool(payoffs)
+            result_heading=heading if self.options.joints else "", payoff_heading="Payoff" if payoffs else ""
         )
 
     def payoffs(self) -> dict[Twig, Fraction]:
@@ -109,12 +114,31 @@ class Content:
                 found[leaf] = amount
         return found
 
-    def count(self, share: Fraction) -> Shown:
+    def count(self, probability: Fraction) -> Shown:
         assert isinstance(self.population, int)
-        return self._count(share * self.population)
+        return self._count(probability * self.population)
 
     def shown_unless(self, shown: Shown, blank: bool) -> Shown:
         return _HIDDEN if blank and not self.key else shown
+
+    def _write_out_of(self, cases: int) -> None:
+        """Give each joint as a count out of all the cases, and each branch out of the count before it."""
+        for twig in self.twigs:
+            if twig.parent and (before := int(cases * twig.parent.joint.value)):
+                if twig.number.denominator != before:
+                    twig.number = Number(twig.number.value, "fraction", over=before)
+                if twig.joint.denominator != cases:
+                    twig.joint = Number(twig.joint.value, "fraction", over=cases)
+
+    def _payoff_text(self, leaf: Twig, amount: Fraction) -> str:
+        """An amount that is left to find stays a formula: `−stake + 12`."""
+        if not (self._unknowns and self._unknowns.in_payoff):
+            return str(self.wording.amount(amount))
+        path = leaf.nodes[0].path
+        terms = [
+            p.amount_text for p in self.solver.scenario.payoff if self.solver.probability_after(path, p.event)
+        ]
+        return fenced(" + ".join(terms).replace("+ -", "- ").replace("-", "−") or "0")
 
     def _write(self, twig: Twig) -> None:
         assert twig.parent
@@ -146,6 +170,7 @@ class Content:
             _longer(before.factors, " × ", factor.text),
             before.exact and factor.exact,
             conditions if len(conditions) <= _LONGEST_CONDITION else f"…, {alone}",
+            before.has_blank or twig in self.blank_branches,
         )
         if not options.blank:
             is_product = trail.factors and trail.exact and twig.parent.parent
@@ -156,8 +181,11 @@ class Content:
     def _is_derived(self, twig: Twig) -> bool:
         """Found from facts, as the rest of its fork, or by reordering. An urn's or a die's numbers are given."""
         node = twig.nodes[0]
-        is_own = self.wording.is_own(node.p) or node.p.over is not None
-        return node.derived or len(twig.nodes) > 1 or not is_own
+        return node.derived or len(twig.nodes) > 1 or not self._is_own(node.p)
+
+    def _is_own(self, p: Number) -> bool:
+        """Not computed by reordering or conditioning."""
+        return self.wording.is_own(p) or p.over is not None
 
     def _room_in_rows(self) -> tuple[bool, bool]:
         """Whether the rows have their names, and their factors. No blank's number has a say in this."""
@@ -166,13 +194,33 @@ class Content:
         trails = [self.trails[leaf] for leaf in self.leaves if leaf not in self.blank_joints]
         working = max((len(trail.factors or "") or _LONGEST_TRAIL for trail in trails), default=0)
         # Rounded factors would not give the joint, and blank ones must not be given away.
-        is_usable = all(trail.exact for trail in trails) and self.blank_branches <= self.blank_joints
+        is_usable = all(trail.exact and not trail.has_blank for trail in trails)
         if self.options.direction == "down":
             return names <= _LONGEST_UNDER_LEAF, is_usable and working <= _LONGEST_UNDER_LEAF
         has_names = names <= _LONGEST_NAME
-        return has_names, is_usable and working <= min(_LONGEST_WORKING, _LONGEST_ROW - names * has_names)
+        return has_names, is_usable and working <= min(
+            _LONGEST_WORKING, _LONGEST_ROW - (names if has_names else 0)
+        )
 
-    def _blanks(self) -> tuple[set[Twig], set[Twig]]:
+    def _add_revealing_numbers(self) -> None:
+        """Make blank what depends on an unknown, what answers a question, and what repeats a blank."""
+        unknown = self._unknowns.branches if self._unknowns else set()
+        answers = Answers(self.solver) if self.options.hides_answers else None
+        after_unknown: set[Twig] = set()
+        for twig in self.twigs[1:]:
+            is_unknown = bool(unknown) and any(
+                not self._is_own(node.p) or (node.derived and (node.step.stage, node.outcome) in unknown)
+                for node in twig.nodes
+            )
+            if is_unknown or twig.parent in after_unknown:
+                after_unknown.add(twig)
+            if is_unknown or (answers and answers.is_branch(self.solver, twig.nodes[0].path, twig.number)):
+                self.blank_branches.add(twig)
+            is_repeat = twig in self.blank_branches and twig.parent is self.twigs[0] and not twig.children
+            if twig in after_unknown or is_repeat or (answers and twig.joint.value in answers):
+                self.blank_joints.add(twig)
+
+    def _chosen_blanks(self) -> tuple[set[Twig], set[Twig]]:
         """The twigs whose branch is blank, and those whose joint and count are."""
         if not self.options.blank:
             return set(), set()
@@ -180,7 +228,7 @@ class Content:
         if word == "joints" and not (self.options.joints or self.population):
             raise ProbtreeError("--blank joints cannot apply to a figure without joints")
         if word in ("all", "branches", "joints"):
-            return twigs if word != "joints" else set(), twigs if word != "branches" else set()
+            return set(twigs) if word != "joints" else set(), twigs if word != "branches" else set()
         clause = self.solver.parse_event(self.options.blank)
         event, text = clause.event, clause.text
         chosen: set[Twig] = set()
@@ -190,7 +238,7 @@ class Content:
                 chosen.add(twig)
         if not chosen:
             raise ProbtreeError(f"--blank '{text}' leaves nothing blank: no path shown lies wholly in it")
-        return chosen, chosen
+        return chosen, set(chosen)
 
 
 def _longer(trail: str | None, joiner: str, part: str) -> str | None:

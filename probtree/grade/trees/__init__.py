@@ -19,17 +19,19 @@ _MOST_RETRIED = 5000  # forks
 
 
 def marked(solver: Solver, student: Solver) -> Walk:
-    """The judged forks. Where the names fit several orders, the numbers decide."""
+    """The judged forks. Where the names fit several orders, the exercise's own stands unless the numbers speak
+    clearly for another: one that leaves at most half as many branches wrong.
+    """
     reference, matcher = Reference(solver), Matcher(solver.names, student.scenario)
     walk = Walk(reference, student, matcher)
     _require_shared_names(walk, solver, student)
     order: tuple[Step, ...] = ()
     if walk.is_order_open and len(walk.forks) <= _MOST_RETRIED:
-        fewest = _faults(solver, walk)
+        fewest = own = _faults(solver, walk)
         with suppress(ProbtreeError):  # a tree that is too large to reorder
-            for other in _orders(reference) if fewest[0] else ():
+            for other in _orders(reference) if own else ():
                 faults = _faults(solver, Walk(reference, student, matcher, other))
-                if faults[0] <= fewest[0] and faults[1] <= fewest[1] and faults != fewest:
+                if 2 * faults <= own and faults < fewest:
                     order, fewest = other, faults
         walk = Walk(reference, student, matcher, order)
     Judging(solver, walk.forks)
@@ -41,11 +43,10 @@ def _orders(reference: Reference) -> Iterator[tuple[Step, ...]]:
     yield from permutations(steps) if len(steps) <= _MOST_PERMUTED else [steps[::-1]]
 
 
-def _faults(solver: Solver, walk: Walk) -> tuple[int, int]:
-    """How many branches are wrong, and how many of those are first errors."""
+def _faults(solver: Solver, walk: Walk) -> int:
+    """How many branches are wrong."""
     Judging(solver, walk.forks, searches=0)
-    faulty = [branch for fork in walk.forks for branch in fork.branches if branch.is_faulty]
-    return len(faulty), sum(not branch.causes for branch in faulty)
+    return sum(branch.is_faulty for fork in walk.forks for branch in fork.branches)
 
 
 def _require_shared_names(walk: Walk, solver: Solver, student: Solver) -> None:
