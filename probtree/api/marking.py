@@ -53,7 +53,8 @@ class Marking:
     def __init__(self, solver: Solver, walk: Walk, sources: list[str]) -> None:
         self._solver, self._forks, self.sources = solver, walk.forks, sources
         listed = (branch for fork in walk.forks if fork.is_listed for branch in fork.branches)
-        self.branches = list(map(self._check, listed))
+        # An outcome that the exercise lacks may be given 0, but that earns no point.
+        self.branches = [self._check(branch) for branch in listed if branch.outcomes or branch.is_faulty]
         self.notes = _notes(solver, walk)
 
     @property

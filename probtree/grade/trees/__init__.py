@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
+from math import prod
 
 from probtree.errors import ProbtreeError, listing
-from probtree.grade.trees.judging import Judging
+from probtree.explain.population import observed_cases
+from probtree.grade.trees.judging import MOST_SEARCHED, Judging
 from probtree.grade.trees.names import Matcher
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.reference import Reference
+from probtree.grade.trees.student import written_as
 from probtree.model.expressions import Step
 from probtree.solve import Solver
 
@@ -34,8 +37,20 @@ def marked(solver: Solver, student: Solver) -> Walk:
                 if 2 * faults <= own and faults < fewest:
                     order, fewest = other, faults
         walk = Walk(reference, student, matcher, order)
-    Judging(solver, walk.forks)
+    _judge(solver, walk)
     return walk
+
+
+def _judge(solver: Solver, walk: Walk, searches: int = MOST_SEARCHED) -> None:
+    """For an exercise that counts cases, a tree of whole numbers is a frequency tree: 27 after 45 is 27/45."""
+    written = [branch for fork in walk.forks for branch in fork.branches if branch.written and branch.answer]
+    is_counts = all(b.value.denominator == 1 for b in written) and any(b.value > 1 for b in written)
+    if is_counts and (cases := observed_cases(solver)):
+        for branch in written:
+            if before := cases * prod(each.right.value for each in list(branch.lineage())[1:]):
+                branch.written = written_as(f"{branch.value}/{before}")
+                branch.answer = branch.written.answer
+    Judging(solver, walk.forks, searches)
 
 
 def _orders(reference: Reference) -> Iterator[tuple[Step, ...]]:
@@ -45,7 +60,7 @@ def _orders(reference: Reference) -> Iterator[tuple[Step, ...]]:
 
 def _faults(solver: Solver, walk: Walk) -> int:
     """How many branches are wrong."""
-    Judging(solver, walk.forks, searches=0)
+    _judge(solver, walk, searches=0)
     return sum(branch.is_faulty for fork in walk.forks for branch in fork.branches)
 
 

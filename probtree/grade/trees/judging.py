@@ -15,7 +15,7 @@ from probtree.numbers import Format
 from probtree.solve import Solver
 from probtree.text import shortened
 
-_MOST_SEARCHED = 40  # wrong numbers whose slips are computed, each at the cost of solving again
+MOST_SEARCHED = 40  # wrong numbers whose slips are computed, each at the cost of solving again
 _SEARCHED_FORKS = 5000  # in all those searches, where the exercise is given branch by branch
 _DEEPEST_SEARCH = 8
 _MOST_COMPARED = 64  # other branches that a number may have been meant for
@@ -24,7 +24,7 @@ _MOST_COMPARED = 64  # other branches that a number may have been meant for
 class Judging:
     """Forks come a level at a time, so each is judged after all that it could follow from."""
 
-    def __init__(self, solver: Solver, forks: list[Pairing], searches: int = _MOST_SEARCHED) -> None:
+    def __init__(self, solver: Solver, forks: list[Pairing], searches: int = MOST_SEARCHED) -> None:
         self._solver, self._names = solver, solver.names
         self._searches = min(searches, _SEARCHED_FORKS // max(1, len(solver.scenario.drawn)))
         self._repeats = causes.Repeats()
@@ -76,7 +76,7 @@ class Judging:
             missing = [each.name for each in fork.branches if each.written is None]
             advice = f"Did you mean {listing(missing, 'or', 4)}?" if missing else "Leave it out."
             branch.rule(
-                "wrong",
+                "unreadable" if missing else "wrong",  # it may be the student's word for a missing outcome
                 "extra-branch",
                 f"{fork.level} has no branch '{shortened(branch.name)}' here. {advice}",
             )
@@ -159,10 +159,16 @@ class Judging:
     def _complement(self, fork: Pairing, errors: list[Branch]) -> None:
         """In a fork that sums to 1, one number is only what the others leave."""
         errors = [branch for branch in errors if branch.mistake != "rounded-early"]
+        rests = [b for b in fork.branches if b.written and b.written.is_rest and b.verdict == "close"]
+        for rest in rests if errors else ():  # near the right number only by chance
+            rest.verdict = "wrong"
+            errors.append(rest)
         if not errors or not causes.sums_to_one(fork.branches):
             return
         last = max(reversed(errors), key=lambda b: (bool(b.written and b.written.is_rest), b.mistake is None))
         others = [each for each in fork.branches if each is not last and each.value != each.right.value]
+        if any(each.written and each.written.is_rest for each in others):
+            return  # a `rest` comes from the typed numbers, and so cannot excuse one
         self._derive(
             last, Cause([each for each in others if each.written] or others, "is what your {} leaves of 1")
         )

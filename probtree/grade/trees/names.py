@@ -6,8 +6,10 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 from functools import cache
+from os.path import commonprefix
 from typing import NamedTuple
 
+from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import NONE, WHOLE, Step
 from probtree.model.scenario import Scenario
 from probtree.query import Names, read_outcome
@@ -23,6 +25,19 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 _POSITION = re.compile(rf"\[?(\d{{1,6}})(?:st|nd|rd|th)?\]?|\b({'|'.join(_ORDINALS)})\b", re.IGNORECASE)
 _OTHERS = ("other", "others", "otherwise", "else")
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+_SIGNS = {"+": "pos", "-": "neg", "−": "neg"}
+_NUMBERS = {
+    word: str(n)
+    for n, word in enumerate(
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+    )
+}
+_RANGE = re.compile(r"(\d{1,9}) ?(?:-|–|\.\.|to) ?(\d{1,9})")
+_BOUND = re.compile(r"(<=|>=|<|>) ?(\d{1,9})")
+_EITHER = re.compile(r" or |, ?|/")
+_NEGATING = re.compile(
+    r"n['’]t|\b(?:no[nt]?|never|without|except|un)\b|[¬~!'′ᶜ^≠<>\\\u0304\u0305]", re.IGNORECASE
+)
 _MOST_GUESSED = 200  # outcomes of a stage, each of which is compared with a name
 
 
@@ -67,6 +82,10 @@ class Matcher:
         texts = [dict.fromkeys((outcome, self._student.label(step, outcome))) for outcome in outcomes]
         for stage in range(len(self._exercise.stages)):
             meanings = self._meanings(stage, [list(each) for each in texts])
+            if not all(meaning.outcomes for meaning in meanings):
+                shorter = self._meanings(stage, [[name] for name in _without_shared_ends(outcomes)])
+                if all(meaning.outcomes for meaning in shorter):
+                    meanings = tuple(meaning._replace(is_guess=True) for meaning in shorter)
             fit = sum(
                 (2 - meaning.is_guess) * (1 + 9 * is_possible)
                 for meaning, is_possible in zip(meanings, possible, strict=True)
@@ -104,6 +123,8 @@ class Matcher:
         claimed: set[str] = set()
         for index in sorted(range(len(wanted)), key=lambda n: (len(wanted[n].outcomes), wanted[n].is_guess)):
             own = tuple(outcome for outcome in wanted[index].outcomes if outcome not in claimed)
+            if own != wanted[index].outcomes and branches[index][0].casefold() not in _OTHERS:
+                own = ()  # `not win` beside `draw` is not just what is left
             own = () if len(own) == len(self._exercise.stages[stage].outcomes) > 1 else own  # a lone `other`
             claimed.update(own)
             wanted[index] = wanted[index]._replace(outcomes=own)
@@ -145,6 +166,8 @@ class Matcher:
             negative = tuple(outcome for outcome in outcomes if _plainly(outcome).startswith("¬"))
             if word in _TRUTHS and len(outcomes) == 2 and len(negative) == 1:
                 return Meaning(self._others(stage, negative) if _TRUTHS[word] else negative, True)
+            if word in _TRUTHS:
+                continue
             found = self._resembling(stage, word)
             if found := found or (
                 self._others(stage, self._resembling(stage, word[1:])) if word[0] == "¬" else ()
@@ -153,7 +176,10 @@ class Matcher:
         return Meaning()
 
     def _resembling(self, stage: int, word: str) -> tuple[str, ...]:
-        """The one outcome that starts with the word, or differs from it by a letter."""
+        """The outcomes that the word lists or bounds; else the one that it shortens, spells out or misspells."""
+        if group := self._group(stage, word):
+            return group
+        word = _SIGNS.get(word, word)
         if any(map(str.isdigit, word)) or len(self._exercise.stages[stage].outcomes) > _MOST_GUESSED:
             return ()
         found = {
@@ -161,10 +187,36 @@ class Matcher:
             for lexicon in self._spellings(stage)
             for name in lexicon
             if word.strip("¬")
-            and (name.casefold().startswith(word) or _is_misspelling(word, name.casefold()))
+            and (_is_short_for(word, name.casefold()) or _is_misspelling(word, name.casefold()))
             for _, outcome in lexicon.find(name)
         }
         return tuple(found) if len(found) == 1 else ()
+
+    def _group(self, stage: int, word: str) -> tuple[str, ...]:
+        """`draw or lose`, `six`, `1-5`, `> 4`, `even`."""
+        values = self._exercise.stages[stage].values
+        if span := _RANGE.fullmatch(word):
+            return tuple(o for o in values if int(span[1]) <= values[o] <= int(span[2]))
+        if bound := _BOUND.fullmatch(word.replace("≤", "<=").replace("≥", ">=")):
+            return tuple(o for o in values if RELATIONS[bound[1]](values[o], int(bound[2])))
+        if word in ("even", "odd") and values:
+            return tuple(o for o in values if values[o] % 2 == int(word == "odd"))
+        parts = [self._lookup(stage, _NUMBERS.get(part, part)) for part in _EITHER.split(word) if part]
+        return tuple(dict.fromkeys(o for part in parts for o in part)) if all(parts) else ()
+
+
+def _without_shared_ends(names: tuple[str, ...]) -> list[str]:
+    """Without what all names of a fork share, as in `1st red`, `R₂`, `P(R | G)` or `RG`, unless that negates them."""
+    start = commonprefix([name[:-1] for name in names])
+    end = commonprefix([name[: len(start) : -1] for name in names])[::-1]
+    if len(names) < 2 or _NEGATING.search(f"{start} {end}"):
+        return list(names)
+    return [name.removeprefix(start).removesuffix(end).strip() or name for name in names]
+
+
+def _is_short_for(word: str, name: str) -> bool:
+    """`h` for `heads`, or `positive` for `pos`."""
+    return name.startswith(word) or (word.isalpha() and len(word) > 2 and word.startswith(name))
 
 
 def _plainly(name: str) -> str:

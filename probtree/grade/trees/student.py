@@ -15,8 +15,8 @@ from probtree.numbers import Format, Number, Style, exact_text
 from probtree.read import Node, read_scenario
 from probtree.solve import Solver
 
-# A student may start from a copy of the exercise, whose questions need not fit their tree.
-_UNUSED_KEYS = ("text", "questions", "figures", "payoff")
+# A student may start from a copy of the exercise, whose questions need not fit their tree, or sign it.
+_UNUSED_KEYS = ("text", "questions", "figures", "payoff", "name", "class", "date")
 _LEFT_OPEN = ("", "unknown")
 
 
@@ -52,6 +52,10 @@ def read_student(document: Node, source: str) -> Solver:
         d._replace(fork=_closed(d.fork)) if isinstance(d.fork, OpenFork) else d for d in scenario.drawn
     )
     return Solver(scenario._replace(stages=stages, drawn=drawn), check=False)
+
+
+def written_as(text: str) -> Written:
+    return Written(text, _answer(text))
 
 
 def written_on(fork: Fork) -> list[Written]:
