@@ -94,7 +94,9 @@ questions:
 
 @pytest.mark.parametrize("reverse", [False, True])
 def test_the_sheet_does_not_depend_on_what_it_hides(reverse):
-    trees = [probtree.loads(HIDDEN, set=numbers) for numbers in ({}, {"p": "0.0000123457", "q": "997/1009"})]
+    trees = [
+        probtree.loads(text) for text in (HIDDEN, HIDDEN.replace("0.5, q: 0.5", "0.0000123457, q: 997/1009"))
+    ]
     assert trees[0].answers() != trees[1].answers()
     assert len({probtree.worksheet(tree, reverse=reverse) for tree in trees}) == 1
 
@@ -194,10 +196,13 @@ def test_large_trees_long_texts_and_many_questions(tmp_path):
 
 
 def test_the_command(cli):
+    mutation = Path("trees/mutation.yaml").read_text(encoding="utf-8")
+    wording = mutation.replace("One plant in a thousand is", "With probability $prevalence$ a plant is")
+    Path("mutation.yaml").write_text(wording, encoding="utf-8")
     arguments = (
         "worksheet",
         "trees/rain.yaml",
-        "trees/mutation.yaml",
+        "mutation.yaml",
         "--set",
         "prevalence=1%",
         "--title",
@@ -210,7 +215,7 @@ def test_the_command(cli):
     ]
     assert [float(side) for side in pages("a.pdf")[0].mediabox[2:]] == [612, 792]
     assert "Quiz 2" in text_of("a.pdf") and "Exercise 2" in text_of("a.pdf") and "/ 8" in text_of("a.pdf")
-    assert "0.0297" in text_of("a-key.pdf") and text_of("a.pdf").count("This time prevalence = 1%") == 1
+    assert "0.0297" in text_of("a-key.pdf") and text_of("a.pdf").count("Where prevalence = 1%") == 1
 
 
 def test_a4_by_default_and_a_page_for_a_small_exercise():

@@ -207,8 +207,8 @@ class Matcher:
 
 def _without_shared_ends(names: tuple[str, ...]) -> list[str]:
     """Without what all names of a fork share, as in `1st red`, `R₂`, `P(R | G)` or `RG`, unless that negates them."""
-    start = commonprefix([name[:-1] for name in names])
-    end = commonprefix([name[: len(start) : -1] for name in names])[::-1]
+    start = commonprefix([name[:-1] for name in names])  # noqa: RUF071
+    end = commonprefix([name[: len(start) : -1] for name in names])[::-1]  # noqa: RUF071
     if len(names) < 2 or _NEGATING.search(f"{start} {end}"):
         return list(names)
     return [name.removeprefix(start).removesuffix(end).strip() or name for name in names]
