@@ -20,7 +20,7 @@ from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.classes.grades import marks_csv
 from probtree.grade.paper import Mark
 from probtree.grade.trees import marked
-from probtree.grade.trees.branch import Branch, TreeMistake
+from probtree.grade.trees.branch import MarkedBranch, TreeMistake
 from probtree.grade.trees.corrected import corrected
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.student import read_student
@@ -85,7 +85,7 @@ class Marking:
         solver = Solver(scenario, check=False)
         return Figure(solver, chosen, tree.draw(solver, chosen, corrections=corrections))
 
-    def _check(self, branch: Branch) -> BranchCheck:
+    def _check(self, branch: MarkedBranch) -> BranchCheck:
         names = self._solver.names
         exact = branch.right.value if branch.outcomes else None
         follows = tuple([cause.query(names) for cause in branch.causes])
@@ -122,7 +122,7 @@ def check_tree(exercise: Tree, student: Tree | FilePath | Mapping[str, object]) 
     return Marking(solver, marked(solver, own), [solver.scenario.source, own.scenario.source])
 
 
-def _answer(branch: Branch) -> str:
+def _answer(branch: MarkedBranch) -> str:
     return branch.written.text if branch.written else ""
 
 

@@ -17,7 +17,7 @@ from probtree.query import Names
 TreeMistake = Mistake | Literal["follows", "extra-branch", "missing-branch"]
 
 
-class Branch:
+class MarkedBranch:
     """`written` is None for a branch that the student left out; `outcomes` is empty for an unknown name."""
 
     def __init__(
@@ -31,7 +31,7 @@ class Branch:
         self.mistake: TreeMistake | None = None
         self.feedback = "Correct."
         self._words = ""
-        self.causes: list[Branch] = []  # the first errors that it follows from
+        self.causes: list[MarkedBranch] = []  # the first errors that it follows from
 
     @property
     def is_faulty(self) -> bool:
@@ -42,9 +42,9 @@ class Branch:
         """As written; 0 where there is no number."""
         return self.answer.value if self.answer else Fraction(0)
 
-    def lineage(self) -> Iterator[Branch]:
+    def lineage(self) -> Iterator[MarkedBranch]:
         """From here back to the first branch."""
-        branch: Branch | None = self
+        branch: MarkedBranch | None = self
         while branch:
             yield branch
             branch = branch.fork.parent
@@ -79,12 +79,15 @@ class Origin(NamedTuple):
 class Pairing:
     """A student's fork, read as a `step` of the exercise. `urn` is the exercise's, before any draw."""
 
-    def __init__(self, parent: Branch | None, step: Step, level: str, origin: Origin) -> None:
+    def __init__(self, parent: MarkedBranch | None, step: Step, level: str, origin: Origin) -> None:
         self.parent, self.step, self.level, self.origin = parent, step, level, origin
         self.depth: int = parent.fork.depth + 1 if parent else 1
-        self.branches: list[Branch] = []
+        self.branches: list[MarkedBranch] = []
         self.urn: dict[str, int] = {}
         self.is_taken = True  # whether the exercise's tree has this step here
         self.is_listed = True  # in a large tree, a fork like an earlier one is not
         if parent:
             parent.next = self
+
+
+Branch = MarkedBranch

@@ -9,7 +9,7 @@ from math import lcm, prod
 from typing import NamedTuple
 
 from probtree.grade.answers.verdicts import nearness
-from probtree.grade.trees.branch import Branch, Pairing
+from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.model.expressions import Step
 from probtree.query.parser import parse_number
 
@@ -20,15 +20,15 @@ _COARSEST = Fraction(1, 50)  # the share of a number that its rounding may expla
 class Cause(NamedTuple):
     """`how` has a `{}` for the branches that the number comes from."""
 
-    sources: list[Branch]
+    sources: list[MarkedBranch]
     how: str
 
 
-def fits(branch: Branch, value: Fraction) -> bool:
+def fits(branch: MarkedBranch, value: Fraction) -> bool:
     return branch.answer is not None and nearness(branch.answer, value) is not None
 
 
-def inherited(branch: Branch) -> Cause | None:
+def inherited(branch: MarkedBranch) -> Cause | None:
     """A conditional from the student's own total, or a draw from their own urn."""
     earlier = list(branch.lineage())[1:] if branch.fork.depth <= _DEEPEST else []
     off = [each for each in earlier if each.value != each.right.value]
@@ -44,20 +44,20 @@ def inherited(branch: Branch) -> Cause | None:
     return None
 
 
-def draws_before(branch: Branch) -> list[Branch]:
+def draws_before(branch: MarkedBranch) -> list[MarkedBranch]:
     """The earlier draws from the branch's urn, the latest first."""
     fork = branch.fork
     earlier = list(branch.lineage())[1:] if fork.urn else []
     return [each for each in earlier if each.fork.step.stage == fork.step.stage and each.fork.urn == fork.urn]
 
 
-def drawn_from(urn: dict[str, int], branch: Branch) -> tuple[int, int]:
+def drawn_from(urn: dict[str, int], branch: MarkedBranch) -> tuple[int, int]:
     """How many of the branch's kind are left if no draw is put back, and how many in all."""
     gone = Counter(outcome for each in draws_before(branch) for outcome in each.outcomes)
     return sum(urn.get(o, 0) - gone[o] for o in branch.outcomes), sum(urn.values()) - gone.total()
 
 
-def _own_urns(first: Pairing, later: Branch) -> Iterator[dict[str, int]]:
+def _own_urns(first: Pairing, later: MarkedBranch) -> Iterator[dict[str, int]]:
     """The urns that the student's first draw may stand for."""
     shares = {branch.outcomes[0]: branch for branch in first.branches if branch.answer and branch.outcomes}
     totals = sum(first.urn.values()), lcm(*map(_denominator, shares.values()))
@@ -67,7 +67,7 @@ def _own_urns(first: Pairing, later: Branch) -> Iterator[dict[str, int]]:
             yield counts | {"": total - sum(counts.values())}
 
 
-def _denominator(branch: Branch) -> int:
+def _denominator(branch: MarkedBranch) -> int:
     """Before reducing."""
     top, _, bottom = (branch.written.text if branch.written else "").partition("/")
     return parse_number(f"{top}/{bottom}").denominator if top.isdecimal() and bottom.isdecimal() else 1
@@ -77,18 +77,18 @@ class Repeats:
     """The wrong numbers so far, by where they were typed and by what they took the place of."""
 
     def __init__(self) -> None:
-        self._first: dict[Hashable, Branch] = {}
+        self._first: dict[Hashable, MarkedBranch] = {}
 
-    def note(self, branch: Branch) -> None:
+    def note(self, branch: MarkedBranch) -> None:
         for key, _ in self._keys(branch):
             self._first.setdefault(key, branch)
 
-    def cause(self, branch: Branch) -> Cause | None:
+    def cause(self, branch: MarkedBranch) -> Cause | None:
         found = (Cause([self._first[key]], how) for key, how in self._keys(branch) if key in self._first)
         return next(found, None)
 
     @staticmethod
-    def _keys(branch: Branch) -> Iterator[tuple[Hashable, str]]:
+    def _keys(branch: MarkedBranch) -> Iterator[tuple[Hashable, str]]:
         fork = branch.fork
         yield (fork.step.stage, branch.outcomes, branch.value, branch.right.value), "repeats your {}"
         if fork.origin.is_urn:
@@ -97,14 +97,14 @@ class Repeats:
             yield (fork.origin.source, branch.name), "comes from the same line as your {}"
 
 
-def sums_to_one(branches: Iterable[Branch]) -> bool:
+def sums_to_one(branches: Iterable[MarkedBranch]) -> bool:
     """As nearly as their rounding allows."""
     written = [branch for branch in branches if branch.written]
     gap = abs(sum((branch.value for branch in written), Fraction(-1)))
     return all(branch.answer for branch in written) and (not gap or gap < sum(map(_slack, written)))
 
 
-def _slack(branch: Branch) -> Fraction:
+def _slack(branch: MarkedBranch) -> Fraction:
     power = branch.answer.power if branch.answer else None
     return (
         Fraction(0)

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from probtree.grade.trees.branch import Branch, Pairing
+from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.model.expressions import Path, Step, Taken
 from probtree.model.scenario import DrawnFork, Fork, Scenario, Stage
 from probtree.numbers import Number
 
 
-def corrected(exercise: Scenario, forks: list[Pairing]) -> tuple[Scenario, dict[Path, Branch]]:
+def corrected(exercise: Scenario, forks: list[Pairing]) -> tuple[Scenario, dict[Path, MarkedBranch]]:
     """The scenario, and the branch at the end of each of its paths."""
     shown = _with_ancestors(forks)
     positions = {fork: position for position, fork in enumerate(shown)}
     headings: dict[int, dict[str, None]] = {}
     outcomes: dict[int, dict[str, str]] = {}  # with their labels
-    paths: dict[Branch | None, Path] = {None: ()}
+    paths: dict[MarkedBranch | None, Path] = {None: ()}
     drawn = []
     for fork in shown:
         step = Step(fork.depth - 1)
@@ -52,7 +52,7 @@ def _with_ancestors(forks: list[Pairing]) -> list[Pairing]:
     return [fork for fork in forks if fork in wanted]
 
 
-def _number(branch: Branch) -> Number:
+def _number(branch: MarkedBranch) -> Number:
     """Beside a student's fraction, a derived number reads best as a fraction too."""
     is_fraction = branch.answer is not None and branch.answer.power is None
     return branch.right._replace(style="fraction") if is_fraction and not branch.right.typed else branch.right

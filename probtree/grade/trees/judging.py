@@ -8,7 +8,7 @@ from probtree.errors import listing
 from probtree.grade.answers.number_judge import NumberJudge
 from probtree.grade.answers.verdicts import CLOSE_WITHIN, CORRECT_WITHIN, is_extreme, is_within, nearness
 from probtree.grade.trees import causes
-from probtree.grade.trees.branch import Branch, Pairing
+from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.grade.trees.causes import Cause, fits
 from probtree.model.expressions import Probability
 from probtree.numbers import Format
@@ -28,9 +28,9 @@ class Judging:
         self._solver, self._names = solver, solver.names
         self._searches = min(searches, _SEARCHED_FORKS // max(1, len(solver.scenario.drawn)))
         self._repeats = causes.Repeats()
-        self._wrong_draws: dict[int, Branch] = {}  # by stage
-        self._extra_forks: dict[object, Branch] = {}  # by their source
-        self._cousins: dict[object, list[Branch]] = {}
+        self._wrong_draws: dict[int, MarkedBranch] = {}  # by stage
+        self._extra_forks: dict[object, MarkedBranch] = {}  # by their source
+        self._cousins: dict[object, list[MarkedBranch]] = {}
         listed = [fork for fork in forks if fork.is_listed]
         for branch in (branch for fork in listed for branch in fork.branches):
             self._cousins.setdefault((branch.fork.step, branch.outcomes), []).append(branch)
@@ -63,7 +63,7 @@ class Judging:
             if branch.is_faulty:
                 self._repeats.note(branch)
 
-    def _settle(self, branch: Branch) -> bool:
+    def _settle(self, branch: MarkedBranch) -> bool:
         """Judge a branch that needs no look at the others. False for a number that is not right."""
         written, answer, fork = branch.written, branch.answer, branch.fork
         if written is None:
@@ -90,7 +90,7 @@ class Judging:
             return False
         return True
 
-    def _first_error(self, branch: Branch) -> None:
+    def _first_error(self, branch: MarkedBranch) -> None:
         assert branch.written
         said, right, query = shortened(branch.written.text), branch.right.value, branch.query(self._names)
         is_near = fits(branch, right)
@@ -115,10 +115,10 @@ class Judging:
             )
 
     @staticmethod
-    def _is_meant_for(branch: Branch, other: Branch) -> bool:
+    def _is_meant_for(branch: MarkedBranch, other: MarkedBranch) -> bool:
         return branch.answer is not None and nearness(branch.answer, other.right.value) == "correct"
 
-    def _swapped(self, branch: Branch, said: str) -> bool:
+    def _swapped(self, branch: MarkedBranch, said: str) -> bool:
         for other in branch.fork.branches[:_MOST_COMPARED]:
             if (
                 other is not branch
@@ -130,7 +130,7 @@ class Judging:
                 return True
         return False
 
-    def _wrong_draw(self, branch: Branch, said: str) -> bool:
+    def _wrong_draw(self, branch: MarkedBranch, said: str) -> bool:
         urn, stage = branch.fork.urn, branch.fork.step.stage
         if not causes.draws_before(branch):
             return False
@@ -156,7 +156,7 @@ class Judging:
                 self._derive(branch, Cause([first], "makes the same slip as your {}"))
         return bool(advice)
 
-    def _complement(self, fork: Pairing, errors: list[Branch]) -> None:
+    def _complement(self, fork: Pairing, errors: list[MarkedBranch]) -> None:
         """In a fork that sums to 1, one number is only what the others leave."""
         errors = [branch for branch in errors if branch.mistake != "rounded-early"]
         rests = [b for b in fork.branches if b.written and b.written.is_rest and b.verdict == "close"]
@@ -193,7 +193,7 @@ class Judging:
                 if branch is not gaps[0]:
                     self._follow(branch, gaps[:1], "This is part of the same missing fork as {}.")
 
-    def _derive(self, branch: Branch, cause: Cause) -> None:
+    def _derive(self, branch: MarkedBranch, cause: Cause) -> None:
         """A number that is right working on its sources: a follower of wrong ones, or close after rounded ones."""
         answer, right = branch.answer, branch.right.value
         assert answer and branch.written
@@ -211,7 +211,7 @@ class Judging:
                 "close" if is_within(answer, right, CLOSE_WITHIN) else "wrong", "rounded-early", feedback
             )
 
-    def _follow(self, branch: Branch, sources: list[Branch], feedback: str) -> None:
+    def _follow(self, branch: MarkedBranch, sources: list[MarkedBranch], feedback: str) -> None:
         branch.causes = list(dict.fromkeys(first for each in sources for first in each.causes or [each]))
         named = listing((each.query(self._names) for each in sources[:3]), most=2)
         branch.rule(branch.verdict, "follows", feedback.replace("{}", named))

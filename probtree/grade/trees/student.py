@@ -12,7 +12,7 @@ from probtree.grade.answers.number_answers import Answer, read_answer
 from probtree.model.forks import remainder
 from probtree.model.scenario import Fork, OpenFork
 from probtree.numbers import Format, Number, Style, exact_text
-from probtree.read import Node, read_scenario
+from probtree.read import DocumentNode, read_scenario
 from probtree.solve import Solver
 
 # A student may start from a copy of the exercise, whose questions need not fit their tree, or sign it.
@@ -28,7 +28,7 @@ class Written(NamedTuple):
     is_rest: bool = False
 
 
-def read_student(document: Node, source: str) -> Solver:
+def read_student(document: DocumentNode, source: str) -> Solver:
     try:
         scenario = read_scenario(_without(document, _UNUSED_KEYS), source, any_sum=True)
     except ProbtreeError:  # labels and facts, too, may name branches that the student left out
@@ -82,10 +82,10 @@ def _answer(text: str) -> Answer | None:
     return None
 
 
-def _without(document: Node, keys: tuple[str, ...]) -> Node:
+def _without(document: DocumentNode, keys: tuple[str, ...]) -> DocumentNode:
     if document.kind != "mapping":
         return document
-    kept = Node("mapping", place=document.place)
+    kept = DocumentNode("mapping", place=document.place)
     kept.children = [
         node for pair in document.pairs("a scenario") if pair[0].word not in keys for node in pair
     ]
