@@ -42,6 +42,13 @@ class _Compound:
 # Events
 
 
+class ComparedOutcomes(frozenset[str]):
+    """The outcomes that a comparison such as `Die > 4` picks, which remember how it was typed."""
+
+    op: Relation
+    bound: Number
+
+
 @dataclass(frozen=True)
 class Is(_Compound):
     """The step is taken, with one of these outcomes."""

@@ -10,6 +10,7 @@ from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
     Compare,
+    ComparedOutcomes,
     Event,
     Expression,
     Independent,
@@ -142,7 +143,9 @@ class Meaning:
         one, other = self.quantity(left), self.quantity(right)
         if isinstance(one, Step) and isinstance(other, Number):
             values = self.names.values_of(one).items()
-            return Is(one, frozenset(name for name, value in values if RELATIONS[op](value, other.value)))
+            picked = ComparedOutcomes(name for name, value in values if RELATIONS[op](value, other.value))
+            picked.op, picked.bound = op, other
+            return Is(one, picked)
         if isinstance(one, Summary) and one.op == "SD" and isinstance(other, Number) and other.value >= 0:
             return Compare(op, replace(one, op="Var"), other.times(other))  # which needs no root
         return Compare(op, one, other)

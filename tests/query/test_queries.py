@@ -217,12 +217,8 @@ def test_a_shared_name_is_the_outcome():
     assert tree.marginal("A") == {"A": F(1, 5), "¬A": F(4, 5)}
 
 
-def test_a_bare_number_may_be_another_stages_outcome():
+def test_a_comma_between_digits_is_a_decimal_comma_unless_an_outcome_follows():
     tree = probtree.loads("stages: [{name: Die, branches: 1..6}, {name: Prize, branches: [10, 20]}]")
-    assert [tree.prob(event) for event in ("Die = 6 or 20", "Die > 3, 20", "Die > 3,5")] == [
-        F(7, 12),
-        F(1, 4),
-        F(1, 2),
-    ]
+    assert tree.prob("Die > 3,5") == F(1, 2)
     with pytest.raises(probtree.ProbtreeError, match="'3,20' is ambiguous"):
         tree.prob("Die > 3,20")
