@@ -1,0 +1,4 @@
+estimate:
+  name: size
+  prior: lognormal(meanlog=0, sdlog=1)
+questions: [median(size)]
