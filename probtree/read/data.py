@@ -10,6 +10,7 @@ from probtree.errors import ProbtreeError, located
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import varies
 from probtree.query import read_outcome
+from probtree.query.literals import refuse_thousands_point
 from probtree.read import thousands
 from probtree.read.distributions import LARGEST_COUNT, require_ordinary
 from probtree.read.forks import Context
@@ -73,7 +74,8 @@ class _ObservationReader:
                 return self._successes(item, proportion, likelihood)
             if "%" in text:
                 raise item.error(f"{likelihood.text} gives counts, not {shortened(text)}", "write the count")
-            thousands.refuse_in_count(text, item.place)
+            with located(item.place):
+                refuse_thousands_point(text)
         return [self._checked(self._value(item, text), item)]
 
     def _value(self, item: DocumentNode, text: str) -> Fraction:

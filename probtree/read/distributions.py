@@ -11,8 +11,7 @@ from probtree.model.arithmetic import Real
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import Measure, Quantity, nodes, varies
 from probtree.numbers import Format
-from probtree.query import Names, parse_quantity
-from probtree.read import thousands
+from probtree.query import Names, parse_count, parse_quantity
 from probtree.read.nodes import DocumentNode
 
 LARGEST = 10**50  # of a number's size and of its inverse, so that its square and more fit a float
@@ -63,13 +62,11 @@ def read_distribution(node: DocumentNode, what: str, names: Names) -> NamedDistr
     with located(node.place):
         listed = _arguments(match[2], len(FAMILIES[family].slots), place)
         given = _named(family, listed, usage)
-        arguments = {name: _formula(argument, names) for name, argument in given.items()}
+        arguments = {name: _formula(name, argument, names) for name, argument in given.items()}
         tidy = ", ".join((f"{a.name}=" if a.name else "") + " ".join(a.text.split()) for a in listed)
         distribution = NamedDistribution(family, arguments, f"{family}({tidy})", node.place)
         for name, argument in given.items():
             with located(argument.place):
-                if name == "n":
-                    thousands.refuse_in_count(argument.text, argument.place)
                 _check(distribution, name)
     return distribution
 
@@ -135,8 +132,9 @@ def _unclear(family: str, arguments: list[_Argument], position: int) -> Probtree
     )
 
 
-def _formula(argument: _Argument, names: Names) -> Quantity:
-    formula = parse_quantity(argument.text, names, argument.place)
+def _formula(name: str, argument: _Argument, names: Names) -> Quantity:
+    parse = parse_count if name == "n" else parse_quantity
+    formula = parse(argument.text, names, argument.place)
     if any(isinstance(part, Measure) for part in nodes(formula)):
         raise ProbtreeError("a query cannot stand for a number here", argument.place)
     return formula

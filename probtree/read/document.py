@@ -20,7 +20,7 @@ from probtree.read.syntax import explain
 def read_document(text: str, name: str) -> DocumentNode:
     refuse_large(len(text), name)
     text = yaml_pitfalls.with_plain_spaces(text)
-    if not re.match(r'\s*\{\s*"', text):
+    if not name.lower().endswith(".json") and not re.match(r'\s*\{\s*"', text):
         return _read_yaml(text, name)
     try:
         return read_json(text, name)

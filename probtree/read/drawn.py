@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from probtree.model.expressions import Step
 from probtree.model.scenario import DrawnFork, Fork, OpenFork, Scenario, Stage
-from probtree.query.names import tidied
+from probtree.query.complements import complemented
 from probtree.read.forks import Context, ForkReader, respelt, stage_of
 from probtree.read.nodes import DocumentNode
 
@@ -154,7 +154,7 @@ def read_events(node: DocumentNode, context: Context) -> Scenario:
         raise node.error(
             f"'events' takes at most {MAX_EVENTS} names", "for more, write 'stages' with 'unknown' branches"
         )
-    if any(tidied(name).startswith("¬") for name in names):
+    if any(map(complemented, names)):
         raise node.error("each event brings its complement with it", "list the events without 'not'")
     stages = tuple(Stage(name, (name, f"¬{name}"), place=node.place) for name in names)
     drawn: list[DrawnFork] = []

@@ -55,7 +55,23 @@ def check_equally_likely(node: DocumentNode) -> None:
         )
     if "rest" in names and any(map(read_outcome, names)):
         raise row_without_outcomes(node)
-    pairs = [pair for name in others if (pair := re.fullmatch(_NUMBER_AFTER_NAME, name))]
+    _refuse_counts_before_names(names, node)
+    _refuse_probabilities_after_names(names, node)
+
+
+def _refuse_counts_before_names(names: list[str], node: DocumentNode) -> None:
+    """`[3 red, 2 blue]`, but not `[1 head, 2 heads]`, which counts one thing."""
+    pairs = [pair for name in names if (pair := re.fullmatch(r"(\d+) ([^\W\d_]{3}\D*)", name))]
+    if len({pair[2][:3].lower() for pair in pairs}) == len(names) and len({pair[1] for pair in pairs}) > 1:
+        mended = ", ".join(f"{pair[2]}: {pair[1]}" for pair in pairs[:8])
+        raise node.error(
+            "in a list, each of these would be a name, all equally likely",
+            f"write urn: {{{mended}}} for counts, or put the names in quotes",
+        )
+
+
+def _refuse_probabilities_after_names(names: list[str], node: DocumentNode) -> None:
+    pairs = [pair for name in names if (pair := re.fullmatch(_NUMBER_AFTER_NAME, name))]
     if len(names) < 2 or len({pair[1] for pair in pairs}) < len(names):
         return
     values = [read_outcome(pair[3]) for pair in pairs if pair[3] != "rest"]

@@ -9,7 +9,7 @@ from probtree.model.expressions import NONE, Quantity
 from probtree.model.forks import closed, equally_likely
 from probtree.model.scenario import Amount, Fork, ForkKind, OpenFork, Stage
 from probtree.numbers import Number
-from probtree.query import Names, parse_amount, parse_number, read_outcome
+from probtree.query import Names, parse_amount, parse_count, parse_number, read_outcome
 from probtree.query.names import folded, identity
 from probtree.read import fork_pitfalls, thousands
 from probtree.read.nodes import DocumentNode
@@ -32,9 +32,10 @@ class Context:
 
     def count(self, node: DocumentNode, what: str) -> Number:
         """A number that has to be whole, so that `1.000` in it is ambiguous."""
-        number = self.number(node, what)
-        thousands.refuse_in_count(f"{node.value} {number.typed}", node.place)
-        return number
+        count = parse_count(node.text(what), self.constants, node.text_place)
+        if not isinstance(count, Number):
+            raise node.error(f"'{node.value.strip()}' must be a known number here")
+        return count
 
     def names(self, node: DocumentNode, what: str) -> list[str]:
         """A list of names, or a range of whole numbers."""
@@ -65,9 +66,9 @@ class Context:
         return names
 
     def _range(self, node: DocumentNode) -> list[str]:
-        thousands.refuse_in_count(node.value.replace("..", " "), node.place)
         low, high = (
-            parse_number(end, self.constants, node.text_place).value for end in node.value.split("..", 1)
+            self.count(DocumentNode("text", end, node.text_place), "each end of a range").value
+            for end in node.value.split("..", 1)
         )
         if low.denominator != 1 or high.denominator != 1 or low > high or max(-low, high) > 10**100:
             raise node.error("a range runs upwards between whole numbers", "write it like 1..6")
@@ -165,12 +166,8 @@ class ForkReader:
             )
         if node.word in _WORDS_FOR_REST and not self.context.constants.operands.alike(text):
             raise node.error(f"unknown name '{text}'", "for what the other branches leave, write rest")
-        amount = parse_amount(text, self.context.constants, node.text_place)
-        if kind == "urn":  # `typed` is also that of a name from `let`
-            thousands.refuse_in_count(
-                f"{text} {amount.typed}" if isinstance(amount, Number) else text, node.place
-            )
-        return amount
+        parse = parse_count if kind == "urn" else parse_amount
+        return parse(text, self.context.constants, node.text_place)
 
     def _noted(self, names: list[str], node: DocumentNode) -> tuple[str, ...]:
         outcomes = tuple(NONE if name.lower() == NONE else name for name in names)

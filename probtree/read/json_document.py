@@ -45,7 +45,7 @@ def syntax_error(error: json.JSONDecodeError, name: str) -> ProbtreeError:
     return ProbtreeError(
         f"this is not valid JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}",
         place,
-        "put text in double quotes, a comma between items, a point in decimals and \\\\ for a backslash",
+        "put text in double quotes, a comma only between items, a point in decimals and \\\\ for a backslash",
     )
 
 

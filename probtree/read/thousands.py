@@ -5,18 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from probtree.errors import Place, located
-from probtree.query.literals import CURRENCY_SIGNS, refuse_thousands_point
+from probtree.query.literals import CURRENCY_SIGNS, ambiguous_mark
 from probtree.read.nodes import DocumentNode
 
 _AMBIGUOUS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,eE]| ?%)")
-
-
-def refuse_in_count(text: str, place: Place | None) -> None:
-    """A count has no decimals, so every such number in it is refused."""
-    if found := _AMBIGUOUS.search(text):
-        with located(place):
-            refuse_thousands_point(found[0])
 
 
 def refuse_in_amounts(amounts: Iterable[DocumentNode]) -> None:
@@ -35,4 +27,5 @@ def refuse_in_amounts(amounts: Iterable[DocumentNode]) -> None:
         all(digits.endswith("00") for digits, _ in doubtful)
         or any(re.search(rf"[{CURRENCY_SIGNS}]|^-?\d{{3}}$", node.value) for node in nodes)
     ):
-        refuse_in_count(doubtful[0][0], doubtful[0][1].place)
+        digits, node = doubtful[0]
+        raise ambiguous_mark(digits).at(node.place)

@@ -13,6 +13,7 @@ from probtree.files import refuse_large
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork, Question, Scenario
 from probtree.numbers import Number, exact_spelling, exact_text
+from probtree.query.literals import may_mark_thousands
 from probtree.query.names import folded
 from probtree.read.nodes import MAX_NESTING
 
@@ -85,7 +86,7 @@ def _tree(scenario: Scenario) -> dict[str, object]:
     for position in reversed(range(len(scenario.drawn))):  # children stand after their parents
         _, fork, children = scenario.drawn[position]
         assert isinstance(fork, Fork)
-        branches = {
+        branches: dict[str, object] = {
             outcome: _spelling(p) if child is None else {"p": _spelling(p), "then": written.pop(child)}
             for outcome, p, child in zip(fork.outcomes, fork.probabilities, children, strict=True)
         }
@@ -97,7 +98,7 @@ def _spelling(number: Number) -> str:
     if number.style == "fraction" and number.over and 1 < number.over < 10**18:
         return f"{number.value * number.over}/{number.over}"
     spelling = exact_spelling(number.value, number.style)
-    return f"{spelling}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", spelling) else spelling  # not thousands
+    return f"{spelling}0" if may_mark_thousands(spelling.removeprefix("-")) else spelling  # not thousands
 
 
 def _constants_in_use(scenario: Scenario) -> dict[str, str]:
