@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 
 from probtree.errors import Problems, ProbtreeError, suggestion
@@ -28,11 +29,19 @@ class Context:
         self.any_sum = any_sum
 
     def number(self, node: DocumentNode, what: str) -> Number:
-        return parse_number(node.text(what), self.constants, node.text_place)
+        return parse_number(self.unitless(node, what), self.constants, node.text_place)
+
+    def unitless(self, node: DocumentNode, what: str) -> str:
+        """The text of a number. A word after it is a unit, as in `3 balls`, unless `let` has that name."""
+        text = node.text(what)
+        quantity = re.fullmatch(r"(-?[\d.,]+)(?: ([^\W\d_]+)| ?°)", text)
+        if quantity and not self.constants.operands.alike(quantity[2] or "°"):
+            raise node.error(f"{what} takes no unit or word after it", f"write {quantity[1]}")
+        return text
 
     def count(self, node: DocumentNode, what: str) -> Number:
         """A number that has to be whole, so that `1.000` in it is ambiguous."""
-        count = parse_count(node.text(what), self.constants, node.text_place)
+        count = parse_count(self.unitless(node, what), self.constants, node.text_place)
         if not isinstance(count, Number):
             raise node.error(f"'{node.value.strip()}' must be a known number here")
         return count
@@ -146,7 +155,7 @@ class ForkReader:
     def _amount(self, kind: ForkKind, name: str, node: DocumentNode, is_rest_taken: bool) -> Amount:
         if node.kind == "mapping":
             raise node.error(f"the number for '{name}' is missing", "branches that nest go under 'tree'")
-        text = node.text(f"the number for '{name}'")
+        text = self.context.unitless(node, f"the number for '{name}'")
         if node.word == "unknown":
             return "unknown"
         if node.word != "rest":

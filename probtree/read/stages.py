@@ -8,7 +8,7 @@ from probtree.errors import Problems
 from probtree.model.expressions import ALWAYS
 from probtree.model.scenario import Fork, ForkKind, OpenFork, Rule, Stage
 from probtree.query import Names, parse_event, read_outcome
-from probtree.read.fork_pitfalls import row_without_outcomes
+from probtree.read.fork_pitfalls import as_range, row_without_outcomes
 from probtree.read.forks import Context, ForkReader, respelt, stage_of
 from probtree.read.nodes import DocumentNode
 
@@ -65,8 +65,7 @@ def with_conditions(draft: Draft, index: int, names: Names, problems: Problems) 
     for position, key in enumerate(draft.keys):
         if key.word != "otherwise":
             with problems.collect():
-                if key.word in _WORDS_FOR_OTHERWISE and not names.outcomes.alike(key.value):
-                    raise key.error(f"unknown name '{key.value}'", "for every other case, write otherwise")
+                _refuse_informal_key(key, earlier)
                 condition = parse_event(key.value, earlier, key.text_place).event
                 rules[position] = rules[position]._replace(condition=condition)
     if draft.until:
@@ -74,6 +73,19 @@ def with_conditions(draft: Draft, index: int, names: Names, problems: Problems) 
             until = parse_event(draft.until.text("'until'"), earlier, draft.until.text_place)
             stage = stage._replace(until=until.event, until_text=until.text)
     return stage._replace(rules=tuple(rules))
+
+
+def _refuse_informal_key(key: DocumentNode, names: Names) -> None:
+    if names.outcomes.alike(key.value):
+        return
+    if key.word in _WORDS_FOR_OTHERWISE:
+        raise key.error(f"unknown name '{key.value}'", "for every other case, write otherwise")
+    if numbers := as_range(key.value) or (
+        re.fullmatch(r"\d+(,\d+)+", key.value) and key.value.replace(",", ", ")
+    ):
+        raise key.error(
+            f"unknown name '{key.value}'", f"for any of several numbers, write STAGE in {{{numbers}}}"
+        )
 
 
 def _read_given(node: DocumentNode, reader: ForkReader) -> tuple[list[DocumentNode], list[Rule]]:
@@ -123,6 +135,8 @@ def _repeated(stage: Stage, fields: dict[str, DocumentNode], context: Context) -
                 f"write repeat: {number[1]}",
             )
         stage, count = stage._replace(step_names=tuple(names)), Fraction(len(names))
+    elif steps := re.fullmatch(r"1 *\.\. *(\w+)", repeat.value):
+        raise repeat.error("'repeat' takes the number of steps", f"write repeat: {steps[1]}")
     else:
         count = context.count(repeat, "'repeat'").value
     if count.denominator != 1 or count < 1:
