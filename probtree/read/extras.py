@@ -23,7 +23,7 @@ from probtree.model.scenario import Fact, FigureEntry, Payment, Precision, Quest
 from probtree.query import Names, parse_event, parse_quantity, parse_query
 from probtree.query.parser import parse_step
 from probtree.read.forks import Context
-from probtree.read.nodes import Node
+from probtree.read.nodes import DocumentNode
 
 QUESTION_KEYS = ("ask", "text", "answer", "tolerance", "precision", "points")
 
@@ -37,7 +37,7 @@ _LOWEST_TERMS = re.compile(r"(?:(?:fraction )?in )?(?:its )?(?:lowest terms|simp
 _NOT_IN_FILE_NAMES = frozenset('/\\:*?"<>|')
 
 
-def read_labels(node: Node, names: Names, problems: Problems) -> dict[tuple[str, str | None], str]:
+def read_labels(node: DocumentNode, names: Names, problems: Problems) -> dict[tuple[str, str | None], str]:
     labels: dict[tuple[str, str | None], str] = {}
     for text, (key, value) in node.entries("'labels'", problems).items():
         with problems.collect():
@@ -49,7 +49,7 @@ def read_labels(node: Node, names: Names, problems: Problems) -> dict[tuple[str,
     return labels
 
 
-def _labelled(text: str, key: Node, names: Names) -> list[tuple[str, str | None]]:
+def _labelled(text: str, key: DocumentNode, names: Names) -> list[tuple[str, str | None]]:
     scenario = names.scenario
     outcomes = names.find_outcomes(text)
     is_stage = any(name == text for name, _ in names.operands.alike(text))
@@ -76,7 +76,7 @@ def _labelled(text: str, key: Node, names: Names) -> list[tuple[str, str | None]
     return [(scenario.step_name(step), name) for name in chosen]
 
 
-def read_payoff(node: Node, names: Names, problems: Problems) -> tuple[Payment, ...]:
+def read_payoff(node: DocumentNode, names: Names, problems: Problems) -> tuple[Payment, ...]:
     payments: list[Payment] = []
     for text, (key, value) in node.entries("'payoff'", problems).items():
         with problems.collect():
@@ -86,7 +86,7 @@ def read_payoff(node: Node, names: Names, problems: Problems) -> tuple[Payment, 
     return tuple(payments)
 
 
-def _paying_event(key: Node, names: Names, earlier: list[Payment]) -> Event:
+def _paying_event(key: DocumentNode, names: Names, earlier: list[Payment]) -> Event:
     if key.word in ("always", "otherwise") and (found := names.find_outcomes(key.value)):
         stage = names.stages[found[0][1]].name
         hint = f"write {stage} = {key.value} for the outcome, or count({stage}) >= 0 for every path"
@@ -105,7 +105,7 @@ def _paying_event(key: Node, names: Names, earlier: list[Payment]) -> Event:
     return event
 
 
-def read_facts(node: Node, names: Names, problems: Problems) -> tuple[Fact, ...]:
+def read_facts(node: DocumentNode, names: Names, problems: Problems) -> tuple[Fact, ...]:
     facts = []
     for item in [node] if node.kind == "mapping" else node.items("'facts'"):
         with problems.collect():
@@ -117,7 +117,7 @@ def read_facts(node: Node, names: Names, problems: Problems) -> tuple[Fact, ...]
     return tuple(facts)
 
 
-def _fact(text: str, node: Node, names: Names) -> Fact:
+def _fact(text: str, node: DocumentNode, names: Names) -> Fact:
     statement = parse_query(text, names, node.text_place).expression
     parts = conjuncts(statement) if isinstance(statement, Logic) else (statement,)
     if not parts or not all(isinstance(part, Compare | Independent) for part in parts):
@@ -125,7 +125,7 @@ def _fact(text: str, node: Node, names: Names) -> Fact:
     return Fact(statement, text, node.place)
 
 
-def read_questions(node: Node, names: Names | None, context: Context) -> tuple[Question, ...]:
+def read_questions(node: DocumentNode, names: Names | None, context: Context) -> tuple[Question, ...]:
     """Without `names`, because the tree has faults, the queries cannot be checked."""
     questions = []
     for item in node.items("'questions'"):
@@ -136,7 +136,7 @@ def read_questions(node: Node, names: Names | None, context: Context) -> tuple[Q
     return tuple(questions)
 
 
-def _question(node: Node, context: Context) -> Question:
+def _question(node: DocumentNode, context: Context) -> Question:
     fields = (
         node.fields("a question", QUESTION_KEYS, context.problems)
         if node.kind == "mapping"
@@ -162,7 +162,7 @@ def _question(node: Node, context: Context) -> Question:
     return Question(fields["ask"].text("a query"), place=fields["ask"].text_place, **extras)
 
 
-def _precision(node: Node) -> Precision:
+def _precision(node: DocumentNode) -> Precision:
     typed = node.text("a question's precision")
     words = " ".join(re.sub(r"(?<=[a-z])[.-]|-(?=[a-z])", " ", typed.lower()).split())
     if _EXACT.fullmatch(words):
@@ -187,7 +187,7 @@ def _as_typed(answer: str | list[str] | dict[str, str]) -> str:
     return answer.strip()
 
 
-def read_figures(node: Node, problems: Problems) -> tuple[FigureEntry, ...]:
+def read_figures(node: DocumentNode, problems: Problems) -> tuple[FigureEntry, ...]:
     figures = []
     for name, (key, value) in node.entries("'figures'", problems).items():
         with problems.collect():

@@ -11,7 +11,7 @@ import pytest
 import probtree
 from probtree.explain.lines import Equation
 from probtree.explain.working import explain
-from probtree.grade.answers.number_answers import read_answer
+from probtree.grade.answers.statements import read_answer
 from tests import oracle
 from tests.grade.answers.test_verdicts import TREES, load
 from tests.grade.slips.test_slips import URN, stages

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice, takewhile
+from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError
 from probtree.grade.answers.judge import Check
-from probtree.grade.paper import NUMBERED, Mark, Paper
+from probtree.grade.answers.statements import leaves_unchanged
+from probtree.grade.paper import NUMBERED, Item, Mark, Paper
 from probtree.text import outside_brackets, shortened
 
 # A point ends a number only before a space, so that 2.5 is never question 2.
@@ -16,8 +19,15 @@ _NUMBERED_LINE = re.compile(
     rf"({NUMBERED.pattern})(?: ?[):]+|\.(?:\s|$)|\.\)|\t|(?<=\D\d) )(.*)", re.IGNORECASE
 )
 _BULLET = re.compile(r"^[-*•–]\s+")
+_MOST_LINES = 30  # of one answer
 _SAMPLE = 5000  # characters
 _FORMS = "write QUERY = ANSWER, or a question's number and its answer, as in 2. 4.7%"
+
+
+class _Line(NamedTuple):
+    text: str
+    place: Place
+    indent: int
 
 
 def split_line(line: str) -> tuple[str, str] | None:
@@ -33,34 +43,90 @@ def split_line(line: str) -> tuple[str, str] | None:
 
 
 def mark_line(paper: Paper, line: str, place: Place) -> Mark:
+    item, answer = _answer_on(paper, line, place)
+    return Mark(item.judge.check(answer), item.number, item.points)
+
+
+def _answer_on(paper: Paper, line: str, place: Place | None = None) -> tuple[Item, str]:
     parts = split_line(line.strip())
     if parts is None:
         raise ProbtreeError("this does not say which question it answers", place, _FORMS)
-    item = paper.find(parts[0], place)
-    return Mark(item.judge.check(parts[1]), item.number, item.points)
+    return paper.find(parts[0], place), parts[1]
+
+
+def _item_on(paper: Paper, line: str) -> Item | None:
+    """The question that a line names by its query. Arithmetic before an `=` is working, not a query."""
+    with suppress(ProbtreeError):
+        if re.search(r"[^\W\dx]", line.partition("=")[0]):
+            return _answer_on(paper, line)[0]
+    return None
 
 
 def mark_lines(paper: Paper, text: str, source: str) -> list[Mark]:
-    """A line that makes no sense is unreadable, and the rest are still checked."""
+    """An answer may run over several lines. A line that makes no sense is unreadable, and the rest are still checked."""
     marks: list[Mark] = []
-    for place, line in _lines(text, source):
+    lines = list(_lines(text, source))
+    index = 0
+    while index < len(lines):
+        line = lines[index]
+        index += 1
         try:
-            marks.append(mark_line(paper, line, place))
+            item, answer = _answer_on(paper, line.text, line.place)
         except ProbtreeError as error:
-            is_heading = not marks and not re.search(r"[=≈]|\w\(", line) and line[0].isalpha()
-            if not is_heading or _NUMBERED_LINE.fullmatch(line):
-                label, answer = split_line(line) or ("", line)
-                hint = f" ({hint})" if (hint := error.diagnostics[0].hint) else ""
-                feedback = f"Cannot read line {place.line}, '{shortened(line)}': {error.message}{hint}."
-                marks.append(Mark(Check(label, answer, "unreadable", None, None, feedback, None)))
+            is_heading = not marks and not re.search(r"[=≈]|\w\(", line.text) and line.text[0].isalpha()
+            if not is_heading or _NUMBERED_LINE.fullmatch(line.text):
+                marks.append(_unreadable_line(line, error))
+            continue
+        further = _further_lines(paper, item, answer, line, islice(lines, index, index + _MOST_LINES))
+        check = item.judge.check("\n".join([answer, *further]).strip())
+        if further and check.verdict == "unreadable" and not any(map(_could_be_working, further)):
+            alone = item.judge.check(answer)
+            check, further = (alone, []) if alone.is_acceptable() else (check, further)
+        index += len(further)
+        marks.append(Mark(check, item.number, item.points))
     if not marks:
         raise ProbtreeError(f"{source} holds no answers", hint=_FORMS)
     return marks
 
 
+def _further_lines(
+    paper: Paper, item: Item, answer: str, first: _Line, following: Iterable[_Line]
+) -> list[str]:
+    """The lines that go on with the answer: up to the next that is numbered or answers another query.
+
+    Under a question's number, another query is a step of the working if it is indented, if the number has
+    no answer beside it, or if the question's own query is still to come.
+    """
+    is_numbered = bool(_NUMBERED_LINE.fullmatch(first.text))
+    block = list(takewhile(lambda line: not _NUMBERED_LINE.fullmatch(line.text), following))
+    items = [_item_on(paper, line.text) for line in block]
+    is_own = [is_numbered and other is not None and other.number == item.number for other in items]
+    for index, (line, other) in enumerate(zip(block, items, strict=True)):
+        is_step = (
+            line.indent > first.indent or any(is_own[index:]) or not (answer or (other and other.number))
+        )
+        if other and not (is_numbered and is_step):
+            return [line.text for line in block[:index]]
+    return [line.text for line in block]
+
+
+def _could_be_working(line: str) -> bool:
+    """Neither a misspelt query with its answer nor a remark that leaves the answer standing."""
+    if any(map(str.isnumeric, line)):
+        return not re.match(r"\w+ ?\([^=]*(?:\) ?|\|[^=]*)=[^=]*$", line)
+    return not leaves_unchanged(line)
+
+
+def _unreadable_line(line: _Line, error: ProbtreeError) -> Mark:
+    label, answer = split_line(line.text) or ("", line.text)
+    cause = f"{error.message} ({hint})" if (hint := error.diagnostics[0].hint) else error.message
+    feedback = f"Cannot read line {line.place.line}, '{shortened(line.text)}': {cause}."
+    return Mark(Check(label, answer, "unreadable", None, None, feedback, None))
+
+
 def is_class(paper: Paper, text: str, is_named_so: bool) -> bool:
     """Whether the text is a table of students. One that is named as a table is, unless it has only answer lines."""
-    lines = [line for _, line in _lines(text[:_SAMPLE], "")]
+    lines = [line.text for line in _lines(text[:_SAMPLE], "")]
     if is_named_so:
         return not lines or not all(_is_answer_line(paper, line) for line in lines)
     is_tabular = len(lines) > 1 and any(
@@ -75,8 +141,8 @@ def _is_answer_line(paper: Paper, line: str) -> bool:
     return False
 
 
-def _lines(text: str, source: str) -> Iterator[tuple[Place, str]]:
+def _lines(text: str, source: str) -> Iterator[_Line]:
     for number, typed in enumerate(text.split("\n"), 1):
         line = _BULLET.sub("", re.split(r"(?:^|\s)#(?!\d)", typed.replace("\u00a0", " "))[0].strip())
         if line.strip("-=_*"):
-            yield Place(source, number, 1, line), line
+            yield _Line(line, Place(source, number, 1, line), len(typed) - len(typed.lstrip()))

@@ -5,22 +5,39 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from probtree.errors import ProbtreeError
-from probtree.grade.answers.number_answers import LONGEST, final_part
+from probtree.grade.answers import words
+from probtree.grade.answers.statements import leaves_unchanged
+from probtree.grade.answers.unreadable import Cause, Unreadable
+from probtree.grade.answers.words import any_of, pattern
 
-_TRUTHS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "wahr", "vrai", "waar", "verdadero", "vero"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "falsch", "faux", "onwaar", "falso"), False),
-}
-_INDEPENDENCE = {"independent": True, "not independent": False, "dependent": False}
-_REASON = re.compile(r"[,.:] (?=\w+ )| (?:because|since|as) ")
-_INTERVAL_LEAD = re.compile(r"^(?:between |from |[^[(]{1,40}(?:∈|:| in) ?(?=[\[(]))")  # `θ ∈`, `90% HDI:`
+_LONGEST = 100_000  # characters
+
+_YES = pattern(
+    any_of("true yes yeah yep yup ye wahr richtig ja vrai oui waar verdadero sí vero") + "|^(?:t|y|si)$"
+)
+_NO = pattern(any_of("false no nope nah falsch nein faux non onwaar nee falso") + "|^[fn]$")
+_INDEPENDENT = pattern(any_of(r"ind[eé]?p[ea]nd[ae]nte?s? independientes? unabhängig onafhankelijk"))
+_DEPENDENT = pattern(any_of(r"d[eé]p[ea]nd[ae]nte?s? dependientes? abhängig afhankelijk"))
+_NEGATION = pattern(any_of(r"not \w+n't arent isnt pas nicht niet") + r"|\bno(?= son)|\bnon(?=[- ]ind)")
+_SUBJECT = pattern(
+    any_of(
+        r"they they're theyre the two events? do does ne n' ils elles les événements sie ereignisse stochastisch"
+    )
+    + rf"|{words.FILLER}|{words.EQUATING}|{words.ANSWER}|\b\w and \w\b|\bof each other\b|[\W_]"
+)
+_REASON = pattern(rf"{words.REASONING}|[,;(\n]|[.:] | - ")
+_CONCLUSION = pattern(rf"{words.CONCLUDING}|[=-]+>|[→⇒∴]")
+_DOUBT = pattern(words.DOUBTING)
+
+_INTERVAL_LEAD = pattern(
+    rf"^(?:(.{{0,80}}?)(?:{any_of('between from entre zwischen von tussen')}|\bde(?= \d.* à )|[=≈∈]|: |\b(?:is|in)\b(?= ?[\[(\d])) ?)+"
+)
 _MARGIN = re.compile(
     r"(-?\d{1,12}(?:[.,]\d{1,12})?)( ?%)? ?(?:±|\+/?-) ?(\d{1,12}(?:[.,]\d{1,12})?) ?((?(2)%|%?))"
 )
+_BOUNDED = re.compile(r"([^<≤]+?) ?(?:<=?|≤) ?[^\d<≤]+ ?(?:<=?|≤) ?([^<≤]+)")
 _INTERVAL_SEPARATORS = (
-    r" ?(?:<=?|≤) ?[^\d<≤]+ ?(?:<=?|≤) ?",
-    r" to | and |;|\.{2,3}|…",
+    r" (?:to|and|et|à|und|bis) |;|\.{2,3}|…",
     r", ",
     r"(?<=[\d%]) ?[-–—] ?(?=[-−\d.])",
     r",",
@@ -28,24 +45,47 @@ _INTERVAL_SEPARATORS = (
 
 
 def read_truth(text: str, is_independence: bool = False) -> bool:
-    """A reason may follow: `No, since …`."""
-    text = text.casefold()
-    word = (
-        _REASON.split(text)[0]
-        if _REASON.split(text)[0] in ("yes", "no", "true", "false")
-        else final_part(text)
-    )
-    word = " ".join(word.strip(".!'\"").split())
-    truths = _TRUTHS | _INDEPENDENCE if is_independence else _TRUTHS
-    if word not in truths:
-        raise ProbtreeError("it is neither true nor false")
-    return truths[word]
+    """A word or a short sentence, with a reason after it or working before it."""
+    text = text.replace("’", "'").strip()[:_LONGEST]
+    first, *reasons = _REASON.split(text)
+    *working, conclusion = _CONCLUSION.split(text)
+    claims = [first, *reasons, _REASON.split(conclusion)[0] if working else conclusion.rpartition("=")[2]]
+    truths = {truth for claim in claims for truth in _truths(claim, is_independence)}
+    opens_or_ends = any(_truths(claim, is_independence) for claim in (first, *claims[-2:]))
+    if len(truths) > 1 or (truths and _DOUBT.search(text)):
+        raise Unreadable(Cause.BOTH_TRUTHS)
+    if not truths or not opens_or_ends:
+        raise Unreadable(Cause.NO_TRUTH)
+    return truths.pop()
+
+
+def _truths(claim: str, is_independence: bool) -> set[bool]:
+    """What `no`, `not true` or `yes they are independent` says; nothing if the claim holds any other word."""
+    claim, negations = _NEGATION.subn(" ", claim.strip(" .!?"))
+    is_plain = negations == 0
+    meanings = [(_INDEPENDENT, True), (_DEPENDENT, False)] if is_independence else []
+    truths = set()
+    for word, truth in meanings:
+        claim, count = word.subn(" ", claim)
+        truths |= {truth == is_plain} if count else set()
+    for word, truth in ((_YES, True), (_NO, False)):
+        if match := word.search(claim):
+            # The `not` of `no they are not` repeats the word; that of `not true` turns it round.
+            is_turned = not is_plain and not truths and (truth or match.start() > 0)
+            truths |= {truth != is_turned}
+            claim = word.sub(" ", claim)
+    return set() if negations > 1 or _SUBJECT.sub("", claim) else truths
 
 
 def interval_ends(text: str) -> list[str]:
     """The two ends of `8.35 to 14.5`, `[8.35, 14.5]`, `[8,35; 14,5]`, `8.35–14.5` or `8.35 < λ < 14.5`."""
-    inside = " ".join(text.casefold().split())[:LONGEST]
-    inside = _INTERVAL_LEAD.sub("", inside if "<=" in inside else final_part(inside))
+    inside = " ".join(text.casefold().split())[:_LONGEST].removesuffix(".")
+    if bounded := len(inside) < 200 and _BOUNDED.fullmatch(inside):
+        return list(bounded.groups())
+    if lead := _INTERVAL_LEAD.match(inside):
+        if not leaves_unchanged(lead[0].replace("between", "").rstrip("=≈ ")) or " or " in lead[0]:
+            raise Unreadable(Cause.WORDS)
+        inside = inside[lead.end() :]
     if margin := _MARGIN.fullmatch(inside):
         centre, half = (Decimal(number.replace(",", ".")) for number in margin.group(1, 3))
         return [f"{end:f}{margin[4]}" for end in (centre - half, centre + half)]
@@ -56,20 +96,21 @@ def interval_ends(text: str) -> list[str]:
             low, high = ends
             is_shared = high.endswith("%") and re.fullmatch(r"(?!0[.,])[\d.,]+", low)  # 44–75%
             return [f"{low}%" if is_shared else low, high]
-    raise ProbtreeError("it does not have two ends")
+    raise Unreadable(Cause.NO_ENDS)
 
 
 def table_entries(text: str, names: list[str]) -> dict[str, str]:
     """`red: 0.3, blue: 0.7` by the distribution's own names, or a number for each name in order."""
-    inside = " ".join(text.strip("{}[] ").split())[:LONGEST]
+    inside = " ".join(text.strip("{}[] ").replace("\n", "; ").split())[:_LONGEST]
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    before, *parts = re.split(rf"(?:^|[,;]) ?({longest_first}) ?[:=] ?", inside, flags=re.IGNORECASE)
+    entry = rf"(?:^|[,;]| and(?= )) ?(?:P\()?({longest_first})\)?(?: ?[:=] ?| is |(?<=[^\W\d]) (?=\d))"
+    before, *parts = re.split(entry, inside, flags=re.IGNORECASE)
     if parts and not before:
         known = {name.casefold(): name for name in names} | {name: name for name in names}
         found = [known.get(name) or known.get(name.casefold(), "") for name in parts[::2]]
         if len(set(found)) == len(found) and all(found):
             return dict(zip(found, parts[1::2], strict=True))
-    for separator in (";", ", ", ",", " "):
+    for separator in (";", ", ", " and ", ",", " "):
         if ":" not in inside and len(numbers := inside.split(separator)) == len(names):
             return dict(zip(names, map(str.strip, numbers), strict=True))
-    raise ProbtreeError("it does not give each outcome one probability")
+    raise Unreadable(Cause.NO_TABLE)

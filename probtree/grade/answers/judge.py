@@ -11,7 +11,9 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError, listing
 from probtree.explain.distribution_entries import entry_clause
 from probtree.grade.answers.compound_answers import interval_ends, read_truth, table_entries
-from probtree.grade.answers.number_judge import Mistake, NumberJudge, Ruling
+from probtree.grade.answers.number_judge import CORRECT, Mistake, NumberJudge, Ruling
+from probtree.grade.answers.statements import read_statement
+from probtree.grade.answers.unreadable import Unreadable
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
 from probtree.grade.slips.query_slips import prior_slip
 from probtree.grade.slips.slip import Slip, computable
@@ -54,6 +56,9 @@ class Judge:
         tolerance: Fraction | None = None,
         precision: Precision | None = None,
     ) -> None:
+        if precision and precision.kind in ("exact", "lowest terms") and _is_numerical(result, precision):
+            message = f"{result.query.text} has no value that could be given with 'precision: {precision}'"
+            raise ProbtreeError(message, result.query.place, "ask for digits, as in precision: 3 sf")
         self._precision = precision
         self.query, self.value = result.query.text, result.value
         self._answerer, self._expression, self._tolerance = answerer, result.query.expression, tolerance
@@ -73,30 +78,36 @@ class Judge:
     def _ruling(self, answer: str) -> Ruling:
         if not answer:
             return Ruling("missing", None, "No answer was given.")
-        rule, form = self._kind
+        rule, advice = self._kind
         try:
             return rule(answer)
         except ProbtreeError as error:
-            cause = _cause(error)
-            return Ruling("unreadable", None, f"Cannot read '{shortened(answer)}': {cause}. Write {form}.")
+            feedback = (
+                error.feedback if isinstance(error, Unreadable) else "Cannot read '{answer}' as a number."
+            )
+            return Ruling("unreadable", None, f"{feedback.format(answer=shortened(answer))} {advice}")
 
     @cached_property
     def _kind(self) -> tuple[Callable[[str], Ruling], str]:
-        """How answers are judged, and the form that they take."""
+        """How answers are judged, and the advice for one that is unreadable."""
         value = self.value
         if isinstance(value, bool):
-            return self._truth, "true or false"
+            return self._truth, "Write true or false."
         if isinstance(value, tuple):
-            return self._interval, "an interval such as 2.5 to 7.1"
+            return self._interval, "Write an interval such as 2.5 to 7.1."
         if isinstance(value, dict):
-            return partial(self._table, value), f"each probability by name, as in {next(iter(value))}: 1/4"
-        judge = NumberJudge.of(self._answerer, self._expression, self.query, value, self._tolerance)
-        return judge.rule, "one number, such as 0.25, 25% or 1/4"
+            return partial(
+                self._table, value
+            ), f"Write each probability by name, as in {next(iter(value))}: 1/4."
+        judge = NumberJudge.of(
+            self._answerer, self._expression, self.query, value, self._tolerance, self._precision
+        )
+        return judge.rule, "Write one number, such as 0.25, 25% or 1/4."
 
     def _truth(self, answer: str) -> Ruling:
         query = self._expression
         if read_truth(answer, isinstance(query, Independent)) is self.value:
-            return Ruling("correct", None, "Correct.")
+            return CORRECT
         if isinstance(query, Independent):
             advice = "Events are independent only if the probability of both is the product of their own: compare the two."
         else:
@@ -104,8 +115,11 @@ class Judge:
         return Ruling("wrong", None, f"That is not right. {advice}")
 
     def _interval(self, answer: str) -> Ruling:
-        rulings = [judge.rule(end) for judge, end in zip(self._ends, interval_ends(answer), strict=True)]
-        return _worst(dict(zip(("Lower end", "Upper end"), rulings, strict=True)))
+        ends, names = interval_ends(answer), ("Lower end", "Upper end")
+        ends.sort(key=lambda end: read_statement(end).spellings[0].reading.value)
+        return _worst(
+            {name: judge.rule(end) for name, judge, end in zip(names, self._ends, ends, strict=True)}
+        )
 
     @cached_property
     def _ends(self) -> list[NumberJudge]:
@@ -119,11 +133,12 @@ class Judge:
 
         return [
             NumberJudge(
-                f"that end of {self.query}",
+                self.query,
                 end,
                 self._tolerance,
                 False,
                 partial(computable, [partial(prior_end, index)]),
+                precision=self._precision,
             )
             for index, end in enumerate(ends)
         ]
@@ -139,9 +154,11 @@ class Judge:
         if name not in self._entries:
             query = self._entry_query(name)
             self._entries[name] = (
-                NumberJudge.of(self._answerer, query, self.query, value, self._tolerance)
+                NumberJudge.of(self._answerer, query, self.query, value, self._tolerance, self._precision)
                 if query
-                else NumberJudge(self.query, value, self._tolerance, is_probability=True)
+                else NumberJudge(
+                    self.query, value, self._tolerance, is_probability=True, precision=self._precision
+                )
             )
         return self._entries[name]
 
@@ -153,10 +170,13 @@ class Judge:
         return Probability("P", clause, query.given) if clause else None
 
 
-def _cause(error: ProbtreeError) -> str:
-    """The reader's own words; those of the query grammar would only puzzle a student."""
-    is_plain = error.message.startswith(("it ", "an ", "a ", "C(", "this ")) or "ambiguous" in error.message
-    return error.message.replace("this ", "it ", 1) if is_plain else "it is not a number"
+def _is_numerical(result: Result, precision: Precision) -> bool:
+    """Whether the value is known only as a float. A standard deviation can still be written as a root."""
+    query, value = result.query.expression, result.value
+    is_root = isinstance(query, Summary) and query.op == "SD" and precision.kind == "exact"
+    return not is_root and any(
+        isinstance(end, float) for end in (value if isinstance(value, tuple) else [value])
+    )
 
 
 def _worst(parts: dict[str, Ruling]) -> Ruling:

@@ -7,17 +7,21 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
-from probtree.errors import ProbtreeError, listing
-from probtree.grade.answers.number_answers import Answer, comma_readings, final_part, read_answer
+from probtree.grade.answers.number_answers import Value, coarseness, other_meanings
+from probtree.grade.answers.statements import Statement, read_statement
+from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.verdicts import (
     CLOSE_WITHIN,
     ByValue,
     Verdict,
+    agrees_to,
     digits_fit,
+    has_two_digits,
     is_acceptable,
     is_exactly,
     is_extreme,
     is_within,
+    last_place,
     nearness,
     reach,
     roughly,
@@ -27,12 +31,14 @@ from probtree.grade.slips.query_slips import slips_of
 from probtree.grade.slips.slip import Slip, SlipName
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Arithmetic, Expression, Measure, Probability, nodes
+from probtree.model.scenario import Precision
 from probtree.numbers import Format, Number
+from probtree.query.lenient import Reading
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 from probtree.text import shortened
 
-Mistake = SlipName | Literal["truncated", "too-coarse", "rounded-early"]
+Mistake = SlipName | Literal["truncated", "too-coarse", "rounded-early", "not-simplified"]
 
 
 class Ruling(NamedTuple):
@@ -41,7 +47,18 @@ class Ruling(NamedTuple):
     feedback: str
 
 
-_CORRECT = Ruling("correct", None, "Correct.")
+CORRECT = Ruling("correct", None, "Correct.")
+
+_ROUNDING_FAULTS = {
+    "truncated": "{answer} is cut off after its last digit.",
+    "too-coarse": "{answer} is rounded too far.",
+}
+_PRECISION_ASKED = {
+    "dp": "The question asks for the answer to {digits} d.p.",
+    "sf": "The question asks for the answer to {digits} s.f.",
+    "exact": "The question asks for the exact value, such as a fraction.",
+    "lowest terms": "The question asks for a fraction in its lowest terms.",
+}
 
 
 class NumberJudge:
@@ -53,15 +70,22 @@ class NumberJudge:
         is_probability: bool,
         slips: Callable[[], list[Slip]] = list,
         roundings: Callable[[], list[Rounded]] = list,
+        precision: Precision | None = None,
     ) -> None:
         self._query, self._value, self._tolerance = query, value, tolerance
-        self._is_probability = is_probability
+        self._is_probability, self._precision = is_probability, precision
         self._find_slips, self._find_roundings = slips, roundings
         self._size, self._margin = roughly(value), roughly(tolerance or 0.0)
 
     @classmethod
     def of(
-        cls, answerer: Answerer, expression: Expression, query: str, value: Real, tolerance: Fraction | None
+        cls,
+        answerer: Answerer,
+        expression: Expression,
+        query: str,
+        value: Real,
+        tolerance: Fraction | None,
+        precision: Precision | None = None,
     ) -> NumberJudge:
         return cls(
             query,
@@ -70,71 +94,134 @@ class NumberJudge:
             0 <= value <= 1 and _is_probability(expression),
             partial(slips_of, answerer, expression, value),
             partial(rounded_early, answerer, expression) if isinstance(answerer, Solver) else list,
+            precision,
         )
 
     def rule(self, text: str) -> Ruling:
-        try:
-            return self._rule(read_answer(text), text)
-        except ProbtreeError:
-            # The two readings of 2,097 lie so far apart that one which fits is the one that was meant.
-            for reading in comma_readings(text):
-                if is_acceptable((ruling := self._rule(read_answer(reading), text)).verdict):
-                    return ruling
-            raise
+        """Raises if the text states no one number, or if it is in doubt which number is meant."""
+        statement = read_statement(text, self._query)
+        result = self._result(statement)
+        ruling = self._rule_value(result)
+        if ruling.verdict == "wrong" and any(
+            self._is_right(reading)
+            for value in (*statement.others, *other_meanings(result))
+            for reading in value.readings
+        ):
+            raise Unreadable(Cause.UNCLEAR)
+        return ruling
 
-    def _rule(self, answer: Answer, text: str) -> Ruling:
+    def _result(self, statement: Statement) -> Value:
+        """The finest of the result's spellings."""
+        wants_exact = self._precision and self._precision.kind == "exact"
+        calculation = [statement.calculation] if wants_exact and statement.calculation else []
+        return min(statement.spellings + calculation, key=lambda value: coarseness(value.reading))
+
+    def _is_right(self, answer: Reading) -> bool:
+        return self._rule_reading(answer, "").verdict == "correct"
+
+    def _rule_value(self, value: Value) -> Ruling:
+        rulings = [self._rule_reading(reading, shortened(value.text)) for reading in value.readings]
+        # A reading of 2,097 that fits is no coincidence: it is the one that was meant.
+        fitting = [ruling for ruling in rulings if is_acceptable(ruling.verdict)]
+        if len(rulings) > 1 and not fitting:
+            raise Unreadable(Cause.AMBIGUOUS)
+        return (fitting or rulings)[0]
+
+    def _rule_reading(self, answer: Reading, said: str) -> Ruling:
+        if self._is_probability and answer.form == "odds":
+            if not any(mark in said for mark in ".,/%"):
+                feedback = "{answer} is a ratio, which states odds. Give a probability as a fraction, a decimal or a percentage."
+                return Ruling("wrong", "odds", feedback.format(answer=said))
+            if ":" not in said:  # with a colon it is a division, as much of Europe writes one
+                raise Unreadable(Cause.SEVERAL_VALUES)
+        ruling = self._rule_number(answer, said)
+        return self._held_to(self._precision, answer, said, ruling) if self._precision else ruling
+
+    def _held_to(self, precision: Precision, answer: Reading, said: str, ruling: Ruling) -> Ruling:
+        """The ruling under the question's precision. A more precise answer is as good as the one asked for."""
+        is_exact = is_exactly(answer, self._value)
+        if precision.kind == "lowest terms":
+            is_fraction = answer.form in ("fraction", "frequency", "odds") or said.lstrip("-−").isdecimal()
+            is_met = is_exact and is_fraction and answer.is_reduced
+        elif precision.kind == "exact":
+            is_met = is_exact
+        else:
+            power = last_place(self._value, precision)
+            is_met = agrees_to(answer, self._value, power)
+            if is_met and (answer.value / Fraction(10) ** power).denominator == 1:
+                return CORRECT  # however far off the rounding that was asked for is
+        is_rounding_fault = ruling.mistake in _ROUNDING_FAULTS
+        if (is_met and is_acceptable(ruling.verdict)) or (
+            ruling.verdict == "wrong" and not is_rounding_fault
+        ):
+            return ruling
+        mistake: Mistake = "not-simplified" if is_exact else ruling.mistake or "too-coarse"
+        finding = "{answer} has the right value." if is_exact else "{answer} is not precise enough."
+        asked = _PRECISION_ASKED[precision.kind].format(digits=precision.digits)
+        return Ruling("wrong", mistake, f"{finding.format(answer=said)} {asked}")
+
+    def _rule_number(self, answer: Reading, said: str) -> Ruling:
         low, high = reach(answer, self._margin)
         is_in_reach = low <= self._size <= high
         near = nearness(answer, self._value, self._tolerance, self._is_probability) if is_in_reach else None
         if near == "correct":
-            return _CORRECT
-        said = shortened(final_part(text))
+            return CORRECT
         slips = self._slips.between(low, high)
         if exact := slips and [slip for slip in slips if is_exactly(answer, slip.value)]:
             return self._slipped(said, exact)
-        if near == "truncated":
-            return Ruling("close", near, f"{said} is cut off after its last digit. {self._better}")
-        if near == "too-coarse":
-            return Ruling("close", near, f"{said} is rounded too far. {self._better}")
+        if near:
+            return self._misrounded("close", near, said)
         is_barred = self._is_probability and is_extreme(answer)
         is_near = not is_barred and is_within(answer, self._value, CLOSE_WITHIN)
-        for value, how in self._roundings.between(low, high) if is_near else ():
+        for value, finding in (
+            self._roundings.between(low, high) if is_near and has_two_digits(answer) else ()
+        ):
             if is_exactly(answer, value) or digits_fit(answer, value)[0]:
                 advice = f"Round only at the end, which gives {self._shown}."
-                return Ruling(
-                    "close", "rounded-early", f"{said} probably comes from rounding {how}. {advice}"
-                )
+                return Ruling("close", "rounded-early", f"{finding.about(said)} {advice}")
+        is_rounded, is_cut = (
+            digits_fit(answer, self._value) if answer.value and not is_barred else (False, False)
+        )
+        if is_rounded:
+            return self._misrounded("wrong", "too-coarse", said)
         if rounded := slips and [slip for slip in slips if self._fits(answer, slip)]:
             return self._slipped(said, rounded)
-        return Ruling("wrong", None, self._unexplained(answer, said, is_near, is_in_reach))
-
-    def _fits(self, answer: Answer, slip: Slip) -> bool:
-        is_probability = self._is_probability and 0 <= slip.value <= 1
-        return nearness(answer, slip.value, self._tolerance, is_probability) == "correct"
-
-    def _slipped(self, said: str, slips: list[Slip]) -> Ruling:
-        first, named = slips[0], {slip.name: slip.what for slip in reversed(slips)}
-        what = first.what
-        if len(named) > 1:
-            what = listing([f"{what} ({name})" for name, what in reversed(named.items())], "or")
+        if is_cut:
+            return self._misrounded("wrong", "truncated", said)
         return Ruling(
-            "wrong", first.name, f"{said} is {what}. The question asks for {self._query}: {first.advice}."
+            "wrong", None, self._unexplained(answer, is_near).format(answer=said, query=self._query)
         )
 
-    def _unexplained(self, answer: Answer, said: str, is_near: bool, is_in_reach: bool) -> str:
-        top, bottom = answer.value.as_integer_ratio()
-        if self._is_probability and not 0 <= top <= bottom:
-            return (
-                f"{said} cannot be a probability, which lies between 0 and 1. Work {self._query} out again."
-            )
-        if self._is_probability and is_extreme(answer):
-            word = "certain" if top else "impossible"
-            return f"{said} would make the event {word}, and it is not. Give enough digits to show the difference."
-        if is_in_reach and not is_near and top and any(digits_fit(answer, self._value)):
-            return f"{said} has too few digits, and is over 10% off. Keep two or three significant digits."
+    def _fits(self, answer: Reading, slip: Slip) -> bool:
+        is_probability = self._is_probability and 0 <= slip.value <= 1
+        near = nearness(answer, slip.value, self._tolerance, is_probability)
+        return near == "correct" or (near == "too-coarse" and not is_extreme(answer))
+
+    def _misrounded(self, verdict: Verdict, fault: Literal["truncated", "too-coarse"], said: str) -> Ruling:
+        if verdict == "close":
+            advice = f"Round {self._shown} to the nearest, and keep three significant digits."
+        else:  # the value is still to be found
+            advice = "Round to the nearest, and keep three significant digits."
+        return Ruling(verdict, fault, f"{_ROUNDING_FAULTS[fault].format(answer=said)} {advice}")
+
+    def _slipped(self, said: str, slips: list[Slip]) -> Ruling:
+        first = slips[0]
+        sentences = [first.finding.about(said), first.advice.about(said, self._query)]
+        if others := dict.fromkeys(slip.name for slip in slips if slip.name != first.name):
+            sentences.append(f"That is the likeliest slip ({first.name}).")
+            sentences += [f"Another slip ({name}) gives the same number." for name in others]
+        return Ruling("wrong", first.name, " ".join(sentences))
+
+    def _unexplained(self, answer: Reading, is_near: bool) -> str:
+        if self._is_probability and not 0 <= answer.value <= 1:
+            return "{answer} cannot be a probability, which lies between 0 and 1. Work {query} out again."
+        if self._is_probability and answer.value == 1:
+            return "{answer} would make the event certain, and it is not. Give enough digits to show the difference."
+        if self._is_probability and answer.value == 0:
+            return "{answer} would make the event impossible, and it is not. Give enough digits to show the difference."
         if is_near:
-            return f"{said} is near {self._query}, but is not a rounding of it. Check your arithmetic."
-        return f"{said} is not {self._query}, and matches no common slip. Check each step of your working."
+            return "{answer} is near {query}, but is not a rounding of it. Check your arithmetic."
+        return "{answer} is not {query}, and matches no common slip. Check each step of your working."
 
     @cached_property
     def _slips(self) -> ByValue[Slip]:
@@ -148,10 +235,6 @@ class NumberJudge:
     @cached_property
     def _shown(self) -> str:
         return Format("decimal", 5).value(self._value).text
-
-    @cached_property
-    def _better(self) -> str:
-        return f"Round {self._shown} to the nearest, and keep two or three significant digits."
 
 
 def _is_probability(expression: Expression) -> bool:

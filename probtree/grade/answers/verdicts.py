@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Generic, Literal, TypeVar
 
-from probtree.grade.answers.number_answers import Answer
 from probtree.model.arithmetic import Real
+from probtree.model.scenario import Precision
+from probtree.numbers import magnitude, round_half_up
+from probtree.query.lenient import Reading
 from probtree.text import shortened
 
 Verdict = Literal["correct", "close", "wrong", "unreadable", "missing"]
@@ -18,6 +20,7 @@ Nearness = Literal["correct", "truncated", "too-coarse"]
 
 CORRECT_WITHIN = 20  # one part in so many: 5%
 CLOSE_WITHIN = 10
+_NEAR_ONE = Fraction(3, 4)  # nearer to 1 than to a half
 _FLOAT_NOISE = 10**14  # a calculator's or a spreadsheet's last digits are not the student's rounding
 _NUMERICAL_ERROR = 10**7  # of a value that is itself a float
 _HUGE = 1e300
@@ -41,29 +44,64 @@ def verdict_line(query: str, answer: str, verdict: Verdict, mistake: str | None)
 
 
 def nearness(
-    answer: Answer, value: Real, tolerance: Fraction | None = None, is_probability: bool = True
+    answer: Reading, value: Real, tolerance: Fraction | None = None, is_probability: bool = True
 ) -> Nearness | None:
     """`correct`, or why the answer is merely close; None if neither its digits nor the tolerance excuse it."""
     if is_exactly(answer, value):
         return "correct"
+    is_rounded, is_cut = digits_fit(answer, value)
     if is_probability and is_extreme(answer):
-        return None
+        # The zeros of 1.00 are digits of a rounding; those of 100% are not.
+        return "too-coarse" if is_rounded and answer.value and answer.places else None
     if tolerance is not None and abs(answer.value - Fraction(value)) <= tolerance:
         return "correct"
-    is_rounded, is_cut = digits_fit(answer, value)
-    if (is_rounded or (is_cut and answer.goes_on)) and is_within(answer, value, CORRECT_WITHIN):
+    if (is_rounded or (is_cut and answer.goes_on)) and _is_fine_enough(answer, value, is_probability):
         return "correct"
-    if not (is_rounded or is_cut) or not is_within(answer, value, CLOSE_WITHIN):
+    if not (is_rounded or is_cut) or not has_two_digits(answer) or not is_within(answer, value, CLOSE_WITHIN):
         return None
     return "truncated" if is_cut else "too-coarse"
 
 
-def is_extreme(answer: Answer) -> bool:
+def _is_fine_enough(answer: Reading, value: Real, is_probability: bool) -> bool:
+    """Within 5%. Near 1, a rounding of one or two digits must leave the complement that near too."""
+    if is_probability and value > _NEAR_ONE and significant_digits(answer) <= 2:
+        return is_within(answer._replace(value=1 - answer.value), 1 - value, CORRECT_WITHIN)
+    return is_within(answer, value, CORRECT_WITHIN)
+
+
+def significant_digits(answer: Reading) -> int:
+    """Of a rounded number, from its first digit to its last: two for 0.50 and for 50%."""
+    size = 1 / answer.value if answer.is_inverted else answer.value
+    return magnitude(size) + 1 - answer.power if size and answer.power is not None else 0
+
+
+def has_two_digits(answer: Reading) -> bool:
+    """An exact number has, unless it is one such as 1/2 or 3/100."""
+    if answer.power is not None or not answer.value:
+        return significant_digits(answer) >= 2
+    return (answer.value / Fraction(10) ** magnitude(answer.value)).denominator > 1
+
+
+def last_place(value: Real, precision: Precision) -> int:
+    """The power of ten of the last digit that `dp` or `sf` asks for."""
+    if precision.kind == "sf" and value:
+        return magnitude(Fraction(value)) + 1 - precision.digits
+    return -precision.digits
+
+
+def agrees_to(answer: Reading, value: Real, power: int) -> bool:
+    """Whether the answer, rounded to that power of ten, is a right rounding of the value."""
+    unit = Fraction(10) ** power
+    rounded = round_half_up(answer.value / unit) * unit
+    return any(2 * abs(given - Fraction(value)) <= unit for given in (answer.value, rounded))
+
+
+def is_extreme(answer: Reading) -> bool:
     """0 and 1 say "impossible" and "certain", which no rounding excuses."""
     return answer.value.denominator == 1 and answer.value.numerator in (0, 1)
 
 
-def is_exactly(answer: Answer, value: Real) -> bool:
+def is_exactly(answer: Reading, value: Real) -> bool:
     if isinstance(value, float):
         return is_within(answer, value, _NUMERICAL_ERROR) and (value in (0, 1) or not is_extreme(answer))
     if answer.value == value:
@@ -72,12 +110,12 @@ def is_exactly(answer: Answer, value: Real) -> bool:
     return is_long and is_within(answer, value, _FLOAT_NOISE)
 
 
-def is_within(answer: Answer, value: Real, parts: int) -> bool:
+def is_within(answer: Reading, value: Real, parts: int) -> bool:
     (top, bottom), (value_top, value_bottom) = answer.value.as_integer_ratio(), value.as_integer_ratio()
     return abs(top * value_bottom - value_top * bottom) * parts <= abs(value_top) * bottom
 
 
-def digits_fit(answer: Answer, value: Real) -> tuple[bool, bool]:
+def digits_fit(answer: Reading, value: Real) -> tuple[bool, bool]:
     """Whether the answer is the value rounded at its last digit (a tie either way), and cut off there."""
     if answer.power is None:
         return False, False
@@ -100,7 +138,7 @@ def roughly(value: Real) -> float:
         return _HUGE if value > 0 else -_HUGE
 
 
-def reach(answer: Answer, tolerance: float = 0) -> tuple[float, float]:
+def reach(answer: Reading, tolerance: float = 0) -> tuple[float, float]:
     """Floats around all the values that the answer could stand for. Exact tests are spent only on those."""
     size = roughly(answer.value)
     if answer.is_inverted:

@@ -5,19 +5,31 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
+from math import prod
 from typing import NamedTuple
 
 from probtree.explain.distribution_entries import small_distribution
-from probtree.explain.events import both, hypotheses, in_tree_order, observations, opposite
+from probtree.explain.events import both, hypotheses, in_tree_order, observations, opposite, p_of
 from probtree.grade.slips.query_slips import inner_probability
-from probtree.grade.slips.slip import computable
+from probtree.grade.slips.slip import Feedback, computable
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Clause, Expression, Probability, Summary
+from probtree.model.scenario import Precision
 from probtree.numbers import magnitude, round_half_up
 from probtree.solve import Solver
 from probtree.solve.paths import Group, groupings
 
 _MOST_GROUPS = 64
+
+_BRANCHES = "{answer} probably comes from rounding the branches to {precision}."
+_JOINT = "{answer} probably comes from rounding the joint to {precision}."
+_JOINTS = "{answer} probably comes from rounding the joints to {precision}."
+_EVIDENCE = "{answer} probably comes from rounding {evidence} to {precision}."
+_JOINT_AND_EVIDENCE = "{answer} probably comes from rounding the joint and {evidence} to {precision}."
+_POSTERIORS = "{answer} probably comes from rounding the posterior after each observation to {precision}."
+_PROBABILITY = "{answer} probably comes from rounding the probability to {precision}."
+_PROBABILITIES = "{answer} probably comes from rounding the probabilities to {precision}."
+_RESULT = "{answer} probably comes from rounding the result to {precision}."
 
 
 class Rounding(NamedTuple):
@@ -30,15 +42,10 @@ class Rounding(NamedTuple):
             return Fraction(round_half_up(value / 10**-places) * 10**-places)
         return Fraction(round_half_up(value * 10**places), 10**places)
 
-    def __str__(self) -> str:
-        return f"{self.digits} {'significant digits' if self.is_significant else 'decimal places'}"
-
 
 class Rounded(NamedTuple):
-    """`how` completes "rounding …"."""
-
     value: Real
-    how: str
+    finding: Feedback
 
 
 _ROUNDINGS = [Rounding(digits, is_significant) for digits in (2, 3, 4) for is_significant in (False, True)]
@@ -59,9 +66,7 @@ def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
     if given:
         sources += [partial(_quotient, solver, of, given), partial(_updates, solver, of, given)]
     if not isinstance(expression, Probability) or expression.op == "odds":
-        sources.append(
-            partial(_each, "the probability", lambda rounded: rounded(solver.probability(of, given)))
-        )
+        sources.append(partial(_each, _PROBABILITY, lambda rounded: rounded(solver.probability(of, given))))
 
     def carried(entry: Rounded) -> list[Rounded]:
         return [entry._replace(value=outer(entry.value))]
@@ -69,45 +74,51 @@ def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
     return computable(partial(carried, entry) for entry in computable(sources))
 
 
-def _each(what: str, result: Callable[[Rounding], Fraction]) -> list[Rounded]:
+def _each(finding: str, result: Callable[[Rounding], Fraction], **terms: str) -> list[Rounded]:
     def rounded(rounding: Rounding) -> list[Rounded]:
-        return [Rounded(result(rounding), f"{what} to {rounding}")]
+        precision = Precision("sf" if rounding.is_significant else "dp", rounding.digits)
+        return [Rounded(result(rounding), Feedback(finding, precision=precision, **terms))]
 
     return computable(partial(rounded, rounding) for rounding in _ROUNDINGS)
 
 
 def _paths(groups: list[Group], given: Clause | None) -> Iterator[Rounded]:
-    def result(joint: Callable[[int, Fraction, Rounding], Fraction], rounded: Rounding) -> Fraction:
-        totals = [(joint(group.size, group.joint, rounded), group.holds) for group in groups]
+    def result(total_of: Callable[[Group, Rounding], Fraction], rounded: Rounding) -> Fraction:
+        totals = [(total_of(group, rounded), group.holds) for group in groups]
         top = sum((total for total, holds in totals if holds), Fraction(0))
         return top / sum(total for total, _ in totals) if given else top
 
+    def from_branches(group: Group, rounded: Rounding) -> Fraction:
+        return prod((rounded(branch.p.value) for branch in group.routes[0]), start=Fraction(group.size))
+
     if 0 < len(groups) <= _MOST_GROUPS:
-        yield from _each("the joints", partial(result, lambda size, joint, rounded: size * rounded(joint)))
+        yield from _each(_JOINTS, partial(result, lambda group, rounded: group.size * rounded(group.joint)))
         if any(group.size > 1 for group in groups):
-            yield from _each(
-                "the joints", partial(result, lambda size, joint, rounded: rounded(size * joint))
-            )
+            yield from _each(_JOINTS, partial(result, lambda group, rounded: rounded(group.total)))
+        if sum(len(group.routes[0]) for group in groups) <= _MOST_GROUPS:
+            yield from _each(_BRANCHES, partial(result, from_branches))
 
 
 def _quotient(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
     joint, total = solver.probability(both(of, given)), solver.probability(given)
-    yield from _each(f"P({given.text})", lambda rounded: joint / rounded(total))
-    yield from _each("the joint", lambda rounded: rounded(joint) / total)
-    yield from _each(f"the joint and P({given.text})", lambda rounded: rounded(joint) / rounded(total))
-    yield from _each("the joints", lambda rounded: rounded(joint) / (rounded(joint) + rounded(total - joint)))
+    yield from _each(_EVIDENCE, lambda rounded: joint / rounded(total), evidence=p_of(given))
+    yield from _each(_JOINT, lambda rounded: rounded(joint) / total)
+    yield from _each(
+        _JOINT_AND_EVIDENCE, lambda rounded: rounded(joint) / rounded(total), evidence=p_of(given)
+    )
+    yield from _each(_JOINTS, lambda rounded: rounded(joint) / (rounded(joint) + rounded(total - joint)))
 
 
 def _updates(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
     """Each posterior rounded and used as the next prior: of the event, or of each outcome of its step."""
     seen = observations(solver, given)
     pair, rivals = [of, opposite(solver, of)], hypotheses(solver, of)
-    what = "the posterior after each observation" if len(seen) > 1 else "the result"
+    finding = _POSTERIORS if len(seen) > 1 else _RESULT
     for order in dict.fromkeys([tuple(seen), tuple(in_tree_order(seen))]):
         for partition in [pair, rivals] if len(rivals) > 2 else [pair]:
             update = _Update(solver, of, partition, order, keeps_total=partition is pair)
-            yield from _each(what, update.result)
-            yield from _each(what, update.rounded_result)
+            yield from _each(finding, update.result)
+            yield from _each(finding, update.rounded_result)
 
 
 class _Update:
@@ -144,4 +155,4 @@ def _mean(solver: Solver, query: Summary) -> list[Rounded]:
     table = small_distribution(solver, query)
     if not table:
         return []
-    return _each("the probabilities", lambda rounded: sum((x * rounded(p) for x, p in table), Fraction(0)))
+    return _each(_PROBABILITIES, lambda rounded: sum((x * rounded(p) for x, p in table), Fraction(0)))

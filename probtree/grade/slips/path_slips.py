@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from math import prod
 
 from probtree.explain.events import both, comes_before, observations, p_of, route_clause, route_text
-from probtree.grade.slips.slip import Slip, Source, computable
+from probtree.grade.slips.slip import Feedback, Slip, Source, computable, equal_to
 from probtree.model.expressions import ALWAYS, Clause, Expression, Is, Quantity
 from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import Format, Number
@@ -24,11 +24,26 @@ _MOST_SINGLE_PATHS = 12
 _MOST_MULTIPLIED = 100  # paths whose marginals are multiplied
 _MOST_COUNTS = 100
 
-_SWAPPED = "you may have read a branch's complement. Check which outcome each number belongs to"
-_ADDED = "you may have added along a path. Multiply along a path, and add only between paths"
-_ONE_ORDER = "you may have missed the other orders. Add up every path on which the event happens"
-_MULTIPLIED = (
-    "you may have treated the steps as independent. Multiply by the conditional probability on each branch"
+_SWAPPED = Feedback(
+    "The question asks for {query}: you may have read a branch's complement. Check which outcome each number belongs to."
+)
+_ADDED = Feedback(
+    "The question asks for {query}: you may have added along a path. Multiply along a path, and add only between paths."
+)
+_ONE_ORDER = Feedback(
+    "The question asks for {query}: you may have missed the other orders. Add up every path on which the event happens."
+)
+_MULTIPLIED = Feedback(
+    "The question asks for {query}: you may have treated the steps as independent. Multiply by the conditional probability on each branch."
+)
+_AVERAGED = Feedback(
+    "The question asks for {query}: you may have ignored the base rate. Weight each path by its first branch."
+)
+_KEPT_OUT = Feedback(
+    "The question asks for {query}: you may have kept each draw out. It is put back, so every draw is like the first."
+)
+_PUT_BACK = Feedback(
+    "The question asks for {query}: you may have put each draw back. It stays out, so the counts go down by one."
 )
 
 
@@ -76,10 +91,10 @@ class _PathSlips:
                     size
                 )
                 name = self.solver.scenario.step_name(first.step)
-                advice = "you may have ignored the base rate. Weight each path by its first branch"
-                yield Slip(
-                    "equal-priors", value, f"the result if all outcomes of {name} are equally likely", advice
+                finding = Feedback(
+                    "{answer} is the result if all outcomes of {step} are equally likely.", step=name
                 )
+                yield Slip("equal-priors", value, finding, _AVERAGED)
 
     def _swapped_forks(self) -> Iterator[Slip]:
         """The two branches of a fork trade places, wherever it is used."""
@@ -95,10 +110,11 @@ class _PathSlips:
                 probabilities=fork.probabilities[::-1], counts=fork.counts and fork.counts[::-1]
             )
             value = Solver(_with_fork(scenario, fork, other), check=False).probability(self.of, self.given)
-            what = (
-                f"the result with {' and '.join(Format().show(p).text for p in fork.probabilities)} swapped"
+            one, another = (Format().show(p).text for p in fork.probabilities)
+            finding = Feedback(
+                "{answer} is the result with {one} and {another} swapped.", one=one, another=another
             )
-            yield Slip("swapped-branch", value, what, _SWAPPED)
+            yield Slip("swapped-branch", value, finding, _SWAPPED)
 
         if len(pairs) <= (_MOST_FORKS if steps_of(scenario) <= _MOST_STEPS else 3):
             yield from computable(partial(swapped, fork) for fork in pairs)
@@ -114,7 +130,11 @@ class _PathSlips:
                     keys.append((branch.fork, branch.outcomes))
                 for key in keys:
                     uses.setdefault(key, (branch, set()))[1].add(route[:depth])
+        starts = {route[:depth] for route, _ in routes for depth in range(1, len(route) + 1)}
+        siblings = Counter(start[:-1] for start in starts)
         for branch, ends in uses.values():
+            if self.given and any(siblings[end[:-1]] > 1 for end in ends):
+                continue  # the denominator would hold a fork that does not add up to 1
             joints = [
                 (prod(1 - b.p.value if r[:n] in ends else b.p.value for n, b in enumerate(r, 1)), holds)
                 for r, holds in routes
@@ -122,10 +142,11 @@ class _PathSlips:
             total = sum(joint for joint, _ in joints) if self.given else 1
             if total and 0 < (value := Fraction(sum(joint for joint, holds in joints if holds), total)) < 1:
                 other = Number(1 - branch.p.value, branch.p.style, over=branch.p.over)
-                what = (
-                    f"the result with {Format().show(other).text} in place of {Format().show(branch.p).text}"
+                used, right = (Format().show(p).text for p in (other, branch.p))
+                finding = Feedback(
+                    "{answer} is the result with {used} in place of {right}.", used=used, right=right
                 )
-                yield Slip("swapped-branch", value, what, _SWAPPED)
+                yield Slip("swapped-branch", value, finding, _SWAPPED)
 
     def _added(self) -> Iterator[Slip]:
         if self.given and not comes_before(self.given, self.of):
@@ -134,12 +155,14 @@ class _PathSlips:
         rests = [([b.p.value for b in g.routes[0] if b.step > start], g) for g in self._holding]
         if any(len(rest) > 1 for rest, _ in rests):
             value = sum((group.size * sum(rest) for rest, group in rests), Fraction(0))
-            yield Slip("added", value, "the sum of the branches", _ADDED)
+            yield Slip("added", value, Feedback("{answer} is the sum of the branches."), _ADDED)
 
     def _added_events(self) -> Iterator[Slip]:
         if len(parts := observations(self.solver, self.of)) > 1:
             value = sum(self.solver.probability(part, self.given) for part in parts)
-            yield Slip("added", value, _listed(" + ", [p_of(part, self.given) for part in parts]), _ADDED)
+            yield Slip(
+                "added", value, _equal_to_terms(" + ", [p_of(part, self.given) for part in parts]), _ADDED
+            )
 
     def _one_order(self) -> Iterator[Slip]:
         names, groups = self.solver.names, self._holding
@@ -153,11 +176,15 @@ class _PathSlips:
         if (paths := orders.total()) > 1 and len(groups) <= _MOST_SINGLE_PATHS:
             for key, group in zip(outcomes, groups, strict=True):
                 if is_forward or orders[key] > 1:
-                    what = f"the share of just one of {paths:,} paths ({route_text(names, group.routes[0])})"
-                    yield Slip("one-order", group.joint / self._evidence, what, _ONE_ORDER)
+                    finding = Feedback(
+                        "{answer} counts just one of {paths:,} paths ({path}).",
+                        paths=paths,
+                        path=route_text(names, group.routes[0]),
+                    )
+                    yield Slip("one-order", group.joint / self._evidence, finding, _ONE_ORDER)
         if paths > len(orders):
-            what = "the result with each set of outcomes counted in one order only"
-            yield Slip("one-order", sum(firsts.values()) / self._evidence, what, _ONE_ORDER)
+            finding = Feedback("{answer} is the result with each set of outcomes counted in one order only.")
+            yield Slip("one-order", sum(firsts.values()) / self._evidence, finding, _ONE_ORDER)
 
     def _no_coefficient(self) -> Iterator[Slip]:
         """A binomial sum without its coefficients, where the paths are too many to follow."""
@@ -168,22 +195,28 @@ class _PathSlips:
                 evidence = (
                     Solver(self.solver.scenario, check=False).probability(self.given) if self.given else 1
                 )
-                what = "the result without the binomial coefficient"
-                yield Slip("one-order", Fraction(value, evidence), what, _ONE_ORDER)
+                finding = Feedback("{answer} is the result without the binomial coefficient.")
+                yield Slip("one-order", Fraction(value, evidence), finding, _ONE_ORDER)
 
     def _multiplied_events(self) -> Iterator[Slip]:
         solver, given = self.solver, self.given
         if len(parts := observations(solver, self.of)) > 1:
             value = prod(solver.probability(part, given) for part in parts)
             yield Slip(
-                "independence", value, _listed(" × ", [p_of(part, given) for part in parts]), _MULTIPLIED
+                "independence",
+                value,
+                _equal_to_terms(" × ", [p_of(part, given) for part in parts]),
+                _MULTIPLIED,
             )
         if given and len(parts := observations(solver, given)) > 1:
             value = solver.probability(both(self.of, given)) / prod(
                 solver.probability(part) for part in parts
             )
-            what = f"the result with {_listed(' × ', list(map(p_of, parts)))} as the denominator"
-            yield Slip("independence", value, what, _MULTIPLIED)
+            finding = Feedback(
+                "{answer} is the result with {product} as the denominator.",
+                product=_listed(" × ", list(map(p_of, parts))),
+            )
+            yield Slip("independence", value, finding, _MULTIPLIED)
 
     def _multiplied_paths(self) -> Iterator[Slip]:
         """Each path as the product of its steps' marginals."""
@@ -194,7 +227,12 @@ class _PathSlips:
             isinstance(event, Is) and event.step.stage in read for path in events for event in path
         ):
             value = sum((prod(map(self.solver.event_probability, path)) for path in events), Fraction(0))
-            yield Slip("independence", value, "the result with each step's overall probability", _MULTIPLIED)
+            yield Slip(
+                "independence",
+                value,
+                Feedback("{answer} is the result with each step's overall probability."),
+                _MULTIPLIED,
+            )
 
 
 def wrong_draws(solver: Solver, expression: Expression) -> Iterator[Slip]:
@@ -212,15 +250,17 @@ def wrong_draws(solver: Solver, expression: Expression) -> Iterator[Slip]:
             value = (other.given(solver.condition) if solver.condition else other).evaluate(expression)
             assert isinstance(value, Fraction | float)
             if stage.replace:
-                advice = "you may have kept each draw out. It is put back, so every draw is like the first"
+                yield Slip(
+                    "replacement", value, Feedback("{answer} is the result without replacement."), _KEPT_OUT
+                )
             else:
-                advice = "you may have put each draw back. It stays out, so the counts go down by one"
-            yield Slip(
-                "replacement",
-                value,
-                f"the result {'without' if stage.replace else 'with'} replacement",
-                advice,
-            )
+                yield Slip(
+                    "replacement", value, Feedback("{answer} is the result with replacement."), _PUT_BACK
+                )
+
+
+def _equal_to_terms(sign: str, terms: list[str]) -> Feedback:
+    return equal_to(_listed(sign, terms))
 
 
 def _listed(sign: str, terms: list[str]) -> str:

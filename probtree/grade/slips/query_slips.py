@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from probtree.explain.events import both, hypotheses, negated, p_of
 from probtree.grade.slips.path_slips import path_sources, wrong_draws
-from probtree.grade.slips.slip import SLIP_NAMES, Slip, SlipName, Source, computable
+from probtree.grade.slips.slip import SLIP_NAMES, Feedback, Slip, SlipName, Source, computable, equal_to
 from probtree.model.arithmetic import Real, calculate
 from probtree.model.expressions import (
     Arithmetic,
@@ -20,12 +21,16 @@ from probtree.model.expressions import (
     Summary,
     nodes,
 )
+from probtree.numbers import Format
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
+_COMPARISON = re.compile("[<>]=?|[≤≥]")
+_OTHER_BOUNDARY = {"<": "<=", "<=": "<", "≤": "<", ">": ">=", ">=": ">", "≥": ">"}
+
 
 def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
-    """In the order of their names. A slip that cannot be computed is not offered."""
+    """The likeliest first. A slip that cannot be computed is not offered."""
     sources: list[Source] = []
     if 0 < value <= 1:
         sources.append(partial(_percent, value))
@@ -65,7 +70,7 @@ class _ForProbability:
         self.rival = negated(query.of)
 
     def sources(self) -> list[Source]:
-        sources: list[Source] = [self._complement, self._odds]
+        sources: list[Source] = [self._complement, self._odds, *self._boundaries()]
         if given := self.given:
             sources += [partial(self._other, *entry) for entry in self._other_probabilities(given)]
             sources += [partial(self._likelihoods, given), partial(self._equal_outcomes, given)]
@@ -73,39 +78,93 @@ class _ForProbability:
             sources += path_sources(self.answerer, self.of, self.given)
         return sources
 
-    def _other_probabilities(self, given: Clause) -> list[tuple[SlipName, Clause, Clause | None, str]]:
+    def _other_probabilities(self, given: Clause) -> list[tuple[SlipName, Clause, Clause | None, Feedback]]:
         of, joint = self.of, both(self.of, given)
-        quotient = f"{p_of(joint)} by {p_of(given)}"
+        advice = partial(Feedback, top=p_of(joint), bottom=p_of(given))
         return [
-            ("inverse", given, of, f"you may have turned the condition round. Divide {quotient}"),
-            ("joint", joint, None, f"you may have stopped a step early. Divide {quotient}"),
-            ("prior", of, None, f"you may have left out the condition. Divide {quotient}"),
-            ("evidence", given, None, f"you may have given only the denominator. Divide {quotient}"),
+            (
+                "inverse",
+                given,
+                of,
+                advice(
+                    "The question asks for {query}: you may have turned the condition round. Divide {top} by {bottom}."
+                ),
+            ),
+            (
+                "joint",
+                joint,
+                None,
+                advice(
+                    "The question asks for {query}: you may have stopped a step early. Divide {top} by {bottom}."
+                ),
+            ),
+            (
+                "prior",
+                of,
+                None,
+                advice(
+                    "The question asks for {query}: you may have left out the condition. Divide {top} by {bottom}."
+                ),
+            ),
+            (
+                "evidence",
+                given,
+                None,
+                advice(
+                    "The question asks for {query}: you may have given only the denominator. Divide {top} by {bottom}."
+                ),
+            ),
         ]
 
-    def _other(self, name: SlipName, of: Clause, given: Clause | None, advice: str) -> Iterator[Slip]:
-        yield Slip(name, self.answerer.probability(of, given), p_of(of, given), advice)
+    def _other(self, name: SlipName, of: Clause, given: Clause | None, advice: Feedback) -> Iterator[Slip]:
+        yield Slip(name, self.answerer.probability(of, given), equal_to(p_of(of, given)), advice)
 
     def _complement(self) -> Iterator[Slip]:
-        advice = "you may have found the opposite event. Take your number from 1"
-        yield Slip("complement", 1 - self.value, f"1 − {p_of(self.of, self.given)}", advice)
+        advice = Feedback(
+            "The question asks for {query}: you may have found the opposite event. Take your number from 1."
+        )
+        yield Slip("complement", 1 - self.value, equal_to(f"1 − {p_of(self.of, self.given)}"), advice)
+
+    def _boundaries(self) -> Iterator[Source]:
+        """Each `<` as `<=`, and so on. It is changed in the text, since `Die < 4` is read as a set of outcomes."""
+        text = p_of(self.of, self.given)
+        for sign in _COMPARISON.finditer(text):
+            yield partial(
+                self._boundary, text[: sign.start()] + _OTHER_BOUNDARY[sign[0]] + text[sign.end() :]
+            )
+
+    def _boundary(self, query: str) -> Iterator[Slip]:
+        other = self.answerer.parse(query).expression
+        if isinstance(other, Probability):
+            advice = Feedback(
+                "The question asks for {query}: you may have misplaced the boundary. Check whether the value at the limit counts."
+            )
+            yield Slip("boundary", self.answerer.probability(other.of, other.given), equal_to(query), advice)
 
     def _odds(self) -> Iterator[Slip]:
-        advice = "you may have stopped at odds. A probability is odds / (1 + odds)"
-        what = p_of(self.of, self.given, "odds")
-        yield Slip("odds", self.value / (1 - self.value), what, advice)
+        advice = Feedback(
+            "The question asks for {query}: you may have stopped at odds. A probability is odds / (1 + odds)."
+        )
+        yield Slip("odds", self.value / (1 - self.value), equal_to(p_of(self.of, self.given, "odds")), advice)
         if self.given:
             prior = self.answerer.probability(self.of)
-            advice = "you may have stopped at the prior odds. Multiply them by the Bayes factor, then take odds / (1 + odds)"
-            yield Slip("odds", prior / (1 - prior), f"odds({self.of.text})", advice)
+            advice = Feedback(
+                "The question asks for {query}: you may have stopped at the prior odds. Multiply them by the Bayes factor, then take odds / (1 + odds)."
+            )
+            yield Slip("odds", prior / (1 - prior), equal_to(p_of(self.of, op="odds")), advice)
 
     def _likelihoods(self, given: Clause) -> Iterator[Slip]:
         likelihood, rival = (
             self.answerer.probability(given, hypothesis) for hypothesis in (self.of, self.rival)
         )
-        yield self._base_rate_ignored(likelihood / (likelihood + rival), f"{self.of.text} and its opposite")
-        advice = "you may have stopped at the Bayes factor. Multiply it by the prior odds, then take odds / (1 + odds)"
-        yield Slip("odds", likelihood / rival, p_of(self.of, given, "BF"), advice)
+        finding = Feedback(
+            "{answer} is the result if {event} and its opposite start out equally likely.", event=self.of.text
+        )
+        yield self._base_rate_ignored(likelihood / (likelihood + rival), finding)
+        advice = Feedback(
+            "The question asks for {query}: you may have stopped at the Bayes factor. Multiply it by the prior odds, then take odds / (1 + odds)."
+        )
+        yield Slip("odds", likelihood / rival, equal_to(p_of(self.of, given, "BF")), advice)
 
     def _equal_outcomes(self, given: Clause) -> Iterator[Slip]:
         solver = self.answerer
@@ -114,17 +173,27 @@ class _ForProbability:
                 (solver.probability(given, rival), solver.probability(self.of, rival)) for rival in rivals
             ]
             value = sum(each * holds for each, holds in likelihoods) / sum(each for each, _ in likelihoods)
-            yield self._base_rate_ignored(value, f"the {len(rivals)} possibilities")
+            finding = Feedback(
+                "{answer} is the result if the {count} possibilities start out equally likely.",
+                count=len(rivals),
+            )
+            yield self._base_rate_ignored(value, finding)
 
-    def _base_rate_ignored(self, value: Real, rivals: str) -> Slip:
-        advice = f"you may have ignored the base rate. Weight each likelihood by its prior, such as {p_of(self.of)}"
-        return Slip("equal-priors", value, f"the result if {rivals} start out equally likely", advice)
+    def _base_rate_ignored(self, value: Real, finding: Feedback) -> Slip:
+        advice = Feedback(
+            "The question asks for {query}: you may have ignored the base rate. Weight each likelihood by its prior, such as {prior}.",
+            prior=p_of(self.of),
+        )
+        return Slip("equal-priors", value, finding, advice)
 
 
 def _percent(value: Real) -> Iterator[Slip]:
-    yield Slip("percent", value * 100, "100 times too large", "you may have left out the % sign")
-    advice = "you may have added a % sign without multiplying by 100"
-    yield Slip("percent", value / 100, "100 times too small", advice)
+    advice = Feedback("The question asks for {query}: you may have left out the % sign.")
+    yield Slip("percent", value * 100, Feedback("{answer} is 100 times too large."), advice)
+    advice = Feedback(
+        "The question asks for {query}: you may have added a % sign without multiplying by 100."
+    )
+    yield Slip("percent", value / 100, Feedback("{answer} is 100 times too small."), advice)
 
 
 def _within(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
@@ -133,36 +202,67 @@ def _within(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
         inner, outer = found
 
         def carried(slip: Slip) -> Iterator[Slip]:
-            yield slip._replace(value=outer(slip.value), what=f"what follows from {slip.what}")
+            finding = Feedback(
+                "{answer} follows from taking {probability} to be {taken}.",
+                probability=p_of(inner.of, inner.given),
+                taken=Format("decimal").value(slip.value).text,
+            )
+            yield slip._replace(value=outer(slip.value), finding=finding)
 
         slips = slips_of(answerer, inner, answerer.number(inner))
         yield from computable(partial(carried, slip) for slip in slips if slip.name != "odds")
 
 
 def _for_odds(answerer: Answerer, query: Probability, value: Real) -> Iterator[Slip]:
-    advice = "you may have given the probability. Odds are p / (1 − p)"
-    yield Slip("odds", value / (1 + value), p_of(query.of, query.given), advice)
-    advice = "you may have turned the ratio round. The event's own probability comes first"
-    yield Slip("complement", 1 / value, f"the odds against {query.of.text}", advice)
+    advice = Feedback(
+        "The question asks for {query}: you may have given the probability. Odds are p / (1 − p)."
+    )
+    yield Slip("odds", value / (1 + value), equal_to(p_of(query.of, query.given)), advice)
+    advice = Feedback(
+        "The question asks for {query}: you may have turned the ratio round. The event's own probability comes first."
+    )
+    yield Slip(
+        "complement",
+        1 / value,
+        Feedback("{answer} is the odds against {event}.", event=query.of.text),
+        advice,
+    )
     if query.given:
-        advice = "you may have stopped at the prior odds. Multiply them by the Bayes factor"
-        yield Slip("prior", answerer.number(replace(query, given=None)), p_of(query.of, op="odds"), advice)
+        prior = answerer.number(replace(query, given=None))
+        advice = Feedback(
+            "The question asks for {query}: you may have stopped at the prior odds. Multiply them by the Bayes factor."
+        )
+        yield Slip("prior", prior, equal_to(p_of(query.of, op="odds")), advice)
         factor = answerer.number(BayesFactor(query.of, None, query.given))
-        advice = "you may have ignored the base rate. Multiply the Bayes factor by the prior odds"
-        yield Slip("equal-priors", factor, p_of(query.of, query.given, "BF"), advice)
+        advice = Feedback(
+            "The question asks for {query}: you may have ignored the base rate. Multiply the Bayes factor by the prior odds."
+        )
+        yield Slip("equal-priors", factor, equal_to(p_of(query.of, query.given, "BF")), advice)
 
 
 def _for_factor(answerer: Answerer, query: BayesFactor, value: Real) -> Iterator[Slip]:
     hypothesis, evidence = query.hypothesis, query.evidence
     rival = query.rival or negated(hypothesis)
-    quotient = f"Divide {p_of(evidence, hypothesis)} by {p_of(evidence, rival)}"
+    with_quotient = partial(Feedback, top=p_of(evidence, hypothesis), bottom=p_of(evidence, rival))
     posterior = answerer.probability(hypothesis, evidence)
-    advice = f"you may have given a probability for the factor. {quotient}"
-    yield Slip("odds", posterior, p_of(hypothesis, evidence), advice)
-    advice = f"you may have turned the ratio round. {quotient}"
-    yield Slip("complement", 1 / value, f"the factor against {hypothesis.text}", advice)
-    advice = f"you may have brought in the prior, which plays no part. {quotient}"
-    yield Slip("odds", posterior / answerer.probability(rival, evidence), "the posterior odds", advice)
+    advice = with_quotient(
+        "The question asks for {query}: you may have given a probability for the factor. Divide {top} by {bottom}."
+    )
+    yield Slip("odds", posterior, equal_to(p_of(hypothesis, evidence)), advice)
+    advice = with_quotient(
+        "The question asks for {query}: you may have turned the ratio round. Divide {top} by {bottom}."
+    )
+    yield Slip(
+        "complement",
+        1 / value,
+        Feedback("{answer} is the factor against {event}.", event=hypothesis.text),
+        advice,
+    )
+    advice = with_quotient(
+        "The question asks for {query}: you may have brought in the prior, which plays no part. Divide {top} by {bottom}."
+    )
+    odds = posterior / answerer.probability(rival, evidence)
+    yield Slip("odds", odds, Feedback("{answer} is the posterior odds."), advice)
 
 
 def _for_summary(answerer: Answerer, query: Summary) -> Iterator[Slip]:
@@ -171,5 +271,10 @@ def _for_summary(answerer: Answerer, query: Summary) -> Iterator[Slip]:
 
 
 def prior_slip(value: Real, given: Clause) -> Slip:
-    advice = f"you may have left out the condition. Take {given.text} into account"
-    return Slip("prior", value, f"the value before {given.text} is known", advice)
+    advice = Feedback(
+        "The question asks for {query}: you may have left out the condition. Take {event} into account.",
+        event=given.text,
+    )
+    return Slip(
+        "prior", value, Feedback("{answer} is the value before {event} is known.", event=given.text), advice
+    )

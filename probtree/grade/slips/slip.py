@@ -15,27 +15,42 @@ SlipName = Literal[
     "prior",
     "evidence",
     "complement",
-    "equal-priors",
-    "swapped-branch",
-    "odds",
-    "percent",
-    "added",
-    "one-order",
     "replacement",
+    "one-order",
+    "boundary",
+    "percent",
+    "equal-priors",
+    "odds",
+    "added",
     "independence",
+    "swapped-branch",
 ]
-SLIP_NAMES: tuple[SlipName, ...] = get_args(SlipName)  # of several that fit, the first is the mistake
+SLIP_NAMES: tuple[SlipName, ...] = get_args(SlipName)  # the likeliest first
 
 _Item = TypeVar("_Item")
 
 
+class Feedback:
+    """Whole sentences with placeholders. `{answer}` and `{query}` are filled in when an answer is judged."""
+
+    def __init__(self, template: str, **terms: object) -> None:
+        self._template, self._terms = template, terms
+
+    def about(self, answer: str, query: str = "") -> str:
+        return self._template.format(answer=answer, query=query, **self._terms)
+
+
 class Slip(NamedTuple):
-    """`what` completes "0.99 is …", and `advice` "The question asks for P(M | D): …"."""
+    """`finding` says what the answer is, and `advice` how to put it right."""
 
     name: SlipName
     value: Real
-    what: str
-    advice: str
+    finding: Feedback
+    advice: Feedback
+
+
+def equal_to(formula: str) -> Feedback:
+    return Feedback("{answer} is {formula}.", formula=formula)
 
 
 Source = Callable[[], Iterator[Slip]]

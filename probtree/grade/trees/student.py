@@ -8,10 +8,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.grade.answers.number_answers import Answer, read_answer
+from probtree.grade.answers.statements import read_answer
 from probtree.model.forks import remainder
 from probtree.model.scenario import Fork, OpenFork
 from probtree.numbers import Format, Number, Style, exact_text
+from probtree.query.lenient import Reading
 from probtree.read import DocumentNode, read_scenario
 from probtree.solve import Solver
 
@@ -24,7 +25,7 @@ class Written(NamedTuple):
     """The number on a student's branch. `answer` is None if it cannot be read."""
 
     text: str
-    answer: Answer | None
+    answer: Reading | None
     is_rest: bool = False
 
 
@@ -76,7 +77,7 @@ def _spelling(number: Number, typed: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _answer(text: str) -> Answer | None:
+def _answer(text: str) -> Reading | None:
     with suppress(ProbtreeError):
         return read_answer(text)
     return None

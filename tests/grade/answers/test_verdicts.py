@@ -153,7 +153,7 @@ def test_a_bracket_that_restates_nothing_is_a_factor():
     assert coin(0.25).check("P(A)", "0.5 (0.5)").verdict == "correct"
     assert coin(0.4).check("P(A)", "0.6 (2/3)").verdict == "correct"
     assert coin(0.42).check("P(A)", "0.7 (3/5)").verdict == "correct"
-    assert coin(0.47).check("P(A)", "0.47 (2/3)").verdict == "wrong"
+    assert coin(0.47).check("P(A)", "0.47 (2/3)").verdict == "unreadable"
 
 
 def test_a_reason_may_follow_a_truth():
@@ -171,8 +171,8 @@ def test_the_ends_of_an_interval_may_share_a_percent_sign():
 
 def test_a_right_rounding_that_is_too_far_off_is_wrong_and_told_why():
     check = coin(0.035).check("P(A)", "0.04")
-    assert ruling(check) == ("wrong", None)
-    assert "too few digits" in check.feedback
+    assert ruling(check) == ("wrong", "too-coarse")
+    assert "rounded too far" in check.feedback
 
 
 def test_an_interval_is_as_good_as_its_worse_end():
@@ -187,20 +187,22 @@ def test_an_interval_is_as_good_as_its_worse_end():
     [
         ("0.125", "0.12", "correct", None),  # a tie goes either way
         ("0.125", "0.13", "correct", None),
-        ("0.125", "0.1", "wrong", None),  # 20% off
+        ("0.125", "0.1", "wrong", "too-coarse"),  # 20% off
         ("0.2", "0.21", "wrong", None),  # near, and nothing excuses it
         ("0.2", "0.20000", "correct", None),
-        ("0.0472", "0.05", "close", "too-coarse"),
+        ("0.0472", "0.05", "wrong", "too-coarse"),  # one digit is never close
+        ("0.9756", "0.98", "close", "too-coarse"),  # the complement is 18% off
+        ("0.86", "0.9", "wrong", "too-coarse"),
         ("0.0525", "0.05", "correct", None),  # 4.8% off
-        ("0.053", "0.05", "close", "truncated"),  # also too coarse; the first that fits
-        ("0.056", "0.05", "wrong", None),  # 10.7% off
+        ("0.053", "0.05", "wrong", "too-coarse"),
+        ("0.056", "0.05", "wrong", "truncated"),
         ("2/3", "0.66", "close", "truncated"),
-        ("2/3", "0.6", "close", "truncated"),  # exactly 10% off
+        ("2/3", "0.6", "wrong", "truncated"),
         ("2/3", "0.7", "correct", None),  # exactly 5% off
         ("2/3", "0.670", "close", "rounded-early"),
         ("8/11", "70%", "wrong", None),
         ("0.9999", "1", "wrong", None),
-        ("0.9999", "1.00", "wrong", None),
+        ("0.9999", "1.00", "close", "too-coarse"),
         ("0.9999", "100%", "wrong", None),
         ("0.0001", "0.00", "wrong", None),
         ("1", "1.0", "correct", None),

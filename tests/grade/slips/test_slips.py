@@ -106,8 +106,8 @@ def test_the_order_of_judging():
     tree = stages({"name": "X", "branches": ["H", "h2"]}, {"name": "Y", "given": given})
     # P(H | D) = 0.5376, of which 0.5 is a truncation; but it is exactly P(D | H).
     assert ruling(tree.check("P(H | D)", "0.5")) == ("wrong", "inverse")
-    # 0.5 is a truncation of 0.53 and, rounded, not within 5% of the complement; 0.47 is exactly that.
-    assert ruling(coin(0.53).check("P(A)", "0.5")) == ("close", "truncated")
+    # 0.5 is a rounding of 0.53, and not within 5% of it or of the complement.
+    assert ruling(coin(0.53).check("P(A)", "0.5")) == ("wrong", "too-coarse")
     # 0.50 cuts 0.509 off, and 0.49 is its complement rounded.
     assert ruling(coin(0.509).check("P(A)", "0.50")) == ("close", "truncated")
     assert ruling(coin(0.509).check("P(A)", "0.49")) == ("wrong", "complement")

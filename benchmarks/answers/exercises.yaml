@@ -1,0 +1,19 @@
+# The exercises that the typed answers belong to, by name.
+sweets:
+  stages: [{name: Sweet, urn: {red: 4, green: 6}, repeat: 2, replace: false}]
+screening:
+  stages:
+    - {name: Status, branches: {ill: 0.01, well: rest}}
+    - {name: Test, given: {ill: {pos: 0.9, neg: rest}, well: {pos: 0.09, neg: rest}}}
+dice:
+  stages: [{name: Die, branches: 1..6, repeat: 3}]
+bus:
+  stages:
+    - {name: Weather, branches: {rain: 0.3, dry: rest}}
+    - {name: Bus, given: {rain: {late: 0.4, punctual: rest}, dry: {late: 0.15, punctual: rest}}}
+buttons:
+  unknowns: [n]
+  stages: [{name: Button, urn: {brass: 5, other: n - 5}, repeat: 2, replace: false}]
+  facts: ["P(all(brass)) = 2/9"]
+heights:
+  estimate: {name: X, prior: "normal(mean=100, sd=15)"}

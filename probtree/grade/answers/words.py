@@ -1,0 +1,89 @@
+"""The words that may stand around an answer, in English, French, German, Spanish and Dutch.
+
+A word next to a number must be known to leave it unchanged. Only a label, a unit and a reason are free text.
+"""
+
+import re
+
+
+def any_of(words: str) -> str:
+    """A pattern for one of the words or phrases. Spaces part them, and `_` is a space within one."""
+    longest_first = sorted(words.split(), key=len, reverse=True)
+    return rf"(?<![^\W\d])(?:{'|'.join(longest_first).replace('_', ' ')})(?![^\W\d])"
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+CONCLUDING = any_of(
+    "so therefore thus hence then meaning which_means that_means donc alors d'où ainsi also somit daher "
+    "deshalb folglich entonces por_lo_tanto dus"
+)
+REASONING = any_of(
+    "because bc becuase becasue cause cos coz cuz since as(?!_an?_[fdp]) car parce puisque weil denn da porque omdat want"
+)
+ALTERNATIVE = any_of("or ou oder bzw o if unless otherwise wenn falls sinon actually wait oops instead")
+JOINING = any_of("and et und y en")
+EQUATING = any_of(
+    "is are was were be it's its that's thats there's theres equals equal_to makes gives get got has have "
+    "holds contains simplifies_to simplified_to simplified cancels_to reduces_to rounds_to comes_to i\\.e\\. ie aka "
+    "est c'est sont vaut fait soit égale? il_y_a ist sind beträgt ergibt liegt_bei gibt gekürzt es son hay zijn"
+)
+ANSWER = any_of(
+    "answer ans awnser anwser result solution réponse résultat antwort ergebnis lösung respuesta antwoord"
+)
+PROBABILITY = any_of(
+    "probability probabilty probablity probabilities prob chances? likelihood odds probabilité proba "
+    "wahrscheinlichkeit probabilidad kans"
+)
+# They say how sure the student is, or that the number is rounded.
+FILLER = any_of(
+    "i i'm im i'd we it that this which there the a an my final think believe guess reckon hope say would "
+    "will should must just only maybe probably perhaps definitely pretty sure not_sure unsure idk tho though but um umm "
+    "ok lol sir miss please thanks about around roughly approx approximately nearly almost circa ca c(?=\\.) ish "
+    "exactly rounded simplified in_total total overall altogether in_all as_a_fraction as_a_decimal "
+    "as_a_percentage in_simplest_form in_its_simplest_form in_lowest_terms on_average "
+    "je pense crois que la le une de environ à_peu_près peut-être on trouve "
+    "ich glaube denke die das eine etwa ungefähr rund zirka gerundet vielleicht insgesamt "
+    "creo aproximadamente ongeveer"
+)
+NEGATING = any_of(
+    "not no never cannot \\w+n't isnt arent dont cant wont aint ne pas non nicht keine? nie niet geen"
+)
+# Beside a number, they deny it, bound it or stand for arithmetic on it.
+ALTERING = any_of(
+    "wrong incorrect false faux falsch nope too except but_not unless either between than less more fewer greater "
+    "smaller bigger larger higher lower least most under over above below up max min maximum minimum tops "
+    "moins plus mindestens höchstens weniger mehr größer kleiner über unter inférieure? supérieure? menos más "
+    "minus negative times divided twice double doubled triple half halved halves thirds? quarters? fifths? "
+    "tenths? hundredths? squared cubed root factorial opposite complement inverse reciprocal against "
+    "dozens? hundreds? thousands? millions? billions? mille cents? pence hundert tausend millionen promille mal fois"
+)
+NUMBER_NAMES = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
+DENOMINATOR_NAMES = [
+    "half",
+    "third",
+    "quarter",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+]  # from 2
+DOUBTING = any_of("or ou oder idk dunno idea clue know depends tell sais ahnung weiß")
