@@ -1,45 +1,49 @@
 """Exact probabilities and slide-ready probability trees from a short scenario file."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from probtree.api.loading import from_data, from_dict, load, loads
+from probtree.api.tree import Tree
+from probtree.errors import ProbtreeError
 
 if TYPE_CHECKING:
-    from probtree.api.building import build as build
-    from probtree.api.checking import Check as Check
-    from probtree.api.figure import Figure as Figure
-    from probtree.api.loading import from_data as from_data
-    from probtree.api.loading import from_dict as from_dict
-    from probtree.api.loading import load as load
-    from probtree.api.loading import loads as loads
-    from probtree.api.marking import Marking as Marking
-    from probtree.api.tree import Tree as Tree
-    from probtree.api.worksheet import worksheet as worksheet
-    from probtree.errors import ProbtreeError as ProbtreeError
+    from probtree.api.building import build
+    from probtree.api.checking import Check
+    from probtree.api.figure import Figure
+    from probtree.api.marking import Marking
+    from probtree.api.worksheet import worksheet
 
-# Each name is imported when it is first used, so that a command loads only what it needs.
-_MODULES = {
-    "Check": "api.checking",
-    "Figure": "api.figure",
-    "Marking": "api.marking",
-    "ProbtreeError": "errors",
-    "Tree": "api.tree",
-    "build": "api.building",
-    "from_data": "api.loading",
-    "from_dict": "api.loading",
-    "load": "api.loading",
-    "loads": "api.loading",
-    "worksheet": "api.worksheet",
+__version__ = "0.1.0"
+__all__ = [
+    "Check",
+    "Figure",
+    "Marking",
+    "ProbtreeError",
+    "Tree",
+    "build",
+    "from_data",
+    "from_dict",
+    "load",
+    "loads",
+    "worksheet",
+]
+
+# Drawing and marking need heavy libraries, so these names are imported on first use.
+_LAZY_MODULES = {
+    "Check": "checking",
+    "Figure": "figure",
+    "Marking": "marking",
+    "build": "building",
+    "worksheet": "worksheet",
 }
 
 if not TYPE_CHECKING:  # a type checker should still flag a misspelt name
-    __all__ = list(_MODULES)
 
-    def __getattr__(name: str) -> Any:
-        if name not in _MODULES:
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY_MODULES:
             raise AttributeError(f"module 'probtree' has no attribute '{name}'")
-        return getattr(import_module(f"probtree.{_MODULES[name]}"), name)
+        return getattr(import_module(f"probtree.api.{_LAZY_MODULES[name]}"), name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """While a large file is read or a large tree built, garbage collection finds nothing and takes half the time."""
+    """Reading a large file or building a large tree frees nothing, yet collections would take half of its time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

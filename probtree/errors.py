@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from typing import NamedTuple
 
 _EXCERPT_WIDTH = 100
@@ -68,7 +69,7 @@ class ProbtreeError(Exception):
 class Problems:
     """Collects errors, so that all those of a file come at once."""
 
-    MOST = 50
+    MAX_ERRORS = 50
 
     def __init__(self) -> None:
         self.found: list[Diagnostic] = []
@@ -89,7 +90,7 @@ class Problems:
 
     def _extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.found += [found for found in diagnostics if found not in self.found]
-        if len(self.found) >= self.MOST:
+        if len(self.found) >= self.MAX_ERRORS:
             self.raise_any()
 
     def raise_any(self) -> None:
@@ -108,8 +109,6 @@ def located(place: Place | None) -> Iterator[None]:
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a misspelling of."""
-    from difflib import get_close_matches
-
     by_folded = {choice.casefold(): choice for choice in choices}
     matches = get_close_matches(word.casefold()[:200], by_folded, n=1, cutoff=0.6)
     return by_folded[matches[0]] if matches else None

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import sys
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from json import detect_encoding
-from typing import Any, TextIO, TypeAlias
+from typing import TextIO, TypeAlias, cast
 
 from probtree.errors import ProbtreeError
 
@@ -16,6 +18,8 @@ FilePath: TypeAlias = "str | os.PathLike[str]"
 
 STANDARD_STREAM = "-"
 MAX_TEXT = 20_000_000
+_WINDOWS_DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
+_NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]$')
 
 
 @contextmanager
@@ -24,7 +28,11 @@ def reading(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
     try:
         with ExitStack() as stack:
             is_stdin = path == STANDARD_STREAM
-            raw: Any = sys.stdin.buffer if is_stdin else stack.enter_context(open(path_text(path), "rb"))
+            raw = (
+                cast(io.BufferedReader, sys.stdin.buffer)
+                if is_stdin
+                else stack.enter_context(open(path_text(path), "rb"))
+            )
             stream = io.TextIOWrapper(raw, encoding or detect_encoding(raw.peek(4)[:4]))
             stack.callback(stream.detach)  # standard input stays open, so that it can be told from an output
             yield stream
@@ -81,6 +89,11 @@ def make_folder(path: FilePath) -> None:
 def write_files(contents: Mapping[str, bytes], inputs: Iterable[FilePath] = ()) -> None:
     """Write all the files or none. None may be one of `inputs`."""
     refuse_overwriting(contents, inputs)
+    _refuse_colliding(contents)
+    if sys.platform == "win32":
+        for name in contents:
+            if name.lower() != os.devnull:
+                refuse_on_windows(os.path.basename(name))
     drafts: dict[str, str] = {}
     path = ""
     try:
@@ -115,10 +128,43 @@ def refuse_overwriting(outputs: Iterable[str], inputs: Iterable[FilePath]) -> No
             is_stdin = display_name(path) == display_name(STANDARD_STREAM)  # which may come from a file too
             sources.append(os.stat(sys.stdin.fileno() if is_stdin else path))
     for output in filter(os.path.isfile, outputs):
-        if any(os.path.samestat(os.stat(output), source) for source in sources):
+        if any(_is_same_file(os.stat(output), source) for source in sources):
             raise ProbtreeError(
                 f"{output} is an input, so it is not written over", hint="choose another name"
             )
+
+
+def refuse_on_windows(name: str) -> None:
+    """Refuse a file name that Windows cannot hold."""
+    if device := _WINDOWS_DEVICE.fullmatch(name):
+        reason = f"'{device[1]}' is a device there"
+    elif found := _NOT_ON_WINDOWS.search(name):
+        reason = f"{found[0]!r} is not allowed in that place"
+    else:
+        return
+    raise ProbtreeError(f"'{name}' cannot be a file's name on Windows: {reason}", hint="choose another name")
+
+
+def folded_name(name: str) -> str:
+    """Equal for names that Windows or macOS takes for one file."""
+    return unicodedata.normalize("NFD", name).casefold()
+
+
+def _refuse_colliding(paths: Iterable[str]) -> None:
+    seen: dict[str, str] = {}
+    for path in paths:
+        first = seen.setdefault(folded_name(os.path.realpath(path)), path)
+        if first != path and not _is_stream(path):
+            raise ProbtreeError(
+                f"{first} and {path} can be the same file", hint="choose names that differ in more than case"
+            )
+
+
+def _is_same_file(one: os.stat_result, other: os.stat_result) -> bool:
+    if one.st_ino and other.st_ino:
+        return os.path.samestat(one, other)
+    # WebDAV and sshfs-win give every file the number 0. Unlike a path, size and time also see through links.
+    return (one.st_size, one.st_mtime_ns) == (other.st_size, other.st_mtime_ns)
 
 
 def _is_stream(path: str) -> bool:

@@ -7,12 +7,20 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from probtree.api.figure import Figure
+from probtree.api.figure import Figure, warn_of_stale_frames
 from probtree.api.loading import Settings, drawing_options, load, load_sharing, read_settings
 from probtree.api.tree import Tree
 from probtree.errors import Diagnostic, Place, ProbtreeError, located, suggestion
 from probtree.figure.options import Options
-from probtree.files import FilePath, default_stem, display_name, make_folder, write_files
+from probtree.files import (
+    FilePath,
+    default_stem,
+    display_name,
+    folded_name,
+    make_folder,
+    refuse_on_windows,
+    write_files,
+)
 from probtree.model.scenario import FigureEntry
 from probtree.render import FORMATS
 
@@ -46,24 +54,29 @@ def build(
     jobs = [job for job in _jobs(trees, failures) if only is None or job.path in only]
     if jobs:
         make_folder(folder)
-    written: dict[str, None] = {}
+    written: dict[str, str] = {}  # by folded name
+    stale: list[str] = []
     for done, job in enumerate(jobs, 1):
         contents: dict[str, bytes] = {}
         try:
             with located(job.entry.place or Place(display_name(job.path), 1, 1)):
-                contents = _drawn(job, os.fspath(folder), formats, set or {})
-                if clash := written.keys() & contents.keys():
-                    raise ProbtreeError(f"{min(clash)} is also a frame of another figure", hint=_RENAME)
+                figure, outputs = _figure(job, set or {}), _outputs(job, folder, formats)
+                for output in outputs:
+                    contents |= figure.files(output)
+                if clash := [name for name in contents if folded_name(name) in written]:
+                    raise ProbtreeError(f"{clash[0]} is also a frame of another figure", hint=_RENAME)
                 write_files(contents, inputs=files)
+                stale += [name for output in outputs for name in figure.stale_frames(output)]
         except ProbtreeError as error:
             failures += [_in_file(diagnostic, job) for diagnostic in error.diagnostics]
             contents = {}
-        written |= dict.fromkeys(contents)
+        written |= {folded_name(name): name for name in contents}
         if on_figure:
             on_figure(done, len(jobs), list(contents))
+    warn_of_stale_frames([name for name in stale if folded_name(name) not in written])
     if failures:
         raise ProbtreeError.of(failures)
-    return list(written)
+    return list(written.values())
 
 
 def scenario_files(paths: Iterable[FilePath]) -> list[str]:
@@ -87,8 +100,10 @@ def is_scenario(file: Path, folder: Path) -> bool:
     return file.suffix.lower() in ENDINGS and not is_hidden and not file.is_dir()
 
 
-def _formats(formats: Any) -> list[str]:
+def _formats(formats: object) -> list[str]:
     words = formats.split(",") if isinstance(formats, str) else formats
+    if not isinstance(words, Iterable):
+        words = [words]
     names = [str(word).strip(" .").lower() for word in words]
     for name in names:
         if name not in FORMATS:
@@ -102,23 +117,31 @@ def _jobs(trees: dict[str, Tree], failures: list[Diagnostic]) -> Iterator[_Job]:
     for path, tree in trees.items():
         for entry in tree.scenario.figures or [FigureEntry(default_stem(path), {})]:
             job = _Job(tree, path, entry)
-            if (first := owners.setdefault(entry.name.casefold(), job)) is job:
+            if (first := owners.setdefault(folded_name(entry.name), job)) is job:
                 yield job
             else:
                 message = f"both {first.path} and {path} have a figure named '{entry.name}'"
                 failures.append(Diagnostic(message, entry.place, _RENAME))
 
 
-def _drawn(job: _Job, folder: str, formats: list[str], settings: Settings) -> dict[str, bytes]:
-    tree, own = job.tree, {name.lower(): value for name, value in job.entry.options.items()}
+def _own_options(job: _Job) -> dict[str, Any]:
+    return {name.lower(): value for name, value in job.entry.options.items()}
+
+
+def _figure(job: _Job, settings: Settings) -> Figure:
+    tree, own = job.tree, _own_options(job)
     if "set" in own:
         shared = {name: value for name, value in settings.items() if tree.solver.names.operands.find(name)}
         tree = load(job.path, shared | read_settings(own["set"]))
-    figure = Figure(tree.solver, Options.read(drawing_options(job.entry)))
-    contents: dict[str, bytes] = {}
-    for format in _formats(own["format"]) if "format" in own else formats:
-        contents |= figure.files(os.path.join(folder, f"{job.entry.name}.{format}"))
-    return contents
+    return Figure(tree.solver, Options.read(drawing_options(job.entry)))
+
+
+def _outputs(job: _Job, folder: FilePath, formats: list[str]) -> list[str]:
+    names = [f"{job.entry.name}.{format}" for format in _formats(_own_options(job).get("format", formats))]
+    if job.tree.scenario.figures:  # on every system, so that a scenario builds wherever it is sent
+        for name in names:
+            refuse_on_windows(name)
+    return [os.path.join(folder, name) for name in names]
 
 
 def _in_file(diagnostic: Diagnostic, job: _Job) -> Diagnostic:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 import os
+from collections.abc import Collection
+from itertools import count, takewhile
 
 from probtree.errors import ProbtreeError, listing
 from probtree.figure.options import Options
@@ -31,11 +34,18 @@ class Figure:
         format = format or format_of(name)
         if not self.needs_several_files(format):
             return {name: self.to_bytes(format)}
-        stem, ending = os.path.splitext(name)
         return {
-            f"{stem}-{number}{ending}": render([frame], format, self.options.engine)
+            _frame_path(name, number): render([frame], format, self.options.engine)
             for number, frame in enumerate(self.frames, 1)
         }
+
+    def stale_frames(self, path: FilePath, format: str | None = None) -> list[str]:
+        """The existing files that are numbered on from this figure's last frame."""
+        name = path_text(path)
+        if not self.needs_several_files(format or format_of(name)):
+            return []
+        later = (_frame_path(name, number) for number in count(len(self.frames) + 1))
+        return list(takewhile(os.path.isfile, later))
 
     def needs_several_files(self, format: str) -> bool:
         return self.options.steps and format in SINGLE_FRAME
@@ -44,13 +54,14 @@ class Figure:
         """Write the figure in the format of the path's ending. Returns the names written."""
         files = self.files(path, format)
         write_files(files, inputs=[self._source])
+        warn_of_stale_frames(self.stale_frames(path, format))
         return list(files)
 
     def _repr_svg_(self) -> str:
         return self.to_bytes("svg").decode()
 
     def __repr__(self) -> str:
-        return f"<probtree.Figure: {len(self.frames)} frame{'s' * (len(self.frames) != 1)}>"
+        return f"<probtree.Figure: {len(self.frames)} {'frame' if len(self.frames) == 1 else 'frames'}>"
 
 
 def format_of(path: str) -> str:
@@ -61,6 +72,21 @@ def format_of(path: str) -> str:
             hint=f"use {listing([f'.{f}' for f in FORMATS], 'or')}",
         )
     return ending
+
+
+def warn_of_stale_frames(paths: Collection[str]) -> None:
+    """They are never deleted, because a user may have made or edited them."""
+    if paths:
+        logging.getLogger("probtree").warning(
+            "warning: not written this time, and numbered past the last frame: %s\n"
+            "  hint: delete what is left from an earlier figure",
+            listing(paths),
+        )
+
+
+def _frame_path(path: str, number: int) -> str:
+    stem, ending = os.path.splitext(path)
+    return f"{stem}-{number}{ending}"
 
 
 def _frames(solver: Answerer, options: Options) -> tuple[Scene, ...]:

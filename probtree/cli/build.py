@@ -6,19 +6,18 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import click
 
 from probtree.api.building import build, is_scenario
+from probtree.api.loading import Settings
 from probtree.cli.common import say, set_option
-from probtree.cli.group import Command
 from probtree.errors import ProbtreeError
 
-_PATIENCE = 1.0  # seconds before a terminal shows progress
+_PROGRESS_DELAY = 1.0  # seconds before a terminal shows progress
 
 
-@click.command("build", Command, short_help="Draw every figure of many scenarios.")
+@click.command("build", short_help="Draw every figure of many scenarios.")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option(
     "-o", "--output", metavar="DIR", default="output", show_default=True, help="The folder to draw into."
@@ -28,7 +27,7 @@ _PATIENCE = 1.0  # seconds before a terminal shows progress
 )
 @click.option("--watch", is_flag=True, help="Draw again whenever a scenario is saved, until Ctrl-C.")
 @set_option
-def command(paths: tuple[str, ...], output: str, formats: str, watch: bool, settings: Any) -> None:
+def command(paths: tuple[str, ...], output: str, formats: str, watch: bool, settings: Settings) -> None:
     """Draw every entry under 'figures' of the scenarios in the files and folders.
 
     A file that fails is reported and the rest are still drawn.
@@ -52,7 +51,7 @@ class _Progress:
     """Lists each file as it is written and, on a terminal, counts the figures of a long build."""
 
     def __init__(self) -> None:
-        self._shown_from = time.monotonic() + _PATIENCE
+        self._shown_from = time.monotonic() + _PROGRESS_DELAY
 
     def __call__(self, done: int, total: int, written: list[str]) -> None:
         is_shown = sys.stderr.isatty() and time.monotonic() > self._shown_from

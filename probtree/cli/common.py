@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
-from typing import Any
 
 import click
 
@@ -36,8 +35,17 @@ def say(lines: Iterable[str]) -> None:
     sys.stdout.writelines(f"{line}\n" for line in lines)
 
 
-def say_json(results: list[dict[str, Any]]) -> None:
-    say([json_text(results, ascii_only=not is_utf8())])
+def say_json(results: list[dict[str, object]], output: str = STANDARD_STREAM) -> None:
+    ascii_only = output == STANDARD_STREAM and not is_utf8()
+    deliver_lines([json_text(results, ascii_only=ascii_only)], output)
+
+
+def deliver_lines(lines: Iterable[str], output: str) -> None:
+    """To a file as UTF-8, or for `-` to standard output in its encoding."""
+    if output == STANDARD_STREAM:
+        say(lines)
+    else:
+        write_files({output: "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace")})
 
 
 def deliver(content: bytes, output: str, inputs: Iterable[str] = ()) -> None:

@@ -8,14 +8,13 @@ from pathlib import Path
 import click
 
 from probtree.cli.common import deliver_scenario, say, scenario_output_option
-from probtree.cli.group import Command
 from probtree.errors import ProbtreeError, suggestion
 from probtree.files import read_text
 
 _PACKAGE = Path(__file__).parent.parent
 
 
-@click.command("new", Command, short_help="Start from a shipped example.")
+@click.command("new", short_help="Start from a shipped example.")
 @click.argument("example", required=False)
 @scenario_output_option
 @click.option("--force", is_flag=True, help="Write over a file that is already there.")

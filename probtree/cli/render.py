@@ -9,9 +9,8 @@ from typing import Any
 import click
 
 from probtree.api.figure import format_of
-from probtree.api.loading import load
+from probtree.api.loading import Settings, load
 from probtree.cli.common import deliver, say, set_option
-from probtree.cli.group import Command
 from probtree.figure.options import CHOICES
 from probtree.files import STANDARD_STREAM, default_stem, refuse_overwriting
 from probtree.render import FORMATS
@@ -27,7 +26,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
     return click.option(*names, is_flag=True, default=None, help=help)
 
 
-@click.command("render", Command, short_help="Draw a figure.")
+@click.command("render", short_help="Draw a figure.")
 @click.argument("file")
 @click.option("-o", "--output", metavar="OUT", help="Its ending picks the format; - is standard output.")
 @click.option(
@@ -67,7 +66,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
 @_choice("direction", "Which way the tree grows.")
 @_choice("engine", "What draws SVG, PNG and PDF.")
 def command(
-    file: str, output: str | None, format: str | None, settings: Any, no_title: bool, **options: Any
+    file: str, output: str | None, format: str | None, settings: Settings, no_title: bool, **options: Any
 ) -> None:
     """Draw FILE. The default OUT is FILE's stem with .svg, in the current folder.
 
@@ -78,6 +77,8 @@ def command(
       probtree render mutation.yaml --highlight "P(M | D)" --steps -o mutation.pptx
       probtree render mutation.yaml -o - --format txt
     """
+    if no_title and options["title"] is not None:
+        raise click.UsageError("--title and --no-title contradict each other")
     is_named = output is not None and not os.path.isdir(output)
     if output is None or not is_named:
         output = os.path.join(output or "", f"{default_stem(file)}.{format or 'svg'}")

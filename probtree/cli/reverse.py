@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import click
 
-from probtree.api.loading import load
+from probtree.api.loading import Settings, load
 from probtree.cli.common import deliver_scenario, scenario_output_option, set_option
-from probtree.cli.group import Command
 
 
-@click.command("reverse", Command, short_help="Write the scenario with its stages in another order.")
+@click.command("reverse", short_help="Write the scenario with its stages in another order.")
 @click.argument("file")
 @click.option("--order", metavar="A,B,C", help="Put these stages first. The default is fully reversed.")
 @scenario_output_option
 @set_option
-def command(file: str, order: str | None, output: str, settings: Any) -> None:
+def command(file: str, order: str | None, output: str, settings: Settings) -> None:
     """Write a scenario with FILE's joint distribution and its stages in another order.
 
     \b

@@ -6,11 +6,10 @@ import click
 
 from probtree.api.schema import schema_text
 from probtree.cli.common import deliver
-from probtree.cli.group import Command
 from probtree.files import STANDARD_STREAM
 
 
-@click.command("schema", Command, short_help="Print the JSON Schema of scenario files, for editors.")
+@click.command("schema", short_help="Print the JSON Schema of scenario files, for editors.")
 @click.option("-o", "--output", metavar="OUT.json", default=STANDARD_STREAM, help="Write here instead.")
 def command(output: str) -> None:
     """Print a JSON Schema that gives editors completion in scenario files.

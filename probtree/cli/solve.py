@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from probtree.api.loading import load
+from probtree.api.loading import Settings, load
 from probtree.api.results import result_fields, result_lines
 from probtree.api.tree import Tree
-from probtree.cli.common import say, say_json, set_option
-from probtree.cli.group import Command
+from probtree.cli.common import deliver_lines, say_json, set_option
 from probtree.errors import Place, Problems
+from probtree.files import STANDARD_STREAM, refuse_overwriting
 from probtree.model.scenario import Question
+from probtree.render import FORMATS
 from probtree.solve import Result
 
+_MARKUP_ENDINGS = {"md": "markdown", "markdown": "markdown", "qmd": "markdown", "tex": "latex"}
+_FOREIGN_ENDINGS = {*FORMATS, "yaml", "yml", "csv", "docx", "xlsx"} - {"tex", "txt"}
 
-@click.command("solve", Command, short_help="Answer queries exactly.")
+
+@click.command("solve", short_help="Answer queries exactly.")
 @click.argument("file")
 @click.argument("queries", nargs=-1, metavar="[QUERY]...")
 @click.option("--explain", is_flag=True, help="Show the working.")
@@ -27,6 +33,13 @@ from probtree.solve import Result
 @click.option(
     "--digits", type=click.IntRange(1, 1000), metavar="N", help="Significant digits of rounded decimals."
 )
+@click.option(
+    "-o",
+    "--output",
+    metavar="OUT",
+    default=STANDARD_STREAM,
+    help="Write here: .txt, .json, or the working as .md or .tex.",
+)
 @set_option
 def command(
     file: str,
@@ -35,7 +48,8 @@ def command(
     format: Any,
     as_json: bool,
     digits: int | None,
-    settings: Any,
+    output: str,
+    settings: Settings,
 ) -> None:
     """Answer the queries, or else FILE's questions. With neither, show the tree, its joints and its marginals.
 
@@ -44,7 +58,20 @@ def command(
       probtree solve rain.yaml
       probtree solve mutation.yaml "P(M | D)" "BF(M | D)" --set prevalence=1%
       probtree solve mutation.yaml "P(M | D)" --explain --format latex
+      probtree solve mutation.yaml "P(M | D)" -o working.md
     """
+    refuse_overwriting([output], [file])
+    ending = os.path.splitext(output)[1][1:].lower()
+    if ending in _FOREIGN_ENDINGS:
+        raise click.UsageError(
+            f"solve writes .txt, .md, .tex or .json, not .{ending}; figures come from 'probtree render'"
+        )
+    if markup := _MARKUP_ENDINGS.get(ending):
+        if as_json or format not in (None, markup):
+            option = "--json" if as_json else f"--format {format}"
+            raise click.UsageError(f"{option} does not fit the ending of {output}")
+        explain, format = True, markup
+    as_json = as_json or ending == "json"
     if format and not explain:
         raise click.UsageError("--format is for the working: add --explain")
     tree = load(file, settings)
@@ -52,23 +79,32 @@ def command(
     asked = typed or list(tree.scenario.questions)
     if asked:
         results = _answers(tree, asked)
+    elif markup:
+        raise click.UsageError(f"a .{ending} file holds the working of a query: give one, or write .txt")
     else:
         from probtree.api.overview import overview_lines, overview_results
 
         if not as_json:
-            return say(overview_lines(tree, digits))
+            return deliver_lines(overview_lines(tree, digits), output)
         results = overview_results(tree)
     workings = _workings(tree, results, format or "text") if explain and asked else None
     if as_json:
         extras = [{"working": working} for working in workings] if workings else [{}] * len(results)
-        say_json([result_fields(result) | extra for result, extra in zip(results, extras, strict=True)])
+        say_json(
+            [result_fields(result) | extra for result, extra in zip(results, extras, strict=True)], output
+        )
     elif workings:
-        say(["\n\n".join(working.rstrip("\n") for working in workings)])
+        deliver_lines(["\n\n".join(working.rstrip("\n") for working in workings)], output)
     else:
-        for number, result in enumerate(results, 1):
-            first, *rest = result_lines(result, digits)
-            say([first if queries else f"{number}. {first}", *rest])
+        deliver_lines(_lines(results, digits, numbered=not queries), output)
     return None
+
+
+def _lines(results: list[Result], digits: int | None, numbered: bool) -> Iterator[str]:
+    for number, result in enumerate(results, 1):
+        first, *rest = result_lines(result, digits)
+        yield f"{number}. {first}" if numbered else first
+        yield from rest
 
 
 def _answers(tree: Tree, asked: list[Question]) -> list[Result]:

@@ -1,4 +1,4 @@
-"""Output on terminals that are not UTF-8."""
+"""Encodings of the standard streams: UTF-8, except on a terminal, which gets what it can show."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="probtree")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="probtree")
 
 
 def is_utf8() -> bool:

@@ -42,12 +42,23 @@ def test_a_plain_solve_imports_nothing_heavy():
     }
 
 
-@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437"])
-def test_a_terminal_that_is_not_utf8_gets_its_output(encoding):
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_redirected_output_is_utf8_whatever_the_code_page(encoding):
     environment = os.environ | {"PYTHONIOENCODING": encoding}
-    assert b"8/11" in run("solve", RAIN, env=environment).stdout
-    assert b"0.625" in run("render", RAIN, "-o", "-", "--format", "txt", env=environment).stdout
-    assert b"P(A | \\u00acB)" in run("solve", RAIN, "--json", env=environment).stdout
+    assert "P(A | ¬B)" in run("solve", RAIN, env=environment).stdout.decode()
+    assert "λ" in run("solve", RAIN, "P(λ)", env=environment).stderr.decode()
+
+
+@posix
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", [["solve", RAIN], ["--version"]])
+def test_output_that_cannot_be_written_is_one_error(arguments):
+    with open("/dev/full", "w") as full:
+        result = subprocess.run([*COMMAND, *arguments], stdout=full, stderr=subprocess.PIPE, timeout=60)
+    assert (result.returncode, result.stderr) == (
+        2,
+        b"error: cannot write the output: No space left on device\n",
+    )
 
 
 @posix
