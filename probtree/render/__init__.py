@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from probtree.errors import ProbtreeError, suggestion
-
-if TYPE_CHECKING:
-    from probtree.figure.scene import Scene
+from probtree.figure.scene import Scene
+from probtree.render.engines import svg_of as svg_of
 
 # Formats are named by their file endings.
 FORMATS = ("svg", "png", "pdf", "gv", "dot", "tex", "pptx", "html", "mmd", "txt")
@@ -39,15 +37,3 @@ def render(frames: Sequence[Scene], format: str, engine: str = "graphviz") -> by
     from probtree.render import typeset
 
     return typeset.png(frames[0], engine) if format == "png" else typeset.pdf(frames, engine)
-
-
-def svg_of(scene: Scene, engine: str) -> bytes:
-    """Graphviz draws the scene if it is asked to and can be loaded; else the built-in writer does."""
-    if engine == "graphviz":
-        from probtree.render import graphviz
-
-        if drawn := graphviz.draw(scene):
-            return drawn
-    from probtree.render import svg
-
-    return svg.document(scene).encode()

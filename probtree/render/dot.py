@@ -1,23 +1,34 @@
-"""A scene as a Graphviz file that people can edit: a node for each node, a labelled edge for each branch."""
+"""A scene as DOT: a file that people can edit, and a pinned drawing for the Graphviz engine.
+
+Graphviz's y grows upwards, so every y changes its sign.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from html import escape
+from itertools import pairwise
 from textwrap import wrap
 
 from graphviz import Digraph, nohtml
 
 from probtree.figure.page import bounds
-from probtree.figure.scene import Box, Item, Line, Run, Scene, Shape, Text
-from probtree.render import xdot
+from probtree.figure.scene import Box, Dash, Item, Line, Point, Run, Scene, Shape, Text
+from probtree.render.svg import font_list
 
 _ADVICE = "Positions are in points. To have Graphviz place the tree anew, set layout=dot; delete the captions and _background."
 _LONGEST_LINE = 4000  # older Graphviz cannot read 16 kB of a string at once
+_JUSTIFY = {"start": -1, "middle": 0, "end": 1}
+_LIFT = 0.05  # Graphviz raises text by this fraction of its size
+_ARC = 0.448  # from a corner to the control points of its quarter circle, in radii
+# Graphviz's versions count a backslash in an xdot string differently. No label holds this control character.
+BACKSLASH = "\x80"
 
 
 def write(frames: Sequence[Scene]) -> bytes:
+    """The editable file: a node for each node, and a labelled edge for each branch."""
     scene = frames[-1]
     graph = Digraph(
         "probtree",
@@ -42,10 +53,42 @@ def write(frames: Sequence[Scene]) -> bytes:
     for branch in scene.branches:
         loose += _add_edge(graph, branch.parent, branch.child, owned[branch.id])
     _add_captions(graph, [item for item in loose if isinstance(item, Text)])
-    if drawing := " ".join(xdot.operations(item) for item in loose if not isinstance(item, Text)):
+    if drawing := " ".join(_operations(item) for item in loose if not isinstance(item, Text)):
         graph.attr(_background="\\\n".join(wrap(drawing, _LONGEST_LINE, drop_whitespace=False)))
     source: str = graph.source
     return source.encode()
+
+
+def pinned(scene: Scene) -> tuple[str, str]:
+    """The engine's input: DOT with an edge for each branch, and the `_background` that draws everything else.
+
+    Text and boxes are xdot operations and not labels, because Graphviz places a label by the fonts that it finds,
+    and the same input must give the same bytes everywhere.
+    """
+    branches = {branch.id: branch for branch in scene.branches}
+    graph = Digraph(
+        graph_attr={"notranslate": "true", "bgcolor": "transparent"},
+        node_attr={"shape": "none", "style": "invis", "label": "", "width": "0", "height": "0"},
+        edge_attr={"dir": "none"},
+    )
+    places: dict[str, Point] = {"origin": (0, 0)}
+    edges, operations = [], []
+    for item in scene.items:
+        if isinstance(item, Line) and item.role == "branch" and (branch := branches.pop(item.owner, None)):
+            places[branch.parent], places[branch.child] = item.points[0], item.points[-1]
+            edges.append((branch, item))
+        else:
+            operations.append(_operations(item))
+    # Generated ids and numbers need no quoting, which would take a quarter of a large figure's time.
+    graph.body += [f'{node} [pos="{_position(place)}"]\n' for node, place in places.items()]
+    previous_pen = None
+    for branch, line in edges:
+        pen = {"color": line.colour, "penwidth": f"{line.width:.2f}", "style": line.dash}
+        if pen != previous_pen:
+            graph.attr("edge", **pen)
+            previous_pen = pen
+        graph.body.append(f'{branch.parent} -> {branch.child} [pos="{_spline(line)}"]\n')
+    return graph.source, " ".join(operations)
 
 
 def _add_node(graph: Digraph, name: str, items: list[Item]) -> list[Item]:
@@ -56,11 +99,11 @@ def _add_node(graph: Digraph, name: str, items: list[Item]) -> list[Item]:
         graph.node(name, shape="plaintext", **_label(texts), **_frame(bounds(items)))
         return []
     shape = shapes[0]
-    styles = ["rounded"] * bool(shape.radius) + ["filled"] * bool(shape.fill) + [shape.dash]
+    styles = ["rounded" if shape.radius else "", "filled" if shape.fill else "", shape.dash]
     graph.node(
         name,
         shape="ellipse" if shape.kind == "ellipse" else None,
-        style=",".join(styles),
+        style=",".join(filter(None, styles)),
         fillcolor=shape.fill,
         color=shape.stroke or "transparent",
         penwidth=f"{shape.width:.3g}",
@@ -79,8 +122,8 @@ def _add_edge(graph: Digraph, parent: str, child: str, items: list[Item]) -> lis
         color=line.colour,
         penwidth=f"{line.width:.3g}",
         style=None if line.dash == "solid" else line.dash,
-        pos=xdot.spline(line),
-        lp=xdot.position(bounds(texts).centre) if texts else None,
+        pos=_spline(line),
+        lp=_position(bounds(texts).centre) if texts else None,
         **_label(texts),
     )
     return [item for item in items if item is not line and not isinstance(item, Text)]
@@ -94,7 +137,7 @@ def _add_captions(graph: Digraph, texts: list[Text]) -> None:
 
 def _frame(box: Box) -> dict[str, str]:
     return {
-        "pos": xdot.position(box.centre),
+        "pos": _position(box.centre),
         "width": f"{box.width / 72:.3f}",
         "height": f"{box.height / 72:.3f}",
     }
@@ -105,7 +148,7 @@ def _label(texts: list[Text]) -> dict[str, str]:
         return {"label": ""}
     lines: dict[float, list[Run]] = defaultdict(list)
     for text in texts:
-        lines[text.y] += [Run("  ")] * bool(lines[text.y]) + list(text.runs)
+        lines[text.y] += [Run("  "), *text.runs] if lines[text.y] else text.runs
     is_bold = all(text.bold for text in texts)
     if is_bold or any(run.italic or run.script or run.bar for text in texts for run in text.runs):
         rows = ("".join(_marked_up(run, is_bold) for run in line) for line in lines.values())
@@ -122,8 +165,86 @@ def _literal(text: str) -> str:
 
 def _marked_up(run: Run, is_bold: bool) -> str:
     text = escape(run.text).replace("\\", "\\\\").replace("]", "&#93;")
-    for tag in (
-        ["B"] * is_bold + ["I"] * run.italic + ["O"] * run.bar + [run.script.upper()] * bool(run.script)
-    ):
-        text = f"<{tag}>{text}</{tag}>"
+    for tag, applies in (("B", is_bold), ("I", run.italic), ("O", run.bar), (run.script.upper(), run.script)):
+        if applies:
+            text = f"<{tag}>{text}</{tag}>"
     return text
+
+
+def _operations(item: Item) -> str:
+    """The xdot operations that draw an item, whatever pen and font came before."""
+    if isinstance(item, Text):
+        return " ".join([_text(item), *map(_operations, item.bars())])
+    if isinstance(item, Line):
+        return f"{_pen(item.colour, None, item.width, item.dash)} L {_points(item.points)}"
+    operation, geometry = _outline(item)
+    pen = _pen(item.stroke, item.fill, item.width, item.dash)
+    # The filled forms are the capitals, except for Bézier curves.
+    return f"{pen} {operation.swapcase() if item.fill else operation} {geometry}"
+
+
+def _position(point: Point) -> str:
+    return f"{point[0]:.2f},{-point[1]:.2f}"
+
+
+def _spline(line: Line) -> str:
+    """An edge's `pos`: straight segments, written as the Bézier curves that Graphviz expects."""
+    points = [_position(point) for point in line.points]
+    return " ".join([points[0], *(f"{start} {end} {end}" for start, end in pairwise(points))])
+
+
+def _string(text: str) -> str:
+    return f"{len(text.encode())} -{text}"
+
+
+def _points(points: tuple[Point, ...] | list[Point]) -> str:
+    return f"{len(points)} {' '.join([f'{x:.2f} {-y:.2f}' for x, y in points])}"
+
+
+@cache
+def _pen(stroke: str | None, fill: str | None, width: float, dash: Dash) -> str:
+    pen = f"c {_string(stroke or 'transparent')} S {_string(f'setlinewidth({width:.2f})')} S {_string(dash)}"
+    return f"{pen} C {_string(fill)}" if fill else pen
+
+
+@cache
+def _font(font: str, size: float, bold: bool, italic: bool, colour: str) -> str:
+    return f"F {size:.2f} {_string(font_list(font))} t {bold + 2 * italic} c {_string(colour)}"
+
+
+def _text(text: Text) -> str:
+    parts = []
+    for run, left, baseline, size in text.placed():
+        x, justify = (text.x, _JUSTIFY[text.anchor]) if len(text.runs) == 1 else (left, -1)
+        font = _font(run.font, size, text.bold, run.italic, text.colour)
+        literal = run.text.replace("\\", BACKSLASH)
+        parts.append(
+            f"{font} T {x:.2f} {-baseline - _LIFT * size:.2f} {justify} {run.width:.0f} {_string(literal)}"
+        )
+    return " ".join(parts)
+
+
+def _outline(shape: Shape) -> tuple[str, str]:
+    """The unfilled operation and its operands."""
+    box = shape.box
+    if shape.kind == "ellipse":
+        x, y = box.centre
+        return "e", f"{x:.2f} {-y:.2f} {box.width / 2:.2f} {box.height / 2:.2f}"
+    if not shape.radius:
+        return "p", _points(shape.points or box.corners)
+    radius = min(shape.radius, box.width / 2, box.height / 2)
+    near, far = _ARC * radius, radius
+    xs = [
+        f"{x:.2f}"
+        for x in (box.left, box.left + near, box.left + far, box.right - far, box.right - near, box.right)
+    ]
+    ys = [
+        f"{-y:.2f}"
+        for y in (box.top, box.top + near, box.top + far, box.bottom - far, box.bottom - near, box.bottom)
+    ]
+    return "B", _ROUNDED.format(*xs, *ys)
+
+
+# Clockwise round a rounded box: each pair of digits picks one of six x and one of six y.
+_ROUNDED_POINTS = "20 20 30 30 40 51 52 52 53 53 54 45 35 35 25 25 15 04 03 03 02 02 01 10 20"
+_ROUNDED = "25 " + " ".join(f"{{{pair[0]}}} {{{int(pair[1]) + 6}}}" for pair in _ROUNDED_POINTS.split())

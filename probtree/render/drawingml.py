@@ -87,7 +87,7 @@ class Slide:
                 f"<p:spPr>{self._frame(box)}{self._path(line.points, box)}<a:noFill/>{stroke}</p:spPr></p:sp>"
             )
         (x0, y0), (x1, y1) = line.points[0], line.points[-1]
-        flips = ' flipH="1"' * (x1 < x0) + ' flipV="1"' * (y1 < y0)
+        flips = (' flipH="1"' if x1 < x0 else "") + (' flipV="1"' if y1 < y0 else "")
         return (
             f"<p:cxnSp><p:nvCxnSpPr>{names}<p:cNvCxnSpPr>{''.join(self._glue(line))}</p:cNvCxnSpPr><p:nvPr/>"
             f"</p:nvCxnSpPr><p:spPr>{self._frame(box, flips)}{_preset('straightConnector1')}{stroke}</p:spPr></p:cxnSp>"

@@ -26,7 +26,7 @@ def write(frames: Sequence[Scene]) -> bytes:
         width=number(whole.width),
         height=number(whole.height),
         frames="\n".join(
-            f"<figure{' hidden' * bool(index)}>\n{document(frame)}{_paths(frame)}</figure>"
+            f"<figure{' hidden' if index else ''}>\n{document(frame)}{_paths(frame)}</figure>"
             for index, frame in enumerate(frames)
         ),
     )

@@ -14,7 +14,11 @@ from probtree.figure.theme import is_dark
 from probtree.render.svg import number
 
 # Mermaid reads Markdown, HTML, maths and icon names in a label. As entities, these stay as typed.
-_SPECIAL = re.compile(r"""["#&<>`*_\\$~\[\]{}]|(?<=fa):|(?<=fa.):|%(?=%)|^[-+](?= |$|-)|(?<=^\d)[.)](?= )""")
+# It also classes through quotes for `direction TB`, and for `style…:…#…;`, from which it drops the semicolon.
+_SPECIAL = re.compile(
+    r"""["#&<>`*_\\$~\[\]{}]|"""
+    r""":(?! )|(?<=direction)\s(?=\s*(?:TB|TD|BT|LR|RL))|%(?=%)|^[-+](?= |$|-)|(?<=^\d)[.)](?= )"""
+)
 _WIDEST_LABEL = 32  # characters
 _BARE = "fill:none,stroke:none"
 
@@ -25,8 +29,11 @@ def write(frames: Sequence[Scene]) -> bytes:
         raise ProbtreeError("Mermaid draws only trees and tables", hint="write this figure as .svg or .png")
     lines = [
         "---",
-        *[f"title: {json.dumps(_title(scene.title), ensure_ascii=False)}"]
-        * bool(scene.title and scene.nodes),
+        *(
+            [f"title: {json.dumps(_title(scene.title), ensure_ascii=False)}"]
+            if scene.title and scene.nodes
+            else []
+        ),
         "config:",
         f"  theme: {'neutral' if is_dark(scene.ink) else 'dark'}",
         "  flowchart: {curve: linear, wrappingWidth: 900, nodeSpacing: 20}",
@@ -62,14 +69,14 @@ def _flowchart(scene: Scene) -> list[str]:
 def _styles(scene: Scene, captions: list[str], first_branch: int) -> Iterator[str]:
     """The scene's own colours and strokes. Mermaid knows a link only by its place among all links."""
     drawn = {(type(item), item.role, item.owner): item for item in reversed(scene.items)}
-    looks: dict[str, list[str]] = defaultdict(list, {_BARE: captions} if captions else {})
+    classes: dict[str, list[str]] = defaultdict(list, {_BARE: captions} if captions else {})
     for node in scene.nodes:
         box, text = drawn.get((Shape, "node", node.id)), drawn.get((Text, "node", node.id))
         look = _BARE
         if isinstance(box, Shape):
             look = f"fill:{box.fill},{_stroke(box.stroke, box.width, box.dash)}"
-        looks[f"{look},color:{text.colour}" if isinstance(text, Text) else look].append(node.id)
-    for index, (look, names) in enumerate(looks.items()):
+        classes[f"{look},color:{text.colour}" if isinstance(text, Text) else look].append(node.id)
+    for index, (look, names) in enumerate(classes.items()):
         yield from (f"classDef look{index} {look}", f"class {','.join(names)} look{index}")
     pens: dict[str, list[str]] = defaultdict(list)
     for index, branch in enumerate(scene.branches, first_branch):
@@ -98,7 +105,9 @@ def _flow(scene: Scene) -> Iterator[tuple[str, str]]:
 
 def _table(scene: Scene) -> list[str]:
     columns = max(map(len, scene.rows))
-    body = [f"columns {columns}", *[f"heading[{_label(scene.title)}]:{columns}"] * bool(scene.title)]
+    body = [f"columns {columns}"]
+    if scene.title:
+        body.append(f"heading[{_label(scene.title)}]:{columns}")
     for r, row in enumerate(scene.rows):
         cells = [*row, *[""] * (columns - len(row))]
         body.append(
@@ -115,12 +124,12 @@ def _label(*texts: str) -> str:
 
 def _title(text: str) -> str:
     """A title takes no entities, so a space of no width breaks up what Mermaid would read as markup."""
-    return re.sub(r"[<&\\$#]|%(?=%)", "\\g<0>\u200b", " ".join(text.split()))
+    return re.sub(r"[<&\\$#]|%(?=%)|direction(?= (?:TB|TD|BT|LR|RL))", "\\g<0>\u200b", " ".join(text.split()))
 
 
 def _stroke(colour: str | None, width: float, dash: Dash) -> str:
     style = f"stroke:{colour or 'none'},stroke-width:{number(width)}px"
-    return style + f",stroke-dasharray:{' '.join(map(number, DASHES[dash]))}" * bool(DASHES[dash])
+    return f"{style},stroke-dasharray:{' '.join(map(number, DASHES[dash]))}" if DASHES[dash] else style
 
 
 def _indented(lines: Iterable[str]) -> list[str]:

@@ -52,7 +52,9 @@ def font_list(font: str) -> str:
 
 
 def _text(text: Text) -> str:
-    style = f'font-size="{text.size:.4g}" fill="{text.colour}"' + ' font-weight="bold"' * text.bold
+    style = f'font-size="{text.size:.4g}" fill="{text.colour}"'
+    if text.bold:
+        style += ' font-weight="bold"'
     start = f'<text x="{number(text.x)}" y="{number(text.y)}" {style}'
     first = text.runs[0]
     if len(text.runs) == 1 and text.anchor != "start":
@@ -63,7 +65,10 @@ def _text(text: Text) -> str:
     for run, x, y, size in text.placed():
         # Each run has its own place, since typst mixes up the fonts of runs that flow on from each other.
         style = f'x="{number(x if len(text.runs) > 1 else text.x)}" y="{number(y)}"'
-        style += ' font-style="italic"' * run.italic + f' font-size="{size:.4g}"' * bool(run.script)
+        if run.italic:
+            style += ' font-style="italic"'
+        if run.script:
+            style += f' font-size="{size:.4g}"'
         if run.font != MAIN_FONT:
             style += f' font-family="{escape(font_list(run.font))}"'
         spans.append(f"<tspan {style}>{escape(run.text)}</tspan>")

@@ -17,7 +17,7 @@ def write(frames: Sequence[Scene]) -> bytes:
 
 def _frame(scene: Scene) -> str:
     body = _tree(scene) if scene.nodes else _table(scene.rows) or [scene.alt]
-    blocks = [[scene.title] * bool(scene.title), body, list(scene.notes)]
+    blocks = [[scene.title] if scene.title else [], body, list(scene.notes)]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
@@ -30,9 +30,9 @@ def _tree(scene: Scene) -> list[str]:
     rows: list[tuple[str, Node]] = []
     for root in (node for node in scene.nodes if node.id not in children):
         headings = scene.headings if not rows else scene.headings[::-1]
-        rows += [("", Node("", ""))] * bool(rows)
+        rows += [("", Node("", ""))] if rows else []
         # Each entry: what stands before the node, what stands before the lines under it, and the node.
-        stack = [(" → ".join(headings) + "  " * bool(root.label and headings), "", root)]
+        stack = [(" → ".join(headings) + ("  " if root.label and headings else ""), "", root)]
         while stack:
             lead, indent, node = stack.pop()
             rows.append((lead + node.label.replace("\n", ": "), node))

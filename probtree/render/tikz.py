@@ -91,7 +91,7 @@ def _merged(frames: Sequence[Sequence[Item]]) -> list[tuple[Item, list[int]]]:
         earlier, layers = layers, []
         for change, old, old_end, new, new_end in matcher.get_opcodes():
             is_same = change == "equal"
-            layers += [(item, shown + [frame] * is_same) for item, shown in earlier[old:old_end]]
+            layers += [(item, [*shown, frame] if is_same else shown) for item, shown in earlier[old:old_end]]
             if not is_same:
                 layers += [(item, [frame]) for item in items[new:new_end]]
     return layers
@@ -103,12 +103,12 @@ def _overlay(shown: list[int], last: int) -> str:
     for _, group in groupby(enumerate(shown), lambda pair: pair[1] - pair[0]):
         frames = [frame for _, frame in group]
         spans.append(f"{frames[0]}-{'' if frames[-1] == last else frames[-1]}")
-    return ",".join(spans) + "|handout:0" * (shown[-1] != last)
+    return ",".join(spans) + ("" if shown[-1] == last else "|handout:0")
 
 
 def _commands(item: Item) -> Iterator[str]:
     if isinstance(item, Text):
-        source = r"\bfseries " * item.bold + "".join(map(tex_text.typeset, item.runs))
+        source = (r"\bfseries " if item.bold else "") + "".join(map(tex_text.typeset, item.runs))
         scale = item.size * 72.27 / 72 / tex_text.SIZE
         style = f"anchor={_ANCHORS[item.anchor]}, text={_name(item.colour)}, scale={scale:.4g}"
         yield rf"\node[{style}] at {_point((item.x, item.y))} {{{source}}};"

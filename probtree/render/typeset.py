@@ -7,14 +7,15 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal
-
-import typst
+from typing import TYPE_CHECKING, Literal
 
 from probtree.errors import ProbtreeError, listing
 from probtree.figure import fonts
 from probtree.figure.scene import SYSTEM_FONT, Item, Run, Scene, Text
-from probtree.render import svg_of
+from probtree.render.engines import svg_of
+
+if TYPE_CHECKING:
+    import typst
 
 MOST_PIXELS = 100_000_000
 _PIXELS_PER_POINT = (3, 2, 1.5, 1)  # a larger figure gets fewer
@@ -57,8 +58,11 @@ def compile_document(
     """
     foreign = {character for character in set(text) if _is_foreign(character)}
     _system_families(foreign)
+    font_paths = _fonts(bool(foreign))
+    import typst
+
     try:
-        compiler = typst.Compiler(source, font_paths=_fonts(bool(foreign)), sys_inputs=dict(inputs))
+        compiler = typst.Compiler(source, font_paths=font_paths, sys_inputs=dict(inputs))
         written = compiler.compile(format=format, ppi=ppi, timestamp=0)
     except typst.TypstError as error:
         raise ProbtreeError(f"typst could not write the {format.upper()}: {error.message}") from None
@@ -68,8 +72,11 @@ def compile_document(
 
 def free_memory() -> None:
     """typst keeps what it has laid out until ten more documents have been compiled."""
+    font_paths = _fonts(False)
+    import typst
+
     for _ in range(11):
-        typst.Compiler(b" ", font_paths=_fonts(False)).compile(format="svg")
+        typst.Compiler(b" ", font_paths=font_paths).compile(format="svg")
 
 
 def with_system_fonts(scene: Scene) -> Scene:
@@ -117,6 +124,14 @@ def _is_foreign(character: str) -> bool:
 
 @cache
 def _fonts(with_system: bool) -> typst.Fonts:
+    """Every use of typst starts here, so this is where its absence is reported."""
+    try:
+        import typst
+    except ImportError:
+        raise ProbtreeError(
+            "PNG and PDF need the package typst, which is not installed",
+            hint="write another format, such as .svg, or run 'pip install typst'; on Windows on Arm, use an x64 Python",
+        ) from None
     return typst.Fonts(with_system, False, [fonts.FOLDER])
 
 
