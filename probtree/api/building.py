@@ -22,6 +22,7 @@ from probtree.files import (
     write_files,
 )
 from probtree.model.scenario import FigureEntry
+from probtree.query.names import folded
 from probtree.render import FORMATS
 
 ENDINGS = (".yaml", ".yml", ".json")
@@ -131,8 +132,14 @@ def _own_options(job: _Job) -> dict[str, Any]:
 def _figure(job: _Job, settings: Settings) -> Figure:
     tree, own = job.tree, _own_options(job)
     if "set" in own:
-        shared = {name: value for name, value in settings.items() if tree.solver.names.operands.find(name)}
-        tree = load(job.path, shared | read_settings(own["set"]))
+        own_settings = read_settings(own["set"])
+        overridden = {folded(str(name)) for name in own_settings}
+        shared = {
+            name: value
+            for name, value in settings.items()
+            if tree.solver.names.operands.find(name) and folded(name) not in overridden
+        }
+        tree = load(job.path, shared | own_settings)
     return Figure(tree.solver, Options.read(drawing_options(job.entry)))
 
 

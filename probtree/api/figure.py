@@ -91,11 +91,11 @@ def _frame_path(path: str, number: int) -> str:
 
 def _frames(solver: Answerer, options: Options) -> tuple[Scene, ...]:
     if isinstance(solver, Solver):
-        from probtree.figure import draw
+        from probtree.figure.drawing import draw
 
         return draw(solver, options)
-    from probtree.figure import charts as density
+    from probtree.figure import charts
     from probtree.solve.continuous import ContinuousSolver
 
     assert isinstance(solver, ContinuousSolver)
-    return density.draw(solver, options)
+    return charts.draw(solver, options)

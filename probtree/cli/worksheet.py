@@ -6,11 +6,10 @@ import click
 
 from probtree.api.worksheet import worksheet
 from probtree.cli.common import deliver, set_option
-from probtree.cli.group import Command
 from probtree.files import STANDARD_STREAM
 
 
-@click.command("worksheet", Command, short_help="Print an exercise sheet and its key.")
+@click.command("worksheet", short_help="Print an exercise sheet and its key.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("-o", "--output", required=True, metavar="OUT.pdf", help="The sheet; - is standard output.")
 @click.option("--key", metavar="KEY.pdf", help="Also write the same pages filled in, with the working.")
