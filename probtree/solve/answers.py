@@ -79,24 +79,24 @@ class Answerer(ABC):
 
     def independence_pairs(self, query: Independent) -> list[tuple[Real, Real]]:
         """For each group of two or more of the events: its joint, and the product of its probabilities."""
-        chances = {clause: self.probability(clause, query.given) for clause in query.events}
+        probabilities = {clause: self.probability(clause, query.given) for clause in query.events}
         groups = (
             group for size in range(2, len(query.events) + 1) for group in combinations(query.events, size)
         )
         return [
             (
                 self.probability(Clause(all_of(c.event for c in group), ""), query.given),
-                prod(chances[c] for c in group),
+                prod(probabilities[c] for c in group),
             )
             for group in groups
         ]
 
     def _measure(self, measure: Quantity) -> Real:
         if isinstance(measure, Probability):
-            chance = self.probability(measure.of, measure.given)
-            if measure.op == "odds" and chance == 1:
+            probability = self.probability(measure.of, measure.given)
+            if measure.op == "odds" and probability == 1:
                 raise ProbtreeError(f"the odds of '{measure.of.text}' are infinite: it is certain")
-            return chance if measure.op == "P" else chance / (1 - chance)
+            return probability if measure.op == "P" else probability / (1 - probability)
         if isinstance(measure, BayesFactor):
             hypothesis = measure.hypothesis
             rival = measure.rival or Clause(Not(hypothesis.event), f"not ({hypothesis.text})")

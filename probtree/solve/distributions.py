@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
-from typing import Any
 
 from probtree.errors import ProbtreeError, listing
 from probtree.model.expressions import LAST, NONE, WHOLE, Quantity, Step
@@ -13,7 +12,7 @@ from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import exact_spelling
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.limits import MAX_STATES, too_many_states
-from probtree.solve.engine.watchers import Failure, Formula, Watcher
+from probtree.solve.engine.watchers import Combination, Failure, Observed, Watcher
 
 
 def joint_watcher(compiler: Compiler, parts: Sequence[Quantity]) -> Watcher:
@@ -21,7 +20,7 @@ def joint_watcher(compiler: Compiler, parts: Sequence[Quantity]) -> Watcher:
     watchers = [
         compiler.outcome(part) if isinstance(part, Step) else compiler.quantity(part) for part in parts
     ]
-    return Formula(lambda *values: next((v for v in values if isinstance(v, Failure)), values), watchers)
+    return Combination(lambda *values: next((v for v in values if isinstance(v, Failure)), values), watchers)
 
 
 def refuse_long_sequences(scenario: Scenario, parts: Sequence[Quantity]) -> None:
@@ -35,7 +34,7 @@ def refuse_long_sequences(scenario: Scenario, parts: Sequence[Quantity]) -> None
 
 
 def named_distribution(
-    scenario: Scenario, parts: Sequence[Quantity], weights: dict[Any, int], total: int
+    scenario: Scenario, parts: Sequence[Quantity], weights: dict[Observed, int], total: int
 ) -> dict[str, Fraction]:
     """Outcomes stand in the order typed, and a single step lists its impossible ones too. Numbers rise."""
     first = parts[0]
@@ -43,7 +42,7 @@ def named_distribution(
         weights = {(outcome,): 0 for outcome in scenario.stages[first.stage].outcomes} | weights
     ranks = [_ranks(scenario, part) for part in parts]
 
-    def order(values: tuple[Any, ...]) -> list[tuple[bool, Any]]:
+    def order(values: tuple[Observed, ...]) -> list[tuple[bool, Observed]]:
         return [(value is None, _rank(value, rank)) for value, rank in zip(values, ranks, strict=True)]
 
     return {
@@ -59,19 +58,19 @@ def _ranks(scenario: Scenario, part: Quantity) -> dict[str, int]:
     return {outcome: rank for rank, outcome in enumerate(o for stage in stages for o in stage.outcomes)}
 
 
-def _rank(value: Any, ranks: dict[str, int]) -> Any:
+def _rank(value: Observed, ranks: dict[str, int]) -> Observed:
     if isinstance(value, tuple):
         return [ranks[name] for name in value]
     return ranks[value] if isinstance(value, str) else value
 
 
-def _name(value: Any) -> str:
+def _name(value: Observed) -> str:
     if isinstance(value, tuple):
         return ", ".join(value)
     return NONE if value is None else value if isinstance(value, str) else exact_spelling(Fraction(value))
 
 
-def mode(weights: dict[Any, int], text: str) -> Fraction:
+def mode(weights: dict[Observed, int], text: str) -> Fraction:
     most = max(weights.values())
     modes = sorted(value for value, weight in weights.items() if weight == most)
     if len(modes) > 1:
@@ -79,7 +78,7 @@ def mode(weights: dict[Any, int], text: str) -> Fraction:
     return Fraction(modes[0])
 
 
-def quantile(weights: dict[Any, int], level: Fraction) -> Fraction:
+def quantile(weights: dict[Observed, int], level: Fraction) -> Fraction:
     """The smallest value at which the cumulative probability reaches the level."""
     values, needed = sorted(weights), level * sum(weights.values())
     below = accumulate(weights[value] for value in values)

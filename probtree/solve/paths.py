@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
+from itertools import islice
 from math import inf, lcm, prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import (
@@ -17,13 +18,14 @@ from probtree.model.expressions import (
     Step,
     Taken,
 )
-from probtree.model.scenario import Fork, Scenario
+from probtree.model.scenario import Fork, Scenario, Stage
 from probtree.numbers import Number, common_style
-from probtree.solve import Solver
-from probtree.solve.engine.compiler import Compiler
-from probtree.solve.engine.measurement import Probe, ProbeState
-from probtree.solve.engine.process import DrawnProcess, Process, Split, StagedProcess
+from probtree.solve.engine.machine import Machine
+from probtree.solve.engine.measurement import Measurement, MeasurementState
+from probtree.solve.engine.process import Split, StagedProcess
 from probtree.solve.event_span import Horizon, horizon_of, steps_in
+from probtree.solve.solver import Solver
+from probtree.solve.traversal import traverse
 
 MOST_ROUTES = 12  # that a group keeps
 LONG_STAGE = 12  # steps; in a longer stage, a path ends as soon as the event is decided
@@ -59,9 +61,10 @@ class Group(NamedTuple):
 class Tip(NamedTuple):
     """Where a group's paths stand so far."""
 
-    state: Any
-    seen: ProbeState
+    state: Hashable
+    seen: MeasurementState
     group: Group
+    depth: int = 0
 
 
 class Paths:
@@ -71,21 +74,19 @@ class Paths:
         self, solver: Solver, evidence: Event, hypothesis: Event = ALWAYS, pooled: bool = True
     ) -> None:
         self.scenario = scenario = solver.scenario
-        self.probe = solver.probe(hypothesis, evidence)
+        self.measurement = solver.measurement(hypothesis, evidence)
         self.horizon = max(horizon_of(evidence), horizon_of(hypothesis))
         self._read_whole = {
             stage for event in (evidence, hypothesis) for stage, last in steps_in(event) if last == inf
         }
         self._pools: list[dict[str, tuple[str, ...]]] = []
-        self.process: Process
-        if scenario.drawn:
-            self.process = DrawnProcess(scenario)
-        else:
-            self._pools = _pools(scenario, self.probe) if pooled else []
-            shown = _pooled(scenario, self._pools) if pooled else scenario
-            self.process = StagedProcess(shown, Compiler(scenario.stages))
+        self.process = solver.written
+        if pooled and isinstance(self.process, StagedProcess):
+            self._pools = _pools(self.process.machines, self.measurement)
+            self.process = self.process.with_stages(_pooled(scenario.stages, self._pools))
         # Watchers read steps in the order in which they happen, so other trees are judged at their leaves.
         self._is_in_order = is_in_order(scenario)
+        self._start = Tip(self.process.start, self.measurement.start, Group(((),), 1, Fraction(1), True))
 
     def groups(self) -> list[Group] | None:
         """In reading order; None where they are too many."""
@@ -95,84 +96,89 @@ class Paths:
         merged: dict[Hashable, Tip] = {}
         for tip in tips:
             if (holds := self._verdict(tip)) is not None:
-                _merge(merged, tip._replace(group=tip.group._replace(holds=holds)), holds)
+                judged, key = (
+                    tip._replace(group=tip.group._replace(holds=holds)),
+                    (holds, _likeness(tip.group)),
+                )
+                merged[key] = _merged(merged[key], judged) if key in merged else judged
         return sorted((tip.group for tip in merged.values()), key=lambda g: _reading_order(g.routes[0]))
 
     def tips(self, horizon: Horizon) -> list[Tip] | None:
         """The paths up to the horizon that the evidence has not ruled out."""
         if self._has_long_path(horizon):
             return None
-        layer = [Tip(self.process.start, self.probe.start, Group(((),), 1, Fraction(1), True))]
-        ended: list[Tip] = []
-        followed = 0
-        for _ in range(_MOST_DEPTH):
-            following: dict[Hashable, Tip] = {}
-            for tip in layer:
-                split = self.process.split(tip.state)
-                if split is None or self._is_past(split.step, tip.seen, horizon):
-                    ended.append(tip)
-                    continue
-                if (followed := followed + len(split.states)) > _MOST_BRANCHES:
-                    return None
-                for after in self._after(tip, split):
-                    _merge(
-                        following, after, (after.state, after.seen) if self._is_in_order else len(following)
-                    )
-            if not (layer := list(following.values())):
-                return ended
-        return None
+        merged = traverse(
+            self._start,
+            partial(self._after, horizon),
+            key=(lambda tip: (tip.depth, tip.state, tip.seen, _likeness(tip.group)))
+            if self._is_in_order
+            else None,
+            merge=_merged,
+        )
+        ended, followed = [], 0
+        for tip in merged:
+            if split := self._next_split(tip, horizon):
+                followed += len(split.states)
+            else:
+                ended.append(tip)
+            if followed > _MOST_BRANCHES or tip.depth == _MOST_DEPTH:
+                return None
+        return ended
 
-    def branches(self, split: Split) -> Iterator[tuple[Branch, Any]]:
+    def branches(self, split: Split) -> Iterator[tuple[Branch, Hashable]]:
         """The possible branches, each with the state after it."""
-        step, fork, states = split
-        pools = self._pools[step.stage] if self._pools else {}
-        for outcome, p, state in zip(fork.outcomes, fork.probabilities, states, strict=True):
+        pools = self._pools[split.step.stage] if self._pools else {}
+        for outcome, p, state in split.branches():
             if p.value:
-                yield Branch(step, pools.get(outcome, (outcome,)), p, fork), state
+                yield Branch(split.step, pools.get(outcome, (outcome,)), p, split.fork), state
 
     def _has_long_path(self, horizon: Horizon) -> bool:
         """Looking for one path that is too long costs far less than following them all until they are too many."""
-        if (
-            self.scenario.drawn
-            or sum(stage.most_steps or inf for stage in self.scenario.stages) < _MOST_DEPTH
-        ):
+        if sum(stage.most_steps or inf for stage in self.scenario.stages) < _MOST_DEPTH:
             return False
-        pending = [(self.process.start, self.probe.start, 0)]
-        for _ in range(_MOST_DEPTH * 4):
-            if not pending:
-                break
-            state, seen, depth = pending.pop()
-            if depth == _MOST_DEPTH:
-                return True
-            if (split := self.process.split(state)) and not self._is_past(split.step, seen, horizon):
-                for branch, after in self.branches(split):
-                    pending += [(after, then, depth + 1) for then in self._seen_after(seen, branch)]
-        return False
 
-    def _seen_after(self, seen: ProbeState, branch: Branch) -> list[ProbeState]:
+        def following(tip: Tip) -> Iterator[Tip]:
+            split = self._next_split(tip, horizon)
+            for branch, state in self.branches(split) if split else ():
+                yield from (
+                    Tip(state, seen, tip.group, tip.depth + 1) for seen in self._seen_after(tip.seen, branch)
+                )
+
+        # The last branch first: in a loop, it is most often the one that goes on.
+        tips = traverse(self._start, lambda tip: reversed([*following(tip)]), depth_first=True)
+        return any(tip.depth == _MOST_DEPTH for tip in islice(tips, _MOST_DEPTH * 4))
+
+    def _seen_after(self, seen: MeasurementState, branch: Branch) -> list[MeasurementState]:
         """None is left where the evidence rules the branch out."""
         if not self._is_in_order:
             return [seen]
-        return [then for then, _ in self.probe.after(seen, branch.step.stage, branch.outcomes[0])]
+        return [then for then, _ in self.measurement.after(seen, branch.step.stage, branch.outcomes[0])]
 
-    def _is_past(self, step: Step, seen: ProbeState, horizon: Horizon) -> bool:
-        is_long = (self.scenario.stages[step.stage].most_steps or inf) > LONG_STAGE
-        return self._is_in_order and (step > horizon or (is_long and self.probe.is_done(seen)))
+    def _next_split(self, tip: Tip, horizon: Horizon) -> Split | None:
+        """None where the path ends, or the rest of it does not matter."""
+        if (split := self.process.split(tip.state)) is None or not self._is_in_order:
+            return split
+        is_long = (self.scenario.stages[split.step.stage].most_steps or inf) > LONG_STAGE
+        return None if split.step > horizon or (is_long and self.measurement.is_done(tip.seen)) else split
 
-    def _after(self, tip: Tip, split: Split) -> list[Tip]:
+    def _after(self, horizon: Horizon, tip: Tip) -> list[Tip]:
+        if (split := self._next_split(tip, horizon)) is None:
+            return []
         routes, size, joint, _ = tip.group
         tips, branches = [], list(self.branches(split))
         for branch, state in branches:
             for seen in self._seen_after(tip.seen, branch):
                 longer = tuple([(*route, branch) for route in routes])
-                tips.append(Tip(state, seen, Group(longer, size, joint * branch.p.value, True)))
+                tips.append(
+                    Tip(state, seen, Group(longer, size, joint * branch.p.value, True), tip.depth + 1)
+                )
         is_idle = (
             self._is_in_order
             and split.step.stage not in self._read_whole
             and len(tips) == len(branches)
-            and all(after[:2] == tips[0][:2] for after in tips)
+            and all((after.state, after.seen) == (tips[0].state, tips[0].seen) for after in tips)
         )
-        if is_idle and not self.probe.is_done(tips[0].seen) and not _is_single(branches):
+        if is_idle and not self.measurement.is_done(tips[0].seen) and not _is_single(branches):
             return [tips[0]._replace(group=tip.group)]  # a step that makes no difference is left out
         return tips
 
@@ -180,10 +186,10 @@ class Paths:
         """Whether the hypothesis holds; None if the evidence does not."""
         if self._is_in_order:
             evidence, hypothesis, _ = tip.seen
-            holds = self.probe.evidence.value(evidence) is True
-            return self.probe.target.value(hypothesis) is True if holds else None
+            holds = self.measurement.evidence.value(evidence) is True
+            return self.measurement.target.value(hypothesis) is True if holds else None
         path = tuple(Taken(branch.step, branch.outcomes[0]) for branch in tip.group.routes[0])
-        weights = self.process.weigh(self.probe, path).weights
+        weights = self.process.weigh(self.measurement, path).numerators
         return True in weights if weights else None
 
 
@@ -218,8 +224,11 @@ def joint_of(route: Route) -> Number:
     return reduce(Number.times, (branch.p for branch in route)) if route else Number(Fraction(1))
 
 
-def chance_of(route: Route) -> Fraction:
+def probability_of(route: Route) -> Fraction:
     return prod((branch.p.value for branch in route), start=Fraction(1))
+
+
+chance_of = probability_of
 
 
 def summed(numbers: list[Number]) -> Number:
@@ -244,44 +253,48 @@ def is_in_order(scenario: Scenario) -> bool:
     )
 
 
-def _is_single(branches: list[tuple[Branch, Any]]) -> bool:
+def _is_single(branches: list[tuple[Branch, Hashable]]) -> bool:
     return len(branches) == 1 and len(branches[0][0].outcomes) == 1
 
 
-def _merge(tips: dict[Hashable, Tip], tip: Tip, key: Hashable) -> None:
-    group = tip.group
-    key = key, group.joint.as_integer_ratio(), *sorted([branch.outcomes[0] for branch in group.routes[0]])
-    if (first := tips.setdefault(key, tip)) is not tip:
-        routes = (first.group.routes + group.routes)[:MOST_ROUTES]
-        tips[key] = first._replace(group=group._replace(routes=routes, size=first.group.size + group.size))
+def _likeness(group: Group) -> Hashable:
+    """Equal for paths with the same outcomes and probability."""
+    return group.joint.as_integer_ratio(), *sorted([branch.outcomes[0] for branch in group.routes[0]])
+
+
+def _merged(first: Tip, second: Tip) -> Tip:
+    routes = (first.group.routes + second.group.routes)[:MOST_ROUTES]
+    return first._replace(
+        group=first.group._replace(routes=routes, size=first.group.size + second.group.size)
+    )
 
 
 def _reading_order(route: Route) -> list[int]:
     return [branch.fork.outcomes.index(branch.outcomes[0]) for branch in route]
 
 
-def _pools(scenario: Scenario, probe: Probe) -> list[dict[str, tuple[str, ...]]]:
+def _pools(machines: list[Machine], measurement: Measurement) -> list[dict[str, tuple[str, ...]]]:
     """For each stage and outcome, the outcomes that neither the query nor a later fork tells from it."""
     pools = []
-    for machine in StagedProcess(scenario, Compiler(scenario.stages)).machines:
+    for machine in machines:
         alike: dict[Hashable, list[str]] = {}
         for outcome in (*machine.stage.outcomes, NONE):
-            key = machine.signature(outcome), probe.signature(machine.index, outcome)
+            key = machine.signature(outcome), measurement.signature(machine.index, outcome)
             alike.setdefault(key, []).append(outcome)
         pools.append({outcome: pool for pool in map(tuple, alike.values()) for outcome in pool})
     return pools
 
 
-def _pooled(scenario: Scenario, pools: list[dict[str, tuple[str, ...]]]) -> Scenario:
-    """The scenario in which the first outcome of each pool stands for it."""
+def _pooled(written: tuple[Stage, ...], pools: list[dict[str, tuple[str, ...]]]) -> tuple[Stage, ...]:
+    """The stages in which the first outcome of each pool stands for it."""
     stages = []
-    for stage, pool_of in zip(scenario.stages, pools, strict=True):
+    for stage, pool_of in zip(written, pools, strict=True):
         rules = [
             rule._replace(fork=_pooled_fork(rule.fork, pool_of)) if isinstance(rule.fork, Fork) else rule
             for rule in stage.rules
         ]
         stages.append(stage._replace(rules=tuple(rules)))
-    return scenario._replace(stages=tuple(stages))
+    return tuple(stages)
 
 
 def _pooled_fork(fork: Fork, pool_of: dict[str, tuple[str, ...]]) -> Fork:

@@ -14,7 +14,7 @@ from probtree.model.scenario import DrawnFork, Fork, Scenario
 from probtree.numbers import Number, Style
 from probtree.query import Names
 from probtree.query.parser import parse_step
-from probtree.solve.engine.measurement import Mass, Probe
+from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.process import Process, Split
 from probtree.solve.engine.state_graph import Reach
 from probtree.solve.engine.watchers import Constant, Watcher
@@ -70,23 +70,23 @@ def redrawn(scenario: Scenario, nodes: list[Node], order: list[Step]) -> Scenari
         groups: dict[str, list[list[Any]]] = {}
         for row in rows:
             groups.setdefault(row[level], []).append(row)
-        masses = {
+        weights = {
             name: sum([row[-1] for row in groups[name]])
             for name in sorted(groups, key=ranks[level].__getitem__)
         }
-        if masses.get(NONE) == 0:
-            del masses[NONE]
+        if weights.get(NONE) == 0:
+            del weights[NONE]
         children: list[int | None] = []
-        for name, mass in masses.items():
-            goes_on = mass and level + 1 < len(order) and _has_steps_after(groups[name], level)
+        for name, weight in weights.items():
+            goes_on = weight and level + 1 < len(order) and _has_steps_after(groups[name], level)
             children.append(len(queue) if goes_on else None)
             if goes_on:
                 queue.append((groups[name], level + 1))
-        common = gcd(*masses.values())
-        if (key := (*masses, *[mass // common for mass in masses.values()])) not in forks:
-            total = sum(masses.values())
+        common = gcd(*weights.values())
+        if (key := (*weights, *[weight // common for weight in weights.values()])) not in forks:
+            total = sum(weights.values())
             forks[key] = Fork(
-                tuple(masses), tuple(derived_number(Fraction(m, total), style) for m in masses.values())
+                tuple(weights), tuple(derived_number(Fraction(m, total), style) for m in weights.values())
             )
         drawn.append(DrawnFork(order[level], forks[key], tuple(children)))
         queue[position] = [], level
@@ -112,7 +112,7 @@ def leaf_rows(nodes: list[Node], order: list[Step]) -> list[list[Any]]:
         if following.parent is not node:
             row.append(node.joint.value)
             rows.append(row)
-    weights = Mass.of({id(row[-1]): row[-1] for row in rows}).weights
+    weights = Weights.of({id(row[-1]): row[-1] for row in rows}).numerators
     for row in rows:
         row[-1] = weights[id(row[-1])]
     return rows
@@ -132,7 +132,7 @@ class ConditionedProcess:
     def __init__(self, inner: Process, evidence: Watcher, style: Style) -> None:
         self._inner = inner
         self._style: Style = style
-        self._probe = Probe(Constant(True), evidence)
+        self._measurement = Measurement(Constant(True), evidence)
         self.start = inner.start, ()
         self._splits: dict[Hashable, Split | None] = {}
 
@@ -149,17 +149,19 @@ class ConditionedProcess:
             split.fork.outcomes, split.fork.probabilities, split.states, strict=True
         ):
             longer = (*path, Taken(split.step, outcome))
-            weights, denominator = self._inner.weigh(self._probe, longer, "possible" if p.value else "drawn")
-            if chance := Fraction(weights.get(True, 0), denominator):
-                kept.append((outcome, p, p.value * chance, (after if p.value else None, longer)))
-        total = sum(mass for _, _, mass, _ in kept)
+            weights, denominator = self._inner.weigh(
+                self._measurement, longer, "possible" if p.value else "drawn"
+            )
+            if probability := Fraction(weights.get(True, 0), denominator):
+                kept.append((outcome, p, p.value * probability, (after if p.value else None, longer)))
+        total = sum(weight for _, _, weight, _ in kept)
         numbers = tuple(
-            p if mass / total == p.value else derived_number(mass / total, self._style)
-            for _, p, mass, _ in kept
+            p if weight / total == p.value else derived_number(weight / total, self._style)
+            for _, p, weight, _ in kept
         )
         fork = Fork(tuple(outcome for outcome, *_ in kept), numbers, derived=split.fork.derived)
         return Split(split.step, fork, [after for *_, after in kept])
 
-    def weigh(self, probe: Probe, path: Path = (), reach: Reach = "possible") -> Mass:
-        """The caller's probe carries the evidence."""
-        return self._inner.weigh(probe, path, reach)
+    def weigh(self, measurement: Measurement, path: Path = (), reach: Reach = "possible") -> Weights:
+        """The caller's measurement carries the evidence."""
+        return self._inner.weigh(measurement, path, reach)

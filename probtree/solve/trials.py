@@ -7,9 +7,9 @@ from math import inf, perm
 from typing import NamedTuple
 
 from probtree.model.expressions import Event
-from probtree.solve import Solver
 from probtree.solve.engine.process import StagedProcess
 from probtree.solve.paths import Branch, Group, Paths, Tip
+from probtree.solve.solver import Solver
 
 _MOST_STARTS = 8
 
@@ -42,8 +42,12 @@ def counted(solver: Solver, event: Event) -> list[Counted]:
     if not isinstance(paths.process, StagedProcess) or not 0 <= stage < len(paths.process.machines):
         return []
     machine = paths.process.machines[stage]
-    looks_back = machine.stage.until is not None or any(stage in watcher.stages for watcher in machine.own)
-    if position < inf or not machine.stage.repeats or looks_back or paths.probe.ordered_steps(stage):
+    if (
+        position < inf
+        or not machine.stage.repeats
+        or machine.looks_back
+        or paths.measurement.ordered_steps(stage)
+    ):
         return []
     tips = paths.tips((stage - 1, inf)) or []
     if len(tips) > _MOST_STARTS or any(tip.group.size > 1 for tip in tips):
@@ -57,7 +61,7 @@ def _counted(paths: Paths, tip: Tip, index: int) -> Counted | None:
     branches = [branch for branch, _ in paths.branches(split)] if split and split.step.stage == index else []
     if len(branches) != 2 or stage.most_steps is None:
         return None
-    watcher, start = paths.probe.evidence, tip.seen[0]
+    watcher, start = paths.measurement.evidence, tip.seen.evidence
     # The hit is the outcome that the event speaks of, where only one of them changes what it has seen.
     branches.sort(key=lambda branch: watcher.after(start, index, branch.outcomes[0]) == start)
     hit, miss = branches

@@ -6,7 +6,6 @@ import operator
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import RELATIONS, operate
@@ -32,10 +31,11 @@ from probtree.numbers import Number
 from probtree.query.literals import MINUS_ONE, ONE
 from probtree.query.names import folded, tidied
 from probtree.solve.engine.watchers import (
+    Combination,
     Constant,
     Failure,
-    Formula,
     Nth,
+    Observed,
     Scan,
     Settled,
     Table,
@@ -45,7 +45,13 @@ from probtree.solve.engine.watchers import (
     is_missing,
 )
 
-_COMBINERS: dict[Operator, Callable[[Any, Any], Any]] = {"*": operator.mul, "min": min, "max": max}
+_Exact = int | Fraction
+
+_COMBINERS: dict[Operator, Callable[[Observed, Observed], Observed]] = {
+    "*": operator.mul,
+    "min": min,
+    "max": max,
+}
 
 
 class Compiler:
@@ -65,10 +71,14 @@ class Compiler:
                 event.step, lambda stage: {o: o in event.outcomes for o in stage.outcomes}, False
             )
         if isinstance(event, Not):
-            return Formula(lambda truth: truth if is_missing(truth) else not truth, [self.event(event.event)])
+            return Combination(
+                lambda truth: truth if is_missing(truth) else not truth, [self.event(event.event)]
+            )
         if isinstance(event, Logic):
             decisive = event.op == "or"
-            return Formula(partial(_logic, decisive), [self.event(part) for part in event.parts], decisive)
+            return Combination(
+                partial(_logic, decisive), [self.event(part) for part in event.parts], decisive
+            )
         if isinstance(event, Pattern):
             return self._pattern(event)
         if isinstance(event, InOrder):
@@ -84,7 +94,7 @@ class Compiler:
             return self._value_of(quantity, 1)
         if isinstance(quantity, When):
             parts = [self.event(quantity.event), self.quantity(quantity.amount)]
-            return Formula(lambda holds, amount: amount if holds is True else holds or 0, parts)
+            return Combination(lambda holds, amount: amount if holds is True else holds or 0, parts)
         if isinstance(quantity, Aggregate):
             return self._total(quantity) if quantity.op in ("count", "sum") else self._extreme(quantity)
         if not isinstance(quantity, Arithmetic):
@@ -97,7 +107,7 @@ class Compiler:
         parts = [self.quantity(part) for part in quantity.parts]
         if quantity.op in _COMBINERS:
             return Total(None, {}, parts, _COMBINERS[quantity.op])
-        return Formula(partial(_operated, quantity.op), parts)
+        return Combination(partial(_operated, quantity.op), parts)
 
     def outcome(self, step: Step) -> Watcher:
         """The name of a step's outcome, or all those of a repeated stage."""
@@ -111,12 +121,12 @@ class Compiler:
         values = self.stages[quantity.stage].values
         return {o: 1 if quantity.op == "count" else _plain(values[o]) for o in quantity.outcomes}
 
-    def _value_of(self, step: Step, factor: Any) -> Watcher:
+    def _value_of(self, step: Step, factor: _Exact) -> Watcher:
         return self._step(
             step, lambda stage: {o: _plain(factor * value) for o, value in stage.values.items()}
         )
 
-    def _step(self, step: Step, table: Callable[[Stage], Table], missing: Any = None) -> Watcher:
+    def _step(self, step: Step, table: Callable[[Stage], Table], missing: Observed = None) -> Watcher:
         indices = range(len(self.stages)) if step.stage == LAST else [step.stage]
         tables = {index: table(self.stages[index]) for index in indices}
         if step.position > 0:
@@ -161,7 +171,7 @@ class Compiler:
         if isinstance(left, Step) and isinstance(right, Step) and event.op in ("=", "!="):
             table = _own_names if left.stage == right.stage else self._identities(left, right)
             parts = [self._step(left, table), self._step(right, table)]
-            return Formula(lambda one, other: None not in (one, other) and holds(one, other), parts)
+            return Combination(lambda one, other: None not in (one, other) and holds(one, other), parts)
         return Threshold(holds, self._total(Arithmetic("+", (left, Arithmetic("*", (MINUS_ONE, right))))))
 
     def _identities(self, *steps: Step) -> Callable[[Stage], Table]:
@@ -177,7 +187,7 @@ class Compiler:
     def _extreme(self, quantity: Aggregate) -> Watcher:
         pick = _COMBINERS["min" if quantity.op == "min" else "max"]
         name = self.stages[quantity.stage].name
-        failure = Failure(f"{quantity.op}({name}) has no value on paths that never take {name}")
+        failure = Failure(f"{quantity.op}({name}) has no value, since {name} is never taken")
         return Scan(
             {quantity.stage: self.increments(quantity)},
             failure,
@@ -186,9 +196,9 @@ class Compiler:
             is_ordered=False,
         )
 
-    def _total(self, quantity: Quantity, modulus: Any = None) -> Total:
-        constant: Any = 0
-        tables: dict[int, dict[str, Any]] = {}
+    def _total(self, quantity: Quantity, modulus: _Exact | None = None) -> Total:
+        constant: _Exact = 0
+        tables: dict[int, dict[str, _Exact]] = {}
         parts: list[Watcher] = []
         for factor, term in _terms(quantity, 1):
             if isinstance(term, Number):
@@ -205,7 +215,7 @@ class Compiler:
         return Total(_plain(constant), tables, parts, operator.add, modulus)
 
 
-def _terms(quantity: Quantity, factor: Any) -> Iterable[tuple[Any, Quantity]]:
+def _terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Quantity]]:
     """The quantity as a sum of terms, each with its constant factor."""
     if isinstance(quantity, Arithmetic):
         numbers = [part.value for part in quantity.parts if isinstance(part, Number)]
@@ -223,26 +233,22 @@ def _own_names(stage: Stage) -> Table:
     return {outcome: outcome for outcome in stage.outcomes}
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Observed) -> Observed:
     """Whole numbers as ints, which add and hash many times faster than fractions."""
     return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
 
 
-def _logic(decisive: bool, *truths: Any) -> Any:
+def _logic(decisive: bool, *truths: Observed) -> Observed:
     if any(truth is decisive for truth in truths):
         return decisive
     return next(filter(is_missing, truths), not decisive)
 
 
-def _operated(op: Operator, *values: Any) -> Any:
+def _operated(op: Operator, *values: Observed) -> Observed:
     for value in filter(is_missing, values):
         return value
     try:
         result = operate(op, values)
     except ProbtreeError as error:
-        return Failure(f"on some paths, {error.message}")
-    return (
-        Failure("on some paths, a root is not a rational number")
-        if isinstance(result, float)
-        else _plain(result)
-    )
+        return Failure(error.message)
+    return Failure("a root is not a rational number") if isinstance(result, float) else _plain(result)

@@ -2,53 +2,53 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from math import inf
-from typing import Any
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import divide
 from probtree.solve.engine.limits import MAX_LOOP_STATES, endless_states
-from probtree.solve.engine.measurement import Mass, add_to
-from probtree.solve.engine.state_graph import Moves
+from probtree.solve.engine.measurement import Weights, add_to
+from probtree.solve.engine.state_graph import StateGraph
 
 
-def through_loop(moves: Moves, mass: Mass) -> Mass:
+def through_loop(graph: StateGraph, current: Weights[int]) -> Weights[int]:
     """Removes one state at a time, passing its probability and its incoming edges on to its successors."""
-    stage = moves.machine.stage
-    inside = moves.closure(
-        [number for number in mass.weights if number not in moves.exits], MAX_LOOP_STATES, inf
+    stage = graph.machine.stage
+    inside = graph.closure(
+        [number for number in current.numerators if number not in graph.exits], MAX_LOOP_STATES, inf
     )
     if inside is None:
         raise endless_states(stage.name)
-    edges = {n: {target: divide(w, moves[n].total) for target, w in moves[n].targets} for n in inside}
-    sources: dict[int, set[int]] = {number: set() for number in (*inside, *moves.exits)}
+    edges = {n: {target: divide(w, graph[n].total) for target, w in graph[n].targets} for n in inside}
+    sources: dict[int, set[int]] = {number: set() for number in (*inside, *graph.exits)}
     for number, targets in edges.items():
         for target in targets:
             sources[target].add(number)
-    flow: dict[int, Any] = dict(mass.weights)
+    flow = {number: divide(weight, 1) for number, weight in current.numerators.items()}
     for number in _removal_order(edges):
         targets = edges.pop(number)
         escape = 1 - targets.pop(number, 0)
-        if not escape and moves.reach == "possible":
+        if not escape and graph.reach == "possible":
             raise ProbtreeError(
                 f"the loop of {stage.name} may never end: on some paths, 'until' can no longer come true",
                 stage.place,
                 "mend 'until', or bound the loop with 'repeat'",
             )
-        shares = {target: divide(p, escape) for target, p in targets.items() if escape}
+        onward = {target: divide(p, escape) for target, p in targets.items() if escape}
         arriving = flow.pop(number, 0)
-        add_to(flow, ((target, arriving * share) for target, share in shares.items()))
+        add_to(flow, ((target, arriving * p) for target, p in onward.items()))
         for source in sources.pop(number):
             if source in edges:
                 via = edges[source].pop(number)
-                add_to(edges[source], ((target, via * share) for target, share in shares.items()))
-                for target in shares:
+                add_to(edges[source], ((target, via * p) for target, p in onward.items()))
+                for target in onward:
                     sources[target].add(source)
-    weights, denominator = Mass.of(flow)
-    return Mass(weights, denominator * mass.denominator)
+    weights, denominator = Weights.of(flow)
+    return Weights(weights, denominator * current.denominator)
 
 
-def _removal_order(edges: dict[int, dict[int, Any]]) -> list[int]:
+def _removal_order(edges: dict[int, dict[int, Fraction]]) -> list[int]:
     """A strongly connected component at a time, upstream first, so that no edge is added between them."""
     if all(target >= number or target not in edges for number in edges for target in edges[number]):
         return sorted(edges)  # already in that order, which spares the import

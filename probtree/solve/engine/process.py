@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, NamedTuple, Protocol
 
 from probtree.model.expressions import NONE, Path, Step, Taken
-from probtree.model.scenario import Fork, Scenario
+from probtree.model.scenario import Fork, Scenario, Stage
 from probtree.numbers import Number
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.machine import Machine, Memory, Position, build_machines
-from probtree.solve.engine.measurement import Mass, Probe, ProbeState
+from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights
 from probtree.solve.engine.state_graph import Reach
-from probtree.solve.engine.walk import Walk
+from probtree.solve.engine.walk import WeightedWalk
+from probtree.solve.engine.watchers import Observed
+from probtree.solve.traversal import traverse
 
 
 class Split(NamedTuple):
@@ -23,6 +25,16 @@ class Split(NamedTuple):
     fork: Fork
     states: Sequence[Hashable]
 
+    def branches(self) -> Iterator[tuple[str, Number, Hashable]]:
+        """Each outcome with its probability and the state after it."""
+        return zip(self.fork.outcomes, self.fork.probabilities, self.states, strict=True)
+
+
+class PathEnd(NamedTuple):
+    state: Hashable
+    path: Path = ()
+    joint: Fraction | int = 1
+
 
 class Process(Protocol):
     @property
@@ -31,11 +43,20 @@ class Process(Protocol):
     def split(self, state: Any) -> Split | None:
         """None at a leaf."""
 
-    def weigh(self, probe: Probe, path: Path = (), reach: Reach = "possible") -> Mass:
-        """The probe's results, given that the path starts so."""
+    def weigh(
+        self, measurement: Measurement, path: Path = (), reach: Reach = "possible"
+    ) -> Weights[Observed]:
+        """The measurement's results, given that the path starts so."""
 
 
-class _At(NamedTuple):
+class WrittenProcess(Process, Protocol):
+    """The process of a scenario as its author wrote it."""
+
+    def recurring(self, state: Any) -> Hashable:
+        """The state without its count of steps in an endless loop, so that a loop can return to it."""
+
+
+class StageState(NamedTuple):
     stage: int
     steps_taken: int
     position: Position
@@ -44,13 +65,21 @@ class _At(NamedTuple):
 class StagedProcess:
     """A scenario of stages. Its states are None at a leaf."""
 
-    def __init__(self, scenario: Scenario, compiler: Compiler) -> None:
-        self.machines = build_machines(scenario.stages, compiler)
-        self.start = _At(0, 0, self.machines[0].enter(Memory()))
-        self._splits: dict[_At, Split | None] = {}
-        self._weighed: dict[tuple[Probe, Reach, _At, ProbeState], Mass] = {}
+    def __init__(self, stages: tuple[Stage, ...], compiler: Compiler) -> None:
+        self._compiler = compiler
+        self.machines = build_machines(stages, compiler)
+        self.start = StageState(0, 0, self.machines[0].enter(Memory()))
+        self._splits: dict[StageState, Split | None] = {}
+        self._weighed: dict[tuple[Measurement, Reach, StageState, MeasurementState], Weights[Observed]] = {}
 
-    def split(self, state: _At | None) -> Split | None:
+    def with_stages(self, stages: tuple[Stage, ...]) -> "StagedProcess":
+        """The same stages and outcomes with other forks."""
+        return StagedProcess(stages, self._compiler)
+
+    def recurring(self, state: StageState) -> Hashable:
+        return state if self.machines[state.stage].stage.most_steps else state._replace(steps_taken=0)
+
+    def split(self, state: StageState | None) -> Split | None:
         if state is None:
             return None
         if state not in self._splits:
@@ -58,7 +87,7 @@ class StagedProcess:
             self._splits[state] = None if at is None or rule is None else self._split(at, rule)
         return self._splits[state]
 
-    def next_rule(self, state: _At | None) -> tuple[_At | None, int | None]:
+    def next_rule(self, state: StageState | None) -> tuple[StageState | None, int | None]:
         """Where the path next meets a fork, past any skipped stage; the rule is None if no key matches."""
         while state is not None:
             machine = self.machines[state.stage]
@@ -69,7 +98,7 @@ class StagedProcess:
             state = None if is_stop else self._next_stage(machine, state.position)
         return None, None
 
-    def _split(self, at: _At, rule: int) -> Split | None:
+    def _split(self, at: StageState, rule: int) -> Split | None:
         machine = self.machines[at.stage]
         fork = machine.forks[rule]
         assert fork
@@ -87,36 +116,40 @@ class StagedProcess:
             )
         states = []
         for branch in branches:
-            position = machine.after(at.position, rule, branch)
-            is_over = machine.is_over(position) or at.steps_taken + 1 == machine.stage.most_steps
+            position, is_over = machine.after(at.position, rule, branch)
+            is_over = is_over or at.steps_taken + 1 == machine.stage.most_steps
             states.append(
                 self._next_stage(machine, position)
                 if is_over
-                else _At(at.stage, at.steps_taken + 1, position)
+                else StageState(at.stage, at.steps_taken + 1, position)
             )
         return Split(Step(at.stage, at.steps_taken + 1), fork, states)
 
-    def _next_stage(self, machine: Machine, position: Position) -> _At | None:
+    def _next_stage(self, machine: Machine, position: Position) -> StageState | None:
         if machine is self.machines[-1]:
             return None
-        return _At(
+        return StageState(
             machine.index + 1, 0, self.machines[machine.index + 1].enter(machine.leave(position.memory))
         )
 
-    def weigh(self, probe: Probe, path: Path = (), reach: Reach = "possible") -> Mass:
+    def weigh(
+        self, measurement: Measurement, path: Path = (), reach: Reach = "possible"
+    ) -> Weights[Observed]:
         state, path = descend(self, path)
-        seen = follow(probe, path)
+        seen = follow(measurement, path)
         if seen is None or (path and self.split(state) is None):
-            return probe.results(Mass({} if seen is None else {seen: 1}), ignore_failures=True)
-        key = probe, reach, state, seen
+            return measurement.results(Weights({} if seen is None else {seen: 1}), ignore_failures=True)
+        key = measurement, reach, state, seen
         if key not in self._weighed:
-            mass = probe.results(
-                Walk(self.machines, probe, reach).run(state.stage, state.steps_taken, state.position, seen),
+            results = measurement.results(
+                WeightedWalk(self.machines, measurement, reach).run(
+                    state.stage, state.steps_taken, state.position, seen
+                ),
                 ignore_failures=bool(path),
             )
             if not path:
-                return mass
-            self._weighed[key] = mass
+                return results
+            self._weighed[key] = results
         return self._weighed[key]
 
 
@@ -139,13 +172,13 @@ def in_time_order(path: Path) -> Path:
     return tuple([Taken(step, outcomes.get(step, NONE)) for step in _with_earlier_steps(outcomes)])
 
 
-def follow(probe: Probe, path: Path) -> ProbeState | None:
-    """The state after a path of a probe without factors; None if its evidence rules the path out."""
-    state = probe.start
+def follow(measurement: Measurement, path: Path) -> MeasurementState | None:
+    """The state after a path of a measurement without factors; None if its evidence rules the path out."""
+    state = measurement.start
     for (stage, _), outcome in path:
-        if not (following := probe.after(state, stage, outcome)):
+        if not (following := measurement.after(state, stage, outcome)):
             return None
-        state = following[0][0]
+        ((state, _),) = following
     return state
 
 
@@ -158,7 +191,12 @@ class DrawnProcess:
         self._forks = scenario.drawn
         # Watchers read a path in the order in which it happens, whatever the order of the levels.
         self._steps = _with_earlier_steps(scenario.levels)
-        self._remembered = lru_cache(8)(lambda probe: cache(probe.after))  # leaves repeat the same few steps
+        self._remembered = lru_cache(8)(
+            lambda measurement: cache(measurement.after)
+        )  # leaves repeat the same few steps
+
+    def recurring(self, state: int) -> Hashable:
+        return state
 
     def split(self, state: int | None) -> Split | None:
         if state is None:
@@ -167,35 +205,37 @@ class DrawnProcess:
         assert isinstance(fork, Fork)
         return Split(step, fork, children)
 
-    def weigh(self, probe: Probe, path: Path = (), reach: Reach = "possible") -> Mass:
+    def weigh(
+        self, measurement: Measurement, path: Path = (), reach: Reach = "possible"
+    ) -> Weights[Observed]:
         leaves = self._leaves if not path and reach == "possible" else self._leaves_after(path, reach)
-        levels = [level for level, step in enumerate(self._steps) if step.stage in probe.stages]
-        layer: dict[Any, int] = defaultdict(int)
-        for outcomes, weight in leaves.weights.items():
-            layer[probe.start, tuple([outcomes[level] for level in levels])] += weight
-        after = self._remembered(probe)
+        levels = [level for level, step in enumerate(self._steps) if step.stage in measurement.stages]
+        layer: dict[tuple[MeasurementState, tuple[str, ...]], int] = defaultdict(int)
+        for outcomes, weight in leaves.numerators.items():
+            layer[measurement.start, tuple([outcomes[level] for level in levels])] += weight
+        after = self._remembered(measurement)
         for level in levels:  # leaves merge as the steps that set them apart are read
-            following: dict[Any, int] = defaultdict(int)
+            following: dict[tuple[MeasurementState, tuple[str, ...]], int] = defaultdict(int)
             for (state, outcomes), weight in layer.items():
                 for reached, times in after(state, self._steps[level].stage, outcomes[0]):
                     following[reached, outcomes[1:]] += weight * times
             layer = following
-        ends = Mass({state: weight for (state, _), weight in layer.items()}, leaves.denominator)
-        return probe.results(ends, ignore_failures=bool(path))
+        ends = Weights({state: weight for (state, _), weight in layer.items()}, leaves.denominator)
+        return measurement.results(ends, ignore_failures=bool(path))
 
     @cached_property
-    def _leaves(self) -> Mass:
+    def _leaves(self) -> Weights[tuple[str, ...]]:
         return self._leaves_after((), "possible")
 
-    def _leaves_after(self, path: Path, reach: Reach) -> Mass:
+    def _leaves_after(self, path: Path, reach: Reach) -> Weights[tuple[str, ...]]:
         state, path = descend(self, path)
-        joints: dict[tuple[str, ...], Any] = {}
-        for rest, joint in leaves(self, state):
-            if joint or reach == "drawn":
-                outcomes = dict(path + rest)
+        joints: dict[tuple[str, ...], Fraction | int] = {}
+        for end, whole, joint in traverse(PathEnd(state, path), partial(extensions, self), depth_first=True):
+            if end is None and (joint or reach == "drawn"):
+                outcomes = dict(whole)
                 key = tuple([outcomes.get(step, NONE) for step in self._steps])
                 joints[key] = joint if reach == "possible" else 1
-        return Mass.of(joints)
+        return Weights.of(joints)
 
 
 def _with_earlier_steps(steps: Iterable[Step]) -> list[Step]:
@@ -204,15 +244,11 @@ def _with_earlier_steps(steps: Iterable[Step]) -> list[Step]:
     return [Step(stage, position) for stage, last in most.items() for position in range(1, last + 1)]
 
 
-def leaves(process: Process, state: Hashable) -> Iterator[tuple[Path, Any]]:
-    """Each path from the state, in the order typed, with its probability."""
-    pending: list[tuple[Hashable, Path, Any]] = [(state, (), 1)]
-    while pending:
-        state, path, joint = pending.pop()
-        if (split := process.split(state)) is None:
-            yield path, joint
-            continue
-        step, fork, states = split
-        for branch in reversed(range(len(states))):
-            taken = Taken(step, fork.outcomes[branch])
-            pending.append((states[branch], (*path, taken), joint * fork.probabilities[branch].value))
+def extensions(process: Process, end: PathEnd) -> list[PathEnd]:
+    """The path continued by each branch of its next fork."""
+    if (split := process.split(end.state)) is None:
+        return []
+    return [
+        PathEnd(state, (*end.path, Taken(split.step, outcome)), end.joint * p.value)
+        for outcome, p, state in split.branches()
+    ]

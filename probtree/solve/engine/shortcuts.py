@@ -7,60 +7,64 @@ from math import comb, inf, lcm
 from probtree.model.arithmetic import is_formula
 from probtree.solve.engine import limits
 from probtree.solve.engine.counting import by_counting, is_separable
-from probtree.solve.engine.measurement import Mass, add_to
-from probtree.solve.engine.state_graph import Moves
+from probtree.solve.engine.measurement import Weights, add_to
+from probtree.solve.engine.state_graph import StateGraph
 
 _SMALL_MATRIX = 10
 _WORTH_SQUARING = 300  # steps
 _NEW_STATE_COST = 100  # against one step from a state that is already known
 
 
-def ordered_steps(moves: Moves) -> float:
+def ordered_steps(graph: StateGraph) -> float:
     """After how many steps only the number of each outcome matters."""
-    machine = moves.machine
-    if machine.stage.until is not None or any(machine.index in watcher.stages for watcher in machine.own):
+    machine = graph.machine
+    if machine.looks_back:
         return inf
     later = (
         watcher.ordered_steps(machine.index) for watcher in machine.later if machine.index in watcher.stages
     )
-    return max(moves.probe.ordered_steps(machine.index), *later, 0)
+    return max(graph.measurement.ordered_steps(machine.index), *later, 0)
 
 
-def through_steps(moves: Moves, mass: Mass, steps: int, is_exchangeable: bool) -> Mass | None:
-    """The mass after all the steps, or None where going step by step is as good."""
-    inside = [number for number in mass.weights if number not in moves.exits]
-    forks = [fork for fork in moves.machine.forks if fork]
-    amounts = [*mass.weights.values(), *(p.value for fork in forks for p in fork.probabilities)]
+def through_steps(
+    graph: StateGraph, current: Weights[int], steps: int, is_exchangeable: bool
+) -> Weights[int] | None:
+    """The weights after all the steps, or None where going step by step is as good."""
+    inside = [number for number in current.numerators if number not in graph.exits]
+    forks = [fork for fork in graph.machine.forks if fork]
+    amounts = [*current.numerators.values(), *(p.value for fork in forks for p in fork.probabilities)]
     if not forks or any(map(is_formula, amounts)):
         return None
-    keeps_draws = moves.machine.keeps_draws and moves.reach == "possible"
-    if is_exchangeable and (keeps_draws or _counting_pays(moves, inside, steps)):
-        return by_counting(moves, mass, steps)
+    keeps_draws = graph.machine.keeps_draws and graph.reach == "possible"
+    if is_exchangeable and (keeps_draws or _counting_pays(graph, inside, steps)):
+        return by_counting(graph, current, steps)
     if (
         not keeps_draws
         and steps >= _WORTH_SQUARING
-        and (states := moves.closure(inside, _SMALL_MATRIX, steps))
+        and (states := graph.closure(inside, _SMALL_MATRIX, steps))
     ):
-        return _by_squaring(moves, mass, states, steps)
+        return _by_squaring(graph, current, states, steps)
     return None
 
 
-def _counting_pays(moves: Moves, inside: list[int], steps: int) -> bool:
-    classes = max(len(moves.classes(rule)) for rule in range(len(moves.machine.forks)))
+def _counting_pays(graph: StateGraph, inside: list[int], steps: int) -> bool:
+    classes = max(len(graph.classes(rule)) for rule in range(len(graph.machine.forks)))
     if classes <= 2:  # a mean has few states but no term that can be skipped
-        return not moves.probe.start[2] or moves.closure(inside, _SMALL_MATRIX, steps) is None
+        return (
+            not graph.measurement.start.unused_factors or graph.closure(inside, _SMALL_MATRIX, steps) is None
+        )
     terms = comb(steps + classes - 1, classes - 1) * len(inside) if classes < 50 else inf
-    if terms > classes * steps**2 and is_separable(moves, inside):
+    if terms > classes * steps**2 and is_separable(graph, inside):
         terms = min(terms, classes * steps**2 // 2, limits.MAX_BRANCHINGS)
     if terms > limits.MAX_BRANCHINGS:
         return False
     affordable = int(terms * _NEW_STATE_COST / (classes * (_NEW_STATE_COST + steps)))
-    return moves.closure(inside, affordable, steps) is None
+    return graph.closure(inside, affordable, steps) is None
 
 
-def _by_squaring(moves: Moves, mass: Mass, states: list[int], steps: int) -> Mass:
-    scale = lcm(*(moves[number].total for number in states))
-    matrix = {n: {target: w * (scale // moves[n].total) for target, w in moves[n].targets} for n in states}
+def _by_squaring(graph: StateGraph, current: Weights[int], states: list[int], steps: int) -> Weights[int]:
+    scale = lcm(*(graph[number].total for number in states))
+    matrix = {n: {target: w * (scale // graph[n].total) for target, w in graph[n].targets} for n in states}
 
     def times(row: dict[int, int]) -> dict[int, int]:
         result: dict[int, int] = {}
@@ -70,10 +74,10 @@ def _by_squaring(moves: Moves, mass: Mass, states: list[int], steps: int) -> Mas
             )
         return result
 
-    weights, denominator = mass
+    weights, denominator = current
     while steps:
         if steps & 1:
             weights, denominator = times(weights), denominator * scale
         if steps := steps >> 1:
             matrix, scale = {number: times(row) for number, row in matrix.items()}, scale * scale
-    return Mass(weights, denominator)
+    return Weights(weights, denominator)

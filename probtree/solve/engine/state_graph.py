@@ -1,12 +1,11 @@
-"""The graph of merged states within one stage, for one probe. It grows as it is explored."""
+"""The graph of merged states within one stage, for one measurement. It grows as it is explored."""
 
 from collections.abc import Collection, Hashable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from probtree.errors import ProbtreeError
 from probtree.solve.engine import limits
 from probtree.solve.engine.machine import Machine, Memory, Position
-from probtree.solve.engine.measurement import Probe, ProbeState, add_to
+from probtree.solve.engine.measurement import Measurement, MeasurementState, add_to
 from probtree.solve.engine.watchers import END
 
 
@@ -14,12 +13,12 @@ class Exit(NamedTuple):
     """A path that has left the stage. With no `memory`, nothing that follows matters."""
 
     memory: Memory | None
-    seen: ProbeState
+    seen: MeasurementState
 
 
 class Inside(NamedTuple):
     position: Position
-    seen: ProbeState
+    seen: MeasurementState
 
 
 class Move(NamedTuple):
@@ -29,34 +28,30 @@ class Move(NamedTuple):
     total: int
 
 
-class NoKeyMatches(ProbtreeError):
-    """Raised with the stage's number, for the survey to find a path that shows it."""
-
-    stage = 0
-
-
 # "possible" follows branches with a probability. "drawn" takes every branch, as if none were impossible.
 Reach = Literal["possible", "drawn"]
 
 
-class Moves:
-    def __init__(self, machine: Machine, probe: Probe, reach: Reach, stop_early: bool) -> None:
-        self.machine, self.probe, self.reach = machine, probe, reach
+class StateGraph:
+    def __init__(self, machine: Machine, measurement: Measurement, reach: Reach, stop_early: bool) -> None:
+        self.machine, self.measurement, self.reach = machine, measurement, reach
         self.states: list[Inside | Exit] = []
         self.exits: set[int] = set()
         self.rules_used: set[int] = set()
+        self.urns_repeated: set[bool] = set()  # for each draw, whether its path has met an equal urn before
         self.branchings = 0
         self._stop_early = stop_early
         self._size = sum(
-            watcher.size for watcher in (probe.target, probe.evidence, *machine.own, *machine.later)
+            watcher.size
+            for watcher in (measurement.target, measurement.evidence, *machine.own, *machine.later)
         )
         self._most_states = limits.MAX_CELLS // self._size
-        self._numbers: dict[Any, int] = {}
+        self._numbers: dict[Inside | Exit, int] = {}
         self._moves: dict[int, Move] = {}
         self._classes: dict[int, list[list[int]]] = {}
 
     def number(self, state: Inside | Exit) -> int:
-        if self._stop_early and self.probe.is_done(state.seen):
+        if self._stop_early and self.measurement.is_done(state.seen):
             state = Exit(None, state.seen)
         number = self._numbers.setdefault(state, len(self.states))
         if number == len(self.states):
@@ -88,8 +83,8 @@ class Moves:
                 self.require_room(len(self.states) - before, 0)
         return [self._moves[number] for number in layer]
 
-    def enter(self, position: Position, seen: ProbeState) -> int:
-        """Colours of an urn that nothing tells apart are poured together, which saves most of its states."""
+    def enter(self, position: Position, seen: MeasurementState) -> int:
+        """Merge the outcomes of an urn that nothing distinguishes, which saves most of its states."""
         left = tuple(counts and self.pooled(rule, counts) for rule, counts in enumerate(position.left))
         return self.number(
             Inside(position._replace(left=left if self.reach == "possible" else position.left), seen)
@@ -100,18 +95,18 @@ class Moves:
         assert isinstance(state, Inside)
         return state
 
-    def leave(self, memory: Memory, seen: ProbeState) -> list[int]:
+    def leave(self, memory: Memory, seen: MeasurementState) -> list[int]:
         """The exit to the next stage; none if the evidence now rules the path out."""
-        following = self.probe.after(seen, self.machine.index, END)
+        following = self.measurement.after(seen, self.machine.index, END)
         return [self.number(Exit(self.machine.leave(memory), state)) for state, _ in following]
 
     def classes(self, rule: int) -> list[list[int]]:
-        """The rule's branches, grouped where neither the scenario nor the probe tells them apart."""
+        """The rule's branches, grouped where neither the scenario nor the measurement tells them apart."""
         if rule not in self._classes:
             fork = self.machine.forks[rule]
             groups: dict[Hashable, list[int]] = {}
             for branch, outcome in enumerate(fork.outcomes if fork else ()):
-                key = self.machine.signature(outcome), self.probe.signature(self.machine.index, outcome)
+                key = self.machine.signature(outcome), self.measurement.signature(self.machine.index, outcome)
                 groups.setdefault(key, []).append(branch)
             self._classes[rule] = list(groups.values())
         return self._classes[rule]
@@ -130,13 +125,13 @@ class Moves:
         return [(branch, weight) for branch, weight in sums if weight], total
 
     def rule_at(self, position: Position) -> int | None:
-        rule, stage = self.machine.rule_at(position), self.machine.stage
-        if rule is not None:
+        machine = self.machine
+        if (rule := machine.rule_at(position)) is not None:
             self.rules_used.add(rule)
+            if machine.twins and (fork := machine.forks[rule]) and fork.counts:
+                self.urns_repeated.add(machine.repeats_urn(position, rule))
         elif self.reach == "possible":
-            error = NoKeyMatches(f"no key of 'given' in {stage.name} matches some paths", stage.place)
-            error.stage = self.machine.index
-            raise error
+            raise machine.dead_end(position)
         return rule
 
     def __getitem__(self, number: int) -> Move:
@@ -144,7 +139,7 @@ class Moves:
             self._moves[number] = self._move(*self.inside(number))
         return self._moves[number]
 
-    def _move(self, position: Position, seen: ProbeState) -> Move:
+    def _move(self, position: Position, seen: MeasurementState) -> Move:
         machine, rule = self.machine, self.rule_at(position)
         if rule is None or machine.stage.rules[rule].fork == "stop":
             return Move([(self.number(Exit(None, seen)), 1)], 1)
@@ -156,11 +151,10 @@ class Moves:
         self.branchings += len(branches)
         targets: dict[int, int] = {}
         for branch, weight in branches:
-            reached = machine.after(position, rule, branch)
+            reached, is_over = machine.after(position, rule, branch)
             if self.reach == "drawn":
                 reached = reached._replace(left=position.left)
-            is_over = machine.is_over(reached)
-            for state, multiplier in self.probe.after(seen, machine.index, fork.outcomes[branch]):
+            for state, multiplier in self.measurement.after(seen, machine.index, fork.outcomes[branch]):
                 numbers = (
                     self.leave(reached.memory, state) if is_over else [self.number(Inside(reached, state))]
                 )

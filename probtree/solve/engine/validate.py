@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from itertools import islice
 
 from probtree.errors import Problems, ProbtreeError, located
 from probtree.model.expressions import ALWAYS
 from probtree.model.scenario import Scenario
 from probtree.solve.engine.limits import MAX_LOOP_STATES
-from probtree.solve.engine.machine import Machine
-from probtree.solve.engine.measurement import Probe
-from probtree.solve.engine.process import StagedProcess
-from probtree.solve.engine.state_graph import NoKeyMatches, Reach
-from probtree.solve.engine.walk import Walk
+from probtree.solve.engine.machine import DeadEnd, Machine
+from probtree.solve.engine.measurement import Measurement
+from probtree.solve.engine.process import StagedProcess, StageState
+from probtree.solve.engine.state_graph import Reach
+from probtree.solve.engine.walk import WeightedWalk
 from probtree.solve.engine.watchers import Constant
+from probtree.solve.traversal import traverse
+
+_LONGEST_PATH = 6  # steps that an error shows
+
+_Visit = tuple[StageState | None, tuple[str, ...]]  # a state, and the last steps before it in words
 
 
-def survey(scenario: Scenario, process: StagedProcess) -> None:
+def validate(scenario: Scenario, process: StagedProcess) -> None:
     last = max((machine.index for machine in process.machines if _can_go_wrong(machine)), default=None)
     if last is None:
         return
@@ -27,15 +32,18 @@ def survey(scenario: Scenario, process: StagedProcess) -> None:
     idle = [(m.index, rule) for m in machines for rule, entry in enumerate(m.stage.rules) if entry.text]
     try:
         with located(machines[-1].stage.place):
-            idle = _unused(idle, machines, process, "possible")
-    except NoKeyMatches as error:
-        hint = "add a key for it, or 'otherwise'; 'stop' ends a path and 'skip' passes the stage by"
-        path = _unmatched_path(scenario, process, error.stage)
-        problems.add(error.message.replace("some paths", path), machines[error.stage].stage.place, hint)
-    with suppress(
-        ProbtreeError
-    ):  # impossible paths may have endless states; their keys get the benefit of the doubt
-        for stage, index in idle and _unused(idle, machines, process, "drawn"):
+            walk = _walk(machines, process, "possible")
+    except DeadEnd as error:
+        with problems.collect():
+            raise _first_dead_end(scenario, process) or error from None
+    else:
+        idle = _unused(idle, walk)
+        for index, repeated in walk.urns_repeated.items():
+            if repeated == {True}:  # where some path has another urn, the equal one is a coincidence
+                raise machines[index].same_urn(min(walk.rules_used[index] & machines[index].twins.keys()))
+    # Impossible paths may have endless states. Their keys are then taken to be in use.
+    with suppress(ProbtreeError):
+        for stage, index in idle and _unused(idle, _walk(machines, process, "drawn")):
             rule = scenario.stages[stage].rules[index]
             hint = "an earlier key always matches first, or no path leads here; remove it or move it up"
             problems.add(f"no path can select the key '{rule.text}'", rule.place, hint)
@@ -45,33 +53,41 @@ def survey(scenario: Scenario, process: StagedProcess) -> None:
 def _can_go_wrong(machine: Machine) -> bool:
     stage = machine.stage
     has_keys = len(stage.rules) > 1 or stage.rules[0].condition != ALWAYS
-    return has_keys or stage.most_steps is None or machine.keeps_draws or bool(machine.twins)
+    return (
+        has_keys
+        or stage.until is not None
+        or stage.most_steps is None
+        or machine.keeps_draws
+        or bool(machine.twins)
+    )
 
 
-def _unused(
-    rules: list[tuple[int, int]], machines: list[Machine], process: StagedProcess, reach: Reach
-) -> list[tuple[int, int]]:
-    probe = Probe(Constant(True), Constant(True))
-    walk = Walk(machines, probe, reach, stop_early=False)
-    walk.run(*process.start, probe.start)
+def _walk(machines: list[Machine], process: StagedProcess, reach: Reach) -> WeightedWalk:
+    measurement = Measurement(Constant(True), Constant(True))
+    walk = WeightedWalk(machines, measurement, reach, stop_early=False)
+    walk.run(*process.start, measurement.start)
+    return walk
+
+
+def _unused(rules: list[tuple[int, int]], walk: WeightedWalk) -> list[tuple[int, int]]:
     return [(stage, rule) for stage, rule in rules if rule not in walk.rules_used.get(stage, ())]
 
 
-def _unmatched_path(scenario: Scenario, process: StagedProcess, stage: int) -> str:
-    """A shortest possible path that reaches the stage and matches no key, in words."""
-    pending: deque[tuple[Any, tuple[str, ...]]] = deque([(process.start, ())])
-    seen = {process.start}
-    while pending and len(seen) < MAX_LOOP_STATES:
-        state, path = pending.popleft()
-        at, rule = process.next_rule(state)
-        if at is not None and at.stage == stage and rule is None:
-            return f"the path {', '.join(path)}" if path else "the start, where no step has been taken"
+def _first_dead_end(scenario: Scenario, process: StagedProcess) -> DeadEnd | None:
+    """The error for a shortest possible path that has no rule; None if the search is too long."""
+
+    def following(visit: _Visit) -> Iterator[_Visit]:
+        state, words = visit
         if split := process.split(state):
-            for outcome, p, following in zip(
-                split.fork.outcomes, split.fork.probabilities, split.states, strict=True
-            ):
-                if p.value and following not in seen:
-                    seen.add(following)  # type: ignore[arg-type]
-                    shown = path if len(path) < 6 else ("…", *path[-4:])
-                    pending.append((following, (*shown, f"{scenario.step_name(split.step)} = {outcome}")))
-    return "some paths"
+            shown = words if len(words) < _LONGEST_PATH else ("…", *words[2 - _LONGEST_PATH :])
+            for outcome, p, after in split.branches():
+                if p.value and isinstance(after, StageState):
+                    yield after, (*shown, f"{scenario.step_name(split.step)} = {outcome}")
+
+    start: _Visit = process.start, ()
+    for state, words in islice(traverse(start, following, key=lambda visit: visit[0]), MAX_LOOP_STATES):
+        at, rule = process.next_rule(state)
+        if at is not None and rule is None:
+            path = f"the path {', '.join(words)}" if words else "the start, where no step has been taken"
+            return process.machines[at.stage].dead_end(at.position, path)
+    return None

@@ -5,95 +5,100 @@ from __future__ import annotations
 from collections import defaultdict
 from math import gcd, lcm, prod
 
-from probtree.solve.engine import limits
+from probtree.solve.engine import limits, shortcuts
+from probtree.solve.engine.loops import through_loop
 from probtree.solve.engine.machine import Machine, Position
-from probtree.solve.engine.measurement import Mass, Probe, ProbeState, add_to
-from probtree.solve.engine.state_graph import Exit, Moves, Reach
+from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights, add_to
+from probtree.solve.engine.state_graph import Exit, Reach, StateGraph
 
 _FEW_STEPS = 8  # shortcuts do not pay below this
 
 
-class Walk:
-    """With `stop_early`, a path is followed only until the probe is done with it."""
+class WeightedWalk:
+    """With `stop_early`, a path is followed only until the measurement is done with it."""
 
     def __init__(
-        self, machines: list[Machine], probe: Probe, reach: Reach = "possible", stop_early: bool = True
+        self,
+        machines: list[Machine],
+        measurement: Measurement,
+        reach: Reach = "possible",
+        stop_early: bool = True,
     ):
-        self.machines, self.probe = machines, probe
+        self.machines, self.measurement = machines, measurement
         self.reach: Reach = reach
         self.stop_early = stop_early
         self.rules_used: dict[int, set[int]] = {}
+        self.urns_repeated: dict[int, set[bool]] = {}
 
-    def run(self, stage: int, steps_taken: int, position: Position, seen: ProbeState) -> Mass:
-        """The probe's states at the ends of all paths from here."""
-        ended: list[Mass] = []
-        going = Mass({(position, seen): 1})
+    def run(
+        self, stage: int, steps_taken: int, position: Position, seen: MeasurementState
+    ) -> Weights[MeasurementState]:
+        """The measurement's states at the ends of all paths from here."""
+        ended: list[Weights[MeasurementState]] = []
+        going = Weights({(position, seen): 1})
         for machine in self.machines[stage:]:
-            moves = Moves(machine, self.probe, self.reach, self.stop_early)
-            self.rules_used[machine.index] = moves.rules_used
+            graph = StateGraph(machine, self.measurement, self.reach, self.stop_early)
+            self.rules_used[machine.index] = graph.rules_used
+            self.urns_repeated[machine.index] = graph.urns_repeated
             entered: dict[int, int] = {}
-            add_to(entered, ((moves.enter(*state), weight) for state, weight in going.weights.items()))
-            exits = _through_stage(moves, Mass(entered, going.denominator), steps_taken)
+            add_to(entered, ((graph.enter(*state), weight) for state, weight in going.numerators.items()))
+            exits = _through_stage(graph, Weights(entered, going.denominator), steps_taken)
             following = self.machines[machine.index + 1] if machine is not self.machines[-1] else None
-            going, steps_taken = Mass({}, exits.denominator), 0
-            done = Mass({}, exits.denominator)
-            for number, weight in exits.weights.items():
-                state = moves.states[number]
+            going, steps_taken = Weights({}, exits.denominator), 0
+            done: Weights[MeasurementState] = Weights({}, exits.denominator)
+            for number, weight in exits.numerators.items():
+                state = graph.states[number]
                 assert isinstance(state, Exit)
                 if following is None or state.memory is None:
-                    add_to(done.weights, [(state.seen, weight)])
+                    add_to(done.numerators, [(state.seen, weight)])
                 else:
-                    add_to(going.weights, [((following.enter(state.memory), state.seen), weight)])
-            if done.weights:
+                    add_to(going.numerators, [((following.enter(state.memory), state.seen), weight)])
+            if done.numerators:
                 ended.append(done)
-            if not going.weights:
+            if not going.numerators:
                 break
-        return Mass.merged(ended)
+        return Weights.merged(ended)
 
 
-def _through_stage(moves: Moves, mass: Mass, steps_taken: int) -> Mass:
+def _through_stage(graph: StateGraph, current: Weights[int], steps_taken: int) -> Weights[int]:
     """From the states in which paths enter the stage to those in which they leave it."""
-    most_steps = moves.machine.most_steps
+    most_steps = graph.machine.most_steps
     if most_steps is None:
-        from probtree.solve.engine.loops import through_loop
-
-        return through_loop(moves, mass)
+        return through_loop(graph, current)
     steps = most_steps - steps_taken
-    if steps > _FEW_STEPS or (moves.machine.keeps_draws and steps > 3):
-        from probtree.solve.engine import shortcuts
-
-        ordered = max(0, shortcuts.ordered_steps(moves) - steps_taken)
+    if steps > _FEW_STEPS or (graph.machine.keeps_draws and steps > 3):
+        ordered = max(0, shortcuts.ordered_steps(graph) - steps_taken)
         if is_exchangeable := ordered < steps:
-            mass, steps = _step_by_step(moves, mass, int(ordered)), steps - int(ordered)
-        if shortcut := shortcuts.through_steps(moves, mass, steps, is_exchangeable):
-            mass, steps = shortcut, 0
-    mass = _step_by_step(moves, mass, steps)
+            current, steps = _step_by_step(graph, current, int(ordered)), steps - int(ordered)
+        if shortcut := shortcuts.through_steps(graph, current, steps, is_exchangeable):
+            current, steps = shortcut, 0
+    current = _step_by_step(graph, current, steps)
     exits: dict[int, int] = {}
-    for number, weight in mass.weights.items():
-        state = moves.states[number]
-        numbers = [number] if isinstance(state, Exit) else moves.leave(state.position.memory, state.seen)
+    for number, weight in current.numerators.items():
+        state = graph.states[number]
+        numbers = [number] if isinstance(state, Exit) else graph.leave(state.position.memory, state.seen)
         add_to(exits, [(number, weight) for number in numbers])
-    return Mass(exits, mass.denominator)
+    return Weights(exits, current.denominator)
 
 
-def _step_by_step(moves: Moves, mass: Mass, steps: int) -> Mass:
-    exits = moves.exits
-    layer = {number: weight for number, weight in mass.weights.items() if number not in exits}
+def _step_by_step(graph: StateGraph, current: Weights[int], steps: int) -> Weights[int]:
+    exits = graph.exits
+    layer = {number: weight for number, weight in current.numerators.items() if number not in exits}
     # An exit's weight is brought up to the current denominator only when it changes, and at the end.
-    left = {number: (weight, 0) for number, weight in mass.weights.items() if number in exits}
+    left = {number: (weight, 0) for number, weight in current.numerators.items() if number in exits}
     scales: list[int] = []
-    visits, bits = 0, mass.denominator.bit_length()
+    visits, bits = 0, current.denominator.bit_length()
     while layer and len(scales) < steps:
         visits += len(layer)
-        _refuse_excess(moves, len(layer), len(left), visits, steps - len(scales) - 1, bits)
-        out = moves.out_of(layer)
+        _refuse_excess(graph, len(layer), len(left), visits, steps - len(scales) - 1, bits)
+        out = graph.out_of(layer)
         scale = lcm(*{move.total for move in out})
         following: dict[int, int] = defaultdict(int)
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
             if total != scale:
                 weight *= scale // total
-            for target, share in targets:
-                following[target] += weight * share
+            for target, factor in targets:
+                following[target] += weight * factor
         if scale > 1 and (common := _common_factor(scale, following)) > 1:
             following = {number: weight // common for number, weight in following.items()}
             scale //= common
@@ -107,7 +112,7 @@ def _step_by_step(moves: Moves, mass: Mass, steps: int) -> Mass:
     for number, (weight, since) in sorted(left.items(), key=lambda item: -item[1][1]):
         scale, upto = scale * _product(scales[since:upto]), since
         weights[number] = weight * scale
-    return Mass(weights, mass.denominator * scale * _product(scales[:upto]))
+    return Weights(weights, current.denominator * scale * _product(scales[:upto]))
 
 
 def _common_factor(scale: int, weights: dict[int, int]) -> int:
@@ -123,12 +128,12 @@ def _product(factors: list[int]) -> int:
     return prod(factors) if half < 16 else _product(factors[:half]) * _product(factors[half:])
 
 
-def _refuse_excess(moves: Moves, size: int, exits: int, visits: int, steps_left: int, bits: int) -> None:
+def _refuse_excess(graph: StateGraph, size: int, exits: int, visits: int, steps_left: int, bits: int) -> None:
     """Without `until`, layers seldom shrink, so the work to come is known long before it is done."""
-    machine = moves.machine
+    machine = graph.machine
     to_come = size * steps_left if machine.stage.until is None else 0
     # An urn that keeps its draws never returns to a state.
-    is_ever_new = machine.keeps_draws and moves.reach == "possible"
+    is_ever_new = machine.keeps_draws and graph.reach == "possible"
     if visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
         raise limits.too_many_states(machine.stage.name)
-    moves.require_room(size + exits, bits)
+    graph.require_room(size + exits, bits)

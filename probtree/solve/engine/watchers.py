@@ -4,21 +4,25 @@ Paths that leave every watcher in the same state cannot be told apart, so the so
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from probtree.model.expressions import NONE
 
 END = "\0end"  # in place of an outcome: the path leaves the stage
 
-Table = Mapping[str, Any]  # what each outcome of a stage means to a watcher
+# What a watcher finds on a path: a truth, a number, a name or a tuple of these; None where a step is not
+# taken; or a Failure. Which of them follows from the expression, which the type checker cannot see.
+Observed: TypeAlias = Any
+Table = Mapping[str, Observed]  # what each outcome of a stage means to a watcher
 Tables = Mapping[int, Table]  # by stage
 
 
 class Settled(NamedTuple):
     """The state of a watcher whose value no further step can change."""
 
-    value: Any
+    value: Observed
     mark: object = ...  # keeps it unequal to any plain tuple
 
 
@@ -36,7 +40,7 @@ class Failure(NamedTuple):
 
 
 class Watcher:
-    """A value is a truth, a number or a name; None where a step is not taken; or a Failure."""
+    """Each kind of watcher has its own kind of state, which others only store and compare."""
 
     start: Any = ()
 
@@ -47,7 +51,7 @@ class Watcher:
         self.size: int = 1 + sum(part.size for part in parts)  # how much a state holds
         self._final_stage = max(self.stages, default=None)
 
-    def after(self, state: Any, stage: int, outcome: Signal, times: int = 1) -> Any:
+    def after(self, state: Hashable, stage: int, outcome: Signal, times: int = 1) -> Hashable:
         """The state after a step. `times` repeats it, which needs the order of steps not to matter."""
         if type(state) is Settled or stage not in self.stages:
             return state
@@ -55,7 +59,7 @@ class Watcher:
             return Settled(self._value(state))
         return self._step(state, stage, outcome, times)
 
-    def value(self, state: Any) -> Any:
+    def value(self, state: Hashable) -> Observed:
         """The value if the path ends here."""
         return state.value if type(state) is Settled else self._value(state)
 
@@ -70,15 +74,15 @@ class Watcher:
         """How many of the stage's first steps matter by their order."""
         return max((part.ordered_steps(stage) for part in self.parts if stage in part.stages), default=0)
 
-    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Any:
+    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Hashable:
         raise NotImplementedError
 
-    def _value(self, state: Any) -> Any:
+    def _value(self, state: Any) -> Observed:
         raise NotImplementedError
 
 
 class Constant(Watcher):
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: Observed) -> None:
         super().__init__({})
         self.start = Settled(value)
 
@@ -86,17 +90,17 @@ class Constant(Watcher):
 class Nth(Watcher):
     """One step, counted from the first. The state counts down to it."""
 
-    def __init__(self, tables: Tables, position: int, missing: Any) -> None:
+    def __init__(self, tables: Tables, position: int, missing: Observed) -> None:
         super().__init__(tables)
         self.start, self._missing = position, missing
 
     def ordered_steps(self, stage: int) -> float:
         return int(self.start)
 
-    def _step(self, state: int, stage: int, outcome: Signal, times: int) -> Any:
+    def _step(self, state: int, stage: int, outcome: Signal, times: int) -> Hashable:
         return state - 1 if state > 1 else Settled(self.tables[stage].get(str(outcome), self._missing))
 
-    def _value(self, state: int) -> Any:
+    def _value(self, state: int) -> Observed:
         return self._missing
 
 
@@ -117,35 +121,35 @@ class Scan(Watcher):
     def ordered_steps(self, stage: int) -> float:
         return inf if self._is_ordered else 0
 
-    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Any:
+    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Hashable:
         if not isinstance(outcome, str) or outcome is END or outcome == NONE:
             return state
         return self._fold(state, self.tables[stage].get(outcome))
 
-    def _value(self, state: Any) -> Any:
+    def _value(self, state: Any) -> Observed:
         return self._finish(state)
 
 
-class Formula(Watcher):
+class Combination(Watcher):
     """A function of other watchers' values. It settles early if one of them settles on `decisive`."""
 
     def __init__(
-        self, function: Callable[..., Any], parts: Sequence[Watcher], decisive: bool | None = None
+        self, function: Callable[..., Observed], parts: Sequence[Watcher], decisive: bool | None = None
     ) -> None:
         super().__init__({}, parts)
         self._function, self._decisive = function, decisive
         self.start = self._merged(tuple(part.start for part in parts))
 
-    def _step(self, state: tuple[Any, ...], stage: int, outcome: Signal, times: int) -> Any:
+    def _step(self, state: tuple[Hashable, ...], stage: int, outcome: Signal, times: int) -> Hashable:
         return self._merged(step_all(self.parts, state, stage, outcome, times))
 
-    def _merged(self, states: tuple[Any, ...]) -> Any:
+    def _merged(self, states: tuple[Hashable, ...]) -> Hashable:
         settled = [state for state in states if type(state) is Settled]
         if self._decisive is not None and any(state.value is self._decisive for state in settled):
             return Settled(self._decisive)
         return Settled(self._value(states)) if len(settled) == len(states) else states
 
-    def _value(self, state: tuple[Any, ...]) -> Any:
+    def _value(self, state: tuple[Hashable, ...]) -> Observed:
         return self._function(*(part.value(own) for part, own in zip(self.parts, state, strict=True)))
 
 
@@ -158,18 +162,18 @@ class Total(Watcher):
 
     def __init__(
         self,
-        initial: Any,
+        initial: Observed,
         tables: Tables,
         parts: Sequence[Watcher],
-        combine: Callable[[Any, Any], Any],
-        modulus: Any = None,
+        combine: Callable[[Observed, Observed], Observed],
+        modulus: int | Fraction | None = None,
     ) -> None:
         super().__init__(tables, parts)
         self._combine, self._modulus = combine, modulus
         self.start = self._absorbed(initial, tuple(part.start for part in parts))
 
-    def _step(self, state: tuple[Any, ...], stage: int, outcome: Signal, times: int) -> Any:
-        total = state[0]
+    def _step(self, state: tuple[Hashable, ...], stage: int, outcome: Signal, times: int) -> Hashable:
+        total: Observed = state[0]
         if table := self.tables.get(stage):
             if isinstance(outcome, str):
                 total += table.get(outcome, 0) * times
@@ -181,7 +185,7 @@ class Total(Watcher):
             return (total,)
         return self._absorbed(total, step_all(self.parts, state[1:], stage, outcome, times))
 
-    def _absorbed(self, total: Any, states: tuple[Any, ...]) -> Any:
+    def _absorbed(self, total: Observed, states: tuple[Hashable, ...]) -> Hashable:
         for state in states:
             if type(state) is Settled and state is not ABSORBED:
                 if is_missing(state.value):
@@ -192,8 +196,8 @@ class Total(Watcher):
             return Settled(self._value((total, *rest)))
         return (total, *rest)
 
-    def _value(self, state: tuple[Any, ...]) -> Any:
-        total = state[0]
+    def _value(self, state: tuple[Hashable, ...]) -> Observed:
+        total: Observed = state[0]
         for part, own in zip(self.parts, state[1:], strict=True):
             if own is not ABSORBED:
                 if is_missing(value := part.value(own)):
@@ -208,7 +212,7 @@ ABSORBED = Settled("absorbed")
 class Threshold(Watcher):
     """A sum compared with zero. It settles once the sum has passed zero and cannot come back."""
 
-    def __init__(self, holds: Callable[[Any, Any], bool], total: Total) -> None:
+    def __init__(self, holds: Callable[[Observed, Observed], bool], total: Total) -> None:
         super().__init__({}, [total])
         self._holds, self._total = holds, total
         # From each stage on, the signs that the sum can never leave.
@@ -220,10 +224,10 @@ class Threshold(Watcher):
             self._directions[stage] = directions
         self.start = self._judged(total.start, directions)
 
-    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Any:
+    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Hashable:
         return self._judged(self._total.after(state, stage, outcome, times), self._directions[stage])
 
-    def _judged(self, state: Any, directions: list[int]) -> Any:
+    def _judged(self, state: Any, directions: list[int]) -> Hashable:
         if type(state) is Settled:
             return Settled(self._value(state))
         if len(state) == 1 or all(own is ABSORBED for own in state[1:]):
@@ -232,7 +236,7 @@ class Threshold(Watcher):
                     return Settled(self._holds(sign, 0))
         return state
 
-    def _value(self, state: Any) -> Any:
+    def _value(self, state: Any) -> Observed:
         value = self._total.value(state)
         if value is None:
             return False
@@ -240,10 +244,10 @@ class Threshold(Watcher):
 
 
 def step_all(
-    watchers: Iterable[Watcher], states: Iterable[Any], stage: int, outcome: Signal, times: int = 1
-) -> Any:
+    watchers: Iterable[Watcher], states: Iterable[Hashable], stage: int, outcome: Signal, times: int = 1
+) -> tuple[Hashable, ...]:
     return tuple([w.after(state, stage, outcome, times) for w, state in zip(watchers, states, strict=True)])
 
 
-def is_missing(value: Any) -> bool:
+def is_missing(value: Observed) -> bool:
     return value is None or type(value) is Failure
