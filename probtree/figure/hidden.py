@@ -8,7 +8,7 @@ from fractions import Fraction
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import Event, Measure, Path, Probability, Variable, nodes
 from probtree.model.forks import closed
-from probtree.model.scenario import Fork, OpenFork, Scenario
+from probtree.model.scenario import Amount, Fork, OpenFork, Scenario
 from probtree.numbers import Number
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
@@ -104,7 +104,9 @@ def _with_any_values(fork: OpenFork, count: int) -> Fork:
     pairs = list(zip(fork.outcomes, fork.amounts, strict=True))
     derived = frozenset(o for o, amount in pairs if fork.kind != "branches" or not isinstance(amount, Number))
     value = Fraction(1 - sum(given), len(derived) or 1) if fork.kind == "branches" else Fraction(count)
-    amounts = tuple(a if isinstance(a, Number) else Number(value, "whole") for a in fork.amounts)
+    amounts: tuple[Amount, ...] = tuple(
+        a if isinstance(a, Number) else Number(value, "whole") for a in fork.amounts
+    )
     if not _open_outcomes(fork):
         amounts = with_rest(fork).amounts
     return closed(fork._replace(amounts=amounts))._replace(derived=derived)

@@ -81,7 +81,7 @@ class Options(NamedTuple):
             name = key.strip().lower().replace("-", "_").replace("colors", "colours")
             with problems.collect():
                 if name not in _READERS:
-                    raise ProbtreeError(f"unknown figure option '{key}'", hint=suggestion(key, _SPELLINGS))
+                    raise ProbtreeError(f"unknown figure option '{key}'", hint=suggestion(key, OPTION_NAMES))
                 if value is not None:
                     found[name] = _READERS[name](name.replace("_", "-"), value)
         problems.raise_any()
@@ -207,6 +207,9 @@ def _colours(name: str, value: object) -> tuple[tuple[str, str], ...]:
             hint = "in a file, put a colour that starts with # in quotes"
             raise _wrong(name, pair, "colours such as #0072b2 or blue", hint)
         pairs.append((part, "#" + "".join(digit * (6 // len(match[1])) for digit in match[1])))
+    for part, colour in pairs:
+        if part != "highlight" and dict(pairs)[part] != colour:
+            raise ProbtreeError(f"--{name} gives '{part}' two colours", hint="keep one")
     return tuple(pairs)
 
 
@@ -226,4 +229,4 @@ _READERS: dict[str, Callable[[str, object], object]] = {
     "colours": _colours,
     "font_size": _font_size,
 }
-_SPELLINGS = [name.replace("_", "-") for name in _READERS]
+OPTION_NAMES = [name.replace("_", "-") for name in _READERS]

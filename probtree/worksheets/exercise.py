@@ -30,7 +30,7 @@ from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 from probtree.worksheets.fitting import Fitted, fitted
 from probtree.worksheets.givens import Given, givens
-from probtree.worksheets.paper import CM, Paper
+from probtree.worksheets.paper import CM, PaperSize
 
 # For the working, by the kind of query.
 _ROOM = 2.9 * CM
@@ -65,7 +65,9 @@ class Exercise(NamedTuple):
     solutions: list[Solution]
 
 
-def exercise(solver: Answerer, options: Options, paper: Paper, solutions: list[Solution] | None) -> Exercise:
+def exercise(
+    solver: Answerer, options: Options, paper: PaperSize, solutions: list[Solution] | None
+) -> Exercise:
     scenario = solver.scenario
     require_current_wording(scenario)
     stated = givens(scenario, Answers(solver))
@@ -81,7 +83,7 @@ def exercise(solver: Answerer, options: Options, paper: Paper, solutions: list[S
     return Exercise(scenario.title or "", scenario.text or "", stated, prompt, figure, tasks, solutions or [])
 
 
-def _task(solver: Answerer, question: Question, paper: Paper) -> Task:
+def _task(solver: Answerer, question: Question, paper: PaperSize) -> Task:
     query = solver.parse(question.ask, question.place)
     expression = query.expression
     width = _ANSWER_WIDTH

@@ -13,7 +13,7 @@ from probtree.figure.page import MARGIN
 from probtree.figure.scene import Scene
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
-from probtree.worksheets.paper import CM, Paper
+from probtree.worksheets.paper import CM, PaperSize
 
 # Of the figure's text on paper, in points. A box is 3.8 by 1.35 times that.
 _LARGEST, _COMFORTABLE, _SMALLEST = 11.5, 8.4, 7.5
@@ -37,7 +37,7 @@ class Fitted(NamedTuple):
     is_folded: bool = False
 
 
-def fitted(solver: Answerer, options: Options, paper: Paper, with_key: bool) -> Fitted | None:
+def fitted(solver: Answerer, options: Options, paper: PaperSize, with_key: bool) -> Fitted | None:
     """The whole tree, if need be without its joints; else its first levels. None if not even one level fits."""
     if not isinstance(solver, Solver):
         return _density(solver, options, paper, with_key)
@@ -61,7 +61,7 @@ def fitted(solver: Answerer, options: Options, paper: Paper, with_key: bool) -> 
     return None
 
 
-def _fit(scene: Scene, em: float, paper: Paper, is_excerpt: bool) -> Fitted | None:
+def _fit(scene: Scene, em: float, paper: PaperSize, is_excerpt: bool) -> Fitted | None:
     """A whole tree may take a page, turned if need be. The first levels of a larger one are not worth that."""
     margin = MARGIN * em
     width, height = scene.width - 2 * margin, scene.height - 2 * margin
@@ -77,7 +77,7 @@ def _fit(scene: Scene, em: float, paper: Paper, is_excerpt: bool) -> Fitted | No
     return Fitted(scene, None, width * scale, height * scale, margin * scale, _SMALLEST / size, sideways)
 
 
-def _density(solver: Answerer, options: Options, paper: Paper, with_key: bool) -> Fitted:
+def _density(solver: Answerer, options: Options, paper: PaperSize, with_key: bool) -> Fitted:
     """The sheet has the prior alone: with the data, even the axes would give the posterior away."""
     from probtree.figure import charts
     from probtree.solve.continuous import ContinuousSolver

@@ -33,7 +33,7 @@ class Given(NamedTuple):
 def givens(scenario: Scenario, answers: Answers) -> list[Given]:
     """With no `text`, all that defines the exercise; else a table that it leaves out, and what `--set` gave."""
     stated = scenario.stated or scenario
-    writer = _Writer(stated, answers)
+    writer = _GivensWriter(stated, answers)
     found = []
     for index, stage in enumerate(stated.stages):
         if not stated.text or writer.is_left_out(index):
@@ -72,7 +72,7 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
     )
 
 
-class _Writer:
+class _GivensWriter:
     def __init__(self, scenario: Scenario, answers: Answers) -> None:
         self._scenario, self._naming, self._answers = scenario, Naming(scenario), answers
         self._cases: list[list[tuple[Step, str, Fork | OpenFork | str]]] = [

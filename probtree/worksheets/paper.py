@@ -9,7 +9,7 @@ MARGIN = 1.5 * CM
 FOOT = 1.8 * CM  # the bottom margin, which holds the page number
 
 
-class Paper(NamedTuple):
+class PaperSize(NamedTuple):
     width: float
     height: float
 
@@ -19,4 +19,4 @@ class Paper(NamedTuple):
         return width - 2 * MARGIN, height - MARGIN - FOOT
 
 
-PAPERS = {"a4": Paper(21 * CM, 29.7 * CM), "letter": Paper(612, 792)}
+PAPERS = {"a4": PaperSize(21 * CM, 29.7 * CM), "letter": PaperSize(612, 792)}

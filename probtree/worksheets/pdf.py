@@ -15,14 +15,14 @@ from probtree.numbers import Format
 from probtree.render import svg_of
 from probtree.render.typeset import compile_document, free_memory, with_system_fonts
 from probtree.worksheets.exercise import Exercise, Solution
-from probtree.worksheets.paper import FOOT, MARGIN, Paper
+from probtree.worksheets.paper import FOOT, MARGIN, PaperSize
 
 KEY_COLOUR = "#b3261e"  # dark enough to photocopy
 
 _TEMPLATE = Path(__file__).with_suffix(".typ")
 
 
-def write(exercises: Sequence[Exercise], title: str, paper: Paper, key: bool = False) -> bytes:
+def write(exercises: Sequence[Exercise], title: str, paper: PaperSize, key: bool = False) -> bytes:
     """Without `key`, no solution reaches the template."""
     total = sum((task.points for exercise in exercises for task in exercise.tasks), Fraction(0))
     data = {

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from probtree import figure
 from probtree.errors import ProbtreeError
+from probtree.figure import drawing
 from probtree.figure.options import Options
 from probtree.figure.scene import Scene
 from probtree.model.expressions import Clause, Probability
@@ -32,7 +32,7 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
         clauses = (_outcomes(solver, clause, pieces) for clause in (query.of, query.given) if clause)
         return f"P({' | '.join(clauses)})"
 
-    return figure.draw(
+    return drawing.draw(
         tree,
         options._replace(
             cuts=(),

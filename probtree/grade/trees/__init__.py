@@ -48,7 +48,9 @@ def _judge(solver: Solver, walk: Walk, searches: int = MOST_SEARCHED) -> None:
     if is_counts and (cases := observed_cases(solver)):
         for branch in written:
             if before := cases * prod(each.right.value for each in list(branch.lineage())[1:]):
-                branch.written = written_as(f"{branch.value}/{before}")
+                is_rest = bool(branch.written and branch.written.is_rest)  # so far the rest of 1
+                count = branch.value - 1 + before if is_rest else branch.value
+                branch.written = written_as(f"{count}/{before}")._replace(is_rest=is_rest)
                 branch.answer = branch.written.answer
     Judging(solver, walk.forks, searches)
 

@@ -17,7 +17,7 @@ _DEEPEST = 60  # nobody carries a product further by hand
 _COARSEST = Fraction(1, 50)  # the share of a number that its rounding may explain
 
 
-class Cause(NamedTuple):
+class Derivation(NamedTuple):
     """`how` has a `{}` for the branches that the number comes from."""
 
     sources: list[MarkedBranch]
@@ -28,19 +28,19 @@ def fits(branch: MarkedBranch, value: Fraction) -> bool:
     return branch.answer is not None and nearness(branch.answer, value) is not None
 
 
-def inherited(branch: MarkedBranch) -> Cause | None:
+def inherited(branch: MarkedBranch) -> Derivation | None:
     """A conditional from the student's own total, or a draw from their own urn."""
     earlier = list(branch.lineage())[1:] if branch.fork.depth <= _DEEPEST else []
     off = [each for each in earlier if each.value != each.right.value]
     own = prod(each.value for each in earlier)
     if off and own and fits(branch, branch.right.value * prod(e.right.value for e in earlier) / own):
-        return Cause(off, "is the right joint divided by your own {}")
+        return Derivation(off, "is the right joint divided by your own {}")
     draws = draws_before(branch)
     if draws and (wrong := [each for each in draws[-1].fork.branches if each.is_faulty]):
         for urn in _own_urns(draws[-1].fork, branch):
             left, total = drawn_from(urn, branch)
             if total > 0 and fits(branch, Fraction(left, total)):
-                return Cause(wrong[:1], "is the right draw from the urn behind your {}")
+                return Derivation(wrong[:1], "is the right draw from the urn behind your {}")
     return None
 
 
@@ -83,8 +83,8 @@ class Repeats:
         for key, _ in self._keys(branch):
             self._first.setdefault(key, branch)
 
-    def cause(self, branch: MarkedBranch) -> Cause | None:
-        found = (Cause([self._first[key]], how) for key, how in self._keys(branch) if key in self._first)
+    def cause(self, branch: MarkedBranch) -> Derivation | None:
+        found = (Derivation([self._first[key]], how) for key, how in self._keys(branch) if key in self._first)
         return next(found, None)
 
     @staticmethod

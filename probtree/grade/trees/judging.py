@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from probtree.errors import listing
+from probtree.errors import ProbtreeError, listing
 from probtree.grade.answers.number_judge import NumberJudge
-from probtree.grade.answers.verdicts import CLOSE_WITHIN, CORRECT_WITHIN, is_extreme, is_within, nearness
+from probtree.grade.answers.verdicts import (
+    CLOSE_WITHIN,
+    CORRECT_WITHIN,
+    has_two_digits,
+    is_extreme,
+    is_within,
+    nearness,
+)
 from probtree.grade.trees import causes
 from probtree.grade.trees.branch import MarkedBranch, Pairing
-from probtree.grade.trees.causes import Cause, fits
+from probtree.grade.trees.causes import Derivation, fits
 from probtree.model.expressions import Probability
 from probtree.numbers import Format
 from probtree.solve import Solver
@@ -68,6 +75,9 @@ class Judging:
         written, answer, fork = branch.written, branch.answer, branch.fork
         if written is None:
             branch.rule("missing", "missing-branch", f"The branch for {branch.name} is missing here.")
+        elif answer and answer.form == "odds" and branch.outcomes:
+            advice = "A branch needs a probability, such as 1/4."
+            branch.rule("wrong", "odds", f"{shortened(written.text)} is a ratio, as for odds. {advice}")
         elif answer and nearness(answer, branch.right.value) == "correct":
             pass
         elif not fork.is_taken:
@@ -101,7 +111,11 @@ class Judging:
             self._searches -= 1
             expression = Probability("P", branch.clause(self._names), branch.condition(self._names))
             judge = NumberJudge.of(self._solver, expression, query, right, None)
-        verdict, mistake, feedback = judge.rule(branch.written.text)
+        try:
+            verdict, mistake, feedback = judge.rule(branch.written.text)
+        except ProbtreeError:
+            branch.rule("unreadable", None, f"Cannot tell which number '{said}' means. Write just one.")
+            return
         branch.rule(verdict, mistake, feedback.replace("The question asks for", "This branch needs"))
         if verdict != "wrong" or mistake:
             return
@@ -153,7 +167,7 @@ class Judging:
             )
             first = self._wrong_draws.setdefault(stage, branch)
             if first.fork is not branch.fork:
-                self._derive(branch, Cause([first], "makes the same slip as your {}"))
+                self._derive(branch, Derivation([first], "makes the same slip as your {}"))
         return bool(advice)
 
     def _complement(self, fork: Pairing, errors: list[MarkedBranch]) -> None:
@@ -170,7 +184,8 @@ class Judging:
         if any(each.written and each.written.is_rest for each in others):
             return  # a `rest` comes from the typed numbers, and so cannot excuse one
         self._derive(
-            last, Cause([each for each in others if each.written] or others, "is what your {} leaves of 1")
+            last,
+            Derivation([each for each in others if each.written] or others, "is what your {} leaves of 1"),
         )
 
     def _gaps(self, fork: Pairing) -> None:
@@ -193,7 +208,7 @@ class Judging:
                 if branch is not gaps[0]:
                     self._follow(branch, gaps[:1], "This is part of the same missing fork as {}.")
 
-    def _derive(self, branch: MarkedBranch, cause: Cause) -> None:
+    def _derive(self, branch: MarkedBranch, cause: Derivation) -> None:
         """A number that is right working on its sources: a follower of wrong ones, or close after rounded ones."""
         answer, right = branch.answer, branch.right.value
         assert answer and branch.written
@@ -207,9 +222,10 @@ class Judging:
         else:
             how = cause.how.format(listing((each.query(self._names) for each in cause.sources), most=2))
             feedback = f"{said} {how}, which is rounded. Exact numbers give {Format('decimal', 5).value(right).text}."
-            branch.rule(
-                "close" if is_within(answer, right, CLOSE_WITHIN) else "wrong", "rounded-early", feedback
+            is_close = is_within(answer, right, CLOSE_WITHIN) and (
+                branch.written.is_rest or has_two_digits(answer)
             )
+            branch.rule("close" if is_close else "wrong", "rounded-early", feedback)
 
     def _follow(self, branch: MarkedBranch, sources: list[MarkedBranch], feedback: str) -> None:
         branch.causes = list(dict.fromkeys(first for each in sources for first in each.causes or [each]))

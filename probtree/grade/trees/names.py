@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from difflib import SequenceMatcher
 from functools import cache
 from os.path import commonprefix
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from probtree.model.arithmetic import RELATIONS
-from probtree.model.expressions import NONE, WHOLE, Step
+from probtree.model.expressions import NONE, WHOLE, Relation, Step
 from probtree.model.scenario import Scenario
 from probtree.query import Names, read_outcome
+from probtree.query.complements import NOT_SIGNS, NOT_SUFFIXES, with_not_sign
 from probtree.query.names import Lexicon, tidied
 
-_NEGATIONS = re.compile(
-    r"(?:¬|\\neg ?|\\lnot ?|no[nt]?[ _-])\(?(.+?)\)?|not\((.+)\)|\\(?:bar|overline) ?\{?(.+?)\}?"
-    r"|(.+?)(?:['′ᶜ\u0304\u0305]|\^\{?c\}?)",
-    re.IGNORECASE,
-)
 _DEFAULT_NAME = re.compile(r"(?:stage|step|level) ?\d+", re.IGNORECASE)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _POSITION = re.compile(rf"\[?(\d{{1,6}})(?:st|nd|rd|th)?\]?|\b({'|'.join(_ORDINALS)})\b", re.IGNORECASE)
@@ -35,26 +30,24 @@ _NUMBERS = {
 _RANGE = re.compile(r"(\d{1,9}) ?(?:-|–|\.\.|to) ?(\d{1,9})")
 _BOUND = re.compile(r"(<=|>=|<|>) ?(\d{1,9})")
 _EITHER = re.compile(r" or |, ?|/")
-_NEGATING = re.compile(
-    r"n['’]t|\b(?:no[nt]?|never|without|except|un)\b|[¬~!'′ᶜ^≠<>\\\u0304\u0305]", re.IGNORECASE
-)
+_NEGATING = re.compile(r"n['’]t|\b(?:no[nt]?|never|without|except|un)\b|[≠<>\\]", re.IGNORECASE)
 _MOST_GUESSED = 200  # outcomes of a stage, each of which is compared with a name
 
 
-class Meaning(NamedTuple):
+class NameMatch(NamedTuple):
     """Several outcomes for `not 6`; none for a name that the stage does not have."""
 
     outcomes: tuple[str, ...] = ()
     is_guess: bool = False  # from an abbreviation, a misspelling or yes and no
 
 
-class Reading(NamedTuple):
+class StageMatch(NamedTuple):
     """A student's fork as one of this stage. The better reading has the greater `score`."""
 
     score: tuple[bool, int, bool]
     stage: int
     position: int  # WHOLE where the student's name does not say
-    meanings: tuple[Meaning, ...]
+    meanings: tuple[NameMatch, ...]
 
 
 class Matcher:
@@ -69,7 +62,7 @@ class Matcher:
         self._steps = Lexicon(steps)
         self._spellings, self._readings = cache(self._spellings_of), cache(self._readings_of)
 
-    def readings(self, step: Step, outcomes: tuple[str, ...], possible: tuple[bool, ...]) -> list[Reading]:
+    def readings(self, step: Step, outcomes: tuple[str, ...], possible: tuple[bool, ...]) -> list[StageMatch]:
         """The best first. `possible` tells the branches whose probability is not 0."""
         stage = self._student.stages[step.stage]
         is_named = self._student.drawn or stage.step_names
@@ -77,7 +70,7 @@ class Matcher:
 
     def _readings_of(
         self, step: Step, outcomes: tuple[str, ...], possible: tuple[bool, ...]
-    ) -> list[Reading]:
+    ) -> list[StageMatch]:
         named, found = self._named(step), []
         texts = [dict.fromkeys((outcome, self._student.label(step, outcome))) for outcome in outcomes]
         for stage in range(len(self._exercise.stages)):
@@ -94,7 +87,7 @@ class Matcher:
             is_named = named is not None and named.stage == stage
             position = named.position if named and is_named else WHOLE
             if fit or is_named:
-                found.append(Reading((is_named and fit > 0, fit, is_named), stage, position, meanings))
+                found.append(StageMatch((is_named and fit > 0, fit, is_named), stage, position, meanings))
         return sorted(found, key=lambda reading: reading.score, reverse=True)
 
     def _named(self, step: Step) -> Step | None:
@@ -113,11 +106,11 @@ class Matcher:
                     return Step(stage, position if stages[stage].repeats else WHOLE)
         return None
 
-    def _meanings(self, stage: int, branches: list[list[str]]) -> tuple[Meaning, ...]:
+    def _meanings(self, stage: int, branches: list[list[str]]) -> tuple[NameMatch, ...]:
         """No outcome goes to two branches: plain names claim theirs first, and `other` gets what is left."""
         found = [next(filter(None, (self._plain(stage, text) for text in texts)), ()) for texts in branches]
         wanted = [
-            Meaning(own) if own else self._guess(stage, texts)
+            NameMatch(own) if own else self._guess(stage, texts)
             for own, texts in zip(found, branches, strict=True)
         ]
         claimed: set[str] = set()
@@ -156,24 +149,24 @@ class Matcher:
     def _others(self, stage: int, outcomes: tuple[str, ...]) -> tuple[str, ...]:
         return outcomes and tuple(o for o in self._exercise.stages[stage].outcomes if o not in outcomes)
 
-    def _guess(self, stage: int, texts: list[str]) -> Meaning:
+    def _guess(self, stage: int, texts: list[str]) -> NameMatch:
         outcomes = self._exercise.stages[stage].outcomes
         if self._names.find_outcomes(texts[0]) and texts[0].lower() not in (*_OTHERS, *_TRUTHS):
-            return Meaning()  # it is another stage's
+            return NameMatch()  # it is another stage's
         for word in (_plainly(text).casefold() for text in texts):
             if word in _OTHERS:
-                return Meaning(outcomes, True)
+                return NameMatch(outcomes, True)
             negative = tuple(outcome for outcome in outcomes if _plainly(outcome).startswith("¬"))
             if word in _TRUTHS and len(outcomes) == 2 and len(negative) == 1:
-                return Meaning(self._others(stage, negative) if _TRUTHS[word] else negative, True)
+                return NameMatch(self._others(stage, negative) if _TRUTHS[word] else negative, True)
             if word in _TRUTHS:
                 continue
             found = self._resembling(stage, word)
             if found := found or (
                 self._others(stage, self._resembling(stage, word[1:])) if word[0] == "¬" else ()
             ):
-                return Meaning(found, True)
-        return Meaning()
+                return NameMatch(found, True)
+        return NameMatch()
 
     def _resembling(self, stage: int, word: str) -> tuple[str, ...]:
         """The outcomes that the word lists or bounds; else the one that it shortens, spells out or misspells."""
@@ -198,7 +191,7 @@ class Matcher:
         if span := _RANGE.fullmatch(word):
             return tuple(o for o in values if int(span[1]) <= values[o] <= int(span[2]))
         if bound := _BOUND.fullmatch(word.replace("≤", "<=").replace("≥", ">=")):
-            return tuple(o for o in values if RELATIONS[bound[1]](values[o], int(bound[2])))
+            return tuple(o for o in values if RELATIONS[cast(Relation, bound[1])](values[o], int(bound[2])))
         if word in ("even", "odd") and values:
             return tuple(o for o in values if values[o] % 2 == int(word == "odd"))
         parts = [self._lookup(stage, _NUMBERS.get(part, part)) for part in _EITHER.split(word) if part]
@@ -209,7 +202,12 @@ def _without_shared_ends(names: tuple[str, ...]) -> list[str]:
     """Without what all names of a fork share, as in `1st red`, `R₂`, `P(R | G)` or `RG`, unless that negates them."""
     start = commonprefix([name[:-1] for name in names])  # noqa: RUF071
     end = commonprefix([name[: len(start) : -1] for name in names])[::-1]  # noqa: RUF071
-    if len(names) < 2 or _NEGATING.search(f"{start} {end}"):
+    shared = f"{start} {end}"
+    if (
+        len(names) < 2
+        or _NEGATING.search(shared)
+        or any(sign in shared for sign in (*NOT_SIGNS, *NOT_SUFFIXES))
+    ):
         return list(names)
     return [name.removeprefix(start).removesuffix(end).strip() or name for name in names]
 
@@ -221,11 +219,7 @@ def _is_short_for(word: str, name: str) -> bool:
 
 def _plainly(name: str) -> str:
     """The name with `¬` for any way of writing a complement: `no rain`, `A'`, `Aᶜ`, `Ā`, `$\\bar{A}$`."""
-    text = tidied(name)
-    text = text[1:-1] if len(text) > 2 and text[0] == text[-1] == "$" else text
-    if match := _NEGATIONS.fullmatch(unicodedata.normalize("NFD", text) if len(text) == 1 else text):
-        return "¬" + next(filter(None, match.groups()))
-    return text
+    return with_not_sign(tidied(name).strip("$") or name, lenient=True)
 
 
 def _opposite(text: str) -> str:
@@ -236,3 +230,7 @@ def _is_misspelling(word: str, name: str) -> bool:
     """Alike at the start, so that `atypical` is not `typical`."""
     is_alike = 4 <= len(word) <= 60 and abs(len(word) - len(name)) <= 1 and word[:2] == name[:2]
     return is_alike and SequenceMatcher(None, word, name).ratio() >= 0.8
+
+
+Reading = StageMatch
+Meaning = NameMatch

@@ -70,7 +70,9 @@ def written_on(fork: Fork) -> list[Written]:
 
 def _spelling(number: Number, typed: str) -> str:
     """Arithmetic as the student typed it; `rest`, a count or a name as the number that it comes to."""
-    if (answer := _answer(typed)) and answer.value == number.value and answer.power is None:
+    if (answer := _answer(typed)) and (
+        answer.form == "odds" or (answer.value == number.value and answer.power is None)
+    ):
         return typed
     shown = Format().show(number)
     return shown.text if shown.exact else exact_text(number.value)

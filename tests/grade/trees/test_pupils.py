@@ -68,17 +68,17 @@ def test_made_up_outcomes_earn_no_points():
     assert len(DIE.check_tree({"tree": {"6": "1/6", "not 6": "5/6", "edge": 0}}).branches) == 2
 
 
-@pytest.mark.parametrize("written", ["2/7 or 3/8"])
+@pytest.mark.parametrize("written", ["2:7", "2 to 7", "2/7 or 3/8", "> 2/7", "0.2"])
 def test_a_wrong_branch_earns_nothing(written):
     assert not BEADS.check_tree(tree(("3/8", written, *RIGHT[2:]))).branches[2].is_acceptable()
 
 
-@pytest.mark.parametrize("written", ["2/7 = 0.286"])
+@pytest.mark.parametrize("written", ["2 over 7", "2/7?", "2/7 i think", "%28.6", "2/7 = 0.286"])
 def test_a_right_branch_is_right(written):
     assert BEADS.check_tree(tree(("3/8", written, *RIGHT[2:]))).is_acceptable(strict=True)
 
 
 def test_a_frequency_tree_may_hold_counts():
     exercise = probtree.from_dict(tree(("30/42", "12/30", "18/30", "12/42", "8/12", "4/12")))
-    assert exercise.check_tree(tree((30, 12, 18, 12, 8, 4))).is_acceptable(strict=True)
+    assert exercise.check_tree(tree((30, 12, "rest", 12, 8, 4))).is_acceptable(strict=True)
     assert verdicts(exercise.check_tree(tree((30, 12, 18, 12, 8, 1)))) == ["correct"] * 5 + ["wrong"]
