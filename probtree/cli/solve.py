@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -18,7 +18,15 @@ from probtree.model.scenario import Question
 from probtree.render import FORMATS
 from probtree.solve import Result
 
-_MARKUP_ENDINGS = {"md": "markdown", "markdown": "markdown", "qmd": "markdown", "tex": "latex"}
+if TYPE_CHECKING:
+    from probtree.explain.lines import WorkingFormat
+
+_MARKUP_ENDINGS: dict[str, WorkingFormat] = {
+    "md": "markdown",
+    "markdown": "markdown",
+    "qmd": "markdown",
+    "tex": "latex",
+}
 _FOREIGN_ENDINGS = {*FORMATS, "yaml", "yml", "csv", "docx", "xlsx"} - {"tex", "txt"}
 
 
@@ -45,7 +53,7 @@ def command(
     file: str,
     queries: tuple[str, ...],
     explain: bool,
-    format: Any,
+    format: WorkingFormat | None,
     as_json: bool,
     digits: int | None,
     output: str,
@@ -116,7 +124,7 @@ def _answers(tree: Tree, asked: list[Question]) -> list[Result]:
     return results
 
 
-def _workings(tree: Tree, results: list[Result], format: Any) -> list[str]:
+def _workings(tree: Tree, results: list[Result], format: WorkingFormat) -> list[str]:
     from probtree.explain.working import explain
 
     return [explain(tree.solver, result).write(format) for result in results]
