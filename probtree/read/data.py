@@ -66,7 +66,7 @@ class _ObservationReader:
 
     def read(self, item: DocumentNode) -> list[Fraction]:
         """One observation, or several for `7 out of 10` trials of a Bernoulli."""
-        text, likelihood = item.text("an observation"), self.likelihood
+        text, likelihood = " ".join(item.text("an observation").split()), self.likelihood
         if likelihood and likelihood.is_discrete:
             proportion = _PROPORTION.fullmatch(text)
             # With a slash, a value above 1 or a formula in names can only be a division.
@@ -90,9 +90,10 @@ class _ObservationReader:
         value = read_outcome(text)  # a plain number needs no grammar, which is slow over 100,000 of them
         if value is not None:
             return value
-        if re.fullmatch(r"[\d.,]+ *[-–] *[\d.,]+", text):
+        if re.fullmatch(r"[\d.,]+(?: ?[-–/;*×] ?[\d.,]+)+", text):
             raise item.error(
-                f"'{shortened(text)}' could be a range or a difference", "write each observed value"
+                f"'{shortened(text)}' could be several observations or a calculation",
+                "write each observed value, with commas between them",
             )
         return self.context.number(item, "an observation").value
 

@@ -95,7 +95,7 @@ def check_numeric_names(items: Sequence[DocumentNode]) -> None:
     first: dict[tuple[Fraction, str], str] = {}
     for item, value in zip(items, values, strict=True):
         name = item.value.strip()
-        if value is None or item.is_quoted or (re.match(r"0\d", name) and (has_codes or value == 0)):
+        if value is None or (re.match(r"0\d", name) and (has_codes or item.is_quoted or value == 0)):
             continue
         currency = "".join(sign for sign in CURRENCY_SIGNS if sign in name)
         if (other := first.setdefault((value, currency), name)) != name:
@@ -123,7 +123,7 @@ def check_amounts(kind: str, entries: Mapping[str, tuple[DocumentNode, DocumentN
                 continue
             raise key.error(
                 f"is {shortened(amount.value)} for each number of '{name}', or for all of them together?",
-                f"give each number its own branch, or name one outcome such as 'from {_in_words(name)}'",
+                f"give each number its own branch, or name one outcome such as 'any of {_in_words(name)}'",
             )
 
 
@@ -144,16 +144,15 @@ def _in_words(name: str) -> str:
 
 def _may_be_per_number(name: str, entries: Mapping[str, tuple[DocumentNode, DocumentNode]]) -> bool:
     """`{1-5: 0.1, 6: rest}`. Beside other bands, or with no `rest`, a name such as `1-5` is a band."""
-    ends = _WRITTEN_RANGE.fullmatch(name)
-    if not ends or not all(other.isdecimal() or other == name for other in entries):
+    if ends := _WRITTEN_RANGE.fullmatch(name):
+        size = int(ends[2]) - int(ends[1]) + 1
+    else:
+        size = name.count(",") + 1 if re.fullmatch(r"\d+(, \d+)+", name) else 1
+    if size < 2 or not all(other.isdecimal() or other == name for other in entries):
         return False
     probability = read_outcome(entries[name][1].value)
     has_rest = any(amount.word == "rest" for _, amount in entries.values())
-    return (
-        has_rest
-        and probability is not None
-        and probability < probability * (int(ends[2]) - int(ends[1]) + 1) < 1
-    )
+    return has_rest and probability is not None and 0 < probability * size < 1
 
 
 def _sum_of(entries: Mapping[str, tuple[DocumentNode, DocumentNode]]) -> Fraction | None:

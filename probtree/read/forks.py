@@ -46,6 +46,15 @@ class Context:
             raise node.error(f"'{node.value.strip()}' must be a known number here")
         return count
 
+    def spelt_out(self, node: DocumentNode) -> DocumentNode:
+        """For a name from `let`, its number as it is typed there."""
+        value = self.constants.scenario.constants.get(node.value)
+        return (
+            DocumentNode("text", value.typed, node.place)
+            if isinstance(value, Number) and value.typed
+            else node
+        )
+
     def names(self, node: DocumentNode, what: str) -> list[str]:
         """A list of names, or a range of whole numbers."""
         if node.kind == "text" and ".." in node.value:
@@ -71,7 +80,7 @@ class Context:
         if node is None:
             return []
         names = self.names(node, "'outcomes'")
-        check_outcomes(node.children)
+        check_outcomes([item for item in node.children if not item.is_quoted])
         return names
 
     def _range(self, node: DocumentNode) -> list[str]:
@@ -125,7 +134,7 @@ class ForkReader:
         return self._of_amounts(kind, node, {name: amount for name, (_, amount) in entries.items()})
 
     def _check_names(self, names: list[str], nodes: list[DocumentNode]) -> None:
-        if tuple(names) not in self._groups:
+        if not self.declared and tuple(names) not in self._groups:
             check_outcomes(nodes)
 
     def _of_amounts(
@@ -136,7 +145,7 @@ class ForkReader:
             raise node.error("this fork has no branches")
         problems, outcomes = self.context.problems, self._noted(list(amounts), node)
         if kind == "weights":
-            thousands.refuse_in_amounts(amounts.values())
+            thousands.refuse_in_amounts(map(self.context.spelt_out, amounts.values()))
         read: list[Amount] = []
         for name, value in amounts.items():
             try:

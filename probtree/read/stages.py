@@ -129,10 +129,12 @@ def _repeated(stage: Stage, fields: dict[str, DocumentNode], context: Context) -
         return stage._replace(repeats=True, most_steps=None) if "until" in fields else stage
     if repeat.kind == "list":
         names = context.names(repeat, "'repeat'")
-        if len(names) == 1 and (number := re.fullmatch(r"[x×]? ?(\d[\d.,]*)(?: ?[x×]| \w+)?", names[0])):
+        if len(names) == 1 and (
+            number := re.fullmatch(r"[x×]? ?(\d[\d.,*+-]*|twice)(?: ?[x×]| \w+)?", names[0])
+        ):
             raise repeat.error(
                 f"a list under 'repeat' names the steps, so this would be one step named '{names[0]}'",
-                f"write repeat: {number[1]}",
+                f"write repeat: {number[1].replace('twice', '2')}",
             )
         stage, count = stage._replace(step_names=tuple(names)), Fraction(len(names))
     elif steps := re.fullmatch(r"1 *\.\. *(\w+)", repeat.value):

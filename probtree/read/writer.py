@@ -28,7 +28,8 @@ class _Inline(dict[str, object]):
 def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
     if 2 * len(scenario.levels) >= MAX_NESTING:
         raise ProbtreeError(f"a tree of {len(scenario.levels):,} levels nests too deeply for a scenario file")
-    levels = _levels(scenario)
+    equal_numbers = _equal_numbers(scenario)
+    levels = _levels(scenario, equal_numbers)
     names = [stage.name for stage in scenario.stages]
     is_in_order = list(dict.fromkeys(step.stage for step in levels)) == list(range(len(names)))
     document = {
@@ -44,7 +45,7 @@ def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
         "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
         "questions": [_question(question, keeps_answers) for question in scenario.questions],
     }
-    events = _events({key: value for key, value in document.items() if value}, _equal_numbers(scenario))
+    events = _events({key: value for key, value in document.items() if value}, equal_numbers)
     dumper = yaml.CBaseDumper if yaml.__with_libyaml__ else yaml.BaseDumper
     text: str = yaml.emit(events, Dumper=dumper, allow_unicode=True, width=10**9)
     refuse_large(len(text), "this tree, written out,")
@@ -52,7 +53,7 @@ def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
 
 
 def _equal_numbers(scenario: Scenario) -> set[str]:
-    """Outcomes such as `1` and `1.0`, which can share a fork only in quotes."""
+    """Outcomes such as `1` and `1.0`, which share a fork only if `outcomes` lists them in quotes."""
     names: set[str] = set()
     for stage in scenario.stages:
         spellings = Counter(stage.values.values())
@@ -60,7 +61,7 @@ def _equal_numbers(scenario: Scenario) -> set[str]:
     return names
 
 
-def _levels(scenario: Scenario) -> dict[Step, str | _Inline]:
+def _levels(scenario: Scenario, equal_numbers: set[str]) -> dict[Step, str | _Inline]:
     """A level lists its outcomes only where the tree alone would lose one, or merge two."""
     shown: dict[int, set[str]] = {}
     for step, fork, _ in scenario.drawn:
@@ -75,7 +76,11 @@ def _levels(scenario: Scenario) -> dict[Step, str | _Inline]:
         if stage.repeats and name != (numbered := f"{stage.name}[{step.position}]"):
             level["step"] = numbered
         distinct = {folded(outcome) for outcome in shown.get(step.stage, ()) if outcome != NONE}
-        if len(distinct) < len(stage.outcomes) or step not in scenario.levels:
+        if (
+            len(distinct) < len(stage.outcomes)
+            or step not in scenario.levels
+            or equal_numbers & set(stage.outcomes)
+        ):
             level["outcomes"] = stage.outcomes
         levels[step] = level if len(level) > 1 else name
     return levels
