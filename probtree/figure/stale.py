@@ -67,15 +67,18 @@ def require_current_wording(scenario: Scenario) -> None:
             for word, values in numbers_in(text).items():
                 if values & old or not values & current:
                     raise _stale(scenario, name, text, word, hint)
-        if scenario.text and not mentions(scenario.text, name):
-            raise ProbtreeError(
-                f"the text of {scenario.source} does not name {name}, so it may not hold after --set {name}",
-                hint=hint,
-            )
+        asking = (q.text for q in scenario.questions if _mentions(f"${q.ask}$", name))
+        for text in filter(None, (scenario.text, *asking)):
+            if not _mentions(text, name):
+                raise ProbtreeError(
+                    f"'{shortened(text, 60)}' in {scenario.source} does not name {name}, "
+                    f"so it may not hold after --set {name}",
+                    hint=hint,
+                )
     require_current_labels(scenario, title=False)
 
 
-def mentions(text: str, name: str) -> bool:
+def _mentions(text: str, name: str) -> bool:
     """Whether the text has the name as a symbol. A name that is also a word counts only as maths."""
     if len(name) > 1 or name in "aAI":
         text = " ".join(re.findall(r"\$([^$]+)\$", text))

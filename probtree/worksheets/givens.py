@@ -56,7 +56,12 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
         # A name that is itself asked for is worked out, not given.
         asked = (q.ask for q in stated.questions if not q.text and q.ask.strip() not in stated.constants)
         found.append(
-            Given("Where", _constants(stated, [*(line for each in found for line in each.lines), *asked]))
+            Given(
+                "Where",
+                _constants(
+                    stated, [*(line for each in found for line in each.lines), *asked, *stated.replaced]
+                ),
+            )
         )
     else:
         found.append(Given("Where", _constants(stated, stated.replaced)))

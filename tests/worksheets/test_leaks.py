@@ -144,3 +144,10 @@ def test_a_precision_is_stated_and_kept(tmp_path, precision, instruction, answer
     tree = probtree.loads(f"tree: {{a: 0.0996, b: rest}}\nquestions: [{{ask: P(a), precision: {precision}}}]")
     assert instruction in text_of(probtree.worksheet(tree, key=tmp_path / "key.pdf"))
     assert answer in text_of((tmp_path / "key.pdf").read_bytes()).split()
+
+
+def test_a_question_must_name_the_number_that_its_query_uses():
+    scenario = "let: {{k: 2}}\nstages: [{{name: X, branches: 1..6}}]\nquestions: [{{ask: P(X > k), text: {}}}]".format
+    with pytest.raises(probtree.ProbtreeError, match="does not name k"):
+        probtree.worksheet(probtree.loads(scenario("Plus de deux"), set={"k": 4}))
+    assert "k = 4" in text_of(probtree.worksheet(probtree.loads(scenario("Plus de k"), set={"k": 4})))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from probtree.errors import ProbtreeError
 from probtree.figure.charts import series
 from probtree.figure.charts.axes import WIDTH, Axes, chosen_range, parameter_title, typeset
-from probtree.figure.charts.marks import Mark, marks_of
+from probtree.figure.charts.marks import Annotation, marks_of
 from probtree.figure.charts.picture import Frame, Picture, Trace
 from probtree.figure.charts.series import Span
 from probtree.figure.maths import plain
@@ -66,7 +66,9 @@ def _counts(solver: ContinuousSolver) -> list[int]:
     return [count for power in range(7) for lead in (1, 2, 5) if (count := lead * 10**power) < size]
 
 
-def _span(solver: ContinuousSolver, stages: list[ContinuousSolver], marks: list[Mark], view: str) -> Span:
+def _span(
+    solver: ContinuousSolver, stages: list[ContinuousSolver], marks: list[Annotation], view: str
+) -> Span:
     main = solver.posterior if stages else solver.prior
     bulk = series.bulk(main)
     others = [series.bulk(stage.posterior, Fraction(1, 100)) for stage in stages[-2::-1]]
@@ -115,7 +117,7 @@ def _frames(
     return frames
 
 
-def _described(scene: Scene, frame: Frame, marks: list[Mark], title: str, options: Options) -> Scene:
+def _described(scene: Scene, frame: Frame, marks: list[Annotation], title: str, options: Options) -> Scene:
     rows = [(curve.name, curve.detail) for curve in frame.curves if curve.name]
     rows += [("Data", frame.data)] * bool(frame.data)
     rows += [(mark.name, "= ____" if options.blank else mark.value) for mark in marks[: frame.marks]]

@@ -19,7 +19,7 @@ from probtree.solve.continuous.wording import placed, short
 _NAMES = {"E": "mean", "mode": "mode", "median": "median", "interval": "interval", "hdi": "HDI"}
 
 
-class Mark(NamedTuple):
+class Annotation(NamedTuple):
     """The area over `region` or, with none, a line at `position`."""
 
     name: str
@@ -34,7 +34,7 @@ class Mark(NamedTuple):
         return bool(self.region) and not self.is_range
 
 
-def marks_of(solver: ContinuousSolver, options: Options, view: str) -> list[Mark]:
+def marks_of(solver: ContinuousSolver, options: Options, view: str) -> list[Annotation]:
     if options.blank not in (None, "all"):
         raise ProbtreeError("a density has no branches or joints to leave blank", hint="use --blank all")
     if not options.highlight and view != "prior":
@@ -42,10 +42,10 @@ def marks_of(solver: ContinuousSolver, options: Options, view: str) -> list[Mark
     return [_mark(solver, text, options, view) for text in dict.fromkeys(options.highlight)]
 
 
-def _usual(solver: ContinuousSolver, options: Options) -> list[Mark]:
+def _usual(solver: ContinuousSolver, options: Options) -> list[Annotation]:
     """The interval that the file asks for, else one of 95%, and the mean or, with none, the median."""
     name = solver.estimate.name
-    found: list[Mark] = []
+    found: list[Annotation] = []
     for texts in (
         [*(question.ask for question in solver.scenario.questions), f"interval({name}, 95% | data)"],
         [f"E({name} | data)", f"median({name} | data)"],
@@ -58,7 +58,7 @@ def _usual(solver: ContinuousSolver, options: Options) -> list[Mark]:
     return found
 
 
-def _mark(solver: ContinuousSolver, text: str, options: Options, view: str) -> Mark:
+def _mark(solver: ContinuousSolver, text: str, options: Options, view: str) -> Annotation:
     with suppress(ProbtreeError):  # a bare event is about the density that the figure is of
         text = f"P({solver.parse_event(text).text}{' | data' * (view != 'prior')})"
     query = solver.parse(text)
@@ -87,15 +87,15 @@ def _mark(solver: ContinuousSolver, text: str, options: Options, view: str) -> M
             region = common(belief.region, solver.condition(node.of).region)
             if not region:
                 raise ProbtreeError(f"'{node.of.text}' has probability 0, so it has no area to shade")
-            return Mark(typeset(query.text, options), _chance(value, options), is_posterior, region)
+            return Annotation(typeset(query.text, options), _chance(value, options), is_posterior, region)
     name = typeset(_name(node, query.text, is_posterior, view), options)
     if isinstance(value, tuple):
         low, high = (_place(end, value[1] - value[0], options) for end in value)
         ends = f"{'≈ ' * ('≈' in low + high)}{low[2:]} to {high[2:]}"
-        return Mark(name, ends, is_posterior, common(belief.region, (value,)), is_range=True)
+        return Annotation(name, ends, is_posterior, common(belief.region, (value,)), is_range=True)
     assert isinstance(value, Fraction | float)
     low_end, high_end = belief.interval(Fraction(4, 5))
-    return Mark(name, _place(value, high_end - low_end, options), is_posterior, position=float(value))
+    return Annotation(name, _place(value, high_end - low_end, options), is_posterior, position=float(value))
 
 
 def _name(summary: Summary, text: str, is_posterior: bool, view: str) -> str:

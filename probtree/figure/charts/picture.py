@@ -9,7 +9,7 @@ import numpy as np
 from probtree.errors import ProbtreeError
 from probtree.figure.charts.axes import SMALL, Axes
 from probtree.figure.charts.labelling import Caption, Room
-from probtree.figure.charts.marks import Mark
+from probtree.figure.charts.marks import Annotation
 from probtree.figure.charts.series import Series
 from probtree.figure.formula import Blank, Formula
 from probtree.figure.maths import plain
@@ -47,7 +47,7 @@ class Picture:
         theme: Theme,
         options: Options,
         frames: list[Frame],
-        marks: list[Mark],
+        marks: list[Annotation],
         title: str,
     ) -> None:
         self.axes, self.theme, self.options, self.marks, self.last = axes, theme, options, marks, frames[-1]
@@ -121,7 +121,7 @@ class Picture:
         )
         return self.labels[id(curve.series)]
 
-    def _marked(self, mark: Mark) -> Trace:
+    def _marked(self, mark: Annotation) -> Trace:
         curves = self.last.curves
         return next(c for c in curves if c.name == "Posterior") if mark.is_posterior else curves[0]
 
@@ -130,14 +130,14 @@ class Picture:
             return self.theme.text
         return self.theme.series(sum(bool(mark.region) for mark in self.marks[:index]))
 
-    def _outlines(self, mark: Mark) -> list[list[Point]]:
+    def _outlines(self, mark: Annotation) -> list[list[Point]]:
         axes, curve = self.axes, self._marked(mark).series
         pieces = common(mark.region, ((axes.low, axes.high),))
         if not pieces:
             raise ProbtreeError(f"'{plain(mark.name)}' lies outside --range", hint="widen the range")
         return [axes.outline(*curve.over(float(low), float(high))) for low, high in pieces]
 
-    def _summit(self, mark: Mark) -> Point:
+    def _summit(self, mark: Annotation) -> Point:
         axes, curve = self.axes, self._marked(mark).series
         if not axes.low <= mark.position <= axes.high:
             raise ProbtreeError(f"the {plain(mark.name)} lies outside --range", hint="widen the range")
