@@ -7,16 +7,27 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from probtree.errors import ProbtreeError
-from probtree.model.expressions import Arithmetic, Operator, Quantity, Relation, Summary
+from probtree.model.expressions import (
+    Aggregate,
+    Arithmetic,
+    Operator,
+    Quantity,
+    Relation,
+    Step,
+    Summary,
+    When,
+    nodes,
+)
 from probtree.numbers import Number, Style, common_style
 
 Real = Fraction | float
 
 ONE, MINUS_ONE = Number(Fraction(1)), Number(Fraction(-1))
 MAX_EXPONENT = 10_000
+_BITS_OVER_PATHS = 1000  # the size assumed for a quantity's values on all paths together
 
 RELATIONS: dict[Relation, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -70,7 +81,7 @@ def operate(op: Operator, values: Sequence[Real], budget: Budget | None = None) 
     budget, result = budget or Budget(), values[0]
     try:
         if op == "abs":
-            return abs(result)
+            return cast(Real, abs(result))
         if op == "^":
             result = power(result, values[1], budget)
         else:
@@ -93,6 +104,8 @@ def combined(op: Operator, *parts: Quantity, budget: Budget | None = None) -> Qu
     if op == "^" and numbers and isinstance(base, Summary) and base.op == "SD":  # SD(X)^2 is exact
         return Arithmetic(op, (replace(base, op="Var"), Number(numbers[0].value / 2)))
     if len(numbers) < len(parts):
+        if budget and op == "^" and numbers and _depends_on_path(base):
+            budget.spend(int(_BITS_OVER_PATHS * numbers[0].value) ** 2)
         return Arithmetic(op, parts)
     value = operate(op, [number.value for number in numbers], budget)
     if isinstance(value, float):
@@ -101,6 +114,10 @@ def combined(op: Operator, *parts: Quantity, budget: Budget | None = None) -> Qu
     if op == "/" and style == "whole" and numbers[1].value.denominator == 1 and numbers[1].value > 0:
         return Number(value, "fraction", over=int(numbers[1].value) * numbers[0].denominator)
     return Number(value, "fraction" if style == "whole" and value.denominator > 1 else style)
+
+
+def _depends_on_path(quantity: Quantity) -> bool:
+    return any(isinstance(node, Step | Aggregate | When) for node in nodes(quantity, into_measures=False))
 
 
 def selections(size: Fraction, taken: Fraction, budget: Budget, *, is_ordered: bool) -> Number:
@@ -133,7 +150,7 @@ def power(base: Real, exponent: Real, budget: Budget | None = None) -> Real:
             f"an exponent may be at most {MAX_EXPONENT:,}", hint="for a long run of steps, use 'repeat'"
         )
     budget = budget or Budget()
-    budget.spend(int(_bits(base) * abs(exponent)) ** 2 // 8)  # cheaper than a product: nothing cancels
+    budget.spend(int(_bits(base) * math.fabs(exponent)) ** 2 // 8)  # cheaper than a product: nothing cancels
     if exponent == int(exponent):
         return (Fraction(base) if isinstance(base, int) else base) ** int(exponent)
     if is_formula(base) or base < 0:

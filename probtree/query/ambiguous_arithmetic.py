@@ -4,12 +4,15 @@ import re
 from itertools import pairwise
 
 from probtree.errors import ProbtreeError
+from probtree.model.expressions import varies
 from probtree.numbers import Number
 from probtree.query.literals import ambiguous_mark, may_mark_thousands
 from probtree.query.terms import FREQUENCY, NUMERAL, Term
 
 
 def either(text: str, cause: str, first: str, second: str) -> ProbtreeError:
+    if re.search(r"\b(?:or|and)\b", first + second):
+        first, second = f"'{first}'", f"'{second}'"
     return ProbtreeError(f"'{text}' is ambiguous: {cause}", hint=f"write {first} or {second}")
 
 
@@ -18,50 +21,52 @@ def between(whole: Term, start: int, end: int) -> str:
     return whole.text[start - whole.start : end - whole.start]
 
 
-def _grouping(whole: Term, first: tuple[Term, Term], second: tuple[Term, Term]) -> ProbtreeError:
-    """Each reading is given by the first and the last term that its brackets hold."""
-    one, other = (
-        f"{between(whole, whole.start, a.start)}({between(whole, a.start, b.end)}){between(whole, b.end, whole.end)}"
-        for a, b in (first, second)
-    )
-    return either(whole.text, "it needs brackets", one, other)
+def bracketed(whole: Term, first: Term, last: Term) -> str:
+    """The term's text with brackets from the start of one part to the end of another."""
+    inside = between(whole, first.start, last.end)
+    return f"{between(whole, whole.start, first.start)}({inside}){between(whole, last.end, whole.end)}"
+
+
+def _grouping(whole: Term, one: tuple[Term, Term], other: tuple[Term, Term]) -> ProbtreeError:
+    return either(whole.text, "it needs brackets", bracketed(whole, *one), bracketed(whole, *other))
 
 
 def refuse_in_sum(term: Term) -> None:
     for left, right in pairwise(term.parts):
         if right.op == "mod" and left.op != "mod":
             raise _grouping(term, (term.parts[0], right.parts[0]), (right, right))
-        if right.op == FREQUENCY and _is_count(left):
+        if right.op == FREQUENCY and (_is_count(left) or varies(left.node)):
             raise _grouping(term, (left, right.parts[0]), (right, right))
         _refuse_after_frequency(term, left, right)
         for amount, rate in ((left, right), (right, left)):
             if _is_percentage(rate) and amount.op == NUMERAL and _exceeds_one(amount):
-                raise ProbtreeError(
-                    f"'{term.text}' is ambiguous: it adds a percentage and a number",
-                    hint=f"write {amount.text}% for {amount.text}, or {rate.text} * {amount.text} for {rate.text},"
-                    " or the percentage as a decimal",
-                )
+                sign = between(term, left.end, right.start).strip()
+                relative = f"{amount.text} * (1 {sign} {rate.text})"
+                cause = f"{rate.text} may be a part of {amount.text}"
+                raise either(term.text, cause, relative, bracketed(term, rate, rate))
 
 
 def refuse_in_product(term: Term) -> None:
     for left, right in pairwise(term.parts):
         _refuse_after_frequency(term, left, right)
+    if not isinstance(term.node, Number):
+        for part in term.parts:  # 10.000 * P(A), but not 1.960 * SD(X)
+            if isinstance(part.node, Number) and (part.node.typed or "").endswith("00"):
+                refuse_thousands_point(part)
     if term.op != "/":
         return
     top, bottom = term.parts
     if bottom.op == FREQUENCY and top.op != FREQUENCY:
         raise _grouping(term, (top, bottom.parts[0]), (bottom, bottom))
-    if top.op == "^" and top.parts[1].text == "1":
+    if top.op == "^" and top.parts[1].text == "1" and bottom.op == NUMERAL:  # 4^1/2
         raise _grouping(term, (top.parts[1], bottom), (top, top))
     if top.op == "/" and _divides_by_fraction(term):
         raise _grouping(term, (top.parts[1], bottom), (top, top))
-    if _is_whole(top):
-        refuse_thousands_point(bottom)
-    if isinstance(top.node, Number) and _is_count(bottom) and isinstance(bottom.node, Number):
-        if 1000 * top.node.value <= bottom.node.value:  # 1.500/4000
+    if isinstance(top.node, Number) and isinstance(bottom.node, Number):
+        if _is_whole(top) or may_mark_thousands(top.node.typed):
+            refuse_thousands_point(bottom)
+        if _is_whole(bottom) and 1000 * top.node.value <= bottom.node.value:  # 1.500/4000
             refuse_thousands_point(top)
-    elif isinstance(top.node, Number) and may_mark_thousands(top.node.typed):
-        refuse_thousands_point(bottom)
 
 
 def _divides_by_fraction(term: Term) -> bool:

@@ -4,51 +4,63 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from probtree.errors import ProbtreeError
+from probtree.errors import Place, ProbtreeError
 from probtree.model.expressions import Is, Relation, Step, varies
 from probtree.numbers import Number
-from probtree.query.ambiguous_arithmetic import between, either, refuse_dash_as_range, refuse_thousands_point
+from probtree.query.ambiguous_arithmetic import (
+    between,
+    bracketed,
+    either,
+    refuse_dash_as_range,
+    refuse_thousands_point,
+)
 from probtree.query.meaning import Meaning
 from probtree.query.terms import BRACKETS, NUMERAL, Term
 
-MEMBERSHIPS = ("∈", "∉")
-_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", *MEMBERSHIPS)
+_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "∈", "∉")
 _TIGHT_COMMA = re.compile(r"(\d+),(\d+)")
-_WORDS = {"/": "|", "+": "or"}  # what a sign between two comparisons is meant for, if not "and"
+_WORDS = {"/": "|", "+": "or", "*": "and", "^": "and"}  # what a sign between two events stands for
 
 
 def refuse_in_comparison(term: Term, relations: Sequence[Relation], meaning: Meaning) -> None:
     """`term.parts` are the operands, with one of the relations between each two."""
     for relation, (left, right) in zip(relations, pairwise(term.parts), strict=True):
-        refuse_dash_as_range(right)
+        for subject, value in ((left, right), (right, left)):
+            refuse_dash_as_range(value)
+            if isinstance(value.node, Number) and varies(subject.node):
+                if meaning.may_reach_thousands(subject.node):
+                    refuse_thousands_point(value)
+                if relation in ("=", "!=") and meaning.is_whole(subject.node):
+                    _refuse_list_as_number(subject, value)
         if relation in ("=", "!=") and right.op == "mod" and left.op != "mod" and varies(left.node):
             remainder, modulus = (part.text for part in right.parts)
             congruence = f"({left.text} - {remainder}) mod {modulus} {relation} 0".replace(" - 0)", ")")
-            raise either(
-                term.text, "mod may apply to both sides", congruence, f"{left.text} {relation} ({right.text})"
-            )
-        if right.op == NUMERAL and varies(left.node) and meaning.is_whole(left.node):
-            refuse_thousands_point(right)
-            if relation in ("=", "!=") and (comma := _TIGHT_COMMA.fullmatch(right.text)):
-                raise decimal_comma(comma[1], comma[2], f"{left.text} in {{{comma[1]}, {comma[2]}}}")
-    refuse_dash_as_range(term.parts[0])
+            raise either(term.text, "mod may apply to both sides", congruence, bracketed(term, right, right))
     if len(relations) > 1:
         _refuse_in_chain(term, relations)
 
 
+def _refuse_list_as_number(subject: Term, value: Term) -> None:
+    """A whole number never equals `7,11` or `7/11`, so 7 or 11 was probably meant."""
+    pair = re.fullmatch(r"(\d+)(?:,| ?/ ?)(\d+)", value.bare_text)
+    if pair and isinstance(value.node, Number) and value.node.value.denominator > 1:
+        cause = f"{subject.text} is always a whole number"
+        raise ProbtreeError(
+            f"'{value.text}' is ambiguous: it may be one number or two, and {cause}",
+            hint=f"write {subject.text} in {{{pair[1]}, {pair[2]}}}, or the one number with a decimal point",
+        )
+
+
 def _refuse_in_chain(term: Term, relations: Sequence[Relation]) -> None:
-    for before, middle in pairwise(term.parts[:-1]):
+    for before, middle, after in zip(term.parts, term.parts[1:], term.parts[2:], strict=False):
         if comma := _TIGHT_COMMA.search(middle.text):
             raise decimal_comma(comma[1], comma[2])
-        if middle.op in ("+", "*", "/", "^") and varies(before.node):
-            for left, right in pairwise(middle.parts):
-                if varies(right.node):
-                    head, tail = between(term, term.start, left.end), between(term, right.start, term.end)
-                    sign, word = between(term, left.end, right.start).strip(), _WORDS.get(middle.op, "and")
-                    bracketed = term.text.replace(middle.text, f"({middle.text})", 1)
-                    raise either(
-                        term.text, f"'{sign}' may join two events", f"{head} {word} {tail}", bracketed
-                    )
+        for left, right in pairwise(middle.parts):
+            if _may_join_events(middle.op, *(varies(part.node) for part in (before, left, right, after))):
+                head, tail = between(term, term.start, left.end), between(term, right.start, term.end)
+                cause = f"'{between(term, left.end, right.start).strip()}' may join two events"
+                joined = f"{head} {_WORDS[middle.op]} {tail}"
+                raise either(term.text, cause, joined, bracketed(term, middle, middle))
     if "!=" in relations or {"<", ">"} <= {relation[0] for relation in relations}:
         links = " and ".join(between(term, left.start, right.end) for left, right in pairwise(term.parts))
         raise ProbtreeError(
@@ -57,10 +69,19 @@ def _refuse_in_chain(term: Term, relations: Sequence[Relation]) -> None:
         )
 
 
-def decimal_comma(before: str, after: str, as_list: str | None = None) -> ProbtreeError:
+def _may_join_events(op: str, before: bool, left: bool, right: bool, after: bool) -> bool:
+    """For `before < left OP right < after`, given which of the four depend on the path."""
+    if op == "^":
+        return (before or left) and (right or after)
+    if op == "/":
+        return (before or left) and right
+    return op in _WORDS and before and right  # 2 < Red + Blue < 5 is plain
+
+
+def decimal_comma(before: str, after: str) -> ProbtreeError:
     return ProbtreeError(
         f"'{before},{after}' is ambiguous: the comma may be a decimal comma or separate two things",
-        hint=f"write {before}.{after}, or {as_list or 'put a space after the comma'}",
+        hint=f"write {before}.{after.rstrip('0') or 0}, or put a space after the comma",
     )
 
 
@@ -73,7 +94,7 @@ def refuse_tight_comma(term: Term, meaning: Meaning) -> None:
             raise decimal_comma(re.split(r"\D", before)[-1], after)
 
 
-def refuse_bare_numbers(terms: Sequence[Term], op: str, meaning: Meaning) -> None:
+def refuse_bare_numbers(terms: Sequence[Term], op: str, meaning: Meaning, place: Place) -> None:
     """A bare number is an outcome only where it cannot continue the comparison or the list beside it.
 
     `terms` are joined by `op`, which is "and" or "or".
@@ -87,15 +108,17 @@ def refuse_bare_numbers(terms: Sequence[Term], op: str, meaning: Meaning) -> Non
         step = _subject(number, meaning)
         for subject, comparison in subjects.items():
             if step is None or subject != step:
-                raise _loose_number(number, comparison, meaning)
+                raise _loose_number(number, comparison, meaning).at(place.shifted(number.start))
     for before, after in pairwise(terms):
         *_, last = _leaves(before)
-        number = after.parts[0] if after.op == "and" else after
+        number = after
+        while number.op in ("and", "or"):
+            number = number.parts[0]
         step = _subject(number, meaning) if isinstance(number.node, Number) else None
         is_numeric = isinstance(last.node, Number) or _compares_number(last, meaning)
         is_plain_choice = op == "or" and last is before and number is after and last.op not in ("!=", "∉")
         if step and is_numeric and _subject(last, meaning) == step and not is_plain_choice:
-            raise _loose_number(number, last, meaning)
+            raise _loose_number(number, last, meaning).at(place.shifted(number.start))
 
 
 def _leaves(term: Term) -> Iterator[Term]:
@@ -130,13 +153,10 @@ def _subject(term: Term, meaning: Meaning) -> Step | None:
 def _loose_number(number: Term, neighbour: Term, meaning: Meaning) -> ProbtreeError:
     step, text = _subject(number, meaning), number.bare_text
     stage = step and meaning.names.stages[step.stage].name
-    subject = neighbour.parts[0].text if neighbour.parts else stage
+    sides = sorted(neighbour.parts, key=lambda part: isinstance(part.node, Number))
+    subject = sides[0].text if sides else stage
     if neighbour.op in ("=", "!=", NUMERAL):
-        first = (
-            between(neighbour, neighbour.parts[-1].start, neighbour.end)
-            if neighbour.parts
-            else neighbour.text
-        )
+        first = (sides or [neighbour])[-1].text
         continued = f"{subject} {'not in' if neighbour.op == '!=' else 'in'} {{{first}, {text}}}"
     else:
         continued = f"{subject} = {text}"

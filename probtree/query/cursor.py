@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
@@ -21,16 +22,24 @@ _QUOTES = {'"': '"', "'": "'", "“": "”“", "„": "“”", "‘": "’", "
 _SIGNS = frozenset("()[]{},|∣&∩∧∪∨=<>≠≤≥*/^+×")
 
 SIGN_HINTS = {
-    "%": "for a remainder, write mod",
     "|": "a query has one '|', before its condition; for an absolute value, write abs(…)",
     "/": "a condition follows '|'",
     "^": "for both events, write 'and'; for a complement, write 'not'",
     "(": "to multiply, write *",
     ":": "for odds of a:b, write the probability a/(a + b); to divide, write /",
     ";": "for both events, write a comma",
-    "≡": "for a remainder, write (X) mod 2 = 0",
     "\\": "for A without B, write A and not B",
 }
+# Each pattern starts at the last character that was read, and skips the spaces after it.
+_HINTS_IN_CONTEXT = (
+    (r".(%|≡|\(mod)|%\d", "for a remainder, write mod, as in X mod 2 = 0"),
+    (r"=[<>]", "write <= or >="),
+    (r"=\{", "for one of several, write in {…}"),
+    (r"\d(to\b|\.\.)", "for a range, write X in 1..3"),
+    (r"\|\||.[vU] ", "for either event, write 'or'"),
+    (r".n ", "for both events, write 'and'"),
+    (r"[\d)]\w", "to multiply, write *"),
+)
 
 _Found = TypeVar("_Found")
 
@@ -45,7 +54,7 @@ class Cursor:
         self.place = place or Place("<query>", 1, 1, text)
         self.at = 0
         self.end_of_last = 0
-        self.not_suffixes = NOT_SUFFIXES
+        self.not_suffixes: tuple[str, ...] = NOT_SUFFIXES
         self.move_to(0)
 
     def move_to(self, position: int) -> None:
@@ -137,15 +146,9 @@ class Cursor:
     def hint_for_sign(self) -> str | None:
         """For signs that books use and this language does not."""
         before = self.text[self.end_of_last - 1 : self.end_of_last]
-        if before == "%" and self.word().isdecimal():
-            return SIGN_HINTS["%"]
-        if self.text.startswith("(mod", self.at):
-            return SIGN_HINTS["≡"]
-        if self.peek("to") and before.isdecimal():
-            return "for a range, write X in 1..3"
-        if self.word() and before in tuple(")0123456789"):
-            return "to multiply, write *"
-        return SIGN_HINTS.get(self.text[self.at : self.at + 1])
+        around = f"{before or ' '}{self.text[self.at : self.at + 8]}"
+        hints = (hint for pattern, hint in _HINTS_IN_CONTEXT if re.match(pattern, around))
+        return next(hints, SIGN_HINTS.get(around[1:2]))
 
     def blaming(self, start: int) -> AbstractContextManager[None]:
         """Point errors that have no place at `start`."""

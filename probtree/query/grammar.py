@@ -53,8 +53,7 @@ class Grammar(QuantityGrammar):
     def _joined(self, op: str, terms: list[Term], join: Callable[[tuple[Event, ...]], Event]) -> Term:
         if len(terms) == 1:
             return terms[0]
-        with self.blaming(terms[0].start):
-            ambiguous.refuse_bare_numbers(terms, op, self.meaning)
+        ambiguous.refuse_bare_numbers(terms, op, self.meaning, self.place)
         return self.term(join(tuple(map(self.event, terms))), terms[0].start, op, *terms)
 
     def _condition(self) -> Term:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from math import log10
 from typing import ClassVar, Literal, NamedTuple, NoReturn
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import calculate
 from probtree.model.expressions import Operator, Quantity
 from probtree.numbers import Number, magnitude
-from probtree.query.ambiguous_arithmetic import either
-from probtree.query.arithmetic import ArithmeticGrammar, square_root
+from probtree.query.arithmetic import FUNCTIONS, ArithmeticGrammar, square_root
 from probtree.query.literals import Numeral, scan_number
 from probtree.query.respelling import plain_signs, recurring_values, respelt
 from probtree.query.terms import BRACKETS, FREQUENCY, NUMERAL, Term
@@ -21,13 +21,15 @@ __all__ = ["Reading", "plain_signs", "read_number"]
 
 LONGEST_NUMBER = 100_000  # characters
 LONGEST_FORMULA = 1000
-_MOST_BITS = 340_000  # of a result: as many as the longest number has
+_MOST_DIGITS = 35_000  # of a formula's value
 
 Form = Literal["decimal", "percent", "fraction", "frequency", "odds", "formula"]
 
 _ODDS = ":"
 _DOUBTFUL_COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![.,]?\d)")
 _DOUBTFUL_POINT = re.compile(r"(?<![\d.,])([1-9]\d{0,2})\.(\d{3})(?![.,]?\d)")
+_SLASH = re.compile(" ?/ ?")
+_TIGHT_SLASH = re.compile(r"/\d")
 _ELLIPSIS = re.compile(r"(?<=\d)\.{3,}(?= ?%?$)")
 _FRACTION_OF_WHOLES = re.compile(r"-?[\d., ]+(?:/| in | out of | of | over )[\d., ]+")
 
@@ -46,7 +48,7 @@ class Reading(NamedTuple):
 
 
 def read_number(text: str) -> tuple[Reading, ...]:
-    """Every plausible reading of one number, ratio or formula. Only `2,097` and `0.13 recurring` have several."""
+    """The plausible readings of a number, ratio or formula. `2,097` and `0.13 recurring` have several."""
     if len(text) > LONGEST_NUMBER:
         raise ProbtreeError(f"an answer may have at most {LONGEST_NUMBER:,} characters")
     if reading := _plain(text):
@@ -77,9 +79,8 @@ def _spellings(text: str) -> list[str]:
         return [decimal] if is_scaled else [_unmistakable(decimal), thousands]
     if ("/" in text or is_ratio) and _DOUBTFUL_POINT.search(text):
         thousands = _DOUBTFUL_POINT.sub(r"\1\2", text)
-        return (
-            [_unmistakable(text), thousands] if is_ratio and "." not in thousands else [_unmistakable(text)]
-        )
+        may_be_count = "." not in thousands if is_ratio else re.search(r"/ ?\d+\.\d00\b", text)
+        return [_unmistakable(text), thousands] if may_be_count else [_unmistakable(text)]
     return [text]
 
 
@@ -97,7 +98,7 @@ def _plain(text: str) -> Reading | None:
             return None
         if first.end == len(text):
             reading = _of_numeral(first, text)
-        elif text[first.end] == "/" and (second := scan_number(text, first.end + 1)):
+        elif (slash := _SLASH.match(text, first.end)) and (second := scan_number(text, slash.end())):
             is_fraction = second.end == len(text) and first.number.style == second.number.style == "whole"
             if not is_fraction or not second.number.value:
                 return None
@@ -131,8 +132,8 @@ def _parsed(text: str) -> Reading:
     if not grammar.at_end:
         raise grammar.error("it is not a number")
     value = Fraction(calculate(grammar.quantity(term), _no_value))
-    if max(value.numerator.bit_length(), value.denominator.bit_length()) > _MOST_BITS:
-        raise ProbtreeError(f"an answer may have at most {LONGEST_NUMBER:,} digits")
+    if log10(max(abs(value.numerator), value.denominator)) > _MOST_DIGITS:
+        raise ProbtreeError(f"a formula's value may have at most {_MOST_DIGITS:,} digits")
     while term.op in (BRACKETS, "sign"):
         term = term.parts[0]
     if term.op == NUMERAL:
@@ -199,25 +200,18 @@ class LenientGrammar(ArithmeticGrammar):
 
     def _has_unsigned_factor(self) -> bool:
         """`2(1/3)`, `(1/2)3`, `2!2!` and `2√3`, but not two numbers side by side."""
-        if self.peek("(", "[", "√"):
-            return True
-        return (
-            self.text[self.end_of_last - 1] in ")]!"
-            and self.text[self.at : self.at + 1].replace(".", "0").isalnum()
-            and not self.peek("to", "against", "in", "out of", "over")
-        )
+        follows_bracket = self.text[self.end_of_last - 1] in ")]!"
+        starts_operand = self.text[self.at : self.at + 1] in tuple(".0123456789") or self.word() in FUNCTIONS
+        return bool(self.peek("(", "[", "√")) or (follows_bracket and starts_operand)
 
     def divisor(self) -> Term:
-        is_set_apart = (self.text[self.at - 1] == " " and self.text[self.at - 2] != "/") or self.text[
-            self.at - 3 : self.at
-        ] == " / "
+        is_spaced = self.at > self.end_of_last
         term = self.signed()
-        if is_set_apart and term.text.isdecimal() and re.compile(r"/\d").match(self.text, self.end_of_last):
-            self.take("/")  # `0.3 ÷ 1/2` divides by the fraction
+        if is_spaced and term.text.isdecimal() and _TIGHT_SLASH.match(self.text, self.end_of_last):
+            self.take("/")  # `0.3 / 1/2` divides by the fraction
             term = self.operation("/", term, self.signed())
-        if self._has_unsigned_factor() and not (term.text.isdecimal() and not is_set_apart):
-            rest = self.text[self.at :]
-            raise either(self.text, "it needs brackets", f"…/({term.text}{rest})", f"…/{term.text} * {rest}")
+        if self._has_unsigned_factor() and (is_spaced or not term.text.isdecimal()):  # 1/2(0.6) is plain
+            raise self.error("it is ambiguous: brackets must show what it is divided by")
         return term
 
     def postfixed(self, term: Term) -> Term:

@@ -1,6 +1,8 @@
 """What parsed pieces mean in a scenario: as an event, as a number, or compared with each other."""
 
 from dataclasses import replace
+from fractions import Fraction
+from math import inf
 
 from probtree.errors import ProbtreeError, listing
 from probtree.model.arithmetic import RELATIONS
@@ -9,6 +11,7 @@ from probtree.model.expressions import (
     WHOLE,
     Aggregate,
     Arithmetic,
+    Clause,
     Compare,
     ComparedOutcomes,
     Event,
@@ -23,6 +26,7 @@ from probtree.model.expressions import (
     Step,
     Summary,
     When,
+    nodes,
     varies,
 )
 from probtree.numbers import Number
@@ -95,6 +99,20 @@ class Meaning:
         return isinstance(node, Step | Aggregate) and all(
             value.denominator == 1 for value in self.names.values_of(Step(node.stage)).values()
         )
+
+    def may_reach_thousands(self, node: Expression) -> bool:
+        """Whether `1.200` could stand for 1200 when it is compared with this quantity."""
+        return any(self._largest(part) >= 1000 for part in nodes(node, into_measures=False))
+
+    def _largest(self, node: Expression | Clause) -> Fraction | float:
+        if isinstance(node, Number):
+            return abs(node.value)
+        if not isinstance(node, Step | Aggregate):
+            return 0
+        largest = max(map(abs, self.names.values_of(Step(node.stage)).values()), default=Fraction(0))
+        if isinstance(node, Step) or node.op in ("min", "max"):
+            return largest
+        return (self.names.stages[node.stage].most_steps or inf) * (1 if node.op == "count" else largest)
 
     def single_stages_with(self, outcome: str) -> set[int]:
         """The stages that have the outcome and do not repeat."""

@@ -134,9 +134,15 @@ class Names:
         is_numeric = bool(values) and (step.stage == LAST or len(values) == len(self.outcomes_of(step)))
         if found or (value is not None and is_numeric and "," not in text):
             return frozenset(found)
+        if found := {
+            name for name in self.outcomes_of(step) if complemented(text) and identity(name) == identity(text)
+        }:
+            return frozenset(found)
         owner = "any stage" if step.stage == LAST else self.stages[step.stage].name
+        is_list = "," in text and all(map(self.find_outcomes, text.split(",")))
+        hint = f"for one of several, write in {{{text.replace(',', ', ')}}}" if is_list else None
         raise ProbtreeError(
-            f"'{text}' is not an outcome of {owner}", hint=suggestion(text, self.outcomes_of(step))
+            f"'{text}' is not an outcome of {owner}", hint=hint or suggestion(text, self.outcomes_of(step))
         )
 
     def _is_another_genotype(self, text: str, name: str, step: Step) -> bool:

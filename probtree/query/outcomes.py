@@ -9,7 +9,7 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import LAST, NONE, WHOLE, Compare, Event, InOrder, Logic, Not, Quantity, Step
 from probtree.numbers import Number
-from probtree.query.ambiguous_arithmetic import either, refuse_thousands_point
+from probtree.query.ambiguous_arithmetic import refuse_thousands_point
 from probtree.query.ambiguous_events import decimal_comma
 from probtree.query.arithmetic import RANGE_SIGNS
 from probtree.query.complements import NOT_PREFIXES, complemented
@@ -17,6 +17,7 @@ from probtree.query.literals import ambiguous_mark, may_mark_thousands, read_out
 from probtree.query.quantities import QuantityGrammar
 from probtree.query.terms import Term
 
+_LATEX_BAR = re.compile(r"\\\w+ ?\{[^{}]+\}")
 _TIGHT_COMMA = re.compile(r"(?<![\d.])(\d+),(\d+)")
 
 
@@ -50,8 +51,10 @@ def bare_outcome(grammar: QuantityGrammar) -> Term | None:
 
 def barred_outcome(grammar: QuantityGrammar) -> Term | None:
     """`Ā`, or another complement whose sign cannot be read apart from the name."""
-    start, phrase = grammar.at, grammar.phrase()
-    opposite = None if phrase.isascii() or grammar.next_operand() else complemented(phrase)
+    start, latex = grammar.at, _LATEX_BAR.match(grammar.text, grammar.at)
+    phrase = latex[0] if latex else grammar.phrase()
+    is_barred = latex or not (phrase.isascii() or grammar.next_operand())
+    opposite = complemented(phrase) if is_barred else None
     if not opposite or not grammar.names.find_outcomes(opposite):
         return None
     grammar.move_to(start + len(phrase))
@@ -143,7 +146,11 @@ def _outcome_of(grammar: QuantityGrammar, step: Step) -> frozenset[str] | None:
         else:
             if number and grammar.ends_event(number.end):
                 ends.append(number.end)
-                if not match and may_mark_thousands(number.number.typed) and grammar.meaning.is_whole(step):
+                if (
+                    not match
+                    and may_mark_thousands(number.number.typed)
+                    and grammar.meaning.may_reach_thousands(step)
+                ):
                     raise ambiguous_mark(grammar.text[start : number.end])
         if ends:
             grammar.move_to(max(ends))
@@ -209,19 +216,20 @@ def _range(grammar: QuantityGrammar, subject: Quantity, is_listed: bool) -> _Ran
     if low > high:
         raise grammar.error("a range must rise", f"write {ends[-1].text}..{ends[0].text}", start)
     with grammar.blaming(start):
-        if grammar.meaning.is_whole(subject):
+        if grammar.meaning.may_reach_thousands(subject):
             for end in ends:
                 refuse_thousands_point(end)
-        elif is_listed and low < high and _has_value_between(grammar, subject, _Range(low, high)):
+        if is_listed and low < high and _has_value_between(grammar, subject, _Range(low, high)):
             text = grammar.since(start)
             cause = "it may or may not hold the values between its whole steps"
-            raise either(text, cause, f"in {text} for the whole interval,", "list each value in {…}")
+            hint = f"write in {text} for the whole interval, or list each value between the braces"
+            raise ProbtreeError(f"'{text}' is ambiguous: {cause}", hint=hint)
     return _Range(low, high)
 
 
 def _has_value_between(grammar: QuantityGrammar, subject: Quantity, span: _Range) -> bool:
     if not isinstance(subject, Step):
-        return True
+        return not grammar.meaning.is_whole(subject)
     values = grammar.names.values_of(subject).values()
     return any(span.low <= value <= span.high and (value - span.low).denominator > 1 for value in values)
 

@@ -12,6 +12,12 @@ from probtree.query.names import Names, ambiguity
 from probtree.query.terms import Term
 
 _FARTHEST_STEP = 100_000
+_BETWEEN_OUTCOMES = {
+    "/": SIGN_HINTS["/"],
+    "^": SIGN_HINTS["^"],
+    "+": "for either event, write 'or'; to count an outcome, write count(…)",
+    "*": "for both events, write 'and'; to count an outcome, write count(…)",
+}
 
 
 class QuantityGrammar(ArithmeticGrammar):
@@ -73,8 +79,8 @@ class QuantityGrammar(ArithmeticGrammar):
 
     def _hint_for_outcome(self, outcome: str) -> str:
         before = self.text[: self.at].rstrip()[-1:]
-        sign = self.peek("/", "^", at=self.at + len(outcome)) or before
-        return SIGN_HINTS[sign] if sign in ("/", "^") else f"to count it, write count({outcome})"
+        sign = self.peek("/", "^", "+", "*", at=self.at + len(outcome)) or before
+        return _BETWEEN_OUTCOMES.get(sign, f"to count it, write count({outcome})")
 
     def _keyword(self, word: str, is_name: bool) -> Expression | None:
         scenario = self.names.scenario
