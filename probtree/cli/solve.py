@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
 from probtree.api.loading import Settings, load
+from probtree.api.overview import overview_lines, overview_results
 from probtree.api.results import result_fields, result_lines
 from probtree.api.tree import Tree
 from probtree.cli.common import deliver_lines, say_json, set_option
 from probtree.errors import Place, Problems
+from probtree.explain import working
+from probtree.explain.lines import WorkingFormat
 from probtree.files import STANDARD_STREAM, refuse_overwriting
 from probtree.model.scenario import Question
 from probtree.render import FORMATS
 from probtree.solve import Result
-
-if TYPE_CHECKING:
-    from probtree.explain.lines import WorkingFormat
 
 _MARKUP_ENDINGS: dict[str, WorkingFormat] = {
     "md": "markdown",
@@ -90,19 +89,17 @@ def command(
     elif markup:
         raise click.UsageError(f"a .{ending} file holds the working of a query: give one, or write .txt")
     else:
-        from probtree.api.overview import overview_lines, overview_results
-
         if not as_json:
             return deliver_lines(overview_lines(tree, digits), output)
         results = overview_results(tree)
     workings = _workings(tree, results, format or "text") if explain and asked else None
     if as_json:
-        extras = [{"working": working} for working in workings] if workings else [{}] * len(results)
+        extras = [{"working": text} for text in workings] if workings else [{}] * len(results)
         say_json(
             [result_fields(result) | extra for result, extra in zip(results, extras, strict=True)], output
         )
     elif workings:
-        deliver_lines(["\n\n".join(working.rstrip("\n") for working in workings)], output)
+        deliver_lines(["\n\n".join(text.rstrip("\n") for text in workings)], output)
     else:
         deliver_lines(_lines(results, digits, numbered=not queries), output)
     return None
@@ -125,6 +122,4 @@ def _answers(tree: Tree, asked: list[Question]) -> list[Result]:
 
 
 def _workings(tree: Tree, results: list[Result], format: WorkingFormat) -> list[str]:
-    from probtree.explain.working import explain
-
-    return [explain(tree.solver, result).write(format) for result in results]
+    return [working.explain(tree.solver, result).write(format) for result in results]
