@@ -192,11 +192,11 @@ class ArithmeticGrammar(Cursor):
     # Operands
 
     def operand(self) -> Term:
+        if term := self.numeral():
+            return term
         word = self.word()
         if word.lower() in FUNCTIONS and self.peek("(", at=self.at + len(word)):
             return self.call(partial(FUNCTIONS[word.lower()], self))
-        if term := self.numeral():
-            return term
         if self.peek("("):
             return self.bracketed(self.sum)
         raise self.unexpected("a number")
