@@ -78,8 +78,13 @@ def _labelled(text: str, key: DocumentNode, names: Names) -> list[tuple[str, str
 
 def read_payoff(node: DocumentNode, names: Names, problems: Problems) -> tuple[Payment, ...]:
     payments: list[Payment] = []
-    for text, (key, value) in node.entries("'payoff'", problems).items():
+    entries = node.entries("'payoff'", problems)
+    conditions = [key for key, _ in entries.values() if key.word != "always"]
+    for text, (key, value) in entries.items():
         with problems.collect():
+            if key.word == "otherwise" and key is conditions[0] and len(conditions) > 1:
+                hint = "move it to the end, or write always for an amount on every path"
+                raise key.error("'otherwise' has no event above it", hint)
             event = _paying_event(key, names, payments)
             amount = value.text(f"the amount for '{text}'")
             payments.append(Payment(event, parse_quantity(amount, names, value.text_place), text, amount))

@@ -9,8 +9,8 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError
+from probtree.grade.answers.clauses import leaves_unchanged
 from probtree.grade.answers.judge import Check
-from probtree.grade.answers.statements import leaves_unchanged
 from probtree.grade.paper import NUMBERED, Item, Mark, Paper
 from probtree.text import outside_brackets, shortened
 

@@ -6,7 +6,8 @@ import re
 from decimal import Decimal
 
 from probtree.grade.answers import words
-from probtree.grade.answers.statements import leaves_unchanged
+from probtree.grade.answers.clauses import leaves_unchanged
+from probtree.grade.answers.statements import LONGEST_STATEMENT
 from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.words import any_of, pattern
 
@@ -15,15 +16,17 @@ _LONGEST = 100_000  # characters
 _YES = pattern(
     any_of("true yes yeah yep yup ye wahr richtig ja vrai oui waar verdadero sí vero") + "|^(?:t|y|si)$"
 )
-_NO = pattern(any_of("false no nope nah falsch nein faux non onwaar nee falso") + "|^[fn]$")
+_NO = pattern(any_of("false no nope nah naw falsch nein faux non onwaar nee falso") + "|^[fn]$")
 _INDEPENDENT = pattern(any_of(r"ind[eé]?p[ea]nd[ae]nte?s? independientes? unabhängig onafhankelijk"))
-_DEPENDENT = pattern(any_of(r"d[eé]p[ea]nd[ae]nte?s? dependientes? abhängig afhankelijk"))
+_DEPENDENT = pattern(
+    any_of(r"d[eé]p[ea]nd[ae]nte?s? dependientes? abhängig afhankelijk depends?(?:_on)? affects?")
+)
 _NEGATION = pattern(any_of(r"not \w+n't arent isnt pas nicht niet") + r"|\bno(?= son)|\bnon(?=[- ]ind)")
 _SUBJECT = pattern(
     any_of(
         r"they they're theyre the two events? do does ne n' ils elles les événements sie ereignisse stochastisch"
     )
-    + rf"|{words.FILLER}|{words.EQUATING}|{words.ANSWER}|\b\w and \w\b|\bof each other\b|[\W_]"
+    + rf"|{words.FILLER}|{words.EQUATING}|{words.ANSWER}|\b\w and \w\b|\b(?:of )?each other\b|[\W_]"
 )
 _REASON = pattern(rf"{words.REASONING}|[,;(\n]|[.:] | - ")
 _CONCLUSION = pattern(rf"{words.CONCLUDING}|[=-]+>|[→⇒∴]")
@@ -46,7 +49,9 @@ _INTERVAL_SEPARATORS = (
 
 def read_truth(text: str, is_independence: bool = False) -> bool:
     """A word or a short sentence, with a reason after it or working before it."""
-    text = text.replace("’", "'").strip()[:_LONGEST]
+    if len(text) > LONGEST_STATEMENT:
+        raise Unreadable(Cause.TOO_LONG)
+    text = text.replace("’", "'").strip()
     first, *reasons = _REASON.split(text)
     *working, conclusion = _CONCLUSION.split(text)
     claims = [first, *reasons, _REASON.split(conclusion)[0] if working else conclusion.rpartition("=")[2]]

@@ -32,6 +32,7 @@ _OTHER_MEANINGS = [
     (re.compile(r"^[^()]+ \((.+)\)$"), r"\1"),
     (re.compile(r"^\(.+\) ?([^()]+)$"), r"\1"),
     (re.compile(r"^([^ ]+/[^ ]+) [-–—] .+ .+$"), r"\1"),  # a dash before the working
+    (re.compile(r"^[-–] "), ""),  # a bullet, not a minus sign
     (re.compile(r"^50 ?[/-] ?50$"), "1/2"),
 ]
 
@@ -41,6 +42,7 @@ class Value(NamedTuple):
 
     text: str
     readings: tuple[Reading, ...]
+    unit: str = ""  # unknown words after it
 
     @property
     def reading(self) -> Reading:

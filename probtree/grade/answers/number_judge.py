@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property, partial
@@ -49,6 +50,8 @@ class Ruling(NamedTuple):
 
 CORRECT = Ruling("correct", None, "Correct.")
 
+_DECIMAL = re.compile(r"\d[.,]\d\d")
+_ROUNDED_INPUTS_WITHIN = 2000  # one part in so many: three significant digits agree
 _ROUNDING_FAULTS = {
     "truncated": "{answer} is cut off after its last digit.",
     "too-coarse": "{answer} is rounded too far.",
@@ -102,6 +105,8 @@ class NumberJudge:
         statement = read_statement(text, self._query)
         result = self._result(statement)
         ruling = self._rule_value(result)
+        if ruling.verdict == "wrong" and self._is_probability and result.unit:
+            raise Unreadable(Cause.WORDS)  # a probability has no unit: `0.6 recuring`, `2 fifteenths`
         if ruling.verdict == "wrong" and any(
             self._is_right(reading)
             for value in (*statement.others, *other_meanings(result))
@@ -132,7 +137,7 @@ class NumberJudge:
             if not any(mark in said for mark in ".,/%"):
                 feedback = "{answer} is a ratio, which states odds. Give a probability as a fraction, a decimal or a percentage."
                 return Ruling("wrong", "odds", feedback.format(answer=said))
-            if ":" not in said:  # with a colon it is a division, as much of Europe writes one
+            if " : " not in said:  # with a spaced colon it is a division, as much of Europe writes one
                 raise Unreadable(Cause.SEVERAL_VALUES)
         ruling = self._rule_number(answer, said)
         return self._held_to(self._precision, answer, said, ruling) if self._precision else ruling
@@ -179,6 +184,14 @@ class NumberJudge:
             if is_exactly(answer, value) or digits_fit(answer, value)[0]:
                 advice = f"Round only at the end, which gives {self._shown}."
                 return Ruling("close", "rounded-early", f"{finding.about(said)} {advice}")
+        if (
+            is_near
+            and answer.form == "formula"
+            and _DECIMAL.search(said)
+            and is_within(answer, self._value, _ROUNDED_INPUTS_WITHIN)
+        ):
+            feedback = f"{said} is worked out from rounded numbers. Round only at the end, which gives {self._shown}."
+            return Ruling("close", "rounded-early", feedback)
         is_rounded, is_cut = (
             digits_fit(answer, self._value) if answer.value and not is_barred else (False, False)
         )

@@ -23,7 +23,9 @@ CONCLUDING = any_of(
 REASONING = any_of(
     "because bc becuase becasue cause cos coz cuz since as(?!_an?_[fdp]) car parce puisque weil denn da porque omdat want"
 )
-ALTERNATIVE = any_of("or ou oder bzw o if unless otherwise wenn falls sinon actually wait oops instead")
+ALTERNATIVE = any_of(
+    "or ou oder bzw o if unless otherwise wenn falls sinon actually wait oops instead sorry i_mean"
+)
 JOINING = any_of("and et und y en")
 EQUATING = any_of(
     "is are was were be it's its that's thats there's theres equals equal_to makes gives get got has have "
@@ -49,7 +51,7 @@ FILLER = any_of(
     "creo aproximadamente ongeveer"
 )
 NEGATING = any_of(
-    "not no never cannot \\w+n't isnt arent dont cant wont aint ne pas non nicht keine? nie niet geen"
+    "not no never cannot \\w+n't isnt arent dont cant wont aint ne pas non nicht keine? nie niet geen doubt"
 )
 # Beside a number, they deny it, bound it or stand for arithmetic on it.
 ALTERING = any_of(
@@ -58,7 +60,8 @@ ALTERING = any_of(
     "moins plus mindestens höchstens weniger mehr größer kleiner über unter inférieure? supérieure? menos más "
     "minus negative times divided twice double doubled triple half halved halves thirds? quarters? fifths? "
     "tenths? hundredths? squared cubed root factorial opposite complement inverse reciprocal against "
-    "dozens? hundreds? thousands? millions? billions? mille cents? pence hundert tausend millionen promille mal fois"
+    "dozens? hundreds? thousands? millions? billions? mille cents? pence hundert tausend millionen promille mal fois "
+    r"p[eo]r?[cs]e?nt\w*"
 )
 NUMBER_NAMES = [
     "zero",
@@ -86,4 +89,6 @@ DENOMINATOR_NAMES = [
     "ninth",
     "tenth",
 ]  # from 2
-DOUBTING = any_of("or ou oder idk dunno idea clue know depends tell sais ahnung weiß")
+# After a number, they make it the amount of something else.
+QUALIFYING = any_of("each other extra")
+DOUBTING = any_of("or ou oder idk dunno idea clue know it_depends tell sais ahnung weiß")

@@ -155,3 +155,13 @@ def test_arithmetic_past_the_budget_is_unreadable(answer):
 def test_an_answer_worked_over_several_lines(text, verdicts):
     paper = Paper([Solver(probtree.from_dict(SWEETS).scenario)])
     assert [mark.check.verdict for mark in mark_lines(paper, text, "mine.txt")] == verdicts
+
+
+@pytest.mark.parametrize("answer", ["0.6 recuring", "66.7 procenten", "4 sixths"])
+def test_an_unknown_word_after_a_probability_does_not_make_it_wrong(answer):
+    assert probtree.from_dict(SWEETS).check("Q3", answer).verdict != "wrong"
+
+
+def test_arithmetic_on_rounded_numbers_is_close():
+    assert ruling(coin("1/3").check("P(A)", "1 - 0.6667")) == ("close", "rounded-early")
+    assert coin("1/3").check("P(A)", "1 - 0.66").verdict == "wrong"
