@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: figures test lint benchmark clean
+.PHONY: figures test lint catalogue benchmark clean
 
 figures: $(VENV)/.installed
 	$(BIN)/probtree build trees -o output --format svg,png
@@ -17,6 +17,10 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+catalogue: $(VENV)/.test
+	$(BIN)/pybabel -q extract --no-default-keywords -k message -k plural:1,2 --omit-header --no-location \
+		--no-wrap --sort-output -o probtree/notation/locale/probtree.pot probtree
 
 benchmark: $(VENV)/.installed
 	$(BIN)/python benchmarks/compare.py

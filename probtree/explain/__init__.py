@@ -1,1 +1,4 @@
-"""Worked solutions: `explain` puts lines on a board, with a module for each kind of query, and `writers` sets them."""
+"""Worked solutions. `working.explain` fills a `Board`, with a module for each kind of query.
+
+`rules` holds the equations themselves, which figures place too.
+"""

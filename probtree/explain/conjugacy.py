@@ -4,178 +4,213 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from probtree.explain.board import Board, enclosed, product, quotient, raised, total
-from probtree.explain.lines import Side
+from probtree.explain.board import Board
+from probtree.explain.many_paths import choose
 from probtree.model.arithmetic import Real
-from probtree.numbers import Shown
+from probtree.notation import Node, message
+from probtree.notation.nodes import (
+    ONE,
+    Bracketed,
+    Negative,
+    Quotient,
+    Side,
+    Sum,
+    applied,
+    difference,
+    product,
+    raised,
+    side_by_side,
+    sign,
+    total,
+    whole,
+)
 from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.conjugate import Update
 from probtree.solve.continuous.formulas import linear
 from probtree.solve.continuous.regions import common, outside
-from probtree.solve.continuous.standard import Standard, is_whole
-from probtree.solve.continuous.wording import (
-    data_text,
-    form_text,
-    posterior_text,
-    region_text,
-    undefined_note,
-)
+from probtree.solve.continuous.standard import is_whole
+from probtree.solve.continuous.wording import data_text, form_text, posterior_text, region_text
 
+EstimateBoard = Board[ContinuousSolver]
+
+DATA = message("data")
 _MOST_ADDED = 8  # observations whose sum is written out
+_LARGEST_EXPONENT = 10**12
 
 
-def write_update(board: Board, solver: ContinuousSolver) -> None:
-    estimate, update = solver.estimate, solver.update
-    name, data = estimate.name, data_text(estimate.data)
+def density(of: Node, given: Node | None = None) -> Node:
+    return applied("p", of, given=given)
+
+
+def integral(integrand: Node, variable: str) -> Node:
+    return side_by_side(sign("∫ "), integrand, " ", "d", variable)
+
+
+def write_update(board: EstimateBoard) -> None:
+    solver = board.solver
+    estimate, update, name = solver.estimate, solver.update, solver.estimate.name
     board.say(
-        f"The prior of {name} is {estimate.prior.text}. The data ({data}) come from {solver.law.text}. "
-        "By Bayes' rule, the posterior is in proportion to prior × likelihood:"
+        message("The prior of {parameter} is {prior}.", parameter=name, prior=estimate.prior.text),
+        message("The data ({data}) come from {model}.", data=data_text(estimate.data), model=solver.law.text),
+        message("By Bayes' rule, the posterior is in proportion to prior × likelihood:"),
     )
+    prior, likelihood, posterior = densities = density(name), density(DATA, name), density(name, DATA)
     if update is None:
-        _write_integral(board, solver)
+        board.write(posterior, Quotient(product([prior, likelihood]), applied("P", DATA)))
+        board.write(applied("P", DATA), integral(product([prior, likelihood]), name))
+        _write_support(board)
         return
     before, after, gains = update
-    shapes = [
-        _shape(board, before.family, name, values)
-        for values in (before.values, _raised(gains, before), after.values)
+    of_likelihood = gains[0] + 1, gains[1] + (before.family == "beta")  # the density that has its shape
+    kernels = [
+        _kernel(board, before.family, values) for values in (before.values, of_likelihood, after.values)
     ]
-    if all(shapes):
-        for left, shape in zip((f"p({name})", f"p(data | {name})", f"p({name} | data)"), shapes, strict=True):
-            board.write(left, Side("∝", (shape,)))
+    if all(kernels):
+        for left, kernel in zip(densities, filter(None, kernels), strict=True):
+            board.write(left, Side("∝", kernel))
     else:
-        board.write(f"p({name} | data)", Side("∝", (f"p({name}) × p(data | {name})",)))
-    {"gamma": _write_gamma, "beta": _write_beta, "normal": _write_normal}[before.family](
-        board, solver, update
-    )
-    board.say(f"So the posterior is {posterior_text(solver)}.")
+        board.write(posterior, Side("∝", product([prior, likelihood])))
+    {"gamma": _write_gamma, "beta": _write_beta, "normal": _write_normal}[before.family](board, update)
+    board.say(message("So the posterior is {posterior}.", posterior=posterior_text(solver)))
 
 
-def _write_integral(board: Board, solver: ContinuousSolver) -> None:
-    name = solver.estimate.name
-    joint = f"p({name}) × p(data | {name})"
-    board.write(f"p({name} | data)", quotient(joint, "P(data)"))
-    board.write("P(data)", f"∫ {joint} d{name}")
-    if common(solver.prior.region, outside(solver.defined)):
-        board.say(f"Here {undefined_note(solver)}.")
+def _write_support(board: EstimateBoard) -> None:
+    solver, name = board.solver, board.solver.estimate.name
+    if undefined := common(solver.prior.region, outside(solver.defined)):
+        board.say(
+            message(
+                "Here the prior allows {region}, where {model} is not defined; the likelihood counts as 0 there.",
+                region=region_text(undefined, name),
+                model=solver.law.text,
+            )
+        )
     if common(solver.prior.region, solver.defined) != solver.posterior.region:
-        board.say(f"The data are possible only for {region_text(solver.posterior.region, name)}.")
-    board.say("With no conjugate update to use, the integrals are worked out numerically.")
+        board.say(
+            message(
+                "The data are possible only for {region}.", region=region_text(solver.posterior.region, name)
+            )
+        )
+    board.say(message("With no conjugate update to use, the integrals are worked out numerically."))
 
 
-def _raised(gains: tuple[Real, Real], before: Standard) -> tuple[Real, Real]:
-    """The arguments of the density that has the likelihood's shape."""
-    return gains[0] + 1, gains[1] + (before.family == "beta")
-
-
-def _shape(board: Board, family: str, name: str, values: tuple[Real, ...]) -> str:
-    """A density without its constant. Empty where an exponent is not whole, and so cannot be set."""
-    powers = [(name, values[0] - 1), (f"(1 − {name})", values[1] - 1)][: 1 + (family == "beta")]
-    if family == "normal" or not all(is_whole(power) and 0 <= power < 10**12 for _, power in powers):
-        return ""
-    factors = [raised(Shown(base), int(power)).text for base, power in powers if power]
+def _kernel(board: EstimateBoard, family: str, values: tuple[Real, ...]) -> Node | None:
+    """A density without its constant, where its exponents are whole."""
+    name = board.solver.estimate.name
+    powers: list[tuple[Node, Real]] = [(name, values[0] - 1)]
+    if family == "beta":
+        powers.append((difference(ONE, name), values[1] - 1))
+    if family == "normal" or not all(
+        is_whole(power) and 0 <= power < _LARGEST_EXPONENT for _, power in powers
+    ):
+        return None
+    factors = [raised(base, int(power)) for base, power in powers if power]
     if family == "gamma" and values[1]:
-        factors.append(f"exp(−{board.number(values[1]).text} × {name})")
-    return " × ".join(factors) or "1"
+        factors.append(applied("exp", Negative(product([board.amount(values[1]), name]))))
+    return product(factors)
 
 
-def _sum(board: Board, solver: ContinuousSolver) -> Shown:
-    data = solver.estimate.data
-    if len(data) > _MOST_ADDED:
-        return board.number(solver.sample.total)
-    return enclosed(total(map(board.number, data)), "+−")
+def _sum_of_data(board: EstimateBoard) -> Node:
+    data = board.solver.estimate.data
+    return (
+        total(map(board.amount, data))
+        if len(data) <= _MOST_ADDED
+        else board.amount(board.solver.sample.total)
+    )
 
 
-def _times(board: Board, factor: Real, shown: Shown) -> Shown:
-    return shown if factor == 1 else product([board.number(factor), shown])
+def _times(board: EstimateBoard, factor: Real, node: Node) -> Node:
+    return node if factor == 1 else product([board.amount(factor), node])
 
 
-def _write_gamma(board: Board, solver: ContinuousSolver, update: Update) -> None:
-    before, after, gains = update
-    law, count = solver.law, board.number(Fraction(solver.sample.size))
+def _write_arguments(board: EstimateBoard, update: Update, gains: list[Node]) -> None:
+    for name, old, gain, new in zip(
+        update.after.names, update.before.values, gains, update.after.values, strict=True
+    ):
+        board.write(
+            name,
+            total([board.amount(old), Bracketed(gain) if isinstance(gain, Sum) else gain]),
+            board.amount(new),
+        )
+
+
+def _write_gamma(board: EstimateBoard, update: Update) -> None:
+    solver, law = board.solver, board.solver.law
+    count, constants = whole(solver.sample.size), None
     if law.family == "normal":
-        words = "half the number of observations to its shape, and half their squared distances from the mean to its rate"
-        added = [board.number(gain) for gain in gains]
+        rule = message(
+            "The data add half the number of observations to its shape, and half their squared distances from the mean to its rate:"
+        )
+        gains = list(map(board.amount, update.gains))
     else:
-        factor, summed = law.value("rate", Fraction(1)), _sum(board, solver)
+        factor, summed = law.value("rate", Fraction(1)), _sum_of_data(board)
         if law.family == "poisson":
-            words = "their sum to its shape, and their number to its rate"
-            added = [summed, _times(board, factor, count)]
+            rule = message("The data add their sum to its shape, and their number to its rate:")
+            gains = [summed, _times(board, factor, count)]
         else:
-            words = "their number to its shape, and their sum to its rate"
-            added = [_times(board, law.value("shape"), count), _times(board, factor, summed)]
+            rule = message("The data add their number to its shape, and their sum to its rate:")
+            gains = [_times(board, law.value("shape"), count), _times(board, factor, summed)]
         if factor != 1 or law.value("shape") != 1:
-            words += f", times the constants of {law.text}"
-    is_as_typed = set(solver.estimate.prior.arguments) == {"shape", "rate"}
-    start = (
-        "That is a gamma again."
-        if is_as_typed
-        else f"The prior is {form_text(before)}, and that is a gamma again."
+            constants = message("The constants of {model} enter as factors.", model=law.text)
+    opening = message("That is a gamma again.")
+    if set(solver.estimate.prior.arguments) != {"shape", "rate"}:
+        opening = message("The prior is {prior}, and that is a gamma again.", prior=form_text(update.before))
+    board.say(opening, constants, rule)
+    _write_arguments(board, update, gains)
+
+
+def _write_beta(board: EstimateBoard, update: Update) -> None:
+    is_beta, is_success_rate = (
+        update.before is board.solver.prior.closed,
+        linear(board.solver.law.formula("p")) == (1, 0),
     )
-    board.say(f"{start} The data add {words}:")
-    for name, old, gain, new in zip(after.names, before.values, added, after.values, strict=True):
-        board.write(name, total([board.number(old), gain]), board.number(new))
-
-
-def _write_beta(board: Board, solver: ContinuousSolver, update: Update) -> None:
-    before, after, gains = update
-    kinds = ("successes", "failures")[:: 1 if linear(solver.law.formula("p")) == (1, 0) else -1]
-    start = (
-        "That is a beta again."
-        if before is solver.prior.closed
-        else "A flat prior has the shape of beta(1, 1)."
+    board.say(
+        message("That is a beta again.") if is_beta else message("A flat prior has the shape of beta(1, 1)."),
+        message("The data add their successes to a, and their failures to b:")
+        if is_success_rate
+        else message("The data add their failures to a, and their successes to b:"),
     )
-    board.say(f"{start} The data add their {kinds[0]} to a, and their {kinds[1]} to b:")
-    for name, old, gain, new in zip(after.names, before.values, gains, after.values, strict=True):
-        board.write(name, total([board.number(old), board.number(gain)]), board.number(new))
+    _write_arguments(board, update, list(map(board.amount, update.gains)))
 
 
-def _write_normal(board: Board, solver: ContinuousSolver, update: Update) -> None:
+def _write_normal(board: EstimateBoard, update: Update) -> None:
     before, after, (precision, indicated) = update
-    number, law, name = board.number, solver.law, solver.estimate.name
-    (mean, variance), size = before.values, Fraction(solver.sample.size)
+    number, law, sample = board.amount, board.solver.law, board.solver.sample
+    (mean, variance), size = before.values, whole(sample.size)
     slope, intercept = linear(law.formula("mean")) or (1, 0)
-    board.say("That is a normal again. Precisions (1 / variance) add, and they weigh the two means:")
-    board.write(
-        "data mean",
-        quotient(
-            total(map(number, solver.estimate.data)) if size <= _MOST_ADDED else _sum(board, solver),
-            number(size),
-        ),
-        number(solver.sample.mean),
-    )
+    board.say(message("That is a normal again. Precisions (1 / variance) add, and they weigh the two means:"))
+    board.write(message("data mean"), Quotient(_sum_of_data(board), size), number(sample.mean))
     if (slope, intercept) != (1, 0):
-        shifted = total([number(solver.sample.mean), number(-intercept)])
-        board.write(f"{name} from the data", quotient(shifted, number(slope)), number(indicated))
-    board.write("prior precision", quotient("1", number(variance)), number(1 / variance))
+        shifted = total([number(sample.mean), number(-intercept)])
+        name = message("{parameter} from the data", parameter=board.solver.estimate.name)
+        board.write(name, Quotient(shifted, number(slope)), number(indicated))
+    board.write(message("prior precision"), Quotient(ONE, number(variance)), number(1 / variance))
     board.write(
-        "data precision",
-        quotient(_times(board, slope**2, number(size)), number(law.value("var"))),
+        message("data precision"),
+        Quotient(_times(board, slope**2, size), number(law.value("var"))),
         number(precision),
     )
     both = total([number(1 / variance), number(precision)])
     weighed = total(
         [product([number(1 / variance), number(mean)]), product([number(precision), number(indicated)])]
     )
-    board.write("mean", quotient(weighed, both), number(after.values[0]))
-    board.write("var", quotient("1", both), number(after.values[1]))
+    board.write("mean", Quotient(weighed, both), number(after.values[0]))
+    board.write("var", Quotient(ONE, both), number(after.values[1]))
 
 
-def closed_evidence(board: Board, solver: ContinuousSolver) -> list[Side]:
+def closed_evidence(board: EstimateBoard) -> list[Node]:
     """P(data) from the constants of the prior and the posterior, where that fits on a line."""
+    solver = board.solver
     update, law, data = solver.update, solver.law, solver.estimate.data
     if not update or update.before is not solver.prior.closed:
         return []
-    (a, b), (later_a, later_b) = (
-        [board.number(v) for v in form.values] for form in (update.before, update.after)
-    )
+    (a, b), (later_a, later_b) = (map(board.amount, form.values) for form in (update.before, update.after))
     if update.before.family == "beta" and (law.value("n") == 1 or len(data) < _MOST_ADDED):
-        ways = [Shown(f"C({law.value('n')}, {count})") for count in data if law.value("n") > 1]
-        top = product([*ways, Shown(f"B({later_a.text}, {later_b.text})")])
-        return [quotient(top, f"B({a.text}, {b.text})")]
+        ways = [choose(int(law.value("n")), int(count)) for count in data if law.value("n") > 1]
+        return [Quotient(product([*ways, applied("B", later_a, later_b)]), applied("B", a, b))]
     shape, later = update.before.values[0], update.after.values[0]
     is_plain = law.family == "poisson" and law.value("rate", Fraction(1)) == 1
     if not is_plain or not is_whole(shape) or len(data) > _MOST_ADDED - 2:
         return []
-    top = product([raised(b, int(shape)), Shown(f"Γ({later_a.text})")])
-    bottom = product([Shown(f"Γ({a.text})"), raised(later_b, int(later)), *(Shown(f"{k}!") for k in data)])
-    return [quotient(top, bottom)]
+    factorials = (side_by_side(whole(int(count)), sign("!")) for count in data)
+    top = product([raised(b, int(shape)), applied("Γ", later_a)])
+    return [Quotient(top, product([applied("Γ", a), raised(later_b, int(later)), *factorials]))]

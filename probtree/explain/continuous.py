@@ -5,13 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
-from typing import TYPE_CHECKING, cast
 
-from probtree.explain.board import Board, abridged, enclosed, product, quotient, raised, total
-from probtree.explain.conjugacy import closed_evidence, write_update
-from probtree.explain.events import both, factor_text, negated, p_of
-from probtree.explain.lines import Side, Working
-from probtree.explain.summaries import summary_text
+from probtree.explain.conjugacy import DATA, EstimateBoard, closed_evidence, density, integral, write_update
+from probtree.explain.event_parts import both, event_of
+from probtree.explain.formulas import measures_in, write_formula
 from probtree.model.arithmetic import Real, power
 from probtree.model.expressions import (
     BayesFactor,
@@ -19,245 +16,273 @@ from probtree.model.expressions import (
     Data,
     Independent,
     Measure,
+    Not,
     Probability,
     Summary,
     Variable,
     nodes,
 )
-from probtree.numbers import Shown
+from probtree.notation import Node, message
+from probtree.notation.nodes import (
+    ONE,
+    Bracketed,
+    Quotient,
+    Root,
+    abridged,
+    applied,
+    difference,
+    joined,
+    product,
+    raised,
+    total,
+    whole,
+)
+from probtree.notation.policy import digits_to_tell_apart, in_full
+from probtree.numbers import Number
 from probtree.solve.answers import Result
-from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.belief import Belief
-from probtree.solve.continuous.regions import EVERYWHERE, common
+from probtree.solve.continuous.regions import EVERYWHERE, Region, common
 from probtree.solve.continuous.standard import HALF, Beta, Gamma, Normal, Standard, Uniform
-from probtree.solve.continuous.wording import form_text, placed, region_text
-
-if TYPE_CHECKING:
-    from probtree.solve import Solver
+from probtree.solve.continuous.wording import form_text, region_text
 
 
-def explain(solver: ContinuousSolver, result: Result) -> Working:
-    expression, value = result.query.expression, result.value
-    board = Board(cast("Solver", solver))  # a board asks only for the scenario and its names
-    board.style = "decimal"
+def write_estimate(board: EstimateBoard, result: Result) -> None:
+    expression, estimate = result.query.expression, board.solver.estimate
     if any(isinstance(node, Data) for node in nodes(expression)):
-        write_update(board, solver)
+        write_update(board)
     else:
-        board.say(f"The distribution of {solver.estimate.name} is {solver.estimate.prior.text}.")
-    measures: list[Measure] = [n for n in nodes(expression, into_measures=False) if isinstance(n, Measure)]
+        board.say(
+            message(
+                "The distribution of {parameter} is {prior}.",
+                parameter=estimate.name,
+                prior=estimate.prior.text,
+            )
+        )
+    measures = measures_in(expression)
     if isinstance(expression, Independent):
-        events = (*expression.events, both(*expression.events))
-        measures = [Probability("P", event, expression.given) for event in events]
-    for measure in abridged(list(dict.fromkeys(measures))):
-        if measure:
-            _Writer(board, solver).measure(measure)
-    if isinstance(value, bool):
-        test = "Independent events have the product of their probabilities together. " * isinstance(
-            expression, Independent
-        )
-        board.say(f"{test}So {result.query.text} is {str(value).lower()}.")
-    elif not isinstance(expression, Measure) and isinstance(value, Fraction | float):
-        board.say("Put the values in:" if measures else "So:")
-        board.write(result.query.text, value=value)
-    return Working(result.query.text, tuple(board.lines))
-
-
-class _Writer:
-    def __init__(self, board: Board, solver: ContinuousSolver) -> None:
-        self.board, self.solver, self.name = board, solver, solver.estimate.name
-        self.say, self.write, self.number = board.say, board.write, board.number
-
-    def measure(self, measure: Measure) -> None:
+        joint = Clause(both(*(clause.event for clause in expression.events)), "")
+        measures = [Probability("P", clause, expression.given) for clause in (*expression.events, joint)]
+    for measure in filter(None, abridged(measures)):
         if isinstance(measure, BayesFactor):
-            self._factor(measure)
+            _write_factor(board, measure)
         elif isinstance(measure, Probability):
-            self._chance(measure.of, measure.given)
-            if measure.op == "odds":
-                chance = Fraction(value := self.solver.number(replace(measure, op="P")))
-                parts = (
-                    self.number(p if isinstance(value, Fraction) else float(p)) for p in (chance, 1 - chance)
-                )
-                self.write(
-                    p_of(measure.of, measure.given, "odds"),
-                    quotient(*parts),
-                    value=self.solver.number(measure),
-                )
+            _write_probability(board, measure)
         else:
-            self._summary(measure)
+            _write_summary(board, measure)
+    if isinstance(expression, Independent):
+        board.say(message("Independent events have the product of their probabilities together."))
+    if not isinstance(expression, Measure):
+        write_formula(board, expression, result)
 
-    def _density(self, given: Clause | None) -> str:
-        return f"p({self.name}{f' | {given.text}' if given else ''})"
 
-    def _factor(self, factor: BayesFactor) -> None:
-        hypothesis, evidence = factor.hypothesis, factor.evidence
-        rival = factor.rival or negated(hypothesis)
-        self.say("A Bayes factor compares how well two hypotheses predict the evidence:")
-        chances = (
-            self.number(self.solver.number(Probability("P", evidence, h))) for h in (hypothesis, rival)
+def _write_result(board: EstimateBoard, measure: Measure, *pieces: Node) -> None:
+    board.write(board.printer.expression(measure), *pieces, result=board.solver.number(measure))
+
+
+def _density(board: EstimateBoard, given: Clause | None) -> Node:
+    return board.printer.conditional("p", board.solver.estimate.name, event_of(given))
+
+
+def _write_ratio(board: EstimateBoard, measure: Measure, top: Probability, bottom: Probability) -> None:
+    names = Quotient(board.printer.expression(top), board.printer.expression(bottom))
+    _write_result(
+        board, measure, names, Quotient(*(board.number(board.solver.number(each)) for each in (top, bottom)))
+    )
+
+
+def _complement(clause: Clause) -> Clause:
+    return Clause(Not(clause.event), f"not ({clause.text})")
+
+
+def _write_factor(board: EstimateBoard, factor: BayesFactor) -> None:
+    rival = factor.rival or _complement(factor.hypothesis)
+    board.say(message("A Bayes factor compares how well two hypotheses predict the evidence:"))
+    _write_ratio(
+        board, factor, *(Probability("P", factor.evidence, each) for each in (factor.hypothesis, rival))
+    )
+
+
+def _write_probability(board: EstimateBoard, query: Probability) -> None:
+    probability = replace(query, op="P")
+    is_evidence = (
+        board.solver.condition(query.of).has_data and not board.solver.condition(query.given).has_data
+    )
+    (_write_evidence if is_evidence else _write_area)(board, probability)
+    if query.op == "odds":
+        value = board.number(board.solver.number(probability))
+        _write_result(board, query, Quotient(value, difference(ONE, value)))
+
+
+def _write_area(board: EstimateBoard, query: Probability) -> None:
+    solver = board.solver
+    event, condition = solver.condition(query.of), solver.condition(query.given)
+    belief = solver.posterior if condition.has_data else solver.prior
+    narrowed = common(belief.region, condition.region)
+    if not (region := common(narrowed, event.region)):
+        board.say(message("A probability is an area under the density, and there is none over this event:"))
+        _write_result(board, query)
+        return
+    board.say(
+        message("A probability is an area under the posterior density.")
+        if condition.has_data
+        else message("A probability is an area under the density."),
+        message("Write F(a) for the area to the left of a:"),
+    )
+    lowest, highest = belief.region[0][0], belief.region[-1][1]
+
+    def cumulative(end: Real) -> Node:
+        return ONE if end == highest else applied("F", board.amount(end))
+
+    def area(pieces: Region) -> Node:
+        return total(
+            cumulative(high) if low == lowest else difference(cumulative(high), cumulative(low))
+            for low, high in pieces
         )
-        self.write(
-            factor_text(factor),
-            quotient(p_of(evidence, hypothesis), p_of(evidence, rival)),
-            quotient(*chances),
-            value=self.solver.number(factor),
-        )
 
-    def _chance(self, of: Clause, given: Clause | None) -> None:
-        solver, text = self.solver, p_of(of, given)
-        value = solver.number(Probability("P", of, given))
-        event, condition = solver.condition(of), solver.condition(given)
-        if event.has_data and not condition.has_data:
-            self._evidence(of, given, value)
-            return
-        whole = solver.posterior if condition.has_data else solver.prior
-        region = common(common(whole.region, condition.region), event.region)
-        if not region:
-            self.say("A probability is an area under the density, and there is none over this event:")
-            self.write(text, value=value)
-            return
-        where = "the posterior" if condition.has_data else "the"
-        self.say(f"A probability is an area under {where} density. Write F(a) for the area to the left of a:")
-        edges = (whole.region[0][0], whole.region[-1][1])
-        ends = [end for piece in (*region, *common(whole.region, condition.region)) for end in piece]
-        for end in abridged(sorted({end for end in ends if edges[0] < end < edges[1]})):
-            if end is not None:
-                self.write(
-                    f"F({self.number(end).text})",
-                    *self._standardised(whole, end),
-                    self.number(whole.chance(((-inf, end),))),
-                )
-
-        def area(pieces: tuple[tuple[Real, Real], ...]) -> Shown:
-            def term(end: Real) -> str:
-                return "1" if end == edges[1] else f"F({self.number(end).text})"
-
-            return total(
-                Shown(term(high) + ("" if low == edges[0] else f" − {term(low)}")) for low, high in pieces
+    for end in abridged(
+        sorted({end for piece in (*region, *narrowed) for end in piece if lowest < end < highest})
+    ):
+        if end is not None:
+            board.write(
+                cumulative(end),
+                *_standardised(board, belief, end),
+                board.number(belief.chance(((-inf, end),))),
             )
+    _write_result(
+        board,
+        query,
+        area(region) if condition.region == EVERYWHERE else Quotient(area(region), area(narrowed)),
+    )
 
-        narrowed = common(whole.region, condition.region)
-        self.write(
-            text,
-            area(region) if condition.region == EVERYWHERE else quotient(area(region), area(narrowed)),
-            value=value,
-        )
 
-    def _standardised(self, belief: Belief, value: Real) -> list[Shown]:
-        """The step to a table of the standard normal distribution."""
-        if not isinstance(belief.whole_form, Normal):
-            return []
-        mean, variance = belief.whole_form.values
-        sd = power(variance, HALF)
-        gap, z = (
-            enclosed(total([self.number(value), self.number(-mean)]), "+−"),
-            self.number((value - mean) / sd),
-        )
-        scaled = quotient(gap, self.number(sd))
-        return [Shown(f"Φ({scaled.text})", scaled.relation == "="), Shown(f"Φ({z.text})", z.exact)]
+def _standardised(board: EstimateBoard, belief: Belief, value: Real) -> list[Node]:
+    """The step to a table of the standard normal distribution."""
+    if not isinstance(belief.whole_form, Normal):
+        return []
+    mean, sd = belief.whole_form.values[0], power(belief.whole_form.values[1], HALF)
+    scaled = Quotient(total([board.amount(value), board.amount(-mean)]), board.amount(sd))
+    return [applied("Φ", scaled), applied("Φ", board.amount((value - mean) / sd))]
 
-    def _evidence(self, of: Clause, given: Clause | None, value: Real) -> None:
-        solver, name = self.solver, self.name
-        kind = "" if solver.law.is_discrete else " For continuous data it is a density."
-        if solver.condition(given).point is not None:
-            self.say(f"At one value of {name}, multiply the likelihoods of the observations.{kind}")
-            self.write(p_of(of, given), value=value)
-            return
-        region = solver.condition(of).region
-        within = "" if region == EVERYWHERE else f", over {region_text(region, name)}"
-        self.say(
-            f"The probability of the data is the likelihood weighed by the prior (sum rule){within}.{kind}"
-        )
-        integral = f"∫ {self._density(given)} × p(data | {name}) d{name}"
-        closed = [] if given or within else closed_evidence(self.board, solver)
-        self.write(p_of(of, given), integral, *closed, value=value)
 
-    def _summary(self, summary: Summary) -> None:
-        value, text = self.solver.evaluate(summary), summary_text(summary)
-        density, level = self._density(summary.given), summary.level.value if summary.level else HALF
-        form = self.solver.belief(summary.given).whole_form if isinstance(summary.of, Variable) else None
-        if isinstance(value, tuple):
-            self._interval(summary, level, value)
-            return
-        assert isinstance(value, Fraction | float)
-        if summary.op == "SD":
-            variance = replace(summary, op="Var")
-            self._summary(variance)
-            shown = self.number(self.solver.number(variance))
-            self.write(text, Shown(f"√({shown.text})", shown.exact), value=value)
-        elif form and (steps := self._formula(form, summary.op)):
-            word = {"E": "mean", "Var": "variance"}.get(summary.op, summary.op)
-            self.say(f"The {word} of {form_text(form)}:")
-            self.write(text, *steps, value=value)
-        elif summary.op in ("E", "Var"):
-            of = enclosed(Shown(summary.text), "+−-").text
-            what = of if summary.op == "E" else f"({summary.text} − {summary_text(summary, 'E')})²"
-            self.say(
-                f"Weigh each {'value' if summary.op == 'E' else 'squared distance from the mean'} by the density:"
-            )
-            self.write(text, f"∫ {what} × {density} d{self.name}", value=value)
-        else:
-            share = self.number(level * 100).text
-            self.say(
-                f"The mode is where {density} is highest:"
-                if summary.op == "mode"
-                else f"Find the value with {share}% of the area to its left:"
-            )
-            self.write(text, *self._from_table(form, level) * (summary.op != "mode"), value=value)
-
-    def _from_table(self, form: Standard | None, level: Real) -> list[Shown]:
-        if not isinstance(form, Normal) or level == HALF:
-            return []
-        z, sd = Normal(Fraction(0), Fraction(1)).quantile(level), power(form.values[1], HALF)
-        return [total([self.number(form.values[0]), product([self.number(z), self.number(sd)])])]
-
-    def _interval(self, summary: Summary, level: Real, ends: tuple[Real, Real]) -> None:
-        share, tail = (self.number(part * 100).text for part in (level, (1 - level) / 2))
-        if summary.op == "hdi":
-            self.say(
-                f"Lower a level line until the values whose density is above it hold {share}% of the area."
-            )
-        else:
-            self.say(f"Keep the middle {share}% of the area, and leave {tail}% in each tail:")
-            form = self.solver.belief(summary.given).whole_form if isinstance(summary.of, Variable) else None
-            given = f" | {summary.given.text}" if summary.given else ""
-            for below, end in zip(((1 - level) / 2, (1 + level) / 2), ends, strict=True):
-                self.write(
-                    f"quantile({summary.text}, {self.number(below).text}{given})",
-                    *self._from_table(form, below),
-                    placed(end, ends[1] - ends[0], 4),
-                )
-        low, high = (placed(end, ends[1] - ends[0], 4) for end in ends)
-        self.write(summary_text(summary), Shown(f"[{low.text}, {high.text}]", low.exact and high.exact))
-
-    def _formula(self, form: Standard, op: str) -> list[str | Shown | Side]:
-        """The textbook's formula, and the same with the numbers put in."""
-        first, second = map(self.number, form.values)
-        a, b = (enclosed(shown, "/-×") for shown in (first, second))
-        summed = total([first, second])
-        square = raised(enclosed(summed, "+−"), 2)
-        less_one = total([first, Shown("-1")])
-        formulas: dict[tuple[type[Standard], str], tuple[str, str, Shown, Shown]] = {
-            (Gamma, "E"): ("shape", "rate", first, second),
-            (Gamma, "Var"): ("shape", "rate²", first, raised(b, 2)),
-            (Gamma, "mode"): ("shape − 1", "rate", less_one, second),
-            (Beta, "E"): ("a", "a + b", first, summed),
-            (Beta, "Var"): (
-                "a × b",
-                "(a + b)² × (a + b + 1)",
-                product([a, b]),
-                product([square, total([summed, Shown("1")])]),
+def _write_evidence(board: EstimateBoard, query: Probability) -> None:
+    solver, name = board.solver, board.solver.estimate.name
+    kind = None if solver.law.is_discrete else message("For continuous data it is a density.")
+    if solver.condition(query.given).point is not None:
+        board.say(
+            message(
+                "At one value of {parameter}, multiply the likelihoods of the observations.", parameter=name
             ),
-            (Beta, "mode"): ("a − 1", "a + b − 2", less_one, total([summed, Shown("-2")])),
-            (Uniform, "E"): ("low + high", "2", summed, Shown("2")),
-            (Uniform, "Var"): (
-                "(high − low)²",
-                "12",
-                raised(self.number(form.values[1] - form.values[0]), 2),
-                Shown("12"),
-            ),
+            kind,
+        )
+        _write_result(board, query)
+        return
+    region = solver.condition(query.of).region
+    rule = message("The probability of the data is the likelihood weighed by the prior (sum rule).")
+    if region != EVERYWHERE:
+        rule = message(
+            "The probability of the data is the likelihood weighed by the prior (sum rule), over {region}.",
+            region=region_text(region, name),
+        )
+    board.say(rule, kind)
+    closed = closed_evidence(board) if region == EVERYWHERE and not query.given else []
+    _write_result(
+        board, query, integral(product([_density(board, query.given), density(DATA, name)]), name), *closed
+    )
+
+
+def _write_summary(board: EstimateBoard, summary: Summary) -> None:
+    solver, printer = board.solver, board.printer
+    form = solver.belief(summary.given).whole_form if isinstance(summary.of, Variable) else None
+    level, weight = summary.level.value if summary.level else HALF, _density(board, summary.given)
+    if summary.op in ("interval", "hdi"):
+        _write_interval(board, summary, form, level)
+    elif summary.op == "SD":
+        _write_summary(board, variance := replace(summary, op="Var"))
+        _write_result(board, summary, Root(board.amount(solver.number(variance))))
+    elif form and (steps := _textbook_formula(board, form, summary.op)):
+        board.say(_formula_heading(summary.op, form_text(form)))
+        _write_result(board, summary, *steps)
+    elif summary.op == "E":
+        board.say(message("Weigh each value by the density:"))
+        _write_result(
+            board, summary, integral(product([printer.expression(summary.of), weight]), solver.estimate.name)
+        )
+    elif summary.op == "Var":
+        distance = difference(printer.expression(summary.of), printer.expression(replace(summary, op="E")))
+        board.say(message("Weigh each squared distance from the mean by the density:"))
+        _write_result(board, summary, integral(product([raised(distance, 2), weight]), solver.estimate.name))
+    elif summary.op == "mode":
+        board.say(message("The mode is where {density} is highest:", density=weight))
+        _write_result(board, summary)
+    else:
+        board.say(
+            message(
+                "Find the value with {percentage} of the area to its left:",
+                percentage=in_full(level, "percent"),
+            )
+        )
+        _write_result(board, summary, *_from_table(board, form, level))
+
+
+def _formula_heading(op: str, distribution: Node) -> Node:
+    return {
+        "E": message("The mean of {distribution}:", distribution=distribution),
+        "Var": message("The variance of {distribution}:", distribution=distribution),
+        "mode": message("The mode of {distribution}:", distribution=distribution),
+        "median": message("The median of {distribution}:", distribution=distribution),
+    }[op]
+
+
+def _from_table(board: EstimateBoard, form: Standard | None, level: Real) -> list[Node]:
+    if not isinstance(form, Normal) or level == HALF:
+        return []
+    z, sd = Normal(Fraction(0), Fraction(1)).quantile(level), power(form.values[1], HALF)
+    return [total([board.amount(form.values[0]), product([board.amount(z), board.amount(sd)])])]
+
+
+def _write_interval(board: EstimateBoard, summary: Summary, form: Standard | None, level: Fraction) -> None:
+    low, high = board.solver.interval(summary)
+    ends = [board.numbers.decimal(end, digits_to_tell_apart(end, high - low)) for end in (low, high)]
+    middle, tail = in_full(level, "percent"), (1 - level) / 2
+    if summary.op == "hdi":
+        board.say(
+            message(
+                "Lower a level line until the values whose density is above it hold {percentage} of the area.",
+                percentage=middle,
+            )
+        )
+    else:
+        board.say(
+            message(
+                "Keep the middle {percentage} of the area, and leave {tail} in each tail:",
+                percentage=middle,
+                tail=in_full(tail, "percent"),
+            )
+        )
+        for below, end in zip((tail, 1 - tail), ends, strict=True):
+            quantile = replace(summary, op="quantile", level=Number(below, "decimal"))
+            board.write(board.printer.expression(quantile), *_from_table(board, form, below), end)
+    board.write(board.printer.expression(summary), Bracketed(joined("list", ends), "[]"))
+
+
+def _textbook_formula(board: EstimateBoard, form: Standard, op: str) -> list[Node]:
+    """In the distribution's arguments, and then with their numbers put in."""
+    if isinstance(form, Normal):
+        return [] if op == "quantile" else ["var" if op == "Var" else "mean"]
+    has_peak = form.values[0] > 1 and (form.values[1] > 1 or isinstance(form, Gamma))
+
+    def formula(a: Node, b: Node) -> Node | None:
+        summed = total([a, b])
+        formulas = {
+            (Gamma, "E"): Quotient(a, b),
+            (Gamma, "Var"): Quotient(a, raised(b, 2)),
+            (Gamma, "mode"): Quotient(difference(a, ONE), b),
+            (Beta, "E"): Quotient(a, summed),
+            (Beta, "Var"): Quotient(product([a, b]), product([raised(summed, 2), total([summed, ONE])])),
+            (Beta, "mode"): Quotient(difference(a, ONE), difference(summed, whole(2))),
+            (Uniform, "E"): Quotient(summed, whole(2)),
+            (Uniform, "Var"): Quotient(raised(difference(b, a), 2), whole(12)),
         }
-        if isinstance(form, Normal) and op != "quantile":
-            return ["var" if op == "Var" else "mean"]
-        has_peak = form.values[0] > 1 and (form.values[1] > 1 or isinstance(form, Gamma))
-        found = formulas.get((type(form), op)) if op != "mode" or has_peak else None
-        return [quotient(*found[:2]), quotient(*found[2:])] if found else []
+        return formulas.get((type(form), op)) if op != "mode" or has_peak else None
+
+    return list(filter(None, [formula(*form.names), formula(*map(board.amount, form.values))]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.errors import ProbtreeError
-from probtree.explain.events import outcome_clause
+from probtree.explain.event_parts import outcome_event
 from probtree.model.expressions import (
     LAST,
     NONE,
@@ -14,14 +14,17 @@ from probtree.model.expressions import (
     Clause,
     Compare,
     Distribution,
+    Event,
     InOrder,
     Quantity,
     Step,
     Summary,
     all_of,
 )
+from probtree.notation import plain
 from probtree.numbers import Number
 from probtree.query import read_outcome
+from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.event_span import horizon_of
 
@@ -43,31 +46,31 @@ def small_distribution(solver: Solver, query: Summary) -> list[tuple[Fraction, F
     return [(x, p) for x, p in values if x is not None] if len(values) <= _MOST_VALUES else []
 
 
-def entry_clause(solver: Solver, query: Distribution, name: str) -> Clause | None:
+def entry_event(solver: Solver, query: Distribution, name: str) -> Event | None:
     """The event of one entry of a distribution."""
     first = query.of[0]
-    values = (
-        name.split(", ")
-        if len(query.of) > 1 or (isinstance(first, Step) and first.position == WHOLE)
-        else [name]
-    )
     if len(query.of) == 1 and isinstance(first, Step) and first.position == WHOLE:
-        is_known = set(values) <= set(solver.names.stages[first.stage].outcomes)
-        return Clause(InOrder(first.stage, tuple(frozenset([v]) for v in values)), name) if is_known else None
-    parts = [_is_value(solver, *pair, query.text) for pair in zip(query.of, values, strict=False)]
-    if len(values) != len(query.of) or not all(parts):
-        return None
-    return parts[0] if len(parts) == 1 else Clause(all_of(part.event for part in parts if part), name)
+        sequence = name.split(", ")
+        is_known = set(sequence) <= set(solver.names.stages[first.stage].outcomes)
+        return InOrder(first.stage, tuple(frozenset([outcome]) for outcome in sequence)) if is_known else None
+    values = name.split(", ") if len(query.of) > 1 else [name]
+    parts = [_has_value(solver, *pair) for pair in zip(query.of, values, strict=False)]
+    return all_of(filter(None, parts)) if len(values) == len(query.of) and all(parts) else None
 
 
-def _is_value(solver: Solver, quantity: Quantity, name: str, text: str) -> Clause | None:
+def _has_value(solver: Solver, quantity: Quantity, name: str) -> Event | None:
     if isinstance(quantity, Step):
         is_known = quantity.stage != LAST and quantity.position != WHOLE
         is_known = is_known and name in (*solver.names.stages[quantity.stage].outcomes, NONE)
-        return outcome_clause(solver.names, quantity, (name,)) if is_known else None
+        return outcome_event(solver.names, quantity, (name,)) if is_known else None
     value = read_outcome(name)
-    return None if value is None else value_clause(quantity, value, f"{text} = {name}")
+    return None if value is None else value_event(quantity, value)
 
 
-def value_clause(quantity: Quantity, value: Fraction, text: str) -> Clause:
-    return Clause(Compare("=", Arithmetic("+", (quantity,)), Number(value)), text)
+def value_event(quantity: Quantity, value: Fraction) -> Event:
+    return Compare("=", Arithmetic("+", (quantity,)), Number(value, "decimal"))
+
+
+def entry_clause(solver: Solver, query: Distribution, name: str) -> Clause | None:
+    event = entry_event(solver, query, name)
+    return Clause(event, plain(Printer(solver.names).expression(event))) if event else None

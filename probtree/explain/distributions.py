@@ -2,81 +2,83 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 
-from probtree.explain.board import GAP, Board, abridged, product, quotient, total
-from probtree.explain.distribution_entries import entry_clause
-from probtree.explain.events import both, comes_before, p_of
+from probtree.explain.board import TreeBoard
+from probtree.explain.distribution_entries import entry_event
+from probtree.explain.event_parts import both, comes_before, event_of
 from probtree.explain.few_paths import in_one_line
 from probtree.explain.probabilities import follows, forward_terms
-from probtree.model.expressions import (
-    ALWAYS,
-    Clause,
-    Distribution,
-)
+from probtree.explain.rules import divided
+from probtree.model.expressions import ALWAYS, Distribution, Event
+from probtree.notation import message
+from probtree.notation.nodes import ELLIPSIS, abridged, product, total
 
 MOST_ROWS = 12
 
-Row = tuple[Clause, Fraction]
+Row = tuple[Event, Fraction]
 
 
-def write_distribution(board: Board, query: Distribution, table: dict[str, Fraction]) -> None:
-    names = abridged(list(table), MOST_ROWS)
-    clauses = {name: entry_clause(board.solver, query, name) for name in names if name is not None}
-    rows = {name: (clause, table[name]) for name, clause in clauses.items() if clause}
-    if len(rows) == len(clauses):
-        write_rows(board, [None if name is None else rows[name] for name in names], query.given)
+def write_distribution(board: TreeBoard, query: Distribution, table: dict[str, Fraction]) -> None:
+    names, given = abridged(list(table), MOST_ROWS), event_of(query.given)
+    events = {name: entry_event(board.solver, query, name) for name in names if name is not None}
+    rows = {name: (event, table[name]) for name, event in events.items() if event}
+    if len(rows) == len(events):
+        write_rows(board, [None if name is None else rows[name] for name in names], given)
         return
-    board.say("Add up the paths of each outcome:")
+    board.say(message("Add up the paths of each outcome:"))
     for name in names:
         if name is None:
-            board.write("…")
+            board.leave_gap()
         else:
-            board.write(p_of(Clause(ALWAYS, name), query.given), value=table[name])
+            board.write(board.printer.conditional("P", name, given), result=table[name])
 
 
-def write_rows(board: Board, rows: list[Row | None], given: Clause | None) -> None:
+def write_rows(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
     """None stands for rows that are left out."""
-    first = next(row for row in rows if row)[0]
-    if given is None or follows(board, first, given):
-        board.say("Multiply along the paths of each outcome, and add them:")
+    first, _ = next(row for row in rows if row)
+    if given == ALWAYS or follows(board, first, given):
+        board.say(message("Multiply along the paths of each outcome, and add them:"))
         _write_sums(board, rows, given)
         return
-    evidence, given = board.solver.probability(given), board.lettered(given, "EBY")
+    evidence = board.probability(given)
+    board.abbreviate(given, "EBY")
     if comes_before(first, given):
-        board.say("Multiply each prior by its likelihood:")
-        for row in rows:
-            _write_joint(board, row, given)
+        board.say(message("Multiply each prior by its likelihood:"))
+        for event, posterior in _shown(board, rows):
+            factors = (
+                [product([board.value(event), board.value(given, event)])] if board.probability(event) else []
+            )
+            board.write(board.name(both(event, given)), *factors, board.number(posterior * evidence))
     else:
-        board.say(f"Multiply along the paths of each outcome that have {given.text}, and add them:")
-        _write_sums(board, [row and (both(row[0], given), row[1] * evidence) for row in rows], None)
-    board.say("Add these, and divide each by the total:")
-    joints = [board.number(row[1] * evidence) if row else GAP for row in rows]
-    board.write(p_of(given), total(joints), board.number(evidence))
-    for row, joint in zip(rows, joints, strict=True):
-        if row:
-            board.write(p_of(row[0], given), quotient(joint, board.number(evidence)), value=row[1])
-        else:
-            board.write("…")
+        condition = board.printer.in_sentence(given)
+        board.say(
+            message(
+                "Multiply along the paths of each outcome that have {event}, and add them:", event=condition
+            )
+        )
+        _write_sums(board, [row and (both(row[0], given), row[1] * evidence) for row in rows], ALWAYS)
+    board.say(message("Add these, and divide each by the total:"))
+    joints = (board.number(row[1] * evidence) if row else ELLIPSIS for row in rows)
+    board.write(board.name(given), total(joints), board.number(evidence))
+    for event, posterior in _shown(board, rows):
+        ends = divided(board.numbers, board.number(posterior * evidence), board.number(evidence), posterior)
+        board.write(board.name(event, given), *ends)
 
 
-def _write_sums(board: Board, rows: list[Row | None], given: Clause | None) -> None:
+def _write_sums(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
+    for event, probability in _shown(board, rows):
+        terms = forward_terms(board, event, given)
+        board.write(
+            board.name(event, given), *(in_one_line(board, terms) if terms else []), board.number(probability)
+        )
+
+
+def _shown(board: TreeBoard, rows: list[Row | None]) -> Iterator[Row]:
+    """The rows, with a gap on the board in place of those that are left out."""
     for row in rows:
         if row:
-            terms = forward_terms(board, row[0], given)
-            board.write(
-                p_of(row[0], given), *(in_one_line(board, terms) if terms else []), board.number(row[1])
-            )
+            yield row
         else:
-            board.write("…")
-
-
-def _write_joint(board: Board, row: Row | None, given: Clause) -> None:
-    if row is None:
-        board.write("…")
-        return
-    chance, joint = board.solver.probability, both(row[0], given)
-    factors = (
-        [product(map(board.number, (prior, chance(given, row[0]))))] if (prior := chance(row[0])) else []
-    )
-    board.write(p_of(joint), *factors, board.number(chance(joint)))
+            board.leave_gap()

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from probtree.explain.board import Board, abridged, enclosed, product, total
-from probtree.explain.events import both, p_of, route_clause, route_text
-from probtree.model.expressions import Clause
-from probtree.numbers import Number, Shown
+from probtree.explain.board import TreeBoard
+from probtree.explain.event_parts import both, route_event
+from probtree.explain.path_names import route_name
+from probtree.model.expressions import ALWAYS, Event
+from probtree.notation import Node, message, plain
+from probtree.notation.nodes import ZERO, Bracketed, Product, abridged, product, total, whole
+from probtree.numbers import Number
 from probtree.solve.paths import Group, Route, all_routes, joint_of, summed
 
 FEW_TERMS = 8
 _FEW_PATHS = 6  # that are written out one by one
+_FEW_IN_LINE = 4
 _NAMED_FACTORS = 3
-_LONGEST_WORDS = 44  # characters
+_LONGEST_NAMES = 44  # characters
+_LONGEST_LINE = 70
 
 
-class Term(NamedTuple):
+class PathTerm(NamedTuple):
     """One path, or `size` paths with the same branches in another order."""
 
     route: Route
@@ -31,85 +36,90 @@ class Term(NamedTuple):
         )
 
 
-def terms_of(board: Board, groups: list[Group]) -> list[Term]:
+def terms_of(board: TreeBoard, groups: list[Group]) -> list[PathTerm]:
     """Three or more like paths become one term."""
-    alike: dict[tuple[object, ...], Term] = {}
+    alike: dict[tuple[object, ...], PathTerm] = {}
     for group in groups:
         route = group.routes[0]
         key = group.holds, *sorted(branch.p.value for branch in route)
-        first = alike.get(key, Term(route, 0, group.holds))
+        first = alike.get(key, PathTerm(route, 0, group.holds))
         alike[key] = first._replace(size=first.size + group.size)
-    repeats = any(board.names.stages[b.step.stage].repeats for term in alike.values() for b in term.route)
+    stages = board.solver.scenario.stages
+    repeats = any(stages[branch.step.stage].repeats for term in alike.values() for branch in term.route)
     singly = all_routes(groups, _FEW_PATHS)
     if singly and not (repeats and any(term.size > 2 for term in alike.values())):
-        return [Term(route, 1, holds) for route, holds in singly]
+        return [PathTerm(route, 1, holds) for route, holds in singly]
     return list(alike.values())
 
 
-def write_sum(board: Board, name: str, terms: list[Term], given: Clause | None = None) -> None:
-    """The probability called `name`, from the paths that follow `given`."""
-    start = f"After {given.text}, multiply" if given else "Multiply"
+def write_sum(board: TreeBoard, of: Event, given: Event, terms: list[PathTerm]) -> None:
+    """P(of | given), from the paths that follow `given`."""
+    name, start = board.name(of, given), _starting_point(board, given)
     if not terms:
-        board.say("No possible path leads to this event.")
-        board.write(name, "0")
+        board.say(message("No possible path leads to this event."))
+        board.write(name, ZERO)
     elif len(terms) > 1 or terms[0].size > 1:
         write_paths(board, terms, start, given)
         if len(terms) > 1:
-            board.say("Add the paths (sum rule):")
+            board.say(message("Add the paths (sum rule):"))
         write_total(board, name, terms)
     elif len(route := terms[0].route) > 1:
-        board.say(f"{start} along the path (product rule):")
-        board.write(name, *_in_words(board, route, given), board.factors(route), value=terms[0].number)
+        board.say(start, message("Multiply along the path (product rule):"))
+        board.write(name, *_named_factors(board, route, given), board.factors(route), result=terms[0].number)
     else:
-        board.say("Read it off the tree:" if route else "It holds on every path:")
-        board.write(name, value=terms[0].number)
+        board.say(message("Read it off the tree:") if route else message("It holds on every path:"))
+        board.write(name, result=terms[0].number)
 
 
-def write_paths(
-    board: Board, terms: list[Term], start: str = "Multiply", given: Clause | None = None
-) -> None:
+def write_paths(board: TreeBoard, terms: list[PathTerm], opening: Node | None, given: Event = ALWAYS) -> None:
     if all(len(term.route) == 1 for term in terms):
-        board.say("Read the branches off the tree:")
+        board.say(message("Read the branches off the tree:"))
     elif all(term.size == 1 for term in terms):
-        board.say(f"{start} along each path (product rule):")
+        board.say(opening, message("Multiply along each path (product rule):"))
     else:
-        board.say(f"{start} along each path (product rule), and count the paths with the same numbers:")
-    is_worded = len(terms) <= 4 and all(_in_words(board, term.route, given) for term in terms)
+        board.say(
+            opening,
+            message("Multiply along each path (product rule), and count the paths with the same numbers:"),
+        )
+    has_names = len(terms) <= _FEW_IN_LINE and all(_named_factors(board, term.route, given) for term in terms)
     for term in abridged(terms, FEW_TERMS):
         if term is None:
-            board.write("…")
+            board.leave_gap()
             continue
-        name = p_of(
-            Clause(route_clause(board.names, term.route).event, route_text(board.names, term.route)), given
-        )
+        name = board.printer.conditional("P", route_name(board.printer, term.route), given)
         if term.size == 1:
-            words = _in_words(board, term.route, given) if is_worded else []
-            board.write(name, *words, board.factors(term.route), board.number(term.number))
+            names = _named_factors(board, term.route, given) if has_names else []
+            board.write(name, *names, board.factors(term.route), board.number(term.number))
         else:
-            board.write(f"{term.size} × {name}", _spelt_out(board, term), board.number(term.number))
+            board.write(product([whole(term.size), name]), _spelt_out(board, term), board.number(term.number))
 
 
-def write_total(board: Board, name: str, terms: list[Term]) -> None:
+def write_total(board: TreeBoard, name: Node, terms: list[PathTerm]) -> None:
     numbers = [term.number for term in terms]
-    board.write(name, total(map(board.number, numbers)), value=summed(numbers))
+    board.write(name, total(map(board.number, numbers)), result=summed(numbers))
 
 
-def in_one_line(board: Board, terms: list[Term]) -> list[Shown]:
+def in_one_line(board: TreeBoard, terms: list[PathTerm]) -> list[Node]:
     """The sum of products, where it is short enough for a row of a table."""
-    shown = total(_spelt_out(board, term) for term in terms)
-    return [shown] if len(terms) <= 4 and len(shown.text) <= 70 else []
+    line = total(_spelt_out(board, term) for term in terms)
+    return [line] if len(terms) <= _FEW_IN_LINE and len(plain(line)) <= _LONGEST_LINE else []
 
 
-def _spelt_out(board: Board, term: Term) -> Shown:
+def _starting_point(board: TreeBoard, given: Event) -> Node | None:
+    return None if given == ALWAYS else message("Start after {event}.", event=board.printer.expression(given))
+
+
+def _spelt_out(board: TreeBoard, term: PathTerm) -> Node:
     factors = board.factors(term.route)
-    return factors if term.size == 1 else product([Shown(str(term.size)), enclosed(factors, "×")])
+    if term.size == 1:
+        return factors
+    return product([whole(term.size), Bracketed(factors) if isinstance(factors, Product) else factors])
 
 
-def _in_words(board: Board, route: Route, given: Clause | None) -> list[str]:
+def _named_factors(board: TreeBoard, route: Route, given: Event) -> list[Node]:
     """`P(M) × P(D | M)`, where that is short."""
-    factors = [
-        p_of(route_clause(board.names, (branch,)), both(given, route_clause(board.names, route[:depth])))
-        for depth, branch in enumerate(route[:_NAMED_FACTORS])
-    ]
-    text = " × ".join(factors)
-    return [text] if 1 < len(route) <= _NAMED_FACTORS and len(text) <= _LONGEST_WORDS else []
+    if not 1 < len(route) <= _NAMED_FACTORS:
+        return []
+    events = [route_event(board.solver.names, (branch,)) for branch in route]
+    factors = product(board.name(event, both(given, *events[:depth])) for depth, event in enumerate(events))
+    return [factors] if len(plain(factors)) <= _LONGEST_NAMES else []

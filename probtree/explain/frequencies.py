@@ -2,105 +2,194 @@
 
 from __future__ import annotations
 
-import re
 from fractions import Fraction
 
-from probtree.explain.board import Board
-from probtree.explain.events import both, comes_before
-from probtree.explain.population import population_for
+from probtree.explain.board import TreeBoard
+from probtree.explain.event_parts import both, comes_before
+from probtree.explain.population import observed_cases, population_for
 from probtree.explain.probabilities import follows
-from probtree.model.expressions import LAST, Clause, Is, conjuncts
+from probtree.model.expressions import ALWAYS, LAST, Event, Is
 from probtree.model.scenario import Scenario
-from probtree.numbers import Format, magnitude
-from probtree.solve.paths import all_routes, chance_of, groups_of
-from probtree.text import parted
+from probtree.notation import Node, equation, label, message, plural
+from probtree.notation.nodes import Bracketed, Joined, is_exact, spaced, total, whole
+from probtree.notation.policy import headcount
+from probtree.numbers import magnitude, round_half_up
+from probtree.solve.paths import all_routes, groups_of, joint_of
 
 _LARGEST_WHOLE = 10**7  # past this, a smaller population with rounded counts is easier to picture
 _RAREST = Fraction(1, 10**9)
 _MOST_ADDED = 4
 
 
-def write_frequencies(board: Board, of: Clause, given: Clause | None) -> None:
-    chance = board.solver.probability
-    is_bayes = given is not None and comes_before(of, given) and 0 < chance(of) < 1
-    within = ""
-    if given and follows(board, of, given):
-        shares, within, given = (
-            [chance(of, given)],
-            f" that {_verb(board, given)} {_labelled(board, board.short(given))}",
-            None,
-        )
-    elif given is None:
-        parts = [chance_of(route) for route, _ in all_routes(groups_of(board.solver, of.event), _MOST_ADDED)]
-        shares = [chance(of), *parts]
+def write_frequencies(board: TreeBoard, of: Event, given: Event) -> None:
+    if given == ALWAYS or follows(board, of, given):
+        _write_direct(board, of, given)
     else:
-        shares = [chance(both(of, given)), chance(given), *([chance(of)] if is_bayes else [])]
-    false_alarms = [shares[1] - shares[0]] if is_bayes and shares[1] - shares[0] >= _RAREST else []
-    rarest = min(filter(None, shares + false_alarms), default=Fraction(0))
-    if rarest < _RAREST or (given is None and not 1 - shares[0] > _RAREST):
+        _write_conditional(board, of, given)
+
+
+def _write_direct(board: TreeBoard, of: Event, given: Event) -> None:
+    probability = board.probability(of, given)
+    routes = all_routes(groups_of(board.solver, of), _MOST_ADDED) if given == ALWAYS else []
+    parts = [joint_of(route).value for route, _ in routes]
+    if 1 - probability > _RAREST and (cases := _Cases.showing(board, [probability, *parts], given)):
+        board.say(cases.opening(of, probability, given, parts))
+
+
+def _write_conditional(board: TreeBoard, of: Event, given: Event) -> None:
+    prior, joint, evidence = (board.probability(event) for event in (of, both(of, given), given))
+    is_bayes = comes_before(of, given) and 0 < prior < 1
+    false_alarms = [evidence - joint] if evidence - joint >= _RAREST else []
+    cases = _Cases.showing(board, [joint, evidence, prior, *false_alarms] if is_bayes else [joint, evidence])
+    if cases is None:
         return
-    if (population := population_for(shares)) > _LARGEST_WHOLE:
-        population = 10 ** max(3, 1 - magnitude(rarest))
-
-    is_whole = all((share * population).denominator == 1 for share in shares)
-
-    def count(share: Fraction, word: str = "about ") -> str:
-        shown = Format().headcount(share * population)
-        return shown.text if shown.exact else f"{word}{shown.text}"
-
-    def tell(share: Fraction, clause: Clause, labelled: bool = False) -> str:
-        """`99 are D`, `1 has count(red) = 2`."""
-        verb = _verb(board, clause, count(share, "") == "1")
-        return f"{count(share)} {verb} {_labelled(board, clause) if labelled else _words(clause)}"
-
-    unit = _unit(board.solver.scenario)
-    of, given = board.short(of), given and board.short(given)
-    start = f"In natural frequencies: of {population:,} {unit}{within},"
-    if given is None:
-        addition = f"{' + '.join(count(part, '') for part in shares[1:])} {'=' if is_whole else '≈'} "
-        board.say(f"{start} {addition if len(shares) > 2 else ''}{tell(shares[0], of, True)}.")
-        return
-    joint, evidence = shares[:2]
     if is_bayes:
-        board.say(f"{start} {tell(shares[2], of, True)}.")
-        others = f"Of the other {count(1 - shares[2], '')}, {tell(evidence - joint, given)}."
-        board.say(f"Of these, {tell(joint, given, True)}. {others}")
+        board.say(cases.opening(of, prior))
+        board.say(cases.of_these(given, joint), cases.of_others(1 - prior, given, evidence - joint))
     else:
-        board.say(f"{start} {tell(evidence, given, True)}.")
-    share = f"{count(joint)} of the {count(evidence, '')} {unit} that {_verb(board, given)} {_words(given)}"
-    board.say(f"So {share} {_verb(board, of, count(joint, '') == '1')} {_words(of)}.")
+        board.say(cases.opening(given, evidence))
+    board.say(cases.conclusion(of, joint, given, evidence))
 
 
-def _verb(board: Board, clause: Clause, is_singular: bool = False) -> str:
-    """A case is a bare outcome, or several of them, and has any other event."""
-    parts = [clause.text], re.split(", | and | or ", clause.text)
-    is_named = any(all(map(board.names.find_outcomes, names)) for names in parts)
-    return (("are", "is") if is_named else ("have", "has"))[is_singular]
+class _Cases:
+    """Sentences about a population. A case "is" a bare outcome, and "has" any other event."""
+
+    def __init__(self, board: TreeBoard, size: int) -> None:
+        self._printer, self._size, self._unit = board.printer, size, _unit(board.solver.scenario)
+
+    @classmethod
+    def showing(cls, board: TreeBoard, probabilities: list[Fraction], given: Event = ALWAYS) -> _Cases | None:
+        """None where a group is too rare to picture."""
+        rarest = min(filter(None, probabilities), default=Fraction(0))
+        if rarest < _RAREST:
+            return None
+        observed = (observed_cases(board.solver) or 0) * board.probability(given)
+        size = int(observed) or population_for(probabilities)
+        return cls(board, size if size <= _LARGEST_WHOLE else 10 ** max(3, 1 - magnitude(rarest)))
+
+    def opening(
+        self, event: Event, probability: Fraction, given: Event = ALWAYS, parts: list[Fraction] | None = None
+    ) -> Node:
+        number, count = self._count(probability)
+        if parts and len(parts) > 1:
+            count = equation(
+                total(headcount(part * self._size) for part in parts), headcount(probability * self._size)
+            )
+        values = {
+            "size": whole(self._size, True),
+            "unit": self._unit,
+            "count": count,
+            "event": self._labelled(event),
+        }
+        if given != ALWAYS:
+            values["given"] = self._labelled(given)
+        match given == ALWAYS, self._are_outcomes(event):
+            case True, True:
+                return plural(
+                    "In natural frequencies: of {size} {unit}, {count} is {event}.",
+                    "In natural frequencies: of {size} {unit}, {count} are {event}.",
+                    number,
+                    **values,
+                )
+            case True, False:
+                return plural(
+                    "In natural frequencies: of {size} {unit}, {count} has {event}.",
+                    "In natural frequencies: of {size} {unit}, {count} have {event}.",
+                    number,
+                    **values,
+                )
+            case False, True:
+                return plural(
+                    "In natural frequencies: of {size} {unit} with {given}, {count} is {event}.",
+                    "In natural frequencies: of {size} {unit} with {given}, {count} are {event}.",
+                    number,
+                    **values,
+                )
+        return plural(
+            "In natural frequencies: of {size} {unit} with {given}, {count} has {event}.",
+            "In natural frequencies: of {size} {unit} with {given}, {count} have {event}.",
+            number,
+            **values,
+        )
+
+    def of_these(self, event: Event, probability: Fraction) -> Node:
+        number, count = self._count(probability)
+        values = {"count": count, "event": self._labelled(event)}
+        if self._are_outcomes(event):
+            return plural("Of these, {count} is {event}.", "Of these, {count} are {event}.", number, **values)
+        return plural("Of these, {count} has {event}.", "Of these, {count} have {event}.", number, **values)
+
+    def of_others(self, others: Fraction, event: Event, probability: Fraction) -> Node:
+        number, count = self._count(probability)
+        values = {
+            "others": headcount(others * self._size),
+            "count": count,
+            "event": self._printer.in_sentence(event),
+        }
+        if self._are_outcomes(event):
+            return plural(
+                "Of the other {others}, {count} is {event}.",
+                "Of the other {others}, {count} are {event}.",
+                number,
+                **values,
+            )
+        return plural(
+            "Of the other {others}, {count} has {event}.",
+            "Of the other {others}, {count} have {event}.",
+            number,
+            **values,
+        )
+
+    def conclusion(self, event: Event, joint: Fraction, given: Event, evidence: Fraction) -> Node:
+        number, count = self._count(joint)
+        values = {"count": count, "size": headcount(evidence * self._size), "unit": self._unit}
+        values |= {"event": self._printer.in_sentence(event), "given": self._printer.in_sentence(given)}
+        if self._are_outcomes(event, given):
+            return plural(
+                "So {count} of the {size} {unit} that are {given} is {event}.",
+                "So {count} of the {size} {unit} that are {given} are {event}.",
+                number,
+                **values,
+            )
+        if self._are_outcomes(event):
+            return plural(
+                "So {count} of the {size} {unit} with {given} is {event}.",
+                "So {count} of the {size} {unit} with {given} are {event}.",
+                number,
+                **values,
+            )
+        return plural(
+            "So {count} of the {size} {unit} with {given} has {event}.",
+            "So {count} of the {size} {unit} with {given} have {event}.",
+            number,
+            **values,
+        )
+
+    def _count(self, probability: Fraction) -> tuple[int, Node]:
+        count = headcount(probability * self._size)
+        return round_half_up(probability * self._size), count if is_exact(count) else message(
+            "about {count}", count=count
+        )
+
+    def _are_outcomes(self, *events: Event) -> bool:
+        printed = (self._printer.in_sentence(event) for event in events if event != ALWAYS)
+        names = (name for node in printed for name in (node.parts if isinstance(node, Joined) else [node]))
+        return all(isinstance(name, str) and self._printer.names.find_outcomes(name) for name in names)
+
+    def _labelled(self, event: Event) -> Node:
+        """`M (Mutant)`."""
+        name = self._printer.in_sentence(event)
+        if isinstance(event, Is) and event.step.stage != LAST and len(event.outcomes) == 1:
+            (outcome,) = event.outcomes
+            if (text := self._printer.scenario.label(event.step, outcome)) != outcome:
+                return spaced(name, Bracketed(label(text)))
+        return name
 
 
-def _words(clause: Clause) -> str:
-    """`A and B` for `A, B`, whose comma would break the sentence."""
-    return (
-        " and ".join(parted(clause.text))
-        if len(conjuncts(clause.event)) > 1 and " or " not in clause.text
-        else clause.text
-    )
-
-
-def _labelled(board: Board, clause: Clause) -> str:
-    """`M (Mutant)`."""
-    event = clause.event
-    if isinstance(event, Is) and event.step.stage != LAST and len(event.outcomes) == 1:
-        (outcome,) = event.outcomes
-        if (label := board.solver.scenario.label(event.step, outcome)) != outcome:
-            return f"{clause.text} ({label})"
-    return _words(clause)
-
-
-def _unit(scenario: Scenario) -> str:
+def _unit(scenario: Scenario) -> Node:
     """What the scenario's own figures count, as in `counts: 100000 plants`."""
     for figure in scenario.figures:
         unit = figure.options.get("unit") or str(figure.options.get("counts", "")).removeprefix("auto")
         if isinstance(unit, str) and (word := unit.lstrip("0123456789,._' \u00a0\u202f"))[:2].isalpha():
             return word
-    return "cases"
+    return message("cases")

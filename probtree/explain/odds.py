@@ -4,65 +4,77 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from probtree.explain.board import Board, product, quotient
-from probtree.explain.events import both, comes_before, factor_text, observations, opposite, p_of
+from probtree.explain.board import TreeBoard
+from probtree.explain.event_parts import both, comes_before, observations, opposite
 from probtree.explain.probabilities import write_likelihood, write_probability
-from probtree.model.expressions import BayesFactor, Clause
+from probtree.model.expressions import ALWAYS, Event
+from probtree.notation import message
+from probtree.notation.nodes import Quotient, product
 
 _LONGEST_RATIO = 10**7
 
 
-def write_odds(board: Board, of: Clause, given: Clause | None) -> None:
-    chance, rival = board.solver.probability, opposite(board.solver, of)
-    name, p = p_of(of, given, "odds"), chance(of, given)
-    if given and comes_before(of, given) and chance(of):
-        write_factor(board, BayesFactor(of, None, given))
+def write_odds(board: TreeBoard, of: Event, given: Event) -> None:
+    name, probability = board.printer.probability(of, given, "odds"), board.probability(of, given)
+    if given != ALWAYS and comes_before(of, given) and board.probability(of):
+        write_factor(board, of, None, given)
     else:
         write_probability(board, of, given)
-        board.say("Odds set an event against its opposite:")
-        numbers = quotient(board.number(p), board.number(1 - p))
+        board.say(message("Odds set an event against its opposite:"))
         board.write(
-            name, quotient(p_of(of, given), p_of(rival, given)), numbers, *board.forms(p / (1 - p), False)
+            name,
+            Quotient(board.name(of, given), board.name(opposite(board.solver, of), given)),
+            Quotient(board.number(probability), board.number(1 - probability)),
+            result=probability / (1 - probability),
+            is_probability=False,
         )
-    if 0 < p.denominator <= _LONGEST_RATIO:
-        board.say(f"As a ratio, {name} is {p.numerator:,} : {p.denominator - p.numerator:,}.")
+    if probability.denominator <= _LONGEST_RATIO:
+        first, second = probability.numerator, probability.denominator - probability.numerator
+        board.say(message("As a ratio, {odds} is {first} : {second}.", odds=name, first=first, second=second))
 
 
-def write_factor(board: Board, query: BayesFactor) -> None:
-    chance = board.solver.probability
-    hypothesis, named_rival, evidence = query.hypothesis, query.rival, query.evidence
-    rival = named_rival or opposite(board.solver, hypothesis)
-    pair = f"{hypothesis.text} vs {rival.text}" if named_rival else hypothesis.text
+def write_factor(board: TreeBoard, hypothesis: Event, named_rival: Event | None, evidence: Event) -> None:
+    rival, printer = named_rival or opposite(board.solver, hypothesis), board.printer
+    pair = printer.rivals(hypothesis, named_rival)
     for each in (hypothesis, rival):
         write_likelihood(board, evidence, each)
-    likelihoods = [chance(evidence, each) for each in (hypothesis, rival)]
-    priors = [chance(each) for each in (hypothesis, rival)]
-    factor, prior = likelihoods[0] / likelihoods[1], priors[0] / priors[1]
-    board.say("The Bayes factor is the ratio of the likelihoods:")
+    factor = board.probability(evidence, hypothesis) / board.probability(evidence, rival)
+    prior = board.probability(hypothesis) / board.probability(rival)
+    board.say(message("The Bayes factor is the ratio of the likelihoods:"))
     board.write(
-        factor_text(query),
-        quotient(p_of(evidence, hypothesis), p_of(evidence, rival)),
-        quotient(*map(board.number, likelihoods)),
-        *board.forms(factor, False),
+        printer.conditional("BF", pair, evidence),
+        *(
+            Quotient(shown(evidence, hypothesis), shown(evidence, rival))
+            for shown in (board.name, board.value)
+        ),
+        result=factor,
+        is_probability=False,
     )
-    board.say("Prior odds × Bayes factor = posterior odds:")
-    board.write(f"odds({pair})", quotient(*map(board.number, priors)), board.number(prior, False))
+    board.say(message("Prior odds × Bayes factor = posterior odds:"))
+    board.write(
+        printer.conditional("odds", pair),
+        Quotient(board.value(hypothesis), board.value(rival)),
+        board.amount(prior),
+    )
     factors = _factors(board, hypothesis, rival, evidence)
     board.write(
-        f"odds({pair} | {evidence.text})",
-        product(board.number(number, False) for number in (prior, *factors)),
-        *board.forms(prior * factor, False),
+        printer.conditional("odds", pair, evidence),
+        product(map(board.amount, (prior, *factors))),
+        result=prior * factor,
+        is_probability=False,
     )
     if len(factors) > 1:
         board.say(
-            "Each observation brings a factor of its own, and its posterior odds are the next prior odds."
+            message(
+                "Each observation brings a factor of its own, and its posterior odds are the next prior odds."
+            )
         )
 
 
-def _factors(board: Board, hypothesis: Clause, rival: Clause, evidence: Clause) -> list[Fraction]:
-    chance = board.solver.probability
-    seen = observations(board.solver, evidence) if chance(evidence, hypothesis) else [evidence]
+def _factors(board: TreeBoard, hypothesis: Event, rival: Event, evidence: Event) -> list[Fraction]:
+    seen = observations(board.solver, evidence) if board.probability(evidence, hypothesis) else [evidence]
     return [
-        chance(each, both(hypothesis, *seen[:count])) / chance(each, both(rival, *seen[:count]))
+        board.probability(each, both(hypothesis, *seen[:count]))
+        / board.probability(each, both(rival, *seen[:count]))
         for count, each in enumerate(seen)
     ]

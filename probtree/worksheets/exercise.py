@@ -5,7 +5,6 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.explain.lines import Working
 from probtree.figure.hidden import Answers
 from probtree.figure.maths import fenced
 from probtree.figure.naming import Naming, printed, probability
@@ -25,6 +24,7 @@ from probtree.model.expressions import (
     nodes,
 )
 from probtree.model.scenario import Precision, Question
+from probtree.notation.working import Working
 from probtree.query import Query
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import groupby
 from pathlib import Path
 
-from probtree.explain.lines import Equation, Side
 from probtree.figure.maths import parse, plain
+from probtree.notation.nodes import Side, Span
+from probtree.notation.setting import Stack, pieces, spans
 from probtree.numbers import Format
 from probtree.render import svg_of
 from probtree.render.typeset import compile_document, free_memory, with_system_fonts
@@ -90,19 +90,25 @@ def _points(points: Fraction) -> str:
 
 def _solution(solution: Solution) -> dict[str, object]:
     """A block of the working is a paragraph, or equations that line up."""
-    blocks: list[object] = []
-    for is_prose, lines in groupby(solution.working.lines, lambda line: isinstance(line, str)):
-        if is_prose:
-            blocks += [{"prose": _runs(str(line))} for line in lines]
-        else:
-            sides = (line.sides for line in lines if isinstance(line, Equation))
-            blocks.append({"equations": [list(map(_side, equation)) for equation in sides]})
+    blocks = [
+        {"equations": [list(map(_side, equation.sides)) for equation in block]}
+        if isinstance(block, list)
+        else {"prose": _set(spans(block))}
+        for block in solution.working.blocks()
+    ]
     return {"answer": _runs(solution.answer), "working": blocks}
 
 
 def _side(side: Side) -> dict[str, object]:
-    terms = [[_runs(term)] if isinstance(term, str) else list(map(_runs, term)) for term in side.terms]
+    terms = [
+        [_set(piece.top), _set(piece.bottom)] if isinstance(piece, Stack) else [_set([piece])]
+        for piece in pieces(side.node)
+    ]
     return {"relation": side.relation, "terms": terms}
+
+
+def _set(row: Iterable[Span]) -> list[list[object]]:
+    return [[_breakable(span.text), span.italic, span.script, span.bar] for span in row]
 
 
 def _paragraphs(markup: str) -> list[list[list[object]]]:

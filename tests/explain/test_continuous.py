@@ -22,7 +22,7 @@ def working(model, query, format="text"):
 @pytest.mark.parametrize(
     ("model", "query", "line"),
     [
-        (PASTILLES, "E(x | data)", "p(x | data) ∝ x³⁵ × exp(−3.2 × x)"),
+        (PASTILLES, "E(x | data)", "p(x | data) ∝ x³⁵ × exp(-3.2 × x)"),
         (PASTILLES, "E(x | data)", "shape = 2 + (7 + 8 + 19) = 36 rate = 0.2 + 3 = 3.2"),
         (PASTILLES, "mode(x | data)", "(36 − 1) / 3.2 = 10.9375"),
         (PASTILLES, "interval(x, 90% | data)", "leave 5% in each tail"),

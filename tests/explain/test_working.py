@@ -9,9 +9,10 @@ from random import Random
 import pytest
 
 import probtree
-from probtree.explain.lines import Equation
 from probtree.explain.working import explain
 from probtree.grade.answers.statements import read_answer
+from probtree.notation import plain
+from probtree.notation.nodes import Equation
 from tests import oracle
 from tests.grade.answers.test_verdicts import TREES, load
 from tests.grade.slips.test_slips import URN, stages
@@ -54,16 +55,16 @@ def assert_true_throughout(tree, query):
     """Returns how many equalities were tested."""
     result = tree.solver.answer(query)
     working = explain(tree.solver, result)
-    assert "too large to show" not in str(working), query
+    assert "too large to show" not in working.write(), query
     tested, values = 0, []
     for line in working.lines:
         sides = line.sides if isinstance(line, Equation) else ()
-        known = [(side, value) for side in sides if (value := value_of(tree, side.text)) is not None]
+        known = [(side, value) for side in sides if (value := value_of(tree, plain(side.node))) is not None]
         is_rounded = any(side.relation == "≈" for side in sides)
         values += [value for _, value in known]
         for (_, left), (side, right) in pairwise(known):
             if side.relation in "=≈":
-                assert abs(left - right) <= is_rounded * 0.01 * max(abs(left), 1), f"{query}: {line}"
+                assert abs(left - right) <= is_rounded * 0.01 * max(abs(left), 1), f"{query}: {plain(line)}"
                 tested += 1
     if isinstance(result.value, Fraction):
         assert any(abs(value - result.value) <= abs(result.value) / 1000 for value in values), query
@@ -203,3 +204,20 @@ def test_no_line_is_worked_out_twice():
     text = working("independent(ill, pos)", STATUS, TEST)
     assert text.count("0.013 × 0.93") == 1
     assert text.count("product rule") == 1
+
+
+def test_rounded_numbers_have_the_digits_that_their_line_needs():
+    tree = stages({"name": "Die", "branches": "1..6", "repeat": 30})
+    line = tree.explain("Var(max(Die))").splitlines()[-1]
+    squares, mean, result = map(Fraction, re.search(r"([\d.]+) − ([\d.]+)² ≈ ([\d.]+)$", line).groups())
+    assert round(squares - mean**2, 6) == result == Fraction("0.004211")
+
+
+def test_github_leaves_a_markdown_equation_as_it_is():
+    text = stages(STATUS | {"branches": {"ill": "1.3%", "well": "rest"}}, TEST).explain(
+        "P(ill | pos)", "markdown"
+    )
+    for document in (text, *hostile_workings("markdown")):
+        for equations in document.split("$$")[1::2]:
+            assert not re.search(r"%|\\[^A-Za-z]", equations.replace("\\\\\n", "")), equations
+    assert r"0.013 \times 0.93" in text

@@ -1,0 +1,63 @@
+"""The last lines for a formula or a comparison over queries: their values, put in."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from probtree.explain.board import Board
+from probtree.model.expressions import (
+    Arithmetic,
+    Compare,
+    Expression,
+    Independent,
+    Measure,
+    Probability,
+    Quantity,
+    nodes,
+)
+from probtree.notation import Node, message
+from probtree.notation.nodes import compared
+from probtree.numbers import Number
+from probtree.query.printer import arithmetic
+from probtree.solve.answers import Answerer, Result
+
+_Solver = TypeVar("_Solver", bound=Answerer)
+
+
+def measures_in(expression: Expression) -> list[Measure]:
+    return list(
+        dict.fromkeys(node for node in nodes(expression, into_measures=False) if isinstance(node, Measure))
+    )
+
+
+def write_formula(board: Board[_Solver], expression: Expression, result: Result) -> None:
+    solver, value, has_measures = board.solver, result.value, bool(measures_in(expression))
+    if isinstance(value, dict | tuple) or any(s.symbol == result.query.text for s in solver.scenario.solved):
+        return
+    name = board.printer.expression(result.query.expression) if has_measures else result.query.text
+    if not isinstance(expression, Independent):
+        board.say(message("Put the values in:") if has_measures else message("So:"))
+    if not isinstance(value, bool):
+        assert isinstance(expression, Quantity)
+        board.write(name, _filled_in(board, expression), result=value, is_probability=False)
+        return
+    for test in () if isinstance(expression, Independent) else nodes(expression, into_measures=False):
+        if isinstance(test, Compare):
+            left, right = solver.number(test.left), solver.number(test.right)
+            sign = "=" if left == right else "<" if left < right else ">"
+            board.lines.append(compared(board.amount(left), sign, board.amount(right)))
+    board.say(
+        message("So {statement} is true.", statement=name)
+        if value
+        else message("So {statement} is false.", statement=name)
+    )
+
+
+def _filled_in(board: Board[_Solver], quantity: Quantity) -> Node:
+    """The formula with a number for each query in it."""
+    if isinstance(quantity, Arithmetic):
+        return arithmetic(quantity, lambda part: _filled_in(board, part))
+    if isinstance(quantity, Number):
+        return board.amount(quantity)
+    is_probability = isinstance(quantity, Probability) and quantity.op == "P"
+    return board.numbers.term(board.solver.number(quantity), is_probability)

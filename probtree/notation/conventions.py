@@ -1,0 +1,17 @@
+"""The choices of notation that differ between languages, schools and media."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from gettext import NullTranslations
+
+
+@dataclass(frozen=True)
+class Conventions:
+    decimal_mark: str = "."
+    thousands_mark: str = ","
+    minus: str = "-"  # before a negative number; a subtraction always has the true sign
+    translations: NullTranslations = field(default=NullTranslations(), compare=False)
+
+
+ENGLISH = Conventions()

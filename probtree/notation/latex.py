@@ -1,0 +1,121 @@
+"""Notation as LaTeX that pdflatex compiles with `amsmath` alone. No character of a name keeps a meaning."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from itertools import groupby
+
+from probtree.notation.conventions import ENGLISH, Conventions
+from probtree.notation.nodes import Node, Span
+from probtree.notation.setting import Piece, Stack, pieces, spans
+from probtree.notation.text import SCRIPTS
+
+_GREEK = (
+    "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu µmu "
+    "νnu ξxi πpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta "
+    "ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega"
+)
+_SIGNS = (
+    "×times ·cdot ⋅cdot ÷div ±pm ≈approx ≠ne ≤le ⩽le ≥ge ⩾ge ¬neg ∩cap ∪cup ∧wedge ∨vee ∈in ∉notin ∅emptyset "
+    "∞infty ∝propto ∼sim →to ←leftarrow ⇒Rightarrow …dots ∑sum ∏prod ∫int √surd ∣mid │mid "
+    "♠spadesuit ♥heartsuit ♦diamondsuit ♣clubsuit"
+)
+# Characters that only maths mode has.
+_SYMBOLS = {
+    **{entry[0]: f"\\{entry[1:]} " for entry in f"{_GREEK} {_SIGNS}".split()},
+    **{small: f"{{}}^{{{full.replace('−', '-')}}}" for full, small in SCRIPTS["sup"].items()},
+    **{small: f"{{}}_ {{{full.replace('−', '-')}}}" for full, small in SCRIPTS["sub"].items()},
+    "−": "-",
+    "′": "{}'",
+    "ᶜ": "{}^{c}",
+}
+# A space after < and ] keeps Markdown from seeing a tag or a link.
+_ASCII_SIGNS = {
+    "|": r"\mid ", "%": r"\%", "{": r"\lbrace ", "}": r"\rbrace ", "^": r"\hat{~}", ":": "{:}",
+    "<": "< ", ">": "> ", "]": "] ",
+}  # fmt: skip
+# The ASCII characters that text mode does not set as they are typed.
+ESCAPES = {
+    **{sign: f"\\{sign}" for sign in "%&#$_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "`": r"\`{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+_OTHER_LETTERS = "ßæÆœŒøØłŁıåÅ£€¥°§‘’“”–—¿¡"  # those without a plain accent that the default fonts hold
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+
+
+def prose(node: Node, conventions: Conventions = ENGLISH) -> str:
+    """For text mode."""
+    written = "".join(
+        f"${_row(run, escaped)}$" if is_styled else escaped("".join(span.text for span in run))
+        for is_styled, run in groupby(spans(node, conventions), lambda s: bool(s.script or s.bar or s.italic))
+    )
+    return re.sub(r"(?<=-)(?=-)", "{}", " ".join(written.split()))
+
+
+def maths(node: Node, conventions: Conventions = ENGLISH, escape: Callable[[str], str] | None = None) -> str:
+    """For maths mode. `escape` spells the words inside `\\text`."""
+    return " ".join(_row(pieces(node, conventions), escape or escaped).split())
+
+
+def escaped(text: str) -> str:
+    """Literal text for text mode."""
+    return "".join(map(_in_text, unicodedata.normalize("NFC", text)))
+
+
+def _row(row: Iterable[Piece], escape: Callable[[str], str]) -> str:
+    marks = {"sup": "^", "sub": "_ "}  # the space keeps Markdown from seeing emphasis
+    written = ""
+    for script, run in groupby(row, lambda piece: "" if isinstance(piece, Stack) else piece.script):
+        text = "".join(_piece(piece, escape) for piece in run)
+        written += f"{'' if written else '{}'}{marks[script]}{{{text}}}" if script else text
+    return written
+
+
+def _piece(piece: Piece, escape: Callable[[str], str]) -> str:
+    if isinstance(piece, Stack):
+        return rf"\frac{{{_row(piece.top, escape)}}}{{{_row(piece.bottom, escape)}}}"
+    text = _span(piece, escape)
+    return rf"\overline{{{text}}}" if piece.bar else text
+
+
+def _span(span: Span, escape: Callable[[str], str]) -> str:
+    if span.kind == "number":
+        return re.sub(r"\s", "~", span.text.replace(",", "{,}"))
+    if span.kind == "sign":
+        return "".join(_SYMBOLS.get(sign) or _ASCII_SIGNS.get(sign, sign) for sign in span.text)
+    written = ""
+    for is_symbol, characters in groupby(span.text, _SYMBOLS.__contains__):
+        text = "".join(characters)
+        if is_symbol:
+            written += "".join(map(_SYMBOLS.__getitem__, text))
+        elif text.isascii() and (text.isdigit() or (text.isalpha() and (len(text) == 1 or span.italic))):
+            written += text
+        else:
+            written += rf"\text{{{escape(text)}}}"
+    return written
+
+
+def _in_text(character: str) -> str:
+    if character in ESCAPES:
+        return ESCAPES[character]
+    if character in _SYMBOLS:
+        return f"${_SYMBOLS[character].strip()}$"
+    if character == '"':
+        return "''"
+    if not character.isprintable():
+        return " "
+    if character.isascii() or character in _OTHER_LETTERS:
+        return character
+    letter, *marks = list(unicodedata.normalize("NFD", character))
+    if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS and ord(character) < 0x180:
+        return character
+    # pdflatex has no glyph for it and shows its number; LuaLaTeX and XeLaTeX set it.
+    return rf"\ifdefined\Umathcode {character}\else[U+{ord(character):04X}]\fi{{}}"

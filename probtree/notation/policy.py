@@ -1,0 +1,185 @@
+"""How a number prints. Results, workings, figures, keys and feedback all ask here."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from probtree.notation.nodes import (
+    ZERO,
+    CommonFraction,
+    Negative,
+    Node,
+    Numeral,
+    Sum,
+    is_exact,
+    message,
+    whole,
+)
+from probtree.numbers import Number, Style, magnitude, round_half_up
+
+# Significant digits of a rounded number.
+LABEL_DIGITS = 3  # on a branch or in a cell
+RESULT_DIGITS = 4  # of a result, and at least as many in the lines that lead to it
+
+# Significant digits of a decimal that still prints in full.
+_SHORT_DECIMAL = 6
+_SHORT_TERM = 8  # where a later line uses it
+
+_LONGEST_ANSWER = 10**40  # a longer fraction prints only as a decimal
+_MOST_ZEROS = 15  # after the point; a smaller value prints with a power of ten
+_MOST_WHOLE_DIGITS = 30
+_MOST_ROUNDED_DIGITS = 9  # before the point: those of a float are not true much further
+_TYPED = re.compile(r"(?P<part>[\d.]+)(?P<percent>%)?(?: (?P<word>in|out of) (?P<whole>.+))?")
+
+
+@dataclass(frozen=True)
+class NumberPolicy:
+    """A number keeps its own style, and a bare value takes `style`. With `is_forced`, all take `style`."""
+
+    style: Style = "decimal"
+    is_forced: bool = False
+    digits: int | None = None  # significant; by default, short decimals print in full
+    longest_fraction: int = 10**7  # of a number in the style of a fraction
+    longest_stand_in: int = 10**7  # the denominator of a fraction in place of a decimal that does not end
+
+    def written(self, number: Number) -> Node:
+        """As its author would write it: `.6`, `1 in 1000`, or an urn's unreduced `2/10`."""
+        typed = _TYPED.fullmatch(number.typed or "")
+        if typed and typed["word"] and self._style_of(number) == number.style:
+            part = Numeral(typed["part"])
+            if typed["word"] == "in":
+                return message("{part} in {whole}", part=part, whole=typed["whole"])
+            return message("{part} out of {whole}", part=part, whole=typed["whole"])
+        return self.forms(number, LABEL_DIGITS, stand_in=False)[0]
+
+    def term(
+        self, value: Number | Fraction | float, is_probability: bool = True, digits: int = RESULT_DIGITS
+    ) -> Node:
+        """For use in a calculation: exact wherever that is short, so that the next line follows from it."""
+        return self.forms(value, digits, is_probability)[0]
+
+    def result(self, value: Number | Fraction | float, is_probability: bool = True) -> list[Node]:
+        """The last sides of an equation: `48/110`, `24/55`, `0.4364`. A fraction is followed by its decimal."""
+        number = value.value if isinstance(value, Number) else value
+        is_probability = is_probability and 0 <= number <= 1
+        forms = self.forms(value, RESULT_DIGITS, is_probability)
+        last = forms[-1].of if isinstance(forms[-1], Negative) else forms[-1]
+        if isinstance(last, CommonFraction) and not self.is_forced:
+            is_percent = self.style == "percent" and is_probability
+            forms.append(self.decimal(number, RESULT_DIGITS, is_percent))
+        return forms
+
+    def answer(self, value: Fraction | float, digits: int = RESULT_DIGITS) -> list[Node]:
+        """A value on its own, whatever its style: in lowest terms, and as a decimal."""
+        exact = None if isinstance(value, float) else _fraction(value, _LONGEST_ANSWER)
+        return list(dict.fromkeys(filter(None, [exact, self.decimal(value, digits)])))
+
+    def forms(
+        self,
+        value: Number | Fraction | float,
+        digits: int = RESULT_DIGITS,
+        is_probability: bool = True,
+        stand_in: bool = True,
+    ) -> list[Node]:
+        """The number as it arises and then, if that differs, in lowest terms. A float counts as rounded."""
+        style = self._style_of(value)
+        is_percent = style == "percent" and (is_probability or isinstance(value, Number))
+        if isinstance(value, float):
+            return [self.decimal(value, digits, is_percent)]
+        number = value if isinstance(value, Number) else Number(value, style)
+        typed = _TYPED.fullmatch(number.typed or "")
+        if typed and not typed["word"] and style == number.style and self.digits is None:
+            return [Numeral(typed["part"], is_percent=bool(typed["percent"]))]
+        if style in ("fraction", "whole") and (reduced := _fraction(number.value, self.longest_fraction)):
+            over = number.over if style == "fraction" and number.over != 1 else None
+            arising = over and _fraction(number.value, self.longest_fraction, over)
+            return [arising, reduced] if arising and arising != reduced else [reduced]
+        if is_exact(longer := rounded(number.value, self.digits or _SHORT_TERM, is_percent)):
+            return [longer]
+        has_stand_in = stand_in and not self.is_forced and number.value.denominator <= self.longest_stand_in
+        fraction = _fraction(number.value, self.longest_fraction) if has_stand_in else None
+        return [fraction or self.decimal(number.value, digits, is_percent)]
+
+    def decimal(self, value: Fraction | float, digits: int = RESULT_DIGITS, is_percent: bool = False) -> Node:
+        if is_exact(short := rounded(value, self.digits or _SHORT_DECIMAL, is_percent)):
+            return short
+        return rounded(value, self.digits or digits, is_percent)
+
+    def _style_of(self, value: Number | Fraction | float) -> Style:
+        return value.style if isinstance(value, Number) and not self.is_forced else self.style
+
+
+def headcount(value: Fraction) -> Node:
+    """A group's size with its thousands marked. A group that is not empty never shows as 0."""
+    if 0 < value < 1:
+        return rounded(value, 2)
+    digits = str(Decimal(round_half_up(value)))
+    return Numeral(digits, is_grouped=True, rounded_from=None if value.denominator == 1 else value)
+
+
+def in_full(value: Fraction, style: Style = "decimal") -> Node:
+    """Never rounded: a decimal or a percentage where that is short, else a fraction."""
+    decimal = rounded(value, 15, style == "percent")
+    is_short = is_exact(decimal) and (not value or -_MOST_ZEROS <= magnitude(value) <= _MOST_WHOLE_DIGITS)
+    if is_short and style in ("decimal", "percent"):
+        return decimal
+    return _signed(value, _common_fraction(abs(value.numerator), value.denominator))
+
+
+def digits_to_tell_apart(
+    value: Fraction | float, spread: Fraction | float, least: int = RESULT_DIGITS
+) -> int:
+    """More than `least` for a value that is large beside its distance from its neighbours."""
+    if not value or not spread > 0:
+        return least
+    return min(least + max(0, magnitude(Fraction(value)) - magnitude(Fraction(spread))), 15)
+
+
+def rounded(value: Fraction | float, digits: int, is_percent: bool = False) -> Node:
+    """To significant digits, and further where that would read as 1 or 100%. A float is never exact."""
+    size, is_float = abs(Fraction(value)), isinstance(value, float)
+    if not size:
+        return Numeral("0", 0, is_percent, rounded_from=size) if is_float else Numeral("0", 0, is_percent)
+    one = 100 if is_percent else 1
+    shown, power = size * one, 0
+    first = magnitude(shown)
+    most_whole = _MOST_WHOLE_DIGITS if not is_float and shown.denominator == 1 else _MOST_ROUNDED_DIGITS
+    if not -_MOST_ZEROS <= first < max(most_whole, digits):
+        shown, power, first = shown / Fraction(10) ** first, first, 0
+    places = max(0, digits - 1 - first)
+    if not power and shown != one and round_half_up(shown * 10**places) == one * 10**places:
+        places = -magnitude(shown - one)
+        if places > _MOST_ZEROS:
+            gap = rounded(size - 1, digits, is_percent)
+            return _signed(value, Sum((Numeral(str(one), 0, is_percent), gap)))
+    ends = 10**places % shown.denominator == 0
+    while ends and places and 10 ** (places - 1) % shown.denominator == 0:
+        places -= 1
+    units = round_half_up(shown * 10**places)
+    if power and units == 10 ** (places + 1):
+        units, power = units // 10, power + 1
+    text = str(units).zfill(places + 1)
+    text = f"{text[:-places]}.{text[-places:]}" if places else text
+    return _signed(value, Numeral(text, power, is_percent, False, None if ends and not is_float else size))
+
+
+def _fraction(value: Fraction, longest: int, over: int | None = None) -> Node | None:
+    """None where it is too long to read."""
+    bottom = over or value.denominator
+    top = abs(value.numerator) * (bottom // value.denominator)
+    if max(top, bottom) >= longest:
+        return None
+    return _signed(value, _common_fraction(top, bottom)) if top or over else ZERO
+
+
+def _common_fraction(top: int, bottom: int) -> Node:
+    # Python's own `str` refuses integers of over 4,300 digits.
+    above, below = Numeral(str(Decimal(top))), Numeral(str(Decimal(bottom)))
+    return above if below == whole(1) else CommonFraction(above, below)
+
+
+def _signed(value: Fraction | float, size: Node) -> Node:
+    return Negative(size) if value < 0 else size

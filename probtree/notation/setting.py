@@ -1,0 +1,206 @@
+"""Nodes as a row of styled spans and stacked fractions: the one place that adds brackets, signs and language.
+
+Each writer only spells these pieces in its own format.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from decimal import Decimal
+from string import Formatter
+from typing import Literal, NamedTuple, TypeAlias, cast
+
+from probtree.notation.conventions import ENGLISH, Conventions
+from probtree.notation.nodes import (
+    Applied,
+    Bracketed,
+    CommonFraction,
+    Complement,
+    Equation,
+    Joined,
+    Message,
+    Negative,
+    Node,
+    Numeral,
+    Power,
+    Product,
+    Quotient,
+    Root,
+    Script,
+    Sequenced,
+    Span,
+    Subscripted,
+    Sum,
+    message,
+    sign,
+    whole,
+)
+
+Stacking = Literal["none", "quotients", "fractions"]  # "fractions" stacks quotients too
+
+
+class Stack(NamedTuple):
+    top: tuple[Span, ...]
+    bottom: tuple[Span, ...]
+
+
+Piece: TypeAlias = Span | Stack
+
+
+def pieces(node: Node, conventions: Conventions = ENGLISH, stacking: Stacking = "quotients") -> list[Piece]:
+    return _Setter(conventions, stacking).set(node)
+
+
+def spans(node: Node, conventions: Conventions = ENGLISH) -> list[Span]:
+    """On one line, with nothing stacked."""
+    return cast(list[Span], pieces(node, conventions, "none"))
+
+
+class _Setter(NamedTuple):
+    conventions: Conventions
+    stacking: Stacking
+
+    def set(self, node: Node) -> list[Piece]:
+        match node:
+            case str():
+                return [Span(node)] if node else []
+            case Span():
+                return [node]
+            case Numeral():
+                return self._numeral(node)
+            case CommonFraction(top, bottom):
+                if self.stacking == "fractions":
+                    return [self._stack(top, bottom)]
+                return [*self.set(top), sign("/"), *self.set(bottom)]
+            case Joined():
+                return self._joined(node)
+            case Applied(function, argument, given):
+                condition = [sign(" | "), *self.set(given)] if given else []
+                return [*self.set(function), sign("("), *self.set(argument), *condition, sign(")")]
+            case Product(factors):
+                parts = (
+                    self._within(f, _is_sum(f) or (i > 0 and _is_negative(f))) for i, f in enumerate(factors)
+                )
+                return _between(sign(" × "), parts)
+            case Sum(terms):
+                return [*self.set(terms[0]), *(piece for term in terms[1:] for piece in self._added(term))]
+            case Negative(of):
+                return [sign(self.conventions.minus), *self._within(of, _is_sum(of) or _is_negative(of))]
+            case Quotient():
+                return self._quotient(node)
+            case Power(base, exponent):
+                return [*self._within(base, not _is_atom(base)), *self._script(exponent, "sup")]
+            case Root(of):
+                return [sign("√"), *self._within(of, True)]
+            case Subscripted(base, index):
+                return [*self.set(base), *self._script(index, "sub")]
+            case Complement(of):
+                return self.set(message("not {event}", event=of if _is_atom(of) else Bracketed(of)))
+            case Bracketed(inside, brackets):
+                return [sign(brackets[0]), *self.set(inside), sign(brackets[1])]
+            case Sequenced(parts):
+                return [piece for part in parts for piece in self.set(part)]
+            case Equation(sides):
+                rest = (
+                    piece
+                    for side in sides[1:]
+                    for piece in (sign(f" {side.relation} "), *self.set(side.node))
+                )
+                return [*self.set(sides[0].node), *rest]
+        assert isinstance(node, Message)
+        return self._message(node)
+
+    def _within(self, node: Node, needs_brackets: bool) -> list[Piece]:
+        return self.set(Bracketed(node) if needs_brackets else node)
+
+    def _numeral(self, numeral: Numeral) -> list[Piece]:
+        units, point, decimals = numeral.digits.partition(".")
+        if numeral.is_grouped:
+            units = f"{Decimal(units):,}".replace(",", self.conventions.thousands_mark)
+        row: list[Piece] = [Span(units + (point and self.conventions.decimal_mark) + decimals, "number")]
+        if numeral.power:
+            row += [sign(" × "), *self.set(Power(whole(10), whole(numeral.power)))]
+        return [*row, sign("%")] if numeral.is_percent else row
+
+    def _added(self, term: Node) -> list[Piece]:
+        """`+ 2`, or `− 2` in place of `+ -2`."""
+        if isinstance(term, Negative):
+            return [sign(" − "), *self._within(term.of, _is_sum(term.of) or _is_negative(term.of))]
+        first, *rest = row = self.set(term) or [Span("")]
+        return [sign(" − "), *rest] if first == sign(self.conventions.minus) else [sign(" + "), *row]
+
+    def _quotient(self, quotient: Quotient) -> list[Piece]:
+        top, bottom = quotient.top, quotient.bottom
+        if self.stacking != "none":
+            return [self._stack(top, bottom)]
+        is_compound = _is_sum(bottom) or _has_slash(bottom) or _is_product(bottom)
+        return [
+            *self._within(top, _is_sum(top) or _has_slash(top)),
+            sign(" / "),
+            *self._within(bottom, is_compound),
+        ]
+
+    def _stack(self, top: Node, bottom: Node) -> Stack:
+        # A stack within a stack would be too small to read.
+        return Stack(tuple(spans(top, self.conventions)), tuple(spans(bottom, self.conventions)))
+
+    def _script(self, node: Node, script: Script) -> list[Piece]:
+        row = spans(node, self.conventions)
+        if script == "sup" and any(span.script for span in row):
+            return [sign("^"), sign("("), *row, sign(")")]
+        return [span._replace(script=script) for span in row]
+
+    def _joined(self, node: Joined) -> list[Piece]:
+        if node.by in ("joint", "list"):
+            return _between(sign(", "), map(self.set, node.parts))
+        first, *others = (
+            Bracketed(part) if isinstance(part, Joined) and part.by != "and" else part for part in node.parts
+        )
+        joiner = message("and") if node.by == "and" else message("or")
+        word = Span(f" {self._translated(joiner)} ")
+        return _between(word, map(self.set, (first, *others)))
+
+    def _translated(self, entry: Message) -> str:
+        translations = self.conventions.translations
+        if entry.plural is None:
+            return translations.gettext(entry.singular)
+        return translations.ngettext(entry.singular, entry.plural, entry.count)
+
+    def _message(self, entry: Message) -> list[Piece]:
+        values = dict(entry.values)
+        row: list[Piece] = []
+        for text, name, _, _ in Formatter().parse(self._translated(entry)):
+            row += self.set(text) + (self.set(values[name]) if name else [])
+        return row
+
+
+def _between(separator: Span, parts: Iterable[list[Piece]]) -> list[Piece]:
+    return [piece for part in parts for piece in (separator, *part)][1:]
+
+
+def _is_sum(node: Node) -> bool:
+    return isinstance(node, Sum | Equation)
+
+
+def _is_product(node: Node) -> bool:
+    return isinstance(node, Product) or (isinstance(node, Numeral) and node.power != 0)
+
+
+def _is_negative(node: Node) -> bool:
+    if isinstance(node, Product):
+        return _is_negative(node.factors[0])
+    return isinstance(node, Negative)
+
+
+def _has_slash(node: Node) -> bool:
+    if isinstance(node, Product):
+        return any(map(_has_slash, node.factors))
+    return _has_slash(node.of) if isinstance(node, Negative) else isinstance(node, CommonFraction | Quotient)
+
+
+def _is_atom(node: Node) -> bool:
+    if isinstance(node, Numeral):
+        return not (node.power or node.is_percent)
+    if isinstance(node, str):
+        return " " not in node
+    return isinstance(node, Span | Applied | Bracketed | Subscripted)

@@ -1,0 +1,132 @@
+"""A worked solution, and its layout as text, Markdown or LaTeX."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from textwrap import fill
+from typing import Literal, NamedTuple
+
+from probtree.errors import ProbtreeError, suggestion
+from probtree.notation import latex, markdown
+from probtree.notation.conventions import ENGLISH, Conventions
+from probtree.notation.nodes import Equation, Node, Side, sign
+from probtree.notation.setting import Piece, Stack, pieces
+from probtree.notation.text import plain
+
+WorkingFormat = Literal["text", "markdown", "latex"]
+
+# In characters.
+_TEXT_WIDTH = 100
+_PAGE_WIDTH = 68  # of an equation on a page or a slide
+_SHORT_RESULT = 12
+_LONGEST_ALIGNED = 44  # a longer left side stands on a line of its own
+
+_INDENT = r"\quad{}"
+
+
+class Working(NamedTuple):
+    """`title` is the query that is worked out. A line is an equation, or else a paragraph."""
+
+    title: Node
+    lines: tuple[Node, ...]
+
+    def blocks(self) -> Iterator[Node | list[Equation]]:
+        """Paragraphs, and runs of equations that line up."""
+        for is_maths, lines in groupby(self.lines, lambda line: isinstance(line, Equation)):
+            if is_maths:
+                yield [line for line in lines if isinstance(line, Equation)]
+            else:
+                yield from lines
+
+    def write(self, format: str = "text", conventions: Conventions = ENGLISH) -> str:
+        """With no final line end. LaTeX is a fragment that needs `amsmath`."""
+        if format not in _WRITERS:
+            raise ProbtreeError(f"unknown format '{format}'", hint=suggestion(str(format), _WRITERS))
+        return _WRITERS[format](self, conventions)
+
+
+def _as_text(working: Working, conventions: Conventions) -> str:
+    def text(side: Side) -> str:
+        return plain(side.node, conventions)
+
+    lines = [plain(working.title, conventions), ""]
+    for block in working.blocks():
+        if not isinstance(block, list):
+            lines.append(
+                fill(plain(block, conventions), _TEXT_WIDTH, break_long_words=False, break_on_hyphens=False)
+            )
+            continue
+        widths = (len(text(equation.sides[0])) for equation in block)
+        width = max((width for width in widths if width <= _LONGEST_ALIGNED), default=2)
+        for equation in block:
+            for left, sides in _rows(equation, width, _TEXT_WIDTH - 2, lambda side: len(text(side))):
+                rest = " ".join(f"{side.relation} {text(side)}" for side in sides)
+                lines.append(f"  {text(left) if left else '':<{width}} {rest}".rstrip())
+    return "\n".join(lines)
+
+
+def _as_markdown(working: Working, conventions: Conventions) -> str:
+    blocks = [
+        f"$$\n\\begin{{aligned}}\n{_aligned(block, markdown.maths, conventions)}\n\\end{{aligned}}\n$$"
+        if isinstance(block, list)
+        else markdown.prose(block, conventions)
+        for block in working.blocks()
+    ]
+    return "\n\n".join([f"### {markdown.prose(working.title, conventions)}", *blocks])
+
+
+def _as_latex(working: Working, conventions: Conventions) -> str:
+    blocks = [
+        f"\\begin{{align*}}\n{_aligned(block, latex.maths, conventions)}\n\\end{{align*}}"
+        if isinstance(block, list)
+        else f"\n\\noindent {latex.prose(block, conventions)}"
+        for block in working.blocks()
+    ]
+    title = latex.prose(working.title, conventions)
+    return "\n".join([f"\\par\\medskip\\noindent\\textbf{{{title}}}\\par\\nopagebreak", *blocks])
+
+
+def _rows(
+    equation: Equation, indent: int, width: int, size: Callable[[Side], int]
+) -> list[tuple[Side | None, list[Side]]]:
+    """The equation in rows that fit the width. Only the first has the left side."""
+    left, *rest = equation.sides
+    rows: list[tuple[Side | None, list[Side]]] = [(left, [])]
+    used = (width if indent else size(left)) if size(left) > indent else indent
+    for index, side in enumerate(rest):
+        # A result stays on one row with its decimal.
+        together = rest[index:] if index == len(rest) - 2 and size(rest[-1]) <= _SHORT_RESULT else [side]
+        if used > indent and used + sum(size(each) + 3 for each in together) > width:
+            rows.append((None, []))
+            used = indent
+        rows[-1][1].append(side)
+        used += size(side) + 3
+    return rows
+
+
+def _aligned(
+    equations: list[Equation], maths: Callable[[Node, Conventions], str], conventions: Conventions
+) -> str:
+    def written(side: Side) -> str:
+        return f"{maths(sign(side.relation), conventions)} {maths(side.node, conventions)}"
+
+    def size(side: Side) -> int:
+        return _width(pieces(side.node, conventions))
+
+    width, rows = max(size(equation.sides[0]) for equation in equations), []
+    widest = max((size(side) for equation in equations for side in equation.sides[1:]), default=0)
+    is_flush = width + widest > _PAGE_WIDTH  # too wide to line up on the first relation
+    for equation in equations:
+        for left, sides in _rows(equation, 0 if is_flush else width, _PAGE_WIDTH, size):
+            start, rest = written(left) if left else "", " ".join(map(written, sides))
+            row = f"&{start or _INDENT} {rest}" if is_flush or not sides else f"{start} &{rest}"
+            rows.append(" ".join(row.split()))
+    return " \\\\\n".join(rows)
+
+
+def _width(row: Iterable[Piece]) -> int:
+    return sum(max(map(_width, piece)) if isinstance(piece, Stack) else len(piece.text) for piece in row)
+
+
+_WRITERS = {"text": _as_text, "markdown": _as_markdown, "latex": _as_latex}
