@@ -10,8 +10,9 @@ from typing import NamedTuple
 from probtree.figure.maths import fenced
 from probtree.model.expressions import Clause, Is, Step, Taken, conjuncts
 from probtree.model.scenario import Scenario
+from probtree.query.complements import complemented
 
-_SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
+_SYMBOL = re.compile(r"[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−]")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LONGEST_SHORT = 24
 _SIGNS = {"!=": "≠", "<=": "≤", ">=": "≥"}
@@ -29,7 +30,10 @@ class Naming:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self._stages_with = Counter(outcome for stage in scenario.stages for outcome in stage.outcomes)
-        self._has_symbols = [all(map(_SYMBOL.fullmatch, stage.outcomes)) for stage in scenario.stages]
+        self._has_symbols = [
+            all(_SYMBOL.fullmatch(complemented(name) or name) for name in stage.outcomes)
+            for stage in scenario.stages
+        ]
         self.of = cache(self._of)
 
     def _of(self, step: Step, outcome: str) -> Name:
