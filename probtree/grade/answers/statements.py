@@ -148,7 +148,7 @@ def _leads_to(step: Clause, later: list[Clause], steps: list[Clause]) -> bool:
     is_used = any(says_the_same(value, other) for other in used)
     combined = [
         sum(results, Fraction(0)),
-        prod(results),
+        prod(results, start=Fraction(1)),
         *(results[0] / last for last in results[1:2] if last),
     ]
     return is_used or (
