@@ -116,6 +116,8 @@ def _values(part: str) -> list[Value]:
     lead = _LEADING_FILLER.match(part)
     text = part[lead.end() if lead else 0 :].rstrip("'\"”“» ")
     text = text if text.endswith("..") else text.removesuffix(".")
+    if lead and lead[0][-1:].isalpha() and text.startswith("-"):
+        raise Unreadable(Cause.AMBIGUOUS)  # `answer-0.5`
     if _INEQUALITY.search(without_brackets(text)):
         raise Unreadable(Cause.INEQUALITY)
     if has_aside(text) and (restated := _restated(text)):

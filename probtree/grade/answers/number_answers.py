@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -23,6 +24,8 @@ _IN_WORDS = re.compile(
     rf"(?=.)(?P<top>{'|'.join(NUMBER_NAMES)})?(?:[- ]?(?P<bottom>{'|'.join(DENOMINATOR_NAMES)})s?)?"
 )
 _RANGE = re.compile(r"\d[\d.,/]*%?[-–—]\d[\d.,/]*%?")
+_SIGN_OR_SEPARATOR = re.compile(r" ?(?:[-–—]+|[/:\[]) ?")
+_MOST_SIGNS = 6
 # Ways to rewrite a text into what else it may mean.
 _OTHER_MEANINGS = [
     (re.compile(r"!$"), ""),  # an exclamation, not a factorial
@@ -31,7 +34,6 @@ _OTHER_MEANINGS = [
     (re.compile(r"^(.+?) ?\([^()]*\)$"), r"\1"),  # a remark after the answer, not a factor
     (re.compile(r"^[^()]+ \((.+)\)$"), r"\1"),
     (re.compile(r"^\(.+\) ?([^()]+)$"), r"\1"),
-    (re.compile(r"^([^ ]+/[^ ]+) [-–—] .+ .+$"), r"\1"),  # a dash before the working
     (re.compile(r"^[-–] "), ""),  # a bullet, not a minus sign
     (re.compile(r"^50 ?[/-] ?50$"), "1/2"),
 ]
@@ -87,6 +89,15 @@ def _in_digits(text: str) -> str:
 
 
 def other_meanings(value: Value) -> Iterator[Value]:
+    """What else the text may mean, such as a number and its working with a dash or a slash between them."""
+    for sign in islice(_SIGN_OR_SEPARATOR.finditer(value.text), _MOST_SIGNS):
+        with suppress(ProbtreeError):
+            one, other = (
+                read_value(value.text[: sign.start()]),
+                read_value(value.text[sign.end() :].rstrip("]")),
+            )
+            if says_the_same(one, other, fewest_digits=2):
+                yield one
     for spelling, rewritten in _OTHER_MEANINGS:
         if spelling.search(value.text[:200]):
             with suppress(ProbtreeError):

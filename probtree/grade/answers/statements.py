@@ -32,6 +32,7 @@ _MOST_CLAUSES = 40
 
 _ANSWER = pattern(words.ANSWER)
 _ALGEBRA = pattern(r"(?<![^\W\d])[a-wyz](?= ?[-+*/^²³×])|(?:[-+*/×] ?|\d)[a-z]\b(?!\()|\b[a-z]\([a-z] ?-")
+_LONE_NUMBER = re.compile(r"[\d.,/]+ ?%?")
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?(?: ?/ ?\d+| ?%)?")
 
 
@@ -112,6 +113,9 @@ def _concludes(clause: Clause, clauses: list[Clause], query: str) -> bool:
         return not any(_ANSWER.search(other.text) for other in clauses[:-1])  # `n = 10 or n = -9, so n = 10`
     if not has_number(clause.text) or any(other.link == "alternative" for other in clauses):
         return False
+    before = clauses[: clauses.index(clause)][-1:]
+    if before and all(_LONE_NUMBER.fullmatch(each.text) for each in (*before, clause)):
+        return False  # `4/25 then 2/15` shows no step from one to the other
     return clause.link == "conclusion" or [other for other in clauses if names_the_answer(other)] == [clause]
 
 
@@ -140,7 +144,7 @@ def _leads_to(step: Clause, later: list[Clause], steps: list[Clause]) -> bool:
         # `0.5 or 8/15` may be two guesses, so one digit is no restatement.
         return says_the_same(value, result, fewest_digits=2)
     if _ALGEBRA.search(without_brackets(step.label)) or any(
-        says_the_same(value, other) for c in later for other in c.values
+        says_the_same(value, other, fewest_digits=2) for clause in later for other in clause.values
     ):
         return True
     results = [clause.values[-1].reading.value for clause in steps]

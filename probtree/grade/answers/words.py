@@ -57,6 +57,7 @@ NEGATING = any_of(
 ALTERING = any_of(
     "wrong incorrect false faux falsch nope too except but_not unless either between than less more fewer greater "
     "smaller bigger larger higher lower least most under over above below up max min maximum minimum tops "
+    "upwards? downwards? exceeds? beyond bound mil "
     "moins plus mindestens höchstens weniger mehr größer kleiner über unter inférieure? supérieure? menos más "
     "minus negative times divided twice double doubled triple half halved halves thirds? quarters? fifths? "
     "tenths? hundredths? squared cubed root factorial opposite complement inverse reciprocal against "

@@ -165,3 +165,15 @@ def test_an_unknown_word_after_a_probability_does_not_make_it_wrong(answer):
 def test_arithmetic_on_rounded_numbers_is_close():
     assert ruling(coin("1/3").check("P(A)", "1 - 0.6667")) == ("close", "rounded-early")
     assert coin("1/3").check("P(A)", "1 - 0.66").verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    "answer", ["2/15 - 4/10*3/9", "2/15 [4/10 x 3/9]", "2/15 / 13%", "4/10 x 3/9 : 2/15", "answer-2/15"]
+)
+def test_a_separator_that_looks_like_an_operator_does_not_make_an_answer_wrong(answer):
+    assert probtree.from_dict(SWEETS).check("Q1", answer).verdict != "wrong"
+
+
+@pytest.mark.parametrize("answer", ["4/25 then 2/15", "0.1, 0.13", "2/15 upwards"])
+def test_a_list_of_guesses_earns_nothing(answer):
+    assert not probtree.from_dict(SWEETS).check("Q1", answer).is_acceptable()
