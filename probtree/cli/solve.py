@@ -14,9 +14,9 @@ from probtree.api.tree import Tree
 from probtree.cli.common import deliver_lines, say_json, set_option
 from probtree.errors import Place, Problems
 from probtree.explain import working
-from probtree.explain.lines import WorkingFormat
 from probtree.files import STANDARD_STREAM, refuse_overwriting
 from probtree.model.scenario import Question
+from probtree.notation.working import WorkingFormat
 from probtree.render import FORMATS
 from probtree.solve import Result
 

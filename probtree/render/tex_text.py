@@ -9,8 +9,8 @@ import re
 import unicodedata
 from functools import cache
 
-from probtree.explain.tex import ESCAPES
 from probtree.figure.scene import SCRIPT_SIZE, Run
+from probtree.notation.latex import ESCAPES
 
 SIZE = 10  # points. All text is set at this size and then scaled.
 FONTS = rf"\font\sign=psyr at {SIZE}pt \font\slanted=psyro at {SIZE}pt \font\dingbat=pzdr at {SIZE}pt"

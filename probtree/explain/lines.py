@@ -1,1 +1,0 @@
-from probtree.notation.working import WorkingFormat as WorkingFormat

@@ -1,1 +1,0 @@
-from probtree.notation.latex import ESCAPES as ESCAPES
