@@ -12,8 +12,8 @@ from probtree.model.scenario import Amount, Fork, OpenFork, Scenario
 from probtree.numbers import Number
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
-from probtree.solve.unknowns.blanks import open_forks, with_forks, with_rest
 from probtree.solve.unknowns.direct import with_stated_branches
+from probtree.solve.unknowns.forks import open_forks, with_forks, with_rest
 
 _ENDLESS_URN = 400  # of each kind: enough for a loop of draws to be drawn as endless
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
+from probtree.model.arithmetic import MINUS_ONE
 from probtree.model.estimate import ONE, ZERO, Law
 from probtree.model.expressions import Arithmetic, Compare, Event, all_of
-from probtree.query.literals import MINUS_ONE
 from probtree.solve.continuous.formulas import constant, linear
 
 _SIGNED = ("mean", "meanlog", "location", "low", "high", "p")

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from numbers import Rational
+from typing import NamedTuple, TypeAlias
 
 from sympy import QQ, Poly
+from sympy.polys.fields import FracElement
 from sympy.polys.groebnertools import groebner
+from sympy.polys.rings import PolyElement
 
 from probtree.errors import ProbtreeError
 
-Polynomial = Any  # sympy's PolyElement
-Formula = Any  # sympy's FracElement: one polynomial over another
+Polynomial: TypeAlias = PolyElement
+RationalFunction: TypeAlias = FracElement
 
 _MOST_CASES = 3000
 _MOST_TERMS = 2000
@@ -23,7 +26,7 @@ class Family(NamedTuple):
 
     steps: tuple[tuple[Polynomial, Polynomial, Polynomial], ...] = ()
 
-    def formula(self, formula: Formula) -> Formula | None:
+    def apply(self, formula: RationalFunction) -> RationalFunction | None:
         """The formula in the free variables; None where it divides by zero."""
         top, bottom = formula.numer, formula.denom
         for variable, numerator, denominator in self.steps:
@@ -37,21 +40,27 @@ class Family(NamedTuple):
                 top, bottom = top.cancel(bottom)
         return formula.field.new(top, bottom)
 
-    def value(self, formula: Formula) -> Fraction | None:
+    def equations(self) -> list[Polynomial]:
+        return [denominator * variable - numerator for variable, numerator, denominator in self.steps]
+
+    def value(self, formula: RationalFunction) -> Fraction | None:
         """None unless the formula has one value throughout the family."""
-        result = self.formula(formula)
+        result = self.apply(formula)
         if result is None or not (result.numer.is_ground and result.denom.is_ground):
             return None
         return fraction(result.numer.LC) / fraction(result.denom.LC)
+
+
+# Equations, polynomials that are not 0, and the variables already eliminated.
+_Case: TypeAlias = tuple[list[Polynomial], list[Polynomial], Family]
 
 
 class Elimination:
     """Removes one variable at a time, splitting into cases wherever a factor might be zero."""
 
     def __init__(self) -> None:
-        self.irrational: list[
-            tuple[Polynomial, list[float]]
-        ] = []  # a variable, and real roots that were passed over
+        # Each variable whose equation has no rational root, with its real roots.
+        self.irrational: list[tuple[Polynomial, list[float]]] = []
         self._cases = 0
 
     def families(self, equations: Sequence[Polynomial], nonzero: Sequence[Polynomial]) -> Iterator[Family]:
@@ -62,7 +71,7 @@ class Elimination:
             self._cases += 1
             if self._cases > _MOST_CASES or any(len(equation) > _MOST_TERMS for equation in equations):
                 raise ProbtreeError(
-                    "these facts are too tangled to solve", hint="state more of the branches directly"
+                    "these facts are too complex to solve", hint="state more of the branches directly"
                 )
             if any(equation.is_ground for equation in equations) or not all(nonzero):
                 continue
@@ -74,7 +83,7 @@ class Elimination:
 
     def _cases_of(
         self, equations: list[Polynomial], nonzero: list[Polynomial], family: Family
-    ) -> list[Any] | None:
+    ) -> list[_Case] | None:
         pivots = [
             (not slope.is_ground, len(slope), len(equation), index, position)
             for index, equation in enumerate(equations)
@@ -106,7 +115,7 @@ class Elimination:
 
     def _by_factors(
         self, equations: list[Polynomial], nonzero: list[Polynomial], family: Family
-    ) -> list[Any] | None:
+    ) -> list[_Case] | None:
         """A case for each factor of the first equation that has several; None if none has."""
         for index, equation in sorted(enumerate(equations), key=lambda item: len(item[1])):
             factors = [f.monic() for f, _ in equation.factor_list()[1] if all(known % f for known in nonzero)]
@@ -125,40 +134,13 @@ class Elimination:
         return None
 
 
-def forced_to_zero(amounts: Sequence[Formula]) -> list[Formula] | None:
-    """Of linear amounts that cannot be negative, those that can only be 0; None if some must be negative."""
-    from sympy import Matrix
-    from sympy.solvers.simplex import InfeasibleLPError, UnboundedLPError, linprog
-
-    used = sorted({v for amount in amounts for v, degree in enumerate(amount.numer.degrees()) if degree > 0})
-    gens = amounts[0].numer.ring.gens
-    polynomials = [amount.numer.quo_ground(amount.denom.LC) for amount in amounts]
-    # The simplex method takes variables that are not negative, so each is a difference of two.
-    rows = [[sign * QQ.to_sympy(p.coeff(gens[v])) for v in used for sign in (-1, 1)] for p in polynomials]
-    bounds = [QQ.to_sympy(p.coeff(1)) for p in polynomials]
-    zeros = []
-    for amount, row, bound in zip(amounts, rows, bounds, strict=True):
-        try:
-            if bound - linprog(Matrix([row]), Matrix(rows), Matrix(bounds))[0] == 0:
-                zeros.append(amount)
-        except UnboundedLPError:
-            continue
-        except InfeasibleLPError:
-            return None
-    return zeros
-
-
-def is_linear(formula: Formula) -> bool:
-    return bool(formula.denom.is_ground and formula.numer.is_linear)
-
-
-def fraction(rational: Any) -> Fraction:
+def fraction(rational: Rational) -> Fraction:
     return Fraction(int(rational.numerator), int(rational.denominator))
 
 
 def _substituted(
-    polynomial: Polynomial, variable: Polynomial, top: Polynomial, bottom: Polynomial, degree: Any
-) -> Any:
+    polynomial: Polynomial, variable: Polynomial, top: Polynomial, bottom: Polynomial, degree: int
+) -> Polynomial:
     """With top / bottom for the variable, times bottom to the degree."""
     if degree <= 0:
         return polynomial

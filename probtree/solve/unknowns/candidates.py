@@ -2,79 +2,87 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import listing
 from probtree.model.scenario import Fact, Scenario
 from probtree.numbers import Format
-from probtree.solve.unknowns.algebra import Elimination, Family, Formula, forced_to_zero, is_linear
-from probtree.solve.unknowns.blanks import Blank, Slot, Wording
-from probtree.solve.unknowns.system import System
-
-_MOST_SIGN_CHECKS = 40
+from probtree.solve.unknowns.algebra import Elimination, Family, Polynomial, fraction
+from probtree.solve.unknowns.constraints import Constraints
+from probtree.solve.unknowns.feasibility import forced_to_zero
+from probtree.solve.unknowns.forks import BranchId, BranchNames, ForkId
+from probtree.solve.unknowns.symbolic_tree import SymbolicTree
 
 
 class Candidate(NamedTuple):
     """None is a value that the facts leave open. `cut` are open forks that follow an impossible branch."""
 
     named: dict[str, Fraction | None]
-    amounts: dict[Blank, Fraction | None]
-    cut: set[Slot]
+    amounts: dict[BranchId, Fraction | None]
+    cut: set[ForkId]
+    is_feasible: bool  # False if the values that are open cannot meet the inequalities
 
 
 def candidates(scenario: Scenario, facts: Sequence[Fact]) -> tuple[list[Candidate], str | None]:
     """The candidates, and a reason if some solutions were passed over."""
-    system = System(scenario, by_joints=not scenario.unknowns)
-    differences = [left - right for fact in facts for left, right in system.sides(fact)] + system.sums
-    nonzero = [formula.numer for formula in system.nonzero] + [formula.denom for formula in differences]
-    nonzero = [
-        polynomial for polynomial in dict.fromkeys(nonzero) if not polynomial or not polynomial.is_ground
-    ]
-    elimination, found, reason = Elimination(), [], None
-    pending = [differences]
-    while pending:
-        equations = pending.pop()
-        for family in elimination.families([formula.numer for formula in equations], nonzero):
-            zeros = _forced_by_signs(system, family)
-            if zeros is None:
-                reason = "some probability would have to be negative"
-            elif zeros:  # what follows holds for this family only
-                own = [system.field(bottom * variable - top) for variable, top, bottom in family.steps]
-                pending.append([*equations, *own, *zeros])
+    tree = SymbolicTree(scenario, by_joints=not scenario.unknowns)
+    constraints, elimination = Constraints(tree, facts), Elimination()
+    equations = [function.numer for function in constraints.zero]
+    nonzero = [f.numer for f in constraints.nonzero] + [f.denom for f in constraints.zero]
+    nonzero = [p for p in dict.fromkeys(nonzero) if not p or not p.is_ground]
+
+    def families(equations: list[Polynomial]) -> Iterator[tuple[Family, bool]]:
+        """`P(A or B) = 0` is one equation, but fixes several branches, since none can be negative."""
+        for family in elimination.families(equations, nonzero):
+            zeros = _zero_by_signs(tree, constraints, family)
+            if any(zero.is_ground for zero in zeros):
+                yield family, False
+            elif new := [zero for zero in zeros if zero not in equations]:
+                yield from families([*equations, *family.equations(), *new])
             else:
-                found.append(_candidate(system, family))
-    return found, _irrational(system, scenario, elimination) or reason
+                yield family, True
+
+    # The linear equations go first, since the signs can be decided completely for them.
+    found = list(families([equation for equation in equations if equation.is_linear]))
+    if found and found[0][1] and not all(equation.is_linear for equation in equations):
+        found = list(families([*equations, *found[0][0].equations()]))
+    return [_candidate(tree, *entry) for entry in found], _irrational(tree, scenario, elimination)
 
 
-def _forced_by_signs(system: System, family: Family) -> list[Formula] | None:
-    """`P(A or B) = 0` is one equation, but fixes several branches, since none can be negative."""
-    formulas = {family.formula(amount) for amount in system.not_negative} - {None}
-    varying = sorted((f for f in formulas if is_linear(f) and family.value(f) is None), key=str)
-    return forced_to_zero(varying) if 0 < len(varying) <= _MOST_SIGN_CHECKS else []
+def _zero_by_signs(tree: SymbolicTree, constraints: Constraints, family: Family) -> list[Polynomial]:
+    """Polynomials that the inequalities force to be 0. A constant among them means that they conflict.
+
+    Each monomial counts as a variable of its own, which may miss a consequence but never invents one.
+    """
+    functions = map(family.apply, reversed(constraints.not_negative))  # leaves first
+    polynomials = [f.numer.quo_ground(f.denom.LC) for f in functions if f and f.denom.is_ground]
+    polynomials = list(dict.fromkeys([*polynomials, tree.field.ring.one]))
+    monomials = sorted({monomial for polynomial in polynomials for monomial in polynomial})
+    forms = [[fraction(p.get(monomial, 0)) for monomial in monomials] for p in polynomials]
+    return [polynomials[index] for index in forced_to_zero(forms)]
 
 
-def _candidate(system: System, family: Family) -> Candidate:
-    amounts = {blank: family.value(amount) for blank, amount in system.amounts.items()}
-    unfixed = {blank.slot for blank, value in amounts.items() if value is None}
-    cut = {slot for slot in unfixed if slot in system.reach and family.value(system.reach[slot]) == 0}
-    # Below an impossible branch, a joint that is not 0 has no probability that would give it.
-    joints = zip(system.amounts, system.not_negative, strict=True)
-    for blank, joint in joints:
-        if blank.slot in cut and (value := family.value(joint)) and value < 0:
-            amounts[blank], cut = value, cut - {blank.slot}
-    return Candidate({name: family.value(symbol) for name, symbol in system.named.items()}, amounts, cut)
+def _candidate(tree: SymbolicTree, family: Family, is_feasible: bool) -> Candidate:
+    named = {name: family.value(symbol) for name, symbol in tree.named.items()}
+    amounts = {branch_id: family.value(amount) for branch_id, amount in tree.amounts.items()}
+    unfixed = {branch_id.fork for branch_id, value in amounts.items() if value is None}
+    cut = {fork_id for fork_id in unfixed if fork_id in tree.reach and family.value(tree.reach[fork_id]) == 0}
+    return Candidate(named, amounts, cut, is_feasible)
 
 
-def _irrational(system: System, scenario: Scenario, elimination: Elimination) -> str | None:
-    wording = Wording(scenario)
-    names = [*system.named, *(wording.of(blank, system.forks[blank.slot]) for blank in system.blanks)]
+def _irrational(tree: SymbolicTree, scenario: Scenario, elimination: Elimination) -> str | None:
+    branch_names = BranchNames(scenario)
+    names = [
+        *tree.named,
+        *(branch_names.of(branch_id, tree.forks[branch_id.fork]) for branch_id in tree.unknown_branches),
+    ]
     for variable, roots in elimination.irrational:
         index = variable.ring.index(variable)
         if roots:
             is_own_value = (
-                index < len(system.named) or not scenario.drawn or system.blanks[index].slot == (0, 0)
+                index < len(tree.named) or not scenario.drawn or tree.unknown_branches[index].fork == (0, 0)
             )
             values = listing((Format(digits=4).value(root).text for root in roots), "or")
             which = f" ({names[index]} ≈ {values})" if is_own_value else ""

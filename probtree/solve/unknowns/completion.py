@@ -14,17 +14,17 @@ from probtree.model.scenario import Amount, Fact, Fork, OpenFork, Scenario
 from probtree.numbers import Format, Number, Style, both_ways, common_style
 from probtree.solve.reorder import derived_number
 from probtree.solve.solver import Solver
-from probtree.solve.unknowns.blanks import (
-    Blank,
-    Slot,
-    Wording,
+from probtree.solve.unknowns.direct import stated_value, with_stated_branches
+from probtree.solve.unknowns.forks import (
+    BranchId,
+    BranchNames,
+    ForkId,
     open_forks,
-    substitution,
+    substituted,
     with_forks,
     with_rest,
     without_forks,
 )
-from probtree.solve.unknowns.direct import stated_value, with_stated_branches
 
 if TYPE_CHECKING:
     from probtree.solve.unknowns.candidates import Candidate
@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 
 class _Fit(NamedTuple):
     solver: Solver
-    blanks: dict[Blank, Number]  # what each `unknown` turned out to be
-    values: dict[str, Fraction]  # of all that was open, by its wording
+    branches: dict[BranchId, Number]  # what each `unknown` turned out to be
+    values: dict[str, Fraction]  # of all that was open, by its name
 
 
 class _Attempt:
@@ -46,7 +46,7 @@ class _Attempt:
         self.fits: list[_Fit] = []
         self.still_open: list[str] = []
         self.reason: str | None = None
-        self._wording = Wording(scenario)
+        self._names = BranchNames(scenario)
         self._style = _style(self.scenario, facts)
         self.needs_algebra = bool(scenario.unknowns) or any(
             "unknown" in with_rest(f).amounts for f in self.forks.values()
@@ -56,7 +56,7 @@ class _Attempt:
             return
         from probtree.solve.unknowns.candidates import candidates
 
-        found, self.reason = candidates(self.scenario, self.unsolved)
+        found, self.reason = candidates(self.scenario, facts)
         for candidate in found:
             self._consider(candidate)
 
@@ -66,66 +66,80 @@ class _Attempt:
 
     def _consider(self, candidate: Candidate) -> None:
         amounts = {
-            blank: value for blank, value in candidate.amounts.items() if blank.slot not in candidate.cut
+            branch_id: value
+            for branch_id, value in candidate.amounts.items()
+            if branch_id.fork not in candidate.cut
         }
-        for blank, value in amounts.items():
-            fork = self.forks[blank.slot]
-            is_share = fork.kind == "branches"
+        for branch_id, value in amounts.items():
+            fork = self.forks[branch_id.fork]
+            is_probability = fork.kind == "branches"
             if value is not None and (
-                value < 0 or (value > 1 if is_share else fork.kind == "urn" and value.denominator > 1)
+                value < 0 or (value > 1 if is_probability else fork.kind == "urn" and value.denominator > 1)
             ):
-                self.reason = f"{self._wording.of(blank, fork)} would be {Format().value(value, self._style)}"
+                self.reason = (
+                    f"{self._names.of(branch_id, fork)} would be {Format().value(value, self._style)}"
+                )
                 return
         unfixed = [name for name, value in candidate.named.items() if value is None] + [
-            self._wording.of(blank, self.forks[blank.slot])
-            for blank, value in amounts.items()
-            if value is None and with_rest(self.forks[blank.slot]).amounts[blank.branch] != "rest"
+            self._names.of(branch_id, self.forks[branch_id.fork])
+            for branch_id, value in amounts.items()
+            if value is None and with_rest(self.forks[branch_id.fork]).amounts[branch_id.position] != "rest"
         ]
+        if not candidate.is_feasible and (unfixed or candidate.cut):
+            self.reason = "no probabilities from 0 to 1 fit"
+            return
         if unfixed:
             self.still_open = max(self.still_open, unfixed, key=len)
             return
         named = {name: value for name, value in candidate.named.items() if value is not None}
         self._try(
-            named, {blank: value for blank, value in amounts.items() if value is not None}, candidate.cut
+            named,
+            {branch_id: value for branch_id, value in amounts.items() if value is not None},
+            candidate.cut,
         )
 
-    def _try(self, named: dict[str, Fraction], amounts: dict[Blank, Fraction], cut: set[Slot]) -> None:
-        """Build the tree, and hold every fact to it with the ordinary solver."""
-        put_in = substitution({name: self._number(value) for name, value in named.items()})
+    def _try(self, named: dict[str, Fraction], amounts: dict[BranchId, Fraction], cut: set[ForkId]) -> None:
+        """Build the tree, and check every fact with the ordinary solver."""
+        numbers = {name: self._number(value) for name, value in named.items()}
         try:
             forks = {
-                slot: self._closed(slot, fork, amounts)
-                for slot, fork in self.forks.items()
-                if slot not in cut
+                fork_id: self._closed(fork_id, fork, amounts)
+                for fork_id, fork in self.forks.items()
+                if fork_id not in cut
             }
             scenario = with_forks(self.scenario, forks)._replace(
                 constants={
-                    name: self._folded(put_in(value)) for name, value in self.scenario.constants.items()
+                    name: self._folded(substituted(value, numbers))
+                    for name, value in self.scenario.constants.items()
                 },
                 payoff=tuple(
-                    payment._replace(amount=put_in(payment.amount)) for payment in self.scenario.payoff
+                    payment._replace(amount=substituted(payment.amount, numbers))
+                    for payment in self.scenario.payoff
                 ),
             )
             solver = Solver(without_forks(scenario, cut) if cut else scenario)
             for fact in self.facts:
-                require(solver, fact._replace(statement=put_in(fact.statement)))
+                require(solver, fact._replace(statement=substituted(fact.statement, numbers)))
         except ProbtreeError as error:
             self.reason = error.message
             return
-        blanks = {
-            b: v for b, v in amounts.items() if with_rest(self.forks[b.slot]).amounts[b.branch] == "unknown"
+        branches = {
+            b: v for b, v in amounts.items() if with_rest(self.forks[b.fork]).amounts[b.position] == "unknown"
         }
         values = named | {
-            self._wording.of(blank, self.forks[blank.slot]): value for blank, value in blanks.items()
+            self._names.of(branch_id, self.forks[branch_id.fork]): value
+            for branch_id, value in branches.items()
         }
         if all(fit.values != values for fit in self.fits):
-            self.fits.append(_Fit(solver, {blank: self._number(v) for blank, v in blanks.items()}, values))
+            self.fits.append(
+                _Fit(solver, {branch_id: self._number(v) for branch_id, v in branches.items()}, values)
+            )
 
-    def _closed(self, slot: Slot, fork: OpenFork, amounts: dict[Blank, Fraction]) -> Fork:
+    def _closed(self, fork_id: ForkId, fork: OpenFork, amounts: dict[BranchId, Fraction]) -> Fork:
         filled: list[Amount] = [
             amount
             if isinstance(amount, Number) or amount == "rest"
-            else self._number(amounts[Blank(slot, branch)])
+            else self._number(amounts[BranchId(fork_id, branch)])
             for branch, amount in enumerate(with_rest(fork).amounts)
         ]
         typed = [isinstance(amount, Number) and fork.kind == "branches" for amount in fork.amounts]

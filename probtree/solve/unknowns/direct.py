@@ -12,7 +12,7 @@ from probtree.model.forks import closed
 from probtree.model.scenario import Fact, Fork, OpenFork, Scenario
 from probtree.numbers import Number
 from probtree.solve.solver import Solver
-from probtree.solve.unknowns.blanks import Blank, Slot, open_forks, with_amount, with_forks, with_rest
+from probtree.solve.unknowns.forks import BranchId, ForkId, open_forks, with_amount, with_forks, with_rest
 
 
 def stated_value(fact: Fact) -> tuple[Probability, Number] | None:
@@ -37,20 +37,20 @@ def with_stated_branches(scenario: Scenario, facts: Sequence[Fact]) -> tuple[Sce
     except ProbtreeError:
         return scenario, list(facts)
     branches = {
-        p.value: Blank(slot, branch)
-        for slot, fork in samples.items()
+        p.value: BranchId(fork_id, branch)
+        for fork_id, fork in samples.items()
         for branch, p in enumerate(fork.probabilities)
-        if isinstance(forks[slot].amounts[branch], str)
+        if isinstance(forks[fork_id].amounts[branch], str)
     }
     others = []
     for fact in facts:
         stated = stated_value(fact)
         try:
-            blank = branches.get(solver.probability(stated[0].of, stated[0].given)) if stated else None
+            branch_id = branches.get(solver.probability(stated[0].of, stated[0].given)) if stated else None
         except ProbtreeError:
-            blank = None
-        if stated and blank and _is_free(forks[blank.slot], blank.branch):
-            forks[blank.slot] = with_amount(forks[blank.slot], blank.branch, stated[1])
+            branch_id = None
+        if stated and branch_id and _is_free(forks[branch_id.fork], branch_id.position):
+            forks[branch_id.fork] = with_amount(forks[branch_id.fork], branch_id.position, stated[1])
         else:
             others.append(fact)
     return with_forks(scenario, forks), others
@@ -63,9 +63,9 @@ def _is_free(fork: OpenFork, branch: int) -> bool:
     )
 
 
-def _sampled(forks: dict[Slot, OpenFork]) -> dict[Slot, Fork]:
+def _sampled(forks: dict[ForkId, OpenFork]) -> dict[ForkId, Fork]:
     random, samples = Random(0), {}
-    for slot, fork in forks.items():
+    for fork_id, fork in forks.items():
         typed = [amount.value for amount in fork.amounts if isinstance(amount, Number)]
         if fork.kind != "branches" or not all(isinstance(amount, Number | str) for amount in fork.amounts):
             raise ProbtreeError("formulas and counts cannot be sampled")
@@ -73,5 +73,5 @@ def _sampled(forks: dict[Slot, OpenFork]) -> dict[Slot, Fork]:
         amounts = [
             Number(room * random.getrandbits(64)) if a == "unknown" else a for a in with_rest(fork).amounts
         ]
-        samples[slot] = closed(fork._replace(amounts=tuple(amounts)))
+        samples[fork_id] = closed(fork._replace(amounts=tuple(amounts)))
     return samples

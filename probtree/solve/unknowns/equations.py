@@ -7,36 +7,39 @@ from fractions import Fraction
 
 from probtree.model.scenario import Fact, Scenario, Solved
 from probtree.numbers import Number, Style, exact_spelling, superscript
-from probtree.solve.unknowns.algebra import Formula, Polynomial, fraction
-from probtree.solve.unknowns.blanks import Blank, Wording
-from probtree.solve.unknowns.system import System
+from probtree.solve.unknowns.algebra import Polynomial, RationalFunction, fraction
+from probtree.solve.unknowns.constraints import equation_sides
+from probtree.solve.unknowns.forks import BranchId, BranchNames
+from probtree.solve.unknowns.symbolic_tree import SymbolicTree
 
 _LETTERS = "xyzuvw"
 _LONGEST = 200
 
 
 def with_equations(
-    result: Scenario, scenario: Scenario, facts: Sequence[Fact], found: dict[Blank, Number]
+    result: Scenario, scenario: Scenario, facts: Sequence[Fact], found: dict[BranchId, Number]
 ) -> Scenario:
-    """`result` is `scenario` once the facts have given its blanks these values."""
-    system, wording, style = System(scenario, by_joints=False), Wording(scenario), result.style()
+    """`result` is `scenario` once the facts have given its unknown branches these values."""
+    tree, names, style = SymbolicTree(scenario, by_joints=False), BranchNames(scenario), result.style()
     letters = [letter for letter in _LETTERS if letter not in scenario.constants]
-    if len(system.blanks) > len(letters):
-        letters = [f"x{number}" for number in range(1, len(system.blanks) + 1)]
+    if len(tree.unknown_branches) > len(letters):
+        letters = [f"x{number}" for number in range(1, len(tree.unknown_branches) + 1)]
     solved = [
         Solved(name, name, value)
         for name in scenario.unknowns
         if isinstance(value := result.constants[name], Number)
     ]
-    for letter, blank in zip(letters, system.blanks, strict=False):
-        if blank in found:
-            solved.append(Solved(letter, wording.of(blank, system.forks[blank.slot]), found[blank]))
+    for letter, branch_id in zip(letters, tree.unknown_branches, strict=False):
+        if branch_id in found:
+            solved.append(Solved(letter, names.of(branch_id, tree.forks[branch_id.fork]), found[branch_id]))
     printer = _Printer([*scenario.unknowns, *letters], "decimal" if style == "percent" else style)
-    equations = [("the branches sum to 1", f"{printer.formula(total + 1)} = 1") for total in system.sums]
-    for fact in facts if len(system.blanks) <= 2 * len(_LETTERS) else ():
+    equations = [
+        ("the branches sum to 1", f"{printer.formula(total)} = 1") for total in tree.probability_sums
+    ]
+    for fact in facts if len(tree.unknown_branches) <= 2 * len(_LETTERS) else ():
         equations += [
             (fact.text, " = ".join(map(printer.formula, sides)))
-            for sides in system.sides(fact)
+            for sides in equation_sides(tree, fact)
             if sides[0] != sides[1]
         ]
     short = tuple(equation for equation in equations if len(equation[1]) <= _LONGEST)
@@ -48,7 +51,7 @@ class _Printer:
         self.symbols = symbols
         self.style: Style = style
 
-    def formula(self, formula: Formula) -> str:
+    def formula(self, formula: RationalFunction) -> str:
         top, bottom = formula.numer, formula.denom
         if bottom.is_ground:
             return self._sum(top.quo_ground(bottom.LC))

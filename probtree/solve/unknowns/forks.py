@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
 from probtree.model.expressions import ALWAYS, Variable, rewritten
 from probtree.model.scenario import Amount, DrawnFork, Fork, OpenFork, Scenario
 from probtree.numbers import Number
 
 # A fork's address: its position in `Scenario.drawn` and 0, or its stage and its rule.
-Slot = tuple[int, int]
+ForkId = tuple[int, int]
+ExpressionT = TypeVar("ExpressionT")
 
 
-class Blank(NamedTuple):
-    slot: Slot
-    branch: int
+class BranchId(NamedTuple):
+    fork: ForkId
+    position: int
 
 
-def open_forks(scenario: Scenario) -> dict[Slot, OpenFork]:
-    return {slot: fork for slot, fork in all_forks(scenario) if isinstance(fork, OpenFork)}
+def open_forks(scenario: Scenario) -> dict[ForkId, OpenFork]:
+    return {fork_id: fork for fork_id, fork in all_forks(scenario) if isinstance(fork, OpenFork)}
 
 
-def all_forks(scenario: Scenario) -> Iterator[tuple[Slot, Fork | OpenFork | str]]:
+def all_forks(scenario: Scenario) -> Iterator[tuple[ForkId, Fork | OpenFork | str]]:
     yield from (((position, 0), drawn.fork) for position, drawn in enumerate(scenario.drawn))
     for index, stage in enumerate(scenario.stages):
         yield from (((index, position), rule.fork) for position, rule in enumerate(stage.rules))
@@ -40,7 +41,7 @@ def with_amount(fork: OpenFork, branch: int, amount: Amount) -> OpenFork:
     return fork._replace(amounts=(*fork.amounts[:branch], amount, *fork.amounts[branch + 1 :]))
 
 
-def with_forks(scenario: Scenario, forks: Mapping[Slot, Fork | OpenFork]) -> Scenario:
+def with_forks(scenario: Scenario, forks: Mapping[ForkId, Fork | OpenFork]) -> Scenario:
     if scenario.drawn:
         drawn = (entry._replace(fork=forks.get((i, 0), entry.fork)) for i, entry in enumerate(scenario.drawn))
         return scenario._replace(drawn=tuple(drawn))
@@ -53,28 +54,28 @@ def with_forks(scenario: Scenario, forks: Mapping[Slot, Fork | OpenFork]) -> Sce
     return scenario._replace(stages=tuple(stages))
 
 
-def substitution(values: Mapping[str, Number]) -> Callable[[Any], Any]:
-    """A function that puts the unknowns' values into an expression."""
-    return lambda expression: rewritten(
-        expression, lambda node: values.get(node.name) if isinstance(node, Variable) else None
-    )
+def substituted(expression: ExpressionT, values: Mapping[str, Number]) -> ExpressionT:
+    """The expression with these values for its unknowns."""
+    return rewritten(expression, lambda node: values.get(node.name) if isinstance(node, Variable) else None)
 
 
-def without_forks(scenario: Scenario, slots: set[Slot]) -> Scenario:
+def without_forks(scenario: Scenario, fork_ids: set[ForkId]) -> Scenario:
     """A drawn tree that ends before these forks."""
     order = [0]
     drawn: list[DrawnFork] = []
     for position in order:
         children: list[int | None] = []
         for child in scenario.drawn[position].children:
-            is_kept = child is not None and (child, 0) not in slots
-            children.append(len(order) if is_kept else None)
-            order += [child] if is_kept and child is not None else []
+            if child is None or (child, 0) in fork_ids:
+                children.append(None)
+            else:
+                children.append(len(order))
+                order.append(child)
         drawn.append(scenario.drawn[position]._replace(children=tuple(children)))
     return scenario._replace(drawn=tuple(drawn))
 
 
-class Wording:
+class BranchNames:
     """What a branch is called: `P(late | bike)`."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -85,13 +86,13 @@ class Wording:
             for branch, child in enumerate(entry.children)
         }
 
-    def of(self, blank: Blank, fork: OpenFork) -> str:
-        (index, rule), outcome = blank.slot, fork.outcomes[blank.branch]
+    def of(self, branch_id: BranchId, fork: OpenFork) -> str:
+        (index, rule), outcome = branch_id.fork, fork.outcomes[branch_id.position]
         if fork.kind != "branches":
             return f"the {'count' if fork.kind == 'urn' else 'weight'} of {outcome}"
         given: list[str] = []
         if self.scenario.drawn:
-            name = self._outcome(index, blank.branch)
+            name = self._outcome(index, branch_id.position)
             while index in self._parents:
                 index, branch = self._parents[index]
                 given.insert(0, self._outcome(index, branch))

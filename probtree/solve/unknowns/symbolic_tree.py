@@ -1,0 +1,134 @@
+"""A tree whose numbers are rational functions of its unknowns. The ordinary solver answers queries on it."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from sympy import QQ, Symbol
+from sympy.polys.fields import FracField
+
+from probtree.errors import ProbtreeError, located
+from probtree.model.arithmetic import Real, calculate
+from probtree.model.expressions import Quantity
+from probtree.model.scenario import Amount, Fork, OpenFork, Scenario
+from probtree.numbers import Number
+from probtree.solve.solver import Solver
+from probtree.solve.unknowns.algebra import RationalFunction
+from probtree.solve.unknowns.forks import (
+    BranchId,
+    ExpressionT,
+    ForkId,
+    all_forks,
+    open_forks,
+    substituted,
+    with_forks,
+    with_rest,
+)
+
+MAX_UNKNOWNS = 40
+MAX_REPEATS = 100  # of a stage that holds unknowns
+
+
+class SymbolicTree:
+    """With `by_joints`, the unknown of a drawn tree's branch is its path's probability, which keeps most facts linear."""
+
+    def __init__(self, scenario: Scenario, by_joints: bool) -> None:
+        self.forks = {fork_id: with_rest(fork) for fork_id, fork in open_forks(scenario).items()}
+        self.unknown_branches = [
+            BranchId(fork_id, branch)
+            for fork_id, fork in self.forks.items()
+            for branch, amount in enumerate(fork.amounts)
+            if amount == "unknown"
+        ]
+        self._refuse_excess(scenario)
+        count = len(scenario.unknowns) + len(self.unknown_branches)
+        self.field = FracField([Symbol(f"u{index}") for index in range(max(1, count))], QQ)
+        self.named = dict(zip(scenario.unknowns, self.field.gens, strict=False))
+        self._symbols = dict(zip(self.unknown_branches, self.field.gens[len(self.named) :], strict=False))
+        self.amounts: dict[BranchId, RationalFunction] = {}  # of every branch of an open fork
+        self.reach: dict[
+            ForkId, RationalFunction
+        ] = {}  # in a drawn tree, the probability of arriving at each fork
+        self.not_negative: list[RationalFunction] = []
+        self.probability_sums: list[RationalFunction] = []  # of each fork with no `rest`
+        self.weight_sums: list[RationalFunction] = []  # of each urn or fork of weights
+        payoff = tuple(
+            payment._replace(amount=self.with_symbols(payment.amount)) for payment in scenario.payoff
+        )
+        self.solver = Solver(
+            with_forks(scenario._replace(payoff=payoff), self._forks(scenario, by_joints)), check=False
+        )
+
+    def with_symbols(self, expression: ExpressionT) -> ExpressionT:
+        return substituted(expression, {name: Number(symbol) for name, symbol in self.named.items()})
+
+    def number(self, quantity: Quantity) -> RationalFunction:
+        return self.function(self.solver.number(self.with_symbols(quantity)))
+
+    def function(self, value: Real | RationalFunction) -> RationalFunction:
+        """The solver gives a plain number where a result holds no unknown."""
+        if isinstance(value, int | float | Fraction):
+            return self.field(QQ(*value.as_integer_ratio()))
+        return self.field(value)
+
+    def _forks(self, scenario: Scenario, by_joints: bool) -> dict[ForkId, Fork]:
+        forks: dict[ForkId, Fork] = {}
+        self.reach[0, 0] = self.field.one
+        for fork_id, fork in all_forks(scenario):  # a drawn fork comes after its parent
+            reach = self.reach[fork_id] if scenario.drawn else self.field.one
+            if fork_id in self.forks:
+                fork = forks[fork_id] = self._fork(
+                    fork_id, self.forks[fork_id], reach if by_joints and reach else self.field.one
+                )
+            if isinstance(fork, Fork) and scenario.drawn:
+                for child, p in zip(scenario.drawn[fork_id[0]].children, fork.probabilities, strict=True):
+                    if child is not None:
+                        self.reach[child, 0] = reach * self.function(p.value)
+        return forks
+
+    def _fork(self, fork_id: ForkId, fork: OpenFork, scale: RationalFunction) -> Fork:
+        amounts = [
+            self._amount(BranchId(fork_id, branch), amount, scale)
+            for branch, amount in enumerate(fork.amounts)
+        ]
+        total = sum(amounts, self.field.zero)
+        if "rest" in fork.amounts:
+            amounts[fork.amounts.index("rest")] = self.field.one - total
+        elif fork.kind == "branches":
+            self.probability_sums.append(total)
+        else:
+            self.weight_sums.append(total)
+        self.amounts.update((BranchId(fork_id, branch), amount) for branch, amount in enumerate(amounts))
+        for factor in dict.fromkeys([scale, self.reach.get(fork_id, scale)]):
+            self.not_negative += [amount * factor for amount in amounts]
+        probabilities = (
+            amounts if fork.kind == "branches" or not total else [amount / total for amount in amounts]
+        )
+        return Fork(
+            fork.outcomes,
+            tuple(map(Number, probabilities)),
+            tuple(amounts) if fork.kind == "urn" else None,
+            fork.place,
+        )
+
+    def _amount(self, branch_id: BranchId, amount: Amount, scale: RationalFunction) -> RationalFunction:
+        if isinstance(amount, str):
+            return self._symbols[branch_id] / scale if amount == "unknown" else self.field.zero
+        with located(self.forks[branch_id.fork].place):
+            return self.function(calculate(self.with_symbols(amount), lambda _: Fraction(0)))
+
+    def _refuse_excess(self, scenario: Scenario) -> None:
+        if len(self.unknown_branches) + len(scenario.unknowns) > MAX_UNKNOWNS:
+            raise ProbtreeError(
+                f"{len(self.unknown_branches) + len(scenario.unknowns)} numbers are still open; facts can fix at most {MAX_UNKNOWNS}",
+                self.forks[self.unknown_branches[0].fork].place if self.unknown_branches else None,
+                "state more of the branches directly",
+            )
+        for stage in scenario.stages:
+            if (stage.most_steps or 0) > MAX_REPEATS and any(
+                isinstance(r.fork, OpenFork) for r in stage.rules
+            ):
+                message = f"a stage with unknowns may repeat at most {MAX_REPEATS} times"
+                raise ProbtreeError(
+                    message, stage.place, "find the unknowns with fewer repeats, then type them in"
+                )
