@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath, path_text, write_files
-from probtree.model.expressions import WHOLE, Distribution, Probability, Step
+from probtree.model.expressions import WHOLE, Distribution, Step
 from probtree.model.scenario import Scenario
-from probtree.query.parser import parse_step
+from probtree.query.parser import parse_probability, parse_step
 from probtree.read.nodes import python_text
+from probtree.read.writer import scenario_text
 from probtree.solve import Solver, Value
 from probtree.solve.answers import Answerer
 
@@ -53,11 +54,7 @@ class Tree:
 
     def prob(self, event: str) -> Fraction:
         """The probability of `A`, `A, B` or `A | B`. An estimate may give a float."""
-        is_wrapped = _text(event).lstrip().startswith("P(")
-        result = self.solver.answer(event if is_wrapped else f"P({event})")
-        if not isinstance(result.query.expression, Probability):
-            raise ProbtreeError(f"'{event}' is not an event", hint="for a distribution or a formula, use ask")
-        return cast(Fraction, result.value)
+        return cast(Fraction, self.solver.result(parse_probability(_text(event), self.solver.names)).value)
 
     def answers(self) -> dict[str, Value]:
         """The values of the file's questions."""
@@ -65,10 +62,8 @@ class Tree:
 
     def joints(self) -> dict[tuple[str, ...], Fraction]:
         """Each path's probability, by its outcomes."""
-        nodes = self.discrete.all_nodes()
-        return {
-            tuple([n.outcome for n in node.lineage]): node.joint.value for node in nodes if not node.children
-        }
+        paths = self.discrete.whole_tree().leaf_paths()
+        return {tuple([data["outcome"] for data in nodes]): joint.value for nodes, joint in paths}
 
     def marginal(self, stage: str) -> dict[str, Fraction]:
         """The distribution of a stage or a step. An outcome's name stands for its stage."""
@@ -107,12 +102,10 @@ class Tree:
         """
         if depth is not None and not (isinstance(depth, int) and depth >= 0):
             raise ProbtreeError(f"depth must be a whole number, 0 or more, not {depth!r:.40}")
-        return self.discrete.expand(depth).graph
+        return self.discrete.expand(depth).into_plain_graph()
 
     def to_yaml(self) -> str:
         """A scenario file that spells this tree out branch by branch."""
-        from probtree.read.writer import scenario_text
-
         return scenario_text(self.discrete.as_drawn(), keeps_answers=self.discrete.condition is None)
 
     def save(self, path: FilePath) -> None:

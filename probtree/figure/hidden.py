@@ -44,7 +44,7 @@ class Unknowns:
         given, scenario = self._given, solver.scenario
         if not (given and self.branches and _may_lack_branches(scenario)):
             return solver
-        if solver.condition or solver.expand(0).scenario is not scenario:
+        if solver.condition or solver.shown_scenario is not scenario:
             return solver  # already conditioned or reordered
         with suppress(ProbtreeError):  # the file may have no fork for the paths that this adds
             forks = {slot: _with_any_values(fork, _most_draws(given)) for slot, fork in self._forks.items()}

@@ -54,7 +54,9 @@ class Answerer(ABC):
         return parse_event(text, self.names, place)
 
     def answer(self, text: str, place: Place | None = None) -> Result:
-        query = self.parse(text, place)
+        return self.result(self.parse(text, place))
+
+    def result(self, query: Query) -> Result:
         with located(query.place):
             return Result(query, self.evaluate(query.expression), self.reading_of(query))
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
+from itertools import count
 from math import gcd
-from typing import Any
+from typing import NamedTuple
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError, suggestion
@@ -17,20 +18,9 @@ from probtree.query.parser import parse_step
 from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.process import Process, Split
 from probtree.solve.engine.state_graph import Reach
-from probtree.solve.engine.watchers import Constant, Watcher
-from probtree.solve.tree import Bounds, Node, count_leaves, expand
-
-
-def whole_tree(scenario: Scenario, process: Process, most_leaves: int) -> list[Node]:
-    """Every node of a tree that has an end."""
-    for stage in scenario.stages:
-        if stage.most_steps is None and count_leaves(process, most_leaves, lambda *_: None) > most_leaves:
-            raise ProbtreeError(
-                f"the loop of {stage.name} has no bound, so its tree has no last level",
-                stage.place,
-                "add 'repeat' for the most steps",
-            )
-    return expand(scenario, process, Bounds(depth=-1, most_leaves=most_leaves))
+from probtree.solve.engine.watchers import Constant, Observed, Watcher
+from probtree.solve.traversal import traverse
+from probtree.solve.tree import ExplicitTree
 
 
 def chosen_order(names: Names, present: Sequence[Step], wanted: Sequence[str] | None) -> list[Step]:
@@ -56,70 +46,83 @@ def chosen_order(names: Names, present: Sequence[Step], wanted: Sequence[str] | 
     return list(order | dict.fromkeys(present))
 
 
+class Leaf(NamedTuple):
+    outcomes: list[str]  # at each level
+    weight: int
+
+
+Groups = dict[str, list[Leaf]]  # by their outcome at one level
+
+
+class JointTable:
+    """A whole tree's leaves, from which any step's fork follows, given any other steps."""
+
+    def __init__(self, tree: ExplicitTree, order: Sequence[Step], style: Style) -> None:
+        self.levels = {step: level for level, step in enumerate(order)}
+        stages = tree.scenario.stages
+        self._style: Style = style
+        self._ranks = [{name: rank for rank, name in enumerate((*s.outcomes, NONE))} for s in stages]
+        self._forks: dict[Hashable, Fork] = {}  # a large tree has the same few forks many times
+        rows, ratios = [], []
+        for nodes, joint in tree.leaf_paths():
+            rows.append(outcomes := [NONE] * len(order))
+            for data in nodes:
+                outcomes[self.levels[data["step"]]] = data["outcome"]
+            ratios.append(joint.value.as_integer_ratio())
+        weights = Weights.of({ratio: Fraction(*ratio) for ratio in set(ratios)}).numerators
+        self.leaves = [Leaf(row, weights[ratio]) for row, ratio in zip(rows, ratios, strict=True)]
+
+    def grouped(self, leaves: list[Leaf], step: Step) -> Groups:
+        """In the order typed. That the step is not taken is a group only where it is possible."""
+        if (level := self.levels.get(step)) is None:
+            return {NONE: leaves} if leaves else {}
+        groups: Groups = {}
+        for leaf in leaves:
+            groups.setdefault(leaf.outcomes[level], []).append(leaf)
+        if NONE in groups and not any(leaf.weight for leaf in groups[NONE]):
+            del groups[NONE]
+        return {name: groups[name] for name in sorted(groups, key=self._ranks[step.stage].__getitem__)}
+
+    def fork(self, groups: Groups) -> Fork:
+        weights = [sum([leaf.weight for leaf in leaves]) for leaves in groups.values()]
+        common = gcd(*weights)
+        if (key := (*groups, *[weight // common for weight in weights])) not in self._forks:
+            total = sum(weights)
+            numbers = tuple(derived_number(Fraction(weight, total), self._style) for weight in weights)
+            self._forks[key] = Fork(tuple(groups), numbers)
+        return self._forks[key]
+
+
 @collector_paused()
-def redrawn(scenario: Scenario, nodes: list[Node], order: list[Step]) -> Scenario:
-    """The tree of these nodes with its levels in this order. A branch of probability 0 has no fork after it."""
-    ranks = [
-        {name: rank for rank, name in enumerate((*scenario.stages[s.stage].outcomes, NONE))} for s in order
-    ]
-    style = scenario.style()
-    forks: dict[Hashable, Fork] = {}  # a large tree has the same few forks many times
+def redrawn(tree: ExplicitTree, order: list[Step], scenario: Scenario) -> Scenario:
+    """The scenario's tree with its levels in this order. A branch of probability 0 has no fork after it."""
+    table = JointTable(tree, order, scenario.style())
     drawn: list[DrawnFork] = []
-    queue = [(leaf_rows(nodes, order), 0)]
-    for position, (rows, level) in enumerate(queue):
-        groups: dict[str, list[list[Any]]] = {}
-        for row in rows:
-            groups.setdefault(row[level], []).append(row)
-        weights = {
-            name: sum([row[-1] for row in groups[name]])
-            for name in sorted(groups, key=ranks[level].__getitem__)
-        }
-        if weights.get(NONE) == 0:
-            del weights[NONE]
+    positions = count(1)  # in `drawn`, which lists the forks level by level
+
+    def following(visit: tuple[list[Leaf], int]) -> Iterator[tuple[list[Leaf], int]]:
+        leaves, level = visit
+        groups = table.grouped(leaves, order[level])
+        fork = table.fork(groups)
         children: list[int | None] = []
-        for name, weight in weights.items():
-            goes_on = weight and level + 1 < len(order) and _has_steps_after(groups[name], level)
-            children.append(len(queue) if goes_on else None)
+        for group, p in zip(groups.values(), fork.probabilities, strict=True):
+            goes_on = level + 1 < len(order) and p.value and _has_steps_after(group, level)
+            children.append(next(positions) if goes_on else None)
             if goes_on:
-                queue.append((groups[name], level + 1))
-        common = gcd(*weights.values())
-        if (key := (*weights, *[weight // common for weight in weights.values()])) not in forks:
-            total = sum(weights.values())
-            forks[key] = Fork(
-                tuple(weights), tuple(derived_number(Fraction(m, total), style) for m in weights.values())
-            )
-        drawn.append(DrawnFork(order[level], forks[key], tuple(children)))
-        queue[position] = [], level
+                yield group, level + 1
+        drawn.append(DrawnFork(order[level], fork, tuple(children)))
+
+    deepest = max(level for _, level in traverse((table.leaves, 0), following))
     reached = dict(sorted(order))
     stages = tuple(
         stage._replace(rules=(), until=None, most_steps=stage.most_steps or reached.get(index, 1))
         for index, stage in enumerate(scenario.stages)
     )
-    return scenario._replace(
-        stages=stages, drawn=tuple(drawn), levels=tuple(order[: order.index(drawn[-1].step) + 1])
-    )
+    return scenario._replace(stages=stages, drawn=tuple(drawn), levels=tuple(order[: deepest + 1]))
 
 
-def leaf_rows(nodes: list[Node], order: list[Step]) -> list[list[Any]]:
-    """For each leaf, its outcome at each level and then its whole weight."""
-    levels = {step: level for level, step in enumerate(order)}
-    rows: list[list[Any]] = []
-    stack: list[list[Any]] = [[NONE] * len(order)]
-    for node, following in zip(nodes[1:], [*nodes[2:], nodes[0]], strict=True):
-        row = stack[node.depth - 1].copy()
-        row[levels[node.step]] = node.outcome
-        stack[node.depth :] = [row]
-        if following.parent is not node:
-            row.append(node.joint.value)
-            rows.append(row)
-    weights = Weights.of({id(row[-1]): row[-1] for row in rows}).numerators
-    for row in rows:
-        row[-1] = weights[id(row[-1])]
-    return rows
-
-
-def _has_steps_after(rows: list[list[Any]], level: int) -> bool:
-    return len(rows) > 1 or any(name != NONE for name in rows[0][level + 1 : -1])
+def _has_steps_after(leaves: list[Leaf], level: int) -> bool:
+    return len(leaves) > 1 or any(name != NONE for name in leaves[0].outcomes[level + 1 :])
 
 
 def derived_number(value: Fraction, style: Style) -> Number:
@@ -145,9 +148,7 @@ class ConditionedProcess:
         if (split := self._inner.split(state)) is None:
             return None
         kept = []
-        for outcome, p, after in zip(
-            split.fork.outcomes, split.fork.probabilities, split.states, strict=True
-        ):
+        for outcome, p, after in split.branches():
             longer = (*path, Taken(split.step, outcome))
             weights, denominator = self._inner.weigh(
                 self._measurement, longer, "possible" if p.value else "drawn"
@@ -162,6 +163,8 @@ class ConditionedProcess:
         fork = Fork(tuple(outcome for outcome, *_ in kept), numbers, derived=split.fork.derived)
         return Split(split.step, fork, [after for *_, after in kept])
 
-    def weigh(self, measurement: Measurement, path: Path = (), reach: Reach = "possible") -> Weights:
+    def weigh(
+        self, measurement: Measurement, path: Path = (), reach: Reach = "possible"
+    ) -> Weights[Observed]:
         """The caller's measurement carries the evidence."""
         return self._inner.weigh(measurement, path, reach)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
@@ -45,6 +45,7 @@ from probtree.solve.engine.moments import polynomial
 from probtree.solve.engine.process import (
     DrawnProcess,
     Process,
+    Split,
     StagedProcess,
     WrittenProcess,
     follow,
@@ -52,8 +53,17 @@ from probtree.solve.engine.process import (
 )
 from probtree.solve.engine.validate import validate
 from probtree.solve.engine.watchers import Observed, Watcher
-from probtree.solve.reorder import ConditionedProcess, chosen_order, redrawn, whole_tree
-from probtree.solve.tree import MAX_LEAVES, Bounds, ExplicitTree, Node, depth_within, expand, steps_of
+from probtree.solve.reorder import ConditionedProcess, chosen_order, redrawn
+from probtree.solve.tree import (
+    MAX_LEAVES,
+    Bounds,
+    ExplicitTree,
+    depth_within,
+    expand,
+    has_at_most,
+    shown_split,
+    whole_tree,
+)
 
 _Expression = TypeVar("_Expression")
 
@@ -71,7 +81,7 @@ class Solver(Answerer):
         if check and isinstance(self.written, StagedProcess):
             validate(scenario, self.written)
         # Queries always use the scenario as written. Trees are expanded from these, which may be reordered.
-        self._shown_scenario = scenario
+        self.shown_scenario = scenario
         self.process: Process = self.written
         self._measurements: dict[tuple[Event, Event], Measurement] = {}
         self._weighed: dict[Measurement, Weights[Observed]] = {}
@@ -207,25 +217,26 @@ class Solver(Answerer):
     def reordered(self, order: Sequence[str] | None = None, most_leaves: int | None = None) -> Solver:
         """The same joint distribution with the named stages or steps first; by default, fully reversed."""
 
-        nodes = self.all_nodes(most_leaves)
-        steps = chosen_order(self.names, steps_of(self._shown_scenario, nodes), order)
+        tree = self.whole_tree(most_leaves)
+        steps = chosen_order(self.names, tree.steps, order)
         solver = copy(self)
-        if self.condition is None and steps == steps_of(self.scenario, nodes):
-            solver._shown_scenario, solver.process = self.scenario, self.written
+        written = [step for step in self.scenario.levels or sorted(steps) if step in steps]
+        if self.condition is None and steps == written:
+            solver.shown_scenario, solver.process = self.scenario, self.written
         elif steps:
-            solver._shown_scenario = redrawn(self.scenario, nodes, steps)
-            solver.process = DrawnProcess(solver._shown_scenario)
+            solver.shown_scenario = redrawn(tree, steps, self.scenario)
+            solver.process = DrawnProcess(solver.shown_scenario)
         return solver
 
     def as_drawn(self) -> Scenario:
         """This tree, branch by branch, as a scenario of its own."""
 
         if isinstance(self.process, DrawnProcess):
-            return self._shown_scenario
-        nodes = self.all_nodes()
-        if len(nodes) == 1:
+            return self.shown_scenario
+        tree = self.whole_tree()
+        if not tree.steps:
             raise ProbtreeError("this tree has no branch: every path stops at the start")
-        return redrawn(self.scenario, nodes, steps_of(self._shown_scenario, nodes))
+        return redrawn(tree, tree.steps, self.scenario)
 
     # The explicit tree
 
@@ -235,18 +246,27 @@ class Solver(Answerer):
         """Folded after `depth` branches, where `focus` can no longer hold, and a few steps into an endless loop."""
 
         bounds = Bounds(depth, None if focus is None else self._focus(focus), most_leaves or MAX_LEAVES)
-        nodes = expand(self._shown_scenario, self.process, bounds)
-        return ExplicitTree(self._shown_scenario, nodes)
+        return expand(self.shown_scenario, self.process, bounds)
 
     def depth_within(self, most_leaves: int) -> int | None:
         """The depth to fold at for at most so many leaves; None if there is no need."""
 
-        return depth_within(self._shown_scenario, self.process, most_leaves)
+        return depth_within(self.shown_scenario, self.process, most_leaves)
 
-    def all_nodes(self, most_leaves: int | None = None) -> list[Node]:
-        """The whole tree in reading order, without its graph. An endless loop is an error."""
+    def has_at_most(self, leaves: int) -> bool:
+        """Whether the whole tree has no more leaves than this. It builds no graph."""
+        return has_at_most(self.process, leaves)
 
-        return whole_tree(self._shown_scenario, self.process, most_leaves or MAX_LEAVES)
+    def fork_at(self, state: Hashable) -> Split | None:
+        """The next fork as it is drawn, for walking merged states from `process.start`. None at a leaf."""
+        return shown_split(self.process, state)
+
+    def all_nodes(self, most_leaves: int) -> ExplicitTree:
+        return self.whole_tree(most_leaves)
+
+    def whole_tree(self, most_leaves: int | None = None) -> ExplicitTree:
+        """With nothing folded. An endless loop is an error."""
+        return whole_tree(self.shown_scenario, self.process, most_leaves or MAX_LEAVES)
 
     def probability_after(self, path: Path, event: Event) -> Fraction:
         """P(event | the path starts so): 0 or 1 at a leaf. Also for a path of probability 0."""
@@ -263,9 +283,9 @@ class Solver(Answerer):
 
     def _focus(self, event: Event) -> Focus:
 
-        return self._focuses.get((event, self.process)) or self._focuses.setdefault(
-            (event, self.process), Focus(self.process, self.measurement(ALWAYS, event))
-        )
+        if (key := (event, self.process)) not in self._focuses:
+            self._focuses[key] = Focus(self.process, self.measurement(ALWAYS, event))
+        return self._focuses[key]
 
     @cached_property
     def _payoff_measurement(self) -> Measurement:

@@ -44,11 +44,11 @@ def fitted(solver: Answerer, options: Options, paper: PaperSize, with_key: bool)
     masked = Unknowns(solver.scenario).masked(solver)
     shown = tree.arranged(masked, options)
     depth = shown.depth_within(_MOST_LEAVES)
-    nodes = shown.expand(depth).nodes
-    if sum(not node.children for node in nodes) > _MOST_LEAVES:
+    explicit = shown.expand(depth)
+    if len(explicit.leaves) > _MOST_LEAVES:
         return None
-    is_whole = not any(node.fold for node in nodes)
-    levels = min(max(node.depth for node in nodes) - is_whole, _MOST_LEVELS)
+    is_whole = not any(map(explicit.is_folded, explicit.leaves))
+    levels = min(max(explicit[leaf]["depth"] for leaf in explicit.leaves) - is_whole, _MOST_LEVELS)
     for cut in (*([None] if is_whole else []), *range(levels, 0, -1)):
         for joints in (True, False) if options.blank != "joints" else (True,):
             trial = options._replace(depth=cut, joints=joints)

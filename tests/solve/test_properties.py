@@ -104,14 +104,17 @@ def test_a_conditioned_tree_holds_the_conditional_joints(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_folded_tree_carries_the_chances_of_what_it_hides(seed):
+def test_a_folded_tree_carries_the_probabilities_of_what_it_hides(seed):
     rng = Random(f"fold {seed}")
     stages, paths, tree = scenario(rng)
     event = oracle.random_event(rng, stages)
     solver = (tree.reverse() if seed % 2 else tree).solver
     parsed = solver.parse_event(event.text).event
     for folded in (solver.expand(depth=rng.randint(1, 2)), solver.expand(focus=parsed)):
-        total = sum(leaf.joint.value * solver.probability_after(leaf.path, parsed) for leaf in folded.leaves)
+        total = sum(
+            folded[leaf]["joint"].value * solver.probability_after(folded.path(leaf), parsed)
+            for leaf in folded.leaves
+        )
         assert total == oracle.probability(paths, event)
 
 

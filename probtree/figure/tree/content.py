@@ -74,7 +74,7 @@ class Content:
         for twig in self.twigs[1:]:
             self._write(twig)
             if corrections:
-                twig.correction = corrections.get(twig.nodes[0].path)
+                twig.correction = corrections.get(twig.path)
         headings = [fenced(scenario.heading(step)) for step in self.steps]
         return Diagram(self.twigs, headings, self.options.title_for(scenario.title))
 
@@ -109,7 +109,7 @@ class Content:
             return {}
         found = {}
         for leaf in self.leaves:
-            amounts = {None if node.fold else self.solver.payoff(node.path) for node in leaf.nodes}
+            amounts = set() if leaf.is_folded else {self.solver.payoff(path) for path in leaf.paths}
             if len(amounts) == 1 and (amount := amounts.pop()) is not None:
                 found[leaf] = amount
         return found
@@ -134,7 +134,7 @@ class Content:
         """An amount that is left to find stays a formula: `−stake + 12`."""
         if not (self._unknowns and self._unknowns.in_payoff):
             return str(self.wording.amount(amount))
-        path = leaf.nodes[0].path
+        path = leaf.path
         terms = [
             p.amount_text for p in self.solver.scenario.payoff if self.solver.probability_after(path, p.event)
         ]
@@ -142,17 +142,19 @@ class Content:
 
     def _write(self, twig: Twig) -> None:
         assert twig.parent
-        node, options, before = twig.nodes[0], self.options, self.trails[twig.parent]
-        twig.label, short, twig.symbol = self.naming.of(node.step, node.outcome)
-        alone = self.naming.alone(node.step, node.outcome) if options.notation else ""
-        if node.step.stage in self._shuffled:
-            short = self.naming.alone(node.step, node.outcome)
+        options, before = self.options, self.trails[twig.parent]
+        twig.label, short, twig.symbol = self.naming.of(twig.step, twig.outcome)
+        alone = self.naming.alone(twig.step, twig.outcome) if options.notation else ""
+        if twig.step.stage in self._shuffled:
+            short = self.naming.alone(twig.step, twig.outcome)
         if len(twig.nodes) > 1:
-            either = " or ".join(self.naming.of(each.step, each.outcome).short for each in twig.nodes)
+            either = " or ".join(
+                self.naming.of(twig.step, twig.tree[each]["outcome"]).short for each in twig.nodes
+            )
             is_short = len(either) <= _LONGEST_STUB
             twig.label, twig.symbol = either if is_short else f"{len(twig.nodes):,} others", ""
             short = alone = either if is_short else "other"
-        if twig.fold == "aside" and any(each.fold for each in twig.nodes):
+        if twig.fold == "aside" and twig.is_folded:
             twig.label += "\u00a0…"
 
         shown, factor = self.wording.branch(twig.number)
@@ -180,8 +182,8 @@ class Content:
 
     def _is_derived(self, twig: Twig) -> bool:
         """Found from facts, as the rest of its fork, or by reordering. An urn's or a die's numbers are given."""
-        node = twig.nodes[0]
-        return node.derived or len(twig.nodes) > 1 or not self._is_own(node.p)
+        edge = twig.tree.edge_to(twig.nodes[0])
+        return edge["derived"] or len(twig.nodes) > 1 or not self._is_own(edge["p"])
 
     def _is_own(self, p: Number) -> bool:
         """Not computed by reordering or conditioning."""
@@ -209,12 +211,13 @@ class Content:
         after_unknown: set[Twig] = set()
         for twig in self.twigs[1:]:
             is_unknown = bool(unknown) and any(
-                not self._is_own(node.p) or (node.derived and (node.step.stage, node.outcome) in unknown)
-                for node in twig.nodes
+                not self._is_own(edge["p"])
+                or (edge["derived"] and (twig.step.stage, twig.tree[node]["outcome"]) in unknown)
+                for node, edge in zip(twig.nodes, map(twig.tree.edge_to, twig.nodes), strict=True)
             )
             if is_unknown or twig.parent in after_unknown:
                 after_unknown.add(twig)
-            if is_unknown or (answers and answers.is_branch(self.solver, twig.nodes[0].path, twig.number)):
+            if is_unknown or (answers and answers.is_branch(self.solver, twig.path, twig.number)):
                 self.blank_branches.add(twig)
             is_repeat = twig in self.blank_branches and twig.parent is self.twigs[0] and not twig.children
             if twig in after_unknown or is_repeat or (answers and twig.joint.value in answers):
@@ -233,8 +236,9 @@ class Content:
         event, text = clause.event, clause.text
         chosen: set[Twig] = set()
         for twig in self.twigs[1:]:
-            paths = (node.path for node in twig.nodes)
-            if twig.parent in chosen or not any(self.solver.could_hold_after(p, Not(event)) for p in paths):
+            if twig.parent in chosen or not any(
+                self.solver.could_hold_after(p, Not(event)) for p in twig.paths
+            ):
                 chosen.add(twig)
         if not chosen:
             raise ProbtreeError(f"--blank '{text}' leaves nothing blank: no path shown lies wholly in it")

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from probtree.figure.formula import Blank, Term
 from probtree.figure.scene import Emphasis
+from probtree.model.expressions import Path
 from probtree.numbers import Shown
-from probtree.solve.tree import Node
+from probtree.solve.tree import ExplicitTree
 
 # "more" goes on past the figure's depth; "aside" is off the focus, and may stand for several branches.
 Fold = Literal["", "more", "aside"]
@@ -44,11 +45,15 @@ class Correction(NamedTuple):
 
 
 class Twig:
-    """A node with the branch that leads to it. Only a merged stub stands for several of the solver's `nodes`."""
+    """The text of a node of `tree`, and of the branch to it. Only a merged stub stands for several `nodes`."""
 
-    def __init__(self, id: str, parent: Twig | None, level: int, nodes: tuple[Node, ...]) -> None:
-        self.id, self.parent, self.level, self.nodes = id, parent, level, nodes
-        self.number, self.joint = nodes[0].p, nodes[0].joint
+    def __init__(
+        self, id: str, parent: Twig | None, level: int, tree: ExplicitTree, nodes: tuple[int, ...]
+    ) -> None:
+        self.id, self.parent, self.level, self.tree, self.nodes = id, parent, level, tree, nodes
+        data = tree[nodes[0]]
+        self.step, self.outcome, self.joint = data["step"], data["outcome"], data["joint"]
+        self.number = tree.edge_to(nodes[0])["p"] if data["depth"] else self.joint
         self.children: list[Twig] = []
         self.fold: Fold = ""
         self.label = ""
@@ -61,6 +66,18 @@ class Twig:
         self.correction: Correction | None = None
         if parent:
             parent.children.append(self)
+
+    @property
+    def path(self) -> Path:
+        return self.tree.path(self.nodes[0])
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.tree.path(node) for node in self.nodes]
+
+    @property
+    def is_folded(self) -> bool:
+        return any(map(self.tree.is_folded, self.nodes))
 
 
 class Note(NamedTuple):

@@ -31,7 +31,7 @@ def doubled(content: Content, diagram: Diagram, reverse: Solver) -> Diagram:
 
 
 def _outcomes(leaf: Twig) -> frozenset[Taken]:
-    return frozenset(taken for taken in leaf.nodes[0].path if taken.outcome != NONE)
+    return frozenset(taken for taken in leaf.path if taken.outcome != NONE)
 
 
 def _joint(leaf: Twig, content: Content, diagram: Diagram) -> Twig:
@@ -48,7 +48,7 @@ def _in_last_level(leaf: Twig, diagram: Diagram) -> Twig:
     """The leaf, or for a path that ends early a new one that a bare line leads to."""
     if leaf.level == len(diagram.headings):
         return leaf
-    return Twig(f"{leaf.id}end", leaf, len(diagram.headings), leaf.nodes)
+    return Twig(f"{leaf.id}end", leaf, len(diagram.headings), leaf.tree, leaf.nodes)
 
 
 def _depth_first(root: Twig) -> list[Twig]:

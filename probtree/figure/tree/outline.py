@@ -11,7 +11,7 @@ from probtree.figure.tree.diagram import Twig
 from probtree.model.expressions import Step
 from probtree.solve import Solver
 from probtree.solve.paths import summed
-from probtree.solve.tree import MAX_LEAVES, Node
+from probtree.solve.tree import MAX_LEAVES, ROOT
 
 MOST_LEAVES = 20_000
 
@@ -25,23 +25,26 @@ def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[T
     if not tree.steps:
         raise ProbtreeError("this tree has no branches to draw")
     levels = {step: level for level, step in enumerate(tree.steps, 1)}
-    stubs: dict[int, list[Node]] = defaultdict(list)  # by parent
+    stubs: dict[int, list[int]] = defaultdict(list)  # by parent
     if focus:
-        for node in tree.nodes:
-            if node.parent and not node.children and not solver.could_hold_after(node.path, focus.event):
-                stubs[node.parent.id].append(node)
-    stub_of = {node.id: group for group in stubs.values() for node in group}
+        for leaf in tree.leaves:
+            if not solver.could_hold_after(tree.path(leaf), focus.event):
+                stubs[tree.parent(leaf)].append(leaf)
+    stub_of = {node: group for group in stubs.values() for node in group}
 
-    twigs = {0: Twig(f"{prefix}0", None, 0, (tree.root,))}
-    for node in tree.nodes:
-        group = stub_of.get(node.id)
-        if node.parent is None or (group and node is not group[-1]):
+    twigs = {ROOT: Twig(f"{prefix}{ROOT}", None, 0, tree, (ROOT,))}
+    for node, data in tree.items():
+        group = stub_of.get(node)
+        if node == ROOT or (group and node != group[-1]):
             continue
-        twig = Twig(f"{prefix}{node.id}", twigs[node.parent.id], levels[node.step], tuple(group or (node,)))
-        twig.fold = "aside" if group else "more" if node.fold else ""
+        twig = Twig(
+            f"{prefix}{node}", twigs[tree.parent(node)], levels[data["step"]], tree, tuple(group or (node,))
+        )
+        twig.fold = "aside" if group else "more" if "fold" in data else ""
         if group and len(group) > 1:
-            twig.number, twig.joint = summed([n.p for n in group]), summed([n.joint for n in group])
-        twigs[node.id] = twig
+            twig.number = summed([tree.edge_to(each)["p"] for each in group])
+            twig.joint = summed([tree[each]["joint"] for each in group])
+        twigs[node] = twig
     return list(twigs.values()), tree.steps
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from contextlib import suppress
 from fractions import Fraction
@@ -18,10 +17,10 @@ from probtree.figure.tree.diagram import Highlight, Note, Twig
 from probtree.figure.tree.wording import addition
 from probtree.model.expressions import WHOLE, Clause, Distribution, Event, Probability, Step, Summary, all_of
 from probtree.numbers import Number, Shown
+from probtree.query import as_query
 from probtree.solve import Solver
 from probtree.solve.paths import summed
 
-_QUERY = re.compile(r"\s*(P|Pr|odds|BF|E|Var|SD|independent)\s*[(\[]", re.IGNORECASE)
 _LONGEST_IN_QUOTIENT = 30  # characters
 _MOST_VALUES = 40  # of a highlighted distribution
 _ANSWER_BLANK = 7.0  # ems
@@ -30,7 +29,7 @@ _PART = Fraction(1, 2)  # stands for any share of a folded leaf that is neither 
 
 def highlighted_query(solver: Solver, text: str) -> Probability | Distribution:
     """`--highlight` as what it asks for. A bare event needs no `P(…)` round it."""
-    query = solver.parse(text if _QUERY.match(text) else f"P({text})").expression
+    query = as_query(text, solver.names).expression
     if isinstance(query, Distribution) or (isinstance(query, Probability) and query.op == "P"):
         return query
     raise ProbtreeError(
@@ -79,19 +78,21 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
 
 def _distribution(content: Content, query: Distribution, series: int, theme: Theme) -> Highlight:
     """The evidence's paths, their sum, and each value's share of it."""
-    chances, colour = content.solver.distribution(query), theme.series(series)
-    if len(chances) > _MOST_VALUES:
+    probabilities, colour = content.solver.distribution(query), theme.series(series)
+    if len(probabilities) > _MOST_VALUES:
         raise ProbtreeError(
-            f"cannot highlight P({query.text}): it has {len(chances):,} values, and {_MOST_VALUES} fit under a figure",
-            hint=f"highlight one of them, as in P({query.text} = {next(iter(chances))})",
+            f"cannot highlight P({query.text}): it has {len(probabilities):,} values, and {_MOST_VALUES} fit under a figure",
+            hint=f"highlight one of them, as in P({query.text} = {next(iter(probabilities))})",
         )
     condition = content.naming.event(query.given) if query.given else ""
-    asked = {probability(_value(content, query, v), condition, content.given): p for v, p in chances.items()}
+    asked = {
+        probability(_value(content, query, v), condition, content.given): p for v, p in probabilities.items()
+    }
     if not query.given:
         answers = [[name, *_ending(content, content.wording.answer(p), colour)] for name, p in asked.items()]
         return Highlight(dict.fromkeys(content.leaves, "plain"), Note([], answers))
     evidence, whole = _shares(content, query.given.event), content.solver.probability(query.given)
-    adder = _Adder(content, query.given, evidence, [p * whole for p in chances.values()])
+    adder = _Adder(content, query.given, evidence, [p * whole for p in probabilities.values()])
     leaves: dict[Twig, Emphasis] = {leaf: "strong" if s == 1 else "plain" for leaf, s in evidence.items()}
     answers = [[name, *adder.share(p * whole, colour)] for name, p in asked.items()]
     return Highlight(leaves, Note([[Sign(series), *adder.line(condition, whole, evidence)]], answers))
@@ -187,9 +188,9 @@ def _shares(content: Content, event: Event) -> dict[Twig, Fraction]:
     """The leaves that lie in the event, wholly (1) or in part."""
     shares = {}
     for leaf in content.leaves:
-        chances = {content.solver.probability_after(node.path, event) for node in leaf.nodes}
-        if chances != {0}:
-            shares[leaf] = Fraction(1) if chances == {1} else _PART
+        probabilities = {content.solver.probability_after(path, event) for path in leaf.paths}
+        if probabilities != {0}:
+            shares[leaf] = Fraction(1) if probabilities == {1} else _PART
     return shares
 
 

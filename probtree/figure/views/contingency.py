@@ -161,21 +161,21 @@ class Crossing:
 
     def _place(self, leaf: Twig) -> tuple[tuple[str, ...], str | None]:
         """The leaf's row, and its column's outcome. An impossible path that ends early has no column."""
-        node, last = leaf.nodes[0], self.content.steps[-1]
-        if node.fold and node.step != last and node.joint.value:
+        last = self.content.steps[-1]
+        if leaf.is_folded and leaf.step != last and leaf.joint.value:
             raise ProbtreeError(
                 f"--view {self._options.view} cannot cut this tree short: its paths would end at different stages",
                 hint="draw it whole, with no --depth and with a 'repeat' for each loop, or use --view tree",
             )
-        taken = dict(node.path)
-        missing = NONE if node.joint.value else ""
+        taken = dict(leaf.path)
+        missing = NONE if leaf.joint.value else ""
         column = (taken.get(last, missing) or None) if self.is_two_way else ""
         return tuple(taken.get(step, missing) for step in self.row_steps), column
 
     def _total(self, leaves: list[Twig]) -> Number:
         """The number of the node that the leaves hang from, which may be as the author typed it."""
         leaf = leaves[0]
-        has_fork = self.is_two_way and leaf.nodes[0].step == self.content.steps[-1]
+        has_fork = self.is_two_way and leaf.step == self.content.steps[-1]
         return leaf.parent.joint if has_fork and leaf.parent else leaf.joint
 
 

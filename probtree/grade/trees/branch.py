@@ -88,6 +88,3 @@ class Pairing:
         self.is_listed = True  # in a large tree, a fork like an earlier one is not
         if parent:
             parent.next = self
-
-
-Branch = MarkedBranch

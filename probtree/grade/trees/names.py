@@ -230,7 +230,3 @@ def _is_misspelling(word: str, name: str) -> bool:
     """Alike at the start, so that `atypical` is not `typical`."""
     is_alike = 4 <= len(word) <= 60 and abs(len(word) - len(name)) <= 1 and word[:2] == name[:2]
     return is_alike and SequenceMatcher(None, word, name).ratio() >= 0.8
-
-
-Reading = StageMatch
-Meaning = NameMatch

@@ -2,27 +2,35 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
+from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.grade.trees.branch import Branch, Origin, Pairing
-from probtree.grade.trees.names import Matcher, Meaning, Reading
+from probtree.grade.trees.branch import MarkedBranch, Origin, Pairing
+from probtree.grade.trees.names import Matcher, NameMatch, StageMatch
 from probtree.grade.trees.reference import Reference, Spot
 from probtree.grade.trees.student import Written, written_on
 from probtree.model.expressions import NONE, Step
+from probtree.model.scenario import Fork
 from probtree.numbers import Number
-from probtree.solve import Solver
-from probtree.solve.engine.process import Split
-from probtree.solve.tree import count_leaves, shown_split
+from probtree.solve import Solver, Split
+from probtree.solve.traversal import traverse
 
 MOST_FORKS = 10_000  # different ones, of a tree given by stages
 _LOOP_FORKS, _LOOP_STEPS = 2000, 100  # a loop with no end is marked as far as the first of these
 _SMALL = 256  # leaves; in a larger tree given by stages, paths that cannot be told apart are marked once
 _MOST_FILLED_IN = 32  # forks that are listed after branches which are themselves missing
 _ZERO = Number(Fraction(0))
+
+
+class _Visit(NamedTuple):
+    """The end of a path in both trees."""
+
+    parent: MarkedBranch | None
+    state: Hashable  # the student's
+    spot: Spot
 
 
 class Walk:
@@ -33,9 +41,7 @@ class Walk:
     ) -> None:
         self._reference, self._student, self._matcher = reference, student, matcher
         self._order = {step: rank for rank, step in enumerate(order)}
-        self._is_large = (
-            not student.scenario.drawn and count_leaves(student.process, _SMALL, lambda *_: None) > _SMALL
-        )
+        self._is_large = not student.scenario.drawn and not student.has_at_most(_SMALL)
         self._written: dict[Hashable, list[Written]] = {}
         self._likes: set[Hashable] = set()
         self._filled_in = 0
@@ -43,33 +49,39 @@ class Walk:
         self.guesses: dict[str, tuple[str, ...]] = {}  # names that were not spelt as in the exercise
         self.is_order_open = False  # whether the names would fit another order too
         self.is_loop_cut = self.has_merged = False
-        self._run()
+        self._seen: set[Hashable] = set()
+        for _ in traverse(_Visit(None, student.process.start, reference.start), self._mark):
+            pass
 
-    def _run(self) -> None:
-        pending: deque[tuple[Branch | None, Hashable, Spot]] = deque()
-        pending.append((None, self._student.process.start, self._reference.start))
-        seen: set[Hashable] = set()
-        while pending:
-            parent, state, spot = pending.popleft()
-            split = shown_split(self._student.process, state)
-            if parent and split and self._is_large and spot.is_in_order:
-                is_endless = spot.split and self._reference.goes_on_for_ever(spot.split.step)
-                is_far = len(self.forks) > _LOOP_FORKS or split.step.position > _LOOP_STEPS
-                if is_endless and is_far and self._loops(split.step):
-                    parent.goes_on = self.is_loop_cut = True
-                elif (state, spot.state) in seen:
-                    parent.goes_on = self.has_merged = True
-                if parent.goes_on:
-                    continue
-                seen.add((state, spot.state))
-            fork = self._pair(parent, split, spot) if split else self._left_out(parent, spot)
-            if fork:
-                self._add(fork)
-                states = dict(zip(split.fork.outcomes, split.states, strict=True)) if split else {}
-                for branch in fork.branches:
-                    if branch.outcomes and fork.is_taken and (branch.right.value or not branch.value):
-                        after = spot.after(fork.step, branch.outcomes, branch.right.value)
-                        pending.append((branch, states.get(branch.name) if branch.written else None, after))
+    def _mark(self, visit: _Visit) -> Iterator[_Visit]:
+        """Pair the next fork, and give the branches to go on from."""
+        parent, state, spot = visit
+        split = self._student.fork_at(state)
+        if parent and split and self._is_cut(visit, split):
+            parent.goes_on = True
+        elif fork := self._pair(parent, split, spot) if split else self._left_out(parent, spot):
+            self._add(fork)
+            states = dict(zip(split.fork.outcomes, split.states, strict=True)) if split else {}
+            for branch in fork.branches:
+                if branch.outcomes and fork.is_taken and (branch.right.value or not branch.value):
+                    after = spot.after(fork.step, branch.outcomes, branch.right.value)
+                    yield _Visit(branch, states.get(branch.name) if branch.written else None, after)
+
+    def _is_cut(self, visit: _Visit, split: Split) -> bool:
+        """In a large tree, marking stops far into an endless loop, and where an earlier path had the same states."""
+        _, state, spot = visit
+        if not (self._is_large and spot.is_in_order):
+            return False
+        is_endless = spot.split and self._reference.goes_on_for_ever(spot.split.step)
+        is_far = len(self.forks) > _LOOP_FORKS or split.step.position > _LOOP_STEPS
+        if is_endless and is_far and self._loops(split.step):
+            self.is_loop_cut = True
+            return True
+        if (state, spot.state) in self._seen:
+            self.has_merged = True
+            return True
+        self._seen.add((state, spot.state))
+        return False
 
     def _add(self, fork: Pairing) -> None:
         self.forks.append(fork)
@@ -86,7 +98,7 @@ class Walk:
     def _loops(self, step: Step) -> bool:
         return self._student.scenario.stages[step.stage].most_steps is None
 
-    def _left_out(self, parent: Branch | None, spot: Spot, may_stop: bool = True) -> Pairing | None:
+    def _left_out(self, parent: MarkedBranch | None, spot: Spot, may_stop: bool = True) -> Pairing | None:
         """The fork that should follow where the student's path ends."""
         if not spot.is_possible or (step := spot.due()) is None:
             return None
@@ -100,52 +112,67 @@ class Walk:
             parent.goes_on = self.is_loop_cut = True
             return None
         fork = Pairing(parent, step, self._reference.scenario.step_name(step), Origin())
-        fork.branches = [
-            Branch(fork, name, (name,), None, p) for name, p in spot.fork(step).items() if p.value
-        ]
+        fork.branches = _missing(fork, spot.fork(step))
         return fork
 
-    def _pair(self, parent: Branch | None, split: Split, spot: Spot) -> Pairing | None:
-        scenario, own = self._reference.scenario, split.fork
-        key = own.probabilities, own.typed
-        written = self._written.get(key) or self._written.setdefault(key, written_on(own))
+    def _pair(self, parent: MarkedBranch | None, split: Split, spot: Spot) -> Pairing | None:
+        """The student's fork beside the right one."""
+        own = split.fork
+        written = self._written_on(own)
         possible = tuple([each.answer is None or each.answer.value != 0 for each in written])
         step, meanings = self._choose(spot, self._matcher.readings(split.step, own.outcomes, possible))
-        if (
-            step
-            and spot.split
-            and step > spot.split.step
-            and self._reference.goes_on_for_ever(spot.split.step)
-        ):
+        if step and self._skips_loop(spot, step):
             return self._left_out(parent, spot, may_stop=False)
         rights = spot.fork(step) if step else {}
         if not (rights or spot.is_possible):
             return None
-        level = scenario.step_name(step) if step else self._student.scenario.step_name(split.step)
-        source = (split.step.stage, own.place, own.counts) if own.counts else id(own)
-        fork = Pairing(parent, step or spot.due() or Step(0), level, Origin(source, bool(own.counts)))
+        level = (
+            self._reference.scenario.step_name(step) if step else self._student.scenario.step_name(split.step)
+        )
+        fork = Pairing(parent, step or spot.due() or Step(0), level, _origin(split))
         fork.is_taken = any(outcome != NONE for outcome in rights)
-        if spot.split and spot.split.step == step and spot.split.fork.counts:
-            urns = (rule.fork for rule in scenario.stages[spot.split.step.stage].rules)
-            urn = next(u for u in urns if getattr(u, "counts", None) is spot.split.fork.counts)
-            fork.urn = dict(zip(urn.outcomes, urn.counts, strict=True))  # type: ignore[union-attr,arg-type]
+        if spot.split and spot.split.step == step:
+            fork.urn = self._urn(spot.split)
         for name, meaning, each in zip(
-            own.outcomes, meanings or [Meaning()] * len(written), written, strict=True
+            own.outcomes, meanings or [NameMatch()] * len(written), written, strict=True
         ):
-            outcomes = (
-                tuple([outcome for outcome in meaning.outcomes if outcome in rights]) or meaning.outcomes
-            )
-            fork.branches.append(
-                Branch(fork, name, outcomes, each, _total([rights.get(o, _ZERO) for o in outcomes]))
-            )
-            if outcomes and (meaning.is_guess or len(outcomes) > 1):
-                self.guesses.setdefault(name, outcomes)
-        covered = {outcome for branch in fork.branches for outcome in branch.outcomes}
-        missing = (name for name, p in rights.items() if p.value and name not in covered and fork.is_taken)
-        fork.branches += [Branch(fork, name, (name,), None, rights[name]) for name in missing]
+            fork.branches.append(self._branch(fork, name, meaning, each, rights))
+        if fork.is_taken:
+            fork.branches += _missing(fork, rights)
         return fork
 
-    def _choose(self, spot: Spot, readings: list[Reading]) -> tuple[Step | None, tuple[Meaning, ...]]:
+    def _written_on(self, fork: Fork) -> list[Written]:
+        if (key := (fork.probabilities, fork.typed)) not in self._written:
+            self._written[key] = written_on(fork)
+        return self._written[key]
+
+    def _skips_loop(self, spot: Spot, step: Step) -> bool:
+        """Whether the step comes after an endless loop that the path is still in."""
+        return bool(
+            spot.split and step > spot.split.step and self._reference.goes_on_for_ever(spot.split.step)
+        )
+
+    def _urn(self, split: Split) -> dict[str, int]:
+        """What the exercise's urn held before any draw. Its fork on a path lacks the outcomes that have run out."""
+        for rule in self._reference.scenario.stages[split.step.stage].rules:
+            urn = rule.fork
+            if (
+                isinstance(urn, Fork)
+                and urn.counts
+                and (urn.counts, urn.place) == (split.fork.counts, split.fork.place)
+            ):
+                return dict(zip(urn.outcomes, urn.counts, strict=True))
+        return {}
+
+    def _branch(
+        self, fork: Pairing, name: str, meaning: NameMatch, written: Written, rights: dict[str, Number]
+    ) -> MarkedBranch:
+        outcomes = tuple([outcome for outcome in meaning.outcomes if outcome in rights]) or meaning.outcomes
+        if outcomes and (meaning.is_guess or len(outcomes) > 1):
+            self.guesses.setdefault(name, outcomes)
+        return MarkedBranch(fork, name, outcomes, written, _total([rights.get(o, _ZERO) for o in outcomes]))
+
+    def _choose(self, spot: Spot, readings: list[StageMatch]) -> tuple[Step | None, tuple[NameMatch, ...]]:
         """The step that a fork stands for, and what its names then mean."""
         stages = self._reference.scenario.stages
         best = [reading for reading in readings if reading.score == readings[0].score]
@@ -162,7 +189,7 @@ class Walk:
         step, reading = max(choices, key=lambda choice: (choice[1].score, spot.may_take(choice[0])))
         return step, reading.meanings
 
-    def _free_step(self, reading: Reading, taken: set[Step]) -> Step | None:
+    def _free_step(self, reading: StageMatch, taken: set[Step]) -> Step | None:
         most = self._reference.scenario.stages[reading.stage].most_steps
         first = next(n for n in count(1) if Step(reading.stage, n) not in taken)
         preferred = [step.position for step in self._order if step.stage == reading.stage]
@@ -170,6 +197,23 @@ class Walk:
             Step(reading.stage, n) for n in (reading.position, *preferred, first) if 0 < n <= (most or n)
         )
         return next((step for step in steps if step not in taken), None)
+
+
+def _origin(split: Split) -> Origin:
+    """An urn's numbers change from draw to draw, though they come from the same words."""
+    fork = split.fork
+    words = fork.counts or (fork.outcomes, fork.probabilities, fork.typed)
+    return Origin((split.step.stage, fork.place, words), bool(fork.counts))
+
+
+def _missing(fork: Pairing, rights: dict[str, Number]) -> list[MarkedBranch]:
+    """The possible branches that the fork does not cover."""
+    covered = {outcome for branch in fork.branches for outcome in branch.outcomes}
+    return [
+        MarkedBranch(fork, name, (name,), None, p)
+        for name, p in rights.items()
+        if p.value and name not in covered
+    ]
 
 
 def _total(numbers: list[Number]) -> Number:

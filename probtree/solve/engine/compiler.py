@@ -28,7 +28,7 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Stage
 from probtree.numbers import Number
-from probtree.query.literals import MINUS_ONE, ONE
+from probtree.model.arithmetic import MINUS_ONE, ONE
 from probtree.query.names import folded, tidied
 from probtree.solve.engine.watchers import (
     Combination,

@@ -79,7 +79,10 @@ def test_nothing_collides_in_the_examples(name):
 
 def test_corrections_collide_with_nothing():
     solver = example("sorting-hat").solver
-    wrong = {node.path: Correction("0.123", node.depth > 1) for node in solver.expand().nodes[1::3]}
+    explicit = solver.expand()
+    wrong = {
+        explicit.path(n): Correction("0.123", explicit[n]["depth"] > 1) for n in list(explicit.graph)[1::3]
+    }
     (frame,) = tree.draw(solver, Options(), corrections=wrong)
     assert collisions(frame) == []
     assert sum(branch.label.startswith("✗ 0.123 ✓") for branch in frame.branches) == len(wrong)

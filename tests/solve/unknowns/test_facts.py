@@ -89,9 +89,10 @@ def test_each_way_to_fail_has_its_own_error(scenario, message):
 
 def test_given_numbers_keep_their_spelling_and_the_rest_are_derived():
     tree = probtree.from_dict(events("AB", "P(A) = 20%", "P(¬B | A) = 1/10", "P(B) = 0.5"))
-    branches = {tuple(taken.outcome for taken in node.path): node for node in tree.solver.all_nodes()[1:]}
-    assert [path for path, node in branches.items() if not node.derived] == [("A",), ("A", "¬B")]
-    assert branches["A",].p.typed == "20%"
+    whole = tree.solver.whole_tree()
+    branches = {tuple(taken.outcome for taken in whole.path(n)): whole.edge_to(n) for n in whole.graph if n}
+    assert [path for path, edge in branches.items() if not edge["derived"]] == [("A",), ("A", "¬B")]
+    assert branches["A",]["p"].typed == "20%"
     assert tree.scenario.equations == (("P(B) = 0.5", "0.8 × x + 0.18 = 0.5"),)
 
 
