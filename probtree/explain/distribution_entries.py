@@ -37,8 +37,9 @@ def small_distribution(solver: Solver, query: Summary) -> list[tuple[Fraction, F
     """The quantity's possible values with their probabilities; none unless they are few and quickly found."""
     stages = solver.scenario.stages[: horizon_of(query.of)[0] + 1 or None]
     try:
-        if sum(stage.most_steps or _MOST_STEPS + 1 for stage in stages) > _MOST_STEPS:
-            solver.all_nodes(_FEW_LEAVES)
+        is_long = sum(stage.most_steps or _MOST_STEPS + 1 for stage in stages) > _MOST_STEPS
+        if is_long and not solver.has_at_most(_FEW_LEAVES):
+            return []
         table = solver.distribution(Distribution((Arithmetic("+", (query.of,)),), query.text, query.given))
     except ProbtreeError:
         return []

@@ -9,9 +9,12 @@ from math import lcm
 from probtree.model.scenario import Fork
 from probtree.numbers import Number
 from probtree.solve import Solver
+from probtree.solve.traversal import traverse
 
 _POWERS: list[int] = [10**power for power in range(1, 19)]
 _LARGEST_UNROUND = 10**6
+
+_Counted = tuple[Hashable, Fraction]  # a state, and the number of cases on a path to it
 
 
 def observed_cases(solver: Solver) -> int | None:
@@ -27,17 +30,17 @@ def observed_cases(solver: Solver) -> int | None:
     written = Solver(solver.scenario, check=False)
     first = written.process.split(written.process.start)
     total = max(p.denominator for p in first.fork.probabilities) if first else 1
-    pending: list[tuple[Hashable, Fraction]] = [(written.process.start, Fraction(total))]
-    seen = set(pending)
-    while pending:
-        state, count = pending.pop()
-        if split := written.process.split(state):
-            for p, after in zip(split.fork.probabilities, split.states, strict=True):
-                if not _is_out_of(p, count):
-                    return None
-                if p.value and (following := (after, count * p.value)) not in seen:
-                    seen.add(following)
-                    pending.append(following)
+
+    def following(counted: _Counted) -> list[_Counted]:
+        state, count = counted
+        split = written.process.split(state)
+        return [(after, count * p.value) for _, p, after in split.branches() if p.value] if split else []
+
+    start: _Counted = written.process.start, Fraction(total)
+    for state, count in traverse(start, following, key=lambda counted: counted):
+        split = written.process.split(state)
+        if split and not all(_is_out_of(p, count) for p in split.fork.probabilities):
+            return None
     if total == 1:
         return None
     return int(total * written.event_probability(solver.condition.event)) if solver.condition else total

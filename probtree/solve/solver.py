@@ -261,9 +261,6 @@ class Solver(Answerer):
         """The next fork as it is drawn, for walking merged states from `process.start`. None at a leaf."""
         return shown_split(self.process, state)
 
-    def all_nodes(self, most_leaves: int) -> ExplicitTree:
-        return self.whole_tree(most_leaves)
-
     def whole_tree(self, most_leaves: int | None = None) -> ExplicitTree:
         """With nothing folded. An endless loop is an error."""
         return whole_tree(self.shown_scenario, self.process, most_leaves or MAX_LEAVES)

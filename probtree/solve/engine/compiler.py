@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from probtree.errors import ProbtreeError
-from probtree.model.arithmetic import RELATIONS, operate
+from probtree.model.arithmetic import MINUS_ONE, ONE, RELATIONS, operate
 from probtree.model.expressions import (
     LAST,
     WHOLE,
@@ -28,7 +28,6 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Stage
 from probtree.numbers import Number
-from probtree.model.arithmetic import MINUS_ONE, ONE
 from probtree.query.names import folded, tidied
 from probtree.solve.engine.watchers import (
     Combination,

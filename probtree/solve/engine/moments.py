@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from probtree.model.arithmetic import ONE
 from probtree.model.expressions import Aggregate, Arithmetic, Quantity, When, nodes
 from probtree.numbers import Number
-from probtree.model.arithmetic import ONE
 
 _HIGHEST_DEGREE = 4
 _MOST_TERMS = 40
