@@ -113,8 +113,7 @@ def _concludes(clause: Clause, clauses: list[Clause], query: str) -> bool:
         return not any(_ANSWER.search(other.text) for other in clauses[:-1])  # `n = 10 or n = -9, so n = 10`
     if not has_number(clause.text) or any(other.link == "alternative" for other in clauses):
         return False
-    before = clauses[: clauses.index(clause)][-1:]
-    if before and all(_LONE_NUMBER.fullmatch(each.text) for each in (*before, clause)):
+    if len(clauses) == 2 and all(_LONE_NUMBER.fullmatch(each.text) for each in clauses):
         return False  # `4/25 then 2/15` shows no step from one to the other
     return clause.link == "conclusion" or [other for other in clauses if names_the_answer(other)] == [clause]
 

@@ -15,7 +15,7 @@ from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import Format, Number
 from probtree.solve import Solver
 from probtree.solve.event_span import horizon_of, start_of, steps_in
-from probtree.solve.paths import Branch, Group, Route, all_routes, chance_of, groupings, steps_of
+from probtree.solve.paths import Branch, Group, Route, all_routes, groupings, probability_of, steps_of
 from probtree.solve.trials import counted
 
 _MOST_FORKS = 16  # that are swapped in turn, each at the cost of solving again
@@ -87,9 +87,9 @@ class _PathSlips:
             is_later = start_of(self.of.event)[0] > first.step.stage
             size = len(self.solver.names.stages[first.step.stage].outcomes)
             if is_later and all(route[0].step == first.step for route, _ in routes):
-                value = sum(len(route[0].outcomes) * chance_of(route[1:]) for route, _ in routes) / Fraction(
-                    size
-                )
+                value = sum(
+                    len(route[0].outcomes) * probability_of(route[1:]) for route, _ in routes
+                ) / Fraction(size)
                 name = self.solver.scenario.step_name(first.step)
                 finding = Feedback(
                     "{answer} is the result if all outcomes of {step} are equally likely.", step=name
