@@ -10,8 +10,6 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import MAX_EXPONENT
-from probtree.model.arithmetic import MINUS_ONE as MINUS_ONE
-from probtree.model.arithmetic import ONE as ONE
 from probtree.numbers import Number, Style
 
 MINUS_SIGNS = "-−–"

@@ -182,8 +182,8 @@ ERRORS = [
     (DICE, "sum(Die)", "no single value"),
     (DICE, "P(1 / (Red - 1) > 1)", "divides by zero"),
     (DICE, "mode(Red)", "several modes"),
-    (EARLY, "E(Dose)", "no value on paths"),
-    (EARLY, "P(max(Dose) = 2)", "no value on paths"),
+    (EARLY, "E(Dose)", "has no value"),
+    (EARLY, "P(max(Dose) = 2)", "has no value"),
     (SIX, "P(count(Roll))", "endless states"),
 ]
 
