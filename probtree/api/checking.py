@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from probtree.errors import Place, Problems, ProbtreeError
 from probtree.files import MAX_TEXT, FilePath, display_name, reading
@@ -16,11 +18,21 @@ from probtree.grade.answers.number_answers import answer_text
 from probtree.grade.paper import Mark, Paper
 from probtree.query import parse_number
 from probtree.solve.answers import Answerer
+from probtree.grade.classes.class_file import check_class
+from probtree.grade.classes.grades import Grades
+from probtree.grade.classes.question_columns import heading_test
+from probtree.read.tables.table import is_workbook, open_table, table_in
 
-if TYPE_CHECKING:
-    from probtree.grade.classes.grades import Grades
+__all__ = ["Check", "ClassOptions", "Mark", "check_answer", "check_file", "check_lines", "check_own", "grade_class"]
 
-__all__ = ["Check", "Mark", "check_answer", "check_file", "check_lines", "check_own", "grade_class"]
+
+class ClassOptions(NamedTuple):
+    """What a teacher says about a class's file. `columns` gives headings their questions, or None to leave one out."""
+
+    columns: Mapping[str, object] | None = None
+    names: str | Sequence[str] | None = None
+    encoding: str | None = None
+    sheet: str | None = None
 
 
 def check_answer(answerer: Answerer, query: str, answer: object, tolerance: object = None) -> Check:
@@ -52,36 +64,45 @@ def check_lines(answerers: Sequence[Answerer], lines: Iterable[str]) -> list[Mar
     return marks
 
 
-def check_file(answerers: Sequence[Answerer], path: FilePath, strict: bool = False) -> list[Mark] | Grades:
+def check_file(
+    answerers: Sequence[Answerer], path: FilePath, strict: bool, options: ClassOptions
+) -> list[Mark] | Grades:
     """One student's lines, or a class's table. The file's ending and its content say which it is."""
-    paper, text = Paper(answerers), _answers_in(path)
-    if is_class(paper, text, is_named_so=_ending(path) in (".csv", ".tsv")):
-        return _grades(paper, text, display_name(path), strict)
+    if is_workbook(path) or options.columns or options.names or options.sheet:
+        return grade_class(answerers, path, strict, options)
+    paper, text = Paper(answerers), _answers_in(path, options.encoding)
+    if is_class(paper, text, is_named_so=os.path.splitext(path)[1].lower() in (".csv", ".tsv")):
+        return _grades(paper, path, text, strict, options)
     return mark_lines(paper, text, display_name(path))
 
 
-def grade_class(answerers: Sequence[Answerer], path: FilePath, strict: bool = False) -> Grades:
-    """A CSV file with a row for each student and a column for each question."""
-    return _grades(Paper(answerers), _answers_in(path), display_name(path), strict)
+def grade_class(answerers: Sequence[Answerer], path: FilePath, strict: bool, options: ClassOptions) -> Grades:
+    """A CSV file or a workbook, with a row for each student and a column for each question."""
+    text = None if is_workbook(path) else _answers_in(path, options.encoding)
+    return _grades(Paper(answerers), path, text, strict, options)
 
 
-def _grades(paper: Paper, text: str, source: str, strict: bool) -> Grades:
-    from probtree.grade.classes.class_file import check_class
-    from probtree.grade.classes.grades import Grades
+def _grades(paper: Paper, path: FilePath, text: str | None, strict: bool, options: ClassOptions) -> Grades:
+    """`text` is that of a CSV file, which is read only once because it may be standard input."""
+    columns = {str(heading): question for heading, question in (options.columns or {}).items()}
+    names = [options.names] if isinstance(options.names, str) else options.names or []
+    is_heading = heading_test(paper, [*columns, *names])
+    if text is None:
+        opened = open_table(path, is_heading, sheet=options.sheet)
+    else:
+        opened = table_in(io.StringIO(text), display_name(path), is_heading, options.sheet)
+    usual = csv.field_size_limit(MAX_TEXT)  # one student's endless cell must not stop the class
+    try:
+        with opened as table:
+            return Grades(check_class(paper, table, columns, names), strict)
+    finally:
+        csv.field_size_limit(usual)
 
-    return Grades(check_class(paper, text, source), strict)
 
-
-def _answers_in(path: FilePath) -> str:
-    if _ending(path) in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise ProbtreeError(f"{display_name(path)} is a workbook", hint="save the sheet as 'CSV UTF-8'")
-    with reading(path) as stream:
+def _answers_in(path: FilePath, encoding: str | None) -> str:
+    with reading(path, encoding) as stream:
         text = stream.read(MAX_TEXT + 1)
     if len(text) > MAX_TEXT:
         message = f"{display_name(path)} is larger than the limit of {MAX_TEXT // 10**6} MB"
         raise ProbtreeError(message, hint="check the answers in several files")
     return text
-
-
-def _ending(path: FilePath) -> str:
-    return os.path.splitext(path)[1].lower()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,9 +10,11 @@ from probtree.api.tree import Tree
 from probtree.errors import Diagnostic, Problems, ProbtreeError, located
 from probtree.files import FilePath, display_name, read_text
 from probtree.model.scenario import FigureEntry, OpenFork, Scenario
-from probtree.read import Node, from_python, read_document, read_scenario
+from probtree.read import DocumentNode, from_python, read_document, read_scenario
 from probtree.read.constants import sets
 from probtree.read.nodes import python_text
+from probtree.read.tables.observations import count_observations, scenario_of
+from probtree.read.tables.table import passed_over
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
@@ -42,14 +45,19 @@ def from_data(
     columns: str | Sequence[str] | None = None,
     weight: str | None = None,
     encoding: str | None = None,
+    *,
+    sheet: str | None = None,
+    totals: str | None = None,
 ) -> Tree:
-    """The observed proportions in rows (dicts or sequences), a pandas DataFrame or a CSV file.
+    """The observed proportions in rows (dicts or sequences), a pandas DataFrame, a CSV file or an .xlsx workbook.
 
     Each column is a stage, and an empty cell is a step not taken. `weight` names a column of frequencies.
+    `totals` is "keep" or "skip", for rows called total. A warning lists the rows that were passed over.
     """
-    from probtree.read.tables.observations import scenario_of
-
-    return from_dict(scenario_of(data, columns, weight, encoding))
+    counted = count_observations(data, columns, weight, encoding, sheet, totals)
+    if counted.passed_over:
+        warnings.warn(passed_over(counted.passed_over), stacklevel=2)
+    return from_dict(scenario_of(counted))
 
 
 def load_sharing(paths: Sequence[str], settings: Settings) -> tuple[dict[str, Tree], list[Diagnostic]]:
@@ -90,7 +98,7 @@ def drawing_options(entry: FigureEntry) -> dict[str, Any]:
     return {name: value for name, value in entry.options.items() if name.lower() not in BUILD_OPTIONS}
 
 
-def _tree(document: Node, source: str, settings: Settings | None) -> Tree:
+def _tree(document: DocumentNode, source: str, settings: Settings | None) -> Tree:
     overrides = {str(name): python_text(value) for name, value in read_settings(settings or {}).items()}
     problems = Problems()
     try:

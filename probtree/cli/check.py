@@ -6,32 +6,34 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from functools import cache, partial
+from typing import Any
 
 import click
 
-from probtree.api.checking import Check, Mark, check_file, check_lines, check_own
+from probtree.api.checking import Check, ClassOptions, Mark, check_file, check_lines, check_own
 from probtree.api.loading import load_sharing
 from probtree.cli.common import deliver, say, set_option
-from probtree.cli.group import Command
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
 from probtree.grade.answers.verdicts import tally, verdict_line
 from probtree.numbers import exact_text
 from probtree.solve.answers import Answerer
+from probtree.grade.classes.grades import Grades, marks_csv
+from probtree.text import outside_brackets
 
-if TYPE_CHECKING:
-    from probtree.grade.classes.grades import Grades
 
-
-@click.command("check", Command, short_help="Check answers, and name the likely mistakes.")
+@click.command("check", short_help="Check answers, and name the likely mistakes.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option(
     "-a", "--answer", "lines", multiple=True, metavar='"QUERY = ANSWER"', help="An answer. May repeat."
 )
-@click.option("--answers", metavar="FILE", help="A text file of answers, or a class as CSV.")
+@click.option("--answers", metavar="FILE", help="A text file of answers, or a class as CSV or .xlsx.")
+@click.option("--column", "columns", multiple=True, metavar='"HEADING=2"', help="A class's column and its question, or 'none'. May repeat.")
+@click.option("--names", multiple=True, metavar="HEADING", help="A class's column of names. May repeat.")
+@click.option("--sheet", metavar="NAME", help="The sheet to read, in a workbook of several.")
+@click.option("--encoding", metavar="NAME", help="Of answers that are not UTF-8 or UTF-16, such as cp1252.")
 @click.option("--tree", metavar="FILE", help="A student's own tree, to mark branch by branch.")
 @click.option("--strict", is_flag=True, help="Give no points for an answer that is only close.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -41,6 +43,10 @@ def command(
     files: tuple[str, ...],
     lines: tuple[str, ...],
     answers: str | None,
+    columns: tuple[str, ...],
+    names: tuple[str, ...],
+    sheet: str | None,
+    encoding: str | None,
     tree: str | None,
     strict: bool,
     as_json: bool,
@@ -57,6 +63,9 @@ def command(
       probtree check rain.yaml --tree my-tree.yaml -o marked.png
     """
     _refuse_misuse(files, lines, answers, tree, as_json, output)
+    options = ClassOptions(_questions_by_heading(columns), names, encoding, sheet)
+    if any(options) and not answers:
+        raise click.UsageError("--column, --names, --sheet and --encoding describe the file of --answers")
     trees, failures = load_sharing(files, settings)
     if failures:
         raise ProbtreeError.of(failures)
@@ -65,10 +74,8 @@ def command(
 
         raise click.exceptions.Exit(mark_tree(trees[files[0]], tree, output, as_json, strict))
     answerers = [loaded.solver for loaded in trees.values()]
-    checked = _checked(answerers, lines, answers, strict)
+    checked = _checked(answerers, lines, answers, strict, options)
     if output:
-        from probtree.grade.classes.grades import marks_csv
-
         to_csv = partial(marks_csv, checked, strict) if isinstance(checked, list) else checked.to_csv
         deliver_grades(to_csv, output, [*files, *filter(None, [answers])])
     if as_json:
@@ -102,12 +109,24 @@ def _refuse_misuse(
         raise click.UsageError(f"grades are written as CSV: name the file {os.path.splitext(output)[0]}.csv")
 
 
+def _questions_by_heading(columns: Sequence[str]) -> dict[str, str]:
+    """Both sides may hold `=`, but a query only inside brackets."""
+    questions: dict[str, str] = {}
+    for column in columns:
+        if (at := max(outside_brackets(column, "="), default=column.rfind("="))) < 0:
+            raise click.UsageError(f'--column takes a heading and its question, as in "{column}=2"')
+        if (heading := column[:at].strip()) in questions:
+            raise click.UsageError(f"--column names '{heading}' twice")
+        questions[heading] = column[at + 1 :].strip()
+    return questions
+
+
 def _checked(
-    answerers: list[Answerer], lines: Sequence[str], answers: str | None, strict: bool
+    answerers: list[Answerer], lines: Sequence[str], answers: str | None, strict: bool, options: ClassOptions
 ) -> list[Mark] | Grades:
     marks = check_lines(answerers, lines)
     if answers is not None:
-        from_file = check_file(answerers, answers, strict)
+        from_file = check_file(answerers, answers, strict, options)
         if isinstance(from_file, list):
             return marks + from_file
         if lines:
@@ -148,15 +167,13 @@ def _class_lines(grades: Grades, output: str | None) -> list[str]:
 def _json_lines(checked: list[Mark] | Grades) -> list[str]:
     """Written by hand around the encoder's strings, which is several times as quick for a large class."""
     quote = json.encoder.encode_basestring if is_utf8() else json.encoder.encode_basestring_ascii
-    exacts: dict[int, str] = {}
+    exact_json = cache(lambda exact: "null" if exact is None else quote(exact_text(exact)))
 
     def result(check: Check, student: str) -> str:
         query, answer, verdict, mistake, exact, feedback, _ = check
-        if id(exact) not in exacts:
-            exacts[id(exact)] = "null" if exact is None else quote(exact_text(exact))
         return (
             f'  {{{student}"query": {quote(query)}, "answer": {quote(answer)}, "verdict": "{verdict}", '
-            f'"mistake": {quote(mistake) if mistake else "null"}, "exact": {exacts[id(exact)]}, '
+            f'"mistake": {quote(mistake) if mistake else "null"}, "exact": {exact_json(exact)}, '
             f'"feedback": {quote(feedback)}}}'
         )
 

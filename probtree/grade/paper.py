@@ -16,8 +16,11 @@ from probtree.model.scenario import Question
 from probtree.numbers import Number
 from probtree.solve.answers import Answerer
 
-_QUESTION_WORDS = "q|question|no|nr|#|answer|response|frage|vraag|pregunta|domanda"
+_QUESTION_WORDS = "q|question|no|nr|#|answer|response|r[ée]ponse|antwort|antwoord|respuesta|risposta|aufgabe|frage|vraag|pregunta|domanda"
 NUMBERED = re.compile(rf"(?:(?:{_QUESTION_WORDS})[._]? ?)?\(?(\d{{1,6}})(?:\.(\d{{1,6}}))?", re.IGNORECASE)
+
+# A part of an exercise, as in 1a or Q2 (b).
+LETTERED = re.compile(rf"(?:(?:{_QUESTION_WORDS})[._]? ?)?(\d{{1,6}})[. ]?\(?([a-z])", re.IGNORECASE)
 
 
 class Item(NamedTuple):
@@ -64,13 +67,15 @@ class Paper:
                 yield Mark(check, number, asked.question.points, asked.answerer.scenario.source)
 
     def find(self, label: str, place: Place | None = None, tolerance: Fraction | None = None) -> Item:
-        """By a number such as `2` or `Q2`, or by a query."""
+        """By a number such as `2`, `Q2` or `1b`, or by a query."""
         if number := NUMBERED.fullmatch(label.strip(" .):")):
             return self._item(self._numbered(number, place), tolerance=tolerance)
+        if part := LETTERED.fullmatch(label.strip(" .):")):
+            return self._item(self._lettered(part, place), tolerance=tolerance)
         return self.by_query(label, place, tolerance)
 
     def by_query(self, query: str, place: Place | None = None, tolerance: Fraction | None = None) -> Item:
-        """A query that a file asks, in whatever spelling, takes that question's tolerance and points."""
+        """A query that a file asks, in whatever spelling, takes that question's tolerance, precision and points."""
         readers, errors = [], []
         for answerer in self.answerers:
             try:
@@ -88,10 +93,13 @@ class Paper:
         asked = asking[0] if asking else _Asked("", owners[0], Question(query))
         return self._item(asked._replace(question=asked.question._replace(ask=query, place=place)), tolerance)
 
-    def by_wording(self, text: str) -> Item | None:
-        wanted = text.casefold().split()
-        found = [asked for asked in self.asked if (asked.question.text or "").casefold().split() == wanted]
-        return self._item(found[0]) if len(found) == 1 and wanted else None
+    def _lettered(self, match: re.Match[str], place: Place | None) -> _Asked:
+        number = f"{int(match[1])}.{ord(match[2].lower()) - ord('a') + 1}"
+        for asked in self.asked:
+            if number in (asked.number, f"1.{asked.number}"):
+                return asked
+        hint = "the number is that of the file, and the letter counts its questions: 1a, 1b, …"
+        raise ProbtreeError(f"there is no question {match[1]}{match[2]}", place, hint)
 
     def _numbered(self, match: re.Match[str], place: Place | None) -> _Asked:
         number = ".".join(str(int(part)) for part in match.groups() if part).removesuffix(".0")
@@ -107,7 +115,10 @@ class Paper:
         number, answerer, question = asked
         if (key := (number, answerer, question.ask, tolerance)) not in self._items:
             result = answerer.answer(question.ask, question.place)
-            judge = Judge(answerer, result, question.tolerance if tolerance is None else tolerance)
+            if tolerance is None:
+                judge = Judge(answerer, result, question.tolerance, question.precision)
+            else:
+                judge = Judge(answerer, result, tolerance)
             self._items[key] = Item(number or None, judge, question.points)
         return self._items[key]
 

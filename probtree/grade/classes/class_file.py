@@ -3,35 +3,27 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.errors import Place, Problems, ProbtreeError, listing
+from probtree.errors import ProbtreeError
 from probtree.grade.answers.judge import Check
-from probtree.grade.answers.number_judge import Ruling
-from probtree.grade.paper import NUMBERED, Item, Paper
-from probtree.query import functions
-from probtree.read.tables.table import Table, table_in
+from probtree.grade.classes.cells import check_cell, unreadable
+from probtree.grade.classes.names import name_columns
+from probtree.grade.classes.question_columns import question_columns
+from probtree.grade.paper import Item, Paper
+from probtree.read.tables.table import Table, is_empty
 
-_TITLE_ROWS = 10
-_NO_ANSWER = ("unreadable", "missing")
-_FIRST_NAME = re.compile(r"first ?name|given name|forename|vorname|prénom|voornaam", re.IGNORECASE)
-_LAST_NAME = re.compile(r"last ?name|family name|surname|nachname|nom|achternaam", re.IGNORECASE)
-_NAME_HEADING = re.compile(
-    rf"\b(?:names?|student|pupil|naam|nombre|nome|{_FIRST_NAME.pattern}|{_LAST_NAME.pattern})\b",
+_FOOTER = re.compile(
+    r"(?:grand |class |overall |group )?(?:totals?|sum|average|mean)\W*|summe|mittelwert"
+    r"|(?:gesamt|gruppen)?durchschnitt|moyenne(?: globale| générale| du groupe)?",
     re.IGNORECASE,
 )
-_FOOTER = re.compile(
-    r"(?:grand |class |overall )?(?:totals?|sum|average|summe|mittelwert|moyenne)\W*", re.IGNORECASE
-)
-_TIME_HEADING = re.compile(r"time|zeit|horodat|\bdat(?:e|um)\b|submitted", re.IGNORECASE)
-_TIME = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?:\d\d")
-_WORDED_NUMBER = re.compile(rf"({NUMBERED.pattern})(?:[.):]+ ?| [-–] |(?<=\D\d) )\D.*", re.IGNORECASE)
-_CALL = re.compile(r"\b(\w+(?=\()|P(?= \())")
-_SIDE_COLUMN = re.compile(r"\b(?:score|feedback|comments?|points|marks?|notes?|working)\W*$", re.IGNORECASE)
+_POINTS_POSSIBLE = "points possible"  # Canvas's row under the header
+_GRADEBOOK_HEADING = re.compile(r".* \(\d{3,}\)")
+_MOODLE_MARK_HEADING = re.compile(r"\w\.? ?\d+ ?/ ?\d+(?:[.,]\d+)?")
 
 
 class Student(NamedTuple):
@@ -44,107 +36,100 @@ class Student(NamedTuple):
 
 class Class(NamedTuple):
     items: list[Item]
-    students: list[Student]
+    headings: list[str]  # of the items' columns
+    name_headings: list[str]
     extra_headings: list[str]
+    students: list[Student]
+    passed_over: list[list[str]]
+    unanswered: list[str]  # the numbers of the questions that have no column
     separator: str
 
 
-def check_class(paper: Paper, text: str, source: str) -> Class:
-    usual = csv.field_size_limit(len(text) + 1)  # one student's endless cell must not stop the class
-    try:
-        with table_in(io.StringIO(text), source) as table:
-            return _checked(paper, table)
-    finally:
-        csv.field_size_limit(usual)
-
-
-def _checked(paper: Paper, table: Table) -> Class:
-    header, items, rows = _questions(paper, table)
-    width = len(header)
-    body = [
-        row + [""] * (width - len(row))
-        for row in _untorn(list(rows), width, table.separator)
-        if "".join(row).strip()
-    ]
-    body = [row for row in body if row[:width] != table.header and not _is_comment(row)]
-    while body and _FOOTER.fullmatch(body[-1][0].strip()):
-        body.pop()
-    if not body:
-        raise ProbtreeError(f"{table.name} has a header and no students")
-    others = [i for i in range(width) if i not in items and (header[i] or any(r[i].strip() for r in body))]
-    names = _name_columns(header, others, body[0])
-    extras = [index for index in others if index not in names]
-    judges = [(index, item.judge) for index, item in items.items()]
-    surplus = Ruling(
-        "unreadable",
-        None,
-        f"This row has more cells than the header. Put quotes round a cell that holds '{table.separator}'.",
-    )
+def check_class(paper: Paper, table: Table, columns: Mapping[str, object], names: Sequence[str]) -> Class:
+    """`columns` and `names` are what the teacher says about the headings. The rest is found from the file."""
+    if table.separator:
+        table = table._replace(header=_rejoined(table.header, table.separator))
+    rows, passed_over = _student_rows(table)
+    if not columns:
+        _refuse_report_of_marks(table, passed_over)
+    named = [table.column(heading) for heading in names]
+    items = question_columns(paper, table, rows, columns, named)
+    if not columns:
+        _refuse_marks(table, rows, items)
+    others = [i for i, heading in enumerate(table.header) if i not in items and (heading or any(r[i] for r in rows))]
+    named = named or name_columns(table, rows, others)
+    extras = [index for index in others if index not in named]
     students = []
-    for number, row in enumerate(body, 1):
-        # The cells of such a row may stand under the wrong questions.
-        if len(row) > width and re.search(r"\d", "".join(row[width:])):
-            checks = [judge.ruled(row[index].strip(), surplus) for index, judge in judges]
+    for number, row in enumerate(rows, 1):
+        name = " ".join(word for index in named for word in row[index].split())
+        checks = _checks(table, row, items)
+        is_unanswered = all(check.verdict in ("unreadable", "missing") for check in checks)
+        if number == 1 < len(rows) and named and not name and is_unanswered:
+            passed_over.append(row)  # a second header row, with units or hints
         else:
-            checks = [judge.check(row[index].strip()) for index, judge in judges]
-        name = " ".join(word for index in names for word in row[index].split())
-        if number == 1 < len(body) and names and not name and all(c.verdict in _NO_ANSWER for c in checks):
-            continue  # a second header row, with units or hints
-        students.append(Student(name or f"(student {number})", checks, [row[index] for index in extras]))
-    return Class(list(items.values()), students, [header[index] for index in extras], table.separator)
-
-
-def _questions(paper: Paper, table: Table) -> tuple[list[str], dict[int, Item], Iterator[list[str]]]:
-    """The header, the question of each column that has one, and the rows below."""
-    first_rows = [table.header, *islice(table.rows, _TITLE_ROWS)]
-    for index, row in enumerate(first_rows):
-        header = _rejoined([" ".join(cell.split()) for cell in row], table.separator)
-        # A title of several cells can pass for the header. Below it, a row of small numbers must not.
-        if index and not any(
-            re.match(r"q\w* ?\d|p\(", cell, re.I) or _NAME_HEADING.search(cell) for cell in header
-        ):
-            continue
-        if items := _columns(paper, table, header, table.header_row + index):
-            return header, items, chain(first_rows[index + 1 :], table.rows)
-    raise ProbtreeError(
-        f"no column of {table.name} is headed by a question: it has {listing(filter(None, table.header))}",
-        table.place(table.header_row, table.header),
-        "after a first column of names, head each column with a query, such as P(A | B), or a number, such as Q2",
+            students.append(Student(name or f"(student {number})", checks, [row[index] for index in extras]))
+    headings = ([table.header[index] for index in indices] for indices in (items, named, extras))
+    answered = {item.number for item in items.values()}
+    unanswered = [asked.number for asked in paper.asked if asked.number not in answered]
+    return Class(
+        list(items.values()), next(headings), next(headings), next(headings), students, passed_over, unanswered, table.separator
     )
 
 
-def _columns(paper: Paper, table: Table, header: list[str], row: int) -> dict[int, Item]:
-    problems = Problems()
-    items: dict[int, Item] = {}
-    for index, heading in enumerate(header):
-        place = table.place(row, header, index)
-        with problems.collect():
-            if item := _question(paper, heading, place):
-                if any(
-                    item is other or (item.number and item.number == other.number) for other in items.values()
-                ):
-                    raise ProbtreeError(
-                        f"'{heading}' is a second column for one question", place, "remove one"
-                    )
-                items[index] = item
-    problems.raise_any()
-    return items
+def _student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
+    """The students' rows, each as wide as the header or wider, and the rows that are not students."""
+    width, typed = len(table.header), list(table.rows)
+    rows: list[list[str]] = []
+    passed_over = list(table.titles)
+    for row in _untorn(typed, width, table.separator) if table.separator else typed:
+        if not is_empty(row):
+            row = row + [""] * (width - len(row))
+            is_other = row[:width] == table.header or _is_comment(row) or _label(row).lower() == _POINTS_POSSIBLE
+            (passed_over if is_other else rows).append(row)
+    while rows and _FOOTER.fullmatch(_label(rows[-1])):
+        passed_over.append(rows.pop())
+    if not rows:
+        raise ProbtreeError(f"{table.name} has a header and no students")
+    return rows, passed_over
 
 
-def _question(paper: Paper, heading: str, place: Place) -> Item | None:
-    """None for an extra column. A heading that is meant as a question and is wrong is an error."""
-    if item := paper.by_wording(heading):
-        return item
-    if NUMBERED.fullmatch(heading.strip(" .):")):
-        return None if re.fullmatch(r"0.*|\d{4,}", heading) else paper.find(heading, place)
-    if (worded := _WORDED_NUMBER.fullmatch(heading)) and not _SIDE_COLUMN.search(heading):
-        return paper.find(worded[1], place)
-    query = heading.rstrip("=?: ")
-    is_asked = any(query == asked.question.ask for asked in paper.asked)
-    is_call = any(map(functions.find, _CALL.findall(query))) and not _SIDE_COLUMN.search(
-        query.rpartition(")")[2]
-    )
-    return paper.by_query(query, place) if is_asked or is_call else None
+def _label(row: list[str]) -> str:
+    """What a row is called: its first cell, or the second where the first is left for a number."""
+    return row[0].strip() or "".join(row[1:2]).strip()
+
+
+def _checks(table: Table, row: list[str], items: dict[int, Item]) -> list[Check]:
+    if table.separator and re.search(r"\d", "".join(row[len(table.header) :])):
+        # The cells of such a row may stand under the wrong questions.
+        cause = f"This row has more cells than the header. Put quotes round a cell that holds '{table.separator}'."
+        return [unreadable(item.judge, row[index].strip(), cause) for index, item in items.items()]
+    return [check_cell(item.judge, row[index]) for index, item in items.items()]
+
+
+def _refuse_report_of_marks(table: Table, passed_over: list[list[str]]) -> None:
+    has_points_row = any(_label(row).lower() == _POINTS_POSSIBLE for row in passed_over)
+    if has_points_row and any(map(_GRADEBOOK_HEADING.fullmatch, table.header)):
+        hint = "in Canvas, open the quiz's statistics and export the report 'Student Analysis'"
+    elif any(map(_MOODLE_MARK_HEADING.fullmatch, table.header)):
+        hint = "in Moodle, export the quiz's report 'Responses' instead of 'Grades'"
+    else:
+        return
+    raise ProbtreeError(f"{table.name} holds marks, not answers", table.place(table.header_row, table.header), hint)
+
+
+def _refuse_marks(table: Table, rows: list[list[str]], items: dict[int, Item]) -> None:
+    """Whole numbers up to each question's points, where every right answer is between 0 and 1."""
+    has_mark_above_one = False
+    for index, item in items.items():
+        cells = {row[index].strip() for row in rows} - {"", "-"}
+        marks = [int(mark[1]) for cell in cells if (mark := re.fullmatch(r"(\d\d?)(?:[.,]0+)?", cell))]
+        is_probability = isinstance(item.judge.value, Fraction) and 0 < item.judge.value < 1
+        if not is_probability or len(marks) < len(cells) or max(marks, default=0) > item.points:
+            return
+        has_mark_above_one |= max(marks, default=0) > 1
+    if has_mark_above_one:
+        hint = 'export the responses; if these are the answers, say so with --column "HEADING=NUMBER"'
+        raise ProbtreeError(f"{table.name} seems to hold marks, not answers", hint=hint)
 
 
 def _rejoined(cells: list[str], separator: str) -> list[str]:
@@ -173,20 +158,3 @@ def _untorn(rows: list[list[str]], width: int, separator: str) -> Iterator[list[
 def _is_comment(row: list[str]) -> bool:
     is_name = any(map(str.isalnum, row[0])) and not row[0].startswith("# ")
     return not is_name and not "".join(row[1:]).strip()
-
-
-def _name_columns(header: list[str], others: list[int], first_row: list[str]) -> list[int]:
-    """The first column, unless a form tool has put a time stamp or a running number there. A name may be in two."""
-    halves = [[i for i in others if half.fullmatch(header[i])] for half in (_FIRST_NAME, _LAST_NAME)]
-    if all(halves):
-        return [columns[0] for columns in halves]
-    untimed = [
-        index
-        for index in others
-        if _NAME_HEADING.search(header[index])
-        or not (_TIME_HEADING.search(header[index]) or _TIME.search(first_row[index]))
-    ]
-    if 0 in untimed and header[0].casefold() not in ("id", "#", "no", "no.", "") and "@" not in first_row[0]:
-        return [0]
-    named = [index for index in untimed if _NAME_HEADING.search(header[index])]
-    return (named + untimed)[:1]

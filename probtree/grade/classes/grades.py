@@ -6,6 +6,8 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -13,11 +15,14 @@ from typing import NamedTuple
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable, tally
 from probtree.grade.classes.class_file import Class, Student
+from probtree.errors import listing
+from probtree.read.tables.table import passed_over
 from probtree.grade.paper import Item, Mark
 from probtree.numbers import Format
-from probtree.text import printable, shortened
+from probtree.text import shortened
 
 _MOST_MISTAKES = 3
+_MOST_UNREADABLE = 30
 # A spreadsheet runs a cell that starts with one of these, also where it splits a row at another separator.
 _FORMULA_START = re.compile(r"(^|[,;\t\r\n])(?=[\s\"\x00-\x1f\ufeff\u200b]*[-=+@－＝＋＠])")
 _FORMULA_SIGN = re.compile("[-=+@－＝＋＠]")
@@ -35,6 +40,8 @@ class QuestionSummary(NamedTuple):
     item: Item
     verdicts: Counter[Verdict]
     mistakes: list[CommonMistake]  # the commonest first
+    heading: str  # of its column
+    unreadable: dict[str, list[str]]  # each such answer, with the students who gave it
 
 
 class Grades:
@@ -43,6 +50,7 @@ class Grades:
     def __init__(self, checked: Class, strict: bool = False) -> None:
         self.items, self.students = checked.items, checked.students
         self.out_of = sum((item.points for item in self.items), Fraction(0))
+        self.name_headings, self.passed_over = checked.name_headings, checked.passed_over
         self._class = checked
         self._earning = {verdict for verdict in VERDICTS if is_acceptable(verdict, strict)}
         self._total = lru_cache(maxsize=None)(self._sum)
@@ -58,8 +66,8 @@ class Grades:
     def questions(self) -> list[QuestionSummary]:
         columns = zip(*(student.checks for student in self.students), strict=True)
         return [
-            QuestionSummary(item, Counter([check.verdict for check in checks]), _mistakes(checks))
-            for item, checks in zip(self.items, columns, strict=True)
+            QuestionSummary(item, Counter([check.verdict for check in checks]), _mistakes(checks), heading, self._unreadable(checks))
+            for item, heading, checks in zip(self.items, self._class.headings, columns, strict=True)
         ]
 
     def to_csv(self, separator: str | None = None) -> str:
@@ -94,18 +102,34 @@ class Grades:
     def summary_lines(self) -> list[str]:
         size = len(self.students)
         mean = Format("decimal", 3).value(sum(map(self.points, self.students), Fraction(0)) / size).text
-        lines = [
-            f"{size:,} student{'s' * (size != 1)}, with a mean of {mean} out of {_points_text(self.out_of)}."
-        ]
-        if extras := [printable(heading) for heading in self._class.extra_headings if heading]:
-            lines.append(f"Columns that were not marked: {', '.join(extras)}.")
-        for item, verdicts, mistakes in self.questions:
-            lines += ["", f"{item.number}. {item.judge.query}" if item.number else item.judge.query]
-            lines.append(f"  {tally(verdicts)}")
-            for mistake, students, example in mistakes[:_MOST_MISTAKES]:
-                what = f"{mistake}, such as" if mistake else "no known slip, each"
-                lines.append(f"  {students:,} × {what} {shortened(example.answer)}")
+        students = "1 student" if size == 1 else f"{size:,} students"
+        lines = [f"{students}, with a mean of {mean} out of {_points_text(self.out_of)}.", *self._reading_lines()]
+        for question in self.questions:
+            lines += ["", *_question_lines(question)]
         return lines
+
+    def _reading_lines(self) -> Iterator[str]:
+        """How the file was read."""
+        if self.name_headings:
+            yield f"Names are from {listing(map(_column_text, self.name_headings))}."
+        else:
+            yield "No column has names, so the students are numbered."
+        if extras := [shortened(heading) for heading in self._class.extra_headings if heading]:
+            yield f"Columns that were not marked: {', '.join(extras)}."
+        if self._class.unanswered:
+            yield f"Questions that have no column: {listing(self._class.unanswered)}."
+        if self.passed_over:
+            yield passed_over(self.passed_over)
+        rows = Counter(student.name for student in self.students)
+        if repeated := [f"{shortened(name)} ({count})" for name, count in rows.items() if count > 1]:
+            yield f"Names with several rows, each graded by itself: {listing(repeated)}."
+
+    def _unreadable(self, checks: tuple[Check, ...]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for student, check in zip(self.students, checks, strict=True):
+            if check.verdict == "unreadable":
+                found.setdefault(check.answer, []).append(student.name)
+        return found
 
     def _sum(self, earned: tuple[bool, ...]) -> Fraction:
         points = [item.points for item, is_earned in zip(self.items, earned, strict=True) if is_earned]
@@ -121,6 +145,24 @@ def marks_csv(marks: list[Mark], strict: bool = False, separator: str | None = N
         row = [number or "", *check[:3], check.mistake or "", earned, worth, check.feedback]
         rows.append(list(map(_inert, row)))
     return _csv(rows, separator or ",")
+
+
+def _question_lines(question: QuestionSummary) -> Iterator[str]:
+    item = question.item
+    title = f"{item.number}. {item.judge.query}" if item.number else item.judge.query
+    yield f"{title}, from {_column_text(question.heading)}"
+    yield f"  {tally(question.verdicts)}"
+    for mistake, students, example in question.mistakes[:_MOST_MISTAKES]:
+        what = f"{mistake}, such as" if mistake else "no known slip, each"
+        yield f"  {students:,} × {what} {shortened(example.answer)}"
+    for answer, names in islice(question.unreadable.items(), _MOST_UNREADABLE):
+        yield f"  unreadable, from {listing(map(shortened, names))}: {shortened(answer)}"
+    if (more := len(question.unreadable) - _MOST_UNREADABLE) > 0:
+        yield f"  unreadable: {more:,} more, which -o writes with the grades"
+
+
+def _column_text(heading: str) -> str:
+    return f"the column '{shortened(heading, 80)}'" if heading else "the column with no heading"
 
 
 def _csv(rows: list[list[str]], separator: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -17,18 +18,23 @@ from probtree.read.tables.table import Table, open_table
 from probtree.read.tables.tally import Tally, tally
 
 
-def scenario_of(
-    data: Any, columns: str | Sequence[str] | None, weight: str | None, encoding: str | None
-) -> dict[str, Any]:
-    """The content of a scenario file, for a CSV file's path, a DataFrame or rows."""
-    names = [name.strip() for name in columns.split(",")] if isinstance(columns, str) else columns
+def count_observations(
+    data: Any,
+    columns: str | Sequence[str] | None,
+    weight: str | None,
+    encoding: str | None,
+    sheet: str | None,
+    totals: str | None,
+) -> Tally:
+    """From the path of a CSV file or a workbook, a DataFrame, or rows."""
+    names = [name.strip() for name in next(csv.reader([columns], skipinitialspace=True))] if isinstance(columns, str) else columns
     names = None if names is None else [str(name) for name in names]
     weight = None if weight is None else str(weight)
-    if isinstance(data, str | os.PathLike):
-        expected = [*(names or ()), *([weight] if weight and weight.lower() != "none" else ())]
-        with open_table(data, encoding, expected) as table:
-            return _scenario(tally(table, names, weight))
-    return _scenario(tally(_table_of(data, names, weight), names, weight))
+    if not isinstance(data, str | os.PathLike):
+        return tally(_table_of(data, names, weight), names, weight, totals)
+    expected = {name.casefold() for name in (*(names or ()), weight) if name} - {"none"}
+    with open_table(data, lambda cell: cell.casefold() in expected, encoding, sheet) as table:
+        return tally(table, names, weight, totals)
 
 
 def _table_of(data: Any, names: Sequence[str] | None, weight: str | None) -> Table:
@@ -81,7 +87,8 @@ def _cell_text(cell: Any) -> str:
     return "" if type(cell).__name__ in ("NAType", "NaTType") else python_text(cell)
 
 
-def _scenario(counted: Tally) -> dict[str, Any]:
+def scenario_of(counted: Tally) -> dict[str, Any]:
+    """The content of a scenario file."""
     outcomes = [_ordered(counted, level) for level in range(len(counted.names))]
     ranks = [{outcome: rank for rank, outcome in enumerate([*names, NONE])} for names in outcomes]
     paths = sorted(
@@ -97,16 +104,16 @@ def _scenario(counted: Tally) -> dict[str, Any]:
         sizes = {name: sum(counted.weights[path] for path in group) for name, group in groups.items()}
         total = sum(sizes.values())
         for name, group in groups.items():
-            share = (
+            probability = (
                 f"{sizes[name]}/{total}"
                 if isinstance(total, int)
                 else exact_text(Fraction(sizes[name]) / total)
             )
             if sizes[name] and any(outcome != NONE for path in group for outcome in path[level + 1 :]):
-                fork[name] = {"p": share, "then": {}}
+                fork[name] = {"p": probability, "then": {}}
                 pending.append((fork[name]["then"], group, level + 1))
             else:
-                fork[name] = share
+                fork[name] = probability
     levels = [{"name": name, "outcomes": names} for name, names in zip(counted.names, outcomes, strict=True)]
     return {"stages": levels, "tree": root}
 

@@ -11,87 +11,53 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from probtree.errors import Diagnostic, Place, ProbtreeError, suggestion
+from probtree.errors import Place, ProbtreeError
 from probtree.model.expressions import NONE
-from probtree.query import parse_number, read_outcome
-from probtree.query.literals import refuse_thousands_point
-from probtree.query.names import Lexicon, identity
-from probtree.read.tables.table import Table
+from probtree.numbers import exact_text
+from probtree.query import parse_count, parse_number, read_outcome
+from probtree.query.names import identity
+from probtree.read.tables.stages import stage_columns
+from probtree.read.tables.table import Table, is_empty
+from probtree.read.tables.totals import Weights, total_rows
+from probtree.read.tables.workbook import StoredDate, UnsavedFormula
 
 MAX_COMBINATIONS = 50_000
-MAX_COLUMNS = 100
 
 _CHUNK = 10_000
-_ROW_NUMBERS = ("", "#", "id", "row", "rownames", "row.names", "index", "unnamed: 0")
-_FREQUENCIES = ("freq", "frequency")
-_MAYBE_FREQUENCIES = ("count", "counts", "n")
-_TOTALS = ("total", "totals", "grand total", "sum", "gesamt", "summe", "totaal", "totale")
 _EXACT = Context(prec=MAX_PREC)
 
 
 class Tally(NamedTuple):
     names: list[str]
-    weights: dict[tuple[str, ...], int | Fraction]
+    weights: Weights
+    passed_over: list[list[str]]
 
 
-def tally(table: Table, columns: Sequence[str] | None, weight: str | None) -> Tally:
-    chosen = None if columns is None else [_column(table, name) for name in columns]
-    weight_at = _weight_column(table, weight, chosen)
-    if chosen is None:
-        chosen = [
-            i for i, name in enumerate(table.header) if i != weight_at and name.lower() not in _ROW_NUMBERS
-        ]
-    names = [table.header[index] for index in chosen]
-    if not 0 < len(names) <= MAX_COLUMNS or len(set(names)) < len(names) or weight_at in chosen:
-        raise ProbtreeError(
-            f"{table.name} needs 1 to {MAX_COLUMNS} columns with different names as its stages, besides any weight",
-            hint="name them in its first row, or choose them with --columns",
-        )
-    if all(read_outcome(name) is not None for name in table.header if name):
-        place = table.place(table.header_row, table.header)
-        raise ProbtreeError(
-            "this row must name the columns, but holds only numbers", place, "add a row of names"
-        )
-    counter = _Counter(table, chosen, weight_at, checks_unnamed=columns is None)
-    while chunk := list(islice(table.rows, _CHUNK)):
-        if columns is None and weight is None and weight_at is None and not counter.sums:
-            _refuse_two_way_table(table, chunk)
+def tally(table: Table, columns: Sequence[str] | None, weight: str | None, totals: str | None) -> Tally:
+    chunk = list(islice(table.rows, _CHUNK))
+    stages, weight_at = stage_columns(table, [row for row in chunk if not is_empty(row)], columns, weight)
+    counter = _Counter(table, stages, weight_at, checks_unnamed=columns is None)
+    while chunk:
         counter.add(chunk)
-    weights = _without_totals(_tidied(counter.totals(), len(names)), table, is_weighted=weight_at is not None)
+        chunk = list(islice(table.rows, _CHUNK))
+    weights = _tidied(counter.totals(), len(stages))
+    sums = [
+        [*(name for name in path if name != NONE), exact_text(Fraction(weights.pop(path)))]
+        for path in total_rows(weights, table.name, weight_at is not None, totals)
+    ]
     if not any(weights.values()):
         raise ProbtreeError(f"{table.name} has no observations under its header")
     _refuse_units(weights, table)
-    used = [
-        i for i in range(len(names)) if columns is not None or any(path[i] != NONE for path in weights)
-    ] or [0]
-    return Tally([names[i] for i in used], {tuple([path[i] for i in used]): n for path, n in weights.items()})
+    counted = Tally([table.header[index] for index in stages], weights, [*table.titles, *sums])
+    return _without_empty_columns(counted) if columns is None else counted
 
 
-def _column(table: Table, name: str) -> int:
-    found = Lexicon((header, index) for index, header in enumerate(table.header) if header).find(name)
-    if len(found) != 1:
-        problem = "several columns" if found else "no column"
-        raise ProbtreeError(
-            f"{table.name} has {problem} named '{name}'", hint=suggestion(name, filter(None, table.header))
-        )
-    return found[0][1]
-
-
-def _weight_column(table: Table, weight: str | None, chosen: list[int] | None) -> int | None:
-    """Counting each row of a frequency table once would give wrong numbers silently."""
-    if weight is not None:
-        return None if weight.lower() == "none" else _column(table, weight)
-    others = {name.lower(): index for index, name in enumerate(table.header) if index not in (chosen or ())}
-    for name in (*_FREQUENCIES, *_MAYBE_FREQUENCIES, *(["weight"] if chosen is None else [])):
-        if name in others and len(table.header) > 1:
-            if name in _FREQUENCIES:
-                return others[name]
-            typed = table.header[others[name]]
-            hint = f"add --weight {typed} if it is, or --weight none to count each row once"
-            raise ProbtreeError(
-                f"is the column '{typed}' of {table.name} how often each row occurs?", hint=hint
-            )
-    return None
+def _without_empty_columns(counted: Tally) -> Tally:
+    used = [i for i in range(len(counted.names)) if any(path[i] != NONE for path in counted.weights)] or [0]
+    return counted._replace(
+        names=[counted.names[i] for i in used],
+        weights={tuple([path[i] for i in used]): weight for path, weight in counted.weights.items()},
+    )
 
 
 class _Counter:
@@ -113,13 +79,22 @@ class _Counter:
             rows = [self._fitted(row, chunk) for row in rows]
         for cells, times in Counter(map(self.cells, rows)).items():
             path = cells[:-1]
+            if not self.table.separator and (unsaved := [c for c in cells if isinstance(c, UnsavedFormula)]):
+                raise ProbtreeError(
+                    f"the file does not hold the result of the formula {unsaved[0]}",
+                    self._place(cells, chunk, 0),
+                    "open it in a spreadsheet, and save it again",
+                )
             if path == self.heading:
                 raise ProbtreeError(
                     "this row is the same as the first, which must name the columns",
                     self._place(cells, chunk, 0),
                     "add a row of names at the top, or remove this one",
                 )
-            amount = Decimal(1) if self.weight_at is None else self._weight(cells, chunk)
+            try:
+                amount = Decimal(1) if self.weight_at is None else _weight(cells[-1], self.table.separator)
+            except ProbtreeError as error:
+                raise error.at(self._place(cells, chunk, self.weight_at)) from None
             if isinstance(amount, Fraction):
                 self.fractions[path], amount = self.fractions.get(path, 0) + amount * times, Decimal(0)
             self.sums[path] = _EXACT.fma(amount, times, self.sums.get(path, 0))
@@ -140,34 +115,9 @@ class _Counter:
                 raise ProbtreeError(
                     "this cell is under no column's name",
                     self.table.place(self.rows_before + chunk.index(row) + 1, row, index),
-                    f"name its column, or put quotes round a cell that holds '{self.table.separator}'",
+                    f"name its column, or put quotes round a cell that holds '{self.table.separator}'" if self.table.separator else "name its column",
                 )
         return row + [""] * (self.width - len(row))
-
-    def _weight(self, cells: tuple[str, ...], chunk: list[list[str]]) -> Decimal | Fraction:
-        text = cells[-1].strip()
-        if self.table.separator == ";":  # such a file has decimal commas, so a point may mark thousands
-            try:
-                refuse_thousands_point(text)
-            except ProbtreeError as error:
-                raise error.at(self._place(cells, chunk, self.weight_at)) from None
-            text = text.replace(",", ".") if "." not in text and text.count(",") == 1 else text
-        if text.replace(".", "", 1).isdecimal():
-            return Decimal(text)
-        try:
-            value = parse_number(text).value
-        except ProbtreeError as error:
-            fault = error.diagnostics[0]
-            if "ambiguous" not in fault.message:
-                fault = Diagnostic(
-                    f"the weight '{text}' is not a number" if text else "this row has no weight"
-                )
-            raise ProbtreeError(
-                fault.message, self._place(cells, chunk, self.weight_at), fault.hint
-            ) from None
-        if value < 0:
-            raise ProbtreeError(f"the weight {text} is negative", self._place(cells, chunk, self.weight_at))
-        return value
 
     def _place(self, cells: tuple[str, ...], chunk: list[list[str]], column: int | None) -> Place:
         number, row = next(
@@ -176,7 +126,29 @@ class _Counter:
         return self.table.place(self.rows_before + number, row, column or 0)
 
 
-def _tidied(totals: dict[tuple[str, ...], Fraction], width: int) -> dict[tuple[str, ...], int | Fraction]:
+def _weight(cell: str, separator: str) -> Decimal | Fraction:
+    """A file with semicolons has decimal commas, so a point in it may mark thousands."""
+    text = cell.strip()
+    has_decimal_commas = separator == ";"
+    may_have_thousands = has_decimal_commas and "." in text
+    if has_decimal_commas and "." not in text and text.count(",") == 1:
+        text = text.replace(",", ".")
+    if text.replace(".", "", 1).isdecimal() and not may_have_thousands:
+        return Decimal(text)  # plain digits need no scanner, and a million of them add up quickly as decimals
+    if not any(map(str.isnumeric, text)):
+        raise ProbtreeError(f"the weight '{text}' is not a number" if text else "this row has no weight")
+    if isinstance(cell, StoredDate) or re.fullmatch(r"\d+([-/])\d+\1\d+", text):
+        raise ProbtreeError(f"the weight '{text}' is a date", hint="format the column as numbers, and type it again")
+    try:
+        value = (parse_count(text) if may_have_thousands else parse_number(text)).value
+    except ProbtreeError as error:
+        raise ProbtreeError(error.message, hint=error.diagnostics[0].hint) from None  # placed in the table instead
+    if value < 0:
+        raise ProbtreeError(f"the weight {text} is negative")
+    return value
+
+
+def _tidied(totals: dict[tuple[str, ...], Fraction], width: int) -> Weights:
     """Cells that differ only in case, spaces or a final .0 are one outcome, spelt as it first appears."""
     is_whole = all(total.denominator == 1 for total in totals.values())
     spellings: list[dict[str, str]] = []
@@ -187,45 +159,14 @@ def _tidied(totals: dict[tuple[str, ...], Fraction], width: int) -> dict[tuple[s
         spellings.append(
             {c: first.setdefault(key, " ".join(c.split())) for c, key in zip(cells, keys, strict=True)}
         )
-    weights: dict[tuple[str, ...], int | Fraction] = {}
+    weights: Weights = {}
     for path, total in totals.items():
         key = tuple([names[cell] for names, cell in zip(spellings, path, strict=True)])
         weights[key] = weights.get(key, 0) + (int(total) if is_whole else total)
     return weights
 
 
-def _says_total(cell: str) -> bool:
-    return cell.lower().rstrip(":") in _TOTALS
-
-
-def _without_totals(
-    weights: dict[tuple[str, ...], int | Fraction], table: Table, is_weighted: bool
-) -> dict[tuple[str, ...], int | Fraction]:
-    """A row of totals would count everything twice."""
-    marked = [path for path in weights if any(_says_total(name) for name in path)]
-    last = next(reversed(weights), ())
-    if is_weighted and set(last) == {NONE}:
-        marked.append(last)
-    rest = {path: weight for path, weight in weights.items() if path not in marked}
-    for path in marked if is_weighted else ():
-        kept = [(level, name) for level, name in enumerate(path) if name != NONE and not _says_total(name)]
-        if weights[path] != sum(
-            weight for other, weight in rest.items() if all(other[i] == name for i, name in kept)
-        ):
-            return weights  # it is an outcome like any other
-    if is_weighted and marked and len(last) == 1 and last != (NONE,):
-        raise ProbtreeError(
-            f"is the row '{marked[0][0]}' of {table.name} an outcome, or the sum of the others?",
-            hint="remove it if it is the sum; else give it a longer name",
-        )
-    if not is_weighted and marked == [last] and weights[last] == 1 and _says_total(last[0]):
-        raise ProbtreeError(
-            f"the last row of {table.name} looks like a total", hint="remove it, or name the --weight column"
-        )
-    return rest if is_weighted else weights
-
-
-def _refuse_units(weights: dict[tuple[str, ...], int | Fraction], table: Table) -> None:
+def _refuse_units(weights: Weights, table: Table) -> None:
     """A row of units under the header would count as an observation."""
     first, *others = weights
     filled = [level for level, name in enumerate(first) if name != NONE]
@@ -238,18 +179,3 @@ def _refuse_units(weights: dict[tuple[str, ...], int | Fraction], table: Table) 
             f"the first row under the header of {table.name} has words where the others have numbers",
             hint="if it gives units, remove it",
         )
-
-
-def _refuse_two_way_table(table: Table, chunk: list[list[str]]) -> None:
-    """Its counts would be taken for outcomes."""
-    rows = [[cell.strip() for cell in row] for row in chunk if "".join(row).strip()]
-    heads = {row[0] for row in rows}
-    if 1 < len(heads) == len(rows) and not any(map(str.isdigit, heads)):
-        cells = [cell for row in rows for cell in row[1:] if cell]
-        if len(cells) >= 2 * len(rows) and None not in map(read_outcome, cells):
-            raise ProbtreeError(
-                f"{table.name} looks like a two-way table, whose numbers are counts",
-                table.place(table.header_row, table.header),
-                f"give each count a row, as in '{rows[0][0]},{table.header[1]},{cells[0]}' under the names "
-                "'Row,Column,Freq'; if the numbers are outcomes, name their columns with --columns",
-            )

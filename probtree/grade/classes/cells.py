@@ -1,0 +1,54 @@
+"""The verdict on one cell, allowing for what spreadsheets and quiz tools do to an answer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from probtree.grade.answers.judge import Check, Judge
+from probtree.grade.answers.number_judge import Ruling
+from probtree.read.tables.workbook import StoredDate, StoredNumber, UnsavedFormula
+
+_DECIMAL = re.compile(r"(-?\d+)(?:[.,](\d+))?(%?)")
+# Spreadsheets write a percentage with two decimals, and Canvas a numerical answer with four.
+_PADDED = re.compile(r"-?\d+[.,](?:\d0%|\d{3}0)")
+_MOST_LOST_ZEROS = 4
+
+
+def check_cell(judge: Judge, cell: str) -> Check:
+    answer = cell.strip()
+    if isinstance(cell, StoredDate):
+        cause = "The spreadsheet holds a date or a time, which it may have made of a fraction or of odds."
+        return unreadable(judge, answer, cause)
+    if isinstance(cell, UnsavedFormula):
+        return unreadable(judge, answer, "The file holds this formula without its result.")
+    if answer.startswith(("'-", "'+", "'=")):  # an export's guard against formulas
+        answer = answer[1:]
+    check = judge.check("" if answer == "-" else answer)  # Moodle writes a dash for no answer
+    if check.verdict == "wrong" and (isinstance(cell, StoredNumber) or _PADDED.fullmatch(answer)):
+        for spelling in _as_typed(cell):
+            if judge.check(spelling).is_acceptable():
+                cause = f"The file holds {answer}, but a spreadsheet or a quiz tool may have changed what was typed."
+                return unreadable(judge, answer, cause)
+    return check
+
+
+def unreadable(judge: Judge, answer: str, cause: str) -> Check:
+    return judge.ruled(answer, Ruling("unreadable", None, cause))
+
+
+def _as_typed(cell: str) -> Iterator[str]:
+    """The other answers that would have been saved as this number."""
+    if not (number := _DECIMAL.fullmatch(cell.strip())):
+        return
+    whole, decimals, sign = number[1], number[2] or "", number[3]
+    significant, most_places = decimals.rstrip("0"), len(decimals)
+    if isinstance(cell, StoredNumber):
+        most_places += _MOST_LOST_ZEROS
+        if cell.formula:
+            yield cell.formula
+        if len(significant) >= 12 and not sign:
+            yield str(Fraction(cell).limit_denominator())
+    for places in range(len(significant), most_places + 1):
+        yield f"{whole}.{significant:0<{places}}{sign}" if places else whole + sign
