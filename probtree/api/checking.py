@@ -15,15 +15,24 @@ from probtree.files import MAX_TEXT, FilePath, display_name, reading
 from probtree.grade.answers.answer_lines import is_class, mark_line, mark_lines
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.number_answers import answer_text
-from probtree.grade.paper import Mark, Paper
-from probtree.query import parse_number
-from probtree.solve.answers import Answerer
 from probtree.grade.classes.class_file import check_class
 from probtree.grade.classes.grades import Grades
 from probtree.grade.classes.question_columns import heading_test
+from probtree.grade.paper import Mark, Paper
+from probtree.query import parse_number
 from probtree.read.tables.table import is_workbook, open_table, table_in
+from probtree.solve.answers import Answerer
 
-__all__ = ["Check", "ClassOptions", "Mark", "check_answer", "check_file", "check_lines", "check_own", "grade_class"]
+__all__ = [
+    "Check",
+    "ClassOptions",
+    "Mark",
+    "check_answer",
+    "check_file",
+    "check_lines",
+    "check_own",
+    "grade_class",
+]
 
 
 class ClassOptions(NamedTuple):
@@ -94,7 +103,7 @@ def _grades(paper: Paper, path: FilePath, text: str | None, strict: bool, option
     usual = csv.field_size_limit(MAX_TEXT)  # one student's endless cell must not stop the class
     try:
         with opened as table:
-            return Grades(check_class(paper, table, columns, names), strict)
+            return Grades(check_class(paper, table, columns, names, strict), strict)
     finally:
         csv.field_size_limit(usual)
 

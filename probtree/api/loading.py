@@ -90,7 +90,10 @@ def read_settings(settings: str | Sequence[str] | Mapping[str, object]) -> dict[
             raise ProbtreeError(
                 f"--set takes NAME=VALUE, not '{setting}'", hint="write it like prevalence=0.01"
             )
-        found[name.strip()] = value
+        if (first := str(found.setdefault(name.strip(), value)).strip()) != value.strip():
+            raise ProbtreeError(
+                f"--set gives {name.strip()} two values, {first} and {value.strip()}", hint="keep one of them"
+            )
     return found
 
 

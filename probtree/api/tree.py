@@ -141,11 +141,20 @@ class Tree:
 
         return [mark.check for mark in check_own([self.solver])]
 
-    def grade(self, answers: FilePath, strict: bool = False) -> Grades:
-        """A class's answers, from a CSV file with a row for each student."""
-        from probtree.api.checking import grade_class
+    def grade(
+        self,
+        answers: FilePath,
+        strict: bool = False,
+        *,
+        columns: Mapping[str, object] | None = None,
+        names: str | Sequence[str] | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+    ) -> Grades:
+        """A class's answers, from a CSV or .xlsx file. `columns` gives headings their questions, as in {"Red": 2}."""
+        from probtree.api.checking import ClassOptions, grade_class
 
-        return grade_class([self.solver], answers, strict)
+        return grade_class([self.solver], answers, strict, ClassOptions(columns, names, encoding, sheet))
 
     def check_tree(self, student: Tree | FilePath | Mapping[Any, Any]) -> Marking:
         """A student's own tree, in any stage order, marked branch by branch."""

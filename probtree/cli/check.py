@@ -18,9 +18,9 @@ from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
 from probtree.grade.answers.verdicts import tally, verdict_line
+from probtree.grade.classes.grades import Grades, marks_csv
 from probtree.numbers import exact_text
 from probtree.solve.answers import Answerer
-from probtree.grade.classes.grades import Grades, marks_csv
 from probtree.text import outside_brackets
 
 
@@ -30,7 +30,13 @@ from probtree.text import outside_brackets
     "-a", "--answer", "lines", multiple=True, metavar='"QUERY = ANSWER"', help="An answer. May repeat."
 )
 @click.option("--answers", metavar="FILE", help="A text file of answers, or a class as CSV or .xlsx.")
-@click.option("--column", "columns", multiple=True, metavar='"HEADING=2"', help="A class's column and its question, or 'none'. May repeat.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar='"HEADING=2"',
+    help="A class's column and its question, or 'none'. May repeat.",
+)
 @click.option("--names", multiple=True, metavar="HEADING", help="A class's column of names. May repeat.")
 @click.option("--sheet", metavar="NAME", help="The sheet to read, in a workbook of several.")
 @click.option("--encoding", metavar="NAME", help="Of answers that are not UTF-8 or UTF-16, such as cp1252.")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import click
 
 from probtree.api.loading import from_dict
+from probtree.cli.common import deliver_scenario, scenario_output_option
 from probtree.read.tables.observations import count_observations, scenario_of
 from probtree.read.tables.table import passed_over
-from probtree.cli.common import deliver_scenario, scenario_output_option
 
 
 @click.command("import", short_help="Make a scenario from observations in a CSV or .xlsx file.")
@@ -16,9 +16,19 @@ from probtree.cli.common import deliver_scenario, scenario_output_option
 @click.option("--weight", metavar="COLUMN", help="A column of frequencies, or 'none' to count each row once.")
 @click.option("--encoding", metavar="NAME", help="Of a file that is not UTF-8 or UTF-16, such as cp1252.")
 @click.option("--sheet", metavar="NAME", help="The sheet to read, in a workbook of several.")
-@click.option("--totals", type=click.Choice(["keep", "skip"]), help="Keep rows called total as outcomes, or skip them.")
+@click.option(
+    "--totals", type=click.Choice(["keep", "skip"]), help="Keep rows called total as outcomes, or skip them."
+)
 @scenario_output_option
-def command(data: str, columns: str | None, weight: str | None, encoding: str | None, sheet: str | None, totals: str | None, output: str) -> None:
+def command(
+    data: str,
+    columns: str | None,
+    weight: str | None,
+    encoding: str | None,
+    sheet: str | None,
+    totals: str | None,
+    output: str,
+) -> None:
     """Make a scenario from one row for each observation, or from a frequency table.
 
     An empty cell means that the step is not taken.

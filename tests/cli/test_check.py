@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 MUTATION = "trees/mutation.yaml"
-CLASS = [("Ann", "0.021", "4.7%"), ("Bo", "0.021", "0.99"), ("Cy", "", "0.05"), ("Di", "dunno", "99%")]
+CLASS = [("Ann", "0.021", "4.7%"), ("Bo", "0.021", "0.99"), ("Cy", "", "0.0471"), ("Di", "dunno", "99%")]
 VERDICTS = ["correct", "correct", "correct", "wrong", "missing", "close", "unreadable", "wrong"]
 
 
@@ -40,7 +40,8 @@ def test_json_has_the_documented_fields(cli):
 
 
 @pytest.mark.parametrize(
-    ("answer", "lenient", "strict"), [("4.7%", 0, 0), ("0.05", 0, 1), ("0.5", 1, 1), ("?", 1, 1), ("", 1, 1)]
+    ("answer", "lenient", "strict"),
+    [("4.7%", 0, 0), ("0.0471", 0, 1), ("0.5", 1, 1), ("?", 1, 1), ("", 1, 1)],
 )
 def test_exit_status(cli, answer, lenient, strict):
     assert cli("check", MUTATION, "-a", f"P(M | D) = {answer}").status == lenient

@@ -16,7 +16,8 @@ _PADDED = re.compile(r"-?\d+[.,](?:\d0%|\d{3}0)")
 _MOST_LOST_ZEROS = 4
 
 
-def check_cell(judge: Judge, cell: str) -> Check:
+def check_cell(judge: Judge, cell: str, strict: bool) -> Check:
+    """An answer that earns nothing, but would as it may have been typed, is left to the teacher."""
     answer = cell.strip()
     if isinstance(cell, StoredDate):
         cause = "The spreadsheet holds a date or a time, which it may have made of a fraction or of odds."
@@ -26,9 +27,9 @@ def check_cell(judge: Judge, cell: str) -> Check:
     if answer.startswith(("'-", "'+", "'=")):  # an export's guard against formulas
         answer = answer[1:]
     check = judge.check("" if answer == "-" else answer)  # Moodle writes a dash for no answer
-    if check.verdict == "wrong" and (isinstance(cell, StoredNumber) or _PADDED.fullmatch(answer)):
+    if (isinstance(cell, StoredNumber) or _PADDED.fullmatch(answer)) and not check.is_acceptable(strict):
         for spelling in _as_typed(cell):
-            if judge.check(spelling).is_acceptable():
+            if judge.check(spelling).is_acceptable(strict):
                 cause = f"The file holds {answer}, but a spreadsheet or a quiz tool may have changed what was typed."
                 return unreadable(judge, answer, cause)
     return check

@@ -45,7 +45,9 @@ class Class(NamedTuple):
     separator: str
 
 
-def check_class(paper: Paper, table: Table, columns: Mapping[str, object], names: Sequence[str]) -> Class:
+def check_class(
+    paper: Paper, table: Table, columns: Mapping[str, object], names: Sequence[str], strict: bool
+) -> Class:
     """`columns` and `names` are what the teacher says about the headings. The rest is found from the file."""
     if table.separator:
         table = table._replace(header=_rejoined(table.header, table.separator))
@@ -56,13 +58,15 @@ def check_class(paper: Paper, table: Table, columns: Mapping[str, object], names
     items = question_columns(paper, table, rows, columns, named)
     if not columns:
         _refuse_marks(table, rows, items)
-    others = [i for i, heading in enumerate(table.header) if i not in items and (heading or any(r[i] for r in rows))]
+    others = [
+        i for i, heading in enumerate(table.header) if i not in items and (heading or any(r[i] for r in rows))
+    ]
     named = named or name_columns(table, rows, others)
     extras = [index for index in others if index not in named]
     students = []
     for number, row in enumerate(rows, 1):
         name = " ".join(word for index in named for word in row[index].split())
-        checks = _checks(table, row, items)
+        checks = _checks(table, row, items, strict)
         is_unanswered = all(check.verdict in ("unreadable", "missing") for check in checks)
         if number == 1 < len(rows) and named and not name and is_unanswered:
             passed_over.append(row)  # a second header row, with units or hints
@@ -72,7 +76,14 @@ def check_class(paper: Paper, table: Table, columns: Mapping[str, object], names
     answered = {item.number for item in items.values()}
     unanswered = [asked.number for asked in paper.asked if asked.number not in answered]
     return Class(
-        list(items.values()), next(headings), next(headings), next(headings), students, passed_over, unanswered, table.separator
+        list(items.values()),
+        next(headings),
+        next(headings),
+        next(headings),
+        students,
+        passed_over,
+        unanswered,
+        table.separator,
     )
 
 
@@ -84,7 +95,9 @@ def _student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
     for row in _untorn(typed, width, table.separator) if table.separator else typed:
         if not is_empty(row):
             row = row + [""] * (width - len(row))
-            is_other = row[:width] == table.header or _is_comment(row) or _label(row).lower() == _POINTS_POSSIBLE
+            is_other = (
+                row[:width] == table.header or _is_comment(row) or _label(row).lower() == _POINTS_POSSIBLE
+            )
             (passed_over if is_other else rows).append(row)
     while rows and _FOOTER.fullmatch(_label(rows[-1])):
         passed_over.append(rows.pop())
@@ -98,12 +111,12 @@ def _label(row: list[str]) -> str:
     return row[0].strip() or "".join(row[1:2]).strip()
 
 
-def _checks(table: Table, row: list[str], items: dict[int, Item]) -> list[Check]:
+def _checks(table: Table, row: list[str], items: dict[int, Item], strict: bool) -> list[Check]:
     if table.separator and re.search(r"\d", "".join(row[len(table.header) :])):
         # The cells of such a row may stand under the wrong questions.
         cause = f"This row has more cells than the header. Put quotes round a cell that holds '{table.separator}'."
         return [unreadable(item.judge, row[index].strip(), cause) for index, item in items.items()]
-    return [check_cell(item.judge, row[index]) for index, item in items.items()]
+    return [check_cell(item.judge, row[index], strict) for index, item in items.items()]
 
 
 def _refuse_report_of_marks(table: Table, passed_over: list[list[str]]) -> None:
@@ -114,7 +127,9 @@ def _refuse_report_of_marks(table: Table, passed_over: list[list[str]]) -> None:
         hint = "in Moodle, export the quiz's report 'Responses' instead of 'Grades'"
     else:
         return
-    raise ProbtreeError(f"{table.name} holds marks, not answers", table.place(table.header_row, table.header), hint)
+    raise ProbtreeError(
+        f"{table.name} holds marks, not answers", table.place(table.header_row, table.header), hint
+    )
 
 
 def _refuse_marks(table: Table, rows: list[list[str]], items: dict[int, Item]) -> None:

@@ -7,18 +7,18 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
+from probtree.errors import listing
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable, tally
 from probtree.grade.classes.class_file import Class, Student
-from probtree.errors import listing
-from probtree.read.tables.table import passed_over
 from probtree.grade.paper import Item, Mark
 from probtree.numbers import Format
+from probtree.read.tables.table import passed_over
 from probtree.text import shortened
 
 _MOST_MISTAKES = 3
@@ -66,7 +66,13 @@ class Grades:
     def questions(self) -> list[QuestionSummary]:
         columns = zip(*(student.checks for student in self.students), strict=True)
         return [
-            QuestionSummary(item, Counter([check.verdict for check in checks]), _mistakes(checks), heading, self._unreadable(checks))
+            QuestionSummary(
+                item,
+                Counter([check.verdict for check in checks]),
+                _mistakes(checks),
+                heading,
+                self._unreadable(checks),
+            )
             for item, heading, checks in zip(self.items, self._class.headings, columns, strict=True)
         ]
 
@@ -103,7 +109,10 @@ class Grades:
         size = len(self.students)
         mean = Format("decimal", 3).value(sum(map(self.points, self.students), Fraction(0)) / size).text
         students = "1 student" if size == 1 else f"{size:,} students"
-        lines = [f"{students}, with a mean of {mean} out of {_points_text(self.out_of)}.", *self._reading_lines()]
+        lines = [
+            f"{students}, with a mean of {mean} out of {_points_text(self.out_of)}.",
+            *self._reading_lines(),
+        ]
         for question in self.questions:
             lines += ["", *_question_lines(question)]
         return lines

@@ -13,9 +13,12 @@ _NAME = f"names?|naam|nombre(?! d)|nome|{_FIRST_NAME}|{_LAST_NAME}"
 _STUDENT = "student|pupil|élève|étudiant|schüler"
 NAME_HEADING = re.compile(f"{_NAME}|{_STUDENT}", re.IGNORECASE)
 
-_OTHERS_NAME = re.compile(r"teacher|tutor|school|class|course|group|team|quiz|section|user|partner", re.IGNORECASE)
+_OTHERS_NAME = re.compile(
+    r"teacher|tutor|school|class|course|group|team|quiz|section|user|partner", re.IGNORECASE
+)
 _NO_NAME = re.compile(
-    r"time|zeit|horodat|\bdat(?:e|um)\b|submitted|score|points|grade|feedback|comment|status|state", re.IGNORECASE
+    r"time|zeit|horodat|\bdat(?:e|um)\b|submitted|score|points|grade|feedback|comment|status|state",
+    re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(r"\bid\b|number|nummer|numéro|candidate", re.IGNORECASE)
 
@@ -30,11 +33,15 @@ def name_columns(table: Table, rows: list[list[str]], candidates: list[int]) -> 
     cells = {index: [row[index].strip() for row in rows if row[index].strip()] for index in candidates}
     filled = [index for index in candidates if cells[index] and set(cells[index]) != {"anonymous"}]
     filled.sort(key=lambda index: len(cells[index]) * 2 < len(rows))
-    own = [i for i in filled if not _OTHERS_NAME.search(header[i]) or _has_word(header[i], "your name|full name")]
+    own = [
+        i for i in filled if not _OTHERS_NAME.search(header[i]) or _has_word(header[i], "your name|full name")
+    ]
     first, last = ([i for i in own if _has_word(header[i], half)] for half in (_FIRST_NAME, _LAST_NAME))
     if first and last and first[0] != last[0]:
         return [first[0], last[0]]
-    if headed := [i for i in own if asks_name(header[i])] or [i for i in own if NAME_HEADING.fullmatch(header[i])]:
+    if headed := [i for i in own if asks_name(header[i])] or [
+        i for i in own if NAME_HEADING.fullmatch(header[i])
+    ]:
         return headed[:1]
     possible = [index for index in own if not _NO_NAME.search(header[index])]
     addresses = [index for index in filled if all("@" in cell for cell in cells[index])]
@@ -42,7 +49,8 @@ def name_columns(table: Table, rows: list[list[str]], candidates: list[int]) -> 
     if len(worded) > 1 and 0 not in worded:
         headings = listing((f"'{header[index]}'" for index in worded), "or")
         raise ProbtreeError(
-            f"which column of {table.name} has the names: {headings}?", hint=f'say so with --names "{header[worded[0]]}"'
+            f"which column of {table.name} has the names: {headings}?",
+            hint=f'say so with --names "{header[worded[0]]}"',
         )
     numbers = [index for index in possible if index == 0 or _IDENTIFIER.search(header[index])]
     return (worded or addresses or numbers)[:1]

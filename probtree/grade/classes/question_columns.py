@@ -23,7 +23,9 @@ _SIDE_COLUMN = re.compile(
     re.IGNORECASE,
 )
 _POINTS_NOTE = re.compile(r"[(\[]\d+ ?(?:marks?|points?|pts?|punkte?)[)\]]", re.IGNORECASE)
-_RESPONSE = re.compile(r"(?:response|answer|r[ée]ponse|antwort|antwoord|respuesta|risposta) (\d+)", re.IGNORECASE)
+_RESPONSE = re.compile(
+    r"(?:response|answer|r[ée]ponse|antwort|antwoord|respuesta|risposta) (\d+)", re.IGNORECASE
+)
 _CANVAS_QUESTION = re.compile(r"(\d+): (.*)")
 
 
@@ -174,7 +176,9 @@ class _Matcher:
 
     def _with_text(self, wording: str) -> str | None:
         words = _words(wording)
-        found = [n for n, text in self.texts.items() if text and words in (text, self.introductions[n] + text)]
+        found = [
+            n for n, text in self.texts.items() if text and words in (text, self.introductions[n] + text)
+        ]
         return found[0] if len(found) == 1 else None
 
     def _is_renumbered(self, column: _Column) -> bool:

@@ -27,7 +27,11 @@ def count_observations(
     totals: str | None,
 ) -> Tally:
     """From the path of a CSV file or a workbook, a DataFrame, or rows."""
-    names = [name.strip() for name in next(csv.reader([columns], skipinitialspace=True))] if isinstance(columns, str) else columns
+    names = (
+        [name.strip() for name in next(csv.reader([columns], skipinitialspace=True))]
+        if isinstance(columns, str)
+        else columns
+    )
     names = None if names is None else [str(name) for name in names]
     weight = None if weight is None else str(weight)
     if not isinstance(data, str | os.PathLike):

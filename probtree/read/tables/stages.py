@@ -14,7 +14,9 @@ MAX_COLUMNS = 100
 
 _ROW_NUMBERS = ("", "#", "id", "row", "rownames", "row.names", "index", "unnamed: 0")
 _FREQUENCIES = ("freq", "frequency")
-_COUNT_HEADING = re.compile(r"(?:.*[ _.])?counts?|n|n[_.]?obs\w*|cases|anzahl|häufigkeit|effectifs?", re.IGNORECASE)
+_COUNT_HEADING = re.compile(
+    r"(?:.*[ _.])?counts?|n|n[_.]?obs\w*|cases|anzahl|häufigkeit|effectifs?", re.IGNORECASE
+)
 _AMOUNT = re.compile(r"\d[\d.,'/\s]*(?:[eE][-+]?\d+)?%?|\.\d+")
 _FORM_HEADING = re.compile(r"time ?stamp|zeitstempel|horodateur|(?:start|completion) time", re.IGNORECASE)
 _FORM_CELL = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]\d\d?:\d\d|[^@\s]+@[^@\s]+\.\w+$")
@@ -32,7 +34,9 @@ def stage_columns(
     header = table.header
     if all(read_outcome(name) is not None for name in header if name):
         place = table.place(table.header_row, header)
-        raise ProbtreeError("this row must name the columns, but holds only numbers", place, "add a row of names")
+        raise ProbtreeError(
+            "this row must name the columns, but holds only numbers", place, "add a row of names"
+        )
     named = [table.column(name) for name in columns or ()]
     cells = {
         index: [row[index].strip() if index < len(row) else "" for row in sample]

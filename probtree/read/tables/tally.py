@@ -14,7 +14,7 @@ from typing import NamedTuple
 from probtree.errors import Place, ProbtreeError
 from probtree.model.expressions import NONE
 from probtree.numbers import exact_text
-from probtree.query import parse_count, parse_number, read_outcome
+from probtree.query import parse_number, read_outcome
 from probtree.query.names import identity
 from probtree.read.tables.stages import stage_columns
 from probtree.read.tables.table import Table, is_empty
@@ -115,7 +115,9 @@ class _Counter:
                 raise ProbtreeError(
                     "this cell is under no column's name",
                     self.table.place(self.rows_before + chunk.index(row) + 1, row, index),
-                    f"name its column, or put quotes round a cell that holds '{self.table.separator}'" if self.table.separator else "name its column",
+                    f"name its column, or put quotes round a cell that holds '{self.table.separator}'"
+                    if self.table.separator
+                    else "name its column",
                 )
         return row + [""] * (self.width - len(row))
 
@@ -138,24 +140,33 @@ def _weight(cell: str, separator: str) -> Decimal | Fraction:
     if not any(map(str.isnumeric, text)):
         raise ProbtreeError(f"the weight '{text}' is not a number" if text else "this row has no weight")
     if isinstance(cell, StoredDate) or re.fullmatch(r"\d+([-/])\d+\1\d+", text):
-        raise ProbtreeError(f"the weight '{text}' is a date", hint="format the column as numbers, and type it again")
+        raise ProbtreeError(
+            f"the weight '{text}' is a date", hint="format the column as numbers, and type it again"
+        )
+    if may_have_thousands and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+        raise ProbtreeError(
+            f"'{text}' is ambiguous: the point may mark thousands or decimals",
+            hint=f"write {text.replace('.', '')} or {text.replace('.', ',')}",
+        )
     try:
-        value = (parse_count(text) if may_have_thousands else parse_number(text)).value
+        value = parse_number(text).value
     except ProbtreeError as error:
-        raise ProbtreeError(error.message, hint=error.diagnostics[0].hint) from None  # placed in the table instead
+        raise ProbtreeError(
+            error.message, hint=error.diagnostics[0].hint
+        ) from None  # placed in the table instead
     if value < 0:
         raise ProbtreeError(f"the weight {text} is negative")
     return value
 
 
 def _tidied(totals: dict[tuple[str, ...], Fraction], width: int) -> Weights:
-    """Cells that differ only in case, spaces or a final .0 are one outcome, spelt as it first appears."""
+    """Cells that differ only in case, spaces or needless zeros are one outcome, spelt as it first appears."""
     is_whole = all(total.denominator == 1 for total in totals.values())
     spellings: list[dict[str, str]] = []
     for level in range(width):
         first = {"": NONE}
         cells = dict.fromkeys(path[level] for path in totals)
-        keys = (re.sub(r"^(-?\d+)\.0+$", r"\1", identity(cell)) for cell in cells)
+        keys = (_outcome_key(cell) for cell in cells)
         spellings.append(
             {c: first.setdefault(key, " ".join(c.split())) for c, key in zip(cells, keys, strict=True)}
         )
@@ -164,6 +175,11 @@ def _tidied(totals: dict[tuple[str, ...], Fraction], width: int) -> Weights:
         key = tuple([names[cell] for names, cell in zip(spellings, path, strict=True)])
         weights[key] = weights.get(key, 0) + (int(total) if is_whole else total)
     return weights
+
+
+def _outcome_key(cell: str) -> str:
+    key = identity(cell)
+    return f"{_EXACT.normalize(Decimal(key)):f}" if re.fullmatch(r"-?\d+(?:\.\d+)?", key) else key
 
 
 def _refuse_units(weights: Weights, table: Table) -> None:

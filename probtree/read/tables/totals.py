@@ -48,7 +48,9 @@ def _says_total(cell: str) -> bool:
 
 def _sums(weights: Weights, marked: list[tuple[str, ...]]) -> list[tuple[int | Fraction, int]]:
     """For each marked row, the sum and the number of the other rows that share its outcomes."""
-    levels = [tuple(i for i, name in enumerate(path) if name != NONE and not _says_total(name)) for path in marked]
+    levels = [
+        tuple(i for i, name in enumerate(path) if name != NONE and not _says_total(name)) for path in marked
+    ]
     amounts: dict[tuple[tuple[int, str], ...], int | Fraction] = {}
     terms: Counter[tuple[tuple[int, str], ...]] = Counter()
     for kept in set(levels):

@@ -8,6 +8,8 @@ import pytest
 
 import probtree
 
+pytestmark = pytest.mark.filterwarnings("ignore:Rows that were passed over")
+
 TABLE = "Group,Result,Freq\nSüd,pass,30\nSüd,fail,10\nNord,pass,5\nNord,,15\n"
 JOINTS = {
     ("Süd", "pass"): F(1, 2),
@@ -66,7 +68,7 @@ def test_another_encoding_is_named_not_guessed(tmp_path):
         (TABLE.replace("Freq", "Count"), {}, "--weight Count"),
         (TABLE + "Ost,pass,1,2\n", {}, "under no column"),
         ("a,x\nb,y\na,x\n", {}, "must name the columns"),
-        ("Sex,Age\n,years\nf,20\nm,30\n", {}, "units"),
+        ("Sex,Age\n,years\nf,20\nm,30\n", {"weight": "none"}, "units"),
         ("Group,sick,well\nsmoker,10,20\nother,5,60\n", {}, "two-way table"),
         ("Loss,Freq\nPartial,5\nTotal,5\n", {}, "an outcome, or the sum"),
         ("A,A\nx,y\n", {}, "different names"),
