@@ -119,9 +119,13 @@ class Names:
     def outcomes_named(self, text: str, step: Step) -> frozenset[str]:
         """The outcomes of the step that the text names, or that equal it as numbers."""
         found: set[str] = set()
-        alike = self.outcomes.alike(text)
-        for index in {index for _, index in alike if index in self.stages_of(step)}:
-            own = closest(text, [entry for entry in alike if entry[1] == index])
+        by_stage: dict[int, list[tuple[str, int]]] = {}
+        stages = self.stages_of(step)
+        for name, index in self.outcomes.alike(text):
+            if index in stages:
+                by_stage.setdefault(index, []).append((name, index))
+        for alike in by_stage.values():
+            own = closest(text, alike)
             if len(own) > 1:
                 raise ambiguity(text, [name for name, _ in own])
             if not self._is_another_genotype(text, own[0][0], step):
@@ -147,10 +151,10 @@ class Names:
 
     def _is_another_genotype(self, text: str, name: str, step: Step) -> bool:
         """`b` is not a way to type `B` in a scenario that has both."""
-        holders = [self.stages[index].outcomes for typed, index in self.outcomes.alike(text) if typed == text]
-        return identity(text) != identity(name) and any(
-            step.stage != LAST or name in held for held in holders
-        )
+        if identity(text) == identity(name):
+            return False
+        holders = (self.stages[index].outcomes for typed, index in self.outcomes.alike(text) if typed == text)
+        return any(step.stage != LAST or name in held for held in holders)
 
     def values_of(self, step: Step) -> Mapping[str, Fraction]:
         if step.stage != LAST:
