@@ -16,8 +16,6 @@ from probtree import __version__
 from probtree.cli.terminal import prepare_streams
 from probtree.errors import ProbtreeError, listing, suggestion
 
-Command = click.Command
-
 _MODULES = {
     "new": "new",
     "render": "render",

@@ -48,6 +48,10 @@ def test_solve_never_writes_over_its_input(cli):
     [
         (["solve", RAIN, "--digits", "2", "--digits=5"], "'2' and '5'"),
         (["render", RAIN, "-o", "a.svg", "--output", "b.svg"], "'a.svg' and 'b.svg'"),
+        (
+            ["solve", "trees/mutation.yaml", "--set", "prevalence=0.001", "--set", "prevalence=0.1"],
+            "two values",
+        ),
         (["render", RAIN, "--joints", "--no-joints"], "contradict"),
         (["render", RAIN, "--title", "A", "--no-title"], "contradict"),
         (["check", RAIN, "--answers", "a.txt", "--answers", "b.txt"], "'a.txt' and 'b.txt'"),
