@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 
-from probtree.figure.options import CHOICES, Options
+from probtree.figure.options import CHOICES, OPTION_NAMES, Options
 from probtree.read.nodes import TRUTHS
 from probtree.render import FORMATS
 
@@ -117,12 +117,10 @@ def _estimate_keys() -> dict[str, Key]:
 
 def _figure_keys() -> dict[str, Key]:
     keys: dict[str, Key] = {}
-    for field, default in Options._field_defaults.items():
-        name = field.replace("_", "-")
-        is_flag = isinstance(default, bool) and field != "title"
+    for name in OPTION_NAMES:
+        is_flag = isinstance(getattr(Options(), name.replace("-", "_"), None), bool) and name != "title"
         value = _one_of_words(CHOICES[name]) if name in CHOICES else _truth() if is_flag else {}
-        if not field.startswith("is_"):  # such a field follows from the options
-            keys[name] = f"As 'probtree render --{name}'.", value
+        keys[name] = f"As 'probtree render --{name}'.", value
     return keys | {
         "colors": keys["colours"],
         "set": ("Numbers under 'let' to override for this figure.", {}),

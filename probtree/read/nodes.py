@@ -123,9 +123,6 @@ class DocumentNode:
         return self.error(f"{what} must be {_DESCRIPTIONS[wanted]}, but {found}", hint)
 
 
-Node = DocumentNode
-
-
 def too_deep(place: Place | None) -> ProbtreeError:
     return ProbtreeError(
         f"this is nested more than {MAX_NESTING:,} levels deep",

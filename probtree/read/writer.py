@@ -28,8 +28,16 @@ class _Inline(dict[str, object]):
 def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
     if 2 * len(scenario.levels) >= MAX_NESTING:
         raise ProbtreeError(f"a tree of {len(scenario.levels):,} levels nests too deeply for a scenario file")
-    equal_numbers = _equal_numbers(scenario)
-    levels = _levels(scenario, equal_numbers)
+    events = _events(scenario_fields(scenario, keeps_answers), _equal_numbers(scenario))
+    dumper = yaml.CBaseDumper if yaml.__with_libyaml__ else yaml.BaseDumper
+    text: str = yaml.emit(events, Dumper=dumper, allow_unicode=True, width=10**9)
+    refuse_large(len(text), "this tree, written out,")
+    return text
+
+
+def scenario_fields(scenario: Scenario, keeps_answers: bool = True) -> dict[str, object]:
+    """The keys of the scenario's file that have a value."""
+    levels = _levels(scenario, _equal_numbers(scenario))
     names = [stage.name for stage in scenario.stages]
     is_in_order = list(dict.fromkeys(step.stage for step in levels)) == list(range(len(names)))
     document = {
@@ -40,16 +48,12 @@ def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
         if all(isinstance(v, str) for v in levels.values())
         else list(levels.values()),
         "chronology": None if is_in_order else tuple(names),
-        "tree": _tree(scenario),
+        "tree": _tree(scenario) if scenario.drawn else None,
         "labels": _labels(scenario),
         "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
         "questions": [_question(question, keeps_answers) for question in scenario.questions],
     }
-    events = _events({key: value for key, value in document.items() if value}, equal_numbers)
-    dumper = yaml.CBaseDumper if yaml.__with_libyaml__ else yaml.BaseDumper
-    text: str = yaml.emit(events, Dumper=dumper, allow_unicode=True, width=10**9)
-    refuse_large(len(text), "this tree, written out,")
-    return text
+    return {key: value for key, value in document.items() if value}
 
 
 def _equal_numbers(scenario: Scenario) -> set[str]:
