@@ -47,9 +47,6 @@ class NamedDistribution(NamedTuple):
         return calculate(self.formula(name), lambda _: parameter)
 
 
-Law = NamedDistribution
-
-
 class Estimate(NamedTuple):
     """The observations in `data` are independent, given the parameter."""
 

@@ -18,10 +18,10 @@ from probtree.figure.scene import Box, Item, Line, Scene, Shape
 from probtree.figure.shapes import marker, polygon
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
-from probtree.model.estimate import Law
+from probtree.model.estimate import NamedDistribution
 from probtree.solve.continuous import ContinuousSolver
-from probtree.solve.continuous.belief import Belief
 from probtree.solve.continuous.curve import Curve
+from probtree.solve.continuous.density import Density
 from probtree.solve.continuous.discretise import read_values, round_values
 from probtree.solve.continuous.regions import contains
 from probtree.solve.continuous.sample import Sample
@@ -39,29 +39,29 @@ _LABEL_WIDTH = 7.0
 
 
 def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
-    law, name, theme = solver.estimate.likelihood, solver.estimate.name, Theme.of(options)
-    if law is None:
+    model, name, theme = solver.estimate.likelihood, solver.estimate.name, Theme.of(options)
+    if model is None:
         raise ProbtreeError("--view likelihood needs a likelihood", hint="give 'estimate' a 'likelihood'")
     options.refuse("highlight blank", "the likelihood view")
-    values = _values(solver, law, options)
+    values = _values(solver, model, options)
     data = solver.estimate.data if solver.sample.size <= _MOST_MARKED else ()
     seen = sorted(set(map(float, data)))
-    span, curves = (_discrete if law.is_discrete else _continuous)(
-        solver, law, values, seen, chosen_range(solver, options)
+    span, curves = (_discrete if model.is_discrete else _continuous)(
+        solver, model, values, seen, chosen_range(solver, options)
     )
     top, em = 1.08 * max(curve.tallest for curve in curves), theme.size
     if not top > 1e-200:
         raise _out_of_range()
     pitch = min(max(_HEIGHT / len(values), 4.6), 16) * em
-    caption = typeset(f"One observation from {law.text}", options)
+    caption = typeset(f"One observation from {model.text}", options)
     names = [typeset(f"{name} = {short(value)}", options) for value in values]
     fixed: list[Item] = []
     panels: list[list[Item]] = []
     for index, (curve, text) in enumerate(zip(curves, names, strict=True)):
         box = Box(0, index * pitch, (WIDTH - 4) * em, (index + 1) * pitch - _GAP * em)
         axes = Axes(box, *span, top)
-        fixed += axes.across(theme, options, caption if index == len(values) - 1 else None, law.is_discrete)
-        heading = "Probability" if law.is_discrete else "Density"
+        fixed += axes.across(theme, options, caption if index == len(values) - 1 else None, model.is_discrete)
+        heading = "Probability" if model.is_discrete else "Density"
         fixed += axes.up(
             theme,
             options,
@@ -71,7 +71,7 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
         label = wrap(text, em, _LABEL_WIDTH * em, bold=True)
         if label.height > box.height:
             label = wrap(text, em, math.inf, bold=True)
-        has_bars = law.is_discrete and span[1] - span[0] <= _MOST_BARS + 1
+        has_bars = model.is_discrete and span[1] - span[0] <= _MOST_BARS + 1
         body = (_bars if has_bars else _filled)(axes, curve, seen, theme)
         panels.append([*body, *label.at(box.right + em, box.centre[1], theme.number)])
     observed = (
@@ -104,41 +104,54 @@ def _out_of_range() -> ProbtreeError:
     return ProbtreeError("--range leaves out all of these distributions", hint="widen it, or leave it out")
 
 
-def _values(solver: ContinuousSolver, law: Law, options: Options) -> list[Fraction]:
+def _values(solver: ContinuousSolver, model: NamedDistribution, options: Options) -> list[Fraction]:
     if len(options.at) > MOST_PANELS:
         raise ProbtreeError(f"--at takes at most {MOST_PANELS} values", hint="make two figures")
     values = read_values(solver, options.at, "--at") or round_values(solver, solver.defined)
     for value in values:
-        if not contains(solver.defined, value) or not _is_proper(law, value):
-            raise ProbtreeError(f"{law.text} is not defined at {solver.estimate.name} = {short(value)}")
+        if not contains(solver.defined, value) or not _is_proper(model, value):
+            raise ProbtreeError(f"{model.text} is not defined at {solver.estimate.name} = {short(value)}")
     return values
 
 
-def _is_proper(law: Law, value: Fraction) -> bool:
-    """At an end of its range, a continuous law has no width."""
-    sizes = [law.value(name, value) for name in law.arguments if name not in ("mean", "meanlog", "location")]
-    if law.family == "uniform":
+def _is_proper(model: NamedDistribution, value: Fraction) -> bool:
+    """At an end of its range, a continuous model has no width."""
+    sizes = [
+        model.value(name, value) for name in model.arguments if name not in ("mean", "meanlog", "location")
+    ]
+    if model.family == "uniform":
         sizes = [sizes[1] - sizes[0]]
     return all(
-        (law.is_discrete or size > 1e-50) and size < 1e15 ** (1 if law.is_discrete else 3) for size in sizes
+        (model.is_discrete or size > 1e-50) and size < 1e15 ** (1 if model.is_discrete else 3)
+        for size in sizes
     )
 
 
 def _continuous(
-    solver: ContinuousSolver, law: Law, values: list[Fraction], seen: list[float], chosen: Span | None
+    solver: ContinuousSolver,
+    model: NamedDistribution,
+    values: list[Fraction],
+    seen: list[float],
+    chosen: Span | None,
 ) -> tuple[Span, list[Series]]:
-    beliefs = [Belief.of(standard(law, value)) for value in values]
-    lows, highs = zip(*map(series.bulk, beliefs), strict=True)
-    support = beliefs[0].region if law.family != "uniform" else ((-math.inf, math.inf),)
+    distributions = [Density.of(standard(model, value)) for value in values]
+    lows, highs = zip(*map(series.bulk, distributions), strict=True)
+    support = distributions[0].region if model.family != "uniform" else ((-math.inf, math.inf),)
     span = chosen or series.window((min(lows), max(highs)), [], seen, support)
-    return span, [series.density(belief, span) for belief in beliefs]
+    return span, [series.density(distribution, span) for distribution in distributions]
 
 
 def _discrete(
-    solver: ContinuousSolver, law: Law, values: list[Fraction], seen: list[float], chosen: Span | None
+    solver: ContinuousSolver,
+    model: NamedDistribution,
+    values: list[Fraction],
+    seen: list[float],
+    chosen: Span | None,
 ) -> tuple[Span, list[Series]]:
-    most = math.inf if law.family == "poisson" else float(law.value("n"))
-    means = [float(law.value("rate", v) if most == math.inf else most * law.value("p", v)) for v in values]
+    most = math.inf if model.family == "poisson" else float(model.value("n"))
+    means = [
+        float(model.value("rate", v) if most == math.inf else most * model.value("p", v)) for v in values
+    ]
     reaches = [3.3 * math.sqrt(mean * (1 - mean / most)) + 1 for mean in means]
     low = min([*seen, *(mean - reach for mean, reach in zip(means, reaches, strict=True))])
     high = max([*seen, *(mean + reach for mean, reach in zip(means, reaches, strict=True))])
@@ -151,7 +164,7 @@ def _discrete(
         start, stop = np.clip([mean - 1.5 * reach, mean + 1.5 * reach], first, last)
         near = np.linspace(start, stop, _MOST_BARS).round()
         counts = np.union1d(near, [x for x in seen if first <= x <= last])
-        chances = (Curve([(law, Sample([Fraction(int(k))]))], solver.defined).at(value) for k in counts)
+        chances = (Curve([(model, Sample([Fraction(int(k))]))], solver.defined).at(value) for k in counts)
         heights = np.exp([chance.log for chance in chances])
         curves.append(Series(counts, heights, float(heights.max())))
     return (first - 0.5, last + 0.5), curves

@@ -11,7 +11,7 @@ import numpy as np
 
 from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.arrays import Array
-from probtree.solve.continuous.belief import Belief
+from probtree.solve.continuous.density import Density
 from probtree.solve.continuous.regions import Region, finite_ends
 
 Span = tuple[float, float]
@@ -34,10 +34,10 @@ class Series(NamedTuple):
         return values, heights
 
 
-def bulk(belief: Belief, tail: Fraction = Fraction(1, 2000)) -> Span:
+def bulk(distribution: Density, tail: Fraction = Fraction(1, 2000)) -> Span:
     """Where nearly all the probability is. A heavy tail is cut short."""
     low, first, third, high = (
-        float(belief.quantile(p)) for p in (tail, Fraction(1, 4), Fraction(3, 4), 1 - tail)
+        float(distribution.quantile(p)) for p in (tail, Fraction(1, 4), Fraction(3, 4), 1 - tail)
     )
     reach = 4.5 * (third - first)
     if reach > 1e-6 * (high - low):
@@ -70,9 +70,11 @@ def window(main: Span, others: Iterable[Span], needed: Iterable[float], support:
     return least if low - near < least else low, most if high + near > most else high
 
 
-def density(belief: Belief, span: Span) -> Series:
-    values = _grid(span, belief.region, [bulk(belief)], belief.peaks)
-    return _series(values, np.exp(np.minimum(belief.log_density(values), 700)), span, belief.region)
+def density(distribution: Density, span: Span) -> Series:
+    values = _grid(span, distribution.region, [bulk(distribution)], distribution.peaks)
+    return _series(
+        values, np.exp(np.minimum(distribution.log_density(values), 700)), span, distribution.region
+    )
 
 
 def scaled_likelihood(solver: ContinuousSolver, span: Span, ceiling: float) -> Series:

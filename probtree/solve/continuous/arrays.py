@@ -16,8 +16,7 @@ from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Arithmetic, Quantity, varies
 from probtree.solve.continuous.formulas import linear, minus, ratio, value_at
-from probtree.solve.continuous.masses import rounded
-from probtree.solve.continuous.roots import bisect
+from probtree.solve.continuous.log_numbers import rounded
 
 Array: TypeAlias = Any  # of floats; a formula that is a constant gives one float
 
@@ -31,13 +30,13 @@ class Points(NamedTuple):
 
 Function: TypeAlias = Callable[[Points], Array]
 
-_OPERATIONS: dict[str, Any] = {
+_OPERATIONS: dict[str, np.ufunc] = {
     "+": np.add, "*": np.multiply, "^": np.power, "min": np.minimum, "max": np.maximum,
 }  # fmt: skip
 _DISTANCES = np.exp(np.arange(-140, 140, 0.25))
 
 
-def quietly() -> np.errstate:
+def ignoring_float_errors() -> np.errstate:
     """Far from where it matters, a density overflows or is undefined. Callers deal with inf and nan."""
     return np.errstate(all="ignore")
 
@@ -102,7 +101,7 @@ def around(centres: list[Real]) -> Array:
     return np.unique(np.concatenate(grids))
 
 
-def corners(formula: Quantity) -> list[Real]:
+def critical_points(formula: Quantity) -> list[Real]:
     """The values at which the formula may have a kink, a pole, a turn or an end."""
     if not isinstance(formula, Arithmetic) or not varies(formula):
         return []
@@ -110,20 +109,20 @@ def corners(formula: Quantity) -> list[Real]:
     critical = {"/": parts[1:], "^": parts[:1], "abs": parts}.get(op, ())
     if op in ("min", "max"):
         critical = tuple(minus(a, b) for index, a in enumerate(parts) for b in parts[:index])
-    found = [corner for part in parts for corner in corners(part)]
+    found = [point for part in parts for point in critical_points(part)]
     return sorted({*found, *(root for part in critical for root in _crossings(part, found))})
 
 
 def crossings(formula: Quantity) -> list[Real]:
     """The values at which the formula may change its sign, or stop being defined."""
-    return _crossings(formula, corners(formula))
+    return _crossings(formula, critical_points(formula))
 
 
 def signs(formula: Quantity) -> list[tuple[Real, Real, float]]:
     """Intervals that cover the line, each with the formula's sign there; nan where it has no value."""
     function, found = compiled(formula), []
     for low, high in pairwise([-inf, *crossings(formula), inf]):
-        with quietly():
+        with ignoring_float_errors():
             found.append((low, high, float(np.sign(function(Points(np.float64(_between(low, high))))))))
     return found
 
@@ -138,7 +137,7 @@ def _crossings(formula: Quantity, known: list[Real]) -> list[Real]:
     if line := linear(formula):
         return [-line[1] / line[0]] if line[0] else []
     function, near = compiled(formula), list(known)
-    with quietly():
+    with ignoring_float_errors():
         if (found := ratio(formula)) and len(found.top) > 1:
             # Two roots may lie closer together than the grid's steps.
             largest = max(max(found.top), -min(found.top))
@@ -150,8 +149,10 @@ def _crossings(formula: Quantity, known: list[Real]) -> list[Real]:
             return np.nan_to_num(np.sign(function(Points(x))), nan=2)
 
         def change(low: float, high: float) -> float:
+            from scipy.optimize import bisect
+
             first = state(np.float64(low))
-            return bisect(lambda x: state(np.float64(x)) != first, low, high)
+            return bisect(lambda x: 1 if state(np.float64(x)) == first else -1, low, high, xtol=1e-70)
 
         grid = around(near)
         states = state(grid)
@@ -176,8 +177,8 @@ def _exact(formula: Quantity, root: float) -> Real:
 
 def direction(formula: Quantity, low: Real, high: Real, centre: float) -> int:
     """1 if the formula never falls between `low` and `high`, -1 if it never rises, else 0."""
-    grid = around([*corners(formula), *(end for end in (low, high) if abs(end) != inf), centre])
-    with quietly():
+    grid = around([*critical_points(formula), *(end for end in (low, high) if abs(end) != inf), centre])
+    with ignoring_float_errors():
         values = compiled(formula)(Points(grid[(grid > rounded(low)) & (grid < rounded(high))]))
         steps = np.nan_to_num(np.diff(values) / np.maximum(np.abs(values[1:]), np.abs(values[:-1])))
     rises, falls = (steps > 1e-12).any(), (steps < -1e-12).any()

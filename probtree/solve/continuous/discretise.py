@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import Real
@@ -15,13 +14,11 @@ from probtree.model.scenario import Fork, Rule, Scenario, Stage
 from probtree.numbers import Number, Style, magnitude, round_half_up
 from probtree.query import parse_number
 from probtree.read.distributions import require_ordinary
-from probtree.solve.continuous.masses import Mass, log
+from probtree.solve.continuous.log_numbers import LogNumber, log
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common
+from probtree.solve.continuous.solver import ContinuousSolver
 from probtree.solve.continuous.standard import HALF, standard
 from probtree.solve.continuous.wording import data_text, region_text, short
-
-if TYPE_CHECKING:
-    from probtree.solve.continuous.solver import ContinuousSolver
 
 MAX_CUTS = 100
 SEEN, NOT_SEEN = "data", "other data"
@@ -34,8 +31,8 @@ def as_tree(solver: ContinuousSolver, cuts: Sequence[str] = ()) -> Scenario:
     """
     estimate, scenario = solver.estimate, solver.scenario
     regions = intervals(solver, cuts)
-    masses = [solver.prior.mass(region) for region in regions.values()]
-    values = [Fraction(mass.value) for mass in masses]
+    weights = [solver.prior.weight(region) for region in regions.values()]
+    values = [Fraction(weight.value) for weight in weights]
     largest = values.index(max(values))
     values[largest] += 1 - sum(values)
     style = _style(values)
@@ -43,15 +40,20 @@ def as_tree(solver: ContinuousSolver, cuts: Sequence[str] = ()) -> Scenario:
     stages = [Stage(estimate.name, first.outcomes, rules=(Rule(ALWAYS, first),))]
     labels = dict(scenario.labels)
     if estimate.data:
-        chances = [
-            solver.joint(region).over(mass) for region, mass in zip(regions.values(), masses, strict=True)
+        likelihoods = [
+            solver.joint(region).over(weight)
+            for region, weight in zip(regions.values(), weights, strict=True)
         ]
         text = data_text(estimate.data, most=5)
-        if not solver.law.is_discrete:
-            width = _window(solver, chances)
-            chances = [Mass(chance.log + len(estimate.data) * log(width)) for chance in chances]
-            text += f"{', each' * (len(estimate.data) > 1)} ± {short(width / 2)}"
-        seen = [Fraction(0) if chance.is_zero else Fraction(chance.value) for chance in chances]
+        if not solver.model.is_discrete:
+            width = _window(solver, likelihoods)
+            likelihoods = [
+                LogNumber(likelihood.log + len(estimate.data) * log(width)) for likelihood in likelihoods
+            ]
+            text += f"{', each' if len(estimate.data) > 1 else ''} ± {short(width / 2)}"
+        seen = [
+            Fraction(0) if likelihood.is_zero else Fraction(likelihood.value) for likelihood in likelihoods
+        ]
         style = _style(seen)
         rules = tuple(
             Rule(
@@ -105,21 +107,21 @@ def read_values(solver: ContinuousSolver, texts: Sequence[str], option: str) -> 
 
 def round_values(solver: ContinuousSolver, within: Region = EVERYWHERE) -> list[Fraction]:
     """Round numbers near the quantiles of what is known."""
-    belief = solver.posterior if solver.estimate.data else solver.prior.within(within)
-    marks = [Fraction(belief.quantile(Fraction(level, 10))) for level in (1, 5, 9)]
-    low, high = belief.region[0][0], belief.region[-1][1]
+    density = solver.posterior if solver.estimate.data else solver.prior.within(within)
+    marks = [Fraction(density.quantile(Fraction(level, 10))) for level in (1, 5, 9)]
+    low, high = density.region[0][0], density.region[-1][1]
     span = marks[2] - marks[0] or abs(marks[1]) or Fraction(1)
     for finer in range(12):
         step = Fraction(10) ** (magnitude(span) - finer // 2) / (2 if finer % 2 else 1)
         cuts = sorted({cut for mark in marks if low < (cut := round_half_up(mark / step) * step) < high})
         if len(cuts) == len(marks):
             break
-    return cuts or [Fraction(belief.quantile(HALF))]
+    return cuts or [Fraction(density.quantile(HALF))]
 
 
-def _window(solver: ContinuousSolver, densities: list[Mass]) -> Fraction:
-    """A width so small that the chance of falling within it is, closely, the density times the width."""
-    likely = standard(solver.law, solver.posterior.quantile(HALF))
+def _window(solver: ContinuousSolver, densities: list[LogNumber]) -> Fraction:
+    """A width so small that the probability of falling within it is, closely, the density times the width."""
+    likely = standard(solver.model, solver.posterior.quantile(HALF))
     widest = -2 - max(density.log for density in densities) / solver.sample.size / math.log(10)
     spread = likely.quantile(Fraction(3, 4)) - likely.quantile(Fraction(1, 4))
     if spread > 0:

@@ -11,19 +11,19 @@ from probtree.model.arithmetic import Real, calculate
 from probtree.model.estimate import ONE, TWO
 from probtree.model.expressions import Arithmetic, Quantity, Variable, varies
 from probtree.numbers import Number
-from probtree.solve.continuous.masses import bits
+from probtree.solve.continuous.log_numbers import bits
 
-Polynomial: TypeAlias = tuple[Real, ...]  # from the constant up; the last is not 0
+Coefficients: TypeAlias = tuple[Real, ...]  # from the constant up; the last is not 0
 
 PARAMETER = Variable("x", "parameter")
-_UNIT: Polynomial = (Fraction(1),)
+_UNIT: Coefficients = (Fraction(1),)
 _HIGHEST_DEGREE = 60
 _LONGEST_COEFFICIENT = 5_000  # in bits
 
 
 class Ratio(NamedTuple):
-    top: Polynomial
-    bottom: Polynomial = _UNIT
+    top: Coefficients
+    bottom: Coefficients = _UNIT
 
 
 def constant(value: Real) -> Number:
@@ -86,7 +86,7 @@ def ratio(formula: Quantity) -> Ratio | None:
     return whole
 
 
-def divided_out(polynomial: Polynomial, root: Fraction) -> tuple[Polynomial, int]:
+def divided_out(polynomial: Coefficients, root: Fraction) -> tuple[Coefficients, int]:
     """What is left after dividing by (x − root) as often as that goes, and how often it went."""
     times = 0
     while len(polynomial) > 1:
@@ -116,11 +116,11 @@ def _product(one: Ratio, other: Ratio) -> Ratio:
     return Ratio(_multiplied(one.top, other.top), _multiplied(one.bottom, other.bottom))
 
 
-def _added(one: Polynomial, other: Polynomial) -> Polynomial:
+def _added(one: Coefficients, other: Coefficients) -> Coefficients:
     return _trimmed([a + b for a, b in zip_longest(one, other, fillvalue=Fraction(0))])
 
 
-def _multiplied(one: Polynomial, other: Polynomial) -> Polynomial:
+def _multiplied(one: Coefficients, other: Coefficients) -> Coefficients:
     product: list[Real] = [Fraction(0)] * (len(one) + len(other))
     for i, a in enumerate(one):
         for j, b in enumerate(other):
@@ -128,7 +128,7 @@ def _multiplied(one: Polynomial, other: Polynomial) -> Polynomial:
     return _trimmed(product)
 
 
-def _trimmed(coefficients: list[Real]) -> Polynomial:
+def _trimmed(coefficients: list[Real]) -> Coefficients:
     while coefficients and coefficients[-1] == 0:
         coefficients.pop()
     return tuple(coefficients)

@@ -1,7 +1,7 @@
 """Integrals of a function that is known by its logarithm, at any scale.
 
 The line is cut at every peak, kink and edge, and halfway between them. Each stretch is integrated over
-u = log(distance from its cut), in which a peak of any width is a gentle hump, and a power law, whether a
+u = log(distance from its cut), in which a peak of any width is smooth and broad, and a power law, whether a
 singular edge or a heavy tail, is a straight line that can be followed to infinity.
 """
 
@@ -18,10 +18,9 @@ from numpy.polynomial import chebyshev
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
-from probtree.solve.continuous.arrays import Array, Function, Points, quietly
-from probtree.solve.continuous.masses import Mass, log, rounded
+from probtree.solve.continuous.arrays import Array, Function, Points, ignoring_float_errors
+from probtree.solve.continuous.log_numbers import DivergenceError, LogNumber, log, rounded
 from probtree.solve.continuous.regions import Region
-from probtree.solve.continuous.roots import bisect
 
 _REACH = 230.0  # in u: distances from 1e-100 to 1e100
 _STEP = 2.0
@@ -32,10 +31,6 @@ _WEIGHTS = _TO_SERIES @ [0 if k % 2 else 2 / (1 - k * k) for k in range(len(_NOD
 _TOLERANCE = 1e-10
 _WORST_ERROR = 3e-7
 _MOST_PANELS = 600  # of one stretch
-
-
-class DivergenceError(ProbtreeError):
-    """The integral is infinite."""
 
 
 def _imprecise() -> ProbtreeError:
@@ -63,20 +58,27 @@ class _Panel(NamedTuple):
     low: float
     high: float
     log: float
-    heights: Array = None  # at the nodes, as shares of the panel's integral
+    heights: Array = None  # at the nodes, as portions of the panel's integral
     slope: float = 0.0
 
-    def position(self, share: float, from_low: bool) -> Real:
-        """The parameter's value at which this share of the panel has been passed."""
+    def position(self, portion: float, from_low: bool) -> Real:
+        """The parameter's value at which this portion of the panel has been passed."""
         if self.heights is None:
-            beyond = share if from_low == (self.slope > 0) else 1 - share
+            beyond = portion if from_low == (self.slope > 0) else 1 - portion
             u = (self.high if self.slope > 0 else self.low) + math.log(max(beyond, 1e-300)) / self.slope
         else:
+            from scipy.optimize import brentq
+
             series = chebyshev.chebint(self.heights @ _TO_SERIES, lbnd=-1 if from_low else 1)
-            orders, target = np.arange(len(series)), share if from_low else -share
-            t = bisect(lambda t: series @ np.cos(orders * math.acos(t - 2)) >= target, 1, 3, 1e-13) - 2
+            target = portion if from_low else -portion
+
+            def excess(t: float) -> float:
+                return float(chebyshev.chebval(t, series) - target)
+
+            # Rounding may put the target just beyond an end of the panel.
+            t = -1 if excess(-1) >= 0 else 1 if excess(1) <= 0 else brentq(excess, -1, 1, xtol=1e-15)
             u = self.low + (t + 1) / 2 * (self.high - self.low)
-        return self.stretch.anchor + self.stretch.direction * Fraction(Mass(u).value)
+        return self.stretch.anchor + self.stretch.direction * Fraction(LogNumber(u).value)
 
 
 class Integral:
@@ -86,7 +88,7 @@ class Integral:
         self._function = function
         self._panels: list[_Panel] = []
         self._errors: list[float] = []  # as logarithms
-        with quietly():
+        with ignoring_float_errors():
             scans = [(stretch, *self._scan(stretch)) for stretch in _stretches(region, cuts)]
             self._top = max((logs.max() for _, u, logs in scans if len(u)), default=-math.inf)
             for stretch, u, logs in scans:
@@ -104,10 +106,10 @@ class Integral:
     def quantile(self, level: Real) -> Real:
         from_left = level <= 0.5
         tail, panels = float(level if from_left else 1 - level), self._panels[:: 1 if from_left else -1]
-        shares = np.exp(np.array([panel.log for panel in panels]) - self.log)
-        index = int(np.searchsorted(np.cumsum(shares), tail))
-        panel, share = panels[index], (tail - shares[:index].sum()) / shares[index]
-        found = panel.position(share, from_left == (panel.stretch.direction > 0))
+        portions = np.exp(np.array([panel.log for panel in panels]) - self.log)
+        index = int(np.searchsorted(np.cumsum(portions), tail))
+        panel, portion = panels[index], (tail - portions[:index].sum()) / portions[index]
+        found = panel.position(portion, from_left == (panel.stretch.direction > 0))
         return rounded(found)
 
     def _scan(self, stretch: _Stretch) -> tuple[Array, Array]:

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import Literal
 
 from probtree.model.arithmetic import MINUS_ONE
-from probtree.model.estimate import ONE, ZERO, Law
+from probtree.model.estimate import ONE, ZERO, NamedDistribution
 from probtree.model.expressions import Arithmetic, Compare, Event, all_of
 from probtree.solve.continuous.formulas import constant, linear
 
@@ -45,27 +46,27 @@ class Sample:
         return sum((Fraction(top, bottom**order) for bottom, top in by_denominator.items()), Fraction(0))
 
 
-def defined(law: Law) -> Event:
+def defined(model: NamedDistribution) -> Event:
     """Where the parameter gives the likelihood arguments that it can take."""
-    least = ">=" if law.is_discrete else ">"
-    tests = [Compare(least, value, ZERO) for name, value in law.arguments.items() if name not in _SIGNED]  # type: ignore[arg-type]
-    if "p" in law.arguments:
-        tests += [Compare(">=", law.formula("p"), ZERO), Compare("<=", law.formula("p"), ONE)]
-    if law.family == "uniform":
-        tests.append(Compare("<", law.formula("low"), law.formula("high")))
+    least: Literal[">=", ">"] = ">=" if model.is_discrete else ">"
+    tests = [Compare(least, value, ZERO) for name, value in model.arguments.items() if name not in _SIGNED]
+    if "p" in model.arguments:
+        tests += [Compare(">=", model.formula("p"), ZERO), Compare("<=", model.formula("p"), ONE)]
+    if model.family == "uniform":
+        tests.append(Compare("<", model.formula("low"), model.formula("high")))
     # A size is above -1 wherever there is a value at all: sqrt(x) has none below 0.
-    formulas = [value for value in law.arguments.values() if not linear(value)]
+    formulas = [value for value in model.arguments.values() if not linear(value)]
     return all_of([*tests, *(Compare(">=", Arithmetic("abs", (value,)), MINUS_ONE) for value in formulas)])
 
 
-def possible(law: Law, sample: Sample) -> Event:
+def possible(model: NamedDistribution, sample: Sample) -> Event:
     """Where the parameter lets the likelihood give these observations."""
-    tests = [defined(law)]
-    if law.family == "uniform":
+    tests = [defined(model)]
+    if model.family == "uniform":
         ends = [constant(pick(sample.values, key=float)) for pick in (min, max)]
-        tests += [Compare("<=", law.formula("low"), ends[0]), Compare(">=", law.formula("high"), ends[1])]
-    if law.is_discrete and sample.total:
-        tests.append(Compare(">", law.formula("rate" if law.family == "poisson" else "p"), ZERO))
-    if "p" in law.arguments and sample.mean < law.value("n"):
-        tests.append(Compare("<", law.formula("p"), ONE))
+        tests += [Compare("<=", model.formula("low"), ends[0]), Compare(">=", model.formula("high"), ends[1])]
+    if model.is_discrete and sample.total:
+        tests.append(Compare(">", model.formula("rate" if model.family == "poisson" else "p"), ZERO))
+    if "p" in model.arguments and sample.mean < model.value("n"):
+        tests.append(Compare("<", model.formula("p"), ONE))
     return all_of(tests)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import RELATIONS, Real, calculate
-from probtree.model.estimate import Law
+from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import (
     BayesFactor,
     Clause,
@@ -32,13 +32,21 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Scenario
 from probtree.query import Query
 from probtree.solve.answers import Answerer, Interval, Result, Value
-from probtree.solve.continuous.belief import Belief
-from probtree.solve.continuous.conjugate import Update, conjugate, exact_evidence, exact_likelihood
+from probtree.solve.continuous.cancellation import are_equal, checked_value
+from probtree.solve.continuous.conjugate import ConjugateUpdate, conjugate, exact_evidence, exact_likelihood
+from probtree.solve.continuous.density import Density
 from probtree.solve.continuous.formulas import constant, linear, minus, value_at
-from probtree.solve.continuous.masses import NOTHING, Mass, UnderflowError, rounded
+from probtree.solve.continuous.log_numbers import (
+    NO_WEIGHT,
+    DivergenceError,
+    LogNumber,
+    UnderflowError,
+    rounded,
+)
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common, contains, outside, region_of
 from probtree.solve.continuous.sample import Sample, defined, possible
 from probtree.solve.continuous.standard import HALF, standard
+from probtree.solve.continuous.wording import overview, region_text, undefined_note
 
 if TYPE_CHECKING:
     from probtree.solve.continuous.curve import Curve
@@ -60,16 +68,16 @@ class ContinuousSolver(Answerer):
         assert scenario.estimate
         self.estimate = scenario.estimate
         self.sample = Sample(self.estimate.data)
-        self.prior = Belief.of(standard(self.estimate.prior))
+        self.prior = Density.of(standard(self.estimate.prior))
         self._is_rounded = False  # whether the query in hand has used a rounded value
-        law = self.estimate.likelihood
-        with located(law.place if law else None):
-            self.defined = region_of(defined(law)) if law else EVERYWHERE
+        model = self.estimate.likelihood
+        with located(model.place if model else None):
+            self.defined = region_of(defined(model)) if model else EVERYWHERE
             self.possible = (
-                region_of(possible(law, self.sample)) if law and self.sample.size else self.defined
+                region_of(possible(model, self.sample)) if model and self.sample.size else self.defined
             )
-        if law and not common(self.prior.region, self.possible):
-            raise self._impossible(law)
+        if model and not common(self.prior.region, self.possible):
+            raise self._impossible(model)
 
     def after(self, observations: int) -> ContinuousSolver:
         """The solver that has seen only the first observations."""
@@ -78,31 +86,27 @@ class ContinuousSolver(Answerer):
 
     def overview(self) -> list[str]:
         """The model, and a summary of the prior and the posterior."""
-        from probtree.solve.continuous.wording import overview
-
         return overview(self)
 
     # The update
 
     @property
-    def law(self) -> Law:
+    def model(self) -> NamedDistribution:
         """The likelihood, for a query that needs data."""
         if not self.estimate.likelihood or not self.sample.size:
             raise ProbtreeError("this 'estimate' has no data", hint="give it a 'likelihood' and 'data'")
         return self.estimate.likelihood
 
     @cached_property
-    def update(self) -> Update | None:
+    def update(self) -> ConjugateUpdate | None:
         assert self.prior.closed
-        return conjugate(self.prior.closed, self.law, self.sample)
+        return conjugate(self.prior.closed, self.model, self.sample)
 
     @cached_property
-    def posterior(self) -> Belief:
+    def posterior(self) -> Density:
         region = common(self.prior.region, self.possible)
         if self.update:
-            return Belief.of(self.update.after).within(region)
-        from probtree.solve.continuous.quadrature import DivergenceError
-
+            return Density.of(self.update.after).within(region)
         curve = self._curve(region, with_prior=True)
         try:
             curve.integral(region).require_precise()
@@ -112,7 +116,7 @@ class ContinuousSolver(Answerer):
                 self.estimate.data_place,
                 "use a prior that gives less weight to where the likelihood has no bound",
             ) from None
-        return Belief(None, cache(lambda: curve), region)
+        return Density(None, cache(lambda: curve), region)
 
     @cached_property
     def likelihood(self) -> Curve:
@@ -121,62 +125,62 @@ class ContinuousSolver(Answerer):
     def _curve(self, region: Region, with_prior: bool) -> Curve:
         from probtree.solve.continuous.curve import Curve
 
-        prior: list[tuple[Law, Sample | None]] = [(self.estimate.prior, None)] * with_prior
-        return Curve([*prior, (self.law, self.sample)], region)
+        prior: list[tuple[NamedDistribution, Sample | None]] = (
+            [(self.estimate.prior, None)] if with_prior else []
+        )
+        return Curve([*prior, (self.model, self.sample)], region)
 
-    def joint(self, region: Region) -> Mass:
+    def joint(self, region: Region) -> LogNumber:
         """P(region, data)."""
-        mass = self.posterior.mass(region)
-        return mass.times(self._conjugate_evidence) if self.update else mass
+        weight = self.posterior.weight(region)
+        return weight.times(self._conjugate_evidence) if self.update else weight
 
     @cached_property
-    def _conjugate_evidence(self) -> Mass:
+    def _conjugate_evidence(self) -> LogNumber:
         assert self.update and self.prior.closed
         before, after, _ = self.update
-        if (exact := exact_evidence(self.update, self.law, self.sample)) is not None:
-            evidence = Mass.of(exact)
+        if (exact := exact_evidence(self.update, self.model, self.sample)) is not None:
+            evidence = LogNumber.of(exact)
         else:  # Bayes' rule holds at every value: P(data) = prior × likelihood / posterior
             from probtree.solve.continuous.curve import Curve
 
             middle = after.moment(1) or Fraction(0)
             prior, posterior = (
-                Curve([(form.law, None)], form.support).at(middle) for form in (before, after)
+                Curve([(form.named, None)], form.support).at(middle) for form in (before, after)
             )
-            evidence = Mass(prior.log + self._likelihood_at(middle).log - posterior.log)
+            evidence = LogNumber(prior.log + self._likelihood_at(middle).log - posterior.log)
         if before is self.prior.closed:
             return evidence
         ((low, high),) = self.prior.region
-        return evidence.over(Mass.of(high - low))
+        return evidence.over(LogNumber.of(high - low))
 
-    def _likelihood_at(self, value: Real) -> Mass:
+    def _likelihood_at(self, value: Real) -> LogNumber:
         if not contains(self.defined, value):
-            raise ProbtreeError(f"{self.law.text} is not defined for this value of {self.estimate.name}")
-        if (exact := exact_likelihood(self.law, self.sample, value)) is not None:
-            return Mass.of(exact)
-        return self.likelihood.at(value) if contains(self.possible, value) else NOTHING
+            raise ProbtreeError(f"{self.model.text} is not defined for this value of {self.estimate.name}")
+        if (exact := exact_likelihood(self.model, self.sample, value)) is not None:
+            return LogNumber.of(exact)
+        return self.likelihood.at(value) if contains(self.possible, value) else NO_WEIGHT
 
-    def evidence(self, given: Clause | None) -> Mass:
+    def evidence(self, given: Clause | None) -> LogNumber:
         """P(data | given)."""
         condition = self.condition(given)
         if condition.point is not None:
             return self._likelihood_at(condition.point)
-        self.belief(given)
-        return self.joint(condition.region).over(self.prior.mass(condition.region))
+        self.density(given)
+        return self.joint(condition.region).over(self.prior.weight(condition.region))
 
-    def _impossible(self, law: Law) -> ProbtreeError:
+    def _impossible(self, model: NamedDistribution) -> ProbtreeError:
         name, prior = self.estimate.name, self.estimate.prior
         if not common(self.prior.region, self.defined):
-            cause = f"{law.text} is not defined for any {name} that the prior {prior.text} allows"
-            lead = "these data are impossible under the prior: " * bool(self.sample.size)
+            cause = f"{model.text} is not defined for any {name} that the prior {prior.text} allows"
+            lead = "these data are impossible under the prior: " if self.sample.size else ""
             return ProbtreeError(
                 lead + cause, prior.place, f"choose a prior that fits what {name} stands for"
             )
         if not self.possible:
             return ProbtreeError(
-                f"{law.text} cannot give these data for any {name}", self.estimate.data_place
+                f"{model.text} cannot give these data for any {name}", self.estimate.data_place
             )
-        from probtree.solve.continuous.wording import region_text
-
         return ProbtreeError(
             f"these data are impossible under the prior: they need {region_text(self.possible, name)}, which {prior.text} rules out",
             self.estimate.data_place,
@@ -190,44 +194,48 @@ class ContinuousSolver(Answerer):
             return Condition()
         parts = conjuncts(self.resolved(clause.event))
         events: list[Event] = [part for part in parts if not isinstance(part, Data)]
-        has_data, point = len(events) < len(parts) and bool(self.law), None
+        has_data, point = len(events) < len(parts) and bool(self.model), None
         if len(events) == 1 and isinstance(only := events[0], Compare) and only.op == "=":
             line = linear(minus(only.left, only.right))
             point = -line[1] / line[0] if line and line[0] else None
         return Condition(has_data, region_of(all_of(events)), point)
 
-    def belief(self, given: Clause | None) -> Belief:
+    def density(self, given: Clause | None) -> Density:
         has_data, region, point = self.condition(given)
-        belief = self.posterior if has_data else self.prior
-        if given and not common(belief.region, region):
+        density = self.posterior if has_data else self.prior
+        if given and not common(density.region, region):
             hint = f"{self.estimate.name} is continuous, so use an interval" if point is not None else None
             raise ProbtreeError(f"'{given.text}' has probability 0, so nothing can be given it", hint=hint)
-        return belief if region == EVERYWHERE else belief.within(region)
+        return density if region == EVERYWHERE else density.within(region)
+
+    belief, law = density, model  # the names that `explain` and the charts use
 
     def resolved(self, expression: _Expression) -> _Expression:
         """With a number in place of each query inside, as in P(λ > E(λ))."""
-        return rewritten(expression, lambda n: constant(self._noted(n)) if isinstance(n, Measure) else None)
+        return rewritten(
+            expression, lambda n: constant(self._as_fraction(n)) if isinstance(n, Measure) else None
+        )
 
     def probability(self, of: Clause, given: Clause | None = None) -> Real:
         event, condition = self.condition(of), self.condition(given)
         if not event.has_data or condition.has_data:
-            return self.belief(given).chance(event.region)
+            return self.density(given).probability(event.region)
         if condition.point is not None:
-            return (self.evidence(given) if contains(event.region, condition.point) else NOTHING).value
-        self.belief(given)
+            return (self.evidence(given) if contains(event.region, condition.point) else NO_WEIGHT).value
+        self.density(given)
         return (
-            self.joint(common(event.region, condition.region)).over(self.prior.mass(condition.region)).value
+            self.joint(common(event.region, condition.region)).over(self.prior.weight(condition.region)).value
         )
 
     def summary(self, summary: Summary) -> Real:
-        belief, formula = self.belief(summary.given), self.resolved(summary.of)
+        density, formula = self.density(summary.given), self.resolved(summary.of)
         if summary.op in ("E", "Var"):
-            found = belief.mean(formula) if summary.op == "E" else belief.variance(formula)
+            found = density.mean(formula) if summary.op == "E" else density.variance(formula)
             if found is None:
-                raise self._no_moment(summary, belief, formula)
+                raise self._no_moment(summary, density, formula)
             return found
         if summary.op == "mode":
-            return value_at(self._straight(summary, formula), belief.mode(self.estimate.name))
+            return value_at(self._straight(summary, formula), density.mode(self.estimate.name))
         return self._quantile(summary, summary.level.value if summary.level else HALF)
 
     def interval(self, summary: Summary) -> Interval:
@@ -236,19 +244,19 @@ class ContinuousSolver(Answerer):
         if summary.op == "interval":
             return self._quantile(summary, (1 - level) / 2), self._quantile(summary, (1 + level) / 2)
         formula = self._straight(summary, self.resolved(summary.of))
-        ends = self.belief(summary.given).hdi(level, self.estimate.name)
+        ends = self.density(summary.given).hdi(level, self.estimate.name)
         low, high = sorted(value_at(formula, end) for end in ends)
         return low, high
 
     def _quantile(self, summary: Summary, level: Fraction) -> Real:
-        belief, formula = self.belief(summary.given), self.resolved(summary.of)
-        direction = belief.direction(formula)
+        density, formula = self.density(summary.given), self.resolved(summary.of)
+        direction = density.direction(formula)
         if not direction and not linear(formula):
             raise ProbtreeError(
                 f"{summary.op}(…) needs a formula that only rises or only falls with {self.estimate.name}",
                 hint=f"ask for a probability instead, as in P({summary.text} < 1)",
             )
-        found = belief.quantile(level if direction >= 0 else 1 - level)
+        found = density.quantile(level if direction >= 0 else 1 - level)
         value = value_at(formula, Fraction(found))
         return rounded(value) if isinstance(found, float) else value
 
@@ -261,7 +269,7 @@ class ContinuousSolver(Answerer):
             )
         return formula
 
-    def _no_moment(self, summary: Summary, belief: Belief, formula: Quantity) -> ProbtreeError:
+    def _no_moment(self, summary: Summary, density: Density, formula: Quantity) -> ProbtreeError:
         source = "the posterior" if self.condition(summary.given).has_data else self.estimate.prior.text
         what = "mean" if summary.op == "E" else "variance"
         cause = "whose tails are too heavy" if linear(formula) else "where its integral is infinite"
@@ -290,11 +298,11 @@ class ContinuousSolver(Answerer):
 
     def evaluate(self, expression: Expression) -> Value:
         if isinstance(expression, Independent):
-            return all(_are_equal(*pair) for pair in self.independence_pairs(expression))
+            return all(are_equal(*pair) for pair in self.independence_pairs(expression))
         if isinstance(expression, Compare):
             left, right = self.number(expression.left), self.number(expression.right)
             return RELATIONS[expression.op](
-                0 if _are_equal(left, right) else Fraction(left) - Fraction(right), 0
+                0 if are_equal(left, right) else Fraction(left) - Fraction(right), 0
             )
         self._is_rounded = False
         value = super().evaluate(expression)
@@ -304,19 +312,29 @@ class ContinuousSolver(Answerer):
 
     def number(self, quantity: Quantity) -> Real:
         self._is_rounded = False
-        value = calculate(quantity, self._noted)
-        return rounded(value) if self._is_rounded else value
+        measures: dict[Quantity, Real] = {}
 
-    def _noted(self, measure: Quantity) -> Fraction:
+        def measured(measure: Quantity) -> Fraction:
+            if measure not in measures:
+                measures[measure] = self._measure(measure)
+            return Fraction(measures[measure])
+
+        value = calculate(quantity, measured)
+        if self._is_rounded or any(isinstance(part, float) for part in measures.values()):
+            return rounded(checked_value(quantity, value, measures))
+        return value
+
+    def _as_fraction(self, measure: Quantity) -> Fraction:
         value = self._measure(measure)
         self._is_rounded |= isinstance(value, float)
         return Fraction(value)
 
     def _measure(self, measure: Quantity) -> Real:
         if isinstance(measure, Probability) and measure.op == "odds":
-            chance = self._noted(replace(measure, op="P"))
-            if chance != 1:
-                return chance / (1 - chance)
+            probability = self._as_fraction(replace(measure, op="P"))
+            if probability != 1:
+                odds = probability / (1 - probability)
+                return rounded(odds) if self._is_rounded else odds
             if isinstance(self.probability(measure.of, measure.given), float):
                 raise ProbtreeError("these odds are too large to work with")
         if isinstance(measure, BayesFactor) and isinstance(measure.evidence.event, Data):
@@ -332,13 +350,4 @@ class ContinuousSolver(Answerer):
         asks_evidence = any(isinstance(node, Data) for part in parts for node in nodes(part.of))
         if not asks_evidence or not common(self.prior.region, outside(self.defined)):
             return None
-        from probtree.solve.continuous.wording import undefined_note
-
         return undefined_note(self)
-
-
-def _are_equal(one: Real, other: Real) -> bool:
-    gap = abs(Fraction(one) - Fraction(other))
-    is_rounded = isinstance(one, float) or isinstance(other, float)
-    size = min(abs(Fraction(one)), abs(1 - Fraction(one)) or Fraction(1))
-    return gap <= size / 10**9 if is_rounded else gap == 0

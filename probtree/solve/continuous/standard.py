@@ -6,11 +6,12 @@ import math
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from math import prod
+from statistics import NormalDist
 
 from probtree.model.arithmetic import Real, power
-from probtree.model.estimate import Law
+from probtree.model.estimate import NamedDistribution
 from probtree.solve.continuous.formulas import constant
-from probtree.solve.continuous.masses import MOST_BITS, Mass, bits, log, rounded
+from probtree.solve.continuous.log_numbers import MOST_BITS, LogNumber, bits, log, rounded
 from probtree.solve.continuous.regions import EVERYWHERE, POSITIVE, Region
 
 HALF = Fraction(1, 2)
@@ -29,8 +30,8 @@ class Standard(ABC):
         self.values = values
 
     @property
-    def law(self) -> Law:
-        return Law(self.family, dict(zip(self.names, map(constant, self.values), strict=True)))
+    def named(self) -> NamedDistribution:
+        return NamedDistribution(self.family, dict(zip(self.names, map(constant, self.values), strict=True)))
 
     @abstractmethod
     def tail(self, x: Real, upper: bool) -> Real:
@@ -51,11 +52,11 @@ class Standard(ABC):
         """About one peak, or flat: the shortest interval then has equal tails."""
         return False
 
-    def between(self, low: Real, high: Real) -> Mass | None:
+    def between(self, low: Real, high: Real) -> LogNumber | None:
         """The probability of an interval in the support; None where floats would lose its digits."""
         ((least, most),) = self.support
         if low <= least and high >= most:
-            return Mass.of(Fraction(1))
+            return LogNumber.of(Fraction(1))
         smaller: Real = Fraction(0)
         if low <= least or high >= most:
             larger = self.tail(high, False) if low <= least else self.tail(low, True)
@@ -64,7 +65,9 @@ class Standard(ABC):
             if isinstance(larger - smaller, float) and smaller > HALF:
                 larger, smaller = self.tail(low, True), self.tail(high, True)
         found = larger - smaller
-        return None if isinstance(found, float) and not found > 1e-290 + 1e-5 * larger else Mass.of(found)
+        return (
+            None if isinstance(found, float) and not found > 1e-290 + 1e-5 * larger else LogNumber.of(found)
+        )
 
 
 def rising(start: Real, steps: int) -> Real:
@@ -199,8 +202,6 @@ class Normal(Standard):
         return math.erfc(rounded(x - mean if upper else mean - x) / math.sqrt(2 * variance)) / 2
 
     def quantile(self, level: Real) -> Real:
-        from statistics import NormalDist
-
         mean, variance = self.values
         if level == HALF:
             return mean
@@ -301,13 +302,13 @@ class Lognormal(Standard):
 
 
 def _exp(exponent: Real) -> Real:
-    return exponent + 1 if exponent == 0 else Mass(float(exponent)).value
+    return exponent + 1 if exponent == 0 else LogNumber(float(exponent)).value
 
 
-def standard(law: Law, parameter: Real = Fraction(0)) -> Standard:
-    """The closed form of a continuous law, at this value of the parameter."""
-    kind = _KINDS[law.family]
-    return kind(*(law.value(name, parameter) for name in kind.names))
+def standard(distribution: NamedDistribution, parameter: Real = Fraction(0)) -> Standard:
+    """The closed form of a continuous distribution, at this value of the parameter."""
+    kind = _KINDS[distribution.family]
+    return kind(*(distribution.value(name, parameter) for name in kind.names))
 
 
 _KINDS: dict[str, type[Standard]] = {

@@ -6,18 +6,35 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import inf, sqrt
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
+from probtree.model.estimate import Estimate, NamedDistribution
 from probtree.numbers import Format, Shown, both_ways, magnitude
+from probtree.solve.answers import Result
+from probtree.solve.continuous.conjugate import ConjugateUpdate
+from probtree.solve.continuous.density import Density
 from probtree.solve.continuous.regions import Region, common, outside
 from probtree.solve.continuous.standard import Standard
 
-if TYPE_CHECKING:
-    from probtree.solve.continuous.solver import ContinuousSolver
-
 _MOST_LISTED = 10  # observations
+
+
+class Estimated(Protocol):
+    """What the wording needs of a `ContinuousSolver`."""
+
+    estimate: Estimate
+    prior: Density
+    defined: Region
+
+    @property
+    def model(self) -> NamedDistribution: ...
+    @property
+    def update(self) -> ConjugateUpdate | None: ...
+    @property
+    def posterior(self) -> Density: ...
+    def answer(self, text: str) -> Result: ...
 
 
 def short(value: Real) -> str:
@@ -73,7 +90,7 @@ def data_text(data: Sequence[Fraction], most: int = _MOST_LISTED) -> str:
     return ", ".join(map(short, data)) if len(data) <= most else f"{len(data):,} observations"
 
 
-def posterior_text(solver: ContinuousSolver) -> str:
+def posterior_text(solver: Estimated) -> str:
     if not solver.update:
         return "prior × likelihood, integrated numerically"
     text, posterior = form_text(solver.update.after), solver.posterior
@@ -84,14 +101,12 @@ def posterior_text(solver: ContinuousSolver) -> str:
     )
 
 
-def undefined_note(solver: ContinuousSolver) -> str:
+def undefined_note(solver: Estimated) -> str:
     region = region_text(common(solver.prior.region, outside(solver.defined)), solver.estimate.name)
-    return (
-        f"the prior allows {region}, where {solver.law.text} is not defined; the likelihood counts as 0 there"
-    )
+    return f"the prior allows {region}, where {solver.model.text} is not defined; the likelihood counts as 0 there"
 
 
-def overview(solver: ContinuousSolver) -> list[str]:
+def overview(solver: Estimated) -> list[str]:
     estimate = solver.estimate
     lines = [f"Prior: {estimate.name} ~ {estimate.prior.text}", *_summaries(solver, "")]
     if estimate.likelihood:
@@ -102,13 +117,13 @@ def overview(solver: ContinuousSolver) -> list[str]:
     return lines
 
 
-def _summaries(solver: ContinuousSolver, given: str) -> list[str]:
+def _summaries(solver: Estimated, given: str) -> list[str]:
     name, lines = solver.estimate.name, []
     low, high = (solver.posterior if given else solver.prior).interval(Fraction(95, 100))
     for op in ("E", "SD", "mode", "median"):
         with suppress(ProbtreeError):  # a Cauchy has no mean, and a uniform no mode
-            query = solver.parse(f"{op}({name}{given})")
-            value = cast(Real, solver.evaluate(query.expression))
+            query, answer, _ = solver.answer(f"{op}({name}{given})")
+            value = cast(Real, answer)
             lines.append(f"  {query.text} {both_ways(value, digits=_digits(value, high - low, 4))}")
     first, last = (placed(end, high - low, 4) for end in (low, high))
     sign = "=" if first.exact and last.exact else "≈"

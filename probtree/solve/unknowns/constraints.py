@@ -13,6 +13,7 @@ from probtree.model.expressions import (
     Event,
     Expression,
     Independent,
+    Logic,
     Not,
     Probability,
     Summary,
@@ -47,7 +48,7 @@ class Constraints:
         if not all(conditions):
             return
         self.zero += [left - right for left, right in equation_sides(tree, fact)]
-        for part in conjuncts(statement):
+        for part in _parts(statement):
             if isinstance(part, Compare) and part.op != "=" and _is_rational_function(part):
                 difference = tree.number(part.left) - tree.number(part.right)
                 if part.op in ("<", ">", "!="):
@@ -61,12 +62,16 @@ class Constraints:
 
 def equation_sides(tree: SymbolicTree, fact: Fact) -> Iterator[tuple[RationalFunction, RationalFunction]]:
     """The two sides of each of the fact's equations."""
-    for part in conjuncts(tree.with_symbols(fact.statement)):
+    for part in _parts(tree.with_symbols(fact.statement)):
         if isinstance(part, Independent):
             for joint, product in tree.solver.independence_pairs(part):
                 yield tree.function(joint), tree.function(product)
         elif isinstance(part, Compare) and part.op == "=":
             yield tree.number(part.left), tree.number(part.right)
+
+
+def _parts(statement: Expression) -> tuple[Expression, ...]:
+    return conjuncts(statement) if isinstance(statement, Logic) else (statement,)
 
 
 def _conditions(statement: Expression) -> Iterator[Event]:

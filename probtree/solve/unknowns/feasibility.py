@@ -89,13 +89,14 @@ def _maximise_least(rows: list[list[Fraction]]) -> tuple[list[Fraction], list[fl
     """The point, with coordinates that sum to 1, at which the least row is greatest; and the dual solution."""
     from scipy.optimize import linprog
 
-    size, limit = len(rows[0]), 10**9  # HiGHS rejects huge coefficients
+    size, limit = len(rows[0]), Fraction(10**9)  # HiGHS rejects huge coefficients
+    upper = [[-float(max(factor, -limit)) for factor in row] + [1.0] for row in rows]
     result = linprog(
         [0] * size + [-1],
-        A_ub=[[*(-float(max(factor, -limit)) for factor in row), 1] for row in rows],
+        A_ub=upper,
         b_ub=[0] * len(rows),
-        A_eq=[[1] * size + [0]],
-        b_eq=[1],
+        A_eq=[[1.0] * size + [0.0]],
+        b_eq=[1.0],
         bounds=(None, None),
         method="highs-ds",
     )

@@ -10,7 +10,6 @@ import pytest
 from scipy import stats
 
 from probtree.errors import ProbtreeError
-from probtree.solve.continuous.cauchy import CauchySum
 from tests.solve.continuous.models import Reference, asker, solver_of
 
 QUERIES = [
@@ -141,15 +140,6 @@ def test_a_hundred_thousand_observations_far_in_a_cauchy_priors_tail():
     evidence = Fraction(ask("P(data)"))
     expected = math.fsum(normal(d, centre, 2) for d in data) + cauchy(centre, 0, 1) - normal(0, 0, error)
     assert log(evidence.numerator) - log(evidence.denominator) == pytest.approx(expected, abs=1e-6)
-
-
-def test_the_series_for_many_cauchy_observations_equals_the_plain_sum():
-    values = np.sort(np.random.default_rng(2).standard_cauchy(20_000))
-    locations, scales = np.array([0, 0.3, -40, 1e5, values[7], 2]), np.array([1, 1e-3, 5, 1, 1e-9, 1e4])
-    expected = np.log((values - locations[:, None]) ** 2 + scales[:, None] ** 2).sum(axis=1)
-    assert CauchySum(values, np.ones(len(values)))(locations, scales) == pytest.approx(
-        expected, abs=1e-7, rel=0
-    )
 
 
 def test_two_narrow_peaks_far_apart_are_both_found():

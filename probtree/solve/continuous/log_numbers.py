@@ -19,31 +19,35 @@ class UnderflowError(ProbtreeError):
     """A number is too small to hold, even as a fraction."""
 
 
-class Mass(NamedTuple):
-    """A number that is not negative."""
+class DivergenceError(ProbtreeError):
+    """An integral is infinite."""
+
+
+class LogNumber(NamedTuple):
+    """A number that is not negative, by its logarithm."""
 
     log: float
     exact: Fraction | None = None
 
     @classmethod
-    def of(cls, value: Real) -> Mass:
+    def of(cls, value: Real) -> LogNumber:
         return cls(log(value), None if isinstance(value, float) else value)
 
     @property
     def is_zero(self) -> bool:
         return self.log == -math.inf
 
-    def times(self, other: Mass) -> Mass:
+    def times(self, other: LogNumber) -> LogNumber:
         if self.is_zero or other.is_zero:
-            return NOTHING
+            return NO_WEIGHT
         if self.exact is None or other.exact is None:
-            return Mass(self.log + other.log)
-        return Mass.of(self.exact * other.exact)
+            return LogNumber(self.log + other.log)
+        return LogNumber.of(self.exact * other.exact)
 
-    def over(self, other: Mass) -> Mass:
-        return self.times(Mass(-other.log, other.exact and 1 / other.exact))
+    def over(self, other: LogNumber) -> LogNumber:
+        return self.times(LogNumber(-other.log, other.exact and 1 / other.exact))
 
-    def share(self, rest: Mass) -> Real:
+    def normalised(self, rest: LogNumber) -> Real:
         """self / (self + rest), which keeps its distance from 0 and from 1."""
         if rest.is_zero:
             return Fraction(1)
@@ -68,11 +72,11 @@ class Mass(NamedTuple):
         return Extended(Fraction(round(10 ** (power - whole + 15)), 10 ** (15 - whole)))
 
 
-NOTHING = Mass(-math.inf, Fraction(0))
+NO_WEIGHT = LogNumber(-math.inf, Fraction(0))
 
 
 class Extended(float):
-    """A rounded value that a float would turn into 0 or 1. `Fraction(value)` gives all of it."""
+    """A rounded value whose distance from 0 or 1 a float would lose. `Fraction(value)` gives all of it."""
 
     _ratio: tuple[int, int]
 
@@ -93,7 +97,7 @@ def rounded(value: Real) -> float:
         near = float(value)
     except OverflowError:
         raise ProbtreeError("this number is too large to work with") from None
-    is_lost = abs(near) < 10.0**-_FLOAT_POWER or abs(near - 1) < 1e-9
+    is_lost = abs(near) < 10.0**-_FLOAT_POWER or abs(near - 1) < 1e-3
     return Extended(value) if is_lost and near != value else near
 
 
@@ -106,13 +110,13 @@ def log(value: Real) -> float:
     return math.log1p((top - bottom) / bottom) if bottom < 2 * top < 4 * bottom else math.log(top / bottom)
 
 
-def total(masses: Iterable[Mass]) -> Mass:
-    parts = [mass for mass in masses if not mass.is_zero]
+def total(weights: Iterable[LogNumber]) -> LogNumber:
+    parts = [weight for weight in weights if not weight.is_zero]
     exact = [part.exact for part in parts if part.exact is not None]
     if len(exact) == len(parts):
-        return Mass.of(sum(exact, Fraction(0)))
+        return LogNumber.of(sum(exact, Fraction(0)))
     most = max(part.log for part in parts)
-    return Mass(most + math.log(math.fsum(math.exp(part.log - most) for part in parts)))
+    return LogNumber(most + math.log(math.fsum(math.exp(part.log - most) for part in parts)))
 
 
 def bits(*values: Real) -> int:
