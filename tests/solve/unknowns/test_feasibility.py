@@ -118,6 +118,7 @@ def test_a_branch_and_one_minus_it(seed):
         (["P(A) > 0.5", "P(A or B) = 0.5"], "conflict"),
         (["P(A) >= 0.5", "P(A or B) = 0.5"], "too few facts"),
         (["P(B | A) = 0.5", "P(A) = 0"], "conflict"),
+        (["P(A) / P(B) < 0.1", "P(B) = 0"], "conflict"),
         (["odds(A) > 1", "P(A or B) = 0.4"], "conflict"),
         (["independent(A, B)", "P(A, B) = 0.5", "P(B or C) = 0.4"], "conflict"),
     ],
