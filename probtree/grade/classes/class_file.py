@@ -99,11 +99,16 @@ def _student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
                 row[:width] == table.header or _is_comment(row) or _label(row).lower() == _POINTS_POSSIBLE
             )
             (passed_over if is_other else rows).append(row)
-    while rows and _FOOTER.fullmatch(_label(rows[-1])):
+    while rows and _is_footer(rows[-1]):
         passed_over.append(rows.pop())
     if not rows:
         raise ProbtreeError(f"{table.name} has a header and no students")
     return rows, passed_over
+
+
+def _is_footer(row: list[str]) -> bool:
+    """Sum is also a name, but a spreadsheet's sum is no fraction."""
+    return bool(_FOOTER.fullmatch(_label(row))) and not any(re.fullmatch(r"\d+/\d+", cell) for cell in row)
 
 
 def _label(row: list[str]) -> str:

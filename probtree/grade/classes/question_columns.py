@@ -18,7 +18,7 @@ _LABEL = rf"(?:{LETTERED.pattern}(?=[.):])|{NUMBERED.pattern})"
 _LABELLED = re.compile(rf"(?P<label>{_LABEL})(?:[.):]+ ?| [-–] |(?<=\D\d) )(?P<wording>\D.*)", re.IGNORECASE)
 _CALL = re.compile(r"\b(\w+(?=\()|P(?= \())")
 _SIDE_COLUMN = re.compile(
-    r"(?:^|\W)(?:score|feedback|comments?|(?<!\d )(?:points|marks?)|notes?|working)\W*$"
+    r"(?:^|\W)(?:score|feedback|comments?|(?<!\d )(?:points|marks?)|notes?|working|time|confidence)\W*$"
     r"|^(?:points|feedback|score|marks?|working|comments?)\b",
     re.IGNORECASE,
 )
@@ -120,6 +120,8 @@ class _Matcher:
         self.items: dict[int, Item] = {}
         self.texts = {asked.number: _words(asked.question.text or "") for asked in paper.asked}
         self.introductions = {a.number: _words(a.answerer.scenario.text or "") for a in paper.asked}
+        outcomes = (name for a in paper.answerers for stage in a.scenario.stages for name in stage.outcomes)
+        self.event_words = {"not", "no", "neither", *(name.casefold() for name in outcomes if len(name) > 1)}
 
     def place(self, index: int) -> Place:
         return self.table.place(self.table.header_row, self.table.header, index)
@@ -197,7 +199,9 @@ class _Matcher:
 
     def _by_label(self, column: _Column, is_renumbered: bool) -> Item | None:
         """None for a column that holds no answers."""
-        if column.label and not column.wording and not (is_renumbered and column.is_question):
+        if column.label and not column.wording:
+            if is_renumbered and (column.is_question or column.label[0].isdigit()):
+                raise self._doubt(column, {})
             return self.paper.find(column.label, self.place(column.at))
         if not column.is_question and _SIDE_COLUMN.search(column.wording):
             return None
@@ -232,8 +236,14 @@ class _Matcher:
         """A form numbers all that it asks, so a bare number needs support from the wording. `Q2` only needs no rival."""
         if (number := self._number(column)) is None:
             return False
+        text = self.texts[number]
+        asked = _words(column.wording)
+        if asked[: len(self.introductions[number])] == self.introductions[number]:
+            asked = asked[len(self.introductions[number]) :]
+        if text and len(asked) > 4 and self.event_words.intersection(asked).difference(text):
+            return False  # a whole question, about another event
         own, best = likeness[number], max(likeness.values())
-        if column.label[0].isalpha() or not self.texts[number]:
+        if column.label[0].isalpha() or not text:
             return own == best or best <= 0.5
         return own == best > 1 / 3
 
@@ -242,7 +252,7 @@ class _Matcher:
         name = heading if len(heading) <= 80 and '"' not in heading else f"#{column.at + 1}"
         likeliest = max(likeness, key=likeness.__getitem__, default="1")
         return ProbtreeError(
-            f"which question does the column '{shortened(heading, 80)}' answer? Its wording is that of none",
+            f"which question does the column '{shortened(heading, 80)}' answer?",
             self.place(column.at),
             f'say so with --column "{name}={likeliest}" or another number, or leave it out with --column "{name}=none"',
         )

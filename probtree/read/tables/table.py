@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import csv
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError, listing, suggestion
@@ -21,6 +22,7 @@ HeadingTest = Callable[[str], bool]
 _SEPARATORS = "\t;,|"  # a decimal comma can make commas look regular too, so the others win a tie
 _SAMPLE_LINES = 200
 _TITLE_ROWS = 40
+_DATUM = re.compile(r"\d+/\d+|0?[.,]\d+|[\d.,]+%")  # a row that holds one is below the header
 _WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
@@ -156,10 +158,11 @@ def _regularity(lines: list[str], separator: str) -> tuple[float, bool]:
 def _header_index(sample: list[list[str]], is_heading: HeadingTest) -> int:
     """The first row with most known headings; without any, the first that is about as wide as the table."""
     filled = [[" ".join(cell.split()) for cell in row if cell.strip()] for row in sample]
-    known = [sum(map(is_heading, cells)) if len(cells) > 1 else 0 for cells in filled[:_TITLE_ROWS]]
+    width = max(map(len, filled))
+    top = takewhile(lambda cells: not any(map(_DATUM.fullmatch, cells)), filled[:_TITLE_ROWS])
+    known = [sum(map(is_heading, cells)) if len(cells) > max(1, width / 4) else 0 for cells in top]
     if any(known):
         return known.index(max(known))
-    width = max(map(len, filled))
     for index, (row, cells) in enumerate(zip(sample, filled, strict=True)):
         has_unnamed_first = len(row) == width == 2 and not row[0].strip()  # as R heads its row names
         # A title with a comma in it.

@@ -152,8 +152,8 @@ def _weight(cell: str, separator: str) -> Decimal | Fraction:
         value = parse_number(text).value
     except ProbtreeError as error:
         raise ProbtreeError(
-            error.message, hint=error.diagnostics[0].hint
-        ) from None  # placed in the table instead
+            f"the weight '{text}' cannot be read: {error.message}", hint=error.diagnostics[0].hint
+        ) from None
     if value < 0:
         raise ProbtreeError(f"the weight {text} is negative")
     return value

@@ -78,7 +78,7 @@ def _load(stream: BinaryIO, has_results: bool) -> Workbook:
         warnings.simplefilter("ignore")  # about styles and other parts that are not read
         book = load_workbook(stream, read_only=True, data_only=has_results, keep_links=False)
     for sheet in book.worksheets:
-        sheet.reset_dimensions()  # type: ignore[attr-defined]  # exporters often state a wrong size
+        sheet.reset_dimensions()  # exporters often state a wrong size
     return book
 
 

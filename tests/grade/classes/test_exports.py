@@ -77,6 +77,8 @@ def test_an_export_loads_unedited(tmp_path, export, ending):
         ("Name|Q1|Q2\nAnn|2|3\nBo|0|3", "marks, not answers"),
         ("Timestamp|1. Name|2. Both red?|3. One of each?\nx|Ann|2/15|8/15", '"2. Both red?=1"'),
         ("Name|1. Your age|2. Both red?\nAnn|15|2/15", "'1. Your age' answer"),
+        ("Timestamp|1. Name|2\nx|Ann|2/15", "which question"),
+        (f"Name|1. {BOTH.replace('red', 'green')}\nAnn|1/3", "which question"),
         ("Name|Q1: one of each colour\nAnn|8/15", "which question"),
         (f"Name|{BOTH}|Find the chance of one of each colour\nAnn|2/15|8/15", "which question"),
         ("name|7002: Zwei rote?|2.0\nAnn|2/15|2.0", "which question"),
@@ -88,6 +90,10 @@ def test_no_column_is_graded_on_a_guess(tmp_path, text, message):
     with pytest.raises(probtree.ProbtreeError) as caught:
         points(saved(tmp_path, text))
     assert message in str(caught.value)
+
+
+def test_a_student_is_neither_a_header_nor_a_total(tmp_path):
+    assert points(saved(tmp_path, "|1|2\nAnn|2/15|Q2\nSum|2/15|8/15")) == [("Ann", 2), ("Sum", 5)]
 
 
 def test_the_teacher_settles_the_rest_and_the_summary_says_how(cli):
@@ -123,7 +129,7 @@ def test_the_teacher_settles_the_rest_and_the_summary_says_how(cli):
         (0.13, "0.000", None, "0.130", "unreadable"),
         (0.2, "0.000", None, "0.200", "wrong"),
         (2 / 15, "# ??/??", "exact", "2/15", "correct"),
-        (2 / 15, "General", "exact", "0.133333333333333", "unreadable"),
+        (2 / 15, "General", "lowest terms", "0.133333333333333", "unreadable"),
         ("=2/15", "General", None, "=2/15", "unreadable"),
         ("13.30%", "@", None, "13.30%", "unreadable"),
     ],
@@ -133,16 +139,16 @@ def test_what_a_spreadsheet_makes_of_an_answer(tmp_path, value, number_format, p
     assert checked_cell(tmp_path, quiz, value, number_format)[1:3] == (answer, verdict)
 
 
-@pytest.mark.parametrize(("number_format", "verdict"), [("0.000", "correct"), ("General", "unreadable")])
+@pytest.mark.parametrize(("number_format", "verdict"), [("0.00", "close"), ("General", "unreadable")])
 def test_a_final_zero_that_only_the_format_keeps(tmp_path, number_format, verdict):
-    quiz = "tree: {a: 0.1304, b: rest}\nquestions: [{ask: P(a), precision: 3 dp}]"
-    assert checked_cell(tmp_path, quiz, 0.13, number_format).verdict == verdict
+    quiz = "tree: {a: 0.99889, b: rest}\nquestions: [P(a)]"
+    assert checked_cell(tmp_path, quiz, 1, number_format, strict=False).verdict == verdict
 
 
-def checked_cell(folder, quiz, value, number_format):
+def checked_cell(folder, quiz, value, number_format, strict=True):
     book = Workbook()
     book.active.append(["Name", "Q1"])
     book.active.append(["Ann", value])
     book.active["B2"].number_format = number_format
     book.save(folder / "class.xlsx")
-    return probtree.loads(quiz).grade(folder / "class.xlsx", strict=True).students[0].checks[0]
+    return probtree.loads(quiz).grade(folder / "class.xlsx", strict).students[0].checks[0]
