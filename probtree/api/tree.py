@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
+from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath, path_text, write_files
 from probtree.model.expressions import WHOLE, Distribution, Step
@@ -102,7 +103,13 @@ class Tree:
         """
         if depth is not None and not (isinstance(depth, int) and depth >= 0):
             raise ProbtreeError(f"depth must be a whole number, 0 or more, not {depth!r:.40}")
-        return self.discrete.expand(depth).into_plain_graph()
+        from probtree.read.graph import described  # imports networkx
+
+        with collector_paused():
+            tree = self.discrete.expand(depth)
+            is_endless = depth is None and any("fold" in data for _, data in tree.items())
+            shown = tree.scenario._replace(drawn=(), levels=tuple(tree.steps))
+            return described(tree.into_plain_graph(), shown, is_endless)
 
     def to_yaml(self) -> str:
         """A scenario file that spells this tree out branch by branch."""

@@ -228,9 +228,6 @@ def probability_of(route: Route) -> Fraction:
     return prod((branch.p.value for branch in route), start=Fraction(1))
 
 
-chance_of = probability_of
-
-
 def summed(numbers: list[Number]) -> Number:
     """Fractions keep their common denominator: 24/110 + 24/110 = 48/110."""
     if len(numbers) == 1:

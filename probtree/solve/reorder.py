@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 from math import gcd
-from typing import NamedTuple
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError, suggestion
@@ -46,45 +46,47 @@ def chosen_order(names: Names, present: Sequence[Step], wanted: Sequence[str] | 
     return list(order | dict.fromkeys(present))
 
 
-class Leaf(NamedTuple):
-    outcomes: list[str]  # at each level
-    weight: int
-
-
-Groups = dict[str, list[Leaf]]  # by their outcome at one level
+Groups = dict[str, list[int]]  # leaves, by their outcome at one step
 
 
 class JointTable:
-    """A whole tree's leaves, from which any step's fork follows, given any other steps."""
+    """A whole tree's leaves, from which any step's fork follows, given any other steps.
+
+    Leaves are numbered from 0. Each has a whole weight, and an outcome in the column of each step.
+    """
 
     def __init__(self, tree: ExplicitTree, order: Sequence[Step], style: Style) -> None:
-        self.levels = {step: level for level, step in enumerate(order)}
         stages = tree.scenario.stages
         self._style: Style = style
         self._ranks = [{name: rank for rank, name in enumerate((*s.outcomes, NONE))} for s in stages]
         self._forks: dict[Hashable, Fork] = {}  # a large tree has the same few forks many times
+        levels = {step: level for level, step in enumerate(order)}
         rows, ratios = [], []
         for nodes, joint in tree.leaf_paths():
             rows.append(outcomes := [NONE] * len(order))
             for data in nodes:
-                outcomes[self.levels[data["step"]]] = data["outcome"]
+                outcomes[levels[data["step"]]] = data["outcome"]
             ratios.append(joint.value.as_integer_ratio())
         weights = Weights.of({ratio: Fraction(*ratio) for ratio in set(ratios)}).numerators
-        self.leaves = [Leaf(row, weights[ratio]) for row, ratio in zip(rows, ratios, strict=True)]
+        self.weights = [weights[ratio] for ratio in ratios]
+        self.columns: dict[Step, Sequence[str]] = dict(zip(order, zip(*rows, strict=True), strict=True))
 
-    def grouped(self, leaves: list[Leaf], step: Step) -> Groups:
+    def grouped(self, leaves: list[int], step: Step) -> Groups:
         """In the order typed. That the step is not taken is a group only where it is possible."""
-        if (level := self.levels.get(step)) is None:
+        if (column := self.columns.get(step)) is None:
             return {NONE: leaves} if leaves else {}
-        groups: Groups = {}
+        groups: Groups = defaultdict(list)
         for leaf in leaves:
-            groups.setdefault(leaf.outcomes[level], []).append(leaf)
-        if NONE in groups and not any(leaf.weight for leaf in groups[NONE]):
+            groups[column[leaf]].append(leaf)
+        if NONE in groups and not any(self.weights[leaf] for leaf in groups[NONE]):
             del groups[NONE]
         return {name: groups[name] for name in sorted(groups, key=self._ranks[step.stage].__getitem__)}
 
+    def takes_any(self, leaf: int, steps: Sequence[Step]) -> bool:
+        return any(self.columns[step][leaf] != NONE for step in steps)
+
     def fork(self, groups: Groups) -> Fork:
-        weights = [sum([leaf.weight for leaf in leaves]) for leaves in groups.values()]
+        weights = [sum(map(self.weights.__getitem__, leaves)) for leaves in groups.values()]
         common = gcd(*weights)
         if (key := (*groups, *[weight // common for weight in weights])) not in self._forks:
             total = sum(weights)
@@ -100,29 +102,26 @@ def redrawn(tree: ExplicitTree, order: list[Step], scenario: Scenario) -> Scenar
     drawn: list[DrawnFork] = []
     positions = count(1)  # in `drawn`, which lists the forks level by level
 
-    def following(visit: tuple[list[Leaf], int]) -> Iterator[tuple[list[Leaf], int]]:
+    def following(visit: tuple[list[int], int]) -> Iterator[tuple[list[int], int]]:
         leaves, level = visit
+        later = order[level + 1 :]
         groups = table.grouped(leaves, order[level])
         fork = table.fork(groups)
         children: list[int | None] = []
         for group, p in zip(groups.values(), fork.probabilities, strict=True):
-            goes_on = level + 1 < len(order) and p.value and _has_steps_after(group, level)
+            goes_on = later and p.value and (len(group) > 1 or table.takes_any(group[0], later))
             children.append(next(positions) if goes_on else None)
             if goes_on:
                 yield group, level + 1
         drawn.append(DrawnFork(order[level], fork, tuple(children)))
 
-    deepest = max(level for _, level in traverse((table.leaves, 0), following))
+    deepest = max(level for _, level in traverse((list(range(len(table.weights))), 0), following))
     reached = dict(sorted(order))
     stages = tuple(
         stage._replace(rules=(), until=None, most_steps=stage.most_steps or reached.get(index, 1))
         for index, stage in enumerate(scenario.stages)
     )
     return scenario._replace(stages=stages, drawn=tuple(drawn), levels=tuple(order[: deepest + 1]))
-
-
-def _has_steps_after(leaves: list[Leaf], level: int) -> bool:
-    return len(leaves) > 1 or any(name != NONE for name in leaves[0].outcomes[level + 1 :])
 
 
 def derived_number(value: Fraction, style: Style) -> Number:

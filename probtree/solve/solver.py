@@ -7,8 +7,9 @@ from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real, divide
 from probtree.model.expressions import (
@@ -146,7 +147,7 @@ class Solver(Answerer):
 
         given = _event_of(summary.given)
         condition = self._weigh(ALWAYS, summary.given)
-        total: Any = 0
+        total = Fraction(0)
         for factors, rest in polynomial(quantity).items():
             increments = [(factor.stage, self._compiler.increments(factor)) for factor in factors]
             values = self.written.weigh(
@@ -214,6 +215,7 @@ class Solver(Answerer):
         solver.process = ConditionedProcess(self.process, solver._evidence(ALWAYS), self.scenario.style())
         return solver
 
+    @collector_paused()
     def reordered(self, order: Sequence[str] | None = None, most_leaves: int | None = None) -> Solver:
         """The same joint distribution with the named stages or steps first; by default, fully reversed."""
 

@@ -104,7 +104,6 @@ class ExplicitTree:
             if node in leaves:
                 yield nodes, data["joint"]
 
-    @collector_paused()
     def into_plain_graph(self) -> nx.DiGraph[int]:
         """The graph with names and fractions for attributes. It is changed in place, which ends this tree's use."""
         names = {step: self.scenario.step_name(step) for step in self.steps}
@@ -139,9 +138,9 @@ def expand(scenario: Scenario, process: Process, bounds: Bounds) -> ExplicitTree
     nodes, edges = _nodes_and_edges(process, bounds.focus, fold_at)
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(range(len(nodes)))
-    for (_, attributes), data in zip(graph.nodes(data=True), nodes, strict=True):
-        attributes.update(data)  # three times as quick as handing add_nodes_from the pairs
-    graph.add_edges_from(edges)
+    for attributes, data in zip(graph.nodes.values(), nodes, strict=True):
+        attributes.update(data)  # quicker than giving add_nodes_from the pairs
+    graph.add_edges_from(cast("list[tuple[int, int, dict[str, object]]]", edges))
     return ExplicitTree(scenario, graph)
 
 
@@ -184,7 +183,8 @@ def _nodes_and_edges(
         if fold := "focus" if focus and path and not focus.could_hold_after(path) else fold_at(split, depth):
             data["fold"] = fold
             return []
-        step, derived, before_key, visits = split.step, split.fork.derived, _number_key(before), []
+        step, derived, before_key = split.step, split.fork.derived, _number_key(before)
+        visits: list[_Visit] = []
         for outcome, p, after in split.branches():
             if (joint := products.get(key := (before_key, _number_key(p))) if depth else p) is None:
                 joint = products[key] = before.times(p)

@@ -56,7 +56,7 @@ def _judge(solver: Solver, walk: Walk, searches: int = MOST_SEARCHED) -> None:
 
 
 def _orders(reference: Reference) -> Iterator[tuple[Step, ...]]:
-    steps = tuple(reference.table.levels)
+    steps = tuple(reference.table.columns)
     yield from permutations(steps) if len(steps) <= _MOST_PERMUTED else [steps[::-1]]
 
 

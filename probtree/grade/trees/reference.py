@@ -10,7 +10,7 @@ from probtree.errors import ProbtreeError
 from probtree.model.expressions import NONE, Step
 from probtree.numbers import Number
 from probtree.solve import Solver, Split
-from probtree.solve.reorder import Groups, JointTable, Leaf
+from probtree.solve.reorder import Groups, JointTable
 from probtree.solve.tree import ROOT_STEP, WHOLE_LOOP_LEAVES
 
 _MOST_LEAVES = 70_000  # of a tree that is marked in another order
@@ -65,7 +65,7 @@ class Spot:
         self.state, self.is_possible = state, is_possible
         self.is_in_order = state is not _REORDERED
         self.split: Split | None = reference.solver.fork_at(state) if self.is_in_order else None
-        self._rows: list[Leaf] | None = None
+        self._rows: list[int] | None = None
         self._groups: dict[Step, Groups] = {}
 
     def lineage(self) -> Iterator[Spot]:
@@ -88,7 +88,8 @@ class Spot:
             return self.split.step if self.split else None
         taken = {spot.step for spot in self.lineage()}
         return next(
-            (step for step in self._reference.table.levels if step not in taken and self.may_take(step)), None
+            (step for step in self._reference.table.columns if step not in taken and self.may_take(step)),
+            None,
         )
 
     def fork(self, step: Step) -> dict[str, Number]:
@@ -119,9 +120,9 @@ class Spot:
             self._groups[step] = self._reference.table.grouped(self._leaves(), step)
         return self._groups[step]
 
-    def _leaves(self) -> list[Leaf]:
+    def _leaves(self) -> list[int]:
         if self.parent is None:
-            return [leaf for leaf in self._reference.table.leaves if leaf.weight]
+            return [leaf for leaf, weight in enumerate(self._reference.table.weights) if weight]
         for spot in reversed(list(self.lineage())) if self._rows is None else ():
             if spot._rows is None and spot.parent:
                 groups = spot.parent._grouped(spot.step)

@@ -64,7 +64,7 @@ class Measurement:
 
     def __init__(self, target: Watcher, evidence: Watcher, factors: Sequence[tuple[int, Table]] = ()) -> None:
         self.target, self.evidence = target, evidence
-        wholes = [(stage, Weights[Signal].of({**table})) for stage, table in factors]
+        wholes = [(stage, Weights[Signal].of(dict(table.items()))) for stage, table in factors]
         self._factors: list[tuple[int, Mapping[Signal, int]]] = [
             (stage, whole.numerators) for stage, whole in wholes
         ]
@@ -78,18 +78,17 @@ class Measurement:
         self, state: MeasurementState, stage: int, outcome: Signal, times: int = 1
     ) -> list[tuple[MeasurementState, int]]:
         """The following states, each with a multiplier. A path that the evidence rules out has none."""
-        evidence = self._evidence_after(state.evidence, stage, outcome, times)
+        evidence, target, unused = state
+        evidence = self._evidence_after(evidence, stage, outcome, times)
         if type(evidence) is Settled and evidence.value is False:
             return []
-        target = self._target_after(state.target, stage, outcome, times)
-        following = [(MeasurementState(evidence, target, state.unused_factors), 1)]
+        target = self._target_after(target, stage, outcome, times)
+        following = [(MeasurementState(evidence, target, unused), 1)]
+        if not unused:
+            return following
         for index, (own_stage, increments) in enumerate(self._factors):
             bit = 1 << index
-            if (
-                own_stage == stage
-                and state.unused_factors & bit
-                and (amount := increments.get(outcome, 0) * times)
-            ):
+            if own_stage == stage and unused & bit and (amount := increments.get(outcome, 0) * times):
                 following += [
                     (MeasurementState(evidence, target, before.unused_factors ^ bit), multiplier * amount)
                     for before, multiplier in following

@@ -6,7 +6,7 @@ Paths that leave every watcher in the same state cannot be told apart, so the so
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import inf
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from probtree.model.expressions import NONE
 
@@ -42,7 +42,7 @@ class Failure(NamedTuple):
 class Watcher:
     """Each kind of watcher has its own kind of state, which others only store and compare."""
 
-    start: Any = ()
+    start: Hashable = ()
 
     def __init__(self, tables: Tables, parts: "Sequence[Watcher]" = ()) -> None:
         self.tables = tables
@@ -92,10 +92,11 @@ class Nth(Watcher):
 
     def __init__(self, tables: Tables, position: int, missing: Observed) -> None:
         super().__init__(tables)
-        self.start, self._missing = position, missing
+        self.start = self._position = position
+        self._missing = missing
 
     def ordered_steps(self, stage: int) -> float:
-        return int(self.start)
+        return self._position
 
     def _step(self, state: int, stage: int, outcome: Signal, times: int) -> Hashable:
         return state - 1 if state > 1 else Settled(self.tables[stage].get(str(outcome), self._missing))
@@ -110,9 +111,9 @@ class Scan(Watcher):
     def __init__(
         self,
         tables: Tables,
-        start: Any,
-        fold: Callable[[Any, Any], Any],
-        finish: Callable[[Any], Any],
+        start: Hashable,
+        fold: Callable[[Any, Observed], Hashable],
+        finish: Callable[[Any], Observed],
         is_ordered: bool,
     ) -> None:
         super().__init__(tables)
@@ -121,12 +122,12 @@ class Scan(Watcher):
     def ordered_steps(self, stage: int) -> float:
         return inf if self._is_ordered else 0
 
-    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Hashable:
+    def _step(self, state: Hashable, stage: int, outcome: Signal, times: int) -> Hashable:
         if not isinstance(outcome, str) or outcome is END or outcome == NONE:
             return state
         return self._fold(state, self.tables[stage].get(outcome))
 
-    def _value(self, state: Any) -> Observed:
+    def _value(self, state: Hashable) -> Observed:
         return self._finish(state)
 
 
@@ -224,19 +225,20 @@ class Threshold(Watcher):
             self._directions[stage] = directions
         self.start = self._judged(total.start, directions)
 
-    def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Hashable:
+    def _step(self, state: Hashable, stage: int, outcome: Signal, times: int) -> Hashable:
         return self._judged(self._total.after(state, stage, outcome, times), self._directions[stage])
 
-    def _judged(self, state: Any, directions: list[int]) -> Hashable:
+    def _judged(self, state: Hashable, directions: list[int]) -> Hashable:
         if type(state) is Settled:
             return Settled(self._value(state))
-        if len(state) == 1 or all(own is ABSORBED for own in state[1:]):
+        total, *parts = cast("tuple[Observed, ...]", state)
+        if not parts or all(own is ABSORBED for own in parts):
             for sign in directions:
-                if sign * state[0] >= 0 and self._holds(state[0], 0) == self._holds(sign, 0):
+                if sign * total >= 0 and self._holds(total, 0) == self._holds(sign, 0):
                     return Settled(self._holds(sign, 0))
         return state
 
-    def _value(self, state: Any) -> Observed:
+    def _value(self, state: Hashable) -> Observed:
         value = self._total.value(state)
         if value is None:
             return False
