@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.api.figure import Figure
-from probtree.api.tree import Tree
 from probtree.errors import ProbtreeError, listing
 from probtree.figure import tree
 from probtree.figure.maths import fenced
@@ -107,11 +106,10 @@ class Marking:
         return f"<probtree.Marking: {len(self.branches)} branches, {errors} first {'error' if errors == 1 else 'errors'}>"
 
 
-def check_tree(exercise: Tree, student: Tree | FilePath | Mapping[str, object]) -> Marking:
+def check_tree(solver: Solver, student: Solver | FilePath | Mapping[str, object]) -> Marking:
     """A file or a dict may have forks that do not sum to 1, and numbers that cannot be read."""
-    solver = exercise.discrete
-    if isinstance(student, Tree):
-        own = student.discrete
+    if isinstance(student, Solver):
+        own = student
     elif isinstance(student, Mapping):
         own = read_student(from_python(student), "<scenario>")
     elif isinstance(student, str | os.PathLike):

@@ -167,7 +167,7 @@ class Tree:
         """A student's own tree, in any stage order, marked branch by branch."""
         from probtree.api.marking import check_tree
 
-        return check_tree(self, student)
+        return check_tree(self.discrete, student.discrete if isinstance(student, Tree) else student)
 
     def preview(self, most_leaves: int = _PREVIEW_LEAVES, **options: object) -> Figure:
         """The figure, folded if it would have more leaves than this."""

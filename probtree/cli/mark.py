@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from probtree.api.marking import Marking, check_tree
+from probtree.api.marking import Marking
 from probtree.api.tree import Tree
 from probtree.cli.check import deliver_grades
 from probtree.cli.common import say, say_json
@@ -21,7 +21,7 @@ _MOST_LISTED = 64  # in text; of more branches, only those that are not correct
 
 def run(tree: Tree, student_path: str, output: str | None, as_json: bool, strict: bool) -> int:
     """The exit status."""
-    marking = check_tree(tree, student_path)
+    marking = tree.check_tree(student_path)
     if output:
         _write(marking, output, strict)
     if as_json:

@@ -5,7 +5,7 @@ import networkx as nx
 import pytest
 
 import probtree
-from probtree.api.graphs import from_networkx
+from probtree import from_networkx
 from tests.solve.test_properties import assert_agrees, scenario
 
 
