@@ -15,6 +15,7 @@ from probtree.errors import Place, ProbtreeError
 from probtree.model.expressions import NONE
 from probtree.numbers import exact_text
 from probtree.query import parse_number, read_outcome
+from probtree.query.literals import ambiguous_mark, may_mark_thousands
 from probtree.query.names import identity
 from probtree.read.tables.stages import stage_columns
 from probtree.read.tables.table import Table, is_empty
@@ -143,11 +144,8 @@ def _weight(cell: str, separator: str) -> Decimal | Fraction:
         raise ProbtreeError(
             f"the weight '{text}' is a date", hint="format the column as numbers, and type it again"
         )
-    if may_have_thousands and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-        raise ProbtreeError(
-            f"'{text}' is ambiguous: the point may mark thousands or decimals",
-            hint=f"write {text.replace('.', '')} or {text.replace('.', ',')}",
-        )
+    if may_have_thousands and may_mark_thousands(text):
+        raise ambiguous_mark(text)
     try:
         value = parse_number(text).value
     except ProbtreeError as error:
