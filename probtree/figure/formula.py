@@ -1,48 +1,43 @@
-"""One line of working: text, stacked quotients, markers, and boxes to fill in."""
+"""One line of working: notation beside markers and boxes to fill in."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from probtree.figure.maths import plain
-from probtree.figure.scene import Anchor, Box, Item, Line, Role, Shape
+from probtree.figure.scene import ANCHOR_POSITION, Anchor, Box, Item, Role, Shape
 from probtree.figure.shapes import marker
 from probtree.figure.text import Label, measure
 from probtree.figure.theme import Theme
+from probtree.notation import Node, message, plain
+from probtree.notation.equations import unsigned
+from probtree.notation.nodes import Equation, spaced
 
 # In ems.
 BLANK_SIZE = (3.8, 1.35)
-SIGN_RADIUS = 0.28
+_MARKER_RADIUS = 0.28
 _SPACE = 0.3
-_TIER = 0.74  # from a quotient's bar to the middle of each half
 
-UNKNOWN = "____"  # a blank in plain text
+BLANK_TEXT = "____"
+SPOKEN_BLANK = message("left blank")
 _SMALLEST = 0.75  # of an answer's text
-_STEP = re.compile(" [=≈] ")
 
 
 class Styled(NamedTuple):
-    text: str
+    node: Node
     colour: str | None = None
     bold: bool = False
     italic: bool = False
 
 
-class Quotient(NamedTuple):
-    top: str
-    bottom: str
-
-
 class Blank(NamedTuple):
     """A box to fill in. Its width never depends on its answer, which only a key has."""
 
-    answer: str = ""
+    answer: Node | None = None
     ems: float = BLANK_SIZE[0]
 
 
-class Sign(NamedTuple):
+class Marker(NamedTuple):
     """The marker of the highlight with this number; with none, an empty place for one."""
 
     series: int | None
@@ -53,92 +48,82 @@ class Sign(NamedTuple):
             return []
         colour = theme.series(self.series)
         return [
-            marker(self.series, (x, y), SIGN_RADIUS * theme.size, colour if self.filled else None, colour)
+            marker(self.series, (x, y), _MARKER_RADIUS * theme.size, colour if self.filled else None, colour)
         ]
 
 
-Term = str | Styled | Quotient | Blank | Sign
+FormulaPart = Node | Styled | Blank | Marker
 
 
-class Formula:
-    """Terms side by side with a space between them. It is placed like a `Label`."""
+class FormulaLine:
+    """Parts side by side with a space between them. It is placed like a `Label`."""
 
-    def __init__(self, terms: Iterable[Term], theme: Theme) -> None:
-        self.terms, self._theme = _joined(terms), theme
-        self._widths = [self._width(term) for term in self.terms]
-        self.width = sum(self._widths) + _SPACE * theme.size * (len(self.terms) - 1)
-        heights = {Quotient: 2 * _TIER + 1.1, Blank: BLANK_SIZE[1]}
-        self.height = theme.size * max(heights.get(type(term), 1) for term in self.terms)
+    def __init__(self, parts: Iterable[FormulaPart], theme: Theme) -> None:
+        self._parts, self._theme = [part for part in parts if part != ""], theme
+        sizes = list(map(self._size, self._parts))
+        self._widths = [width for width, _ in sizes]
+        self.width = sum(self._widths) + _SPACE * theme.size * (len(sizes) - 1)
+        self.height = max(height for _, height in sizes)
 
-    def __str__(self) -> str:
-        return " ".join(map(spoken, self.terms))
+    @property
+    def text(self) -> str:
+        """For a terminal."""
+        return plain(spaced(*(_as_node(part, BLANK_TEXT) for part in self._parts)), self._theme.conventions)
+
+    @property
+    def spoken(self) -> Node:
+        """For alt text: with no markers, and with words for a blank."""
+        return spaced(*(_as_node(part, SPOKEN_BLANK) for part in self._parts if not isinstance(part, Marker)))
 
     def at(
         self, x: float, y: float, colour: str, anchor: Anchor = "start", role: Role = "", owner: str = ""
     ) -> list[Item]:
-        x -= {"start": 0, "middle": self.width / 2, "end": self.width}[anchor]
+        x -= self.width * ANCHOR_POSITION[anchor]
         items: list[Item] = []
-        for term, width in zip(self.terms, self._widths, strict=True):
-            items += self._items(term, x, y, width, colour)
+        for part, width in zip(self._parts, self._widths, strict=True):
+            items += self._items(part, x, y, width, colour)
             x += width + _SPACE * self._theme.size
         return [item._replace(role=role, owner=owner) for item in items]
 
-    def _label(self, term: str | Styled) -> Label:
-        text, _, bold, italic = Styled(term) if isinstance(term, str) else term
-        return measure(text, self._theme.size, bold, italic)
+    def _label(self, part: Node | Styled) -> Label:
+        node, _, bold, italic = part if isinstance(part, Styled) else Styled(part)
+        return measure(node, self._theme, bold=bold, italic=italic)
 
-    def _width(self, term: Term) -> float:
+    def _size(self, part: FormulaPart) -> tuple[float, float]:
         em = self._theme.size
-        if isinstance(term, Quotient):
-            return max(self._label(half).width for half in term) + 0.4 * em
-        if isinstance(term, Blank):
-            return term.ems * em
-        return 0.85 * em if isinstance(term, Sign) else self._label(term).width
+        if isinstance(part, Blank):
+            return part.ems * em, BLANK_SIZE[1] * em
+        if isinstance(part, Marker):
+            return 0.85 * em, em
+        label = self._label(part)
+        return label.width, label.height
 
-    def _items(self, term: Term, x: float, y: float, width: float, colour: str) -> list[Item]:
+    def _items(self, part: FormulaPart, x: float, y: float, width: float, colour: str) -> list[Item]:
         theme, em, middle = self._theme, self._theme.size, x + width / 2
-        if isinstance(term, Quotient):
-            return [
-                *self._label(term.top).at(middle, y - (_TIER + 0.02) * em, colour, "middle"),
-                Line(((x, y), (x + width, y)), colour, em / 16),
-                *self._label(term.bottom).at(middle, y + _TIER * em, colour, "middle"),
-            ]
-        if isinstance(term, Sign):
-            return [*term.shapes(middle, y, theme)]
-        if isinstance(term, Blank):
+        if isinstance(part, Marker):
+            return [*part.shapes(middle, y, theme)]
+        if isinstance(part, Blank):
             half = BLANK_SIZE[1] * em / 2
             box = Shape(
                 "rect", Box(x, y - half, x + width, y + half), theme.paper, theme.line, em / 16, radius=em / 6
             )
-            answer = _fitted(term.answer, width - 0.4 * em, em)
+            answer = _fitted(part.answer or "", width - 0.4 * em, 2 * half, theme)
             return [box, *answer.at(middle, y, theme.accent, "middle")]
-        return [*self._label(term).at(x, y, (isinstance(term, Styled) and term.colour) or colour)]
+        return self._label(part).at(x, y, (isinstance(part, Styled) and part.colour) or colour)
 
 
-def spoken(term: Term) -> str:
-    """A term as plain text."""
-    if isinstance(term, Quotient):
-        return " / ".join(plain(f"({half})" if "/" in half or " + " in half else half) for half in term)
-    if isinstance(term, Blank):
-        return plain(term.answer) or UNKNOWN
-    if isinstance(term, Sign):
-        return " " if term.series is None else "●" if term.filled else "○"
-    return plain(term if isinstance(term, str) else term.text)
+def _as_node(part: FormulaPart, blank: Node) -> Node:
+    if isinstance(part, Blank):
+        return part.answer or blank
+    if isinstance(part, Marker):
+        return " " if part.series is None else "●" if part.filled else "○"
+    return part.node if isinstance(part, Styled) else part
 
 
-def _fitted(answer: str, width: float, size: float) -> Label:
+def _fitted(answer: Node, width: float, height: float, theme: Theme) -> Label:
     """An answer in its box: a little smaller if need be, and before that without the start of its working."""
-    while (needed := measure(answer, size).width) * _SMALLEST > width and (step := _STEP.search(answer)):
-        answer = answer[step.start() :].removeprefix(" =").strip()
-    return measure(answer, size * width / needed if needed > width else size)
-
-
-def _joined(terms: Iterable[Term]) -> list[Term]:
-    """Neighbouring strings as one, which keeps text whole for searching and editing."""
-    joined: list[Term] = []
-    for term in (each for each in terms if each != ""):
-        if isinstance(term, str) and joined and isinstance(joined[-1], str):
-            joined[-1] += f" {term}"
-        else:
-            joined.append(term)
-    return joined
+    while (label := measure(answer, theme)).width * _SMALLEST > width:
+        if not isinstance(answer, Equation) or len(answer.sides) == 1:
+            break
+        answer = unsigned(Equation(answer.sides[1:]))
+    return measure(answer, theme, min(width / max(label.width, width), height / label.height))

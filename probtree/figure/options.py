@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Literal, NamedTuple
 
 from probtree.errors import Problems, ProbtreeError, listing, suggestion
-from probtree.numbers import Format
+from probtree.notation import Conventions, NumberPolicy
+from probtree.numbers import Format, Style
 from probtree.read.nodes import TRUTHS
 
 DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
@@ -33,6 +34,8 @@ _NAMED_COLOURS = {
     "purple": "#7b3fa0",
 }
 _LARGEST_POPULATION = 10**18
+_LONGEST_FRACTION = 10**12
+_LONGEST_STAND_IN = 100
 
 
 class Options(NamedTuple):
@@ -102,6 +105,17 @@ class Options(NamedTuple):
     def format(self) -> Format:
         """How this figure prints its numbers."""
         return Format(None if self.numbers == "auto" else self.numbers, self.digits, self.decimal_comma)
+
+    @property
+    def conventions(self) -> Conventions:
+        return Conventions(",", "\u00a0", "−") if self.decimal_comma else Conventions(minus="−")
+
+    def number_policy(self, style: Style = "decimal", has_fractions: bool = False) -> NumberPolicy:
+        """For a scenario in this style. One that `has_fractions` gets a short fraction beside a rounded value."""
+        stand_in = _LONGEST_STAND_IN if has_fractions and self.digits is None else 0
+        if self.numbers == "auto":
+            return NumberPolicy(style, False, self.digits, _LONGEST_FRACTION, stand_in)
+        return NumberPolicy(self.numbers, True, self.digits, _LONGEST_FRACTION, 0)
 
     def title_for(self, own: str | None) -> str:
         """The title to draw, for a scenario whose own title is `own`."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import ceil
 
-from probtree.figure.formula import UNKNOWN
+from probtree.figure.markup_formula import UNKNOWN
 from probtree.figure.maths import plain
 from probtree.figure.scene import Box, Item, Scene
 from probtree.figure.text import wrap

@@ -28,7 +28,7 @@ MIDDLE = 0.35  # from the baseline to the middle of a digit
 LEADING = 1.22
 SCRIPT_SIZE = 0.72
 _SCRIPT_DROP = {"": 0.0, "sub": 0.2, "sup": -0.36}
-_ANCHOR_SHARE = {"start": 0.0, "middle": 0.5, "end": 1.0}
+ANCHOR_POSITION = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 DASHES: dict[Dash, tuple[float, ...]] = {"solid": (), "dashed": (5, 4), "dotted": (1, 4)}
 
@@ -87,7 +87,7 @@ class Text(NamedTuple):
 
     @property
     def left(self) -> float:
-        return self.x - self.width * _ANCHOR_SHARE[self.anchor]
+        return self.x - self.width * ANCHOR_POSITION[self.anchor]
 
     @property
     def box(self) -> Box:

@@ -1,38 +1,67 @@
-"""Measuring, wrapping and placing text.
-
-Strings here are markup: `$…$` is maths. Pass a user's label through `maths.fenced` before joining it to more.
-"""
+"""The writer for scenes: notation measured, wrapped and placed."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from probtree.figure import fonts
 from probtree.figure.maths import parse
 from probtree.figure.scene import (
+    ANCHOR_POSITION,
     LEADING,
     MAIN_FONT,
     MIDDLE,
     SCRIPT_SIZE,
     SYMBOL_FONT,
     Anchor,
+    Item,
+    Line,
     Role,
     Run,
     Text,
 )
+from probtree.figure.theme import Theme
+from probtree.notation import ENGLISH, Conventions, Node
+from probtree.notation.nodes import Span, side_by_side
+from probtree.notation.setting import Piece, Stack, pieces
 
-_COMMON = re.compile(r"[ -#%-~¬×≈…−]*")  # no maths, and all in the main font
-_PIECES = re.compile(r"\n| +|[^ \n]+")
+_COMMON = re.compile(r"[ -~¬×≈…−]+")  # all in the main font
+_WORD_OR_GAP = re.compile(r"\n| +|[^ \n]+")
+
+# In ems.
+_TIER = 0.74  # from a stack's bar to the middle of each half
+_STACK_HEIGHT = 2 * _TIER + 1.1
+_OVERHANG = 0.4  # of its bar
+
+
+class _Segment(NamedTuple):
+    """Text that no stack interrupts, or a stack's two halves. `x` is from the start of its line."""
+
+    x: float
+    width: float
+    runs: tuple[Run, ...]
+    halves: tuple[Label, Label] | None = None
+
+
+class TextLine(NamedTuple):
+    segments: tuple[_Segment, ...]
+    width: float
+    height: float
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for segment in self.segments for run in segment.runs]
 
 
 class Label(NamedTuple):
     """Measured text of one or more lines, not yet placed."""
 
-    lines: tuple[tuple[Run, ...], ...]
-    widths: tuple[float, ...]
+    lines: tuple[TextLine, ...]
     size: float
     bold: bool
     width: float
@@ -40,117 +69,174 @@ class Label(NamedTuple):
 
     def at(
         self, x: float, y: float, colour: str, anchor: Anchor = "start", role: Role = "", owner: str = ""
-    ) -> list[Text]:
-        """An item for each line, with the label's vertical middle at `y`."""
-        size = self.size
-        baseline = y - self.height / 2 + size * (0.5 + MIDDLE)
-        return [
-            Text(
-                x,
-                baseline + i * size * LEADING,
-                runs,
-                size,
-                self.widths[i],
-                colour,
-                anchor,
-                self.bold,
-                role,
-                owner,
-            )
-            for i, runs in enumerate(self.lines)
-            if runs
-        ]
+    ) -> list[Item]:
+        """Its items, with the label's vertical middle at `y`."""
+        size, top = self.size, y - self.height / 2
+        items: list[Item] = []
+        for segments, line_width, height in self.lines:
+            middle, left = top + height / 2, x - line_width * ANCHOR_POSITION[anchor]
+            for offset, width, runs, halves in segments:
+                if halves:
+                    start, centre = left + offset, left + offset + width / 2
+                    bar = (start, middle), (start + width, middle)
+                    items += halves[0].at(
+                        centre, middle - (_TIER + 0.02) * size, colour, "middle", role, owner
+                    )
+                    items.append(Line(bar, colour, size / 16, "solid", role, owner))
+                    items += halves[1].at(centre, middle + _TIER * size, colour, "middle", role, owner)
+                else:
+                    at = x if len(segments) == 1 else left + offset + width * ANCHOR_POSITION[anchor]
+                    baseline = middle + MIDDLE * size
+                    items.append(
+                        Text(at, baseline, runs, size, width, colour, anchor, self.bold, role, owner)
+                    )
+            top += height + (LEADING - 1) * size
+        return items
 
 
-@lru_cache(maxsize=4096)
-def measure(markup: str, size: float, bold: bool = False, italic: bool = False) -> Label:
-    """The text on one line."""
-    if markup and _COMMON.fullmatch(markup):
-        width = fonts.advance(markup, MAIN_FONT, bold, italic) * size
-        return Label(
-            ((Run(markup, italic, "", False, MAIN_FONT, width),),), (width,), size, bold, width, size
+def measure(
+    node: Node, theme: Theme | float, scale: float = 1, bold: bool = False, italic: bool = False
+) -> Label:
+    """The notation on one line, at `scale` times the theme's size."""
+    if not isinstance(theme, Theme):  # BRIDGE
+        return _unwrapped(
+            _markup(node), ENGLISH, theme, *((scale, bold) if isinstance(scale, bool) else (bold, italic))
         )
-    runs = parse(markup.replace("\n", " "))
-    return _label([[run._replace(italic=True) for run in runs] if italic else runs], size, bold)
+    return _unwrapped(node, theme.conventions, scale * theme.size, bold, italic)
+
+
+def wrap(node: Node, theme: Theme | float, width: float, scale: float = 1, bold: bool = False) -> Label:
+    """The notation in lines of even length, none wider than `width`. Only a word that is wider is cut."""
+    if not isinstance(theme, Theme):  # BRIDGE
+        return _wrapped(_markup(node), ENGLISH, theme, width, bold or scale is True)
+    return _wrapped(node, theme.conventions, scale * theme.size, width, bold)
+
+
+def _markup(text: Node) -> Node:  # BRIDGE
+    return side_by_side(*(Span(run.text, "words", *run[1:4]) for run in parse(str(text))))
 
 
 @lru_cache(maxsize=4096)
-def wrap(markup: str, size: float, width: float, bold: bool = False) -> Label:
-    """The text in lines of even length, none wider than `width`. Only a word that is wider is cut."""
-    if "\n" not in markup and (whole := measure(markup, size, bold)).width <= width:
+def _unwrapped(node: Node, conventions: Conventions, size: float, bold: bool, italic: bool) -> Label:
+    return _label([pieces(node, conventions)], size, bold, italic)
+
+
+@lru_cache(maxsize=4096)
+def _wrapped(node: Node, conventions: Conventions, size: float, width: float, bold: bool) -> Label:
+    row = pieces(node, conventions)
+    has_break = any(isinstance(piece, Span) and "\n" in piece.text for piece in row)
+    if not has_break and (whole := _label([row], size, bold)).width <= width:
         return whole
-    words = [
-        part for word in _words(parse(markup.strip()), size, bold) for part in _cut(word, width, size, bold)
-    ]
+    words = [part for word in _words(row, size, bold) for part in _cut(word, width, size, bold)]
     lines = _fill(words, width)
-    for share in (0.6, 0.7, 0.8, 0.9):
-        if len(narrower := _fill(words, width * share)) == len(lines):
+    for scale in (0.6, 0.7, 0.8, 0.9):
+        if len(narrower := _fill(words, width * scale)) == len(lines):
             return _label(narrower, size, bold)
     return _label(lines, size, bold)
 
 
 class _Word(NamedTuple):
     before: str  # the spaces or the line break that it follows
-    runs: list[Run]
+    pieces: list[Piece]
     gap: float
     width: float
 
 
-def _words(runs: list[Run], size: float, bold: bool) -> list[_Word]:
-    found: list[tuple[str, list[Run]]] = [("", [])]
-    for run in runs:
-        for piece in _PIECES.findall(run.text):
-            if piece[0] in " \n":
-                found.append((piece, []))
+def _words(row: list[Piece], size: float, bold: bool) -> list[_Word]:
+    found: list[tuple[str, list[Piece]]] = [("", [])]
+    for piece in row:
+        if isinstance(piece, Stack):
+            found[-1][1].append(piece)
+            continue
+        for text in _WORD_OR_GAP.findall(piece.text):
+            if text[0] in " \n":
+                found.append((text, []))
             else:
-                found[-1][1].append(run._replace(text=piece))
-    space = fonts.advance(" ", MAIN_FONT, bold, False) * size
-    return [
-        _Word(before, word, space * len(before), _label([word], size, bold).width) for before, word in found
-    ]
+                found[-1][1].append(piece._replace(text=text))
+    filled = [index for index, (_, word) in enumerate(found) if word] or [0]
+    found = [("", found[filled[0]][1]), *found[filled[0] + 1 : filled[-1] + 1]]
+    space = _space(size, bold)
+    return [_Word(before, word, space * len(before), _line(word, size, bold).width) for before, word in found]
 
 
 def _cut(word: _Word, width: float, size: float, bold: bool) -> list[_Word]:
     """A word that is too wide, as single characters: some scripts put no spaces between words."""
     if word.width <= width:
         return [word]
-    letters = [run._replace(text=letter) for run in word.runs for letter in run.text]
-    parts = [_Word("", [letter], 0.0, _label([[letter]], size, bold).width) for letter in letters]
+    letters: list[Piece] = []
+    for piece in word.pieces:
+        letters += [piece] if isinstance(piece, Stack) else [piece._replace(text=c) for c in piece.text]
+    parts = [_Word("", [letter], 0.0, _line([letter], size, bold).width) for letter in letters]
     return [parts[0]._replace(before=word.before, gap=word.gap), *parts[1:]]
 
 
-def _fill(words: list[_Word], width: float) -> list[list[Run]]:
-    lines: list[list[Run]] = [[]]
+def _fill(words: list[_Word], width: float) -> list[list[Piece]]:
+    lines: list[list[Piece]] = [[]]
     used = 0.0
     for word in words:
         if word.before == "\n" or (lines[-1] and word.width and used + word.gap + word.width > width):
             lines.append([])
             used = 0.0
         elif word.before and lines[-1]:
-            lines[-1].append(Run(word.before))
+            lines[-1].append(Span(word.before))
             used += word.gap
-        lines[-1] += word.runs
+        lines[-1] += word.pieces
         used += word.width
     return lines
 
 
-def _label(lines: list[list[Run]], size: float, bold: bool) -> Label:
-    measured = tuple(_measured(line, size, bold) for line in lines)
-    widths = tuple(sum(run.width for run in line) for line in measured)
-    return Label(measured, widths, size, bold, max(widths), size * (1 + LEADING * (len(lines) - 1)))
+def _label(rows: Sequence[Sequence[Piece]], size: float, bold: bool, italic: bool = False) -> Label:
+    lines = tuple([_line(row, size, bold, italic) for row in rows])
+    height = sum([line.height for line in lines]) + (LEADING - 1) * size * (len(lines) - 1)
+    return Label(lines, size, bold, max([line.width for line in lines]), height)
 
 
-def _measured(runs: list[Run], size: float, bold: bool) -> tuple[Run, ...]:
+def _line(row: Sequence[Piece], size: float, bold: bool, italic: bool = False) -> TextLine:
+    segments, x, height = [], 0.0, size
+    for kind, group in groupby(row, type):
+        if kind is Stack:
+            for stack in group:
+                assert isinstance(stack, Stack)
+                top, bottom = (_label([half], size, bold, italic) for half in stack)
+                segments.append(
+                    _Segment(x, max(top.width, bottom.width) + _OVERHANG * size, (), (top, bottom))
+                )
+                x, height = x + segments[-1].width, _STACK_HEIGHT * size
+            continue
+        spans = [span for span in group if isinstance(span, Span)]
+        before = after = 0.0
+        if len(spans) < len(row):  # formats drop the spaces at the ends of a text, so they become gaps
+            before = _space(size, bold) * spans[0].text.startswith(" ")
+            spans[0] = spans[0]._replace(text=spans[0].text.lstrip(" "))
+            after = _space(size, bold) * spans[-1].text.endswith(" ")
+            spans[-1] = spans[-1]._replace(text=spans[-1].text.rstrip(" "))
+        runs = _runs(spans, size, bold, italic)
+        width = sum([run.width for run in runs])
+        if runs:
+            segments.append(_Segment(x + before, width, runs))
+        x += before + width + after
+    return TextLine(tuple(segments), x, height)
+
+
+def _space(size: float, bold: bool) -> float:
+    return fonts.advance(" ", MAIN_FONT, bold, False) * size
+
+
+def _runs(spans: list[Span], size: float, bold: bool, italic: bool) -> tuple[Run, ...]:
     """The fewest runs that each keep to one style and one font, with their widths."""
+    text = "".join([span.text for span in spans])
+    if _COMMON.fullmatch(text) and not any([span.italic or span.script or span.bar for span in spans]):
+        return (Run(text, italic, "", False, MAIN_FONT, fonts.advance(text, MAIN_FONT, bold, italic) * size),)
     parts: list[tuple[Run, list[str]]] = []
-    for run in runs:
-        for character, following in zip(run.text, f"{run.text[1:]} ", strict=False):
+    followers = iter(f"{text[1:]} ")
+    for span in spans:
+        for character, following in zip(span.text.replace("\n", " "), followers, strict=False):
             font = fonts.family_of(character, bold)
             if font == MAIN_FONT and following in "\u0302\u0303" and not character.isascii():
                 font = SYMBOL_FONT  # the main font misplaces a hat on a Greek letter
             if parts and _joins(character, parts[-1][1][-1]):
                 font = parts[-1][0].font
-            style = Run("", run.italic and font == MAIN_FONT, run.script, run.bar, font)
+            style = Run("", (italic or span.italic) and font == MAIN_FONT, span.script, span.bar, font)
             if not parts or parts[-1][0] != style:
                 parts.append((style, []))
             parts[-1][1].append(character)

@@ -1,10 +1,11 @@
-"""The colours and the type size that every kind of figure shares."""
+"""The colours, the type size and the conventions of notation that every kind of figure shares."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from probtree.figure.options import Options
+from probtree.notation import ENGLISH, Conventions, Node, plain
 
 
 class Theme(NamedTuple):
@@ -21,16 +22,16 @@ class Theme(NamedTuple):
     monochrome: bool = False  # the palette is all black: tell things apart by hatching, dashes and markers
     transparent: bool = False
     size: float = 16.0  # of ordinary text, in points
+    conventions: Conventions = ENGLISH
 
     @classmethod
     def of(cls, options: Options) -> Theme:
-        theme = THEMES[options.theme]._replace(transparent=options.transparent, size=options.font_size)
+        theme = THEMES[options.theme]
         own = dict(options.colours)
         if "background" in own:
             # On the user's own paper, take whichever inks can be read on it.
             if is_dark(own["background"]) != is_dark(theme.paper):
-                inks = THEMES["dark" if is_dark(own["background"]) else "light"]
-                theme = inks._replace(transparent=theme.transparent, size=theme.size)
+                theme = THEMES["dark" if is_dark(own["background"]) else "light"]
             theme = theme._replace(paper=own["background"])
         if "text" in own:
             theme = theme._replace(text=own["text"], muted=mix(theme.paper, own["text"], 0.75))
@@ -38,6 +39,9 @@ class Theme(NamedTuple):
             theme = theme._replace(box=own["box"], border=mix(own["box"], theme.text, 0.25))
         highlights = tuple(colour for part, colour in options.colours if part == "highlight")
         return theme._replace(
+            transparent=options.transparent,
+            size=options.font_size,
+            conventions=options.conventions,
             line=own.get("line", theme.line),
             number=own.get("number", theme.number),
             palette=highlights + theme.palette[len(highlights) :],
@@ -50,6 +54,10 @@ class Theme(NamedTuple):
     @property
     def accent(self) -> str:
         return self.palette[0]
+
+    def plain(self, node: Node) -> str:
+        """The notation as plain text, for a terminal or alt text."""
+        return plain(node, self.conventions)
 
     def series(self, index: int) -> str:
         return self.palette[index % len(self.palette)]

@@ -11,7 +11,7 @@ class Conventions:
     decimal_mark: str = "."
     thousands_mark: str = ","
     minus: str = "-"  # before a negative number; a subtraction always has the true sign
-    translations: NullTranslations = field(default=NullTranslations(), compare=False)
+    translations: NullTranslations = field(default=NullTranslations())
 
 
 ENGLISH = Conventions()

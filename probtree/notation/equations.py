@@ -51,6 +51,24 @@ def equation(*pieces: Node | Side) -> Equation:
     return Equation(tuple(sides))
 
 
+def ending(*forms: Node) -> Equation:
+    """The last sides of an equation on their own: `= 6/110 = 3/55`, or `≈ 0.727`."""
+    return Equation(equation("", *forms).sides[1:])
+
+
+def unsigned(end: Equation) -> Equation:
+    """An `ending` with nothing before it, which keeps a first `≈` and drops a first `=`."""
+    first, *rest = end.sides
+    return Equation((Side("", first.node), *rest)) if first.relation == "=" else end
+
+
+def ended(start: Node | None, end: Equation) -> Equation:
+    """`start` followed by an `ending`."""
+    if not start:
+        return unsigned(end)
+    return Equation((*(start.sides if isinstance(start, Equation) else (Side("", start),)), *end.sides))
+
+
 def value_of(node: Node) -> Fraction | None:
     """What the digits come to as they are printed; None for anything but arithmetic."""
     with suppress(_NotArithmetic, ZeroDivisionError, OverflowError):

@@ -138,7 +138,7 @@ class Sequenced(Compound):
 
 
 class Side(NamedTuple):
-    """One side of an equation, with the sign before it. The first side has none."""
+    """One side of an equation, with the sign before it. A first side has one only in an `ending`."""
 
     relation: str
     node: Node

@@ -106,7 +106,8 @@ class _Setter(NamedTuple):
                     for side in sides[1:]
                     for piece in (sign(f" {side.relation} "), *self.set(side.node))
                 )
-                return [*self.set(sides[0].node), *rest]
+                first = [sign(f"{sides[0].relation} ")] if sides[0].relation else []
+                return [*first, *self.set(sides[0].node), *rest]
         assert isinstance(node, Message)
         return self._message(node)
 

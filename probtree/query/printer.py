@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from probtree.model.expressions import (
     ALWAYS,
@@ -34,7 +38,7 @@ from probtree.model.expressions import (
     When,
     conjuncts,
 )
-from probtree.notation import Node, NumberPolicy, message, plain
+from probtree.notation import Node, NumberPolicy, label, message, plain
 from probtree.notation.nodes import (
     ELLIPSIS,
     Bracketed,
@@ -45,13 +49,16 @@ from probtree.notation.nodes import (
     Product,
     Quotient,
     Root,
+    Subscripted,
     Sum,
     abridged,
     applied,
     compared,
     is_exact,
     joined,
+    side_by_side,
     spaced,
+    whole,
 )
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
@@ -60,13 +67,30 @@ from probtree.query.names import Names
 _SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _REVERSED = {">": "<", "≥": "≤"}
 _MOST_LISTED = 6  # members of a set
+_LONGEST_SHORT_NAME = 24
+_SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
+_RIGHT_TO_LEFT_END = re.compile(r"[\u0590-\u08ff]$")
+
+
+class OutcomeName(NamedTuple):
+    label: Node
+    short: Node  # for formulas
+    symbol: Node = ""  # the short name again, where a figure must show it beside the label
+
+    def in_full(self, gap: str = " ") -> Node:
+        """`Mutant (M)`, where formulas use the letter."""
+        return side_by_side(self.label, gap, Bracketed(self.symbol)) if self.symbol else self.label
 
 
 class Printer:
-    """`aliases` hold the names that stand for whole events or quantities."""
+    """`aliases` hold the names that stand for whole events or quantities.
 
-    def __init__(self, names: Names) -> None:
-        self.names, self.scenario = names, names.scenario
+    With `uses_labels`, outcomes are called what a figure calls them, and not what a query does.
+    """
+
+    def __init__(self, names: Names, uses_labels: bool = False) -> None:
+        self.names, self.scenario, self._uses_labels = names, names.scenario, uses_labels
+        self.outcome_name = cache(self._outcome_name)
         self.aliases: dict[Expression, Node] = {}
         if self.scenario.payoff:
             self.aliases[self.scenario.total_payoff()] = "payoff"
@@ -141,7 +165,48 @@ class Printer:
         return message("{first} vs {second}", first=first, second=self.expression(rival)) if rival else first
 
     def step(self, step: Step) -> Node:
-        return "last" if step.stage == LAST else self.scenario.step_name(step)
+        name = "last" if step.stage == LAST else self.scenario.step_name(step)
+        return _in_formula(name) if self._uses_labels else name
+
+    def heading(self, step: Step) -> Node:
+        return label(self.scenario.heading(step))
+
+    def taken(self, step: Step, outcome: str) -> Node:
+        """An outcome's short name that also says which step is meant, where several have it: `red₂`, `Die = 6`."""
+        short, is_number = self.outcome_name(step, outcome).short, self._short_text(step, outcome).isdigit()
+        if self.scenario.stages[step.stage].repeats and not is_number:
+            return Subscripted(short, whole(step.position))
+        if is_number or (self._stages_with[outcome] != 1 and self._short_text(step, outcome) == outcome):
+            return compared(_in_formula(self.scenario.heading(step)), "=", short)
+        return short
+
+    @cached_property
+    def _stages_with(self) -> Counter[str]:
+        return Counter(outcome for stage in self.scenario.stages for outcome in stage.outcomes)
+
+    @cached_property
+    def _has_symbols(self) -> list[bool]:
+        return [all(map(_SYMBOL.fullmatch, stage.outcomes)) for stage in self.scenario.stages]
+
+    def _outcome_name(self, step: Step, outcome: str) -> OutcomeName:
+        text, short = self.scenario.label(step, outcome), self._short_text(step, outcome)
+        needs_symbol = (
+            self._has_symbols[step.stage] and short != text and short not in re.split(r"[\s():,]+", text)
+        )
+        return OutcomeName(label(text), _in_formula(short), short if needs_symbol else "")
+
+    def _short_text(self, step: Step, outcome: str) -> str:
+        """Formulas keep a letter such as `A` for `Rain today`, and otherwise use a label that is not too long."""
+        text = self.scenario.label(step, outcome)
+        longest = (
+            len(outcome) + 2 if self._has_symbols[step.stage] else max(_LONGEST_SHORT_NAME, len(outcome))
+        )
+        return outcome if len(text) > longest and "$" not in text else text
+
+    def _outcome(self, step: Step, outcome: str) -> Node:
+        if not self._uses_labels:
+            return outcome
+        return _in_formula(outcome) if step.stage == LAST else self.outcome_name(step, outcome).short
 
     def outcomes(self, step: Step, outcomes: frozenset[str]) -> Node:
         """`D`, `Hat = Slytherin`, `Die ≠ 6`: as short as a query could have it."""
@@ -151,9 +216,13 @@ class Printer:
         others = [outcome for outcome in self.names.outcomes_of(step) if outcome not in outcomes]
         if len(outcomes) == 1:
             (outcome,) = outcomes
-            return outcome if self._is_bare(step, outcome) else compared(subject, "=", outcome)
+            is_fixed = step.stage != LAST and step.position > 0
+            if self._uses_labels and is_fixed and self._short_text(step, outcome) != outcome:
+                return self.taken(step, outcome)
+            name = self._outcome(step, outcome)
+            return name if self._is_bare(step, outcome) else compared(subject, "=", name)
         if outcomes and len(others) <= 1:
-            return compared(subject, "≠", others[0] if others else NONE)
+            return compared(subject, "≠", self._outcome(step, others[0]) if others else NONE)
         return _membership(subject, self._listed(step, outcomes))
 
     def _is_bare(self, step: Step, outcome: str) -> bool:
@@ -163,8 +232,12 @@ class Printer:
         stage = self.names.stages[step.stage]
         return step.position == WHOLE or not (stage.repeats or stage.values)
 
-    def _listed(self, step: Step, outcomes: frozenset[str]) -> list[str]:
-        return list(dict.fromkeys(outcome for outcome in self.names.outcomes_of(step) if outcome in outcomes))
+    def _listed(self, step: Step, outcomes: frozenset[str]) -> list[Node]:
+        return [
+            self._outcome(step, each)
+            for each in dict.fromkeys(self.names.outcomes_of(step))
+            if each in outcomes
+        ]
 
     def _picked(self, stage: int, outcomes: frozenset[str]) -> Node:
         return self.outcomes(Step(stage, WHOLE), outcomes)
@@ -219,7 +292,12 @@ def arithmetic(formula: Arithmetic, part_of: Callable[[Quantity], Node]) -> Node
     return applied(formula.op, *parts)
 
 
-def _membership(subject: Node, members: list[str] | list[Node]) -> Node:
+def _in_formula(name: str) -> Node:
+    """On one line. A Hebrew or Arabic name gets a left-to-right mark, or `P(A | B)` would show as `P(B | A)`."""
+    return label(_RIGHT_TO_LEFT_END.sub("\\g<0>\u200e", name.replace("\n", " ")))
+
+
+def _membership(subject: Node, members: list[Node]) -> Node:
     listed = (member or ELLIPSIS for member in abridged(members, _MOST_LISTED))
     return message("{subject} in {members}", subject=subject, members=Bracketed(joined("list", listed), "{}"))
 

@@ -10,7 +10,7 @@ from tests.figure.samples import LONG
 
 
 def lines(label):
-    return ["".join(run.text for run in line) for line in label.lines]
+    return ["".join(run.text for run in line.runs) for line in label.lines]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_widths_agree_with_freetype():
 
 
 def test_each_character_is_measured_in_the_font_that_draws_it():
-    runs = measure("A∪病", 16).lines[0]
+    runs = measure("A∪病", 16).lines[0].runs
     assert [(run.text, run.font) for run in runs] == [
         ("A", MAIN_FONT),
         ("∪", SYMBOL_FONT),

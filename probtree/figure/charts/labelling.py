@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from probtree.figure.formula import Formula
+from probtree.figure.markup_formula import Formula
 from probtree.figure.scene import Box, Item, Line, Point, Shape, Text
 from probtree.figure.shapes import marker
 from probtree.figure.text import Label

@@ -11,7 +11,7 @@ from probtree.figure.charts.axes import SMALL, Axes
 from probtree.figure.charts.labelling import Caption, Room
 from probtree.figure.charts.marks import Annotation
 from probtree.figure.charts.series import Series
-from probtree.figure.formula import Blank, Formula
+from probtree.figure.markup_formula import Blank, Formula
 from probtree.figure.maths import plain
 from probtree.figure.options import Options
 from probtree.figure.scene import Dash, Item, Line, Point

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from probtree.errors import ProbtreeError
-from probtree.figure.formula import Styled
+from probtree.figure.markup_formula import Styled
 from probtree.figure.options import Options
 from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme

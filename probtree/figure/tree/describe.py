@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from probtree.figure.formula import UNKNOWN, spoken
+from probtree.figure.markup_formula import UNKNOWN, spoken
 from probtree.figure.maths import plain
 from probtree.figure.page import alt_text
 from probtree.figure.scene import Branch, Node, Scene

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from probtree.figure.formula import Blank, Term
+from probtree.figure.markup_formula import Blank, Term
 from probtree.figure.scene import Emphasis
 from probtree.model.expressions import Path
 from probtree.numbers import Shown

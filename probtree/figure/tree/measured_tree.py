@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.figure.formula import BLANK_SIZE, Formula, Styled, Term
+from probtree.figure.markup_formula import BLANK_SIZE, Formula, Styled, Term
 from probtree.figure.scene import Box, Dash, Item, Line, Shape
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from probtree.figure.formula import Formula
+from probtree.figure.markup_formula import Formula
 from probtree.figure.scene import Item, Point
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note

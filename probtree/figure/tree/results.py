@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from probtree.figure.formula import BLANK_SIZE, Blank, Formula, Sign
+from probtree.figure.markup_formula import BLANK_SIZE, Blank, Formula, Sign
 from probtree.figure.scene import Box, Item, Line, Shape
 from probtree.figure.text import measure
 from probtree.figure.theme import Theme

@@ -7,7 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from probtree.errors import ProbtreeError
-from probtree.figure.formula import Blank, Quotient, Sign, Styled, Term
+from probtree.figure.markup_formula import Blank, Quotient, Sign, Styled, Term
 from probtree.figure.maths import fenced
 from probtree.figure.naming import printed, probability
 from probtree.figure.scene import Emphasis

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.figure.formula import Sign
+from probtree.figure.markup_formula import Sign
 from probtree.figure.options import Options
 from probtree.figure.scene import Anchor, Box, Item, Line, Shape
 from probtree.figure.shapes import hatch

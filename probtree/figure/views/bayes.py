@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.explain.population import population_for
-from probtree.figure.formula import Blank, Term
+from probtree.figure.markup_formula import Blank, Term
 from probtree.figure.maths import fenced, plain
 from probtree.figure.naming import Naming, printed, probability
 from probtree.figure.options import Options

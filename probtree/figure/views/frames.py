@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from probtree.figure.formula import Styled
+from probtree.figure.markup_formula import Styled
 from probtree.figure.page import alt_text, bounds, framed
 from probtree.figure.scene import Item, Scene
 from probtree.figure.theme import Theme

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from probtree.figure.formula import Blank, Formula, Sign
+from probtree.figure.markup_formula import Blank, Formula, Sign
 from probtree.figure.maths import plain
 from probtree.figure.scene import Box, Item, Line, Shape
 from probtree.figure.text import Label, measure, wrap
