@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -13,7 +13,8 @@ import click
 
 from probtree.api.checking import Check, ClassOptions, Mark, check_file, check_lines, check_own
 from probtree.api.loading import load_sharing
-from probtree.cli.common import deliver, say, set_option
+from probtree.cli.common import deliver_grades, say, set_option
+from probtree.cli.mark import run as mark_tree
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
@@ -76,8 +77,6 @@ def command(
     if failures:
         raise ProbtreeError.of(failures)
     if tree:
-        from probtree.cli.mark import run as mark_tree
-
         raise click.exceptions.Exit(mark_tree(trees[files[0]], tree, output, as_json, strict))
     answerers = [loaded.solver for loaded in trees.values()]
     checked = _checked(answerers, lines, answers, strict, options)
@@ -144,12 +143,6 @@ def _checked(
             hint='give one with -a "P(A) = 0.6", or a file of them with --answers',
         )
     return marks
-
-
-def deliver_grades(to_csv: Callable[[str | None], str], output: str, inputs: Iterable[str]) -> None:
-    text = to_csv("\t" if output.lower().endswith(".tsv") else None)
-    # Without a byte-order mark, Excel misreads ¬ and accented names.
-    deliver(text.encode("utf-8" if output == STANDARD_STREAM else "utf-8-sig", "replace"), output, inputs)
 
 
 def _mark_lines(marks: list[Mark], names_sources: bool) -> Iterator[str]:

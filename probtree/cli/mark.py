@@ -9,8 +9,7 @@ from functools import partial
 
 from probtree.api.marking import Marking
 from probtree.api.tree import Tree
-from probtree.cli.check import deliver_grades
-from probtree.cli.common import say, say_json
+from probtree.cli.common import deliver_grades, say, say_json
 from probtree.files import STANDARD_STREAM, write_files
 from probtree.grade.answers.verdicts import tally, verdict_line
 from probtree.numbers import exact_text
