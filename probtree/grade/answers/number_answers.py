@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.grade.answers.unreadable import Cause, Unreadable
-from probtree.grade.answers.verdicts import digits_fit, significant_digits
+from probtree.grade.answers.verdicts import digits_fit
 from probtree.grade.answers.words import DENOMINATOR_NAMES, NUMBER_NAMES
 from probtree.numbers import exact_text
 from probtree.query.lenient import Reading, read_number
@@ -90,7 +90,8 @@ def _in_digits(text: str) -> str:
 
 def other_meanings(value: Value) -> Iterator[Value]:
     """What else the text may mean, such as a number and its working with a dash or a slash between them."""
-    for sign in islice(_SIGN_OR_SEPARATOR.finditer(value.text), _MOST_SIGNS):
+    is_compound = value.reading.form in ("formula", "odds")
+    for sign in islice(_SIGN_OR_SEPARATOR.finditer(value.text), _MOST_SIGNS) if is_compound else ():
         with suppress(ProbtreeError):
             one, other = (
                 read_value(value.text[: sign.start()]),
@@ -109,7 +110,7 @@ def says_the_same(one: Value, other: Value, fewest_digits: int = 1) -> bool:
     fine, coarse = sorted((one.reading, other.reading), key=lambda reading: coarseness(reading)[1:])
     if fine.value == coarse.value:
         return True
-    return significant_digits(coarse) >= fewest_digits and any(digits_fit(coarse, fine.value))
+    return (coarse.digits or 0) >= fewest_digits and any(digits_fit(coarse, fine.value))
 
 
 def coarseness(reading: Reading) -> tuple[bool, bool, int, bool]:
@@ -117,6 +118,6 @@ def coarseness(reading: Reading) -> tuple[bool, bool, int, bool]:
     return (
         reading.form == "odds",
         reading.power is not None,
-        -significant_digits(reading),
+        -(reading.digits or 0),
         not reading.is_reduced,
     )

@@ -144,7 +144,9 @@ class NumberJudge:
 
     def _held_to(self, precision: Precision, answer: Reading, said: str, ruling: Ruling) -> Ruling:
         """The ruling under the question's precision. A more precise answer is as good as the one asked for."""
-        is_exact = is_exactly(answer, self._value)
+        is_exact = (
+            is_exactly(answer, self._value) if isinstance(self._value, float) else answer.value == self._value
+        )
         if precision.kind == "lowest terms":
             is_fraction = answer.form in ("fraction", "frequency", "odds") or said.lstrip("-−").isdecimal()
             is_met = is_exact and is_fraction and answer.is_reduced

@@ -33,6 +33,7 @@ _MOST_CLAUSES = 40
 _ANSWER = pattern(words.ANSWER)
 _ALGEBRA = pattern(r"(?<![^\W\d])[a-wyz](?= ?[-+*/^²³×])|(?:[-+*/×] ?|\d)[a-z]\b(?!\()|\b[a-z]\([a-z] ?-")
 _LONE_NUMBER = re.compile(r"[\d.,/]+ ?%?")
+_SENTENCE = re.compile(r"[\n=]|^[^\W\d]+ ")
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?(?: ?/ ?\d+| ?%)?")
 
 
@@ -50,7 +51,7 @@ class Statement(NamedTuple):
 
 def read_statement(text: str, query: str = "") -> Statement:
     """The one result that the text states. `query` is the question, which may label it."""
-    if "\n" not in text and not has_aside(text):
+    if not (_SENTENCE.search(text) or has_aside(text)):
         try:
             return Statement([read_value(text)], None, [])
         except Unreadable:

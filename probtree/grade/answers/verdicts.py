@@ -64,21 +64,15 @@ def nearness(
 
 def _is_fine_enough(answer: Reading, value: Real, is_probability: bool) -> bool:
     """Within 5%. Near 1, a rounding of one or two digits must leave the complement that near too."""
-    if is_probability and value > _NEAR_ONE and significant_digits(answer) <= 2:
+    if is_probability and value > _NEAR_ONE and (answer.digits or 0) <= 2:
         return is_within(answer._replace(value=1 - answer.value), 1 - value, CORRECT_WITHIN)
     return is_within(answer, value, CORRECT_WITHIN)
-
-
-def significant_digits(answer: Reading) -> int:
-    """Of a rounded number, from its first digit to its last: two for 0.50 and for 50%."""
-    size = 1 / answer.value if answer.is_inverted else answer.value
-    return magnitude(size) + 1 - answer.power if size and answer.power is not None else 0
 
 
 def has_two_digits(answer: Reading) -> bool:
     """An exact number has, unless it is one such as 1/2 or 3/100."""
     if answer.power is not None or not answer.value:
-        return significant_digits(answer) >= 2
+        return (answer.digits or 0) >= 2
     return (answer.value / Fraction(10) ** magnitude(answer.value)).denominator > 1
 
 
