@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from probtree.errors import Place, Problems, ProbtreeError
 from probtree.files import MAX_TEXT, FilePath, display_name, reading
-from probtree.grade.answers.answer_lines import is_class, mark_line, mark_lines
+from probtree.grade.answer_lines import is_class, mark_line, mark_lines
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.number_answers import answer_text
 from probtree.grade.classes.class_file import check_class

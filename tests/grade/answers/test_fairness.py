@@ -4,7 +4,7 @@ import pytest
 
 import probtree
 from benchmarks.marking import BATCHES, is_unfair, marked
-from probtree.grade.answers.answer_lines import mark_lines
+from probtree.grade.answer_lines import mark_lines
 from probtree.grade.paper import Paper
 from probtree.solve import Solver
 from tests.grade.answers.test_verdicts import coin, load, ruling
