@@ -38,8 +38,9 @@ def scenario_of_graph(graph: object) -> dict[str, object]:
             hint="bound the loop with 'repeat', or choose where it ends with to_networkx(depth=N)",
         )
     root = _root(graph)
-    depths: dict[Hashable, int] = nx.single_source_shortest_path_length(graph, root)
-    del depths[root]
+    depths = {
+        node: depth for depth, layer in enumerate(nx.bfs_layers(graph, [root])) if depth for node in layer
+    }
     stages = _attribute(graph, root, "stage") or {node: f"Stage {depth}" for node, depth in depths.items()}
     outcomes = _attribute(graph, root, "outcome") or {node: python_text(node) for node in depths}
     order = _stage_order(graph, stages)

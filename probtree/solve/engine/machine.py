@@ -105,14 +105,19 @@ class Machine:
         fork = self.forks[rule]
         assert fork
         outcome, own, left = fork.outcomes[branch], position.own, position.left
-        if self.stage.repeats:
+        if self.looks_back:
             own = step_all(self.own, own, self.index, outcome)
         if self.keeps_draws and (counts := left[rule]) and counts[branch]:
             counts = (*counts[:branch], counts[branch] - 1, *counts[branch + 1 :])
             left = (*left[:rule], counts, *left[rule + 1 :])
-        is_over = not self.stage.repeats if self.stage.until is None else self.own[-1].value(own[-1])
-        undecided = is_over if isinstance(is_over, Failure) else None
-        return Position(own, self.remember(position.memory, rule, outcome), left, undecided), is_over is True
+        memory = self.remember(position.memory, rule, outcome)
+        if self.stage.until is not None:
+            is_over = self.own[-1].value(own[-1])
+            return Position(
+                own, memory, left, is_over if isinstance(is_over, Failure) else None
+            ), is_over is True
+        is_same = own is position.own and memory is position.memory and left is position.left
+        return position if is_same else Position(own, memory, left), not self.stage.repeats
 
     def remember(self, memory: Memory, rule: int, outcome: Signal, times: int = 1) -> Memory:
         if not self.later and rule not in self.twins:

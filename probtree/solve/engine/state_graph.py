@@ -155,10 +155,10 @@ class StateGraph:
             if self.reach == "drawn":
                 reached = reached._replace(left=position.left)
             for state, multiplier in self.measurement.after(seen, machine.index, fork.outcomes[branch]):
-                numbers = (
-                    self.leave(reached.memory, state) if is_over else [self.number(Inside(reached, state))]
-                )
-                add_to(targets, [(number, weight * multiplier) for number in numbers])
+                for number in (
+                    self.leave(reached.memory, state) if is_over else (self.number(Inside(reached, state)),)
+                ):
+                    targets[number] = targets.get(number, 0) + weight * multiplier
         return Move(list(targets.items()), total)
 
     def closure(self, numbers: list[int], most: int, steps: float) -> list[int] | None:
