@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
@@ -13,7 +14,7 @@ from probtree.model.expressions import WHOLE, Distribution, Step
 from probtree.model.scenario import Scenario
 from probtree.query.parser import parse_probability, parse_step
 from probtree.read.nodes import python_text
-from probtree.read.writer import scenario_text
+from probtree.read.writer import scenario_fields, scenario_text
 from probtree.solve import Solver, Value
 from probtree.solve.answers import Answerer
 
@@ -103,13 +104,17 @@ class Tree:
         """
         if depth is not None and not (isinstance(depth, int) and depth >= 0):
             raise ProbtreeError(f"depth must be a whole number, 0 or more, not {depth!r:.40}")
-        from probtree.read.graph import described  # imports networkx
+        from probtree.read.graph import CUT_LOOP, FIELDS  # imports networkx
 
         with collector_paused():
             tree = self.discrete.expand(depth)
-            is_endless = depth is None and any("fold" in data for _, data in tree.items())
-            shown = tree.scenario._replace(drawn=(), levels=tuple(tree.steps))
-            return described(tree.into_plain_graph(), shown, is_endless)
+            if depth is None and any("fold" in data for _, data in tree.items()):
+                tree.graph.graph[CUT_LOOP] = True
+            # What the nodes cannot say: the order in time, unreached outcomes, labels, payoffs and questions.
+            taken = {(data["step"], data["outcome"]) for _, data in tree.items()}
+            rest = tree.scenario._replace(drawn=(), levels=tuple(tree.steps))
+            tree.graph.graph[FIELDS] = json.dumps(scenario_fields(rest, keeps_answers=False, taken=taken))
+            return tree.into_plain_graph()
 
     def to_yaml(self) -> str:
         """A scenario file that spells this tree out branch by branch."""

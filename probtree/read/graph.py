@@ -10,23 +10,13 @@ import networkx as nx
 
 from probtree.errors import ProbtreeError, listing
 from probtree.model.expressions import NONE
-from probtree.model.scenario import Scenario
 from probtree.read.nodes import python_text
-from probtree.read.writer import scenario_fields
 
 # Attributes of the graph itself, of types that every graph format can hold.
 FIELDS = "scenario"  # JSON: the keys of a scenario file other than `tree`
 CUT_LOOP = "cut_loop"  # present where the graph holds only the start of an endless loop
 
 _Graph: TypeAlias = "nx.DiGraph[Hashable]"
-
-
-def described(graph: nx.DiGraph[int], scenario: Scenario, is_endless: bool) -> nx.DiGraph[int]:
-    """The graph with what its nodes cannot say: the order in time, unreached outcomes, labels and payoffs."""
-    graph.graph[FIELDS] = json.dumps(scenario_fields(scenario, keeps_answers=False))
-    if is_endless:
-        graph.graph[CUT_LOOP] = True
-    return graph
 
 
 def scenario_of_graph(graph: object) -> dict[str, object]:
@@ -50,7 +40,7 @@ def scenario_of_graph(graph: object) -> dict[str, object]:
     forks: dict[Hashable, dict[str, object]] = {}
     for node in (*reversed(depths), root):  # children before their parents
         if fork := _fork(graph, node, outcomes, stages, forks):
-            for _ in range(level_of[node] + 1, level_of[next(iter(graph[node]))]):
+            for _ in range(level_of[node] + 1, level_of[next(graph.successors(node))]):
                 fork = {NONE: {"p": 1, "then": fork}}  # a stage that this path skips
             forks[node] = fork
     return fields | {"tree": forks[root]}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import yaml
 
@@ -35,11 +35,12 @@ def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
     return text
 
 
-def scenario_fields(scenario: Scenario, keeps_answers: bool = True) -> dict[str, object]:
-    """The keys of the scenario's file that have a value."""
-    levels = _levels(scenario, _equal_numbers(scenario))
-    names = [stage.name for stage in scenario.stages]
-    is_in_order = list(dict.fromkeys(step.stage for step in levels)) == list(range(len(names)))
+def scenario_fields(
+    scenario: Scenario, keeps_answers: bool = True, taken: Iterable[tuple[Step, str]] = ()
+) -> dict[str, object]:
+    """The keys of the scenario's file that have a value. `taken` are the branches of a tree kept elsewhere."""
+    levels = _levels(scenario, taken)
+    stages = list(dict.fromkeys(step.stage for step in levels))
     document = {
         "title": scenario.title,
         "text": scenario.text,
@@ -47,7 +48,9 @@ def scenario_fields(scenario: Scenario, keeps_answers: bool = True) -> dict[str,
         "stages": tuple(levels.values())
         if all(isinstance(v, str) for v in levels.values())
         else list(levels.values()),
-        "chronology": None if is_in_order else tuple(names),
+        "chronology": None
+        if stages == sorted(stages)
+        else tuple(scenario.stages[i].name for i in sorted(stages)),
         "tree": _tree(scenario) if scenario.drawn else None,
         "labels": _labels(scenario),
         "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
@@ -65,13 +68,18 @@ def _equal_numbers(scenario: Scenario) -> set[str]:
     return names
 
 
-def _levels(scenario: Scenario, equal_numbers: set[str]) -> dict[Step, str | _Inline]:
+def _levels(scenario: Scenario, taken: Iterable[tuple[Step, str]]) -> dict[Step, str | _Inline]:
     """A level lists its outcomes only where the tree alone would lose one, or merge two."""
+    equal_numbers = _equal_numbers(scenario)
     shown: dict[int, set[str]] = {}
+    for step, outcome in taken:
+        shown.setdefault(step.stage, set()).add(outcome)
     for step, fork, _ in scenario.drawn:
         shown.setdefault(step.stage, set()).update(fork.outcomes)
     unreached = [
-        Step(index, min(stage.most_steps or 1, MAX_NESTING)) for index, stage in enumerate(scenario.stages)
+        Step(index, min(stage.most_steps or 1, MAX_NESTING))
+        for index, stage in enumerate(scenario.stages)
+        if stage.outcomes
     ]
     levels: dict[Step, str | _Inline] = {}
     for step in dict.fromkeys([*scenario.levels, *unreached]):

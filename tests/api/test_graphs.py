@@ -34,6 +34,21 @@ def test_named_steps_and_payoffs_survive():
     assert (back.prob("Fri = wet, Day[2] = dry"), back.ask("E(payoff)")) == (F(4, 25), 2)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'tree: {"2..3": 0.25, p: 0.25, then: 0.5}',
+        "stages: [{name: A, given: {otherwise: skip}}, {name: B, branches: [x, y]}]",
+        "stages: [{name: Genes, branches: [AA, Aa, aa]}]",
+    ],
+)
+def test_odd_names_and_stages_survive(text):
+    tree = probtree.loads(text)
+    assert (
+        from_networkx(tree.to_networkx()).joints() == tree.joints() == probtree.loads(tree.to_yaml()).joints()
+    )
+
+
 def test_ids_are_outcomes_and_floats_are_decimals():
     edges = ("", "rain", 0.1), ("", "dry", 0.9), ("rain", "late", "1/3"), ("rain", "early", "rest")
     assert from_networkx(graph(*edges)).prob("late") == F(1, 30)
