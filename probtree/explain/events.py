@@ -23,7 +23,7 @@ from probtree.query import Names
 from probtree.query.names import tidied
 from probtree.solve import Solver
 from probtree.solve.event_span import horizon_of, start_of, steps_in
-from probtree.solve.paths import Branch, Route
+from probtree.solve.paths import PathBranch, Route
 from probtree.text import parted
 
 _MOST_OBSERVATIONS = 30
@@ -79,7 +79,7 @@ def route_text(names: Names, route: Route) -> str:
     return ", ".join(words if len(words) <= _LONGEST_PATH else [*words[:3], "…", *words[-2:]])
 
 
-def pool_text(names: Names, branch: Branch) -> str:
+def pool_text(names: Names, branch: PathBranch) -> str:
     outcomes = branch.outcomes
     others = _others(names, branch.step, outcomes)
     if len(outcomes) > 1 and len(others) < 2:

@@ -8,7 +8,7 @@ from probtree.explain.event_parts import route_event
 from probtree.notation import Node, message
 from probtree.notation.nodes import ELLIPSIS, Complement, joined
 from probtree.query.printer import Printer
-from probtree.solve.paths import Branch, Route
+from probtree.solve.paths import PathBranch, Route
 
 _LONGEST_PATH = 6  # branches that are all named
 _MOST_POOLED = 3  # outcomes that are all named
@@ -30,7 +30,7 @@ def route_name(printer: Printer, route: Route) -> Node:
     return joined("joint", words if len(words) <= _LONGEST_PATH else [*words[:3], ELLIPSIS, *words[-2:]])
 
 
-def branch_name(printer: Printer, branch: Branch) -> Node:
+def branch_name(printer: Printer, branch: PathBranch) -> Node:
     pooled = frozenset(branch.outcomes)
     others = [outcome for outcome in printer.names.outcomes_of(branch.step) if outcome not in pooled]
     if len(pooled) > 1 and len(others) < 2:

@@ -7,16 +7,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.solve.engine.measurement import MeasurementState
-from probtree.solve.paths import Branch, Paths, Route
+from probtree.solve.paths import PathBranch, Paths, Route
 from probtree.solve.traversal import traverse
 
-Gain = Callable[[Branch], Fraction]
+Gain = Callable[[PathBranch], Fraction]
 
 
 class Transition(NamedTuple):
     """The branch is worth `amount`, plus the value of the state `target`. With no target, the path ends."""
 
-    branch: Branch
+    branch: PathBranch
     amount: Fraction
     target: int | None
 
@@ -26,7 +26,7 @@ class LoopState(NamedTuple):
     transitions: tuple[Transition, ...]
 
 
-class _Visit(NamedTuple):
+class _Arrival(NamedTuple):
     state: Hashable
     seen: MeasurementState
     route: Route
@@ -46,27 +46,27 @@ def loop_states(
     numbers: dict[Hashable, int] = {}
     states: dict[int, LoopState] = {}
 
-    def number_of(visit: _Visit) -> int | None:
+    def number_of(visit: _Arrival) -> int | None:
         if process.split(visit.state) is None or (not gain and measurement.is_done(visit.seen)):
             return None
         key = process.recurring(visit.state), None if gain else visit.seen
         return numbers.setdefault(key, len(numbers))
 
-    def following(visit: _Visit) -> list[_Visit]:
+    def following(visit: _Arrival) -> list[_Arrival]:
         number, split = number_of(visit), process.split(visit.state)
         if number is None or split is None:
             return []
         transitions, visits = [], []
         for branch, state in paths.branches(split):
             ((seen, _),) = measurement.after(visit.seen, split.step.stage, branch.outcomes[0])
-            visits.append(_Visit(state, seen, (*visit.route, branch)))
+            visits.append(_Arrival(state, seen, (*visit.route, branch)))
             target = number_of(visits[-1])
             succeeds = target is None and measurement.target.value(seen.target) is True
             transitions.append(Transition(branch, gain(branch) if gain else Fraction(succeeds), target))
         states[number] = LoopState(visit.route, tuple(transitions))
         return visits
 
-    for visit in traverse(_Visit(process.start, measurement.start, ()), following, key=number_of):
+    for visit in traverse(_Arrival(process.start, measurement.start, ()), following, key=number_of):
         split = None if number_of(visit) is None else process.split(visit.state)
         if len(numbers) > most_states or (split and len(split.states) > most_branches):
             return {}

@@ -33,7 +33,7 @@ _MOST_BRANCHES = 2500  # that one walk follows
 _MOST_DEPTH = 60
 
 
-class Branch(NamedTuple):
+class PathBranch(NamedTuple):
     """`outcomes` are several where nothing tells them apart. `fork` is the fork as it stands on the path."""
 
     step: Step
@@ -42,7 +42,7 @@ class Branch(NamedTuple):
     fork: Fork
 
 
-Route: TypeAlias = tuple[Branch, ...]
+Route: TypeAlias = tuple[PathBranch, ...]
 
 
 class Group(NamedTuple):
@@ -125,12 +125,12 @@ class Paths:
                 return None
         return ended
 
-    def branches(self, split: Split) -> Iterator[tuple[Branch, Hashable]]:
+    def branches(self, split: Split) -> Iterator[tuple[PathBranch, Hashable]]:
         """The possible branches, each with the state after it."""
         pools = self._pools[split.step.stage] if self._pools else {}
         for outcome, p, state in split.branches():
             if p.value:
-                yield Branch(split.step, pools.get(outcome, (outcome,)), p, split.fork), state
+                yield PathBranch(split.step, pools.get(outcome, (outcome,)), p, split.fork), state
 
     def _has_long_path(self, horizon: Horizon) -> bool:
         """Looking for one path that is too long costs far less than following them all until they are too many."""
@@ -148,7 +148,7 @@ class Paths:
         tips = traverse(self._start, lambda tip: reversed([*following(tip)]), depth_first=True)
         return any(tip.depth == _MOST_DEPTH for tip in islice(tips, _MOST_DEPTH * 4))
 
-    def _seen_after(self, seen: MeasurementState, branch: Branch) -> list[MeasurementState]:
+    def _seen_after(self, seen: MeasurementState, branch: PathBranch) -> list[MeasurementState]:
         """None is left where the evidence rules the branch out."""
         if not self._is_in_order:
             return [seen]
@@ -250,7 +250,7 @@ def is_in_order(scenario: Scenario) -> bool:
     )
 
 
-def _is_single(branches: list[tuple[Branch, Hashable]]) -> bool:
+def _is_single(branches: list[tuple[PathBranch, Hashable]]) -> bool:
     return len(branches) == 1 and len(branches[0][0].outcomes) == 1
 
 

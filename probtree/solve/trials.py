@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from probtree.model.expressions import Event
 from probtree.solve.engine.process import StagedProcess
-from probtree.solve.paths import Branch, Group, Paths, Tip
+from probtree.solve.paths import Group, PathBranch, Paths, Tip
 from probtree.solve.solver import Solver
 
 _MOST_STARTS = 8
@@ -19,8 +19,8 @@ class Counted(NamedTuple):
 
     before: Group
     steps: int
-    hit: Branch
-    miss: Branch
+    hit: PathBranch
+    miss: PathBranch
     counts: list[int]
     possible: range
     urn: tuple[int, int] | None  # the hits and misses in it, where draws are kept

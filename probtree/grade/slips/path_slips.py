@@ -15,7 +15,7 @@ from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import Format, Number
 from probtree.solve import Solver
 from probtree.solve.event_span import horizon_of, start_of, steps_in
-from probtree.solve.paths import Branch, Group, Route, all_routes, groupings, probability_of, steps_of
+from probtree.solve.paths import Group, PathBranch, Route, all_routes, groupings, probability_of, steps_of
 from probtree.solve.trials import counted
 
 _MOST_FORKS = 16  # that are swapped in turn, each at the cost of solving again
@@ -122,7 +122,7 @@ class _PathSlips:
     def _swapped_branches(self) -> Iterator[Slip]:
         """1 − p in place of p: on one branch, or on all that one fork of several outcomes gives."""
         routes = all_routes(self.groups, _MOST_SINGLE_PATHS)
-        uses: dict[Hashable, tuple[Branch, set[Route]]] = {}
+        uses: dict[Hashable, tuple[PathBranch, set[Route]]] = {}
         for route, _ in routes:
             for depth, branch in enumerate(route, 1):
                 keys: list[Hashable] = [route[:depth]]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.grade.trees.branch import MarkedBranch, Origin, Pairing
 from probtree.grade.trees.names import Matcher, NameMatch, StageMatch
-from probtree.grade.trees.reference import Reference, Spot
+from probtree.grade.trees.reference import Reference, ReferencePath
 from probtree.grade.trees.student import Written, written_on
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork
@@ -25,12 +25,12 @@ _MOST_FILLED_IN = 32  # forks that are listed after branches which are themselve
 _ZERO = Number(Fraction(0))
 
 
-class _Visit(NamedTuple):
+class _PathEnds(NamedTuple):
     """The end of a path in both trees."""
 
     parent: MarkedBranch | None
     state: Hashable  # the student's
-    spot: Spot
+    spot: ReferencePath
 
 
 class Walk:
@@ -50,10 +50,10 @@ class Walk:
         self.is_order_open = False  # whether the names would fit another order too
         self.is_loop_cut = self.has_merged = False
         self._seen: set[Hashable] = set()
-        for _ in traverse(_Visit(None, student.process.start, reference.start), self._mark):
+        for _ in traverse(_PathEnds(None, student.process.start, reference.start), self._mark):
             pass
 
-    def _mark(self, visit: _Visit) -> Iterator[_Visit]:
+    def _mark(self, visit: _PathEnds) -> Iterator[_PathEnds]:
         """Pair the next fork, and give the branches to go on from."""
         parent, state, spot = visit
         split = self._student.fork_at(state)
@@ -65,9 +65,9 @@ class Walk:
             for branch in fork.branches:
                 if branch.outcomes and fork.is_taken and (branch.right.value or not branch.value):
                     after = spot.after(fork.step, branch.outcomes, branch.right.value)
-                    yield _Visit(branch, states.get(branch.name) if branch.written else None, after)
+                    yield _PathEnds(branch, states.get(branch.name) if branch.written else None, after)
 
-    def _is_cut(self, visit: _Visit, split: Split) -> bool:
+    def _is_cut(self, visit: _PathEnds, split: Split) -> bool:
         """In a large tree, marking stops far into an endless loop, and where an earlier path had the same states."""
         _, state, spot = visit
         if not (self._is_large and spot.is_in_order):
@@ -98,7 +98,9 @@ class Walk:
     def _loops(self, step: Step) -> bool:
         return self._student.scenario.stages[step.stage].most_steps is None
 
-    def _left_out(self, parent: MarkedBranch | None, spot: Spot, may_stop: bool = True) -> Pairing | None:
+    def _left_out(
+        self, parent: MarkedBranch | None, spot: ReferencePath, may_stop: bool = True
+    ) -> Pairing | None:
         """The fork that should follow where the student's path ends."""
         if not spot.is_possible or (step := spot.due()) is None:
             return None
@@ -115,7 +117,7 @@ class Walk:
         fork.branches = _missing(fork, spot.fork(step))
         return fork
 
-    def _pair(self, parent: MarkedBranch | None, split: Split, spot: Spot) -> Pairing | None:
+    def _pair(self, parent: MarkedBranch | None, split: Split, spot: ReferencePath) -> Pairing | None:
         """The student's fork beside the right one."""
         own = split.fork
         written = self._written_on(own)
@@ -146,7 +148,7 @@ class Walk:
             self._written[key] = written_on(fork)
         return self._written[key]
 
-    def _skips_loop(self, spot: Spot, step: Step) -> bool:
+    def _skips_loop(self, spot: ReferencePath, step: Step) -> bool:
         """Whether the step comes after an endless loop that the path is still in."""
         return bool(
             spot.split and step > spot.split.step and self._reference.goes_on_for_ever(spot.split.step)
@@ -172,7 +174,9 @@ class Walk:
             self.guesses.setdefault(name, outcomes)
         return MarkedBranch(fork, name, outcomes, written, _total([rights.get(o, _ZERO) for o in outcomes]))
 
-    def _choose(self, spot: Spot, readings: list[StageMatch]) -> tuple[Step | None, tuple[NameMatch, ...]]:
+    def _choose(
+        self, spot: ReferencePath, readings: list[StageMatch]
+    ) -> tuple[Step | None, tuple[NameMatch, ...]]:
         """The step that a fork stands for, and what its names then mean."""
         stages = self._reference.scenario.stages
         best = [reading for reading in readings if reading.score == readings[0].score]

@@ -23,7 +23,7 @@ class Reference:
         self.solver, self.scenario = solver, solver.scenario
         self.style = self.scenario.style()
         self._ranks = {step: rank for rank, step in enumerate(solver.shown_scenario.levels)}
-        self.start = Spot(self, None, ROOT_STEP, (), solver.process.start, True)
+        self.start = ReferencePath(self, None, ROOT_STEP, (), solver.process.start, True)
 
     def rank(self, step: Step) -> tuple[int, Step]:
         """Sorts steps as the exercise's tree has them."""
@@ -49,13 +49,13 @@ class Reference:
         return not self.solver.has_at_most(WHOLE_LOOP_LEAVES)
 
 
-class Spot:
+class ReferencePath:
     """The end of a path. In the exercise's own order it has a state; in any other, the leaves that fit it."""
 
     def __init__(
         self,
         reference: Reference,
-        parent: Spot | None,
+        parent: ReferencePath | None,
         step: Step,
         outcomes: tuple[str, ...],
         state: Hashable,
@@ -68,7 +68,7 @@ class Spot:
         self._rows: list[int] | None = None
         self._groups: dict[Step, Groups] = {}
 
-    def lineage(self) -> Iterator[Spot]:
+    def lineage(self) -> Iterator[ReferencePath]:
         """From here back to the first branch."""
         spot = self
         while spot.parent:
@@ -104,12 +104,12 @@ class Spot:
             return _NOT_TAKEN
         return dict(zip(fork.outcomes, fork.probabilities, strict=True))
 
-    def after(self, step: Step, outcomes: tuple[str, ...], p: Fraction) -> Spot:
+    def after(self, step: Step, outcomes: tuple[str, ...], p: Fraction) -> ReferencePath:
         """Pooled outcomes keep a state if the tree goes on alike after each."""
         is_next = self.split and self.split.step == step
         states = {self._states.get(outcome, _REORDERED) for outcome in outcomes} if is_next else set()
         state = states.pop() if len(states) == 1 else _REORDERED
-        return Spot(self._reference, self, step, outcomes, state, self.is_possible and p > 0)
+        return ReferencePath(self._reference, self, step, outcomes, state, self.is_possible and p > 0)
 
     @cached_property
     def _states(self) -> dict[str, Hashable]:

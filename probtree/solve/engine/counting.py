@@ -22,7 +22,7 @@ def is_separable(graph: StateGraph, inside: list[int]) -> bool:
     for number in inside[:1]:
         position, seen = graph.inside(number)
         if (rule := graph.machine.rule_at(position)) is not None and graph.machine.forks[rule]:
-            return _Counter(graph, position, rule).forgets((position.memory, seen))
+            return _StepCounter(graph, position, rule).forgets((position.memory, seen))
     return False
 
 
@@ -42,14 +42,14 @@ def by_counting(graph: StateGraph, current: Weights[int], steps: int) -> Weights
             _, members = groups.setdefault((rule, state.position.left), (state.position, {}))
             add_to(members, [((state.position.memory, state.seen), weight)])
     parts = [
-        _Counter(graph, position, rule).run(members, steps)
+        _StepCounter(graph, position, rule).run(members, steps)
         for (rule, _), (position, members) in groups.items()
     ]
     weights, denominator = Weights.merged([Weights(others), *parts])
     return Weights(weights, denominator * current.denominator)
 
 
-class _Counter:
+class _StepCounter:
     """Distributes the steps among the classes of one fork. A weight includes every way to take the steps left."""
 
     def __init__(self, graph: StateGraph, position: Position, rule: int) -> None:

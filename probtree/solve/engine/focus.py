@@ -15,10 +15,10 @@ from probtree.solve.traversal import traverse
 _MOST_SEARCHED = 30_000  # states in one search; past that, the event counts as still possible
 
 
-class _Visit(NamedTuple):
+class _SearchNode(NamedTuple):
     state: Hashable
     seen: MeasurementState
-    parent: _Visit | None = None
+    parent: _SearchNode | None = None
 
     def key(self) -> Hashable:
         return self.state, self.seen
@@ -60,29 +60,29 @@ class Focus:
             return bool(self.weigh(self._measurement, path, "drawn").numerators)
         state, path = descend(self._inner, path)
         seen = follow(self._measurement, path)
-        return seen is not None and self._search(_Visit(state, seen))
+        return seen is not None and self._search(_SearchNode(state, seen))
 
-    def _search(self, start: _Visit) -> bool:
+    def _search(self, start: _SearchNode) -> bool:
         """Depth first, until one leaf is found. What a search learns serves the next."""
         searched = []
-        for visit in traverse(start, self._following, depth_first=True, key=_Visit.key):
+        for visit in traverse(start, self._following, depth_first=True, key=_SearchNode.key):
             searched.append(visit.key())
             is_found = (
                 not self._next_split(visit) and self._measurement.evidence.value(visit.seen.evidence) is True
             )
             if is_found or self._known.get(visit.key()) or len(searched) > _MOST_SEARCHED:
-                on_path: _Visit | None = visit
+                on_path: _SearchNode | None = visit
                 while on_path:
                     self._known[on_path.key()], on_path = True, on_path.parent
                 return True
         self._known.update(dict.fromkeys(searched, False))
         return False
 
-    def _next_split(self, visit: _Visit) -> Split | None:
+    def _next_split(self, visit: _SearchNode) -> Split | None:
         return None if self._measurement.is_done(visit.seen) else self._inner.split(visit.state)
 
-    def _following(self, visit: _Visit) -> Iterator[_Visit]:
+    def _following(self, visit: _SearchNode) -> Iterator[_SearchNode]:
         if self._known.get(visit.key()) is None and (split := self._next_split(visit)):
             for outcome, _, after in split.branches():
                 for seen, _ in self._measurement.after(visit.seen, split.step.stage, outcome):
-                    yield _Visit(after, seen, visit)
+                    yield _SearchNode(after, seen, visit)
