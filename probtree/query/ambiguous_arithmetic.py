@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from probtree.errors import ProbtreeError
-from probtree.model.expressions import varies
+from probtree.model.expressions import Measure, nodes, varies
 from probtree.numbers import Number
-from probtree.query.literals import ambiguous_mark, may_mark_thousands
+from probtree.query import thousands
 from probtree.query.terms import FREQUENCY, NUMERAL, Term
 
 
@@ -49,10 +49,10 @@ def refuse_in_sum(term: Term) -> None:
 def refuse_in_product(term: Term) -> None:
     for left, right in pairwise(term.parts):
         _refuse_after_frequency(term, left, right)
-    if not isinstance(term.node, Number):
-        for part in term.parts:  # 10.000 * P(A), but not 1.960 * SD(X)
-            if isinstance(part.node, Number) and (part.node.typed or "").endswith("00"):
-                refuse_thousands_point(part)
+    if term.op == "*" and any(isinstance(node, Measure) for node in nodes(term.node)):
+        for part in term.parts:  # 10.000 * P(A)
+            if isinstance(part.node, Number):
+                thousands.refuse_if_round(part)
     if term.op != "/":
         return
     top, bottom = term.parts
@@ -63,29 +63,30 @@ def refuse_in_product(term: Term) -> None:
     if top.op == "/" and _divides_by_fraction(term):
         raise _grouping(term, (top.parts[1], bottom), (top, top))
     if isinstance(top.node, Number) and isinstance(bottom.node, Number):
-        if _is_whole(top) or may_mark_thousands(top.node.typed):
-            refuse_thousands_point(bottom)
+        if "." not in top.text:  # 0.6/1.200 shows that the point is a decimal one
+            thousands.refuse_if_round(bottom)
+        if not bottom.parts and (_is_whole(top) or thousands.doubtful_digits(top.node)):
+            thousands.refuse_as_count(bottom)
         if _is_whole(bottom) and 1000 * top.node.value <= bottom.node.value:  # 1.500/4000
-            refuse_thousands_point(top)
+            thousands.refuse_as_count(top)
 
 
 def _divides_by_fraction(term: Term) -> bool:
-    """`0.3 ÷ 1/2`, `0.3 / 1/2` and `1/2/3/4`, where the last two numbers look like one fraction."""
+    """`0.3 ÷ 1/2`, `0.3 / 1/2` and `1/2/3/4`, where the last two numbers look like one fraction. Not `1/6/6/6`."""
     (first, second), third = term.parts[0].parts, term.parts[1]
     is_fraction = _is_whole(second) and _is_whole(third) and between(term, second.end, third.start) == "/"
-    return is_fraction and (between(term, first.end, second.start) != "/" or first.op == "/")
+    is_proper = (
+        isinstance(second.node, Number)
+        and isinstance(third.node, Number)
+        and second.node.value < third.node.value
+    )
+    return is_fraction and (between(term, first.end, second.start) != "/" or (first.op == "/" and is_proper))
 
 
 def _refuse_after_frequency(term: Term, left: Term, right: Term) -> None:
     """`1 in 6 * 6` and `3 out of 3 + 7`."""
     if left.op == FREQUENCY and right.op != FREQUENCY and (_is_count(right) or "over" in left.text.split()):
         raise _grouping(term, (left.parts[1], right), (left, left))
-
-
-def refuse_thousands_point(term: Term) -> None:
-    """For a term that is probably a count."""
-    if isinstance(term.node, Number) and term.node.typed and may_mark_thousands(term.node.typed):
-        raise ambiguous_mark(term.node.typed)
 
 
 def refuse_dash_as_range(term: Term) -> None:

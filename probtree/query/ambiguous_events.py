@@ -7,13 +7,7 @@ from itertools import pairwise
 from probtree.errors import Place, ProbtreeError
 from probtree.model.expressions import Is, Relation, Step, varies
 from probtree.numbers import Number
-from probtree.query.ambiguous_arithmetic import (
-    between,
-    bracketed,
-    either,
-    refuse_dash_as_range,
-    refuse_thousands_point,
-)
+from probtree.query.ambiguous_arithmetic import between, bracketed, either, refuse_dash_as_range
 from probtree.query.meaning import Meaning
 from probtree.query.terms import BRACKETS, NUMERAL, Term
 
@@ -28,8 +22,7 @@ def refuse_in_comparison(term: Term, relations: Sequence[Relation], meaning: Mea
         for subject, value in ((left, right), (right, left)):
             refuse_dash_as_range(value)
             if isinstance(value.node, Number) and varies(subject.node):
-                if meaning.may_reach_thousands(subject.node):
-                    refuse_thousands_point(value)
+                meaning.refuse_thousands_point(subject.node, value)
                 if relation in ("=", "!=") and meaning.is_whole(subject.node):
                     _refuse_list_as_number(subject, value)
         if relation in ("=", "!=") and right.op == "mod" and left.op != "mod" and varies(left.node):

@@ -17,6 +17,7 @@ from probtree.model.arithmetic import MINUS_ONE, Budget, combined, selections
 from probtree.model.expressions import Expression, Operator, Quantity
 from probtree.numbers import Number
 from probtree.query import ambiguous_arithmetic as ambiguous
+from probtree.query import thousands
 from probtree.query.cursor import SUPERSCRIPTS, Cursor
 from probtree.query.literals import CURRENCY_SIGNS, MINUS_SIGNS, Numeral, scan_number
 from probtree.query.terms import BRACKETS, FREQUENCY, NUMERAL, Term
@@ -156,7 +157,7 @@ class ArithmeticGrammar(Cursor):
             self.move_to(resume)
             return left
         with self.blaming(right.start):
-            ambiguous.refuse_thousands_point(right)
+            thousands.refuse_as_count(right)
         node = self.operation("/", left, right).node
         if isinstance(node, Number) and left.op == right.op == NUMERAL:
             node = node._replace(typed=f"{self.constant(left).typed or left.text} {word} {right.text}")

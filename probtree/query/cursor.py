@@ -38,6 +38,10 @@ _HINTS_IN_CONTEXT = (
     (r"\d(to\b|\.\.)", "for a range, write X in 1..3"),
     (r"\|\||.[vU] ", "for either event, write 'or'"),
     (r".n ", "for both events, write 'and'"),
+    (r"\d((p|c|ct|cents?|pence)\b|¢)", "write each amount in the main unit, such as 0.50 for 50p"),
+    (r"\d(k|m|bn)\b", "write the number in full, such as 5000"),
+    (r"\d(sur|von|aus|chances?)\b", "write a fraction, such as 1/4"),
+    (r"\dof\b", "write 1/4 for 1 of 4, or * for a part of an amount"),
     (r"[\d)]\w", "to multiply, write *"),
 )
 

@@ -26,7 +26,7 @@ _FRACTIONAL_PART = re.compile(
     r"(?: ?(?P<sign>[¼-¾⅐-⅞])| (?P<typed>\d\d?/[1-9]\d{0,2})\b|/(?P<over>[1-9]\d{0,8})(?=%)"
     r"|·(?P<raised>\d{1,99})(?![.,]?\d))(?P<percent>\s*%)?"
 )
-_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_BARE_DECIMAL = re.compile(r"(-?[0-9]{1,99})(?:\.([0-9]{1,99}))?")
 
 
 class Numeral(NamedTuple):
@@ -78,16 +78,6 @@ def _with_fractional_part(whole: str, part: re.Match[str]) -> Numeral:
     if part["percent"]:
         return Numeral(Number(value / 100, "percent"), part.end(), places, places and -places - 2)
     return Numeral(Number(value, style), part.end(), places, places and -places)
-
-
-def may_mark_thousands(text: str | None) -> bool:
-    """Where a count is expected, `10.000` may well mean ten thousand."""
-    return bool(text and _THOUSANDS_POINT.fullmatch(text))
-
-
-def refuse_thousands_point(text: str) -> None:
-    if may_mark_thousands(text):
-        raise ambiguous_mark(text)
 
 
 def ambiguous_mark(digits: str) -> ProbtreeError:
@@ -151,6 +141,9 @@ def read_outcome(name: str) -> Fraction | None:
     """The value of an outcome that reads as a number: `6`, `-1.5`, `1/2`, `20%`, `$5`."""
     if name[:1].isalpha():
         return None
+    if bare := _BARE_DECIMAL.fullmatch(name):
+        whole, decimals = bare.groups("")
+        return Fraction(int(whole + decimals), 10 ** len(decimals))
     text = name.strip(CURRENCY_SIGNS + " ")
     sign = -1 if text[:1] and text[0] in MINUS_SIGNS else 1
     text = (text[1:] if sign < 0 else text.removeprefix("+")).lstrip(CURRENCY_SIGNS)

@@ -30,8 +30,10 @@ from probtree.model.expressions import (
     varies,
 )
 from probtree.numbers import Number
+from probtree.query.literals import ambiguous_mark
 from probtree.query.names import Names, ambiguity, folded, tidied
 from probtree.query.terms import Term
+from probtree.query.thousands import doubtful_digits
 
 _MIRRORED: dict[Relation, Relation] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -100,9 +102,11 @@ class Meaning:
             value.denominator == 1 for value in self.names.values_of(Step(node.stage)).values()
         )
 
-    def may_reach_thousands(self, node: Expression) -> bool:
-        """Whether `1.200` could stand for 1200 when it is compared with this quantity."""
-        return any(self._largest(part) >= 1000 for part in nodes(node, into_measures=False))
+    def refuse_thousands_point(self, subject: Expression, value: Term) -> None:
+        """`1.200` could stand for 1200 when it is compared with a quantity that reaches thousands."""
+        digits = doubtful_digits(value.node)
+        if digits and any(self._largest(part) >= 1000 for part in nodes(subject, into_measures=False)):
+            raise ambiguous_mark(digits)
 
     def _largest(self, node: Expression | Clause) -> Fraction | float:
         if isinstance(node, Number):

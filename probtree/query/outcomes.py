@@ -9,11 +9,10 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import LAST, NONE, WHOLE, Compare, Event, InOrder, Logic, Not, Quantity, Step
 from probtree.numbers import Number
-from probtree.query.ambiguous_arithmetic import refuse_thousands_point
 from probtree.query.ambiguous_events import decimal_comma
 from probtree.query.arithmetic import RANGE_SIGNS
 from probtree.query.complements import NOT_PREFIXES, complemented
-from probtree.query.literals import ambiguous_mark, may_mark_thousands, read_outcome, scan_number
+from probtree.query.literals import read_outcome, scan_number
 from probtree.query.quantities import QuantityGrammar
 from probtree.query.terms import Term
 
@@ -146,12 +145,8 @@ def _outcome_of(grammar: QuantityGrammar, step: Step) -> frozenset[str] | None:
         else:
             if number and grammar.ends_event(number.end):
                 ends.append(number.end)
-                if (
-                    not match
-                    and may_mark_thousands(number.number.typed)
-                    and grammar.meaning.may_reach_thousands(step)
-                ):
-                    raise ambiguous_mark(grammar.text[start : number.end])
+                if not match:
+                    grammar.meaning.refuse_thousands_point(step, grammar.term(number.number, start))
         if ends:
             grammar.move_to(max(ends))
             return names.outcomes_named(grammar.since(start), step)
@@ -216,9 +211,8 @@ def _range(grammar: QuantityGrammar, subject: Quantity, is_listed: bool) -> _Ran
     if low > high:
         raise grammar.error("a range must rise", f"write {ends[-1].text}..{ends[0].text}", start)
     with grammar.blaming(start):
-        if grammar.meaning.may_reach_thousands(subject):
-            for end in ends:
-                refuse_thousands_point(end)
+        for end in ends:
+            grammar.meaning.refuse_thousands_point(subject, end)
         if is_listed and low < high and _has_value_between(grammar, subject, _Range(low, high)):
             text = grammar.since(start)
             cause = "it may or may not hold the values between its whole steps"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
-from probtree.errors import Place, ProbtreeError, suggestion
+from probtree.errors import Place, ProbtreeError, located, suggestion
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
@@ -23,10 +23,11 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
-from probtree.query.ambiguous_arithmetic import refuse_thousands_point
+from probtree.query import thousands
 from probtree.query.cursor import GIVEN
 from probtree.query.functions import FUNCTIONS, probability
 from probtree.query.grammar import Grammar
+from probtree.query.literals import scan_number
 from probtree.query.names import Names
 from probtree.query.terms import Term
 
@@ -75,7 +76,9 @@ def parse_event(text: str, names: Names, place: Place | None = None) -> Clause:
 
 def parse_quantity(text: str, names: Names, place: Place | None = None) -> Quantity:
     grammar = Grammar(text, names, place, FUNCTIONS)
-    return grammar.quantity(_whole(grammar, grammar.sum))
+    term = _whole(grammar, grammar.sum)
+    quantity = grammar.quantity(term)
+    return thousands.with_doubt(term, quantity) if isinstance(quantity, Number) else quantity
 
 
 def parse_step(text: str, names: Names) -> Step:
@@ -105,14 +108,9 @@ def parse_amount(text: str, names: Names, place: Place | None = None) -> Quantit
 def parse_count(text: str, names: Names, place: Place | None = None) -> Quantity:
     """An amount that counts things, so that `10.000` may mean ten thousand, here or under `let`."""
     amount = parse_amount(text, names, place)
-    if text.isdecimal():
-        return amount
-    grammar = Grammar(text, names, place, FUNCTIONS)
-    pending = [grammar.sum()]
-    for term in pending:
-        with grammar.blaming(term.start):
-            refuse_thousands_point(term)
-        pending += term.parts
+    if not text.isdecimal():
+        with located(place):
+            thousands.refuse_as_count(Grammar(text, names, place, FUNCTIONS).sum())
     return amount
 
 
@@ -127,6 +125,8 @@ def parse_number(text: str, names: Names = NO_NAMES, place: Place | None = None)
 @lru_cache(maxsize=4096)
 def _plain_number(text: str) -> Number:
     """Large trees repeat the same few numbers."""
+    if (numeral := scan_number(text, 0)) and numeral.end == len(text):
+        return numeral.number
     number = parse_quantity(text, NO_NAMES)
     if not isinstance(number, Number):
         raise ProbtreeError("not a plain number")

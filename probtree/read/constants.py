@@ -9,7 +9,6 @@ from probtree.model.expressions import Quantity, Variable, nodes
 from probtree.model.scenario import Scenario
 from probtree.query import Names, parse_amount
 from probtree.query.names import Lexicon
-from probtree.read import thousands
 from probtree.read.nodes import DocumentNode
 
 MAX_CONSTANTS = 500
@@ -36,7 +35,6 @@ def read_constants(
         later = {other: Variable(other) for other in values if other not in constants}
         constants[name] = Variable(name)  # if it has a fault, its uses raise no further errors
         with problems.collect():
-            thousands.refuse_in_amounts([node])
             names = Names(Scenario(constants=constants | later))
             value = parse_amount(node.text(f"the value of '{name}'"), names, node.text_place)
             for part in nodes(value):

@@ -10,7 +10,8 @@ from probtree.errors import ProbtreeError, located
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import varies
 from probtree.query import read_outcome
-from probtree.query.literals import refuse_thousands_point
+from probtree.query.literals import ambiguous_mark
+from probtree.query.thousands import DOUBTFUL
 from probtree.read import thousands
 from probtree.read.distributions import LARGEST_COUNT, require_ordinary
 from probtree.read.forks import Context
@@ -19,6 +20,7 @@ from probtree.text import shortened
 
 MAX_OBSERVATIONS = 1_000_000
 
+_ONE_OBSERVATION = re.compile(r"-?(?:[5-9]\d\d|\d{4,}|\d{1,3}\s\d{3}|\d(?:\s\d{3})+)(?:\.\d+)?")
 _PROPORTION = re.compile(r"(\w+)(\s*/\s*|\s+(?:out\s+of|in|of|sur|von)\s+)(\w[\w ,.]*)", re.IGNORECASE)
 
 
@@ -29,27 +31,27 @@ def read_data(
     if node.kind == "text" and re.search("[,;]", node.value):
         listed = re.sub(r"\s*[,;]\s*" if ";" not in node.value else r"\s*;\s*", ", ", node.value[:200])
         raise node.error("'data' must be a list", f"write [{listed}], with a point in each decimal")
-    rows: list[tuple[DocumentNode, DocumentNode | None]]
-    if node.holds_pairs:
-        rows = list(node.entries("'data'", context.problems).values())
-    else:
-        _refuse_many(len(node.children), node)
-        rows = [(item, None) for item in node.items("'data'")]
-    thousands.refuse_in_amounts(item for item, _ in rows)
-    reader = _ObservationReader(likelihood, context)
+    pairs = list(node.entries("'data'", context.problems).values()) if node.holds_pairs else []
+    items = [item for item, _ in pairs] or node.items("'data'")
+    _refuse_many(len(items), node)
+    thousands.refuse_in_amounts(items, context.constants.scenario.constants)
+    # In a table, or in a list such as [1 200, 12 500], a space cannot be meant to separate observations.
+    has_groups = bool(pairs) or (
+        len(items) > 1 and all(_ONE_OBSERVATION.fullmatch(item.value) for item in items)
+    )
+    reader = _ObservationReader(likelihood, context, has_groups)
     known: dict[str, list[Fraction]] = {}
-    data: list[Fraction] = []
-    for item, frequency in rows:
+    for item in items:
         if item.value not in known:
-            known[item.value] = []
             try:
                 known[item.value] = reader.read(item)
             except ProbtreeError as error:
+                known[item.value] = []
                 context.problems.record(error)
-        times = _times(frequency, context) if frequency else 1
-        _refuse_many(len(data) + times * max(1, len(known[item.value])), frequency or item)
-        data += known[item.value] * times
-    return tuple(data)
+    rows = [known[item.value] for item in items]
+    times = [_times(frequency, context) for _, frequency in pairs] or [1] * len(rows)
+    _refuse_many(sum(count * (len(row) or 1) for row, count in zip(rows, times, strict=True)), node)
+    return tuple(value for row, count in zip(rows, times, strict=True) for value in row * count)
 
 
 def _times(node: DocumentNode, context: Context) -> int:
@@ -60,34 +62,37 @@ def _times(node: DocumentNode, context: Context) -> int:
 
 
 class _ObservationReader:
-    def __init__(self, likelihood: NamedDistribution | None, context: Context) -> None:
-        self.likelihood, self.context = likelihood, context
+    def __init__(self, likelihood: NamedDistribution | None, context: Context, has_groups: bool) -> None:
+        self.likelihood, self.context, self.has_groups = likelihood, context, has_groups
+        self.is_discrete = bool(likelihood and likelihood.is_discrete)
         self.rule, self.is_possible = _possible(likelihood) if likelihood else ("", None)
 
     def read(self, item: DocumentNode) -> list[Fraction]:
         """One observation, or several for `7 out of 10` trials of a Bernoulli."""
         text, likelihood = " ".join(item.text("an observation").split()), self.likelihood
-        if likelihood and likelihood.is_discrete:
+        if likelihood and self.is_discrete:
             proportion = _PROPORTION.fullmatch(text)
             # With a slash, a value above 1 or a formula in names can only be a division.
             if proportion and ("/" not in text or 0 < (read_outcome(text) or 0) <= 1):
                 return self._successes(item, proportion, likelihood)
             if "%" in text:
                 raise item.error(f"{likelihood.text} gives counts, not {shortened(text)}", "write the count")
-            with located(item.place):
-                refuse_thousands_point(text)
+            if DOUBTFUL.fullmatch(text):
+                raise ambiguous_mark(text).at(item.place)
         return [self._checked(self._value(item, text), item)]
 
     def _value(self, item: DocumentNode, text: str) -> Fraction:
-        if " " in text and re.fullmatch(r"-?[\d.]+(?: +-?(?!0\d)[\d.]+)+", text):
+        value = read_outcome(text)  # a plain number needs no grammar, which is slow over 100,000 of them
+        if value is not None and (self.has_groups or " " not in text):
+            return value
+        if re.fullmatch(r"-?[\d.]+(?: +-?(?!0\d)[\d.]+)+", text):
             spellings = [", ".join(text.split()[:20])]
-            if read_outcome(text) is not None:
+            if value is not None:
                 spellings.append(f"{text.replace(' ', '')} for one number")
             raise item.error(
                 f"only commas separate observations, so '{shortened(text)}' would be one",
                 f"write {' or '.join(spellings)}, in […]",
             )
-        value = read_outcome(text)  # a plain number needs no grammar, which is slow over 100,000 of them
         if value is not None:
             return value
         if re.fullmatch(r"[\d.,]+(?: ?[-–/;*×] ?[\d.,]+)+", text):
@@ -104,7 +109,7 @@ class _ObservationReader:
         if self.likelihood and self.is_possible and not self.is_possible(value):
             message = f"{self.likelihood.text} cannot give {shortened(item.value.strip())}"
             raise item.error(message, f"it gives {self.rule}")
-        if self.likelihood and self.likelihood.is_discrete and value > LARGEST_COUNT:
+        if self.is_discrete and value > LARGEST_COUNT:
             raise item.error("a count may be at most 1e15")
         return value
 

@@ -15,6 +15,14 @@ from probtree.text import shortened
 _DOTTED_RANGE = r"(-?\w+)? *(\.{2,}|…) *(-?\w+)?"
 _WRITTEN_RANGE = re.compile(r"(\d{1,9}) *(?:[-–—]|to|à|bis) *(\d{1,9})")
 _NUMBER_AFTER_NAME = r"([^\W\d_][^:=(]{0,80}?)\s*(?:([:=])|[\s(])\s*\(?([^\s:=()]+(?: %)?)\)?"
+_COUNTED_NAME = re.compile(r"(?P<count>\d+) ?[x×]? (?P<name>[^\W\d_]{3}\D*)")
+_NAME_WITH_COUNT = re.compile(r"(?P<name>[^\W\d_]{3}\D*?) (?:[x×] ?|\((?=\d+\)))(?P<count>\d+)\)?")
+# A number before one of these is an amount, which names one outcome.
+_UNIT = re.compile(
+    r"(?i)(?:cent(?:ime)?|euro?|dollar|pound|pence|penny|franc|franken|sec(?:ond)?e?|min(?:ute)?|hour|day|week|month"
+    r"|year|heure|jour|semaine|mois|ans|sekunde|stunde|tage?|woche|monate?|jahre?|mile|met(?:re|er)|inch|feet|foot"
+    r"|yard|gram|kilo|lit(?:re|er)|point|punkte?)(?:e?s|n)?\b"
+)
 _TOTALS = ("total", "sum", "gesamt", "summe", "insgesamt", "somme")
 
 
@@ -42,6 +50,30 @@ def check_listed_name(item: DocumentNode, is_alone: bool) -> None:
         )
 
 
+def check_stage_list(node: DocumentNode, may_be_condition: bool) -> None:
+    """Refuse a stage's own list that is one name for several, or a row of probabilities.
+
+    Numbers that sum to 1 are honest outcomes where a later stage depends on them, as on a coin's bias.
+    """
+    if node.kind != "list" or any(item.is_quoted for item in node.children):
+        return
+    if len(node.children) == 1 and read_outcome(name := node.children[0].value) is None:
+        parts = re.split(r" *[/|] *| (?:or|ou|oder) |(?<=\b\w) (?=\w\b)", name)
+        if len(parts) > 1 or re.fullmatch(r"\w ?[-–] ?\w", name):
+            listed = f"write [{shortened(', '.join(parts), 200)}]" if len(parts) > 1 else "list every outcome"
+            raise node.error(
+                f"'{shortened(name)}' would be the only outcome",
+                f"{listed}, or write {{{shortened(name)}: 1}}",
+            )
+    elif not may_be_condition and looks_like_a_row(node):
+        raise row_without_outcomes(node)
+
+
+def looks_like_a_row(node: DocumentNode) -> bool:
+    values = [read_outcome(item.value) for item in node.children] if node.kind == "list" else []
+    return all(value is not None and 0 <= value < 1 for value in values) and sum(filter(None, values)) == 1
+
+
 def check_equally_likely(node: DocumentNode) -> None:
     """A list names equally likely outcomes, so a range or probabilities in it would be lost."""
     if node.kind != "list" or any(item.is_quoted for item in node.children):
@@ -55,15 +87,17 @@ def check_equally_likely(node: DocumentNode) -> None:
         )
     if "rest" in names and any(map(read_outcome, names)):
         raise row_without_outcomes(node)
-    _refuse_counts_before_names(names, node)
+    _refuse_counts(names, node)
     _refuse_probabilities_after_names(names, node)
 
 
-def _refuse_counts_before_names(names: list[str], node: DocumentNode) -> None:
-    """`[3 red, 2 blue]`, but not `[1 head, 2 heads]`, which counts one thing."""
-    pairs = [pair for name in names if (pair := re.fullmatch(r"(\d+) ([^\W\d_]{3}\D*)", name))]
-    if len({pair[2][:3].lower() for pair in pairs}) == len(names) and len({pair[1] for pair in pairs}) > 1:
-        mended = ", ".join(f"{pair[2]}: {pair[1]}" for pair in pairs[:8])
+def _refuse_counts(names: list[str], node: DocumentNode) -> None:
+    """`[3 red, 2 blue]`, but not `[1 head, 2 heads]`, which counts one thing, or `[10 cent, 2 euro]`."""
+    matches = (_COUNTED_NAME.fullmatch(name) or _NAME_WITH_COUNT.fullmatch(name) for name in names)
+    pairs = [pair for pair in matches if pair and not _UNIT.match(pair["name"])]
+    things, counts = {pair["name"][:3].lower() for pair in pairs}, {pair["count"] for pair in pairs}
+    if len(things) == len(names) and len(counts) > 1:
+        mended = ", ".join(f"{pair['name']}: {pair['count']}" for pair in pairs[:8])
         raise node.error(
             "in a list, each of these would be a name, all equally likely",
             f"write urn: {{{mended}}} for counts, or put the names in quotes",
@@ -118,9 +152,7 @@ def check_amounts(kind: str, entries: Mapping[str, tuple[DocumentNode, DocumentN
                     f"'{name}' is the sum of the others, but would be one more outcome",
                     "remove it, or put the name in quotes",
                 )
-        elif _is_dotted_range(name) or (kind == "branches" and _may_be_per_number(name, entries)):
-            if kind == "branches" and _sum_of(entries) == 1:  # only the reading as one outcome fits
-                continue
+        elif _may_be_per_number(kind, name, entries):
             raise key.error(
                 f"is {shortened(amount.value)} for each number of '{name}', or for all of them together?",
                 f"give each number its own branch, or name one outcome such as 'any of {_in_words(name)}'",
@@ -130,7 +162,7 @@ def check_amounts(kind: str, entries: Mapping[str, tuple[DocumentNode, DocumentN
 def row_without_outcomes(node: DocumentNode) -> ProbtreeError:
     return node.error(
         "this list names outcomes, not probabilities",
-        "name the outcomes under 'outcomes' first; if these are the outcomes, give each a weight of 1",
+        "name each outcome, as in {a: 0.3, b: 0.7}, or list them under 'outcomes'; if these are the outcomes, put them in quotes",
     )
 
 
@@ -142,17 +174,25 @@ def _in_words(name: str) -> str:
     return listing(re.split(r" *(?:\.{2,}|…) *", as_range(name) or name), "to")
 
 
-def _may_be_per_number(name: str, entries: Mapping[str, tuple[DocumentNode, DocumentNode]]) -> bool:
-    """`{1-5: 0.1, 6: rest}`. Beside other bands, or with no `rest`, a name such as `1-5` is a band."""
-    if ends := _WRITTEN_RANGE.fullmatch(name):
+def _may_be_per_number(
+    kind: str, name: str, entries: Mapping[str, tuple[DocumentNode, DocumentNode]]
+) -> bool:
+    """`{1..5: 0.1, 6: rest}`. The name is one band where the other reading does not fit, or among other bands."""
+    is_dotted = _is_dotted_range(name)
+    if ends := _WRITTEN_RANGE.fullmatch(_in_words(name) if is_dotted else name):
         size = int(ends[2]) - int(ends[1]) + 1
     else:
-        size = name.count(",") + 1 if re.fullmatch(r"\d+(, \d+)+", name) else 1
-    if size < 2 or not all(other.isdecimal() or other == name for other in entries):
+        size = name.count(",") + 1 if re.fullmatch(r"\d+(, \d+)+", name) else 1 + is_dotted
+    if size < 2 or not (is_dotted or all(other.isdecimal() or other == name for other in entries)):
         return False
-    probability = read_outcome(entries[name][1].value)
-    has_rest = any(amount.word == "rest" for _, amount in entries.values())
-    return has_rest and probability is not None and 0 < probability * size < 1
+    if kind != "branches":
+        return is_dotted and (len(entries) == 1 or any(other.isdecimal() for other in entries))
+    stated = {other: pair for other, pair in entries.items() if pair[1].word != "rest"}
+    total = _sum_of(stated)
+    if len(stated) == len(entries) or total is None:
+        return is_dotted and total != 1
+    probability = read_outcome(entries[name][1].value) or 0
+    return probability > 0 and total + (size - 1) * probability < 1
 
 
 def _sum_of(entries: Mapping[str, tuple[DocumentNode, DocumentNode]]) -> Fraction | None:

@@ -46,15 +46,6 @@ class Context:
             raise node.error(f"'{node.value.strip()}' must be a known number here")
         return count
 
-    def spelt_out(self, node: DocumentNode) -> DocumentNode:
-        """For a name from `let`, its number as it is typed there."""
-        value = self.constants.scenario.constants.get(node.value)
-        return (
-            DocumentNode("text", value.typed, node.place)
-            if isinstance(value, Number) and value.typed
-            else node
-        )
-
     def names(self, node: DocumentNode, what: str) -> list[str]:
         """A list of names, or a range of whole numbers."""
         if node.kind == "text" and ".." in node.value:
@@ -145,7 +136,9 @@ class ForkReader:
             raise node.error("this fork has no branches")
         problems, outcomes = self.context.problems, self._noted(list(amounts), node)
         if kind == "weights":
-            thousands.refuse_in_amounts(map(self.context.spelt_out, amounts.values()))
+            thousands.refuse_in_amounts(
+                amounts.values(), self.context.constants.scenario.constants, are_relative=True
+            )
         read: list[Amount] = []
         for name, value in amounts.items():
             try:
@@ -212,7 +205,9 @@ class ForkReader:
 def check_outcomes(nodes: Sequence[DocumentNode]) -> None:
     """Refuse names of one fork whose values as numbers would mislead."""
     fork_pitfalls.check_numeric_names(nodes)
-    thousands.refuse_in_amounts(node for node in nodes if not node.is_quoted and read_outcome(node.value))
+    thousands.refuse_in_amounts(
+        (node for node in nodes if not node.is_quoted and read_outcome(node.value)), {}
+    )
 
 
 def respelt(fork: Fork | OpenFork, spellings: dict[str, str]) -> Fork | OpenFork:

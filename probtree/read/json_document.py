@@ -25,7 +25,7 @@ def read_json(text: str, name: str) -> DocumentNode:
     document = json.loads(text, object_pairs_hook=_Pairs, parse_float=str, parse_int=str, parse_constant=str)
     holder = DocumentNode("list")
     pending: list[tuple[object, DocumentNode, int]] = [(document, holder, 1)]
-    for place in _places(text, name):
+    for place, is_string in _places(text, name):
         value, parent, depth = pending.pop()
         if isinstance(value, list):
             if depth > MAX_NESTING:
@@ -34,6 +34,13 @@ def read_json(text: str, name: str) -> DocumentNode:
             node = DocumentNode("mapping" if is_object else "list", place=place)
             children = [part for pair in value for part in pair] if is_object else value
             pending += [(child, node, depth + 1) for child in reversed(children)]
+        elif (
+            is_string
+            and parent.kind == "list"
+            and (parent.children or (pending and pending[-1][1] is parent))
+        ):
+            # JSON needs its quotes, so they mark a name as meant only where it is one of several in a list.
+            node = DocumentNode("text", _text(value), place.shifted(-1), is_quoted=True)
         else:
             node = DocumentNode("text", "" if value is None else _text(value), place)
         parent.children.append(node)
@@ -53,8 +60,8 @@ def _text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def _places(text: str, name: str) -> Iterator[Place]:
-    """A string's place is past its quote. JSON always needs quotes, so they do not mark a name as meant."""
+def _places(text: str, name: str) -> Iterator[tuple[Place, bool]]:
+    """Each place, and whether a string starts there. A string's place is past its quote."""
     for number, line in enumerate(text.split("\n"), 1):
         for token in _START.finditer(line):
             place = Place(name, number, token.start() + 1 + token[0].startswith('"'), line)
@@ -62,4 +69,4 @@ def _places(text: str, name: str) -> Iterator[Place]:
                 raise ProbtreeError(
                     f"JSON reads the backslash of '{command[1]}' as an escape", place, f"write \\{command[1]}"
                 )
-            yield place
+            yield place, token[0].startswith('"')

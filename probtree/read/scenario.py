@@ -13,6 +13,7 @@ from probtree.read import extras, thousands
 from probtree.read.constants import read_constants
 from probtree.read.drawn import read_events, read_tree
 from probtree.read.estimate import read_estimate
+from probtree.read.fork_pitfalls import check_stage_list
 from probtree.read.forks import Context
 from probtree.read.nodes import DocumentNode
 from probtree.read.stages import read_stage, with_conditions
@@ -83,6 +84,10 @@ def _read_stages(node: DocumentNode, constants: Scenario, context: Context) -> S
             drafts.append(read_stage(item, context))
     if len(drafts) < len(items):
         context.problems.raise_any()
+    last_given = max((index for index, draft in enumerate(drafts) if draft.keys), default=0)
+    for index, draft in enumerate(drafts):
+        if draft.listed:
+            check_stage_list(draft.listed, may_be_condition=index < last_given)
     scenario = _with_distinct_names(constants._replace(stages=tuple(draft.stage for draft in drafts)))
     names = Names(scenario)
     return scenario._replace(
@@ -133,7 +138,9 @@ def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: C
             elif key == "labels" and is_whole:
                 scenario = scenario._replace(labels=extras.read_labels(node, names, problems))
             elif key == "payoff" and is_whole:
-                thousands.refuse_in_amounts(amount for _, amount in node.pairs("'payoff'"))
+                thousands.refuse_in_amounts(
+                    (amount for _, amount in node.pairs("'payoff'")), scenario.constants
+                )
                 scenario = scenario._replace(payoff=extras.read_payoff(node, names, problems))
             elif key == "facts" and is_whole:
                 scenario = scenario._replace(facts=extras.read_facts(node, names, problems))

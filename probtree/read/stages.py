@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from probtree.errors import Problems
 from probtree.model.expressions import ALWAYS
 from probtree.model.scenario import Fork, ForkKind, OpenFork, Rule, Stage
-from probtree.query import Names, parse_event, read_outcome
-from probtree.read.fork_pitfalls import as_range, row_without_outcomes
+from probtree.query import Names, parse_event
+from probtree.read.fork_pitfalls import as_range, looks_like_a_row, row_without_outcomes
 from probtree.read.forks import Context, ForkReader, respelt, stage_of
 from probtree.read.nodes import DocumentNode
 
@@ -25,6 +25,7 @@ class Draft(NamedTuple):
     stage: Stage
     keys: list[DocumentNode]
     until: DocumentNode | None
+    listed: DocumentNode | None  # its `branches`, unless `outcomes` makes them a row
 
 
 def read_stage(node: DocumentNode, context: Context) -> Draft:
@@ -56,7 +57,7 @@ def read_stage(node: DocumentNode, context: Context) -> Draft:
     stage = _repeated(stage_of(name, spellings, node)._replace(rules=tuple(rules)), fields, context)
     with context.problems.collect():
         stage = stage._replace(replace=_replaces(stage, fields.get("replace"), node))
-    return Draft(stage, keys, fields.get("until"))
+    return Draft(stage, keys, fields.get("until"), None if reader.declared else fields.get("branches"))
 
 
 def with_conditions(draft: Draft, index: int, names: Names, problems: Problems) -> Stage:
@@ -99,14 +100,9 @@ def _read_given(node: DocumentNode, reader: ForkReader) -> tuple[list[DocumentNo
     if len(rules) < len(entries):
         reader.context.problems.raise_any()
     forks = [value for _, value in entries.values() if value.word not in ("stop", "skip")]
-    if len(forks) > 1 and not reader.declared and all(map(_looks_like_a_row, forks)):
+    if len(forks) > 1 and not reader.declared and all(map(looks_like_a_row, forks)):
         raise row_without_outcomes(forks[0])
     return [key for key, _ in rules], [rule for _, rule in rules]
-
-
-def _looks_like_a_row(node: DocumentNode) -> bool:
-    values = [read_outcome(item.value) for item in node.children] if node.kind == "list" else []
-    return all(value is not None and 0 <= value < 1 for value in values) and sum(filter(None, values)) == 1
 
 
 def _read_case(node: DocumentNode, reader: ForkReader) -> Fork | OpenFork | Literal["stop", "skip"]:

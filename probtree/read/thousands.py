@@ -1,31 +1,42 @@
-"""`1.500` is one and a half in English and fifteen hundred in German. Its context may say which."""
+"""Whether the point in `1.500` may mark thousands, judged by the amounts beside it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from probtree.model.expressions import Quantity
 from probtree.query.literals import CURRENCY_SIGNS, ambiguous_mark
+from probtree.query.thousands import DOUBTFUL, doubtful_digits
 from probtree.read.nodes import DocumentNode
 
-_AMBIGUOUS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,eE]| ?%)")
 
+def refuse_in_amounts(
+    amounts: Iterable[DocumentNode], constants: Mapping[str, Quantity], *, are_relative: bool = False
+) -> None:
+    """Refuse such a number if it is round, is money, or stands beside hundreds that would dwarf it.
 
-def refuse_in_amounts(amounts: Iterable[DocumentNode]) -> None:
-    """Among amounts of one kind, refuse such a number if it is round, is money, or stands beside hundreds.
-
-    A plain decimal among them, such as 0.998, shows that the point is a decimal one.
+    A plain decimal among the amounts, such as 0.998, shows that the point is a decimal one.
     """
-    nodes = list(amounts)
-    doubtful = []
-    for node in nodes:
-        if "." in node.value:
-            if not (found := _AMBIGUOUS.search(node.value)):
-                return
-            doubtful.append((found[0], node))
-    if doubtful and (
-        all(digits.endswith("00") for digits, _ in doubtful)
-        or any(re.search(rf"[{CURRENCY_SIGNS}]|^-?\d{{3}}$", node.value) for node in nodes)
+    by_name = {name: digits for name, value in constants.items() if (digits := doubtful_digits(value))}
+    doubtful: dict[str, DocumentNode] = {}
+    others: list[str] = []
+    for node in amounts:
+        if found := DOUBTFUL.search(node.value):
+            doubtful.setdefault(found[0], node)
+        elif "." in node.value:
+            return
+        elif named := [name for name in by_name if re.search(rf"(?i)\b{re.escape(name)}\b", node.value)]:
+            doubtful.setdefault(by_name[named[0]], node)
+        else:
+            others.append(node.value)
+    if not doubtful or (are_relative and not others):  # both readings give the same proportions
+        return
+    least = 10 * min(map(float, doubtful))
+    if (
+        all(digits.endswith("00") for digits in doubtful)
+        or any(sign in node.value for node in doubtful.values() for sign in CURRENCY_SIGNS)
+        or any(re.fullmatch(r"-?\d{3}", text) and abs(int(text)) >= least for text in others)
     ):
-        digits, node = doubtful[0]
+        digits, node = next(iter(doubtful.items()))
         raise ambiguous_mark(digits).at(node.place)
