@@ -71,6 +71,17 @@ def refuse_in_product(term: Term) -> None:
             thousands.refuse_as_count(top)
 
 
+def refuse_in_power(term: Term) -> None:
+    """In French, `5.10^-3` is 5 × 10^-3. A power of 1.10 is also ten per cent of growth."""
+    base, exponent = term.parts
+    factor = re.fullmatch(r"([1-9])\.10", base.text)
+    if factor and isinstance(exponent.node, Number) and (factor[1] != "1" or exponent.node.value < 0):
+        power = between(term, base.end, term.end)
+        raise either(
+            term.text, "the point may mean times", f"{factor[1]} * 10{power}", f"{factor[1]}.1{power}"
+        )
+
+
 def _divides_by_fraction(term: Term) -> bool:
     """`0.3 ÷ 1/2`, `0.3 / 1/2` and `1/2/3/4`, where the last two numbers look like one fraction. Not `1/6/6/6`."""
     (first, second), third = term.parts[0].parts, term.parts[1]

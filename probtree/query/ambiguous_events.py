@@ -114,6 +114,22 @@ def refuse_bare_numbers(terms: Sequence[Term], op: str, meaning: Meaning, place:
             raise _loose_number(number, last, meaning).at(place.shifted(number.start))
 
 
+def refuse_outcome_after_unequal(terms: Sequence[Term], place: Place) -> None:
+    """`Ball != red or blue` may mean neither colour. As two conditions, its second would add nothing."""
+    for before, after in pairwise(terms):
+        if (
+            before.op == "!="
+            and not after.op
+            and isinstance(before.node, Is)
+            and isinstance(after.node, Is)
+            and before.node.step == after.node.step
+        ):
+            step, outcome = (part.text for part in before.parts)
+            neither, both = f"{step} not in {{{outcome}, {after.text}}}", f"{step} = {after.text}"
+            cause = f"it may continue '{before.text}'"
+            raise either(after.text, cause, neither, both).at(place.shifted(after.start))
+
+
 def _leaves(term: Term) -> Iterator[Term]:
     """The conditions that no brackets set apart."""
     if term.op in ("and", "or", "not") or (term.op == BRACKETS and _is_only_numbers(term.parts[0])):

@@ -175,12 +175,17 @@ class ArithmeticGrammar(Cursor):
         if not isinstance(base.node, Quantity):  # an event, which `^c` may follow
             return base
         if self.take("^", "**"):
-            return self.operation("^", base, self.nested(self.signed))
-        if small := _SUPERSCRIPT.match(self.text, self.at):
+            exponent = self.nested(self.signed)
+        elif small := _SUPERSCRIPT.match(self.text, self.at):
             self.move_to(small.end())
-            exponent = Fraction(unicodedata.normalize("NFKC", small[0]).replace("−", "-"))
-            return self.operation("^", base, self.term(Number(exponent), small.start()))
-        return base
+            digits = unicodedata.normalize("NFKC", small[0]).replace("−", "-")
+            exponent = self.term(Number(Fraction(digits)), small.start())
+        else:
+            return base
+        term = self.operation("^", base, exponent)
+        with self.blaming(start):
+            ambiguous.refuse_in_power(term)
+        return term
 
     def postfixed(self, term: Term) -> Term:
         if not self.text.startswith("!", self.end_of_last) or self.peek("!="):

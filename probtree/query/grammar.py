@@ -54,6 +54,7 @@ class Grammar(QuantityGrammar):
         if len(terms) == 1:
             return terms[0]
         ambiguous.refuse_bare_numbers(terms, op, self.meaning, self.place)
+        ambiguous.refuse_outcome_after_unequal(terms, self.place)
         return self.term(join(tuple(map(self.event, terms))), terms[0].start, op, *terms)
 
     def _condition(self) -> Term:

@@ -15,6 +15,8 @@ from probtree.numbers import Number, Style
 MINUS_SIGNS = "-−–"
 CURRENCY_SIGNS = "$£€¥₹"
 
+THOUSANDS_POINT = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,eE]| ?%)")
+
 _MOST_DIGITS = 300_000
 _PLAIN = r"\d*(?:[.,]\d+)+|\d+"
 _GROUPED = r"[1-9]\d{0,2}(?:[\s'’]\d{3})+(?!\d)(?:[.,]\d+)?"
@@ -78,6 +80,10 @@ def _with_fractional_part(whole: str, part: re.Match[str]) -> Numeral:
     if part["percent"]:
         return Numeral(Number(value / 100, "percent"), part.end(), places, places and -places - 2)
     return Numeral(Number(value, style), part.end(), places, places and -places)
+
+
+def may_mark_thousands(text: str) -> bool:
+    return bool(THOUSANDS_POINT.fullmatch(text))
 
 
 def ambiguous_mark(digits: str) -> ProbtreeError:

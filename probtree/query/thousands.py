@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from probtree.model.expressions import Expression
 from probtree.numbers import Number
-from probtree.query.literals import ambiguous_mark
+from probtree.query.literals import ambiguous_mark, may_mark_thousands
 from probtree.query.terms import Term
-
-DOUBTFUL = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,eE]| ?%)")
 
 
 class _Derived(Number):
@@ -22,7 +19,7 @@ class _Derived(Number):
 def doubtful_digits(node: Expression | None) -> str | None:
     if isinstance(node, _Derived):
         return node.digits
-    return node.typed if isinstance(node, Number) and DOUBTFUL.fullmatch(node.typed or "") else None
+    return node.typed if isinstance(node, Number) and may_mark_thousands(node.typed or "") else None
 
 
 def _all_digits(term: Term) -> Iterator[str]:

@@ -8,7 +8,9 @@ from probtree.errors import Place, Problems, suggestion
 from probtree.model.expressions import Quantity, Variable, nodes
 from probtree.model.scenario import Scenario
 from probtree.query import Names, parse_amount
-from probtree.query.names import Lexicon
+from probtree.query.literals import CURRENCY_SIGNS
+from probtree.query.names import Lexicon, folded
+from probtree.read import thousands
 from probtree.read.nodes import DocumentNode
 
 MAX_CONSTANTS = 500
@@ -35,6 +37,8 @@ def read_constants(
         later = {other: Variable(other) for other in values if other not in constants}
         constants[name] = Variable(name)  # if it has a fault, its uses raise no further errors
         with problems.collect():
+            if any(sign in node.value for sign in CURRENCY_SIGNS):  # money, whatever its use
+                thousands.refuse_in_amounts([node], {})
             names = Names(Scenario(constants=constants | later))
             value = parse_amount(node.text(f"the value of '{name}'"), names, node.text_place)
             for part in nodes(value):
@@ -50,7 +54,7 @@ def read_constants(
 def sets(document: DocumentNode, name: str) -> bool:
     """Whether the document has the name under `let`."""
     lets = [value for key, value in document.pairs("the scenario") if key.word == "let"]
-    return any(key.word == name.lower() for node in lets for key, _ in node.pairs("'let'"))
+    return any(folded(key.value) == folded(name) for node in lets for key, _ in node.pairs("'let'"))
 
 
 def _new_name(node: DocumentNode, taken: Mapping[str, object]) -> str:

@@ -10,8 +10,7 @@ from probtree.errors import ProbtreeError, located
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import varies
 from probtree.query import read_outcome
-from probtree.query.literals import ambiguous_mark
-from probtree.query.thousands import DOUBTFUL
+from probtree.query.literals import ambiguous_mark, may_mark_thousands
 from probtree.read import thousands
 from probtree.read.distributions import LARGEST_COUNT, require_ordinary
 from probtree.read.forks import Context
@@ -77,7 +76,7 @@ class _ObservationReader:
                 return self._successes(item, proportion, likelihood)
             if "%" in text:
                 raise item.error(f"{likelihood.text} gives counts, not {shortened(text)}", "write the count")
-            if DOUBTFUL.fullmatch(text):
+            if may_mark_thousands(text):
                 raise ambiguous_mark(text).at(item.place)
         return [self._checked(self._value(item, text), item)]
 

@@ -10,8 +10,10 @@ from probtree.errors import Place, ProbtreeError, listing, located, suggestion
 from probtree.model.arithmetic import Real
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import Measure, Quantity, nodes, varies
-from probtree.numbers import Format
+from probtree.numbers import Format, Number
 from probtree.query import Names, parse_count, parse_quantity
+from probtree.query.literals import ambiguous_mark
+from probtree.query.thousands import doubtful_digits
 from probtree.read.nodes import DocumentNode
 
 LARGEST = 10**50  # of a number's size and of its inverse, so that its square and more fit a float
@@ -141,6 +143,10 @@ def _formula(name: str, argument: _Argument, names: Names) -> Quantity:
 
 
 def _check(distribution: NamedDistribution, name: str) -> None:
+    if name == "mean" and (digits := doubtful_digits(distribution.arguments[name])):
+        spread = distribution.arguments.get("sd")
+        if isinstance(spread, Number) and spread.value >= 10 * float(digits):  # mean=1.500, sd=200
+            raise ambiguous_mark(digits)
     if varies(distribution.arguments[name]):
         if name == "n":
             raise ProbtreeError(

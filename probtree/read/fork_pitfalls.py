@@ -12,10 +12,10 @@ from probtree.query.literals import CURRENCY_SIGNS
 from probtree.read.nodes import DocumentNode
 from probtree.text import shortened
 
-_DOTTED_RANGE = r"(-?\w+)? *(\.{2,}|…) *(-?\w+)?"
+_DOTTED_RANGE = r"(-?\w+)? *(\.{2,}|…) *(-?\w+)?(?: (?:step|by) \d+)?"
 _WRITTEN_RANGE = re.compile(r"(\d{1,9}) *(?:[-–—]|to|à|bis) *(\d{1,9})")
 _NUMBER_AFTER_NAME = r"([^\W\d_][^:=(]{0,80}?)\s*(?:([:=])|[\s(])\s*\(?([^\s:=()]+(?: %)?)\)?"
-_COUNTED_NAME = re.compile(r"(?P<count>\d+) ?[x×]? (?P<name>[^\W\d_]{3}\D*)")
+_COUNTED_NAME = re.compile(r"(?P<count>\d+) ?[x×]? (?P<name>[^\W\d_]{3}\D*|[RBGW])")
 _NAME_WITH_COUNT = re.compile(r"(?P<name>[^\W\d_]{3}\D*?) (?:[x×] ?|\((?=\d+\)))(?P<count>\d+)\)?")
 # A number before one of these is an amount, which names one outcome.
 _UNIT = re.compile(
@@ -37,7 +37,7 @@ def check_listed_name(item: DocumentNode, is_alone: bool) -> None:
     name = item.value.strip()
     if item.is_quoted:
         return
-    if _is_dotted_range(name):
+    if _is_dotted_range(name) or name.lower() in ("etc", "etc.", "usw", "usw."):
         whole = name if is_alone else "a range such as 1..6"
         raise item.error(
             f"in a list, '{name}' would be one name", f"list every outcome, or write {whole} without […]"
@@ -141,7 +141,13 @@ def check_numeric_names(items: Sequence[DocumentNode]) -> None:
 
 def check_amounts(kind: str, entries: Mapping[str, tuple[DocumentNode, DocumentNode]]) -> None:
     """Refuse a range, a total or an even split that is typed as one branch and its number."""
+    percentages = [amount for _, amount in entries.values() if amount.value.endswith("%")]
     for name, (key, amount) in entries.items():
+        if kind == "weights" and percentages and amount.value.isdecimal() and int(amount.value[:9]) > 1:
+            raise amount.error(
+                f"beside {percentages[0].value}, this weight may lack its % sign",
+                "write % after every weight or none",
+            )
         if amount.value == "50/50" and any(other.word == "rest" for _, other in entries.values()):
             raise amount.error("'50/50' is 1 as a fraction", "for an even split, write 50%; else write 1")
         if key.is_quoted:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from probtree.model.expressions import Quantity
-from probtree.query.literals import CURRENCY_SIGNS, ambiguous_mark
-from probtree.query.thousands import DOUBTFUL, doubtful_digits
+from probtree.query.literals import CURRENCY_SIGNS, THOUSANDS_POINT, ambiguous_mark
+from probtree.query.thousands import doubtful_digits
 from probtree.read.nodes import DocumentNode
 
 
@@ -22,7 +22,7 @@ def refuse_in_amounts(
     doubtful: dict[str, DocumentNode] = {}
     others: list[str] = []
     for node in amounts:
-        if found := DOUBTFUL.search(node.value):
+        if found := THOUSANDS_POINT.search(node.value):
             doubtful.setdefault(found[0], node)
         elif "." in node.value:
             return

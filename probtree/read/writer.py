@@ -13,8 +13,8 @@ from probtree.files import refuse_large
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork, Question, Scenario
 from probtree.numbers import Number, exact_spelling, exact_text
+from probtree.query.literals import may_mark_thousands
 from probtree.query.names import folded
-from probtree.query.thousands import DOUBTFUL
 from probtree.read.nodes import MAX_NESTING
 
 # What YAML would leave plain, but the reader would take for a merge, a range, a number or a word processor's sign.
@@ -115,7 +115,7 @@ def _spelling(number: Number) -> str:
     if number.style == "fraction" and number.over and 1 < number.over < 10**18:
         return f"{number.value * number.over}/{number.over}"
     spelling = exact_spelling(number.value, number.style)
-    return f"{spelling}0" if DOUBTFUL.search(spelling) else spelling  # not thousands
+    return f"{spelling}0" if may_mark_thousands(spelling.removeprefix("-")) else spelling  # not thousands
 
 
 def _constants_in_use(scenario: Scenario) -> dict[str, str]:

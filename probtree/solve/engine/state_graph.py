@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from probtree.solve.engine import limits
 from probtree.solve.engine.machine import Machine, Memory, Position
-from probtree.solve.engine.measurement import Measurement, MeasurementState, add_to
+from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.watchers import END
 
 
