@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from probtree.grade.answers.judge import Check, Judge
 from probtree.grade.answers.number_judge import Ruling
@@ -13,10 +14,11 @@ from probtree.read.tables.workbook import StoredDate, StoredNumber, UnsavedFormu
 _DECIMAL = re.compile(r"(-?\d+)(?:[.,](\d+))?(%?)")
 # Spreadsheets write a percentage with two decimals, and Canvas a numerical answer with four.
 _PADDED = re.compile(r"-?\d+[.,](?:\d0%|\d{3}0)")
+_PERCENT = re.compile(r"(?<!\d)(?<!\d )(?:%|per ?cent|prozent|pour ?cent)", re.IGNORECASE)
 _MOST_LOST_ZEROS = 4
 
 
-def check_cell(judge: Judge, cell: str, strict: bool) -> Check:
+def check_cell(judge: Judge, cell: str, strict: bool, heading: str) -> Check:
     """An answer that earns nothing, but would as it may have been typed, is left to the teacher."""
     answer = cell.strip()
     if isinstance(cell, StoredDate):
@@ -27,12 +29,22 @@ def check_cell(judge: Judge, cell: str, strict: bool) -> Check:
     if answer.startswith(("'-", "'+", "'=")):  # an export's guard against formulas
         answer = answer[1:]
     check = judge.check("" if answer == "-" else answer)  # Moodle writes a dash for no answer
+    may_be_percent = (
+        _asks_for_percent(heading) and not check.is_acceptable(strict) and _DECIMAL.fullmatch(answer)
+    )
+    if may_be_percent and (in_percent := judge.check(f"{answer}%")).is_acceptable(strict):
+        return in_percent
     if (isinstance(cell, StoredNumber) or _PADDED.fullmatch(answer)) and not check.is_acceptable(strict):
         for spelling in _as_typed(cell):
             if judge.check(spelling).is_acceptable(strict):
                 cause = f"The file holds {answer}, but a spreadsheet or a quiz tool may have changed what was typed."
                 return unreadable(judge, answer, cause)
     return check
+
+
+@lru_cache(256)
+def _asks_for_percent(heading: str) -> bool:
+    return bool(_PERCENT.search(heading))
 
 
 def unreadable(judge: Judge, answer: str, cause: str) -> Check:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.errors import ProbtreeError
+from probtree.errors import ProbtreeError, listing
 from probtree.grade.answers.judge import Check
 from probtree.grade.classes.cells import check_cell, unreadable
 from probtree.grade.classes.names import name_columns
@@ -95,6 +95,7 @@ def _student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
     for row in _untorn(typed, width, table.separator) if table.separator else typed:
         if not is_empty(row):
             row = row + [""] * (width - len(row))
+            _refuse_second_header(table, row)
             is_other = (
                 row[:width] == table.header or _is_comment(row) or _label(row).lower() == _POINTS_POSSIBLE
             )
@@ -104,6 +105,20 @@ def _student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
     if not rows:
         raise ProbtreeError(f"{table.name} has a header and no students")
     return rows, passed_over
+
+
+def _refuse_second_header(table: Table, row: list[str]) -> None:
+    """Rows under headings in another order would be marked against the wrong questions."""
+    moved = [
+        cell
+        for cell, heading in zip(row, table.header, strict=False)
+        if cell != heading and cell[:1].isalpha() and cell in table.header
+    ]
+    if len(moved) > 1:
+        raise ProbtreeError(
+            f"{table.name} has a second header, with {listing(moved)} in other columns",
+            hint="give each table a file of its own, or put the columns in one order",
+        )
 
 
 def _is_footer(row: list[str]) -> bool:
@@ -121,7 +136,7 @@ def _checks(table: Table, row: list[str], items: dict[int, Item], strict: bool) 
         # The cells of such a row may stand under the wrong questions.
         cause = f"This row has more cells than the header. Put quotes round a cell that holds '{table.separator}'."
         return [unreadable(item.judge, row[index].strip(), cause) for index, item in items.items()]
-    return [check_cell(item.judge, row[index], strict) for index, item in items.items()]
+    return [check_cell(item.judge, row[index], strict, table.header[index]) for index, item in items.items()]
 
 
 def _refuse_report_of_marks(table: Table, passed_over: list[list[str]]) -> None:

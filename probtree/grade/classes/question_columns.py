@@ -151,6 +151,25 @@ class _Matcher:
                 with problems.collect():
                     self.assign(column.at, self._by_label(column, is_renumbered))
         problems.raise_any()
+        for column in open_columns:
+            if column.at in self.items:
+                self._refuse_spanning(column.at)
+
+    def _refuse_spanning(self, index: int) -> None:
+        """A heading over two columns, such as working and answer, does not say which of them to mark."""
+        header, beside = self.table.header, index + 1
+        is_unheaded = not "".join(header[beside : beside + 1]) and beside not in self.items
+        cells = ["".join(row[beside : beside + 1]) for row in self.rows]
+        # Past the last heading, stray numbers are shifted cells unless a subheading stands over them.
+        has_place = any(header[beside:]) or (cells[0].isalpha() and self.rows[0][index].isalpha())
+        if is_unheaded and has_place and any(re.search(r"\d", cell) for cell in cells):
+            number, heading = self.items[index].number or 1, header[index]
+            raise ProbtreeError(
+                f"'{shortened(heading, 80)}' stands over two columns: which holds the answers?",
+                self.place(index),
+                f'say so with --column "#{index + 1}={number}", or with --column "#{index + 1}=none" '
+                f'--column "#{beside + 1}={number}"',
+            )
 
     def _by_content(self, column: _Column) -> Item | None:
         """By a question's text or a query. A heading that is meant as a query and is wrong is an error."""

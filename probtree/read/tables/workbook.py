@@ -50,9 +50,10 @@ def open_sheets(stream: BinaryIO, name: str) -> Iterator[dict[str, Iterator[list
                     f"{name} unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB",
                     hint="save the sheet as 'CSV UTF-8'",
                 )
-            book = stack.enter_context(closing(_load(stream, has_results=False)))
+            book, members = _load(stream, has_results=False)
+            stack.enter_context(closing(book))
         yield {
-            sheet.title: _rows(stream, archive, book, sheet.title, name)
+            sheet.title: _rows(stream, archive, book, sheet.title, members[sheet.title], name)
             for sheet in book.worksheets
             if sheet.sheet_state == "visible"
         }
@@ -71,27 +72,32 @@ def _readable(name: str) -> Iterator[None]:
         ) from None
 
 
-def _load(stream: BinaryIO, has_results: bool) -> Workbook:
-    from openpyxl import load_workbook
+def _load(stream: BinaryIO, has_results: bool) -> tuple[Workbook, dict[str, str]]:
+    """The workbook, and the member of the archive that holds each sheet."""
+    from openpyxl.reader.excel import ExcelReader
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and other parts that are not read
-        book = load_workbook(stream, read_only=True, data_only=has_results, keep_links=False)
-    for sheet in book.worksheets:
+        reader = ExcelReader(stream, read_only=True, data_only=has_results, keep_links=False)
+        reader.read()
+        members = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+    for sheet in reader.wb.worksheets:
         sheet.reset_dimensions()  # exporters often state a wrong size
-    return book
+    return reader.wb, members
 
 
-def _rows(stream: BinaryIO, archive: ZipFile, book: Workbook, title: str, name: str) -> Iterator[list[str]]:
+def _rows(
+    stream: BinaryIO, archive: ZipFile, book: Workbook, title: str, member: str, name: str
+) -> Iterator[list[str]]:
     """openpyxl gives formulas or their results, so the results are a second pass, begun at the first formula."""
     results = None
     with _readable(name):
-        merges = _merges(archive, book[title]._worksheet_path)  # type: ignore[attr-defined]
+        merges = _merges(archive, member)
         merged: dict[int, tuple[int, str]] = {}
         for number, cells in enumerate(islice(book[title].iter_rows(), _MAX_ROWS), 1):
             row = [_text(cell) for cell in cells]
             if formulas := [index for index, cell in enumerate(cells) if cell.data_type == "f"]:
-                results = results or enumerate(_load(stream, has_results=True)[title].iter_rows(), 1)
+                results = results or enumerate(_load(stream, has_results=True)[0][title].iter_rows(), 1)
                 saved = next(cells for at, cells in results if at == number)
                 for index in formulas:
                     row[index] = _result(saved[index], row[index])

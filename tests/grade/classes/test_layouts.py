@@ -1,0 +1,28 @@
+import pytest
+
+import probtree
+from tests.grade.answers.test_fairness import SWEETS
+
+TWO_ROWS = "Name,Q1,,Q2,\n,Working,Answer,Working,Answer\nAnn,4/10,2/15,4/15,8/15\n"
+
+
+def verdicts(tmp_path, text, **options):
+    (path := tmp_path / "class.csv").write_text(text, encoding="utf-8")
+    grades = probtree.from_dict(SWEETS).grade(path, **options)
+    return [[check.verdict for check in student.checks] for student in grades.students]
+
+
+def test_a_heading_over_two_columns_is_settled_by_the_teacher(tmp_path):
+    with pytest.raises(probtree.ProbtreeError, match="'Q1' stands over two columns"):
+        verdicts(tmp_path, TWO_ROWS)
+    columns = {"#2": "none", "#3": 1, "#4": "none", "#5": 2}
+    assert verdicts(tmp_path, TWO_ROWS, columns=columns) == [["correct", "correct"]]
+
+
+def test_a_second_header_in_another_order_is_refused(tmp_path):
+    with pytest.raises(probtree.ProbtreeError, match="second header"):
+        verdicts(tmp_path, "Name,Q1,Q2\nAnn,2/15,8/15\n\nName,Q2,Q1\nBo,8/15,2/15\n")
+
+
+def test_a_heading_may_supply_the_percent_sign(tmp_path):
+    assert verdicts(tmp_path, "Name,Q1 (%),Q2\nAnn,13.3,53.3\n") == [["correct", "wrong"]]
