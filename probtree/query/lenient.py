@@ -28,7 +28,7 @@ Form = Literal["decimal", "percent", "fraction", "frequency", "odds", "formula"]
 _ODDS = ":"
 _DOUBTFUL_COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![.,]?\d)")
 _DOUBTFUL_POINT = re.compile(r"(?<![\d.,])([1-9]\d{0,2})\.(\d{3})(?![.,]?\d)")
-_SLASH = re.compile(" ?/ ?")
+_DIVIDING = re.compile(" ?/ ?| (out of|in) ")
 _TIGHT_SLASH = re.compile(r"/\d")
 _ELLIPSIS = re.compile(r"(?<=\d)\.{3,}(?= ?%?$)")
 _FRACTION_OF_WHOLES = re.compile(r"-?[\d., ]+(?:/| in | out of | of | over )[\d., ]+")
@@ -53,8 +53,8 @@ def read_number(text: str) -> tuple[Reading, ...]:
         raise ProbtreeError(f"an answer may have at most {LONGEST_NUMBER:,} characters")
     if reading := _plain(text):
         return (reading,)
-    text = plain_signs(text)
-    if reading := _plain(text):
+    typed, text = text, plain_signs(text)
+    if text != typed and (reading := _plain(text)):
         return (reading,)
     if len(text) > LONGEST_FORMULA:
         raise ProbtreeError(f"a formula may have at most {LONGEST_FORMULA:,} characters")
@@ -90,7 +90,7 @@ def _unmistakable(text: str) -> str:
 
 
 def _plain(text: str) -> Reading | None:
-    """Nearly every answer is a decimal or a fraction, which the scanner reads alone."""
+    """Nearly every answer is a decimal, a fraction or a frequency, which the scanner reads alone."""
     is_negative = text.startswith("-")
     try:
         first = scan_number(text, int(is_negative))
@@ -98,11 +98,14 @@ def _plain(text: str) -> Reading | None:
             return None
         if first.end == len(text):
             reading = _of_numeral(first, text)
-        elif (slash := _SLASH.match(text, first.end)) and (second := scan_number(text, slash.end())):
+        elif (sign := _DIVIDING.match(text, first.end)) and (second := scan_number(text, sign.end())):
             is_fraction = second.end == len(text) and first.number.style == second.number.style == "whole"
             if not is_fraction or not second.number.value:
                 return None
-            reading = _of_fraction(first.number.value, second.number.value, "fraction")
+            if sign[1]:
+                reading = _of_ratio(_of_numeral(first, text), _of_numeral(second, text), "frequency")
+            else:
+                reading = _of_fraction(first.number.value, second.number.value, "fraction")
         else:
             return None
     except ProbtreeError:
@@ -138,8 +141,8 @@ def _parsed(text: str) -> Reading:
         term = term.parts[0]
     if term.op == NUMERAL:
         return _of_numeral(grammar.numerals[0], term.text)._replace(value=value)
-    sides = [_plain(part.bare_text) for part in term.parts]
-    if term.op not in ("/", FREQUENCY, _ODDS) or not (sides[0] and sides[1]):
+    sides = [_plain(part.bare_text) for part in term.parts] if term.op in ("/", FREQUENCY, _ODDS) else []
+    if not (sides and sides[0] and sides[1]):
         return Reading(value, "odds" if term.op == _ODDS else "formula")
     top, bottom = sides[0], sides[1]
     if term.op == "/" or " over " in term.text:

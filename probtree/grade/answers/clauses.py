@@ -16,8 +16,9 @@ from probtree.grade.answers.words import pattern
 from probtree.text import outside_brackets
 
 _PRECISION_NOTE = pattern(
-    r",? ?\(?(?:(?:rounded |correct )?to |auf |à )?(?<![\d.,/])\d\d? ?"
+    r",? ?\(?(?:(?:rounded |correct )?to |auf |à )?(?<![\d.,/])(?:\d\d?|one|two|three|four) ?"
     r"(?:s\.? ?f|d\.? ?p|sig\w*\.? ?(?:fig|dig)\w*|decimal places?|decimals|(?:nachkomma)?stellen|décimales)\b\.?\)?"
+    r"| \(?(?:arrondie? )?(?:à 10\^?[-⁻]\S+ près|au (?:cent|mill)ième)\)?"
 )
 _DECORATION = pattern(
     r"(?<!\S)[:;]-?[()dp](?!\S)|[\U0001f300-\U0001faff✓✔☺\ufe0f]|\?+|!{2,}|(?<=[^\d)])!(?!=)|\*\*(?!\d)|^\*\*"
@@ -45,6 +46,7 @@ _TOPIC = pattern(rf"{words.PROBABILITY}|\bpr? ?\(")
 _COUNTED_EVENT = pattern(r"(?:at (?:least|most)|au moins|mindestens|höchstens) (?=\w)")
 _WORD_START = pattern(r"(?<=[\d%)½-¾…]) ?-?(?=[^\W\d_])|(?<=\S) (?=[^\W\d_])")
 _PLACE = pattern(r"\b(?:(?:in|dans) (?:the|a|la|le)|of the|of all|of|per|pro|par|im) [^\W\d]+")
+_BRACKET = re.compile(r"[(\[{]")
 _MOST_TAIL_WORDS = 12
 
 
@@ -53,7 +55,7 @@ class Clause(NamedTuple):
 
     text: str
     link: str | None
-    label: str = ""
+    labels: tuple[str, ...] = ()
     values: tuple[Value, ...] = ()
 
 
@@ -108,7 +110,7 @@ def read_clause(clause: Clause) -> Clause:
             break  # `a 2/15 chance that both are red`
     if not values:
         raise Unreadable(Cause.NO_NUMBER)
-    return clause._replace(label=" ".join(labels), values=tuple(values))
+    return clause._replace(labels=tuple(labels), values=tuple(values))
 
 
 def _values(part: str) -> list[Value]:
@@ -199,7 +201,8 @@ def has_aside(text: str) -> bool:
 
 def _parted(text: str, separator: re.Pattern[str]) -> Iterator[tuple[str, re.Match[str] | None]]:
     """Each part between the separators that stand outside brackets, with the separator after it."""
-    outside, start = set(outside_brackets(text, text)), 0
+    outside = set(outside_brackets(text, text)) if _BRACKET.search(text) else range(len(text))
+    start = 0
     for match in separator.finditer(text):
         if match.start() in outside:
             yield text[start : match.start()].strip(), match
@@ -209,4 +212,6 @@ def _parted(text: str, separator: re.Pattern[str]) -> Iterator[tuple[str, re.Mat
 
 def without_brackets(text: str) -> str:
     """The text with its brackets emptied."""
+    if not _BRACKET.search(text):
+        return text
     return "".join(text[index] for index in outside_brackets(text, text)).replace(")", "()")

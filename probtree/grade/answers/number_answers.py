@@ -25,6 +25,7 @@ _IN_WORDS = re.compile(
 )
 _RANGE = re.compile(r"\d[\d.,/]*%?[-–—]\d[\d.,/]*%?")
 _SIGN_OR_SEPARATOR = re.compile(r" ?(?:[-–—]+|[/:\[]) ?")
+_CURRENCY_AS_POINT = re.compile(r"(?<=\d) ?[€£$] ?(?=\d)")  # 2€25
 _MOST_SIGNS = 6
 # Ways to rewrite a text into what else it may mean.
 _OTHER_MEANINGS = [
@@ -35,6 +36,7 @@ _OTHER_MEANINGS = [
     (re.compile(r"^[^()]+ \((.+)\)$"), r"\1"),
     (re.compile(r"^\(.+\) ?([^()]+)$"), r"\1"),
     (re.compile(r"^[-–] "), ""),  # a bullet, not a minus sign
+    (re.compile(r"^100 ?%$"), "1.00"),  # its zeros may be digits of a rounding
     (re.compile(r"^50 ?[/-] ?50$"), "1/2"),
 ]
 
@@ -74,7 +76,7 @@ def answer_text(answer: object) -> str:
 def read_value(text: str) -> Value:
     if _DATE.match(text):
         raise Unreadable(Cause.DATE)
-    value = Value(text, read_number(_in_digits(text)))
+    value = Value(text, read_number(_CURRENCY_AS_POINT.sub(".", _in_digits(text))))
     if _RANGE.fullmatch(text) and (value.reading.value < 0 or (value.reading.value > 1 and "%" in text)):
         raise Unreadable(Cause.SEVERAL_VALUES)
     return value

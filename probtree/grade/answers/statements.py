@@ -32,6 +32,7 @@ _MOST_CLAUSES = 40
 
 _ANSWER = pattern(words.ANSWER)
 _ALGEBRA = pattern(r"(?<![^\W\d])[a-wyz](?= ?[-+*/^²³×])|(?:[-+*/×] ?|\d)[a-z]\b(?!\()|\b[a-z]\([a-z] ?-")
+_ONE_MINUS = pattern(r"\b1 ?[-−–] ?pr? ?\([^=]*")
 _LONE_NUMBER = re.compile(r"[\d.,/]+ ?%?")
 _SENTENCE = re.compile(r"[\n=]|^[^\W\d]+ ")
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?(?: ?/ ?\d+| ?%)?")
@@ -42,11 +43,13 @@ class Statement(NamedTuple):
 
     `calculation` is arithmetic that comes to the result. `others` are the remaining values, of which one may
     have been meant as the answer: they earn nothing, but if one is right the answer is not called wrong.
+    `labels` say what the result is the value of.
     """
 
     spellings: list[Value]
     calculation: Value | None
     others: list[Value]
+    labels: tuple[str, ...] = ()
 
 
 def read_statement(text: str, query: str = "") -> Statement:
@@ -78,7 +81,12 @@ def read_statement(text: str, query: str = "") -> Statement:
             others += read_clause(clause).values[-1:]
     with suppress(ProbtreeError):  # a bracket that restates the result could also be a factor
         others += [read_value(text)] if has_aside(text) else []
-    return Statement(spellings, calculation, others)
+    labels = tuple(
+        clause.labels[0] if clause.labels else clause.text.rpartition(clause.values[-1].text)[2]
+        for clause in (*steps, last)
+        if clause.values[-1] in agreeing
+    )
+    return Statement(spellings, calculation, others, tuple(filter(None, labels)))
 
 
 def read_answer(text: str) -> Reading:
@@ -92,15 +100,19 @@ def read_answer(text: str) -> Reading:
 def _refuse_doubtful(steps: list[Clause], last: Clause, query: str) -> None:
     """Raises unless the last value is the one answer, and is said to be that of the query."""
     result = last.values[-1]
-    if _ALGEBRA.search(without_brackets(last.label)) and len(last.values) == 1 and result.is_single:
+    if _is_algebra(last) and len(last.values) == 1 and result.is_single:
         raise Unreadable(Cause.EQUATION)
-    if names_a_complement(last.text) and not names_a_complement(query):
+    if names_a_complement(_ONE_MINUS.sub("", last.text)) and not names_a_complement(query):
         raise Unreadable(Cause.WORDS)  # `P(not late) = 0.225` does not answer P(late)
     is_contradicted = any(value.is_single and not says_the_same(value, result) for value in last.values[-2:])
     if is_contradicted or not all(
         _leads_to(step, [*steps[n + 1 :], last], steps) for n, step in enumerate(steps)
     ):
         raise Unreadable(Cause.SEVERAL_VALUES)
+
+
+def _is_algebra(clause: Clause) -> bool:
+    return any(_ALGEBRA.search(without_brackets(label)) for label in clause.labels)
 
 
 def _concludes(clause: Clause, clauses: list[Clause], query: str) -> bool:
@@ -143,7 +155,7 @@ def _leads_to(step: Clause, later: list[Clause], steps: list[Clause]) -> bool:
     if any(clause.link == "alternative" for clause in later):
         # `0.5 or 8/15` may be two guesses, so one digit is no restatement.
         return says_the_same(value, result, fewest_digits=2)
-    if _ALGEBRA.search(without_brackets(step.label)) or any(
+    if _is_algebra(step) or any(
         says_the_same(value, other, fewest_digits=2) for clause in later for other in clause.values
     ):
         return True

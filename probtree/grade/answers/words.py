@@ -29,7 +29,7 @@ ALTERNATIVE = any_of(
 JOINING = any_of("and et und y en")
 EQUATING = any_of(
     "is are was were be it's its that's thats there's theres equals equal_to makes gives get got has have "
-    "holds contains simplifies_to simplified_to simplified cancels_to reduces_to rounds_to comes_to i\\.e\\. ie aka "
+    "holds contains simplifies_to simplified_to simplified cancels_to cancels_down_to works_out_(?:as|at|to) comes_out_(?:as|at|to) reduces_to rounds_to comes_to i\\.e\\. ie aka "
     "est c'est sont vaut fait soit égale? il_y_a ist sind beträgt ergibt liegt_bei gibt gekürzt es son hay zijn"
 )
 ANSWER = any_of(
@@ -46,6 +46,7 @@ FILLER = any_of(
     "ok lol sir miss please thanks about around roughly approx approximately nearly almost circa ca c(?=\\.) ish "
     "exactly rounded simplified in_total total overall altogether in_all as_a_fraction as_a_decimal "
     "as_a_percentage in_simplest_form in_its_simplest_form in_lowest_terms on_average "
+    "(?:using|by)_bayes(?:'s?)?(?:_theorem|_rule)? from_the_tree(?:_diagram)? en_moyenne im_mittel im_durchschnitt "
     "je pense crois que la le une de environ à_peu_près peut-être on trouve "
     "ich glaube denke die das eine etwa ungefähr rund zirka gerundet vielleicht insgesamt "
     "creo aproximadamente ongeveer"

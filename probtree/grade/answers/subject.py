@@ -1,0 +1,78 @@
+"""Whether the label or the words beside a number say that it is the value of something else."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from math import isclose
+
+from probtree.errors import ProbtreeError
+from probtree.grade.answers.verdicts import roughly
+from probtree.grade.answers.words import any_of, pattern
+from probtree.model.arithmetic import Real
+from probtree.model.expressions import Expression, Probability, Summary
+from probtree.solve.answers import Answerer
+
+_LONGEST_LABEL = 80  # characters of one that is worked out
+_MEASURES = {
+    "P": pattern(rf"^pr? ?\(|{any_of('probability probabilité wahrscheinlichkeit')}"),
+    "E": pattern(rf"^e ?[(\[]|{any_of('mean expectation espérance erwartungswert')}"),
+    "Var": pattern(rf"^v ?\(|σ[²^]|{any_of('var variance varianz')}"),
+    "SD": pattern(rf"σ(?![²^])|{any_of('sd standard_deviation écart[-_]type standardabweichung')}"),
+    "median": pattern(any_of("median médiane")),
+    "mode": pattern(any_of("mode")),
+}
+_COUNTS = [
+    (pattern(r"\b(?:both|all)(?: are)? (\w+)"), r"all(\1)"),
+    (pattern(r"\bat least (?:one|1)(?: is)? (\w+)"), r"any(\1)"),
+    (pattern(r"\b(?:exactly|only|just) (?:one|1)(?: is)? (\w+)"), r"count(\1) = 1"),
+]
+_IN_WORDS = pattern(r"^.*?\b(?:probability|chances?) (?:of|that) (?:getting )?(.+)")
+_INITIALS = re.compile(r"(?<![\w'])(?:[A-Z]{1,4}|(?<=\()[a-z]{1,2}(?=\)))(?![\w(])")
+
+
+class Subject:
+    """What a question asks for, in the names of its scenario."""
+
+    def __init__(self, answerer: Answerer, expression: Expression, query: str, value: Real) -> None:
+        self._answerer, self._query, self._value = answerer, query, value
+        self._measure = expression.op if isinstance(expression, Probability | Summary) else None
+        self._known: dict[str, bool] = {}
+
+    def differs_from(self, label: str) -> bool:
+        if label not in self._known:
+            self._known[label] = self._differs_from(label)
+        return self._known[label]
+
+    def _differs_from(self, label: str) -> bool:
+        """A label that reads as a query must have the right value. Any other must not trade one name for another."""
+        as_query = _IN_WORDS.sub(r"P(\1)", label)
+        for words, function in _COUNTS:
+            as_query = words.sub(function, as_query)
+        spelt_out = _INITIALS.sub(self._spelt_out, as_query) if "(" in as_query else as_query
+        for text in dict.fromkeys([as_query, spelt_out]) if len(label) <= _LONGEST_LABEL else ():
+            with suppress(ProbtreeError):
+                value = self._answerer.answer(text).value
+                if not isinstance(value, dict | tuple | bool):
+                    return not isclose(roughly(value), roughly(self._value))
+        measures = [name for name, words in _MEASURES.items() if words.search(label)]
+        if measures and self._measure in _MEASURES and self._measure not in measures:
+            return True
+        named, asked = self._outcomes_in(spelt_out), self._outcomes_in(self._query)
+        return bool(named - asked and asked - named)
+
+    def _spelt_out(self, initials: re.Match[str]) -> str:
+        """`RG` as `red, green`, if each letter begins one outcome."""
+        found = [[name for name in self._outcomes if name[0] == letter] for letter in initials[0].casefold()]
+        return ", ".join(names[0] for names in found) if all(len(n) == 1 for n in found) else initials[0]
+
+    def _outcomes_in(self, text: str) -> set[str]:
+        words = re.sub(r"\W+", " ", f" {text} ".casefold())
+        return {name for name in self._outcomes if f" {name} " in words or f" {name}s " in words}
+
+    @cached_property
+    def _outcomes(self) -> set[str]:
+        """Those that are words. A number or a letter in a sentence need not be an outcome."""
+        names = (name for stage in self._answerer.scenario.stages for name in stage.outcomes)
+        return {name.casefold() for name in names if len(name) > 1 and name[0].isalpha()}
