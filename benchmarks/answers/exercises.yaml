@@ -17,3 +17,24 @@ buttons:
   facts: ["P(all(brass)) = 2/9"]
 heights:
   estimate: {name: X, prior: "normal(mean=100, sd=15)"}
+commute:
+  stages: [Weather, Bus]
+  tree:
+    wet: {p: 0.35, then: {late: 0.4, punctual: 0.6}}
+    dry: {p: 0.65, then: {late: 0.1, punctual: 0.9}}
+  questions:
+    - {ask: "P(dry | late)", precision: 3 dp}
+socks:
+  stages:
+    - {name: Sock, urn: {black: 5, white: 3}, repeat: 2, replace: false}
+  questions:
+    - {ask: P(any(white)), precision: lowest terms}
+raffle:
+  stages:
+    - {name: Prize, branches: {0: 0.7, 5: 0.25, 20: 0.05}}
+jar:
+  unknowns: [n]
+  stages:
+    - {name: Bead, urn: {blue: 4, other: n - 4}, repeat: 2, replace: false}
+  facts:
+    - P(all(blue)) = 1/11
