@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from probtree.api.figure import Figure
-from probtree.errors import ProbtreeError, listing
+from probtree.errors import ProbtreeError
 from probtree.figure import tree
 from probtree.figure.maths import fenced
 from probtree.figure.options import Options
@@ -17,12 +18,15 @@ from probtree.files import FilePath, display_name, read_text
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.classes.grades import marks_csv
+from probtree.grade.feedback import VERDICT_WORDS, feedback_text, listed
 from probtree.grade.paper import Mark
 from probtree.grade.trees import marked
 from probtree.grade.trees.branch import MarkedBranch, TreeMistake
 from probtree.grade.trees.corrected import corrected
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.student import read_student
+from probtree.notation import ENGLISH, Conventions, Node, message, plain, plural
+from probtree.query.printer import Printer
 from probtree.read import from_python, read_document
 from probtree.solve import Solver
 from probtree.text import shortened
@@ -49,12 +53,16 @@ class BranchCheck(NamedTuple):
 class Marking:
     """Get one from `Tree.check_tree`. `branches` come a level at a time; `notes` say how the tree was read."""
 
-    def __init__(self, solver: Solver, walk: Walk, sources: list[str]) -> None:
+    def __init__(
+        self, solver: Solver, walk: Walk, sources: list[str], conventions: Conventions = ENGLISH
+    ) -> None:
         self._solver, self._forks, self.sources = solver, walk.forks, sources
-        listed = (branch for fork in walk.forks if fork.is_listed for branch in fork.branches)
+        self._printer, self._conventions = Printer(solver.names), conventions
+        self._query = cache(self._query_of)
+        shown = (branch for fork in walk.forks if fork.is_listed for branch in fork.branches)
         # An outcome that the exercise lacks may be given 0, but that earns no point.
-        self.branches = [self._check(branch) for branch in listed if branch.outcomes or branch.is_faulty]
-        self.notes = _notes(solver, walk)
+        self.branches = [self._check(branch) for branch in shown if branch.outcomes or branch.is_faulty]
+        self.notes = [plain(note, conventions) for note in _notes(solver, walk)]
 
     @property
     def first_errors(self) -> list[BranchCheck]:
@@ -77,24 +85,29 @@ class Marking:
         chosen.refuse("reverse order given focus highlight blank view", "a marked tree")
         scenario, branches = corrected(self._solver.scenario, self._forks)
         corrections = {
-            path: Correction(fenced(shortened(_answer(branch)) or "missing"), bool(branch.causes))
+            path: Correction(
+                fenced(shortened(_answer(branch)) or plain(VERDICT_WORDS["missing"], self._conventions)),
+                bool(branch.causes),
+            )
             for path, branch in branches.items()
             if not is_acceptable(branch.verdict, strict)
         }
         solver = Solver(scenario, check=False)
         return Figure(solver, chosen, tree.draw(solver, chosen, corrections=corrections))
 
+    def _query_of(self, branch: MarkedBranch) -> str:
+        return plain(branch.query(self._printer), self._conventions)
+
     def _check(self, branch: MarkedBranch) -> BranchCheck:
-        names = self._solver.names
         exact = branch.right.value if branch.outcomes else None
-        follows = tuple([cause.query(names) for cause in branch.causes])
+        follows = tuple(map(self._query, branch.causes))
         return BranchCheck(
-            branch.query(names),
+            self._query(branch),
             _answer(branch),
             branch.verdict,
             branch.mistake,
             exact,
-            branch.feedback,
+            feedback_text(branch.feedback, _answer(branch), self._conventions),
             follows,
         )
 
@@ -124,17 +137,22 @@ def _answer(branch: MarkedBranch) -> str:
     return branch.written.text if branch.written else ""
 
 
-def _notes(solver: Solver, walk: Walk) -> list[str]:
-    notes = []
+def _notes(solver: Solver, walk: Walk) -> Iterator[Node]:
     if walk.guesses:
         readings = (
-            f"'{shortened(name)}' as {listing(found, 'or', 4)}" for name, found in walk.guesses.items()
+            message("'{name}' as {outcomes}", name=shortened(name), outcomes=listed(found, "or", 4))
+            for name, found in walk.guesses.items()
         )
-        notes.append(f"Read {listing(readings)}.")
+        yield message("Read {names_as_outcomes}.", names_as_outcomes=listed(readings))
     if walk.forks and walk.forks[0].step != solver.expand(1).steps[0]:
-        notes.append(f"Read as a tree that starts with {walk.forks[0].level}.")
+        yield message("Read as a tree that starts with {step}.", step=walk.forks[0].level)
     if not all(fork.is_listed for fork in walk.forks) or walk.has_merged:
-        notes.append("A fork that is just like an earlier one is listed once.")
+        yield message("A fork that is just like an earlier one is listed once.")
     if walk.is_loop_cut:
-        notes.append(f"The loop has no end; the first {walk.forks[-1].depth} levels were marked.")
-    return notes
+        depth = walk.forks[-1].depth
+        yield plural(
+            "The loop has no end; the first level was marked.",
+            "The loop has no end; the first {count} levels were marked.",
+            depth,
+            count=depth,
+        )

@@ -18,8 +18,9 @@ from probtree.cli.mark import run as mark_tree
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
-from probtree.grade.answers.verdicts import tally, verdict_line
 from probtree.grade.classes.grades import Grades, marks_csv
+from probtree.grade.feedback import tally, verdict_line
+from probtree.notation import plain
 from probtree.numbers import exact_text
 from probtree.solve.answers import Answerer
 from probtree.text import outside_brackets
@@ -152,11 +153,13 @@ def _mark_lines(marks: list[Mark], names_sources: bool) -> Iterator[str]:
             yield f"\n{mark.source}" if source else mark.source
             source = mark.source
         query, answer, verdict, mistake, _, feedback, _ = mark.check
-        yield (f"{mark.number}. " if mark.number else "") + verdict_line(query, answer, verdict, mistake)
+        yield (f"{mark.number}. " if mark.number else "") + plain(
+            verdict_line(query, answer, verdict, mistake)
+        )
         if verdict != "correct":
             yield f"   {feedback}"
     if len(marks) > 1:
-        yield f"\n{tally(Counter(mark.check.verdict for mark in marks))}"
+        yield f"\n{plain(tally(Counter(mark.check.verdict for mark in marks)))}"
 
 
 def _class_lines(grades: Grades, output: str | None) -> list[str]:

@@ -11,7 +11,9 @@ from probtree.api.marking import Marking
 from probtree.api.tree import Tree
 from probtree.cli.common import deliver_grades, say, say_json
 from probtree.files import STANDARD_STREAM, write_files
-from probtree.grade.answers.verdicts import tally, verdict_line
+from probtree.grade.feedback import tally, verdict_line
+from probtree.notation import Node, plain, plural
+from probtree.notation.nodes import spaced
 from probtree.numbers import exact_text
 from probtree.text import printable
 
@@ -31,7 +33,7 @@ def run(tree: Tree, student_path: str, output: str | None, as_json: bool, strict
             ]
         )
     elif output != STANDARD_STREAM:
-        say(_lines(marking))
+        say(map(plain, _lines(marking)))
     return int(not marking.is_acceptable(strict))
 
 
@@ -42,7 +44,7 @@ def _write(marking: Marking, output: str, strict: bool) -> None:
         write_files(marking.draw(strict).files(output), marking.sources)
 
 
-def _lines(marking: Marking) -> Iterator[str]:
+def _lines(marking: Marking) -> Iterator[Node]:
     branches = marking.branches
     for query, answer, verdict, mistake, _, feedback, _ in branches:
         if verdict != "correct" or len(branches) <= _MOST_LISTED:
@@ -51,9 +53,27 @@ def _lines(marking: Marking) -> Iterator[str]:
             yield f"   {printable(feedback)}"
     yield ""
     yield from marking.notes
-    summary = f"{len(branches):,} {'branch' if len(branches) == 1 else 'branches'}: {tally(Counter(b.verdict for b in branches))}."
-    if first := len(marking.first_errors):
-        later = sum(bool(branch.follows) for branch in branches)
-        summary += " 1 first error" if first == 1 else f" {first:,} first errors"
-        summary += f", and {later:,} following from {'it' if first == 1 else 'them'}." if later else "."
-    yield summary
+    count, verdicts = len(branches), tally(Counter(branch.verdict for branch in branches))
+    yield spaced(
+        plural(
+            "{count} branch: {verdicts}.",
+            "{count} branches: {verdicts}.",
+            count,
+            count=count,
+            verdicts=verdicts,
+        ),
+        _errors(marking),
+    )
+
+
+def _errors(marking: Marking) -> Node | None:
+    first, later = len(marking.first_errors), sum(bool(branch.follows) for branch in marking.branches)
+    if first and later:
+        return plural(
+            "{first} first error, and {later} following from it.",
+            "{first} first errors, and {later} following from them.",
+            first,
+            first=first,
+            later=later,
+        )
+    return plural("{first} first error.", "{first} first errors.", first, first=first) if first else None

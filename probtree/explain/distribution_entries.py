@@ -11,7 +11,6 @@ from probtree.model.expressions import (
     NONE,
     WHOLE,
     Arithmetic,
-    Clause,
     Compare,
     Distribution,
     Event,
@@ -21,10 +20,8 @@ from probtree.model.expressions import (
     Summary,
     all_of,
 )
-from probtree.notation import plain
 from probtree.numbers import Number
 from probtree.query import read_outcome
-from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.event_span import horizon_of
 
@@ -70,8 +67,3 @@ def _has_value(solver: Solver, quantity: Quantity, name: str) -> Event | None:
 
 def value_event(quantity: Quantity, value: Fraction) -> Event:
     return Compare("=", Arithmetic("+", (quantity,)), Number(value, "decimal"))
-
-
-def entry_clause(solver: Solver, query: Distribution, name: str) -> Clause | None:
-    event = entry_event(solver, query, name)
-    return Clause(event, plain(Printer(solver.names).expression(event))) if event else None

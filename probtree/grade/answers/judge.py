@@ -3,32 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from probtree.errors import ProbtreeError, listing
-from probtree.explain.distribution_entries import entry_clause
+from probtree.errors import ProbtreeError
+from probtree.explain.distribution_entries import entry_event
+from probtree.explain.event_parts import event_of
 from probtree.grade.answers.compound_answers import interval_ends, read_truth, table_entries
-from probtree.grade.answers.number_judge import CORRECT, Mistake, NumberJudge, Ruling
+from probtree.grade.answers.number_judge import CORRECT, Mistake, NumberJudge, Rubric, Ruling
 from probtree.grade.answers.statements import read_statement
 from probtree.grade.answers.unreadable import Unreadable
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
-from probtree.grade.slips.query_slips import prior_slip
-from probtree.grade.slips.slip import Slip, computable
+from probtree.grade.feedback import ANSWER, ONE_NUMBER, feedback_text, listed
+from probtree.grade.slips.query_slips import without_condition
+from probtree.grade.slips.slip import Slip, computable, probability_query
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
     Distribution,
-    Expression,
     Independent,
-    Probability,
     Summary,
 )
 from probtree.model.scenario import Precision
+from probtree.notation import ENGLISH, Conventions, Node, message
+from probtree.notation.nodes import spaced
+from probtree.query.printer import Printer
 from probtree.solve import Result, Solver, Value
 from probtree.solve.answers import Answerer
-from probtree.text import shortened
 
 
 class Check(NamedTuple):
@@ -55,13 +56,14 @@ class Judge:
         result: Result,
         tolerance: Fraction | None = None,
         precision: Precision | None = None,
+        conventions: Conventions = ENGLISH,
     ) -> None:
         if precision and precision.kind in ("exact", "lowest terms") and _is_numerical(result, precision):
-            message = f"{result.query.text} has no value that could be given with 'precision: {precision}'"
-            raise ProbtreeError(message, result.query.place, "ask for digits, as in precision: 3 sf")
-        self._precision = precision
+            problem = f"{result.query.text} has no value that could be given with 'precision: {precision}'"
+            raise ProbtreeError(problem, result.query.place, "ask for digits, as in precision: 3 sf")
         self.query, self.value = result.query.text, result.value
-        self._answerer, self._expression, self._tolerance = answerer, result.query.expression, tolerance
+        self._answerer, self._expression = answerer, result.query.expression
+        self._rubric, self._conventions = Rubric(self.query, tolerance, precision), conventions
         self._exact = self.value if isinstance(self.value, Fraction) else None
         self._checks: dict[str, Check] = {}
         self._entries: dict[str, NumberJudge] = {}
@@ -72,50 +74,50 @@ class Judge:
         return check
 
     def ruled(self, answer: str, ruling: Ruling) -> Check:
-        verdict, mistake, feedback = ruling
-        return Check(self.query, answer, verdict, mistake, self._exact, feedback, self.value)
+        feedback = feedback_text(ruling.feedback, ruling.quoted, self._conventions)
+        return Check(self.query, answer, ruling.verdict, ruling.mistake, self._exact, feedback, self.value)
 
     def _ruling(self, answer: str) -> Ruling:
         if not answer:
-            return Ruling("missing", None, "No answer was given.")
+            return Ruling("missing", None, message("No answer was given."))
         rule, advice = self._kind
         try:
             return rule(answer)
-        except ProbtreeError as error:
-            feedback = (
-                error.feedback if isinstance(error, Unreadable) else "Cannot read '{answer}' as a number."
-            )
-            return Ruling("unreadable", None, f"{feedback.format(answer=shortened(answer))} {advice}")
+        except Unreadable as error:
+            cause = error.feedback
+        except ProbtreeError:
+            cause = message("Cannot read '{answer}' as a number.", answer=ANSWER)
+        return Ruling("unreadable", None, spaced(cause, advice), answer)
 
     @cached_property
-    def _kind(self) -> tuple[Callable[[str], Ruling], str]:
+    def _kind(self) -> tuple[Callable[[str], Ruling], Node]:
         """How answers are judged, and the advice for one that is unreadable."""
         value = self.value
         if isinstance(value, bool):
-            return self._truth, "Write true or false."
+            return self._truth, message("Write true or false.")
         if isinstance(value, tuple):
-            return self._interval, "Write an interval such as 2.5 to 7.1."
+            return self._interval, message("Write an interval such as 2.5 to 7.1.")
         if isinstance(value, dict):
-            return partial(
-                self._table, value
-            ), f"Write each probability by name, as in {next(iter(value))}: 1/4."
-        judge = NumberJudge.of(
-            self._answerer, self._expression, self.query, value, self._tolerance, self._precision
-        )
-        return judge.rule, "Write one number, such as 0.25, 25% or 1/4."
+            advice = message(
+                "Write each probability by name, as in {outcome}: 1/4.", outcome=next(iter(value))
+            )
+            return partial(self._table, value), advice
+        return NumberJudge.of(self._answerer, self._expression, value, self._rubric).rule, ONE_NUMBER
 
     def _truth(self, answer: str) -> Ruling:
         query = self._expression
         if read_truth(answer, isinstance(query, Independent)) is self.value:
             return CORRECT
         if isinstance(query, Independent):
-            advice = "Events are independent only if the probability of both is the product of their own: compare the two."
+            advice = message(
+                "Events are independent only if the probability of both is the product of their own: compare the two."
+            )
         else:
-            advice = "Work out each side, and compare them."
-        return Ruling("wrong", None, f"That is not right. {advice}")
+            advice = message("Work out each side, and compare them.")
+        return Ruling("wrong", None, spaced(message("That is not right."), advice))
 
     def _interval(self, answer: str) -> Ruling:
-        ends, names = interval_ends(answer), ("Lower end", "Upper end")
+        ends, names = interval_ends(answer), (message("Lower end"), message("Upper end"))
         ends.sort(key=lambda end: read_statement(end).spellings[0].reading.value)
         return _worst(
             {name: judge.rule(end) for name, judge, end in zip(names, self._ends, ends, strict=True)}
@@ -127,47 +129,45 @@ class Judge:
         assert isinstance(query, Summary) and isinstance(ends, tuple)
 
         def prior_end(index: int) -> list[Slip]:
-            if query.given is None:
-                return []
-            return [prior_slip(self._answerer.interval(replace(query, given=None))[index], query.given)]
-
-        return [
-            NumberJudge(
-                self.query,
-                end,
-                self._tolerance,
-                False,
-                partial(computable, [partial(prior_end, index)]),
-                precision=self._precision,
+            return computable(
+                [
+                    lambda: without_condition(
+                        self._answerer, query, lambda prior: self._answerer.interval(prior)[index]
+                    )
+                ]
             )
+
+        name = Printer(self._answerer.names).expression(query)
+        return [
+            NumberJudge(name, end, False, self._rubric, partial(prior_end, index))
             for index, end in enumerate(ends)
         ]
 
     def _table(self, table: dict[str, Fraction], answer: str) -> Ruling:
         entries = table_entries(answer, list(table))
-        rulings = {name: self._entry(name, table[name]).rule(text) for name, text in entries.items()}
+        rulings: dict[Node, Ruling] = {
+            name: self._entry(name, table[name]).rule(text) for name, text in entries.items()
+        }
         if left_out := [name for name, p in table.items() if p and name not in entries]:
-            return Ruling("wrong", None, f"Give {listing(left_out, most=4)} a probability too.")
+            return Ruling(
+                "wrong",
+                None,
+                message("Give {outcomes} a probability too.", outcomes=listed(left_out, most=4)),
+            )
         return _worst(rulings)
 
     def _entry(self, name: str, value: Real) -> NumberJudge:
         if name not in self._entries:
-            query = self._entry_query(name)
-            self._entries[name] = (
-                NumberJudge.of(self._answerer, query, self.query, value, self._tolerance, self._precision)
-                if query
-                else NumberJudge(
-                    self.query, value, self._tolerance, is_probability=True, precision=self._precision
+            answerer, query = self._answerer, self._expression
+            assert isinstance(query, Distribution)
+            if isinstance(answerer, Solver) and (event := entry_event(answerer, query, name)):
+                judge = NumberJudge.of(
+                    answerer, probability_query(event, event_of(query.given)), value, self._rubric
                 )
-            )
+            else:
+                judge = NumberJudge(Printer(answerer.names).expression(query), value, True, self._rubric)
+            self._entries[name] = judge
         return self._entries[name]
-
-    def _entry_query(self, name: str) -> Expression | None:
-        """The probability of one entry."""
-        query = self._expression
-        assert isinstance(query, Distribution)
-        clause = entry_clause(self._answerer, query, name) if isinstance(self._answerer, Solver) else None
-        return Probability("P", clause, query.given) if clause else None
 
 
 def _is_numerical(result: Result, precision: Precision) -> bool:
@@ -179,6 +179,7 @@ def _is_numerical(result: Result, precision: Precision) -> bool:
     )
 
 
-def _worst(parts: dict[str, Ruling]) -> Ruling:
+def _worst(parts: dict[Node, Ruling]) -> Ruling:
     name, ruling = max(parts.items(), key=lambda part: VERDICTS.index(part[1].verdict))
-    return ruling if ruling.verdict == "correct" else ruling._replace(feedback=f"{name}: {ruling.feedback}")
+    feedback = message("{part}: {feedback}", part=name, feedback=ruling.feedback)
+    return ruling if ruling.verdict == "correct" else ruling._replace(feedback=feedback)

@@ -27,82 +27,89 @@ from probtree.grade.answers.verdicts import (
     reach,
     roughly,
 )
+from probtree.grade.feedback import ANSWER, before_rounding, filled
 from probtree.grade.slips.early_rounding import Rounded, rounded_early
 from probtree.grade.slips.query_slips import slips_of
 from probtree.grade.slips.slip import Slip, SlipName
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Arithmetic, Expression, Measure, Probability, nodes
 from probtree.model.scenario import Precision
-from probtree.numbers import Format, Number
+from probtree.notation import Node, message
+from probtree.notation.nodes import Message, spaced, whole
+from probtree.numbers import Number
 from probtree.query.lenient import Reading
+from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
-from probtree.text import shortened
 
 Mistake = SlipName | Literal["truncated", "too-coarse", "rounded-early", "not-simplified"]
 
 
 class Ruling(NamedTuple):
+    """`quoted` is the part of the answer that `feedback` speaks of."""
+
     verdict: Verdict
     mistake: Mistake | None
-    feedback: str
+    feedback: Node
+    quoted: str = ""
 
 
-CORRECT = Ruling("correct", None, "Correct.")
+class Rubric(NamedTuple):
+    """`query` is the question as typed, which may label an answer."""
+
+    query: str = ""
+    tolerance: Fraction | None = None
+    precision: Precision | None = None
+    is_branch: bool = False  # of a student's tree
+
+
+CORRECT = Ruling("correct", None, message("Correct."))
 
 _DECIMAL = re.compile(r"\d[.,]\d\d")
 _ROUNDED_INPUTS_WITHIN = 2000  # one part in so many: three significant digits agree
 _ROUNDING_FAULTS = {
-    "truncated": "{answer} is cut off after its last digit.",
-    "too-coarse": "{answer} is rounded too far.",
+    "truncated": message("{answer} is cut off after its last digit.", answer=ANSWER),
+    "too-coarse": message("{answer} is rounded too far.", answer=ANSWER),
 }
 _PRECISION_ASKED = {
-    "dp": "The question asks for the answer to {digits} d.p.",
-    "sf": "The question asks for the answer to {digits} s.f.",
-    "exact": "The question asks for the exact value, such as a fraction.",
-    "lowest terms": "The question asks for a fraction in its lowest terms.",
+    "dp": message("The question asks for the answer to {digits} d.p."),
+    "sf": message("The question asks for the answer to {digits} s.f."),
+    "exact": message("The question asks for the exact value, such as a fraction."),
+    "lowest terms": message("The question asks for a fraction in its lowest terms."),
 }
 
 
 class NumberJudge:
+    """Slips and early roundings are computed when an answer first needs them."""
+
     def __init__(
         self,
-        query: str,
+        query: Node,
         value: Real,
-        tolerance: Fraction | None,
         is_probability: bool,
+        rubric: Rubric,
         slips: Callable[[], list[Slip]] = list,
         roundings: Callable[[], list[Rounded]] = list,
-        precision: Precision | None = None,
     ) -> None:
-        self._query, self._value, self._tolerance = query, value, tolerance
-        self._is_probability, self._precision = is_probability, precision
+        self._query, self._value, self._is_probability, self._rubric = query, value, is_probability, rubric
+        self._tolerance, self._precision = rubric.tolerance, rubric.precision
         self._find_slips, self._find_roundings = slips, roundings
-        self._size, self._margin = roughly(value), roughly(tolerance or 0.0)
+        self._size, self._margin = roughly(value), roughly(rubric.tolerance or 0.0)
 
     @classmethod
-    def of(
-        cls,
-        answerer: Answerer,
-        expression: Expression,
-        query: str,
-        value: Real,
-        tolerance: Fraction | None,
-        precision: Precision | None = None,
-    ) -> NumberJudge:
+    def of(cls, answerer: Answerer, expression: Expression, value: Real, rubric: Rubric) -> NumberJudge:
         return cls(
-            query,
+            Printer(answerer.names).expression(expression),
             value,
-            tolerance,
             0 <= value <= 1 and _is_probability(expression),
+            rubric,
             partial(slips_of, answerer, expression, value),
             partial(rounded_early, answerer, expression) if isinstance(answerer, Solver) else list,
-            precision,
         )
 
     def rule(self, text: str) -> Ruling:
         """Raises if the text states no one number, or if it is in doubt which number is meant."""
-        statement = read_statement(text, self._query)
+        statement = read_statement(text, self._rubric.query)
         result = self._result(statement)
         ruling = self._rule_value(result)
         if ruling.verdict == "wrong" and self._is_probability and result.unit:
@@ -113,7 +120,7 @@ class NumberJudge:
             for reading in value.readings
         ):
             raise Unreadable(Cause.UNCLEAR)
-        return ruling
+        return Ruling(ruling.verdict, ruling.mistake, ruling.feedback, result.text)
 
     def _result(self, statement: Statement) -> Value:
         """The finest of the result's spellings."""
@@ -125,7 +132,7 @@ class NumberJudge:
         return self._rule_reading(answer, "").verdict == "correct"
 
     def _rule_value(self, value: Value) -> Ruling:
-        rulings = [self._rule_reading(reading, shortened(value.text)) for reading in value.readings]
+        rulings = [self._rule_reading(reading, value.text) for reading in value.readings]
         # A reading of 2,097 that fits is no coincidence: it is the one that was meant.
         fitting = [ruling for ruling in rulings if is_acceptable(ruling.verdict)]
         if len(rulings) > 1 and not fitting:
@@ -135,8 +142,11 @@ class NumberJudge:
     def _rule_reading(self, answer: Reading, said: str) -> Ruling:
         if self._is_probability and answer.form == "odds":
             if not any(mark in said for mark in ".,/%"):
-                feedback = "{answer} is a ratio, which states odds. Give a probability as a fraction, a decimal or a percentage."
-                return Ruling("wrong", "odds", feedback.format(answer=said))
+                feedback = message(
+                    "{answer} is a ratio, which states odds. Give a probability as a fraction, a decimal or a percentage.",
+                    answer=ANSWER,
+                )
+                return Ruling("wrong", "odds", feedback)
             if " : " not in said:  # with a spaced colon it is a division, as much of Europe writes one
                 raise Unreadable(Cause.SEVERAL_VALUES)
         ruling = self._rule_number(answer, said)
@@ -163,9 +173,12 @@ class NumberJudge:
         ):
             return ruling
         mistake: Mistake = "not-simplified" if is_exact else ruling.mistake or "too-coarse"
-        finding = "{answer} has the right value." if is_exact else "{answer} is not precise enough."
-        asked = _PRECISION_ASKED[precision.kind].format(digits=precision.digits)
-        return Ruling("wrong", mistake, f"{finding.format(answer=said)} {asked}")
+        if is_exact:
+            finding = message("{answer} has the right value.", answer=ANSWER)
+        else:
+            finding = message("{answer} is not precise enough.", answer=ANSWER)
+        asked = filled(_PRECISION_ASKED[precision.kind], digits=whole(precision.digits))
+        return Ruling("wrong", mistake, spaced(finding, asked))
 
     def _rule_number(self, answer: Reading, said: str) -> Ruling:
         low, high = reach(answer, self._margin)
@@ -175,68 +188,96 @@ class NumberJudge:
             return CORRECT
         slips = self._slips.between(low, high)
         if exact := slips and [slip for slip in slips if is_exactly(answer, slip.value)]:
-            return self._slipped(said, exact)
+            return self._slipped(exact)
         if near:
-            return self._misrounded("close", near, said)
+            return self._misrounded("close", near)
         is_barred = self._is_probability and is_extreme(answer)
         is_near = not is_barred and is_within(answer, self._value, CLOSE_WITHIN)
-        for value, finding in (
-            self._roundings.between(low, high) if is_near and has_two_digits(answer) else ()
-        ):
-            if is_exactly(answer, value) or digits_fit(answer, value)[0]:
-                advice = f"Round only at the end, which gives {self._shown}."
-                return Ruling("close", "rounded-early", f"{finding.about(said)} {advice}")
-        if (
-            is_near
-            and answer.form == "formula"
-            and _DECIMAL.search(said)
-            and is_within(answer, self._value, _ROUNDED_INPUTS_WITHIN)
-        ):
-            feedback = f"{said} is worked out from rounded numbers. Round only at the end, which gives {self._shown}."
-            return Ruling("close", "rounded-early", feedback)
+        if is_near and (finding := self._early_rounding(answer, said, low, high)):
+            advice = message("Round only at the end, which gives {value}.", value=self._shown)
+            return Ruling("close", "rounded-early", spaced(finding, advice))
+        may_fit = (is_in_reach or answer.is_inverted) and answer.value and not is_barred
         is_rounded, is_cut = (
-            digits_fit(answer, self._value) if answer.value and not is_barred else (False, False)
+            digits_fit(answer, self._value)
+            if is_in_reach and answer.value and not is_barred
+            else (False, False)
         )
         if is_rounded:
-            return self._misrounded("wrong", "too-coarse", said)
+            return self._misrounded("wrong", "too-coarse")
         if rounded := slips and [slip for slip in slips if self._fits(answer, slip)]:
-            return self._slipped(said, rounded)
+            return self._slipped(rounded)
         if is_cut:
-            return self._misrounded("wrong", "truncated", said)
-        return Ruling(
-            "wrong", None, self._unexplained(answer, is_near).format(answer=said, query=self._query)
-        )
+            return self._misrounded("wrong", "truncated")
+        return self._unexplained(answer, is_near)
+
+    def _early_rounding(self, answer: Reading, said: str, low: float, high: float) -> Node | None:
+        for value, finding in self._roundings.between(low, high) if has_two_digits(answer) else ():
+            if is_exactly(answer, value) or digits_fit(answer, value)[0]:
+                return finding
+        is_from_decimals = answer.form == "formula" and _DECIMAL.search(said)
+        if is_from_decimals and is_within(answer, self._value, _ROUNDED_INPUTS_WITHIN):
+            return message("{answer} is worked out from rounded numbers.", answer=ANSWER)
+        return None
 
     def _fits(self, answer: Reading, slip: Slip) -> bool:
         is_probability = self._is_probability and 0 <= slip.value <= 1
         near = nearness(answer, slip.value, self._tolerance, is_probability)
         return near == "correct" or (near == "too-coarse" and not is_extreme(answer))
 
-    def _misrounded(self, verdict: Verdict, fault: Literal["truncated", "too-coarse"], said: str) -> Ruling:
+    def _misrounded(self, verdict: Verdict, fault: Literal["truncated", "too-coarse"]) -> Ruling:
         if verdict == "close":
-            advice = f"Round {self._shown} to the nearest, and keep three significant digits."
+            advice = message(
+                "Round {value} to the nearest, and keep three significant digits.", value=self._shown
+            )
         else:  # the value is still to be found
-            advice = "Round to the nearest, and keep three significant digits."
-        return Ruling(verdict, fault, f"{_ROUNDING_FAULTS[fault].format(answer=said)} {advice}")
+            advice = message("Round to the nearest, and keep three significant digits.")
+        return Ruling(verdict, fault, spaced(_ROUNDING_FAULTS[fault], advice))
 
-    def _slipped(self, said: str, slips: list[Slip]) -> Ruling:
-        first = slips[0]
-        sentences = [first.finding.about(said), first.advice.about(said, self._query)]
-        if others := dict.fromkeys(slip.name for slip in slips if slip.name != first.name):
-            sentences.append(f"That is the likeliest slip ({first.name}).")
-            sentences += [f"Another slip ({name}) gives the same number." for name in others]
-        return Ruling("wrong", first.name, " ".join(sentences))
+    def _slipped(self, slips: list[Slip]) -> Ruling:
+        name, _, finding, advice = slips[0]
+        if self._rubric.is_branch:
+            sentences = [message("This branch needs {query}: {advice}", query=self._query, advice=advice)]
+        else:
+            sentences = [message("The question asks for {query}: {advice}", query=self._query, advice=advice)]
+        if others := dict.fromkeys(slip.name for slip in slips if slip.name != name):
+            sentences.append(message("That is the likeliest slip ({slip}).", slip=name))
+            sentences += [
+                message("Another slip ({slip}) gives the same number.", slip=each) for each in others
+            ]
+        return Ruling("wrong", name, spaced(finding, *sentences))
 
-    def _unexplained(self, answer: Reading, is_near: bool) -> str:
-        if self._is_probability and not 0 <= answer.value <= 1:
-            return "{answer} cannot be a probability, which lies between 0 and 1. Work {query} out again."
-        if self._is_probability and answer.value == 1:
-            return "{answer} would make the event certain, and it is not. Give enough digits to show the difference."
-        if self._is_probability and answer.value == 0:
-            return "{answer} would make the event impossible, and it is not. Give enough digits to show the difference."
-        if is_near:
-            return "{answer} is near {query}, but is not a rounding of it. Check your arithmetic."
-        return "{answer} is not {query}, and matches no common slip. Check each step of your working."
+    def _unexplained(self, answer: Reading, is_near: bool) -> Ruling:
+        top, bottom = answer.value.as_integer_ratio()
+        if not self._is_probability or 0 < top < bottom:
+            return self._near_miss if is_near else self._far_miss
+        if top == bottom:
+            feedback = message(
+                "{answer} would make the event certain, and it is not. Give enough digits to show the difference."
+            )
+        elif top == 0:
+            feedback = message(
+                "{answer} would make the event impossible, and it is not. Give enough digits to show the difference."
+            )
+        else:
+            feedback = message(
+                "{answer} cannot be a probability, which lies between 0 and 1. Work {query} out again."
+            )
+        return self._wrong(feedback)
+
+    def _wrong(self, feedback: Message) -> Ruling:
+        return Ruling("wrong", None, filled(feedback, answer=ANSWER, query=self._query))
+
+    @cached_property
+    def _near_miss(self) -> Ruling:
+        return self._wrong(
+            message("{answer} is near {query}, but is not a rounding of it. Check your arithmetic.")
+        )
+
+    @cached_property
+    def _far_miss(self) -> Ruling:
+        return self._wrong(
+            message("{answer} is not {query}, and matches no common slip. Check each step of your working.")
+        )
 
     @cached_property
     def _slips(self) -> ByValue[Slip]:
@@ -248,8 +289,8 @@ class NumberJudge:
         return ByValue((value, entry) for value, entry in reversed(distinct.items()))
 
     @cached_property
-    def _shown(self) -> str:
-        return Format("decimal", 5).value(self._value).text
+    def _shown(self) -> Node:
+        return before_rounding(self._value)
 
 
 def _is_probability(expression: Expression) -> bool:

@@ -3,25 +3,32 @@
 from enum import Enum
 
 from probtree.errors import ProbtreeError
+from probtree.grade.feedback import ANSWER
+from probtree.notation import Node, message
 
 
 class Cause(Enum):
-    TOO_LONG = "Cannot read '{answer}': it is too long."
-    EQUATION = "Cannot read '{answer}': it stops at an equation."
-    SEVERAL_VALUES = "Cannot read '{answer}': it gives more than one value."
-    AMBIGUOUS = "Cannot read '{answer}': it can be read as two different numbers."
-    WORDS = "Cannot read '{answer}': its words may change what the number means."
-    NO_NUMBER = "Cannot read '{answer}': it holds no number."
-    INEQUALITY = "Cannot read '{answer}': it is an inequality."
-    DATE = "Cannot read '{answer}': it is a date, which a spreadsheet may have made of a fraction."
-    UNCLEAR = "Cannot read '{answer}': it is not clear which value is the answer."
-    BOTH_TRUTHS = "Cannot read '{answer}': it does not settle on true or false."
-    NO_TRUTH = "Cannot read '{answer}': it is neither true nor false."
-    NO_ENDS = "Cannot read '{answer}': it does not have two ends."
-    NO_TABLE = "Cannot read '{answer}': it does not give each outcome one probability."
+    TOO_LONG = message("Cannot read '{answer}': it is too long.", answer=ANSWER)
+    EQUATION = message("Cannot read '{answer}': it stops at an equation.", answer=ANSWER)
+    SEVERAL_VALUES = message("Cannot read '{answer}': it gives more than one value.", answer=ANSWER)
+    AMBIGUOUS = message("Cannot read '{answer}': it can be read as two different numbers.", answer=ANSWER)
+    WORDS = message("Cannot read '{answer}': its words may change what the number means.", answer=ANSWER)
+    NO_NUMBER = message("Cannot read '{answer}': it holds no number.", answer=ANSWER)
+    INEQUALITY = message("Cannot read '{answer}': it is an inequality.", answer=ANSWER)
+    DATE = message(
+        "Cannot read '{answer}': it is a date, which a spreadsheet may have made of a fraction.",
+        answer=ANSWER,
+    )
+    UNCLEAR = message("Cannot read '{answer}': it is not clear which value is the answer.", answer=ANSWER)
+    BOTH_TRUTHS = message("Cannot read '{answer}': it does not settle on true or false.", answer=ANSWER)
+    NO_TRUTH = message("Cannot read '{answer}': it is neither true nor false.", answer=ANSWER)
+    NO_ENDS = message("Cannot read '{answer}': it does not have two ends.", answer=ANSWER)
+    NO_TABLE = message(
+        "Cannot read '{answer}': it does not give each outcome one probability.", answer=ANSWER
+    )
 
 
 class Unreadable(ProbtreeError):
     def __init__(self, cause: Cause) -> None:
         super().__init__("this is not one number")
-        self.feedback = cause.value
+        self.feedback: Node = cause.value

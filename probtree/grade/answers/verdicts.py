@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Generic, Literal, TypeVar
@@ -12,7 +11,6 @@ from probtree.model.arithmetic import Real
 from probtree.model.scenario import Precision
 from probtree.numbers import magnitude, round_half_up
 from probtree.query.lenient import Reading
-from probtree.text import shortened
 
 Verdict = Literal["correct", "close", "wrong", "unreadable", "missing"]
 VERDICTS: tuple[Verdict, ...] = ("correct", "close", "wrong", "unreadable", "missing")
@@ -24,23 +22,12 @@ _NEAR_ONE = Fraction(3, 4)  # nearer to 1 than to a half
 _FLOAT_NOISE = 10**14  # a calculator's or a spreadsheet's last digits are not the student's rounding
 _NUMERICAL_ERROR = 10**7  # of a value that is itself a float
 _HUGE = 1e300
-_LONGEST_QUERY = 1000  # characters
 
 _Item = TypeVar("_Item")
 
 
 def is_acceptable(verdict: Verdict, strict: bool = False) -> bool:
     return verdict == "correct" or (verdict == "close" and not strict)
-
-
-def tally(verdicts: Counter[Verdict]) -> str:
-    return ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS if verdicts[verdict])
-
-
-def verdict_line(query: str, answer: str, verdict: Verdict, mistake: str | None) -> str:
-    """`P(M | D) = 99%: wrong (inverse)`."""
-    given = " = ".join(filter(None, [shortened(query, _LONGEST_QUERY), shortened(answer)]))
-    return f"{given}: {verdict} ({mistake})" if mistake else f"{given}: {verdict}"
 
 
 def nearness(

@@ -14,9 +14,11 @@ from typing import NamedTuple
 
 from probtree.errors import listing
 from probtree.grade.answers.judge import Check
-from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable, tally
+from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
 from probtree.grade.classes.class_file import Class, Student
+from probtree.grade.feedback import tally
 from probtree.grade.paper import Item, Mark
+from probtree.notation import plain
 from probtree.numbers import Format
 from probtree.read.tables.table import passed_over
 from probtree.text import shortened
@@ -160,7 +162,7 @@ def _question_lines(question: QuestionSummary) -> Iterator[str]:
     item = question.item
     title = f"{item.number}. {item.judge.query}" if item.number else item.judge.query
     yield f"{title}, from {_column_text(question.heading)}"
-    yield f"  {tally(question.verdicts)}"
+    yield f"  {plain(tally(question.verdicts))}"
     for mistake, students, example in question.mistakes[:_MOST_MISTAKES]:
         what = f"{mistake}, such as" if mistake else "no known slip, each"
         yield f"  {students:,} × {what} {shortened(example.answer)}"

@@ -9,32 +9,49 @@ from math import prod
 from typing import NamedTuple
 
 from probtree.explain.distribution_entries import small_distribution
-from probtree.explain.events import both, hypotheses, in_tree_order, observations, opposite, p_of
+from probtree.explain.event_parts import both, event_of, hypotheses, observations, opposite
+from probtree.grade.feedback import ANSWER, filled
 from probtree.grade.slips.query_slips import inner_probability
-from probtree.grade.slips.slip import Feedback, computable
+from probtree.grade.slips.slip import computable, probability_query
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import Clause, Expression, Probability, Summary
-from probtree.model.scenario import Precision
+from probtree.model.expressions import ALWAYS, Event, Expression, Probability, Summary
+from probtree.notation import Node, message
+from probtree.notation.nodes import Message
 from probtree.numbers import magnitude, round_half_up
+from probtree.query.printer import Printer
 from probtree.solve import Solver
+from probtree.solve.event_span import horizon_of
 from probtree.solve.paths import Group, groupings
 
 _MOST_GROUPS = 64
 
-_BRANCHES = "{answer} probably comes from rounding the branches to {precision}."
-_JOINT = "{answer} probably comes from rounding the joint to {precision}."
-_JOINTS = "{answer} probably comes from rounding the joints to {precision}."
-_EVIDENCE = "{answer} probably comes from rounding {evidence} to {precision}."
-_JOINT_AND_EVIDENCE = "{answer} probably comes from rounding the joint and {evidence} to {precision}."
-_POSTERIORS = "{answer} probably comes from rounding the posterior after each observation to {precision}."
-_PROBABILITY = "{answer} probably comes from rounding the probability to {precision}."
-_PROBABILITIES = "{answer} probably comes from rounding the probabilities to {precision}."
-_RESULT = "{answer} probably comes from rounding the result to {precision}."
+_BRANCHES = message("{answer} probably comes from rounding the branches to {precision}.", answer=ANSWER)
+_JOINT = message("{answer} probably comes from rounding the joint to {precision}.", answer=ANSWER)
+_JOINTS = message("{answer} probably comes from rounding the joints to {precision}.", answer=ANSWER)
+_EVIDENCE = message("{answer} probably comes from rounding {evidence} to {precision}.", answer=ANSWER)
+_JOINT_AND_EVIDENCE = message(
+    "{answer} probably comes from rounding the joint and {evidence} to {precision}.", answer=ANSWER
+)
+_POSTERIORS = message(
+    "{answer} probably comes from rounding the posterior after each observation to {precision}.",
+    answer=ANSWER,
+)
+_PROBABILITY = message("{answer} probably comes from rounding the probability to {precision}.", answer=ANSWER)
+_PROBABILITIES = message(
+    "{answer} probably comes from rounding the probabilities to {precision}.", answer=ANSWER
+)
+_RESULT = message("{answer} probably comes from rounding the result to {precision}.", answer=ANSWER)
 
 
 class Rounding(NamedTuple):
     digits: int
     is_significant: bool
+
+    @property
+    def name(self) -> Node:
+        if self.is_significant:
+            return message("{digits} sf", digits=self.digits)
+        return message("{digits} dp", digits=self.digits)
 
     def __call__(self, value: Fraction) -> Fraction:
         places = self.digits - 1 - magnitude(value) if self.is_significant and value else self.digits
@@ -45,7 +62,7 @@ class Rounding(NamedTuple):
 
 class Rounded(NamedTuple):
     value: Real
-    finding: Feedback
+    finding: Node
 
 
 _ROUNDINGS = [Rounding(digits, is_significant) for digits in (2, 3, 4) for is_significant in (False, True)]
@@ -57,16 +74,18 @@ def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
     if not (found := inner_probability(expression)):
         return []
     probability, outer = found
-    of, given = probability.of, probability.given
-    given = both(solver.condition, given) if solver.condition else given
+    of, given = probability.of.event, both(event_of(solver.condition), event_of(probability.given))
+    query = probability_query(of, given)
     solver = Solver(solver.scenario, check=False) if solver.condition else solver
     sources: list[Callable[[], Iterable[Rounded]]] = [
-        partial(_paths, groups, given) for groups in groupings(solver, of, given)
+        partial(_paths, groups, given) for groups in groupings(solver, query.of, query.given)
     ]
-    if given:
+    if given != ALWAYS:
         sources += [partial(_quotient, solver, of, given), partial(_updates, solver, of, given)]
     if not isinstance(expression, Probability) or expression.op == "odds":
-        sources.append(partial(_each, _PROBABILITY, lambda rounded: rounded(solver.probability(of, given))))
+        sources.append(
+            partial(_each, _PROBABILITY, lambda rounded: rounded(solver.event_probability(of, given)))
+        )
 
     def carried(entry: Rounded) -> list[Rounded]:
         return [entry._replace(value=outer(entry.value))]
@@ -74,19 +93,18 @@ def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
     return computable(partial(carried, entry) for entry in computable(sources))
 
 
-def _each(finding: str, result: Callable[[Rounding], Fraction], **terms: str) -> list[Rounded]:
+def _each(finding: Message, result: Callable[[Rounding], Fraction], **terms: Node) -> list[Rounded]:
     def rounded(rounding: Rounding) -> list[Rounded]:
-        precision = Precision("sf" if rounding.is_significant else "dp", rounding.digits)
-        return [Rounded(result(rounding), Feedback(finding, precision=precision, **terms))]
+        return [Rounded(result(rounding), filled(finding, precision=rounding.name, **terms))]
 
     return computable(partial(rounded, rounding) for rounding in _ROUNDINGS)
 
 
-def _paths(groups: list[Group], given: Clause | None) -> Iterator[Rounded]:
+def _paths(groups: list[Group], given: Event) -> Iterator[Rounded]:
     def result(total_of: Callable[[Group, Rounding], Fraction], rounded: Rounding) -> Fraction:
         totals = [(total_of(group, rounded), group.holds) for group in groups]
         top = sum((total for total, holds in totals if holds), Fraction(0))
-        return top / sum(total for total, _ in totals) if given else top
+        return top / sum(total for total, _ in totals) if given != ALWAYS else top
 
     def from_branches(group: Group, rounded: Rounding) -> Fraction:
         return prod((rounded(branch.p.value) for branch in group.routes[0]), start=Fraction(group.size))
@@ -99,22 +117,21 @@ def _paths(groups: list[Group], given: Clause | None) -> Iterator[Rounded]:
             yield from _each(_BRANCHES, partial(result, from_branches))
 
 
-def _quotient(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
-    joint, total = solver.probability(both(of, given)), solver.probability(given)
-    yield from _each(_EVIDENCE, lambda rounded: joint / rounded(total), evidence=p_of(given))
+def _quotient(solver: Solver, of: Event, given: Event) -> Iterator[Rounded]:
+    joint, total = solver.event_probability(both(of, given)), solver.event_probability(given)
+    evidence = Printer(solver.names).probability(given)
+    yield from _each(_EVIDENCE, lambda rounded: joint / rounded(total), evidence=evidence)
     yield from _each(_JOINT, lambda rounded: rounded(joint) / total)
-    yield from _each(
-        _JOINT_AND_EVIDENCE, lambda rounded: rounded(joint) / rounded(total), evidence=p_of(given)
-    )
+    yield from _each(_JOINT_AND_EVIDENCE, lambda rounded: rounded(joint) / rounded(total), evidence=evidence)
     yield from _each(_JOINTS, lambda rounded: rounded(joint) / (rounded(joint) + rounded(total - joint)))
 
 
-def _updates(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
+def _updates(solver: Solver, of: Event, given: Event) -> Iterator[Rounded]:
     """Each posterior rounded and used as the next prior: of the event, or of each outcome of its step."""
     seen = observations(solver, given)
     pair, rivals = [of, opposite(solver, of)], hypotheses(solver, of)
     finding = _POSTERIORS if len(seen) > 1 else _RESULT
-    for order in dict.fromkeys([tuple(seen), tuple(in_tree_order(seen))]):
+    for order in dict.fromkeys([tuple(seen), tuple(sorted(seen, key=horizon_of))]):
         for partition in [pair, rivals] if len(rivals) > 2 else [pair]:
             update = _Update(solver, of, partition, order, keeps_total=partition is pair)
             yield from _each(finding, update.result)
@@ -123,16 +140,19 @@ def _updates(solver: Solver, of: Clause, given: Clause) -> Iterator[Rounded]:
 
 class _Update:
     def __init__(
-        self, solver: Solver, of: Clause, partition: list[Clause], seen: Iterable[Clause], keeps_total: bool
+        self, solver: Solver, of: Event, partition: list[Event], seen: Iterable[Event], keeps_total: bool
     ) -> None:
         self.keeps_total = keeps_total
-        self.holds = [solver.probability(of, hypothesis) for hypothesis in partition]
-        self.priors = joints = [solver.probability(hypothesis) for hypothesis in partition]
+        self.holds = [solver.event_probability(of, hypothesis) for hypothesis in partition]
+        self.priors = joints = [solver.event_probability(hypothesis) for hypothesis in partition]
         self.likelihoods = []
-        known = None
+        known: Event = ALWAYS
         for observation in seen:
             known = both(known, observation)
-            before, joints = joints, [solver.probability(both(hypothesis, known)) for hypothesis in partition]
+            before, joints = (
+                joints,
+                [solver.event_probability(both(hypothesis, known)) for hypothesis in partition],
+            )
             self.likelihoods.append([b and j / b for j, b in zip(joints, before, strict=True)])
 
     def rounded_result(self, rounded: Rounding) -> Fraction:

@@ -2,31 +2,52 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from probtree.explain.events import both, hypotheses, negated, p_of
+from probtree.explain.event_parts import both, event_of, hypotheses
+from probtree.grade.feedback import ANSWER
 from probtree.grade.slips.path_slips import path_sources, wrong_draws
-from probtree.grade.slips.slip import SLIP_NAMES, Feedback, Slip, SlipName, Source, computable, equal_to
+from probtree.grade.slips.slip import (
+    SLIP_NAMES,
+    Slip,
+    SlipName,
+    Source,
+    computable,
+    equal_to,
+    probability_query,
+)
 from probtree.model.arithmetic import Real, calculate
 from probtree.model.expressions import (
+    ALWAYS,
+    LAST,
+    Aggregate,
     Arithmetic,
     BayesFactor,
-    Clause,
+    Compare,
+    ComparedOutcomes,
+    Event,
     Expression,
+    Is,
     Measure,
+    Not,
+    Pattern,
     Probability,
+    Relation,
+    Step,
     Summary,
     nodes,
+    rewritten,
 )
-from probtree.numbers import Format
+from probtree.notation import Node, NumberPolicy, message
+from probtree.notation.nodes import ONE, difference
+from probtree.query import Names, read_outcome
+from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
-_COMPARISON = re.compile("[<>]=?|[≤≥]")
-_OTHER_BOUNDARY = {"<": "<=", "<=": "<", "≤": "<", ">": ">=", ">=": ">", "≥": ">"}
+_OTHER_BOUNDARY: dict[Relation, Relation] = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
 
 def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
@@ -35,13 +56,13 @@ def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Sl
     if 0 < value <= 1:
         sources.append(partial(_percent, value))
     if isinstance(expression, Probability) and expression.op == "P":
-        sources += _ForProbability(answerer, expression, value).sources()
+        sources += _ProbabilitySlips(answerer, expression, value).sources()
     elif isinstance(expression, Probability):
         sources += [partial(_for_odds, answerer, expression, value), partial(_within, answerer, expression)]
     elif isinstance(expression, BayesFactor):
         sources.append(partial(_for_factor, answerer, expression, value))
-    elif isinstance(expression, Summary) and expression.given:
-        sources.append(partial(_for_summary, answerer, expression))
+    elif isinstance(expression, Summary):
+        sources.append(partial(without_condition, answerer, expression, answerer.number))
     elif isinstance(expression, Arithmetic):
         sources.append(partial(_within, answerer, expression))
     if isinstance(answerer, Solver):
@@ -63,149 +84,130 @@ def inner_probability(expression: Expression) -> tuple[Probability, Callable[[Re
     return replace(inner, op="P"), outer
 
 
-class _ForProbability:
+class _ProbabilitySlips:
     def __init__(self, answerer: Answerer, query: Probability, value: Real) -> None:
-        self.answerer, self.value = answerer, value
-        self.of, self.given = query.of, query.given
-        self.rival = negated(query.of)
+        self.answerer, self.printer, self.query, self.value = answerer, Printer(answerer.names), query, value
+        self.of, self.given = query.of.event, event_of(query.given)
 
     def sources(self) -> list[Source]:
-        sources: list[Source] = [self._complement, self._odds, *self._boundaries()]
-        if given := self.given:
-            sources += [partial(self._other, *entry) for entry in self._other_probabilities(given)]
-            sources += [partial(self._likelihoods, given), partial(self._equal_outcomes, given)]
+        sources: list[Source] = [self._complement, self._odds, self._boundaries]
+        if self.query.given:
+            sources += [*self._other_probabilities(), self._likelihoods, self._equal_outcomes]
         if isinstance(self.answerer, Solver):
             sources += path_sources(self.answerer, self.of, self.given)
         return sources
 
-    def _other_probabilities(self, given: Clause) -> list[tuple[SlipName, Clause, Clause | None, Feedback]]:
-        of, joint = self.of, both(self.of, given)
-        advice = partial(Feedback, top=p_of(joint), bottom=p_of(given))
-        return [
-            (
-                "inverse",
-                given,
-                of,
-                advice(
-                    "The question asks for {query}: you may have turned the condition round. Divide {top} by {bottom}."
-                ),
-            ),
-            (
-                "joint",
-                joint,
-                None,
-                advice(
-                    "The question asks for {query}: you may have stopped a step early. Divide {top} by {bottom}."
-                ),
-            ),
-            (
-                "prior",
-                of,
-                None,
-                advice(
-                    "The question asks for {query}: you may have left out the condition. Divide {top} by {bottom}."
-                ),
-            ),
-            (
-                "evidence",
-                given,
-                None,
-                advice(
-                    "The question asks for {query}: you may have given only the denominator. Divide {top} by {bottom}."
-                ),
-            ),
-        ]
+    def _probability(self, of: Event, given: Event = ALWAYS) -> Real:
+        return self.answerer.number(probability_query(of, given))
 
-    def _other(self, name: SlipName, of: Clause, given: Clause | None, advice: Feedback) -> Iterator[Slip]:
-        yield Slip(name, self.answerer.probability(of, given), equal_to(p_of(of, given)), advice)
+    def _other(self, name: SlipName, query: Probability, advice: Node) -> Iterator[Slip]:
+        yield Slip(name, self.answerer.number(query), equal_to(self.printer.expression(query)), advice)
+
+    def _other_probabilities(self) -> Iterator[Source]:
+        of, given, joint = self.of, self.given, both(self.of, self.given)
+        terms = {"top": self.printer.probability(joint), "bottom": self.printer.probability(given)}
+        advice = message("you may have turned the condition round. Divide {top} by {bottom}.", **terms)
+        yield partial(self._other, "inverse", probability_query(given, of), advice)
+        advice = message("you may have stopped a step early. Divide {top} by {bottom}.", **terms)
+        yield partial(self._other, "joint", probability_query(joint), advice)
+        advice = message("you may have left out the condition. Divide {top} by {bottom}.", **terms)
+        yield partial(self._other, "prior", probability_query(of), advice)
+        advice = message("you may have given only the denominator. Divide {top} by {bottom}.", **terms)
+        yield partial(self._other, "evidence", probability_query(given), advice)
 
     def _complement(self) -> Iterator[Slip]:
-        advice = Feedback(
-            "The question asks for {query}: you may have found the opposite event. Take your number from 1."
-        )
-        yield Slip("complement", 1 - self.value, equal_to(f"1 − {p_of(self.of, self.given)}"), advice)
+        finding = equal_to(difference(ONE, self.printer.expression(self.query)))
+        advice = message("you may have found the opposite event. Take your number from 1.")
+        yield Slip("complement", 1 - self.value, finding, advice)
 
-    def _boundaries(self) -> Iterator[Source]:
-        """Each `<` as `<=`, and so on. It is changed in the text, since `Die < 4` is read as a set of outcomes."""
-        text = p_of(self.of, self.given)
-        for sign in _COMPARISON.finditer(text):
-            yield partial(
-                self._boundary, text[: sign.start()] + _OTHER_BOUNDARY[sign[0]] + text[sign.end() :]
-            )
-
-    def _boundary(self, query: str) -> Iterator[Slip]:
-        other = self.answerer.parse(query).expression
-        if isinstance(other, Probability):
-            advice = Feedback(
-                "The question asks for {query}: you may have misplaced the boundary. Check whether the value at the limit counts."
-            )
-            yield Slip("boundary", self.answerer.probability(other.of, other.given), equal_to(query), advice)
+    def _boundaries(self) -> Iterator[Slip]:
+        advice = message("you may have misplaced the boundary. Check whether the value at the limit counts.")
+        queries = _other_boundaries(self.answerer.names, self.query)
+        yield from computable(partial(self._other, "boundary", query, advice) for query in queries)
 
     def _odds(self) -> Iterator[Slip]:
-        advice = Feedback(
-            "The question asks for {query}: you may have stopped at odds. A probability is odds / (1 + odds)."
-        )
-        yield Slip("odds", self.value / (1 - self.value), equal_to(p_of(self.of, self.given, "odds")), advice)
-        if self.given:
-            prior = self.answerer.probability(self.of)
-            advice = Feedback(
-                "The question asks for {query}: you may have stopped at the prior odds. Multiply them by the Bayes factor, then take odds / (1 + odds)."
+        advice = message("you may have stopped at odds. A probability is odds / (1 + odds).")
+        yield from self._other("odds", replace(self.query, op="odds"), advice)
+        if self.query.given:
+            advice = message(
+                "you may have stopped at the prior odds. Multiply them by the Bayes factor, then take odds / (1 + odds)."
             )
-            yield Slip("odds", prior / (1 - prior), equal_to(p_of(self.of, op="odds")), advice)
+            yield from self._other("odds", replace(self.query, op="odds", given=None), advice)
 
-    def _likelihoods(self, given: Clause) -> Iterator[Slip]:
-        likelihood, rival = (
-            self.answerer.probability(given, hypothesis) for hypothesis in (self.of, self.rival)
-        )
-        finding = Feedback(
-            "{answer} is the result if {event} and its opposite start out equally likely.", event=self.of.text
+    def _likelihoods(self) -> Iterator[Slip]:
+        likelihood, rival = (self._probability(self.given, each) for each in (self.of, Not(self.of)))
+        finding = message(
+            "{answer} is the result if {event} and its opposite start out equally likely.",
+            answer=ANSWER,
+            event=self.printer.expression(self.of),
         )
         yield self._base_rate_ignored(likelihood / (likelihood + rival), finding)
-        advice = Feedback(
-            "The question asks for {query}: you may have stopped at the Bayes factor. Multiply it by the prior odds, then take odds / (1 + odds)."
+        advice = message(
+            "you may have stopped at the Bayes factor. Multiply it by the prior odds, then take odds / (1 + odds)."
         )
-        yield Slip("odds", likelihood / rival, equal_to(p_of(self.of, given, "BF")), advice)
+        yield Slip(
+            "odds", likelihood / rival, equal_to(self.printer.probability(self.of, self.given, "BF")), advice
+        )
 
-    def _equal_outcomes(self, given: Clause) -> Iterator[Slip]:
-        solver = self.answerer
-        if isinstance(solver, Solver) and len(rivals := hypotheses(solver, self.of)) > 2:
-            likelihoods = [
-                (solver.probability(given, rival), solver.probability(self.of, rival)) for rival in rivals
-            ]
-            value = sum(each * holds for each, holds in likelihoods) / sum(each for each, _ in likelihoods)
-            finding = Feedback(
+    def _equal_outcomes(self) -> Iterator[Slip]:
+        if isinstance(self.answerer, Solver) and len(rivals := hypotheses(self.answerer, self.of)) > 2:
+            likelihoods = {rival: self._probability(self.given, rival) for rival in rivals}
+            top = sum(likelihoods[rival] * self._probability(self.of, rival) for rival in rivals)
+            finding = message(
                 "{answer} is the result if the {count} possibilities start out equally likely.",
+                answer=ANSWER,
                 count=len(rivals),
             )
-            yield self._base_rate_ignored(value, finding)
+            yield self._base_rate_ignored(top / sum(likelihoods.values()), finding)
 
-    def _base_rate_ignored(self, value: Real, finding: Feedback) -> Slip:
-        advice = Feedback(
-            "The question asks for {query}: you may have ignored the base rate. Weight each likelihood by its prior, such as {prior}.",
-            prior=p_of(self.of),
+    def _base_rate_ignored(self, value: Real, finding: Node) -> Slip:
+        advice = message(
+            "you may have ignored the base rate. Weight each likelihood by its prior, such as {prior}.",
+            prior=self.printer.probability(self.of),
         )
         return Slip("equal-priors", value, finding, advice)
 
 
+def _other_boundaries(names: Names, query: Probability) -> Iterator[Probability]:
+    """The query with one `<` as `<=`, and so on."""
+
+    def replacing(old: object, new: Expression) -> Probability:
+        return rewritten(query, lambda part: new if part is old else None)
+
+    for part in nodes(query):
+        if isinstance(part, Compare) and part.op in _OTHER_BOUNDARY:
+            yield replacing(part, replace(part, op=_OTHER_BOUNDARY[part.op]))
+        elif isinstance(part, Is | Pattern | Aggregate):
+            step, picked = part.step if isinstance(part, Is) else Step(part.stage), part.outcomes
+            if isinstance(picked, ComparedOutcomes) and picked.op in _OTHER_BOUNDARY:
+                values = {} if step.stage == LAST else names.stages[step.stage].values
+                at_limit = {
+                    o for o in names.outcomes_of(step) if values.get(o, read_outcome(o)) == picked.bound.value
+                }
+                others = ComparedOutcomes(picked ^ at_limit)
+                others.op, others.bound = _OTHER_BOUNDARY[picked.op], picked.bound
+                yield replacing(part, replace(part, outcomes=others))
+
+
 def _percent(value: Real) -> Iterator[Slip]:
-    advice = Feedback("The question asks for {query}: you may have left out the % sign.")
-    yield Slip("percent", value * 100, Feedback("{answer} is 100 times too large."), advice)
-    advice = Feedback(
-        "The question asks for {query}: you may have added a % sign without multiplying by 100."
-    )
-    yield Slip("percent", value / 100, Feedback("{answer} is 100 times too small."), advice)
+    advice = message("you may have left out the % sign.")
+    yield Slip("percent", value * 100, message("{answer} is 100 times too large.", answer=ANSWER), advice)
+    advice = message("you may have added a % sign without multiplying by 100.")
+    yield Slip("percent", value / 100, message("{answer} is 100 times too small.", answer=ANSWER), advice)
 
 
 def _within(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
     """The slips of the probability inside a formula, carried through it."""
     if found := inner_probability(expression):
         inner, outer = found
+        name = Printer(answerer.names).expression(inner)
 
         def carried(slip: Slip) -> Iterator[Slip]:
-            finding = Feedback(
+            finding = message(
                 "{answer} follows from taking {probability} to be {taken}.",
-                probability=p_of(inner.of, inner.given),
-                taken=Format("decimal").value(slip.value).text,
+                answer=ANSWER,
+                probability=name,
+                taken=NumberPolicy().decimal(slip.value),
             )
             yield slip._replace(value=outer(slip.value), finding=finding)
 
@@ -214,67 +216,44 @@ def _within(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
 
 
 def _for_odds(answerer: Answerer, query: Probability, value: Real) -> Iterator[Slip]:
-    advice = Feedback(
-        "The question asks for {query}: you may have given the probability. Odds are p / (1 − p)."
-    )
-    yield Slip("odds", value / (1 + value), equal_to(p_of(query.of, query.given)), advice)
-    advice = Feedback(
-        "The question asks for {query}: you may have turned the ratio round. The event's own probability comes first."
-    )
-    yield Slip(
-        "complement",
-        1 / value,
-        Feedback("{answer} is the odds against {event}.", event=query.of.text),
-        advice,
-    )
+    written = Printer(answerer.names).expression
+    advice = message("you may have given the probability. Odds are p / (1 − p).")
+    yield Slip("odds", value / (1 + value), equal_to(written(replace(query, op="P"))), advice)
+    finding = message("{answer} is the odds against {event}.", answer=ANSWER, event=written(query.of.event))
+    advice = message("you may have turned the ratio round. The event's own probability comes first.")
+    yield Slip("complement", 1 / value, finding, advice)
     if query.given:
-        prior = answerer.number(replace(query, given=None))
-        advice = Feedback(
-            "The question asks for {query}: you may have stopped at the prior odds. Multiply them by the Bayes factor."
-        )
-        yield Slip("prior", prior, equal_to(p_of(query.of, op="odds")), advice)
-        factor = answerer.number(BayesFactor(query.of, None, query.given))
-        advice = Feedback(
-            "The question asks for {query}: you may have ignored the base rate. Multiply the Bayes factor by the prior odds."
-        )
-        yield Slip("equal-priors", factor, equal_to(p_of(query.of, query.given, "BF")), advice)
+        prior, factor = replace(query, given=None), BayesFactor(query.of, None, query.given)
+        advice = message("you may have stopped at the prior odds. Multiply them by the Bayes factor.")
+        yield Slip("prior", answerer.number(prior), equal_to(written(prior)), advice)
+        advice = message("you may have ignored the base rate. Multiply the Bayes factor by the prior odds.")
+        yield Slip("equal-priors", answerer.number(factor), equal_to(written(factor)), advice)
 
 
 def _for_factor(answerer: Answerer, query: BayesFactor, value: Real) -> Iterator[Slip]:
-    hypothesis, evidence = query.hypothesis, query.evidence
-    rival = query.rival or negated(hypothesis)
-    with_quotient = partial(Feedback, top=p_of(evidence, hypothesis), bottom=p_of(evidence, rival))
-    posterior = answerer.probability(hypothesis, evidence)
-    advice = with_quotient(
-        "The question asks for {query}: you may have given a probability for the factor. Divide {top} by {bottom}."
+    printer, hypothesis, evidence = Printer(answerer.names), query.hypothesis.event, query.evidence.event
+    rival = query.rival.event if query.rival else Not(hypothesis)
+    terms = {"top": printer.probability(evidence, hypothesis), "bottom": printer.probability(evidence, rival)}
+    posterior = answerer.probability(query.hypothesis, query.evidence)
+    advice = message("you may have given a probability for the factor. Divide {top} by {bottom}.", **terms)
+    yield Slip("odds", posterior, equal_to(printer.probability(hypothesis, evidence)), advice)
+    finding = message(
+        "{answer} is the factor against {event}.", answer=ANSWER, event=printer.expression(hypothesis)
     )
-    yield Slip("odds", posterior, equal_to(p_of(hypothesis, evidence)), advice)
-    advice = with_quotient(
-        "The question asks for {query}: you may have turned the ratio round. Divide {top} by {bottom}."
+    advice = message("you may have turned the ratio round. Divide {top} by {bottom}.", **terms)
+    yield Slip("complement", 1 / value, finding, advice)
+    odds = posterior / answerer.number(probability_query(rival, evidence))
+    advice = message(
+        "you may have brought in the prior, which plays no part. Divide {top} by {bottom}.", **terms
     )
-    yield Slip(
-        "complement",
-        1 / value,
-        Feedback("{answer} is the factor against {event}.", event=hypothesis.text),
-        advice,
-    )
-    advice = with_quotient(
-        "The question asks for {query}: you may have brought in the prior, which plays no part. Divide {top} by {bottom}."
-    )
-    odds = posterior / answerer.probability(rival, evidence)
-    yield Slip("odds", odds, Feedback("{answer} is the posterior odds."), advice)
+    yield Slip("odds", odds, message("{answer} is the posterior odds.", answer=ANSWER), advice)
 
 
-def _for_summary(answerer: Answerer, query: Summary) -> Iterator[Slip]:
-    if query.given and query.op not in ("interval", "hdi"):
-        yield prior_slip(answerer.number(replace(query, given=None)), query.given)
-
-
-def prior_slip(value: Real, given: Clause) -> Slip:
-    advice = Feedback(
-        "The question asks for {query}: you may have left out the condition. Take {event} into account.",
-        event=given.text,
-    )
-    return Slip(
-        "prior", value, Feedback("{answer} is the value before {event} is known.", event=given.text), advice
-    )
+def without_condition(
+    answerer: Answerer, query: Summary, value_of: Callable[[Summary], Real]
+) -> Iterator[Slip]:
+    if query.given:
+        event = Printer(answerer.names).expression(query.given.event)
+        finding = message("{answer} is the value before {event} is known.", answer=ANSWER, event=event)
+        advice = message("you may have left out the condition. Take {event} into account.", event=event)
+        yield Slip("prior", value_of(replace(query, given=None)), finding, advice)

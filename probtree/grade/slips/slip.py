@@ -7,7 +7,10 @@ from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar, get_args
 
 from probtree.errors import ProbtreeError
+from probtree.grade.feedback import ANSWER
 from probtree.model.arithmetic import Real
+from probtree.model.expressions import ALWAYS, Clause, Event, Probability
+from probtree.notation import Node, message
 
 SlipName = Literal[
     "inverse",
@@ -30,30 +33,24 @@ SLIP_NAMES: tuple[SlipName, ...] = get_args(SlipName)  # the likeliest first
 _Item = TypeVar("_Item")
 
 
-class Feedback:
-    """Whole sentences with placeholders. `{answer}` and `{query}` are filled in when an answer is judged."""
-
-    def __init__(self, template: str, **terms: object) -> None:
-        self._template, self._terms = template, terms
-
-    def about(self, answer: str, query: str = "") -> str:
-        return self._template.format(answer=answer, query=query, **self._terms)
-
-
 class Slip(NamedTuple):
-    """`finding` says what the answer is, and `advice` how to put it right."""
+    """`finding` says what the answer is. `advice` says what went wrong and how to mend it, and follows a colon."""
 
     name: SlipName
     value: Real
-    finding: Feedback
-    advice: Feedback
-
-
-def equal_to(formula: str) -> Feedback:
-    return Feedback("{answer} is {formula}.", formula=formula)
+    finding: Node
+    advice: Node
 
 
 Source = Callable[[], Iterator[Slip]]
+
+
+def equal_to(formula: Node) -> Node:
+    return message("{answer} is {formula}.", answer=ANSWER, formula=formula)
+
+
+def probability_query(of: Event, given: Event = ALWAYS) -> Probability:
+    return Probability("P", Clause(of, ""), None if given == ALWAYS else Clause(given, ""))
 
 
 def computable(sources: Iterable[Callable[[], Iterable[_Item]]]) -> list[_Item]:

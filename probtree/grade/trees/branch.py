@@ -6,13 +6,16 @@ from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from probtree.explain.events import both, outcome_clause
-from probtree.grade.answers.number_judge import Mistake
+from probtree.explain.event_parts import both, outcome_event
+from probtree.grade.answers.number_judge import CORRECT, Mistake
 from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.trees.student import Written
-from probtree.model.expressions import Clause, Is, Step
+from probtree.model.expressions import Event, Step
+from probtree.notation import Node
+from probtree.notation.nodes import compared
 from probtree.numbers import Number
 from probtree.query import Names
+from probtree.query.printer import Printer
 
 TreeMistake = Mistake | Literal["follows", "extra-branch", "missing-branch"]
 
@@ -29,8 +32,7 @@ class MarkedBranch:
         self.goes_on = False  # past what is marked
         self.verdict: Verdict = "correct"
         self.mistake: TreeMistake | None = None
-        self.feedback = "Correct."
-        self._words = ""
+        self.feedback = CORRECT.feedback
         self.causes: list[MarkedBranch] = []  # the first errors that it follows from
 
     @property
@@ -49,24 +51,20 @@ class MarkedBranch:
             yield branch
             branch = branch.fork.parent
 
-    def rule(self, verdict: Verdict, mistake: TreeMistake | None, feedback: str) -> None:
+    def rule(self, verdict: Verdict, mistake: TreeMistake | None, feedback: Node) -> None:
         self.verdict, self.mistake, self.feedback = verdict, mistake, feedback
 
-    def clause(self, names: Names) -> Clause:
+    def event(self, names: Names) -> Event:
+        return outcome_event(names, self.fork.step, self.outcomes)
+
+    def condition(self, names: Names) -> Event:
+        return both(*(branch.event(names) for branch in list(self.lineage())[:0:-1]))
+
+    def query(self, printer: Printer) -> Node:
+        condition = self.condition(printer.names)
         if self.outcomes:
-            return outcome_clause(names, self.fork.step, self.outcomes)
-        return Clause(Is(self.fork.step, frozenset()), f"{self.fork.level} = {self.name}")
-
-    def condition(self, names: Names) -> Clause | None:
-        earlier = list(self.lineage())[:0:-1]
-        return both(*(branch.clause(names) for branch in earlier)) if earlier else None
-
-    def query(self, names: Names) -> str:
-        words = []
-        for branch in self.lineage():
-            branch._words = branch._words or branch.clause(names).text
-            words.append(branch._words)
-        return f"P({words[0]} | {', '.join(words[:0:-1])})" if words[1:] else f"P({words[0]})"
+            return printer.probability(self.event(printer.names), condition)
+        return printer.conditional("P", compared(self.fork.level, "=", self.name), condition)
 
 
 class Origin(NamedTuple):

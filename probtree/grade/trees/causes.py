@@ -11,17 +11,19 @@ from typing import NamedTuple
 from probtree.grade.answers.verdicts import nearness
 from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.model.expressions import Step
+from probtree.notation import message
+from probtree.notation.nodes import Message
 from probtree.query.parser import parse_number
 
 _DEEPEST = 60  # nobody carries a product further by hand
-_COARSEST = Fraction(1, 50)  # the share of a number that its rounding may explain
+_COARSEST = Fraction(1, 50)  # the part of a number that its rounding may explain
 
 
 class Derivation(NamedTuple):
-    """`how` has a `{}` for the branches that the number comes from."""
+    """`sentence` leaves `{answer}` open, and `{source}` for the branches that the number comes from."""
 
     sources: list[MarkedBranch]
-    how: str
+    sentence: Message
 
 
 def fits(branch: MarkedBranch, value: Fraction) -> bool:
@@ -34,13 +36,15 @@ def inherited(branch: MarkedBranch) -> Derivation | None:
     off = [each for each in earlier if each.value != each.right.value]
     own = prod(each.value for each in earlier)
     if off and own and fits(branch, branch.right.value * prod(e.right.value for e in earlier) / own):
-        return Derivation(off, "is the right joint divided by your own {}")
+        return Derivation(off, message("{answer} is the right joint divided by your own {source}."))
     draws = draws_before(branch)
     if draws and (wrong := [each for each in draws[-1].fork.branches if each.is_faulty]):
         for urn in _own_urns(draws[-1].fork, branch):
             left, total = drawn_from(urn, branch)
             if total > 0 and fits(branch, Fraction(left, total)):
-                return Derivation(wrong[:1], "is the right draw from the urn behind your {}")
+                return Derivation(
+                    wrong[:1], message("{answer} is the right draw from the urn behind your {source}.")
+                )
     return None
 
 
@@ -59,11 +63,11 @@ def drawn_from(urn: dict[str, int], branch: MarkedBranch) -> tuple[int, int]:
 
 def _own_urns(first: Pairing, later: MarkedBranch) -> Iterator[dict[str, int]]:
     """The urns that the student's first draw may stand for."""
-    shares = {branch.outcomes[0]: branch for branch in first.branches if branch.answer and branch.outcomes}
-    totals = sum(first.urn.values()), lcm(*map(_denominator, shares.values()))
+    branches = {branch.outcomes[0]: branch for branch in first.branches if branch.answer and branch.outcomes}
+    totals = sum(first.urn.values()), lcm(*map(_denominator, branches.values()))
     for total in (*totals, _denominator(later) + len(draws_before(later))):
-        counts = {outcome: round(branch.value * total) for outcome, branch in shares.items()}
-        if all(fits(branch, Fraction(counts[outcome], total)) for outcome, branch in shares.items()):
+        counts = {outcome: round(branch.value * total) for outcome, branch in branches.items()}
+        if all(fits(branch, Fraction(counts[outcome], total)) for outcome, branch in branches.items()):
             yield counts | {"": total - sum(counts.values())}
 
 
@@ -84,17 +88,25 @@ class Repeats:
             self._first.setdefault(key, branch)
 
     def cause(self, branch: MarkedBranch) -> Derivation | None:
-        found = (Derivation([self._first[key]], how) for key, how in self._keys(branch) if key in self._first)
+        found = (
+            Derivation([self._first[key]], text) for key, text in self._keys(branch) if key in self._first
+        )
         return next(found, None)
 
     @staticmethod
-    def _keys(branch: MarkedBranch) -> Iterator[tuple[Hashable, str]]:
+    def _keys(branch: MarkedBranch) -> Iterator[tuple[Hashable, Message]]:
         fork = branch.fork
-        yield (fork.step.stage, branch.outcomes, branch.value, branch.right.value), "repeats your {}"
+        yield (
+            (fork.step.stage, branch.outcomes, branch.value, branch.right.value),
+            message("{answer} repeats your {source}."),
+        )
         if fork.origin.is_urn:
-            yield fork.origin.source, "comes from the same urn as your {}"
+            yield fork.origin.source, message("{answer} comes from the same urn as your {source}.")
         elif fork.origin.source:
-            yield (fork.origin.source, branch.name), "comes from the same line as your {}"
+            yield (
+                (fork.origin.source, branch.name),
+                message("{answer} comes from the same line as your {source}."),
+            )
 
 
 def sums_to_one(branches: Iterable[MarkedBranch]) -> bool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from probtree.errors import ProbtreeError, listing
-from probtree.grade.answers.number_judge import NumberJudge
+from probtree.errors import ProbtreeError
+from probtree.grade.answers.number_judge import CORRECT, NumberJudge, Rubric
 from probtree.grade.answers.verdicts import (
     CLOSE_WITHIN,
     CORRECT_WITHIN,
@@ -14,11 +14,14 @@ from probtree.grade.answers.verdicts import (
     is_within,
     nearness,
 )
+from probtree.grade.feedback import ANSWER, ONE_NUMBER, before_rounding, filled, listed
+from probtree.grade.slips.slip import probability_query
 from probtree.grade.trees import causes
 from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.grade.trees.causes import Derivation, fits
-from probtree.model.expressions import Probability
-from probtree.numbers import Format
+from probtree.notation import Node, NumberPolicy, message, plain
+from probtree.notation.nodes import Message, spaced
+from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.text import shortened
 
@@ -32,7 +35,7 @@ class Judging:
     """Forks come a level at a time, so each is judged after all that it could follow from."""
 
     def __init__(self, solver: Solver, forks: list[Pairing], searches: int = MOST_SEARCHED) -> None:
-        self._solver, self._names = solver, solver.names
+        self._solver, self._names, self._printer = solver, solver.names, Printer(solver.names)
         self._searches = min(searches, _SEARCHED_FORKS // max(1, len(solver.scenario.drawn)))
         self._repeats = causes.Repeats()
         self._wrong_draws: dict[int, MarkedBranch] = {}  # by stage
@@ -64,8 +67,9 @@ class Judging:
         ):
             total = sum((branch.value for branch in fork.branches), Fraction(0))
             is_decimal = any(branch.answer and branch.answer.power for branch in fork.branches)
-            shown = Format().value(total, "decimal" if is_decimal else "fraction")
-            first.feedback += f" The branches of a fork sum to 1, and these sum to {shown}."
+            shown = NumberPolicy("decimal" if is_decimal else "fraction").term(total)
+            remark = message("The branches of a fork sum to 1, and these sum to {total}.", total=shown)
+            first.feedback = spaced(first.feedback, remark)
         for branch in doubtful:
             if branch.is_faulty:
                 self._repeats.note(branch)
@@ -74,27 +78,38 @@ class Judging:
         """Judge a branch that needs no look at the others. False for a number that is not right."""
         written, answer, fork = branch.written, branch.answer, branch.fork
         if written is None:
-            branch.rule("missing", "missing-branch", f"The branch for {branch.name} is missing here.")
+            branch.rule(
+                "missing",
+                "missing-branch",
+                message("The branch for {outcome} is missing here.", outcome=branch.name),
+            )
         elif answer and answer.form == "odds" and branch.outcomes:
-            advice = "A branch needs a probability, such as 1/4."
-            branch.rule("wrong", "odds", f"{shortened(written.text)} is a ratio, as for odds. {advice}")
+            feedback = message(
+                "{answer} is a ratio, as for odds. A branch needs a probability, such as 1/4.", answer=ANSWER
+            )
+            branch.rule("wrong", "odds", feedback)
         elif answer and nearness(answer, branch.right.value) == "correct":
             pass
         elif not fork.is_taken:
-            branch.rule("wrong", "extra-branch", f"This path has no fork for {fork.level} here.")
-        elif not branch.outcomes:
-            missing = [each.name for each in fork.branches if each.written is None]
-            advice = f"Did you mean {listing(missing, 'or', 4)}?" if missing else "Leave it out."
             branch.rule(
-                "unreadable" if missing else "wrong",  # it may be the student's word for a missing outcome
-                "extra-branch",
-                f"{fork.level} has no branch '{shortened(branch.name)}' here. {advice}",
+                "wrong", "extra-branch", message("This path has no fork for {step} here.", step=fork.level)
             )
+        elif not branch.outcomes:
+            finding = message(
+                "{step} has no branch '{name}' here.", step=fork.level, name=shortened(branch.name)
+            )
+            if missing := [each.name for each in fork.branches if each.written is None]:
+                # It may be the student's word for a missing outcome.
+                advice = message("Did you mean {outcomes}?", outcomes=listed(missing, "or", 4))
+                branch.rule("unreadable", "extra-branch", spaced(finding, advice))
+            else:
+                branch.rule("wrong", "extra-branch", spaced(finding, message("Leave it out.")))
         elif not written.text:
-            branch.rule("missing", None, "This branch has no number.")
+            branch.rule("missing", None, message("This branch has no number."))
         elif answer is None:
-            advice = "Write one number, such as 0.25, 25% or 1/4."
-            branch.rule("unreadable", None, f"Cannot read '{shortened(written.text)}'. {advice}")
+            branch.rule(
+                "unreadable", None, spaced(message("Cannot read '{answer}'.", answer=ANSWER), ONE_NUMBER)
+            )
         else:
             branch.verdict = "wrong"
             return False
@@ -102,72 +117,92 @@ class Judging:
 
     def _first_error(self, branch: MarkedBranch) -> None:
         assert branch.written
-        said, right, query = shortened(branch.written.text), branch.right.value, branch.query(self._names)
-        is_near = fits(branch, right)
-        if not is_near and (self._wrong_draw(branch, said) or self._swapped(branch, said)):
+        right, query = branch.right.value, branch.query(self._printer)
+        if not fits(branch, right) and (self._wrong_draw(branch) or self._swapped(branch)):
             return
-        judge = NumberJudge(query, right, None, is_probability=True)
+        rubric = Rubric(plain(query), is_branch=True)
+        judge = NumberJudge(query, right, True, rubric)
         if self._searches > 0 and branch.fork.depth <= _DEEPEST_SEARCH:
             self._searches -= 1
-            expression = Probability("P", branch.clause(self._names), branch.condition(self._names))
-            judge = NumberJudge.of(self._solver, expression, query, right, None)
+            expression = probability_query(branch.event(self._names), branch.condition(self._names))
+            judge = NumberJudge.of(self._solver, expression, right, rubric)
         try:
-            verdict, mistake, feedback = judge.rule(branch.written.text)
+            verdict, mistake, feedback, _ = judge.rule(branch.written.text)
         except ProbtreeError:
-            branch.rule("unreadable", None, f"Cannot tell which number '{said}' means. Write just one.")
-            return
-        branch.rule(verdict, mistake, feedback.replace("The question asks for", "This branch needs"))
+            feedback = message("Cannot tell which number '{answer}' means. Write just one.", answer=ANSWER)
+            verdict, mistake = "unreadable", None
+        branch.rule(verdict, mistake, feedback)
         if verdict != "wrong" or mistake:
             return
         cousins = self._cousins[branch.fork.step, branch.outcomes][:_MOST_COMPARED]
         if other := next((cousin for cousin in cousins if self._is_meant_for(branch, cousin)), None):
-            advice = "you may have put it on the wrong fork. Check which path leads to each number"
-            branch.rule("wrong", "swapped-branch", f"{said} is {other.query(self._names)}: {advice}.")
+            feedback = message(
+                "{answer} is {other}: you may have put it on the wrong fork. Check which path leads to each number.",
+                answer=ANSWER,
+                other=other.query(self._printer),
+            )
+            branch.rule("wrong", "swapped-branch", feedback)
         elif not right:
             branch.rule(
-                "wrong", "extra-branch", "This outcome cannot happen here: leave it out, or give it 0."
+                "wrong",
+                "extra-branch",
+                message("This outcome cannot happen here: leave it out, or give it 0."),
             )
 
     @staticmethod
     def _is_meant_for(branch: MarkedBranch, other: MarkedBranch) -> bool:
         return branch.answer is not None and nearness(branch.answer, other.right.value) == "correct"
 
-    def _swapped(self, branch: MarkedBranch, said: str) -> bool:
+    def _swapped(self, branch: MarkedBranch) -> bool:
         for other in branch.fork.branches[:_MOST_COMPARED]:
             if (
                 other is not branch
                 and self._is_meant_for(branch, other)
                 and self._is_meant_for(other, branch)
             ):
-                advice = "you may have swapped the two. Check which outcome each number belongs to"
-                branch.rule("wrong", "swapped-branch", f"{said} is {other.query(self._names)}: {advice}.")
+                feedback = message(
+                    "{answer} is {other}: you may have swapped the two. Check which outcome each number belongs to.",
+                    answer=ANSWER,
+                    other=other.query(self._printer),
+                )
+                branch.rule("wrong", "swapped-branch", feedback)
                 return True
         return False
 
-    def _wrong_draw(self, branch: MarkedBranch, said: str) -> bool:
+    def _wrong_draw(self, branch: MarkedBranch) -> bool:
         urn, stage = branch.fork.urn, branch.fork.step.stage
         if not causes.draws_before(branch):
             return False
         whole, size = sum(urn.get(outcome, 0) for outcome in branch.outcomes), sum(urn.values())
         left, total = causes.drawn_from(urn, branch)
         if self._names.stages[stage].replace:
-            slips = {(left, total): "kept a draw out. It is put back, so every draw is like the first"}
+            slips = {
+                (left, total): message(
+                    "{answer} is not what the urn holds now: you may have kept a draw out. It is put back, so every draw is like the first."
+                )
+            }
         else:
             slips = {
-                (whole, size): "put a draw back. It stays out, so the counts go down by one",
-                (left, size): "kept the old total. Each draw leaves one fewer in all",
-                (whole, total): "kept the old count. Each draw leaves one fewer of its own kind",
+                (whole, size): message(
+                    "{answer} is not what the urn holds now: you may have put a draw back. It stays out, so the counts go down by one."
+                ),
+                (left, size): message(
+                    "{answer} is not what the urn holds now: you may have kept the old total. Each draw leaves one fewer in all."
+                ),
+                (whole, total): message(
+                    "{answer} is not what the urn holds now: you may have kept the old count. Each draw leaves one fewer of its own kind."
+                ),
             }
         advice = next(
-            (text for (top, end), text in slips.items() if end > 0 and fits(branch, Fraction(top, end))), ""
+            (text for (top, end), text in slips.items() if end > 0 and fits(branch, Fraction(top, end))), None
         )
         if advice:
-            branch.rule(
-                "wrong", "replacement", f"{said} is not what the urn holds now: you may have {advice}."
-            )
+            branch.rule("wrong", "replacement", filled(advice, answer=ANSWER))
             first = self._wrong_draws.setdefault(stage, branch)
             if first.fork is not branch.fork:
-                self._derive(branch, Derivation([first], "makes the same slip as your {}"))
+                self._derive(
+                    branch, Derivation([first], message("{answer} makes the same slip as your {source}."))
+                )
         return bool(advice)
 
     def _complement(self, fork: Pairing, errors: list[MarkedBranch]) -> None:
@@ -185,7 +220,10 @@ class Judging:
             return  # a `rest` comes from the typed numbers, and so cannot excuse one
         self._derive(
             last,
-            Derivation([each for each in others if each.written] or others, "is what your {} leaves of 1"),
+            Derivation(
+                [each for each in others if each.written] or others,
+                message("{answer} is what your {source} leaves of 1."),
+            ),
         )
 
     def _gaps(self, fork: Pairing) -> None:
@@ -195,42 +233,55 @@ class Judging:
         gaps = [branch for branch in fork.branches if branch.written is None]
         for branch in fork.branches:
             if branch.written and branch.written.is_rest and not branch.answer:
-                self._follow(branch, unread, "This cannot be worked out without {}.")
+                self._follow(branch, unread, message("This cannot be worked out without {source}."))
             elif not fork.is_taken and branch.mistake == "extra-branch":
                 if (first := self._extra_forks.setdefault(fork.origin.source, branch)) is not branch:
-                    self._follow(branch, [first], "This comes from the same fork in your file as {}.")
+                    self._follow(
+                        branch, [first], message("This comes from the same fork in your file as {source}.")
+                    )
             elif branch.written is None and fork.parent and fork.parent.written is None:
-                self._follow(branch, [fork.parent], "This is missing because {} is.")
+                self._follow(branch, [fork.parent], message("This is missing because {source} is."))
             elif branch.written is None and any(not extra.outcomes for extra in extras):
-                self._follow(branch, extras, "This is missing, and {} stands in its place.")
+                self._follow(branch, extras, message("This is missing, and {source} stands in its place."))
             elif branch.written is None and len(gaps) == len(fork.branches):
-                branch.feedback = f"This path goes on: the fork for {fork.level} is missing."
+                branch.feedback = message(
+                    "This path goes on: the fork for {step} is missing.", step=fork.level
+                )
                 if branch is not gaps[0]:
-                    self._follow(branch, gaps[:1], "This is part of the same missing fork as {}.")
+                    self._follow(
+                        branch, gaps[:1], message("This is part of the same missing fork as {source}.")
+                    )
 
     def _derive(self, branch: MarkedBranch, cause: Derivation) -> None:
         """A number that is right working on its sources: a follower of wrong ones, or close after rounded ones."""
         answer, right = branch.answer, branch.right.value
         assert answer and branch.written
-        said, faulty = shortened(branch.written.text), [each for each in cause.sources if each.is_faulty]
-        if faulty:
-            self._follow(branch, faulty, f"{said.replace('{}', '')} {cause.how}.")
+        if faulty := [each for each in cause.sources if each.is_faulty]:
+            self._follow(branch, faulty, cause.sentence)
         elif is_extreme(answer) or fits(branch, right):
             self._first_error(branch)
         elif branch.written.is_rest and is_within(answer, right, CORRECT_WITHIN):
-            branch.rule("correct", None, "Correct.")
+            branch.rule("correct", None, CORRECT.feedback)
         else:
-            how = cause.how.format(listing((each.query(self._names) for each in cause.sources), most=2))
-            feedback = f"{said} {how}, which is rounded. Exact numbers give {Format('decimal', 5).value(right).text}."
+            remark = message(
+                "That number is rounded. Exact numbers give {value}.", value=before_rounding(right)
+            )
+            feedback = spaced(self._naming(cause.sentence, cause.sources), remark)
             is_close = is_within(answer, right, CLOSE_WITHIN) and (
                 branch.written.is_rest or has_two_digits(answer)
             )
             branch.rule("close" if is_close else "wrong", "rounded-early", feedback)
 
-    def _follow(self, branch: MarkedBranch, sources: list[MarkedBranch], feedback: str) -> None:
+    def _follow(self, branch: MarkedBranch, sources: list[MarkedBranch], sentence: Message) -> None:
         branch.causes = list(dict.fromkeys(first for each in sources for first in each.causes or [each]))
-        named = listing((each.query(self._names) for each in sources[:3]), most=2)
-        branch.rule(branch.verdict, "follows", feedback.replace("{}", named))
+        branch.rule(branch.verdict, "follows", self._naming(sentence, sources))
+
+    def _naming(self, sentence: Message, sources: list[MarkedBranch]) -> Node:
+        queries = [each.query(self._printer) for each in sources[:2]]
+        # Further sources are only counted.
+        return filled(
+            sentence, answer=ANSWER, source=listed([*queries, *(s.name for s in sources[2:])], most=2)
+        )
 
     def _one_prior(self, forks: list[Pairing]) -> None:
         """A wrong base rate changes every number of a reversed tree, and is still one error."""
@@ -245,8 +296,11 @@ class Judging:
             for branch in faulty[1:]:
                 if branch.causes != faulty[:1]:
                     branch.causes = []
-                    self._follow(branch, faulty[:1], "This fits the same wrong base rate as your {}.")
-            name = self._solver.scenario.step_name(first)
-            faulty[
-                0
-            ].feedback += f" Your whole tree would be right for other probabilities of {name}: check those."
+                    self._follow(
+                        branch, faulty[:1], message("This fits the same wrong base rate as your {source}.")
+                    )
+            remark = message(
+                "Your whole tree would be right for other probabilities of {step}: check those.",
+                step=self._printer.step(first),
+            )
+            faulty[0].feedback = spaced(faulty[0].feedback, remark)

@@ -11,7 +11,9 @@ from probtree.errors import ProbtreeError
 from probtree.grade.answers.statements import read_answer
 from probtree.model.forks import remainder
 from probtree.model.scenario import Fork, OpenFork
-from probtree.numbers import Format, Number, Style, exact_text
+from probtree.notation import NumberPolicy, plain
+from probtree.notation.nodes import is_exact
+from probtree.numbers import Number, Style, exact_text
 from probtree.query.lenient import Reading
 from probtree.read import DocumentNode, read_scenario
 from probtree.solve import Solver
@@ -74,8 +76,8 @@ def _spelling(number: Number, typed: str) -> str:
         answer.form == "odds" or (answer.value == number.value and answer.power is None)
     ):
         return typed
-    shown = Format().show(number)
-    return shown.text if shown.exact else exact_text(number.value)
+    shown = NumberPolicy().written(number)
+    return plain(shown) if is_exact(shown) else exact_text(number.value)
 
 
 @lru_cache(maxsize=4096)
