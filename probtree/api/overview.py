@@ -6,6 +6,7 @@ from probtree.api.results import result_lines
 from probtree.api.tree import Tree
 from probtree.errors import Place
 from probtree.model.expressions import Distribution, Step
+from probtree.notation import plain
 from probtree.query import Query
 from probtree.solve import Result, Solver
 
@@ -16,10 +17,11 @@ _LEAVES_WHEN_FOLDED = 64
 def overview_lines(tree: Tree, digits: int | None) -> list[str]:
     solver = tree.solver
     if not isinstance(solver, Solver):
+        from probtree.explain.estimate_summary import summary_lines  # needs numpy and scipy
         from probtree.solve.continuous import ContinuousSolver
 
         assert isinstance(solver, ContinuousSolver)
-        return solver.overview()
+        return list(map(plain, summary_lines(solver, digits)))
     depth = _depth(solver)
     lines = [*tree.draw(depth=depth, digits=digits).to_bytes("txt").decode().splitlines(), ""]
     for step in solver.expand(depth).steps:

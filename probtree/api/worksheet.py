@@ -4,27 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from decimal import Decimal
-from fractions import Fraction
 
 from probtree.api.loading import Settings, load_sharing
-from probtree.api.results import result_lines
 from probtree.api.tree import Tree
-from probtree.errors import Problems, ProbtreeError, located
-from probtree.explain.working import explain
+from probtree.errors import Problems, ProbtreeError
 from probtree.figure.options import Options, choice
 from probtree.files import STANDARD_STREAM, FilePath, write_files
-from probtree.model.scenario import Precision
-from probtree.numbers import exact_text, magnitude, round_half_up
-from probtree.solve import Result
-from probtree.solve.answers import Answerer
-from probtree.worksheets.exercise import Solution, exercise
+from probtree.notation import label, message
+from probtree.worksheets.exercise import exercise
 from probtree.worksheets.paper import PAPERS
 from probtree.worksheets.pdf import KEY_COLOUR, write
 
 BLANKS = ("all", "branches", "joints")
 MOST_QUESTIONS = 250  # typst needs 2 to 4 MB for each working
-_LONGEST_DISTRIBUTION = 12
 
 
 def worksheet(
@@ -55,15 +47,14 @@ def worksheet(
         raise ProbtreeError(f"a worksheet may have at most {MOST_QUESTIONS} questions", hint="make several")
     for tree in trees:
         with problems.collect():
-            solutions = _solutions(tree.solver, with_key=bool(key_name))
-            exercises.append(exercise(tree.solver, options, size, solutions))
+            exercises.append(exercise(tree.solver, options, size, with_key=bool(key_name)))
     problems.raise_any()
-    if title is None:
-        title = (len(trees) == 1 and trees[0].scenario.title) or "Worksheet"
-    sheet = write(exercises, str(title), size)
+    own_title = exercises[0].title if len(exercises) == 1 else ""
+    heading = (own_title or message("Worksheet")) if title is None else label(str(title))
+    sheet = write(exercises, heading, size, options.conventions)
     files = {sheet_name: sheet} if sheet_name else {}
     if key_name:
-        files[key_name] = write(exercises, str(title), size, key=True)
+        files[key_name] = write(exercises, heading, size, options.conventions, key=True)
     write_files(files, inputs=[tree.scenario.source for tree in trees])
     return sheet
 
@@ -87,37 +78,3 @@ def _trees(scenarios: Tree | FilePath | Iterable[Tree | FilePath], settings: Set
         raise ProbtreeError.of(failures)
     remaining = iter(paths)
     return [item if isinstance(item, Tree) else loaded[next(remaining)] for item in items]
-
-
-def _solutions(solver: Answerer, with_key: bool) -> list[Solution] | None:
-    # Also without a key: a question that has no answer must not reach a class.
-    results = [solver.answer(question.ask, question.place) for question in solver.scenario.questions]
-    if not with_key:
-        return None
-    solutions = []
-    for question, result in zip(solver.scenario.questions, results, strict=True):
-        with located(result.query.place):
-            solutions.append(Solution(_answer(result, question.precision), explain(solver, result)))
-    return solutions
-
-
-def _answer(result: Result, precision: Precision | None) -> str:
-    """The value at the question's precision; else as `solve` prints it, without its query."""
-    if precision and isinstance(result.value, Fraction | float):
-        if precision.kind in ("dp", "sf"):
-            return _rounded(Fraction(result.value), precision)
-        if isinstance(result.value, Fraction):
-            return exact_text(result.value)
-    first, *rows = result_lines(Result(result.query._replace(text=""), result.value))
-    shown = [" ".join(row.split()).replace(" = ", ": ", 1) for row in rows[:_LONGEST_DISTRIBUTION]]
-    return ";  ".join([*shown, "…"] if len(rows) > len(shown) else shown) or first.lstrip(" :=")
-
-
-def _rounded(value: Fraction, precision: Precision) -> str:
-    """With its trailing zeros: 0.400."""
-    places = precision.digits
-    if precision.kind == "sf" and value:
-        places -= 1 + magnitude(value)
-        if abs(round_half_up(value * Fraction(10) ** places)) == 10**precision.digits:  # 0.0996 to 0.10
-            places -= 1
-    return f"{Decimal(f'{round_half_up(value * Fraction(10) ** places)}e{-places}'):f}"

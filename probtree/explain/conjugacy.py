@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.explain.board import Board
+from probtree.explain.estimates import posterior_distribution, standard_distribution
 from probtree.explain.many_paths import choose
 from probtree.model.arithmetic import Real
 from probtree.notation import Node, message
@@ -25,11 +26,11 @@ from probtree.notation.nodes import (
     whole,
 )
 from probtree.solve.continuous import ContinuousSolver
-from probtree.solve.continuous.conjugate import Update
+from probtree.solve.continuous.conjugate import ConjugateUpdate
 from probtree.solve.continuous.formulas import linear
-from probtree.solve.continuous.regions import common, outside
+from probtree.solve.continuous.regions import common, outside, region_event
+from probtree.solve.continuous.sample import observations
 from probtree.solve.continuous.standard import is_whole
-from probtree.solve.continuous.wording import data_text, form_text, posterior_text, region_text
 
 EstimateBoard = Board[ContinuousSolver]
 
@@ -50,8 +51,16 @@ def write_update(board: EstimateBoard) -> None:
     solver = board.solver
     estimate, update, name = solver.estimate, solver.update, solver.estimate.name
     board.say(
-        message("The prior of {parameter} is {prior}.", parameter=name, prior=estimate.prior.text),
-        message("The data ({data}) come from {model}.", data=data_text(estimate.data), model=solver.law.text),
+        message(
+            "The prior of {parameter} is {prior}.",
+            parameter=name,
+            prior=board.printer.distribution(estimate.prior),
+        ),
+        message(
+            "The data ({data}) come from {model}.",
+            data=observations(estimate.data),
+            model=board.printer.distribution(solver.model),
+        ),
         message("By Bayes' rule, the posterior is in proportion to prior × likelihood:"),
     )
     prior, likelihood, posterior = densities = density(name), density(DATA, name), density(name, DATA)
@@ -71,7 +80,7 @@ def write_update(board: EstimateBoard) -> None:
     else:
         board.write(posterior, Side("∝", product([prior, likelihood])))
     {"gamma": _write_gamma, "beta": _write_beta, "normal": _write_normal}[before.family](board, update)
-    board.say(message("So the posterior is {posterior}.", posterior=posterior_text(solver)))
+    board.say(message("So the posterior is {posterior}.", posterior=posterior_distribution(solver)))
 
 
 def _write_support(board: EstimateBoard) -> None:
@@ -80,14 +89,14 @@ def _write_support(board: EstimateBoard) -> None:
         board.say(
             message(
                 "Here the prior allows {region}, where {model} is not defined; the likelihood counts as 0 there.",
-                region=region_text(undefined, name),
-                model=solver.law.text,
+                region=region_event(undefined, name),
+                model=board.printer.distribution(solver.model),
             )
         )
     if common(solver.prior.region, solver.defined) != solver.posterior.region:
         board.say(
             message(
-                "The data are possible only for {region}.", region=region_text(solver.posterior.region, name)
+                "The data are possible only for {region}.", region=region_event(solver.posterior.region, name)
             )
         )
     board.say(message("With no conjugate update to use, the integrals are worked out numerically."))
@@ -122,7 +131,7 @@ def _times(board: EstimateBoard, factor: Real, node: Node) -> Node:
     return node if factor == 1 else product([board.amount(factor), node])
 
 
-def _write_arguments(board: EstimateBoard, update: Update, gains: list[Node]) -> None:
+def _write_arguments(board: EstimateBoard, update: ConjugateUpdate, gains: list[Node]) -> None:
     for name, old, gain, new in zip(
         update.after.names, update.before.values, gains, update.after.values, strict=True
     ):
@@ -133,35 +142,39 @@ def _write_arguments(board: EstimateBoard, update: Update, gains: list[Node]) ->
         )
 
 
-def _write_gamma(board: EstimateBoard, update: Update) -> None:
-    solver, law = board.solver, board.solver.law
+def _write_gamma(board: EstimateBoard, update: ConjugateUpdate) -> None:
+    solver, model = board.solver, board.solver.model
     count, constants = whole(solver.sample.size), None
-    if law.family == "normal":
+    if model.family == "normal":
         rule = message(
             "The data add half the number of observations to its shape, and half their squared distances from the mean to its rate:"
         )
         gains = list(map(board.amount, update.gains))
     else:
-        factor, summed = law.value("rate", Fraction(1)), _sum_of_data(board)
-        if law.family == "poisson":
+        factor, summed = model.value("rate", Fraction(1)), _sum_of_data(board)
+        if model.family == "poisson":
             rule = message("The data add their sum to its shape, and their number to its rate:")
             gains = [summed, _times(board, factor, count)]
         else:
             rule = message("The data add their number to its shape, and their sum to its rate:")
-            gains = [_times(board, law.value("shape"), count), _times(board, factor, summed)]
-        if factor != 1 or law.value("shape") != 1:
-            constants = message("The constants of {model} enter as factors.", model=law.text)
+            gains = [_times(board, model.value("shape"), count), _times(board, factor, summed)]
+        if factor != 1 or model.value("shape") != 1:
+            constants = message(
+                "The constants of {model} enter as factors.", model=board.printer.distribution(model)
+            )
     opening = message("That is a gamma again.")
     if set(solver.estimate.prior.arguments) != {"shape", "rate"}:
-        opening = message("The prior is {prior}, and that is a gamma again.", prior=form_text(update.before))
+        opening = message(
+            "The prior is {prior}, and that is a gamma again.", prior=standard_distribution(update.before)
+        )
     board.say(opening, constants, rule)
     _write_arguments(board, update, gains)
 
 
-def _write_beta(board: EstimateBoard, update: Update) -> None:
+def _write_beta(board: EstimateBoard, update: ConjugateUpdate) -> None:
     is_beta, is_success_rate = (
         update.before is board.solver.prior.closed,
-        linear(board.solver.law.formula("p")) == (1, 0),
+        linear(board.solver.model.formula("p")) == (1, 0),
     )
     board.say(
         message("That is a beta again.") if is_beta else message("A flat prior has the shape of beta(1, 1)."),
@@ -172,11 +185,11 @@ def _write_beta(board: EstimateBoard, update: Update) -> None:
     _write_arguments(board, update, list(map(board.amount, update.gains)))
 
 
-def _write_normal(board: EstimateBoard, update: Update) -> None:
+def _write_normal(board: EstimateBoard, update: ConjugateUpdate) -> None:
     before, after, (precision, indicated) = update
-    number, law, sample = board.amount, board.solver.law, board.solver.sample
+    number, model, sample = board.amount, board.solver.model, board.solver.sample
     (mean, variance), size = before.values, whole(sample.size)
-    slope, intercept = linear(law.formula("mean")) or (1, 0)
+    slope, intercept = linear(model.formula("mean")) or (1, 0)
     board.say(message("That is a normal again. Precisions (1 / variance) add, and they weigh the two means:"))
     board.write(message("data mean"), Quotient(_sum_of_data(board), size), number(sample.mean))
     if (slope, intercept) != (1, 0):
@@ -186,7 +199,7 @@ def _write_normal(board: EstimateBoard, update: Update) -> None:
     board.write(message("prior precision"), Quotient(ONE, number(variance)), number(1 / variance))
     board.write(
         message("data precision"),
-        Quotient(_times(board, slope**2, size), number(law.value("var"))),
+        Quotient(_times(board, slope**2, size), number(model.value("var"))),
         number(precision),
     )
     both = total([number(1 / variance), number(precision)])
@@ -200,15 +213,15 @@ def _write_normal(board: EstimateBoard, update: Update) -> None:
 def closed_evidence(board: EstimateBoard) -> list[Node]:
     """P(data) from the constants of the prior and the posterior, where that fits on a line."""
     solver = board.solver
-    update, law, data = solver.update, solver.law, solver.estimate.data
+    update, model, data = solver.update, solver.model, solver.estimate.data
     if not update or update.before is not solver.prior.closed:
         return []
     (a, b), (later_a, later_b) = (map(board.amount, form.values) for form in (update.before, update.after))
-    if update.before.family == "beta" and (law.value("n") == 1 or len(data) < _MOST_ADDED):
-        ways = [choose(int(law.value("n")), int(count)) for count in data if law.value("n") > 1]
+    if update.before.family == "beta" and (model.value("n") == 1 or len(data) < _MOST_ADDED):
+        ways = [choose(int(model.value("n")), int(count)) for count in data if model.value("n") > 1]
         return [Quotient(product([*ways, applied("B", later_a, later_b)]), applied("B", a, b))]
     shape, later = update.before.values[0], update.after.values[0]
-    is_plain = law.family == "poisson" and law.value("rate", Fraction(1)) == 1
+    is_plain = model.family == "poisson" and model.value("rate", Fraction(1)) == 1
     if not is_plain or not is_whole(shape) or len(data) > _MOST_ADDED - 2:
         return []
     factorials = (side_by_side(whole(int(count)), sign("!")) for count in data)

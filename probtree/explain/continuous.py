@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import inf
 
 from probtree.explain.conjugacy import DATA, EstimateBoard, closed_evidence, density, integral, write_update
+from probtree.explain.estimates import position, standard_distribution
 from probtree.explain.event_parts import both, event_of
 from probtree.explain.formulas import measures_in, write_formula
 from probtree.model.arithmetic import Real, power
@@ -37,13 +38,12 @@ from probtree.notation.nodes import (
     total,
     whole,
 )
-from probtree.notation.policy import digits_to_tell_apart, in_full
+from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.solve.answers import Result
-from probtree.solve.continuous.belief import Belief
-from probtree.solve.continuous.regions import EVERYWHERE, Region, common
+from probtree.solve.continuous.density import Density
+from probtree.solve.continuous.regions import EVERYWHERE, Region, common, region_event
 from probtree.solve.continuous.standard import HALF, Beta, Gamma, Normal, Standard, Uniform
-from probtree.solve.continuous.wording import form_text, region_text
 
 
 def write_estimate(board: EstimateBoard, result: Result) -> None:
@@ -55,7 +55,7 @@ def write_estimate(board: EstimateBoard, result: Result) -> None:
             message(
                 "The distribution of {parameter} is {prior}.",
                 parameter=estimate.name,
-                prior=estimate.prior.text,
+                prior=board.printer.distribution(estimate.prior),
             )
         )
     measures = measures_in(expression)
@@ -116,8 +116,8 @@ def _write_probability(board: EstimateBoard, query: Probability) -> None:
 def _write_area(board: EstimateBoard, query: Probability) -> None:
     solver = board.solver
     event, condition = solver.condition(query.of), solver.condition(query.given)
-    belief = solver.posterior if condition.has_data else solver.prior
-    narrowed = common(belief.region, condition.region)
+    density = solver.posterior if condition.has_data else solver.prior
+    narrowed = common(density.region, condition.region)
     if not (region := common(narrowed, event.region)):
         board.say(message("A probability is an area under the density, and there is none over this event:"))
         _write_result(board, query)
@@ -128,7 +128,7 @@ def _write_area(board: EstimateBoard, query: Probability) -> None:
         else message("A probability is an area under the density."),
         message("Write F(a) for the area to the left of a:"),
     )
-    lowest, highest = belief.region[0][0], belief.region[-1][1]
+    lowest, highest = density.region[0][0], density.region[-1][1]
 
     def cumulative(end: Real) -> Node:
         return ONE if end == highest else applied("F", board.amount(end))
@@ -145,8 +145,8 @@ def _write_area(board: EstimateBoard, query: Probability) -> None:
         if end is not None:
             board.write(
                 cumulative(end),
-                *_standardised(board, belief, end),
-                board.number(belief.chance(((-inf, end),))),
+                *_standardised(board, density, end),
+                board.number(density.probability(((-inf, end),))),
             )
     _write_result(
         board,
@@ -155,18 +155,18 @@ def _write_area(board: EstimateBoard, query: Probability) -> None:
     )
 
 
-def _standardised(board: EstimateBoard, belief: Belief, value: Real) -> list[Node]:
+def _standardised(board: EstimateBoard, density: Density, value: Real) -> list[Node]:
     """The step to a table of the standard normal distribution."""
-    if not isinstance(belief.whole_form, Normal):
+    if not isinstance(density.whole_form, Normal):
         return []
-    mean, sd = belief.whole_form.values[0], power(belief.whole_form.values[1], HALF)
+    mean, sd = density.whole_form.values[0], power(density.whole_form.values[1], HALF)
     scaled = Quotient(total([board.amount(value), board.amount(-mean)]), board.amount(sd))
     return [applied("Φ", scaled), applied("Φ", board.amount((value - mean) / sd))]
 
 
 def _write_evidence(board: EstimateBoard, query: Probability) -> None:
     solver, name = board.solver, board.solver.estimate.name
-    kind = None if solver.law.is_discrete else message("For continuous data it is a density.")
+    kind = None if solver.model.is_discrete else message("For continuous data it is a density.")
     if solver.condition(query.given).point is not None:
         board.say(
             message(
@@ -181,7 +181,7 @@ def _write_evidence(board: EstimateBoard, query: Probability) -> None:
     if region != EVERYWHERE:
         rule = message(
             "The probability of the data is the likelihood weighed by the prior (sum rule), over {region}.",
-            region=region_text(region, name),
+            region=region_event(region, name),
         )
     board.say(rule, kind)
     closed = closed_evidence(board) if region == EVERYWHERE and not query.given else []
@@ -192,7 +192,7 @@ def _write_evidence(board: EstimateBoard, query: Probability) -> None:
 
 def _write_summary(board: EstimateBoard, summary: Summary) -> None:
     solver, printer = board.solver, board.printer
-    form = solver.belief(summary.given).whole_form if isinstance(summary.of, Variable) else None
+    form = solver.density(summary.given).whole_form if isinstance(summary.of, Variable) else None
     level, weight = summary.level.value if summary.level else HALF, _density(board, summary.given)
     if summary.op in ("interval", "hdi"):
         _write_interval(board, summary, form, level)
@@ -200,7 +200,7 @@ def _write_summary(board: EstimateBoard, summary: Summary) -> None:
         _write_summary(board, variance := replace(summary, op="Var"))
         _write_result(board, summary, Root(board.amount(solver.number(variance))))
     elif form and (steps := _textbook_formula(board, form, summary.op)):
-        board.say(_formula_heading(summary.op, form_text(form)))
+        board.say(_formula_heading(summary.op, standard_distribution(form)))
         _write_result(board, summary, *steps)
     elif summary.op == "E":
         board.say(message("Weigh each value by the density:"))
@@ -242,7 +242,7 @@ def _from_table(board: EstimateBoard, form: Standard | None, level: Real) -> lis
 
 def _write_interval(board: EstimateBoard, summary: Summary, form: Standard | None, level: Fraction) -> None:
     low, high = board.solver.interval(summary)
-    ends = [board.numbers.decimal(end, digits_to_tell_apart(end, high - low)) for end in (low, high)]
+    ends = [position(end, high - low) for end in (low, high)]
     middle, tail = in_full(level, "percent"), (1 - level) / 2
     if summary.op == "hdi":
         board.say(

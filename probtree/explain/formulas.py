@@ -32,7 +32,7 @@ def measures_in(expression: Expression) -> list[Measure]:
 
 def write_formula(board: Board[_Solver], expression: Expression, result: Result) -> None:
     solver, value, has_measures = board.solver, result.value, bool(measures_in(expression))
-    if isinstance(value, dict | tuple) or any(s.symbol == result.query.text for s in solver.scenario.solved):
+    if isinstance(value, dict | tuple) or result.query.text in solver.scenario.unknowns:
         return
     name = board.printer.expression(result.query.expression) if has_measures else result.query.text
     if not isinstance(expression, Independent):

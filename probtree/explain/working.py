@@ -54,7 +54,7 @@ def explain(answerer: Answerer, result: Result) -> Working:
             message("The tree takes {event} for granted.", event=board.printer.in_sentence(condition.event))
         )
     if result.note:
-        board.say(f"{result.note[0].upper()}{result.note[1:]}.")
+        board.say(message("Note: {note}.", note=result.note))
     write_unknowns(board)
     start = len(board.lines)
     try:

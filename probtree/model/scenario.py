@@ -100,14 +100,6 @@ class Fact(NamedTuple):
     place: Place | None = None
 
 
-class Solved(NamedTuple):
-    """An unknown that facts fixed: `x`, which stands for `P(late | bike)`, is 0.05."""
-
-    symbol: str
-    meaning: str
-    value: Number
-
-
 class Payment(NamedTuple):
     """One line of `payoff`, with the words that its two sides were typed in."""
 
@@ -140,8 +132,7 @@ class Scenario(NamedTuple):
     unknowns: tuple[str, ...] = ()
     replaced: Mapping[str, Quantity] = EMPTY  # the value in the file of each name that --set overrides
     facts: tuple[Fact, ...] = ()
-    equations: tuple[tuple[str, str], ...] = ()  # each fact that was solved, and its equation in the symbols
-    solved: tuple[Solved, ...] = ()
+    solved: tuple[Number | None, ...] = ()  # what algebra made of each `unknown` branch, in order
     payoff: tuple[Payment, ...] = ()
     title: str | None = None
     text: str | None = None

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
@@ -57,6 +58,7 @@ from probtree.notation.nodes import (
     is_exact,
     joined,
     side_by_side,
+    sign,
     spaced,
     whole,
 )
@@ -66,6 +68,7 @@ from probtree.query.names import Names
 
 _SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _REVERSED = {">": "<", "≥": "≤"}
+_POSITIONAL = ("beta", "uniform", "cauchy", "poisson", "bernoulli")  # their arguments need no names
 _MOST_LISTED = 6  # members of a set
 _LONGEST_SHORT_NAME = 24
 _SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
@@ -159,6 +162,14 @@ class Printer:
             return self.conditional("P", joined("list", map(self.expression, query.of)), given)
         arguments = [query.of, query.level] if query.level else [query.of]
         return self.conditional(query.op, joined("list", map(self.expression, arguments)), given)
+
+    def distribution(self, distribution: NamedDistribution) -> Node:
+        """A prior or a likelihood: `poisson(2 × λ)`."""
+        family, arguments = distribution.family, distribution.arguments.items()
+        renamed = {"scale": "mean"} if family == "exponential" else {}
+        return named_distribution(
+            family, {renamed.get(name, name): self.expression(q) for name, q in arguments}
+        )
 
     def rivals(self, hypothesis: Event, rival: Event | None) -> Node:
         first = self.expression(hypothesis)
@@ -266,6 +277,17 @@ class Printer:
                 self.expression(tests[0].left), [self.expression(test.right) for test in tests]
             )
         return joined("or", map(self.in_sentence, events))
+
+
+def named_distribution(family: str, arguments: Mapping[str, Node]) -> Node:
+    """`beta(2, 3)`, `gamma(shape=36, rate=3.2)`. A rounded argument always has its name."""
+
+    def argument(name: str, value: Node) -> Node:
+        if not is_exact(value):
+            return side_by_side(name, sign("≈"), value)
+        return value if family in _POSITIONAL else side_by_side(name, sign("="), value)
+
+    return applied(family, *(argument(name, value) for name, value in arguments.items()))
 
 
 def arithmetic(formula: Arithmetic, part_of: Callable[[Quantity], Node]) -> Node:

@@ -10,7 +10,9 @@ from probtree.errors import Place, ProbtreeError, listing, located, suggestion
 from probtree.model.arithmetic import Real
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import Measure, Quantity, nodes, varies
-from probtree.numbers import Format, Number
+from probtree.notation import NumberPolicy, plain
+from probtree.notation.equations import ending, unsigned
+from probtree.numbers import Number
 from probtree.query import Names, parse_count, parse_quantity
 from probtree.query.literals import ambiguous_mark
 from probtree.query.thousands import doubtful_digits
@@ -156,7 +158,7 @@ def _check(distribution: NamedDistribution, name: str) -> None:
         return
     value = distribution.value(name)
     require_ordinary(value)
-    shown = Format(digits=6).value(value)
+    shown = plain(unsigned(ending(NumberPolicy(digits=6).decimal(value))))
     if name in POSITIVE and value <= 0:
         raise ProbtreeError(f"{distribution.family}'s {name} must be above 0, but is {shown}")
     if name in ("shape", "a", "b", "n") and value > LARGEST_COUNT:

@@ -12,7 +12,9 @@ from probtree.errors import ProbtreeError
 from probtree.files import refuse_large
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork, Question, Scenario
-from probtree.numbers import Number, exact_spelling, exact_text
+from probtree.notation import plain
+from probtree.notation.policy import in_full
+from probtree.numbers import Number, exact_text
 from probtree.query.literals import may_mark_thousands
 from probtree.query.names import folded
 from probtree.read.nodes import MAX_NESTING
@@ -114,7 +116,7 @@ def _tree(scenario: Scenario) -> dict[str, object]:
 def _spelling(number: Number) -> str:
     if number.style == "fraction" and number.over and 1 < number.over < 10**18:
         return f"{number.value * number.over}/{number.over}"
-    spelling = exact_spelling(number.value, number.style)
+    spelling = plain(in_full(number.value, number.style))
     return f"{spelling}0" if may_mark_thousands(spelling.removeprefix("-")) else spelling  # not thousands
 
 
@@ -142,7 +144,7 @@ def _question(question: Question, keeps_answer: bool) -> str | Mapping[str, obje
         "ask": question.ask,
         "text": question.text,
         "answer": keeps_answer and question.answer,
-        "tolerance": question.tolerance is not None and exact_spelling(question.tolerance),
+        "tolerance": question.tolerance is not None and plain(in_full(question.tolerance)),
         "precision": question.precision and str(question.precision),
         "points": question.points != 1 and exact_text(question.points),
     }

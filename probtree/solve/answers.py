@@ -25,6 +25,7 @@ from probtree.model.expressions import (
     all_of,
 )
 from probtree.model.scenario import Scenario
+from probtree.notation import Node
 from probtree.query import Names, Query, parse_event, parse_query
 
 Interval: TypeAlias = tuple[Real, Real]
@@ -36,7 +37,7 @@ class Result(NamedTuple):
 
     query: Query
     value: Value
-    note: str | None = None
+    note: Node | None = None
 
 
 class Answerer(ABC):
@@ -120,7 +121,7 @@ class Answerer(ABC):
         name = measure.name if isinstance(measure, Variable) else "this"
         raise ProbtreeError(f"'{name}' has no single value")
 
-    def reading_of(self, query: Query) -> str | None:
+    def reading_of(self, query: Query) -> Node | None:
         return None
 
     @abstractmethod

@@ -9,7 +9,8 @@ from itertools import accumulate
 from probtree.errors import ProbtreeError, listing
 from probtree.model.expressions import LAST, NONE, WHOLE, Quantity, Step
 from probtree.model.scenario import Fork, Scenario
-from probtree.numbers import exact_spelling
+from probtree.notation import plain
+from probtree.notation.policy import in_full
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.limits import MAX_STATES, too_many_states
 from probtree.solve.engine.watchers import Combination, Failure, Observed, Watcher
@@ -67,7 +68,7 @@ def _rank(value: Observed, ranks: dict[str, int]) -> Observed:
 def _name(value: Observed) -> str:
     if isinstance(value, tuple):
         return ", ".join(value)
-    return NONE if value is None else value if isinstance(value, str) else exact_spelling(Fraction(value))
+    return NONE if value is None else value if isinstance(value, str) else plain(in_full(Fraction(value)))
 
 
 def mode(weights: dict[Observed, int], text: str) -> Fraction:

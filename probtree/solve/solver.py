@@ -28,6 +28,8 @@ from probtree.model.expressions import (
     varies,
 )
 from probtree.model.scenario import Scenario
+from probtree.notation import Node, message
+from probtree.notation.nodes import spaced
 from probtree.numbers import Number
 from probtree.query import Query
 from probtree.query.names import tidied
@@ -131,7 +133,7 @@ class Solver(Answerer):
         weights = self.written.weigh(measurement).numerators
         return named_distribution(self.scenario, parts, weights, self._total(weights, query.given))
 
-    def reading_of(self, query: Query) -> str | None:
+    def reading_of(self, query: Query) -> Node | None:
         notes = []
         for negative in dict.fromkeys(query.negative_outcomes):
             step, outcomes = negative.step, negative.outcomes
@@ -139,9 +141,14 @@ class Solver(Answerer):
             for positive, _ in self.names.find_outcomes(tidied(name)[1:], range(step.stage, step.stage + 1)):
                 if self.event_probability(Is(step, outcomes | {positive})) < 1:
                     notes.append(
-                        f"'{name}' is read as the outcome {stage.name} = {name}; for the complement, write not ({positive})"
+                        message(
+                            "'{name}' is read as the outcome {stage} = {name}; for the complement, write not ({positive})",
+                            name=name,
+                            stage=stage.name,
+                            positive=positive,
+                        )
                     )
-        return "; ".join(notes) or None
+        return spaced(*notes, by="; ") if notes else None
 
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
+import re
 from typing import NamedTuple
 
+from probtree.errors import located
+from probtree.explain.answers import short_answer
+from probtree.explain.working import explain
 from probtree.figure.hidden import Answers
-from probtree.figure.maths import fenced
-from probtree.figure.naming import Naming, printed, probability
 from probtree.figure.options import Options
 from probtree.figure.stale import require_current_wording
 from probtree.model.expressions import (
@@ -18,18 +19,22 @@ from probtree.model.expressions import (
     Independent,
     Is,
     Logic,
+    Measure,
     Not,
     Probability,
     Summary,
     nodes,
 )
 from probtree.model.scenario import Precision, Question
+from probtree.notation import Node, label, message, plural
+from probtree.notation.nodes import spaced
 from probtree.notation.working import Working
 from probtree.query import Query
+from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 from probtree.worksheets.fitting import Fitted, fitted
-from probtree.worksheets.givens import Given, givens
+from probtree.worksheets.givens import Given, as_stated, givens
 from probtree.worksheets.paper import CM, PaperSize
 
 # For the working, by the kind of query.
@@ -40,85 +45,104 @@ _ANSWER_WIDTH = 4.6 * CM
 
 
 class Solution(NamedTuple):
-    answer: str
+    answer: Node
     working: Working
 
 
 class Task(NamedTuple):
     """A question. `room` is the height for its working, and `answer_width` that of its box."""
 
-    text: str
-    points: Fraction
+    question: Question
+    paragraphs: list[Node]
     room: float
     answer_width: float
+    solution: Solution | None  # only where a key is made
 
 
 class Exercise(NamedTuple):
-    """Text is markup, as in a figure. Only a key shows `solutions`, of which there is one for each task."""
+    """All that a sheet or its key shows of one scenario, in no particular format."""
 
-    title: str
-    text: str
+    title: Node
+    paragraphs: list[Node]
     givens: list[Given]
-    prompt: str
+    prompt: Node
     figure: Fitted | None
     tasks: list[Task]
-    solutions: list[Solution]
 
 
-def exercise(
-    solver: Answerer, options: Options, paper: PaperSize, solutions: list[Solution] | None
-) -> Exercise:
-    scenario = solver.scenario
+def exercise(solver: Answerer, options: Options, paper: PaperSize, with_key: bool) -> Exercise:
+    scenario, printer = solver.scenario, Printer(solver.names, uses_labels=True)
+    tasks = [_task(solver, printer, question, paper, with_key) for question in scenario.questions]
     require_current_wording(scenario)
     stated = givens(scenario, Answers(solver))
     if isinstance(solver, Solver) and solver.condition:
-        stated.append(Given("Observed", [Naming(scenario).event(solver.condition)]))
-    figure = fitted(solver, options, paper, with_key=solutions is not None)
-    tasks = [_task(solver, question, paper) for question in scenario.questions]
-    prompt = ""
+        stated.append(Given(message("Observed"), [printer.expression(solver.condition.event)]))
+    figure = fitted(solver, options, paper, with_key)
+    prompt: Node = ""
     if figure and not scenario.estimate:
-        prompt = "Fill in the boxes on the tree."
+        prompt = message("Fill in the boxes on the tree.")
         if figure.is_folded:
-            prompt = "Fill in the boxes on the tree. It goes on after each “…”."
-    return Exercise(scenario.title or "", scenario.text or "", stated, prompt, figure, tasks, solutions or [])
+            prompt = spaced(prompt, message("It goes on after each “…”."))
+    return Exercise(
+        label(scenario.title or ""), _paragraphs(scenario.text or ""), stated, prompt, figure, tasks
+    )
 
 
-def _task(solver: Answerer, question: Question, paper: PaperSize) -> Task:
-    query = solver.parse(question.ask, question.place)
-    expression = query.expression
-    width = _ANSWER_WIDTH
+def _paragraphs(text: str) -> list[Node]:
+    return [label(part) for part in re.split(r"\n\s*\n", text.strip()) if part]
+
+
+def _task(solver: Answerer, printer: Printer, question: Question, paper: PaperSize, with_key: bool) -> Task:
+    # Also without a key: a question that has no answer must not reach a class.
+    result = solver.answer(question.ask, question.place)
+    expression, width, solution = result.query.expression, _ANSWER_WIDTH, None
     if isinstance(expression, Distribution):
         width = paper.room()[0] - 3 * CM
     elif isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
         width = 1.4 * _ANSWER_WIDTH
-    text = question.text or _wording(query, Naming(solver.scenario))
+    paragraphs = _paragraphs(question.text or "") or [_request(result.query, printer)]
     if question.precision:
-        text = f"{text.rstrip()} {_instruction(question.precision)}"
-    return Task(text, question.points, _room(expression), width)
+        paragraphs[-1] = spaced(paragraphs[-1], _instruction(question.precision))
+    if with_key:
+        with located(result.query.place):
+            solution = Solution(short_answer(result.value, question.precision), explain(solver, result))
+    return Task(question, paragraphs, _room(expression), width, solution)
 
 
-def _instruction(precision: Precision) -> str:
-    return {
-        "dp": "Give your answer to {digits} decimal places.",
-        "1 dp": "Give your answer to 1 decimal place.",
-        "0 dp": "Give your answer to the nearest whole number.",
-        "sf": "Give your answer to {digits} significant figures.",
-        "1 sf": "Give your answer to 1 significant figure.",
-        "exact": "Give an exact answer.",
-        "lowest terms": "Give your answer as a fraction in its lowest terms.",
-    }[str(precision) if precision.digits < 2 else precision.kind].format(digits=precision.digits)
+def _instruction(precision: Precision) -> Node:
+    kind, digits = precision
+    if kind == "exact":
+        return message("Give an exact answer.")
+    if kind == "lowest terms":
+        return message("Give your answer as a fraction in its lowest terms.")
+    if kind == "sf":
+        return plural(
+            "Give your answer to {digits} significant figure.",
+            "Give your answer to {digits} significant figures.",
+            digits,
+            digits=digits,
+        )
+    if not digits:
+        return message("Give your answer to the nearest whole number.")
+    return plural(
+        "Give your answer to {digits} decimal place.",
+        "Give your answer to {digits} decimal places.",
+        digits,
+        digits=digits,
+    )
 
 
-def _wording(query: Query, naming: Naming) -> str:
+def _request(query: Query, printer: Printer) -> Node:
     """For a question that has no `text`."""
-    expression, text = query.expression, fenced(printed(query.text))
+    expression = query.expression
+    # The parser works out plain arithmetic, so that its expression is already the answer.
+    is_worked_out = not any(isinstance(n, Measure | Distribution | Independent) for n in nodes(expression))
+    asked = query.text if is_worked_out else as_stated(query.text, expression, printer)
     if isinstance(expression, Independent | Compare | Logic | Not):
-        return f"True or false: {text}?"
+        return message("True or false: {statement}?", statement=asked)
     if isinstance(expression, Distribution):
-        return f"Find the distribution {text}."
-    if isinstance(expression, Probability) and expression.op == "P" and query.text.startswith("P("):
-        text = probability(*(naming.event(clause) for clause in (expression.of, expression.given) if clause))
-    return f"Find {text}."
+        return message("Find the distribution {query}.", query=asked)
+    return message("Find {query}.", query=asked)
 
 
 def _room(expression: Expression) -> float:

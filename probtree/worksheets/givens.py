@@ -7,67 +7,74 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.errors import ProbtreeError, listing
+from probtree.errors import ProbtreeError
 from probtree.figure.hidden import Answers
-from probtree.figure.maths import fenced
-from probtree.figure.naming import Naming, printed, probability
 from probtree.figure.stale import numbers_in
-from probtree.model.estimate import Estimate
-from probtree.model.expressions import ALWAYS, NONE, Clause, Step
-from probtree.model.scenario import Fork, OpenFork, Scenario, Stage
-from probtree.numbers import Format, Number, exact_spelling
+from probtree.model.expressions import ALWAYS, NONE, Event, Expression, Is, Step
+from probtree.model.scenario import Fork, OpenFork, Payment, Scenario, Stage
+from probtree.notation import Node, NumberPolicy, equation, label, message, plain, plural
+from probtree.notation.nodes import (
+    Bracketed,
+    Product,
+    applied,
+    compared,
+    is_exact,
+    joined,
+    side_by_side,
+    sign,
+    spaced,
+)
+from probtree.notation.policy import in_full
+from probtree.numbers import Number
+from probtree.query import Names
+from probtree.query.printer import Printer
 
 MOST_LINES = 200
 _MOST_CHARACTERS = 40_000
 _MOST_COLUMNS = 6
+_MOST_LISTED = 8  # consecutive numbers
 _FORMULA = re.compile(r"[\w)]\s*[-+*×^]")
 _TABLE = 4  # a stage with this many numbers that the text lacks is a table that goes with the text
+_NUMBERS = NumberPolicy(longest_fraction=10**12)
 
 
 class Given(NamedTuple):
-    heading: str
-    lines: list[str]
-    table: Sequence[Sequence[str]] = ()  # with a row of headings
+    heading: Node
+    lines: list[Node]
+    table: Sequence[Sequence[Node]] = ()  # with a row of headings
+
+
+class _Case(NamedTuple):
+    step: Step
+    condition: Node | None
+    fork: Fork | OpenFork | str
+    is_otherwise: bool = False
 
 
 def givens(scenario: Scenario, answers: Answers) -> list[Given]:
     """With no `text`, all that defines the exercise; else a table that it leaves out, and what `--set` gave."""
     stated = scenario.stated or scenario
-    writer = _GivensWriter(stated, answers)
-    found = []
-    for index, stage in enumerate(stated.stages):
-        if not stated.text or writer.is_left_out(index):
-            heading = stated.labels.get((stage.name, None), stage.name)
-            table = writer.table(index)
-            repeating = [_repeating(stage)] if stage.rules and stage.repeats else []
-            found.append(
-                Given(fenced(heading), repeating + ([] if table else list(writer.lines(index))), table)
-            )
+    printer = Printer(Names(stated), uses_labels=True)
+    stages = _Stages(printer, answers)
+    found = [
+        stages.given(index)
+        for index in range(len(stated.stages))
+        if not stated.text or stages.is_left_out(index)
+    ]
+    texts = list(stated.replaced)
     if not stated.text:
-        found += _estimate(stated.estimate) if stated.estimate else []
-        found.append(Given("Known", [fenced(printed(fact.text)) for fact in stated.facts]))
-        payments = (
-            f"{p.amount_text.replace('-', '−')}{'' if p.event == ALWAYS else ' if'} {printed(p.event_text)}"
-            for p in stated.payoff
-        )
-        found.append(
-            Given("Payoff", [fenced(f"The sum of: {'; '.join(payments)}.")] if stated.payoff else [])
-        )
+        found += [
+            *_estimate(printer),
+            Given(message("Known"), [as_stated(fact.text, fact.statement, printer) for fact in stated.facts]),
+            Given(message("Payoff"), [_payoff(printer)] if stated.payoff else []),
+        ]
+        texts += [plain(line) for given in found for line in given.lines]
         # A name that is itself asked for is worked out, not given.
-        asked = (q.ask for q in stated.questions if not q.text and q.ask.strip() not in stated.constants)
-        found.append(
-            Given(
-                "Where",
-                _constants(
-                    stated, [*(line for each in found for line in each.lines), *asked, *stated.replaced]
-                ),
-            )
-        )
-    else:
-        found.append(Given("Where", _constants(stated, stated.replaced)))
+        texts += [q.ask for q in stated.questions if not q.text and q.ask.strip() not in stated.constants]
+    found.append(Given(message("Where"), _constants(stated, "\n".join(texts))))
     found = [given for given in found if given.lines or given.table]
-    lines = [line for given in found for line in (*given.lines, *map("".join, given.table))]
-    if len(lines) <= MOST_LINES and sum(map(len, lines)) <= _MOST_CHARACTERS:
+    lines = [line for given in found for line in (*given.lines, *(side_by_side(*row) for row in given.table))]
+    if len(lines) <= MOST_LINES and sum(len(plain(line)) for line in lines) <= _MOST_CHARACTERS:
         return found
     if stated.text:
         return []
@@ -77,104 +84,115 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
     )
 
 
-class _GivensWriter:
-    def __init__(self, scenario: Scenario, answers: Answers) -> None:
-        self._scenario, self._naming, self._answers = scenario, Naming(scenario), answers
-        self._cases: list[list[tuple[Step, str, Fork | OpenFork | str]]] = [
-            [
-                (
-                    Step(index),
-                    rule.text and self._naming.event(Clause(rule.condition, rule.text)),
-                    rule.fork,
+def as_stated(text: str, expression: Expression, printer: Printer) -> Node:
+    """An expression holds the values of names from `let` and `unknowns`, so one that uses them stays as typed."""
+    if not any(_mentions(text, name) for name in printer.scenario.constants):
+        return printer.expression(expression)
+    return text.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠")
+
+
+def _condition(key: str, event: Event, printer: Printer) -> Node:
+    """A key of `given`. `Prize = left` keeps its stage, where a query would not need it."""
+    shown = as_stated(key, event, printer)
+    if isinstance(event, Is) and "=" in key and plain(shown) in event.outcomes:
+        return compared(printer.step(event.step), "=", shown)
+    return shown
+
+
+class _Stages:
+    def __init__(self, printer: Printer, answers: Answers) -> None:
+        self._printer, self._scenario, self._answers = printer, printer.scenario, answers
+        self._cases: list[list[_Case]] = [[] for _ in self._scenario.stages]
+        for index, stage in enumerate(self._scenario.stages):
+            for event, fork, text, _ in stage.rules:
+                is_otherwise = text.strip().lower() == "otherwise"
+                condition = (
+                    message("otherwise") if is_otherwise else text and _condition(text, event, printer)
                 )
-                for rule in stage.rules
-            ]
-            for index, stage in enumerate(scenario.stages)
-        ]
-        paths = {0: ""}
-        for index, (step, fork, children) in enumerate(scenario.drawn[: 10 * MOST_LINES]):
-            self._cases[step.stage].append((step, paths[index], fork))
+                self._cases[index].append(_Case(Step(index), condition or None, fork, is_otherwise))
+        paths: dict[int, tuple[Node, ...]] = {0: ()}
+        for index, (step, fork, children) in enumerate(self._scenario.drawn[: 10 * MOST_LINES]):
+            self._cases[step.stage].append(
+                _Case(step, joined("joint", paths[index]) if index else None, fork)
+            )
             for outcome, child in zip(fork.outcomes, children, strict=True):
                 if child is not None:
-                    paths[child] = ", ".join(filter(None, (paths[index], self._naming.alone(step, outcome))))
+                    paths[child] = (*paths[index], printer.taken(step, outcome))
 
     def is_left_out(self, stage: int) -> bool:
         wording = " ".join(filter(None, (self._scenario.text, *(q.text for q in self._scenario.questions))))
         mentioned = {value for values in numbers_in(wording).values() for value in values}
         lacking: set[Fraction] = set()
-        for _, _, fork in self._cases[stage]:
+        for fork in (case.fork for case in self._cases[stage]):
             if isinstance(fork, Fork) and fork.typed:
                 typed = [p.value for p in fork.probabilities if p.typed and p.value not in mentioned]
                 lacking.update(typed[: len(fork.outcomes) - 1])  # the last follows from the others
         return len(lacking) >= _TABLE
 
-    def table(self, index: int) -> list[list[str]]:
+    def given(self, index: int) -> Given:
+        stage, table = self._scenario.stages[index], self._table(index)
+        lines = [_repetition(stage, self._printer)] if stage.rules and stage.repeats else []
+        heading = label(self._scenario.labels.get((stage.name, None), stage.name))
+        return Given(heading, lines if table else [*lines, *self._lines(index)], table)
+
+    def _table(self, index: int) -> list[list[Node]]:
         """Forks that each give a number for the same few outcomes; else nothing."""
         outcomes, rows = self._scenario.stages[index].outcomes, []
-        for step, condition, fork in self._cases[index]:
+        if len(self._cases[index]) < 2 or not 2 < len(outcomes) <= _MOST_COLUMNS:
+            return []
+        for _, condition, fork, _ in self._cases[index]:
             if not isinstance(fork, Fork) or fork.outcomes != outcomes or fork.counts or not fork.typed:
                 return []
-            parts = dict(self._amounts(step, fork))
-            rows.append([condition, *(parts.get(self._name(step, outcome), "?") for outcome in outcomes)])
-        if len(rows) < 2 or not 2 < len(outcomes) <= _MOST_COLUMNS:
-            return []
-        return [["Given", *(probability(self._name(step, outcome)) for outcome in outcomes)], *rows]
+            amounts = self._amounts(fork)
+            rows.append([condition or "", *(amounts.get(outcome, "?") for outcome in outcomes)])
+        step = self._cases[index][-1].step
+        return [[message("Given"), *(applied("P", self._name(step, outcome)) for outcome in outcomes)], *rows]
 
-    def lines(self, index: int) -> Iterator[str]:
-        stage = self._scenario.stages[index]
-        for step, condition, fork in self._cases[index]:
-            is_else = bool(stage.rules) and condition.strip().lower() == "otherwise"
+    def _lines(self, index: int) -> Iterator[Node]:
+        for step, condition, fork, is_otherwise in self._cases[index]:
             if isinstance(fork, str):
-                words = "the path ends" if fork == "stop" else "this stage is left out"
+                rule: Node = message("the path ends") if fork == "stop" else message("this stage is left out")
+            elif isinstance(fork, Fork) and not fork.typed:
+                rule = _equally_likely([self._name(step, outcome) for outcome in fork.outcomes])
             else:
-                parts = self._amounts(step, fork)
-                if len(parts) == 1 and _kind(fork) == "branches" and fork.typed and not is_else:
-                    yield f"{probability(parts[0][0], condition)} = {parts[0][1]}"
+                parts = [(self._name(step, name), amount) for name, amount in self._amounts(fork).items()]
+                if not parts:
                     continue
-                words = self._fork(step, fork, parts)
-            if words:
-                yield f"{'Otherwise' if is_else else f'Given {condition}'}: {words}" if condition else words
+                if len(parts) == 1 and _kind(fork) == "branches" and not is_otherwise:
+                    yield compared(applied("P", parts[0][0], given=condition), "=", parts[0][1])
+                    continue
+                rule = _fork(_kind(fork), parts)
+            if is_otherwise:
+                yield message("Otherwise: {rule}", rule=rule)
+            else:
+                yield message("Given {event}: {rule}", event=condition, rule=rule) if condition else rule
 
-    def _fork(self, step: Step, fork: Fork | OpenFork, parts: list[tuple[str, str]]) -> str:
-        if not fork.typed and isinstance(fork, Fork):
-            names = [self._name(step, outcome) for outcome in fork.outcomes]
-            if (
-                len(names) > 8
-                and names[0].isdigit()
-                and names == [str(int(names[0]) + n) for n in range(len(names))]
-            ):
-                names = [f"the numbers from {names[0]} to {names[-1]}"]
-            verb = "are equally likely" if len(fork.outcomes) > 1 else "is certain"
-            return f"{listing(names, most=len(names))} {verb}"
-        if _kind(fork) == "urn":
-            return "One is drawn at random from " + ", ".join(f"{count} × {name}" for name, count in parts)
-        if _kind(fork) == "weights":
-            return "{} = {}".format(*(" : ".join(side) for side in zip(*parts, strict=True)))
-        return ", ".join(f"{probability(name)}\u00a0=\u00a0{amount}" for name, amount in parts)
-
-    def _amounts(self, step: Step, fork: Fork | OpenFork) -> list[tuple[str, str]]:
-        """Each outcome with its amount, but for those that are left to work out."""
+    def _amounts(self, fork: Fork | OpenFork) -> dict[str, Node]:
+        """Each outcome's amount, but for those that are left to work out."""
         if isinstance(fork, OpenFork):
             amounts = list(fork.amounts)
         elif fork.counts:
             amounts = [Number(Fraction(count)) for count in fork.counts]
         else:
             amounts = list(fork.probabilities)
-        spellings = list(fork.typed or [""] * len(amounts))
+        spellings, is_branches = list(fork.typed or [""] * len(amounts)), _kind(fork) == "branches"
         if (left_out := self._answer_in(fork)) is not None:
             spellings = ["" if typed.lower() == "rest" else typed for typed in spellings]
             spellings[left_out] = "rest"
-        parts = []
+        shown: dict[str, Node] = {}
         for outcome, amount, typed in zip(fork.outcomes, amounts, spellings, strict=True):
-            is_open = "rest" in (amount, typed.lower()) or (amount == "unknown" and _kind(fork) == "branches")
-            if not is_open:
-                shown = Format().show(amount) if isinstance(amount, Number) else None
-                if isinstance(amount, Number) and amount.value in self._answers and _FORMULA.search(typed):
-                    shown = None
-                text = shown.text if shown and shown.exact else "?" if amount == "unknown" else typed
-                is_sum = not shown and _kind(fork) != "branches" and not text.isalnum()
-                parts.append((self._name(step, outcome), fenced(f"({text})" if is_sum else text)))
-        return parts
+            if "rest" in (amount, typed.lower()) or (amount == "unknown" and is_branches):
+                continue
+            if amount == "unknown":
+                shown[outcome] = "?"
+            elif isinstance(amount, Number) and not (
+                amount.value in self._answers and _FORMULA.search(typed)
+            ):
+                number = _NUMBERS.written(amount)
+                shown[outcome] = number if is_exact(number) else typed or in_full(amount.value)
+            else:
+                shown[outcome] = typed if is_branches or typed.isalnum() else Bracketed(typed)
+        return shown
 
     def _answer_in(self, fork: Fork | OpenFork) -> int | None:
         """The one branch that answers a question, if it can be left to work out from the others."""
@@ -185,47 +203,100 @@ class _GivensWriter:
         found = [branch for branch, p in enumerate(fork.probabilities) if p.value in self._answers]
         return found[0] if len(found) == 1 else None
 
-    def _name(self, step: Step, outcome: str) -> str:
-        is_levelled = self._scenario.drawn and outcome != NONE
-        return self._naming.alone(step, outcome) if is_levelled else self._naming.of(step, outcome).short
+    def _name(self, step: Step, outcome: str) -> Node:
+        if self._scenario.drawn and outcome != NONE:
+            return self._printer.taken(step, outcome)
+        return self._printer.outcome_name(step, outcome).short
 
 
 def _kind(fork: Fork | OpenFork) -> str:
     return fork.kind if isinstance(fork, OpenFork) else "urn" if fork.counts else "branches"
 
 
-def _repeating(stage: Stage) -> str:
-    times = {1: "once", 2: "twice"}.get(stage.most_steps or 0, f"{stage.most_steps or 0:,} times")
+def _fork(kind: str, parts: list[tuple[Node, Node]]) -> Node:
+    if kind == "urn":
+        contents = joined("list", (Product((count, name)) for name, count in parts))
+        return message("One is drawn at random from {contents}", contents=contents)
+    if kind == "weights":
+        names, weights = (spaced(*side, by=" : ") for side in zip(*parts, strict=True))
+        return compared(names, "=", weights)
+    unbroken = sign("\u00a0=\u00a0")
+    return joined("list", (side_by_side(applied("P", name), unbroken, amount) for name, amount in parts))
+
+
+def _equally_likely(names: list[Node]) -> Node:
+    if len(names) == 1:
+        return message("{outcome} is certain", outcome=names[0])
+    texts = list(map(plain, names))
+    first = int(texts[0]) if texts[0].isdecimal() else 0
+    if len(names) > _MOST_LISTED and texts == [str(first + offset) for offset in range(len(names))]:
+        return message(
+            "the numbers from {first} to {last} are equally likely", first=names[0], last=names[-1]
+        )
+    return message("{outcomes} are equally likely", outcomes=_listing(names))
+
+
+def _listing(names: Sequence[Node]) -> Node:
+    if len(names) == 1:
+        return names[0]
+    return message("{others} and {last}", others=joined("list", names[:-1]), last=names[-1])
+
+
+def _repetition(stage: Stage, printer: Printer) -> Node:
+    count = stage.most_steps or 0
+    times = {1: message("once"), 2: message("twice")}.get(count) or plural(
+        "{count} time", "{count} times", count, count=count
+    )
+    steps = message("Done {times}", times=times)
     if stage.until:
-        until = fenced(printed(stage.until_text))
-        words = f"Repeated until {until}, at most {times}" if stage.most_steps else f"Repeated until {until}"
-    else:
-        words = f"Done {times}"
-    if stage.step_names:
-        words += f" ({fenced(listing(stage.step_names))})"
-    if any(not isinstance(rule.fork, str) and _kind(rule.fork) == "urn" for rule in stage.rules):
-        return f"{words}, {'with' if stage.replace else 'without'} replacement"
-    return f"{words}, each time with these chances"
+        event = as_stated(stage.until_text, stage.until, printer)
+        steps = message("Repeated until {event}", event=event)
+        if count:
+            steps = message("Repeated until {event}, at most {times}", event=event, times=times)
+    named = spaced(
+        steps, Bracketed(_listing(list(map(label, stage.step_names)))) if stage.step_names else None
+    )
+    if not any(not isinstance(rule.fork, str) and _kind(rule.fork) == "urn" for rule in stage.rules):
+        return message("{repetition}, each time with these chances", repetition=named)
+    if stage.replace:
+        return message("{repetition}, with replacement", repetition=named)
+    return message("{repetition}, without replacement", repetition=named)
 
 
-def _estimate(estimate: Estimate) -> list[Given]:
-    data = ", ".join(map(exact_spelling, estimate.data))
+def _payoff(printer: Printer) -> Node:
+    def line(payment: Payment) -> Node:
+        amount = payment.amount_text.replace("-", "−")
+        if payment.event_text.strip().lower() == "otherwise":
+            return message("{amount} otherwise", amount=amount)
+        if payment.event == ALWAYS:
+            return message("{amount} always", amount=amount)
+        return message(
+            "{amount} if {event}", amount=amount, event=as_stated(payment.event_text, payment.event, printer)
+        )
+
+    return message("The sum of: {payments}.", payments=spaced(*map(line, printer.scenario.payoff), by="; "))
+
+
+def _estimate(printer: Printer) -> Iterable[Given]:
+    estimate = printer.scenario.estimate
+    if not estimate:
+        return
+    yield Given(message("Prior"), [compared(estimate.name, "~", printer.distribution(estimate.prior))])
+    if estimate.likelihood:
+        model = printer.distribution(estimate.likelihood)
+        yield Given(message("Likelihood"), [message("each observation ~ {model}", model=model)])
+    if estimate.data:
+        yield Given(message("Data"), [joined("list", map(in_full, estimate.data))])
+
+
+def _constants(scenario: Scenario, text: str) -> list[Node]:
+    """The values of those names under `let` that the text uses."""
     return [
-        Given("Prior", [fenced(f"{estimate.name} ~ {estimate.prior.text}")]),
-        Given(
-            "Likelihood",
-            [fenced(f"each observation ~ {estimate.likelihood.text}")] if estimate.likelihood else [],
-        ),
-        Given("Data", [data] if data else []),
-    ]
-
-
-def _constants(scenario: Scenario, texts: Iterable[str]) -> list[str]:
-    """The values of those names under `let` that the texts use."""
-    printed = "\n".join(texts)
-    return [
-        fenced(f"{name} {Format().show(value).equated}")
+        equation(name, _NUMBERS.written(value))
         for name, value in scenario.constants.items()
-        if isinstance(value, Number)
-        and re.search(rf"(?<!\w){re.escape(name)}(?![\w(])", printed, re.IGNORECASE)
+        if isinstance(value, Number) and _mentions(text, name)
     ]
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?![\w(])", text, re.IGNORECASE))

@@ -1,5 +1,6 @@
 // A worksheet or its key. Whatever only the key shows is placed inside a box of fixed size, so nothing moves.
 #let data = json(bytes(sys.inputs.data))
+#let words = data.words
 #let ink = rgb(data.colour)
 #let grey = luma(70)
 #let rule = 0.6pt + black
@@ -18,8 +19,9 @@
   margin: (rest: margin, bottom: data.page.foot * 1pt),
   footer: context {
     set text(size: 8.5pt, fill: grey)
-    if data.key { place(text(fill: ink, weight: "bold")[Key]) }
-    align(right)[Page #counter(page).display() of #counter(page).final().first()]
+    if data.key { place(text(fill: ink, weight: "bold", words.key)) }
+    let (number, count) = (counter(page).get(), counter(page).final()).map(pages => str(pages.first()))
+    align(right, words.page.replace("{number}", number).replace("{count}", count))
   },
 )
 #show heading: set block(above: 0pt, below: 0.75em)
@@ -36,8 +38,8 @@
 // The content, made smaller if it is larger than this.
 #let within(body, width, height) = {
   let size = measure(body)
-  let share = calc.min(1, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
-  scale(share * 100%, reflow: true, box(width: size.width + 0.01pt, body))
+  let factor = calc.min(1, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
+  scale(factor * 100%, reflow: true, box(width: size.width + 0.01pt, body))
 }
 
 // The working
@@ -111,13 +113,13 @@
 #let working(blocks, width, height, corner) = {
   let whole = rows(blocks)
   let least = if whole.all(row => row.is-prose) { whole } else { whole.filter(row => not row.is-prose) }
-  for (chosen, shares) in ((whole, (0.95, 0.85, 0.78, 0.7)), (least, (0.9, 0.8, 0.7, 0.6))) {
-    for share in shares {
+  for (chosen, factors) in ((whole, (0.95, 0.85, 0.78, 0.7)), (least, (0.9, 0.8, 0.7, 0.6))) {
+    for factor in factors {
       for count in (1, 2) {
-        let clear = (width: corner.width / share, height: corner.height / share)
-        let found = split(chosen, width / share, height / share, clear, count)
+        let clear = (width: corner.width / factor, height: corner.height / factor)
+        let found = split(chosen, width / factor, height / factor, clear, count)
         if found != none {
-          return scale(share * 100%, origin: top + left, place(block(width: width / share, height: height / share, found)))
+          return scale(factor * 100%, origin: top + left, place(block(width: width / factor, height: height / factor, found)))
         }
       }
     }
@@ -131,11 +133,11 @@
 
 #let head = block(width: 100%, stroke: (bottom: 1pt + black), inset: (bottom: 0.22cm), {
   block(height: 0.7cm, below: 0.35cm, align(bottom, {
-    if data.key { place(bottom, dx: 1.3cm, dy: -2pt, text(fill: ink, weight: "bold", size: 13pt)[Answer key]) }
-    gap("Name", 1fr)
+    if data.key { place(bottom, dx: 1.3cm, dy: -2pt, text(fill: ink, weight: "bold", size: 13pt, words.answer-key)) }
+    gap(words.name, 1fr)
     h(0.6cm)
-    gap("Date", 3.2cm)
-    if data.total != "" [#h(0.6cm) #gap("Score", 1.3cm) / #data.total]
+    gap(words.date, 3.2cm)
+    if data.total != "" [#h(0.6cm) #gap(words.score, 1.3cm) / #data.total]
   }))
   text(size: 16pt, weight: "bold", runs(data.title))
 })
@@ -153,13 +155,7 @@
 })
 
 #let wording(exercise) = block(width: 100%, {
-  if exercise.number != "" or exercise.title != () {
-    heading({
-      exercise.number
-      if exercise.number != "" and exercise.title != () { ": " }
-      runs(exercise.title)
-    })
-  }
+  if exercise.heading != () { heading(runs(exercise.heading)) }
   paragraphs(exercise.text)
   if exercise.givens != () {
     let widest = calc.max(..exercise.givens.map(each => measure(strong(runs(each.first()))).width))
@@ -170,11 +166,11 @@
   }
 })
 
-#let picture(exercise, share) = {
+#let picture(exercise, factor) = {
   let figure = exercise.figure
-  let (width, height, trim) = (figure.width, figure.height, figure.trim).map(size => size * share * 1pt)
+  let (width, height, trim) = (figure.width, figure.height, figure.trim).map(size => size * factor * 1pt)
   block(breakable: false, width: 100%, {
-    if exercise.prompt != "" { block(below: 0.3cm, emph(exercise.prompt)) }
+    if exercise.prompt != () { block(below: 0.3cm, emph(runs(exercise.prompt))) }
     align(center, block(width: width, height: height, place(top + left, dx: -trim, dy: -trim, box(
       width: width + 2 * trim, height: height + 2 * trim,
       image(bytes(figure.svg), format: "svg", width: 100%, height: 100%, fit: "contain", alt: figure.alt),
@@ -195,7 +191,7 @@
 // `room` is the height for the working, beside that of the answer's box.
 #let question(number, task, room, across) = block(width: 100%, {
   let (width, height, pad) = (across - indent, room + answer-height, 0.2cm)
-  let points = box(inset: (left: 0.4cm, top: 1.2pt), text(size: 9pt, fill: grey, task.points))
+  let points = box(inset: (left: 0.4cm, top: 1.2pt), text(size: 9pt, fill: grey, runs(task.points)))
   block(sticky: true, grid(columns: (indent, 1fr, auto), strong[#number.], paragraphs(task.text), points))
   block(above: 0.18cm, breakable: false, inset: (left: indent), {
     block(width: width, height: height, stroke: 0.5pt + luma(120), radius: 3pt, {
@@ -205,7 +201,7 @@
         place(dx: pad, dy: pad, context working(task.solution.working, width - 2 * pad, height - 2 * pad, corner))
       }
       place(bottom + right, dx: -0.15cm, dy: -0.15cm, grid(
-        columns: 2, align: horizon, column-gutter: 0.2cm, text(size: 9pt)[Answer], answer(task),
+        columns: 2, align: horizon, column-gutter: 0.2cm, text(size: 9pt, words.answer), answer(task),
       ))
     })
   })
@@ -214,8 +210,8 @@
 // Pages. An exercise starts a page unless all of it fits on the last; its rooms shrink or grow to fill its pages.
 
 #let between = 0.42cm
-#let shares = (1.2, 1.1, 1, 0.9, 0.8, 0.7) // of a room's usual height
-#let most-share = 1.6
+#let factors = (1.2, 1.1, 1, 0.9, 0.8, 0.7) // of a room's usual height
+#let largest-factor = 1.6
 
 #let across(sideways) = (if sideways { data.page.height } else { data.page.width }) * 1pt - 2 * margin
 #let down(sideways) = (if sideways { data.page.width } else { data.page.height } - data.page.foot) * 1pt - margin - 1pt
@@ -224,18 +220,18 @@
 #let part(draw, sideways, room: 0pt) = (
   draw: draw, room: room, height: measure(draw(0pt), width: across(sideways)).height + between,
 )
-#let used(parts, share) = parts.map(each => each.height + each.room * share).sum(default: 0pt) - between
+#let used(parts, factor) = parts.map(each => each.height + each.room * factor).sum(default: 0pt) - between
 
-#let continued(exercise) = if exercise.number == "" { () } else {
-  (part(_ => block(text(size: 9pt, fill: grey)[#exercise.number, continued]), false),)
+#let continued(exercise) = if exercise.continued == () { () } else {
+  (part(_ => block(text(size: 9pt, fill: grey, runs(exercise.continued))), false),)
 }
 
 // The pages with the exercise's questions added.
-#let flowed(pages, exercise, share) = {
+#let flowed(pages, exercise, factor) = {
   for (number, task) in exercise.tasks.enumerate(start: 1) {
     let asked(sideways) = part(room => question(number, task, room, across(sideways)), sideways, room: task.room * 1pt)
     let (sideways, parts) = pages.last()
-    if used((..parts, asked(sideways)), share) > down(sideways) {
+    if used((..parts, asked(sideways)), factor) > down(sideways) {
       pages.push((sideways: false, parts: continued(exercise)))
     }
     let added = asked(pages.last().sideways)
@@ -252,16 +248,16 @@
   ).filter(each => each != none and each.height > between))
   let (first, apart) = (opening(figure != none and figure.sideways), none)
   if figure != none {
-    let drawn(share) = part(_ => picture(exercise, share), figure.sideways)
+    let drawn(factor) = part(_ => picture(exercise, factor), figure.sideways)
     let excess = used((..first.parts, drawn(1)), 1) - down(figure.sideways)
-    let share = calc.min(1, 1 - excess / (figure.height * 1pt))
-    if share >= figure.least { first.parts.push(drawn(share)) } else {
+    let factor = calc.min(1, 1 - excess / (figure.height * 1pt))
+    if factor >= figure.least { first.parts.push(drawn(factor)) } else {
       apart = (sideways: figure.sideways, parts: (drawn(1),))
       first = opening(false)
-      first.parts.push(part(_ => block(emph[The figure for this exercise has a page of its own.]), false))
+      first.parts.push(part(_ => block(emph(words.figure-apart)), false))
     }
   }
-  let trials = shares.map(share => flowed((first,), exercise, share))
+  let trials = factors.map(factor => flowed((first,), exercise, factor))
   let pages = trials.find(trial => trial.len() == trials.last().len())
   if apart != none { pages.insert(1, apart) }
   pages
@@ -282,9 +278,9 @@
   }
   for (sideways, parts) in pages {
     let rooms = calc.max(1pt, parts.map(each => each.room).sum())
-    let share = calc.clamp((down(sideways) - used(parts, 0)) / rooms, shares.last(), most-share)
+    let factor = calc.clamp((down(sideways) - used(parts, 0)) / rooms, factors.last(), largest-factor)
     page(flipped: sideways, for each in parts {
-      block(above: between, below: between, (each.draw)(each.room * share))
+      block(above: between, below: between, (each.draw)(each.room * factor))
     })
   }
 }

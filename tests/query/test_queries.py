@@ -6,6 +6,7 @@ from math import sqrt
 import pytest
 
 import probtree
+from probtree.notation import plain
 
 TEST = probtree.loads("""
 stages:
@@ -205,7 +206,7 @@ def test_not_an_outcome_differs_from_the_complement_and_says_so():
     tree = probtree.loads("tree: {seen: {p: 0.9, then: {kept: 2/3, not kept: rest}}, missed: rest}")
     outcome, complement = (tree.solver.answer(query) for query in ("P(¬kept)", "P(not (kept))"))
     assert (outcome.value, complement.value) == (F(3, 10), F(2, 5))
-    assert "Stage 2 = not kept" in outcome.note
+    assert "Stage 2 = not kept" in plain(outcome.note)
     assert complement.note is None
     assert TEST.solver.answer("P(not ill)").note is None
 

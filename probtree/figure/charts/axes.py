@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import math
-import re
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from probtree.errors import ProbtreeError
-from probtree.figure.maths import fenced, plain
-from probtree.figure.options import Options
 from probtree.figure.scene import Box, Item, Line, Point
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme
-from probtree.numbers import Format, magnitude
-from probtree.solve.continuous import ContinuousSolver
+from probtree.notation import Node
+from probtree.notation.nodes import Numeral, with_numerals
+from probtree.notation.policy import rounded
+from probtree.numbers import magnitude
 from probtree.solve.continuous.arrays import Array
-from probtree.solve.continuous.discretise import read_values
 
 # In ems.
 WIDTH = 44.0
 SMALL = 0.875  # the size of secondary text
 _TICK = 0.35
+
+_TICK_DIGITS = 17
 _STRAIGHT = 0.04  # in points: a bend that nobody sees
 
 
@@ -53,12 +52,12 @@ class Axes(NamedTuple):
         runs = np.split(np.arange(len(values)), np.flatnonzero(is_hidden) + 1)
         return [tuple(self.outline(values[run], heights[run])) for run in runs if len(run) > 1]
 
-    def across(self, theme: Theme, options: Options, title: str | None, is_whole: bool = False) -> list[Item]:
+    def across(self, theme: Theme, title: Node | None, is_whole: bool = False) -> list[Item]:
         """The bottom axis. With no title it has ticks but no numbers."""
         em, (left, _, right, y) = theme.size, self.box
         for most in (10, 7, 5, 3, 2, 1):
             ticks = _ticks(self.low, self.high, most, is_whole)
-            labels = [_number(tick, theme, options) for tick in ticks]
+            labels = [_tick_label(tick, theme) for tick in ticks]
             if (max((label.width for label in labels), default=0) + 2 * em) * (most + 1) < self.box.width:
                 break
         items: list[Item] = [Line(((left, y), (right, y)), theme.line, em / 14)]
@@ -67,62 +66,34 @@ class Axes(NamedTuple):
             items.append(Line(((x, y), (x, y + _TICK * em)), theme.line, em / 14))
             items += label.at(x, y + 1.05 * em, theme.muted, "middle") if title is not None else []
         if title:
-            label = wrap(title, em, self.box.width)
+            label = wrap(title, theme, self.box.width)
             items += label.at((left + right) / 2, y + 2 * em + label.height / 2, theme.text, "middle")
         return items
 
-    def up(self, theme: Theme, options: Options, title: str = "", most: int = 5) -> list[Item]:
+    def up(self, theme: Theme, title: Node = "", most: int = 5) -> list[Item]:
         """The left axis, which stands a little apart so that it hides no curve."""
         em = theme.size
         x = self.box.left - 0.5 * em
         items: list[Item] = [Line(((x, self.box.top), (x, self.box.bottom)), theme.line, em / 14)]
         edge = x
         for tick in _ticks(0, self.top, most):
-            y, label = float(self.y(float(tick))), _number(tick, theme, options)
+            y, label = float(self.y(float(tick))), _tick_label(tick, theme)
             items.append(Line(((x - _TICK * em, y), (x, y)), theme.line, em / 14))
             items += label.at(x - 0.6 * em, y, theme.muted, "end")
             edge = min(edge, x - 0.6 * em - label.width)
         if title:
-            items += measure(title, SMALL * em).at(edge, self.box.top - 1.2 * em, theme.muted)
+            items += measure(title, theme, SMALL).at(edge, self.box.top - 1.2 * em, theme.muted)
         return items
 
 
-def chosen_range(solver: ContinuousSolver, options: Options) -> tuple[float, float] | None:
-    if not options.range:
-        return None
-    ends = [float(end) for end in read_values(solver, options.range, "--range")]
-    if len(ends) != 2 or not ends[1] - ends[0] > 1e-12 * abs(ends[0]) + 1e-60:
-        raise ProbtreeError("--range takes a low end and a high end", hint="write it like 0,30")
-    return ends[0], ends[1]
-
-
-def parameter_title(solver: ContinuousSolver) -> str:
-    name = solver.estimate.name
-    label = solver.scenario.labels.get((name, None), name)
-    is_named = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", plain(label), re.IGNORECASE)
-    return fenced(label) if is_named else f"{fenced(label)}, {fenced(name)}"
-
-
-def typeset(text: str, options: Options) -> str:
-    """Text with numbers in it, with a true minus sign and the figure's decimal mark."""
-    text = re.sub(r"(?<![\w)])-(?=[\d.])", "−", text).replace("<=", "≤").replace(">=", "≥")
-    if options.decimal_comma:
-        text = re.sub(
-            r"(?<=\d)\.(?=\d)", ",", re.sub(r"(?<=\d),(?=\d{3} obs)", "\u00a0", text).replace(", ", "; ")
-        )
-    return fenced(text)
-
-
-def _number(value: Fraction, theme: Theme, options: Options) -> Label:
-    if (
-        value
-        and not -6 < magnitude(value) < 9
-        and len(str(abs(value / Fraction(10) ** magnitude(value)))) < 9
-    ):
-        power = magnitude(value)
-        lead = Format("decimal", 17).value(value / Fraction(10) ** power).text
-        return measure(f"{typeset(lead, options)} × $10^{{{power}}}$", SMALL * theme.size)
-    return measure(typeset(Format("decimal", 17).value(value).text, options), SMALL * theme.size)
+def _tick_label(value: Fraction, theme: Theme) -> Label:
+    """With a power of ten in place of many zeros."""
+    power = magnitude(value) if value else 0
+    lead = value / Fraction(10) ** power
+    if -6 < power < 9 or len(str(abs(lead))) >= 9:
+        return measure(rounded(value, _TICK_DIGITS), theme, SMALL)
+    scaled = with_numerals(rounded(lead, _TICK_DIGITS), lambda numeral: Numeral(numeral.digits, power))
+    return measure(scaled, theme, SMALL)
 
 
 def _ticks(low: float, high: float, most: int, is_whole: bool = False) -> list[Fraction]:

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
+from functools import partial
 
 from probtree.errors import ProbtreeError
+from probtree.explain.estimates import standard_distribution
 from probtree.figure.charts import series
-from probtree.figure.charts.axes import WIDTH, Axes, chosen_range, parameter_title, typeset
+from probtree.figure.charts.axes import WIDTH, Axes
+from probtree.figure.charts.density_plot import POSTERIOR, DensityPlot, Frame, Trace
 from probtree.figure.charts.marks import Annotation, marks_of
-from probtree.figure.charts.picture import Frame, Picture, Trace
-from probtree.figure.charts.series import Span
-from probtree.figure.maths import plain
+from probtree.figure.charts.series import Extent
+from probtree.figure.formula import BLANK_TEXT, SPOKEN_BLANK
 from probtree.figure.options import Options
 from probtree.figure.page import framed
 from probtree.figure.scene import Box, Scene
 from probtree.figure.theme import Theme
+from probtree.notation import Node, label, message, plain
+from probtree.notation.equations import ending
+from probtree.notation.nodes import spaced
+from probtree.query.printer import Printer
 from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.regions import common, finite_ends
-from probtree.solve.continuous.wording import data_text, form_text
+from probtree.solve.continuous.sample import observations
 
 MOST_STEPS = 20  # observations that each get a frame; more are taken 1, 2, 5, 10, 20, … at a time
 
@@ -31,7 +38,7 @@ def draw(solver: ContinuousSolver, options: Options, view: str) -> tuple[Scene, 
     if options.steps and view == "prior" and not marks:
         raise ProbtreeError("--steps has nothing to add to this density", hint="give it a --highlight")
     stages = [] if view == "prior" else [*map(solver.after, _counts(solver) if options.steps else []), solver]
-    span = chosen_range(solver, options) or _span(solver, stages, marks, view)
+    span = series.chosen_range(solver, options) or _span(solver, stages, marks, view)
     if options.blank and view == "update" and not options.range and not _shows_prior(solver, span):
         # An axis that closes in on the posterior would give it away.
         return draw(solver, options._replace(highlight=()), "prior")
@@ -48,14 +55,21 @@ def draw(solver: ContinuousSolver, options: Options, view: str) -> tuple[Scene, 
     else:
         frames = [whole._replace(marks=len(marks))]
     axes = Axes(Box(0, 0, WIDTH * theme.size, _HEIGHT * theme.size), *span, 1.12 * tallest)
-    title = parameter_title(solver)
-    picture = Picture(axes, theme, options, frames, marks, title)
-    scenes = framed(list(map(picture.items, frames)), theme, options.title_for(solver.scenario.title))
+    title = _axis_title(solver)
+    plot = DensityPlot(axes, theme, options, frames, marks, title)
+    scenes = framed(list(map(plot.items, frames)), theme, options.title_for(solver.scenario.title))
     return tuple(_described(*pair, marks, title, options) for pair in zip(scenes, frames, strict=True))
 
 
-def _shows_prior(solver: ContinuousSolver, span: Span) -> bool:
-    return solver.prior.within(solver.defined).chance((span,)) > 0.8
+def _axis_title(solver: ContinuousSolver) -> Node:
+    name = solver.estimate.name
+    title = label(solver.scenario.labels.get((name, None), name))
+    is_named = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", plain(title), re.IGNORECASE)
+    return title if is_named else message("{title}, {parameter}", title=title, parameter=name)
+
+
+def _shows_prior(solver: ContinuousSolver, span: Extent) -> bool:
+    return solver.prior.within(solver.defined).probability((span,)) > 0.8
 
 
 def _counts(solver: ContinuousSolver) -> list[int]:
@@ -68,7 +82,7 @@ def _counts(solver: ContinuousSolver) -> list[int]:
 
 def _span(
     solver: ContinuousSolver, stages: list[ContinuousSolver], marks: list[Annotation], view: str
-) -> Span:
+) -> Extent:
     main = solver.posterior if stages else solver.prior
     bulk = series.bulk(main)
     others = [series.bulk(stage.posterior, Fraction(1, 100)) for stage in stages[-2::-1]]
@@ -89,38 +103,44 @@ def _span(
 def _frames(
     solver: ContinuousSolver,
     stages: list[ContinuousSolver],
-    span: Span,
+    span: Extent,
     view: str,
     theme: Theme,
     options: Options,
 ) -> list[Frame]:
-    law = typeset(solver.estimate.prior.text, options)
-    prior = Trace("Prior", law, series.density(solver.prior, span), theme.number)
+    stated = Printer(solver.names).distribution(solver.estimate.prior)
+    prior = Trace(message("Prior"), stated, series.density(solver.prior, span), theme.number)
     if view == "prior":
-        return [Frame([prior if solver.estimate.likelihood else prior._replace(name=law, detail="")])]
+        return [Frame([prior if solver.estimate.likelihood else prior._replace(name=stated, detail="")])]
     standing = [prior._replace(colour=theme.muted, dash="dashed", weight=0.12)] if view == "update" else []
     frames = [Frame(list(standing))] if standing and options.steps else []
     for stage in stages:
-        form = stage.posterior.whole_form if stage.update else None
-        detail = (
-            typeset(form_text(stage.update.after, 4), options)
-            if form and stage.update and not (options.blank and view == "posterior")
-            else ""
-        )
-        curves = [Trace("Posterior", detail, series.density(stage.posterior, span), theme.number)]
+        detail: Node = ""
+        if stage.update and stage.posterior.whole_form and not (options.blank and view == "posterior"):
+            detail = standard_distribution(stage.update.after, 4)
+        curves = [Trace(POSTERIOR, detail, series.density(stage.posterior, span), theme.number)]
         if view == "update":
             ceiling = 1.25 * max(curves[0].series.tallest, prior.series.tallest, 1e-200)
             scaled = series.scaled_likelihood(stage, span, ceiling)
-            curves.append(Trace("Likelihood", "(scaled)", scaled, theme.series(2), "dotted", 0.14))
-        frames.append(Frame(standing + curves, typeset(data_text(stage.estimate.data), options)))
+            curves.append(
+                Trace(message("Likelihood"), message("(scaled)"), scaled, theme.series(2), "dotted", 0.14)
+            )
+        frames.append(Frame(standing + curves, observations(stage.estimate.data)))
         standing = [*standing, Trace("", "", curves[0].series, theme.tint(theme.number, 0.3), weight=0.07)]
     return frames
 
 
-def _described(scene: Scene, frame: Frame, marks: list[Annotation], title: str, options: Options) -> Scene:
-    rows = [(curve.name, curve.detail) for curve in frame.curves if curve.name]
-    rows += [("Data", frame.data)] * bool(frame.data)
-    rows += [(mark.name, "= ____" if options.blank else mark.value) for mark in marks[: frame.marks]]
-    rows = [(plain(name), plain(value)) for name, value in rows]
-    stated = "; ".join(" ".join(filter(None, row)) for row in rows)
-    return scene._replace(alt=f"Density of {plain(title)}. {stated}.", rows=tuple(rows))
+def _described(scene: Scene, frame: Frame, marks: list[Annotation], title: Node, options: Options) -> Scene:
+    def rows(blank: Node) -> list[tuple[Node, Node]]:
+        return [
+            *((curve.name, curve.detail) for curve in frame.curves if curve.name),
+            *([(message("Data"), frame.data)] if frame.data else []),
+            *((mark.name, ending(blank) if options.blank else mark.value) for mark in marks[: frame.marks]),
+        ]
+
+    labels = spaced(*(spaced(*row) for row in rows(SPOKEN_BLANK)), by="; ")
+    alt = message("Density of {parameter}. {labels}.", parameter=title, labels=labels)
+    text = partial(plain, conventions=options.conventions)
+    return scene._replace(
+        alt=text(alt), rows=tuple((text(name), text(value)) for name, value in rows(BLANK_TEXT))
+    )

@@ -50,4 +50,5 @@ def _outcomes(solver: ContinuousSolver, clause: Clause, pieces: dict[str, Region
         raise ProbtreeError(
             f"'{clause.text}' is not made of whole intervals of this tree", hint="put its ends among --cuts"
         )
-    return ", ".join([" or ".join(names)] * (region != EVERYWHERE) + [SEEN] * has_data)
+    intervals_named = [" or ".join(names)] if region != EVERYWHERE else []
+    return ", ".join([*intervals_named, SEEN] if has_data else intervals_named)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from probtree.figure.markup_formula import Formula
+from probtree.figure.formula import FormulaLine
 from probtree.figure.scene import Box, Item, Line, Point, Shape, Text
 from probtree.figure.shapes import marker
 from probtree.figure.text import Label
@@ -27,7 +27,7 @@ _SIDES = ((0, -1), (1, -1), (-1, -1), (1, 0), (-1, 0))
 class Caption:
     """Rows of text in one colour, centred on each other."""
 
-    def __init__(self, rows: Sequence[Label | Formula], colour: str, em: float) -> None:
+    def __init__(self, rows: Sequence[Label | FormulaLine], colour: str, em: float) -> None:
         self.rows, self.colour, self._gap = rows, colour, _ROW_GAP * em
         self.width = max(row.width for row in rows)
         self.height = sum(row.height + self._gap for row in rows) - self._gap
@@ -144,7 +144,7 @@ class Room:
             return self._taken(caption.items(caption.box(self._area.centre[0], min(top, -_HEADROOM * em))))
         _, box, start, target = best
         side = (target[0] < box.left) - (target[0] > box.right)
-        dot: list[Shape] = [marker(0, target, em / 8, caption.colour, None)] * has_dot
+        dot: list[Shape] = [marker(0, target, em / 8, caption.colour, None)] if has_dot else []
         return self._taken([*caption.items(box, side), Line((start, target), caption.colour, em / 18), *dot])
 
     def _candidates(self, caption: Caption, targets: Sequence[Point]) -> Iterator[tuple[float, Box, Point]]:
@@ -208,8 +208,8 @@ class Room:
         steps = ends[:, 2:] - ends[:, :2]
         counts = 2 + (np.hypot(*steps.T) / (_SPACING * self._em)).astype(int)
         segment = np.repeat(np.arange(len(ends)), counts)
-        shares = (np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]) / (counts[segment] - 1)
-        return ends[segment, :2] + shares[:, None] * steps[segment]
+        fractions = (np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]) / (counts[segment] - 1)
+        return ends[segment, :2] + fractions[:, None] * steps[segment]
 
     def _filling(self, outline: Sequence[Point]) -> Array:
         """Points on a grid between the axis and a curve, whose outline runs from left to right."""

@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, located
-from probtree.figure.charts.axes import typeset
+from probtree.explain.answers import interval, true_digits
+from probtree.explain.estimates import position
 from probtree.figure.options import Options
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import Clause, Data, Probability, Summary, Variable
-from probtree.numbers import Format
+from probtree.model.expressions import Data, Probability, Summary, Variable
+from probtree.notation import Node, NumberPolicy, message
+from probtree.notation.equations import ending, unsigned
+from probtree.notation.policy import in_full
+from probtree.query.printer import Printer
 from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.regions import Region, common
-from probtree.solve.continuous.wording import placed, short
-
-_NAMES = {"E": "mean", "mode": "mode", "median": "median", "interval": "interval", "hdi": "HDI"}
 
 
 class Annotation(NamedTuple):
     """The area over `region` or, with none, a line at `position`."""
 
-    name: str
-    value: str  # with its sign: "≈ 0.103"
+    name: Node
+    value: Node  # with its sign: `≈ 0.103`
     is_posterior: bool
     region: Region = ()
     position: float = 0.0
@@ -60,19 +62,19 @@ def _usual(solver: ContinuousSolver, options: Options) -> list[Annotation]:
 
 def _mark(solver: ContinuousSolver, text: str, options: Options, view: str) -> Annotation:
     with suppress(ProbtreeError):  # a bare event is about the density that the figure is of
-        text = f"P({solver.parse_event(text).text}{' | data' * (view != 'prior')})"
+        text = f"P({solver.parse_event(text).text}{'' if view == 'prior' else ' | data'})"
     query = solver.parse(text)
-    node = query.expression
+    node, printer = query.expression, Printer(solver.names)
     with located(query.place):
         is_area = isinstance(node, Probability) and node.op == "P" and not solver.condition(node.of).has_data
         is_summary = (
             isinstance(node, Summary) and isinstance(node.of, Variable) and node.op not in ("Var", "SD")
         )
         if not isinstance(node, Probability | Summary) or not (is_area or is_summary):
-            name = solver.estimate.name
+            parameter = solver.estimate.name
             raise ProbtreeError(
                 f"'{query.text}' is no area or place on a density",
-                hint=f"highlight P({name} > 1), or the E, mode, median, quantile, interval or hdi of {name}",
+                hint=f"highlight P({parameter} > 1), or the E, mode, median, quantile, interval or hdi of {parameter}",
             )
         is_posterior = solver.condition(node.given).has_data
         if view == ("prior" if is_posterior else "posterior"):
@@ -81,40 +83,47 @@ def _mark(solver: ContinuousSolver, text: str, options: Options, view: str) -> A
                 f"'{query.text}' is about the {other}, which this view does not show",
                 hint=f"{change} '| data', or use --view update",
             )
-        value, belief = solver.evaluate(node), solver.belief(node.given)
+        value, density = solver.evaluate(node), solver.density(node.given)
         if isinstance(node, Probability):
             assert isinstance(value, Fraction | float)
-            region = common(belief.region, solver.condition(node.of).region)
+            region = common(density.region, solver.condition(node.of).region)
             if not region:
                 raise ProbtreeError(f"'{node.of.text}' has probability 0, so it has no area to shade")
-            return Annotation(typeset(query.text, options), _chance(value, options), is_posterior, region)
-    name = typeset(_name(node, query.text, is_posterior, view), options)
+            area = _policy(value, options).term(value)
+            return Annotation(printer.expression(node), ending(area), is_posterior, region)
+    name = _name(node) if node.given is None or isinstance(node.given.event, Data) else None
+    if name and view == "update" and not is_posterior:
+        name = message("prior {statistic}", statistic=name)
+    name = name or printer.expression(node)
     if isinstance(value, tuple):
-        low, high = (_place(end, value[1] - value[0], options) for end in value)
-        ends = f"{'≈ ' * ('≈' in low + high)}{low[2:]} to {high[2:]}"
-        return Annotation(name, ends, is_posterior, common(belief.region, (value,)), is_range=True)
+        ends = interval(*(_position(end, value[1] - value[0], options) for end in value))
+        return Annotation(
+            name, unsigned(ending(ends)), is_posterior, common(density.region, (value,)), is_range=True
+        )
     assert isinstance(value, Fraction | float)
-    low_end, high_end = belief.interval(Fraction(4, 5))
-    return Annotation(name, _place(value, high_end - low_end, options), is_posterior, position=float(value))
+    low, high = density.interval(Fraction(4, 5))
+    return Annotation(
+        name, ending(_position(value, high - low, options)), is_posterior, position=float(value)
+    )
 
 
-def _name(summary: Summary, text: str, is_posterior: bool, view: str) -> str:
-    if not _is_plain(summary.given):
-        return text
-    level = f"{short(summary.level.value * 100)}% " if summary.level else ""
-    return f"{'prior ' * (view == 'update' and not is_posterior)}{level}{_NAMES.get(summary.op, summary.op)}"
+def _name(summary: Summary) -> Node:
+    if not summary.level:
+        return {"E": message("mean"), "mode": message("mode"), "median": message("median")}[summary.op]
+    level = in_full(summary.level.value, "percent")
+    return {
+        "quantile": message("{percentage} quantile", percentage=level),
+        "interval": message("{percentage} interval", percentage=level),
+        "hdi": message("{percentage} HDI", percentage=level),
+    }[summary.op]
 
 
-def _is_plain(given: Clause | None) -> bool:
-    return given is None or isinstance(given.event, Data)
+def _policy(value: Real, options: Options) -> NumberPolicy:
+    policy = options.number_policy(has_fractions=True)
+    return replace(policy, digits=options.digits and true_digits(value, options.digits))
 
 
-def _chance(value: Real, options: Options) -> str:
-    is_simple = isinstance(value, Fraction) and value.denominator <= 100 and 100 % value.denominator != 0
-    return options.format.value(value, "fraction" if is_simple else "decimal").equated
-
-
-def _place(value: Real, spread: Real, options: Options) -> str:
-    is_chosen = options.digits or options.numbers == "fraction"
-    chosen = Format("fraction" if options.numbers == "fraction" else "decimal", options.digits)
-    return typeset((chosen.value(value) if is_chosen else placed(value, spread, 3)).equated, options)
+def _position(value: Real, spread: Real, options: Options) -> Node:
+    if options.digits or options.numbers == "fraction":
+        return _policy(value, options).term(value, is_probability=False)
+    return position(value, spread)

@@ -8,10 +8,10 @@ from fractions import Fraction
 import numpy as np
 
 from probtree.errors import ProbtreeError
+from probtree.explain.answers import interval
 from probtree.figure.charts import series
-from probtree.figure.charts.axes import SMALL, WIDTH, Axes, chosen_range, typeset
-from probtree.figure.charts.series import Series, Span
-from probtree.figure.maths import plain
+from probtree.figure.charts.axes import SMALL, WIDTH, Axes
+from probtree.figure.charts.series import Extent, Series
 from probtree.figure.options import Options
 from probtree.figure.page import framed
 from probtree.figure.scene import Box, Item, Line, Scene, Shape
@@ -19,14 +19,17 @@ from probtree.figure.shapes import marker, polygon
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
 from probtree.model.estimate import NamedDistribution
+from probtree.notation import Node, equation, message, plain
+from probtree.notation.nodes import spaced
+from probtree.notation.policy import rounded
+from probtree.query.printer import Printer
 from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.curve import Curve
 from probtree.solve.continuous.density import Density
 from probtree.solve.continuous.discretise import read_values, round_values
-from probtree.solve.continuous.regions import contains
-from probtree.solve.continuous.sample import Sample
+from probtree.solve.continuous.regions import contains, short
+from probtree.solve.continuous.sample import Sample, observations
 from probtree.solve.continuous.standard import standard
-from probtree.solve.continuous.wording import data_text, short
 
 MOST_PANELS = 8
 _MOST_BARS = 150  # more would merge, and are drawn as their outline
@@ -47,38 +50,36 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
     data = solver.estimate.data if solver.sample.size <= _MOST_MARKED else ()
     seen = sorted(set(map(float, data)))
     span, curves = (_discrete if model.is_discrete else _continuous)(
-        solver, model, values, seen, chosen_range(solver, options)
+        solver, model, values, seen, series.chosen_range(solver, options)
     )
     top, em = 1.08 * max(curve.tallest for curve in curves), theme.size
     if not top > 1e-200:
         raise _out_of_range()
     pitch = min(max(_HEIGHT / len(values), 4.6), 16) * em
-    caption = typeset(f"One observation from {model.text}", options)
-    names = [typeset(f"{name} = {short(value)}", options) for value in values]
+    caption = message("One observation from {model}", model=Printer(solver.names).distribution(model))
+    heading = message("Probability") if model.is_discrete else message("Density")
+    names = [equation(name, short(value)) for value in values]
     fixed: list[Item] = []
     panels: list[list[Item]] = []
     for index, (curve, text) in enumerate(zip(curves, names, strict=True)):
         box = Box(0, index * pitch, (WIDTH - 4) * em, (index + 1) * pitch - _GAP * em)
         axes = Axes(box, *span, top)
-        fixed += axes.across(theme, options, caption if index == len(values) - 1 else None, model.is_discrete)
-        heading = "Probability" if model.is_discrete else "Density"
+        fixed += axes.across(theme, caption if index == len(values) - 1 else None, model.is_discrete)
         fixed += axes.up(
             theme,
-            options,
-            heading * (index == 0),
+            heading if index == 0 else "",
             max(2, int(box.height / em / 1.3)) if len(values) > 2 else 5,
         )
-        label = wrap(text, em, _LABEL_WIDTH * em, bold=True)
+        label = wrap(text, theme, _LABEL_WIDTH * em, bold=True)
         if label.height > box.height:
-            label = wrap(text, em, math.inf, bold=True)
+            label = wrap(text, theme, math.inf, bold=True)
         has_bars = model.is_discrete and span[1] - span[0] <= _MOST_BARS + 1
         body = (_bars if has_bars else _filled)(axes, curve, seen, theme)
         panels.append([*body, *label.at(box.right + em, box.centre[1], theme.number)])
-    observed = (
-        typeset(f"Observed: {data_text(data)}", options) if any(span[0] <= x <= span[1] for x in seen) else ""
-    )
+    is_seen = any(span[0] <= x <= span[1] for x in seen)
+    observed = message("Observed: {data}", data=observations(data)) if is_seen else None
     if observed:
-        key, right = wrap(observed, SMALL * em, WIDTH * em / 2), (WIDTH - 4) * em
+        key, right = wrap(observed, theme, WIDTH * em / 2, SMALL), (WIDTH - 4) * em
         y = -0.75 * em - key.height / 2
         fixed += [
             *key.at(right, y, theme.accent, "end"),
@@ -88,16 +89,17 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
     drawings = [[*(item for panel in panels[:count] for item in panel), *fixed] for count in counts]
     scenes = framed(drawings, theme, options.title_for(solver.scenario.title))
     rows = [
-        (plain(text), f"highest at {plain(typeset(_peak(curve), options))}")
+        (text, message("highest at {value}", value=_peak(curve)))
         for text, curve in zip(names, curves, strict=True)
     ]
-    return tuple(
-        scene._replace(
-            alt=f"{plain(caption)}: {'; '.join(map(', '.join, rows[:count]))}. {plain(observed)}".strip(),
-            rows=tuple(rows[:count]),
-        )
-        for scene, count in zip(scenes, counts, strict=True)
-    )
+
+    def described(scene: Scene, count: int) -> Scene:
+        peaks = spaced(*(spaced(*row, by=", ") for row in rows[:count]), by="; ")
+        alt = spaced(message("{caption}: {peaks}.", caption=caption, peaks=peaks), observed)
+        table = tuple((theme.plain(text), theme.plain(peak)) for text, peak in rows[:count])
+        return scene._replace(alt=theme.plain(alt), rows=table)
+
+    return tuple(map(described, scenes, counts))
 
 
 def _out_of_range() -> ProbtreeError:
@@ -110,7 +112,9 @@ def _values(solver: ContinuousSolver, model: NamedDistribution, options: Options
     values = read_values(solver, options.at, "--at") or round_values(solver, solver.defined)
     for value in values:
         if not contains(solver.defined, value) or not _is_proper(model, value):
-            raise ProbtreeError(f"{model.text} is not defined at {solver.estimate.name} = {short(value)}")
+            raise ProbtreeError(
+                f"{model.text} is not defined at {solver.estimate.name} = {plain(short(value))}"
+            )
     return values
 
 
@@ -132,8 +136,8 @@ def _continuous(
     model: NamedDistribution,
     values: list[Fraction],
     seen: list[float],
-    chosen: Span | None,
-) -> tuple[Span, list[Series]]:
+    chosen: Extent | None,
+) -> tuple[Extent, list[Series]]:
     distributions = [Density.of(standard(model, value)) for value in values]
     lows, highs = zip(*map(series.bulk, distributions), strict=True)
     support = distributions[0].region if model.family != "uniform" else ((-math.inf, math.inf),)
@@ -146,8 +150,8 @@ def _discrete(
     model: NamedDistribution,
     values: list[Fraction],
     seen: list[float],
-    chosen: Span | None,
-) -> tuple[Span, list[Series]]:
+    chosen: Extent | None,
+) -> tuple[Extent, list[Series]]:
     most = math.inf if model.family == "poisson" else float(model.value("n"))
     means = [
         float(model.value("rate", v) if most == math.inf else most * model.value("p", v)) for v in values
@@ -155,7 +159,7 @@ def _discrete(
     reaches = [3.3 * math.sqrt(mean * (1 - mean / most)) + 1 for mean in means]
     low = min([*seen, *(mean - reach for mean, reach in zip(means, reaches, strict=True))])
     high = max([*seen, *(mean + reach for mean, reach in zip(means, reaches, strict=True))])
-    low, high = chosen or ((0, most) if most <= 40 else (low * (low > high / 3), high))
+    low, high = chosen or ((0, most) if most <= 40 else (low if low > high / 3 else 0, high))
     first, last = max(0, math.ceil(low)), math.floor(min(high, most))
     if first > last:
         raise _out_of_range()
@@ -198,10 +202,9 @@ def _filled(axes: Axes, curve: Series, seen: list[float], theme: Theme) -> list[
     return items
 
 
-def _peak(curve: Series) -> str:
+def _peak(curve: Series) -> Node:
     """Where the curve is highest: one value, or the ends of a level top."""
     tops = curve.values[curve.heights >= curve.heights.max() * (1 - 1e-12)]
-    first, last = (f"{float(value):.6g}" for value in tops[[0, -1]])
-    return (
-        first if tops[-1] - tops[0] < 1e-4 * np.ptp(curve.values) or first == last else f"{first} to {last}"
-    )
+    first, last = (rounded(Fraction(f"{value:.6g}"), 6) for value in tops[[0, -1]].tolist())
+    is_point = tops[-1] - tops[0] < 1e-4 * np.ptp(curve.values) or first == last
+    return first if is_point else interval(first, last)

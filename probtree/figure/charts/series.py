@@ -4,23 +4,29 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
+from probtree.errors import ProbtreeError
+from probtree.figure.options import Options
 from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.arrays import Array
 from probtree.solve.continuous.density import Density
+from probtree.solve.continuous.discretise import read_values
 from probtree.solve.continuous.regions import Region, finite_ends
 
-Span = tuple[float, float]
+Extent = tuple[float, float]
 
 _NARROWEST = 1 / 9  # of the axis: the least that the main curve may be squeezed to, to show another
 _SAMPLES = 400
 
 
-class Series(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Points along one curve. Two that look alike are still two curves."""
+
     values: Array
     heights: Array
     tallest: float  # apart from an edge at which it has no bound
@@ -34,7 +40,16 @@ class Series(NamedTuple):
         return values, heights
 
 
-def bulk(distribution: Density, tail: Fraction = Fraction(1, 2000)) -> Span:
+def chosen_range(solver: ContinuousSolver, options: Options) -> Extent | None:
+    if not options.range:
+        return None
+    ends = [float(end) for end in read_values(solver, options.range, "--range")]
+    if len(ends) != 2 or not ends[1] - ends[0] > 1e-12 * abs(ends[0]) + 1e-60:
+        raise ProbtreeError("--range takes a low end and a high end", hint="write it like 0,30")
+    return ends[0], ends[1]
+
+
+def bulk(distribution: Density, tail: Fraction = Fraction(1, 2000)) -> Extent:
     """Where nearly all the probability is. A heavy tail is cut short."""
     low, first, third, high = (
         float(distribution.quantile(p)) for p in (tail, Fraction(1, 4), Fraction(3, 4), 1 - tail)
@@ -45,7 +60,7 @@ def bulk(distribution: Density, tail: Fraction = Fraction(1, 2000)) -> Span:
     return low, max(high, low + 1e-9 * abs(low) + 1e-60)
 
 
-def likely(solver: ContinuousSolver, around: Span) -> Span:
+def likely(solver: ContinuousSolver, around: Extent) -> Extent:
     """Where the likelihood is within sight of its peak, no further off than could be shown."""
     reach = (around[1] - around[0]) / _NARROWEST
     values = np.linspace(around[0] - reach, around[1] + reach, 2 * _SAMPLES)
@@ -55,7 +70,7 @@ def likely(solver: ContinuousSolver, around: Span) -> Span:
     return max(float(seen[0]), peak - near), min(float(seen[-1]), peak + near)
 
 
-def window(main: Span, others: Iterable[Span], needed: Iterable[float], support: Region) -> Span:
+def window(main: Extent, others: Iterable[Extent], needed: Iterable[float], support: Region) -> Extent:
     """The main span, with each other one that leaves it room, and out to an edge that is near."""
     low, high = main
     for start, end in others:
@@ -70,14 +85,14 @@ def window(main: Span, others: Iterable[Span], needed: Iterable[float], support:
     return least if low - near < least else low, most if high + near > most else high
 
 
-def density(distribution: Density, span: Span) -> Series:
+def density(distribution: Density, span: Extent) -> Series:
     values = _grid(span, distribution.region, [bulk(distribution)], distribution.peaks)
     return _series(
         values, np.exp(np.minimum(distribution.log_density(values), 700)), span, distribution.region
     )
 
 
-def scaled_likelihood(solver: ContinuousSolver, span: Span, ceiling: float) -> Series:
+def scaled_likelihood(solver: ContinuousSolver, span: Extent, ceiling: float) -> Series:
     """Scaled to an area of 1 across the figure, as a density is, and to no more than `ceiling`."""
     curve = solver.likelihood
     values = _grid(span, curve.support, [bulk(solver.posterior)], curve.peaks)
@@ -88,7 +103,7 @@ def scaled_likelihood(solver: ContinuousSolver, span: Span, ceiling: float) -> S
     return Series(values, heights * scale, float(heights.max()) * scale)
 
 
-def _grid(span: Span, region: Region, finer: list[Span], peaks: list[float]) -> Array:
+def _grid(span: Extent, region: Region, finer: list[Extent], peaks: list[float]) -> Array:
     low, high = span
     ends = [float(end) for end in finite_ends(region)]
     offsets = (high - low) * np.geomspace(1e-9, 0.02, 25)
@@ -99,7 +114,7 @@ def _grid(span: Span, region: Region, finer: list[Span], peaks: list[float]) -> 
     return values[(values >= low) & (values <= high)]
 
 
-def _series(values: Array, heights: Array, span: Span, region: Region) -> Series:
+def _series(values: Array, heights: Array, span: Extent, region: Region) -> Series:
     is_inner = np.ones(len(values), bool)
     for end in finite_ends(region):
         is_inner &= np.abs(values - float(end)) > 0.008 * (span[1] - span[0])

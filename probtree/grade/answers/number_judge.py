@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
+from probtree.explain.answers import last_place
 from probtree.grade.answers.number_answers import Value, coarseness, other_meanings
 from probtree.grade.answers.statements import Statement, read_statement
 from probtree.grade.answers.unreadable import Cause, Unreadable
@@ -22,7 +23,6 @@ from probtree.grade.answers.verdicts import (
     is_exactly,
     is_extreme,
     is_within,
-    last_place,
     nearness,
     reach,
     roughly,

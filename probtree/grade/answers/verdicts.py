@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import Generic, Literal, TypeVar
 
 from probtree.model.arithmetic import Real
-from probtree.model.scenario import Precision
 from probtree.numbers import magnitude, round_half_up
 from probtree.query.lenient import Reading
 
@@ -61,13 +60,6 @@ def has_two_digits(answer: Reading) -> bool:
     if answer.power is not None or not answer.value:
         return (answer.digits or 0) >= 2
     return (answer.value / Fraction(10) ** magnitude(answer.value)).denominator > 1
-
-
-def last_place(value: Real, precision: Precision) -> int:
-    """The power of ten of the last digit that `dp` or `sf` asks for."""
-    if precision.kind == "sf" and value:
-        return magnitude(Fraction(value)) + 1 - precision.digits
-    return -precision.digits
 
 
 def agrees_to(answer: Reading, value: Real, power: int) -> bool:

@@ -27,9 +27,6 @@ class ConjugateUpdate(NamedTuple):
     gains: tuple[Real, Real]
 
 
-Update = ConjugateUpdate  # the name that `explain` imports
-
-
 def conjugate(prior: Standard, model: NamedDistribution, sample: Sample) -> ConjugateUpdate | None:
     if isinstance(prior, Uniform) and "p" in model.arguments:
         prior = Beta(Fraction(1), Fraction(1))

@@ -26,7 +26,7 @@ from probtree.solve.continuous.formulas import constant, linear, minus, value_at
 from probtree.solve.continuous.log_densities import LogDensity, SampleArrays
 from probtree.solve.continuous.log_numbers import NO_WEIGHT, LogNumber, rounded
 from probtree.solve.continuous.quadrature import Integral
-from probtree.solve.continuous.regions import Region, common, contains, finite_ends, joined
+from probtree.solve.continuous.regions import Region, common, contains, finite_ends, merged
 from probtree.solve.continuous.sample import Sample
 
 _MOST_PEAKS = 40
@@ -84,12 +84,12 @@ class Curve:
         size, cuts = log_size(formula), [*self._critical_points, *self.peaks, *crossings(formula)]
         whole, parts = self.integral(region).log, {1: 0.0, -1: 0.0}
         pieces = signs(formula)
-        if common(region, joined([(low, high) for low, high, sign in pieces if math.isnan(sign)])):
+        if common(region, merged([(low, high) for low, high, sign in pieces if math.isnan(sign)])):
             raise ProbtreeError("this formula has no value for some values that the parameter can take")
         integrals = {
             sign: Integral(lambda at: self(at) + size(at), side, cuts)
             for sign in parts
-            if (side := common(region, joined([(low, high) for low, high, s in pieces if s == sign])))
+            if (side := common(region, merged([(low, high) for low, high, s in pieces if s == sign])))
         }
         most = max((integral.log for integral in integrals.values()), default=-math.inf)
         for sign, integral in integrals.items():

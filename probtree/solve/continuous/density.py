@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from probtree.errors import ProbtreeError, listing
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Quantity
-from probtree.numbers import Format
+from probtree.notation import plain
 from probtree.solve.continuous.formulas import constant, divided_out, linear, minus, ratio, squared
 from probtree.solve.continuous.log_numbers import NO_WEIGHT, DivergenceError, LogNumber, rounded, total
-from probtree.solve.continuous.regions import Region, common, outside
+from probtree.solve.continuous.regions import Region, common, outside, short
 from probtree.solve.continuous.standard import HALF, Beta, Standard, Uniform
 
 if TYPE_CHECKING:
@@ -64,8 +64,6 @@ class Density:
         if not common(self.region, region):
             return Fraction(0)
         return self.weight(region).normalised(self.weight(outside(region)))
-
-    chance = probability  # the name that `explain` and the charts use
 
     def log_density(self, values: Array) -> Array:
         return self._curve().logs(values, self.region) - self._log_scale
@@ -168,7 +166,7 @@ class Density:
         )
         if len(best) == 1:
             return best[0]
-        shown = [Format(digits=6).value(x).text for x in best]
+        shown = [plain(short(x)) for x in best]
         between = float(self._curve().logs(float(best[0] + best[1]) / 2, self.region))
         cause = (
             f"flat from {shown[0]} to {shown[1]}"

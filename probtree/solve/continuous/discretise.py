@@ -11,14 +11,15 @@ from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import ALWAYS, Is, Step
 from probtree.model.scenario import Fork, Rule, Scenario, Stage
+from probtree.notation import message, plain, plural
 from probtree.numbers import Number, Style, magnitude, round_half_up
 from probtree.query import parse_number
 from probtree.read.distributions import require_ordinary
 from probtree.solve.continuous.log_numbers import LogNumber, log
-from probtree.solve.continuous.regions import EVERYWHERE, Region, common
+from probtree.solve.continuous.regions import EVERYWHERE, Region, common, region_event, short
+from probtree.solve.continuous.sample import observations
 from probtree.solve.continuous.solver import ContinuousSolver
 from probtree.solve.continuous.standard import HALF, standard
-from probtree.solve.continuous.wording import data_text, region_text, short
 
 MAX_CUTS = 100
 SEEN, NOT_SEEN = "data", "other data"
@@ -44,13 +45,20 @@ def as_tree(solver: ContinuousSolver, cuts: Sequence[str] = ()) -> Scenario:
             solver.joint(region).over(weight)
             for region, weight in zip(regions.values(), weights, strict=True)
         ]
-        text = data_text(estimate.data, most=5)
+        data = observations(estimate.data, most=5)
+        label = message("data: {data}", data=data)
         if not solver.model.is_discrete:
             width = _window(solver, likelihoods)
             likelihoods = [
                 LogNumber(likelihood.log + len(estimate.data) * log(width)) for likelihood in likelihoods
             ]
-            text += f"{', each' if len(estimate.data) > 1 else ''} ± {short(width / 2)}"
+            label = plural(
+                "data: {data} ± {margin}",
+                "data: {data}, each ± {margin}",
+                len(estimate.data),
+                data=data,
+                margin=short(width / 2),
+            )
         seen = [
             Fraction(0) if likelihood.is_zero else Fraction(likelihood.value) for likelihood in likelihoods
         ]
@@ -65,7 +73,7 @@ def as_tree(solver: ContinuousSolver, cuts: Sequence[str] = ()) -> Scenario:
         )
         observed = "Observed" if estimate.name != "Observed" else "Seen"
         stages.append(Stage(observed, (SEEN, NOT_SEEN), rules=rules))
-        labels[observed, SEEN] = f"data: {text}"
+        labels[observed, SEEN] = plain(label)
     return Scenario(
         tuple(stages), title=scenario.title, text=scenario.text, labels=labels, source=scenario.source
     )
@@ -81,15 +89,17 @@ def intervals(solver: ContinuousSolver, cuts: Sequence[str]) -> dict[str, Region
     for value in values:
         if not low < value < high:
             raise ProbtreeError(
-                f"the cut at {short(value)} leaves nothing on one side",
-                hint=f"the prior allows {region_text(solver.prior.region, name)}",
+                f"the cut at {plain(short(value))} leaves nothing on one side",
+                hint=f"the prior allows {plain(region_event(solver.prior.region, name))}",
             )
     if any(left >= right for left, right in pairwise(values)):
         raise ProbtreeError(
             "each cut must be above the one before it", hint="write them like 5,10,15 or 0.25,0.5"
         )
     ends: list[Real] = [-math.inf, *values, math.inf]
-    found = {region_text((piece,), name): common((piece,), solver.prior.region) for piece in pairwise(ends)}
+    found = {
+        plain(region_event((piece,), name)): common((piece,), solver.prior.region) for piece in pairwise(ends)
+    }
     if len(found) <= len(values):
         raise ProbtreeError("these cuts are too close together to tell apart")
     return found

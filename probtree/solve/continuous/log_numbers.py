@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
+from probtree.notation import message, plain
+from probtree.notation.nodes import Negative, Numeral
 
 MOST_BITS = 400_000  # of an exact result; reducing a longer fraction takes seconds
 _LEAST_POWER = -300_000  # of ten, for a rounded result
@@ -17,6 +19,11 @@ _FLOAT_POWER = 300
 
 class UnderflowError(ProbtreeError):
     """A number is too small to hold, even as a fraction."""
+
+    def __init__(self, power: float) -> None:
+        size = Negative(Numeral(f"{-power:.3f}"))
+        self.note = message("this is about 10^{power}: not 0, but too small to work with", power=size)
+        super().__init__(plain(self.note))
 
 
 class DivergenceError(ProbtreeError):
@@ -67,7 +74,7 @@ class LogNumber(NamedTuple):
         if power > 0:
             raise ProbtreeError(f"this is about 10^{power:.3f}, which is too large to work with")
         if power < _LEAST_POWER:
-            raise UnderflowError(f"this is about 10^{power:.3f}: not 0, but too small to work with")
+            raise UnderflowError(power)
         whole = math.floor(power)
         return Extended(Fraction(round(10 ** (power - whole + 15)), 10 ** (15 - whole)))
 

@@ -11,12 +11,38 @@ from typing import TypeAlias
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import RELATIONS, Real
 from probtree.model.expressions import Compare, Event, Logic, Not
+from probtree.notation import Node, NumberPolicy, message
+from probtree.notation.nodes import Equation, Side, compared, is_exact, joined
+from probtree.notation.policy import rounded
 from probtree.solve.continuous.formulas import linear, minus
 
 Region: TypeAlias = tuple[tuple[Real, Real], ...]  # in order, and apart from each other
 
 EVERYWHERE: Region = ((-inf, inf),)
 POSITIVE: Region = ((Fraction(0), inf),)
+
+
+def short(value: Real, digits: int = 6) -> Node:
+    """A value of the parameter or an observation: a short decimal, else a short fraction, else rounded."""
+    decimal = rounded(value, 12)
+    return decimal if is_exact(decimal) else NumberPolicy(longest_fraction=1000).term(value, digits=digits)
+
+
+def region_event(region: Region, name: str) -> Node:
+    """`λ < 2 or 5 < λ < 10`."""
+
+    def piece(low: Real, high: Real) -> Node:
+        if low == -inf:
+            return (
+                message("any {parameter}", parameter=name)
+                if high == inf
+                else compared(name, "<", short(high))
+            )
+        if high == inf:
+            return compared(name, ">", short(low))
+        return Equation((*compared(short(low), "<", name).sides, Side("<", short(high))))
+
+    return joined("or", (piece(*ends) for ends in region))
 
 
 def region_of(event: Event) -> Region:
@@ -26,7 +52,7 @@ def region_of(event: Event) -> Region:
         parts = map(region_of, event.parts)
         if event.op == "and":
             return reduce(common, parts, EVERYWHERE)
-        return joined(sorted(piece for part in parts for piece in part))
+        return merged(sorted(piece for part in parts for piece in part))
     if not isinstance(event, Compare):
         raise ProbtreeError(
             "'data' cannot stand under 'not' or 'or'", hint="put it after the bar, as in P(EVENT | data)"
@@ -35,17 +61,17 @@ def region_of(event: Event) -> Region:
     if (line := linear(difference)) is None:
         from probtree.solve.continuous.arrays import signs
 
-        return joined(
+        return merged(
             [(low, high) for low, high, sign in signs(difference) if sign == sign and holds(sign, 0)]
         )
     slope, intercept = line
     if slope == 0:
         return EVERYWHERE if holds(intercept, 0) else ()
     root = -intercept / slope
-    return joined([piece for piece, sign in (((-inf, root), -slope), ((root, inf), slope)) if holds(sign, 0)])
+    return merged([piece for piece, sign in (((-inf, root), -slope), ((root, inf), slope)) if holds(sign, 0)])
 
 
-def joined(pieces: list[tuple[Real, Real]]) -> Region:
+def merged(pieces: list[tuple[Real, Real]]) -> Region:
     """The region of intervals that are in order, and may touch or overlap."""
     found: list[tuple[Real, Real]] = []
     for low, high in pieces:
@@ -57,7 +83,7 @@ def joined(pieces: list[tuple[Real, Real]]) -> Region:
 
 
 def common(one: Region, other: Region) -> Region:
-    return outside(joined(sorted(outside(one) + outside(other))))
+    return outside(merged(sorted(outside(one) + outside(other))))
 
 
 def outside(region: Region) -> Region:

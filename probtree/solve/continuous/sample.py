@@ -11,9 +11,19 @@ from typing import Literal
 from probtree.model.arithmetic import MINUS_ONE
 from probtree.model.estimate import ONE, ZERO, NamedDistribution
 from probtree.model.expressions import Arithmetic, Compare, Event, all_of
+from probtree.notation import Node, plural
+from probtree.notation.nodes import joined
 from probtree.solve.continuous.formulas import constant, linear
+from probtree.solve.continuous.regions import short
 
 _SIGNED = ("mean", "meanlog", "location", "low", "high", "p")
+
+
+def observations(data: Sequence[Fraction], most: int = 10) -> Node:
+    """`7, 8, 19`, or how many there are."""
+    if len(data) <= most:
+        return joined("list", map(short, data))
+    return plural("{count} observation", "{count} observations", len(data), count=len(data))
 
 
 class Sample:

@@ -30,6 +30,7 @@ from probtree.model.expressions import (
     rewritten,
 )
 from probtree.model.scenario import Scenario
+from probtree.notation import Node, message, plain
 from probtree.query import Query
 from probtree.solve.answers import Answerer, Interval, Result, Value
 from probtree.solve.continuous.cancellation import are_equal, checked_value
@@ -43,10 +44,17 @@ from probtree.solve.continuous.log_numbers import (
     UnderflowError,
     rounded,
 )
-from probtree.solve.continuous.regions import EVERYWHERE, Region, common, contains, outside, region_of
+from probtree.solve.continuous.regions import (
+    EVERYWHERE,
+    Region,
+    common,
+    contains,
+    outside,
+    region_event,
+    region_of,
+)
 from probtree.solve.continuous.sample import Sample, defined, possible
 from probtree.solve.continuous.standard import HALF, standard
-from probtree.solve.continuous.wording import overview, region_text, undefined_note
 
 if TYPE_CHECKING:
     from probtree.solve.continuous.curve import Curve
@@ -83,10 +91,6 @@ class ContinuousSolver(Answerer):
         """The solver that has seen only the first observations."""
         estimate = self.estimate._replace(data=self.estimate.data[:observations])
         return ContinuousSolver(self.scenario._replace(estimate=estimate))
-
-    def overview(self) -> list[str]:
-        """The model, and a summary of the prior and the posterior."""
-        return overview(self)
 
     # The update
 
@@ -182,7 +186,7 @@ class ContinuousSolver(Answerer):
                 f"{model.text} cannot give these data for any {name}", self.estimate.data_place
             )
         return ProbtreeError(
-            f"these data are impossible under the prior: they need {region_text(self.possible, name)}, which {prior.text} rules out",
+            f"these data are impossible under the prior: they need {plain(region_event(self.possible, name))}, which {prior.text} rules out",
             self.estimate.data_place,
             "check the data, or widen the prior",
         )
@@ -207,8 +211,6 @@ class ContinuousSolver(Answerer):
             hint = f"{self.estimate.name} is continuous, so use an interval" if point is not None else None
             raise ProbtreeError(f"'{given.text}' has probability 0, so nothing can be given it", hint=hint)
         return density if region == EVERYWHERE else density.within(region)
-
-    belief, law = density, model  # the names that `explain` and the charts use
 
     def resolved(self, expression: _Expression) -> _Expression:
         """With a number in place of each query inside, as in P(λ > E(λ))."""
@@ -294,7 +296,7 @@ class ContinuousSolver(Answerer):
             query = self.parse(text, place)
             if not isinstance(query.expression, Probability):
                 raise
-            return Result(query, 0.0, error.message)
+            return Result(query, 0.0, error.note)
 
     def evaluate(self, expression: Expression) -> Value:
         if isinstance(expression, Independent):
@@ -345,9 +347,14 @@ class ContinuousSolver(Answerer):
                 return for_it.over(against).value
         return super()._measure(measure)
 
-    def reading_of(self, query: Query) -> str | None:
+    def reading_of(self, query: Query) -> Node | None:
         parts = (part for part in nodes(query.expression) if isinstance(part, Probability))
         asks_evidence = any(isinstance(node, Data) for part in parts for node in nodes(part.of))
-        if not asks_evidence or not common(self.prior.region, outside(self.defined)):
+        undefined = common(self.prior.region, outside(self.defined))
+        if not (asks_evidence and undefined):
             return None
-        return undefined_note(self)
+        return message(
+            "the prior allows {region}, where {model} is not defined; the likelihood counts as 0 there",
+            region=region_event(undefined, self.estimate.name),
+            model=self.model.text,
+        )

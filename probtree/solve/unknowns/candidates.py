@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from probtree.errors import listing
 from probtree.model.scenario import Fact, Scenario
-from probtree.numbers import Format
+from probtree.notation import NumberPolicy, plain
 from probtree.solve.unknowns.algebra import Elimination, Family, Polynomial, fraction
 from probtree.solve.unknowns.constraints import Constraints
 from probtree.solve.unknowns.feasibility import forced_to_zero
@@ -84,7 +84,7 @@ def _irrational(tree: SymbolicTree, scenario: Scenario, elimination: Elimination
             is_own_value = (
                 index < len(tree.named) or not scenario.drawn or tree.unknown_branches[index].fork == (0, 0)
             )
-            values = listing((Format(digits=4).value(root).text for root in roots), "or")
+            values = listing((plain(NumberPolicy().decimal(root)) for root in roots), "or")
             which = f" ({names[index]} ≈ {values})" if is_own_value else ""
             return f"the only solutions left are not rational numbers{which}"
     return None

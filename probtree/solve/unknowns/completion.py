@@ -11,7 +11,10 @@ from probtree.model.arithmetic import calculate
 from probtree.model.expressions import Compare, Quantity, nodes
 from probtree.model.forks import closed
 from probtree.model.scenario import Amount, Fact, Fork, OpenFork, Scenario
-from probtree.numbers import Format, Number, Style, both_ways, common_style
+from probtree.notation import NumberPolicy, plain
+from probtree.notation.equations import ending, unsigned
+from probtree.notation.nodes import Equation
+from probtree.numbers import Number, Style, common_style
 from probtree.solve.reorder import derived_number
 from probtree.solve.solver import Solver
 from probtree.solve.unknowns.direct import stated_value, with_stated_branches
@@ -21,6 +24,7 @@ from probtree.solve.unknowns.forks import (
     ForkId,
     open_forks,
     substituted,
+    unknown_branches,
     with_forks,
     with_rest,
     without_forks,
@@ -77,7 +81,7 @@ class _Attempt:
                 value < 0 or (value > 1 if is_probability else fork.kind == "urn" and value.denominator > 1)
             ):
                 self.reason = (
-                    f"{self._names.of(branch_id, fork)} would be {Format().value(value, self._style)}"
+                    f"{self._names.of(branch_id, fork)} would be {plain(unsigned(self._ending(value)))}"
                 )
                 return
         unfixed = [name for name, value in candidate.named.items() if value is None] + [
@@ -158,13 +162,14 @@ class _Attempt:
             else self._number(Fraction(calculate(quantity, lambda _: 0.0)))
         )
 
+    def _ending(self, value: Fraction) -> Equation:
+        return ending(NumberPolicy(self._style).term(value))
+
     def describe(self, fit: _Fit) -> str:
         differing = [
             name for name, value in fit.values.items() if any(f.values.get(name) != value for f in self.fits)
         ]
-        return ", ".join(
-            f"{name} = {Format().value(fit.values[name], self._style)}" for name in differing[:4]
-        )
+        return ", ".join(f"{name} {plain(self._ending(fit.values[name]))}" for name in differing[:4])
 
 
 def completed(scenario: Scenario) -> Solver:
@@ -195,9 +200,8 @@ def completed(scenario: Scenario) -> Solver:
     solver, found, _ = attempt.fits[0]
     if not attempt.needs_algebra:
         return solver
-    from probtree.solve.unknowns.equations import with_equations
-
-    return Solver(with_equations(solver.scenario, attempt.scenario, attempt.unsolved, found), check=False)
+    solved = tuple(map(found.get, unknown_branches(attempt.forks)))
+    return Solver(solver.scenario._replace(solved=solved), check=False)
 
 
 def require(solver: Solver, fact: Fact) -> None:
@@ -209,7 +213,7 @@ def require(solver: Solver, fact: Fact) -> None:
         if isinstance(statement, Compare):
             sides = [("left", statement.left), ("right", statement.right)]
             values = [
-                f"its {name} side {both_ways(solver.number(s))}"
+                f"its {name} side {plain(ending(*NumberPolicy().answer(solver.number(s))))}"
                 for name, s in sides
                 if not isinstance(s, Number)
             ]

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
-from probtree.model.expressions import ALWAYS, Variable, rewritten
+from probtree.model.expressions import ALWAYS, WHOLE, Is, Step, Variable, all_of, rewritten
 from probtree.model.scenario import Amount, DrawnFork, Fork, OpenFork, Scenario
+from probtree.notation import Node, message, plain
 from probtree.numbers import Number
+from probtree.query import Names
+from probtree.query.printer import Printer
 
 # A fork's address: its position in `Scenario.drawn` and 0, or its stage and its rule.
 ForkId = tuple[int, int]
@@ -35,6 +38,15 @@ def with_rest(fork: OpenFork) -> OpenFork:
         return fork
     last = max(branch for branch, amount in enumerate(fork.amounts) if amount == "unknown")
     return with_amount(fork, last, "rest")
+
+
+def unknown_branches(forks: Mapping[ForkId, OpenFork]) -> list[BranchId]:
+    return [
+        BranchId(fork_id, position)
+        for fork_id, fork in forks.items()
+        for position, amount in enumerate(with_rest(fork).amounts)
+        if amount == "unknown"
+    ]
 
 
 def with_amount(fork: OpenFork, branch: int, amount: Amount) -> OpenFork:
@@ -79,7 +91,7 @@ class BranchNames:
     """What a branch is called: `P(late | bike)`."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario
+        self.scenario, self._printer = scenario, Printer(Names(scenario))
         self._parents = {
             child: (position, branch)
             for position, entry in enumerate(scenario.drawn)
@@ -87,28 +99,26 @@ class BranchNames:
         }
 
     def of(self, branch_id: BranchId, fork: OpenFork) -> str:
-        (index, rule), outcome = branch_id.fork, fork.outcomes[branch_id.position]
-        if fork.kind != "branches":
-            return f"the {'count' if fork.kind == 'urn' else 'weight'} of {outcome}"
-        given: list[str] = []
+        return plain(self.notation(branch_id, fork))
+
+    def notation(self, branch_id: BranchId, fork: OpenFork) -> Node:
+        (index, position), outcome = branch_id.fork, fork.outcomes[branch_id.position]
+        if fork.kind == "urn":
+            return message("the count of {outcome}", outcome=outcome)
+        if fork.kind == "weights":
+            return message("the weight of {outcome}", outcome=outcome)
         if self.scenario.drawn:
-            name = self._outcome(index, branch_id.position)
+            path = [self._taken(index, branch_id.position)]
             while index in self._parents:
                 index, branch = self._parents[index]
-                given.insert(0, self._outcome(index, branch))
-        else:
-            key = self.scenario.stages[index].rules[rule]
-            name, given = self._named(index, outcome), [key.text] if key.text else []
-            if key.condition == ALWAYS and key.text:
-                return f"P({name}) under '{key.text}'"
-        return f"P({name} | {', '.join(given)})" if given else f"P({name})"
+                path.insert(0, self._taken(index, branch))
+            return self._printer.probability(path[-1], all_of(path[:-1]))
+        rule = self.scenario.stages[index].rules[position]
+        name = self._printer.probability(Is(Step(index, WHOLE), frozenset([outcome])), rule.condition)
+        if rule.condition == ALWAYS and rule.text:
+            return message("{probability} under '{key}'", probability=name, key=rule.text)
+        return name
 
-    def _outcome(self, position: int, branch: int) -> str:
+    def _taken(self, position: int, branch: int) -> Is:
         step, fork, _ = self.scenario.drawn[position]
-        if self.scenario.stages[step.stage].repeats:
-            return f"{self.scenario.step_name(step)} = {fork.outcomes[branch]}"
-        return self._named(step.stage, fork.outcomes[branch])
-
-    def _named(self, stage: int, outcome: str) -> str:
-        is_unique = sum(outcome in other.outcomes for other in self.scenario.stages) == 1
-        return outcome if is_unique else f"{self.scenario.stages[stage].name} = {outcome}"
+        return Is(step, frozenset([fork.outcomes[branch]]))

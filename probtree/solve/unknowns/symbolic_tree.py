@@ -21,6 +21,7 @@ from probtree.solve.unknowns.forks import (
     all_forks,
     open_forks,
     substituted,
+    unknown_branches,
     with_forks,
     with_rest,
 )
@@ -34,12 +35,7 @@ class SymbolicTree:
 
     def __init__(self, scenario: Scenario, by_joints: bool) -> None:
         self.forks = {fork_id: with_rest(fork) for fork_id, fork in open_forks(scenario).items()}
-        self.unknown_branches = [
-            BranchId(fork_id, branch)
-            for fork_id, fork in self.forks.items()
-            for branch, amount in enumerate(fork.amounts)
-            if amount == "unknown"
-        ]
+        self.unknown_branches = unknown_branches(self.forks)
         self._refuse_excess(scenario)
         count = len(scenario.unknowns) + len(self.unknown_branches)
         self.field = FracField([Symbol(f"u{index}") for index in range(max(1, count))], QQ)

@@ -37,17 +37,24 @@ def area(points):
 
 def test_shaded_areas_are_labelled_and_in_proportion():
     (scene,) = frames(SCORES, highlight=[*AREAS, "x > 115"])
-    assert {"P(x < 81)", "≈ 0.103", "P(108 < x < 113)", "≈ 0.104", "P(x > 115)", "≈ 0.159"} <= set(
+    assert {"P(x < 81)", "≈ 0.1026", "P(108 < x < 113)", "≈ 0.1038", "P(x > 115)", "≈ 0.1587"} <= set(
         texts(scene)
     )
     first, second, third = map(area, washes(scene))
     assert (second / first, third / first) == pytest.approx((0.10384 / 0.10264, 0.15866 / 0.10264), rel=0.01)
-    assert "P(x < 81) ≈ 0.103" in scene.alt
+    assert "P(x < 81) ≈ 0.1026" in scene.alt
 
 
 def test_the_update_names_its_curves_and_marks_the_interval_that_the_file_asks_for():
     (scene,) = frames(PASTILLES, more="questions: ['hdi(x, 90% | data)']")
-    expected = {"Prior", "Likelihood", "Posterior", "gamma(shape=36, rate=3.2)", "90% HDI", "≈ 8.17 to 14.28"}
+    expected = {
+        "Prior",
+        "Likelihood",
+        "Posterior",
+        "gamma(shape=36, rate=3.2)",
+        "90% HDI",
+        "≈ 8.166 to 14.275",
+    }
     assert {*expected, "mean = 11.25", "Data: 7, 8, 19"} <= set(texts(scene))
 
 

@@ -9,6 +9,8 @@ import pytest
 from scipy import stats
 
 from probtree.errors import ProbtreeError
+from probtree.explain.estimate_summary import summary_lines
+from probtree.notation import plain
 from probtree.numbers import Format
 from tests.solve.continuous.models import asker, solver_of
 
@@ -136,7 +138,7 @@ def test_tails_beyond_a_floats_range_keep_their_digits():
     )
     assert ask("P(x > 50) > 0") is True
     remote = solver_of("normal(mean=0, sd=1)").answer("P(x > 2000)")
-    assert (remote.value, remote.note) == (
+    assert (remote.value, plain(remote.note)) == (
         0,
         "this is about 10^-868592.664: not 0, but too small to work with",
     )
@@ -188,12 +190,12 @@ def test_a_query_with_no_answer_says_why(model, query, cause):
 
 def test_the_evidence_says_when_the_prior_reaches_past_the_likelihood():
     result = solver_of("normal(mean=1, sd=1)", "poisson(x)", [2]).answer("P(data)")
-    assert "the prior allows x < 0, where poisson(x) is not defined" in result.note
+    assert "the prior allows x < 0, where poisson(x) is not defined" in plain(result.note)
 
 
 def test_the_overview_leaves_out_what_does_not_exist():
-    assert "Posterior: gamma(shape=36, rate=3.2)" in solver_of(*PASTILLES).overview()
-    lines = solver_of("cauchy(0, 1)").overview()
+    assert "Posterior: gamma(shape=36, rate=3.2)" in map(plain, summary_lines(solver_of(*PASTILLES)))
+    lines = list(map(plain, summary_lines(solver_of("cauchy(0, 1)"))))
     assert "  median(x) = 0" in lines
     assert not any("E(x)" in line for line in lines)
 

@@ -66,7 +66,7 @@ def test_facts_fix_the_tree(scenario, query, value):
             "too few facts to fix the tree: P(B | ¬A) is still open",
         ),
         (staged(["x", "y"], {"branches": {"a": "x", "b": "y", "c": "rest"}}, "P(c) = 0.5"), "still open"),
-        (events("AB", "P(A) = 0.3", "P(B | A) = 0.6", "P(B) = 0.1"), "conflict: P(B | ¬A) would be ≈ -0.114"),
+        (events("AB", "P(A) = 0.3", "P(B | A) = 0.6", "P(B) = 0.1"), "conflict: P(B | ¬A) would be -4/35"),
         (
             events("AB", "P(A) = 0.3", "P(B | ¬A) = 0.1", "P(¬A) = 0.6"),
             "facts 'P(A) = 0.3' and 'P(¬A) = 0.6' conflict",
@@ -93,7 +93,7 @@ def test_given_numbers_keep_their_spelling_and_the_rest_are_derived():
     branches = {tuple(taken.outcome for taken in whole.path(n)): whole.edge_to(n) for n in whole.graph if n}
     assert [path for path, edge in branches.items() if not edge["derived"]] == [("A",), ("A", "¬B")]
     assert branches["A",]["p"].typed == "20%"
-    assert tree.scenario.equations == (("P(B) = 0.5", "0.8 × x + 0.18 = 0.5"),)
+    assert "On the tree, P(B) = 0.5 says:\n  0.8 × x + 0.18 = 0.5" in tree.explain("P(B)")
 
 
 @pytest.mark.parametrize(("kind", "value"), [("weights", "2"), ("urn", "2"), ("branches", "2/5")])

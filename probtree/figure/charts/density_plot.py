@@ -11,21 +11,23 @@ from probtree.figure.charts.axes import SMALL, Axes
 from probtree.figure.charts.labelling import Caption, Room
 from probtree.figure.charts.marks import Annotation
 from probtree.figure.charts.series import Series
-from probtree.figure.markup_formula import Blank, Formula
-from probtree.figure.maths import plain
+from probtree.figure.formula import Blank, FormulaLine
 from probtree.figure.options import Options
 from probtree.figure.scene import Dash, Item, Line, Point
 from probtree.figure.shapes import hatch, marker, polygon
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme
+from probtree.notation import Node, message, plain
+from probtree.notation.nodes import sign, spaced
 from probtree.solve.continuous.regions import common
 
+POSTERIOR = message("Posterior")
 _WIDEST_LABEL = 16.0  # in ems
 
 
 class Trace(NamedTuple):
-    name: str
-    detail: str
+    name: Node
+    detail: Node
     series: Series
     colour: str
     dash: Dash = "solid"
@@ -34,11 +36,11 @@ class Trace(NamedTuple):
 
 class Frame(NamedTuple):
     curves: list[Trace]  # one with no name is an earlier posterior
-    data: str = ""
+    data: Node = ""
     marks: int = 0  # how many are shown
 
 
-class Picture:
+class DensityPlot:
     """Everything that stays from one frame to the next is placed once."""
 
     def __init__(
@@ -48,13 +50,13 @@ class Picture:
         options: Options,
         frames: list[Frame],
         marks: list[Annotation],
-        title: str,
+        title: Node,
     ) -> None:
         self.axes, self.theme, self.options, self.marks, self.last = axes, theme, options, marks, frames[-1]
-        self._strokes: dict[int, list[tuple[Point, ...]]] = {}
-        self.fixed = axes.across(theme, options, title) + axes.up(theme, options, "Density")
+        self._strokes: dict[Series, list[tuple[Point, ...]]] = {}
+        self.fixed = axes.across(theme, title) + axes.up(theme, message("Density"))
         self.shapes = [self._shapes(index) for index in range(len(marks))]
-        self.labels: dict[int, list[Item]] = {}  # by the identity of a curve's series
+        self.labels: dict[Series, list[Item]] = {}
         earlier = [frame for frame in frames if frame.curves is not self.last.curves]
         shading = [item for under, over in self.shapes for item in (*under, *over)]
         room = self._room([self.last], shading)
@@ -66,7 +68,7 @@ class Picture:
         self.notes = [self._note(room, i) if mark.region else self.notes[i] for i, mark in enumerate(marks)]
         for frame in earlier:
             known = [
-                item for curve in frame.curves if curve.name for item in self.labels.get(id(curve.series), [])
+                item for curve in frame.curves if curve.name for item in self.labels.get(curve.series, [])
             ]
             self._label_all(self._room([frame], known), frame)
 
@@ -77,7 +79,7 @@ class Picture:
             *self.fixed,
             *self._lines(frame),
             *(item for index in shown for item in (*self.shapes[index][1], *self.notes[index])),
-            *(item for curve in frame.curves if curve.name for item in self.labels[id(curve.series)]),
+            *(item for curve in frame.curves if curve.name for item in self.labels[curve.series]),
         ]
 
     def _room(self, frames: list[Frame], more: list[Item]) -> Room:
@@ -85,9 +87,9 @@ class Picture:
         return Room(self.axes.box, self.theme, [*self.fixed, *lines, *more])
 
     def _stroke(self, curve: Trace) -> list[tuple[Point, ...]]:
-        if id(curve.series) not in self._strokes:
-            self._strokes[id(curve.series)] = self.axes.strokes(curve.series.values, curve.series.heights)
-        return self._strokes[id(curve.series)]
+        if curve.series not in self._strokes:
+            self._strokes[curve.series] = self.axes.strokes(curve.series.values, curve.series.heights)
+        return self._strokes[curve.series]
 
     def _lines(self, frame: Frame) -> list[Item]:
         em, box = self.theme.size, self.axes.box
@@ -97,33 +99,33 @@ class Picture:
             for points in self._stroke(curve)
         ]
         if frame.data:
-            label = wrap(f"Data: {frame.data}", SMALL * em, box.width / 2)
+            label = wrap(message("Data: {data}", data=frame.data), self.theme, box.width / 2, SMALL)
             items += label.at(box.right, box.top - 0.75 * em - label.height / 2, self.theme.muted, "end")
         return items
 
     def _label_all(self, room: Room, frame: Frame) -> None:
         for curve in sorted(frame.curves, key=lambda curve: curve.dash != "solid"):
-            if curve.name and id(curve.series) not in self.labels:
+            if curve.name and curve.series not in self.labels:
                 self._label(room, curve, frame)
 
     def _label(self, room: Room, curve: Trace, frame: Frame) -> list[Item]:
         em = self.theme.size
-        rows = [wrap(curve.name, em, _WIDEST_LABEL * em, bold=bool(curve.detail) or len(frame.curves) > 1)]
-        rows += [wrap(curve.detail, SMALL * em, _WIDEST_LABEL * em)] if curve.detail else []
+        rows = [
+            wrap(curve.name, self.theme, _WIDEST_LABEL * em, bold=bool(curve.detail) or len(frame.curves) > 1)
+        ]
+        rows += [wrap(curve.detail, self.theme, _WIDEST_LABEL * em, SMALL)] if curve.detail else []
         rivals = [
             points
             for other in frame.curves
             if other is not curve and other.name
             for points in self._stroke(other)
         ]
-        self.labels[id(curve.series)] = room.beside(
-            Caption(rows, curve.colour, em), self._stroke(curve), rivals
-        )
-        return self.labels[id(curve.series)]
+        self.labels[curve.series] = room.beside(Caption(rows, curve.colour, em), self._stroke(curve), rivals)
+        return self.labels[curve.series]
 
     def _marked(self, mark: Annotation) -> Trace:
         curves = self.last.curves
-        return next(c for c in curves if c.name == "Posterior") if mark.is_posterior else curves[0]
+        return next(c for c in curves if c.name == POSTERIOR) if mark.is_posterior else curves[0]
 
     def _colour(self, index: int) -> str:
         if not self.marks[index].region:
@@ -172,12 +174,14 @@ class Picture:
     def _note(self, room: Room, index: int) -> list[Item]:
         mark, em, colour = self.marks[index], self.theme.size, self._colour(index)
         if not mark.region:
-            label = wrap(f"{mark.name} {mark.value}", em, 1.5 * _WIDEST_LABEL * em)
+            label = wrap(spaced(mark.name, mark.value), self.theme, 1.5 * _WIDEST_LABEL * em)
             return room.over(Caption([label], colour, em), self._summit(mark))
-        value: Label | Formula = measure(mark.value, em, mark.is_probability)
+        value: Label | FormulaLine = measure(mark.value, self.theme, bold=mark.is_probability)
         if self.options.blank:
-            value = Formula(["=", Blank()], self.theme)
-        caption = Caption([wrap(mark.name, em, _WIDEST_LABEL * em, mark.is_range), value], colour, em)
+            value = FormulaLine([sign("="), Blank()], self.theme)
+        caption = Caption(
+            [wrap(mark.name, self.theme, _WIDEST_LABEL * em, bold=mark.is_range), value], colour, em
+        )
         return room.inside(caption, max(self._outlines(mark), key=_area))
 
 

@@ -1,0 +1,76 @@
+"""A query's answer without its working, as `solve` prints it and as a key shows it."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from fractions import Fraction
+
+from probtree.model.arithmetic import Real
+from probtree.model.scenario import Precision
+from probtree.notation import Node, NumberPolicy, message
+from probtree.notation.equations import ending, unsigned
+from probtree.notation.nodes import ELLIPSIS, Equation, Negative, Numeral, spaced
+from probtree.notation.policy import RESULT_DIGITS, in_full
+from probtree.numbers import magnitude, round_half_up
+from probtree.solve.answers import Interval, Value
+
+_NUMERICAL_DIGITS = 6  # of a value that has no exact form to stand beside it
+_TRUE_DIGITS = 9  # of a float
+_MOST_ENTRIES = 12  # of a distribution on one line
+
+
+def answer_ending(value: Real | Interval, digits: int | None = None) -> Equation:
+    """`= 11/233 ≈ 0.04721`, or `≈ 8.35349 to 14.5013`."""
+    if isinstance(value, tuple):
+        policies = (NumberPolicy(digits=true_digits(end, digits or _NUMERICAL_DIGITS)) for end in value)
+        return ending(interval(*(policy.decimal(end) for policy, end in zip(policies, value, strict=True))))
+    usual = _NUMERICAL_DIGITS if isinstance(value, float) else RESULT_DIGITS
+    return ending(*NumberPolicy().answer(value, true_digits(value, digits or usual)))
+
+
+def true_digits(value: Real, digits: int) -> int:
+    """As many of the digits that were asked for as the value has."""
+    return min(digits, _TRUE_DIGITS) if isinstance(value, float) else digits
+
+
+def interval(low: Node, high: Node) -> Node:
+    return message("{low} to {high}", low=low, high=high)
+
+
+def truth(value: bool) -> Node:
+    return message("true") if value else message("false")
+
+
+def short_answer(value: Value, precision: Precision | None = None) -> Node:
+    """On one line, without its query, and at the question's precision."""
+    if isinstance(value, bool):
+        return truth(value)
+    if isinstance(value, dict):
+        entries = [
+            message("{outcome}: {probability}", outcome=name, probability=short_answer(value[name]))
+            for name in list(value)[:_MOST_ENTRIES]
+        ]
+        return spaced(*entries, ELLIPSIS if len(value) > len(entries) else None, by=";  ")
+    if precision and not isinstance(value, tuple):
+        if precision.kind in ("dp", "sf"):
+            return to_precision(value, precision)
+        if isinstance(value, Fraction):
+            return in_full(value, "fraction")
+    return unsigned(answer_ending(value))
+
+
+def last_place(value: Real, precision: Precision) -> int:
+    """The power of ten of the last digit that `dp` or `sf` asks for."""
+    if precision.kind == "sf" and value:
+        return magnitude(Fraction(value)) + 1 - precision.digits
+    return -precision.digits
+
+
+def to_precision(value: Real, precision: Precision) -> Node:
+    """Rounded as `dp` or `sf` asks, with its trailing zeros: `0.400`."""
+    size, power = abs(Fraction(value)), last_place(value, precision)
+    units = round_half_up(size / Fraction(10) ** power)
+    if precision.kind == "sf" and units == 10**precision.digits:  # 0.0996 becomes 0.10, not 0.100
+        units, power = units // 10, power + 1
+    numeral = Numeral(f"{Decimal(f'{Decimal(units)}e{power}'):f}")
+    return Negative(numeral) if value < 0 and units else numeral
