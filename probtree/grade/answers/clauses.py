@@ -27,7 +27,10 @@ _ITEM_NUMBER = pattern(r"^(?:q(?:uestion)? ?\d+[a-z]?[.):]?|\(?[a-h]\)|\d\d?[a-z
 _SPOKEN_SIGNS = [
     (pattern(r"(?<=[\d%)]) (?:plus|add) (?=[\d(.])"), " + "),
     (pattern(r"(?<=[\d%)]) (?:minus|take away) (?=[\d(.])"), " - "),
-    (pattern(r"(?<=\d) (?:ways out of|in every|out of every) (?=\d)"), " in "),
+    (pattern(r"(?<=\d) (?:zu|contre) (?=\d)"), " to "),
+    (pattern(r"(?<=[\d)]) squared\b(?=.*=)"), "^2"),
+    (pattern(r"(?<=[\d)]) cubed\b(?=.*=)"), "^3"),
+    (pattern(r"(?<=\d) (?:(?:out )?of the|ways out of|in every|out of every|per) (?=\d)"), " in "),
 ]
 _INEQUALITY = pattern(r"[<>≤≥≠⩽⩾≮≯≉]|!=|=/=|/=")
 _CLAUSE_BREAK = pattern(

@@ -108,7 +108,7 @@ def table_entries(text: str, names: list[str]) -> dict[str, str]:
     """`red: 0.3, blue: 0.7` by the distribution's own names, or a number for each name in order."""
     inside = " ".join(text.strip("{}[] ").replace("\n", "; ").split())[:_LONGEST]
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    entry = rf"(?:^|[,;]| and(?= )) ?(?:P\((?:[^\W\d]+ ?= ?)?)?({longest_first})\)?(?: ?(?:[=-]>|[:=→]) ?| is |(?<=[^\W\d]) (?=\d))"
+    entry = rf"(?:^|[,;]| and(?= )|(?<=[\d%]) (?=[^\W\d]+:)) ?(?:P\((?:[^\W\d]+ ?= ?)?)?({longest_first})\)?(?: ?(?:[=-]>|[:=→]) ?|(?<=\)) (?=\d)| is |(?<=[^\W\d]) (?=\d))"
     before, *parts = re.split(entry, inside, flags=re.IGNORECASE)
     if parts and not before:
         known = {name.casefold(): name for name in names} | {name: name for name in names}
@@ -116,7 +116,7 @@ def table_entries(text: str, names: list[str]) -> dict[str, str]:
         if len(set(found)) == len(found) and all(found):
             return dict(zip(found, parts[1::2], strict=True))
     is_labelled = re.search(
-        r":|[^\W\dx]", re.sub(r" (?:and|out of|in) |(?<=\d)e(?=-?\d)|\\[a-z]+", "", inside)
+        r":|^[^(]*\)|[^\W\dx]", re.sub(r" (?:and|out of|in) |(?<=\d)e(?=-?\d)|\\[a-z]+", "", inside)
     )
     for separator in () if is_labelled else (";", ", ", " and ", ",", " "):
         if len(numbers := inside.split(separator)) == len(names):

@@ -37,6 +37,8 @@ _OTHER_MEANINGS = [
     (re.compile(r"^\(.+\) ?([^()]+)$"), r"\1"),
     (re.compile(r"^[-–] "), ""),  # a bullet, not a minus sign
     (re.compile(r"^100 ?%$"), "1.00"),  # its zeros may be digits of a rounding
+    (re.compile(r"\)(\d)$"), r")^\1"),  # a power that has lost its superscript
+    (re.compile(r" ?[x×*] ?100$| out of \d+$"), ""),  # a step to a percentage; a mean of 2.4 out of 3
     (re.compile(r"^50 ?[/-] ?50$"), "1/2"),
 ]
 

@@ -22,7 +22,7 @@ from probtree.grade.answers.clauses import (
     split_clauses,
     without_brackets,
 )
-from probtree.grade.answers.number_answers import Value, read_value, says_the_same
+from probtree.grade.answers.number_answers import Value, other_meanings, read_value, says_the_same
 from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.words import pattern
 from probtree.query.lenient import Reading
@@ -76,6 +76,7 @@ def read_statement(text: str, query: str = "") -> Statement:
     spellings = [value for value in agreeing if value.is_single] or [result]
     calculation = next((value for value in agreeing if not value.is_single), None)
     others = [value for value in stated if value.is_single] + [step.values[-1] for step in steps]
+    others += other_meanings(calculation) if calculation and calculation is not result else ()
     for clause in clauses[:start] + reasons:
         with suppress(ProbtreeError):
             others += read_clause(clause).values[-1:]

@@ -9,7 +9,7 @@ from math import isclose
 
 from probtree.errors import ProbtreeError
 from probtree.grade.answers.verdicts import roughly
-from probtree.grade.answers.words import any_of, pattern
+from probtree.grade.answers.words import NUMBER_NAMES, any_of, pattern
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Expression, Probability, Summary
 from probtree.solve.answers import Answerer
@@ -23,11 +23,12 @@ _MEASURES = {
     "median": pattern(any_of("median médiane")),
     "mode": pattern(any_of("mode")),
 }
-_COUNTS = [
-    (pattern(r"\b(?:both|all)(?: are)? (\w+)"), r"all(\1)"),
-    (pattern(r"\bat least (?:one|1)(?: is)? (\w+)"), r"any(\1)"),
-    (pattern(r"\b(?:exactly|only|just) (?:one|1)(?: is)? (\w+)"), r"count(\1) = 1"),
-]
+_PRIOR = pattern(any_of("prior priori"))
+_RELATIONS = {"at least": ">=", "at most": "<=", "more than": ">", "less than": "<", "fewer than": "<"}
+_AMOUNTS = {"no": 0} | {name: number for number, name in enumerate(NUMBER_NAMES)}
+_COUNTED = re.compile(r"\b(?:all|any)\((\w+)\)|(?<=^P\()([^<>=≤≥|]+?) ?[<>=≤≥]")
+_RANDOM_VARIABLE = re.compile(r"(?<=\()[A-Za-z](?= ?[<>=≤≥])")
+_COUNTED_LABEL = pattern(r"p ?\([^()]*\d[^()]*\)")
 _IN_WORDS = pattern(r"^.*?\b(?:probability|chances?) (?:of|that) (?:getting )?(.+)")
 _INITIALS = re.compile(r"(?<![\w'])(?:[A-Z]{1,4}|(?<=\()[a-z]{1,2}(?=\)))(?![\w(])")
 
@@ -47,11 +48,9 @@ class Subject:
 
     def _differs_from(self, label: str) -> bool:
         """A label that reads as a query must have the right value. Any other must not trade one name for another."""
-        as_query = _IN_WORDS.sub(r"P(\1)", label)
-        for words, function in _COUNTS:
-            as_query = words.sub(function, as_query)
+        as_query = self._as_query(label)
         spelt_out = _INITIALS.sub(self._spelt_out, as_query) if "(" in as_query else as_query
-        for text in dict.fromkeys([as_query, spelt_out]) if len(label) <= _LONGEST_LABEL else ():
+        for text in dict.fromkeys([label, as_query, spelt_out]) if len(label) <= _LONGEST_LABEL else ():
             with suppress(ProbtreeError):
                 value = self._answerer.answer(text).value
                 if not isinstance(value, dict | tuple | bool):
@@ -59,20 +58,49 @@ class Subject:
         measures = [name for name, words in _MEASURES.items() if words.search(label)]
         if measures and self._measure in _MEASURES and self._measure not in measures:
             return True
+        if _COUNTED_LABEL.fullmatch(label) or (_PRIOR.search(label) and "|" in self._query):
+            return True
         named, asked = self._outcomes_in(spelt_out), self._outcomes_in(self._query)
         return bool(named - asked and asked - named)
 
+    def _as_query(self, label: str) -> str:
+        """`the chance of at least 2 goals` or `P(X >= 2)` as `P(count(goal) >= 2)`."""
+        text = _IN_WORDS.sub(r"P(\1)", label)
+        if counted := _COUNTED.search(self._query):
+            text = _RANDOM_VARIABLE.sub(lambda _: counted[2] or f"count({counted[1]})", text)
+        return self._mention.sub(_as_event, text) if self._outcomes else text
+
+    @cached_property
+    def _mention(self) -> re.Pattern[str]:
+        """An outcome in any inflection, with how many there are, and a noun that ends the event."""
+        names = "|".join(map(re.escape, sorted(self._outcomes, key=len, reverse=True)))
+        return pattern(
+            rf"\b(?:(?P<all>both|all)(?: are)? |(?:(?P<relation>{'|'.join(_RELATIONS)}|exactly|only|just) )?"
+            rf"(?P<amount>\d+|{'|'.join(_AMOUNTS)})(?: is| are)? )?(?P<name>{names})(?:e?s|ing|ed)?\b"
+            rf"(?(amount)(?: (?!{names})[a-z]+(?=\)))?)"
+        )
+
     def _spelt_out(self, initials: re.Match[str]) -> str:
-        """`RG` as `red, green`, if each letter begins one outcome."""
+        """`RG` as `Sweet = [red, green]` or `red, green`, if each letter begins one outcome."""
         found = [[name for name in self._outcomes if name[0] == letter] for letter in initials[0].casefold()]
-        return ", ".join(names[0] for names in found) if all(len(n) == 1 for n in found) else initials[0]
+        if any(len(names) != 1 for names in found):
+            return initials[0]
+        outcomes, stages = ", ".join(names[0] for names in found), self._answerer.scenario.stages
+        return f"{stages[0].name} = [{outcomes}]" if len(stages) == 1 < len(found) else outcomes
 
     def _outcomes_in(self, text: str) -> set[str]:
         words = re.sub(r"\W+", " ", f" {text} ".casefold())
-        return {name for name in self._outcomes if f" {name} " in words or f" {name}s " in words}
+        return {name for name in self._outcomes if f" {name} " in words}
 
     @cached_property
     def _outcomes(self) -> set[str]:
         """Those that are words. A number or a letter in a sentence need not be an outcome."""
         names = (name for stage in self._answerer.scenario.stages for name in stage.outcomes)
         return {name.casefold() for name in names if len(name) > 1 and name[0].isalpha()}
+
+
+def _as_event(mention: re.Match[str]) -> str:
+    if amount := mention["amount"]:
+        relation = _RELATIONS.get((mention["relation"] or "").lower(), "=")
+        return f"count({mention['name']}) {relation} {_AMOUNTS.get(amount.lower(), amount)}"
+    return f"all({mention['name']})" if mention["all"] else mention["name"]

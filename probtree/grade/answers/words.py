@@ -43,10 +43,10 @@ PROBABILITY = any_of(
 FILLER = any_of(
     "i i'm im i'd we it that this which there the a an my final think believe guess reckon hope say would "
     "will should must just only maybe probably perhaps definitely pretty sure not_sure unsure idk tho though but um umm "
-    "ok lol sir miss please thanks about around roughly approx approximately nearly almost circa ca c(?=\\.) ish "
+    "ok lol sir miss please pls in_favou?r thanks about around roughly approx approximately nearly almost circa ca c(?=\\.) ish "
     "exactly rounded simplified in_total total overall altogether in_all as_a_fraction as_a_decimal "
     "as_a_percentage in_simplest_form in_its_simplest_form in_lowest_terms on_average "
-    "(?:using|by)_bayes(?:'s?)?(?:_theorem|_rule)? from_the_tree(?:_diagram)? en_moyenne im_mittel im_durchschnitt "
+    "(?:using|by)_bayes(?:'s?)?(?:_theorem|_rule)? by_trial_and_(?:error|improvement) from_the_tree(?:_diagram)? en_moyenne im_mittel im_durchschnitt "
     "je pense crois que la le une de environ à_peu_près peut-être on trouve "
     "ich glaube denke die das eine etwa ungefähr rund zirka gerundet vielleicht insgesamt "
     "creo aproximadamente ongeveer"
@@ -93,4 +93,4 @@ DENOMINATOR_NAMES = [
 ]  # from 2
 # After a number, they make it the amount of something else.
 QUALIFYING = any_of("each other extra")
-DOUBTING = any_of("or ou oder idk dunno idea clue know it_depends tell sais ahnung weiß")
+DOUBTING = any_of("no_(?:answer|result|solution) or ou oder idk dunno idea clue know it_depends tell sais ahnung weiß")
