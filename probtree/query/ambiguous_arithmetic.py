@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from probtree.errors import ProbtreeError
-from probtree.model.expressions import Measure, nodes, varies
+from probtree.model.expressions import varies
 from probtree.numbers import Number
 from probtree.query import thousands
 from probtree.query.terms import FREQUENCY, NUMERAL, Term
@@ -49,10 +49,6 @@ def refuse_in_sum(term: Term) -> None:
 def refuse_in_product(term: Term) -> None:
     for left, right in pairwise(term.parts):
         _refuse_after_frequency(term, left, right)
-    if term.op == "*" and any(isinstance(node, Measure) for node in nodes(term.node)):
-        for part in term.parts:  # 10.000 * P(A)
-            if isinstance(part.node, Number):
-                thousands.refuse_if_round(part)
     if term.op != "/":
         return
     top, bottom = term.parts
@@ -63,12 +59,11 @@ def refuse_in_product(term: Term) -> None:
     if top.op == "/" and _divides_by_fraction(term):
         raise _grouping(term, (top.parts[1], bottom), (top, top))
     if isinstance(top.node, Number) and isinstance(bottom.node, Number):
-        if "." not in top.text:  # 0.6/1.200 shows that the point is a decimal one
-            thousands.refuse_if_round(bottom)
-        if not bottom.parts and (_is_whole(top) or thousands.doubtful_digits(top.node)):
-            thousands.refuse_as_count(bottom)
+        is_count = not bottom.parts and (_is_whole(top) or thousands.doubtful_digits(top.node))
+        if is_count or (thousands.is_round(bottom.node) and "." not in top.text):  # but not 0.6/1.200
+            thousands.refuse_as_count(bottom.node)
         if _is_whole(bottom) and 1000 * top.node.value <= bottom.node.value:  # 1.500/4000
-            thousands.refuse_as_count(top)
+            thousands.refuse_as_count(top.node)
 
 
 def refuse_in_power(term: Term) -> None:

@@ -22,7 +22,7 @@ def refuse_in_comparison(term: Term, relations: Sequence[Relation], meaning: Mea
         for subject, value in ((left, right), (right, left)):
             refuse_dash_as_range(value)
             if isinstance(value.node, Number) and varies(subject.node):
-                meaning.refuse_thousands_point(subject.node, value)
+                meaning.refuse_thousands_point(subject.node, value.node)
                 if relation in ("=", "!=") and meaning.is_whole(subject.node):
                     _refuse_list_as_number(subject, value)
         if relation in ("=", "!=") and right.op == "mod" and left.op != "mod" and varies(left.node):

@@ -62,7 +62,7 @@ class ArithmeticGrammar(Cursor):
 
     def combined(self, op: Operator, start: int, *parts: Quantity) -> Quantity:
         with self.blaming(start):
-            return combined(op, *parts, budget=self.budget)
+            return thousands.with_doubt(combined(op, *parts, budget=self.budget), parts)
 
     def operation(self, op: Operator, *parts: Term) -> Term:
         start = parts[0].start
@@ -157,7 +157,7 @@ class ArithmeticGrammar(Cursor):
             self.move_to(resume)
             return left
         with self.blaming(right.start):
-            thousands.refuse_as_count(right)
+            thousands.refuse_as_count(right.node)
         node = self.operation("/", left, right).node
         if isinstance(node, Number) and left.op == right.op == NUMERAL:
             node = node._replace(typed=f"{self.constant(left).typed or left.text} {word} {right.text}")

@@ -97,7 +97,12 @@ def _each_step(grammar: Grammar) -> Term:
 def _picked(grammar: Grammar, term: Term) -> tuple[int, frozenset[str]]:
     event = grammar.event(term)
     with grammar.blaming(term.start):
-        return grammar.meaning.outcomes_where(event)
+        stage, outcomes = grammar.meaning.outcomes_where(event)
+    if term.op == "and" and not outcomes and not any(part.op for part in term.parts):
+        first, second = (part.text for part in term.parts[:2])
+        hint = f"write {first} or {second}; for both on one path, write any({first}) and any({second})"
+        raise grammar.error(f"no step is both {first} and {second}", hint, term.start)
+    return stage, outcomes
 
 
 def _stage(grammar: Grammar, term: Term) -> tuple[int, frozenset[str]]:

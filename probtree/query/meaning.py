@@ -102,9 +102,9 @@ class Meaning:
             value.denominator == 1 for value in self.names.values_of(Step(node.stage)).values()
         )
 
-    def refuse_thousands_point(self, subject: Expression, value: Term) -> None:
-        """`1.200` could stand for 1200 when it is compared with a quantity that reaches thousands."""
-        digits = doubtful_digits(value.node)
+    def refuse_thousands_point(self, subject: Expression, value: Expression) -> None:
+        """`1.200` could stand for 1200 beside a quantity that reaches thousands."""
+        digits = doubtful_digits(value)
         if digits and any(self._largest(part) >= 1000 for part in nodes(subject, into_measures=False)):
             raise ambiguous_mark(digits)
 

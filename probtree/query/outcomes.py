@@ -146,7 +146,7 @@ def _outcome_of(grammar: QuantityGrammar, step: Step) -> frozenset[str] | None:
             if number and grammar.ends_event(number.end):
                 ends.append(number.end)
                 if not match:
-                    grammar.meaning.refuse_thousands_point(step, grammar.term(number.number, start))
+                    grammar.meaning.refuse_thousands_point(step, number.number)
         if ends:
             grammar.move_to(max(ends))
             return names.outcomes_named(grammar.since(start), step)
@@ -212,7 +212,7 @@ def _range(grammar: QuantityGrammar, subject: Quantity, is_listed: bool) -> _Ran
         raise grammar.error("a range must rise", f"write {ends[-1].text}..{ends[0].text}", start)
     with grammar.blaming(start):
         for end in ends:
-            grammar.meaning.refuse_thousands_point(subject, end)
+            grammar.meaning.refuse_thousands_point(subject, end.node)
         if is_listed and low < high and _has_value_between(grammar, subject, _Range(low, high)):
             text = grammar.since(start)
             cause = "it may or may not hold the values between its whole steps"

@@ -76,9 +76,7 @@ def parse_event(text: str, names: Names, place: Place | None = None) -> Clause:
 
 def parse_quantity(text: str, names: Names, place: Place | None = None) -> Quantity:
     grammar = Grammar(text, names, place, FUNCTIONS)
-    term = _whole(grammar, grammar.sum)
-    quantity = grammar.quantity(term)
-    return thousands.with_doubt(term, quantity) if isinstance(quantity, Number) else quantity
+    return grammar.quantity(_whole(grammar, grammar.sum))
 
 
 def parse_step(text: str, names: Names) -> Step:
@@ -110,7 +108,9 @@ def parse_count(text: str, names: Names, place: Place | None = None) -> Quantity
     amount = parse_amount(text, names, place)
     if not text.isdecimal():
         with located(place):
-            thousands.refuse_as_count(Grammar(text, names, place, FUNCTIONS).sum())
+            for part in nodes(amount):
+                if isinstance(part, Number):
+                    thousands.refuse_as_count(part)
     return amount
 
 

@@ -3,8 +3,21 @@
 from __future__ import annotations
 
 from probtree.errors import Place
-from probtree.model.expressions import ALWAYS, LAST, WHOLE, Data, Event, Expression, Quantity, Step
-from probtree.numbers import exact_text
+from probtree.model.expressions import (
+    ALWAYS,
+    LAST,
+    WHOLE,
+    Data,
+    Event,
+    Expression,
+    Measure,
+    Operator,
+    Quantity,
+    Step,
+    nodes,
+)
+from probtree.numbers import Number, exact_text
+from probtree.query import thousands
 from probtree.query.arithmetic import ArithmeticGrammar
 from probtree.query.cursor import SIGN_HINTS
 from probtree.query.meaning import Meaning
@@ -35,6 +48,16 @@ class QuantityGrammar(ArithmeticGrammar):
     def quantity(self, term: Term) -> Quantity:
         with self.blaming(term.start):
             return self.meaning.quantity(term)
+
+    def combined(self, op: Operator, start: int, *parts: Quantity) -> Quantity:
+        result = super().combined(op, start, *parts)
+        if not isinstance(result, Number):
+            for part in filter(thousands.is_round, parts):
+                with self.blaming(start):
+                    self.meaning.refuse_thousands_point(result, part)  # X - 1.000
+                    if op in ("*", "/") and any(isinstance(node, Measure) for node in nodes(result)):
+                        thousands.refuse_as_count(part)  # 10.000 * P(A)
+        return result
 
     def next_operand(self) -> tuple[list[tuple[str, Quantity]], int] | None:
         """The stages or constants that the next words name, and where those end."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from probtree.model.expressions import Step
 from probtree.model.scenario import DrawnFork, Fork, OpenFork, Scenario, Stage
 from probtree.query.complements import complemented
+from probtree.read.fork_pitfalls import looks_like_a_row, row_without_outcomes
 from probtree.read.forks import Context, ForkReader, respelt, stage_of
 from probtree.read.nodes import DocumentNode
 
@@ -86,6 +87,8 @@ def _as_frequencies(drawn: tuple[DrawnFork, ...]) -> tuple[DrawnFork, ...] | Non
 def _read_fork(node: DocumentNode, reader: ForkReader) -> tuple[Fork | OpenFork, list[DocumentNode | None]]:
     """The fork, and what follows each of its branches."""
     if not node.holds_pairs:
+        if not reader.declared and looks_like_a_row(node):
+            raise row_without_outcomes(node)
         fork = reader.read("branches", node)
         return fork, [None] * len(fork.outcomes)
     problems = reader.context.problems

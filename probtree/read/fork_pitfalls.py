@@ -58,7 +58,7 @@ def check_stage_list(node: DocumentNode, may_be_condition: bool) -> None:
     if node.kind != "list" or any(item.is_quoted for item in node.children):
         return
     if len(node.children) == 1 and read_outcome(name := node.children[0].value) is None:
-        parts = re.split(r" *[/|] *| (?:or|ou|oder) |(?<=\b\w) (?=\w\b)", name)
+        parts = re.split(r" *[/|] *| (?:or|ou|oder|and|et|und) |(?<=\b\w) (?=\w\b)", name)
         if len(parts) > 1 or re.fullmatch(r"\w ?[-–] ?\w", name):
             listed = f"write [{shortened(', '.join(parts), 200)}]" if len(parts) > 1 else "list every outcome"
             raise node.error(
@@ -70,7 +70,8 @@ def check_stage_list(node: DocumentNode, may_be_condition: bool) -> None:
 
 
 def looks_like_a_row(node: DocumentNode) -> bool:
-    values = [read_outcome(item.value) for item in node.children] if node.kind == "list" else []
+    items = node.children if node.kind == "list" else []
+    values = [None if item.is_quoted else read_outcome(item.value) for item in items]
     return all(value is not None and 0 <= value < 1 for value in values) and sum(filter(None, values)) == 1
 
 

@@ -100,7 +100,7 @@ def _read_given(node: DocumentNode, reader: ForkReader) -> tuple[list[DocumentNo
     if len(rules) < len(entries):
         reader.context.problems.raise_any()
     forks = [value for _, value in entries.values() if value.word not in ("stop", "skip")]
-    if len(forks) > 1 and not reader.declared and all(map(looks_like_a_row, forks)):
+    if forks and not reader.declared and all(map(looks_like_a_row, forks)):
         raise row_without_outcomes(forks[0])
     return [key for key, _ in rules], [rule for _, rule in rules]
 
