@@ -18,7 +18,7 @@ from probtree.grade.answers.number_answers import answer_text
 from probtree.grade.classes.class_file import check_class
 from probtree.grade.classes.grades import Grades
 from probtree.grade.classes.question_columns import heading_test
-from probtree.grade.paper import Mark, Paper
+from probtree.grade.paper import MarkedAnswer, Paper
 from probtree.query import parse_number
 from probtree.read.tables.table import is_workbook, open_table, table_in
 from probtree.solve.answers import Answerer
@@ -26,7 +26,7 @@ from probtree.solve.answers import Answerer
 __all__ = [
     "Check",
     "ClassOptions",
-    "Mark",
+    "MarkedAnswer",
     "check_answer",
     "check_file",
     "check_lines",
@@ -58,12 +58,12 @@ def _paper_of(answerer: Answerer) -> Paper:
     return Paper([answerer])
 
 
-def check_own(answerers: Sequence[Answerer]) -> list[Mark]:
+def check_own(answerers: Sequence[Answerer]) -> list[MarkedAnswer]:
     """The `answer`s in the scenarios themselves."""
     return list(Paper(answerers).own_marks())
 
 
-def check_lines(answerers: Sequence[Answerer], lines: Iterable[str]) -> list[Mark]:
+def check_lines(answerers: Sequence[Answerer], lines: Iterable[str]) -> list[MarkedAnswer]:
     """Answers of the form `QUERY = ANSWER` or `2. ANSWER`. One whose question is not understood is an error."""
     paper, problems, marks = Paper(answerers), Problems(), []
     for number, line in enumerate(lines, 1):
@@ -75,7 +75,7 @@ def check_lines(answerers: Sequence[Answerer], lines: Iterable[str]) -> list[Mar
 
 def check_file(
     answerers: Sequence[Answerer], path: FilePath, strict: bool, options: ClassOptions
-) -> list[Mark] | Grades:
+) -> list[MarkedAnswer] | Grades:
     """One student's lines, or a class's table. The file's ending and its content say which it is."""
     if is_workbook(path) or options.columns or options.names or options.sheet:
         return grade_class(answerers, path, strict, options)
@@ -103,7 +103,7 @@ def _grades(paper: Paper, path: FilePath, text: str | None, strict: bool, option
     usual = csv.field_size_limit(MAX_TEXT)  # one student's endless cell must not stop the class
     try:
         with opened as table:
-            return Grades(check_class(paper, table, columns, names, strict), strict)
+            return Grades(check_class(paper, table, columns, names, strict), strict, paper.conventions)
     finally:
         csv.field_size_limit(usual)
 

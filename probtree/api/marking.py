@@ -19,7 +19,7 @@ from probtree.grade.answers.judge import Check
 from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.classes.grades import marks_csv
 from probtree.grade.feedback import VERDICT_WORDS, feedback_text, listed
-from probtree.grade.paper import Mark
+from probtree.grade.paper import MarkedAnswer
 from probtree.grade.trees import marked
 from probtree.grade.trees.branch import MarkedBranch, TreeMistake
 from probtree.grade.trees.corrected import corrected
@@ -76,7 +76,7 @@ class Marking:
         """A row for each branch, which is worth one point."""
         checks = (Check._make((*branch[:6], branch.exact)) for branch in self.branches)
         return marks_csv(
-            [Mark(check, str(number)) for number, check in enumerate(checks, 1)], strict, separator
+            [MarkedAnswer(check, str(number)) for number, check in enumerate(checks, 1)], strict, separator
         )
 
     def draw(self, strict: bool = False, **options: object) -> Figure:

@@ -7,12 +7,11 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import Any
 
 import click
 
-from probtree.api.checking import Check, ClassOptions, Mark, check_file, check_lines, check_own
-from probtree.api.loading import load_sharing
+from probtree.api.checking import Check, ClassOptions, MarkedAnswer, check_file, check_lines, check_own
+from probtree.api.loading import Settings, load_sharing
 from probtree.cli.common import deliver_grades, say, set_option
 from probtree.cli.mark import run as mark_tree
 from probtree.cli.terminal import is_utf8
@@ -20,7 +19,8 @@ from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
 from probtree.grade.classes.grades import Grades, marks_csv
 from probtree.grade.feedback import tally, verdict_line
-from probtree.notation import plain
+from probtree.notation import Node, plain
+from probtree.notation.nodes import side_by_side
 from probtree.numbers import exact_text
 from probtree.solve.answers import Answerer
 from probtree.text import outside_brackets
@@ -59,7 +59,7 @@ def command(
     strict: bool,
     as_json: bool,
     output: str | None,
-    settings: Any,
+    settings: Settings,
 ) -> None:
     """Check the answers given, or else those in each FILE. The exit status is 1 if one is not acceptable.
 
@@ -88,7 +88,7 @@ def command(
         say(_json_lines(checked))
     elif output != STANDARD_STREAM:
         say(
-            _mark_lines(checked, len(answerers) > 1)
+            map(plain, _mark_lines(checked, len(answerers) > 1))
             if isinstance(checked, list)
             else _class_lines(checked, output)
         )
@@ -129,7 +129,7 @@ def _questions_by_heading(columns: Sequence[str]) -> dict[str, str]:
 
 def _checked(
     answerers: list[Answerer], lines: Sequence[str], answers: str | None, strict: bool, options: ClassOptions
-) -> list[Mark] | Grades:
+) -> list[MarkedAnswer] | Grades:
     marks = check_lines(answerers, lines)
     if answers is not None:
         from_file = check_file(answerers, answers, strict, options)
@@ -146,27 +146,28 @@ def _checked(
     return marks
 
 
-def _mark_lines(marks: list[Mark], names_sources: bool) -> Iterator[str]:
+def _mark_lines(marks: list[MarkedAnswer], names_sources: bool) -> Iterator[Node]:
     source = ""
     for mark in marks:
         if names_sources and mark.source != source:
             yield f"\n{mark.source}" if source else mark.source
             source = mark.source
         query, answer, verdict, mistake, _, feedback, _ = mark.check
-        yield (f"{mark.number}. " if mark.number else "") + plain(
-            verdict_line(query, answer, verdict, mistake)
+        yield side_by_side(
+            f"{mark.number}. " if mark.number else "", verdict_line(query, answer, verdict, mistake)
         )
         if verdict != "correct":
             yield f"   {feedback}"
     if len(marks) > 1:
-        yield f"\n{plain(tally(Counter(mark.check.verdict for mark in marks)))}"
+        yield ""
+        yield tally(Counter(mark.check.verdict for mark in marks))
 
 
 def _class_lines(grades: Grades, output: str | None) -> list[str]:
     return grades.summary_lines() if output else [*grades.points_lines(), "", *grades.summary_lines()]
 
 
-def _json_lines(checked: list[Mark] | Grades) -> list[str]:
+def _json_lines(checked: list[MarkedAnswer] | Grades) -> list[str]:
     """Written by hand around the encoder's strings, which is several times as quick for a large class."""
     quote = json.encoder.encode_basestring if is_utf8() else json.encoder.encode_basestring_ascii
     exact_json = cache(lambda exact: "null" if exact is None else quote(exact_text(exact)))

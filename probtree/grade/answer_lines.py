@@ -11,7 +11,9 @@ from typing import NamedTuple
 from probtree.errors import Place, ProbtreeError
 from probtree.grade.answers.clauses import leaves_unchanged
 from probtree.grade.answers.judge import Check
-from probtree.grade.paper import NUMBERED, Item, Mark, Paper
+from probtree.grade.paper import NUMBERED, Item, MarkedAnswer, Paper
+from probtree.notation import Conventions, message, plain
+from probtree.notation.nodes import whole
 from probtree.text import outside_brackets, shortened
 
 # A point ends a number only before a space, so that 2.5 is never question 2.
@@ -42,9 +44,9 @@ def split_line(line: str) -> tuple[str, str] | None:
     return None
 
 
-def mark_line(paper: Paper, line: str, place: Place) -> Mark:
+def mark_line(paper: Paper, line: str, place: Place) -> MarkedAnswer:
     item, answer = _answer_on(paper, line, place)
-    return Mark(item.judge.check(answer), item.number, item.points)
+    return MarkedAnswer(item.judge.check(answer), item.number, item.points)
 
 
 def _answer_on(paper: Paper, line: str, place: Place | None = None) -> tuple[Item, str]:
@@ -62,9 +64,9 @@ def _item_on(paper: Paper, line: str) -> Item | None:
     return None
 
 
-def mark_lines(paper: Paper, text: str, source: str) -> list[Mark]:
+def mark_lines(paper: Paper, text: str, source: str) -> list[MarkedAnswer]:
     """An answer may run over several lines. A line that makes no sense is unreadable, and the rest are still checked."""
-    marks: list[Mark] = []
+    marks: list[MarkedAnswer] = []
     lines = list(_lines(text, source))
     index = 0
     while index < len(lines):
@@ -75,7 +77,7 @@ def mark_lines(paper: Paper, text: str, source: str) -> list[Mark]:
         except ProbtreeError as error:
             is_heading = not marks and not re.search(r"[=≈]|\w\(", line.text) and line.text[0].isalpha()
             if not is_heading or _NUMBERED_LINE.fullmatch(line.text):
-                marks.append(_unreadable_line(line, error))
+                marks.append(_unreadable_line(line, error, paper.conventions))
             continue
         further = _further_lines(paper, item, answer, line, islice(lines, index, index + _MOST_LINES))
         check = item.judge.check("\n".join([answer, *further]).strip())
@@ -83,7 +85,7 @@ def mark_lines(paper: Paper, text: str, source: str) -> list[Mark]:
             alone = item.judge.check(answer)
             check, further = (alone, []) if alone.is_acceptable() else (check, further)
         index += len(further)
-        marks.append(Mark(check, item.number, item.points))
+        marks.append(MarkedAnswer(check, item.number, item.points))
     if not marks:
         raise ProbtreeError(f"{source} holds no answers", hint=_FORMS)
     return marks
@@ -117,11 +119,16 @@ def _could_be_working(line: str) -> bool:
     return not leaves_unchanged(line)
 
 
-def _unreadable_line(line: _Line, error: ProbtreeError) -> Mark:
+def _unreadable_line(line: _Line, error: ProbtreeError, conventions: Conventions) -> MarkedAnswer:
     label, answer = split_line(line.text) or ("", line.text)
     cause = f"{error.message} ({hint})" if (hint := error.diagnostics[0].hint) else error.message
-    feedback = f"Cannot read line {line.place.line}, '{shortened(line.text)}': {cause}."
-    return Mark(Check(label, answer, "unreadable", None, None, feedback, None))
+    feedback = message(
+        "Cannot read line {number}, '{line}': {cause}.",
+        number=whole(line.place.line),
+        line=shortened(line.text),
+        cause=cause,
+    )
+    return MarkedAnswer(Check(label, answer, "unreadable", None, None, plain(feedback, conventions), None))
 
 
 def is_class(paper: Paper, text: str, is_named_so: bool) -> bool:

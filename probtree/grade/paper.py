@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError, listing
 from probtree.grade.answers.judge import Check, Judge
 from probtree.model.expressions import Clause, Distribution, Logic, Summary, rewritten
 from probtree.model.scenario import Question
+from probtree.notation import ENGLISH, Conventions
 from probtree.numbers import Number
 from probtree.solve.answers import Answerer
 
@@ -31,7 +32,7 @@ class Item(NamedTuple):
     points: Fraction
 
 
-class Mark(NamedTuple):
+class MarkedAnswer(NamedTuple):
     """A check with what it belongs to."""
 
     check: Check
@@ -49,22 +50,22 @@ class _Asked(NamedTuple):
 class Paper:
     """The questions of one or more scenarios. With several, `2.1` is the first question of the second."""
 
-    def __init__(self, answerers: Sequence[Answerer]) -> None:
-        self.answerers = answerers
+    def __init__(self, answerers: Sequence[Answerer], conventions: Conventions = ENGLISH) -> None:
+        self.answerers, self.conventions = answerers, conventions
         self.asked = [
             _Asked(f"{exercise}.{number}" if len(answerers) > 1 else str(number), answerer, question)
             for exercise, answerer in enumerate(answerers, 1)
             for number, question in enumerate(answerer.scenario.questions, 1)
         ]
-        self._items: dict[Any, Item] = {}
+        self._items: dict[tuple[str, Answerer, str, Fraction | None], Item] = {}
 
-    def own_marks(self) -> Iterator[Mark]:
+    def own_marks(self) -> Iterator[MarkedAnswer]:
         """For each `answer` in the files."""
         for asked in self.asked:
             if (answer := asked.question.answer) is not None:
                 number = asked.number.rpartition(".")[2]
                 check = self._item(asked).judge.check(answer)
-                yield Mark(check, number, asked.question.points, asked.answerer.scenario.source)
+                yield MarkedAnswer(check, number, asked.question.points, asked.answerer.scenario.source)
 
     def find(self, label: str, place: Place | None = None, tolerance: Fraction | None = None) -> Item:
         """By a number such as `2`, `Q2` or `1b`, or by a query."""
@@ -115,29 +116,27 @@ class Paper:
         number, answerer, question = asked
         if (key := (number, answerer, question.ask, tolerance)) not in self._items:
             result = answerer.answer(question.ask, question.place)
-            if tolerance is None:
-                judge = Judge(answerer, result, question.tolerance, question.precision)
-            else:
-                judge = Judge(answerer, result, tolerance)
+            limits = (question.tolerance, question.precision) if tolerance is None else (tolerance, None)
+            judge = Judge(answerer, result, *limits, self.conventions)
             self._items[key] = Item(number or None, judge, question.points)
         return self._items[key]
 
     @cached_property
-    def _by_meaning(self) -> dict[tuple[Answerer, Any], _Asked]:
+    def _by_meaning(self) -> dict[tuple[Answerer, Hashable], _Asked]:
         return {
             (asked.answerer, _meaning(asked.answerer.parse(asked.question.ask).expression)): asked
             for asked in reversed(self.asked)
         }
 
 
-def _meaning(expression: object) -> Any:
+def _meaning(expression: object) -> Hashable:
     """Equal for two spellings of one query."""
 
-    def plain(node: Any) -> Any:
+    def normalised(node: object) -> Hashable:
         if isinstance(node, Logic):
             return node.op, frozenset(map(_meaning, node.parts))
         if isinstance(node, Clause | Summary | Distribution) and node.text:
             return _meaning(replace(node, text=""))
         return (node.value,) if isinstance(node, Number) else None
 
-    return rewritten(expression, plain)
+    return rewritten(expression, normalised)

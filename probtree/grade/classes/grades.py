@@ -8,18 +8,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from probtree.errors import listing
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
 from probtree.grade.classes.class_file import Class, Student
-from probtree.grade.feedback import tally
-from probtree.grade.paper import Item, Mark
-from probtree.notation import plain
-from probtree.numbers import Format
+from probtree.grade.feedback import listed, tally
+from probtree.grade.paper import Item, MarkedAnswer
+from probtree.notation import ENGLISH, Conventions, Node, NumberPolicy, message, plain, plural
+from probtree.notation.nodes import joined, side_by_side, spaced
 from probtree.read.tables.table import passed_over
 from probtree.text import shortened
 
@@ -49,13 +48,13 @@ class QuestionSummary(NamedTuple):
 class Grades:
     """With `strict`, a `close` answer earns no points."""
 
-    def __init__(self, checked: Class, strict: bool = False) -> None:
+    def __init__(self, checked: Class, strict: bool = False, conventions: Conventions = ENGLISH) -> None:
         self.items, self.students = checked.items, checked.students
         self.out_of = sum((item.points for item in self.items), Fraction(0))
         self.name_headings, self.passed_over = checked.name_headings, checked.passed_over
-        self._class = checked
+        self._class, self._conventions = checked, conventions
         self._earning = {verdict for verdict in VERDICTS if is_acceptable(verdict, strict)}
-        self._total = lru_cache(maxsize=None)(self._sum)
+        self._total = cache(self._sum)
 
     def points(self, student: Student) -> Fraction:
         return self._total(tuple([check.verdict in self._earning for check in student.checks]))
@@ -81,7 +80,8 @@ class Grades:
     def to_csv(self, separator: str | None = None) -> str:
         """A row for each student, by default with the separator, and so the decimal mark, of the class's file."""
         separator = separator or (";" if self._class.separator == ";" else ",")
-        number = lru_cache(maxsize=None)(lambda points: _points_text(points, separator == ";"))
+        conventions = Conventions(decimal_mark="," if separator == ";" else ".")
+        number = cache(lambda points: plain(_points(points), conventions))
         header = ["student", "points", "out of"]
         for item in self.items:
             name = f"Q{item.number}" if item.number else item.judge.query
@@ -100,7 +100,7 @@ class Grades:
 
     def points_lines(self) -> list[str]:
         names = [shortened(student.name) for student in self.students]
-        width, text = max(map(len, names)), lru_cache(maxsize=None)(_points_text)
+        width, text = max(map(len, names)), cache(lambda points: plain(_points(points), self._conventions))
         out_of = text(self.out_of)
         return [
             f"{name:<{width}}  {text(self.points(student))} / {out_of}"
@@ -109,31 +109,35 @@ class Grades:
 
     def summary_lines(self) -> list[str]:
         size = len(self.students)
-        mean = Format("decimal", 3).value(sum(map(self.points, self.students), Fraction(0)) / size).text
-        students = "1 student" if size == 1 else f"{size:,} students"
-        lines = [
-            f"{students}, with a mean of {mean} out of {_points_text(self.out_of)}.",
-            *self._reading_lines(),
-        ]
+        mean = NumberPolicy(digits=3).decimal(sum(map(self.points, self.students), Fraction(0)) / size)
+        heading = plural(
+            "{count} student, with a mean of {mean} out of {total}.",
+            "{count} students, with a mean of {mean} out of {total}.",
+            size,
+            count=size,
+            mean=mean,
+            total=_points(self.out_of),
+        )
+        lines = [heading, *self._reading_lines()]
         for question in self.questions:
-            lines += ["", *_question_lines(question)]
-        return lines
+            lines += ["", _title(question), *(side_by_side("  ", line) for line in _findings(question))]
+        return [plain(line, self._conventions) for line in lines]
 
-    def _reading_lines(self) -> Iterator[str]:
+    def _reading_lines(self) -> Iterator[Node]:
         """How the file was read."""
         if self.name_headings:
-            yield f"Names are from {listing(map(_column_text, self.name_headings))}."
+            yield message("Names are from {columns}.", columns=listed(map(_column, self.name_headings)))
         else:
-            yield "No column has names, so the students are numbered."
+            yield message("No column has names, so the students are numbered.")
         if extras := [shortened(heading) for heading in self._class.extra_headings if heading]:
-            yield f"Columns that were not marked: {', '.join(extras)}."
+            yield message("Columns that were not marked: {headings}.", headings=joined("list", extras))
         if self._class.unanswered:
-            yield f"Questions that have no column: {listing(self._class.unanswered)}."
+            yield message("Questions that have no column: {numbers}.", numbers=listed(self._class.unanswered))
         if self.passed_over:
             yield passed_over(self.passed_over)
         rows = Counter(student.name for student in self.students)
         if repeated := [f"{shortened(name)} ({count})" for name, count in rows.items() if count > 1]:
-            yield f"Names with several rows, each graded by itself: {listing(repeated)}."
+            yield message("Names with several rows, each graded by itself: {names}.", names=listed(repeated))
 
     def _unreadable(self, checks: tuple[Check, ...]) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
@@ -147,33 +151,47 @@ class Grades:
         return Fraction(sum(p.numerator if p.denominator == 1 else p for p in points))
 
 
-def marks_csv(marks: list[Mark], strict: bool = False, separator: str | None = None) -> str:
+def marks_csv(marks: list[MarkedAnswer], strict: bool = False, separator: str | None = None) -> str:
     """One student's grades, with a row for each answer."""
     rows = [["question", "query", "answer", "verdict", "mistake", "points", "out of", "feedback"]]
     for check, number, points, _ in marks:
-        worth = _points_text(points)
+        worth = plain(_points(points))
         earned = worth if check.is_acceptable(strict) else "0"
         row = [number or "", *check[:3], check.mistake or "", earned, worth, check.feedback]
         rows.append(list(map(_inert, row)))
     return _csv(rows, separator or ",")
 
 
-def _question_lines(question: QuestionSummary) -> Iterator[str]:
+def _title(question: QuestionSummary) -> Node:
     item = question.item
-    title = f"{item.number}. {item.judge.query}" if item.number else item.judge.query
-    yield f"{title}, from {_column_text(question.heading)}"
-    yield f"  {plain(tally(question.verdicts))}"
-    for mistake, students, example in question.mistakes[:_MOST_MISTAKES]:
-        what = f"{mistake}, such as" if mistake else "no known slip, each"
-        yield f"  {students:,} × {what} {shortened(example.answer)}"
+    numbered = spaced(item.number, item.judge.query, by=". ")
+    return message("{question}, from {column}", question=numbered, column=_column(question.heading))
+
+
+def _findings(question: QuestionSummary) -> Iterator[Node]:
+    yield tally(question.verdicts)
+    for mistake, count, example in question.mistakes[:_MOST_MISTAKES]:
+        answer = shortened(example.answer)
+        if mistake:
+            yield message(
+                "{count} × {mistake}, such as {answer}", count=count, mistake=mistake, answer=answer
+            )
+        else:
+            yield message("{count} × no known slip, each {answer}", count=count, answer=answer)
     for answer, names in islice(question.unreadable.items(), _MOST_UNREADABLE):
-        yield f"  unreadable, from {listing(map(shortened, names))}: {shortened(answer)}"
+        yield message(
+            "unreadable, from {names}: {answer}",
+            names=listed(map(shortened, names)),
+            answer=shortened(answer),
+        )
     if (more := len(question.unreadable) - _MOST_UNREADABLE) > 0:
-        yield f"  unreadable: {more:,} more, which -o writes with the grades"
+        yield message("unreadable: {count} more, which -o writes with the grades", count=more)
 
 
-def _column_text(heading: str) -> str:
-    return f"the column '{shortened(heading, 80)}'" if heading else "the column with no heading"
+def _column(heading: str) -> Node:
+    if heading:
+        return message("the column '{heading}'", heading=shortened(heading, 80))
+    return message("the column with no heading")
 
 
 def _csv(rows: list[list[str]], separator: str) -> str:
@@ -197,8 +215,8 @@ def _mistakes(checks: tuple[Check, ...]) -> list[CommonMistake]:
     return sorted(found, key=lambda entry: -entry.students)
 
 
-def _points_text(points: Fraction, decimal_comma: bool = False) -> str:
-    return Format("decimal", 6, decimal_comma).value(points).text
+def _points(points: Fraction) -> Node:
+    return NumberPolicy(digits=6).decimal(points)
 
 
 def _inert(cell: str) -> str:
