@@ -11,7 +11,6 @@ from typing import NamedTuple
 from probtree.api.figure import Figure
 from probtree.errors import ProbtreeError
 from probtree.figure import tree
-from probtree.figure.maths import fenced
 from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Correction
 from probtree.files import FilePath, display_name, read_text
@@ -25,7 +24,7 @@ from probtree.grade.trees.branch import MarkedBranch, TreeMistake
 from probtree.grade.trees.corrected import corrected
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.student import read_student
-from probtree.notation import ENGLISH, Conventions, Node, message, plain, plural
+from probtree.notation import ENGLISH, Conventions, Node, label, message, plain, plural
 from probtree.query.printer import Printer
 from probtree.read import from_python, read_document
 from probtree.solve import Solver
@@ -86,7 +85,7 @@ class Marking:
         scenario, branches = corrected(self._solver.scenario, self._forks)
         corrections = {
             path: Correction(
-                fenced(shortened(_answer(branch)) or plain(VERDICT_WORDS["missing"], self._conventions)),
+                label(shortened(_answer(branch))) or VERDICT_WORDS["missing"],
                 bool(branch.causes),
             )
             for path, branch in branches.items()

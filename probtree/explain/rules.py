@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from probtree.explain.event_parts import both
 from probtree.model.expressions import ALWAYS, Event
 from probtree.notation import Node, NumberPolicy
-from probtree.notation.nodes import CommonFraction, Quotient, product, raised, total
+from probtree.notation.equations import value_of
+from probtree.notation.nodes import ZERO, CommonFraction, Product, Quotient, product, raised, total, whole
 from probtree.notation.policy import in_full
+from probtree.numbers import Number
 from probtree.query.printer import Printer
+
+_MOST_REPEATS = 4  # terms, past which like ones are grouped
+_MOST_TERMS = 6
 
 
 def conditional_rule(printer: Printer, of: Event, given: Event, granted: Event = ALWAYS) -> Node:
@@ -18,11 +24,40 @@ def conditional_rule(printer: Printer, of: Event, given: Event, granted: Event =
     return Quotient(printer.probability(both(of, given), granted), printer.probability(given, granted))
 
 
-def divided(numbers: NumberPolicy, part: Node, whole: Node, result: Fraction) -> list[Node]:
+def divided(numbers: NumberPolicy, part: Node, condition: Node, result: Fraction) -> list[Node]:
     """The last sides of a conditional. The result does not repeat a fraction that the quotient already is."""
-    forms = numbers.result(result)
-    is_repeat = isinstance(forms[0], CommonFraction) and (forms[0].top, forms[0].bottom) == (part, whole)
-    return [Quotient(part, whole), *(forms[1:] if is_repeat else forms)]
+    first, *others = forms = numbers.result(result)
+    halves = [value_of(first.top), value_of(first.bottom)] if isinstance(first, CommonFraction) else None
+    is_repeat = others and halves == [value_of(part), value_of(condition)]
+    return [Quotient(part, condition), *(others if is_repeat else forms)]
+
+
+def shared_denominator(numbers: NumberPolicy, terms: Iterable[Number]) -> int | None:
+    """Where all but the zeros print as fractions over one number."""
+    present = {term for term in terms if term.value}
+    denominators = {term.denominator for term in present}
+    if len(denominators) == 1 and all(isinstance(numbers.term(term), CommonFraction) for term in present):
+        return denominators.pop()
+    return None
+
+
+def addends(numbers: NumberPolicy, terms: Sequence[Number]) -> list[Node]:
+    """Fractions stay unreduced where that gives them all one denominator."""
+    form = 0 if shared_denominator(numbers, terms) else -1
+    printed = {term: numbers.forms(term)[form] if term.value else ZERO for term in set(terms)}
+    return [printed[term] for term in terms]
+
+
+def addition(terms: Sequence[Node]) -> Node | None:
+    """`0.4 + 0.15`, with like terms grouped (`3 × 1/8`) in a long sum. None if there is no sum, or too long a one."""
+    if len(terms) < 2:
+        return None
+    if len(terms) > _MOST_REPEATS:
+        counted = (
+            pair for pair in Counter(terms).items() if value_of(pair[0]) != 0 or isinstance(pair[0], Product)
+        )
+        terms = [product([whole(count, True), term]) if count > 1 else term for term, count in counted]
+    return total(terms) if 0 < len(terms) <= _MOST_TERMS else None
 
 
 def weighted_terms(values: Iterable[tuple[Fraction, Node]], power: int = 1) -> list[Node]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.explain.population import observed_cases
 from probtree.figure import tree, views
@@ -14,6 +15,7 @@ from probtree.model.expressions import Aggregate, Distribution, Step
 from probtree.solve import Solver
 
 
+@collector_paused()
 def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     if options.view in DENSITY_VIEWS:
         raise ProbtreeError(

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import ceil
 
-from probtree.figure.markup_formula import UNKNOWN
-from probtree.figure.maths import plain
 from probtree.figure.scene import Box, Item, Scene
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
+from probtree.notation import Node, label, plain
 
 # In ems.
 MARGIN = 1.0
@@ -23,10 +22,9 @@ def bounds(items: Iterable[Item]) -> Box:
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def alt_text(sentences: Iterable[str]) -> str:
-    """One paragraph, without the markers that start a note and with words for each blank."""
-    text = ". ".join(sentence.lstrip("●○ ").rstrip(".") for sentence in sentences)
-    return text.replace(UNKNOWN, "left blank") + "."
+def alt_text(sentences: Iterable[Node], theme: Theme) -> str:
+    """One paragraph. A sentence that has no full stop gets one."""
+    return " ".join(f"{theme.plain(sentence).rstrip('.')}." for sentence in sentences).replace("\n", " ")
 
 
 def title_block(title: str, width: float, theme: Theme) -> tuple[list[Item], Box]:
@@ -34,9 +32,9 @@ def title_block(title: str, width: float, theme: Theme) -> tuple[list[Item], Box
     margin = MARGIN * theme.size
     if not title.strip():
         return [], Box(0, 0, margin, margin)
-    label = wrap(title, _TITLE_SIZE * theme.size, max(width, _NARROWEST_TITLE * theme.size), bold=True)
-    items: list[Item] = [*label.at(margin, margin + label.height / 2, theme.text, role="title")]
-    return items, Box(0, 0, margin + label.width, margin + label.height + _TITLE_GAP * theme.size)
+    text = wrap(label(title), theme, max(width, _NARROWEST_TITLE * theme.size), _TITLE_SIZE, bold=True)
+    items = text.at(margin, margin + text.height / 2, theme.text, role="title")
+    return items, Box(0, 0, margin + text.width, margin + text.height + _TITLE_GAP * theme.size)
 
 
 def framed(drawings: Sequence[Sequence[Item]], theme: Theme, title: str = "") -> list[Scene]:
@@ -47,6 +45,11 @@ def framed(drawings: Sequence[Sequence[Item]], theme: Theme, title: str = "") ->
     dx, dy = margin - box.left, room.bottom - box.top
     size = ceil(max(box.right + dx, room.right) + margin), ceil(box.bottom + dy + margin)
     return [
-        Scene(*size, (*heading, *(item.moved(dx, dy) for item in drawing)), theme.background, plain(title))
+        Scene(
+            *size,
+            (*heading, *(item.moved(dx, dy) for item in drawing)),
+            theme.background,
+            plain(label(title)),
+        )
         for drawing in drawings
     ]

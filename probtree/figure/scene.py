@@ -14,7 +14,7 @@ Anchor = Literal["start", "middle", "end"]
 Dash = Literal["solid", "dashed", "dotted"]
 Emphasis = Literal["plain", "strong", "marked", "faded"]
 # What an item is in a tree. "node" (its box and its text) and "result" (what follows a leaf) are owned by
-# a Node; "branch" (its line and its number) by a Branch. Anything else has the role "".
+# a node; "branch" (its line and its number) by a branch. Anything else has the role "".
 Role = Literal["", "title", "heading", "note", "node", "branch", "result"]
 
 MAIN_FONT = "Liberation Sans"  # has the widths of Arial
@@ -27,7 +27,7 @@ DESCENT = 0.22
 MIDDLE = 0.35  # from the baseline to the middle of a digit
 LEADING = 1.22
 SCRIPT_SIZE = 0.72
-_SCRIPT_DROP = {"": 0.0, "sub": 0.2, "sup": -0.36}
+SCRIPT_DROP = {"": 0.0, "sub": 0.2, "sup": -0.36}
 ANCHOR_POSITION = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 DASHES: dict[Dash, tuple[float, ...]] = {"solid": (), "dashed": (5, 4), "dotted": (1, 4)}
@@ -104,7 +104,7 @@ class Text(NamedTuple):
         x = self.left
         for run in self.runs:
             size = self.size * SCRIPT_SIZE if run.script else self.size
-            yield run, x, self.y + _SCRIPT_DROP[run.script] * self.size, size
+            yield run, x, self.y + SCRIPT_DROP[run.script] * self.size, size
             x += run.width
 
     def bars(self) -> list[Line]:
@@ -167,7 +167,7 @@ class Shape(NamedTuple):
 Item = Text | Line | Shape
 
 
-class Node(NamedTuple):
+class SceneNode(NamedTuple):
     """A node of the tree that a scene shows, in plain text. Its `id` is generated: letters and digits."""
 
     id: str
@@ -175,9 +175,10 @@ class Node(NamedTuple):
     result: str = ""  # what follows a leaf: `P(A, B) = 0.6 × 2/3 = 0.4`
     tooltip: str = ""  # the working of the path that ends here
     emphasis: Emphasis = "plain"
+    path_name: str = ""  # the start of `result`: `P(A, B)`
 
 
-class Branch(NamedTuple):
+class SceneBranch(NamedTuple):
     """A branch between two nodes, by their ids, and the text on it."""
 
     id: str
@@ -196,17 +197,17 @@ class Scene(NamedTuple):
     background: str | None = "#ffffff"  # None is transparent
     title: str = ""
     alt: str = ""
-    nodes: tuple[Node, ...] = ()  # depth first, as drawn; empty where the picture is no tree
-    branches: tuple[Branch, ...] = ()  # in a double tree, a joint is the child of two branches
+    nodes: tuple[SceneNode, ...] = ()  # depth first, as drawn; empty where the picture is no tree
+    branches: tuple[SceneBranch, ...] = ()  # in a double tree, a joint is the child of two branches
     headings: tuple[str, ...] = ()  # of the stages
     notes: tuple[str, ...] = ()  # the lines under the picture
     rows: tuple[tuple[str, ...], ...] = ()  # a picture that is no tree, as a table for the terminal
     direction: Literal["right", "down"] = "right"
+    summary: str = ""  # the first sentence of the alt text
 
     @property
     def name(self) -> str:
-        """The title, or else the first sentence of the alt text."""
-        return self.title or self.alt.partition(". ")[0]
+        return self.title or self.summary or self.alt
 
     @property
     def ink(self) -> str:

@@ -225,7 +225,7 @@ def _space(size: float, bold: bool) -> float:
 def _runs(spans: list[Span], size: float, bold: bool, italic: bool) -> tuple[Run, ...]:
     """The fewest runs that each keep to one style and one font, with their widths."""
     text = "".join([span.text for span in spans])
-    if _COMMON.fullmatch(text) and not any([span.italic or span.script or span.bar for span in spans]):
+    if _COMMON.fullmatch(text) and not any(span.italic or span.script or span.bar for span in spans):
         return (Run(text, italic, "", False, MAIN_FONT, fonts.advance(text, MAIN_FONT, bold, italic) * size),)
     parts: list[tuple[Run, list[str]]] = []
     followers = iter(f"{text[1:]} ")

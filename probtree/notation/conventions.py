@@ -13,5 +13,9 @@ class Conventions:
     minus: str = "-"  # before a negative number; a subtraction always has the true sign
     translations: NullTranslations = field(default=NullTranslations())
 
+    @property
+    def list_separator(self) -> str:
+        return "; " if self.decimal_mark == "," else ", "
+
 
 ENGLISH = Conventions()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 Script = Literal["", "sub", "sup"]
@@ -102,7 +103,7 @@ class Applied(Compound):
 
 @dataclass(frozen=True)
 class Joined(Compound):
-    """`joint` is the "and" inside `P(…)`, which is a comma by default; `list` is a comma everywhere."""
+    """`joint` is the "and" inside `P(…)`, which is a comma by default; `list` parts the items of a list."""
 
     by: Literal["joint", "and", "or", "list"]
     parts: tuple[Node, ...]
@@ -166,6 +167,7 @@ Node: TypeAlias = str | Span | Compound  # a string is literal text, and never m
 ZERO, ONE = Numeral("0"), Numeral("1")
 
 
+@cache
 def sign(text: str) -> Span:
     return Span(text, "sign")
 

@@ -61,15 +61,33 @@ class NumberPolicy:
         """For use in a calculation: exact wherever that is short, so that the next line follows from it."""
         return self.forms(value, digits, is_probability)[0]
 
-    def result(self, value: Number | Fraction | float, is_probability: bool = True) -> list[Node]:
+    def on_branch(self, number: Number) -> list[Node]:
+        """`2/10`, which is not reduced, or `8/11`, `0.727`."""
+        if self._style_of(number) == "fraction":
+            return [self.written(number)]
+        return self.in_cell(number)
+
+    def in_cell(self, number: Number) -> list[Node]:
+        """The forms of a joint: `0.4`; `6/110`, `3/55`; or `1/60`, `0.0167`."""
+        is_fraction = self._style_of(number) in ("fraction", "whole")
+        if number.typed and is_fraction:
+            return [self.written(number)]
+        forms = self.forms(number, LABEL_DIGITS)
+        if isinstance(forms[0], CommonFraction) and not is_fraction:
+            forms.append(self.decimal(number.value, LABEL_DIGITS, self._style_of(number) == "percent"))
+        return forms if number.value else forms[-1:]
+
+    def result(
+        self, value: Number | Fraction | float, is_probability: bool = True, digits: int = RESULT_DIGITS
+    ) -> list[Node]:
         """The last sides of an equation: `48/110`, `24/55`, `0.4364`. A fraction is followed by its decimal."""
         number = value.value if isinstance(value, Number) else value
         is_probability = is_probability and 0 <= number <= 1
-        forms = self.forms(value, RESULT_DIGITS, is_probability)
+        forms = self.forms(value, digits, is_probability)
         last = forms[-1].of if isinstance(forms[-1], Negative) else forms[-1]
         if isinstance(last, CommonFraction) and not self.is_forced:
             is_percent = self.style == "percent" and is_probability
-            forms.append(self.decimal(number, RESULT_DIGITS, is_percent))
+            forms.append(self.decimal(number, digits, is_percent))
         return forms
 
     def answer(self, value: Fraction | float, digits: int = RESULT_DIGITS) -> list[Node]:
@@ -123,7 +141,8 @@ def headcount(value: Fraction) -> Node:
 def in_full(value: Fraction, style: Style = "decimal") -> Node:
     """Never rounded: a decimal or a percentage where that is short, else a fraction."""
     decimal = rounded(value, 15, style == "percent")
-    is_short = is_exact(decimal) and (not value or -_MOST_ZEROS <= magnitude(value) <= _MOST_WHOLE_DIGITS)
+    size = decimal.of if isinstance(decimal, Negative) else decimal
+    is_short = is_exact(decimal) and isinstance(size, Numeral) and not size.power
     if is_short and style in ("decimal", "percent"):
         return decimal
     return _signed(value, _common_fraction(abs(value.numerator), value.denominator))

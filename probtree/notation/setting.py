@@ -68,6 +68,13 @@ class _Setter(NamedTuple):
                 return [node]
             case Numeral():
                 return self._numeral(node)
+            case Equation(sides):
+                row: list[Piece] = []
+                for relation, side in sides:
+                    if relation:
+                        row.append(sign(f" {relation} " if row else f"{relation} "))
+                    row += self.set(side)
+                return row
             case CommonFraction(top, bottom):
                 if self.stacking == "fractions":
                     return [self._stack(top, bottom)]
@@ -100,14 +107,6 @@ class _Setter(NamedTuple):
                 return [sign(brackets[0]), *self.set(inside), sign(brackets[1])]
             case Sequenced(parts):
                 return [piece for part in parts for piece in self.set(part)]
-            case Equation(sides):
-                rest = (
-                    piece
-                    for side in sides[1:]
-                    for piece in (sign(f" {side.relation} "), *self.set(side.node))
-                )
-                first = [sign(f"{sides[0].relation} ")] if sides[0].relation else []
-                return [*first, *self.set(sides[0].node), *rest]
         assert isinstance(node, Message)
         return self._message(node)
 
@@ -153,7 +152,8 @@ class _Setter(NamedTuple):
 
     def _joined(self, node: Joined) -> list[Piece]:
         if node.by in ("joint", "list"):
-            return _between(sign(", "), map(self.set, node.parts))
+            separator = ", " if node.by == "joint" else self.conventions.list_separator
+            return _between(sign(separator), map(self.set, node.parts))
         first, *others = (
             Bracketed(part) if isinstance(part, Joined) and part.by != "and" else part for part in node.parts
         )
@@ -176,7 +176,11 @@ class _Setter(NamedTuple):
 
 
 def _between(separator: Span, parts: Iterable[list[Piece]]) -> list[Piece]:
-    return [piece for part in parts for piece in (separator, *part)][1:]
+    row: list[Piece] = []
+    for part in parts:
+        row.append(separator)
+        row += part
+    return row[1:]
 
 
 def _is_sum(node: Node) -> bool:
@@ -204,4 +208,9 @@ def _is_atom(node: Node) -> bool:
         return not (node.power or node.is_percent)
     if isinstance(node, str):
         return " " not in node
+    if isinstance(node, Sequenced):  # a label with maths in it
+        return all(
+            isinstance(part, str | Span) and " " not in (part if isinstance(part, str) else part.text)
+            for part in node.parts
+        )
     return isinstance(node, Span | Applied | Bracketed | Subscripted)

@@ -18,9 +18,12 @@ def plain(node: Node, conventions: Conventions = ENGLISH) -> str:
     """`H₁`, `H_S`, `x²`, `(a + b) / c`."""
     if isinstance(node, str):
         return node
+    row = spans(node, conventions)
+    if not any(span.script or span.bar for span in row):
+        return "".join([span.text for span in row])
     return "".join(
         _scripted("".join(map(_barred, run)), script)
-        for script, run in groupby(spans(node, conventions), lambda span: span.script)
+        for script, run in groupby(row, lambda span: span.script)
     )
 
 

@@ -191,6 +191,15 @@ class Printer:
             return compared(_in_formula(self.scenario.heading(step)), "=", short)
         return short
 
+    def legend(self, step: Step, outcome: str) -> Node | None:
+        """What a short name stands for, where the label that it replaces does not say."""
+        text, short = self.scenario.label(step, outcome), self._short_text(step, outcome)
+        if text == short or self.outcome_name(step, outcome).symbol or short in re.split(r"[\s()]", text):
+            return None
+        if text.startswith(f"{short}:"):
+            return label(text)
+        return message("{name}: {label}", name=label(short), label=label(text))
+
     @cached_property
     def _stages_with(self) -> Counter[str]:
         return Counter(outcome for stage in self.scenario.stages for outcome in stage.outcomes)
@@ -288,6 +297,12 @@ def named_distribution(family: str, arguments: Mapping[str, Node]) -> Node:
         return value if family in _POSITIONAL else side_by_side(name, sign("="), value)
 
     return applied(family, *(argument(name, value) for name, value in arguments.items()))
+
+
+def probability_of(event: Node, *conditions: Node) -> Node:
+    """`P(A | B, C)` for events that are already named, such as paths. Empty conditions are left out."""
+    given = list(filter(None, conditions))
+    return applied("P", event, given=joined("joint", given) if given else None)
 
 
 def arithmetic(formula: Arithmetic, part_of: Callable[[Quantity], Node]) -> Node:

@@ -6,7 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from probtree.figure.scene import Branch, Node, Scene
+from probtree.figure.scene import Scene, SceneBranch, SceneNode
 
 _SIGNS = {"strong": "●", "marked": "○"}
 
@@ -23,14 +23,14 @@ def _frame(scene: Scene) -> str:
 
 def _tree(scene: Scene) -> list[str]:
     nodes = {node.id: node for node in scene.nodes}
-    forks: dict[str, list[Branch]] = defaultdict(list)
+    forks: dict[str, list[SceneBranch]] = defaultdict(list)
     for branch in scene.branches:
         forks[branch.parent].append(branch)
     children = {branch.child for branch in scene.branches}
-    rows: list[tuple[str, Node]] = []
+    rows: list[tuple[str, SceneNode]] = []
     for root in (node for node in scene.nodes if node.id not in children):
         headings = scene.headings if not rows else scene.headings[::-1]
-        rows += [("", Node("", ""))] if rows else []
+        rows += [("", SceneNode("", ""))] if rows else []
         # Each entry: what stands before the node, what stands before the lines under it, and the node.
         stack = [(" → ".join(headings) + ("  " if root.label and headings else ""), "", root)]
         while stack:
@@ -47,9 +47,9 @@ def _tree(scene: Scene) -> list[str]:
     return _with_results(rows)
 
 
-def _with_results(rows: list[tuple[str, Node]]) -> list[str]:
+def _with_results(rows: list[tuple[str, SceneNode]]) -> list[str]:
     """The results in a column of their own, lined up on their first equals sign."""
-    cells = [(line, *_parted(node.result), node) for line, node in rows]
+    cells = [(line, node.path_name, node.result.removeprefix(node.path_name), node) for line, node in rows]
     tree_width = max((_width(line) for line, node in rows if node.result), default=0)
     name_width = max(_width(name) for _, name, _, _ in cells)
     lines = []
@@ -60,11 +60,6 @@ def _with_results(rows: list[tuple[str, Node]]) -> list[str]:
             line += f"  {_SIGNS[node.emphasis]}"
         lines.append(line.rstrip())
     return lines
-
-
-def _parted(result: str) -> tuple[str, str]:
-    end = max(result.rfind(") = "), result.rfind(") ≈ ")) + 1
-    return result[:end], result[end:]
 
 
 def _table(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from functools import cache
 
-from probtree.figure.scene import SCRIPT_SIZE, Run
+from probtree.figure.scene import SCRIPT_DROP, SCRIPT_SIZE, Run
 from probtree.notation.latex import ESCAPES
 
 SIZE = 10  # points. All text is set at this size and then scaled.
@@ -48,7 +48,6 @@ _ACCENTS = {
     "\u0305": ("=", 9), "\u0307": (".", 10), "\u0327": ("c", None), "\u0328": ("k", None),
     "\u0323": ("d", None), "\u0326": ("textcommabelow", None), "\u0331": ("b", None),
 }  # fmt: skip
-_RISES = {"sub": -0.2, "sup": 0.36}  # ems
 _CLUSTER = re.compile(".[\u0300-\u036f]*", re.DOTALL)
 _LIGATURE = re.compile(r"([-,])(?=\1)")
 
@@ -110,8 +109,8 @@ def _character(character: str, italic: bool) -> str | None:
         return None
     source = typeset(Run(plainer))
     kind = unicodedata.decomposition(character)[1:4]
-    return _script(source, kind) if kind in _RISES else source
+    return _script(source, kind) if kind in ("sub", "sup") else source
 
 
 def _script(source: str, kind: str) -> str:
-    return rf"\raisebox{{{_RISES[kind]}em}}{{\scalebox{{{SCRIPT_SIZE}}}{{{source}}}}}"
+    return rf"\raisebox{{{-SCRIPT_DROP[kind]}em}}{{\scalebox{{{SCRIPT_SIZE}}}{{{source}}}}}"

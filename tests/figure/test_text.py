@@ -2,15 +2,20 @@ import pytest
 from PIL import ImageFont
 
 from probtree.figure.fonts import FOLDER
-from probtree.figure.maths import fenced, parse, plain
-from probtree.figure.scene import MAIN_FONT, SYMBOL_FONT, SYSTEM_FONT, Box, Run
+from probtree.figure.scene import MAIN_FONT, SYMBOL_FONT, SYSTEM_FONT, Box, Line, Text
 from probtree.figure.shapes import hatch
 from probtree.figure.text import measure, wrap
+from probtree.figure.theme import THEMES
+from probtree.notation import label, plain
+from probtree.notation.nodes import Quotient, Span, applied, compared, spaced, whole
+from probtree.notation.setting import spans
 from tests.figure.samples import LONG
 
+THEME = THEMES["light"]
 
-def lines(label):
-    return ["".join(run.text for run in line.runs) for line in label.lines]
+
+def lines(measured):
+    return ["".join(run.text for run in line.runs) for line in measured.lines]
 
 
 @pytest.mark.parametrize(
@@ -26,11 +31,11 @@ def lines(label):
     ],
 )
 def test_maths_is_set(markup, expected):
-    assert plain(markup) == expected
+    assert plain(label(markup)) == expected
 
 
 def test_letters_in_maths_are_italic():
-    assert parse("if $H_1$") == [Run("if "), Run("H", italic=True), Run("1", script="sub")]
+    assert spans(label("if $H_1$")) == [Span("if "), Span("H", italic=True), Span("1", script="sub")]
 
 
 @pytest.mark.parametrize(
@@ -38,20 +43,20 @@ def test_letters_in_maths_are_italic():
     ["$5 or $10", "US$ 5, CA$ 6", "H_S", r"\neg", "$", "$$", r"$\unknown$", "$x^$", "${$", f"${'{' * 5000}$"],
 )
 def test_everything_else_is_literal(text):
-    assert plain(text) == text
+    assert plain(label(text)) == text
 
 
 def test_dollars_of_different_labels_do_not_pair():
-    assert plain(f"P({fenced('5$')}, {fenced('10$')})") == "P(5$, 10$)"
+    assert plain(applied("P", label("5$"), label("10$"))) == "P(5$, 10$)"
 
 
 def test_widths_agree_with_freetype():
     font = ImageFont.truetype(FOLDER / "LiberationSans-Regular.ttf", 1000)
-    assert measure(LONG, 10).width == pytest.approx(font.getlength(LONG) / 100, rel=0.005)
+    assert measure(LONG, THEME, 10 / 16).width == pytest.approx(font.getlength(LONG) / 100, rel=0.005)
 
 
 def test_each_character_is_measured_in_the_font_that_draws_it():
-    runs = measure("A∪病", 16).lines[0].runs
+    runs = measure("A∪病", THEME).lines[0].runs
     assert [(run.text, run.font) for run in runs] == [
         ("A", MAIN_FONT),
         ("∪", SYMBOL_FONT),
@@ -61,13 +66,33 @@ def test_each_character_is_measured_in_the_font_that_draws_it():
 
 @pytest.mark.parametrize(("text", "joiner"), [(LONG, " "), ("W" * 50, ""), ("病気" * 20, "")])
 def test_wrapping_loses_nothing(text, joiner):
-    label = wrap(text, 16, 150)
-    assert joiner.join(lines(label)) == text
-    assert 75 < label.width <= 150
+    wrapped = wrap(text, THEME, 150)
+    assert joiner.join(lines(wrapped)) == text
+    assert 75 < wrapped.width <= 150
 
 
 def test_a_line_break_is_kept():
-    assert lines(wrap("two\nlines", 16, 500)) == ["two", "lines"]
+    assert lines(wrap("two\nlines", THEME, 500)) == ["two", "lines"]
+
+
+def test_a_string_is_never_read_as_markup():
+    assert lines(measure("$x^2$", THEME)) == ["$x^2$"]
+
+
+@pytest.mark.parametrize("anchor", ["start", "middle", "end"])
+def test_a_wrapped_label_holds_a_stack_within_its_box(anchor):
+    wrapped = wrap(
+        spaced("the odds are", compared("p", "=", Quotient(whole(2), whole(30))), "or so today"), THEME, 110
+    )
+    items = wrapped.at(0, 0, "#000000", anchor)
+    texts = {item.string: item.box for item in items if isinstance(item, Text)}
+    (bar,) = (item.box for item in items if isinstance(item, Line))
+    assert texts["2"].bottom < bar.top < texts["30"].top
+    assert len(wrapped.lines) > 1
+    assert max(b.right for b in [bar, *texts.values()]) - min(b.left for b in [bar, *texts.values()]) <= 110
+    assert all(
+        -wrapped.height / 2 <= b.top + 1e-9 and b.bottom <= wrapped.height / 2 + 2 for b in texts.values()
+    )
 
 
 def test_hatching_stays_inside_its_shape():

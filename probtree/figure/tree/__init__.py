@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from probtree.errors import ProbtreeError
-from probtree.figure.markup_formula import Styled
+from probtree.figure.formula import Styled
 from probtree.figure.options import Options
 from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Correction, Diagram, Note
+from probtree.figure.tree.double import doubled
 from probtree.figure.tree.outline import reordered
-from probtree.figure.tree.picture import Picture
-from probtree.figure.tree.styles import derived_colour, reveals
+from probtree.figure.tree.picture import TreePicture
+from probtree.figure.tree.styles import derived_colour, frame_extents
+from probtree.figure.tree.working import expected_payoff, highlight
 from probtree.model.expressions import Path
+from probtree.notation import message
+from probtree.notation.nodes import spaced
 from probtree.solve import Solver
 
 MOST_NODES_IN_FRAMES = 100_000
@@ -35,15 +39,15 @@ def draw(
     shown = arranged(solver, options)
     back = reordered(shown) if options.view == "double" else None
     diagram = _diagram(Content(shown, options, key), back, theme, corrections)
-    story = reveals(diagram, options.steps)
-    if len(story) * len(diagram.twigs) > MOST_NODES_IN_FRAMES and options.steps:
+    frames = frame_extents(diagram, options.steps)
+    if len(frames) * len(diagram.nodes) > MOST_NODES_IN_FRAMES and options.steps:
         raise ProbtreeError(
-            f"--steps would draw {len(story):,} frames of {len(diagram.twigs):,} nodes; "
+            f"--steps would draw {len(frames):,} frames of {len(diagram.nodes):,} nodes; "
             f"the limit is {MOST_NODES_IN_FRAMES:,} nodes in all",
             hint="draw a part with --depth or --focus",
         )
-    picture = Picture(diagram, theme, down=options.direction == "down")
-    return tuple(map(picture.frame, story))
+    picture = TreePicture(diagram, theme, down=options.direction == "down")
+    return tuple(map(picture.frame, frames))
 
 
 def arranged(solver: Solver, options: Options) -> Solver:
@@ -59,30 +63,23 @@ def _diagram(
     content: Content, back: Solver | None, theme: Theme, corrections: Mapping[Path, Correction] | None
 ) -> Diagram:
     options, diagram = content.options, content.diagram(corrections)
-    if back:
-        from probtree.figure.tree.double import doubled
-
-        diagram = doubled(content, diagram, back)
-    else:
-        diagram = content.with_rows(diagram)
+    diagram = doubled(content, diagram, back) if back else content.with_rows(diagram)
     notes: list[Note] = []
     if options.derived:
         legend = Styled(
-            "Numbers in italics are derived; the others are given.", derived_colour(theme), italic=True
+            message("Numbers in italics are derived; the others are given."),
+            derived_colour(theme),
+            italic=True,
         )
         notes.append(Note.line(legend))
     if corrections:
         kinds = {correction.follows for correction in corrections.values()}
-        lines = ["Dashed: a first error."] * (False in kinds) + ["Dotted: follows from an earlier error."] * (
-            True in kinds
+        key = spaced(
+            message("✗ as written, ✓ as it should be."),
+            message("Dashed: a first error.") if False in kinds else None,
+            message("Dotted: follows from an earlier error.") if True in kinds else None,
         )
-        notes.append(Note.line(Styled(" ".join(["✗ as written, ✓ as it should be.", *lines]), theme.muted)))
-    if options.highlight or content.solver.scenario.payoff:
-        from probtree.figure.tree import working
-
-        notes += working.expected_payoff(content, theme)
-        found = (
-            working.highlight(content, text, series, theme) for series, text in enumerate(options.highlight)
-        )
-        diagram = diagram._replace(highlights=tuple(found))
-    return diagram._replace(notes=tuple(notes))
+        notes.append(Note.line(Styled(key, theme.muted)))
+    notes += expected_payoff(content, theme)
+    highlights = (highlight(content, text, series, theme) for series, text in enumerate(options.highlight))
+    return diagram._replace(notes=tuple(notes), highlights=tuple(highlights))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -11,14 +11,28 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.explain.population import observed_cases, population_for
 from probtree.figure.hidden import Answers, Unknowns
-from probtree.figure.maths import fenced
-from probtree.figure.naming import Naming, probability
 from probtree.figure.options import Options
-from probtree.figure.tree.diagram import Correction, Diagram, Row, Twig, Value
+from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
+from probtree.figure.tree.figure_text import FigureText
 from probtree.figure.tree.outline import outline
-from probtree.figure.tree.wording import Wording
 from probtree.model.expressions import Not, Path
-from probtree.numbers import Number, Shown
+from probtree.notation import Node, message, plural
+from probtree.notation.equations import ending
+from probtree.notation.nodes import (
+    ELLIPSIS,
+    ZERO,
+    Equation,
+    Joined,
+    Product,
+    Side,
+    Sum,
+    joined,
+    side_by_side,
+    spaced,
+)
+from probtree.notation.policy import headcount, in_full
+from probtree.numbers import Number
+from probtree.query.printer import probability_of
 from probtree.solve import Solver
 
 # In characters: past these, the joint column drops its factors, and then its names.
@@ -27,32 +41,38 @@ _LONGEST_NAME = 56
 _LONGEST_WORKING = 48
 _LONGEST_UNDER_LEAF = 22  # of either, in a tree that grows down
 _LONGEST_CONDITION = 36
-_LONGEST_TRAIL = 200
+_LONGEST_PATH = 200
 _LONGEST_STUB = 20
-_HIDDEN = Shown("")
 
 
-class Trail(NamedTuple):
-    """The path to a twig, in words and as a product. Either is None once it is too long to be of use."""
+class Chain(NamedTuple):
+    """The names or the factors along a path. `text` grows a part at a time, so no path is set twice."""
 
-    names: str | None = ""
-    factors: str | None = ""
+    parts: tuple[Node, ...] = ()
+    text: str = ""
+
+
+class PathText(NamedTuple):
+    """The path to a node, in words and as a product. Either is None once it is too long to be of use."""
+
+    names: Chain | None = Chain()
+    factors: Chain | None = Chain()
     exact: bool = True
-    conditions: str = ""  # the names again, as `--notation` writes them
+    conditions: Node = ""  # the names again, as `--notation` writes them
     has_blank: bool = False  # among the factors
 
 
-class Content:
+class Content(FigureText):
     """Builds one tree's diagram. In a `key`, blanks hold their numbers; otherwise no text has them."""
 
     def __init__(self, solver: Solver, options: Options, key: bool = False, prefix: str = "n") -> None:
-        self.solver, self.options, self.key = solver, options, key
-        self.naming, self.wording = Naming(solver.scenario), Wording(solver.scenario, options)
-        self.given = self.naming.event(solver.condition) if solver.condition else ""
-        self.twigs, self.steps = outline(solver, options, prefix)
-        self.leaves = [twig for twig in self.twigs if not twig.children]
-        self.population, self.unit = options.counts, fenced(options.unit)
+        super().__init__(solver, options)
+        self.key, self.population = key, options.counts
+        self.nodes, self.steps = outline(solver, options, prefix)
+        self.leaves = [node for node in self.nodes if not node.children]
         self._unknowns = Unknowns(solver.scenario) if options.blank else None
+        self._stated_numbers = {number for _, number in self.stated}
+        self._is_rearranged = bool(solver.condition) or solver.shown_scenario is not solver.scenario
         if cases := observed_cases(solver):
             self._write_out_of(cases)
         if self.population == "auto":
@@ -60,50 +80,47 @@ class Content:
         self.blank_branches, self.blank_joints = self._chosen_blanks()
         if options.blank:
             self._add_revealing_numbers()
-        self.trails = {self.twigs[0]: Trail()}
+        self.path_texts = {self.nodes[0]: PathText()}
         # `P(red, blue)` reads as red first, so the steps of a reordered repeat need their numbers.
         self._shuffled = {a.stage for a, b in pairwise(sorted(self.steps, key=lambda s: s.stage)) if b < a}
-        self._count = cache(self.wording.format.headcount)
+        self.count = cache(self._count)
+        self._as_next_name = cache(lambda name: self.plain(Joined("joint", ("", name))))
+        self._as_next_factor = cache(lambda factor: self.plain(Product(("", factor))))
+        self._joint_text = cache(lambda joint: self.plain(self.joint(joint)))
 
     def diagram(self, corrections: Mapping[Path, Correction] | None = None) -> Diagram:
-        scenario, root = self.solver.scenario, self.twigs[0]
-        root.label = f"Given {self.given}" if self.given else ""
-        if isinstance(self.population, int):
-            size = self._count(Fraction(self.population)).text
-            root.below = Value(Shown(f"{size} {self.unit}".strip()))
-        for twig in self.twigs[1:]:
-            self._write(twig)
+        root = self.nodes[0]
+        root.label = message("Given {event}", event=self.given) if self.given else ""
+        if self.population:
+            root.below = NumberLabel(ending(spaced(self.count(Fraction(1)), self.unit)))
+        for node in self.nodes[1:]:
+            self._write(node)
             if corrections:
-                twig.correction = corrections.get(twig.path)
-        headings = [fenced(scenario.heading(step)) for step in self.steps]
-        return Diagram(self.twigs, headings, self.options.title_for(scenario.title))
+                node.correction = corrections.get(node.path)
+        headings = list(map(self.printer.heading, self.steps))
+        return Diagram(self.nodes, headings, self.options.title_for(self.solver.scenario.title))
 
     def with_rows(self, diagram: Diagram) -> Diagram:
         """The diagram with what follows each leaf."""
-        has_names, has_working = self._room_in_rows() if self.options.joints else (False, False)
-        payoffs = self.payoffs()
-        for leaf in self.leaves:
-            names, factors, *_ = self.trails[leaf]
-            blank = self.options.joints and leaf in self.blank_joints
-            is_product = factors and leaf.parent and leaf.parent.parent
-            shows_working = self.key and self.trails[leaf].exact if blank else has_working
-            payoff = payoffs.get(leaf)
-            if self.options.joints or payoffs:
-                leaf.row = Row(
-                    probability(names, self.given) if has_names and names else "",
-                    factors if factors and is_product and shows_working else "",
-                    self.shown_unless(self.wording.joint(leaf.joint), blank)
-                    if self.options.joints
-                    else _HIDDEN,
-                    "" if payoff is None else self._payoff_text(leaf, payoff),
-                    blank,
-                )
-        heading = "Joint probability" if len(self.steps) > 1 else "Probability"
+        joints, payoffs = self.options.joints, self.payoffs()
+        has_names, has_working = self._room_in_rows() if joints else (False, False)
+        for leaf in self.leaves if joints or payoffs else ():
+            names, factors, exact, *_ = self.path_texts[leaf]
+            blank = joints and leaf in self.blank_joints
+            shows_working = self.key and exact if blank else has_working
+            leaf.row = LeafResult(
+                probability_of(joined("joint", names.parts), self.given) if has_names and names else "",
+                Product(factors.parts) if shows_working and factors and len(factors.parts) > 1 else "",
+                self.value(self.joint(leaf.joint), blank).number if joints else None,
+                self._payoff(leaf, payoffs[leaf]) if leaf in payoffs else "",
+                blank,
+            )
+        heading = message("Joint probability") if len(self.steps) > 1 else message("Probability")
         return diagram._replace(
-            result_heading=heading if self.options.joints else "", payoff_heading="Payoff" if payoffs else ""
+            result_heading=heading if joints else "", payoff_heading=message("Payoff") if payoffs else ""
         )
 
-    def payoffs(self) -> dict[Twig, Fraction]:
+    def payoffs(self) -> dict[DiagramNode, Fraction]:
         """Of each whole path that has one."""
         if not self.solver.scenario.payoff:
             return {}
@@ -114,89 +131,108 @@ class Content:
                 found[leaf] = amount
         return found
 
-    def count(self, probability: Fraction) -> Shown:
-        assert isinstance(self.population, int)
-        return self._count(probability * self.population)
+    def value(self, number: Equation, blank: bool, name: Node = "") -> NumberLabel:
+        return NumberLabel(None if blank and not self.key else number, name, blank)
 
-    def shown_unless(self, shown: Shown, blank: bool) -> Shown:
-        return _HIDDEN if blank and not self.key else shown
+    def _count(self, probability: Fraction) -> Node:
+        assert isinstance(self.population, int)
+        return headcount(probability * self.population)
 
     def _write_out_of(self, cases: int) -> None:
         """Give each joint as a count out of all the cases, and each branch out of the count before it."""
-        for twig in self.twigs:
-            if twig.parent and (before := int(cases * twig.parent.joint.value)):
-                if twig.number.denominator != before:
-                    twig.number = Number(twig.number.value, "fraction", over=before)
-                if twig.joint.denominator != cases:
-                    twig.joint = Number(twig.joint.value, "fraction", over=cases)
+        for node in self.nodes:
+            if node.parent and (before := int(cases * node.parent.joint.value)):
+                if node.number.denominator != before:
+                    node.number = Number(node.number.value, "fraction", over=before)
+                if node.joint.denominator != cases:
+                    node.joint = Number(node.joint.value, "fraction", over=cases)
 
-    def _payoff_text(self, leaf: Twig, amount: Fraction) -> str:
+    def _payoff(self, leaf: DiagramNode, amount: Fraction) -> Node:
         """An amount that is left to find stays a formula: `−stake + 12`."""
         if not (self._unknowns and self._unknowns.in_payoff):
-            return str(self.wording.amount(amount))
-        path = leaf.path
-        terms = [
-            p.amount_text for p in self.solver.scenario.payoff if self.solver.probability_after(path, p.event)
-        ]
-        return fenced(" + ".join(terms).replace("+ -", "- ").replace("-", "−") or "0")
+            return in_full(amount)
+        scenario = self.solver.scenario
+        terms = tuple(
+            self.printer.expression(stated.amount)
+            for payment, stated in zip(scenario.payoff, (scenario.stated or scenario).payoff, strict=True)
+            if self.solver.probability_after(leaf.path, payment.event)
+        )
+        return Sum(terms) if terms else ZERO
 
-    def _write(self, twig: Twig) -> None:
-        assert twig.parent
-        options, before = self.options, self.trails[twig.parent]
-        twig.label, short, twig.symbol = self.naming.of(twig.step, twig.outcome)
-        alone = self.naming.alone(twig.step, twig.outcome) if options.notation else ""
-        if twig.step.stage in self._shuffled:
-            short = self.naming.alone(twig.step, twig.outcome)
-        if len(twig.nodes) > 1:
-            either = " or ".join(
-                self.naming.of(twig.step, twig.tree[each]["outcome"]).short for each in twig.nodes
-            )
-            is_short = len(either) <= _LONGEST_STUB
-            twig.label, twig.symbol = either if is_short else f"{len(twig.nodes):,} others", ""
-            short = alone = either if is_short else "other"
-        if twig.fold == "aside" and twig.is_folded:
-            twig.label += "\u00a0…"
-
-        shown, factor = self.wording.branch(twig.number)
-        blank = twig in self.blank_branches
-        name = probability(alone, before.conditions, self.given) if options.notation else ""
-        twig.branch = Value(self.shown_unless(factor, True) if blank else shown, name, blank)
-        twig.derived = options.derived and not blank and self._is_derived(twig)
+    def _write(self, node: DiagramNode) -> None:
+        assert node.parent
+        options, before = self.options, self.path_texts[node.parent]
+        short, with_step = self._write_label(node)
+        blank, factor, number = (
+            node in self.blank_branches,
+            self.factor(node.number),
+            self.branch(node.number),
+        )
+        name = probability_of(with_step, before.conditions, self.given) if options.notation else ""
+        node.branch = self.value(ending(factor) if blank else number, blank, name)
+        node.derived = options.derived and not blank and self._is_derived(node)
         if self.population:
-            blank = twig in self.blank_joints
-            twig.below = Value(self.shown_unless(self.count(twig.joint.value), blank), "", blank)
+            node.below = self.value(ending(self.count(node.joint.value)), node in self.blank_joints)
 
-        conditions = f"{before.conditions}, {alone}" if before.conditions else alone
-        trail = self.trails[twig] = Trail(
-            _longer(before.names, ", ", short),
-            _longer(before.factors, " × ", factor.text),
-            before.exact and factor.exact,
-            conditions if len(conditions) <= _LONGEST_CONDITION else f"…, {alone}",
-            before.has_blank or twig in self.blank_branches,
+        conditions = joined("joint", filter(None, (before.conditions, with_step))) if options.notation else ""
+        is_long = len(self.plain(conditions)) > _LONGEST_CONDITION
+        names, factors, exact, *_ = self.path_texts[node] = PathText(
+            self._longer(before.names, short, self._as_next_name),
+            self._longer(before.factors, factor, self._as_next_factor),
+            before.exact and number.sides[0].relation == "=",
+            joined("joint", [ELLIPSIS, with_step]) if is_long else conditions,
+            before.has_blank or blank,
         )
         if not options.blank:
-            is_product = trail.factors and trail.exact and twig.parent.parent
-            working = f" = {trail.factors}" if is_product else ""
-            name = probability(trail.names or "this path", self.given)
-            twig.tooltip = f"{name}{working} {self.wording.joint(twig.joint).equated}"
+            sides = [Side("", probability_of(names.text if names else message("this path"), self.given))]
+            if factors and exact and node.parent.parent:
+                sides.append(Side("=", factors.text))
+            node.tooltip = f"{self.plain(Equation(tuple(sides)))} {self._joint_text(node.joint)}"
 
-    def _is_derived(self, twig: Twig) -> bool:
+    def _write_label(self, node: DiagramNode) -> tuple[Node, Node]:
+        """Returns the node's name in a path, and its name with its step."""
+        node.label, short, node.symbol = self.printer.outcome_name(node.step, node.outcome)
+        is_shuffled = node.step.stage in self._shuffled
+        with_step = (
+            self.printer.taken(node.step, node.outcome) if self.options.notation or is_shuffled else ""
+        )
+        if (count := len(node.tree_nodes)) > 1:
+            names = (
+                self.printer.outcome_name(node.step, node.tree[each]["outcome"]) for each in node.tree_nodes
+            )
+            node.label = short = with_step = joined("or", (name.short for name in names))
+            node.symbol = ""
+            if len(self.plain(short)) > _LONGEST_STUB:
+                node.label = plural("{count} other", "{count} others", count, count=count)
+                short = with_step = message("other")
+        if node.fold == "aside" and node.is_folded:
+            node.label = side_by_side(node.label, "\u00a0", ELLIPSIS)
+        return with_step if is_shuffled else short, with_step
+
+    def _longer(self, chain: Chain | None, part: Node, as_next: Callable[[Node], str]) -> Chain | None:
+        if chain is None or len(chain.text) > _LONGEST_PATH:
+            return None
+        return Chain((*chain.parts, part), chain.text + as_next(part) if chain.parts else self.plain(part))
+
+    def _is_derived(self, node: DiagramNode) -> bool:
         """Found from facts, as the rest of its fork, or by reordering. An urn's or a die's numbers are given."""
-        edge = twig.tree.edge_to(twig.nodes[0])
-        return edge["derived"] or len(twig.nodes) > 1 or not self._is_own(edge["p"])
+        edge = node.tree.edge_to(node.tree_nodes[0])
+        return edge["derived"] or len(node.tree_nodes) > 1 or not self._is_own(edge["p"])
 
     def _is_own(self, p: Number) -> bool:
         """Not computed by reordering or conditioning."""
-        return self.wording.is_own(p) or p.over is not None
+        if p.over is not None or not self._is_rearranged:
+            return True
+        return p.typed is not None and p in self._stated_numbers
 
     def _room_in_rows(self) -> tuple[bool, bool]:
         """Whether the rows have their names, and their factors. No blank's number has a say in this."""
-        names = max(len(self.trails[leaf].names or "") or _LONGEST_TRAIL for leaf in self.leaves)
-        names += len(probability("", self.given))
-        trails = [self.trails[leaf] for leaf in self.leaves if leaf not in self.blank_joints]
-        working = max((len(trail.factors or "") or _LONGEST_TRAIL for trail in trails), default=0)
+        names = max(_length(self.path_texts[leaf].names) for leaf in self.leaves)
+        names += len(self.plain(probability_of("", self.given)))
+        path_texts = [self.path_texts[leaf] for leaf in self.leaves if leaf not in self.blank_joints]
+        working = max((_length(path_text.factors) for path_text in path_texts), default=0)
         # Rounded factors would not give the joint, and blank ones must not be given away.
-        is_usable = all(trail.exact and not trail.has_blank for trail in trails)
+        is_usable = all(path_text.exact and not path_text.has_blank for path_text in path_texts)
         if self.options.direction == "down":
             return names <= _LONGEST_UNDER_LEAF, is_usable and working <= _LONGEST_UNDER_LEAF
         has_names = names <= _LONGEST_NAME
@@ -208,44 +244,42 @@ class Content:
         """Make blank what depends on an unknown, what answers a question, and what repeats a blank."""
         unknown = self._unknowns.branches if self._unknowns else set()
         answers = Answers(self.solver) if self.options.hides_answers else None
-        after_unknown: set[Twig] = set()
-        for twig in self.twigs[1:]:
+        after_unknown: set[DiagramNode] = set()
+        for node in self.nodes[1:]:
             is_unknown = bool(unknown) and any(
                 not self._is_own(edge["p"])
-                or (edge["derived"] and (twig.step.stage, twig.tree[node]["outcome"]) in unknown)
-                for node, edge in zip(twig.nodes, map(twig.tree.edge_to, twig.nodes), strict=True)
+                or (edge["derived"] and (node.step.stage, node.tree[each]["outcome"]) in unknown)
+                for each, edge in zip(node.tree_nodes, map(node.tree.edge_to, node.tree_nodes), strict=True)
             )
-            if is_unknown or twig.parent in after_unknown:
-                after_unknown.add(twig)
-            if is_unknown or (answers and answers.is_branch(self.solver, twig.path, twig.number)):
-                self.blank_branches.add(twig)
-            is_repeat = twig in self.blank_branches and twig.parent is self.twigs[0] and not twig.children
-            if twig in after_unknown or is_repeat or (answers and twig.joint.value in answers):
-                self.blank_joints.add(twig)
+            if is_unknown or node.parent in after_unknown:
+                after_unknown.add(node)
+            if is_unknown or (answers and answers.is_branch(self.solver, node.path, node.number)):
+                self.blank_branches.add(node)
+            is_repeat = node in self.blank_branches and node.parent is self.nodes[0] and not node.children
+            if node in after_unknown or is_repeat or (answers and node.joint.value in answers):
+                self.blank_joints.add(node)
 
-    def _chosen_blanks(self) -> tuple[set[Twig], set[Twig]]:
-        """The twigs whose branch is blank, and those whose joint and count are."""
+    def _chosen_blanks(self) -> tuple[set[DiagramNode], set[DiagramNode]]:
+        """The nodes whose branch is blank, and those whose joint and count are."""
         if not self.options.blank:
             return set(), set()
-        word, twigs = self.options.blank.lower(), set(self.twigs[1:])
+        word, nodes = self.options.blank.lower(), set(self.nodes[1:])
         if word == "joints" and not (self.options.joints or self.population):
             raise ProbtreeError("--blank joints cannot apply to a figure without joints")
         if word in ("all", "branches", "joints"):
-            return set(twigs) if word != "joints" else set(), twigs if word != "branches" else set()
+            return set(nodes) if word != "joints" else set(), nodes if word != "branches" else set()
         clause = self.solver.parse_event(self.options.blank)
         event, text = clause.event, clause.text
-        chosen: set[Twig] = set()
-        for twig in self.twigs[1:]:
-            if twig.parent in chosen or not any(
-                self.solver.could_hold_after(p, Not(event)) for p in twig.paths
+        chosen: set[DiagramNode] = set()
+        for node in self.nodes[1:]:
+            if node.parent in chosen or not any(
+                self.solver.could_hold_after(p, Not(event)) for p in node.paths
             ):
-                chosen.add(twig)
+                chosen.add(node)
         if not chosen:
             raise ProbtreeError(f"--blank '{text}' leaves nothing blank: no path shown lies wholly in it")
         return chosen, set(chosen)
 
 
-def _longer(trail: str | None, joiner: str, part: str) -> str | None:
-    if trail is None or len(trail) > _LONGEST_TRAIL:
-        return None
-    return f"{trail}{joiner}{part}" if trail else part
+def _length(chain: Chain | None) -> int:
+    return len(chain.text) if chain else _LONGEST_PATH

@@ -2,77 +2,113 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cache, reduce
 
-from probtree.figure.markup_formula import UNKNOWN, spoken
-from probtree.figure.maths import plain
-from probtree.figure.page import alt_text
-from probtree.figure.scene import Branch, Node, Scene
-from probtree.figure.tree.diagram import Row, Twig, Value
-from probtree.figure.tree.styles import Pen
+from probtree.figure.formula import BLANK_TEXT, SPOKEN_BLANK
+from probtree.figure.scene import SceneBranch, SceneNode
+from probtree.figure.theme import Theme
+from probtree.figure.tree.diagram import Correction, DiagramNode, LeafResult, NumberLabel
+from probtree.figure.tree.styles import NodeStyle
+from probtree.notation import Node, message, plural
+from probtree.notation.equations import ended, ending
+from probtree.notation.nodes import (
+    ELLIPSIS,
+    Bracketed,
+    compared,
+    spaced,
+)
 
 _MOST_BRANCHES = 64  # in alt text
 
 
 def described(
-    scene: Scene, twigs: list[Twig], meets: Mapping[Twig, Twig], pens: Mapping[Twig, Pen], results: bool
-) -> Scene:
-    """The scene, which has its headings and notes, with the nodes and branches of these twigs and alt text."""
-    nodes, branches = {}, []
-    for twig in twigs:
-        emphasis = pens[twig].emphasis
-        if twig not in meets:
-            result = _result(twig.row) if results and twig.row else ""
-            nodes[twig.id] = Node(twig.id, _label(twig), result, plain(twig.tooltip), emphasis)
-        if twig.parent:
-            child = meets.get(twig, twig).id
-            branches.append(Branch(f"to{twig.id}", twig.parent.id, child, _number(twig), emphasis))
-    scene = scene._replace(nodes=tuple(nodes.values()), branches=tuple(branches))
-    return scene._replace(alt=_alt(scene, nodes))
+    nodes: list[DiagramNode],
+    meets: Mapping[DiagramNode, DiagramNode],
+    styles: Mapping[DiagramNode, NodeStyle],
+    results: bool,
+    theme: Theme,
+) -> tuple[tuple[SceneNode, ...], tuple[SceneBranch, ...]]:
+    found, branches, plain = [], [], cache(theme.plain)
+    number_text = cache(lambda label, correction: plain(_number(label, correction, BLANK_TEXT)))
+    for node in nodes:
+        emphasis = styles[node].emphasis
+        if node not in meets:
+            text = "\n".join(plain(line).replace("\n", " ") for line in _lines(node, BLANK_TEXT)).strip()
+            row = node.row if results else None
+            name = theme.plain(row.name) if row else ""
+            result = (
+                theme.plain(_result(row._replace(name=name, working=plain(row.working)), BLANK_TEXT))
+                if row
+                else ""
+            )
+            found.append(SceneNode(node.id, text, result, node.tooltip, emphasis, name))
+        if node.parent:
+            child, number = meets.get(node, node).id, number_text(node.branch, node.correction)
+            branches.append(SceneBranch(f"to{node.id}", node.parent.id, child, number, emphasis))
+    return tuple(found), tuple(branches)
 
 
-def _label(twig: Twig) -> str:
-    label = plain(twig.label).replace("\n", " ")
-    if twig.symbol:
-        label = f"{label} ({plain(twig.symbol)})"
-    if twig.fold == "more":
-        label += " …"
-    return f"{label}\n{_value(twig.below)}".strip() if twig.below else label
+def spoken(
+    nodes: list[DiagramNode],
+    meets: Mapping[DiagramNode, DiagramNode],
+    headings: Sequence[Node],
+    results: bool,
+) -> list[Node]:
+    """The sentences of the alt text."""
 
+    def name(node: DiagramNode) -> Node:
+        return spaced(*_lines(meets.get(node, node), SPOKEN_BLANK), by=", ")
 
-def _number(twig: Twig) -> str:
-    number = _value(twig.branch) if twig.branch else ""
-    return f"✗ {twig.correction.written} ✓ {number}" if twig.correction else number
-
-
-def _value(value: Value) -> str:
-    if not (value.name or value.blank):
-        return plain(str(value.shown))
-    return " ".join(map(spoken, value.terms())).strip()
-
-
-def _result(row: Row) -> str:
-    text = " = ".join(part for part in (plain(row.name), row.working) if part)
-    if row.blank and not row.value.text:
-        text = f"{text} = {UNKNOWN}" if text else UNKNOWN
-    elif row.value.text:
-        text = f"{text} {row.value.equated}" if text else str(row.value)
-    return f"{text}; payoff {row.payoff}".lstrip("; ") if row.payoff else text
-
-
-def _alt(scene: Scene, nodes: Mapping[str, Node]) -> str:
-    names = {id: node.label.replace("\n", ", ") for id, node in nodes.items()}
-    sentences = [f"Probability tree of {', then '.join(scene.headings[:_MOST_BRANCHES])}"]
-    ways: dict[str, str] = {}
-    forks: dict[str, list[str]] = {}
-    for branch in scene.branches[:_MOST_BRANCHES]:
-        name, way = names[branch.child], ways.get(branch.parent)
-        ways[branch.child] = f"{way}, {name}" if way else name
-        forks.setdefault(branch.parent, []).append(f"{name} with probability {branch.label}")
+    stages = reduce(
+        lambda a, b: message("{earlier}, then {later}", earlier=a, later=b), headings[:_MOST_BRANCHES]
+    )
+    sentences: list[Node] = [message("Probability tree of {stages}", stages=stages)]
+    children = [(node, node.parent) for node in nodes if node.parent]
+    ways: dict[DiagramNode, list[Node]] = {}
+    forks: dict[DiagramNode, list[Node]] = {}
+    for node, parent in children[:_MOST_BRANCHES]:
+        ways[node] = [*ways.get(parent, ()), name(node)]
+        forks.setdefault(parent, []).append(
+            message(
+                "{outcome} with probability {p}",
+                outcome=name(node),
+                p=_number(node.branch, node.correction, SPOKEN_BLANK),
+            )
+        )
     for parent, fork in forks.items():
-        lead = f"After {ways[parent]}" if parent in ways else f"From {names[parent] or 'the start'}"
-        sentences.append(f"{lead}: {'; '.join(fork)}")
-    if len(scene.branches) > _MOST_BRANCHES:
-        sentences.append(f"{len(scene.branches) - _MOST_BRANCHES:,} more branches follow")
-    sentences += [nodes[id].result for id in ways if nodes[id].result]
-    return alt_text([*sentences, *scene.notes])
+        branches = spaced(*fork, by="; ")
+        if parent in ways:
+            path = spaced(*ways[parent], by=", ")
+            sentences.append(message("After {path}: {branches}", path=path, branches=branches))
+        elif _lines(parent, SPOKEN_BLANK):
+            sentences.append(message("From {root}: {branches}", root=name(parent), branches=branches))
+        else:
+            sentences.append(message("From the start: {branches}", branches=branches))
+    if (more := len(children) - _MOST_BRANCHES) > 0:
+        sentences.append(
+            plural("{count} more branch follows", "{count} more branches follow", more, count=more)
+        )
+    return sentences + [_result(node.row, SPOKEN_BLANK) for node in ways if results and node.row]
+
+
+def _lines(node: DiagramNode, blank: Node) -> list[Node]:
+    name = spaced(node.label, Bracketed(node.symbol)) if node.symbol else node.label
+    name = spaced(name, ELLIPSIS) if node.fold == "more" else name
+    return list(filter(None, (name, node.below and node.below.node(blank))))
+
+
+def _number(label: NumberLabel | None, correction: Correction | None, blank: Node) -> Node:
+    number = label.node(blank) if label else ""
+    return spaced("✗", correction.written, "✓", number) if correction else number
+
+
+def _result(row: LeafResult, blank: Node) -> Node:
+    start = compared(row.name, "=", row.working) if row.name and row.working else row.name or row.working
+    value = row.value or (ending(blank) if row.blank else None)
+    joint = ended(start, value) if value else start
+    if not row.payoff:
+        return joint
+    if not joint:
+        return message("payoff {amount}", amount=row.payoff)
+    return message("{probability}; payoff {amount}", probability=joint, amount=row.payoff)

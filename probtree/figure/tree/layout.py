@@ -23,25 +23,25 @@ _EVENNESS = 1.2  # how much broader a fork may grow to have its branches evenly 
 _SLOPE_SHARE = 0.56  # how far along a sloping line its number sits
 
 
-class Spot:
+class Placement:
     """A node to place. `box` and `tag` (the number on the branch to it) are sizes as seen."""
 
     __slots__ = ("across", "after", "before", "box", "children", "level", "margin", "parent", "side", "tag")
 
     def __init__(
-        self, parent: Spot | None, level: int, box: Size, tag: Size, margin: float, room: float = 0
+        self, parent: Placement | None, level: int, box: Size, tag: Size, margin: float, room: float = 0
     ) -> None:
         """`margin` is kept clear on both sides of the box; `room` is the least breadth of its band."""
         self.parent, self.level, self.box, self.tag, self.margin = parent, level, box, tag, margin
-        self.children: list[Spot] = []
-        self.across = 0.0  # from its parent, until the plan is placed
+        self.children: list[Placement] = []
+        self.across = 0.0  # from its parent, until the layout is placed
         self.before = self.after = room / 2  # how far its band reaches
         self.side = 0  # of a sloping line that the tag is on; 0 for a shelf
         if parent:
             parent.children.append(self)
 
 
-class Style(NamedTuple):
+class LayoutSettings(NamedTuple):
     em: float
     down: bool = False
     reserve: Size = (0, 0)  # room kept for every tag, so that a blank box in its place moves nothing
@@ -49,24 +49,26 @@ class Style(NamedTuple):
     shelve_last: bool = False  # the last level's lines will cross, so their numbers must be on shelves
 
 
-class Plan:
-    """The geometry of a tree whose spots are given parents first. `headings` are the sizes of each level's."""
+class TreeLayout:
+    """The geometry of a tree whose placements are given parents first. `headings` are the sizes of each level's."""
 
-    def __init__(self, spots: Sequence[Spot], style: Style, headings: Sequence[Size] = ()) -> None:
-        self.spots, self.style = spots, style
+    def __init__(
+        self, placements: Sequence[Placement], style: LayoutSettings, headings: Sequence[Size] = ()
+    ) -> None:
+        self.placements, self.style = placements, style
         self._along, self._across = (1, 0) if style.down else (0, 1)
-        count = max(spot.level for spot in spots) + 1
+        count = max(placement.level for placement in placements) + 1
         self.lengths = [0.0] * count
         self._widths = [0.0] * count
-        forks: list[list[Spot]] = [[] for _ in range(count)]
-        for spot in spots:
-            self.lengths[spot.level] = max(self.lengths[spot.level], spot.box[self._along])
-            self._widths[spot.level] = max(self._widths[spot.level], spot.box[0])
-            if spot.children:
-                forks[spot.children[0].level].append(spot)
-        for spot in spots:
-            reach = (self._widths[spot.level] if style.down else spot.box[1]) / 2 + spot.margin
-            spot.before = spot.after = max(spot.before, reach)
+        forks: list[list[Placement]] = [[] for _ in range(count)]
+        for placement in placements:
+            self.lengths[placement.level] = max(self.lengths[placement.level], placement.box[self._along])
+            self._widths[placement.level] = max(self._widths[placement.level], placement.box[0])
+            if placement.children:
+                forks[placement.children[0].level].append(placement)
+        for placement in placements:
+            reach = (self._widths[placement.level] if style.down else placement.box[1]) / 2 + placement.margin
+            placement.before = placement.after = max(placement.before, reach)
         self.overhangs = [0.0] * count
         for level, heading in enumerate(headings, 1):
             self.overhangs[level] = max(0, heading[self._along] - self.lengths[level]) / 2
@@ -77,14 +79,14 @@ class Plan:
         for level in range(1, count):
             self.starts.append(self.starts[-1] + self.lengths[level - 1] + self._gaps[level])
         self.length = self.starts[-1] + self.lengths[-1]
-        self.breadth = spots[0].before + spots[0].after
+        self.breadth = placements[0].before + placements[0].after
         self._origin, self._sign = 0.0, 1
 
     def place(self, along: float, across: float, mirrored: bool = False) -> None:
         """Put the root's end of the tree at `along`, and the edge of its band at `across`."""
         self._origin, self._sign = along, -1 if mirrored else 1
-        for spot in self.spots:
-            spot.across += spot.parent.across if spot.parent else across + spot.before
+        for placement in self.placements:
+            placement.across += placement.parent.across if placement.parent else across + placement.before
 
     def point(self, along: float, across: float) -> Point:
         along = self._origin + self._sign * along
@@ -93,39 +95,39 @@ class Plan:
     def middle(self, level: int) -> float:
         return self.starts[level] + self.lengths[level] / 2
 
-    def box(self, spot: Spot) -> Box:
+    def box(self, placement: Placement) -> Box:
         """The boxes of a level all have one width."""
-        x, y = self.point(self.middle(spot.level), spot.across)
-        width = self._widths[spot.level] / 2
-        height = (self.lengths[spot.level] if self.style.down else spot.box[1]) / 2
+        x, y = self.point(self.middle(placement.level), placement.across)
+        width = self._widths[placement.level] / 2
+        height = (self.lengths[placement.level] if self.style.down else placement.box[1]) / 2
         return Box(x - width, y - height, x + width, y + height)
 
-    def branch(self, spot: Spot) -> tuple[tuple[Point, ...], Point]:
-        """The line from the spot's parent, and the centre of its tag."""
-        parent, level, point = spot.parent, spot.level, self.point
+    def branch(self, placement: Placement) -> tuple[tuple[Point, ...], Point]:
+        """The line from the placement's parent, and the centre of its tag."""
+        parent, level, point = placement.parent, placement.level, self.point
         assert parent
         end = self.starts[level]
         start = end - self._gaps[level]
         line = [point(start, parent.across)]
         if parent.level < level - 1:  # the path skips a stage
             line.insert(0, point(self.starts[parent.level] + self.lengths[parent.level], parent.across))
-        if spot.side:
-            along, across = self._beside_slope(spot, spot.across - parent.across, spot.tag)
+        if placement.side:
+            along, across = self._beside_slope(placement, placement.across - parent.across, placement.tag)
             centre = point(start + along, parent.across + across)
         else:
             is_level = len(parent.children) == 1 and not self.style.shelve_last
             shelf = self._gaps[level] if is_level else self._shelves[level]
-            line += [] if is_level else [point(end - shelf, spot.across)]
-            aside = spot.tag[self._across] / 2 + _CLEAR * self.style.em
-            centre = point(end - shelf / 2, spot.across + (aside if self.style.down else -aside))
-        line.append(point(end, spot.across))
+            line += [] if is_level else [point(end - shelf, placement.across)]
+            aside = placement.tag[self._across] / 2 + _CLEAR * self.style.em
+            centre = point(end - shelf / 2, placement.across + (aside if self.style.down else -aside))
+        line.append(point(end, placement.across))
         return tuple(line), centre
 
-    def _kept(self, spot: Spot) -> Size:
-        (width, height), (least_width, least_height) = spot.tag, self.style.reserve
+    def _kept(self, placement: Placement) -> Size:
+        (width, height), (least_width, least_height) = placement.tag, self.style.reserve
         return max(width, least_width), max(height, least_height)
 
-    def _spread(self, level: int, parents: list[Spot], shelved: bool) -> None:
+    def _spread(self, level: int, parents: list[Placement], shelved: bool) -> None:
         """Space the children at this level, size the gap before it, and widen their parents' bands to suit."""
         em, down = self.style.em, self.style.down
         children = [child for parent in parents for child in parent.children]
@@ -147,7 +149,7 @@ class Plan:
         for parent in parents:
             self._enclose(parent)
 
-    def _stack(self, parent: Spot) -> float:
+    def _stack(self, parent: Placement) -> float:
         """Put the children side by side, centred on their parent; return how far the outer ones are from it."""
         steps = []
         for previous, child in pairwise(parent.children):
@@ -163,7 +165,7 @@ class Plan:
             child.across = across
         return rise
 
-    def _enclose(self, parent: Spot) -> None:
+    def _enclose(self, parent: Placement) -> None:
         first, last = parent.children[0], parent.children[-1]
         before, after = first.before - first.across, last.across + last.after
         clear = _CLEAR * self.style.em
@@ -177,12 +179,12 @@ class Plan:
             before, after = max(before, half - centre + clear), max(after, centre + half + clear)
         parent.before, parent.after = max(parent.before, before), max(parent.after, after)
 
-    def _beside_slope(self, spot: Spot, rise: float, tag: Size) -> Point:
+    def _beside_slope(self, placement: Placement, rise: float, tag: Size) -> Point:
         """The centre of a tag on the outer side of a sloping line, from the line's start."""
-        gap, clear = self._gaps[spot.level], _CLEAR * self.style.em
+        gap, clear = self._gaps[placement.level], _CLEAR * self.style.em
         length, breadth = tag[self._along] / 2, tag[self._across] / 2
         slope = abs(rise) / gap
         secant = hypot(1, slope)
         distance = (length * slope + breadth) / secant + clear
         along = max(_SLOPE_SHARE * gap - distance * slope / secant, length + clear)
-        return along, spot.side * (slope * (along + length) + breadth + clear * secant)
+        return along, placement.side * (slope * (along + length) + breadth + clear * secant)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from probtree.figure.markup_formula import Formula
+from probtree.figure.formula import FormulaLine
 from probtree.figure.scene import Item, Point
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
@@ -17,10 +17,10 @@ _COLUMN_GAP = 2.5
 
 
 class SetNote(NamedTuple):
-    """A note in its place, with its lines as plain text."""
+    """A note in its place, with its lines."""
 
     items: list[Item]
-    lines: list[str]
+    lines: list[FormulaLine]
     right: float
     bottom: float
 
@@ -35,17 +35,17 @@ def set_notes(notes: Iterable[Note], corner: Point, room: float, theme: Theme) -
         items = [item for line, x, y in placed for item in line.at(x, y, theme.text, role="note")]
         top = max(y + line.height / 2 for line, _, y in placed)
         right = max(x + line.width for line, x, _ in placed)
-        found.append(SetNote(items, [str(line) for line, _, _ in placed], right, top))
+        found.append(SetNote(items, [line for line, _, _ in placed], right, top))
     return found
 
 
-def _placed(note: Note, room: float, theme: Theme) -> list[tuple[Formula, float, float]]:
+def _placed(note: Note, room: float, theme: Theme) -> list[tuple[FormulaLine, float, float]]:
     """Each line with its left end and its middle. One answer stands beside the sums if there is room.
 
     Otherwise the answers stand under them, in as many columns as fit.
     """
     line_gap, column_gap = _LINE_GAP * theme.size, _COLUMN_GAP * theme.size
-    sums, answers = ([Formula(terms, theme) for terms in lines] for lines in note)
+    sums, answers = ([FormulaLine(parts, theme) for parts in lines] for lines in note)
     placed, top = [], 0.0
     for line in sums:
         placed.append((line, 0.0, top + line.height / 2))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from probtree.errors import ProbtreeError
 from probtree.figure.options import Options
-from probtree.figure.tree.diagram import Twig
+from probtree.figure.tree.diagram import DiagramNode
 from probtree.model.expressions import Step
 from probtree.solve import Solver
 from probtree.solve.paths import summed
@@ -16,8 +16,8 @@ from probtree.solve.tree import MAX_LEAVES, ROOT
 MOST_LEAVES = 20_000
 
 
-def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[Twig], list[Step]]:
-    """The twigs, depth first and still without text, and the step of each level."""
+def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[DiagramNode], list[Step]]:
+    """The nodes, depth first and still without text, and the step of each level."""
     focus = solver.parse_event(options.focus) if options.focus else None
     if focus and not solver.could_hold_after((), focus.event):
         raise ProbtreeError(f"cannot focus on '{focus.text}': no path of this tree leads to it")
@@ -32,20 +32,20 @@ def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[T
                 stubs[tree.parent(leaf)].append(leaf)
     stub_of = {node: group for group in stubs.values() for node in group}
 
-    twigs = {ROOT: Twig(f"{prefix}{ROOT}", None, 0, tree, (ROOT,))}
+    found = {ROOT: DiagramNode(f"{prefix}{ROOT}", None, 0, tree, (ROOT,))}
     for node, data in tree.items():
         group = stub_of.get(node)
         if node == ROOT or (group and node != group[-1]):
             continue
-        twig = Twig(
-            f"{prefix}{node}", twigs[tree.parent(node)], levels[data["step"]], tree, tuple(group or (node,))
+        shown = DiagramNode(
+            f"{prefix}{node}", found[tree.parent(node)], levels[data["step"]], tree, tuple(group or (node,))
         )
-        twig.fold = "aside" if group else "more" if "fold" in data else ""
+        shown.fold = "aside" if group else "more" if "fold" in data else ""
         if group and len(group) > 1:
-            twig.number = summed([tree.edge_to(each)["p"] for each in group])
-            twig.joint = summed([tree[each]["joint"] for each in group])
-        twigs[node] = twig
-    return list(twigs.values()), tree.steps
+            shown.number = summed([tree.edge_to(each)["p"] for each in group])
+            shown.joint = summed([tree[each]["joint"] for each in group])
+        found[node] = shown
+    return list(found.values()), tree.steps
 
 
 def reordered(solver: Solver, order: Sequence[str] = (), is_cut: bool = False) -> Solver:

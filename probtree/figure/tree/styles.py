@@ -1,4 +1,4 @@
-"""How much of a tree a frame shows, and the pens that tell its highlighted paths from the rest."""
+"""How much of a tree a frame shows, and the styles that tell its highlighted paths from the rest."""
 
 from __future__ import annotations
 
@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from probtree.figure.scene import Dash, Emphasis
 from probtree.figure.theme import Theme
-from probtree.figure.tree.diagram import Diagram, Twig
+from probtree.figure.tree.diagram import Diagram, DiagramNode
 
 RANK: dict[Emphasis, int] = {"faded": 0, "plain": 1, "marked": 2, "strong": 3}
 
 
-class Reveal(NamedTuple):
+class FrameExtent(NamedTuple):
     levels: int
     mirror_levels: int  # counted back from the joints
     results: bool
     highlights: int
 
 
-class Pen(NamedTuple):
+class NodeStyle(NamedTuple):
     """Strong paths are thick and marked ones dashed, so that neither rests on colour."""
 
     emphasis: Emphasis
@@ -34,47 +34,49 @@ class Pen(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def pen(theme: Theme, emphasis: Emphasis = "plain", series: int = 0) -> Pen:
+def node_style(theme: Theme, emphasis: Emphasis = "plain", series: int = 0) -> NodeStyle:
     point, colour = theme.size / 16, theme.series(series)
     if emphasis == "strong":
         fill = theme.paper if theme.monochrome else theme.tint(colour)
-        return Pen(emphasis, theme.text, colour, colour, 3.2 * point, fill, colour, 2.2 * point)
+        return NodeStyle(emphasis, theme.text, colour, colour, 3.2 * point, fill, colour, 2.2 * point)
     if emphasis == "marked":
-        return Pen(
+        return NodeStyle(
             emphasis, theme.text, colour, colour, 1.7 * point, theme.paper, colour, 1.3 * point, "dashed"
         )
     if emphasis == "faded":
         text, line = theme.faded(theme.text), theme.faded(theme.border if theme.monochrome else theme.line)
-        return Pen(emphasis, text, text, line, point, theme.paper, theme.faded(theme.border), point)
-    return Pen(emphasis, theme.text, theme.number, theme.line, 1.5 * point, theme.box, theme.border, point)
+        return NodeStyle(emphasis, text, text, line, point, theme.paper, theme.faded(theme.border), point)
+    return NodeStyle(
+        emphasis, theme.text, theme.number, theme.line, 1.5 * point, theme.box, theme.border, point
+    )
 
 
 def derived_colour(theme: Theme) -> str:
     return theme.series(3)
 
 
-def pens(diagram: Diagram, highlights: int, theme: Theme) -> dict[Twig, Pen]:
-    """Each twig's pen under the first few highlights: that of the strongest path through it."""
+def node_styles(diagram: Diagram, highlights: int, theme: Theme) -> dict[DiagramNode, NodeStyle]:
+    """Each node's style under the first few highlights: that of the strongest path through it."""
     halves = [diagram, diagram.mirror] if diagram.mirror else [diagram]
-    base = pen(theme, "faded" if highlights else "plain")
-    found = {twig: base for half in halves for twig in half.twigs}
+    base = node_style(theme, "faded" if highlights else "plain")
+    found = {node: base for half in halves for node in half.nodes}
     twins = {leaf: twin for twin, leaf in (diagram.meets or {}).items()}
     for series, highlight in reversed(list(enumerate(diagram.highlights[:highlights]))):
         for leaf, emphasis in highlight.leaves.items():
-            for twig in (leaf, twins.get(leaf)):
-                while twig and RANK[found[twig].emphasis] < RANK[emphasis]:
-                    found[twig] = pen(theme, emphasis, series)
-                    twig = twig.parent
-    return found | {half.twigs[0]: pen(theme) for half in halves}
+            for node in (leaf, twins.get(leaf)):
+                while node and RANK[found[node].emphasis] < RANK[emphasis]:
+                    found[node] = node_style(theme, emphasis, series)
+                    node = node.parent
+    return found | {half.nodes[0]: node_style(theme) for half in halves}
 
 
-def reveals(diagram: Diagram, steps: bool) -> list[Reveal]:
-    """The whole figure, or its story: a stage at a time, then the joints, then each highlight."""
+def frame_extents(diagram: Diagram, steps: bool) -> list[FrameExtent]:
+    """The whole figure, or its frames: a stage at a time, then the joints, then each highlight."""
     levels = len(diagram.headings)
     back = len(diagram.mirror.headings) if diagram.mirror else 0
-    story = [Reveal(level, 0, False, 0) for level in range(1, levels + 1)]
-    story += [Reveal(levels, level, False, 0) for level in range(1, back + 1)]
-    if diagram.notes or any(twig.row for twig in diagram.twigs):
-        story.append(Reveal(levels, back, True, 0))
-    story += [Reveal(levels, back, True, count + 1) for count in range(len(diagram.highlights))]
-    return story if steps else story[-1:]
+    frames = [FrameExtent(level, 0, False, 0) for level in range(1, levels + 1)]
+    frames += [FrameExtent(levels, level, False, 0) for level in range(1, back + 1)]
+    if diagram.notes or any(node.row for node in diagram.nodes):
+        frames.append(FrameExtent(levels, back, True, 0))
+    frames += [FrameExtent(levels, back, True, count + 1) for count in range(len(diagram.highlights))]
+    return frames if steps else frames[-1:]

@@ -9,16 +9,23 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.figure.markup_formula import Sign
+from probtree.figure.formula import Marker
 from probtree.figure.options import Options
 from probtree.figure.scene import Anchor, Box, Item, Line, Shape
 from probtree.figure.shapes import hatch
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme, mix
 from probtree.figure.tree.measured_tree import ruled_heading
-from probtree.figure.views.contingency import Crossing, Row
-from probtree.figure.views.grid import Cell, Mark, strongest
+from probtree.figure.views.contingency import ContingencyTable, TableRow
+from probtree.figure.views.grid import Cell, CellHighlight, strongest
 from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
+from probtree.notation import message
+from probtree.notation.equations import ended, unsigned
+from probtree.notation.nodes import (
+    Product,
+    is_exact,
+    spaced,
+)
 from probtree.solve import Solver
 
 # In ems.
@@ -37,24 +44,25 @@ _HATCHINGS = [
 ]
 
 
-class Look(NamedTuple):
+class TileStyle(NamedTuple):
     fill: str
     border: str | None = None
     hatching: tuple[float, Sequence[bool]] | None = None
-    sign: Sign | None = None
+    sign: Marker | None = None
 
 
 class UnitSquare:
     def __init__(self, solver: Solver, options: Options, theme: Theme) -> None:
-        self._crossing = crossing = Crossing(solver, options, theme, MOST_ROWS, MOST_KINDS)
-        self._theme, self._ranks, em = theme, ranks(crossing), theme.size
-        self.summary, self.captions, self.notes = (
-            crossing.summary("Unit square"),
-            crossing.captions(),
-            crossing.notes,
+        self._table = table = ContingencyTable(solver, options, theme, MOST_ROWS, MOST_KINDS)
+        self._theme, self._ranks, em = theme, ranks(table), theme.size
+        self.summary = (
+            message("Unit square of {rows} by {columns}", **table.stages())
+            if table.is_two_way
+            else message("Unit square of {rows}", **table.stages())
         )
+        self.captions, self.notes = table.captions(), table.notes
         self._side = _SIDE * em
-        possible = {index: row.total.value for index, row in enumerate(crossing.rows) if row.total.value}
+        possible = {index: row.total.value for index, row in enumerate(table.rows) if row.total.value}
         spans = _spans(list(possible.values()), 0, self._side, min(_GAP * em, 2 * em / len(possible)), em)
         self._bands = {
             index: Box(0, top, self._side, end) for index, (top, end) in zip(possible, spans, strict=True)
@@ -65,40 +73,38 @@ class UnitSquare:
             for column, box in self._cut(index, band)
         }
         self._texts = {place: self._tile_text(*place, box) for place, box in self._tiles.items()}
-        self._band_texts = {index: self._band_text(crossing.rows[index]) for index in self._bands}
+        self._band_texts = {index: self._band_text(table.rows[index]) for index in self._bands}
         fits = all(_height(self._band_texts[index], em) <= band.height for index, band in self._bands.items())
-        self._has_table = not (fits or not crossing.is_two_way) or any(
-            len(t) < 2 for t in self._texts.values()
-        )
+        self._has_table = not (fits or not table.is_two_way) or any(len(t) < 2 for t in self._texts.values())
         self._thin = [index for index, band in self._bands.items() if band.height < _THIN * em]
-        self._thin *= crossing.is_two_way
-        rooms = [Cell(room=(_ENLARGED[0] * em, 0))] * len(crossing.rows) * bool(self._thin)
-        self.grid = crossing.grid(rooms, "Enlarged", _KEY * em)
+        self._thin *= table.is_two_way
+        rooms = [Cell(room=(_ENLARGED[0] * em, 0))] * len(table.rows) * bool(self._thin)
+        self.grid = table.grid(rooms, message("Enlarged"), _KEY * em)
 
     def items(self, step: int, highlights: int) -> list[Item]:
-        marks = self._crossing.marks(highlights)
+        marks = self._table.marks(highlights)
         is_cut = step == self.grid.steps
-        looks = {place: self._look(place[1], marks.get(place), bool(marks)) for place in self._tiles}
+        styles = {place: self._tile_style(place[1], marks.get(place), bool(marks)) for place in self._tiles}
         items: list[Item] = []
         if is_cut:
             for place, box in self._tiles.items():
-                items += self._tile(box, looks[place], self._texts[place])
+                items += self._tile(box, styles[place], self._texts[place])
         else:
             items += [item for band in self._bands.values() for item in self._tile(band, self._kind(None))]
         if not self._has_table:
             return items + self._labels()
         first = self.grid.label_columns + bool(self._thin)
-        table = self.grid.items(step, self._crossing.marks(highlights, first))
-        table += self._enlarged(looks) * is_cut + (self._key(first) if is_cut and not marks else [])
-        return items + self._beside(table)
+        cells = self.grid.items(step, self._table.marks(highlights, first))
+        cells += self._enlarged(styles) * is_cut + (self._key(first) if is_cut and not marks else [])
+        return items + self._beside(cells)
 
     # Layout
 
     def _cut(self, row: int, band: Box) -> Iterator[tuple[int, Box]]:
         """Tiles stand a little apart, but none gives up more than a sliver of its width for that."""
-        crossing, em = self._crossing, self._theme.size
-        found = crossing.rows[row]
-        shares = [found.joint(column).value / found.total.value for column in range(len(crossing.columns))]
+        table, em = self._table, self._theme.size
+        found = table.rows[row]
+        shares = [found.joint(column).value / found.total.value for column in range(len(table.columns))]
         present = [column for column, share in enumerate(shares) if share]
         for column, (left, right) in enumerate(_spans(shares, band.left, band.width, 0, em)):
             inset = min(_GAP * em / 2, (right - left) / 50)
@@ -108,95 +114,109 @@ class UnitSquare:
 
     def _tile_text(self, row: int, column: int, box: Box) -> list[Label]:
         """The fullest text that fits: the name over the product, over the joint, or the joint alone."""
-        crossing, em = self._crossing, self._theme.size
-        leaf, wording = crossing.rows[row].leaves[column], crossing.content.wording
+        table, theme, em = self._table, self._theme, self._theme.size
+        leaf = table.rows[row].leaves[column]
         room = box.grown(-_MARGIN * em)
-        joint = crossing.shown(leaf.joint)
-        outcome = crossing.columns[column] or crossing.rows[row].outcomes[0]
-        words = crossing.name(crossing.content.steps[-1], outcome)
-        uncut = max((measure(word, em).width + 1 for word in words.split()), default=0)
-        name = wrap(words, em, max(room.width, uncut))
-        value = measure(str(joint), em, bold=True)
+        joint = table.shown(leaf.joint)
+        outcome = table.columns[column] or table.rows[row].outcomes[0]
+        words = table.name(table.content.steps[-1], outcome)
+        uncut = max((measure(word, theme).width + 1 for word in theme.plain(words).split()), default=0)
+        name = wrap(words, theme, max(room.width, uncut))
+        value = measure(unsigned(joint), theme, bold=True)
         choices = [[name, value], [value]]
-        if leaf.parent and leaf.parent.parent and leaf.level == len(crossing.content.steps):
-            factors = crossing.shown(leaf.parent.joint), wording.branch(leaf.number)[1]
-            if all(factor.exact and "=" not in factor.text for factor in factors):
-                product = " × ".join(factor.text for factor in factors)
-                choices[:0] = [[name, measure(f"{product} {joint.equated}", em, bold=True)]]
-                choices[1:1] = [[name, measure(product, em), measure(joint.equated, em, bold=True)]]
-        signs = (1 + _TEXT_GAP) * em * bool(self.notes)
+        if leaf.parent and leaf.parent.parent and leaf.level == len(table.content.steps):
+            before, *reduced = table.shown(leaf.parent.joint).sides
+            factors = Product((before.node, table.content.factor(leaf.number)))
+            if is_exact(factors) and not any(side.relation == "=" for side in reduced):
+                choices[:0] = [
+                    [name, measure(ended(factors, joint), theme, bold=True)],
+                    [name, measure(factors, theme), measure(joint, theme, bold=True)],
+                ]
+        markers = (1 + _TEXT_GAP) * em * bool(self.notes)
         for labels in choices:
             if (
-                _height(labels, em) + signs <= room.height
+                _height(labels, em) + markers <= room.height
                 and max(text.width for text in labels) <= room.width
             ):
                 return labels
         return []
 
-    def _band_text(self, row: Row) -> list[Label]:
-        crossing, em = self._crossing, self._theme.size
-        names = ", ".join(
-            crossing.name(*taken) for taken in zip(crossing.row_steps, row.outcomes, strict=True)
-        )
-        return [wrap(names, em, 12 * em), measure(str(crossing.shown(row.total)), em, bold=True)]
+    def _band_text(self, row: TableRow) -> list[Label]:
+        table, em = self._table, self._theme.size
+        names = spaced(*map(table.name, table.row_steps, row.outcomes), by=", ")
+        return [
+            wrap(names, self._theme, 12 * em),
+            measure(unsigned(table.shown(row.total)), self._theme, bold=True),
+        ]
 
     # Painting
 
-    def _look(self, column: int, marks: list[Mark] | None, is_highlighted: bool) -> Look:
+    def _tile_style(self, column: int, marks: list[CellHighlight] | None, is_highlighted: bool) -> TileStyle:
         theme = self._theme
         if marks:
             series, is_strong = strongest(marks, theme)
-            colour, sign = theme.series(series), Sign(series, is_strong)
+            colour, sign = theme.series(series), Marker(series, is_strong)
             if is_strong:
-                return Look(colour, sign=sign)
-            return Look(theme.paper if theme.monochrome else theme.tint(colour), colour, _HATCHINGS[0], sign)
+                return TileStyle(colour, sign=sign)
+            return TileStyle(
+                theme.paper if theme.monochrome else theme.tint(colour), colour, _HATCHINGS[0], sign
+            )
         if is_highlighted:
             return self._kind(None)
         return self._kind(self._ranks[column])
 
-    def _kind(self, rank: int | None) -> Look:
+    def _kind(self, rank: int | None) -> TileStyle:
         theme = self._theme
         if rank is None:
-            return Look(quiet_colour(theme), theme.line if theme.monochrome else None)
+            return TileStyle(quiet_colour(theme), theme.line if theme.monochrome else None)
         colour, lap = series_colour(theme, rank), rank // max(1, len(theme.palette) - 1)
         lap += theme.monochrome  # solid black is for highlights
-        return Look(theme.paper, colour, _HATCHINGS[(lap - 1) % len(_HATCHINGS)]) if lap else Look(colour)
+        return (
+            TileStyle(theme.paper, colour, _HATCHINGS[(lap - 1) % len(_HATCHINGS)])
+            if lap
+            else TileStyle(colour)
+        )
 
-    def _tile(self, box: Box, look: Look, labels: Sequence[Label] = ()) -> list[Item]:
+    def _tile(self, box: Box, style: TileStyle, labels: Sequence[Label] = ()) -> list[Item]:
         theme, em = self._theme, self._theme.size
         if min(box.width, box.height) < _GAP * em:  # too thin for a pale fill, a border or hatching to show
-            is_pale = look.fill == quiet_colour(theme)
+            is_pale = style.fill == quiet_colour(theme)
             return [
                 Shape(
-                    "rect", box, look.border or (mix(theme.paper, theme.line, 0.7) if is_pale else look.fill)
+                    "rect",
+                    box,
+                    style.border or (mix(theme.paper, theme.line, 0.7) if is_pale else style.fill),
                 )
             ]
-        items: list[Item] = [Shape("rect", box, look.fill, look.border, em / 24)]
+        items: list[Item] = [Shape("rect", box, style.fill, style.border, em / 24)]
         x, y = box.centre
-        signs = (1 + _TEXT_GAP) * em * bool(self.notes)
-        top, half = y - (_height(labels, em) + signs) / 2, max((text.width for text in labels), default=0) / 2
-        if look.hatching and look.border:
+        markers = (1 + _TEXT_GAP) * em * bool(self.notes)
+        top, half = (
+            y - (_height(labels, em) + markers) / 2,
+            max((text.width for text in labels), default=0) / 2,
+        )
+        if style.hatching and style.border:
             outline = [*box.corners, box.corners[0]]
             if labels:  # a hole, which keeps the hatching off the text
                 hole = Box(x - half, top, x + half, 2 * y - top).grown(0.8 * _MARGIN * em).corners
                 outline += [*hole, hole[0]]
-            for rising in look.hatching[1]:
-                items += hatch(outline, look.border, look.hatching[0] * em, em / 20, rising)
-        ink = theme.text_on(look.fill)
-        if labels and look.sign:
-            for shape in look.sign.shapes(x, 2 * y - top - em / 2, theme):
-                items.append(shape._replace(fill=ink, stroke=ink) if look.sign.filled else shape)
+            for rising in style.hatching[1]:
+                items += hatch(outline, style.border, style.hatching[0] * em, em / 20, rising)
+        ink = theme.text_on(style.fill)
+        if labels and style.sign:
+            for shape in style.sign.shapes(x, 2 * y - top - em / 2, theme):
+                items.append(shape._replace(fill=ink, stroke=ink) if style.sign.filled else shape)
         return items + _stack(labels, x, top, ink, "middle", em)
 
     def _labels(self) -> list[Item]:
         """Where no table names them: the stages over the square, and the bands beside it."""
         theme, em = self._theme, self._theme.size
-        *earlier, last = self._crossing.headings
-        over = wrap(last, em, self._side, bold=True)
+        *earlier, last = self._table.headings
+        over = wrap(last, theme, self._side, bold=True)
         items = ruled_heading(over, 0, self._side, -0.5 * em, theme)
         if not earlier:
             return items
-        beside = wrap(", ".join(earlier), em, 12 * em, bold=True)
+        beside = wrap(spaced(*earlier, by=", "), theme, 12 * em, bold=True)
         items += beside.at(-1.3 * em, -0.9 * em - beside.height / 2, theme.muted, "end", "heading")
         for index, band in self._bands.items():
             labels, x = self._band_texts[index], -0.7 * em
@@ -207,29 +227,29 @@ class UnitSquare:
             )
         return items
 
-    def _enlarged(self, looks: dict[tuple[int, int], Look]) -> list[Item]:
+    def _enlarged(self, styles: dict[tuple[int, int], TileStyle]) -> list[Item]:
         em, items = self._theme.size, list[Item]()
         for row in self._thin:
             x, y = self.grid.box(row, self.grid.label_columns).centre
             width, height = (ems * em / 2 for ems in _ENLARGED)
             for column, box in self._cut(row, Box(x - width, y - height, x + width, y + height)):
-                items += self._tile(box, looks[row, column])
+                items += self._tile(box, styles[row, column])
         return items
 
     def _key(self, first: int) -> list[Item]:
         em, items = self._theme.size, list[Item]()
-        for column, rank in enumerate(self._ranks * self._crossing.is_two_way):
+        for column, rank in enumerate(self._ranks * self._table.is_two_way):
             box = self.grid.box(-1, first + column)
             x, top = box.centre[0], box.top + 0.1 * em
             items += self._tile(Box(x - em, top, x + em, top + _KEY * em), self._kind(rank))
         return items
 
-    def _beside(self, table: list[Item]) -> list[Item]:
+    def _beside(self, cells: list[Item]) -> list[Item]:
         """The table to the right of the square, with a line from each band to its row."""
         theme, em, grid = self._theme, self._theme.size, self.grid
-        body = grid.box(0, 0).top, grid.box(len(self._crossing.rows), 0).top
+        body = grid.box(0, 0).top, grid.box(len(self._table.rows), 0).top
         dx, dy = self._side + _LEADER * em, (self._side - sum(body)) / 2
-        items = [item.moved(dx, dy) for item in table]
+        items = [item.moved(dx, dy) for item in cells]
         for index, band in self._bands.items():
             start, end = band.centre[1], grid.box(index, 0).centre[1] + dy
             points = (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -10,24 +9,23 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.explain.population import population_for
-from probtree.figure.markup_formula import Blank, Term
-from probtree.figure.maths import fenced, plain
-from probtree.figure.naming import Naming, printed, probability
+from probtree.explain.rules import addends, divided
+from probtree.figure.formula import Blank, FormulaPart
 from probtree.figure.options import Options
 from probtree.figure.scene import Item
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
-from probtree.figure.tree.wording import Wording
-from probtree.figure.tree.working import highlighted_query, quotient
-from probtree.figure.views.contingency import caption, full_name
-from probtree.figure.views.grid import Cell, Cells, Grid, Mark
+from probtree.figure.tree.figure_text import FigureText
+from probtree.figure.tree.working import emphasised, highlighted_query
+from probtree.figure.views.contingency import caption
+from probtree.figure.views.grid import Cell, CellHighlight, Cells, Grid
 from probtree.figure.views.table import MOST_ROWS
 from probtree.model.expressions import (
-    NONE,
     Clause,
     Distribution,
     Event,
     Is,
+    Not,
     Probability,
     Quantity,
     Step,
@@ -35,13 +33,23 @@ from probtree.model.expressions import (
     all_of,
     conjuncts,
 )
-from probtree.numbers import Number, Shown
+from probtree.notation import Node, equation, label, message, plural
+from probtree.notation.equations import ending, unsigned
+from probtree.notation.nodes import (
+    Equation,
+    is_exact,
+    joined,
+    spaced,
+)
+from probtree.notation.policy import LABEL_DIGITS, headcount
+from probtree.query.printer import Printer, probability_of
 from probtree.solve import Solver
 
 Conditional = Probability | Distribution
 _MOST_LIKELIHOODS = 4  # evidence in more parts than this gets one column
 _WIDEST_FORMULA = 12  # ems
-_UNDEFINED = Shown("–")  # a likelihood under a hypothesis that is already impossible
+_UNDEFINED = ending("–")  # a likelihood under a hypothesis that is already impossible
+_HOLDS, _FAILS = "holds", "fails"  # the hypotheses where the query asks for an event
 
 
 def conditional(solver: Solver, highlights: Sequence[str]) -> Conditional | None:
@@ -55,23 +63,23 @@ def conditional(solver: Solver, highlights: Sequence[str]) -> Conditional | None
 class Evidence(NamedTuple):
     """One part of the evidence, and its likelihood under each hypothesis."""
 
-    name: str
+    name: Node
     outcome: str  # where it is a single one
     likelihoods: dict[str, Fraction]
     depends: bool  # on the parts before it, even given the hypothesis
 
 
-class Update:
+class BayesUpdate:
     """The numbers of the table. Hypotheses go by the names that a distribution gives them."""
 
-    def __init__(self, solver: Solver, naming: Naming, query: Conditional) -> None:
+    def __init__(self, solver: Solver, printer: Printer, query: Conditional) -> None:
         assert query.given
-        self._solver, self._naming, self._query = solver, naming, query
-        self.asked: str | None = None
+        self._solver, self._printer, self._query = solver, printer, query
+        self.asked = ""
         if isinstance(query, Probability) and (taken := _single_outcome(query.of.event)):
             self._query, self.asked = Distribution((taken.step,), ""), taken.outcome
         elif isinstance(query, Probability):
-            self.asked = naming.event(query.of)
+            self.asked = _HOLDS
         self.evidence_total = solver.probability(query.given)
         solver.probability(query.given, query.given)  # refuses impossible evidence by name
         self.priors = self._joints([])
@@ -97,35 +105,41 @@ class Update:
         return parts[0] if len(parts) == 1 and _is_plain(parts[0]) and isinstance(parts[0], Step) else None
 
     @property
-    def heading(self) -> str:
+    def heading(self) -> Node:
         if self.step:
-            return fenced(self._solver.scenario.heading(self.step))
-        return fenced(printed(self._query.text)) if isinstance(self._query, Distribution) else "Hypothesis"
+            return self._printer.heading(self.step)
+        if isinstance(self._query, Distribution):
+            return joined("list", map(self._printer.expression, self._query.of))
+        return message("Hypothesis")
 
-    def label(self, hypothesis: str) -> str:
+    def name(self, hypothesis: str) -> Node:
         if self.step:
-            return full_name(self._naming.of(self.step, hypothesis))
-        return fenced(hypothesis) if isinstance(self._query, Distribution) else hypothesis
+            return self._printer.outcome_name(self.step, hypothesis).in_full()
+        if isinstance(self._query, Distribution):
+            return label(hypothesis)
+        event = self._query.of.event
+        opposite = event.event if isinstance(event, Not) else Not(event)
+        return self._printer.expression(event if hypothesis == _HOLDS else opposite)
 
     def _joints(self, events: list[Event]) -> dict[str, Fraction]:
         """P(hypothesis, events), which may leave out hypotheses that the events rule out."""
         given = Clause(all_of(events), "")
         if isinstance(self._query, Distribution):
-            shares = self._solver.distribution(replace(self._query, given=given))
+            posteriors = self._solver.distribution(replace(self._query, given=given))
         else:
-            share = self._solver.probability(self._query.of, given)
-            shares = {f"{self.asked}": share, f"not ({self.asked})": 1 - share}
-        chance = self._solver.probability(given)
-        return {hypothesis: share * chance for hypothesis, share in shares.items()}
+            posterior = self._solver.probability(self._query.of, given)
+            posteriors = {_HOLDS: posterior, _FAILS: 1 - posterior}
+        total = self._solver.probability(given)
+        return {hypothesis: posterior * total for hypothesis, posterior in posteriors.items()}
 
-    def _parts(self, given: Clause) -> list[tuple[Event, str, str]]:
+    def _parts(self, given: Clause) -> list[tuple[Event, Node, str]]:
         """Each single outcome of the evidence with its name; else all of it as one part."""
         events = conjuncts(given.event)
         outcomes = [taken for event in events if (taken := _single_outcome(event))]
         if len(outcomes) < len(events) or len(events) > _MOST_LIKELIHOODS:
-            return [(given.event, self._naming.event(given), "")]
+            return [(given.event, self._printer.expression(given.event), "")]
         return [
-            (e, self._naming.alone(*taken), taken.outcome) for e, taken in zip(events, outcomes, strict=True)
+            (e, self._printer.taken(*taken), taken.outcome) for e, taken in zip(events, outcomes, strict=True)
         ]
 
 
@@ -137,35 +151,33 @@ class BayesTable:
                 f"--blank '{options.blank}' cannot apply to the table of a conditional",
                 hint="use --blank branches (priors and likelihoods), joints (what follows from them) or all",
             )
-        naming, self._wording = Naming(solver.scenario), Wording(solver.scenario, options)
-        self._cells, self._theme = Cells(theme, options.decimal_comma), theme
-        self._update = update = Update(solver, naming, query)
-        self._given = naming.event(solver.condition) if solver.condition else ""
+        self._text = text = FigureText(solver, options)
+        self._cells, self._theme = Cells(theme), theme
+        self._update = update = BayesUpdate(solver, text.printer, query)
         self._population = options.counts
         if self._population == "auto":
             self._population = population_for([*update.priors.values(), *update.joints.values()])
-        self._typed = {(outcome, p.value): p for outcome, p in self._wording.own}
+        self._typed = {(outcome, p.value): p for outcome, p in text.stated}
 
         assert query.given
-        evidence = naming.event(query.given)
-        self.summary = plain(
-            f"Table of prior, likelihood, joint and posterior for {update.heading}, given {evidence}"
+        self.summary: Node = message(
+            "Table of prior, likelihood, joint and posterior for {hypotheses}, given {evidence}",
+            hypotheses=update.heading,
+            evidence=text.printer.expression(query.given.event),
         )
-        population = f"{self._amount(Fraction(1))} {fenced(options.unit)}" if options.unit else ""
-        self.captions = [*caption(population, self._given), *_shortened(query.given, naming)]
+        population = text.unit and spaced(unsigned(self._amount(Fraction(1))), text.unit)
+        self.captions = [*caption(population, text.given), *_shortened(query.given, text)]
         self.grid = self._grid()
         self.notes = []
         if isinstance(query, Probability):
-            self.notes.append(
-                Note.line(probability(naming.event(query.of), evidence, self._given), *self._answer())
-            )
+            self.notes.append(Note.line(*self._answer(text.name(query.of.event, query.given.event))))
 
     def items(self, step: int, highlights: int) -> list[Item]:
         update, marks = self._update, {}
         if highlights and update.asked in update.priors:
             row, joint = list(update.priors).index(update.asked), 2 + len(update.evidence)
-            marks = {(row, joint): [Mark(0, True)], (row, joint + 1): [Mark(0, True)]}
-            marks[len(update.priors), joint] = [Mark(0, False)]
+            marks = {(row, joint): [CellHighlight(0, True)], (row, joint + 1): [CellHighlight(0, True)]}
+            marks[len(update.priors), joint] = [CellHighlight(0, False)]
         return self.grid.items(step, marks)
 
     def _grid(self) -> Grid:
@@ -176,30 +188,30 @@ class BayesTable:
         for hypothesis, prior in update.priors.items():
             joint = update.joints.get(hypothesis, Fraction(0))
             shown = self._amount(prior) if self._population else self._branch(hypothesis, prior)
-            row = [cells.label(update.label(hypothesis)), cells.number(shown, blank=hides_branches)]
+            row = [cells.label(update.name(hypothesis)), cells.number(shown, blank=hides_branches)]
             for step, part in enumerate(update.evidence, 2):
                 likelihood = part.likelihoods.get(hypothesis)
                 shown = _UNDEFINED if likelihood is None else self._branch(part.outcome, likelihood)
                 row.append(cells.number(shown, step, blank=hides_branches))
             row.append(cells.number(self._amount(joint), parts + 2, blank=hides_joints))
-            posterior = self._wording.answer(joint / update.evidence_total)
+            posterior = self._posterior(joint / update.evidence_total)
             body.append([*row, cells.number(posterior, parts + 3, blank=bool(self._blank))])
         body.append(
             [
-                cells.label("Total", bold=True),
+                cells.label(message("Total"), bold=True),
                 cells.number(self._amount(Fraction(1)), bold=True),
                 *[Cell()] * parts,
                 cells.number(self._amount(update.evidence_total), parts + 2, True, hides_joints),
-                cells.number(self._wording.answer(Fraction(1)), parts + 3, True),
+                cells.number(self._posterior(Fraction(1)), parts + 3, True),
             ]
         )
-        subject = update.heading
-        formulas = ["count" if self._population else probability(subject, self._given)]
+        subject, given = update.heading, self._text.given
+        formulas = [message("count") if self._population else probability_of(subject, given)]
         for index, part in enumerate(update.evidence):
-            earlier = [each.name for each in update.evidence[:index]] * part.depends
-            formulas.append(probability(part.name, subject, *earlier, self._given))
-        formulas += [f"prior × likelihood{'s' * (parts > 1)}", "joint ÷ total"]
-        titles = ["Prior", *["Likelihood"] * parts, "Joint", "Posterior"]
+            earlier = [each.name for each in update.evidence[:index]] if part.depends else []
+            formulas.append(probability_of(part.name, subject, *earlier, given))
+        formulas += [plural("prior × likelihood", "prior × likelihoods", parts), message("joint ÷ total")]
+        titles = [message("Prior"), *[message("Likelihood")] * parts, message("Joint"), message("Posterior")]
         head = [
             [Cell(), *map(cells.heading, titles)],
             [
@@ -207,37 +219,37 @@ class BayesTable:
                 *(cells.heading(text, False, _WIDEST_FORMULA) for text in formulas),
             ],
         ]
-        names = [plain(subject), "Prior", *(cell.text for cell in head[1][2:-2]), "Joint", "Posterior"]
-        return Grid(head, body, names, 1, self._theme)
+        return Grid(head, body, [subject, titles[0], *formulas[1:-2], *titles[-2:]], 1, self._theme)
 
-    def _branch(self, outcome: str, value: Fraction) -> Shown:
+    def _branch(self, outcome: str, value: Fraction) -> Equation:
         """As the author typed it, if it is one of that outcome's branches."""
-        return self._wording.branch(self._typed.get((outcome, value), Number(value, self._wording.style)))[0]
+        return self._text.branch(self._typed.get((outcome, value), self._text.derived(value)))
 
-    def _amount(self, value: Fraction) -> Shown:
+    def _amount(self, value: Fraction) -> Equation:
         if isinstance(self._population, int):
-            return self._wording.format.headcount(value * self._population)
-        return self._wording.format.value(value, self._wording.style)
+            return ending(headcount(value * self._population))
+        return ending(self._text.factor(self._text.derived(value)))
 
-    def _answer(self) -> list[Term]:
+    def _posterior(self, value: Fraction) -> Equation:
+        return ending(*self._text.numbers.result(value, digits=LABEL_DIGITS))
+
+    def _answer(self, name: Node) -> list[FormulaPart]:
         if self._blank:
-            return ["=", Blank()]
-        update = self._update
-        joint = update.joints.get(update.asked or NONE, Fraction(0))
-        top, bottom = self._amount(joint), self._amount(update.evidence_total)
-        if self._population and not (top.exact and bottom.exact):  # rounded counts give another quotient
-            top, bottom = self._wording.sum(joint), self._wording.sum(update.evidence_total)
-        return quotient(top, bottom, self._wording.answer(joint / update.evidence_total), self._theme.accent)
+            return [spaced(name, "="), Blank()]
+        update, text = self._update, self._text
+        values = update.joints.get(update.asked, Fraction(0)), update.evidence_total
+        halves = addends(text.numbers, list(map(text.derived, values)))
+        if isinstance(self._population, int):
+            counts = [headcount(value * self._population) for value in values]
+            halves = counts if all(map(is_exact, counts)) else halves  # rounded counts give another quotient
+        quotient, *result = divided(text.numbers, halves[0], halves[1], values[0] / values[1])
+        return emphasised(equation(name, quotient, *result), result, self._theme.accent)
 
 
-def _shortened(evidence: Clause, naming: Naming) -> list[str]:
+def _shortened(evidence: Clause, text: FigureText) -> list[Node]:
     """The labels that are too long for a formula, each with the name that stands for it."""
     outcomes = filter(None, map(_single_outcome, conjuncts(evidence.event)))
-    return [
-        label if label.startswith(f"{short}:") else f"{short}: {label}"
-        for label, short, symbol in (naming.of(*taken) for taken in outcomes)
-        if not symbol and len(label) > len(short) and short not in re.split(r"[\s()]", label)
-    ]
+    return list(filter(None, (text.printer.legend(*taken) for taken in outcomes)))
 
 
 def _is_plain(part: Quantity) -> bool:

@@ -7,18 +7,23 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.errors import ProbtreeError, listing
-from probtree.figure.maths import fenced, plain
-from probtree.figure.naming import Name
+from probtree.errors import ProbtreeError
 from probtree.figure.options import Options
 from probtree.figure.theme import Theme
-from probtree.figure.tree import working
 from probtree.figure.tree.content import Content
-from probtree.figure.tree.diagram import Twig
+from probtree.figure.tree.diagram import DiagramNode
 from probtree.figure.tree.outline import MOST_LEAVES
-from probtree.figure.views.grid import Cell, Cells, Grid, Mark
+from probtree.figure.tree.working import highlight
+from probtree.figure.views.grid import Cell, CellHighlight, Cells, Grid
 from probtree.model.expressions import NONE, Step
-from probtree.numbers import Number, Shown
+from probtree.notation import Node, message
+from probtree.notation.equations import ending
+from probtree.notation.nodes import (
+    Equation,
+    joined,
+    spaced,
+)
+from probtree.numbers import Number
 from probtree.solve import Solver
 from probtree.solve.paths import summed
 
@@ -26,16 +31,16 @@ ZERO = Number(Fraction(0))
 _WIDEST_COLUMN_NAME = 10  # ems
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     outcomes: tuple[str, ...]  # of the steps before the last; empty text where an impossible path has ended
-    leaves: dict[int, Twig]  # by column
+    leaves: dict[int, DiagramNode]  # by column
     total: Number
 
     def joint(self, column: int) -> Number:
         return self.leaves[column].joint if column in self.leaves else ZERO
 
 
-class Crossing:
+class ContingencyTable:
     """A tree of one step has a row for each outcome, and one column with no name."""
 
     def __init__(
@@ -48,12 +53,12 @@ class Crossing:
         self.theme, self._options = theme, options
         self.is_two_way = len(content.steps) > 1
         self.row_steps = content.steps[:-1] or content.steps
-        self.headings = [fenced(solver.scenario.heading(step)) for step in content.steps]
+        self.headings = list(map(content.printer.heading, content.steps))
         placed = {leaf: self._place(leaf) for leaf in content.leaves}
         present = {outcome for _, outcome in placed.values()}
         order = (*solver.scenario.stages[content.steps[-1].stage].outcomes, NONE)
         self.columns = [outcome for outcome in order if outcome in present] if self.is_two_way else [""]
-        groups: dict[tuple[str, ...], list[Twig]] = defaultdict(list)
+        groups: dict[tuple[str, ...], list[DiagramNode]] = defaultdict(list)
         for leaf, (outcomes, _) in placed.items():
             groups[outcomes].append(leaf)
         if len(groups) > most_rows or len(self.columns) > most_columns:
@@ -61,7 +66,7 @@ class Crossing:
             raise _too_large(options.view, most_rows, most_columns, needed)
         column_of: dict[str | None, int] = {outcome: column for column, outcome in enumerate(self.columns)}
         self.rows = [
-            Row(
+            TableRow(
                 outcomes,
                 {column_of[placed[leaf][1]]: leaf for leaf in leaves if placed[leaf][1] in column_of},
                 self._total(leaves),
@@ -72,42 +77,42 @@ class Crossing:
             summed([row.leaves[c].joint for row in self.rows if c in row.leaves])
             for c in range(len(self.columns))
         ]
-        self._highlights = [
-            working.highlight(content, text, n, theme) for n, text in enumerate(options.highlight)
-        ]
-        self.notes = [highlight.note for highlight in self._highlights]
+        self._highlights = [highlight(content, text, n, theme) for n, text in enumerate(options.highlight)]
+        self.notes = [each.note for each in self._highlights]
 
-    def summary(self, kind: str) -> str:
-        *earlier, last = map(plain, self.headings)
-        return f"{kind} of {listing(earlier)} by {last}" if earlier else f"{kind} of {last}"
+    def stages(self) -> dict[str, Node]:
+        """The stages of the rows and of the columns, as placeholders of the alt text's first sentence."""
+        *earlier, last = self.headings[: len(self.row_steps)]
+        rows = joined("and", [spaced(*earlier, by=", "), last]) if earlier else last
+        return {"rows": rows, "columns": self.headings[-1]}
 
-    def captions(self) -> list[str]:
+    def captions(self) -> list[Node]:
         content = self.content
-        return caption(content.unit and f"{content.count(Fraction(1))} {content.unit}", content.given)
+        return caption(content.unit and spaced(content.count(Fraction(1)), content.unit), content.given)
 
-    def shown(self, number: Number) -> Shown:
+    def shown(self, number: Number) -> Equation:
         content = self.content
-        return content.count(number.value) if content.population else content.wording.joint(number)
+        return ending(content.count(number.value)) if content.population else content.joint(number)
 
-    def name(self, step: Step, outcome: str, joiner: str = " ") -> str:
-        return full_name(self.content.naming.of(step, outcome), joiner) if outcome else ""
+    def name(self, step: Step, outcome: str, gap: str = " ") -> Node:
+        return self.content.printer.outcome_name(step, outcome).in_full(gap) if outcome else ""
 
-    def marks(self, highlights: int, first: int = 0) -> dict[tuple[int, int], list[Mark]]:
+    def marks(self, highlights: int, first: int = 0) -> dict[tuple[int, int], list[CellHighlight]]:
         """By row and column, under the first few highlights. Columns count from `first`."""
         found = defaultdict(list)
-        for series, highlight in enumerate(self._highlights[:highlights]):
+        for series, each in enumerate(self._highlights[:highlights]):
             for index, row in enumerate(self.rows):
                 for column, leaf in row.leaves.items():
-                    if (emphasis := highlight.leaves.get(leaf)) in ("strong", "marked"):
-                        found[index, first + column].append(Mark(series, emphasis == "strong"))
+                    if (emphasis := each.leaves.get(leaf)) in ("strong", "marked"):
+                        found[index, first + column].append(CellHighlight(series, emphasis == "strong"))
         return dict(found)
 
-    def grid(self, pictures: Sequence[Cell] = (), picture_heading: str = "", key: float = 0) -> Grid:
+    def grid(self, pictures: Sequence[Cell] = (), picture_heading: Node = "", key: float = 0) -> Grid:
         """The table with its margins. `pictures` add a column after the labels, and `key` a row under the names.
 
         A plain table shows its cells and then their totals. Beside a picture it follows the tree: rows first.
         """
-        content, cells = self.content, Cells(self.theme, self._options.decimal_comma)
+        content, cells = self.content, Cells(self.theme)
         inner, outer = (2, 1) if key and self.is_two_way else (1, 1 + self.is_two_way)
         blank = (self._options.blank or "").lower()
         body = []
@@ -124,9 +129,14 @@ class Crossing:
         sums = [
             cells.number(self.shown(n), max(inner, outer), True, blank == "all") for n in self.column_totals
         ]
-        whole = cells.number(self.shown(Number(Fraction(1), content.wording.style)), outer, True)
+        whole = cells.number(self.shown(content.derived(Fraction(1))), outer, True)
         body.append(
-            [cells.label("Total", bold=True), *[Cell()] * (before - 1), *sums * self.is_two_way, whole]
+            [
+                cells.label(message("Total"), bold=True),
+                *[Cell()] * (before - 1),
+                *sums * self.is_two_way,
+                whole,
+            ]
         )
 
         named = [cells.heading(text)._replace(kind="label") for text in self.headings[: len(self.row_steps)]]
@@ -135,7 +145,7 @@ class Crossing:
             names = (self.name(content.steps[-1], outcome, "\n" if key else " ") for outcome in self.columns)
             named += [
                 *(cells.heading(name, False, _WIDEST_COLUMN_NAME) for name in names),
-                cells.heading("Total"),
+                cells.heading(message("Total")),
             ]
             over = cells.heading(self.headings[-1])._replace(span=len(self.columns))
             head = [
@@ -144,9 +154,11 @@ class Crossing:
                 *[[Cell(room=(0, key))]] * bool(key),
             ]
         else:
-            head = [[*named, cells.heading("Count" if content.population else "Probability")]]
+            head = [
+                [*named, cells.heading(message("Count") if content.population else message("Probability"))]
+            ]
         texts = [
-            None if pictures and i == before - 1 else c.text for i, c in enumerate(head[self.is_two_way])
+            None if pictures and i == before - 1 else c.node for i, c in enumerate(head[self.is_two_way])
         ]
         return Grid(head, body, texts, len(self.row_steps), self.theme, len(self.notes), self.is_two_way)
 
@@ -159,7 +171,7 @@ class Crossing:
             for level, label in enumerate(labels)
         ]
 
-    def _place(self, leaf: Twig) -> tuple[tuple[str, ...], str | None]:
+    def _place(self, leaf: DiagramNode) -> tuple[tuple[str, ...], str | None]:
         """The leaf's row, and its column's outcome. An impossible path that ends early has no column."""
         last = self.content.steps[-1]
         if leaf.is_folded and leaf.step != last and leaf.joint.value:
@@ -172,7 +184,7 @@ class Crossing:
         column = (taken.get(last, missing) or None) if self.is_two_way else ""
         return tuple(taken.get(step, missing) for step in self.row_steps), column
 
-    def _total(self, leaves: list[Twig]) -> Number:
+    def _total(self, leaves: list[DiagramNode]) -> Number:
         """The number of the node that the leaves hang from, which may be as the author typed it."""
         leaf = leaves[0]
         has_fork = self.is_two_way and leaf.step == self.content.steps[-1]
@@ -186,13 +198,10 @@ def _too_large(view: str, rows: int, columns: int, needed: str) -> ProbtreeError
     )
 
 
-def full_name(name: Name, joiner: str = " ") -> str:
-    """`Mutant (M)`, where formulas use the letter."""
-    return f"{name.label}{joiner}({name.symbol})" if name.symbol else name.label
-
-
-def caption(population: str, given: str) -> list[str]:
+def caption(population: Node, given: Node) -> list[Node]:
     """What the numbers are out of, if that needs saying."""
+    if population and given:
+        return [message("Out of {population}, given {event}", population=population, event=given)]
     if population:
-        return [f"Out of {population}{f', given {given}' * bool(given)}"]
-    return [f"Given {given}"] * bool(given)
+        return [message("Out of {population}", population=population)]
+    return [message("Given {event}", event=given)] if given else []

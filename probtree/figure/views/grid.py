@@ -6,18 +6,23 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from probtree.figure.markup_formula import Blank, Formula, Sign
-from probtree.figure.maths import plain
+from probtree.figure.formula import Blank, FormulaLine, Marker
 from probtree.figure.scene import Box, Item, Line, Shape
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme
-from probtree.figure.tree.styles import RANK, Pen, pen
-from probtree.numbers import Shown
+from probtree.figure.tree.styles import RANK, NodeStyle, node_style
+from probtree.notation import Node
+from probtree.notation.equations import unsigned
+from probtree.notation.nodes import (
+    Equation,
+    side_by_side,
+)
+from probtree.notation.setting import spans
 
 # In ems.
 _PAD = (0.8, 0.5)
 _HEAD_PAD = 0.24
-_SIGN = 0.85
+_MARKER = 0.85
 _INSET = 0.16  # of a highlighted cell's box
 _TALLEST_MARK = 2.4
 _WIDEST_LABEL = 13
@@ -26,13 +31,14 @@ _WIDEST_LABEL = 13
 class Cell(NamedTuple):
     """With no `block`, a cell only keeps `room` for a picture that its view draws."""
 
-    block: Label | Formula | None = None
-    text: str = ""  # plain
+    block: Label | FormulaLine | None = None
+    node: Node = ""
     kind: Literal["label", "heading", "number"] = "label"
     lead: float = 0.0  # of a number: its width up to the decimal mark
     step: int = 1  # the first that shows it
     span: int = 1
     muted: bool = False
+    is_blank: bool = False
     room: tuple[float, float] = (0.0, 0.0)
 
     @property
@@ -40,73 +46,88 @@ class Cell(NamedTuple):
         return (self.block.width, self.block.height) if self.block else self.room
 
 
-class Mark(NamedTuple):
+class CellHighlight(NamedTuple):
     """A highlight's claim on a cell: it is in the event asked for (strong), or only in the evidence."""
 
     series: int
     strong: bool
 
-    def pen(self, theme: Theme) -> Pen:
-        return pen(theme, "strong" if self.strong else "marked", self.series)
+    def style(self, theme: Theme) -> NodeStyle:
+        return node_style(theme, "strong" if self.strong else "marked", self.series)
 
 
-def strongest(marks: Sequence[Mark], theme: Theme) -> Mark:
-    return max(marks, key=lambda mark: RANK[mark.pen(theme).emphasis])
+def strongest(marks: Sequence[CellHighlight], theme: Theme) -> CellHighlight:
+    return max(marks, key=lambda mark: RANK[mark.style(theme).emphasis])
 
 
 class Cells:
     """Makes the cells of one table."""
 
-    def __init__(self, theme: Theme, decimal_comma: bool) -> None:
-        self._theme, self._point = theme, "," if decimal_comma else "."
+    def __init__(self, theme: Theme) -> None:
+        self._theme = theme
 
-    def label(self, markup: str, bold: bool = False, ems: float = _WIDEST_LABEL) -> Cell:
-        em = self._theme.size
-        return Cell(
-            wrap(markup, em, ems * em, bold) if markup.strip() else None, plain(markup).replace("\n", " ")
-        )
+    def label(self, node: Node, bold: bool = False, ems: float = _WIDEST_LABEL) -> Cell:
+        block = wrap(node, self._theme, ems * self._theme.size, bold=bold)
+        return Cell(block if self._theme.plain(node).strip() else None, node)
 
-    def heading(self, markup: str, bold: bool = True, ems: float = _WIDEST_LABEL) -> Cell:
-        return self.label(markup, bold, ems)._replace(kind="heading", muted=bold)
+    def heading(self, node: Node, bold: bool = True, ems: float = _WIDEST_LABEL) -> Cell:
+        return self.label(node, bold, ems)._replace(kind="heading", muted=bold)
 
-    def number(self, shown: Shown, step: int = 1, bold: bool = False, blank: bool = False) -> Cell:
+    def number(self, number: Equation, step: int = 1, bold: bool = False, blank: bool = False) -> Cell:
+        """`number` is an equation's `ending`."""
+        theme, node = self._theme, unsigned(number)
         if blank:
-            box = Formula([Blank()], self._theme)
-            return Cell(box, str(box), "heading", step=step)
-        text, em = str(shown), self._theme.size
-        pivot = next((text.rfind(sign) for sign in ("=", self._point, "/", "%") if sign in text), len(text))
-        lead = measure(text[:pivot], em, bold).width if pivot else 0.0
-        return Cell(measure(text, em, bold), text, "number", lead, step)
+            return Cell(FormulaLine([Blank()], theme), "", "heading", step=step, is_blank=True)
+        block = measure(node, theme, bold=bold)
+        lead = (
+            measure(self._lead(node), theme, bold=bold).width
+            if block.height == theme.size
+            else block.width / 2
+        )
+        return Cell(block, node, "number", lead, step)
+
+    def _lead(self, number: Equation) -> Node:
+        """All before the mark that it lines up on: its last equals sign, or else decimal mark, slash or percent sign."""
+        *earlier, last = number.sides
+        if earlier and last.relation == "=":
+            return side_by_side(Equation(tuple(earlier)), " ")
+        conventions = self._theme.conventions
+        row = spans(number, conventions)
+        for mark in (conventions.decimal_mark, "/", "%"):
+            for index, span in reversed(list(enumerate(row))):
+                if mark in span.text:
+                    return side_by_side(*row[:index], span.text.partition(mark)[0])
+        return number
 
 
 class Grid:
     """`head` rows stand over the `body`, whose last row holds the totals. The top left is at 0, 0.
 
-    `names` are the columns' in plain text; a column that holds only pictures has None.
+    `names` are the columns', for a terminal; a column that holds only pictures has None.
     """
 
     def __init__(
         self,
         head: Sequence[Sequence[Cell]],
         body: Sequence[Sequence[Cell]],
-        names: Sequence[str | None],
+        names: Sequence[Node | None],
         label_columns: int,
         theme: Theme,
-        signs: int = 0,
+        markers: int = 0,
         shades_last_column: bool = False,
     ) -> None:
         self._head, self._body, self._names, self._theme = head, body, names, theme
         self.label_columns, self._shades_last_column = label_columns, shades_last_column
         self.steps = max(cell.step for row in body for cell in row)
         em = theme.size
-        self._signs = signs * _SIGN * em
+        self._markers = markers * _MARKER * em
         self._leads, self._tails, widths = [], [], []
         for column in zip(*body, strict=True):
             numbers = [cell for cell in column if cell.kind == "number"]
             self._leads.append(max((cell.lead for cell in numbers), default=0))
             self._tails.append(max((cell.size[0] - cell.lead for cell in numbers), default=0))
             widest = max(self._leads[-1] + self._tails[-1], *(cell.size[0] for cell in column))
-            widths.append(widest + 2 * self._signs * any(cell.kind != "label" for cell in column))
+            widths.append(widest + 2 * self._markers * any(cell.kind != "label" for cell in column))
         widths = [width + 2 * _PAD[0] * em for width in widths]
         for index, cell in sorted((pair for row in head for pair in enumerate(row)), key=lambda p: p[1].span):
             lack = cell.size[0] + 2 * _PAD[0] * em - sum(widths[index : index + cell.span])
@@ -123,12 +144,19 @@ class Grid:
         row += len(self._head)
         return Box(self._xs[column], self._ys[row], self._xs[column + 1], self._ys[row + 1])
 
-    def rows(self, step: int) -> tuple[tuple[str, ...], ...]:
+    def rows(self, step: int, blank: Node) -> list[list[Node]]:
+        """The names and the body without its pictures, with `blank` for each box."""
         shown = [index for index, name in enumerate(self._names) if name is not None]
-        body = (tuple(row[index].text * (row[index].step <= step) for index in shown) for row in self._body)
-        return tuple(name for name in self._names if name is not None), *body
+        body = (
+            [
+                "" if cell.step > step else blank if cell.is_blank else cell.node
+                for cell in map(row.__getitem__, shown)
+            ]
+            for row in self._body
+        )
+        return [[name for name in self._names if name is not None], *body]
 
-    def items(self, step: int, marks: Mapping[tuple[int, int], Sequence[Mark]]) -> list[Item]:
+    def items(self, step: int, marks: Mapping[tuple[int, int], Sequence[CellHighlight]]) -> list[Item]:
         items = self._ruling()
         for row, cells in enumerate([*self._head, *self._body], -len(self._head)):
             for column, cell in enumerate(cells):
@@ -153,19 +181,19 @@ class Grid:
             items.append(Line(((self._xs[-2], top), (self._xs[-2], self.height)), theme.line, 0.6 * point))
         return [*items, Line(((0, self.height), (self.width, self.height)), theme.line, 1.3 * point)]
 
-    def _emphasis(self, box: Box, marks: Sequence[Mark]) -> list[Item]:
+    def _emphasis(self, box: Box, marks: Sequence[CellHighlight]) -> list[Item]:
         if not marks:
             return []
         theme, em = self._theme, self._theme.size
-        look = strongest(marks, theme).pen(theme)
+        style = strongest(marks, theme).style(theme)
         (_, y), half = box.centre, min(box.height / 2, _TALLEST_MARK * em / 2)
         inner = box._replace(top=y - half, bottom=y + half).grown(-_INSET * em)
         items: list[Item] = [
-            Shape("rect", inner, look.fill, look.border, look.border_width, look.dash, 0.3 * em)
+            Shape("rect", inner, style.fill, style.border, style.border_width, style.dash, 0.3 * em)
         ]
-        for mark in marks if self._signs else ():
-            x = box.left + (0.8 + mark.series * _SIGN) * em
-            items += Sign(mark.series, mark.strong).shapes(x, box.centre[1], theme)
+        for mark in marks if self._markers else ():
+            x = box.left + (0.8 + mark.series * _MARKER) * em
+            items += Marker(mark.series, mark.strong).shapes(x, box.centre[1], theme)
         return items
 
     def _text(self, cell: Cell, row: int, column: int) -> list[Item]:

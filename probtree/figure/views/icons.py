@@ -14,9 +14,15 @@ from probtree.figure.options import Options
 from probtree.figure.scene import Item, Point, Shape
 from probtree.figure.shapes import MARKER_KINDS, marker
 from probtree.figure.theme import Theme, mix
-from probtree.figure.views.contingency import Crossing
-from probtree.figure.views.grid import Cell, Mark, strongest
+from probtree.figure.views.contingency import ContingencyTable
+from probtree.figure.views.grid import Cell, CellHighlight, strongest
 from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
+from probtree.notation import Node, message
+from probtree.notation.equations import unsigned
+from probtree.notation.nodes import (
+    spaced,
+)
+from probtree.notation.policy import headcount
 from probtree.solve import Solver
 
 MOST_ICONS = 1000
@@ -32,9 +38,9 @@ class IconArray:
     def __init__(self, solver: Solver, options: Options, theme: Theme) -> None:
         if options.unit or (options.numbers == "auto" and options.digits is None):
             options = options._replace(counts=options.counts or "auto")
-        self._crossing = crossing = Crossing(solver, options, theme, MOST_ROWS, MOST_KINDS)
-        self._theme, self._ranks = theme, ranks(crossing)
-        content = crossing.content
+        self._table = table = ContingencyTable(solver, options, theme, MOST_ROWS, MOST_KINDS)
+        self._theme, self._ranks = theme, ranks(table)
+        content = table.content
         population = content.population
         if not isinstance(population, int):
             population = population_for(leaf.joint.value for leaf in content.leaves)
@@ -48,19 +54,23 @@ class IconArray:
                 for column in sorted(row.leaves)
                 for share in _shares(row.joint(column).value * icons)
             ]
-            for row in crossing.rows
+            for row in table.rows
         ]
         width = self._offset(min(self._per_line, max(map(len, self._icons))) - 1)[0] + self._pitch / 2
         rooms = [Cell(room=(width, ceil(len(row) / self._per_line) * self._pitch)) for row in self._icons]
-        self.grid, self.notes = crossing.grid(rooms, key=_KEY * theme.size), crossing.notes
-        self.summary = crossing.summary("Icon array")
-        self.captions = [*crossing.captions(), *self._scale(1 / icons)]
+        self.grid, self.notes = table.grid(rooms, key=_KEY * theme.size), table.notes
+        self.summary = (
+            message("Icon array of {rows} by {columns}", **table.stages())
+            if table.is_two_way
+            else message("Icon array of {rows}", **table.stages())
+        )
+        self.captions = [*table.captions(), *self._scale(1 / icons)]
 
     def items(self, step: int, highlights: int) -> list[Item]:
-        grid, crossing, em = self.grid, self._crossing, self._theme.size
+        grid, table, em = self.grid, self._table, self._theme.size
         first = grid.label_columns + 1
-        marks = crossing.marks(highlights)
-        items = grid.items(step, crossing.marks(highlights, first))
+        marks = table.marks(highlights)
+        items = grid.items(step, table.marks(highlights, first))
         is_sorted = step == grid.steps
         for row, icons in enumerate(self._icons):
             box = grid.box(row, first - 1)
@@ -74,7 +84,7 @@ class IconArray:
                 else:
                     rank = self._ranks[column] if is_sorted else None
                     items.append(self._icon(rank, centre, radius))
-        if crossing.is_two_way and is_sorted and not marks:
+        if table.is_two_way and is_sorted and not marks:
             for column, rank in enumerate(self._ranks):
                 x, y = grid.box(-1, first + column).centre
                 items.append(self._icon(rank, (x, y - 0.15 * em), _KEY * em / 2.2))
@@ -92,7 +102,7 @@ class IconArray:
         colour = series_colour(theme, rank)
         return marker(rank, centre, radius, colour if rank < MARKER_KINDS else None, colour)
 
-    def _highlighted(self, marks: list[Mark] | None, centre: Point, radius: float) -> Shape:
+    def _highlighted(self, marks: list[CellHighlight] | None, centre: Point, radius: float) -> Shape:
         """The highlight's own marker, as in the working under the array."""
         theme = self._theme
         if not marks:
@@ -102,17 +112,22 @@ class IconArray:
             series, centre, radius, theme.series(series) if is_strong else None, theme.series(series)
         )
 
-    def _scale(self, value: Fraction) -> list[str]:
+    def _scale(self, value: Fraction) -> list[Node]:
         """What an icon stands for, unless that is plain: one of the counted."""
-        content = self._crossing.content
-        if content.population:
-            amount = f"{content.count(value)} {content.unit or 'cases'}" * (content.count(value).text != "1")
-        else:
-            amount = f"a probability of {content.wording.answer(value)}"
+        content = self._table.content
         has_parts = any(share < 1 for row in self._icons for _, share in row)
-        if amount:
-            return [f"Each icon stands for {amount}{', and a smaller one for less' * has_parts}"]
-        return ["A smaller icon stands for less than one"] * has_parts
+        if not content.population:
+            p = unsigned(content.joint(content.derived(value)))
+            if has_parts:
+                return [message("Each icon stands for a probability of {p}, and a smaller one for less", p=p)]
+            return [message("Each icon stands for a probability of {p}", p=p)]
+        count = content.count(value)
+        if count == headcount(Fraction(1)):
+            return [message("A smaller icon stands for less than one")] if has_parts else []
+        cases = spaced(count, content.unit) if content.unit else message("{count} cases", count=count)
+        if has_parts:
+            return [message("Each icon stands for {cases}, and a smaller one for less", cases=cases)]
+        return [message("Each icon stands for {cases}", cases=cases)]
 
 
 def _icon_value(population: int) -> int:

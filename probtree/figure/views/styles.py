@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from probtree.figure.theme import Theme, mix
-from probtree.figure.views.contingency import Crossing
+from probtree.figure.views.contingency import ContingencyTable
 
 MOST_ROWS, MOST_KINDS = 64, 12
 
 
-def ranks(crossing: Crossing) -> list[int | None]:
+def ranks(table: ContingencyTable) -> list[int | None]:
     """A series for each column. The commonest of several has none: it is the backdrop."""
-    if not crossing.is_two_way:
+    if not table.is_two_way:
         return [0]
-    values = [number.value for number in crossing.column_totals]
+    values = [number.value for number in table.column_totals]
     quiet = max(range(len(values)), key=lambda index: (values[index], index))
     # Of two kinds alike in size, the first is usually the one that the exercise is about.
     if len(values) == 2 and values[0] <= 3 * values[1]:

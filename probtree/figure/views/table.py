@@ -6,7 +6,8 @@ from probtree.errors import ProbtreeError
 from probtree.figure.options import Options
 from probtree.figure.scene import Item
 from probtree.figure.theme import Theme
-from probtree.figure.views.contingency import Crossing
+from probtree.figure.views.contingency import ContingencyTable
+from probtree.notation import message
 from probtree.solve import Solver
 
 MOST_ROWS, MOST_COLUMNS = 256, 64
@@ -19,14 +20,15 @@ class TwoWayTable:
                 "--blank branches cannot apply to a two-way table, which has none",
                 hint="use --blank joints for its cells, or --blank all for its totals too",
             )
-        self._crossing = crossing = Crossing(solver, options, theme, MOST_ROWS, MOST_COLUMNS)
-        if not crossing.is_two_way:
+        self._table = table = ContingencyTable(solver, options, theme, MOST_ROWS, MOST_COLUMNS)
+        if not table.is_two_way:
             raise ProbtreeError(
                 "--view table needs a tree of at least two stages, or a conditional to highlight",
                 hint="use --view tree, icons or area",
             )
-        self.summary, self.captions = crossing.summary("Two-way table"), crossing.captions()
-        self.grid, self.notes = crossing.grid(), crossing.notes
+        self.summary = message("Two-way table of {rows} by {columns}", **table.stages())
+        self.captions = table.captions()
+        self.grid, self.notes = table.grid(), table.notes
 
     def items(self, step: int, highlights: int) -> list[Item]:
-        return self.grid.items(step, self._crossing.marks(highlights, self.grid.label_columns))
+        return self.grid.items(step, self._table.marks(highlights, self.grid.label_columns))

@@ -93,4 +93,6 @@ DENOMINATOR_NAMES = [
 ]  # from 2
 # After a number, they make it the amount of something else.
 QUALIFYING = any_of("each other extra")
-DOUBTING = any_of("no_(?:answer|result|solution) or ou oder idk dunno idea clue know it_depends tell sais ahnung weiß")
+DOUBTING = any_of(
+    "no_(?:answer|result|solution) or ou oder idk dunno idea clue know it_depends tell sais ahnung weiß"
+)

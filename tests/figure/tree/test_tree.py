@@ -87,17 +87,17 @@ def test_a_conditional_is_marked_and_worked_out():
     frame = scene("mutation", highlight="P(M | D)")
     assert [node.emphasis for node in frame.nodes if node.result] == ["strong", "faded", "marked", "faded"]
     assert frame.notes[1].endswith("P(D) = 0.00099 + 0.01998 = 0.02097")
-    assert frame.notes[2] == "P(M | D) = P(M, D) / P(D) = 0.00099 / 0.02097 ≈ 0.0472"
-    assert scene("mutation", highlight="M | D", counts="auto").notes[2] == "P(M | D) = 99 / 2,097 ≈ 0.0472"
+    assert frame.notes[2] == "P(M | D) = P(M, D) / P(D) = 0.00099 / 0.02097 ≈ 0.04721"
+    assert scene("mutation", highlight="M | D", counts="auto").notes[2] == "P(M | D) = 99 / 2,097 ≈ 0.04721"
 
 
 @pytest.mark.parametrize(
     ("scenario", "event", "working"),
     [
-        (URN, "count(red) = 1", "= 24/110 + 24/110 = 24/55 ≈ 0.436"),
-        (DICE, "sum(Die) = 7", "= 6 × 1/36 = 1/6 ≈ 0.167"),
-        (SIX, "count(Roll) ≤ 2", "= 1/6 + 5/36 = 11/36 ≈ 0.306"),
-        (SIX, "count(Roll) ≤ 5", "= 4651/7776 ≈ 0.598"),  # part of it lies past the fold
+        (URN, "count(red) = 1", "= 24/110 + 24/110 = 24/55 ≈ 0.4364"),
+        (DICE, "sum(Die) = 7", "= 6 × 1/36 = 1/6 ≈ 0.1667"),
+        (SIX, "count(Roll) ≤ 2", "= 1/6 + 5/36 = 11/36 ≈ 0.3056"),
+        (SIX, "count(Roll) ≤ 5", "= 4651/7776 ≈ 0.5981"),  # part of it lies past the fold
     ],
 )
 def test_an_event_is_summed(scenario, event, working):
@@ -133,7 +133,7 @@ def test_stubs_carry_their_total():
 def test_payoffs_get_a_column_and_their_mean():
     frame = scene(probtree.loads(URN + "\npayoff: {all(red): 56, always: -1}"))
     assert [result.split("payoff ")[1] for result in results(frame)] == ["55", "−1", "−1", "−1"]
-    assert frame.notes == ("E(payoff) = 55 × 6/110 + (−1) × 104/110 = 113/55 ≈ 2.05",)
+    assert frame.notes == ("E(payoff) = 55 × 6/110 − 1 × 104/110 = 113/55 ≈ 2.055",)
 
 
 def test_derived_numbers_are_in_italics():

@@ -9,7 +9,6 @@ import pytest
 
 import probtree
 from probtree import ProbtreeError
-from probtree.figure.naming import printed
 from probtree.figure.scene import Shape
 from tests.figure.samples import random_tree, scene, strings
 
@@ -74,8 +73,8 @@ def test_a_posterior_is_listed_under_its_evidence():
     frame = scene("mutation", highlight="Plant | D", counts="auto")
     assert frame.notes == (
         "● D: 99 + 1,998 = 2,097",
-        "P(M | D) = 99 / 2,097 ≈ 0.0472",
-        "P(¬M | D) = 1,998 / 2,097 ≈ 0.953",
+        "P(M | D) = 99 / 2,097 ≈ 0.04721",
+        "P(¬M | D) = 1,998 / 2,097 ≈ 0.9528",
     )
     assert [node.emphasis for node in frame.nodes if node.result] == ["strong", "faded", "strong", "faded"]
 
@@ -84,7 +83,7 @@ def test_a_posterior_is_listed_under_its_evidence():
 def test_a_distribution_without_evidence_is_listed_and_fades_nothing(view):
     frame = scene(probtree.loads(DICE), highlight="P(sum(Die))", view=view)
     listed = [note for note in frame.notes if note.startswith("P(")]
-    assert len(listed) == 11 and listed[5] == "P(sum(Die) = 7) = 1/6 ≈ 0.167"
+    assert len(listed) == 11 and listed[5] == "P(sum(Die) = 7) = 1/6 ≈ 0.1667"
     assert all(node.emphasis == "plain" for node in frame.nodes)
 
 
@@ -107,16 +106,16 @@ def test_a_long_distribution_is_refused():
 def test_a_shared_denominator_cancels_in_the_quotient():
     *_, evidence, answer = notes(URN, highlight="Draw[1] = red | Draw[2] = red")
     assert evidence.endswith("= 6/110 + 24/110 = 30/110")
-    assert answer.endswith("= (6/110) / (30/110) = 1/5")
+    assert answer.endswith("= (6/110) / (30/110) = 1/5 = 0.2")
 
 
 def test_a_quotient_of_counts_is_not_repeated():
-    assert scene("rain", highlight="A | B", counts=20).notes[-1] == "P(A | B) = 8 / 11 ≈ 0.727"
+    assert scene("rain", highlight="A | B", counts=20).notes[-1] == "P(A | B) = 8 / 11 ≈ 0.7273"
 
 
 def test_rounded_counts_stay_out_of_a_quotient():
     frame = scene("mutation", view="table", highlight="M | D", counts=100)
-    assert frame.notes[-1] == "P(M | D) = 0.00099 / 0.02097 ≈ 0.0472"
+    assert frame.notes[-1] == "P(M | D) = 0.00099 / 0.02097 ≈ 0.04721"
 
 
 def test_sums_stay_exact_where_fractions_meet_decimals():
@@ -171,16 +170,35 @@ def test_a_reversed_repeat_numbers_its_steps():
 
 
 @pytest.mark.parametrize(
-    ("typed", "expected"),
+    ("stages", "typed", "expected"),
     [
-        ("count(red)>=2", "count(red) ≥ 2"),
-        ("Die[1]!=Die[2], sum(Die)=7", "Die[1] ≠ Die[2], sum(Die) = 7"),
-        ('Age = "<=5"', 'Age = "<=5"'),
-        ("חולה | חיובי", "חולה\u200e | חיובי\u200e"),
+        ("[{name: Draw, branches: [red, blue], repeat: 2}]", "count(red)>=2", "P(count(red) ≥ 2)"),
+        (
+            "[{name: Die, branches: 1..6, repeat: 2}]",
+            "Die[1]!=Die[2], sum(Die)=7",
+            "P(Die[1] ≠ Die[2], sum(Die) = 7)",
+        ),
+        (
+            "[{name: A, branches: [חולה, x]}, {name: B, branches: [חיובי, y]}]",
+            "חולה | חיובי",
+            "P(חולה\u200e | חיובי\u200e)",
+        ),
+        (
+            "[{name: A, branches: [h, g, k]}]\nlabels: {h: '$H_0$', g: Guilty}",
+            "g or not h",
+            "P(Guilty or not H₀)",
+        ),
     ],
 )
-def test_an_event_is_printed_as_in_a_book(typed, expected):
-    assert printed(typed) == expected
+def test_an_event_is_printed_as_in_a_book(stages, typed, expected):
+    assert f"{expected} = " in scene(probtree.loads(f"stages: {stages}"), highlight=typed).notes[-1]
+
+
+def test_a_posterior_is_the_same_under_a_figure_and_in_the_working():
+    tree = probtree.load("trees/mutation.yaml")
+    for view in ("tree", "table"):
+        assert scene(tree, highlight="M | D", view=view).notes[-1].endswith("≈ 0.04721")
+    assert "≈ 0.04721" in str(tree.explain("P(M | D)"))
 
 
 def test_highlighting_leaves_the_icons_their_size():

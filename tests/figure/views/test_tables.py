@@ -109,7 +109,7 @@ def test_sorting_hat_has_prior_likelihoods_joint_and_posterior():
 def test_a_conditional_keeps_typed_numbers_and_writes_its_quotient():
     assert table("rain", highlight="A | B")[1] == ["Rain today (A)", "0.6", "2/3", "0.4", "8/11 ≈ 0.727"]
     counted = scene("mutation", view="table", highlight="P(M | D)", counts="100000 plants")
-    assert counted.notes == ("Out of 100,000 plants", "P(M | D) = 99 / 2,097 ≈ 0.0472")
+    assert counted.notes == ("Out of 100,000 plants", "P(M | D) = 99 / 2,097 ≈ 0.04721")
 
 
 def test_dependent_evidence_is_conditioned_on_what_came_before():
@@ -146,7 +146,7 @@ def test_hypotheses_may_be_a_quantity_or_any_event():
     rows = table(dice, highlight="max(Die) | sum(Die) = 10", numbers="fraction")
     assert [row[-1] for row in rows[1:-1]] == ["0", "0", "0", "0", "1/3", "2/3"]
     rows = table(dice, highlight="P(same(Die) | sum(Die) = 10)", numbers="fraction")
-    assert [(row[0], row[-1]) for row in rows[1:-1]] == [("same(Die)", "1/3"), ("not (same(Die))", "2/3")]
+    assert [(row[0], row[-1]) for row in rows[1:-1]] == [("same(Die)", "1/3"), ("not same(Die)", "2/3")]
 
 
 def test_a_conditional_needs_no_leaves():

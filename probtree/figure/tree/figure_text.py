@@ -1,0 +1,51 @@
+"""How one figure names its events and prints its numbers."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cache
+
+from probtree.figure.options import Options
+from probtree.model.expressions import ALWAYS, Event, all_of
+from probtree.model.scenario import Fork
+from probtree.notation import Node, label, plain
+from probtree.notation.equations import ending
+from probtree.notation.nodes import Equation
+from probtree.notation.policy import LABEL_DIGITS
+from probtree.numbers import Number
+from probtree.query.printer import Printer
+from probtree.solve import Solver
+
+
+class FigureText:
+    """Numbers come as an equation's `ending`. A large tree has few distinct ones, so they are cached."""
+
+    def __init__(self, solver: Solver, options: Options) -> None:
+        self.solver, self.options, self.unit = solver, options, label(options.unit)
+        self.printer, self._conventions = Printer(solver.names, uses_labels=True), options.conventions
+        self.granted = solver.condition.event if solver.condition else ALWAYS
+        self.given = self.printer.expression(self.granted) if solver.condition else ""
+        forks = (fork for fork in solver.scenario.forks() if isinstance(fork, Fork))
+        self.stated = [pair for fork in forks for pair in zip(fork.outcomes, fork.probabilities, strict=True)]
+        has_fractions = any(number.style == "fraction" for _, number in self.stated)
+        self.numbers = options.number_policy(solver.scenario.style(), has_fractions)
+        self.branch, self.joint, self.factor = cache(self._branch), cache(self._joint), cache(self._factor)
+
+    def name(self, of: Event, given: Event = ALWAYS) -> Node:
+        """`P(A | B)`, with the figure's own condition."""
+        return self.printer.probability(of, all_of([given, self.granted]))
+
+    def plain(self, node: Node) -> str:
+        return plain(node, self._conventions)
+
+    def derived(self, value: Fraction) -> Number:
+        return Number(value, self.solver.scenario.style())
+
+    def _branch(self, number: Number) -> Equation:
+        return ending(*self.numbers.on_branch(number))
+
+    def _joint(self, number: Number) -> Equation:
+        return ending(*self.numbers.in_cell(number))
+
+    def _factor(self, number: Number) -> Node:
+        return self.numbers.term(number, digits=LABEL_DIGITS)
