@@ -179,7 +179,7 @@ def test_a_key_only_fills_the_boxes():
     (blank,), (key,) = (tree.draw(solver, options, key) for key in (False, True))
     assert blank[:2] == key[:2]
     assert set(blank.items) < set(key.items)
-    assert {"2/3", "0.6 × 2/3 = 0.4", "8/11 ≈ 0.727"} <= {
+    assert {"2/3", "0.6 × 2/3 = 0.4", "8/11 ≈ 0.7273"} <= {
         item.string for item in set(key.items) - set(blank.items)
     }
 

@@ -212,4 +212,4 @@ def test_a_tree_too_large_to_reorder_gets_a_hint_that_works(options):
     coins = probtree.loads("stages: [{name: Toss, branches: [h, t], repeat: 30}]")
     with pytest.raises(ProbtreeError, match=r"(?s)another order.*--view table"):
         coins.draw(**options)
-    assert scene(coins, view="table", highlight="Toss[1] = h | Toss[30] = h").rows[1][-1] == "1/2"
+    assert scene(coins, view="table", highlight="Toss[1] = h | Toss[30] = h").rows[1][-1] == "1/2 = 0.5"
