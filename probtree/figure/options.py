@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from probtree.errors import Problems, ProbtreeError, listing, suggestion
 from probtree.notation import Conventions, NumberPolicy
-from probtree.numbers import Format, Style
+from probtree.numbers import Style
 from probtree.read.nodes import TRUTHS
 
 DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
@@ -100,11 +100,6 @@ class Options(NamedTuple):
         if len(options.highlight) > MOST_HIGHLIGHTS:
             raise ProbtreeError(f"a figure can tell at most {MOST_HIGHLIGHTS} highlights apart")
         return options
-
-    @property
-    def format(self) -> Format:
-        """How this figure prints its numbers."""
-        return Format(None if self.numbers == "auto" else self.numbers, self.digits, self.decimal_comma)
 
     @property
     def conventions(self) -> Conventions:

@@ -10,7 +10,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from probtree.figure import fonts
-from probtree.figure.maths import parse
 from probtree.figure.scene import (
     ANCHOR_POSITION,
     LEADING,
@@ -26,8 +25,8 @@ from probtree.figure.scene import (
     Text,
 )
 from probtree.figure.theme import Theme
-from probtree.notation import ENGLISH, Conventions, Node
-from probtree.notation.nodes import Span, side_by_side
+from probtree.notation import Conventions, Node
+from probtree.notation.nodes import Span
 from probtree.notation.setting import Piece, Stack, pieces
 
 _COMMON = re.compile(r"[ -~¬×≈…−]+")  # all in the main font
@@ -94,26 +93,14 @@ class Label(NamedTuple):
         return items
 
 
-def measure(
-    node: Node, theme: Theme | float, scale: float = 1, bold: bool = False, italic: bool = False
-) -> Label:
+def measure(node: Node, theme: Theme, scale: float = 1, bold: bool = False, italic: bool = False) -> Label:
     """The notation on one line, at `scale` times the theme's size."""
-    if not isinstance(theme, Theme):  # BRIDGE
-        return _unwrapped(
-            _markup(node), ENGLISH, theme, *((scale, bold) if isinstance(scale, bool) else (bold, italic))
-        )
     return _unwrapped(node, theme.conventions, scale * theme.size, bold, italic)
 
 
-def wrap(node: Node, theme: Theme | float, width: float, scale: float = 1, bold: bool = False) -> Label:
+def wrap(node: Node, theme: Theme, width: float, scale: float = 1, bold: bool = False) -> Label:
     """The notation in lines of even length, none wider than `width`. Only a word that is wider is cut."""
-    if not isinstance(theme, Theme):  # BRIDGE
-        return _wrapped(_markup(node), ENGLISH, theme, width, bold or scale is True)
     return _wrapped(node, theme.conventions, scale * theme.size, width, bold)
-
-
-def _markup(text: Node) -> Node:  # BRIDGE
-    return side_by_side(*(Span(run.text, "words", *run[1:4]) for run in parse(str(text))))
 
 
 @lru_cache(maxsize=4096)

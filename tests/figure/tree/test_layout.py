@@ -7,6 +7,7 @@ from probtree.figure import tree
 from probtree.figure.options import Options
 from probtree.figure.scene import Line, Scene, Shape, Text
 from probtree.figure.text import measure
+from probtree.figure.theme import THEMES
 from probtree.figure.tree.diagram import Correction
 from tests.figure.geometry import collisions
 from tests.figure.samples import TREES, example, random_tree, scene
@@ -42,7 +43,7 @@ def boxes(frame):
 
 
 def test_the_check_finds_each_kind_of_fault():
-    (word,) = measure("word", 16).at(20, 20, "#000000")
+    (word,) = measure("word", THEMES["light"]).at(20, 20, "#000000")
     through, beside = (Line(((0, y), (99, y)), "#000000") for y in (20, 60))
     assert collisions(Scene(100, 100, (word, beside))) == []
     assert collisions(Scene(100, 100, (word, through))) == ["'word' touches a line"]
