@@ -10,6 +10,7 @@ from probtree.notation import Node, message, plain
 from probtree.notation.nodes import ONE, ZERO, Equation, Negative, Product, Quotient, Sum, compared, raised
 from probtree.notation.policy import in_full
 from probtree.numbers import Number, Style
+from probtree.query import Names
 from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.unknowns.algebra import Polynomial, RationalFunction, fraction
@@ -67,7 +68,7 @@ def equation_system(solver: Solver) -> EquationSystem:
         (message("the branches sum to 1"), compared(formula(total), "=", ONE))
         for total in tree.probability_sums
     ]
-    printer = Printer(tree.solver.names)
+    printer = Printer(Names(scenario))
     for fact in facts if len(tree.unknown_branches) <= _MOST_UNKNOWN_BRANCHES else ():
         equations += [
             (printer.expression(fact.statement), compared(formula(left), "=", formula(right)))

@@ -37,3 +37,13 @@ def test_huge_odds_print_as_a_power_of_ten_with_true_digits(digits, lead):
     (line,) = result_lines(result, digits)
     shown, power = line.removeprefix("odds(λ > 1 | data) ≈ ").split(" × ")
     assert (shown.rstrip("0"), power) == (lead, "10²⁴")
+
+
+def test_a_fact_about_the_payoff_keeps_that_word():
+    game = {
+        "unknowns": ["stake"],
+        "stages": [{"name": "Coin", "branches": {"H": "1/2", "T": "1/2"}}],
+        "payoff": {"always": "-stake", "H": 12},
+        "facts": ["E(payoff) = 0"],
+    }
+    assert "On the tree, E(payoff) = 0 says:\n  6 − stake = 0" in probtree.from_dict(game).explain("stake")
