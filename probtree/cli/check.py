@@ -13,7 +13,6 @@ import click
 from probtree.api.checking import Check, ClassOptions, MarkedAnswer, check_file, check_lines, check_own
 from probtree.api.loading import Settings, load_sharing
 from probtree.cli.common import deliver_grades, say, set_option
-from probtree.cli.mark import run as mark_tree
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
@@ -78,6 +77,8 @@ def command(
     if failures:
         raise ProbtreeError.of(failures)
     if tree:
+        from probtree.cli.mark import run as mark_tree  # a command of its own, which loads the figures
+
         raise click.exceptions.Exit(mark_tree(trees[files[0]], tree, output, as_json, strict))
     answerers = [loaded.solver for loaded in trees.values()]
     checked = _checked(answerers, lines, answers, strict, options)
