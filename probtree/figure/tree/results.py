@@ -160,7 +160,8 @@ class Results:
             ends = (tree.leaf_box(leaf).right + 0.5 * em, y), (x - 0.7 * em, y)
             items.append(Line(ends, self.theme.faded(style.line), em / 12, "dotted", "result", leaf.id))
         if style.emphasis == "strong" and not self.theme.monochrome:
-            band = Box(x - 0.3 * em, y - 0.8 * em, x + self.length + 0.45 * em, y + 0.8 * em)
+            half = max(0.8 * em, self._row_height / 2)
+            band = Box(x - 0.3 * em, y - half, x + self.length + 0.45 * em, y + half)
             items.append(Shape("rect", band, style.fill, radius=0.3 * em, role="result", owner=leaf.id))
         return items
 

@@ -19,7 +19,7 @@ from probtree.figure.tree.measured_tree import ruled_heading
 from probtree.figure.views.contingency import ContingencyTable, TableRow
 from probtree.figure.views.grid import Cell, CellHighlight, strongest
 from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
-from probtree.notation import message
+from probtree.notation import Node, message
 from probtree.notation.equations import ended, unsigned
 from probtree.notation.nodes import (
     Product,
@@ -55,7 +55,7 @@ class UnitSquare:
     def __init__(self, solver: Solver, options: Options, theme: Theme) -> None:
         self._table = table = ContingencyTable(solver, options, theme, MOST_ROWS, MOST_KINDS)
         self._theme, self._ranks, em = theme, ranks(table), theme.size
-        self.summary = (
+        self.summary: Node = (
             message("Unit square of {rows} by {columns}", **table.stages())
             if table.is_two_way
             else message("Unit square of {rows}", **table.stages())

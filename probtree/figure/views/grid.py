@@ -24,7 +24,7 @@ _PAD = (0.8, 0.5)
 _HEAD_PAD = 0.24
 _MARKER = 0.85
 _INSET = 0.16  # of a highlighted cell's box
-_TALLEST_MARK = 2.4
+_MARK_ROOM = 1.4  # that box's most height beyond its text
 _WIDEST_LABEL = 13
 
 
@@ -161,7 +161,7 @@ class Grid:
         for row, cells in enumerate([*self._head, *self._body], -len(self._head)):
             for column, cell in enumerate(cells):
                 if cell.step <= step:
-                    items += self._emphasis(self.box(row, column), marks.get((row, column), ()))
+                    items += self._emphasis(cell, self.box(row, column), marks.get((row, column), ()))
                     items += self._text(cell, row, column)
         return items
 
@@ -181,12 +181,12 @@ class Grid:
             items.append(Line(((self._xs[-2], top), (self._xs[-2], self.height)), theme.line, 0.6 * point))
         return [*items, Line(((0, self.height), (self.width, self.height)), theme.line, 1.3 * point)]
 
-    def _emphasis(self, box: Box, marks: Sequence[CellHighlight]) -> list[Item]:
+    def _emphasis(self, cell: Cell, box: Box, marks: Sequence[CellHighlight]) -> list[Item]:
         if not marks:
             return []
         theme, em = self._theme, self._theme.size
         style = strongest(marks, theme).style(theme)
-        (_, y), half = box.centre, min(box.height / 2, _TALLEST_MARK * em / 2)
+        (_, y), half = box.centre, min(box.height, cell.size[1] + _MARK_ROOM * em) / 2
         inner = box._replace(top=y - half, bottom=y + half).grown(-_INSET * em)
         items: list[Item] = [
             Shape("rect", inner, style.fill, style.border, style.border_width, style.dash, 0.3 * em)

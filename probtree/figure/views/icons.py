@@ -59,7 +59,7 @@ class IconArray:
         width = self._offset(min(self._per_line, max(map(len, self._icons))) - 1)[0] + self._pitch / 2
         rooms = [Cell(room=(width, ceil(len(row) / self._per_line) * self._pitch)) for row in self._icons]
         self.grid, self.notes = table.grid(rooms, key=_KEY * theme.size), table.notes
-        self.summary = (
+        self.summary: Node = (
             message("Icon array of {rows} by {columns}", **table.stages())
             if table.is_two_way
             else message("Icon array of {rows}", **table.stages())
