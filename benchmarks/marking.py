@@ -2,7 +2,7 @@
 
 Run `python benchmarks/marking.py [BATCH…]`. A batch in answers/ has a heading `# EXERCISE QUERY` for each
 question, and under it lines of a label and an answer, in which `\\n` starts a new line. The labels are `right`,
-`wrong`, and `none` for a hedge, a bound or a denial. A model wrote the answers as pupils of about fifteen type
+`wrong`, and `none` for a hedge, a bound or a denial. A model wrote the answers as pupils and students type
 them, and labelled each before the checker saw it.
 """
 

@@ -38,3 +38,15 @@ jar:
     - {name: Bead, urn: {blue: 4, other: n - 4}, repeat: 2, replace: false}
   facts:
     - P(all(blue)) = 1/11
+penalties:
+  stages:
+    - {name: Kick, branches: {goal: 0.8, miss: 0.2}, repeat: 3}
+  questions:
+    - {ask: P(count(goal) = 2), precision: exact}
+factory:
+  stages: [Machine, Part]
+  tree:
+    old: {p: 0.3, then: {faulty: 0.06, sound: 0.94}}
+    new: {p: 0.7, then: {faulty: 0.01, sound: 0.99}}
+  questions:
+    - {ask: "P(new | sound)", precision: 2 sf}

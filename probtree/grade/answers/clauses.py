@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.grade.answers import words
-from probtree.grade.answers.number_answers import Value, read_value, says_the_same
+from probtree.grade.answers.number_answers import TypedNumber, read_value, says_the_same
 from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.verdicts import digits_fit
 from probtree.grade.answers.words import pattern
@@ -53,16 +53,16 @@ _BRACKET = re.compile(r"[(\[{]")
 _MOST_TAIL_WORDS = 12
 
 
-class Clause(NamedTuple):
+class AnswerClause(NamedTuple):
     """`label = value = value`, and how it follows on the clause before it."""
 
     text: str
     link: str | None
     labels: tuple[str, ...] = ()
-    values: tuple[Value, ...] = ()
+    values: tuple[TypedNumber, ...] = ()
 
 
-def split_clauses(text: str) -> tuple[list[Clause], list[Clause]]:
+def split_clauses(text: str) -> tuple[list[AnswerClause], list[AnswerClause]]:
     """The clauses that state something, and those that give reasons for it."""
     text = _DECORATION.sub(" ", _PRECISION_NOTE.sub("", text.replace("’", "'")))
     text = "\n".join(" ".join(line.split()) for line in text.splitlines())
@@ -70,12 +70,12 @@ def split_clauses(text: str) -> tuple[list[Clause], list[Clause]]:
     for word, sign in _SPOKEN_SIGNS:
         text = word.sub(sign, text)
     text = re.sub(r"\n(?=[=≈+×])|(?<=[=≈+×])\n", " ", text)
-    stating: list[Clause] = []
-    reasons: list[Clause] = []
+    stating: list[AnswerClause] = []
+    reasons: list[AnswerClause] = []
     link, is_reason = None, False
     for part, match in _parted(text, _CLAUSE_BREAK):
         if part:
-            clause = Clause(part, link)
+            clause = AnswerClause(part, link)
             (reasons if is_reason else stating).append(clause)
             link = None
         if match:
@@ -87,11 +87,11 @@ def split_clauses(text: str) -> tuple[list[Clause], list[Clause]]:
     return stating, reasons
 
 
-def read_clause(clause: Clause) -> Clause:
+def read_clause(clause: AnswerClause) -> AnswerClause:
     """A chain of parts that are equal. Its end must be a value; a part that is none is a label."""
     parts = list(_parted(clause.text, _EQUALS))
     labels: list[str] = []
-    values: list[Value] = []
+    values: list[TypedNumber] = []
     for index, (part, match) in enumerate(parts):
         rest = clause.text[match.start() :] if match else ""
         if match and match[0] == "=" and clause.text[: match.start()].endswith(("<", ">", "!", "/")):
@@ -116,7 +116,7 @@ def read_clause(clause: Clause) -> Clause:
     return clause._replace(labels=tuple(labels), values=tuple(values))
 
 
-def _values(part: str) -> list[Value]:
+def _values(part: str) -> list[TypedNumber]:
     """The value among the part's words. A bracket after it may restate it, and then comes first."""
     lead = _LEADING_FILLER.match(part)
     text = part[lead.end() if lead else 0 :].rstrip("'\"”“» ")
@@ -140,7 +140,7 @@ def _values(part: str) -> list[Value]:
         raise
 
 
-def _restated(text: str) -> list[Value]:
+def _restated(text: str) -> list[TypedNumber]:
     """`2/15 (0.133)`, `2/15 (4/10 x 3/9)` or `2/15 (both red)`. Nothing if the bracket is a factor."""
     opening = max(
         (index for index in outside_brackets(text, " ") if text[index + 1 :].startswith("(")), default=0
@@ -151,7 +151,7 @@ def _restated(text: str) -> list[Value]:
     if not has_number(aside):
         return _values(head) if _is_harmless_tail(f"chance {aside}") else []
     aside = re.sub(rf"^(?:{words.ALTERNATIVE}|{words.REASONING}) ", "", aside)
-    values, other = _values(head), read_clause(Clause(aside, None)).values[-1]
+    values, other = _values(head), read_clause(AnswerClause(aside, None)).values[-1]
     one = values[-1]
     is_rounding = any(digits_fit(a.reading, b.reading.value)[0] for a, b in ((one, other), (other, one)))
     if aside != head and (is_rounding or says_the_same(one, other, fewest_digits=2)):

@@ -35,6 +35,7 @@ _DOUBT = pattern(words.DOUBTING)
 _INTERVAL_LEAD = pattern(
     rf"^(?:(.{{0,80}}?)(?:{any_of('between from entre zwischen von tussen')}|\bde(?= \d.* à )|[=≈∈]|: |\b(?:is|in)\b(?= ?[\[(\d])) ?)+"
 )
+_END_NOTE = re.compile(r"^lower:? (?=.*upper)|(?<=[,;] )upper:? |(?<=\d) ?(?:cm|kg|km)\b")
 _MARGIN = re.compile(
     r"(-?\d{1,12}(?:[.,]\d{1,12})?)( ?%)? ?(?:±|\+/?-) ?(\d{1,12}(?:[.,]\d{1,12})?) ?((?(2)%|%?))"
 )
@@ -91,6 +92,7 @@ def interval_ends(text: str) -> list[str]:
         if not leaves_unchanged(lead[0].replace("between", "").rstrip("=≈ ")) or " or " in lead[0]:
             raise Unreadable(Cause.WORDS)
         inside = inside[lead.end() :]
+    inside = _END_NOTE.sub("", inside)
     if margin := _MARGIN.fullmatch(inside):
         centre, half = (Decimal(number.replace(",", ".")) for number in margin.group(1, 3))
         return [f"{end:f}{margin[4]}" for end in (centre - half, centre + half)]
@@ -108,7 +110,7 @@ def table_entries(text: str, names: list[str]) -> dict[str, str]:
     """`red: 0.3, blue: 0.7` by the distribution's own names, or a number for each name in order."""
     inside = " ".join(text.strip("{}[] ").replace("\n", "; ").split())[:_LONGEST]
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    entry = rf"(?:^|[,;]| and(?= )|(?<=[\d%]) (?=[^\W\d]+:)) ?(?:P\((?:[^\W\d]+ ?= ?)?)?({longest_first})\)?(?: ?(?:[=-]>|[:=→]) ?|(?<=\)) (?=\d)| is |(?<=[^\W\d]) (?=\d))"
+    entry = rf"(?:^|[,;]| and(?= )|(?<=[\d%]) (?=\w+: )) ?[£$€]?(?:P\((?:[^\W\d]+ ?= ?)?)?({longest_first})\)?(?: ?(?:[=-]>|[:=→]) ?|(?<=\)) (?=\d)| is |(?<=[^\W\d]) (?=\d))"
     before, *parts = re.split(entry, inside, flags=re.IGNORECASE)
     if parts and not before:
         known = {name.casefold(): name for name in names} | {name: name for name in names}

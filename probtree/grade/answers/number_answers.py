@@ -18,7 +18,8 @@ from probtree.query.lenient import Reading, read_number
 
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = re.compile(
-    rf"\d{{4}}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]20\d\d\b|\d\d?[-. ]+{_MONTH}$|{_MONTH}[-. ]+\d", re.IGNORECASE
+    rf"\d{{4}}-\d\d-\d\d|20\d\d/\d\d?/\d\d?$|\d\d?[/.]\d\d?[/.]20\d\d\b|\d\d?[-. ]+{_MONTH}$|{_MONTH}[-. ]+\d",
+    re.IGNORECASE,
 )
 _IN_WORDS = re.compile(
     rf"(?=.)(?P<top>{'|'.join(NUMBER_NAMES)})?(?:[- ]?(?P<bottom>{'|'.join(DENOMINATOR_NAMES)})s?)?"
@@ -43,7 +44,7 @@ _OTHER_MEANINGS = [
 ]
 
 
-class Value(NamedTuple):
+class TypedNumber(NamedTuple):
     """A number or arithmetic as typed. `2,097` and `0.13 recurring` have two readings."""
 
     text: str
@@ -75,10 +76,10 @@ def answer_text(answer: object) -> str:
     return "" if answer is None or str(answer) in ("nan", "<NA>") else str(answer)
 
 
-def read_value(text: str) -> Value:
+def read_value(text: str) -> TypedNumber:
     if _DATE.match(text):
         raise Unreadable(Cause.DATE)
-    value = Value(text, read_number(_CURRENCY_AS_POINT.sub(".", _in_digits(text))))
+    value = TypedNumber(text, read_number(_CURRENCY_AS_POINT.sub(".", _in_digits(text))))
     if _RANGE.fullmatch(text) and (value.reading.value < 0 or (value.reading.value > 1 and "%" in text)):
         raise Unreadable(Cause.SEVERAL_VALUES)
     return value
@@ -92,7 +93,7 @@ def _in_digits(text: str) -> str:
     return f"{top}/{DENOMINATOR_NAMES.index(match['bottom']) + 2}" if match["bottom"] else str(top)
 
 
-def other_meanings(value: Value) -> Iterator[Value]:
+def other_meanings(value: TypedNumber) -> Iterator[TypedNumber]:
     """What else the text may mean, such as a number and its working with a dash or a slash between them."""
     is_compound = value.reading.form in ("formula", "odds")
     for sign in islice(_SIGN_OR_SEPARATOR.finditer(value.text), _MOST_SIGNS) if is_compound else ():
@@ -109,7 +110,7 @@ def other_meanings(value: Value) -> Iterator[Value]:
                 yield read_value(spelling.sub(rewritten, value.text))
 
 
-def says_the_same(one: Value, other: Value, fewest_digits: int = 1) -> bool:
+def says_the_same(one: TypedNumber, other: TypedNumber, fewest_digits: int = 1) -> bool:
     """Whether they are equal, or the coarser is the finer rounded or cut off."""
     fine, coarse = sorted((one.reading, other.reading), key=lambda reading: coarseness(reading)[1:])
     if fine.value == coarse.value:

@@ -9,8 +9,9 @@ from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from probtree.explain.answers import last_place
-from probtree.grade.answers.number_answers import Value, coarseness, other_meanings
+from probtree.grade.answers.number_answers import TypedNumber, coarseness, other_meanings
 from probtree.grade.answers.statements import Statement, read_statement
+from probtree.grade.answers.subject import Subject
 from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.verdicts import (
     CLOSE_WITHIN,
@@ -90,7 +91,9 @@ class NumberJudge:
         rubric: Rubric,
         slips: Callable[[], list[Slip]] = list,
         roundings: Callable[[], list[Rounded]] = list,
+        subject: Subject | None = None,
     ) -> None:
+        self._subject = subject
         self._query, self._value, self._is_probability, self._rubric = query, value, is_probability, rubric
         self._tolerance, self._precision = rubric.tolerance, rubric.precision
         self._find_slips, self._find_roundings = slips, roundings
@@ -105,6 +108,7 @@ class NumberJudge:
             rubric,
             partial(slips_of, answerer, expression, value),
             partial(rounded_early, answerer, expression) if isinstance(answerer, Solver) else list,
+            Subject(answerer, expression, rubric.query, value),
         )
 
     def rule(self, text: str) -> Ruling:
@@ -112,6 +116,11 @@ class NumberJudge:
         statement = read_statement(text, self._rubric.query)
         result = self._result(statement)
         ruling = self._rule_value(result)
+        if is_acceptable(ruling.verdict):
+            if self._subject and any(map(self._subject.differs_from, statement.labels)):
+                raise Unreadable(Cause.OTHER_SUBJECT)
+            if ruling.mistake == "rounded-early" and _is_round_fraction(result.reading):
+                raise Unreadable(Cause.NEAR_FRACTION)  # 13/100 may be 0.13, or a miscount near 2/15
         if ruling.verdict == "wrong" and self._is_probability and result.unit:
             raise Unreadable(Cause.WORDS)  # a probability has no unit: `0.6 recuring`, `2 fifteenths`
         if ruling.verdict == "wrong" and any(
@@ -122,16 +131,16 @@ class NumberJudge:
             raise Unreadable(Cause.UNCLEAR)
         return Ruling(ruling.verdict, ruling.mistake, ruling.feedback, result.text)
 
-    def _result(self, statement: Statement) -> Value:
+    def _result(self, statement: Statement) -> TypedNumber:
         """The finest of the result's spellings."""
         wants_exact = self._precision and self._precision.kind == "exact"
         calculation = [statement.calculation] if wants_exact and statement.calculation else []
         return min(statement.spellings + calculation, key=lambda value: coarseness(value.reading))
 
     def _is_right(self, answer: Reading) -> bool:
-        return self._rule_reading(answer, "").verdict == "correct"
+        return is_acceptable(self._rule_reading(answer, "").verdict)
 
-    def _rule_value(self, value: Value) -> Ruling:
+    def _rule_value(self, value: TypedNumber) -> Ruling:
         rulings = [self._rule_reading(reading, value.text) for reading in value.readings]
         # A reading of 2,097 that fits is no coincidence: it is the one that was meant.
         fitting = [ruling for ruling in rulings if is_acceptable(ruling.verdict)]
@@ -197,11 +206,7 @@ class NumberJudge:
             advice = message("Round only at the end, which gives {value}.", value=self._shown)
             return Ruling("close", "rounded-early", spaced(finding, advice))
         may_fit = (is_in_reach or answer.is_inverted) and answer.value and not is_barred
-        is_rounded, is_cut = (
-            digits_fit(answer, self._value)
-            if is_in_reach and answer.value and not is_barred
-            else (False, False)
-        )
+        is_rounded, is_cut = digits_fit(answer, self._value) if may_fit else (False, False)
         if is_rounded:
             return self._misrounded("wrong", "too-coarse")
         if rounded := slips and [slip for slip in slips if self._fits(answer, slip)]:
@@ -291,6 +296,12 @@ class NumberJudge:
     @cached_property
     def _shown(self) -> Node:
         return before_rounding(self._value)
+
+
+def _is_round_fraction(answer: Reading) -> bool:
+    """One such as 1/3 or 13/100, on which rounded working lands too easily to show how it came about."""
+    denominator = answer.value.denominator
+    return answer.form == "fraction" and (denominator < 10 or 1000 % denominator == 0)
 
 
 def _is_probability(expression: Expression) -> bool:

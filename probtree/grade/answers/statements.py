@@ -12,7 +12,7 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.grade.answers import words
 from probtree.grade.answers.clauses import (
-    Clause,
+    AnswerClause,
     has_aside,
     has_number,
     is_only_filler,
@@ -22,7 +22,7 @@ from probtree.grade.answers.clauses import (
     split_clauses,
     without_brackets,
 )
-from probtree.grade.answers.number_answers import Value, other_meanings, read_value, says_the_same
+from probtree.grade.answers.number_answers import TypedNumber, other_meanings, read_value, says_the_same
 from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.words import pattern
 from probtree.query.lenient import Reading
@@ -33,6 +33,7 @@ _MOST_CLAUSES = 40
 _ANSWER = pattern(words.ANSWER)
 _ALGEBRA = pattern(r"(?<![^\W\d])[a-wyz](?= ?[-+*/^²³×])|(?:[-+*/×] ?|\d)[a-z]\b(?!\()|\b[a-z]\([a-z] ?-")
 _ONE_MINUS = pattern(r"\b1 ?[-−–] ?pr? ?\([^=]*")
+_LETTER = re.compile(r"[^\W\d]")
 _LONE_NUMBER = re.compile(r"[\d.,/]+ ?%?")
 _SENTENCE = re.compile(r"[\n=]|^[^\W\d]+ ")
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?(?: ?/ ?\d+| ?%)?")
@@ -46,9 +47,9 @@ class Statement(NamedTuple):
     `labels` say what the result is the value of.
     """
 
-    spellings: list[Value]
-    calculation: Value | None
-    others: list[Value]
+    spellings: list[TypedNumber]
+    calculation: TypedNumber | None
+    others: list[TypedNumber]
     labels: tuple[str, ...] = ()
 
 
@@ -87,7 +88,7 @@ def read_statement(text: str, query: str = "") -> Statement:
         for clause in (*steps, last)
         if clause.values[-1] in agreeing
     )
-    return Statement(spellings, calculation, others, tuple(filter(None, labels)))
+    return Statement(spellings, calculation, others, tuple(filter(_LETTER.search, labels)))
 
 
 def read_answer(text: str) -> Reading:
@@ -98,7 +99,7 @@ def read_answer(text: str) -> Reading:
     return result.reading
 
 
-def _refuse_doubtful(steps: list[Clause], last: Clause, query: str) -> None:
+def _refuse_doubtful(steps: list[AnswerClause], last: AnswerClause, query: str) -> None:
     """Raises unless the last value is the one answer, and is said to be that of the query."""
     result = last.values[-1]
     if _is_algebra(last) and len(last.values) == 1 and result.is_single:
@@ -112,14 +113,14 @@ def _refuse_doubtful(steps: list[Clause], last: Clause, query: str) -> None:
         raise Unreadable(Cause.SEVERAL_VALUES)
 
 
-def _is_algebra(clause: Clause) -> bool:
+def _is_algebra(clause: AnswerClause) -> bool:
     return any(_ALGEBRA.search(without_brackets(label)) for label in clause.labels)
 
 
-def _concludes(clause: Clause, clauses: list[Clause], query: str) -> bool:
+def _concludes(clause: AnswerClause, clauses: list[AnswerClause], query: str) -> bool:
     """Whether the clause says that it is the answer, which makes all before it working."""
 
-    def names_the_answer(other: Clause) -> bool:
+    def names_the_answer(other: AnswerClause) -> bool:
         label = other.text.partition("=")[0].replace(" ", "").casefold()
         return label == query.replace(" ", "").casefold() or bool(_ANSWER.search(other.text))
 
@@ -132,9 +133,9 @@ def _concludes(clause: Clause, clauses: list[Clause], query: str) -> bool:
     return clause.link == "conclusion" or [other for other in clauses if names_the_answer(other)] == [clause]
 
 
-def _with_values(clauses: list[Clause]) -> list[Clause]:
+def _with_values(clauses: list[AnswerClause]) -> list[AnswerClause]:
     """The clauses read, without those that are only words."""
-    found: list[Clause] = []
+    found: list[AnswerClause] = []
     for clause in clauses:
         try:
             found.append(read_clause(clause))
@@ -150,7 +151,7 @@ def _with_values(clauses: list[Clause]) -> list[Clause]:
     return found
 
 
-def _leads_to(step: Clause, later: list[Clause], steps: list[Clause]) -> bool:
+def _leads_to(step: AnswerClause, later: list[AnswerClause], steps: list[AnswerClause]) -> bool:
     """Whether an earlier value is working for the last one. If it is not, it is a second answer."""
     value, result = step.values[-1], later[-1].values[-1]
     if any(clause.link == "alternative" for clause in later):
@@ -169,11 +170,12 @@ def _leads_to(step: Clause, later: list[Clause], steps: list[Clause]) -> bool:
         *(results[0] / last for last in results[1:2] if last),
     ]
     return is_used or (
-        len(results) > 1 and any(says_the_same(Value("", (Reading(each),)), result, 2) for each in combined)
+        len(results) > 1
+        and any(says_the_same(TypedNumber("", (Reading(each),)), result, 2) for each in combined)
     )
 
 
-def _numerals(clause: Clause) -> Iterator[Value]:
+def _numerals(clause: AnswerClause) -> Iterator[TypedNumber]:
     """The numbers in the clause's arithmetic."""
     for value in clause.values:
         for numeral in _NUMERAL.findall(value.text) + re.findall(r"[\d.]+", value.text):

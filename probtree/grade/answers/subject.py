@@ -58,7 +58,9 @@ class Subject:
         measures = [name for name, words in _MEASURES.items() if words.search(label)]
         if measures and self._measure in _MEASURES and self._measure not in measures:
             return True
-        if _COUNTED_LABEL.fullmatch(label) or (_PRIOR.search(label) and "|" in self._query):
+        if _COUNTED_LABEL.fullmatch(label) and not _tokens(label) <= _tokens(self._query):
+            return True
+        if _PRIOR.search(label) and "|" in self._query:
             return True
         named, asked = self._outcomes_in(spelt_out), self._outcomes_in(self._query)
         return bool(named - asked and asked - named)
@@ -97,6 +99,10 @@ class Subject:
         """Those that are words. A number or a letter in a sentence need not be an outcome."""
         names = (name for stage in self._answerer.scenario.stages for name in stage.outcomes)
         return {name.casefold() for name in names if len(name) > 1 and name[0].isalpha()}
+
+
+def _tokens(text: str) -> set[str]:
+    return set(re.findall(r"\w+|[<>=≤≥]+", text.casefold()))
 
 
 def _as_event(mention: re.Match[str]) -> str:

@@ -20,6 +20,12 @@ class Cause(Enum):
         answer=ANSWER,
     )
     UNCLEAR = message("Cannot read '{answer}': it is not clear which value is the answer.", answer=ANSWER)
+    OTHER_SUBJECT = message(
+        "Cannot read '{answer}': it seems to give the value of something else.", answer=ANSWER
+    )
+    NEAR_FRACTION = message(
+        "Cannot read '{answer}': the fraction is not exact, but may be meant as a rounding.", answer=ANSWER
+    )
     BOTH_TRUTHS = message("Cannot read '{answer}': it does not settle on true or false.", answer=ANSWER)
     NO_TRUTH = message("Cannot read '{answer}': it is neither true nor false.", answer=ANSWER)
     NO_ENDS = message("Cannot read '{answer}': it does not have two ends.", answer=ANSWER)

@@ -9,12 +9,16 @@ from functools import lru_cache
 
 from probtree.grade.answers.judge import Check, Judge
 from probtree.grade.answers.number_judge import Ruling
+from probtree.notation import Node, message
 from probtree.read.tables.workbook import StoredDate, StoredNumber, UnsavedFormula
 
 _DECIMAL = re.compile(r"(-?\d+)(?:[.,](\d+))?(%?)")
 # Spreadsheets write a percentage with two decimals, and Canvas a numerical answer with four.
 _PADDED = re.compile(r"-?\d+[.,](?:\d0%|\d{3}0)")
 _PERCENT = re.compile(r"(?<!\d)(?<!\d )(?:%|per ?cent|prozent|pour ?cent)", re.IGNORECASE)
+# A date with a short year, a time, or the day number of a date from 2023 to 2036.
+_MAYBE_DATE = re.compile(r"\d\d?/\d\d?/[23]\d|0\d:\d\d|4[5-9]\d{3}")
+_DATE = message("The spreadsheet holds a date or a time, which it may have made of a fraction or of odds.")
 _MOST_LOST_ZEROS = 4
 
 
@@ -22,13 +26,14 @@ def check_cell(judge: Judge, cell: str, strict: bool, heading: str) -> Check:
     """An answer that earns nothing, but would as it may have been typed, is left to the teacher."""
     answer = cell.strip()
     if isinstance(cell, StoredDate):
-        cause = "The spreadsheet holds a date or a time, which it may have made of a fraction or of odds."
-        return unreadable(judge, answer, cause)
+        return unreadable(judge, answer, _DATE)
     if isinstance(cell, UnsavedFormula):
-        return unreadable(judge, answer, "The file holds this formula without its result.")
+        return unreadable(judge, answer, message("The file holds this formula without its result."))
     if answer.startswith(("'-", "'+", "'=")):  # an export's guard against formulas
         answer = answer[1:]
     check = judge.check("" if answer == "-" else answer)  # Moodle writes a dash for no answer
+    if check.verdict == "wrong" and _MAYBE_DATE.fullmatch(answer):
+        return unreadable(judge, answer, _DATE)
     may_be_percent = (
         _asks_for_percent(heading) and not check.is_acceptable(strict) and _DECIMAL.fullmatch(answer)
     )
@@ -37,7 +42,10 @@ def check_cell(judge: Judge, cell: str, strict: bool, heading: str) -> Check:
     if (isinstance(cell, StoredNumber) or _PADDED.fullmatch(answer)) and not check.is_acceptable(strict):
         for spelling in _as_typed(cell):
             if judge.check(spelling).is_acceptable(strict):
-                cause = f"The file holds {answer}, but a spreadsheet or a quiz tool may have changed what was typed."
+                cause = message(
+                    "The file holds {answer}, but a spreadsheet or a quiz tool may have changed what was typed.",
+                    answer=answer,
+                )
                 return unreadable(judge, answer, cause)
     return check
 
@@ -47,7 +55,7 @@ def _asks_for_percent(heading: str) -> bool:
     return bool(_PERCENT.search(heading))
 
 
-def unreadable(judge: Judge, answer: str, cause: str) -> Check:
+def unreadable(judge: Judge, answer: str, cause: Node) -> Check:
     return judge.ruled(answer, Ruling("unreadable", None, cause))
 
 

@@ -14,6 +14,7 @@ from probtree.grade.classes.cells import check_cell, unreadable
 from probtree.grade.classes.names import name_columns
 from probtree.grade.classes.question_columns import question_columns
 from probtree.grade.paper import Item, Paper
+from probtree.notation import message
 from probtree.read.tables.table import Table, is_empty
 
 _FOOTER = re.compile(
@@ -134,7 +135,10 @@ def _label(row: list[str]) -> str:
 def _checks(table: Table, row: list[str], items: dict[int, Item], strict: bool) -> list[Check]:
     if table.separator and re.search(r"\d", "".join(row[len(table.header) :])):
         # The cells of such a row may stand under the wrong questions.
-        cause = f"This row has more cells than the header. Put quotes round a cell that holds '{table.separator}'."
+        cause = message(
+            "This row has more cells than the header. Put quotes round a cell that holds '{separator}'.",
+            separator=table.separator,
+        )
         return [unreadable(item.judge, row[index].strip(), cause) for index, item in items.items()]
     return [check_cell(item.judge, row[index], strict, table.header[index]) for index, item in items.items()]
 

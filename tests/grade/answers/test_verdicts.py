@@ -203,7 +203,7 @@ def test_an_interval_is_as_good_as_its_worse_end():
         ("8/11", "70%", "wrong", None),
         ("0.9999", "1", "wrong", None),
         ("0.9999", "1.00", "close", "too-coarse"),
-        ("0.9999", "100%", "wrong", None),
+        ("0.9999", "100%", "unreadable", None),
         ("0.0001", "0.00", "wrong", None),
         ("1", "1.0", "correct", None),
         ("0", "0%", "correct", None),

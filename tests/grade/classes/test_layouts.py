@@ -26,3 +26,8 @@ def test_a_second_header_in_another_order_is_refused(tmp_path):
 
 def test_a_heading_may_supply_the_percent_sign(tmp_path):
     assert verdicts(tmp_path, "Name,Q1 (%),Q2\nAnn,13.3,53.3\n") == [["correct", "wrong"]]
+
+
+@pytest.mark.parametrize("date", ["2/15/27", "15/02/27", "2027/02/15", "46433"])
+def test_a_fraction_saved_as_a_date_is_left_to_the_teacher(tmp_path, date):
+    assert verdicts(tmp_path, f"Name,Q1\nAnn,{date}\n") == [["unreadable"]]
