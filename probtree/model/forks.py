@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from math import lcm
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
 from probtree.model.scenario import Fork, OpenFork
-from probtree.numbers import Format, Number, common_style, exact_text
+from probtree.notation import NumberPolicy, plain
+from probtree.notation.equations import ending, unsigned
+from probtree.numbers import Number, common_style, exact_text
 
 _FLOAT_EPSILON = Fraction(1, 2**52)
+_NUMBERS = NumberPolicy(longest_fraction=10**12, longest_stand_in=0)
 _NOUNS = {"branches": "probability", "weights": "weight", "urn": "count"}
 
 
@@ -84,7 +88,7 @@ def _check_amounts(fork: OpenFork) -> None:
     problems = Problems()
     for index, amount in enumerate(fork.amounts):
         if isinstance(amount, Number) and (fault := _fault(fork, amount.value)):
-            shown = Format().show(amount)
+            shown = plain(unsigned(ending(_NUMBERS.written(amount))))
             is_percentage = fork.kind == "branches" and 1 < amount.value <= 100 and amount.style != "percent"
             problems.add(
                 f"the {_NOUNS[fork.kind]} of '{fork.outcomes[index]}' is {shown}, which is {fault}",
@@ -114,10 +118,11 @@ def _in_proportion(fork: OpenFork, numbers: list[Number], total: Fraction) -> Fo
 
 
 def _wrong_sum(fork: OpenFork, numbers: list[Number], total: Fraction) -> ProbtreeError:
-    terms = [Format().show(number).text for number in numbers]
+    terms = [plain(_NUMBERS.written(number)) for number in numbers]
     addition = " + ".join(terms if len(terms) <= 12 else [*terms[:11], "…"])
-    shown = Format(digits=12).value(total, common_style(number.style for number in numbers))
-    message = f"the probabilities of {listing(fork.outcomes)} must sum to 1, but {addition} {shown.equated}"
+    policy = replace(_NUMBERS, style=common_style(number.style for number in numbers), digits=12)
+    shown = plain(ending(policy.term(total)))
+    message = f"the probabilities of {listing(fork.outcomes)} must sum to 1, but {addition} {shown}"
     if len(numbers) < len(fork.amounts):
         return ProbtreeError(message, fork.place, "that leaves less than nothing for 'rest'")
     meant = [number.value.limit_denominator(20) for number in numbers]

@@ -16,7 +16,6 @@ from probtree.notation import Node, NumberPolicy, equation, label, message, plai
 from probtree.notation.nodes import (
     Bracketed,
     Product,
-    applied,
     compared,
     is_exact,
     joined,
@@ -27,7 +26,7 @@ from probtree.notation.nodes import (
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.query import Names
-from probtree.query.printer import Printer
+from probtree.query.printer import Printer, probability_of
 
 MOST_LINES = 200
 _MOST_CHARACTERS = 40_000
@@ -146,7 +145,10 @@ class _Stages:
             amounts = self._amounts(fork)
             rows.append([condition or "", *(amounts.get(outcome, "?") for outcome in outcomes)])
         step = self._cases[index][-1].step
-        return [[message("Given"), *(applied("P", self._name(step, outcome)) for outcome in outcomes)], *rows]
+        return [
+            [message("Given"), *(probability_of(self._name(step, outcome)) for outcome in outcomes)],
+            *rows,
+        ]
 
     def _lines(self, index: int) -> Iterator[Node]:
         for step, condition, fork, is_otherwise in self._cases[index]:
@@ -159,7 +161,7 @@ class _Stages:
                 if not parts:
                     continue
                 if len(parts) == 1 and _kind(fork) == "branches" and not is_otherwise:
-                    yield compared(applied("P", parts[0][0], given=condition), "=", parts[0][1])
+                    yield compared(probability_of(parts[0][0], condition or ""), "=", parts[0][1])
                     continue
                 rule = _fork(_kind(fork), parts)
             if is_otherwise:
@@ -221,7 +223,7 @@ def _fork(kind: str, parts: list[tuple[Node, Node]]) -> Node:
         names, weights = (spaced(*side, by=" : ") for side in zip(*parts, strict=True))
         return compared(names, "=", weights)
     unbroken = sign("\u00a0=\u00a0")
-    return joined("list", (side_by_side(applied("P", name), unbroken, amount) for name, amount in parts))
+    return joined("list", (side_by_side(probability_of(name), unbroken, amount) for name, amount in parts))
 
 
 def _equally_likely(names: list[Node]) -> Node:

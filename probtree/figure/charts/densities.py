@@ -139,8 +139,10 @@ def _described(scene: Scene, frame: Frame, marks: list[Annotation], title: Node,
         ]
 
     labels = spaced(*(spaced(*row) for row in rows(SPOKEN_BLANK)), by="; ")
-    alt = message("Density of {parameter}. {labels}.", parameter=title, labels=labels)
+    summary = message("Density of {parameter}.", parameter=title)
     text = partial(plain, conventions=options.conventions)
     return scene._replace(
-        alt=text(alt), rows=tuple((text(name), text(value)) for name, value in rows(BLANK_TEXT))
+        alt=text(spaced(summary, message("{labels}.", labels=labels))),
+        summary=text(summary),
+        rows=tuple((text(name), text(value)) for name, value in rows(BLANK_TEXT)),
     )

@@ -97,7 +97,7 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
         peaks = spaced(*(spaced(*row, by=", ") for row in rows[:count]), by="; ")
         alt = spaced(message("{caption}: {peaks}.", caption=caption, peaks=peaks), observed)
         table = tuple((theme.plain(text), theme.plain(peak)) for text, peak in rows[:count])
-        return scene._replace(alt=theme.plain(alt), rows=table)
+        return scene._replace(alt=theme.plain(alt), summary=theme.plain(caption), rows=table)
 
     return tuple(map(described, scenes, counts))
 

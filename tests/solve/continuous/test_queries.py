@@ -9,9 +9,9 @@ import pytest
 from scipy import stats
 
 from probtree.errors import ProbtreeError
+from probtree.explain.answers import answer_ending
 from probtree.explain.estimate_summary import summary_lines
 from probtree.notation import plain
-from probtree.numbers import Format
 from tests.solve.continuous.models import asker, solver_of
 
 PASTILLES = ("gamma(shape=2, rate=0.2)", "poisson(x)", [7, 8, 19])
@@ -130,8 +130,8 @@ def test_a_result_that_rests_on_a_rounded_value_is_not_called_exact():
 
 def test_tails_beyond_a_floats_range_keep_their_digits():
     ask = asker("normal(mean=0, sd=1)")
-    assert str(Format(digits=6).value(ask("P(x > 50)"))) == "≈ 1.08060 × 10⁻⁵⁴⁵"
-    assert str(Format(digits=6).value(ask("P(x < 10)"))) == "≈ 1 − 7.61985 × 10⁻²⁴"
+    assert plain(answer_ending(ask("P(x > 50)"))) == "≈ 1.08060 × 10⁻⁵⁴⁵"
+    assert plain(answer_ending(ask("P(x < 10)"))) == "≈ 1 − 7.61985 × 10⁻²⁴"
     assert ask("1 - P(x < 10)") == pytest.approx(stats.norm.sf(10), rel=1e-9, abs=0)
     assert ask("P(x > 50.1 | x > 50)") == pytest.approx(
         math.exp(stats.norm.logsf(50.1) - stats.norm.logsf(50))
