@@ -57,4 +57,4 @@ def test_cuts_are_chosen_round():
 def test_a_highlight_may_span_intervals(view):
     options = Options.read({"view": view, "cuts": "5,10,15", "highlight": "P(x > 10 | data)"})
     (scene,) = density.draw(solver_of(*PASTILLES), options)
-    assert any("0.738" in getattr(item, "string", "") for item in scene.items)
+    assert any("0.7379" in getattr(item, "string", "") for item in scene.items)
