@@ -62,6 +62,11 @@ class AnswerClause(NamedTuple):
     values: tuple[TypedNumber, ...] = ()
 
 
+def without_filler(text: str) -> str:
+    """`0.133` of `about 0.133`."""
+    return text[lead.end() :] if (lead := _LEADING_FILLER.match(text)) else text
+
+
 def split_clauses(text: str) -> tuple[list[AnswerClause], list[AnswerClause]]:
     """The clauses that state something, and those that give reasons for it."""
     text = _DECORATION.sub(" ", _PRECISION_NOTE.sub("", text.replace("’", "'")))

@@ -21,6 +21,7 @@ from probtree.grade.answers.clauses import (
     read_clause,
     split_clauses,
     without_brackets,
+    without_filler,
 )
 from probtree.grade.answers.number_answers import TypedNumber, other_meanings, read_value, says_the_same
 from probtree.grade.answers.unreadable import Cause, Unreadable
@@ -35,6 +36,7 @@ _ALGEBRA = pattern(r"(?<![^\W\d])[a-wyz](?= ?[-+*/^²³×])|(?:[-+*/×] ?|\d)[a-
 _ONE_MINUS = pattern(r"\b1 ?[-−–] ?pr? ?\([^=]*")
 _LETTER = re.compile(r"[^\W\d]")
 _LONE_NUMBER = re.compile(r"[\d.,/]+ ?%?")
+_ENDS_IN_NUMBER = re.compile(r"[a-z] \d[\d.,/]*[\d%]$")
 _SENTENCE = re.compile(r"[\n=]|^[^\W\d]+ ")
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?(?: ?/ ?\d+| ?%)?")
 
@@ -55,6 +57,8 @@ class Statement(NamedTuple):
 
 def read_statement(text: str, query: str = "") -> Statement:
     """The one result that the text states. `query` is the question, which may label it."""
+    if len(text) < LONGEST_STATEMENT and _ENDS_IN_NUMBER.search(text):
+        text = number if _LONE_NUMBER.fullmatch(number := without_filler(text)) else text
     if not (_SENTENCE.search(text) or has_aside(text)):
         try:
             return Statement([read_value(text)], None, [])

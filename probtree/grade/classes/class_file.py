@@ -6,6 +6,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, listing
@@ -23,6 +24,7 @@ _FOOTER = re.compile(
     re.IGNORECASE,
 )
 _POINTS_POSSIBLE = "points possible"  # Canvas's row under the header
+_FEWEST_MARKS = 4  # of 0 or 1, which could also be a few wrong answers
 _GRADEBOOK_HEADING = re.compile(r".* \(\d{3,}\)")
 _MOODLE_MARK_HEADING = re.compile(r"\w\.? ?\d+ ?/ ?\d+(?:[.,]\d+)?")
 
@@ -64,13 +66,14 @@ def check_class(
     ]
     named = named or name_columns(table, rows, others)
     extras = [index for index in others if index not in named]
-    students = []
+    students, hints = [], table.header
     for number, row in enumerate(rows, 1):
         name = " ".join(word for index in named for word in row[index].split())
-        checks = _checks(table, row, items, strict)
+        checks = _checks(table, row, items, strict, hints)
         is_unanswered = all(check.verdict in ("unreadable", "missing") for check in checks)
         if number == 1 < len(rows) and named and not name and is_unanswered:
             passed_over.append(row)  # a second header row, with units or hints
+            hints = [f"{heading}: {hint}" for heading, hint in zip(table.header, row, strict=False)]
         else:
             students.append(Student(name or f"(student {number})", checks, [row[index] for index in extras]))
     headings = ([table.header[index] for index in indices] for indices in (items, named, extras))
@@ -132,15 +135,23 @@ def _label(row: list[str]) -> str:
     return row[0].strip() or "".join(row[1:2]).strip()
 
 
-def _checks(table: Table, row: list[str], items: dict[int, Item], strict: bool) -> list[Check]:
-    if table.separator and re.search(r"\d", "".join(row[len(table.header) :])):
+def _checks(
+    table: Table, row: list[str], items: dict[int, Item], strict: bool, hints: list[str]
+) -> list[Check]:
+    if table.separator and _is_shifted(row, len(table.header)):
         # The cells of such a row may stand under the wrong questions.
         cause = message(
             "This row has more cells than the header. Put quotes round a cell that holds '{separator}'.",
             separator=table.separator,
         )
         return [unreadable(item.judge, row[index].strip(), cause) for index, item in items.items()]
-    return [check_cell(item.judge, row[index], strict, table.header[index]) for index, item in items.items()]
+    return [check_cell(item.judge, row[index], strict, hints[index]) for index, item in items.items()]
+
+
+def _is_shifted(row: list[str], width: int) -> bool:
+    """Whether numbers stand past the last heading, or a row that is too long has `0,133` in two cells."""
+    is_split = any(left == "0" and right.isdecimal() for left, right in pairwise(row))
+    return len(row) > width and (is_split or bool(re.search(r"\d", "".join(row[width:]))))
 
 
 def _refuse_report_of_marks(table: Table, passed_over: list[list[str]]) -> None:
@@ -158,7 +169,7 @@ def _refuse_report_of_marks(table: Table, passed_over: list[list[str]]) -> None:
 
 def _refuse_marks(table: Table, rows: list[list[str]], items: dict[int, Item]) -> None:
     """Whole numbers up to each question's points, where every right answer is between 0 and 1."""
-    has_mark_above_one = False
+    has_mark_above_one, given = False, 0
     for index, item in items.items():
         cells = {row[index].strip() for row in rows} - {"", "-"}
         marks = [int(mark[1]) for cell in cells if (mark := re.fullmatch(r"(\d\d?)(?:[.,]0+)?", cell))]
@@ -166,7 +177,8 @@ def _refuse_marks(table: Table, rows: list[list[str]], items: dict[int, Item]) -
         if not is_probability or len(marks) < len(cells) or max(marks, default=0) > item.points:
             return
         has_mark_above_one |= max(marks, default=0) > 1
-    if has_mark_above_one:
+        given += sum(row[index].strip() not in ("", "-") for row in rows)
+    if has_mark_above_one or given >= _FEWEST_MARKS:
         hint = 'export the responses; if these are the answers, say so with --column "HEADING=NUMBER"'
         raise ProbtreeError(f"{table.name} seems to hold marks, not answers", hint=hint)
 

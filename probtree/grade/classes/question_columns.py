@@ -18,7 +18,8 @@ _LABEL = rf"(?:{LETTERED.pattern}(?=[.):])|{NUMBERED.pattern})"
 _LABELLED = re.compile(rf"(?P<label>{_LABEL})(?:[.):]+ ?| [-–] |(?<=\D\d) )(?P<wording>\D.*)", re.IGNORECASE)
 _CALL = re.compile(r"\b(\w+(?=\()|P(?= \())")
 _SIDE_COLUMN = re.compile(
-    r"(?:^|\W)(?:score|feedback|comments?|(?<!\d )(?:points|marks?)|notes?|working|time|confidence)\W*$"
+    r"(?:^|\W)(?:score|feedback|comments?|(?<!\d )(?:points|marks?)|notes?|working|time(?: taken)?|confidence"
+    r"|correct(?=\?))(?: \([^()]*\))?\W*$"
     r"|^(?:points|feedback|score|marks?|working|comments?)\b",
     re.IGNORECASE,
 )

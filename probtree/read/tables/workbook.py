@@ -22,6 +22,7 @@ MAX_UNPACKED = 100_000_000
 
 _MAX_ROWS = 1_048_576  # of the format
 _MERGE = re.compile(rb"mergeCell ref=\"([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)\"")
+_FORMAT_CODE = re.compile(r"\[[^]]*\]|[_*].|;.*")
 _FORMAT_LITERAL = re.compile(r'"[^"]*"|\[[^]]*\]|[\\_*].')
 
 
@@ -154,8 +155,8 @@ def _number_text(value: float, number_format: str) -> str:
     pattern = _FORMAT_LITERAL.sub("", number_format).partition(";")[0]
     if "/" in pattern and f"{float(ratio := Fraction(value).limit_denominator()):.15g}" == f"{value:.15g}":
         return str(ratio)
-    sign = "%" if "%" in pattern else ""
-    number = number.scaleb(2) if sign else number
+    sign = "%" if "%" in _FORMAT_CODE.sub("", number_format) else ""  # in quotes, it is shown without scaling
+    number = number.scaleb(2) if "%" in pattern else number
     zeros = re.search(r"\.(0+)", pattern)
     # Spreadsheets give 0.00% to any percentage typed with decimals, so its zeros are not the typist's.
     places = len(zeros[1]) if zeros and pattern != "0.00%" and "E" not in pattern.upper() else 0

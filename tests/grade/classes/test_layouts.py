@@ -31,3 +31,20 @@ def test_a_heading_may_supply_the_percent_sign(tmp_path):
 @pytest.mark.parametrize("date", ["2/15/27", "15/02/27", "2027/02/15", "46433"])
 def test_a_fraction_saved_as_a_date_is_left_to_the_teacher(tmp_path, date):
     assert verdicts(tmp_path, f"Name,Q1\nAnn,{date}\n") == [["unreadable"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Name,Q1\n,%\nAnn,13.3\n", ["correct"]),
+        ("Name,Q1 confidence (1-5),Q2 time taken (s),Q3\nAnn,4,35,2/3\n", ["correct"]),
+        ("Name,Q1,Q2,Q3\nAnn,0,133,8/15,\n", ["unreadable"] * 3),
+    ],
+)
+def test_units_side_columns_and_split_decimals(tmp_path, text, expected):
+    assert verdicts(tmp_path, text) == [expected]
+
+
+def test_a_sheet_of_ones_and_zeros_holds_marks(tmp_path):
+    with pytest.raises(probtree.ProbtreeError, match="marks, not answers"):
+        verdicts(tmp_path, "Name,Q1,Q2\nAnn,1,0\nBo,1,1\n")
