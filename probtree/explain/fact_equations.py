@@ -50,9 +50,7 @@ def equation_system(solver: Solver) -> EquationSystem:
     solution = [SolvedUnknown(name, None, value) for name, value in named if isinstance(value, Number)]
     for letter, branch_id, value in zip(letters, tree.unknown_branches, result.solved, strict=False):
         if value is not None:
-            solution.append(
-                SolvedUnknown(letter, names.notation(branch_id, tree.forks[branch_id.fork]), value)
-            )
+            solution.append(SolvedUnknown(letter, names.notation(branch_id), value))
     symbols = [*scenario.unknowns, *letters]
     style: Style = "fraction" if result.style() == "fraction" else "decimal"
 

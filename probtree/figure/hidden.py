@@ -13,7 +13,7 @@ from probtree.numbers import Number
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 from probtree.solve.unknowns.direct import with_stated_branches
-from probtree.solve.unknowns.forks import open_forks, with_forks, with_rest
+from probtree.solve.unknowns.forks import open_forks, with_rest
 
 _ENDLESS_URN = 400  # of each kind: enough for a loop of draws to be drawn as endless
 
@@ -25,9 +25,10 @@ class Unknowns:
         stated = scenario.stated
         self._given = with_stated_branches(stated, stated.facts)[0] if stated else None
         self._forks = open_forks(self._given) if self._given else {}
-        self.branches: set[tuple[int, str]] = {  # by stage and outcome
-            (stated.drawn[index].step.stage if stated and stated.drawn else index, outcome)
-            for (index, _), fork in self._forks.items()
+        sites = self._given.sites() if self._given else []
+        self.branches = {  # by stage and outcome
+            (sites[fork_id].step.stage, outcome)
+            for fork_id, fork in self._forks.items()
             for outcome in _open_outcomes(fork)
         }
         self.in_payoff = any(
@@ -48,8 +49,8 @@ class Unknowns:
             return solver  # already conditioned or reordered
         with suppress(ProbtreeError):  # the file may have no fork for the paths that this adds
             forks = {slot: _with_any_values(fork, _most_draws(given)) for slot, fork in self._forks.items()}
-            filled = with_forks(given, forks)
-            return Solver(scenario._replace(stages=filled.stages, drawn=filled.drawn))
+            filled = given.with_forks(forks)._replace(stated=scenario.stated, solved=scenario.solved)
+            return Solver(filled._replace(constants=scenario.constants, payoff=scenario.payoff))
         return solver
 
 

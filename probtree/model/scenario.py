@@ -1,12 +1,13 @@
 """A scenario: its stages and forks, and what its file says about them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
+from itertools import count
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from probtree.errors import Place
-from probtree.model.expressions import Arithmetic, Event, Expression, Quantity, Query, Step, When
+from probtree.model.expressions import WHOLE, Arithmetic, Event, Expression, Quantity, Query, Step, When
 from probtree.numbers import Number, Style, common_style
 
 if TYPE_CHECKING:
@@ -71,6 +72,23 @@ class DrawnFork(NamedTuple):
     step: Step
     fork: Fork | OpenFork
     children: tuple[int | None, ...]
+
+
+ForkId = int  # a position in `Scenario.forks()`
+
+
+class BranchId(NamedTuple):
+    fork: ForkId
+    position: int
+
+
+class ForkSite(NamedTuple):
+    """Where a fork stands: under a rule for all of a stage's steps, or at one step after a branch."""
+
+    step: Step
+    fork: Fork | OpenFork
+    rule: Rule | None = None
+    parent: BranchId | None = None
 
 
 class Precision(NamedTuple):
@@ -164,10 +182,44 @@ class Scenario(NamedTuple):
     def total_payoff(self) -> Quantity:
         return Arithmetic("+", tuple(When(payment.event, payment.amount) for payment in self.payoff))
 
-    def forks(self) -> Iterator[Fork | OpenFork]:
-        for stage in self.stages:
-            yield from (rule.fork for rule in stage.rules if not isinstance(rule.fork, str))
-        yield from (drawn.fork for drawn in self.drawn)
+    def forks(self) -> list[Fork | OpenFork]:
+        """Each stands after any that leads to it."""
+        ruled = [rule.fork for stage in self.stages for rule in stage.rules if not isinstance(rule.fork, str)]
+        return ruled or [drawn.fork for drawn in self.drawn]
+
+    def sites(self) -> list[ForkSite]:
+        """Of each of `forks()`."""
+        parents = {
+            child: BranchId(fork_id, position)
+            for fork_id, drawn in enumerate(self.drawn)
+            for position, child in enumerate(drawn.children)
+        }
+        return [
+            ForkSite(Step(index, WHOLE), rule.fork, rule)
+            for index, stage in enumerate(self.stages)
+            for rule in stage.rules
+            if not isinstance(rule.fork, str)
+        ] or [ForkSite(step, fork, None, parents.get(i)) for i, (step, fork, _) in enumerate(self.drawn)]
+
+    def with_forks(self, forks: Mapping[ForkId, Fork | OpenFork]) -> "Scenario":
+        ids = count()
+
+        def replaced(rule: Rule) -> Rule:
+            return rule if isinstance(rule.fork, str) else rule._replace(fork=forks.get(next(ids), rule.fork))
+
+        return self._replace(
+            stages=tuple(stage._replace(rules=tuple(map(replaced, stage.rules))) for stage in self.stages),
+            drawn=tuple(d._replace(fork=forks[i]) if i in forks else d for i, d in enumerate(self.drawn)),
+        )
+
+    def without_forks(self, cut: Collection[ForkId]) -> "Scenario":
+        """With a leaf in place of each of these forks, which must have a parent."""
+        kept = [0] if self.drawn else []
+        for fork_id in kept:
+            kept += [child for child in self.drawn[fork_id].children if child and child not in cut]
+        ids: dict[ForkId | None, ForkId] = {old: new for new, old in enumerate(kept)}
+        drawn = (self.drawn[i]._replace(children=tuple(map(ids.get, self.drawn[i].children))) for i in kept)
+        return self._replace(drawn=tuple(drawn))
 
     def style(self) -> Style:
         """The style of numbers that derive from the whole tree."""

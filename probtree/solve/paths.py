@@ -18,7 +18,7 @@ from probtree.model.expressions import (
     Step,
     Taken,
 )
-from probtree.model.scenario import Fork, Scenario, Stage
+from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import Number, common_style
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import Measurement, MeasurementState
@@ -83,7 +83,12 @@ class Paths:
         self.process = solver.written
         if pooled and isinstance(self.process, StagedProcess):
             self._pools = _pools(self.process.machines, self.measurement)
-            self.process = self.process.with_stages(_pooled(scenario.stages, self._pools))
+            forks = {
+                fork_id: _pooled(fork, self._pools[step.stage])
+                for fork_id, (step, fork, _, _) in enumerate(scenario.sites())
+                if isinstance(fork, Fork)
+            }
+            self.process = self.process.with_stages(scenario.with_forks(forks).stages)
         # Watchers read steps in the order in which they happen, so other trees are judged at their leaves.
         self._is_in_order = is_in_order(scenario)
         self._start = Tip(self.process.start, self.measurement.start, Group(((),), 1, Fraction(1), True))
@@ -239,7 +244,7 @@ def summed(numbers: list[Number]) -> Number:
 
 def steps_of(scenario: Scenario) -> int:
     """A measure of what it costs to solve the scenario again."""
-    return len(scenario.drawn) or sum(stage.most_steps or 1 for stage in scenario.stages)
+    return max(len(scenario.forks()), sum(stage.most_steps or 1 for stage in scenario.stages))
 
 
 def is_in_order(scenario: Scenario) -> bool:
@@ -282,19 +287,8 @@ def _pools(machines: list[Machine], measurement: Measurement) -> list[dict[str, 
     return pools
 
 
-def _pooled(written: tuple[Stage, ...], pools: list[dict[str, tuple[str, ...]]]) -> tuple[Stage, ...]:
-    """The stages in which the first outcome of each pool stands for it."""
-    stages = []
-    for stage, pool_of in zip(written, pools, strict=True):
-        rules = [
-            rule._replace(fork=_pooled_fork(rule.fork, pool_of)) if isinstance(rule.fork, Fork) else rule
-            for rule in stage.rules
-        ]
-        stages.append(stage._replace(rules=tuple(rules)))
-    return tuple(stages)
-
-
-def _pooled_fork(fork: Fork, pool_of: dict[str, tuple[str, ...]]) -> Fork:
+def _pooled(fork: Fork, pool_of: dict[str, tuple[str, ...]]) -> Fork:
+    """The fork in which the first outcome of each pool stands for it."""
     members: dict[str, list[int]] = {}
     for index, outcome in enumerate(fork.outcomes):
         members.setdefault(pool_of[outcome][0], []).append(index)

@@ -123,7 +123,6 @@ class Solver(Answerer):
         )
 
     def distribution(self, query: Distribution) -> dict[str, Fraction]:
-
         parts = [self._resolved(part, must_be_exact=True) for part in query.of]
         if not (query.given or self.condition):
             refuse_long_sequences(self.scenario, parts)
@@ -151,7 +150,6 @@ class Solver(Answerer):
         return spaced(*notes, by="; ") if notes else None
 
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
-
         given = _event_of(summary.given)
         condition = self._weigh(ALWAYS, summary.given)
         total = Fraction(0)
@@ -288,7 +286,6 @@ class Solver(Answerer):
         return self._focus(event).could_hold_after(path)
 
     def _focus(self, event: Event) -> Focus:
-
         if (key := (event, self.process)) not in self._focuses:
             self._focuses[key] = Focus(self.process, self.measurement(ALWAYS, event))
         return self._focuses[key]

@@ -13,7 +13,7 @@ from probtree.explain.path_names import route_name
 from probtree.grade.feedback import ANSWER
 from probtree.grade.slips.slip import Slip, Source, computable, equal_to, probability_query
 from probtree.model.expressions import ALWAYS, Event, Expression, Is, Quantity
-from probtree.model.scenario import Fork, Scenario
+from probtree.model.scenario import Fork, ForkId
 from probtree.notation import Node, NumberPolicy, message, plural
 from probtree.notation.nodes import ELLIPSIS, Product, Sum, abridged
 from probtree.numbers import Number
@@ -98,17 +98,20 @@ class _PathSlips:
     def _swapped_forks(self) -> Iterator[Slip]:
         """The two branches of a fork trade places, wherever it is used."""
         scenario = self.solver.scenario
-        forks = [fork for fork in scenario.forks() if isinstance(fork, Fork)]
-        if not scenario.drawn:
-            stages = scenario.stages[: horizon_of(both(self.of, self.given))[0] + 1]
-            forks = [rule.fork for stage in stages for rule in stage.rules if isinstance(rule.fork, Fork)]
-        pairs = [fork for fork in forks if len(fork.outcomes) == len(set(fork.probabilities)) == 2]
+        last_stage = horizon_of(both(self.of, self.given))[0]
+        pairs = [
+            (fork_id, fork)
+            for fork_id, (step, fork, rule, _) in enumerate(scenario.sites())
+            if isinstance(fork, Fork)
+            and len(fork.outcomes) == len(set(fork.probabilities)) == 2
+            and not (rule and step.stage > last_stage)
+        ]
 
-        def swapped(fork: Fork) -> Iterator[Slip]:
+        def swapped(fork_id: ForkId, fork: Fork) -> Iterator[Slip]:
             other = fork._replace(
                 probabilities=fork.probabilities[::-1], counts=fork.counts and fork.counts[::-1]
             )
-            value = Solver(_with_fork(scenario, fork, other), check=False).event_probability(
+            value = Solver(scenario.with_forks({fork_id: other}), check=False).event_probability(
                 self.of, self.given
             )
             one, another = (NumberPolicy().written(p) for p in fork.probabilities)
@@ -121,7 +124,7 @@ class _PathSlips:
             yield Slip("swapped-branch", value, finding, _SWAPPED)
 
         if len(pairs) <= (_MOST_FORKS if steps_of(scenario) <= _MOST_STEPS else 3):
-            yield from computable(partial(swapped, fork) for fork in pairs)
+            yield from computable(partial(swapped, *pair) for pair in pairs)
 
     def _swapped_branches(self) -> Iterator[Slip]:
         """1 − p in place of p: on one branch, or on all that one fork of several outcomes gives."""
@@ -278,12 +281,3 @@ def wrong_draws(solver: Solver, expression: Expression) -> Iterator[Slip]:
                     message("{answer} is the result with replacement.", answer=ANSWER),
                     _PUT_BACK,
                 )
-
-
-def _with_fork(scenario: Scenario, old: Fork, new: Fork) -> Scenario:
-    stages = [
-        stage._replace(rules=tuple(r._replace(fork=new) if r.fork is old else r for r in stage.rules))
-        for stage in scenario.stages
-    ]
-    drawn = [entry._replace(fork=new) if entry.fork is old else entry for entry in scenario.drawn]
-    return scenario._replace(stages=tuple(stages), drawn=tuple(drawn))

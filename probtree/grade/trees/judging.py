@@ -36,7 +36,7 @@ class Judging:
 
     def __init__(self, solver: Solver, forks: list[Pairing], searches: int = MOST_SEARCHED) -> None:
         self._solver, self._names, self._printer = solver, solver.names, Printer(solver.names)
-        self._searches = min(searches, _SEARCHED_FORKS // max(1, len(solver.scenario.drawn)))
+        self._searches = min(searches, _SEARCHED_FORKS // max(1, len(solver.scenario.forks())))
         self._repeats = causes.Repeats()
         self._wrong_draws: dict[int, MarkedBranch] = {}  # by stage
         self._extra_forks: dict[object, MarkedBranch] = {}  # by their source

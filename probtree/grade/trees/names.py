@@ -65,7 +65,7 @@ class Matcher:
     def readings(self, step: Step, outcomes: tuple[str, ...], possible: tuple[bool, ...]) -> list[StageMatch]:
         """The best first. `possible` tells the branches whose probability is not 0."""
         stage = self._student.stages[step.stage]
-        is_named = self._student.drawn or stage.step_names
+        is_named = stage.step_names or not stage.rules
         return self._readings(step if is_named else Step(step.stage, WHOLE), outcomes, possible)
 
     def _readings_of(

@@ -41,7 +41,8 @@ class Walk:
     ) -> None:
         self._reference, self._student, self._matcher = reference, student, matcher
         self._order = {step: rank for rank, step in enumerate(order)}
-        self._is_large = not student.scenario.drawn and not student.has_at_most(_SMALL)
+        shares_forks = any(stage.rules for stage in student.scenario.stages)
+        self._is_large = shares_forks and not student.has_at_most(_SMALL)
         self._written: dict[Hashable, list[Written]] = {}
         self._likes: set[Hashable] = set()
         self._filled_in = 0

@@ -38,23 +38,12 @@ def read_student(document: DocumentNode, source: str) -> Solver:
         scenario = read_scenario(_without(document, (*_UNUSED_KEYS, "labels", "facts")), source, any_sum=True)
     if scenario.estimate:
         raise ProbtreeError(f"{source} is an 'estimate', which has no branches to mark")
-    open_forks = [fork for fork in scenario.forks() if isinstance(fork, OpenFork)]
-    if open_forks and scenario.facts and not any(map(_has_unreadable, open_forks)):
+    open_forks = {i: fork for i, fork in enumerate(scenario.forks()) if isinstance(fork, OpenFork)}
+    if open_forks and scenario.facts and not any(map(_has_unreadable, open_forks.values())):
         from probtree.solve.unknowns import completed
 
         return completed(scenario)
-    stages = tuple(
-        stage._replace(
-            rules=tuple(
-                r._replace(fork=_closed(r.fork)) if isinstance(r.fork, OpenFork) else r for r in stage.rules
-            )
-        )
-        for stage in scenario.stages
-    )
-    drawn = tuple(
-        d._replace(fork=_closed(d.fork)) if isinstance(d.fork, OpenFork) else d for d in scenario.drawn
-    )
-    return Solver(scenario._replace(stages=stages, drawn=drawn), check=False)
+    return Solver(scenario.with_forks({i: _closed(fork) for i, fork in open_forks.items()}), check=False)
 
 
 def written_as(text: str) -> Written:

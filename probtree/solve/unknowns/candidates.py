@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import listing
-from probtree.model.scenario import Fact, Scenario
+from probtree.model.scenario import BranchId, Fact, ForkId, Scenario
 from probtree.notation import NumberPolicy, plain
 from probtree.solve.unknowns.algebra import Elimination, Family, Polynomial, fraction
 from probtree.solve.unknowns.constraints import Constraints
 from probtree.solve.unknowns.feasibility import forced_to_zero
-from probtree.solve.unknowns.forks import BranchId, BranchNames, ForkId
+from probtree.solve.unknowns.forks import BranchNames
 from probtree.solve.unknowns.symbolic_tree import SymbolicTree
 
 
@@ -68,22 +68,16 @@ def _candidate(tree: SymbolicTree, family: Family, is_feasible: bool) -> Candida
     named = {name: family.value(symbol) for name, symbol in tree.named.items()}
     amounts = {branch_id: family.value(amount) for branch_id, amount in tree.amounts.items()}
     unfixed = {branch_id.fork for branch_id, value in amounts.items() if value is None}
-    cut = {fork_id for fork_id in unfixed if fork_id in tree.reach and family.value(tree.reach[fork_id]) == 0}
+    cut = {fork_id for fork_id in unfixed if family.value(tree.reach[fork_id]) == 0}
     return Candidate(named, amounts, cut, is_feasible)
 
 
 def _irrational(tree: SymbolicTree, scenario: Scenario, elimination: Elimination) -> str | None:
-    branch_names = BranchNames(scenario)
-    names = [
-        *tree.named,
-        *(branch_names.of(branch_id, tree.forks[branch_id.fork]) for branch_id in tree.unknown_branches),
-    ]
+    names = [*tree.named, *map(BranchNames(scenario).of, tree.unknown_branches)]
     for variable, roots in elimination.irrational:
         index = variable.ring.index(variable)
         if roots:
-            is_own_value = (
-                index < len(tree.named) or not scenario.drawn or tree.unknown_branches[index].fork == (0, 0)
-            )
+            is_own_value = index < len(tree.named) or not tree.sites[tree.unknown_branches[index].fork].parent
             values = listing((plain(NumberPolicy().decimal(root)) for root in roots), "or")
             which = f" ({names[index]} ≈ {values})" if is_own_value else ""
             return f"the only solutions left are not rational numbers{which}"

@@ -10,7 +10,7 @@ from probtree.errors import Place, Problems, ProbtreeError, listing, located
 from probtree.model.arithmetic import calculate
 from probtree.model.expressions import Compare, Quantity, nodes
 from probtree.model.forks import closed
-from probtree.model.scenario import Amount, Fact, Fork, OpenFork, Scenario
+from probtree.model.scenario import Amount, BranchId, Fact, Fork, ForkId, OpenFork, Scenario
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import Equation
@@ -18,17 +18,7 @@ from probtree.numbers import Number, Style, common_style
 from probtree.solve.reorder import derived_number
 from probtree.solve.solver import Solver
 from probtree.solve.unknowns.direct import stated_value, with_stated_branches
-from probtree.solve.unknowns.forks import (
-    BranchId,
-    BranchNames,
-    ForkId,
-    open_forks,
-    substituted,
-    unknown_branches,
-    with_forks,
-    with_rest,
-    without_forks,
-)
+from probtree.solve.unknowns.forks import BranchNames, open_forks, substituted, unknown_branches, with_rest
 
 if TYPE_CHECKING:
     from probtree.solve.unknowns.candidates import Candidate
@@ -80,12 +70,10 @@ class _Attempt:
             if value is not None and (
                 value < 0 or (value > 1 if is_probability else fork.kind == "urn" and value.denominator > 1)
             ):
-                self.reason = (
-                    f"{self._names.of(branch_id, fork)} would be {plain(unsigned(self._ending(value)))}"
-                )
+                self.reason = f"{self._names.of(branch_id)} would be {plain(unsigned(self._ending(value)))}"
                 return
         unfixed = [name for name, value in candidate.named.items() if value is None] + [
-            self._names.of(branch_id, self.forks[branch_id.fork])
+            self._names.of(branch_id)
             for branch_id, value in amounts.items()
             if value is None and with_rest(self.forks[branch_id.fork]).amounts[branch_id.position] != "rest"
         ]
@@ -111,7 +99,7 @@ class _Attempt:
                 for fork_id, fork in self.forks.items()
                 if fork_id not in cut
             }
-            scenario = with_forks(self.scenario, forks)._replace(
+            scenario = self.scenario.with_forks(forks)._replace(
                 constants={
                     name: self._folded(substituted(value, numbers))
                     for name, value in self.scenario.constants.items()
@@ -121,7 +109,7 @@ class _Attempt:
                     for payment in self.scenario.payoff
                 ),
             )
-            solver = Solver(without_forks(scenario, cut) if cut else scenario)
+            solver = Solver(scenario.without_forks(cut))
             for fact in self.facts:
                 require(solver, fact._replace(statement=substituted(fact.statement, numbers)))
         except ProbtreeError as error:
@@ -130,10 +118,7 @@ class _Attempt:
         branches = {
             b: v for b, v in amounts.items() if with_rest(self.forks[b.fork]).amounts[b.position] == "unknown"
         }
-        values = named | {
-            self._names.of(branch_id, self.forks[branch_id.fork]): value
-            for branch_id, value in branches.items()
-        }
+        values = named | {self._names.of(branch_id): value for branch_id, value in branches.items()}
         if all(fit.values != values for fit in self.fits):
             self.fits.append(
                 _Fit(solver, {branch_id: self._number(v) for branch_id, v in branches.items()}, values)

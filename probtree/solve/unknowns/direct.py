@@ -9,10 +9,10 @@ from random import Random
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import Compare, Probability, Variable, nodes
 from probtree.model.forks import closed
-from probtree.model.scenario import Fact, Fork, OpenFork, Scenario
+from probtree.model.scenario import BranchId, Fact, Fork, ForkId, OpenFork, Scenario
 from probtree.numbers import Number
 from probtree.solve.solver import Solver
-from probtree.solve.unknowns.forks import BranchId, ForkId, open_forks, with_amount, with_forks, with_rest
+from probtree.solve.unknowns.forks import open_forks, with_amount, with_rest
 
 
 def stated_value(fact: Fact) -> tuple[Probability, Number] | None:
@@ -33,7 +33,7 @@ def with_stated_branches(scenario: Scenario, facts: Sequence[Fact]) -> tuple[Sce
     forks = open_forks(scenario)
     try:
         samples = _sampled(forks)
-        solver = Solver(with_forks(scenario, samples), check=False)
+        solver = Solver(scenario.with_forks(samples), check=False)
     except ProbtreeError:
         return scenario, list(facts)
     branches = {
@@ -53,7 +53,7 @@ def with_stated_branches(scenario: Scenario, facts: Sequence[Fact]) -> tuple[Sce
             forks[branch_id.fork] = with_amount(forks[branch_id.fork], branch_id.position, stated[1])
         else:
             others.append(fact)
-    return with_forks(scenario, forks), others
+    return scenario.with_forks(forks), others
 
 
 def _is_free(fork: OpenFork, branch: int) -> bool:

@@ -10,21 +10,11 @@ from sympy.polys.fields import FracField
 from probtree.errors import ProbtreeError, located
 from probtree.model.arithmetic import Real, calculate
 from probtree.model.expressions import Quantity
-from probtree.model.scenario import Amount, Fork, OpenFork, Scenario
+from probtree.model.scenario import Amount, BranchId, Fork, ForkId, OpenFork, Scenario
 from probtree.numbers import Number
 from probtree.solve.solver import Solver
 from probtree.solve.unknowns.algebra import RationalFunction
-from probtree.solve.unknowns.forks import (
-    BranchId,
-    ExpressionT,
-    ForkId,
-    all_forks,
-    open_forks,
-    substituted,
-    unknown_branches,
-    with_forks,
-    with_rest,
-)
+from probtree.solve.unknowns.forks import ExpressionT, open_forks, substituted, unknown_branches, with_rest
 
 MAX_UNKNOWNS = 40
 MAX_REPEATS = 100  # of a stage that holds unknowns
@@ -42,18 +32,15 @@ class SymbolicTree:
         self.named = dict(zip(scenario.unknowns, self.field.gens, strict=False))
         self._symbols = dict(zip(self.unknown_branches, self.field.gens[len(self.named) :], strict=False))
         self.amounts: dict[BranchId, RationalFunction] = {}  # of every branch of an open fork
-        self.reach: dict[
-            ForkId, RationalFunction
-        ] = {}  # in a drawn tree, the probability of arriving at each fork
+        self.sites = scenario.sites()
+        self.reach: list[RationalFunction] = []  # of each fork: the product of its parents' branches
         self.not_negative: list[RationalFunction] = []
         self.probability_sums: list[RationalFunction] = []  # of each fork with no `rest`
         self.weight_sums: list[RationalFunction] = []  # of each urn or fork of weights
         payoff = tuple(
             payment._replace(amount=self.with_symbols(payment.amount)) for payment in scenario.payoff
         )
-        self.solver = Solver(
-            with_forks(scenario._replace(payoff=payoff), self._forks(scenario, by_joints)), check=False
-        )
+        self.solver = Solver(scenario._replace(payoff=payoff).with_forks(self._forks(by_joints)), check=False)
 
     def with_symbols(self, expression: ExpressionT) -> ExpressionT:
         return substituted(expression, {name: Number(symbol) for name, symbol in self.named.items()})
@@ -67,19 +54,18 @@ class SymbolicTree:
             return self.field(QQ(*value.as_integer_ratio()))
         return self.field(value)
 
-    def _forks(self, scenario: Scenario, by_joints: bool) -> dict[ForkId, Fork]:
+    def _forks(self, by_joints: bool) -> dict[ForkId, Fork]:
         forks: dict[ForkId, Fork] = {}
-        self.reach[0, 0] = self.field.one
-        for fork_id, fork in all_forks(scenario):  # a drawn fork comes after its parent
-            reach = self.reach[fork_id] if scenario.drawn else self.field.one
-            if fork_id in self.forks:
-                fork = forks[fork_id] = self._fork(
-                    fork_id, self.forks[fork_id], reach if by_joints and reach else self.field.one
-                )
-            if isinstance(fork, Fork) and scenario.drawn:
-                for child, p in zip(scenario.drawn[fork_id[0]].children, fork.probabilities, strict=True):
-                    if child is not None:
-                        self.reach[child, 0] = reach * self.function(p.value)
+        for fork_id, (_, fork, _, parent) in enumerate(self.sites):
+            reach = self.field.one
+            if parent:
+                p = forks[parent.fork].probabilities[parent.position]
+                reach = self.reach[parent.fork] * self.function(p.value)
+            self.reach.append(reach)
+            scale = reach if by_joints and reach else self.field.one
+            forks[fork_id] = (
+                fork if isinstance(fork, Fork) else self._fork(fork_id, self.forks[fork_id], scale)
+            )
         return forks
 
     def _fork(self, fork_id: ForkId, fork: OpenFork, scale: RationalFunction) -> Fork:
@@ -95,7 +81,7 @@ class SymbolicTree:
         else:
             self.weight_sums.append(total)
         self.amounts.update((BranchId(fork_id, branch), amount) for branch, amount in enumerate(amounts))
-        for factor in dict.fromkeys([scale, self.reach.get(fork_id, scale)]):
+        for factor in dict.fromkeys([scale, self.reach[fork_id]]):
             self.not_negative += [amount * factor for amount in amounts]
         probabilities = (
             amounts if fork.kind == "branches" or not total else [amount / total for amount in amounts]
