@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from probtree.errors import ProbtreeError
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import (
     ALWAYS,
@@ -18,6 +19,7 @@ from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
     BayesFactor,
+    Clause,
     Compare,
     ComparedOutcomes,
     Data,
@@ -65,6 +67,7 @@ from probtree.notation.nodes import (
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.query.names import Names
+from probtree.query.parser import parse_event, parse_query
 
 _SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _REVERSED = {">": "<", "≥": "≤"}
@@ -103,6 +106,35 @@ class Printer:
 
     def conditional(self, function: str, argument: Node, given: Event = ALWAYS) -> Node:
         return applied(function, argument, given=None if given == ALWAYS else self.expression(given))
+
+    def as_stated(self, clause: Clause | None) -> Event:
+        """For printing only: the event with its names from `let` and `unknowns`, which parsing replaces by values."""
+        if not (clause and self.scenario.constants):
+            return clause.event if clause else ALWAYS
+        try:
+            return parse_event(clause.text, self._names_without_values).event
+        except ProbtreeError:  # a name where only a number can stand, as in `Draw[k]`
+            return cast(Event, Variable(clause.text))
+
+    def subject(self, query: Distribution) -> Node:
+        """What a distribution is of, with its names from `let` and `unknowns`."""
+        stated: Expression = query
+        if self.scenario.constants:
+            try:
+                stated = parse_query(f"P({query.text})", self._names_without_values).expression
+            except ProbtreeError:
+                return query.text
+        return (
+            joined("list", map(self.expression, stated.of))
+            if isinstance(stated, Distribution)
+            else query.text
+        )
+
+    @cached_property
+    def _names_without_values(self) -> Names:
+        return Names(
+            self.scenario._replace(constants={name: Variable(name) for name in self.scenario.constants})
+        )
 
     def in_sentence(self, event: Event) -> Node:
         """`A and B` for `A, B`, whose comma would break the sentence."""
@@ -267,7 +299,8 @@ class Printer:
             return compared(self.step(event.step), "=", NONE)
         inner = self.in_sentence(event)
         is_outcome = self.names.find_outcomes(f"not {plain(inner)}")  # which need not be the complement
-        return Complement(Bracketed(inner) if is_outcome else inner)
+        is_either = isinstance(event, Is) and len(self.names.outcomes_of(event.step)) == 2
+        return Complement(Bracketed(inner) if is_outcome and not (self._uses_labels and is_either) else inner)
 
     def _conjuncts(self, events: Iterable[Event]) -> list[Node]:
         """With two bounds on one quantity as a chain: `2 < X ≤ 4`."""

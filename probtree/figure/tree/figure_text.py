@@ -23,7 +23,7 @@ class FigureText:
     def __init__(self, solver: Solver, options: Options) -> None:
         self.solver, self.options, self.unit = solver, options, label(options.unit)
         self.printer, self._conventions = Printer(solver.names, uses_labels=True), options.conventions
-        self.granted = solver.condition.event if solver.condition else ALWAYS
+        self.granted = self.printer.as_stated(solver.condition)
         self.given = self.printer.expression(self.granted) if solver.condition else ""
         forks = (fork for fork in solver.scenario.forks() if isinstance(fork, Fork))
         self.stated = [pair for fork in forks for pair in zip(fork.outcomes, fork.probabilities, strict=True)]

@@ -33,7 +33,6 @@ from probtree.notation.nodes import (
     Quotient,
     compared,
     is_exact,
-    joined,
     spaced,
 )
 from probtree.notation.policy import RESULT_DIGITS, digits_to_tell_apart, headcount
@@ -71,25 +70,25 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
         leaf: "strong" if numerator.get(leaf) else "marked" if is_whole else "plain"
         for leaf, is_whole in evidence.items()
     }
+    named, condition = content.printer.as_stated(of), content.printer.as_stated(given)
+    both = all_of([named, condition])
     if not given:
         in_counts = _counts_whole(content, numerator)
         terms = _addition(content, numerator, in_counts)
         working = Quotient(terms, content.count(Fraction(1))) if terms and in_counts else terms
-        line = _line(content, content.name(event), [working], content.numbers.result(answer), colour)
+        line = _line(content, content.name(named), [working], content.numbers.result(answer), colour)
         return Highlight(leaves, Note.line(Marker(series), *line))
 
     part = solver.event_probability(event)
     total = _EvidenceTotal(content, given, evidence, [part])
-    is_short = len(content.plain(content.name(event))) <= _LONGEST_IN_QUOTIENT and not total.in_counts
-    rule = (
-        rules.conditional_rule(content.printer, of.event, given.event, content.granted) if is_short else None
-    )
+    is_short = len(content.plain(content.name(both))) <= _LONGEST_IN_QUOTIENT and not total.in_counts
+    rule = rules.conditional_rule(content.printer, named, condition, content.granted) if is_short else None
     sums: list[list[FormulaPart]] = [
-        [Marker(series), Marker(None), *total.sum_line(event, part, numerator)],
-        [Marker(series), Marker(series, filled=False), *total.sum_line(given.event, total.whole, evidence)],
+        [Marker(series), Marker(None), *total.sum_line(both, part, numerator)],
+        [Marker(series), Marker(series, filled=False), *total.sum_line(condition, total.whole, evidence)],
     ]
     return Highlight(
-        leaves, Note(sums, [total.quotient_line(content.name(of.event, given.event), rule, part, colour)])
+        leaves, Note(sums, [total.quotient_line(content.name(named, condition), rule, part, colour)])
     )
 
 
@@ -101,7 +100,8 @@ def _distribution(content: Content, query: Distribution, series: int, theme: The
             f"cannot highlight P({query.text}): it has {len(probabilities):,} values, and {_MOST_VALUES} fit under a figure",
             hint=f"highlight one of them, as in P({query.text} = {next(iter(probabilities))})",
         )
-    condition = content.printer.expression(query.given.event) if query.given else ""
+    given = content.printer.as_stated(query.given)
+    condition = content.printer.expression(given) if query.given else ""
     asked = [
         (probability_of(_value(content, query, v), condition, content.given), p)
         for v, p in probabilities.items()
@@ -115,9 +115,7 @@ def _distribution(content: Content, query: Distribution, series: int, theme: The
         leaf: "strong" if is_in else "plain" for leaf, is_in in evidence.items()
     }
     answers = [total.quotient_line(name, None, p * whole, colour) for name, p in asked]
-    return Highlight(
-        leaves, Note([[Marker(series), *total.sum_line(query.given.event, whole, evidence)]], answers)
-    )
+    return Highlight(leaves, Note([[Marker(series), *total.sum_line(given, whole, evidence)]], answers))
 
 
 def _value(content: Content, query: Distribution, value: str) -> Node:
@@ -125,7 +123,7 @@ def _value(content: Content, query: Distribution, value: str) -> Node:
     first, *others = query.of
     if not others and isinstance(first, Step) and first in content.steps:
         return content.printer.taken(first, value)
-    subject, shown = joined("list", map(content.printer.expression, query.of)), label(value)
+    subject, shown = content.printer.subject(query), label(value)
     if others:
         return compared(Bracketed(subject), "=", Bracketed(shown))
     is_sequence = isinstance(first, Step) and first.position == WHOLE

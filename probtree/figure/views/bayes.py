@@ -38,7 +38,6 @@ from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import (
     Equation,
     is_exact,
-    joined,
     spaced,
 )
 from probtree.notation.policy import LABEL_DIGITS, headcount
@@ -109,7 +108,7 @@ class BayesUpdate:
         if self.step:
             return self._printer.heading(self.step)
         if isinstance(self._query, Distribution):
-            return joined("list", map(self._printer.expression, self._query.of))
+            return self._printer.subject(self._query)
         return message("Hypothesis")
 
     def name(self, hypothesis: str) -> Node:
@@ -117,7 +116,7 @@ class BayesUpdate:
             return self._printer.outcome_name(self.step, hypothesis).in_full()
         if isinstance(self._query, Distribution):
             return label(hypothesis)
-        event = self._query.of.event
+        event = self._printer.as_stated(self._query.of)
         opposite = event.event if isinstance(event, Not) else Not(event)
         return self._printer.expression(event if hypothesis == _HOLDS else opposite)
 
@@ -136,8 +135,9 @@ class BayesUpdate:
         """Each single outcome of the evidence with its name; else all of it as one part."""
         events = conjuncts(given.event)
         outcomes = [taken for event in events if (taken := _single_outcome(event))]
-        if len(outcomes) < len(events) or len(events) > _MOST_LIKELIHOODS:
-            return [(given.event, self._printer.expression(given.event), "")]
+        stated = self._printer.as_stated(given)
+        if stated != given.event or len(outcomes) < len(events) or len(events) > _MOST_LIKELIHOODS:
+            return [(given.event, self._printer.expression(stated), "")]
         return [
             (e, self._printer.taken(*taken), taken.outcome) for e, taken in zip(events, outcomes, strict=True)
         ]
@@ -160,17 +160,18 @@ class BayesTable:
         self._typed = {(outcome, p.value): p for outcome, p in text.stated}
 
         assert query.given
+        evidence = text.printer.as_stated(query.given)
         self.summary: Node = message(
             "Table of prior, likelihood, joint and posterior for {hypotheses}, given {evidence}",
             hypotheses=update.heading,
-            evidence=text.printer.expression(query.given.event),
+            evidence=text.printer.expression(evidence),
         )
         population = text.unit and spaced(unsigned(self._amount(Fraction(1))), text.unit)
         self.captions = [*caption(population, text.given), *_shortened(query.given, text)]
         self.grid = self._grid()
         self.notes = []
         if isinstance(query, Probability):
-            self.notes.append(Note.line(*self._answer(text.name(query.of.event, query.given.event))))
+            self.notes.append(Note.line(*self._answer(text.name(text.printer.as_stated(query.of), evidence))))
 
     def items(self, step: int, highlights: int) -> list[Item]:
         update, marks = self._update, {}

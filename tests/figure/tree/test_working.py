@@ -194,6 +194,23 @@ def test_an_event_is_printed_as_in_a_book(stages, typed, expected):
     assert f"{expected} = " in scene(probtree.loads(f"stages: {stages}"), highlight=typed).notes[-1]
 
 
+@pytest.mark.parametrize("view", ["tree", "table"])
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"highlight": "X[1] > n"}, "P(X[1] > n)"),
+        ({"highlight": "X[1] > n | X[2] = k"}, "P(X[1] > n | X[2] = k)"),
+        ({"highlight": "X[1] = 6", "given": "X[2] < n"}, "P(X[1] = 6 | X[2] < n)"),
+    ],
+)
+def test_a_name_is_not_replaced_by_its_value(view, options, expected):
+    tree = probtree.loads(
+        "let: {k: 2}\nunknowns: [n]\nstages: [{name: X, branches: 1..6, repeat: 2}]\n"
+        "payoff: {always: -n, 'X[1] = 6': 24}\nfacts: [E(payoff) = 0]"
+    )
+    assert expected in scene(tree, view=view, blank="all", **options).notes[-1]
+
+
 def test_a_posterior_is_the_same_under_a_figure_and_in_the_working():
     tree = probtree.load("trees/mutation.yaml")
     for view in ("tree", "table"):
