@@ -29,6 +29,7 @@ _ODDS = ":"
 _DOUBTFUL_COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![.,]?\d)")
 _DOUBTFUL_POINT = re.compile(r"(?<![\d.,])([1-9]\d{0,2})\.(\d{3})(?![.,]?\d)")
 _DIVIDING = re.compile(" ?/ ?| (out of|in) ")
+_SHORT_DECIMAL = re.compile(r"([0-9]{1,20})\.([0-9]{1,20})(%?)")
 _TIGHT_SLASH = re.compile(r"/\d")
 _ELLIPSIS = re.compile(r"(?<=\d)\.{3,}(?= ?%?$)")
 _FRACTION_OF_WHOLES = re.compile(r"-?[\d., ]+(?:/| in | out of | of | over )[\d., ]+")
@@ -91,6 +92,11 @@ def _unmistakable(text: str) -> str:
 
 def _plain(text: str) -> Reading | None:
     """Nearly every answer is a decimal, a fraction or a frequency, which the scanner reads alone."""
+    if short := _SHORT_DECIMAL.fullmatch(text):  # most of a class's answers, in whole-number arithmetic
+        whole, decimals, percent = short.groups()
+        digits, power = (whole + decimals).lstrip("0"), -len(decimals) - (2 if percent else 0)
+        value = Fraction(int(digits or 0), 10**-power)
+        return Reading(value, "percent" if percent else "decimal", power, len(digits), len(decimals))
     is_negative = text.startswith("-")
     try:
         first = scan_number(text, int(is_negative))

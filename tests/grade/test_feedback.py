@@ -68,10 +68,10 @@ def test_braces_in_an_answer_stay_text():
     ("query", "answer", "found"),
     [
         ("P(Die[1] > 4)", "1/2", "P(Die[1] ≥ 4)"),
-        ("P(2 < Die[1] <= 5)", "1/3", "< 5"),
+        ("P(2 < Die[1] <= 5)", "1/3", "P(2 < Die[1] < 5)"),
         ("P(any(Die > 5))", "5/9", "P(any(Die ≥ 5))"),
-        ("P(count(Die >= 5) = 2)", "1/36", "P(count(Die > 5) = 2)"),
-        ("P(sum(Die) >= 11)", "1/36", "P(sum(Die) > 11)"),
+        ("P(count(Die >= 5) >= 1)", "11/36", "P(count(Die > 5) ≥ 1)"),
+        ("P(sum(Die) >= 8)", "10/36", "P(sum(Die) > 8)"),
     ],
 )
 def test_a_moved_boundary_is_written_as_a_query(query, answer, found):

@@ -63,7 +63,9 @@ class MarkedBranch:
     def query(self, printer: Printer) -> Node:
         condition = self.condition(printer.names)
         if self.outcomes:
-            return printer.probability(self.event(printer.names), condition)
+            event = self.event(printer.names)
+            printer.aliases[event] = printer.expression(event)  # every later branch's condition repeats it
+            return printer.probability(event, condition)
         return printer.conditional("P", compared(self.fork.level, "=", self.name), condition)
 
 

@@ -34,8 +34,12 @@ def inherited(branch: MarkedBranch) -> Derivation | None:
     """A conditional from the student's own total, or a draw from their own urn."""
     earlier = list(branch.lineage())[1:] if branch.fork.depth <= _DEEPEST else []
     off = [each for each in earlier if each.value != each.right.value]
-    own = prod(each.value for each in earlier)
-    if off and own and fits(branch, branch.right.value * prod(e.right.value for e in earlier) / own):
+    own = _product([each.value for each in off])
+    if (
+        off
+        and all(each.value for each in earlier)
+        and fits(branch, _product([branch.right.value, *(e.right.value for e in off)]) / own)
+    ):
         return Derivation(off, message("{answer} is the right joint divided by your own {source}."))
     draws = draws_before(branch)
     if draws and (wrong := [each for each in draws[-1].fork.branches if each.is_faulty]):
@@ -46,6 +50,11 @@ def inherited(branch: MarkedBranch) -> Derivation | None:
                     wrong[:1], message("{answer} is the right draw from the urn behind your {source}.")
                 )
     return None
+
+
+def _product(values: list[Fraction]) -> Fraction:
+    """Reduced once, at the end."""
+    return Fraction(prod(value.numerator for value in values), prod(value.denominator for value in values))
 
 
 def draws_before(branch: MarkedBranch) -> list[MarkedBranch]:
