@@ -70,7 +70,7 @@ def test_braces_in_an_answer_stay_text():
         ("P(Die[1] > 4)", "1/2", "P(Die[1] ≥ 4)"),
         ("P(2 < Die[1] <= 5)", "1/3", "P(2 < Die[1] < 5)"),
         ("P(any(Die > 5))", "5/9", "P(any(Die ≥ 5))"),
-        ("P(count(Die >= 5) >= 1)", "11/36", "P(count(Die > 5) ≥ 1)"),
+        ("P(count(Die >= 3) = 2)", "1/4", "P(count(Die > 3) = 2)"),
         ("P(sum(Die) >= 8)", "10/36", "P(sum(Die) > 8)"),
     ],
 )
