@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cache, cached_property
-from typing import NamedTuple, cast
+from functools import cached_property
+from typing import cast
 
 from probtree.errors import ProbtreeError
 from probtree.model.estimate import NamedDistribution
@@ -41,7 +39,7 @@ from probtree.model.expressions import (
     When,
     conjuncts,
 )
-from probtree.notation import Node, NumberPolicy, label, message, plain
+from probtree.notation import Node, NumberPolicy, message, plain
 from probtree.notation.nodes import (
     ELLIPSIS,
     Bracketed,
@@ -52,7 +50,6 @@ from probtree.notation.nodes import (
     Product,
     Quotient,
     Root,
-    Subscripted,
     Sum,
     abridged,
     applied,
@@ -62,41 +59,28 @@ from probtree.notation.nodes import (
     side_by_side,
     sign,
     spaced,
-    whole,
 )
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.query.names import Names
+from probtree.query.outcome_names import OutcomeNames, in_formula
 from probtree.query.parser import parse_event, parse_query
 
 _SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _REVERSED = {">": "<", "≥": "≤"}
 _POSITIONAL = ("beta", "uniform", "cauchy", "poisson", "bernoulli")  # their arguments need no names
 _MOST_LISTED = 6  # members of a set
-_LONGEST_SHORT_NAME = 24
-_SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
-_RIGHT_TO_LEFT_END = re.compile(r"[\u0590-\u08ff]$")
 
 
-class OutcomeName(NamedTuple):
-    label: Node
-    short: Node  # for formulas
-    symbol: Node = ""  # the short name again, where a figure must show it beside the label
-
-    def in_full(self, gap: str = " ") -> Node:
-        """`Mutant (M)`, where formulas use the letter."""
-        return side_by_side(self.label, gap, Bracketed(self.symbol)) if self.symbol else self.label
-
-
-class Printer:
+class Printer(OutcomeNames):
     """`aliases` hold the names that stand for whole events or quantities.
 
     With `uses_labels`, outcomes are called what a figure calls them, and not what a query does.
     """
 
     def __init__(self, names: Names, uses_labels: bool = False) -> None:
-        self.names, self.scenario, self._uses_labels = names, names.scenario, uses_labels
-        self.outcome_name = cache(self._outcome_name)
+        super().__init__(names.scenario)
+        self.names, self._uses_labels = names, uses_labels
         self.aliases: dict[Expression, Node] = {}
         if self.scenario.payoff:
             self.aliases[self.scenario.total_payoff()] = "payoff"
@@ -209,56 +193,12 @@ class Printer:
 
     def step(self, step: Step) -> Node:
         name = "last" if step.stage == LAST else self.scenario.step_name(step)
-        return _in_formula(name) if self._uses_labels else name
-
-    def heading(self, step: Step) -> Node:
-        return label(self.scenario.heading(step))
-
-    def taken(self, step: Step, outcome: str) -> Node:
-        """An outcome's short name that also says which step is meant, where several have it: `red₂`, `Die = 6`."""
-        short, is_number = self.outcome_name(step, outcome).short, self._short_text(step, outcome).isdigit()
-        if self.scenario.stages[step.stage].repeats and not is_number:
-            return Subscripted(short, whole(step.position))
-        if is_number or (self._stages_with[outcome] != 1 and self._short_text(step, outcome) == outcome):
-            return compared(_in_formula(self.scenario.heading(step)), "=", short)
-        return short
-
-    def legend(self, step: Step, outcome: str) -> Node | None:
-        """What a short name stands for, where the label that it replaces does not say."""
-        text, short = self.scenario.label(step, outcome), self._short_text(step, outcome)
-        if text == short or self.outcome_name(step, outcome).symbol or short in re.split(r"[\s()]", text):
-            return None
-        if text.startswith(f"{short}:"):
-            return label(text)
-        return message("{name}: {label}", name=label(short), label=label(text))
-
-    @cached_property
-    def _stages_with(self) -> Counter[str]:
-        return Counter(outcome for stage in self.scenario.stages for outcome in stage.outcomes)
-
-    @cached_property
-    def _has_symbols(self) -> list[bool]:
-        return [all(map(_SYMBOL.fullmatch, stage.outcomes)) for stage in self.scenario.stages]
-
-    def _outcome_name(self, step: Step, outcome: str) -> OutcomeName:
-        text, short = self.scenario.label(step, outcome), self._short_text(step, outcome)
-        needs_symbol = (
-            self._has_symbols[step.stage] and short != text and short not in re.split(r"[\s():,]+", text)
-        )
-        return OutcomeName(label(text), _in_formula(short), short if needs_symbol else "")
-
-    def _short_text(self, step: Step, outcome: str) -> str:
-        """Formulas keep a letter such as `A` for `Rain today`, and otherwise use a label that is not too long."""
-        text = self.scenario.label(step, outcome)
-        longest = (
-            len(outcome) + 2 if self._has_symbols[step.stage] else max(_LONGEST_SHORT_NAME, len(outcome))
-        )
-        return outcome if len(text) > longest and "$" not in text else text
+        return in_formula(name) if self._uses_labels else name
 
     def _outcome(self, step: Step, outcome: str) -> Node:
         if not self._uses_labels:
             return outcome
-        return _in_formula(outcome) if step.stage == LAST else self.outcome_name(step, outcome).short
+        return in_formula(outcome) if step.stage == LAST else self.outcome_name(step, outcome).short
 
     def outcomes(self, step: Step, outcomes: frozenset[str]) -> Node:
         """`D`, `Hat = Slytherin`, `Die ≠ 6`: as short as a query could have it."""
@@ -360,11 +300,6 @@ def arithmetic(formula: Arithmetic, part_of: Callable[[Quantity], Node]) -> Node
             )
             return spaced(dividend, "mod", divisor)
     return applied(formula.op, *parts)
-
-
-def _in_formula(name: str) -> Node:
-    """On one line. A Hebrew or Arabic name gets a left-to-right mark, or `P(A | B)` would show as `P(B | A)`."""
-    return label(_RIGHT_TO_LEFT_END.sub("\\g<0>\u200e", name.replace("\n", " ")))
 
 
 def _membership(subject: Node, members: list[Node]) -> Node:
