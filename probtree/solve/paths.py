@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from itertools import islice
-from math import inf, lcm, prod
+from math import inf, lcm
 from typing import NamedTuple, TypeAlias
 
 from probtree.errors import ProbtreeError
@@ -227,10 +227,6 @@ def all_routes(groups: list[Group] | None, most: int = MOST_ROUTES) -> list[tupl
 
 def joint_of(route: Route) -> Number:
     return reduce(Number.times, (branch.p for branch in route)) if route else Number(Fraction(1))
-
-
-def probability_of(route: Route) -> Fraction:
-    return prod((branch.p.value for branch in route), start=Fraction(1))
 
 
 def summed(numbers: list[Number]) -> Number:

@@ -20,7 +20,7 @@ from probtree.numbers import Number
 from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.event_span import horizon_of, start_of, steps_in
-from probtree.solve.paths import Group, PathBranch, Route, all_routes, groupings, probability_of, steps_of
+from probtree.solve.paths import Group, PathBranch, Route, all_routes, groupings, joint_of, steps_of
 from probtree.solve.trials import counted
 
 _MOST_FORKS = 16  # that are swapped in turn, each at the cost of solving again
@@ -85,7 +85,7 @@ class _PathSlips:
             size = len(self.solver.names.stages[first.step.stage].outcomes)
             if is_later and all(route[0].step == first.step for route, _ in routes):
                 value = sum(
-                    len(route[0].outcomes) * probability_of(route[1:]) for route, _ in routes
+                    len(route[0].outcomes) * joint_of(route[1:]).value for route, _ in routes
                 ) / Fraction(size)
                 name = self.printer.step(first.step)
                 finding = message(

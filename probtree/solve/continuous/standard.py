@@ -44,8 +44,8 @@ class Standard(ABC):
     def moment(self, order: int) -> Real | None:
         """The mean of this power of the parameter."""
 
-    @abstractmethod
-    def mode(self) -> Real | None: ...
+    def mode(self) -> Real | None:
+        return self.quantile(HALF) if self.is_symmetric else None
 
     @property
     def is_symmetric(self) -> bool:
@@ -216,9 +216,6 @@ class Normal(Standard):
             before, found = found, mean * found + (k * variance * before if k else 0)
         return found if order >= 0 else None
 
-    def mode(self) -> Real | None:
-        return self.values[0]
-
     @property
     def is_symmetric(self) -> bool:
         return True
@@ -241,9 +238,6 @@ class Cauchy(Standard):
 
     def moment(self, order: int) -> Real | None:
         return None if order else Fraction(1)
-
-    def mode(self) -> Real | None:
-        return self.values[0]
 
     @property
     def is_symmetric(self) -> bool:
