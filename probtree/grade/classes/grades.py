@@ -19,7 +19,6 @@ from probtree.grade.feedback import listed, tally
 from probtree.grade.paper import Item, MarkedAnswer
 from probtree.notation import ENGLISH, Conventions, Node, NumberPolicy, message, plain, plural
 from probtree.notation.nodes import joined, side_by_side, spaced
-from probtree.read.tables.table import passed_over
 from probtree.text import shortened
 
 _MOST_MISTAKES = 3
@@ -134,7 +133,9 @@ class Grades:
         if self._class.unanswered:
             yield message("Questions that have no column: {numbers}.", numbers=listed(self._class.unanswered))
         if self.passed_over:
-            yield passed_over(self.passed_over)
+            texts = (shortened(", ".join(filter(None, map(str.strip, row)))) for row in self.passed_over)
+            quoted = (message("'{text}'", text=text) for text in texts)
+            yield message("Rows that were passed over: {rows}.", rows=listed(quoted, most=50))
         rows = Counter(student.name for student in self.students)
         if repeated := [f"{shortened(name)} ({count})" for name, count in rows.items() if count > 1]:
             yield message("Names with several rows, each graded by itself: {names}.", names=listed(repeated))
