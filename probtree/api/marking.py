@@ -17,13 +17,14 @@ from probtree.files import FilePath, display_name, read_text
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.classes.grades import marks_csv
-from probtree.grade.feedback import VERDICT_WORDS, feedback_text, listed
+from probtree.grade.feedback import feedback_text, listed
 from probtree.grade.paper import MarkedAnswer
 from probtree.grade.trees import marked
 from probtree.grade.trees.branch import MarkedBranch, TreeMistake
 from probtree.grade.trees.corrected import corrected
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.student import read_student
+from probtree.grade.verdict_words import VERDICT_WORDS
 from probtree.notation import ENGLISH, Conventions, Node, label, message, plain, plural
 from probtree.query.printer import Printer
 from probtree.read import from_python, read_document

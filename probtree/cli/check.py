@@ -17,7 +17,7 @@ from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
 from probtree.grade.classes.grades import Grades, marks_csv
-from probtree.grade.feedback import tally, verdict_line
+from probtree.grade.verdict_words import tally, verdict_line
 from probtree.notation import Node, plain
 from probtree.notation.nodes import side_by_side
 from probtree.numbers import exact_text

@@ -11,7 +11,7 @@ from probtree.api.marking import Marking
 from probtree.api.tree import Tree
 from probtree.cli.common import deliver_grades, say, say_json
 from probtree.files import STANDARD_STREAM, write_files
-from probtree.grade.feedback import tally, verdict_line
+from probtree.grade.verdict_words import tally, verdict_line
 from probtree.notation import Node, plain, plural
 from probtree.notation.nodes import spaced
 from probtree.numbers import exact_text

@@ -1,32 +1,21 @@
-"""Feedback and verdicts as notation, and the one place where feedback becomes text."""
+"""Feedback as notation, and the one place where it becomes text."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
-from probtree.grade.answers.verdicts import VERDICTS, Verdict
 from probtree.model.arithmetic import Real
 from probtree.notation import Conventions, Node, NumberPolicy, message, plain, plural
-from probtree.notation.nodes import Message, Sequenced, Span, joined, side_by_side, sign, spaced
+from probtree.notation.nodes import Message, Sequenced, Span, joined, side_by_side, sign
 from probtree.notation.setting import spans
 from probtree.text import shortened
 
 # Stands for the student's answer, so that a sentence is written once for all who made the same mistake.
 ANSWER = sign("{answer}")
 ONE_NUMBER = message("Write one number, such as 0.25, 25% or 1/4.")
-VERDICT_WORDS: dict[Verdict, Node] = {
-    "correct": message("correct"),
-    "close": message("close"),
-    "wrong": message("wrong"),
-    "unreadable": message("unreadable"),
-    "missing": message("missing"),
-}
-
-_LONGEST_QUERY = 1000  # characters
 _UNROUNDED = NumberPolicy(digits=5)  # one more than a student is likely to give
 
 
@@ -65,29 +54,3 @@ def listed(items: Iterable[Node], last: Literal["and", "or"] = "and", most: int 
     if last == "or":
         return message("{others} or {last}", others=joined("list", parts[:-1]), last=parts[-1])
     return message("{others} and {last}", others=joined("list", parts[:-1]), last=parts[-1])
-
-
-def tally(verdicts: Counter[Verdict]) -> Node:
-    """`2 correct, 1 wrong`."""
-    return joined("list", (_counted(verdict, verdicts[verdict]) for verdict in VERDICTS if verdicts[verdict]))
-
-
-def _counted(verdict: Verdict, count: int) -> Node:
-    return {
-        "correct": plural("{count} correct", "{count} correct", count, count=count),
-        "close": plural("{count} close", "{count} close", count, count=count),
-        "wrong": plural("{count} wrong", "{count} wrong", count, count=count),
-        "unreadable": plural("{count} unreadable", "{count} unreadable", count, count=count),
-        "missing": plural("{count} missing", "{count} missing", count, count=count),
-    }[verdict]
-
-
-def verdict_line(query: str, answer: str, verdict: Verdict, mistake: str | None) -> Node:
-    """`P(M | D) = 99%: wrong (inverse)`."""
-    given, word = (
-        spaced(shortened(query, _LONGEST_QUERY), shortened(answer), by=" = "),
-        VERDICT_WORDS[verdict],
-    )
-    if mistake:
-        return message("{answer}: {verdict} ({mistake})", answer=given, verdict=word, mistake=mistake)
-    return message("{answer}: {verdict}", answer=given, verdict=word)
