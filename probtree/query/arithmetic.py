@@ -19,7 +19,7 @@ from probtree.numbers import Number
 from probtree.query import ambiguous_arithmetic as ambiguous
 from probtree.query import thousands
 from probtree.query.cursor import SUPERSCRIPTS, Cursor
-from probtree.query.literals import CURRENCY_SIGNS, MINUS_SIGNS, Numeral, scan_number
+from probtree.query.literals import CURRENCY_SIGNS, MINUS_SIGNS, ScannedNumber, scan_number
 from probtree.query.terms import BRACKETS, FREQUENCY, NUMERAL, Term
 
 MAX_NESTING = 50
@@ -39,7 +39,7 @@ class ArithmeticGrammar(Cursor):
     def __init__(self, text: str, place: Place | None = None) -> None:
         super().__init__(text, place)
         self.budget = Budget()
-        self.numerals: list[Numeral] = []  # all that were read, in order
+        self.numerals: list[ScannedNumber] = []  # all that were read, in order
         self.comma_is_decimal = True
         self._depth = 0
 

@@ -13,7 +13,7 @@ from probtree.model.arithmetic import calculate
 from probtree.model.expressions import Operator, Quantity
 from probtree.numbers import Number, magnitude
 from probtree.query.arithmetic import FUNCTIONS, ArithmeticGrammar, square_root
-from probtree.query.literals import Numeral, scan_number
+from probtree.query.literals import ScannedNumber, scan_number
 from probtree.query.respelling import plain_signs, recurring_values, respelt
 from probtree.query.terms import BRACKETS, FREQUENCY, NUMERAL, Term
 
@@ -119,7 +119,7 @@ def _plain(text: str) -> Reading | None:
     return reading._replace(value=-reading.value) if is_negative else reading
 
 
-def _of_numeral(numeral: Numeral, text: str) -> Reading:
+def _of_numeral(numeral: ScannedNumber, text: str) -> Reading:
     value, power = numeral.number.value, numeral.power
     is_percent = numeral.number.style == "percent"
     if power is None:

@@ -31,7 +31,7 @@ _FRACTIONAL_PART = re.compile(
 _BARE_DECIMAL = re.compile(r"(-?[0-9]{1,99})(?:\.([0-9]{1,99}))?")
 
 
-class Numeral(NamedTuple):
+class ScannedNumber(NamedTuple):
     """A number in a text. One with a fraction in it, such as 1½, has no `places` and no `power`."""
 
     number: Number
@@ -40,7 +40,9 @@ class Numeral(NamedTuple):
     power: int | None = None  # the last digit is worth 10^power: -3 for 13.3%
 
 
-def scan_number(text: str, start: int, comma_is_decimal: bool = True, groups: bool = True) -> Numeral | None:
+def scan_number(
+    text: str, start: int, comma_is_decimal: bool = True, groups: bool = True
+) -> ScannedNumber | None:
     """The number at `start`. With `groups`, a space or an apostrophe may stand between its thousands."""
     if text[start : start + 1] == ",":
         return None
@@ -57,7 +59,7 @@ def scan_number(text: str, start: int, comma_is_decimal: bool = True, groups: bo
     return _decimal(match)
 
 
-def _with_fractional_part(whole: str, part: re.Match[str]) -> Numeral:
+def _with_fractional_part(whole: str, part: re.Match[str]) -> ScannedNumber:
     value, places = _value(whole), None
     style: Style = "fraction"
     if part["over"]:
@@ -78,8 +80,8 @@ def _with_fractional_part(whole: str, part: re.Match[str]) -> Numeral:
             hint=f"write {whole}.{part['raised']} or {whole} * {part['raised']}",
         )
     if part["percent"]:
-        return Numeral(Number(value / 100, "percent"), part.end(), places, places and -places - 2)
-    return Numeral(Number(value, style), part.end(), places, places and -places)
+        return ScannedNumber(Number(value / 100, "percent"), part.end(), places, places and -places - 2)
+    return ScannedNumber(Number(value, style), part.end(), places, places and -places)
 
 
 def may_mark_thousands(text: str) -> bool:
@@ -96,7 +98,7 @@ def ambiguous_mark(digits: str) -> ProbtreeError:
     )
 
 
-def _decimal(match: re.Match[str]) -> Numeral:
+def _decimal(match: re.Match[str]) -> ScannedNumber:
     digits = match["digits"]
     if not digits.replace(".", "", 1).isdecimal():
         digits = _with_point(re.sub(r"[\s'’]", "", digits))
@@ -114,9 +116,9 @@ def _decimal(match: re.Match[str]) -> Numeral:
     typed = None if exponent or match["power"] else digits
     if match["per"] == "%":
         number = Number(value / 100, "percent", typed and f"{typed}%")
-        return Numeral(number, match.end(), places, exponent - places - 2)
+        return ScannedNumber(number, match.end(), places, exponent - places - 2)
     number = Number(value, "decimal" if places or value.denominator > 1 else "whole", typed)
-    return Numeral(number, match.end(), places, exponent - places)
+    return ScannedNumber(number, match.end(), places, exponent - places)
 
 
 def _value(digits: str) -> Fraction:

@@ -168,8 +168,10 @@ def _discrete(
         start, stop = np.clip([mean - 1.5 * reach, mean + 1.5 * reach], first, last)
         near = np.linspace(start, stop, _MOST_BARS).round()
         counts = np.union1d(near, [x for x in seen if first <= x <= last])
-        chances = (Curve([(model, Sample([Fraction(int(k))]))], solver.defined).at(value) for k in counts)
-        heights = np.exp([chance.log for chance in chances])
+        probabilities = (
+            Curve([(model, Sample([Fraction(int(k))]))], solver.defined).at(value) for k in counts
+        )
+        heights = np.exp([probability.log for probability in probabilities])
         curves.append(Series(counts, heights, float(heights.max())))
     return (first - 0.5, last + 0.5), curves
 
@@ -177,8 +179,8 @@ def _discrete(
 def _bars(axes: Axes, curve: Series, seen: list[float], theme: Theme) -> list[Item]:
     half = min(0.4 * axes.box.width / (axes.high - axes.low), 3 * theme.size)
     items: list[Item] = []
-    for count, chance in zip(curve.values.tolist(), curve.heights.tolist(), strict=True):
-        x, y = axes.x(count), float(axes.y(chance))
+    for count, probability in zip(curve.values.tolist(), curve.heights.tolist(), strict=True):
+        x, y = axes.x(count), float(axes.y(probability))
         colour = theme.accent if count in seen else theme.number
         fill = colour if count in seen else theme.paper if theme.monochrome else theme.tint(colour, 0.3)
         if axes.box.bottom - y > 0.15:
