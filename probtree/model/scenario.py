@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 ForkKind = Literal["branches", "weights", "urn"]
 Amount = Quantity | Literal["rest", "unknown"]
+Time = tuple[int, float, int]  # the last stage of a step's round, its position, and its stage
 
 EMPTY: Mapping[Any, Any] = MappingProxyType({})
 
@@ -64,6 +65,12 @@ class Stage(NamedTuple):
     until_text: str = ""
     replace: bool = True
     place: Place | None = None
+    # The stages that repeat in turn with this one, itself among them. They share their `most_steps`,
+    # `until` and `times`, and a step's position is the number of its round.
+    round: range = range(0)
+    round_name: str = ""
+    times: Quantity | None = None  # a `repeat` that the path decides; `most_steps` is then a bound
+    times_text: str = ""
 
 
 class DrawnFork(NamedTuple):
@@ -159,6 +166,14 @@ class Scenario(NamedTuple):
     figures: tuple[FigureEntry, ...] = ()
     stated: "Scenario | None" = None  # as it was read, before facts completed it
     source: str = "<scenario>"
+
+    def round_of(self, stage: int) -> range:
+        """The stages of its round. A stage outside rounds is alone in its own."""
+        return self.stages[stage].round or range(stage, stage + 1)
+
+    def time_of(self, step: Step) -> Time:
+        """Sorts steps in the order in which they happen."""
+        return self.round_of(step.stage)[-1], step.position, step.stage
 
     def step_name(self, step: Step) -> str:
         """The name by which a query finds the step: `Test`, `Draw[2]` or `Friday`."""
