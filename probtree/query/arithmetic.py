@@ -20,6 +20,7 @@ from probtree.query import ambiguous_arithmetic as ambiguous
 from probtree.query import thousands
 from probtree.query.cursor import SUPERSCRIPTS, Cursor
 from probtree.query.literals import CURRENCY_SIGNS, MINUS_SIGNS, ScannedNumber, scan_number
+from probtree.query.named_numbers import with_names_of
 from probtree.query.terms import BRACKETS, FREQUENCY, NUMERAL, Term
 
 MAX_NESTING = 50
@@ -62,7 +63,8 @@ class ArithmeticGrammar(Cursor):
 
     def combined(self, op: Operator, start: int, *parts: Quantity) -> Quantity:
         with self.blaming(start):
-            return thousands.with_doubt(combined(op, *parts, budget=self.budget), parts)
+            result = combined(op, *parts, budget=self.budget)
+            return with_names_of(thousands.with_doubt(result, parts), op, parts)
 
     def operation(self, op: Operator, *parts: Term) -> Term:
         start = parts[0].start

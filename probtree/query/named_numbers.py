@@ -1,4 +1,4 @@
-"""Numbers that remember the names from `let` and `unknowns` that they were typed with, for `Printer`."""
+"""Numbers that remember what went into them: names from `let` and `unknowns`, and doubtful digits."""
 
 from __future__ import annotations
 
@@ -6,10 +6,17 @@ from probtree.model.expressions import Arithmetic, Operator, Quantity, Variable
 from probtree.numbers import Number
 
 
-class NamedNumber(Number):
-    """Equal to the plain number, so that only printing tells them apart."""
+class DerivedNumber(Number):
+    """Equal to the plain number, so that only printing and error messages tell them apart."""
 
-    formula: Quantity | None = None
+    formula: Quantity | None = None  # with a `Variable` for each name
+    doubtful_digits: str | None = None
+
+    @classmethod
+    def copy_of(cls, number: Number) -> DerivedNumber:
+        copy = cls(*number)
+        vars(copy).update(getattr(number, "__dict__", {}))
+        return copy
 
 
 def with_name(value: Quantity, name: str) -> Quantity:
@@ -22,12 +29,11 @@ def with_names_of(result: Quantity, op: Operator, parts: tuple[Quantity, ...]) -
 
 
 def formula_of(value: object) -> Quantity | None:
-    return value.formula if isinstance(value, NamedNumber) else None
+    return value.formula if isinstance(value, DerivedNumber) else None
 
 
 def _with_formula(value: Quantity, formula: Quantity) -> Quantity:
-    if not isinstance(value, Number):
-        return value
-    named = NamedNumber(*value)
-    named.formula = formula
-    return named
+    if isinstance(value, Number):
+        value = DerivedNumber.copy_of(value)
+        value.formula = formula
+    return value

@@ -7,17 +7,12 @@ from collections.abc import Sequence
 from probtree.model.expressions import Expression, Quantity
 from probtree.numbers import Number
 from probtree.query.literals import ambiguous_mark, may_mark_thousands
-
-
-class _Derived(Number):
-    """A formula's value, which keeps the doubtful digits that went into it."""
-
-    digits: str | None = None
+from probtree.query.named_numbers import DerivedNumber
 
 
 def doubtful_digits(node: Expression) -> str | None:
-    if isinstance(node, _Derived):
-        return node.digits
+    if isinstance(node, DerivedNumber) and node.doubtful_digits:
+        return node.doubtful_digits
     return node.typed if isinstance(node, Number) and may_mark_thousands(node.typed or "") else None
 
 
@@ -25,8 +20,8 @@ def with_doubt(result: Quantity, parts: Sequence[Quantity]) -> Quantity:
     """The result of an operation, so that `2 * N` is as doubtful as N wherever it is used."""
     digits = next(filter(None, map(doubtful_digits, parts)), None)
     if digits and isinstance(result, Number):
-        result = _Derived(*result)
-        result.digits = digits
+        result = DerivedNumber.copy_of(result)
+        result.doubtful_digits = digits
     return result
 
 
