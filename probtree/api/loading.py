@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from probtree.api.tree import Tree
 from probtree.errors import Diagnostic, Problems, ProbtreeError, located
 from probtree.files import FilePath, display_name, read_text
 from probtree.model.scenario import FigureEntry, OpenFork, Scenario
+from probtree.query.names import Lexicon
 from probtree.read import DocumentNode, from_python, read_document, read_scenario
 from probtree.read.constants import sets
 from probtree.read.nodes import python_text
@@ -103,10 +105,17 @@ def drawing_options(entry: FigureEntry) -> dict[str, Any]:
 
 def _tree(document: DocumentNode, source: str, settings: Settings | None) -> Tree:
     overrides = {str(name): python_text(value) for name, value in read_settings(settings or {}).items()}
+    return Tree(_read(document, source, overrides, {}))
+
+
+def _read(
+    document: DocumentNode, source: str, earlier: Mapping[str, str], settings: Mapping[str, str]
+) -> Answerer:
+    overrides = {**earlier, **settings}
     problems = Problems()
     try:
         scenario = read_scenario(document, source, overrides)
-        for entry in scenario.figures:
+        for entry in () if settings else scenario.figures:
             from probtree.figure.options import Options
 
             with problems.collect(), located(entry.place):
@@ -118,7 +127,10 @@ def _tree(document: DocumentNode, source: str, settings: Settings | None) -> Tre
             f"the formulas of {source} nest too deeply", hint="use fewer names in between"
         ) from None
     problems.raise_any()
-    return Tree(solver)
+    spellings = Lexicon((name, name) for name in scenario.constants)
+    kept = {own: text for name, text in overrides.items() for own, _ in spellings.find(name)}
+    solver.reread = partial(_read, document, source, kept)
+    return solver
 
 
 def _solver(scenario: Scenario) -> Answerer:

@@ -1,6 +1,7 @@
 """The value of a query, from the probabilities and means that it is made of."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
@@ -46,7 +47,16 @@ class Answerer(ABC):
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.names = Names(scenario)
+        self.reread: Callable[[Mapping[str, str]], Answerer] | None = None  # set by whoever read the file
         self._read = {(question.ask, question.place): question.query for question in scenario.questions}
+
+    def with_settings(self, settings: Mapping[str, str]) -> "Answerer":
+        """The scenario with other values under `let`."""
+        if self.reread is None:
+            raise ProbtreeError(
+                "this tree has no names under 'let' to vary", hint="vary the one that it came from"
+            )
+        return self.reread(settings)
 
     def parse(self, text: str, place: Place | None = None) -> Query:
         return self._read.get((text, place)) or parse_query(text, self.names, place)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
@@ -126,10 +126,7 @@ class Solver(Answerer):
         parts = [self._resolved(part, must_be_exact=True) for part in query.of]
         if not (query.given or self.condition):
             refuse_long_sequences(self.scenario, parts)
-        measurement = Measurement(
-            joint_watcher(self._compiler, parts), self._evidence(_event_of(query.given))
-        )
-        weights = self.written.weigh(measurement).numerators
+        weights = self.written.weigh(self.values_measurement(parts, query.given)).numerators
         return named_distribution(self.scenario, parts, weights, self._total(weights, query.given))
 
     def reading_of(self, query: Query) -> Node | None:
@@ -184,6 +181,11 @@ class Solver(Answerer):
             )
         return self._measurements[event, given]
 
+    def values_measurement(self, parts: Sequence[Quantity], given: Clause | None) -> Measurement:
+        """Its target is a tuple: for each part, a step's outcome or a quantity's number."""
+        parts = [self._resolved(part, must_be_exact=True) for part in parts]
+        return Measurement(joint_watcher(self._compiler, parts), self._evidence(_event_of(given)))
+
     def _evidence(self, given: Event) -> Watcher:
         given = self._resolved(given)
         return self._compiler.event(all_of([self.condition.event, given]) if self.condition else given)
@@ -204,6 +206,12 @@ class Solver(Answerer):
         return rewritten(expression, number)
 
     # Other trees
+
+    def with_settings(self, settings: Mapping[str, str]) -> Answerer:
+        other = super().with_settings(settings)
+        if self.condition and isinstance(other, Solver):
+            return other.given(other.parse_event(self.condition.text))
+        return other
 
     def given(self, evidence: Clause) -> Solver:
         """The conditioned tree: every query of it takes the evidence for granted."""
