@@ -23,22 +23,28 @@ SMALL = 0.875  # the size of secondary text
 _TICK = 0.35
 
 _TICK_DIGITS = 17
+_SLACK = Fraction(1, 10**9)
 _STRAIGHT = 0.04  # in points: a bend that nobody sees
 
 
 class Axes(NamedTuple):
-    """Values from `low` to `high` run across `box`, and from 0 to `top` up it."""
+    """Values from `low` to `high` run across `box`, and from `floor` to `top` up it."""
 
     box: Box
     low: float
     high: float
     top: float
+    floor: float = 0.0
+    is_log: bool = False  # across
 
     def x(self, value: Array) -> Array:
+        if self.is_log:
+            return self.box.left + np.log(value / self.low) / math.log(self.high / self.low) * self.box.width
         return self.box.left + (value - self.low) / (self.high - self.low) * self.box.width
 
     def y(self, height: Array) -> Array:
-        return self.box.bottom - np.minimum(height, self.top) / self.top * self.box.height
+        above = np.minimum(height, self.top) - self.floor
+        return self.box.bottom - above / (self.top - self.floor) * self.box.height
 
     def outline(self, values: Array, heights: Array) -> list[Point]:
         """The curve's corners, with a level stretch wherever it leaves the top."""
@@ -52,17 +58,17 @@ class Axes(NamedTuple):
         runs = np.split(np.arange(len(values)), np.flatnonzero(is_hidden) + 1)
         return [tuple(self.outline(values[run], heights[run])) for run in runs if len(run) > 1]
 
-    def across(self, theme: Theme, title: Node | None, is_whole: bool = False) -> list[Item]:
+    def across(self, theme: Theme, title: Node | None, is_whole: bool = False, is_percent: bool = False) -> list[Item]:
         """The bottom axis. With no title it has ticks but no numbers."""
         em, (left, _, right, y) = theme.size, self.box
         for most in (10, 7, 5, 3, 2, 1):
-            ticks = _ticks(self.low, self.high, most, is_whole)
-            labels = [_tick_label(tick, theme) for tick in ticks]
+            ticks = _powers(self.low, self.high, most) if self.is_log else _ticks(self.low, self.high, most, is_whole)
+            labels = [_tick_label(tick, theme, is_percent) for tick in ticks]
             if (max((label.width for label in labels), default=0) + 2 * em) * (most + 1) < self.box.width:
                 break
         items: list[Item] = [Line(((left, y), (right, y)), theme.line, em / 14)]
         for tick, label in zip(ticks, labels, strict=True):
-            x = self.x(float(tick))
+            x = float(self.x(float(tick)))
             items.append(Line(((x, y), (x, y + _TICK * em)), theme.line, em / 14))
             items += label.at(x, y + 1.05 * em, theme.muted, "middle") if title is not None else []
         if title:
@@ -70,14 +76,14 @@ class Axes(NamedTuple):
             items += label.at((left + right) / 2, y + 2 * em + label.height / 2, theme.text, "middle")
         return items
 
-    def up(self, theme: Theme, title: Node = "", most: int = 5) -> list[Item]:
+    def up(self, theme: Theme, title: Node = "", most: int = 5, is_percent: bool = False) -> list[Item]:
         """The left axis, which stands a little apart so that it hides no curve."""
         em = theme.size
         x = self.box.left - 0.5 * em
         items: list[Item] = [Line(((x, self.box.top), (x, self.box.bottom)), theme.line, em / 14)]
         edge = x
-        for tick in _ticks(0, self.top, most):
-            y, label = float(self.y(float(tick))), _tick_label(tick, theme)
+        for tick in _ticks(self.floor, self.top, most):
+            y, label = float(self.y(float(tick))), _tick_label(tick, theme, is_percent)
             items.append(Line(((x - _TICK * em, y), (x, y)), theme.line, em / 14))
             items += label.at(x - 0.6 * em, y, theme.muted, "end")
             edge = min(edge, x - 0.6 * em - label.width)
@@ -86,24 +92,39 @@ class Axes(NamedTuple):
         return items
 
 
-def _tick_label(value: Fraction, theme: Theme) -> Label:
+def round_ends(low: float, high: float, most: int = 5) -> tuple[float, float]:
+    """The range, widened to the next ticks."""
+    high = high if high > low else low + 1
+    step = _step(low, high, most)
+    first, last = math.floor(Fraction(low) / step + _SLACK), math.ceil(Fraction(high) / step - _SLACK)
+    return float(first * step), float(last * step)
+
+
+def _tick_label(value: Fraction, theme: Theme, is_percent: bool) -> Label:
     """With a power of ten in place of many zeros."""
     power = magnitude(value) if value else 0
     lead = value / Fraction(10) ** power
     if -6 < power < 9 or len(str(abs(lead))) >= 9:
-        return measure(rounded(value, _TICK_DIGITS), theme, SMALL)
+        return measure(rounded(value, _TICK_DIGITS, is_percent), theme, SMALL)
     scaled = with_numerals(rounded(lead, _TICK_DIGITS), lambda numeral: Numeral(numeral.digits, power))
     return measure(scaled, theme, SMALL)
 
 
-def _ticks(low: float, high: float, most: int, is_whole: bool = False) -> list[Fraction]:
-    """Multiples of 1, 2 or 5 times a power of ten, with at most `most` steps between the ends."""
-    least = Fraction(high - low) / most * (1 - Fraction(1, 10**9))
+def _step(low: float, high: float, most: int) -> Fraction:
+    """1, 2 or 5 times a power of ten, with at most `most` steps between the ends."""
+    least = Fraction(high - low) / most * (1 - _SLACK)
     unit = Fraction(10) ** magnitude(least)
-    step = max(next(k * unit for k in (1, 2, 5, 10) if k * unit >= least), Fraction(is_whole))
-    slack = Fraction(1, 10**9)
-    first, last = math.ceil(Fraction(low) / step - slack), math.floor(Fraction(high) / step + slack)
+    return next(k * unit for k in (1, 2, 5, 10) if k * unit >= least)
+
+
+def _ticks(low: float, high: float, most: int, is_whole: bool = False) -> list[Fraction]:
+    step = max(_step(low, high, most), Fraction(is_whole))
+    first, last = math.ceil(Fraction(low) / step - _SLACK), math.floor(Fraction(high) / step + _SLACK)
     return [index * step for index in range(first, last + 1)]
+
+
+def _powers(low: float, high: float, most: int) -> list[Fraction]:
+    return [Fraction(10) ** int(power) for power in _ticks(math.log10(low), math.log10(high), most, True)]
 
 
 def _simplified(points: Array) -> list[Point]:

@@ -1,0 +1,118 @@
+"""Sweeps and simulated values as lines of text and as JSON."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from probtree.api.results import number_fields, result_fields, result_lines, value_fields
+from probtree.errors import ProbtreeError
+from probtree.explain.answers import answer_ending, truth
+from probtree.explain.what_if import gaps, setting
+from probtree.model.expressions import Measure, nodes
+from probtree.notation import NumberPolicy, plain
+from probtree.notation.equations import unsigned
+from probtree.notation.policy import RESULT_DIGITS
+from probtree.numbers import exact_text
+from probtree.query import read_outcome
+from probtree.render.terminal import table_lines
+from probtree.solve import Result, Value
+from probtree.solve.sweep import Sweep, SweepPoint
+
+if TYPE_CHECKING:
+    from probtree.solve.simulation import Simulation
+
+_LONGEST_CELL = 24  # characters; past these, a value goes without its fraction
+
+Columns = Mapping[str, Sequence[SweepPoint]]  # by query
+
+
+def sweep_lines(sweep: Sweep, columns: Columns, digits: int | None) -> list[str]:
+    """A row for each value, and a column for each query or each entry of a distribution."""
+    table = [[sweep.name, *(plain(setting(sweep, at)) for at in sweep.values)]]
+    for query, points in columns.items():
+        entries = _entries(points)
+        for entry in entries:
+            values = (p.value.get(entry, Fraction(0)) if isinstance(p.value, dict) else None for p in points)
+            table.append([f"{query}: {entry}", *(_cell(value, digits) for value in values)])
+        if not entries:
+            table.append([query, *(_cell(point.value, digits) for point in points)])
+    notes = [f"  ({plain(note)})" for note in gaps(sweep, columns.values())]
+    return [*table_lines(list(zip(*table, strict=True))), *notes]
+
+
+def _entries(points: Sequence[SweepPoint]) -> list[str]:
+    names = list(dict.fromkeys(name for p in points if isinstance(p.value, dict) for name in p.value))
+    values = {name: value for name in names if (value := read_outcome(name)) is not None}
+    return sorted(names, key=values.__getitem__) if len(values) == len(names) else names
+
+
+def _cell(value: Value | None, digits: int | None) -> str:
+    if value is None or isinstance(value, dict):
+        return "undefined"
+    if isinstance(value, bool):
+        return plain(truth(value))
+    end = answer_ending(value, digits)
+    is_long = len(plain(end)) > _LONGEST_CELL
+    return plain(unsigned(type(end)(end.sides[-1:]) if is_long else end))
+
+
+def sweep_fields(sweep: Sweep, query: str, points: Sequence[SweepPoint]) -> dict[str, object]:
+    """The result at the file's own value, if it has one there, with the sweep."""
+    fields: dict[str, object] = {"query": query, "exact": None, "value": None}
+    with suppress(ProbtreeError):
+        fields = result_fields(sweep.solver.answer(query))
+    return fields | {"vary": sweep.name, "sweep": list(map(_point_fields, points))}
+
+
+def _point_fields(point: SweepPoint) -> dict[str, object]:
+    at = int(point.at) if point.at.denominator == 1 else number_fields(point.at)["value"]
+    fields = {"at": at, "at_exact": exact_text(point.at), "exact": None, "value": None}
+    return fields | ({"error": point.error} if point.value is None else value_fields(point.value))
+
+
+def _simulated(simulation: Simulation, result: Result) -> tuple[Value | None, str]:
+    """The value, or else why there is none. A truth or a constant has neither."""
+    expression = result.query.expression
+    has_measure = any(isinstance(node, Measure) for node in nodes(expression))
+    if isinstance(result.value, bool) or not (has_measure or isinstance(result.value, dict)):
+        return None, ""
+    try:
+        value = simulation.evaluate(expression)
+    except ProbtreeError as error:
+        return None, f"no simulated value: in these runs, {error.diagnostics[0].message}"
+    if isinstance(value, dict) and isinstance(result.value, dict):
+        return defaultdict(Fraction, value), ""
+    return value, ""
+
+
+def simulated_lines(simulation: Simulation, result: Result, digits: int | None) -> list[str]:
+    value, reason = _simulated(simulation, result)
+    lines = result_lines(result, digits)
+    values: Sequence[Fraction | float]
+    if isinstance(value, dict) and isinstance(result.value, dict):
+        start, values = 1, [value[name] for name in result.value]
+    elif isinstance(value, Fraction | float):
+        start, values = 0, [value]
+    else:
+        return [*lines, f"  ({reason})"] if reason else lines
+    cells = (f"simulated {plain(NumberPolicy().decimal(v, digits or RESULT_DIGITS))}" for v in values)
+    stop = start + len(values)
+    lines[start:stop] = table_lines(list(zip(lines[start:stop], cells, strict=True)))
+    return lines
+
+
+def simulated_fields(simulation: Simulation, result: Result) -> dict[str, object]:
+    value, reason = _simulated(simulation, result)
+    fields = result_fields(result)
+    if isinstance(entries := fields.get("distribution"), dict):
+        for name, entry in entries.items():
+            entry["simulated"] = float(value[name]) if isinstance(value, dict) else None
+    elif reason or value is not None:
+        fields["simulated"] = number_fields(value)["value"] if isinstance(value, Fraction | float) else None
+    if reason:
+        fields["note"] = "; ".join(filter(None, [str(fields.get("note", "")), reason]))
+    return fields | {"runs": simulation.count, "seed": simulation.seed}

@@ -1,0 +1,95 @@
+"""What curves and bars share: their queries' names, their axes, and their one scene."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from probtree.errors import ProbtreeError
+from probtree.figure.charts.axes import SMALL, WIDTH
+from probtree.figure.options import Options
+from probtree.figure.page import alt_text, bounds, framed
+from probtree.figure.scene import Box, Dash, Item, Scene
+from probtree.figure.text import wrap
+from probtree.figure.theme import Theme
+from probtree.model.expressions import ALWAYS, Distribution, Expression, Probability, Summary, Variable, all_of
+from probtree.notation import Node, NumberPolicy
+from probtree.notation.policy import RESULT_DIGITS
+from probtree.query import Names, Query, parse_query
+from probtree.query.printer import Printer
+from probtree.solve import Solver
+from probtree.solve.answers import Answerer
+
+_HEIGHT = 20.0  # in ems
+_DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted")
+
+
+class PlainChart:
+    """A chart of one frame. `items` is what has been drawn, and `notes` the lines that go under it."""
+
+    def __init__(self, solver: Answerer, options: Options) -> None:
+        self.solver, self.options, self.theme = solver, options, Theme.of(options)
+        self.em = self.theme.size
+        self.box = Box(0, 0, WIDTH * self.em, _HEIGHT * self.em)
+        self.printer = Printer(solver.names, uses_labels=True)
+        self.items: list[Item] = []
+        self.notes: list[Node] = []
+
+    def name(self, query: Query) -> Node:
+        """With names from `let` in place of their values, and with the figure's own condition."""
+        printer, expression = self.printer, query.expression
+        granted = printer.as_stated(self.solver.condition) if isinstance(self.solver, Solver) else ALWAYS
+        stated = self._as_stated(query)
+        if not isinstance(expression, Probability | Distribution | Summary):
+            return printer.expression(stated)
+        given = all_of([printer.as_stated(expression.given), granted])
+        if isinstance(expression, Probability):
+            return printer.probability(printer.as_stated(expression.of), given, expression.op)
+        if isinstance(expression, Distribution):
+            return printer.conditional("P", printer.subject(expression), given)
+        if isinstance(stated, Summary) and not stated.level:
+            return printer.conditional(stated.op, printer.expression(stated.of), given)
+        return printer.expression(stated)
+
+    def _as_stated(self, query: Query) -> Expression:
+        scenario = self.solver.scenario
+        letters = {name: Variable(name) for name in scenario.constants}
+        if scenario.estimate:
+            letters[scenario.estimate.name] = Variable(scenario.estimate.name, "parameter")
+        try:
+            return parse_query(query.text, Names(scenario._replace(constants=letters))).expression
+        except ProbtreeError:  # a name where only a number can stand
+            return Variable(query.text)
+
+    def number(self, value: Fraction | float, is_probability: bool = True, digits: int = RESULT_DIGITS) -> Node:
+        """A decimal, as on the axes, unless `--numbers` says otherwise."""
+        if self.options.numbers == "fraction":
+            return self.options.number_policy().term(value, digits=digits)
+        is_percent = is_probability and self.options.numbers == "percent"
+        return NumberPolicy().decimal(value, self.options.digits or digits, is_percent)
+
+    def colour(self, index: int) -> str:
+        """The first series has the colour of a tree's numbers, and the second highlight colour is too like it."""
+        theme = self.theme
+        return (theme.number, theme.accent, *theme.palette[2:6], *theme.palette * 4)[index]
+
+    def dash(self, index: int) -> Dash:
+        return _DASHES[index % len(_DASHES)]
+
+    def scenes(self, summary: Node, facts: Sequence[Node], rows: Sequence[Sequence[Node]]) -> tuple[Scene, ...]:
+        """`facts` complete the alt text, and `rows` are the chart as a table."""
+        theme, items = self.theme, list(self.items)
+        y = bounds(items).bottom + 0.9 * self.em
+        for note in self.notes:
+            text = wrap(note, theme, self.box.width, SMALL)
+            items += text.at(self.box.left, y + text.height / 2, theme.muted)
+            y += text.height + 0.4 * self.em
+        (scene,) = framed([items], theme, self.options.title_for(self.solver.scenario.title))
+        return (
+            scene._replace(
+                alt=alt_text([summary, *facts, *self.notes], theme),
+                summary=theme.plain(summary),
+                rows=tuple(tuple(map(theme.plain, row)) for row in rows),
+                notes=tuple(map(theme.plain, self.notes)),
+            ),
+        )

@@ -1,0 +1,140 @@
+"""What if: queries answered at each of several values of a name under `let`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from probtree.errors import Place, ProbtreeError, suggestion
+from probtree.numbers import Style, common_style, exact_text, round_half_up
+from probtree.query import parse_number
+from probtree.query.names import Lexicon
+from probtree.solve.answers import Answerer, Value
+
+MOST_POINTS = 2001
+_USUAL_POINTS = 11
+_MOST_WHOLE_POINTS = 101  # a range of counts that is no longer than this is taken whole
+_HINT = "write it like prevalence=0..10% or n=2,5,10"
+
+
+class SweepPoint(NamedTuple):
+    """A query's value at one value of the name. Where it has none, `error` says why."""
+
+    at: Fraction
+    value: Value | None
+    error: str = ""
+
+
+class Sweep:
+    """One `NAME=FROM..TO` or `NAME=a,b,c`. `values` are its grid; `point` answers at any value."""
+
+    def __init__(self, solver: Answerer, text: str, points: int | None = None) -> None:
+        self.solver = solver
+        name, equals, listed = (part.strip() for part in text.partition("="))
+        if not (name and equals and listed):
+            raise ProbtreeError(f"--vary takes NAME=FROM..TO or NAME=a,b,c, not '{text}'", hint=_HINT)
+        self.name = _own_name(solver, name)
+        self.own: Fraction | None = None  # the file's value; a symbol has none
+        with suppress(ProbtreeError):
+            own = solver.number(solver.scenario.constants[self.name])
+            self.own = own if isinstance(own, Fraction) else None
+        self.is_range = ".." in listed
+        numbers = [parse_number(part, place=Place("--vary", 1, 1, part)) for part in _parts(listed)]
+        self.style: Style = common_style(number.style for number in numbers)
+        self.values = list(dict.fromkeys(number.value for number in numbers))
+        self._solvers: dict[Fraction, Answerer | ProbtreeError] = {}
+        self.is_whole = self._counts_things()
+        if self.is_range:
+            self.values = self._grid(points)
+        elif points is not None:
+            raise ProbtreeError("--points goes with a range, not with a list", hint="write NAME=FROM..TO")
+
+    def point(self, query: str, at: Fraction) -> SweepPoint:
+        solver = self.solver_at(at)
+        if isinstance(solver, ProbtreeError):
+            return SweepPoint(at, None, solver.diagnostics[0].message)
+        try:
+            value = solver.answer(query).value
+        except ProbtreeError as error:
+            return SweepPoint(at, None, error.diagnostics[0].message)
+        if not isinstance(value, Fraction | float | int | dict | tuple):
+            return SweepPoint(at, None, "it is a formula; give the other letters values with --set")
+        return SweepPoint(at, value)
+
+    def points(self, query: str, values: Iterable[Fraction] | None = None) -> list[SweepPoint]:
+        """A query that has no value anywhere is an error."""
+        points = [self.point(query, at) for at in values or self.values]
+        if all(point.error for point in points):
+            raise ProbtreeError(f"{query} has no value at any of these values of {self.name}: {points[0].error}")
+        return points
+
+    def solver_at(self, at: Fraction) -> Answerer | ProbtreeError:
+        if at not in self._solvers:
+            if len(self._solvers) > _MOST_WHOLE_POINTS:  # each holds all the states that it has met
+                del self._solvers[next(iter(self._solvers))]
+            try:
+                self._solvers[at] = self.solver.with_settings({self.name: exact_text(at)})
+            except ProbtreeError as error:
+                self._solvers[at] = error
+        return self._solvers[at]
+
+    def _counts_things(self) -> bool:
+        """Whether the scenario takes no halves for the name, or leaves it to queries as the k of `X = k`."""
+        low, high = min(self.values), max(self.values)
+        near = self.own if self.own is not None else Fraction((low + high) // 2)
+        if near.denominator != 1 or isinstance(whole := self.solver_at(near), ProbtreeError):
+            return False
+        halves = [self.solver_at(near + step) for step in (Fraction(1, 2), Fraction(-1, 2))]
+        valid = [half.scenario for half in halves if isinstance(half, Answerer)]
+        if not valid:
+            return True
+        has_whole_steps = high - low > 1 and all(value.denominator == 1 for value in self.values)
+        parts = ("stages", "drawn", "payoff", "facts", "estimate")
+        is_unused = all(getattr(valid[0], part) == getattr(whole.scenario, part) for part in parts)
+        return has_whole_steps and is_unused and not whole.scenario.estimate
+
+    def _grid(self, points: int | None) -> list[Fraction]:
+        if len(self.values) < 2:
+            raise ProbtreeError("the two ends of --vary are equal", hint=_HINT)
+        if points is not None and not 2 <= points <= MOST_POINTS:
+            raise ProbtreeError(f"--points takes a whole number from 2 to {MOST_POINTS:,}")
+        first, last = self.values
+        if self.is_whole and (first.denominator, last.denominator) != (1, 1):
+            raise ProbtreeError(f"{self.name} counts things, so the ends of --vary must be whole numbers")
+        if points is None:
+            count = int(abs(last - first)) + 1
+            points = count if self.is_whole and count <= _MOST_WHOLE_POINTS else _USUAL_POINTS
+        return self.spread(points)
+
+    def spread(self, points: int) -> list[Fraction]:
+        """Evenly from the first value to the last; for a count, the nearest whole numbers."""
+        first, last = self.values[0], self.values[-1]
+        grid = [first + (last - first) * index / (points - 1) for index in range(points)]
+        return list(dict.fromkeys(Fraction(round_half_up(at)) for at in grid)) if self.is_whole else grid
+
+
+def _own_name(solver: Answerer, name: str) -> str:
+    scenario = solver.scenario
+    fixed = {*(scenario.stated or scenario).unknowns, scenario.estimate and scenario.estimate.name}
+    names = [each for each in scenario.constants if each not in fixed]
+    found = Lexicon((each, each) for each in names).find(name)
+    if len(found) != 1 or solver.reread is None:
+        hint = suggestion(name, names) if names else "name the number first, as in let: {prevalence: 0.001}"
+        raise ProbtreeError(f"there is no '{name}' under 'let' to vary", hint=hint)
+    return found[0][0]
+
+
+def _parts(listed: str) -> list[str]:
+    parts = [part.strip() for part in listed.split(".." if ".." in listed else ",")]
+    if "..." in listed or not all(parts) or (".." in listed and (len(parts) != 2 or "," in listed)):
+        raise ProbtreeError(f"--vary takes two ends with '..' between them, or a list, not '{listed}'", hint=_HINT)
+    if any(re.match(r"0\d", part) for part in parts):
+        raise ProbtreeError(
+            f"the commas of '{listed}' part its values", hint="write 1000 with no comma, and 0.05 with a point"
+        )
+    if len(parts) > MOST_POINTS:
+        raise ProbtreeError(f"--vary takes at most {MOST_POINTS:,} values")
+    return parts
