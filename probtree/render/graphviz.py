@@ -2,21 +2,12 @@
 
 from __future__ import annotations
 
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from tempfile import TemporaryFile
-from threading import Lock
-from typing import IO
-
 from lxml import etree  # type: ignore[import-untyped]
 
-from probtree.errors import ProbtreeError
+from probtree.figure.graphviz_calls import calling_graphviz
 from probtree.figure.scene import DASHES, MAIN_FONT, Scene
 from probtree.render import dot, svg
 
-_LOCK = Lock()  # Graphviz keeps global state
 # DOT names a dash pattern but cannot give its lengths.
 _DASH_ARRAYS = {"5,2": "{},{}".format(*DASHES["dashed"]), "1,5": "{},{}".format(*DASHES["dotted"])}
 
@@ -28,18 +19,11 @@ def draw(scene: Scene) -> bytes | None:
     except (ImportError, OSError):
         return None
     source, operations = dot.pinned(scene)
-    with _LOCK, _captured_stderr() as messages:
-        try:
-            graph = pygraphviz.AGraph(string=source)
-            graph.graph_attr["_background"] = operations  # set here, it needs none of DOT's escapes
-            graph.has_layout = True
-            drawn = graph.draw(format="svg")
-        except (ValueError, OSError) as error:
-            messages.seek(0)
-            lines = messages.read().decode(errors="replace").splitlines()
-            said = [line.removeprefix("Error: ") for line in lines if line.startswith("Error: ")]
-            message = f"Graphviz could not draw the figure: {'; '.join(said) or error}"
-            raise ProbtreeError(message, hint="use --engine builtin") from None
+    with calling_graphviz(hint="use --engine builtin"):
+        graph = pygraphviz.AGraph(string=source)
+        graph.graph_attr["_background"] = operations  # set here, it needs none of DOT's escapes
+        graph.has_layout = True
+        drawn = graph.draw(format="svg")
     return _framed(drawn, scene)
 
 
@@ -74,18 +58,3 @@ def _framed(drawn: bytes, scene: Scene) -> bytes:
     root[:0] = list(frame)
     document: bytes = etree.tostring(root, encoding="utf-8")
     return document + b"\n"
-
-
-@contextmanager
-def _captured_stderr() -> Iterator[IO[bytes]]:
-    """Graphviz and Fontconfig write to the process's standard error, past Python."""
-    if sys.stderr:
-        sys.stderr.flush()
-    with TemporaryFile() as capture:
-        original = os.dup(2)
-        os.dup2(capture.fileno(), 2)
-        try:
-            yield capture
-        finally:
-            os.dup2(original, 2)
-            os.close(original)

@@ -1,12 +1,13 @@
-"""The graph of a loop's merged states, small enough to write out as equations or to draw."""
+"""The graph of a scenario's merged states, small enough to write out as equations or to draw."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.solve.engine.measurement import MeasurementState
+from probtree.solve.engine.measurement import Measurement, MeasurementState
+from probtree.solve.engine.process import Split, WrittenProcess
 from probtree.solve.paths import PathBranch, Paths, Route
 from probtree.solve.traversal import traverse
 
@@ -26,7 +27,7 @@ class LoopState(NamedTuple):
     transitions: tuple[Transition, ...]
 
 
-class _Arrival(NamedTuple):
+class Arrival(NamedTuple):
     state: Hashable
     seen: MeasurementState
     route: Route
@@ -43,50 +44,73 @@ def loop_states(
     if all(stage.most_steps for stage in paths.scenario.stages):
         return {}
     process, measurement = paths.process, paths.measurement
+
+    def key(arrival: Arrival) -> Hashable:
+        if process.split(arrival.state) is None or (not gain and measurement.is_done(arrival.seen)):
+            return None
+        return process.recurring(arrival.state), None if gain else arrival.seen
+
+    def amount(arrival: Arrival) -> Fraction:
+        if gain:
+            return gain(arrival.route[-1])
+        return Fraction(key(arrival) is None and measurement.target.value(arrival.seen.target) is True)
+
+    states, _ = explore(process, measurement, paths.branches, key, most_states, most_branches, amount)
+    return merged(states, lambda number: tuple((t.branch.p, t.amount) for t in states[number].transitions))
+
+
+def explore(
+    process: WrittenProcess,
+    measurement: Measurement,
+    branches: Callable[[Split], Iterable[tuple[PathBranch, Hashable]]],
+    key: Callable[[Arrival], Hashable],
+    most_states: int,
+    most_branches: int,
+    amount: Callable[[Arrival], Fraction] = lambda _: Fraction(0),
+) -> tuple[dict[int, LoopState], dict[int, Arrival]]:
+    """A state for each key but None, and the first arrival at each. Both are empty past either limit."""
     numbers: dict[Hashable, int] = {}
     states: dict[int, LoopState] = {}
+    arrivals: dict[int, Arrival] = {}
 
-    def number_of(visit: _Arrival) -> int | None:
-        if process.split(visit.state) is None or (not gain and measurement.is_done(visit.seen)):
-            return None
-        key = process.recurring(visit.state), None if gain else visit.seen
-        return numbers.setdefault(key, len(numbers))
+    def number_of(arrival: Arrival) -> int | None:
+        return None if (found := key(arrival)) is None else numbers.setdefault(found, len(numbers))
 
-    def following(visit: _Arrival) -> list[_Arrival]:
-        number, split = number_of(visit), process.split(visit.state)
-        if number is None or split is None:
+    def following(arrival: Arrival) -> list[Arrival]:
+        if (number := number_of(arrival)) is None:
             return []
-        transitions, visits = [], []
-        for branch, state in paths.branches(split):
-            ((seen, _),) = measurement.after(visit.seen, split.step.stage, branch.outcomes[0])
-            visits.append(_Arrival(state, seen, (*visit.route, branch)))
-            target = number_of(visits[-1])
-            succeeds = target is None and measurement.target.value(seen.target) is True
-            transitions.append(Transition(branch, gain(branch) if gain else Fraction(succeeds), target))
-        states[number] = LoopState(visit.route, tuple(transitions))
-        return visits
+        later, split = [], process.split(arrival.state)
+        for branch, state in branches(split) if split else ():
+            ((seen, _),) = measurement.after(arrival.seen, branch.step.stage, branch.outcomes[0])
+            later.append(Arrival(state, seen, (*arrival.route, branch)))
+        transitions = tuple(Transition(each.route[-1], amount(each), number_of(each)) for each in later)
+        states[number], arrivals[number] = LoopState(arrival.route, transitions), arrival
+        return later
 
-    for visit in traverse(_Arrival(process.start, measurement.start, ()), following, key=number_of):
-        split = None if number_of(visit) is None else process.split(visit.state)
+    for arrival in traverse(Arrival(process.start, measurement.start, ()), following, key=number_of):
+        split = None if number_of(arrival) is None else process.split(arrival.state)
         if len(numbers) > most_states or (split and len(split.states) > most_branches):
-            return {}
-    return _merged(states)
+            return {}, {}
+    return states, arrivals
 
 
-def _merged(states: dict[int, LoopState]) -> dict[int, LoopState]:
-    """Merge states with the same equation, such as deuce after either player's point."""
+def merged(states: dict[int, LoopState], likeness: Callable[[int], Hashable]) -> dict[int, LoopState]:
+    """Merge like states that lead to the same states, such as deuce after either player's point."""
     while True:
         firsts: dict[Hashable, int] = {}
         same = {
-            number: firsts.setdefault(tuple((t.branch.p, t.amount, t.target) for t in transitions), number)
+            number: firsts.setdefault((likeness(number), *(t.target for t in transitions)), number)
             for number, (_, transitions) in states.items()
         }
         if len(firsts) == len(states):
             return states
-        states = {
-            number: LoopState(
-                route, tuple(t._replace(target=t.target and same[t.target]) for t in transitions)
-            )
-            for number, (route, transitions) in states.items()
-            if same[number] == number
-        }
+        states = quotient(states, same)
+
+
+def quotient(states: dict[int, LoopState], same: Mapping[int, int]) -> dict[int, LoopState]:
+    """Each state in place of all those that `same` maps to it."""
+    return {
+        number: LoopState(route, tuple(t._replace(target=t.target and same[t.target]) for t in transitions))
+        for number, (route, transitions) in states.items()
+        if same[number] == number
+    }

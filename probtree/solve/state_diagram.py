@@ -1,0 +1,223 @@
+"""The merged states that a figure shows, each described by the values of a few quantities or outcomes."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+
+import networkx as nx
+
+from probtree.errors import ProbtreeError
+from probtree.model.expressions import (
+    ALWAYS,
+    LAST,
+    Aggregate,
+    Arithmetic,
+    Compare,
+    Event,
+    Is,
+    Logic,
+    Quantity,
+    Step,
+    nodes,
+    varies,
+)
+from probtree.model.scenario import Scenario
+from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.measurement import Measurement, MeasurementState
+from probtree.solve.engine.process import Split
+from probtree.solve.engine.watchers import Combination, Observed, is_missing
+from probtree.solve.loop_states import Arrival, explore, merged, quotient
+from probtree.solve.paths import PathBranch, is_in_order, summed
+from probtree.solve.solver import Solver
+from probtree.solve.traversal import traverse
+
+MOST_STATES, MOST_BRANCHES = 70, 140
+_MOST_EXPLORED = 1500  # before merging
+_MOST_MARKED = 20_000  # pairs of a state and what an event remembers
+_LATEST = Step(LAST, -1)
+
+Feature = Quantity | Event  # describes a state; a step does so by its outcome
+Edge = tuple[int, int]
+
+
+class StateDiagram:
+    """`graph` has a node for each state, 0 at the start, and a `branch` on each edge.
+
+    Paths share a state if they agree in the features, and in all that can follow. In a chain that
+    remembers only its latest outcome, the steps share their states too, and `is_folded` is set.
+    """
+
+    def __init__(self, solver: Solver, features: Sequence[Feature]) -> None:
+        self._solver, self.features = solver, features
+        compiler, process = Compiler(solver.scenario.stages), solver.written
+        watchers = [
+            compiler.outcome(feature)
+            if isinstance(feature, Step)
+            else compiler.quantity(feature)
+            if isinstance(feature, Quantity)
+            else compiler.event(feature)
+            for feature in features
+        ]
+        self._watcher = Combination(lambda *values: tuple(None if is_missing(v) else v for v in values), watchers)
+
+        def key(arrival: Arrival) -> Hashable:
+            if process.split(arrival.state) is None:
+                return (self._watcher.value(arrival.seen.target),)
+            return process.recurring(arrival.state), arrival.seen
+
+        def likeness(number: int) -> Hashable:
+            branches = [(t.branch.outcomes, t.branch.p.value) for t in states[number].transitions]
+            return self.values[number], *branches
+
+        states, arrivals = explore(process, self._given(ALWAYS), _branches, key, _MOST_EXPLORED, MOST_BRANCHES)
+        self.values: dict[int, tuple[Observed, ...]] = {
+            number: self._watcher.value(arrival.seen.target) for number, arrival in arrivals.items()
+        }
+        self._unmerged = states
+        shown = merged(states, likeness)
+        self.is_folded = False
+        if list(features) == [_LATEST] and _is_chain(solver.scenario):
+            firsts: dict[Hashable, int] = {}
+            same = {number: firsts.setdefault(self.values[number], number) for number in shown}
+            self.is_folded = all(likeness(n) == likeness(same[n]) for n in shown if shown[n].transitions)
+            shown = quotient(shown, same) if self.is_folded else shown
+        self.states = shown
+        self._ends = {self.values[n]: n for n in shown if self.is_folded or not shown[n].transitions}
+
+    @cached_property
+    def graph(self) -> nx.DiGraph[int]:
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        graph.add_nodes_from(self.states)
+        for number, state in self.states.items():
+            parallel = defaultdict(list)
+            for branch, _, target in state.transitions:
+                parallel[target or 0].append(branch)
+            for target, branches in parallel.items():
+                outcomes = tuple(branch.outcomes[0] for branch in branches)
+                pooled = branches[0]._replace(outcomes=outcomes, p=summed([branch.p for branch in branches]))
+                graph.add_edge(number, target, branch=pooled)
+        return graph
+
+    @cached_property
+    def ambiguous(self) -> set[int]:
+        """The states that their values do not tell from another, at the same step if there is no loop."""
+        has_loop = not nx.is_directed_acyclic_graph(self.graph)
+        keys = {
+            n: (self.values[n], has_loop or len(state.route))
+            for n, state in self.states.items()
+            if state.transitions
+        }
+        counts = Counter(keys.values())
+        return {number for number, key in keys.items() if counts[key] > 1}
+
+    def end_probabilities(self, event: Event = ALWAYS) -> dict[int, Fraction]:
+        """For each state, the probability that a path of the event ends in it, unless that is 0."""
+        weights, total = self._solver.written.weigh(self._given(event))
+        return dict(sorted((self._ends[values], Fraction(w, total)) for values, w in weights.items() if w))
+
+    def edges_to(self, event: Event) -> set[Edge]:
+        """The edges on some path of the event."""
+        measurement = self._solver.measurement(event, ALWAYS)
+        # Each place is a state before merging, the state that shows it, and what the event remembers.
+        places: nx.DiGraph[tuple[int, int, MeasurementState]] = nx.DiGraph()
+
+        def following(place: tuple[int, int, MeasurementState]) -> Iterator[tuple[int, int, MeasurementState]]:
+            number, shown, seen = place
+            pairs = zip(self._unmerged[number].transitions, self.states[shown].transitions, strict=False)
+            for (branch, _, target), (_, _, shown_target) in pairs:
+                ((then, _),) = measurement.after(seen, branch.step.stage, branch.outcomes[0])
+                places.add_edge(place, later := (target or 0, shown_target or 0, then))
+                yield later
+
+        ends = []
+        for place in traverse((0, 0, measurement.start), following, key=lambda place: place):
+            if len(places) > _MOST_MARKED:
+                raise ProbtreeError(
+                    "cannot highlight this event among the states: it depends on too much of the path",
+                    hint="highlight an event about what the states show",
+                )
+            if not self._unmerged[place[0]].transitions and measurement.target.value(place[2].target) is True:
+                ends.append(place)
+        leading = {place for layer in nx.bfs_layers(places.reverse(copy=False), ends) for place in layer}
+        return {(start[1], end[1]) for start, end in places.edges if end in leading}
+
+    def _given(self, event: Event) -> Measurement:
+        return Measurement(self._watcher, self._solver.measurement(ALWAYS, event).evidence)
+
+
+def state_diagram(solver: Solver, events: Sequence[Event | Quantity] = ()) -> StateDiagram:
+    """With the first description that fits and tells all states apart. `events` will be highlighted."""
+    if not is_in_order(solver.scenario):
+        raise ProbtreeError("--view states needs the stages in the order in which they happen")
+    fitting = []
+    for features in dict.fromkeys(_descriptions(solver.scenario, events)):
+        with suppress(ProbtreeError):  # a quantity that holds a query cannot be followed along a path
+            diagram = StateDiagram(solver, features)
+            if 0 < len(diagram.states) <= MOST_STATES and len(diagram.graph.edges) <= MOST_BRANCHES:
+                if not diagram.ambiguous:
+                    return diagram
+                fitting.append(diagram)
+    if not fitting:
+        raise ProbtreeError(
+            f"--view states draws at most {MOST_STATES} states and {MOST_BRANCHES} branches, and this has more",
+            hint="repeat fewer times, name a quantity with fewer values in 'define', or draw a tree with --depth",
+        )
+    return fitting[0]
+
+
+def _descriptions(scenario: Scenario, events: Sequence[Event | Quantity]) -> Iterator[tuple[Feature, ...]]:
+    """Best first: the author's names, what `until` tests, what is highlighted, and counts."""
+    endings = [part for stage in scenario.stages if stage.until for part in _alternatives(stage.until)]
+    tested = _compared(endings)
+    others = tuple(dict.fromkeys(ending for ending in endings if not _compared([ending])))
+    named = tuple(q for q in getattr(scenario, "definitions", {}).values() if isinstance(q, Quantity) and varies(q))
+    single = tuple(Step(index) for index, stage in enumerate(scenario.stages) if not stage.repeats)
+    asked = _compared(events) or tuple(e for e in events if isinstance(e, Aggregate | Arithmetic))
+    for quantities in filter(None, (named, *((each,) for each in named), tested)):
+        yield (*quantities, *others)
+        yield (*single, *quantities, *others)
+    if _is_chain(scenario):
+        yield (_LATEST,)
+    if endings:
+        yield others
+        return
+    for quantities in filter(None, (asked, tuple(_tallies(scenario)))):
+        yield quantities
+        yield (*single, *quantities)
+    if len(single) == len(scenario.stages):
+        yield (_LATEST,)
+
+
+def _tallies(scenario: Scenario) -> Iterator[Quantity]:
+    """Of each repeated stage, its sum, or else the count of each outcome but the last."""
+    for index, stage in enumerate(scenario.stages):
+        if stage.repeats and len(stage.values) == len(stage.outcomes):
+            yield Aggregate("sum", index, frozenset(stage.outcomes))
+        elif stage.repeats:
+            yield from (Aggregate("count", index, frozenset([outcome])) for outcome in stage.outcomes[:-1])
+
+
+def _compared(events: Iterable[Event | Quantity]) -> tuple[Quantity, ...]:
+    """The counts and sums that the events compare. A lead keeps its sign."""
+    comparisons = (node for event in events for node in nodes(event, False) if isinstance(node, Compare))
+    sides = (side for each in comparisons for side in (each.left, each.right) if varies(side))
+    signed = (side.parts[0] if isinstance(side, Arithmetic) and side.op == "abs" else side for side in sides)
+    return tuple(dict.fromkeys(q for q in signed if any(isinstance(node, Aggregate) for node in nodes(q))))
+
+
+def _alternatives(event: Event) -> Sequence[Event]:
+    return event.parts if isinstance(event, Logic) and event.op == "or" else [event]
+
+
+def _is_chain(scenario: Scenario) -> bool:
+    """Whether a repeated stage's fork depends on the latest outcome."""
+    conditions = (rule.condition for stage in scenario.stages if stage.repeats for rule in stage.rules)
+    return any(isinstance(node, Is) and node.step.position == -1 for each in conditions for node in nodes(each))
+
+
+def _branches(split: Split) -> Iterator[tuple[PathBranch, Hashable]]:
+    return ((PathBranch(split.step, (o,), p, split.fork), state) for o, p, state in split.branches() if p.value)
