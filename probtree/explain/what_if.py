@@ -27,12 +27,21 @@ def gaps(sweep: Sweep, columns: Iterable[Sequence[SweepPoint]]) -> list[Node]:
                 start = setting(sweep, first.at)
                 values = interval(start, setting(sweep, rest[-1].at)) if rest else start
                 notes.append(
-                    message("Undefined at {name} = {values}: {reason}", name=sweep.name, values=values, reason=first.error)
+                    message(
+                        "Undefined at {name} = {values}: {reason}",
+                        name=sweep.name,
+                        values=values,
+                        reason=first.error,
+                    )
                 )
     return list(dict.fromkeys(notes))
 
 
 def runs_note(count: int, seed: int) -> Node:
     return plural(
-        "{runs} simulated run, with seed {seed}.", "{runs} simulated runs, with seed {seed}.", count, runs=count, seed=str(seed)
+        "{runs} simulated run, with seed {seed}.",
+        "{runs} simulated runs, with seed {seed}.",
+        count,
+        runs=count,
+        seed=str(seed),
     )

@@ -20,10 +20,14 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     if options.view in DENSITY_VIEWS:
         raise ProbtreeError(
             f"--view {options.view} is for a continuous 'estimate'",
-            hint="use tree, double, table, icons or area",
+            hint="use tree, double, table, icons, area or states",
         )
     options.refuse("cuts at range", "a scenario without a continuous 'estimate'")
     require_current_labels(solver.scenario, options.title)
+    if options.view == "states":
+        from probtree.figure import states  # it imports networkx
+
+        return states.draw(solver, options)
     if options.blank:
         solver, options = _without_unknowns(solver, options)
     if options.counts == "auto":

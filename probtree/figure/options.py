@@ -12,7 +12,7 @@ from probtree.read.nodes import TRUTHS
 DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
 CHOICES = {
     "numbers": ("auto", "fraction", "decimal", "percent"),
-    "view": ("tree", "double", "table", "icons", "area", *DENSITY_VIEWS),
+    "view": ("tree", "double", "table", "icons", "area", "states", *DENSITY_VIEWS),
     "theme": ("light", "dark", "print"),
     "direction": ("right", "down"),
     "engine": ("graphviz", "builtin"),

@@ -53,8 +53,9 @@ def _flowchart(scene: Scene) -> list[str]:
     for node in scene.nodes:
         lines = (fill(line, _WIDEST_LABEL) for line in node.label.split("\n"))
         body.append(f"{node.id}({_label(*lines)})" if node.label else f'{node.id}((" "))')
+    link = "-->" if scene.rows else "---"  # a graph that is no tree needs arrows
     for branch, (start, end) in zip(scene.branches, _flow(scene), strict=True):
-        body.append(f"{start} ---{f'|{_label(branch.label)}|' if branch.label else ''} {end}")
+        body.append(f"{start} {link}{f'|{_label(branch.label)}|' if branch.label else ''} {end}")
     for node in scene.nodes:
         if node.result:
             body.append(f"{node.id} ~~~ after{node.id}[{_label(node.result)}]")

@@ -16,7 +16,7 @@ def write(frames: Sequence[Scene]) -> bytes:
 
 
 def _frame(scene: Scene) -> str:
-    body = _tree(scene) if scene.nodes else _table(scene.rows) or [scene.alt]
+    body = _table(scene.rows) or (_tree(scene) if scene.nodes else [scene.alt])
     blocks = [[scene.title] if scene.title else [], body, list(scene.notes)]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 

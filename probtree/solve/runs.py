@@ -62,7 +62,11 @@ class Runs:
                     hint="simulate fewer runs, or shorter ones",
                 )
             forks = [
-                [(Taken(s.step, outcome), float(p.value), after) for outcome, p, after in s.branches() if p.value]
+                [
+                    (Taken(s.step, outcome), float(p.value), after)
+                    for outcome, p, after in s.branches()
+                    if p.value
+                ]
                 if s
                 else []
                 for s in splits
@@ -101,7 +105,9 @@ class Runs:
             chosen = offsets[states] + sum(draws >= column[states] for column in bounds.T)
         else:  # one search among all the forks, each moved to an interval of its own
             moved = (bounds + 2 * np.arange(len(forks))[:, None]).ravel()
-            chosen = offsets[states] + np.searchsorted(moved, draws + 2 * states, "right") - states * (width - 1)
+            chosen = (
+                offsets[states] + np.searchsorted(moved, draws + 2 * states, "right") - states * (width - 1)
+            )
         return parents, chosen, np.ones(len(parents), int)
 
     @cached_property
@@ -119,7 +125,9 @@ class Runs:
                 taken, kinds = _merged(layer.taken)
                 pairs = at[layer.parents] * len(taken) + kinds[layer.branches]
                 used, at = _compacted(pairs, len(states) * len(taken))
-                states, numbers = _merged([after(states[i // len(taken)], taken[i % len(taken)]) for i in used])
+                states, numbers = _merged(
+                    [after(states[i // len(taken)], taken[i % len(taken)]) for i in used]
+                )
                 at = numbers[at]
             used, ended = _compacted(at[layer.ended], len(states))
             found.append(ended + len(ends))

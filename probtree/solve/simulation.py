@@ -51,7 +51,8 @@ class Simulation(Answerer):
     def __init__(self, solver: Answerer, count: int, seed: int | None = None) -> None:
         if not isinstance(solver, Solver):
             raise ProbtreeError(
-                "an 'estimate' has no branches to simulate", hint="cut it into intervals first, with --cuts or tree.cut"
+                "an 'estimate' has no branches to simulate",
+                hint="cut it into intervals first, with --cuts or tree.cut",
             )
         if type(count) is not int or not 1 <= count <= MOST_RUNS:
             raise ProbtreeError(f"the number of runs must be a whole number from 1 to {MOST_RUNS:,}")

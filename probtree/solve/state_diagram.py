@@ -62,7 +62,9 @@ class StateDiagram:
             else compiler.event(feature)
             for feature in features
         ]
-        self._watcher = Combination(lambda *values: tuple(None if is_missing(v) else v for v in values), watchers)
+        self._watcher = Combination(
+            lambda *values: tuple(None if is_missing(v) else v for v in values), watchers
+        )
 
         def key(arrival: Arrival) -> Hashable:
             if process.split(arrival.state) is None:
@@ -73,7 +75,9 @@ class StateDiagram:
             branches = [(t.branch.outcomes, t.branch.p.value) for t in states[number].transitions]
             return self.values[number], *branches
 
-        states, arrivals = explore(process, self._given(ALWAYS), _branches, key, _MOST_EXPLORED, MOST_BRANCHES)
+        states, arrivals = explore(
+            process, self._given(ALWAYS), _branches, key, _MOST_EXPLORED, MOST_BRANCHES
+        )
         self.values: dict[int, tuple[Observed, ...]] = {
             number: self._watcher.value(arrival.seen.target) for number, arrival in arrivals.items()
         }
@@ -125,7 +129,9 @@ class StateDiagram:
         # Each place is a state before merging, the state that shows it, and what the event remembers.
         places: nx.DiGraph[tuple[int, int, MeasurementState]] = nx.DiGraph()
 
-        def following(place: tuple[int, int, MeasurementState]) -> Iterator[tuple[int, int, MeasurementState]]:
+        def following(
+            place: tuple[int, int, MeasurementState],
+        ) -> Iterator[tuple[int, int, MeasurementState]]:
             number, shown, seen = place
             pairs = zip(self._unmerged[number].transitions, self.states[shown].transitions, strict=False)
             for (branch, _, target), (_, _, shown_target) in pairs:
@@ -174,7 +180,9 @@ def _descriptions(scenario: Scenario, events: Sequence[Event | Quantity]) -> Ite
     endings = [part for stage in scenario.stages if stage.until for part in _alternatives(stage.until)]
     tested = _compared(endings)
     others = tuple(dict.fromkeys(ending for ending in endings if not _compared([ending])))
-    named = tuple(q for q in getattr(scenario, "definitions", {}).values() if isinstance(q, Quantity) and varies(q))
+    named = tuple(
+        q for q in getattr(scenario, "definitions", {}).values() if isinstance(q, Quantity) and varies(q)
+    )
     single = tuple(Step(index) for index, stage in enumerate(scenario.stages) if not stage.repeats)
     asked = _compared(events) or tuple(e for e in events if isinstance(e, Aggregate | Arithmetic))
     for quantities in filter(None, (named, *((each,) for each in named), tested)):
@@ -216,8 +224,12 @@ def _alternatives(event: Event) -> Sequence[Event]:
 def _is_chain(scenario: Scenario) -> bool:
     """Whether a repeated stage's fork depends on the latest outcome."""
     conditions = (rule.condition for stage in scenario.stages if stage.repeats for rule in stage.rules)
-    return any(isinstance(node, Is) and node.step.position == -1 for each in conditions for node in nodes(each))
+    return any(
+        isinstance(node, Is) and node.step.position == -1 for each in conditions for node in nodes(each)
+    )
 
 
 def _branches(split: Split) -> Iterator[tuple[PathBranch, Hashable]]:
-    return ((PathBranch(split.step, (o,), p, split.fork), state) for o, p, state in split.branches() if p.value)
+    return (
+        (PathBranch(split.step, (o,), p, split.fork), state) for o, p, state in split.branches() if p.value
+    )

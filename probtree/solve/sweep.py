@@ -68,7 +68,9 @@ class Sweep:
         """A query that has no value anywhere is an error."""
         points = [self.point(query, at) for at in values or self.values]
         if all(point.error for point in points):
-            raise ProbtreeError(f"{query} has no value at any of these values of {self.name}: {points[0].error}")
+            raise ProbtreeError(
+                f"{query} has no value at any of these values of {self.name}: {points[0].error}"
+            )
         return points
 
     def solver_at(self, at: Fraction) -> Answerer | ProbtreeError:
@@ -130,10 +132,13 @@ def _own_name(solver: Answerer, name: str) -> str:
 def _parts(listed: str) -> list[str]:
     parts = [part.strip() for part in listed.split(".." if ".." in listed else ",")]
     if "..." in listed or not all(parts) or (".." in listed and (len(parts) != 2 or "," in listed)):
-        raise ProbtreeError(f"--vary takes two ends with '..' between them, or a list, not '{listed}'", hint=_HINT)
+        raise ProbtreeError(
+            f"--vary takes two ends with '..' between them, or a list, not '{listed}'", hint=_HINT
+        )
     if any(re.match(r"0\d", part) for part in parts):
         raise ProbtreeError(
-            f"the commas of '{listed}' part its values", hint="write 1000 with no comma, and 0.05 with a point"
+            f"the commas of '{listed}' part its values",
+            hint="write 1000 with no comma, and 0.05 with a point",
         )
     if len(parts) > MOST_POINTS:
         raise ProbtreeError(f"--vary takes at most {MOST_POINTS:,} values")

@@ -58,11 +58,17 @@ class Axes(NamedTuple):
         runs = np.split(np.arange(len(values)), np.flatnonzero(is_hidden) + 1)
         return [tuple(self.outline(values[run], heights[run])) for run in runs if len(run) > 1]
 
-    def across(self, theme: Theme, title: Node | None, is_whole: bool = False, is_percent: bool = False) -> list[Item]:
+    def across(
+        self, theme: Theme, title: Node | None, is_whole: bool = False, is_percent: bool = False
+    ) -> list[Item]:
         """The bottom axis. With no title it has ticks but no numbers."""
         em, (left, _, right, y) = theme.size, self.box
         for most in (10, 7, 5, 3, 2, 1):
-            ticks = _powers(self.low, self.high, most) if self.is_log else _ticks(self.low, self.high, most, is_whole)
+            ticks = (
+                _powers(self.low, self.high, most)
+                if self.is_log
+                else _ticks(self.low, self.high, most, is_whole)
+            )
             labels = [_tick_label(tick, theme, is_percent) for tick in ticks]
             if (max((label.width for label in labels), default=0) + 2 * em) * (most + 1) < self.box.width:
                 break

@@ -74,7 +74,8 @@ def _distribution_behind(query: Query) -> Query:
             subjects.update(filter(varies, (node.left, node.right)))
     if len(subjects) != 1:
         raise ProbtreeError(
-            f"--view bars needs the distribution to mark {query.text} on", hint='add one, as in --highlight "P(count(heads))"'
+            f"--view bars needs the distribution to mark {query.text} on",
+            hint='add one, as in --highlight "P(count(heads))"',
         )
     return query._replace(expression=Distribution((subjects.pop(),), "", query.expression.given))
 
@@ -94,7 +95,9 @@ def _bulk(solver: Solver, query: Distribution) -> Event:
     """Where to cut a count of an endless loop. Anything else is drawn whole."""
     count, *others = query.of
     is_count = not others and isinstance(count, Aggregate) and count.op == "count"
-    if not (is_count and isinstance(count, Aggregate) and solver.scenario.stages[count.stage].most_steps is None):
+    if not (
+        is_count and isinstance(count, Aggregate) and solver.scenario.stages[count.stage].most_steps is None
+    ):
         return ALWAYS
     most = 8
     while True:
@@ -121,7 +124,8 @@ class BarChart(PlainChart):
             assert isinstance(event, Probability)
             if _with(event.given, ALWAYS).event != _with(first.given, ALWAYS).event:
                 raise ProbtreeError(
-                    f"{query.text} and the distribution have different conditions", hint="give both the same after '|'"
+                    f"{query.text} and the distribution have different conditions",
+                    hint="give both the same after '|'",
                 )
             text = equation(self.name(query), self.number(solver.probability(event.of, event.given)))
             self._parts.append((text, _part(solver, first, all_of([event.of.event, bulks[0]]))))
@@ -129,13 +133,25 @@ class BarChart(PlainChart):
         if options.simulate:
             simulation = Simulation(solver, options.simulate, options.seed)
             self._simulated = list(map(simulation.distribution, self._queries))
-            self.notes.append(spaced(runs_note(simulation.count, simulation.seed), message("Dots are relative frequencies.")))
-        self._tallest = max(p for entries in (*self._series, *self._simulated) for p in (0, *entries.values()))
+            self.notes.append(
+                spaced(
+                    runs_note(simulation.count, simulation.seed), message("Dots are relative frequencies.")
+                )
+            )
+        self._tallest = max(
+            p for entries in (*self._series, *self._simulated) for p in (0, *entries.values())
+        )
         self._positions, self._is_scale = self._placed()
         for name, entries in zip(self._names, self._series, strict=True):
             if rest := 1 - sum(entries.get(entry, 0) for entry in self._positions):
                 total = equation("", self.number(Fraction(rest), digits=2))
-                self.notes.append(message("{query}: the values not shown have a total probability{total}.", query=name, total=total))
+                self.notes.append(
+                    message(
+                        "{query}: the values not shown have a total probability{total}.",
+                        query=name,
+                        total=total,
+                    )
+                )
 
     def _placed(self) -> tuple[dict[str, float], bool]:
         """Where each entry stands, and whether that is on a scale of numbers."""
@@ -178,7 +194,9 @@ class BarChart(PlainChart):
             self.items += self._names_across(axes, pitch, subject)
         self.items += self._legend()
         columns = [*self._series, *self._simulated]
-        rows = [[self._entry(n), *(self.number(c.get(n, Fraction(0))) for c in columns)] for n in self._positions]
+        rows = [
+            [self._entry(n), *(self.number(c.get(n, Fraction(0))) for c in columns)] for n in self._positions
+        ]
         likeliest = sorted(self._positions, key=lambda name: -self._series[0].get(name, 0))[:12]
         facts = [
             message("{outcome}: {probability}", outcome=row[0], probability=spaced(*row[1:], by=", "))
@@ -194,7 +212,11 @@ class BarChart(PlainChart):
     def _subject(self, query: Distribution) -> Node:
         first, *others = query.of
         is_step = not others and isinstance(first, Step) and first.stage >= 0 and first.position > 0
-        return self.printer.heading(first) if is_step and isinstance(first, Step) else self.printer.subject(query)
+        return (
+            self.printer.heading(first)
+            if is_step and isinstance(first, Step)
+            else self.printer.subject(query)
+        )
 
     def _entry(self, name: str) -> Node:
         first, *others = self._queries[0].of
@@ -209,19 +231,29 @@ class BarChart(PlainChart):
         numbers = []
         for index, entries in enumerate(self._series):
             for name, place in self._positions.items():
-                p, x = entries.get(name, Fraction(0)), axes.x(place) + (index - (len(self._series) - 1) / 2) * width
+                p, x = (
+                    entries.get(name, Fraction(0)),
+                    axes.x(place) + (index - (len(self._series) - 1) / 2) * width,
+                )
                 box = Box(x - width / 2, float(axes.y(float(p))), x + width / 2, axes.box.bottom)
                 items += self._bar(box, index)
                 for order, (_, part) in enumerate(self._parts, 1):
                     # Events that share a bar each take a strip of it.
                     sharing = [o for o, (_, other) in enumerate(self._parts, 1) if other.get(name)]
                     if order in sharing:
-                        left, strip = box.left + sharing.index(order) * width / len(sharing), width / len(sharing)
-                        items += self._bar(Box(left, float(axes.y(float(part[name]))), left + strip, box.bottom), order)
+                        left, strip = (
+                            box.left + sharing.index(order) * width / len(sharing),
+                            width / len(sharing),
+                        )
+                        items += self._bar(
+                            Box(left, float(axes.y(float(part[name]))), left + strip, box.bottom), order
+                        )
                 y = box.top
                 if self._simulated:
                     dot = float(axes.y(float(self._simulated[index].get(name, 0))))
-                    items.append(marker(0, (x, dot), min(0.24 * em, max(width / 2, em / 10)), theme.text, None))
+                    items.append(
+                        marker(0, (x, dot), min(0.24 * em, max(width / 2, em / 10)), theme.text, None)
+                    )
                     y = min(y, dot - 0.24 * em)
                 text = measure(self.number(p, digits=LABEL_DIGITS), theme, SMALL)
                 numbers.append((text, x, y - 0.35 * em - text.height / 2))
@@ -251,13 +283,18 @@ class BarChart(PlainChart):
             text = wrap(self._entry(name), theme, pitch - 0.4 * em, SMALL)
             items += text.at(axes.x(place), y + 0.6 * em + text.height / 2, theme.text, "middle")
         text = wrap(title, theme, axes.box.width)
-        return items + text.at((left + right) / 2, bounds(items).bottom + 0.6 * em + text.height / 2, theme.text, "middle")
+        return items + text.at(
+            (left + right) / 2, bounds(items).bottom + 0.6 * em + text.height / 2, theme.text, "middle"
+        )
 
     def _legend(self) -> list[Item]:
         """Over the plot's right end. A lone distribution needs one only to state its condition."""
         is_conditioned = self._queries[0].given or (isinstance(self.solver, Solver) and self.solver.condition)
         named = list(enumerate(self._names)) if len(self._names) > 1 or is_conditioned else []
-        keys: Sequence[tuple[int, Node]] = [*named, *((i, text) for i, (text, _) in enumerate(self._parts, 1))]
+        keys: Sequence[tuple[int, Node]] = [
+            *named,
+            *((i, text) for i, (text, _) in enumerate(self._parts, 1)),
+        ]
         em, items = self.em, []
         texts = [wrap(text, self.theme, self.box.width - 7 * em) for _, text in keys]
         x, y = self.box.right - max((text.width for text in texts), default=0), -1.9 * em

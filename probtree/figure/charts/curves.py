@@ -58,7 +58,9 @@ def draw(solver: Answerer, options: Options) -> tuple[Scene, ...]:
             hint='as in --vary prevalence=0..1 --highlight "P(M | D)"',
         )
     if not options.highlight:
-        raise ProbtreeError("--view curve needs a query to plot", hint='add one, as in --highlight "P(A | B)"')
+        raise ProbtreeError(
+            "--view curve needs a query to plot", hint='add one, as in --highlight "P(A | B)"'
+        )
     chart = CurveChart(solver, options)
     queries = [as_query(text, solver.names) for text in options.highlight]
     if options.simulate:
@@ -78,7 +80,9 @@ class CurveChart(PlainChart):
             width = (0.07 if has_dots else 0.11 if self.options.simulate else 0.17) * em
             self.items += [Line(points, colour, width, dash) for points in own if len(points) > 1]
             is_seen = ~np.isnan(curve.heights)
-            every = zip(axes.x(curve.values[is_seen]).tolist(), axes.y(curve.heights[is_seen]).tolist(), strict=True)
+            every = zip(
+                axes.x(curve.values[is_seen]).tolist(), axes.y(curve.heights[is_seen]).tolist(), strict=True
+            )
             dots = every if has_dots else (points[0] for points in own if len(points) == 1)
             self.items += [marker(index, point, 0.19 * em, colour, None) for point in dots]
         spots = [(float(axes.x(mark.at)), float(axes.y(mark.height))) for mark in marks]
@@ -138,7 +142,9 @@ def _swept(chart: CurveChart, queries: list[Query], sweep: Sweep) -> tuple[Scene
                 hint="highlight a probability or a mean; 'probtree solve --vary' lists any query",
             )
         fine = _refined(sweep, query, points) if is_free and not sweep.is_whole else points
-        curves.append(Plotted(name, np.array([float(p.at) for p in fine]), np.array(list(map(_height, fine)))))
+        curves.append(
+            Plotted(name, np.array([float(p.at) for p in fine]), np.array(list(map(_height, fine))))
+        )
         valued = [(p.at, p.value) for p in points if isinstance(p.value, Fraction | float)]
         for at, value in valued:
             if at in (own, valued[0][0], valued[-1][0]):
@@ -166,7 +172,9 @@ def _swept(chart: CurveChart, queries: list[Query], sweep: Sweep) -> tuple[Scene
     if floor < 0 < top:
         y = float(axes.y(0))
         chart.items.append(Line(((axes.box.left, y), (axes.box.right, y)), chart.theme.line, chart.em / 20))
-    chart.plot(axes, curves, marks, has_dots=not sweep.is_range or (sweep.is_whole and high - low < _MOST_DOTS))
+    chart.plot(
+        axes, curves, marks, has_dots=not sweep.is_range or (sweep.is_whole and high - low < _MOST_DOTS)
+    )
     rows: list[Sequence[Node]] = [[sweep.name, *names]]
     for at in sorted({*sweep.values, *([] if own is None else [own])}):
         rows.append([setting(sweep, at), *(_cell(chart, q, sweep.point(q.text, at).value) for q in queries)])
@@ -184,7 +192,9 @@ def _height(point: SweepPoint) -> float:
     if not isinstance(point.value, Fraction | float):
         return np.nan
     if abs(point.value) > 1e100:
-        raise ProbtreeError("these values are too large to plot", hint="list them with 'probtree solve --vary'")
+        raise ProbtreeError(
+            "these values are too large to plot", hint="list them with 'probtree solve --vary'"
+        )
     return float(point.value)
 
 
@@ -219,14 +229,18 @@ def _running(chart: CurveChart, queries: list[Query], simulation: Simulation) ->
     for query, name in zip(queries, names, strict=True):
         measure = query.expression
         if not isinstance(measure, Probability | Summary) or measure.op not in ("P", "E"):
-            raise ProbtreeError(f"{query.text} has no running frequency", hint="highlight one P(…) or one E(…)")
+            raise ProbtreeError(
+                f"{query.text} has no running frequency", hint="highlight one P(…) or one E(…)"
+            )
         exact.append(chart.solver.number(measure))
         running = simulation.running(measure)
         if np.isnan(running[-1]):
             chart.notes.append(message("The condition of {query} never occurred.", query=name))
         curves.append(Plotted(name, runs, running[runs - 1]))
         columns.append([_cell(chart, query, float(running[n - 1])) for n in listed])
-    floor, top = _height_range(np.concatenate([*(curve.heights for curve in curves), list(map(float, exact))]))
+    floor, top = _height_range(
+        np.concatenate([*(curve.heights for curve in curves), list(map(float, exact))])
+    )
     axes = Axes(chart.box, 1 if is_log else 0, count, top, floor, is_log)
     title = message("Number of runs (logarithmic scale)") if is_log else message("Number of runs")
     are_probabilities = all(map(_is_probability, queries))
@@ -237,7 +251,12 @@ def _running(chart: CurveChart, queries: list[Query], simulation: Simulation) ->
         y, colour = float(axes.y(float(value))), chart.colour(index if len(queries) > 1 else 1)
         levels.append(((axes.box.left, y), (axes.box.right, y)))
         chart.items.append(Line(levels[-1], colour, chart.em / 12, "dashed"))
-        facts.append([equation(name, _cell(chart, query, value)), message("simulated: {value}", value=columns[index][-1])])
+        facts.append(
+            [
+                equation(name, _cell(chart, query, value)),
+                message("simulated: {value}", value=columns[index][-1]),
+            ]
+        )
     chart.plot(axes, [curve._replace(name="") for curve in curves], [])
     room = Room(axes.box, theme, chart.items)
     for index, (lines, (_, (right, y))) in enumerate(zip(facts, levels, strict=True)):

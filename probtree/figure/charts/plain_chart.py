@@ -12,7 +12,15 @@ from probtree.figure.page import alt_text, bounds, framed
 from probtree.figure.scene import Box, Dash, Item, Scene
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
-from probtree.model.expressions import ALWAYS, Distribution, Expression, Probability, Summary, Variable, all_of
+from probtree.model.expressions import (
+    ALWAYS,
+    Distribution,
+    Expression,
+    Probability,
+    Summary,
+    Variable,
+    all_of,
+)
 from probtree.notation import Node, NumberPolicy
 from probtree.notation.policy import RESULT_DIGITS
 from probtree.query import Names, Query, parse_query
@@ -61,7 +69,9 @@ class PlainChart:
         except ProbtreeError:  # a name where only a number can stand
             return Variable(query.text)
 
-    def number(self, value: Fraction | float, is_probability: bool = True, digits: int = RESULT_DIGITS) -> Node:
+    def number(
+        self, value: Fraction | float, is_probability: bool = True, digits: int = RESULT_DIGITS
+    ) -> Node:
         """A decimal, as on the axes, unless `--numbers` says otherwise."""
         if self.options.numbers == "fraction":
             return self.options.number_policy().term(value, digits=digits)
@@ -76,7 +86,9 @@ class PlainChart:
     def dash(self, index: int) -> Dash:
         return _DASHES[index % len(_DASHES)]
 
-    def scenes(self, summary: Node, facts: Sequence[Node], rows: Sequence[Sequence[Node]]) -> tuple[Scene, ...]:
+    def scenes(
+        self, summary: Node, facts: Sequence[Node], rows: Sequence[Sequence[Node]]
+    ) -> tuple[Scene, ...]:
         """`facts` complete the alt text, and `rows` are the chart as a table."""
         theme, items = self.theme, list(self.items)
         y = bounds(items).bottom + 0.9 * self.em

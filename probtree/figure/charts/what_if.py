@@ -10,7 +10,9 @@ from probtree.figure.stale import require_current_labels
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
-_OTHER_OPTIONS = "reverse order counts unit focus depth notation derived joints direction steps blank cuts at range"
+_OTHER_OPTIONS = (
+    "reverse order counts unit focus depth notation derived joints direction steps blank cuts at range"
+)
 
 
 def draw(solver: Answerer, options: Options) -> tuple[Scene, ...]:
@@ -23,5 +25,7 @@ def draw(solver: Answerer, options: Options) -> tuple[Scene, ...]:
     if options.view == "curve":
         return curves.draw(solver, options)
     if not isinstance(solver, Solver):
-        raise ProbtreeError("an 'estimate' has a density, not bars", hint="use --view prior or --view posterior")
+        raise ProbtreeError(
+            "an 'estimate' has a density, not bars", hint="use --view prior or --view posterior"
+        )
     return bars.draw(solver, options)

@@ -46,9 +46,14 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     box = bounds(picture.items(options.joints, len(content.highlights)))
     captions = content.captions() if options.joints else content.captions()[:-1]
     first = [Note.line(Styled(spaced(*captions), theme.muted))] if captions else []
-    notes = set_notes([*first, *(m.note for m in content.highlights)], (box.left, box.bottom), box.width, theme)
+    notes = set_notes(
+        [*first, *(m.note for m in content.highlights)], (box.left, box.bottom), box.width, theme
+    )
     drawings = [
-        [*picture.items(has_results, count), *(item for note in notes[: len(first) + count] for item in note.items)]
+        [
+            *picture.items(has_results, count),
+            *(item for note in notes[: len(first) + count] for item in note.items),
+        ]
         for has_results, count in extents
     ]
     frames = framed(drawings, theme, options.title_for(solver.scenario.title))
@@ -68,7 +73,10 @@ class _Picture:
         self._branches = {(start, end): branch for start, end, branch in graph.edges(data="branch")}
         self._names = {n: wrap(content.state(n), theme, _WIDEST_LABEL * em, bold=True) for n in graph}
         self._labels = {
-            edge: (wrap(content.outcomes(b), theme, _WIDEST_LABEL * em), measure(content.probability(b), theme))
+            edge: (
+                wrap(content.outcomes(b), theme, _WIDEST_LABEL * em),
+                measure(content.probability(b), theme),
+            )
             for edge, b in self._branches.items()
         }
         # A chain is wide, and a lattice is tall.
@@ -116,28 +124,44 @@ class _Picture:
         content, plain = self._content, self._theme.plain
         names = {number: content.state(number) for number in self._graph}
         results = {number: content.result(number) for number in content.ends if has_results}
-        summary = plural("A diagram of {count} state", "A diagram of {count} states", len(names), count=len(names))
+        summary = plural(
+            "A diagram of {count} state", "A diagram of {count} states", len(names), count=len(names)
+        )
         sentences: list[Node] = [summary, message("It starts in {state}", state=names[0])]
-        rows: list[tuple[Node, ...]] = [(message("From"), message("Outcome"), message("Probability"), message("To"))]
+        rows: list[tuple[Node, ...]] = [
+            (message("From"), message("Outcome"), message("Probability"), message("To"))
+        ]
         branches = []
         for edge, branch in self._branches.items():
             outcome, p, (start, end) = content.outcomes(branch), content.probability(branch), edge
             emphasis = self._edge_style(edge, highlights).emphasis
             branches.append(
-                SceneBranch(_branch_id(edge), f"s{start}", f"s{end}", plain(spaced(outcome, p, by=": ")), emphasis)
+                SceneBranch(
+                    _branch_id(edge), f"s{start}", f"s{end}", plain(spaced(outcome, p, by=": ")), emphasis
+                )
             )
-            rows.append((names[start], outcome, p, names[end], {"strong": "●", "marked": "○"}.get(emphasis, "")))
+            rows.append(
+                (names[start], outcome, p, names[end], {"strong": "●", "marked": "○"}.get(emphasis, ""))
+            )
             sentences.append(
                 message(
                     "From {start}, {outcome} leads to {end} with probability {p}",
-                    start=names[start], outcome=outcome, end=names[end], p=p,
+                    start=names[start],
+                    outcome=outcome,
+                    end=names[end],
+                    p=p,
                 )
             )
         for number, result in results.items():
             rows.append((names[number], message("End"), result))
             sentences.append(message("It ends in {state} with {result}", state=names[number], result=result))
         nodes = (
-            SceneNode(f"s{n}", plain(name), plain(results.get(n, "")), emphasis=self._state_style(n, highlights)[0].emphasis)
+            SceneNode(
+                f"s{n}",
+                plain(name),
+                plain(results.get(n, "")),
+                emphasis=self._state_style(n, highlights)[0].emphasis,
+            )
             for n, name in names.items()
         )
         return scene._replace(
@@ -188,14 +212,27 @@ class _Picture:
 
     def _arrow(self, curve: Sequence[Point], style: NodeStyle, owner: str = "") -> Iterator[Item]:
         length, half_width = (ems * self._theme.size for ems in _ARROWHEAD)
-        shaft = [point for point in curve[1:-1] if dist(point, curve[-1]) > length or dist(point, curve[0]) < dist(point, curve[-1])]
+        shaft = [
+            point
+            for point in curve[1:-1]
+            if dist(point, curve[-1]) > length or dist(point, curve[0]) < dist(point, curve[-1])
+        ]
         tip = complex(*curve[-1])
         back = complex(*(shaft or curve[:1])[-1]) - tip
         back /= abs(back)
         base = tip + back * length
-        corners = [(p.real, p.imag) for p in (tip, base + back * 1j * half_width, base - back * 1j * half_width)]
+        corners = [
+            (p.real, p.imag) for p in (tip, base + back * 1j * half_width, base - back * 1j * half_width)
+        ]
         width = min(style.line_width, self._theme.size / 7)
-        yield Line((curve[0], *shaft, (base.real, base.imag)), style.line, width, style.dash, "branch" if owner else "", owner)
+        yield Line(
+            (curve[0], *shaft, (base.real, base.imag)),
+            style.line,
+            width,
+            style.dash,
+            "branch" if owner else "",
+            owner,
+        )
         yield polygon(corners, style.line)
 
 

@@ -15,9 +15,9 @@ from probtree.figure.tree.diagram import Note
 from probtree.figure.tree.figure_text import FigureText
 from probtree.figure.tree.working import emphasised, highlighted_query
 from probtree.model.expressions import ALWAYS, LAST, Distribution, Probability, Quantity, Step, all_of
-from probtree.notation import Node, equation, label, message
+from probtree.notation import Node, equation, message
 from probtree.notation.equations import unsigned
-from probtree.notation.nodes import ELLIPSIS, Quotient, abridged, joined, side_by_side, spaced
+from probtree.notation.nodes import ELLIPSIS, Quotient, abridged, joined
 from probtree.notation.policy import in_full
 from probtree.solve import Solver
 from probtree.solve.paths import PathBranch
@@ -55,7 +55,10 @@ class StatesContent(FigureText):
         values = joined("list", parts) if parts else ""
         if not route or (values and number not in self.diagram.ambiguous):
             return values or START
-        way = joined("list", (self._outcome(b.step, b.outcomes[0]) if b else ELLIPSIS for b in abridged(route, _MOST_LISTED)))
+        way = joined(
+            "list",
+            (self._outcome(b.step, b.outcomes[0]) if b else ELLIPSIS for b in abridged(route, _MOST_LISTED)),
+        )
         return message("{state} after {path}", state=values, path=way) if values else way
 
     def outcomes(self, branch: PathBranch) -> Node:
@@ -102,13 +105,17 @@ class StatesContent(FigureText):
     def _marks(self, query: Probability, series: int, theme: Theme) -> Marks:
         given = query.given.event if query.given else ALWAYS
         answer, event = self.solver.probability(query.of, query.given), all_of([query.of.event, given])
-        edges: dict[Edge, Emphasis] = dict.fromkeys(self.diagram.edges_to(given) if query.given else (), "marked")
+        edges: dict[Edge, Emphasis] = dict.fromkeys(
+            self.diagram.edges_to(given) if query.given else (), "marked"
+        )
         edges.update(dict.fromkeys(self.diagram.edges_to(event), "strong"))
         ends = self.diagram.end_probabilities(event)
         working = rules.addition(rules.addends(self.numbers, list(map(self.derived, ends.values()))))
         if query.given:
             part = sum(ends.values(), Fraction(0))
-            top, bottom = (self.numbers.term(self.derived(p)) for p in (part, self.solver.probability(query.given)))
+            top, bottom = (
+                self.numbers.term(self.derived(p)) for p in (part, self.solver.probability(query.given))
+            )
             working = Quotient(working or top, bottom)
         name = self.name(self.printer.as_stated(query.of), self.printer.as_stated(query.given))
         result = self.numbers.result(answer)

@@ -58,16 +58,26 @@ def place(graph: nx.DiGraph[int], sizes: Sizes, em: float, down: bool, aspect: f
 
 
 def _for_dot(
-    graph: nx.DiGraph[int], sizes: Sizes, em: float, spread: float, down: bool, is_straight: bool, aspect: float
+    graph: nx.DiGraph[int],
+    sizes: Sizes,
+    em: float,
+    spread: float,
+    down: bool,
+    is_straight: bool,
+    aspect: float,
 ) -> nx.MultiDiGraph[str]:
     """Only boxes and no text, since Graphviz would measure that in whatever fonts it finds."""
     width, height = (max(size[axis] for size in sizes.labels.values()) for axis in (0, 1))
     along, across = (height, width) if down else (width, height)
-    between_ranks, within_rank = (along + 1.6 * em, 1.3 * across + 0.6 * em) if is_straight else (0.7 * em, 0.9 * em)
+    between_ranks, within_rank = (
+        (along + 1.6 * em, 1.3 * across + 0.6 * em) if is_straight else (0.7 * em, 0.9 * em)
+    )
     if is_straight and not down:  # a lattice that would be narrower than the slide takes its width
         layers = list(nx.topological_generations(graph))
         tall = max(map(len, layers)) * (within_rank + 2 * em)
-        between_ranks = max(between_ranks, min(2 * between_ranks, (aspect * tall - 10 * em) / len(layers) - 2 * em))
+        between_ranks = max(
+            between_ranks, min(2 * between_ranks, (aspect * tall - 10 * em) / len(layers) - 2 * em)
+        )
     drawing: nx.MultiDiGraph[str] = nx.MultiDiGraph(
         rankdir="TB" if down else "LR",
         splines="line" if is_straight else "spline",
@@ -76,7 +86,9 @@ def _for_dot(
     )
     for number, (width, height) in sizes.states.items():
         shape = "ellipse" if width == height else "box"
-        drawing.add_node(f"s{number}", shape=shape, width=width / _INCH, height=height / _INCH, label="", fixedsize=True)
+        drawing.add_node(
+            f"s{number}", shape=shape, width=width / _INCH, height=height / _INCH, label="", fixedsize=True
+        )
     order = {number: index for index, number in enumerate(sizes.states)}
     is_lattice = nx.is_directed_acyclic_graph(graph)
     for edge, (width, height) in sizes.labels.items():
@@ -100,7 +112,9 @@ def _run_dot(
     with calling_graphviz(_OTHER_VIEW):
         laid_out = nx.nx_agraph.to_agraph(drawing)
         laid_out.layout("dot")
-    boxes = {n: _box(_point(laid_out.get_node(f"s{n}").attr["pos"]), size) for n, size in sizes.states.items()}
+    boxes = {
+        n: _box(_point(laid_out.get_node(f"s{n}").attr["pos"]), size) for n, size in sizes.states.items()
+    }
     curves = {}
     for tail, head, key in drawing.edges(keys=True):
         start, end = map(int, key.split())
@@ -116,7 +130,10 @@ def _labelled(
     gap = _CLEARANCE * em
     dots = {edge: _dotted(curve, _STEP * em) for edge, curve in curves.items()}
     points = [point for line in dots.values() for point in line]
-    taken = [*states.values(), *(Box(*curve[-1], *curve[-1]).grown(_ARROWHEAD * em) for curve in curves.values())]
+    taken = [
+        *states.values(),
+        *(Box(*curve[-1], *curve[-1]).grown(_ARROWHEAD * em) for curve in curves.values()),
+    ]
 
     def is_free(box: Box, clearance: float = gap) -> bool:
         left, top, right, bottom = box.grown(clearance)
@@ -128,7 +145,9 @@ def _labelled(
     results = {}
     for number, size in sizes.results.items():
         sides = [(0, 1), (1, 0), (-1, 0)] if down else [(1, 0), (0, 1), (0, -1)]
-        if not (box := next(filter(is_free, (_beside(states[number], size, s, 2 * gap) for s in sides)), None)):
+        if not (
+            box := next(filter(is_free, (_beside(states[number], size, s, 2 * gap) for s in sides)), None)
+        ):
             return None
         results[number] = box
         taken.append(box)
@@ -173,7 +192,8 @@ def _places(line: Sequence[Point], size: Size, gap: float, inside: Point | None)
 def _beside(box: Box, size: Size, side: tuple[int, int], gap: float) -> Box:
     x, y = box.centre
     return _box(
-        (x + side[0] * ((box.width + size[0]) / 2 + gap), y + side[1] * ((box.height + size[1]) / 2 + gap)), size
+        (x + side[0] * ((box.width + size[0]) / 2 + gap), y + side[1] * ((box.height + size[1]) / 2 + gap)),
+        size,
     )
 
 
