@@ -51,6 +51,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
 @click.option("--range", metavar="0,30", help="The ends of a density's axis.")
 @_choice("numbers", "How numbers read; auto is as typed.")
 @click.option("--digits", metavar="N", help="Significant digits of rounded numbers.")
+@_choice("fractions", "How a picture sets fractions.")
 @_flag("--decimal-comma", help="Write 0,6 for 0.6.")
 @_flag("--notation", help="Branches read P(B | A) = 2/3.")
 @_flag("--derived", help="Tell numbers found from facts from given ones.")
@@ -62,6 +63,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
     "--colours", "--colors", metavar="PART=COLOUR", multiple=True, help="Your own colours. May repeat."
 )
 @_flag("--transparent", help="No background.")
+@click.option("--aspect", metavar="16:9", help="The shape of the slide to fill.")
 @click.option("--font-size", metavar="PT", help="Size of the text.")
 @_choice("direction", "Which way the tree grows.")
 @_choice("engine", "What draws SVG, PNG and PDF.")

@@ -12,6 +12,7 @@ from probtree.read.nodes import TRUTHS
 DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
 CHOICES = {
     "numbers": ("auto", "fraction", "decimal", "percent"),
+    "fractions": ("stacked", "inline"),
     "view": ("tree", "double", "table", "icons", "area", "states", *DENSITY_VIEWS),
     "theme": ("light", "dark", "print"),
     "direction": ("right", "down"),
@@ -34,7 +35,8 @@ _NAMED_COLOURS = {
     "purple": "#7b3fa0",
 }
 _LARGEST_POPULATION = 10**18
-_LONGEST_FRACTION = 10**12
+_LONGEST_FRACTION = 10**6
+_LONGEST_FORCED_FRACTION = 10**12
 _LONGEST_STAND_IN = 100
 
 
@@ -45,6 +47,8 @@ class Options(NamedTuple):
     order: tuple[str, ...] = ()
     numbers: Literal["auto", "fraction", "decimal", "percent"] = "auto"
     digits: int | None = None
+    fractions: Literal["stacked", "inline"] = "stacked"
+    aspect: float = 16 / 9  # the width over the height of the slide that the figure should fill
     counts: int | Literal["auto"] | None = None
     unit: str = ""  # what is counted: "plants"
     highlight: tuple[str, ...] = ()
@@ -103,14 +107,15 @@ class Options(NamedTuple):
 
     @property
     def conventions(self) -> Conventions:
-        return Conventions(",", "\u00a0", "−") if self.decimal_comma else Conventions(minus="−")
+        marks = (",", "\u00a0") if self.decimal_comma else (".", ",")
+        return Conventions(*marks, "−", stacks_fractions=self.fractions == "stacked", groups_digits=True)
 
     def number_policy(self, style: Style = "decimal", has_fractions: bool = False) -> NumberPolicy:
         """For a scenario in this style. One that `has_fractions` gets a short fraction beside a rounded value."""
         stand_in = _LONGEST_STAND_IN if has_fractions and self.digits is None else 0
         if self.numbers == "auto":
             return NumberPolicy(style, False, self.digits, _LONGEST_FRACTION, stand_in)
-        return NumberPolicy(self.numbers, True, self.digits, _LONGEST_FRACTION, 0)
+        return NumberPolicy(self.numbers, True, self.digits, _LONGEST_FORCED_FRACTION, 0)
 
     def title_for(self, own: str | None) -> str:
         """The title to draw, for a scenario whose own title is `own`."""
@@ -202,6 +207,15 @@ def _font_size(name: str, value: object) -> float:
     return float(match[1])
 
 
+def _aspect(name: str, value: object) -> float:
+    number = r"([0-9]{1,5}(?:[.,][0-9]+)?|\.[0-9]+)"
+    if match := re.fullmatch(rf"{number}(?:\s*[:/x×]\s*{number})?", _typed(value).lower()):
+        width, height = (float(part.replace(",", ".")) for part in match.groups("1"))
+        if height and 1 / 5 <= width / height <= 5:
+            return width / height
+    raise _wrong(name, value, "a shape from 1:5 to 5:1", "such as 16:9, 4:3 or 1.5")
+
+
 def _colours(name: str, value: object) -> tuple[tuple[str, str], ...]:
     """From a mapping, or from `part=colour` pairs in a list or between commas."""
     if isinstance(value, Mapping):
@@ -237,5 +251,6 @@ _READERS: dict[str, Callable[[str, object], object]] = {
     "title": _title,
     "colours": _colours,
     "font_size": _font_size,
+    "aspect": _aspect,
 }
 OPTION_NAMES = [name.replace("_", "-") for name in _READERS]

@@ -33,9 +33,9 @@ _COMMON = re.compile(r"[ -~¬×≈…−]+")  # all in the main font
 _WORD_OR_GAP = re.compile(r"\n| +|[^ \n]+")
 
 # In ems.
-_TIER = 0.74  # from a stack's bar to the middle of each half
-_STACK_HEIGHT = 2 * _TIER + 1.1
-_OVERHANG = 0.4  # of its bar
+STACK_HEIGHT = 2.2
+_TIERS = (0.63, 0.57)  # from a stack's bar to the middle of its top, and of its bottom
+_OVERHANG = 0.24  # of its bar
 
 
 class _Segment(NamedTuple):
@@ -78,11 +78,9 @@ class Label(NamedTuple):
                 if halves:
                     start, centre = left + offset, left + offset + width / 2
                     bar = (start, middle), (start + width, middle)
-                    items += halves[0].at(
-                        centre, middle - (_TIER + 0.02) * size, colour, "middle", role, owner
-                    )
+                    items += halves[0].at(centre, middle - _TIERS[0] * size, colour, "middle", role, owner)
                     items.append(Line(bar, colour, size / 16, "solid", role, owner))
-                    items += halves[1].at(centre, middle + _TIER * size, colour, "middle", role, owner)
+                    items += halves[1].at(centre, middle + _TIERS[1] * size, colour, "middle", role, owner)
                 else:
                     at = x if len(segments) == 1 else left + offset + width * ANCHOR_POSITION[anchor]
                     baseline = middle + MIDDLE * size
@@ -188,7 +186,7 @@ def _line(row: Sequence[Piece], size: float, bold: bool, italic: bool = False) -
                 segments.append(
                     _Segment(x, max(top.width, bottom.width) + _OVERHANG * size, (), (top, bottom))
                 )
-                x, height = x + segments[-1].width, _STACK_HEIGHT * size
+                x, height = x + segments[-1].width, STACK_HEIGHT * size
             continue
         spans = [span for span in group if isinstance(span, Span)]
         before = after = 0.0

@@ -23,6 +23,8 @@ class Theme(NamedTuple):
     transparent: bool = False
     size: float = 16.0  # of ordinary text, in points
     conventions: Conventions = ENGLISH
+    aspect: float = 16 / 9  # of the slide to fill
+    blank: tuple[float, float] = (3.8, 1.35)  # the width and height of a box to fill in, in ems
 
     @classmethod
     def of(cls, options: Options) -> Theme:
@@ -41,6 +43,7 @@ class Theme(NamedTuple):
         return theme._replace(
             transparent=options.transparent,
             size=options.font_size,
+            aspect=options.aspect,
             conventions=options.conventions,
             line=own.get("line", theme.line),
             number=own.get("number", theme.number),

@@ -11,6 +11,8 @@ class Conventions:
     decimal_mark: str = "."
     thousands_mark: str = ","
     minus: str = "-"  # before a negative number; a subtraction always has the true sign
+    stacks_fractions: bool = False  # where the medium can; a quotient is stacked there in any case
+    groups_digits: bool = False  # of every long whole number, and not only of a headcount
     translations: NullTranslations = field(default=NullTranslations())
 
     @property

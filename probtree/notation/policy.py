@@ -29,7 +29,12 @@ _SHORT_DECIMAL = 6
 _SHORT_TERM = 8  # where a later line uses it
 
 _LONGEST_ANSWER = 10**40  # a longer fraction prints only as a decimal
-_MOST_ZEROS = 15  # after the point; a smaller value prints with a power of ten
+_LONGEST_TYPED = 10**12  # a fraction that the author wrote
+_LONGEST_UNREDUCED = 10**6  # past this, a product's own denominator teaches nothing
+_SMALL_NUMERATOR = 100  # under it, a fraction may be that many times longer: 1/13,983,816
+# Decimal places down to a value's first digit. A smaller value prints with a power of ten.
+_MOST_PLACES = 6
+_MOST_PLACES_IN_ANSWER = 15  # which a program may read
 _MOST_WHOLE_DIGITS = 30
 _MOST_ROUNDED_DIGITS = 9  # before the point: those of a float are not true much further
 _TYPED = re.compile(r"(?P<part>[\d.]+)(?P<percent>%)?(?: (?P<word>in|out of) (?P<whole>.+))?")
@@ -49,10 +54,11 @@ class NumberPolicy:
         """As its author would write it: `.6`, `1 in 1000`, or an urn's unreduced `2/10`."""
         typed = _TYPED.fullmatch(number.typed or "")
         if typed and typed["word"] and self._style_of(number) == number.style:
-            part = Numeral(typed["part"])
+            part, out_of = Numeral(typed["part"]), typed["whole"]
+            out_of = Numeral(out_of) if out_of.isdecimal() else out_of
             if typed["word"] == "in":
-                return message("{part} in {whole}", part=part, whole=typed["whole"])
-            return message("{part} out of {whole}", part=part, whole=typed["whole"])
+                return message("{part} in {whole}", part=part, whole=out_of)
+            return message("{part} out of {whole}", part=part, whole=out_of)
         return self.forms(number, LABEL_DIGITS, stand_in=False)[0]
 
     def term(
@@ -70,7 +76,7 @@ class NumberPolicy:
     def in_cell(self, number: Number) -> list[Node]:
         """The forms of a joint: `0.4`; `6/110`, `3/55`; or `1/60`, `0.0167`."""
         is_fraction = self._style_of(number) in ("fraction", "whole")
-        if number.typed and is_fraction:
+        if (number.typed or number.splits_count) and is_fraction:
             return [self.written(number)]
         forms = self.forms(number, LABEL_DIGITS)
         if isinstance(forms[0], CommonFraction) and not is_fraction:
@@ -93,7 +99,9 @@ class NumberPolicy:
     def answer(self, value: Fraction | float, digits: int = RESULT_DIGITS) -> list[Node]:
         """A value on its own, whatever its style: in lowest terms, and as a decimal."""
         exact = None if isinstance(value, float) else _fraction(value, _LONGEST_ANSWER)
-        return list(dict.fromkeys(filter(None, [exact, self.decimal(value, digits)])))
+        return list(
+            dict.fromkeys(filter(None, [exact, self.decimal(value, digits, False, _MOST_PLACES_IN_ANSWER)]))
+        )
 
     def forms(
         self,
@@ -111,9 +119,14 @@ class NumberPolicy:
         typed = _TYPED.fullmatch(number.typed or "")
         if typed and not typed["word"] and style == number.style and self.digits is None:
             return [Numeral(typed["part"], is_percent=bool(typed["percent"]))]
-        if style in ("fraction", "whole") and (reduced := _fraction(number.value, self.longest_fraction)):
+        longest = longest_unreduced = max(self.longest_fraction, _LONGEST_TYPED)
+        if not (number.typed or number.splits_count or number.value.denominator == 1):
+            is_simple = abs(number.value.numerator) < _SMALL_NUMERATOR
+            longest = self.longest_fraction * (_SMALL_NUMERATOR if is_simple else 1)
+            longest_unreduced = min(self.longest_fraction, _LONGEST_UNREDUCED)
+        if style in ("fraction", "whole") and (reduced := _fraction(number.value, longest)):
             over = number.over if style == "fraction" and number.over != 1 else None
-            arising = over and _fraction(number.value, self.longest_fraction, over)
+            arising = over and _fraction(number.value, longest_unreduced, over)
             return [arising, reduced] if arising and arising != reduced else [reduced]
         if is_exact(longer := rounded(number.value, self.digits or _SHORT_TERM, is_percent)):
             return [longer]
@@ -121,10 +134,16 @@ class NumberPolicy:
         fraction = _fraction(number.value, self.longest_fraction) if has_stand_in else None
         return [fraction or self.decimal(number.value, digits, is_percent)]
 
-    def decimal(self, value: Fraction | float, digits: int = RESULT_DIGITS, is_percent: bool = False) -> Node:
-        if is_exact(short := rounded(value, self.digits or _SHORT_DECIMAL, is_percent)):
+    def decimal(
+        self,
+        value: Fraction | float,
+        digits: int = RESULT_DIGITS,
+        is_percent: bool = False,
+        most_places: int = _MOST_PLACES,
+    ) -> Node:
+        if is_exact(short := rounded(value, self.digits or _SHORT_DECIMAL, is_percent, most_places)):
             return short
-        return rounded(value, self.digits or digits, is_percent)
+        return rounded(value, self.digits or digits, is_percent, most_places)
 
     def _style_of(self, value: Number | Fraction | float) -> Style:
         return value.style if isinstance(value, Number) and not self.is_forced else self.style
@@ -140,7 +159,7 @@ def headcount(value: Fraction) -> Node:
 
 def in_full(value: Fraction, style: Style = "decimal") -> Node:
     """Never rounded: a decimal or a percentage where that is short, else a fraction."""
-    decimal = rounded(value, 15, style == "percent")
+    decimal = rounded(value, 15, style == "percent", _MOST_PLACES_IN_ANSWER)
     size = decimal.of if isinstance(decimal, Negative) else decimal
     is_short = is_exact(decimal) and isinstance(size, Numeral) and not size.power
     if is_short and style in ("decimal", "percent"):
@@ -157,7 +176,9 @@ def digits_to_tell_apart(
     return min(least + max(0, magnitude(Fraction(value)) - magnitude(Fraction(spread))), 15)
 
 
-def rounded(value: Fraction | float, digits: int, is_percent: bool = False) -> Node:
+def rounded(
+    value: Fraction | float, digits: int, is_percent: bool = False, most_places: int = _MOST_PLACES
+) -> Node:
     """To significant digits, and further where that would read as 1 or 100%. A float is never exact."""
     size, is_float = abs(Fraction(value)), isinstance(value, float)
     if not size:
@@ -166,12 +187,12 @@ def rounded(value: Fraction | float, digits: int, is_percent: bool = False) -> N
     shown, power = size * one, 0
     first = magnitude(shown)
     most_whole = _MOST_WHOLE_DIGITS if not is_float and shown.denominator == 1 else _MOST_ROUNDED_DIGITS
-    if not -_MOST_ZEROS <= first < max(most_whole, digits):
+    if not -most_places <= first < max(most_whole, digits):
         shown, power, first = shown / Fraction(10) ** first, first, 0
     places = max(0, digits - 1 - first)
     if not power and shown != one and round_half_up(shown * 10**places) == one * 10**places:
         places = -magnitude(shown - one)
-        if places > _MOST_ZEROS:
+        if places > _MOST_PLACES_IN_ANSWER:
             gap = rounded(size - 1, digits, is_percent)
             return _signed(value, Sum((Numeral(str(one), 0, is_percent), gap)))
     ends = 10**places % shown.denominator == 0

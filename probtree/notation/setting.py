@@ -5,6 +5,7 @@ Each writer only spells these pieces in its own format.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from string import Formatter
@@ -38,6 +39,9 @@ from probtree.notation.nodes import (
 
 Stacking = Literal["none", "quotients", "fractions"]  # "fractions" stacks quotients too
 
+_MOST_UNGROUPED = 4  # digits
+_HYPHEN_FOR_MINUS = re.compile(r"^-(?=[\d$£€])|(?<!-)-$")  # in a name: `-`, `T-`, `-5`
+
 
 class Stack(NamedTuple):
     top: tuple[Span, ...]
@@ -47,22 +51,25 @@ class Stack(NamedTuple):
 Piece: TypeAlias = Span | Stack
 
 
-def pieces(node: Node, conventions: Conventions = ENGLISH, stacking: Stacking = "quotients") -> list[Piece]:
-    return _Setter(conventions, stacking).set(node)
+def pieces(node: Node, conventions: Conventions = ENGLISH) -> list[Piece]:
+    return _Setter(conventions, "fractions" if conventions.stacks_fractions else "quotients").set(node)
 
 
 def spans(node: Node, conventions: Conventions = ENGLISH) -> list[Span]:
     """On one line, with nothing stacked."""
-    return cast(list[Span], pieces(node, conventions, "none"))
+    return cast(list[Span], _Setter(conventions, "none").set(node))
 
 
 class _Setter(NamedTuple):
     conventions: Conventions
     stacking: Stacking
+    is_argument: bool = False  # where a comma parts arguments, and so cannot group digits
 
     def set(self, node: Node) -> list[Piece]:
         match node:
             case str():
+                if "-" in node:
+                    node = _HYPHEN_FOR_MINUS.sub(self.conventions.minus, node)
                 return [Span(node)] if node else []
             case Span():
                 return [node]
@@ -82,8 +89,9 @@ class _Setter(NamedTuple):
             case Joined():
                 return self._joined(node)
             case Applied(function, argument, given):
-                condition = [sign(" | "), *self.set(given)] if given else []
-                return [*self.set(function), sign("("), *self.set(argument), *condition, sign(")")]
+                inner = _Setter(self.conventions, "none" if self.stacking == "none" else "quotients", True)
+                condition = [sign(" | "), *inner.set(given)] if given else []
+                return [*self.set(function), sign("("), *inner.set(argument), *condition, sign(")")]
             case Product(factors):
                 parts = (
                     self._within(f, _is_sum(f) or (i > 0 and _is_negative(f))) for i, f in enumerate(factors)
@@ -104,7 +112,9 @@ class _Setter(NamedTuple):
             case Complement(of):
                 return self.set(message("not {event}", event=of if _is_atom(of) else Bracketed(of)))
             case Bracketed(inside, brackets):
-                return [sign(brackets[0]), *self.set(inside), sign(brackets[1])]
+                # Brackets are one line high.
+                inner = self._replace(stacking="quotients") if self.stacking == "fractions" else self
+                return [sign(brackets[0]), *inner.set(inside), sign(brackets[1])]
             case Sequenced(parts):
                 return [piece for part in parts for piece in self.set(part)]
         assert isinstance(node, Message)
@@ -115,7 +125,8 @@ class _Setter(NamedTuple):
 
     def _numeral(self, numeral: Numeral) -> list[Piece]:
         units, point, decimals = numeral.digits.partition(".")
-        if numeral.is_grouped:
+        is_long = len(units) > _MOST_UNGROUPED and self.conventions.groups_digits and not self.is_argument
+        if numeral.is_grouped or is_long:
             units = f"{Decimal(units):,}".replace(",", self.conventions.thousands_mark)
         row: list[Piece] = [Span(units + (point and self.conventions.decimal_mark) + decimals, "number")]
         if numeral.power:
@@ -171,7 +182,7 @@ class _Setter(NamedTuple):
         values = dict(entry.values)
         row: list[Piece] = []
         for text, name, _, _ in Formatter().parse(self._translated(entry)):
-            row += self.set(text) + (self.set(values[name]) if name else [])
+            row += ([Span(text)] if text else []) + (self.set(values[name]) if name else [])
         return row
 
 

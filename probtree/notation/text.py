@@ -16,7 +16,7 @@ SCRIPTS: dict[Script, dict[str, str]] = {
 
 def plain(node: Node, conventions: Conventions = ENGLISH) -> str:
     """`H₁`, `H_S`, `x²`, `(a + b) / c`."""
-    if isinstance(node, str):
+    if isinstance(node, str) and "-" not in node:
         return node
     row = spans(node, conventions)
     if not any(span.script or span.bar for span in row):

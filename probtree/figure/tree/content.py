@@ -143,9 +143,8 @@ class Content(FigureText):
         for node in self.nodes:
             if node.parent and (before := int(cases * node.parent.joint.value)):
                 if node.number.denominator != before:
-                    node.number = Number(node.number.value, "fraction", over=before)
-                if node.joint.denominator != cases:
-                    node.joint = Number(node.joint.value, "fraction", over=cases)
+                    node.number = Number(node.number.value, "fraction", over=before, splits_count=True)
+                node.joint = Number(node.joint.value, "fraction", over=cases, splits_count=True)
 
     def _payoff(self, leaf: DiagramNode, amount: Fraction) -> Node:
         """An amount that is left to find stays a formula: `−stake + 12`."""
