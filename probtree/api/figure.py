@@ -8,7 +8,7 @@ from collections.abc import Collection
 from itertools import count, takewhile
 
 from probtree.errors import ProbtreeError, listing
-from probtree.figure.options import Options
+from probtree.figure.options import QUERY_VIEWS, Options
 from probtree.figure.scene import Scene
 from probtree.files import FilePath, path_text, write_files
 from probtree.render import FORMATS, SINGLE_FRAME, render
@@ -90,6 +90,18 @@ def _frame_path(path: str, number: int) -> str:
 
 
 def _frames(solver: Answerer, options: Options) -> tuple[Scene, ...]:
+    if options.view != "curve":
+        options.refuse("vary", "any view but --view curve")
+    if options.view in QUERY_VIEWS:
+        from probtree.figure.charts import what_if
+
+        return what_if.draw(solver, options)
+    if options.simulate:
+        options.refuse("counts unit blank", "a simulation")
+        if options.view != "tree" or not (
+            isinstance(solver, Solver) or options.cuts or options.is_tree_asked
+        ):
+            options.refuse("simulate", "this view, only to a tree, a curve or bars")
     if isinstance(solver, Solver):
         from probtree.figure.drawing import draw
 

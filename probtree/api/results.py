@@ -9,7 +9,7 @@ from probtree.explain.answers import answer_ending, truth
 from probtree.model.arithmetic import Real
 from probtree.notation import plain
 from probtree.numbers import exact_text, magnitude
-from probtree.solve import Result
+from probtree.solve import Result, Value
 
 
 class _JsonNumber(str):
@@ -32,20 +32,24 @@ def result_lines(result: Result, digits: int | None = None) -> list[str]:
 
 
 def result_fields(result: Result) -> dict[str, object]:
-    value = result.value
-    fields: dict[str, object] = {"query": result.query.text}
-    if isinstance(value, bool):
-        fields["value"] = value
-    elif isinstance(value, dict):
-        fields["distribution"] = {name: _number_fields(p) for name, p in value.items()}
-    elif isinstance(value, tuple):
-        fields["interval"] = [float(end) for end in value]
-    else:
-        fields |= _number_fields(value)
+    fields = {"query": result.query.text, **value_fields(result.value)}
     return fields | {"note": plain(result.note)} if result.note else fields
 
 
-def _number_fields(value: Real) -> dict[str, object]:
+def value_fields(value: Value) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    if isinstance(value, bool):
+        fields["value"] = value
+    elif isinstance(value, dict):
+        fields["distribution"] = {name: number_fields(p) for name, p in value.items()}
+    elif isinstance(value, tuple):
+        fields["interval"] = [float(end) for end in value]
+    else:
+        fields |= number_fields(value)
+    return fields
+
+
+def number_fields(value: Real) -> dict[str, object]:
     full = Fraction(value)
     power = magnitude(full) if full else 0
     number = (
@@ -60,6 +64,8 @@ def json_text(results: list[dict[str, object]], ascii_only: bool = False) -> str
     def written(value: object) -> str:
         if isinstance(value, dict):
             return "{" + ", ".join(f"{written(key)}: {written(item)}" for key, item in value.items()) + "}"
+        if isinstance(value, list):
+            return "[" + ", ".join(map(written, value)) + "]"
         return value if isinstance(value, _JsonNumber) else json.dumps(value, ensure_ascii=ascii_only)
 
     return '{"results": [' + ",".join(f"\n  {written(result)}" for result in results) + "\n]}"

@@ -17,6 +17,7 @@ from probtree.read.nodes import python_text
 from probtree.read.writer import scenario_fields, scenario_text
 from probtree.solve import Solver, Value
 from probtree.solve.answers import Answerer
+from probtree.solve.sweep import Sweep, SweepPoint
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from probtree.api.figure import Figure
     from probtree.api.marking import Marking
     from probtree.grade.classes.grades import Grades
+    from probtree.solve.simulation import Sample
 
 _PREVIEW_LEAVES = 64  # in a notebook, a larger tree displays folded
 
@@ -77,6 +79,27 @@ class Tree:
         else:
             step = parse_step(stage, names)
         return self.discrete.distribution(Distribution((step,), stage))
+
+    # What if
+
+    def sweep(
+        self, query: str, vary: str | Mapping[str, object], points: int | None = None
+    ) -> list[SweepPoint]:
+        """The query at each value of `NAME=FROM..TO`, `NAME=a,b,c` or {NAME: [a, b, c]}."""
+        from probtree.figure.options import Options
+
+        options = Options.read({"vary": vary, "points": points})
+        if len(options.vary) != 1:
+            raise ProbtreeError("a sweep varies one name")
+        return Sweep(self.solver, options.vary[0], options.points).columns(
+            [self.solver.parse(_text(query)).text]
+        )[0]
+
+    def sample(self, n: int, seed: int | None = None) -> Sample:
+        """A list of `n` simulated runs, each a dict from step to outcome. Its `seed` gives them again."""
+        from probtree.solve.simulation import Simulation
+
+        return Simulation(self.solver, n, seed).sample()
 
     # Other trees
 

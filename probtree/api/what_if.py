@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from probtree.api.results import number_fields, result_fields, result_lines, value_fields
 from probtree.errors import ProbtreeError
 from probtree.explain.answers import answer_ending, truth
-from probtree.explain.what_if import gaps, setting
+from probtree.explain.what_if import gaps, runs_note, setting
 from probtree.model.expressions import Measure, nodes
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import unsigned
@@ -27,20 +27,19 @@ if TYPE_CHECKING:
 
 _LONGEST_CELL = 24  # characters; past these, a value goes without its fraction
 
-Columns = Mapping[str, Sequence[SweepPoint]]  # by query
 
-
-def sweep_lines(sweep: Sweep, columns: Columns, digits: int | None) -> list[str]:
+def sweep_lines(sweep: Sweep, queries: Sequence[str], digits: int | None) -> list[str]:
     """A row for each value, and a column for each query or each entry of a distribution."""
+    columns = sweep.columns(queries)
     table = [[sweep.name, *(plain(setting(sweep, at)) for at in sweep.values)]]
-    for query, points in columns.items():
+    for query, points in zip(queries, columns, strict=True):
         entries = _entries(points)
         for entry in entries:
             values = (p.value.get(entry, Fraction(0)) if isinstance(p.value, dict) else None for p in points)
             table.append([f"{query}: {entry}", *(_cell(value, digits) for value in values)])
         if not entries:
             table.append([query, *(_cell(point.value, digits) for point in points)])
-    notes = [f"  ({plain(note)})" for note in gaps(sweep, columns.values())]
+    notes = [f"  ({plain(note)})" for note in gaps(sweep, columns)]
     return [*table_lines(list(zip(*table, strict=True))), *notes]
 
 
@@ -60,7 +59,11 @@ def _cell(value: Value | None, digits: int | None) -> str:
     return plain(unsigned(type(end)(end.sides[-1:]) if is_long else end))
 
 
-def sweep_fields(sweep: Sweep, query: str, points: Sequence[SweepPoint]) -> dict[str, object]:
+def sweep_fields(sweep: Sweep, queries: Sequence[str]) -> list[dict[str, object]]:
+    return [_query_fields(sweep, *pair) for pair in zip(queries, sweep.columns(queries), strict=True)]
+
+
+def _query_fields(sweep: Sweep, query: str, points: Sequence[SweepPoint]) -> dict[str, object]:
     """The result at the file's own value, if it has one there, with the sweep."""
     fields: dict[str, object] = {"query": query, "exact": None, "value": None}
     with suppress(ProbtreeError):
@@ -89,7 +92,12 @@ def _simulated(simulation: Simulation, result: Result) -> tuple[Value | None, st
     return value, ""
 
 
-def simulated_lines(simulation: Simulation, result: Result, digits: int | None) -> list[str]:
+def simulation_lines(simulation: Simulation, results: Sequence[Result], digits: int | None) -> list[str]:
+    lines = [line for result in results for line in _simulated_lines(simulation, result, digits)]
+    return [*lines, plain(runs_note(simulation.count, simulation.seed))]
+
+
+def _simulated_lines(simulation: Simulation, result: Result, digits: int | None) -> list[str]:
     value, reason = _simulated(simulation, result)
     lines = result_lines(result, digits)
     values: Sequence[Fraction | float]

@@ -22,6 +22,17 @@ set_option = click.option(
     callback=lambda _context, _parameter, values: read_settings(values),
     help="Override a number under 'let'. May repeat.",
 )
+_WHAT_IF_OPTIONS = (
+    click.option(
+        "--vary",
+        metavar="NAME=FROM..TO",
+        multiple=True,
+        help="Try a range, or a list a,b,c, for a name under 'let'.",
+    ),
+    click.option("--points", metavar="N", help="How many values of that range, ends included."),
+    click.option("--simulate", metavar="N", help="Also run the scenario N times at random."),
+    click.option("--seed", metavar="S", help="The same seed gives the same runs."),
+)
 scenario_output_option = click.option(
     "-o",
     "--output",
@@ -29,6 +40,12 @@ scenario_output_option = click.option(
     default=STANDARD_STREAM,
     help="Write here instead of to standard output.",
 )
+
+
+def what_if_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_WHAT_IF_OPTIONS):
+        command = option(command)
+    return command
 
 
 def say(lines: Iterable[str]) -> None:

@@ -10,7 +10,7 @@ import click
 
 from probtree.api.figure import format_of
 from probtree.api.loading import Settings, load
-from probtree.cli.common import deliver, say, set_option
+from probtree.cli.common import deliver, say, set_option, what_if_options
 from probtree.figure.options import CHOICES
 from probtree.files import STANDARD_STREAM, default_stem, refuse_overwriting
 from probtree.render import FORMATS
@@ -33,6 +33,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
     "--format", type=click.Choice(FORMATS, case_sensitive=False), help="For -o -, or for the default name."
 )
 @set_option
+@what_if_options
 @_flag("--reverse", help="Reverse the order of the stages.")
 @click.option("--order", metavar="A,B,C", help="Put these stages first.")
 @click.option("--given", metavar="EVENT", help="Draw the tree conditioned on EVENT.")

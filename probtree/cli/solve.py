@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import click
 
@@ -11,7 +11,7 @@ from probtree.api.loading import Settings, load
 from probtree.api.overview import overview_lines, overview_results
 from probtree.api.results import result_fields, result_lines
 from probtree.api.tree import Tree
-from probtree.cli.common import deliver_lines, say_json, set_option
+from probtree.cli.common import deliver_lines, say_json, set_option, what_if_options
 from probtree.errors import Place, Problems
 from probtree.explain import working
 from probtree.files import STANDARD_STREAM, refuse_overwriting
@@ -19,6 +19,7 @@ from probtree.model.scenario import Question
 from probtree.notation.working import WorkingFormat
 from probtree.render import FORMATS
 from probtree.solve import Result
+from probtree.solve.sweep import Sweep
 
 _MARKUP_ENDINGS: dict[str, WorkingFormat] = {
     "md": "markdown",
@@ -48,6 +49,7 @@ _FOREIGN_ENDINGS = {*FORMATS, "yaml", "yml", "csv", "docx", "xlsx"} - {"tex", "t
     help="Write here: .txt, .json, or the working as .md or .tex.",
 )
 @set_option
+@what_if_options
 def command(
     file: str,
     queries: tuple[str, ...],
@@ -57,6 +59,7 @@ def command(
     digits: int | None,
     output: str,
     settings: Settings,
+    **what_if: str | tuple[str, ...] | None,
 ) -> None:
     """Answer the queries, or else FILE's questions. With neither, show the tree, its joints and its marginals.
 
@@ -84,6 +87,12 @@ def command(
     tree = load(file, settings)
     typed = [Question(query, place=Place(f"<query {n}>", 1, 1, query)) for n, query in enumerate(queries, 1)]
     asked = typed or list(tree.scenario.questions)
+    if any(value not in (None, ()) for value in what_if.values()):
+        if explain:
+            raise click.UsageError(
+                "a working is of one exact answer: leave out --vary and --simulate, or --explain"
+            )
+        return _what_if(tree, asked, what_if, as_json, digits, output)
     if asked:
         results = _answers(tree, asked)
     elif markup:
@@ -103,6 +112,41 @@ def command(
     else:
         deliver_lines(_lines(results, digits, numbered=not queries), output)
     return None
+
+
+def _what_if(
+    tree: Tree,
+    asked: list[Question],
+    values: Mapping[str, object],
+    as_json: bool,
+    digits: int | None,
+    output: str,
+) -> None:
+    from probtree.api import what_if
+    from probtree.figure.options import Options
+
+    options = Options.read(values)
+    if options.vary and options.simulate:
+        raise click.UsageError("--vary and --simulate do not go together; simulate one value with --set")
+    if options.simulate:
+        from probtree.solve.simulation import Simulation
+
+        simulation = Simulation(tree.solver, options.simulate, options.seed)
+        results = _answers(tree, asked) if asked else overview_results(tree)
+        if as_json:
+            return say_json([what_if.simulated_fields(simulation, result) for result in results], output)
+        return deliver_lines(what_if.simulation_lines(simulation, results, digits), output)
+    if not asked:
+        raise click.UsageError('--vary needs a query, such as "P(A | B)"')
+    queries = [tree.solver.parse(question.ask, question.place).text for question in asked]
+    sweeps = [Sweep(tree.solver, text, options.points) for text in options.vary]
+    if as_json:
+        return say_json(
+            [fields for sweep in sweeps for fields in what_if.sweep_fields(sweep, queries)], output
+        )
+    return deliver_lines(
+        ["\n\n".join("\n".join(what_if.sweep_lines(s, queries, digits)) for s in sweeps)], output
+    )
 
 
 def _lines(results: list[Result], digits: int | None, numbered: bool) -> Iterator[str]:

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from numbers import Real
 from typing import Literal, NamedTuple
 
 from probtree.errors import Problems, ProbtreeError, listing, suggestion
 from probtree.notation import Conventions, NumberPolicy
 from probtree.numbers import Style
 from probtree.read.nodes import TRUTHS
+from probtree.solve.sweep import MOST_POINTS, MOST_RUNS
 
 DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
+QUERY_VIEWS = ("curve", "bars")
 CHOICES = {
     "numbers": ("auto", "fraction", "decimal", "percent"),
     "fractions": ("stacked", "inline"),
-    "view": ("tree", "double", "table", "icons", "area", "states", *DENSITY_VIEWS),
+    "view": ("tree", "double", "table", "icons", "area", "states", *QUERY_VIEWS, *DENSITY_VIEWS),
     "theme": ("light", "dark", "print"),
     "direction": ("right", "down"),
     "engine": ("graphviz", "builtin"),
@@ -69,6 +72,10 @@ class Options(NamedTuple):
     transparent: bool = False
     colours: tuple[tuple[str, str], ...] = ()  # (one of COLOUR_PARTS, "#rrggbb")
     font_size: float = 16.0
+    vary: tuple[str, ...] = ()  # each NAME=FROM..TO or NAME=a,b,c
+    points: int | None = None
+    simulate: int | None = None  # the number of runs
+    seed: int | None = None
     # For a continuous estimate, which reads the numbers in these itself.
     cuts: tuple[str, ...] = ()
     at: tuple[str, ...] = ()
@@ -103,6 +110,10 @@ class Options(NamedTuple):
             raise ProbtreeError("--reverse and --order both set the order of the stages", hint="keep one")
         if len(options.highlight) > MOST_HIGHLIGHTS:
             raise ProbtreeError(f"a figure can tell at most {MOST_HIGHLIGHTS} highlights apart")
+        if options.points is not None and not options.vary:
+            raise ProbtreeError("--points goes with --vary")
+        if options.seed is not None and not options.simulate:
+            raise ProbtreeError("--seed goes with --simulate")
         return options
 
     @property
@@ -150,13 +161,20 @@ def _flag(name: str, value: object) -> bool:
 
 
 def _text(name: str, value: object) -> str:
-    if not isinstance(value, str | int | float) or not _typed(value):
+    if not isinstance(value, str | Real) or not _typed(value):
         raise _wrong(name, value, "one piece of text", "in a file, put it in quotes")
     return _typed(value)
 
 
 def _texts(name: str, value: object) -> tuple[str, ...]:
     return tuple(_text(name, each) for each in (value if isinstance(value, list | tuple) else [value]))
+
+
+def _ranges(name: str, value: object) -> tuple[str, ...]:
+    """`NAME=VALUES`, or a mapping from names to a range or a list."""
+    if isinstance(value, Mapping):
+        return tuple(f"{key}={','.join(_texts(name, values))}" for key, values in value.items())
+    return _texts(name, value)
 
 
 def _names(name: str, value: object) -> tuple[str, ...]:
@@ -171,11 +189,12 @@ def choice(name: str, value: object, choices: Collection[str] = ()) -> str:
     return word
 
 
-def _whole(most: int) -> Callable[[str, object], int]:
+def _whole(most: int, least: int = 1) -> Callable[[str, object], int]:
     def read(name: str, value: object) -> int:
         text = _typed(value)
-        if not re.fullmatch(r"[0-9]{1,9}", text) or not 1 <= int(text) <= most:
-            raise _wrong(name, value, f"a whole number from 1 to {most:,}")
+        text = re.sub(r"[,_]", "", text) if re.fullmatch(r"[1-9][0-9]{0,2}([,_][0-9]{3})+", text) else text
+        if not re.fullmatch(r"[0-9]{1,19}", text) or not least <= int(text) <= most:
+            raise _wrong(name, value, f"a whole number from {least} to {most:,}")
         return int(text)
 
     return read
@@ -247,6 +266,10 @@ _READERS: dict[str, Callable[[str, object], object]] = {
     "depth": _whole(100_000),
     "counts": _counts,
     "highlight": _texts,
+    "vary": _ranges,
+    "points": _whole(MOST_POINTS, 2),
+    "simulate": _whole(MOST_RUNS),
+    "seed": _whole(10**18, 0),
     "blank": _blank,
     "title": _title,
     "colours": _colours,

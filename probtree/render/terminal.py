@@ -16,7 +16,7 @@ def write(frames: Sequence[Scene]) -> bytes:
 
 
 def _frame(scene: Scene) -> str:
-    body = _table(scene.rows) or (_tree(scene) if scene.nodes else [scene.alt])
+    body = table_lines(scene.rows) or (_tree(scene) if scene.nodes else [scene.alt])
     blocks = [[scene.title] if scene.title else [], body, list(scene.notes)]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
@@ -62,7 +62,7 @@ def _with_results(rows: list[tuple[str, SceneNode]]) -> list[str]:
     return lines
 
 
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+def table_lines(rows: Sequence[Sequence[str]]) -> list[str]:
     widths: dict[int, int] = defaultdict(int)
     for row in rows:
         for column, cell in enumerate(row):

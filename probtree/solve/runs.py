@@ -16,7 +16,6 @@ from probtree.errors import ProbtreeError
 from probtree.model.expressions import Path, Taken
 from probtree.solve.engine.process import Process
 
-MOST_RUNS = 10**7
 _MOST_GROUP_STEPS = 10**8  # groups, summed over the steps: what is kept in memory
 _LONGEST_RUN = 20_000  # steps
 

@@ -33,8 +33,9 @@ from probtree.solve.engine.measurement import Measurement, MeasurementState, Wei
 from probtree.solve.engine.process import Process, follow, in_time_order
 from probtree.solve.engine.watchers import Observed
 from probtree.solve.reorder import ConditionedProcess
-from probtree.solve.runs import MOST_RUNS, Indices, Runs
+from probtree.solve.runs import Indices, Runs
 from probtree.solve.solver import Solver
+from probtree.solve.sweep import MOST_RUNS
 
 _MOST_CELLS = 5 * 10**7  # of a sample
 

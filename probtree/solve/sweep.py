@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from probtree.query.names import Lexicon
 from probtree.solve.answers import Answerer, Value
 
 MOST_POINTS = 2001
+MOST_RUNS = 10**7  # of a simulation; here so that options can be read without numpy
 _USUAL_POINTS = 11
 _MOST_WHOLE_POINTS = 101  # a range of counts that is no longer than this is taken whole
 _HINT = "write it like prevalence=0..10% or n=2,5,10"
@@ -64,14 +65,16 @@ class Sweep:
             return SweepPoint(at, None, "it is a formula; give the other letters values with --set")
         return SweepPoint(at, value)
 
-    def points(self, query: str, values: Iterable[Fraction] | None = None) -> list[SweepPoint]:
-        """A query that has no value anywhere is an error."""
-        points = [self.point(query, at) for at in values or self.values]
-        if all(point.error for point in points):
-            raise ProbtreeError(
-                f"{query} has no value at any of these values of {self.name}: {points[0].error}"
-            )
-        return points
+    def columns(self, queries: Sequence[str], values: Sequence[Fraction] = ()) -> list[list[SweepPoint]]:
+        """The points of each query. One that has no value anywhere is an error."""
+        rows = [[self.point(query, at) for query in queries] for at in values or self.values]
+        columns = [list(points) for points in zip(*rows, strict=True)]
+        for query, points in zip(queries, columns, strict=True):
+            if all(point.error for point in points):
+                raise ProbtreeError(
+                    f"{query} has no value at any of these values of {self.name}: {points[0].error}"
+                )
+        return columns
 
     def solver_at(self, at: Fraction) -> Answerer | ProbtreeError:
         if at not in self._solvers:

@@ -133,7 +133,7 @@ def _swept(chart: CurveChart, queries: list[Query], sweep: Sweep) -> tuple[Scene
     values = sweep.spread(_MOST_DOTS if sweep.is_whole else _FIRST_POINTS) if is_free else sweep.values
     own = sweep.own if sweep.own is not None and low <= sweep.own <= high else None
     values = sorted({*values, *([] if own is None else [own])})
-    names, columns = list(map(chart.name, queries)), [sweep.points(query.text, values) for query in queries]
+    names, columns = list(map(chart.name, queries)), sweep.columns([query.text for query in queries], values)
     curves, marks, facts = [], [], []
     for index, (query, name, points) in enumerate(zip(queries, names, columns, strict=True)):
         if any(isinstance(point.value, bool | dict | tuple) for point in points):
