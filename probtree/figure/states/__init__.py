@@ -14,7 +14,7 @@ from probtree.figure.page import alt_text, bounds, framed
 from probtree.figure.scene import Box, Item, Line, Point, Scene, SceneBranch, SceneNode, Shape
 from probtree.figure.shapes import polygon
 from probtree.figure.states.content import START, Marks, StatesContent
-from probtree.figure.states.layout import Size, Sizes, place
+from probtree.figure.states.layout import Size, Sizes, branch_id, place, state_id
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
@@ -44,8 +44,10 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     extents += [(options.joints, count) for count in range(len(content.highlights) + 1)]
     extents = extents if options.steps else extents[-1:]
     box = bounds(picture.items(options.joints, len(content.highlights)))
-    captions = content.captions() if options.joints else content.captions()[:-1]
-    first = [Note.line(Styled(spaced(*captions), theme.muted))] if captions else []
+    captions = [[Styled(caption, theme.muted)] for caption in content.captions()]
+    if measure(whole := spaced(*content.captions()), theme).width <= box.width:
+        captions = [[Styled(whole, theme.muted)]] if captions else []
+    first = [Note([], [*captions])] if captions else []
     notes = set_notes(
         [*first, *(m.note for m in content.highlights)], (box.left, box.bottom), box.width, theme
     )
@@ -74,31 +76,35 @@ class _Picture:
         self._names = {n: wrap(content.state(n), theme, _WIDEST_LABEL * em, bold=True) for n in graph}
         self._labels = {
             edge: (
-                wrap(content.outcomes(b), theme, _WIDEST_LABEL * em),
-                measure(content.probability(b), theme),
+                wrap(content.outcomes(branch), theme, _WIDEST_LABEL * em),
+                measure("" if content.common_probability else content.probability(branch), theme),
             )
-            for edge, b in self._branches.items()
+            for edge, branch in self._branches.items()
         }
-        # A chain is wide, and a lattice is tall.
-        self._is_stacked = is_lattice == (content.options.direction == "down")
+        # A chain is wide, and a lattice is tall. So is a fraction.
+        has_fractions = any(probability.height > em for _, probability in self._labels.values())
+        self._is_stacked = is_lattice == (content.options.direction == "down") and not has_fractions
+        # The states of a folded chain have branches on all sides, so they hold their results.
+        ends = content.ends if content.options.joints else {}
+        self._inner_results = {n: self._result_size(n) for n in ends if content.diagram.is_folded}
         values = content.diagram.values
         is_numeric = all(len(each) and isinstance(each[0], int | Fraction) for each in values.values())
         order = sorted(graph, key=lambda n: values[n][0]) if is_numeric and not is_lattice else list(graph)
         sizes = Sizes(
             {n: self._state_size(n) for n in order},
-            {n: self._result_size(n) for n in content.ends if content.options.joints},
+            {n: self._result_size(n) for n in ends if n not in self._inner_results},
             {edge: self._label_size(*parts) for edge, parts in self._labels.items()},
             (measure(START, theme).width if content.state(0) != START else 0, em),
         )
-        self._placed = place(graph, sizes, em, content.options.direction == "down", 16 / 9)
+        self._placed = place(graph, sizes, em, content.options.direction == "down", theme.aspect)
 
     def items(self, has_results: bool, highlights: int) -> list[Item]:
         theme, placed, em = self._theme, self._placed, self._theme.size
-        items = [*self._arrow(placed.start_arrow, node_style(theme))]
+        items = [*self._arrow([placed.start_arrow], node_style(theme))]
         if placed.start.width:
             items += measure(START, theme).at(*placed.start.centre, theme.muted, "middle")
         for edge, (outcomes, probability) in self._labels.items():
-            style, box, owner = self._edge_style(edge, highlights), placed.labels[edge], _branch_id(edge)
+            style, box, owner = self._edge_style(edge, highlights), placed.labels[edge], branch_id(edge)
             x, y = box.centre
             first, second = (box.left + outcomes.width / 2, y), (box.right - probability.width / 2, y)
             if self._is_stacked:
@@ -107,16 +113,24 @@ class _Picture:
             items += outcomes.at(*first, style.text, "middle", "branch", owner)
             items += probability.at(*second, style.number, "middle", "branch", owner)
         for number, box in placed.states.items():
-            (style, marks), owner = self._state_style(number, highlights), f"s{number}"
+            (style, marks), owner = self._state_style(number, highlights), state_id(number)
             items.append(_outline(box, style, em)._replace(role="node", owner=owner))
             if not self._graph.out_degree(number):
                 items.append(_outline(box.grown(-_RING * em), style, em)._replace(fill=None, width=em / 16))
-            items += self._names[number].at(*box.centre, style.text, "middle", "node", owner)
-            if has_results and (room := placed.results.get(number)):
+            (x, y), room = box.centre, placed.results.get(number)
+            if number in self._inner_results:
+                height = self._inner_results[number][1] + _GAP * em
+                room, y = (
+                    Box(box.left, box.bottom - height - _PADDING * em, box.right, box.bottom),
+                    y - height / 2,
+                )
+            items += self._names[number].at(x, y, style.text, "middle", "node", owner)
+            if has_results and room:
                 result = measure(self._content.result(number, marks and marks.ends[number]), theme)
-                colour = style.number if marks else theme.text
                 x = room.left + result.width / 2 if room.left > box.right else room.centre[0]
-                items += result.at(x, room.centre[1], colour, "middle", "result", owner)
+                items += result.at(
+                    x, room.centre[1], style.number if marks else theme.text, "middle", "result", owner
+                )
         return items
 
     def described(self, scene: Scene, has_results: bool, highlights: int, notes: Sequence[Node]) -> Scene:
@@ -137,7 +151,11 @@ class _Picture:
             emphasis = self._edge_style(edge, highlights).emphasis
             branches.append(
                 SceneBranch(
-                    _branch_id(edge), f"s{start}", f"s{end}", plain(spaced(outcome, p, by=": ")), emphasis
+                    branch_id(edge),
+                    state_id(start),
+                    state_id(end),
+                    plain(spaced(outcome, p, by=": ")),
+                    emphasis,
                 )
             )
             rows.append(
@@ -157,7 +175,7 @@ class _Picture:
             sentences.append(message("It ends in {state} with {result}", state=names[number], result=result))
         nodes = (
             SceneNode(
-                f"s{n}",
+                state_id(n),
                 plain(name),
                 plain(results.get(n, "")),
                 emphasis=self._state_style(n, highlights)[0].emphasis,
@@ -193,6 +211,9 @@ class _Picture:
     def _state_size(self, number: int) -> Size:
         name, em = self._names[number], self._theme.size
         ring = 0 if self._graph.out_degree(number) else 2 * _RING * em
+        if result := self._inner_results.get(number):
+            width, height = max(name.width, result[0]), name.height + _GAP * em + result[1]
+            return width + 2 * _PADDING * em + ring, height + 2 * _PADDING * em + ring
         if name.width < 2 * em:
             diameter = max(_SMALLEST_STATE * em, hypot(name.width, name.height) + _PADDING * em) + ring
             return diameter, diameter
@@ -205,42 +226,30 @@ class _Picture:
         return max(label.width for label in labels), max(label.height for label in labels)
 
     def _label_size(self, outcomes: Label, probability: Label) -> Size:
+        if not probability.width:
+            return outcomes.width, outcomes.height
         gap = _GAP * self._theme.size
         if self._is_stacked:
             return max(outcomes.width, probability.width), outcomes.height + gap / 2 + probability.height
         return outcomes.width + gap + probability.width, max(outcomes.height, probability.height)
 
-    def _arrow(self, curve: Sequence[Point], style: NodeStyle, owner: str = "") -> Iterator[Item]:
+    def _arrow(self, pieces: Sequence[Sequence[Point]], style: NodeStyle, owner: str = "") -> Iterator[Item]:
         length, half_width = (ems * self._theme.size for ems in _ARROWHEAD)
-        shaft = [
-            point
-            for point in curve[1:-1]
-            if dist(point, curve[-1]) > length or dist(point, curve[0]) < dist(point, curve[-1])
-        ]
-        tip = complex(*curve[-1])
-        back = complex(*(shaft or curve[:1])[-1]) - tip
-        back /= abs(back)
-        base = tip + back * length
-        corners = [
-            (p.real, p.imag) for p in (tip, base + back * 1j * half_width, base - back * 1j * half_width)
-        ]
+        *before, (*shaft, end) = pieces
+        while len(shaft) > 1 and dist(shaft[-1], end) < length:
+            shaft.pop()
+        tip = complex(*end)
+        back = (complex(*shaft[-1]) - tip) / dist(shaft[-1], end)
+        base, wing = tip + back * length, back * 1j * half_width
         width = min(style.line_width, self._theme.size / 7)
-        yield Line(
-            (curve[0], *shaft, (base.real, base.imag)),
-            style.line,
-            width,
-            style.dash,
-            "branch" if owner else "",
-            owner,
-        )
-        yield polygon(corners, style.line)
+        for points in (*before, (*shaft, (base.real, base.imag))):
+            yield Line(
+                tuple(points), style.line, width, style.dash, "branch" if owner and not before else "", owner
+            )
+        yield polygon([(corner.real, corner.imag) for corner in (tip, base + wing, base - wing)], style.line)
 
 
 def _outline(box: Box, style: NodeStyle, em: float) -> Shape:
     is_circle = abs(box.width - box.height) < em / 100
     kind, radius = ("ellipse", 0.0) if is_circle else ("rect", 0.4 * em)
     return Shape(kind, box, style.fill, style.border, style.border_width, style.dash, radius)  # type: ignore[arg-type]
-
-
-def _branch_id(edge: Edge) -> str:
-    return "b{}x{}".format(*edge)

@@ -24,6 +24,7 @@ from probtree.solve.paths import PathBranch
 from probtree.solve.state_diagram import Edge, state_diagram
 
 START = message("Start")
+_MOST_REPEATED = 16  # where more branches all have one probability, a caption gives it
 _MOST_LISTED = 4  # outcomes on one branch, or on the way to one state
 
 
@@ -41,6 +42,9 @@ class StatesContent(FigureText):
         queries = [self._query(text) for text in options.highlight]
         self.diagram = state_diagram(solver, [query.of.event for query in queries])
         self.ends = self.diagram.end_probabilities()
+        branches = [branch for *_, branch in self.diagram.graph.edges(data="branch")]
+        is_uniform = len(branches) > _MOST_REPEATED and len({branch.p.value for branch in branches}) == 1
+        self.common_probability = self.probability(branches[0]) if is_uniform else None
         self.highlights = [self._marks(query, series, theme) for series, query in enumerate(queries)]
 
     def state(self, number: int) -> Node:
@@ -83,12 +87,16 @@ class StatesContent(FigureText):
             for feature in features
             if isinstance(feature, Quantity) and not (isinstance(feature, Step) and feature.stage == LAST)
         ]
-        return [
-            *([message("Each state shows {quantities}.", quantities=joined("list", shown))] if shown else []),
-            message("P is the probability of being there after the last step.")
-            if self.diagram.is_folded
-            else message("P is the probability of ending there."),
-        ]
+        captions = (
+            [message("Each state shows {quantities}.", quantities=joined("list", shown))] if shown else []
+        )
+        if self.common_probability:
+            captions.append(message("{p} is the probability of each branch.", p=self.common_probability))
+        if self.options.joints and self.diagram.is_folded:
+            captions.append(message("P is the probability of being there after the last step."))
+        elif self.options.joints:
+            captions.append(message("P is the probability of ending there."))
+        return [*captions]
 
     def _outcome(self, step: Step, outcome: str) -> Node:
         return self.printer.outcome_name(step, outcome).short
