@@ -9,36 +9,58 @@ from pathlib import Path
 from string import Template
 
 from probtree.figure.page import bounds
-from probtree.figure.scene import Item, Line, Scene
+from probtree.figure.scene import Item, Line, Scene, Text
 from probtree.figure.theme import THEMES, is_dark
+from probtree.notation import ENGLISH, Conventions, message, plain
 from probtree.render.svg import document, number
 
 _TEMPLATE = Path(__file__).with_name("stepper.html")
 _REACH = 3  # points around a node or its result that still count as pointing at it
 
 
-def write(frames: Sequence[Scene]) -> bytes:
+def write(
+    frames: Sequence[Scene], upright: Sequence[Scene] = (), conventions: Conventions = ENGLISH
+) -> bytes:
+    """`upright` are the same frames laid out for a phone. The page shows them where their text is larger."""
     whole = frames[-1]
+    theme = THEMES["light" if is_dark(whole.ink) else "dark"]
+    layouts = [frames, upright] if upright and upright[-1].width < whole.width else [frames]
+    words = {
+        "steps": message("Steps"),
+        "previous": message("Previous step"),
+        "next": message("Next step"),
+    }
+    paths = escape(plain(message("Paths"), conventions))
     page = Template(_TEMPLATE.read_text("utf-8")).substitute(
+        {name: escape(plain(text, conventions)) for name, text in words.items()},
+        language=escape(conventions.translations.info().get("language", "en").replace("_", "-")),
         title=escape(whole.name),
-        paper=whole.background or "transparent",
-        ink=THEMES["light" if is_dark(whole.ink) else "dark"].text,
-        width=number(whole.width),
-        height=number(whole.height),
-        frames="\n".join(
-            f"<figure{' hidden' if index else ''}>\n{document(frame)}{_paths(frame)}</figure>"
-            for index, frame in enumerate(frames)
-        ),
+        paper=whole.background or theme.paper,
+        ink=theme.text,
+        embedded=whole.background or "transparent",
+        layouts="\n".join(_layout(layout, paths, bool(index)) for index, layout in enumerate(layouts)),
     )
     return page.encode()
 
 
-def _paths(scene: Scene) -> str:
+def _layout(frames: Sequence[Scene], paths: str, is_hidden: bool) -> str:
+    whole = frames[-1]
+    smallest = min((item.size for item in whole.items if isinstance(item, Text)), default=16)
+    size = f"--width: {number(whole.width)}; --height: {number(whole.height)}; --text: {number(smallest)}"
+    figures = (
+        f"<figure{' hidden' if index else ''}>\n{document(frame)}{_paths(frame, paths)}"
+        f"<figcaption>{'<br>'.join(map(escape, frame.notes))}</figcaption></figure>"
+        for index, frame in enumerate(frames)
+    )
+    return "\n".join([f'<section style="{size}"{" hidden" if is_hidden else ""}>', *figures, "</section>"])
+
+
+def _paths(scene: Scene, name: str) -> str:
     """A clear sheet over the picture, which takes the pointer and the focus."""
     if not any(node.tooltip for node in scene.nodes):
         return ""
     view = f"0 0 {number(scene.width)} {number(scene.height)}"
-    start = f'<svg class="paths" viewBox="{view}" role="list" aria-label="Paths">'
+    start = f'<svg class="paths" viewBox="{view}" role="list" aria-label="{name}">'
     return "\n".join([start, *_targets(scene), "</svg>\n"])
 
 

@@ -37,6 +37,8 @@ _GAP = 0.35  # between an outcome and its probability
 def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     """With `--steps`: the states, the probabilities of the ends, and then each highlight."""
     options.refuse("reverse order given focus depth counts unit blank notation derived", "--view states")
+    if options.aspect < 1:
+        options = options._replace(direction="down")
     theme = Theme.of(options)
     content = StatesContent(solver, options, theme)
     picture = _Picture(content, theme)

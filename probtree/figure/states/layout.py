@@ -210,7 +210,7 @@ def _labelled(
     for edge, size in sizes.labels.items():
         if attempt.labels == "on":
             on_line = (_box(dots[edge][int(along * len(dots[edge]))], size) for along in _ALONG)
-            box = space.take(box for box in on_line if space.is_free(box, edge))
+            box = space.take(box for box in on_line if space.is_free(box, edge, gaps=0.5))
         elif attempt.labels == "beside":
             middle = box_around((states[edge[0]].centre, states[edge[1]].centre)).centre
             places = _places(dots[edge], size, 1.3 * gap, middle if edge[::-1] in curves else None)
