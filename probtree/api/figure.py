@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from itertools import count, takewhile
 
 from probtree.errors import ProbtreeError, listing
@@ -15,6 +16,9 @@ from probtree.render import FORMATS, SINGLE_FRAME, render
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
+_UPRIGHT_ASPECT = 9 / 16
+_MOST_UPRIGHT_ITEMS = 1000
+
 
 class Figure:
     """Get one from `Tree.draw`. With `steps` it has several `frames`."""
@@ -22,11 +26,23 @@ class Figure:
     def __init__(self, solver: Answerer, options: Options, frames: tuple[Scene, ...] = ()) -> None:
         self.options = options
         self.frames = frames or _frames(solver, options)
+        self._solver = None if frames else solver  # to lay the figure out again
         self._source = solver.scenario.source
 
     def to_bytes(self, format: str = "svg") -> bytes:
         """The file's content. A format that holds a single frame gets the last."""
+        if format == "html":
+            from probtree.render import html
+
+            return html.write(self.frames, self._upright_frames(), self.options.conventions)
         return render(self.frames, format, self.options.engine)
+
+    def _upright_frames(self) -> tuple[Scene, ...]:
+        """For a phone. A large figure has none, since it scrolls in any shape."""
+        if self._solver and len(self.frames[-1].items) <= _MOST_UPRIGHT_ITEMS:
+            with suppress(ProbtreeError):  # a diagram of states may have no clean layout in this shape
+                return _frames(self._solver, self.options._replace(aspect=_UPRIGHT_ASPECT))
+        return ()
 
     def files(self, path: FilePath, format: str | None = None) -> dict[str, bytes]:
         """What `save` would write: `OUT-1.svg`, `OUT-2.svg`, … where the frames need a file each."""

@@ -43,7 +43,7 @@ def test_keys_step_through_the_frames_and_a_path_shows_its_working(browse):
         """
         const places = ["", "ArrowLeft", "ArrowRight", "ArrowRight", "ArrowLeft", "End", "ArrowRight"].map(key => {
           press(key);
-          return [...document.querySelectorAll("figure")].map(frame => +frame.checkVisibility()).join("");
+          return [...document.querySelectorAll("section:not([hidden]) figure")].map(frame => +frame.checkVisibility()).join("");
         });
         pointAt("0.00001");
         const hovered = texts("#working"), lit = visible("polyline.lit").length;
