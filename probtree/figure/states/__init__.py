@@ -21,7 +21,7 @@ from probtree.figure.tree.diagram import Note
 from probtree.figure.tree.notes import set_notes
 from probtree.figure.tree.styles import RANK, NodeStyle, node_style
 from probtree.notation import Node, message, plural
-from probtree.notation.nodes import spaced
+from probtree.notation.nodes import side_by_side, spaced
 from probtree.solve import Solver
 from probtree.solve.state_diagram import Edge
 
@@ -76,16 +76,23 @@ class _Picture:
         is_lattice = nx.is_directed_acyclic_graph(graph)
         self._branches = {(start, end): branch for start, end, branch in graph.edges(data="branch")}
         self._names = {n: wrap(content.state(n), theme, _WIDEST_LABEL * em, bold=True) for n in graph}
-        self._labels = {
-            edge: (
-                wrap(content.outcomes(branch), theme, _WIDEST_LABEL * em),
-                measure("" if content.common_probability else content.probability(branch), theme),
-            )
+        probabilities = {
+            edge: measure("" if content.common_probability else content.probability(branch), theme)
             for edge, branch in self._branches.items()
         }
         # A chain is wide, and a lattice is tall. So is a fraction.
-        has_fractions = any(probability.height > em for _, probability in self._labels.values())
+        has_fractions = any(probability.height > em for probability in probabilities.values())
         self._is_stacked = is_lattice == (content.options.direction == "down") and not has_fractions
+        colon = (
+            "" if self._is_stacked or content.common_probability else ":"
+        )  # or `2 1/6` would be one number
+        self._labels = {
+            edge: (
+                wrap(side_by_side(content.outcomes(branch), colon), theme, _WIDEST_LABEL * em),
+                probabilities[edge],
+            )
+            for edge, branch in self._branches.items()
+        }
         # The states of a folded chain have branches on all sides, so they hold their results.
         ends = content.ends if content.options.joints else {}
         self._inner_results = {n: self._result_size(n) for n in ends if content.diagram.is_folded}
