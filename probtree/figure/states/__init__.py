@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from math import dist, hypot
+from math import dist, hypot, isclose
 
 import networkx as nx
 
-from probtree.figure.formula import Styled
+from probtree.figure.formula import FormulaPart, Styled
 from probtree.figure.options import Options
 from probtree.figure.page import alt_text, bounds, framed
 from probtree.figure.scene import Box, Item, Line, Point, Scene, SceneBranch, SceneNode, Shape
@@ -46,10 +46,10 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     extents += [(options.joints, count) for count in range(len(content.highlights) + 1)]
     extents = extents if options.steps else extents[-1:]
     box = bounds(picture.items(options.joints, len(content.highlights)))
-    captions = [[Styled(caption, theme.muted)] for caption in content.captions()]
+    captions: list[list[FormulaPart]] = [[Styled(caption, theme.muted)] for caption in content.captions()]
     if measure(whole := spaced(*content.captions()), theme).width <= box.width:
         captions = [[Styled(whole, theme.muted)]] if captions else []
-    first = [Note([], [*captions])] if captions else []
+    first = [Note([], captions)] if captions else []
     notes = set_notes(
         [*first, *(m.note for m in content.highlights)], (box.left, box.bottom), box.width, theme
     )
@@ -74,7 +74,7 @@ class _Picture:
         self._content, self._theme, em = content, theme, theme.size
         self._graph = graph = content.diagram.graph
         is_lattice = nx.is_directed_acyclic_graph(graph)
-        self._branches = {(start, end): branch for start, end, branch in graph.edges(data="branch")}
+        self._branches = content.branches
         self._names = {n: wrap(content.state(n), theme, _WIDEST_LABEL * em, bold=True) for n in graph}
         probabilities = {
             edge: measure("" if content.common_probability else content.probability(branch), theme)
@@ -259,6 +259,5 @@ class _Picture:
 
 
 def _outline(box: Box, style: NodeStyle, em: float) -> Shape:
-    is_circle = abs(box.width - box.height) < em / 100
-    kind, radius = ("ellipse", 0.0) if is_circle else ("rect", 0.4 * em)
-    return Shape(kind, box, style.fill, style.border, style.border_width, style.dash, radius)  # type: ignore[arg-type]
+    circle = Shape("ellipse", box, style.fill, style.border, style.border_width, style.dash)
+    return circle if isclose(box.width, box.height) else circle._replace(kind="rect", radius=0.4 * em)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
+import networkx as nx
+
 from probtree.errors import ProbtreeError
 from probtree.explain import rules
 from probtree.figure.formula import Marker
@@ -42,7 +44,8 @@ class StatesContent(FigureText):
         queries = [self._query(text) for text in options.highlight]
         self.diagram = state_diagram(solver, [query.of.event for query in queries])
         self.ends = self.diagram.end_probabilities()
-        branches = [branch for *_, branch in self.diagram.graph.edges(data="branch")]
+        self.branches: dict[Edge, PathBranch] = nx.get_edge_attributes(self.diagram.graph, "branch")
+        branches = list(self.branches.values())
         is_uniform = len(branches) > _MOST_REPEATED and len({branch.p.value for branch in branches}) == 1
         self.common_probability = self.probability(branches[0]) if is_uniform else None
         self.highlights = [self._marks(query, series, theme) for series, query in enumerate(queries)]
