@@ -11,3 +11,6 @@ questions:
   - ask: E(count(Point))
     text: How many more points are played, on average?
     answer: 50/13
+figures:
+  deuce: {}
+  deuce-states: {view: states}

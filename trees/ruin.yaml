@@ -5,3 +5,12 @@ stages:
   - name: Bet
     branches: {+1: p, -1: rest}
     until: start + sum(Bet) = 0 or start + sum(Bet) = goal
+questions:
+  - ask: P(start + sum(Bet) = goal)
+    text: How likely is she to reach 7 coins?
+    answer: 1974861/7352101
+  - ask: E(count(Bet))
+    text: How many bets does she make, on average?
+    answer: 82322760/7352101
+figures:
+  ruin: {view: states, highlight: P(start + sum(Bet) = goal)}
