@@ -159,6 +159,8 @@ def state_diagram(solver: Solver, events: Sequence[Event | Quantity] = ()) -> St
     """With the first description that fits and tells all states apart. `events` will be highlighted."""
     if not is_in_order(solver.scenario):
         raise ProbtreeError("--view states needs the stages in the order in which they happen")
+    if solver.written.split(solver.written.start) is None:
+        raise ProbtreeError("this tree has no branch: every path stops at the start")
     fitting = []
     for features in dict.fromkeys(_descriptions(solver.scenario, events)):
         with suppress(ProbtreeError):  # a quantity that holds a query cannot be followed along a path

@@ -13,7 +13,7 @@ from probtree.figure.options import Options
 from probtree.figure.page import alt_text, bounds, framed
 from probtree.figure.scene import Box, Item, Line, Point, Scene, SceneBranch, SceneNode, Shape
 from probtree.figure.shapes import polygon
-from probtree.figure.states.content import START, Marks, StatesContent
+from probtree.figure.states.content import END, START, Marks, StatesContent
 from probtree.figure.states.layout import Size, Sizes, branch_id, place, state_id
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme
@@ -123,9 +123,11 @@ class _Picture:
             items += probability.at(*second, style.number, "middle", "branch", owner)
         for number, box in placed.states.items():
             (style, marks), owner = self._state_style(number, highlights), state_id(number)
-            items.append(_outline(box, style, em)._replace(role="node", owner=owner))
-            if not self._graph.out_degree(number):
-                items.append(_outline(box.grown(-_RING * em), style, em)._replace(fill=None, width=em / 16))
+            is_end = not self._graph.out_degree(number)
+            if is_end:
+                items.append(_outline(box, style, em)._replace(fill=None, width=em / 16))
+            inner = box.grown(-_RING * em) if is_end else box
+            items.append(_outline(inner, style, em)._replace(role="node", owner=owner))
             (x, y), room = box.centre, placed.results.get(number)
             if number in self._inner_results:
                 height = self._inner_results[number][1] + _GAP * em
@@ -180,7 +182,7 @@ class _Picture:
                 )
             )
         for number, result in results.items():
-            rows.append((names[number], message("End"), result))
+            rows.append((names[number], END, result))
             sentences.append(message("It ends in {state} with {result}", state=names[number], result=result))
         nodes = (
             SceneNode(

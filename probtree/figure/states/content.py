@@ -25,7 +25,7 @@ from probtree.solve import Solver
 from probtree.solve.paths import PathBranch
 from probtree.solve.state_diagram import Edge, state_diagram
 
-START = message("Start")
+START, END = message("Start"), message("End")
 _MOST_REPEATED = 16  # where more branches all have one probability, a caption gives it
 _MOST_LISTED = 4  # outcomes on one branch, or on the way to one state
 
@@ -62,6 +62,11 @@ class StatesContent(FigureText):
         values = joined("list", parts) if parts else ""
         if not route or (values and number not in self.diagram.ambiguous):
             return values or START
+        graph = self.diagram.graph
+        if not graph.out_degree(number) and graph.in_degree(number) > 1:  # no one way stands for all
+            pairs = zip(self.diagram.features, self.diagram.values[number], strict=True)
+            endings = [self.printer.expression(feature) for feature, holds in pairs if holds is True]
+            return joined("and", endings) if endings and len(self.ends) > 1 else END
         way = joined(
             "list",
             (self._outcome(b.step, b.outcomes[0]) if b else ELLIPSIS for b in abridged(route, _MOST_LISTED)),
