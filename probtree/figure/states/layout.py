@@ -213,8 +213,13 @@ def _labelled(
             box = space.take(box for box in on_line if space.is_free(box, edge, gaps=0.5))
         elif attempt.labels == "beside":
             middle = box_around((states[edge[0]].centre, states[edge[1]].centre)).centre
-            places = _places(dots[edge], size, 1.3 * gap, middle if edge[::-1] in curves else None)
-            box = space.take(box for box in places if space.is_free(box) and space.is_free(box, edge))
+            places = [*_places(dots[edge], size, 1.3 * gap, middle if edge[::-1] in curves else None)]
+            box = space.take(
+                box
+                for gaps in ((3, 1) if is_lattice else (1,))  # where it can, far from the other branches
+                for box in places
+                if space.is_free(box) and space.is_free(box, edge, gaps)
+            )
         else:
             continue
         if box is None:
