@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from probtree.api.figure import Figure, warn_of_stale_frames
-from probtree.api.loading import Settings, drawing_options, load, load_sharing, read_settings
+from probtree.api.loading import Overrides, Settings, drawing_options, load, load_sharing, read_settings
 from probtree.api.tree import Tree
 from probtree.errors import Diagnostic, Place, ProbtreeError, located, suggestion
 from probtree.figure.options import Options
@@ -42,6 +42,7 @@ def build(
     set: Settings | None = None,
     on_figure: Callable[[int, int, list[str]], None] | None = None,
     only: Collection[str] | None = None,
+    **overrides: Unpack[Overrides],
 ) -> list[str]:
     """Draw each entry of `figures` as NAME.svg, and a scenario without any as STEM.svg. Returns the names written.
 
@@ -51,7 +52,7 @@ def build(
     """
     formats = _formats(formats)
     files = scenario_files([paths] if isinstance(paths, str | os.PathLike) else paths)
-    trees, failures = load_sharing(files, set or {})
+    trees, failures = load_sharing(files, set or {}, **overrides)
     jobs = [job for job in _jobs(trees, failures) if only is None or job.path in only]
     if jobs:
         make_folder(folder)
@@ -61,7 +62,7 @@ def build(
         contents: dict[str, bytes] = {}
         try:
             with located(job.entry.place or Place(display_name(job.path), 1, 1)):
-                figure, outputs = _figure(job, set or {}), _outputs(job, folder, formats)
+                figure, outputs = _figure(job, set or {}, overrides), _outputs(job, folder, formats)
                 for output in outputs:
                     contents |= figure.files(output)
                 if clash := [name for name in contents if folded_name(name) in written]:
@@ -129,7 +130,7 @@ def _own_options(job: _Job) -> dict[str, Any]:
     return {name.lower(): value for name, value in job.entry.options.items()}
 
 
-def _figure(job: _Job, settings: Settings) -> Figure:
+def _figure(job: _Job, settings: Settings, overrides: Overrides) -> Figure:
     tree, own = job.tree, _own_options(job)
     if "set" in own:
         own_settings = read_settings(own["set"])
@@ -139,7 +140,7 @@ def _figure(job: _Job, settings: Settings) -> Figure:
             for name, value in settings.items()
             if tree.solver.names.operands.find(name) and folded(name) not in overridden
         }
-        tree = load(job.path, shared | own_settings)
+        tree = load(job.path, shared | own_settings, **overrides)
     return Figure(tree.solver, Options.read(drawing_options(job.entry)))
 
 

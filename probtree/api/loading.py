@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from probtree.api.tree import Tree
 from probtree.errors import Diagnostic, Problems, ProbtreeError, located
@@ -22,24 +22,35 @@ from probtree.solve.answers import Answerer
 
 Settings = Mapping[str, object]
 
+
+class Overrides(TypedDict, total=False):
+    """How to read a file, besides `set`. Each is a keyword of every loader, and an option of every command."""
+
+    variant: str | int | None
+
+
 BUILD_OPTIONS = ("set", "format")  # of an entry in `figures`: how to build it, not how to draw it
 
 
-def load(path: FilePath, set: Settings | None = None) -> Tree:
+def load(path: FilePath, set: Settings | None = None, **overrides: Unpack[Overrides]) -> Tree:
     """The scenario in a file. `set` overrides numbers under `let`."""
-    return loads(read_text(path), set, source=display_name(path))
+    return loads(read_text(path), set, source=display_name(path), **overrides)
 
 
-def loads(text: str, set: Settings | None = None, source: str = "<scenario>") -> Tree:
+def loads(
+    text: str, set: Settings | None = None, source: str = "<scenario>", **overrides: Unpack[Overrides]
+) -> Tree:
     """The scenario in YAML or JSON text. Errors give `source` as its file."""
     if not isinstance(text, str):
         raise ProbtreeError(f"loads takes text, not {type(text).__name__}", hint="for a file, use load")
-    return _tree(read_document(text, source), source, set)
+    return _tree(read_document(text, source), source, set, overrides)
 
 
-def from_dict(scenario: Mapping[Any, Any], set: Settings | None = None) -> Tree:
+def from_dict(
+    scenario: Mapping[Any, Any], set: Settings | None = None, **overrides: Unpack[Overrides]
+) -> Tree:
     """The scenario that a file with these keys would hold. A float means the decimal that it prints as."""
-    return _tree(from_python(scenario), "<scenario>", set)
+    return _tree(from_python(scenario), "<scenario>", set, overrides)
 
 
 def from_data(
@@ -62,7 +73,9 @@ def from_data(
     return from_dict(scenario_of(counted))
 
 
-def load_sharing(paths: Sequence[str], settings: Settings) -> tuple[dict[str, Tree], list[Diagnostic]]:
+def load_sharing(
+    paths: Sequence[str], settings: Settings, **overrides: Unpack[Overrides]
+) -> tuple[dict[str, Tree], list[Diagnostic]]:
     """The trees that load, and the errors of the rest. Each setting applies to the files that have its name."""
     trees: dict[str, Tree] = {}
     failures: list[Diagnostic] = []
@@ -73,7 +86,7 @@ def load_sharing(paths: Sequence[str], settings: Settings) -> tuple[dict[str, Tr
             document = read_document(read_text(path), source)
             own = {name: value for name, value in settings.items() if len(paths) == 1 or sets(document, name)}
             unused = {name: None for name in unused if name not in own}
-            trees[path] = _tree(document, source, own)
+            trees[path] = _tree(document, source, own, overrides)
         except ProbtreeError as error:
             failures += error.diagnostics
     if unused and not failures:
@@ -103,9 +116,11 @@ def drawing_options(entry: FigureEntry) -> dict[str, Any]:
     return {name: value for name, value in entry.options.items() if name.lower() not in BUILD_OPTIONS}
 
 
-def _tree(document: DocumentNode, source: str, settings: Settings | None) -> Tree:
-    overrides = {str(name): python_text(value) for name, value in read_settings(settings or {}).items()}
-    return Tree(_read(document, source, overrides, {}))
+def _tree(document: DocumentNode, source: str, settings: Settings | None, overrides: Overrides) -> Tree:
+    for keyword in overrides.keys() - Overrides.__annotations__:
+        raise TypeError(f"unexpected keyword argument '{keyword}'")
+    values = {str(name): python_text(value) for name, value in read_settings(settings or {}).items()}
+    return Tree(_read(document, source, values, {}))
 
 
 def _read(

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from typing import Unpack
 
-from probtree.api.loading import Settings, load_sharing
+from probtree.api.loading import Overrides, Settings, load_sharing
 from probtree.api.tree import Tree
 from probtree.errors import Problems, ProbtreeError
 from probtree.figure.options import Options, choice
@@ -29,6 +30,7 @@ def worksheet(
     blank: str = "all",
     reverse: bool = False,
     set: Settings | None = None,
+    **overrides: Unpack[Overrides],
 ) -> bytes:
     """The sheet as PDF, with an exercise for each tree or file. It is written to `output`, and its key to `key`.
 
@@ -42,7 +44,7 @@ def worksheet(
     sheet_name, key_name = (None if path is None else _pdf_name(path) for path in (output, key))
     if sheet_name and key_name and os.path.realpath(sheet_name) == os.path.realpath(key_name):
         raise ProbtreeError("the sheet and its key cannot be one file", hint="give the key another name")
-    trees, problems, exercises = _trees(scenarios, set or {}), Problems(), []
+    trees, problems, exercises = _trees(scenarios, set or {}, overrides), Problems(), []
     if sum(len(tree.scenario.questions) or 1 for tree in trees) > MOST_QUESTIONS:
         raise ProbtreeError(f"a worksheet may have at most {MOST_QUESTIONS} questions", hint="make several")
     for tree in trees:
@@ -67,13 +69,15 @@ def _pdf_name(path: FilePath) -> str:
     return name
 
 
-def _trees(scenarios: Tree | FilePath | Iterable[Tree | FilePath], settings: Settings) -> list[Tree]:
+def _trees(
+    scenarios: Tree | FilePath | Iterable[Tree | FilePath], settings: Settings, overrides: Overrides
+) -> list[Tree]:
     is_several = isinstance(scenarios, Iterable) and not isinstance(scenarios, str | dict)
     items: list[object] = list(scenarios) if is_several else [scenarios]  # type: ignore[arg-type]
     if not items or not all(isinstance(item, Tree | str | os.PathLike) for item in items):
         raise ProbtreeError("a worksheet takes one or more trees or paths", hint="for a dict, use from_dict")
     paths = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
-    loaded, failures = load_sharing(list(dict.fromkeys(paths)), settings)
+    loaded, failures = load_sharing(list(dict.fromkeys(paths)), settings, **overrides)
     if failures:
         raise ProbtreeError.of(failures)
     remaining = iter(paths)

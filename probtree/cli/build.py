@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from probtree.api.building import build, is_scenario
-from probtree.api.loading import Settings
-from probtree.cli.common import say, set_option
+from probtree.api.loading import Overrides, Settings
+from probtree.cli.common import override_options, say
 from probtree.errors import ProbtreeError
 
 _PROGRESS_DELAY = 1.0  # seconds before a terminal shows progress
@@ -26,8 +26,10 @@ _PROGRESS_DELAY = 1.0  # seconds before a terminal shows progress
     "--format", "formats", metavar="svg,png", default="svg", show_default=True, help="One or more formats."
 )
 @click.option("--watch", is_flag=True, help="Draw again whenever a scenario is saved, until Ctrl-C.")
-@set_option
-def command(paths: tuple[str, ...], output: str, formats: str, watch: bool, settings: Settings) -> None:
+@override_options
+def command(
+    paths: tuple[str, ...], output: str, formats: str, watch: bool, settings: Settings, overrides: Overrides
+) -> None:
     """Draw every entry under 'figures' of the scenarios in the files and folders.
 
     A file that fails is reported and the rest are still drawn.
@@ -38,11 +40,11 @@ def command(paths: tuple[str, ...], output: str, formats: str, watch: bool, sett
       probtree build rain.yaml mutation.yaml -o slides --format svg,pdf --watch
     """
     if not watch:
-        build(paths, output, formats, settings, _Progress())
+        build(paths, output, formats, settings, _Progress(), **overrides)
         return
     for changed in _saves(paths):
         try:
-            build(paths, output, formats, settings, _Progress(), only=changed)
+            build(paths, output, formats, settings, _Progress(), only=changed, **overrides)
         except ProbtreeError as error:
             click.echo(str(error), err=True)
 

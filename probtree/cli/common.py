@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
 
 import click
 
-from probtree.api.loading import read_settings
+from probtree.api.loading import Overrides, read_settings
 from probtree.api.results import json_text
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError
 from probtree.files import STANDARD_STREAM, write_files
+
+Command = Callable[..., object]
 
 set_option = click.option(
     "--set",
@@ -21,6 +24,12 @@ set_option = click.option(
     multiple=True,
     callback=lambda _context, _parameter, values: read_settings(values),
     help="Override a number under 'let'. May repeat.",
+)
+_OVERRIDE_OPTIONS = (
+    set_option,
+    click.option(
+        "--variant", metavar="KEY", help="Take the numbers that 'pick' gives this key: A, 17, a name."
+    ),
 )
 _WHAT_IF_OPTIONS = (
     click.option(
@@ -42,8 +51,23 @@ scenario_output_option = click.option(
 )
 
 
-def what_if_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_WHAT_IF_OPTIONS):
+def override_options(command: Command) -> Command:
+    """Gives the command `settings`, and the other options on how to read a file as `overrides`."""
+
+    @wraps(command)
+    def gathered(**options: object) -> object:
+        overrides = {name: options.pop(name) for name in Overrides.__annotations__}
+        return command(**options, overrides=overrides)
+
+    return _with_options(gathered, _OVERRIDE_OPTIONS)
+
+
+def what_if_options(command: Command) -> Command:
+    return _with_options(command, _WHAT_IF_OPTIONS)
+
+
+def _with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    for option in reversed(options):
         command = option(command)
     return command
 

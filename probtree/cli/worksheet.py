@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import click
 
+from probtree.api.loading import Overrides, Settings
 from probtree.api.worksheet import worksheet
-from probtree.cli.common import deliver, set_option
+from probtree.cli.common import deliver, override_options
 from probtree.files import STANDARD_STREAM
 
 
@@ -19,12 +20,13 @@ from probtree.files import STANDARD_STREAM
     "--blank", default="all", metavar="all|branches|joints", show_default=True, help="The numbers to fill in."
 )
 @click.option("--reverse", is_flag=True, help="Ask for each tree with its stages reversed.")
-@set_option
+@override_options
 def command(
     files: tuple[str, ...],
     output: str,
     key: str | None,
-    settings: dict[str, object],
+    settings: Settings,
+    overrides: Overrides,
     paper: str,
     title: str | None,
     blank: str,
@@ -47,6 +49,7 @@ def command(
         blank=blank,
         reverse=reverse,
         set=settings,
+        **overrides,
     )
     if is_piped:
         deliver(sheet, output)
