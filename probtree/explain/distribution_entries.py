@@ -32,7 +32,7 @@ _FEW_LEAVES = 500
 
 def small_distribution(solver: Solver, query: Summary) -> list[tuple[Fraction, Fraction]]:
     """The quantity's possible values with their probabilities; none unless they are few and quickly found."""
-    stages = solver.scenario.stages[: horizon_of(query.of)[0] + 1 or None]
+    stages = solver.scenario.stages[: horizon_of(query.of, solver.scenario)[0] + 1 or None]
     try:
         is_long = sum(stage.most_steps or _MOST_STEPS + 1 for stage in stages) > _MOST_STEPS
         if is_long and not solver.has_at_most(_FEW_LEAVES):

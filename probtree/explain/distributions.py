@@ -44,7 +44,7 @@ def write_rows(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
         return
     evidence = board.probability(given)
     board.abbreviate(given, "EBY")
-    if comes_before(first, given):
+    if comes_before(board.solver, first, given):
         board.say(message("Multiply each prior by its likelihood:"))
         for event, posterior in _shown(board, rows):
             factors = (

@@ -71,9 +71,9 @@ def observations(solver: Solver, evidence: Event) -> list[Event]:
     return found if 1 < len(found) <= _MOST_OBSERVATIONS else [evidence]
 
 
-def comes_before(first: Event, second: Event) -> bool:
+def comes_before(solver: Solver, first: Event, second: Event) -> bool:
     """Whether all that the first event reads has happened before the second reads anything."""
-    return horizon_of(first) < start_of(second)
+    return horizon_of(first, solver.scenario) < start_of(second, solver.scenario)
 
 
 def _single_steps(solver: Solver, event: Event) -> list[Event]:

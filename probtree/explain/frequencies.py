@@ -38,7 +38,7 @@ def _write_direct(board: TreeBoard, of: Event, given: Event) -> None:
 
 def _write_conditional(board: TreeBoard, of: Event, given: Event) -> None:
     prior, joint, evidence = (board.probability(event) for event in (of, both(of, given), given))
-    is_bayes = comes_before(of, given) and 0 < prior < 1
+    is_bayes = comes_before(board.solver, of, given) and 0 < prior < 1
     false_alarms = [evidence - joint] if evidence - joint >= _RAREST else []
     cases = _Cases.showing(board, [joint, evidence, prior, *false_alarms] if is_bayes else [joint, evidence])
     if cases is None:

@@ -16,7 +16,7 @@ _LONGEST_RATIO = 10**7
 
 def write_odds(board: TreeBoard, of: Event, given: Event) -> None:
     name, probability = board.printer.probability(of, given, "odds"), board.probability(of, given)
-    if given != ALWAYS and comes_before(of, given) and board.probability(of):
+    if given != ALWAYS and comes_before(board.solver, of, given) and board.probability(of):
         write_factor(board, of, None, given)
     else:
         write_probability(board, of, given)

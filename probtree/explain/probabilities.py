@@ -9,6 +9,7 @@ from probtree.explain.loops import write_loop_probability
 from probtree.explain.many_paths import write_counted, write_split, write_total_probability
 from probtree.explain.rules import conditional_rule, divided
 from probtree.model.expressions import ALWAYS, Event, Not
+from probtree.model.scenario import Scenario
 from probtree.notation import Node, message
 from probtree.notation.nodes import (
     ELLIPSIS,
@@ -22,7 +23,7 @@ from probtree.notation.nodes import (
     product,
     total,
 )
-from probtree.solve.event_span import Horizon, horizon_of
+from probtree.solve.event_span import horizon_of
 from probtree.solve.paths import Group, all_routes, groups_of, is_in_order, summed
 from probtree.solve.trials import counted
 
@@ -37,7 +38,7 @@ def write_probability(board: TreeBoard, of: Event, given: Event) -> None:
         return
     groups = groups_of(board.solver, given, of)
     terms = terms_of(board, groups) if groups else []
-    is_bayes, seen = comes_before(of, given), observations(board.solver, given)
+    is_bayes, seen = comes_before(board.solver, of, given), observations(board.solver, given)
     board.abbreviate(of, "HAX")
     board.abbreviate(given, "EBY")
     if 0 < len(terms) <= FEW_TERMS and max(len(term.route) for term in terms) <= _FEW_STEPS + 1:
@@ -54,7 +55,7 @@ def write_probability(board: TreeBoard, of: Event, given: Event) -> None:
 
 def follows(board: TreeBoard, of: Event, given: Event) -> bool:
     """Whether the condition is one path, on which the tree goes on to the event."""
-    if not comes_before(given, of) or not is_in_order(board.solver.scenario):
+    if not comes_before(board.solver, given, of) or not is_in_order(board.solver.scenario):
         return False
     return len(all_routes(groups_of(board.solver, given))) == 1
 
@@ -64,14 +65,17 @@ def forward_terms(board: TreeBoard, of: Event, given: Event) -> list[PathTerm] |
     groups = groups_of(board.solver, both(given, of))
     if groups is None:
         return None
-    terms = terms_of(board, [_after(group, horizon_of(given)) for group in groups])
+    terms = terms_of(board, [_after(group, given, board.solver.scenario) for group in groups])
     # A condition that is decided early in a long stage can still hold on several paths through it.
     is_whole = given == ALWAYS or sum(term.number.value for term in terms) == board.probability(of, given)
     return terms if is_whole else None
 
 
-def _after(group: Group, horizon: Horizon) -> Group:
-    return group._replace(routes=tuple(tuple(b for b in route if b.step > horizon) for route in group.routes))
+def _after(group: Group, given: Event, scenario: Scenario) -> Group:
+    horizon = horizon_of(given, scenario)
+    return group._replace(
+        routes=tuple(tuple(b for b in route if scenario.time_of(b.step) > horizon) for route in group.routes)
+    )
 
 
 def _write_forward(board: TreeBoard, of: Event, given: Event) -> None:
@@ -112,7 +116,7 @@ def _write_evidence_paths(board: TreeBoard, of: Event, given: Event, terms: list
     write_paths(board, terms, message("Take the paths with {event}.", event=board.printer.expression(given)))
     board.say(message("Add the paths (sum rule):"))
     write_total(board, board.name(given), terms)
-    if len(holding) != 1 or not comes_before(of, given):
+    if len(holding) != 1 or not comes_before(board.solver, of, given):
         write_total(board, board.name(both(of, given)), holding)
 
 

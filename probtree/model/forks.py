@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from math import lcm
+from typing import cast
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
-from probtree.model.scenario import Fork, OpenFork
+from probtree.model.arithmetic import divide, is_formula
+from probtree.model.scenario import Fork, OpenFork, VaryingFork
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import ending, unsigned
 from probtree.numbers import Number, common_style, exact_text
@@ -36,6 +39,23 @@ def closed(fork: OpenFork, any_sum: bool = False) -> Fork:
     if has_rest:
         numbers.insert(fork.amounts.index("rest"), remainder(numbers))
     return Fork(fork.outcomes, tuple(numbers), None, fork.place, rest, fork.typed)
+
+
+def on_path(fork: VaryingFork, values: Mapping[int, Fraction]) -> Fork:
+    """The fork where its formulas, by branch, have these values. Values that hold letters are not checked."""
+    amounts = list(fork.amounts)
+    for branch, value in values.items():
+        exact = Fraction(value) if isinstance(value, int) else value
+        amounts[branch] = Number(exact, "whole" if isinstance(value, int) else fork.style)
+    numbers = [amount.value for amount in amounts if isinstance(amount, Number)]
+    if not any(map(is_formula, numbers)):
+        return closed(OpenFork(fork.kind, fork.outcomes, tuple(amounts), fork.place, fork.places))
+    total = sum(numbers, Fraction(0))
+    if "rest" in amounts:
+        numbers.insert(amounts.index("rest"), 1 - total)
+    probabilities = numbers if fork.kind == "branches" else [divide(number, total) for number in numbers]
+    counts = cast("tuple[int, ...]", tuple(numbers)) if fork.kind == "urn" else None
+    return Fork(fork.outcomes, tuple(Number(p, fork.style) for p in probabilities), counts, fork.place)
 
 
 def _without_float_error(numbers: list[Number], total: Fraction) -> list[Number] | None:

@@ -1,6 +1,6 @@
 """A scenario: its stages and forks, and what its file says about them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 from types import MappingProxyType
@@ -17,6 +17,7 @@ ForkKind = Literal["branches", "weights", "urn"]
 Amount = Quantity | Literal["rest", "unknown"]
 Time = tuple[int, float, int]  # the last stage of a step's round, its position, and its stage
 
+MAX_REPEATS = 100_000
 EMPTY: Mapping[Any, Any] = MappingProxyType({})
 
 
@@ -44,11 +45,42 @@ class OpenFork(NamedTuple):
     typed: tuple[str, ...] = ()
 
 
+ForkOrEnd = Fork | Literal["stop", "skip"]
+
+
+class VaryingFork(NamedTuple):
+    """A fork that depends on the path: by its amounts, or by a function of the stages and outcomes so far."""
+
+    kind: ForkKind
+    outcomes: tuple[str, ...]
+    amounts: tuple[Amount, ...]
+    place: Place | None = None
+    places: tuple[Place | None, ...] = ()  # of each amount
+    typed: tuple[str, ...] = ()
+    style: Style = "fraction"  # of the probabilities that it gives
+    function: Callable[[Sequence[tuple[int, str]]], ForkOrEnd] | None = None
+
+    def formulas(self) -> dict[int, Quantity]:
+        """By branch, the amounts that are not plain numbers."""
+        return {i: amount for i, amount in enumerate(self.amounts) if not isinstance(amount, Number | str)}
+
+
+AnyFork = Fork | OpenFork | VaryingFork
+
+
+def is_urn(fork: AnyFork | str) -> bool:
+    return (
+        fork.counts is not None
+        if isinstance(fork, Fork)
+        else not isinstance(fork, str) and fork.kind == "urn"
+    )
+
+
 class Rule(NamedTuple):
     """One key of `given`. A stage without `given` has one rule, which always holds."""
 
     condition: Event
-    fork: Fork | OpenFork | Literal["stop", "skip"]
+    fork: AnyFork | Literal["stop", "skip"]
     text: str = ""
     place: Place | None = None
 
@@ -77,7 +109,7 @@ class DrawnFork(NamedTuple):
     """A fork of a tree as drawn. `children` are positions in `Scenario.drawn`; None is a leaf."""
 
     step: Step
-    fork: Fork | OpenFork
+    fork: AnyFork
     children: tuple[int | None, ...]
 
 
@@ -93,7 +125,7 @@ class ForkSite(NamedTuple):
     """Where a fork stands: under a rule for all of a stage's steps, or at one step after a branch."""
 
     step: Step
-    fork: Fork | OpenFork
+    fork: AnyFork
     rule: Rule | None = None
     parent: BranchId | None = None
 
@@ -185,9 +217,12 @@ class Scenario(NamedTuple):
     def heading(self, step: Step) -> str:
         """The text to show over the step: `Test`, `Draw 2`, `Friday`, or its label."""
         stage, name = self.stages[step.stage], self.step_name(step)
+        own_name = self.labels.get((stage.name, None), stage.name)
+        if stage.round and name in stage.step_names and (name, None) not in self.labels:
+            return f"{own_name} ({name.removeprefix(stage.name).strip('[]')})"
         if (name, None) in self.labels or not stage.repeats or name in stage.step_names:
             return self.labels.get((name, None), name)
-        return f"{self.labels.get((stage.name, None), stage.name)} {step.position}"
+        return f"{own_name} {step.position}"
 
     def label(self, step: Step, outcome: str) -> str:
         """The text to show for the outcome."""
@@ -197,7 +232,7 @@ class Scenario(NamedTuple):
     def total_payoff(self) -> Quantity:
         return Arithmetic("+", tuple(When(payment.event, payment.amount) for payment in self.payoff))
 
-    def forks(self) -> list[Fork | OpenFork]:
+    def forks(self) -> list[AnyFork]:
         """Each stands after any that leads to it."""
         ruled = [rule.fork for stage in self.stages for rule in stage.rules if not isinstance(rule.fork, str)]
         return ruled or [drawn.fork for drawn in self.drawn]
@@ -216,7 +251,7 @@ class Scenario(NamedTuple):
             if not isinstance(rule.fork, str)
         ] or [ForkSite(step, fork, None, parents.get(i)) for i, (step, fork, _) in enumerate(self.drawn)]
 
-    def with_forks(self, forks: Mapping[ForkId, Fork | OpenFork]) -> "Scenario":
+    def with_forks(self, forks: Mapping[ForkId, AnyFork]) -> "Scenario":
         ids = count()
 
         def replaced(rule: Rule) -> Rule:
@@ -238,6 +273,7 @@ class Scenario(NamedTuple):
 
     def style(self) -> Style:
         """The style of numbers that derive from the whole tree."""
-        forks = (fork for fork in self.forks() if isinstance(fork, Fork))
-        style = common_style(p.style for fork in forks for p in fork.probabilities)
+        forks = self.forks()
+        styles = {p.style for fork in forks if isinstance(fork, Fork) for p in fork.probabilities}
+        style = common_style(styles | {fork.style for fork in forks if isinstance(fork, VaryingFork)})
         return "fraction" if style == "whole" else style

@@ -98,7 +98,7 @@ def parse_amount(text: str, names: Names, place: Place | None = None) -> Quantit
     parts = list(nodes(quantity))
     if any(isinstance(part, Measure) for part in parts):
         raise ProbtreeError("a query cannot stand for a number here", place, "state it under 'facts'")
-    if not isinstance(quantity, Number) and not any(isinstance(part, Variable) for part in parts):
+    if not (isinstance(quantity, Number) or varies(quantity) or any(isinstance(p, Variable) for p in parts)):
         raise ProbtreeError(f"'{text}' is not a rational number", place, "round it to a decimal")
     return quantity
 

@@ -7,7 +7,7 @@ from collections import deque
 from typing import NamedTuple
 
 from probtree.model.expressions import Step
-from probtree.model.scenario import DrawnFork, Fork, OpenFork, Scenario, Stage
+from probtree.model.scenario import AnyFork, DrawnFork, Fork, OpenFork, Scenario, Stage
 from probtree.query.complements import complemented
 from probtree.read.fork_pitfalls import looks_like_a_row, row_without_outcomes
 from probtree.read.forks import Context, ForkReader, respelt, stage_of
@@ -35,7 +35,7 @@ def read_tree(fields: dict[str, DocumentNode], context: Context) -> Scenario:
         [_level(item, context) for item in fields["stages"].items("'stages'")] if "stages" in fields else []
     )
     readers: dict[str, ForkReader] = {}
-    forks: list[tuple[int, Fork | OpenFork, tuple[int | None, ...]]] = []
+    forks: list[tuple[int, AnyFork, tuple[int | None, ...]]] = []
     pending = deque([(tree, 0)])
     while pending:
         node, depth = pending.popleft()
@@ -56,11 +56,12 @@ def read_tree(fields: dict[str, DocumentNode], context: Context) -> Scenario:
                 f"'stages' names {len(levels)} levels, but the tree has {forks[-1][0] + 1}"
             )
         readers.setdefault(level.stage, ForkReader(context, level.outcomes))
-    order = _chronology(fields.get("chronology"), list(readers), context)
+    order, rounds = _chronology(fields.get("chronology"), list(readers))
     spellings = {name: reader.spellings() for name, reader in readers.items()}
     stages = tuple(
         _stage([level for level in levels if level.stage == name], spellings[name]) for name in order
     )
+    stages = _in_rounds(stages, rounds)
     steps = tuple(Step(order.index(level.stage), level.position or 1) for level in levels)
     drawn = tuple(
         DrawnFork(steps[depth], respelt(fork, spellings[levels[depth].stage]), children)
@@ -84,7 +85,7 @@ def _as_frequencies(drawn: tuple[DrawnFork, ...]) -> tuple[DrawnFork, ...] | Non
     return tuple(marked)
 
 
-def _read_fork(node: DocumentNode, reader: ForkReader) -> tuple[Fork | OpenFork, list[DocumentNode | None]]:
+def _read_fork(node: DocumentNode, reader: ForkReader) -> tuple[AnyFork, list[DocumentNode | None]]:
     """The fork, and what follows each of its branches."""
     if not node.holds_pairs:
         if not reader.declared and looks_like_a_row(node):
@@ -110,7 +111,7 @@ def _read_fork(node: DocumentNode, reader: ForkReader) -> tuple[Fork | OpenFork,
             branch.get("p", DocumentNode("text", "" if reader.context.any_sum else "unknown")),
         )
         following.append(branch.get("then"))
-    return reader.of_entries("branches", node, entries), following
+    return reader.context.fork(reader.of_entries("branches", node, entries)), following
 
 
 def _level(node: DocumentNode, context: Context) -> _Level:
@@ -139,15 +140,31 @@ def _stage(levels: list[_Level], spellings: dict[str, str]) -> Stage:
         return stage
     most = max(filter(None, names))
     own = tuple(names.get(position, f"{stage.name}[{position}]") for position in range(1, most + 1))
-    has_own = any(not name.endswith("]") for name in own)
+    has_own = any(name != f"{stage.name}[{position}]" for position, name in enumerate(own, 1))
     return stage._replace(repeats=True, most_steps=most, step_names=own if has_own else ())
 
 
-def _chronology(node: DocumentNode | None, stages: list[str], context: Context) -> list[str]:
-    order = stages if node is None else context.names(node, "'chronology'")
-    if node is not None and sorted(order) != sorted(stages):
+def _chronology(node: DocumentNode | None, stages: list[str]) -> tuple[list[str], list[range]]:
+    """The stages in the order in which they happen, and those that an inner list makes a round."""
+    if node is None:
+        return stages, []
+    order, rounds = list[str](), list[range]()
+    for item in node.items("'chronology'"):
+        if item.kind == "list":
+            rounds.append(range(len(order), len(order) + len(item.children)))
+        order += [name.text("a name in 'chronology'") for name in item.items("'chronology'")]
+    if sorted(order) != sorted(stages):
         raise node.error("'chronology' must name each stage once", f"the stages are {', '.join(stages)}")
-    return order
+    return order, rounds
+
+
+def _in_rounds(stages: tuple[Stage, ...], rounds: list[range]) -> tuple[Stage, ...]:
+    marked = list(stages)
+    for members in rounds:
+        most = max((stages[index].most_steps or 1 for index in members), default=1)
+        for index in members:
+            marked[index] = stages[index]._replace(repeats=True, most_steps=most, round=members)
+    return tuple(marked)
 
 
 def read_events(node: DocumentNode, context: Context) -> Scenario:

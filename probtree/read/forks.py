@@ -3,21 +3,36 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple, TypeVar, cast
 
-from probtree.errors import Problems, ProbtreeError, suggestion
-from probtree.model.expressions import NONE, Quantity
+from probtree.errors import Place, Problems, ProbtreeError, suggestion
+from probtree.model.expressions import NONE, Aggregate, Arithmetic, Quantity, Step, nodes, varies
 from probtree.model.forks import closed, equally_likely
-from probtree.model.scenario import Amount, Fork, ForkKind, OpenFork, Stage
-from probtree.numbers import Number
+from probtree.model.scenario import Amount, AnyFork, Fork, ForkKind, OpenFork, Stage, VaryingFork
+from probtree.numbers import Number, Style, common_style
 from probtree.query import Names, parse_amount, parse_count, parse_number, read_outcome
 from probtree.query.names import folded, identity
 from probtree.read import fork_pitfalls, thousands
 from probtree.read.nodes import DocumentNode
 
 MAX_BRANCHES = 100_000
+KINDS: dict[str, ForkKind] = {"branches": "branches", "weights": "weights", "urn": "urn"}
 
 _WORDS_FOR_REST = ("other", "others", "otherwise", "else", "remainder", "reste", "le reste", "sinon", "sonst")
+
+
+class Outline(NamedTuple):
+    """A fork whose amounts are not read yet."""
+
+    kind: ForkKind
+    outcomes: tuple[str, ...]
+    node: DocumentNode
+    amounts: tuple[DocumentNode, ...]
+
+
+_Fork = TypeVar("_Fork", bound=AnyFork | Outline)
 
 
 class Context:
@@ -45,6 +60,75 @@ class Context:
         if not isinstance(count, Number):
             raise node.error(f"'{node.value.strip()}' must be a known number here")
         return count
+
+    def quantity(
+        self,
+        node: DocumentNode,
+        what: str,
+        names: Names,
+        parse: Callable[[str, Names, Place | None], Quantity],
+    ) -> Quantity:
+        """It may depend on the stages among the names."""
+        if node.function:
+            raise node.error(f"{what} cannot be a function", "a function gives a stage's whole fork")
+        text = Context(names, self.problems).unitless(node, what)
+        try:
+            return parse(text, names, node.text_place)
+        except ProbtreeError:
+            with suppress(ProbtreeError):  # a name from `let` may differ from a stage's only in case
+                return parse(text, self.constants, node.text_place)
+            raise
+
+    def fork(self, outline: Fork | Outline, names: Names | None = None) -> AnyFork:
+        """A fault in a number is recorded and leaves the fork open, so that reading can go on."""
+        if isinstance(outline, Fork):
+            return outline
+        (kind, outcomes, node, amounts), names = outline, names or self.constants
+        read: list[Amount] = []
+        for name, value in zip(outcomes, amounts, strict=True):
+            try:
+                read.append(self._amount(kind, name, value, names, is_rest_taken="rest" in read))
+            except ProbtreeError as error:
+                if not self.any_sum:  # a student's unreadable number is marked, not refused
+                    self.problems.record(error)
+                read.append("unknown")
+        places, typed = zip(*((value.place, value.value.strip()) for value in amounts), strict=True)
+        fork = OpenFork(kind, outcomes, tuple(read), node.place, places, typed)
+        formulas = [amount for amount in read if not isinstance(amount, Number | str)]
+        if any(map(varies, formulas)) and "unknown" not in read:
+            return VaryingFork(*fork, _style(fork, names) if kind == "branches" else "fraction")
+        if any(map(varies, formulas)) and "unknown" in map(str.lower, typed):
+            message = "'unknown' cannot stand beside a number that depends on the path"
+            self.problems.add(message, node.place, "give it a name under 'unknowns'")
+        if not formulas and "unknown" not in read:
+            with self.problems.collect():
+                return closed(fork, self.any_sum)
+        return fork
+
+    def _amount(
+        self, kind: ForkKind, name: str, node: DocumentNode, names: Names, is_rest_taken: bool
+    ) -> Amount:
+        if node.kind == "mapping":
+            raise node.error(f"the number for '{name}' is missing", "branches that nest go under 'tree'")
+        text = node.text(f"the number for '{name}'")
+        if node.word == "unknown":
+            return "unknown"
+        if node.word == "rest" and kind != "branches":
+            raise node.error(f"'rest' is for probabilities; '{kind}' has no total to take it from")
+        if node.word == "rest" and is_rest_taken:
+            raise node.error("only one branch of a fork can be 'rest'", "give this one its probability")
+        if node.word == "rest":
+            return "rest"
+        if ":" in text and text.replace(":", "").replace(" ", "").isdecimal():
+            first, second = text.replace(" ", "").split(":")[:2]
+            raise node.error(
+                f"'{text}' could be a ratio or a division",
+                f"write {first}/{second} to divide, or weights: {{a: {first}, b: {second}}} for a ratio",
+            )
+        if node.word in _WORDS_FOR_REST and not names.operands.alike(text):
+            raise node.error(f"unknown name '{text}'", "for what the other branches leave, write rest")
+        parse = parse_count if kind == "urn" else parse_amount
+        return self.quantity(node, f"the number for '{name}'", names, parse)
 
     def names(self, node: DocumentNode, what: str) -> list[str]:
         """A list of names, or a range of whole numbers."""
@@ -94,7 +178,12 @@ class ForkReader:
         self.declared = tuple(declared)
         self._groups = {self.declared: None}  # the distinct forks' outcomes, in order
 
-    def read(self, kind: ForkKind, node: DocumentNode) -> Fork | OpenFork:
+    def read(self, kind: ForkKind, node: DocumentNode) -> AnyFork:
+        return self.context.fork(self.outline(kind, node))
+
+    def outline(self, kind: ForkKind, node: DocumentNode) -> Fork | Outline:
+        if node.function:
+            raise node.error("a function cannot stand here", "it gives a fork of 'stages'")
         if node.holds_pairs:
             entries = node.entries(f"'{kind}'", self.context.problems)
             return self.of_entries(kind, node, entries)
@@ -117,7 +206,7 @@ class ForkReader:
 
     def of_entries(
         self, kind: ForkKind, node: DocumentNode, entries: Mapping[str, tuple[DocumentNode, DocumentNode]]
-    ) -> Fork | OpenFork:
+    ) -> Outline:
         """The fork with these outcomes, each with its key and its amount."""
         self._check_names(list(entries), [key for key, _ in entries.values()])
         if not self.context.any_sum and not self.declared:
@@ -128,57 +217,15 @@ class ForkReader:
         if not self.declared and tuple(names) not in self._groups:
             check_outcomes(nodes)
 
-    def _of_amounts(
-        self, kind: ForkKind, node: DocumentNode, amounts: dict[str, DocumentNode]
-    ) -> Fork | OpenFork:
-        """A fault in a number is recorded and leaves the fork open, so that reading can go on."""
+    def _of_amounts(self, kind: ForkKind, node: DocumentNode, amounts: dict[str, DocumentNode]) -> Outline:
         if not amounts:
             raise node.error("this fork has no branches")
-        problems, outcomes = self.context.problems, self._noted(list(amounts), node)
+        outcomes = self._noted(list(amounts), node)
         if kind == "weights":
             thousands.refuse_in_amounts(
                 amounts.values(), self.context.constants.scenario.constants, are_relative=True
             )
-        read: list[Amount] = []
-        for name, value in amounts.items():
-            try:
-                read.append(self._amount(kind, name, value, is_rest_taken="rest" in read))
-            except ProbtreeError as error:
-                if not self.context.any_sum:  # a student's unreadable number is marked, not refused
-                    problems.record(error)
-                read.append("unknown")
-        places, typed = zip(*((value.place, value.value.strip()) for value in amounts.values()), strict=True)
-        fork = OpenFork(kind, outcomes, tuple(read), node.place, places, typed)
-        if all(isinstance(amount, Number) or amount == "rest" for amount in read):
-            with problems.collect():
-                return closed(fork, self.context.any_sum)
-        return fork
-
-    def _amount(self, kind: ForkKind, name: str, node: DocumentNode, is_rest_taken: bool) -> Amount:
-        if node.kind == "mapping":
-            raise node.error(f"the number for '{name}' is missing", "branches that nest go under 'tree'")
-        text = self.context.unitless(node, f"the number for '{name}'")
-        if node.word == "unknown":
-            return "unknown"
-        if node.word != "rest":
-            return self._number(kind, text, node)
-        if kind != "branches":
-            raise node.error(f"'rest' is for probabilities; '{kind}' has no total to take it from")
-        if is_rest_taken:
-            raise node.error("only one branch of a fork can be 'rest'", "give this one its probability")
-        return "rest"
-
-    def _number(self, kind: ForkKind, text: str, node: DocumentNode) -> Quantity:
-        if ":" in text and text.replace(":", "").replace(" ", "").isdecimal():
-            first, second = text.replace(" ", "").split(":")[:2]
-            raise node.error(
-                f"'{text}' could be a ratio or a division",
-                f"write {first}/{second} to divide, or weights: {{a: {first}, b: {second}}} for a ratio",
-            )
-        if node.word in _WORDS_FOR_REST and not self.context.constants.operands.alike(text):
-            raise node.error(f"unknown name '{text}'", "for what the other branches leave, write rest")
-        parse = parse_count if kind == "urn" else parse_amount
-        return parse(text, self.context.constants, node.text_place)
+        return Outline(kind, outcomes, node, tuple(amounts.values()))
 
     def _noted(self, names: list[str], node: DocumentNode) -> tuple[str, ...]:
         outcomes = tuple(NONE if name.lower() == NONE else name for name in names)
@@ -202,6 +249,34 @@ class ForkReader:
         return {name: name if key in distinct else first.setdefault(key, name) for name, key in keys.items()}
 
 
+def case_kind(node: DocumentNode) -> tuple[ForkKind | Literal["stop", "skip"], DocumentNode]:
+    """What a value under `given` is, and the part of it that holds the branches."""
+    if node.word in ("stop", "skip"):
+        return "stop" if node.word == "stop" else "skip", node
+    for key, value in node.pairs("a fork") if node.kind == "mapping" else ():
+        if key.word in KINDS and (value.kind != "text" or ".." in value.value or value.function):
+            if len(node.children) > 2:
+                raise key.error(
+                    f"'{key.word}' must stand alone here", "'replace' and 'repeat' go with the stage"
+                )
+            return KINDS[key.word], value
+    return "branches", node
+
+
+def _style(fork: OpenFork, names: Names) -> Style:
+    """That of the numbers and outcomes which the amounts are made of; fractions if they divide."""
+    styles: list[Style] = []
+    for part in (part for amount in fork.amounts if not isinstance(amount, str) for part in nodes(amount)):
+        if isinstance(part, Arithmetic) and part.op == "/":
+            return "fraction"
+        if isinstance(part, Number):
+            styles.append(part.style)
+        elif isinstance(part, Step | Aggregate):
+            outcomes = names.values_of(Step(part.stage))
+            styles += ["percent" if "%" in name else "decimal" for name in outcomes if set(name) & set("%.,")]
+    return "fraction" if (style := common_style(styles)) == "whole" else style
+
+
 def check_outcomes(nodes: Sequence[DocumentNode]) -> None:
     """Refuse names of one fork whose values as numbers would mislead."""
     fork_pitfalls.check_numeric_names(nodes)
@@ -210,9 +285,9 @@ def check_outcomes(nodes: Sequence[DocumentNode]) -> None:
     )
 
 
-def respelt(fork: Fork | OpenFork, spellings: dict[str, str]) -> Fork | OpenFork:
+def respelt(fork: _Fork, spellings: dict[str, str]) -> _Fork:
     outcomes = tuple(spellings[name] for name in fork.outcomes)
-    return fork if outcomes == fork.outcomes else fork._replace(outcomes=outcomes)
+    return fork if outcomes == fork.outcomes else cast(_Fork, fork._replace(outcomes=outcomes))
 
 
 def stage_of(name: str, spellings: dict[str, str], node: DocumentNode) -> Stage:

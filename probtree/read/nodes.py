@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -23,7 +23,7 @@ _DESCRIPTIONS = {"text": "a single value", "list": "a list", "mapping": "'name: 
 class DocumentNode:
     """A mapping's `children` alternate between keys and values."""
 
-    __slots__ = ("children", "is_quoted", "kind", "place", "value")
+    __slots__ = ("children", "function", "is_quoted", "kind", "place", "value")
 
     def __init__(
         self, kind: Kind, value: str = "", place: Place | None = None, is_quoted: bool = False
@@ -33,6 +33,7 @@ class DocumentNode:
         self.children: list[DocumentNode] = []
         self.place = place
         self.is_quoted = is_quoted
+        self.function: Callable[[Any], object] | None = None  # where Python gave one in place of text
 
     @property
     def is_empty(self) -> bool:
@@ -155,7 +156,8 @@ def from_python(value: object) -> DocumentNode:
                 [(child, f"{path[-80:]}[{i}]") for i, child in enumerate(item)],
             )
         else:
-            node = DocumentNode("text", python_text(item))
+            node = DocumentNode("text", "<function>" if callable(item) else python_text(item))
+            node.function = item if callable(item) else None
         node.place = Place(path, 1, 1, node.value)
         if children and depth > MAX_NESTING:
             raise too_deep(node.place)

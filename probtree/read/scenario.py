@@ -13,10 +13,9 @@ from probtree.read import extras, thousands
 from probtree.read.constants import read_constants
 from probtree.read.drawn import read_events, read_tree
 from probtree.read.estimate import read_estimate
-from probtree.read.fork_pitfalls import check_stage_list
 from probtree.read.forks import Context
 from probtree.read.nodes import DocumentNode
-from probtree.read.stages import read_stage, with_conditions
+from probtree.read.stages import finished, read_drafts
 
 KEYS = (
     *("title", "text", "let", "unknowns", "stages", "tree", "chronology", "events", "estimate"),
@@ -76,25 +75,9 @@ def _read_structure(
 
 
 def _read_stages(node: DocumentNode, constants: Scenario, context: Context) -> Scenario:
-    items, drafts = node.items("'stages'"), []
-    if not items:
-        raise node.error("'stages' is empty", "add a stage: - {name: Coin, branches: [heads, tails]}")
-    for item in items:
-        with context.problems.collect():
-            drafts.append(read_stage(item, context))
-    if len(drafts) < len(items):
-        context.problems.raise_any()
-    last_given = max((index for index, draft in enumerate(drafts) if draft.keys), default=0)
-    for index, draft in enumerate(drafts):
-        if draft.listed:
-            check_stage_list(draft.listed, may_be_condition=index < last_given)
+    drafts = read_drafts(node, context)
     scenario = _with_distinct_names(constants._replace(stages=tuple(draft.stage for draft in drafts)))
-    names = Names(scenario)
-    return scenario._replace(
-        stages=tuple(
-            with_conditions(draft, index, names, context.problems) for index, draft in enumerate(drafts)
-        )
-    )
+    return finished(drafts, scenario, context)
 
 
 def _read_estimate(fields: dict[str, DocumentNode], constants: Scenario, context: Context) -> Scenario:

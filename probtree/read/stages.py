@@ -1,83 +1,212 @@
-"""A tree given stage by stage. Forks are read first, since conditions need every stage's outcomes."""
+"""A tree given stage by stage. All outcomes are read first, since conditions and amounts may name them."""
 
 import re
-from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from probtree.errors import Problems
-from probtree.model.expressions import ALWAYS
-from probtree.model.scenario import Fork, ForkKind, OpenFork, Rule, Stage
+from probtree.model.expressions import ALWAYS, LAST, nodes
+from probtree.model.scenario import AnyFork, Fork, ForkKind, Rule, Scenario, Stage, VaryingFork, is_urn
 from probtree.query import Names, parse_event
-from probtree.read.fork_pitfalls import as_range, looks_like_a_row, row_without_outcomes
-from probtree.read.forks import Context, ForkReader, respelt, stage_of
+from probtree.read.fork_functions import function_fork, outcomes_at_start
+from probtree.read.fork_pitfalls import as_range, check_stage_list, looks_like_a_row, row_without_outcomes
+from probtree.read.forks import KINDS, Context, ForkReader, Outline, case_kind, respelt, stage_of
 from probtree.read.nodes import DocumentNode
+from probtree.read.repeats import with_steps, with_times
 
-MAX_REPEATS = 100_000
-
-STAGE_KEYS = ("name", "branches", "weights", "urn", "given", "outcomes", "repeat", "replace", "until")
+STAGE_KEYS = ("name", *KINDS, "given", "outcomes", "repeat", "replace", "until", "stages")
+_ROUND_KEYS = ("name", "stages", "repeat", "until")
 _WORDS_FOR_OTHERWISE = ("else", "other", "default", "rest", "sinon", "sonst")
-_KINDS: dict[str, ForkKind] = {"branches": "branches", "weights": "weights", "urn": "urn"}
+_TRIALS = "write the single trial, as in branches: {hit: 0.3, miss: rest}"
+_GUESSED_KEYS = {
+    "binomial": f"{_TRIALS} with repeat: 10, and ask for count(hit)",
+    "geometric": f"{_TRIALS} with until: last = hit, and ask for count(STAGE)",
+    "bernoulli": _TRIALS,
+    "hypergeometric": "write urn: {red: 3, blue: 8} with repeat: 4 and replace: false, and ask for count(red)",
+    "uniform": "write branches: 1..6, or a list of equally likely outcomes",
+    "rounds": "write repeat: 3, and the stages of one round under 'stages'",
+    "while": "write until: EVENT, with the event that ends the loop",
+}
+
+
+class _Case(NamedTuple):
+    key: DocumentNode | None
+    fork: Fork | Outline | Literal["stop", "skip"]
 
 
 class Draft(NamedTuple):
-    """A stage whose conditions are still text."""
+    """A stage whose conditions and amounts are still text. `loop` has the `repeat` and `until` that rule it."""
 
     stage: Stage
-    keys: list[DocumentNode]
-    until: DocumentNode | None
-    listed: DocumentNode | None  # its `branches`, unless `outcomes` makes them a row
+    cases: list[_Case]
+    loop: dict[str, DocumentNode]
+    fields: dict[str, DocumentNode]
+    node: DocumentNode
 
 
-def read_stage(node: DocumentNode, context: Context) -> Draft:
+def read_drafts(node: DocumentNode, context: Context) -> list[Draft]:
+    """One for each stage, also for those inside rounds."""
+    items, drafts, read = node.items("'stages'"), list[Draft](), 0
+    if not items:
+        raise node.error("'stages' is empty", "add a stage: - {name: Coin, branches: [heads, tails]}")
+    for item in items:
+        with context.problems.collect():
+            if _holds_stages(item):
+                drafts += _read_round(item, len(drafts), context)
+            else:
+                draft = _read_stage(item, not drafts, context)
+                drafts.append(draft._replace(stage=with_steps(draft.stage, draft.loop, context)))
+            read += 1
+    if read < len(items):
+        context.problems.raise_any()
+    last_given = max((index for index, draft in enumerate(drafts) if "given" in draft.fields), default=0)
+    for index, draft in enumerate(drafts):
+        if "branches" in draft.fields and "outcomes" not in draft.fields:
+            check_stage_list(draft.fields["branches"], may_be_condition=index < last_given)
+    return drafts
+
+
+def _holds_stages(node: DocumentNode) -> bool:
+    return node.holds_pairs and any(key.word == "stages" for key, _ in node.pairs("a stage"))
+
+
+def _read_round(node: DocumentNode, first: int, context: Context) -> list[Draft]:
+    for key, _ in node.pairs("a round"):
+        if key.word in STAGE_KEYS and key.word not in _ROUND_KEYS:
+            raise key.error(f"'{key.value}' does not go with a round", "put it in one of the round's stages")
+    fields = node.fields("a round", _ROUND_KEYS, context.problems)
+    if not {"repeat", "until"} & set(fields):
+        raise node.error("this round does not say how often it is taken", "add 'repeat: 3' or 'until: EVENT'")
+    items = fields["stages"].items("'stages'")
+    if not items:
+        raise fields["stages"].error("this round has no stages")
+    name = fields["name"].text("a round's name") if "name" in fields else ""
+    drafts = []
+    for item in items:
+        if _holds_stages(item):
+            raise item.error(
+                "a round cannot hold another round",
+                "write the inner round's stages out, each time under new names",
+            )
+        draft = _read_stage(item, not (first or drafts), context)
+        for key in {"repeat", "until"} & set(draft.loop):
+            raise draft.loop[key].error(
+                f"a stage in a round is taken once in each round, so it cannot have '{key}'",
+                f"put '{key}' beside the round's 'stages', or write the stage out again under a new name",
+            )
+        stage = draft.stage._replace(round=range(first, first + len(items)), round_name=name)
+        drafts.append(draft._replace(stage=with_steps(stage, fields, context), loop=fields))
+    return drafts
+
+
+def _read_stage(node: DocumentNode, is_first: bool, context: Context) -> Draft:
     if node.kind == "text":
         raise node.error(
             "a stage needs a name and its branches", "write '- name: …', or add a 'tree' for these levels"
         )
+    for key, _ in node.pairs("a stage"):
+        if key.word in _GUESSED_KEYS:
+            raise key.error(f"unknown key '{key.value}' in a stage", _GUESSED_KEYS[key.word])
     fields = node.fields("a stage", STAGE_KEYS, context.problems)
     if "name" not in fields:
         raise node.error("this stage has no 'name'")
     name = fields["name"].text("a stage's name")
-    ways = [key for key in (*_KINDS, "given") if key in fields]
+    ways = [key for key in (*KINDS, "given") if key in fields]
     if len(ways) != 1:
         found = f"has both '{ways[0]}' and '{ways[1]}'" if ways else "has no branches"
         raise node.error(
             f"the stage {name} {found}", "give exactly one of 'branches', 'weights', 'urn' and 'given'"
         )
-    reader = ForkReader(context, context.outcomes(fields.get("outcomes")))
-    keys: list[DocumentNode] = []
+    way, declared = fields[ways[0]], context.outcomes(fields.get("outcomes"))
+    if way.function and is_first and not declared and ways[0] in KINDS:
+        declared = outcomes_at_start(KINDS[ways[0]], way, context)
+    reader = ForkReader(context, declared)
     if ways[0] == "given":
-        keys, rules = _read_given(fields["given"], reader)
+        cases = _read_given(way, reader)
     else:
-        rules = [Rule(ALWAYS, reader.read(_KINDS[ways[0]], fields[ways[0]]), place=fields[ways[0]].place)]
+        cases = [_Case(None, _outline(KINDS[ways[0]], way, reader))]
     spellings = reader.spellings()
-    rules = [
-        rule if isinstance(rule.fork, str) else rule._replace(fork=respelt(rule.fork, spellings))
-        for rule in rules
-    ]
-    stage = _repeated(stage_of(name, spellings, node)._replace(rules=tuple(rules)), fields, context)
-    with context.problems.collect():
-        stage = stage._replace(replace=_replaces(stage, fields.get("replace"), node))
-    return Draft(stage, keys, fields.get("until"), None if reader.declared else fields.get("branches"))
+    cases = [c if isinstance(c.fork, str) else c._replace(fork=respelt(c.fork, spellings)) for c in cases]
+    return Draft(stage_of(name, spellings, node), cases, fields, fields, node)
 
 
-def with_conditions(draft: Draft, index: int, names: Names, problems: Problems) -> Stage:
-    stage, rules = draft.stage, list(draft.stage.rules)
-    earlier = names.up_to(index + stage.repeats)
-    for position, key in enumerate(draft.keys):
-        if key.word != "otherwise":
-            with problems.collect():
+def _outline(kind: ForkKind, node: DocumentNode, reader: ForkReader) -> Fork | Outline:
+    if not node.function:
+        return reader.outline(kind, node)
+    if not reader.declared:
+        raise node.error(
+            "the outcomes of this function are not known",
+            "list them in the stage: 'outcomes': ['red', 'blue']",
+        )
+    return Outline(kind, reader.declared, node, ())
+
+
+def _read_given(node: DocumentNode, reader: ForkReader) -> list[_Case]:
+    if node.function:
+        raise node.error(
+            "'given' takes events and their forks", "put the function under 'branches' or 'weights'"
+        )
+    entries = node.entries("'given'", reader.context.problems)
+    if not entries:
+        raise node.error("'given' is empty", "add a line 'EVENT: {outcome: probability, …}' for each case")
+    cases = []
+    for key, value in entries.values():
+        with reader.context.problems.collect():
+            kind, inner = case_kind(value)
+            cases.append(
+                _Case(key, kind if kind == "stop" or kind == "skip" else _outline(kind, inner, reader))
+            )
+    if len(cases) < len(entries):
+        reader.context.problems.raise_any()
+    forks = [value for _, value in entries.values() if value.word not in ("stop", "skip")]
+    if forks and not reader.declared and all(map(looks_like_a_row, forks)):
+        raise row_without_outcomes(forks[0])
+    return cases
+
+
+def finished(drafts: list[Draft], scenario: Scenario, context: Context) -> Scenario:
+    """`scenario` holds the drafts' stages, and all else that their conditions and amounts may name."""
+    stages, names = list(scenario.stages), Names(scenario)
+    for index, draft in enumerate(drafts):
+        members = scenario.round_of(index)
+        if "repeat" in draft.loop and index == members[0]:
+            with context.problems.collect():
+                for member in members:
+                    stages[member] = with_times(
+                        stages[member], draft.loop["repeat"], names.up_to(index), context
+                    )
+            if stages[index].most_steps != names.stages[index].most_steps:
+                names = Names(scenario._replace(stages=tuple(stages)))
+        stages[index] = _with_rules(draft._replace(stage=stages[index]), index, names, context)
+    return scenario._replace(stages=tuple(stages))
+
+
+def _with_rules(draft: Draft, index: int, names: Names, context: Context) -> Stage:
+    stage, members, rules = draft.stage, names.scenario.round_of(index), []
+    earlier = names.up_to(members.stop if stage.repeats else index)
+    for key, outline in draft.cases:
+        fork: AnyFork | Literal["stop", "skip"]
+        if isinstance(outline, Outline) and outline.node.function:
+            fork = function_fork(outline, earlier, context)
+        else:
+            fork = outline if isinstance(outline, str) else context.fork(outline, earlier)
+        condition = ALWAYS
+        if key and key.word != "otherwise":
+            with context.problems.collect():
                 _refuse_informal_key(key, earlier)
                 condition = parse_event(key.value, earlier, key.text_place).event
-                rules[position] = rules[position]._replace(condition=condition)
-    if draft.until:
-        with problems.collect():
-            until = parse_event(draft.until.text("'until'"), earlier, draft.until.text_place)
-            stage = stage._replace(until=until.event, until_text=until.text)
-    return stage._replace(rules=tuple(rules))
+        place = key.place if key else None if isinstance(fork, str) else fork.place
+        rules.append(Rule(condition, fork, key.value.strip() if key else "", place))
+    stage = stage._replace(rules=tuple(rules))
+    if until := draft.loop.get("until"):
+        with context.problems.collect():
+            clause = parse_event(until.text("'until'"), earlier, until.text_place)
+            stage = stage._replace(until=clause.event, until_text=clause.text)
+    with context.problems.collect():
+        stage = stage._replace(replace=_replaces(stage, members, draft.fields.get("replace"), draft.node))
+    return stage
 
 
 def _refuse_informal_key(key: DocumentNode, names: Names) -> None:
-    if names.outcomes.alike(key.value):
+    if names.outcomes.alike(key.value) or names.operands.alike(key.value):
         return
     if key.word in _WORDS_FOR_OTHERWISE:
         raise key.error(f"unknown name '{key.value}'", "for every other case, write otherwise")
@@ -89,78 +218,35 @@ def _refuse_informal_key(key: DocumentNode, names: Names) -> None:
         )
 
 
-def _read_given(node: DocumentNode, reader: ForkReader) -> tuple[list[DocumentNode], list[Rule]]:
-    entries = node.entries("'given'", reader.context.problems)
-    if not entries:
-        raise node.error("'given' is empty", "add a line 'EVENT: {outcome: probability, …}' for each case")
-    rules = []
-    for text, (key, value) in entries.items():
-        with reader.context.problems.collect():
-            rules.append((key, Rule(ALWAYS, _read_case(value, reader), text, key.place)))
-    if len(rules) < len(entries):
-        reader.context.problems.raise_any()
-    forks = [value for _, value in entries.values() if value.word not in ("stop", "skip")]
-    if forks and not reader.declared and all(map(looks_like_a_row, forks)):
-        raise row_without_outcomes(forks[0])
-    return [key for key, _ in rules], [rule for _, rule in rules]
-
-
-def _read_case(node: DocumentNode, reader: ForkReader) -> Fork | OpenFork | Literal["stop", "skip"]:
-    if node.word in ("stop", "skip"):
-        return "stop" if node.word == "stop" else "skip"
-    if node.kind == "mapping":
-        for key, value in node.pairs("a fork"):
-            if key.word in _KINDS and (value.kind != "text" or ".." in value.value):
-                if len(node.children) > 2:
-                    raise key.error(
-                        f"'{key.word}' must stand alone here", "'replace' and 'repeat' go with the stage"
-                    )
-                return reader.read(_KINDS[key.word], value)
-    return reader.read("branches", node)
-
-
-def _repeated(stage: Stage, fields: dict[str, DocumentNode], context: Context) -> Stage:
-    repeat = fields.get("repeat")
-    if repeat is None:
-        return stage._replace(repeats=True, most_steps=None) if "until" in fields else stage
-    if repeat.kind == "list":
-        names = context.names(repeat, "'repeat'")
-        if len(names) == 1 and (
-            number := re.fullmatch(r"[x×]? ?(\d[\d.,*+-]*|twice)(?: ?[x×]| \w+)?", names[0])
-        ):
-            raise repeat.error(
-                f"a list under 'repeat' names the steps, so this would be one step named '{names[0]}'",
-                f"write repeat: {number[1].replace('twice', '2')}",
-            )
-        stage, count = stage._replace(step_names=tuple(names)), Fraction(len(names))
-    elif steps := re.fullmatch(r"1 *\.\. *(\w+)", repeat.value):
-        raise repeat.error("'repeat' takes the number of steps", f"write repeat: {steps[1]}")
-    else:
-        count = context.count(repeat, "'repeat'").value
-    if count.denominator != 1 or count < 1:
-        raise repeat.error("'repeat' must be a whole number, 1 or more")
-    if count > MAX_REPEATS:
-        raise repeat.error(
-            f"a stage may repeat at most {MAX_REPEATS:,} times", "for no bound, use 'until' alone"
+def _replaces(stage: Stage, members: range, replace: DocumentNode | None, node: DocumentNode) -> bool:
+    urns = [rule.fork for rule in stage.rules if is_urn(rule.fork)]
+    if replace is not None and replace.word.lstrip("+- ").isdecimal():
+        first = next(iter(stage.outcomes), "red")
+        raise replace.error(
+            "'replace' must be true or false",
+            f"for balls that are added after each draw, write weights: {{{first}: 2 + count({first}), …}}",
         )
-    return stage._replace(repeats=True, most_steps=int(count))
-
-
-def _replaces(stage: Stage, replace: DocumentNode | None, node: DocumentNode) -> bool:
-    has_urn = any(is_urn(rule.fork) for rule in stage.rules)
-    if replace is not None and not has_urn:
+    if replace is not None and not urns:
         raise replace.error(
             "'replace' is for an urn, and this stage has none", "remove it, or give the counts as 'urn'"
         )
-    if replace is None and has_urn and stage.repeats:
+    # Counts that follow the draws say themselves what the urn holds each time.
+    refilled = [urn for urn in urns if isinstance(urn, VaryingFork) and _follows(urn, members)]
+    if replace is None and len(refilled) < len(urns) and stage.repeats:
         raise node.error(
             f"the stage {stage.name} draws from its urn more than once: is each draw put back?",
             "add 'replace: true' or 'replace: false'",
         )
-    return replace is None or replace.truth("'replace'")
+    if replace is None or replace.truth("'replace'"):
+        return True
+    if refilled and stage.repeats:
+        raise replace.error(
+            "these counts change from draw to draw, so 'replace: false' might take a draw out twice",
+            "remove 'replace', and write each count as it stands before a draw: {red: 3 - count(red), …}",
+        )
+    return False
 
 
-def is_urn(fork: Fork | OpenFork | str) -> bool:
-    return (isinstance(fork, Fork) and fork.counts is not None) or (
-        isinstance(fork, OpenFork) and fork.kind == "urn"
-    )
+def _follows(fork: VaryingFork, stages: range) -> bool:
+    read = {getattr(node, "stage", None) for formula in fork.formulas().values() for node in nodes(formula)}
+    return bool(fork.function) or any(stage == LAST or stage in stages for stage in read)

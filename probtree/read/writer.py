@@ -50,15 +50,25 @@ def scenario_fields(
         "stages": tuple(levels.values())
         if all(isinstance(v, str) for v in levels.values())
         else list(levels.values()),
-        "chronology": None
-        if stages == sorted(stages)
-        else tuple(scenario.stages[i].name for i in sorted(stages)),
+        "chronology": _chronology(scenario, stages),
         "tree": _tree(scenario) if scenario.drawn else None,
         "labels": _labels(scenario),
         "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
         "questions": [_question(question, keeps_answers) for question in scenario.questions],
     }
     return {key: value for key, value in document.items() if value}
+
+
+def _chronology(scenario: Scenario, stages: list[int]) -> tuple[object, ...]:
+    """Nothing where the order of the levels says it. The stages of a round stand in a list of their own."""
+    if stages == sorted(stages) and not any(stage.round for stage in scenario.stages):
+        return ()
+    rounds: dict[range, list[str]] = {}
+    for index in sorted(stages):
+        rounds.setdefault(scenario.round_of(index), []).append(scenario.stages[index].name)
+    return tuple(
+        tuple(names) if scenario.stages[members[0]].round else names[0] for members, names in rounds.items()
+    )
 
 
 def _equal_numbers(scenario: Scenario) -> set[str]:

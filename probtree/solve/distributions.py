@@ -28,7 +28,8 @@ def refuse_long_sequences(scenario: Scenario, parts: Sequence[Quantity]) -> None
     """Where every sequence of a stage is sure to occur, their number is known before any is walked."""
     first = scenario.stages[0]
     fork = first.rules[0].fork if len(first.rules) == 1 else None
-    if Step(0, WHOLE) in parts and isinstance(fork, Fork) and first.replace and not first.until:
+    is_fixed = not (first.until or first.round) and first.times is None
+    if Step(0, WHOLE) in parts and isinstance(fork, Fork) and first.replace and is_fixed:
         possible = sum(bool(p.value) for p in fork.probabilities)
         if possible ** min(first.most_steps or 1, 64) > MAX_STATES:
             raise too_many_states(first.name)

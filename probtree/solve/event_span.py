@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from math import inf
-from typing import TypeAlias
 
 from probtree.model.expressions import LAST, Aggregate, Expression, InOrder, Pattern, Step, nodes
+from probtree.model.scenario import Scenario, Time
 
 _ANY_STAGE = 10**9  # that `last` may read
+_START: Time = -1, 0, -1
 
-Horizon: TypeAlias = tuple[int, float]  # the last stage and position that matter
 
-
-def steps_in(expression: Expression) -> Iterator[Horizon]:
+def steps_in(expression: Expression) -> Iterator[tuple[int, float]]:
     """The steps that an event or a quantity reads. One that needs a whole stage has no last position."""
     for node in nodes(expression, into_measures=False):
         if isinstance(node, Step):
@@ -25,13 +24,19 @@ def steps_in(expression: Expression) -> Iterator[Horizon]:
             yield node.stage, inf
 
 
-def horizon_of(expression: Expression) -> Horizon:
-    return max(steps_in(expression), default=(-1, 0))
-
-
-def start_of(expression: Expression) -> Horizon:
-    """The first step that it can read."""
-    steps = (
-        (0 if stage == _ANY_STAGE else stage, 1 if at == inf else at) for stage, at in steps_in(expression)
+def horizon_of(expression: Expression, scenario: Scenario) -> Time:
+    """The time of the last step that it can read."""
+    times = (
+        (stage, inf, stage) if stage == _ANY_STAGE else (scenario.round_of(stage)[-1], at, stage)
+        for stage, at in steps_in(expression)
     )
-    return min(steps, default=(-1, 0))
+    return max(times, default=_START)
+
+
+def start_of(expression: Expression, scenario: Scenario) -> Time:
+    """The time of the first step that it can read."""
+    steps = (
+        Step(0 if stage == _ANY_STAGE else stage, 1 if at == inf else int(at))
+        for stage, at in steps_in(expression)
+    )
+    return min(map(scenario.time_of, steps), default=_START)

@@ -18,12 +18,12 @@ from probtree.model.expressions import (
     Step,
     Taken,
 )
-from probtree.model.scenario import Fork, Scenario
+from probtree.model.scenario import Fork, Scenario, Time, VaryingFork
 from probtree.numbers import Number, common_style
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import Measurement, MeasurementState
-from probtree.solve.engine.process import Split, StagedProcess
-from probtree.solve.event_span import Horizon, horizon_of, steps_in
+from probtree.solve.engine.process import Split, StagedProcess, with_earlier_steps
+from probtree.solve.event_span import horizon_of, steps_in
 from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
 
@@ -75,14 +75,14 @@ class Paths:
     ) -> None:
         self.scenario = scenario = solver.scenario
         self.measurement = solver.measurement(hypothesis, evidence)
-        self.horizon = max(horizon_of(evidence), horizon_of(hypothesis))
+        self.horizon = max(horizon_of(evidence, scenario), horizon_of(hypothesis, scenario))
         self._read_whole = {
             stage for event in (evidence, hypothesis) for stage, last in steps_in(event) if last == inf
         }
         self._pools: list[dict[str, tuple[str, ...]]] = []
         self.process = solver.written
         if pooled and isinstance(self.process, StagedProcess):
-            self._pools = _pools(self.process.machines, self.measurement)
+            self._pools = _pools(scenario, self.process.machines, self.measurement)
             forks = {
                 fork_id: _pooled(fork, self._pools[step.stage])
                 for fork_id, (step, fork, _, _) in enumerate(scenario.sites())
@@ -108,7 +108,7 @@ class Paths:
                 merged[key] = _merged(merged[key], judged) if key in merged else judged
         return sorted((tip.group for tip in merged.values()), key=lambda g: _reading_order(g.routes[0]))
 
-    def tips(self, horizon: Horizon) -> list[Tip] | None:
+    def tips(self, horizon: Time) -> list[Tip] | None:
         """The paths up to the horizon that the evidence has not ruled out."""
         if self._has_long_path(horizon):
             return None
@@ -137,7 +137,7 @@ class Paths:
             if p.value:
                 yield PathBranch(split.step, pools.get(outcome, (outcome,)), p, split.fork), state
 
-    def _has_long_path(self, horizon: Horizon) -> bool:
+    def _has_long_path(self, horizon: Time) -> bool:
         """Looking for one path that is too long costs far less than following them all until they are too many."""
         if sum(stage.most_steps or inf for stage in self.scenario.stages) < _MOST_DEPTH:
             return False
@@ -159,14 +159,18 @@ class Paths:
             return [seen]
         return [then for then, _ in self.measurement.after(seen, branch.step.stage, branch.outcomes[0])]
 
-    def _next_split(self, tip: Tip, horizon: Horizon) -> Split | None:
+    def _next_split(self, tip: Tip, horizon: Time) -> Split | None:
         """None where the path ends, or the rest of it does not matter."""
         if (split := self.process.split(tip.state)) is None or not self._is_in_order:
             return split
         is_long = (self.scenario.stages[split.step.stage].most_steps or inf) > LONG_STAGE
-        return None if split.step > horizon or (is_long and self.measurement.is_done(tip.seen)) else split
+        return (
+            None
+            if self.scenario.time_of(split.step) > horizon or (is_long and self.measurement.is_done(tip.seen))
+            else split
+        )
 
-    def _after(self, horizon: Horizon, tip: Tip) -> list[Tip]:
+    def _after(self, horizon: Time, tip: Tip) -> list[Tip]:
         if (split := self._next_split(tip, horizon)) is None:
             return []
         routes, size, joint, _ = tip.group
@@ -245,10 +249,8 @@ def steps_of(scenario: Scenario) -> int:
 
 def is_in_order(scenario: Scenario) -> bool:
     """Whether the tree's levels stand in the order in which they happen, with no step left out."""
-    levels = set(scenario.levels)
-    return list(scenario.levels) == sorted(levels) and all(
-        n == 1 or (stage, n - 1) in levels for stage, n in levels
-    )
+    levels = list(scenario.levels)
+    return levels == with_earlier_steps(scenario, levels)[: len(levels)]
 
 
 def _is_single(branches: list[tuple[PathBranch, Hashable]]) -> bool:
@@ -271,14 +273,17 @@ def _reading_order(route: Route) -> list[int]:
     return [branch.fork.outcomes.index(branch.outcomes[0]) for branch in route]
 
 
-def _pools(machines: list[Machine], measurement: Measurement) -> list[dict[str, tuple[str, ...]]]:
+def _pools(
+    scenario: Scenario, machines: list[Machine], measurement: Measurement
+) -> list[dict[str, tuple[str, ...]]]:
     """For each stage and outcome, the outcomes that neither the query nor a later fork tells from it."""
     pools = []
-    for machine in machines:
+    for index, (stage, machine) in enumerate(zip(scenario.stages, machines, strict=True)):
+        is_varying = any(isinstance(rule.fork, VaryingFork) for rule in stage.rules)
         alike: dict[Hashable, list[str]] = {}
-        for outcome in (*machine.stage.outcomes, NONE):
-            key = machine.signature(outcome), measurement.signature(machine.index, outcome)
-            alike.setdefault(key, []).append(outcome)
+        for outcome in (*stage.outcomes, NONE):
+            key = machine.signature(index, outcome), measurement.signature(index, outcome)
+            alike.setdefault(outcome if is_varying else key, []).append(outcome)
         pools.append({outcome: pool for pool in map(tuple, alike.values()) for outcome in pool})
     return pools
 

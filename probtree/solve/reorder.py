@@ -118,7 +118,7 @@ def redrawn(tree: ExplicitTree, order: list[Step], scenario: Scenario) -> Scenar
     deepest = max(level for _, level in traverse((list(range(len(table.weights))), 0), following))
     reached = dict(sorted(order))
     stages = tuple(
-        stage._replace(rules=(), until=None, most_steps=stage.most_steps or reached.get(index, 1))
+        stage._replace(rules=(), until=None, times=None, most_steps=stage.most_steps or reached.get(index, 1))
         for index, stage in enumerate(scenario.stages)
     )
     return scenario._replace(stages=stages, drawn=tuple(drawn), levels=tuple(order[: deepest + 1]))

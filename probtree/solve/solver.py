@@ -235,7 +235,9 @@ class Solver(Answerer):
         tree = self.whole_tree(most_leaves)
         steps = chosen_order(self.names, tree.steps, order)
         solver = copy(self)
-        written = [step for step in self.scenario.levels or sorted(steps) if step in steps]
+        written = [
+            step for step in self.scenario.levels or sorted(steps, key=self.scenario.time_of) if step in steps
+        ]
         if self.condition is None and steps == written:
             solver.shown_scenario, solver.process = self.scenario, self.written
         elif steps:
@@ -306,7 +308,7 @@ class Solver(Answerer):
     def payoff(self, path: Path) -> Fraction | None:
         """Of a whole path; None where an amount has no value on it."""
         measurement = self._payoff_measurement
-        state = follow(measurement, in_time_order(path))
+        state = follow(measurement, in_time_order(self.scenario, path))
         value = state and measurement.target.value(state.target)
         return Fraction(value) if isinstance(value, int | Fraction) else None
 

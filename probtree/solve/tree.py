@@ -92,7 +92,8 @@ class ExplicitTree:
     def steps(self) -> list[Step]:
         """Those that some node takes, in the order of the scenario's levels."""
         present = {data["step"] for _, data in self.items()} - {ROOT_STEP}
-        return [step for step in self.scenario.levels or sorted(present) if step in present]
+        levels = self.scenario.levels or sorted(present, key=self.scenario.time_of)
+        return [step for step in levels if step in present]
 
     def leaf_paths(self) -> Iterator[tuple[list[NodeData], Number]]:
         """For each leaf, the nodes from the first branch down to it, and its joint. The list is reused."""

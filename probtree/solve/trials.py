@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 from math import inf, perm
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from probtree.model.expressions import Event
+from probtree.solve.engine.machine import StageState
 from probtree.solve.engine.process import StagedProcess
 from probtree.solve.paths import Group, PathBranch, Paths, Tip
 from probtree.solve.solver import Solver
@@ -38,7 +39,7 @@ class Counted(NamedTuple):
 def counted(solver: Solver, event: Event) -> list[Counted]:
     """One for each way into the event's last stage; none unless only the number of hits there matters."""
     paths = Paths(solver, event)
-    stage, position = paths.horizon
+    stage, position, _ = paths.horizon
     if not isinstance(paths.process, StagedProcess) or not 0 <= stage < len(paths.process.machines):
         return []
     machine = paths.process.machines[stage]
@@ -49,23 +50,25 @@ def counted(solver: Solver, event: Event) -> list[Counted]:
         or paths.measurement.ordered_steps(stage)
     ):
         return []
-    tips = paths.tips((stage - 1, inf)) or []
+    tips = paths.tips((stage - 1, inf, stage - 1)) or []
     if len(tips) > _MOST_STARTS or any(tip.group.size > 1 for tip in tips):
         return []
     found = [_counted(paths, tip, stage) for tip in tips]
-    return [entry for entry in found if entry and entry.counts] if all(found) else []
+    is_alike = all(found) and len({entry.steps for entry in found if entry}) == 1
+    return [entry for entry in found if entry and entry.counts] if is_alike else []
 
 
 def _counted(paths: Paths, tip: Tip, index: int) -> Counted | None:
     stage, split = paths.scenario.stages[index], paths.process.split(tip.state)
     branches = [branch for branch, _ in paths.branches(split)] if split and split.step.stage == index else []
-    if len(branches) != 2 or stage.most_steps is None:
+    at, _ = cast(StagedProcess, paths.process).next_rule(cast(StageState, tip.state))
+    if len(branches) != 2 or not (at and at.most_steps):
         return None
     watcher, start = paths.measurement.evidence, tip.seen.evidence
     # The hit is the outcome that the event speaks of, where only one of them changes what it has seen.
     branches.sort(key=lambda branch: watcher.after(start, index, branch.outcomes[0]) == start)
     hit, miss = branches
-    steps, urn = stage.most_steps, None
+    steps, urn = at.most_steps, None
     if hit.fork.counts and not stage.replace:
         left = dict(zip(hit.fork.outcomes, hit.fork.counts, strict=True))
         urn = left[hit.outcomes[0]], left[miss.outcomes[0]]

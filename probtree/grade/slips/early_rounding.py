@@ -131,7 +131,9 @@ def _updates(solver: Solver, of: Event, given: Event) -> Iterator[Rounded]:
     seen = observations(solver, given)
     pair, rivals = [of, opposite(solver, of)], hypotheses(solver, of)
     finding = _POSTERIORS if len(seen) > 1 else _RESULT
-    for order in dict.fromkeys([tuple(seen), tuple(sorted(seen, key=horizon_of))]):
+    for order in dict.fromkeys(
+        [tuple(seen), tuple(sorted(seen, key=lambda event: horizon_of(event, solver.scenario)))]
+    ):
         for partition in [pair, rivals] if len(rivals) > 2 else [pair]:
             update = _Update(solver, of, partition, order, keeps_total=partition is pair)
             yield from _each(finding, update.result)

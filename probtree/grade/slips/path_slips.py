@@ -81,7 +81,7 @@ class _PathSlips:
         routes = all_routes(self.groups)
         first = routes[0][0][0] if routes and routes[0][0] and not self.has_condition else None
         if first and not self.solver.names.stages[first.step.stage].repeats:
-            is_later = start_of(self.of)[0] > first.step.stage
+            is_later = start_of(self.of, self.solver.scenario)[0] > first.step.stage
             size = len(self.solver.names.stages[first.step.stage].outcomes)
             if is_later and all(route[0].step == first.step for route, _ in routes):
                 value = sum(
@@ -98,7 +98,7 @@ class _PathSlips:
     def _swapped_forks(self) -> Iterator[Slip]:
         """The two branches of a fork trade places, wherever it is used."""
         scenario = self.solver.scenario
-        last_stage = horizon_of(both(self.of, self.given))[0]
+        last_stage = horizon_of(both(self.of, self.given), scenario)[0]
         pairs = [
             (fork_id, fork)
             for fork_id, (step, fork, rule, _) in enumerate(scenario.sites())
@@ -159,10 +159,10 @@ class _PathSlips:
                 yield Slip("swapped-branch", value, finding, _SWAPPED)
 
     def _added(self) -> Iterator[Slip]:
-        if self.has_condition and not comes_before(self.given, self.of):
+        if self.has_condition and not comes_before(self.solver, self.given, self.of):
             return
-        start = horizon_of(self.given)
-        rests = [([b.p.value for b in g.routes[0] if b.step > start], g) for g in self._holding]
+        start, time_of = horizon_of(self.given, self.solver.scenario), self.solver.scenario.time_of
+        rests = [([b.p.value for b in g.routes[0] if time_of(b.step) > start], g) for g in self._holding]
         if any(len(rest) > 1 for rest, _ in rests):
             value = sum((group.size * sum(rest) for rest, group in rests), Fraction(0))
             yield Slip("added", value, message("{answer} is the sum of the branches.", answer=ANSWER), _ADDED)
@@ -183,7 +183,7 @@ class _PathSlips:
         for key, group in zip(outcomes, groups, strict=True):
             orders[key] += group.size
             firsts.setdefault(key, group.joint)
-        is_forward = not self.has_condition or comes_before(self.given, self.of)
+        is_forward = not self.has_condition or comes_before(self.solver, self.given, self.of)
         if (paths := orders.total()) > 1 and len(groups) <= _MOST_SINGLE_PATHS:
             for key, group in zip(outcomes, groups, strict=True):
                 if is_forward or orders[key] > 1:
@@ -204,7 +204,7 @@ class _PathSlips:
 
     def _no_coefficient(self) -> Iterator[Slip]:
         """A binomial sum without its coefficients, where the paths are too many to follow."""
-        if not self.groups and (not self.has_condition or comes_before(self.given, self.of)):
+        if not self.groups and (not self.has_condition or comes_before(self.solver, self.given, self.of)):
             sums = counted(self.solver, both(self.given, self.of))
             if sums and sum(len(entry.counts) for entry in sums) <= _MOST_COUNTS:
                 value = sum(entry.before.total * sum(map(entry.one_order, entry.counts)) for entry in sums)

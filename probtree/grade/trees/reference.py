@@ -8,6 +8,7 @@ from functools import cached_property
 
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import NONE, Step
+from probtree.model.scenario import Time
 from probtree.numbers import Number
 from probtree.solve import Solver, Split
 from probtree.solve.reorder import Groups, JointTable
@@ -25,9 +26,9 @@ class Reference:
         self._ranks = {step: rank for rank, step in enumerate(solver.shown_scenario.levels)}
         self.start = ReferencePath(self, None, ROOT_STEP, (), solver.process.start, True)
 
-    def rank(self, step: Step) -> tuple[int, Step]:
+    def rank(self, step: Step) -> tuple[int, Time]:
         """Sorts steps as the exercise's tree has them."""
-        return self._ranks.get(step, 0), step
+        return self._ranks.get(step, 0), self.scenario.time_of(step)
 
     @cached_property
     def table(self) -> JointTable:

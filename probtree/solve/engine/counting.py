@@ -58,9 +58,7 @@ class _StepCounter:
         assert fork
         branches, self.total = graph.branches(position, rule)
         self.classes = [(fork.outcomes[branch], weight) for branch, weight in branches]
-        self.keeps_draws = (
-            graph.reach == "possible" and graph.machine.keeps_draws and bool(position.left[rule])
-        )
+        self.keeps_draws = graph.reach == "possible" and bool(graph.machine.left(position, rule))
         self.ends: dict[_Seen, int] = defaultdict(int)
         self.exits: dict[int, int] = defaultdict(int)
         self.terms = self.bits = 0

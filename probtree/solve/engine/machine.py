@@ -1,197 +1,334 @@
-"""A stage as a state machine: which fork follows a path, from the little that must be known of it."""
+"""A stage, or a round of stages, as a state machine: which fork follows a path, from the little that must be known of it."""
 
 from collections.abc import Hashable
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import NONE
-from probtree.model.scenario import Fork, Stage
+from probtree.model.forks import equally_likely, on_path
+from probtree.model.scenario import MAX_REPEATS, Fork, ForkOrEnd, Stage, VaryingFork
+from probtree.numbers import exact_text
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.measurement import Weights
-from probtree.solve.engine.watchers import END, Failure, Signal, Watcher, step_all
+from probtree.solve.engine.watchers import (
+    END,
+    Combination,
+    Failure,
+    Observed,
+    Scan,
+    Signal,
+    Watcher,
+    is_missing,
+    step_all,
+)
+
+_NOT_TAKEN = equally_likely((NONE,), None)
+_RULE_OUT = "rule such paths out with 'and' or with an earlier key"
 
 
 class Memory(NamedTuple):
     """What a path brings into a stage."""
 
-    states: tuple[Hashable, ...] = ()  # of the conditions of later stages
+    states: tuple[Hashable, ...] = ()  # of the watchers of later stages
     # By stage and rule, the urns drawn from that have an equal elsewhere.
     urns: frozenset[tuple[int, int]] = frozenset()
 
 
 class Position(NamedTuple):
-    """Where a path stands within a stage."""
+    """Where a path stands within a machine."""
 
-    own: tuple[Hashable, ...]  # states of the stage's keys, and last of its `until`
+    own: tuple[Hashable, ...]  # states of `Machine.own`
     memory: Memory
     left: tuple[tuple[int, ...], ...]  # for each rule, what its urn still holds; empty unless draws are kept
-    undecided: Failure | None = None  # why `until` had no value after the last step
+    turn: int = 0  # which of the round's stages is next
+    fault: str | None = None  # why `until` or `repeat` has no value to go by
+
+
+class StageState(NamedTuple):
+    """Steps are counted over all the stages of a round."""
+
+    stage: int  # the first of its round
+    steps_taken: int
+    most_steps: int | None
+    position: Position
 
 
 class DeadEnd(ProbtreeError):
-    """A possible path for which no rule can be chosen."""
+    """A possible path that cannot go on."""
 
 
 class Machine:
-    def __init__(
-        self, stage: Stage, index: int, own: list[Watcher], before: list[Watcher], later: list[Watcher]
-    ):
-        self.stage, self.index = stage, index
-        self.own, self.later = own, later
-        self._slots = {watcher: slot for slot, watcher in enumerate(before)}
-        self.forks = [rule.fork if isinstance(rule.fork, Fork) else None for rule in stage.rules]
-        self.keeps_draws = stage.repeats and not stage.replace
+    """Its rules are numbered through all its stages. Each fork that a varying one becomes is a further rule."""
+
+    def __init__(self, stages: range, all_stages: tuple[Stage, ...], compiler: Compiler) -> None:
+        self.stages, self.index, self._all_stages = stages, stages[0], all_stages
+        self.stage = stage = all_stages[self.index]
+        self.rules = [rule for index in stages for rule in all_stages[index].rules]
+        self._owners = [index for index in stages for _ in all_stages[index].rules]
+        self._turns = [[r for r, owner in enumerate(self._owners) if owner == index] for index in stages]
+        self.own = [compiler.event(rule.condition) for rule in self.rules]
+        self._varying: dict[int, tuple[VaryingFork, int]] = {}  # each with the place of its watcher in `own`
+        self.forks: list[
+            Fork | None
+        ] = []  # None where the path stops, skips the stage or must be asked first
+        self.stops: set[int] = set()
+        self.origins: list[int] = []  # of each rule, the written one that it comes from
+        for index, rule in enumerate(self.rules):
+            self._add(rule.fork if isinstance(rule.fork, Fork | str) else None, index)
+            if isinstance(rule.fork, VaryingFork):
+                self._varying[index] = rule.fork, len(self.own)
+                self.own.append(_inputs(rule.fork, stages.stop, compiler))
+        self.own += [compiler.event(stage.until)] if stage.until else []
+        self._times = [] if stage.times is None else [compiler.quantity(stage.times)]
+        self.needs = self.own + self._times
+        self.later: list[Watcher] = []  # those of later machines that have started
+        self.slots: dict[Watcher, int] = {}  # in the memory that a path brings
+        self._keeps = [stage.repeats and not all_stages[owner].replace for owner in self._owners]
+        self.keeps_draws = any(self._keeps)
         self.twins: dict[int, list[tuple[int, int]]] = {}  # by rule, the other urns equal to its own
+        self._resolved: dict[tuple[int, Observed], int | ProbtreeError] = {}
+        self._whole_weights: dict[int, tuple[tuple[int, ...], int]] = {}
+
+    def _add(self, fork: ForkOrEnd | None, origin: int) -> int:
+        if fork == "stop":
+            self.stops.add(len(self.forks))
+        if fork == "skip" and self.stage.round:
+            fork = _NOT_TAKEN
+        self.forks.append(fork if isinstance(fork, Fork) else None)
+        self.origins.append(origin)
+        return len(self.forks) - 1
+
+    def stage_of(self, rule: int) -> int:
+        return self._owners[self.origins[rule]]
+
+    def outcomes(self, rule: int) -> tuple[str, ...]:
+        fork = self._varying[rule][0] if rule in self._varying else self.forks[rule]
+        return fork.outcomes if fork else ()
+
+    def left(self, position: Position, rule: int) -> tuple[int, ...]:
+        """What the rule's urn still holds; nothing unless it keeps its draws."""
+        return position.left[self.origins[rule]] if position.left else ()
 
     @cached_property
-    def _whole_forks(self) -> list[tuple[tuple[int, ...], int]]:
-        parts = (
-            Weights.of(dict(enumerate(p.value for p in fork.probabilities)) if fork else {})
-            for fork in self.forks
-        )
-        return [(tuple(part.numerators.values()), part.denominator) for part in parts]
-
-    @cached_property
-    def most_steps(self) -> int | None:
+    def most_draws(self) -> int | None:
         """Urns that keep their draws bound a loop: it ends, or they run out."""
         counts = [sum(fork.counts or ()) for fork in self.forks if fork]
-        is_bounded = self.keeps_draws and all(isinstance(count, int) and count for count in counts)
-        return self.stage.most_steps or (sum(counts) + 1 if is_bounded else None)
+        is_bounded = all(self._keeps) and not self._varying and all(isinstance(n, int) and n for n in counts)
+        return sum(counts) + 1 if is_bounded else None
 
-    def enter(self, memory: Memory) -> Position:
+    @cached_property
+    def looks_back(self) -> bool:
+        """Whether a step's fork, or the end of the stage, depends on the machine's own earlier steps."""
+        is_read = any(self.index in watcher.stages for watcher in self.own)
+        return is_read or self.stage.until is not None or len(self.stages) > 1
+
+    def enter(self, memory: Memory) -> StageState:
         def states(watchers: list[Watcher]) -> tuple[Hashable, ...]:
-            return tuple([memory.states[self._slots[w]] if w in self._slots else w.start for w in watchers])
+            return tuple([memory.states[self.slots[w]] if w in self.slots else w.start for w in watchers])
 
-        left = tuple((fork and fork.counts) or () for fork in self.forks) if self.keeps_draws else ()
-        return Position(states(self.own), Memory(states(self.later), memory.urns), left)
+        own = states(self.own)
+        left = tuple(self._counts(rule, own) for rule in range(len(self.rules))) if self.keeps_draws else ()
+        times, fault = self.stage.most_steps, None
+        for watcher, state in zip(self._times, states(self._times), strict=True):
+            fault = _fault_of_times(value := watcher.value(state), self.stage)
+            times = 1 if fault else int(value)
+        position = Position(own, Memory(states(self.later), memory.urns), left, 0, fault)
+        return StageState(self.index, 0, times and times * len(self.stages), position)
+
+    def _counts(self, rule: int, own: tuple[Hashable, ...]) -> tuple[int, ...]:
+        found = self._resolve(rule, own) if self._keeps[rule] else None
+        fork = self.forks[found] if isinstance(found, int) else None
+        return (fork and fork.counts) or ()
 
     def rule_at(self, position: Position) -> int | None:
-        """The first rule whose key holds. None if there is none, or if a test on the way has no value."""
-        if position.undecided is None:
-            for index in range(len(self.forks)):
-                if (holds := self.own[index].value(position.own[index])) is True:
-                    return index
-                if isinstance(holds, Failure):
-                    break
+        """The first rule whose key holds. None if there is none, or if something on the way has no value."""
+        found = self._choose(position)
+        return found if isinstance(found, int) else None
+
+    def _choose(self, position: Position) -> int | ProbtreeError | None:
+        for rule in self._turns[position.turn] if position.fault is None else ():
+            if (holds := self.own[rule].value(position.own[rule])) is True:
+                return self._resolve(rule, position.own)
+            if isinstance(holds, Failure):
+                _, _, key, place = self.rules[rule]
+                subject = f"the key '{key}' of {self._name(rule)}"
+                return ProbtreeError(f"{subject} cannot be tested: {holds.reason}", place, _RULE_OUT)
         return None
 
+    def _resolve(self, rule: int, own: tuple[Hashable, ...]) -> int | ProbtreeError:
+        if rule not in self._varying:
+            return rule
+        fork, slot = self._varying[rule]
+        inputs = self.own[slot].value(own[slot])
+        if (rule, inputs) not in self._resolved:
+            try:
+                self._resolved[rule, inputs] = self._add(_fork_for(fork, inputs), rule)
+            except ProbtreeError as error:
+                self._resolved[rule, inputs] = error
+        return self._resolved[rule, inputs]
+
+    def _name(self, rule: int) -> str:
+        return self._all_stages[self.stage_of(rule)].name
+
     def dead_end(self, position: Position, path: str = "some paths") -> DeadEnd:
-        """The error for a position that has no rule."""
-        stage = self.stage
-        tests = [(f"'until' of {stage.name}", position.undecided, stage.place)] + [
-            (f"the key '{rule.text}' of {stage.name}", watcher.value(state), rule.place)
-            for rule, watcher, state in zip(stage.rules, self.own, position.own, strict=False)
-        ]
-        for name, value, place in tests:
-            if isinstance(value, Failure):
-                hint = "rule such paths out with 'and' or with an earlier key"
-                return DeadEnd(f"{name} cannot be tested on {path}: {value.reason}", place, hint)
-        hint = "add a key for it, or 'otherwise'; 'stop' ends a path and 'skip' passes the stage by"
-        return DeadEnd(f"no key of 'given' in {stage.name} matches {path}", stage.place, hint)
+        """The error for a position that has no rule, or nothing left to draw."""
+        stage, found = self._all_stages[self.stages[position.turn]], self._choose(position)
+        if position.fault:
+            hint = "rule such paths out with 'and', 'stop' or max(…)"
+            return DeadEnd(f"on {path}, {position.fault}", stage.place, hint)
+        if found is None:
+            hint = "add a key for it, or 'otherwise'; 'stop' ends a path and 'skip' passes the stage by"
+            return DeadEnd(f"no key of 'given' in {stage.name} matches {path}", stage.place, hint)
+        message, place, advice = (self._runs_out(found) if isinstance(found, int) else found).diagnostics[0]
+        return DeadEnd(f"on {path}, {message}", place, advice)
 
     def weights(self, position: Position, rule: int) -> tuple[tuple[int, ...], int]:
         """The branches' whole weights, and their total."""
-        if not (self.keeps_draws and position.left[rule]):
-            return self._whole_forks[rule]
-        left = position.left[rule]
-        total = sum(left)
-        if isinstance(total, int):
-            return left, total
-        return tuple(count / total if total else count for count in left), 1 if total else 0  # unknown counts
+        if left := self.left(position, rule):
+            if isinstance(total := sum(left), int):
+                return left, total
+            return tuple(count / total if total else count for count in left), 1 if total else 0  # unknowns
+        if rule not in self._whole_weights:
+            fork = self.forks[rule]
+            assert fork
+            numerators, total = Weights.of(dict(enumerate(p.value for p in fork.probabilities)))
+            self._whole_weights[rule] = tuple(numerators.values()), total
+        return self._whole_weights[rule]
 
     def after(self, position: Position, rule: int, branch: int) -> tuple[Position, bool]:
-        """The position after a branch, and whether the path then leaves the stage however many steps remain."""
-        fork = self.forks[rule]
+        """The position after a branch, and whether the path then leaves however many steps remain."""
+        fork, origin = self.forks[rule], self.origins[rule]
         assert fork
         outcome, own, left = fork.outcomes[branch], position.own, position.left
         if self.looks_back:
-            own = step_all(self.own, own, self.index, outcome)
-        if self.keeps_draws and (counts := left[rule]) and counts[branch]:
+            own = step_all(self.own, own, self._owners[origin], outcome)
+        if left and (counts := left[origin]) and counts[branch]:
             counts = (*counts[:branch], counts[branch] - 1, *counts[branch + 1 :])
-            left = (*left[:rule], counts, *left[rule + 1 :])
-        memory = self.remember(position.memory, rule, outcome)
-        if self.stage.until is not None:
-            is_over = self.own[-1].value(own[-1])
-            return Position(
-                own, memory, left, is_over if isinstance(is_over, Failure) else None
-            ), is_over is True
-        is_same = own is position.own and memory is position.memory and left is position.left
-        return position if is_same else Position(own, memory, left), not self.stage.repeats
+            left = (*left[:origin], counts, *left[origin + 1 :])
+        memory, turn = self.remember(position.memory, rule, outcome), (position.turn + 1) % len(self.stages)
+        if self.stage.until is None or turn:
+            return Position(own, memory, left, turn), not self.stage.repeats
+        if isinstance(is_over := self.own[-1].value(own[-1]), Failure):
+            fault = f"'until' of {_loop_name(self.stage)} cannot be tested: {is_over.reason}"
+            return Position(own, memory, left, fault=fault), False
+        return Position(own, memory, left), is_over is True
 
     def remember(self, memory: Memory, rule: int, outcome: Signal, times: int = 1) -> Memory:
         if not self.later and rule not in self.twins:
             return memory
-        states = step_all(self.later, memory.states, self.index, outcome, times)
-        return Memory(states, memory.urns | {(self.index, rule)} if rule in self.twins else memory.urns)
+        stage = self.stage_of(rule)
+        states = step_all(self.later, memory.states, stage, outcome, times)
+        return Memory(states, memory.urns | {(stage, rule)} if rule in self.twins else memory.urns)
 
     def leave(self, memory: Memory) -> Memory:
-        return Memory(step_all(self.later, memory.states, self.index, END), memory.urns)
+        states = memory.states
+        for stage in self.stages:
+            states = step_all(self.later, states, stage, END)
+        return Memory(states, memory.urns)
 
-    def signature(self, outcome: str) -> Hashable:
+    def signature(self, stage: int, outcome: str) -> Hashable:
         watchers = [*self.own, *self.later] if self.stage.repeats else self.later
-        return outcome == NONE, *(watcher.signature(self.index, outcome) for watcher in watchers)
-
-    @cached_property
-    def looks_back(self) -> bool:
-        """Whether a step's fork, or the end of the stage, depends on the stage's own earlier steps."""
-        return self.stage.until is not None or any(self.index in watcher.stages for watcher in self.own)
+        return outcome == NONE, *(watcher.signature(stage, outcome) for watcher in watchers)
 
     def repeats_urn(self, position: Position, rule: int) -> bool:
         """Whether the path has drawn from an urn equal to the rule's in an earlier stage."""
-        return any(urn[0] < self.index and urn in position.memory.urns for urn in self.twins.get(rule, ()))
+        stage = self.stage_of(rule)
+        return any(urn[0] < stage and urn in position.memory.urns for urn in self.twins.get(rule, ()))
 
     def require_drawable(self, position: Position, rule: int, draws: int = 1) -> None:
         """Refuse an urn that runs out, or that may or may not share its draws with that of another key."""
+        if not (left := self.left(position, rule)):
+            return
+        if (total := sum(left)) == 0 or (isinstance(total, int) and total < draws):
+            error = self._runs_out(rule)
+            raise DeadEnd.of(error.diagnostics) if self._times or self._varying else error
+        stage = self.stage_of(rule)
+        if any(urn[0] == stage and urn in position.memory.urns for urn in self.twins.get(rule, ())):
+            raise self.same_urn(rule)
+
+    def _runs_out(self, rule: int) -> ProbtreeError:
         fork = self.forks[rule]
         assert fork
-        left = sum(position.left[rule]) if self.keeps_draws and position.left[rule] else None
-        if left == 0 or (isinstance(left, int) and left < draws):
-            raise ProbtreeError(
-                f"the urn of {self.stage.name} runs out: it holds only {sum(fork.counts or ())}",
-                fork.place,
-                "draw fewer times, or put each draw back with 'replace: true'",
-            )
-        twins = self.twins.get(rule, ()) if self.keeps_draws else ()
-        if any(urn[0] == self.index and urn in position.memory.urns for urn in twins):
-            raise self.same_urn(rule)
+        return ProbtreeError(
+            f"the urn of {self._name(rule)} runs out: it holds only {sum(fork.counts or ())}",
+            fork.place,
+            "draw fewer times, or put each draw back with 'replace: true'",
+        )
 
     def same_urn(self, rule: int) -> ProbtreeError:
         fork = self.forks[rule]
         return ProbtreeError(
-            f"the urn of {self.stage.name} equals an earlier one on the same path: is it the same urn?",
+            f"the urn of {self._name(rule)} equals an earlier one on the same path: is it the same urn?",
             fork.place if fork else None,
             "for one urn, write one stage with 'repeat: [First, Second]' and 'replace'; for two, use 'weights'",
         )
 
 
+def _loop_name(stage: Stage) -> str:
+    return stage.round_name or (f"the round of {stage.name}" if stage.round else stage.name)
+
+
+def _fault_of_times(value: Observed, stage: Stage) -> str | None:
+    subject = f"'repeat' of {_loop_name(stage)}"
+    if is_missing(value):
+        return f"{subject} has no value: {_why_missing(value)}"
+    if value.denominator != 1 or not 0 <= value <= MAX_REPEATS:
+        return f"{subject} is {exact_text(Fraction(value))}, not a whole number from 0 to {MAX_REPEATS:,}"
+    return None
+
+
+def _why_missing(value: Failure | None) -> str:
+    return value.reason if value else "it uses a step that has not been taken"
+
+
+def _inputs(fork: VaryingFork, stages: int, compiler: Compiler) -> Watcher:
+    """Its value is what the fork depends on: the values of its amounts, or for a function the whole path."""
+    if fork.function:
+        tables = {i: {o: (i, o) for o in stage.outcomes} for i, stage in enumerate(compiler.stages[:stages])}
+        return Scan(tables, (), lambda path, step: (*path, step), lambda path: path, True)
+    return Combination(lambda *values: values, list(map(compiler.quantity, fork.formulas().values())))
+
+
+def _fork_for(fork: VaryingFork, inputs: Observed) -> ForkOrEnd:
+    if fork.function:
+        return fork.function(inputs)
+    values = dict(zip(fork.formulas(), inputs, strict=True))
+    for branch, value in values.items():
+        if is_missing(value):
+            raise ProbtreeError(
+                f"'{fork.typed[branch]}' has no value: {_why_missing(value)}",
+                fork.places[branch],
+                "give such paths a fork of their own under 'given'",
+            )
+    return on_path(fork, values)
+
+
 def build_machines(stages: tuple[Stage, ...], compiler: Compiler) -> list[Machine]:
-    own = [
-        [compiler.event(event) for event in (*(rule.condition for rule in stage.rules), stage.until) if event]
-        for stage in stages
-    ]
-    last_use = {watcher: index for index, watchers in enumerate(own) for watcher in watchers}
+    """One for each stage. The stages of a round share theirs."""
+    rounds = dict.fromkeys(stage.round or range(index, index + 1) for index, stage in enumerate(stages))
+    machines = [Machine(indices, stages, compiler) for indices in rounds]
+    last_use = {watcher: machine.index for machine in machines for watcher in machine.needs}
     starting: dict[int, list[Watcher]] = {}
     for watcher in last_use:
         starting.setdefault(min(watcher.stages, default=len(stages)), []).append(watcher)
-    machines: list[Machine] = []
     before: list[Watcher] = []
-    for index, stage in enumerate(stages):
-        later = [watcher for watcher in (*before, *starting.get(index, ())) if last_use[watcher] > index]
-        machines.append(Machine(stage, index, own[index], before, later))
-        before = later
+    for machine in machines:
+        machine.slots = {watcher: slot for slot, watcher in enumerate(before)}
+        started = [*before, *(watcher for index in machine.stages for watcher in starting.get(index, ()))]
+        machine.later = before = [watcher for watcher in started if last_use[watcher] > machine.index]
     _pair_equal_urns(machines)
-    return machines
+    return [machine for machine in machines for _ in machine.stages]
 
 
 def _pair_equal_urns(machines: list[Machine]) -> None:
-    equal: dict[Hashable, list[tuple[int, int]]] = {}
+    equal: dict[Hashable, list[tuple[Machine, int]]] = {}
     for machine in machines:
         for rule, fork in enumerate(machine.forks):
             if fork and fork.counts:
-                equal.setdefault(frozenset(zip(fork.outcomes, fork.counts, strict=True)), []).append(
-                    (machine.index, rule)
-                )
+                contents = frozenset(zip(fork.outcomes, fork.counts, strict=True))
+                equal.setdefault(contents, []).append((machine, rule))
     for urns in equal.values():
-        for stage, rule in urns if len(urns) > 1 else ():
-            machines[stage].twins[rule] = [urn for urn in urns if urn != (stage, rule)]
+        for machine, rule in urns if len(urns) > 1 else ():
+            machine.twins[rule] = [(m.stage_of(r), r) for m, r in urns if (m, r) != (machine, rule)]

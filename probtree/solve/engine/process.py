@@ -10,7 +10,7 @@ from probtree.model.expressions import NONE, Path, Step, Taken
 from probtree.model.scenario import Fork, Scenario, Stage
 from probtree.numbers import Number
 from probtree.solve.engine.compiler import Compiler
-from probtree.solve.engine.machine import Machine, Memory, Position, build_machines
+from probtree.solve.engine.machine import Machine, Memory, Position, StageState, build_machines
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights
 from probtree.solve.engine.state_graph import Reach
 from probtree.solve.engine.walk import WeightedWalk
@@ -56,19 +56,13 @@ class WrittenProcess(Process, Protocol):
         """The state without its count of steps in an endless loop, so that a loop can return to it."""
 
 
-class StageState(NamedTuple):
-    stage: int
-    steps_taken: int
-    position: Position
-
-
 class StagedProcess:
     """A scenario of stages. Its states are None at a leaf."""
 
     def __init__(self, stages: tuple[Stage, ...], compiler: Compiler) -> None:
         self._compiler = compiler
         self.machines = build_machines(stages, compiler)
-        self.start = StageState(0, 0, self.machines[0].enter(Memory()))
+        self.start = self.machines[0].enter(Memory())
         self._splits: dict[StageState, Split | None] = {}
         self._weighed: dict[tuple[Measurement, Reach, StageState, MeasurementState], Weights[Observed]] = {}
 
@@ -77,7 +71,7 @@ class StagedProcess:
         return StagedProcess(stages, self._compiler)
 
     def recurring(self, state: StageState) -> Hashable:
-        return state if self.machines[state.stage].stage.most_steps else state._replace(steps_taken=0)
+        return state._replace(steps_taken=0) if state.most_steps is None else state
 
     def split(self, state: StageState | None) -> Split | None:
         if state is None:
@@ -91,11 +85,13 @@ class StagedProcess:
         """Where the path next meets a fork, past any skipped stage; the rule is None if no key matches."""
         while state is not None:
             machine = self.machines[state.stage]
-            rule = machine.rule_at(state.position)
-            if rule is None or machine.forks[rule]:
-                return state, rule
-            is_stop = machine.stage.rules[rule].fork == "stop"
-            state = None if is_stop else self._next_stage(machine, state.position)
+            if state.most_steps != 0:
+                rule = machine.rule_at(state.position)
+                if rule is None or machine.forks[rule]:
+                    return state, rule
+                if rule in machine.stops:
+                    break
+            state = self._next_stage(machine, state.position)
         return None, None
 
     def _split(self, at: StageState, rule: int) -> Split | None:
@@ -103,11 +99,13 @@ class StagedProcess:
         fork = machine.forks[rule]
         assert fork
         branches: Sequence[int] = range(len(fork.outcomes))
-        if machine.keeps_draws and fork.counts:
-            left, total = machine.weights(at.position, rule)
-            if not total:
+        is_varying = machine.origins[rule] != rule
+        if fork.counts and (is_varying or machine.left(at.position, rule)):
+            left = machine.left(at.position, rule) or fork.counts
+            if not (total := sum(left)):
                 return None
-            branches = [branch for branch in branches if left[branch] or not fork.counts[branch]]
+            # An outcome that is used up has no branch; one that was typed with a count of 0 has.
+            branches = [b for b in branches if left[b] or not (is_varying or fork.counts[b])]
             fork = fork._replace(
                 outcomes=tuple(fork.outcomes[branch] for branch in branches),
                 probabilities=tuple(
@@ -117,20 +115,17 @@ class StagedProcess:
         states = []
         for branch in branches:
             position, is_over = machine.after(at.position, rule, branch)
-            is_over = is_over or at.steps_taken + 1 == machine.stage.most_steps
             states.append(
                 self._next_stage(machine, position)
-                if is_over
-                else StageState(at.stage, at.steps_taken + 1, position)
+                if is_over or at.steps_taken + 1 == at.most_steps
+                else StageState(at.stage, at.steps_taken + 1, at.most_steps, position)
             )
-        return Split(Step(at.stage, at.steps_taken + 1), fork, states)
+        return Split(Step(machine.stage_of(rule), at.steps_taken // len(machine.stages) + 1), fork, states)
 
     def _next_stage(self, machine: Machine, position: Position) -> StageState | None:
         if machine is self.machines[-1]:
             return None
-        return StageState(
-            machine.index + 1, 0, self.machines[machine.index + 1].enter(machine.leave(position.memory))
-        )
+        return self.machines[machine.stages.stop].enter(machine.leave(position.memory))
 
     def weigh(
         self, measurement: Measurement, path: Path = (), reach: Reach = "possible"
@@ -142,9 +137,7 @@ class StagedProcess:
         key = measurement, reach, state, seen
         if key not in self._weighed:
             results = measurement.results(
-                WeightedWalk(self.machines, measurement, reach).run(
-                    state.stage, state.steps_taken, state.position, seen
-                ),
+                WeightedWalk(self.machines, measurement, reach).run(state, seen),
                 ignore_failures=bool(path),
             )
             if not path:
@@ -166,10 +159,10 @@ def descend(process: Process, path: Path) -> tuple[Any, Path]:
     return state, tuple(whole)
 
 
-def in_time_order(path: Path) -> Path:
+def in_time_order(scenario: Scenario, path: Path) -> Path:
     """The path as it happens, with a gap for each earlier step of a stage that it lacks."""
     outcomes = dict(path)
-    return tuple([Taken(step, outcomes.get(step, NONE)) for step in _with_earlier_steps(outcomes)])
+    return tuple([Taken(step, outcomes.get(step, NONE)) for step in with_earlier_steps(scenario, outcomes)])
 
 
 def follow(measurement: Measurement, path: Path) -> MeasurementState | None:
@@ -190,7 +183,7 @@ class DrawnProcess:
     def __init__(self, scenario: Scenario) -> None:
         self._forks = scenario.drawn
         # Watchers read a path in the order in which it happens, whatever the order of the levels.
-        self._steps = _with_earlier_steps(scenario.levels)
+        self._steps = with_earlier_steps(scenario, scenario.levels)
         self._remembered = lru_cache(8)(
             lambda measurement: cache(measurement.after)
         )  # leaves repeat the same few steps
@@ -238,10 +231,10 @@ class DrawnProcess:
         return Weights.of(joints)
 
 
-def _with_earlier_steps(steps: Iterable[Step]) -> list[Step]:
+def with_earlier_steps(scenario: Scenario, steps: Iterable[Step]) -> list[Step]:
     """In time order. `Draw[3]` is the third step of Draw also where the first two are missing."""
-    most = dict(sorted(steps))
-    return [Step(stage, position) for stage, last in most.items() for position in range(1, last + 1)]
+    most = {scenario.round_of(step.stage): step.position for step in sorted(steps, key=scenario.time_of)}
+    return [Step(stage, n) for stages, last in most.items() for n in range(1, last + 1) for stage in stages]
 
 
 def extensions(process: Process, end: PathEnd) -> list[PathEnd]:

@@ -38,8 +38,9 @@ class StateGraph:
         self.states: list[Inside | Exit] = []
         self.exits: set[int] = set()
         self.rules_used: set[int] = set()
-        self.urns_repeated: set[bool] = set()  # for each draw, whether its path has met an equal urn before
-        self.branchings = 0
+        # For each draw, its stage and whether its path has met an equal urn before.
+        self.urns_repeated: set[tuple[int, bool]] = set()
+        self.branchings = self.visits = 0
         self._stop_early = stop_early
         self._size = sum(
             watcher.size
@@ -48,7 +49,7 @@ class StateGraph:
         self._most_states = limits.MAX_CELLS // self._size
         self._numbers: dict[Inside | Exit, int] = {}
         self._moves: dict[int, Move] = {}
-        self._classes: dict[int, list[list[int]]] = {}
+        self._classes: dict[tuple[int, tuple[str, ...]], list[list[int]]] = {}
 
     def number(self, state: Inside | Exit) -> int:
         if self._stop_early and self.measurement.is_done(state.seen):
@@ -85,6 +86,7 @@ class StateGraph:
 
     def enter(self, position: Position, seen: MeasurementState) -> int:
         """Merge the outcomes of an urn that nothing distinguishes, which saves most of its states."""
+        self.machine.rule_at(position)  # a shortcut needs to know the fork
         left = tuple(counts and self.pooled(rule, counts) for rule, counts in enumerate(position.left))
         return self.number(
             Inside(position._replace(left=left if self.reach == "possible" else position.left), seen)
@@ -97,19 +99,24 @@ class StateGraph:
 
     def leave(self, memory: Memory, seen: MeasurementState) -> list[int]:
         """The exit to the next stage; none if the evidence now rules the path out."""
-        following = self.measurement.after(seen, self.machine.index, END)
-        return [self.number(Exit(self.machine.leave(memory), state)) for state, _ in following]
+        following = [seen]
+        for stage in self.machine.stages:
+            following = [
+                after for state in following for after, _ in self.measurement.after(state, stage, END)
+            ]
+        return [self.number(Exit(self.machine.leave(memory), state)) for state in following]
 
     def classes(self, rule: int) -> list[list[int]]:
         """The rule's branches, grouped where neither the scenario nor the measurement tells them apart."""
-        if rule not in self._classes:
-            fork = self.machine.forks[rule]
+        machine = self.machine
+        stage, outcomes = machine.stage_of(rule), machine.outcomes(rule)
+        if (classes := self._classes.get((stage, outcomes))) is None:
             groups: dict[Hashable, list[int]] = {}
-            for branch, outcome in enumerate(fork.outcomes if fork else ()):
-                key = self.machine.signature(outcome), self.measurement.signature(self.machine.index, outcome)
+            for branch, outcome in enumerate(outcomes):
+                key = machine.signature(stage, outcome), self.measurement.signature(stage, outcome)
                 groups.setdefault(key, []).append(branch)
-            self._classes[rule] = list(groups.values())
-        return self._classes[rule]
+            classes = self._classes[stage, outcomes] = list(groups.values())
+        return classes
 
     def pooled(self, rule: int, weights: tuple[int, ...]) -> tuple[int, ...]:
         """The weights with each class's on its first branch."""
@@ -127,9 +134,9 @@ class StateGraph:
     def rule_at(self, position: Position) -> int | None:
         machine = self.machine
         if (rule := machine.rule_at(position)) is not None:
-            self.rules_used.add(rule)
+            self.rules_used.add(machine.origins[rule])
             if machine.twins and (fork := machine.forks[rule]) and fork.counts:
-                self.urns_repeated.add(machine.repeats_urn(position, rule))
+                self.urns_repeated.add((machine.stage_of(rule), machine.repeats_urn(position, rule)))
         elif self.reach == "possible":
             raise machine.dead_end(position)
         return rule
@@ -141,7 +148,7 @@ class StateGraph:
 
     def _move(self, position: Position, seen: MeasurementState) -> Move:
         machine, rule = self.machine, self.rule_at(position)
-        if rule is None or machine.stage.rules[rule].fork == "stop":
+        if rule is None or rule in machine.stops:
             return Move([(self.number(Exit(None, seen)), 1)], 1)
         if (fork := machine.forks[rule]) is None:
             return Move([(number, 1) for number in self.leave(position.memory, seen)], 1)
@@ -150,11 +157,12 @@ class StateGraph:
         branches, total = self.branches(position, rule)
         self.branchings += len(branches)
         targets: dict[int, int] = {}
+        stage = machine.stage_of(rule)
         for branch, weight in branches:
             reached, is_over = machine.after(position, rule, branch)
             if self.reach == "drawn":
                 reached = reached._replace(left=position.left)
-            for state, multiplier in self.measurement.after(seen, machine.index, fork.outcomes[branch]):
+            for state, multiplier in self.measurement.after(seen, stage, fork.outcomes[branch]):
                 for number in (
                     self.leave(reached.memory, state) if is_over else (self.number(Inside(reached, state)),)
                 ):

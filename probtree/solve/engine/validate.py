@@ -7,12 +7,12 @@ from contextlib import suppress
 from itertools import islice
 
 from probtree.errors import Problems, ProbtreeError, located
-from probtree.model.expressions import ALWAYS
-from probtree.model.scenario import Scenario
+from probtree.model.expressions import NONE
+from probtree.model.scenario import Scenario, VaryingFork
 from probtree.solve.engine.limits import MAX_LOOP_STATES
-from probtree.solve.engine.machine import DeadEnd, Machine
+from probtree.solve.engine.machine import DeadEnd, Machine, StageState
 from probtree.solve.engine.measurement import Measurement
-from probtree.solve.engine.process import StagedProcess, StageState
+from probtree.solve.engine.process import StagedProcess
 from probtree.solve.engine.state_graph import Reach
 from probtree.solve.engine.walk import WeightedWalk
 from probtree.solve.engine.watchers import Constant
@@ -24,12 +24,14 @@ _Visit = tuple[StageState | None, tuple[str, ...]]  # a state, and the last step
 
 
 def validate(scenario: Scenario, process: StagedProcess) -> None:
-    last = max((machine.index for machine in process.machines if _can_go_wrong(machine)), default=None)
+    last = max((machine.stages[-1] for machine in process.machines if _can_go_wrong(machine)), default=None)
     if last is None:
         return
     machines = process.machines[: last + 1]
     problems = Problems()
-    idle = [(m.index, rule) for m in machines for rule, entry in enumerate(m.stage.rules) if entry.text]
+    idle = [
+        (m.index, rule) for m in dict.fromkeys(machines) for rule, entry in enumerate(m.rules) if entry.text
+    ]
     try:
         with located(machines[-1].stage.place):
             walk = _walk(machines, process, "possible")
@@ -38,13 +40,18 @@ def validate(scenario: Scenario, process: StagedProcess) -> None:
             raise _first_dead_end(scenario, process) or error from None
     else:
         idle = _unused(idle, walk)
-        for index, repeated in walk.urns_repeated.items():
-            if repeated == {True}:  # where some path has another urn, the equal one is a coincidence
-                raise machines[index].same_urn(min(walk.rules_used[index] & machines[index].twins.keys()))
+        for stage, _ in sorted(walk.urns_repeated):
+            if (
+                stage,
+                False,
+            ) not in walk.urns_repeated:  # where some path has another urn, it is a coincidence
+                machine = machines[stage]
+                used = walk.rules_used[machine.index] & machine.twins.keys()
+                raise machine.same_urn(min(rule for rule in used if machine.stage_of(rule) == stage))
     # Impossible paths may have endless states. Their keys are then taken to be in use.
     with suppress(ProbtreeError):
         for stage, index in idle and _unused(idle, _walk(machines, process, "drawn")):
-            rule = scenario.stages[stage].rules[index]
+            rule = machines[stage].rules[index]
             hint = "an earlier key always matches first, or no path leads here; remove it or move it up"
             problems.add(f"no path can select the key '{rule.text}'", rule.place, hint)
     problems.raise_any()
@@ -52,10 +59,11 @@ def validate(scenario: Scenario, process: StagedProcess) -> None:
 
 def _can_go_wrong(machine: Machine) -> bool:
     stage = machine.stage
-    has_keys = len(stage.rules) > 1 or stage.rules[0].condition != ALWAYS
+    has_keys = any(rule.text or isinstance(rule.fork, VaryingFork) for rule in machine.rules)
     return (
         has_keys
         or stage.until is not None
+        or stage.times is not None
         or stage.most_steps is None
         or machine.keeps_draws
         or bool(machine.twins)
@@ -65,7 +73,7 @@ def _can_go_wrong(machine: Machine) -> bool:
 def _walk(machines: list[Machine], process: StagedProcess, reach: Reach) -> WeightedWalk:
     measurement = Measurement(Constant(True), Constant(True))
     walk = WeightedWalk(machines, measurement, reach, stop_early=False)
-    walk.run(*process.start, measurement.start)
+    walk.run(process.start, measurement.start)
     return walk
 
 
@@ -82,12 +90,13 @@ def _first_dead_end(scenario: Scenario, process: StagedProcess) -> DeadEnd | Non
             shown = words if len(words) < _LONGEST_PATH else ("…", *words[2 - _LONGEST_PATH :])
             for outcome, p, after in split.branches():
                 if p.value and isinstance(after, StageState):
-                    yield after, (*shown, f"{scenario.step_name(split.step)} = {outcome}")
+                    taken = f"{scenario.step_name(split.step)} = {outcome}"
+                    yield after, words if split.fork.outcomes == (NONE,) else (*shown, taken)
 
     start: _Visit = process.start, ()
     for state, words in islice(traverse(start, following, key=lambda visit: visit[0]), MAX_LOOP_STATES):
-        at, rule = process.next_rule(state)
-        if at is not None and rule is None:
-            path = f"the path {', '.join(words)}" if words else "the start, where no step has been taken"
+        at, _ = process.next_rule(state)
+        if at is not None and not process.split(state):
+            path = f"the path {', '.join(words)}" if words else "the empty path, where no step has been taken"
             return process.machines[at.stage].dead_end(at.position, path)
     return None

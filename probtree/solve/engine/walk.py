@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import pairwise
 from math import gcd, lcm, prod
 
 from probtree.solve.engine import limits, shortcuts
 from probtree.solve.engine.loops import through_loop
-from probtree.solve.engine.machine import Machine, Position
+from probtree.solve.engine.machine import Machine, StageState
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights, add_to
 from probtree.solve.engine.state_graph import Exit, Reach, StateGraph
 
@@ -28,22 +29,22 @@ class WeightedWalk:
         self.reach: Reach = reach
         self.stop_early = stop_early
         self.rules_used: dict[int, set[int]] = {}
-        self.urns_repeated: dict[int, set[bool]] = {}
+        self.urns_repeated: set[tuple[int, bool]] = set()
 
-    def run(
-        self, stage: int, steps_taken: int, position: Position, seen: MeasurementState
-    ) -> Weights[MeasurementState]:
+    def run(self, start: StageState, seen: MeasurementState) -> Weights[MeasurementState]:
         """The measurement's states at the ends of all paths from here."""
         ended: list[Weights[MeasurementState]] = []
-        going = Weights({(position, seen): 1})
-        for machine in self.machines[stage:]:
+        going, steps_taken = Weights({(start, seen): 1}), start.steps_taken
+        for machine in dict.fromkeys(self.machines[start.stage :]):
             graph = StateGraph(machine, self.measurement, self.reach, self.stop_early)
+            entered: dict[int | None, Weights[int]] = {}  # by their most steps
+            for (entry, seen), weight in going.numerators.items():
+                group = entered.setdefault(entry.most_steps, Weights({}, going.denominator))
+                add_to(group.numerators, [(graph.enter(entry.position, seen), weight)])
+            exits = _through_machine(graph, entered, steps_taken)
             self.rules_used[machine.index] = graph.rules_used
-            self.urns_repeated[machine.index] = graph.urns_repeated
-            entered: dict[int, int] = {}
-            add_to(entered, ((graph.enter(*state), weight) for state, weight in going.numerators.items()))
-            exits = _through_stage(graph, Weights(entered, going.denominator), steps_taken)
-            following = self.machines[machine.index + 1] if machine is not self.machines[-1] else None
+            self.urns_repeated |= graph.urns_repeated
+            following = self.machines[machine.stages.stop] if machine is not self.machines[-1] else None
             going, steps_taken = Weights({}, exits.denominator), 0
             done: Weights[MeasurementState] = Weights({}, exits.denominator)
             for number, weight in exits.numerators.items():
@@ -60,11 +61,28 @@ class WeightedWalk:
         return Weights.merged(ended)
 
 
-def _through_stage(graph: StateGraph, current: Weights[int], steps_taken: int) -> Weights[int]:
-    """From the states in which paths enter the stage to those in which they leave it."""
-    most_steps = graph.machine.most_steps
-    if most_steps is None:
-        return through_loop(graph, current)
+def _through_machine(
+    graph: StateGraph, entered: dict[int | None, Weights[int]], steps_taken: int
+) -> Weights[int]:
+    """From the states in which paths enter, grouped by their most steps, to those in which they leave."""
+    if len(entered) > _FEW_STEPS:  # each group joins the walk when as many steps are left as it takes
+        current: Weights[int] = Weights({})
+        lengths = sorted(filter(None, entered), reverse=True)
+        for steps, later in pairwise([*lengths, 0]):
+            current = _step_by_step(graph, Weights.merged([current, entered[steps]]), steps - later, later)
+        return _leaving(graph, Weights.merged([current, entered.get(0, Weights({}))]))
+    exits = []
+    for most_steps, group in entered.items():
+        most = graph.machine.most_draws if most_steps is None else most_steps
+        exits.append(
+            through_loop(graph, group) if most is None else _through_steps(graph, group, most, steps_taken)
+        )
+    return Weights.merged(exits)
+
+
+def _through_steps(
+    graph: StateGraph, current: Weights[int], most_steps: int, steps_taken: int
+) -> Weights[int]:
     steps = most_steps - steps_taken
     if steps > _FEW_STEPS or (graph.machine.keeps_draws and steps > 3):
         ordered = max(0, shortcuts.ordered_steps(graph) - steps_taken)
@@ -72,7 +90,10 @@ def _through_stage(graph: StateGraph, current: Weights[int], steps_taken: int) -
             current, steps = _step_by_step(graph, current, int(ordered)), steps - int(ordered)
         if shortcut := shortcuts.through_steps(graph, current, steps, is_exchangeable):
             current, steps = shortcut, 0
-    current = _step_by_step(graph, current, steps)
+    return _leaving(graph, _step_by_step(graph, current, steps))
+
+
+def _leaving(graph: StateGraph, current: Weights[int]) -> Weights[int]:
     exits: dict[int, int] = {}
     for number, weight in current.numerators.items():
         state = graph.states[number]
@@ -81,16 +102,16 @@ def _through_stage(graph: StateGraph, current: Weights[int], steps_taken: int) -
     return Weights(exits, current.denominator)
 
 
-def _step_by_step(graph: StateGraph, current: Weights[int], steps: int) -> Weights[int]:
+def _step_by_step(graph: StateGraph, current: Weights[int], steps: int, later_steps: int = 0) -> Weights[int]:
     exits = graph.exits
     layer = {number: weight for number, weight in current.numerators.items() if number not in exits}
     # An exit's weight is brought up to the current denominator only when it changes, and at the end.
     left = {number: (weight, 0) for number, weight in current.numerators.items() if number in exits}
     scales: list[int] = []
-    visits, bits = 0, current.denominator.bit_length()
+    bits = current.denominator.bit_length()
     while layer and len(scales) < steps:
-        visits += len(layer)
-        _refuse_excess(graph, len(layer), len(left), visits, steps - len(scales) - 1, bits)
+        graph.visits += len(layer)
+        _refuse_excess(graph, len(layer), len(left), steps + later_steps - len(scales) - 1, bits)
         out = graph.out_of(layer)
         scale = lcm(*{move.total for move in out})
         following: dict[int, int] = defaultdict(int)
@@ -128,12 +149,12 @@ def _product(factors: list[int]) -> int:
     return prod(factors) if half < 16 else _product(factors[:half]) * _product(factors[half:])
 
 
-def _refuse_excess(graph: StateGraph, size: int, exits: int, visits: int, steps_left: int, bits: int) -> None:
+def _refuse_excess(graph: StateGraph, size: int, exits: int, steps_left: int, bits: int) -> None:
     """Without `until`, layers seldom shrink, so the work to come is known long before it is done."""
     machine = graph.machine
     to_come = size * steps_left if machine.stage.until is None else 0
     # An urn that keeps its draws never returns to a state.
     is_ever_new = machine.keeps_draws and graph.reach == "possible"
-    if visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
+    if graph.visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
         raise limits.too_many_states(machine.stage.name)
     graph.require_room(size + exits, bits)
