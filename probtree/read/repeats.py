@@ -46,7 +46,8 @@ def with_times(stage: Stage, repeat: DocumentNode, names: Names, context: Contex
     times = context.quantity(repeat, "'repeat'", names, parse_count)
     if any(isinstance(node, Variable) for node in nodes(times)):
         raise repeat.error(f"'{repeat.value.strip()}' must be a known number here")
-    if isinstance(times, Number) and times.value:
+    # A name may be 0 in one run of many. A typed 0 is a slip.
+    if isinstance(times, Number) and (times.value or repeat.word == "0"):
         return stage._replace(most_steps=_checked(times.value, repeat))
     _, most = _span(times, names)
     bound = max(1, int(most)) if most <= MAX_REPEATS else None
@@ -54,8 +55,8 @@ def with_times(stage: Stage, repeat: DocumentNode, names: Names, context: Contex
 
 
 def _checked(count: Fraction, repeat: DocumentNode) -> int:
-    if count.denominator != 1 or count < 0:
-        raise repeat.error("'repeat' must be a whole number, 0 or more")
+    if count.denominator != 1 or count < 1:
+        raise repeat.error("'repeat' must be a whole number, 1 or more")
     if count > MAX_REPEATS:
         raise repeat.error(
             f"a stage may repeat at most {MAX_REPEATS:,} times", "for no bound, use 'until' alone"

@@ -201,7 +201,7 @@ def _with_rules(draft: Draft, index: int, names: Names, context: Context) -> Sta
             clause = parse_event(until.text("'until'"), earlier, until.text_place)
             stage = stage._replace(until=clause.event, until_text=clause.text)
     with context.problems.collect():
-        stage = stage._replace(replace=_replaces(stage, members, draft.fields.get("replace"), draft.node))
+        return stage._replace(replace=_replaces(stage, members, draft.fields.get("replace"), draft.node))
     return stage
 
 

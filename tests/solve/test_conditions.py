@@ -21,8 +21,8 @@ def prize(before, key):
 @pytest.mark.parametrize(
     ("before", "key", "message"),
     [
-        (DICE, "Die[1] / Die[2] > 1", r"the path Die\[1\] = 0, Die\[2\] = 0: .*zero"),
-        (SKIPPED, "not (max(Die) >= 5)", "the path Coin = tails: max.Die. has no value"),
+        (DICE, "Die[1] / Die[2] > 1", r"the path Die\[1\] = 0, Die\[2\] = 0, .*zero"),
+        (SKIPPED, "not (max(Die) >= 5)", "the path Coin = tails, .*max.Die. has no value"),
     ],
 )
 def test_a_key_without_a_value_names_the_path(before, key, message):
@@ -44,7 +44,7 @@ def test_until_needs_a_value_only_where_another_step_could_follow():
     text = 'stages: [{{name: Die, branches: 0..1, {}until: "Die[1] / Die[2] > 0"}}]'
     assert probtree.loads(text.format("repeat: 2, ")).prob("sum(Die) = 2") == F(1, 4)
     for bound in ("repeat: 3, ", "repeat: 400, ", ""):
-        with pytest.raises(probtree.ProbtreeError, match=r"'until' of Die cannot be tested on the path"):
+        with pytest.raises(probtree.ProbtreeError, match=r"on the path .*'until' of Die cannot be tested"):
             probtree.loads(text.format(bound))
 
 
