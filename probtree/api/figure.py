@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from itertools import count, takewhile
 
 from probtree.errors import ProbtreeError, listing
+from probtree.figure.legibility import small_text_hint
 from probtree.figure.options import QUERY_VIEWS, Options
 from probtree.figure.scene import Scene
-from probtree.files import FilePath, path_text, write_files
+from probtree.files import STANDARD_STREAM, FilePath, path_text, write_files
 from probtree.render import FORMATS, SINGLE_FRAME, render
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
@@ -19,14 +21,19 @@ from probtree.solve.answers import Answerer
 _UPRIGHT_ASPECT = 9 / 16
 _MOST_UPRIGHT_ITEMS = 1000
 
+_WITHOUT_LAYOUT = ("txt", "mmd")
+
+Frames = tuple[Scene, ...]
+
 
 class Figure:
     """Get one from `Tree.draw`. With `steps` it has several `frames`."""
 
-    def __init__(self, solver: Answerer, options: Options, frames: tuple[Scene, ...] = ()) -> None:
-        self.options = options
-        self.frames = frames or _frames(solver, options)
-        self._solver = None if frames else solver  # to lay the figure out again
+    def __init__(
+        self, solver: Answerer, options: Options, lay_out: Callable[[Options], Frames] | None = None
+    ) -> None:
+        self.options, self._lay_out = options, lay_out or partial(_frames, solver)
+        self.frames = tuple(frame._replace(aspect=options.aspect) for frame in self._lay_out(options))
         self._source = solver.scenario.source
 
     def to_bytes(self, format: str = "svg") -> bytes:
@@ -35,13 +42,15 @@ class Figure:
             from probtree.render import html
 
             return html.write(self.frames, self._upright_frames(), self.options.conventions)
+        if format in ("gv", "dot"):  # Graphviz's own labels cannot stack a fraction
+            return render(self._lay_out(self.options._replace(fractions="inline")), format)
         return render(self.frames, format, self.options.engine)
 
-    def _upright_frames(self) -> tuple[Scene, ...]:
+    def _upright_frames(self) -> Frames:
         """For a phone. A large figure has none, since it scrolls in any shape."""
-        if self._solver and len(self.frames[-1].items) <= _MOST_UPRIGHT_ITEMS:
+        if len(self.frames[-1].items) <= _MOST_UPRIGHT_ITEMS:
             with suppress(ProbtreeError):  # a diagram of states may have no clean layout in this shape
-                return _frames(self._solver, self.options._replace(aspect=_UPRIGHT_ASPECT))
+                return self._lay_out(self.options._replace(aspect=_UPRIGHT_ASPECT))
         return ()
 
     def files(self, path: FilePath, format: str | None = None) -> dict[str, bytes]:
@@ -71,7 +80,17 @@ class Figure:
         files = self.files(path, format)
         write_files(files, inputs=[self._source])
         warn_of_stale_frames(self.stale_frames(path, format))
+        self.warn_of_small_text(path, format)
         return list(files)
+
+    def warn_of_small_text(self, path: FilePath, format: str | None = None) -> None:
+        name = path_text(path)
+        if (format or format_of(name)) not in _WITHOUT_LAYOUT and (
+            hint := small_text_hint(self.frames[-1], self.options)
+        ):
+            logging.getLogger("probtree").warning(
+                "hint: %s%s", "" if name == STANDARD_STREAM else f"{name}: ", hint
+            )
 
     def _repr_svg_(self) -> str:
         return self.to_bytes("svg").decode()
@@ -105,7 +124,7 @@ def _frame_path(path: str, number: int) -> str:
     return f"{stem}-{number}{ending}"
 
 
-def _frames(solver: Answerer, options: Options) -> tuple[Scene, ...]:
+def _frames(solver: Answerer, options: Options) -> Frames:
     if options.view != "curve":
         options.refuse("vary", "any view but --view curve")
     if options.view in QUERY_VIEWS:

@@ -93,7 +93,7 @@ class Marking:
             if not is_acceptable(branch.verdict, strict)
         }
         solver = Solver(scenario, check=False)
-        return Figure(solver, chosen, tree.draw(solver, chosen, corrections=corrections))
+        return Figure(solver, chosen, lambda options: tree.draw(solver, options, corrections=corrections))
 
     def _query_of(self, branch: MarkedBranch) -> str:
         return plain(branch.query(self._printer), self._conventions)

@@ -100,6 +100,7 @@ def command(
         say(figure.to_bytes(format).decode().splitlines())
     else:
         deliver(figure.to_bytes(format), output)
+        figure.warn_of_small_text(output, format)
 
 
 def _format_for(output: str, format: str | None) -> str:

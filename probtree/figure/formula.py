@@ -14,7 +14,6 @@ from probtree.notation.equations import unsigned
 from probtree.notation.nodes import Equation, spaced
 
 # In ems.
-BLANK_SIZE = (3.8, 1.35)
 _MARKER_RADIUS = 0.28
 _SPACE = 0.3
 
@@ -34,7 +33,7 @@ class Blank(NamedTuple):
     """A box to fill in. Its width never depends on its answer, which only a key has."""
 
     answer: Node | None = None
-    ems: float = BLANK_SIZE[0]
+    ems: float | None = None  # wide; by default, the theme's
 
 
 class Marker(NamedTuple):
@@ -52,7 +51,13 @@ class Marker(NamedTuple):
         ]
 
 
-FormulaPart = Node | Styled | Blank | Marker
+class Swatch(NamedTuple):
+    """A sample for a legend, drawn round the origin."""
+
+    shape: Shape
+
+
+FormulaPart = Node | Styled | Blank | Marker | Swatch
 
 
 class FormulaLine:
@@ -73,7 +78,9 @@ class FormulaLine:
     @property
     def spoken(self) -> Node:
         """For alt text: with no markers, and with words for a blank."""
-        return spaced(*(_as_node(part, SPOKEN_BLANK) for part in self._parts if not isinstance(part, Marker)))
+        return spaced(
+            *(_as_node(part, SPOKEN_BLANK) for part in self._parts if not isinstance(part, Marker | Swatch))
+        )
 
     def at(
         self, x: float, y: float, colour: str, anchor: Anchor = "start", role: Role = "", owner: str = ""
@@ -92,8 +99,8 @@ class FormulaLine:
     def _size(self, part: FormulaPart) -> tuple[float, float]:
         em = self._theme.size
         if isinstance(part, Blank):
-            return part.ems * em, BLANK_SIZE[1] * em
-        if isinstance(part, Marker):
+            return (part.ems or self._theme.blank[0]) * em, self._theme.blank[1] * em
+        if isinstance(part, Marker | Swatch):
             return 0.85 * em, em
         label = self._label(part)
         return label.width, label.height
@@ -102,12 +109,14 @@ class FormulaLine:
         theme, em, middle = self._theme, self._theme.size, x + width / 2
         if isinstance(part, Marker):
             return [*part.shapes(middle, y, theme)]
+        if isinstance(part, Swatch):
+            return [part.shape.moved(middle, y)]
         if isinstance(part, Blank):
-            half = BLANK_SIZE[1] * em / 2
+            half = theme.blank[1] * em / 2
             box = Shape(
                 "rect", Box(x, y - half, x + width, y + half), theme.paper, theme.line, em / 16, radius=em / 6
             )
-            answer = _fitted(part.answer or "", width - 0.4 * em, 2 * half, theme)
+            answer = _fitted(part.answer or "", width - 0.4 * em, 2 * half - 0.2 * em, theme)
             return [box, *answer.at(middle, y, theme.accent, "middle")]
         return self._label(part).at(x, y, (isinstance(part, Styled) and part.colour) or colour)
 
@@ -117,6 +126,8 @@ def _as_node(part: FormulaPart, blank: Node) -> Node:
         return part.answer or blank
     if isinstance(part, Marker):
         return " " if part.series is None else "●" if part.filled else "○"
+    if isinstance(part, Swatch):
+        return "·"
     return part.node if isinstance(part, Styled) else part
 
 

@@ -81,6 +81,9 @@ class Options(NamedTuple):
     at: tuple[str, ...] = ()
     range: tuple[str, ...] = ()
     is_tree_asked: bool = False  # `--view tree` was given, and so stands in place of the density
+    fits_slide: bool = True  # otherwise a tree keeps its roomiest arrangement
+    branches: bool = True  # show their numbers
+    blank_height: float | None = None  # in ems; by default, enough for a stacked fraction
     hides_answers: bool = False  # on a worksheet: a number that answers a question is blank too
 
     @classmethod

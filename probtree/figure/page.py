@@ -2,19 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import ceil
+from typing import TypeVar
 
 from probtree.figure.scene import Box, Item, Scene
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
 from probtree.notation import Node, label, plain
 
+# In points.
+SLIDE_WIDTH, _SLIDE_HEIGHT = 960, 540
+LARGEST_ON_SLIDE = 28  # text gains nothing by being larger
+
+_WORTH_A_CHANGE = 1.02  # how much larger a less plain arrangement must make the text
+
+_Candidate = TypeVar("_Candidate")
+
 # In ems.
-MARGIN = 1.0
-_TITLE_SIZE = 1.3
-_TITLE_GAP = 1.1
+MARGIN = 0.55
+_TITLE_SIZE = 1.2
+_TITLE_GAP = 0.6
 _NARROWEST_TITLE = 24
+
+
+def slide_size(aspect: float) -> tuple[float, float]:
+    """Its shorter side is that of PowerPoint's slides, 7.5 inches."""
+    return _SLIDE_HEIGHT * max(1, aspect), _SLIDE_HEIGHT / min(1, aspect)
+
+
+def slide_scale(width: float, height: float, aspect: float) -> float:
+    """How much a picture grows when it fills the slide."""
+    across, down = slide_size(aspect)
+    return min(across / width, down / height)
+
+
+def largest(candidates: Iterable[_Candidate], text_size: Callable[[_Candidate], float]) -> _Candidate:
+    """Of arrangements that come plainest first, the one whose text is largest on the slide."""
+    remaining = iter(candidates)
+    size = text_size(best := next(remaining))
+    while size < LARGEST_ON_SLIDE and (other := next(remaining, None)) is not None:
+        if (other_size := text_size(other)) > _WORTH_A_CHANGE * size:
+            best, size = other, other_size
+    return best
+
+
+def page_size(drawing: Box, title: str, theme: Theme) -> tuple[int, int]:
+    """Of a drawing with its title and margins."""
+    room, margin = title_block(title, drawing.width, theme)[1], MARGIN * theme.size
+    return ceil(max(margin + drawing.width, room.right) + margin), ceil(room.bottom + drawing.height + margin)
+
+
+def size_on_slide(drawing: Box, title: str, theme: Theme) -> float:
+    """Of ordinary text, in points, when the drawing's page fills the slide."""
+    return theme.size * slide_scale(*page_size(drawing, title, theme), theme.aspect)
 
 
 def bounds(items: Iterable[Item]) -> Box:
@@ -43,7 +84,7 @@ def framed(drawings: Sequence[Sequence[Item]], theme: Theme, title: str = "") ->
     heading, room = title_block(title, box.width, theme)
     margin = MARGIN * theme.size
     dx, dy = margin - box.left, room.bottom - box.top
-    size = ceil(max(box.right + dx, room.right) + margin), ceil(box.bottom + dy + margin)
+    size = page_size(box, title, theme)
     return [
         Scene(
             *size,

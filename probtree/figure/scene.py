@@ -204,6 +204,7 @@ class Scene(NamedTuple):
     rows: tuple[tuple[str, ...], ...] = ()  # a picture that is no tree, as a table for the terminal
     direction: Literal["right", "down"] = "right"
     summary: str = ""  # the first sentence of the alt text
+    aspect: float = 16 / 9  # of the slide that it is meant for
 
     @property
     def name(self) -> str:

@@ -33,9 +33,9 @@ _COMMON = re.compile(r"[ -~¬×≈…−]+")  # all in the main font
 _WORD_OR_GAP = re.compile(r"\n| +|[^ \n]+")
 
 # In ems.
-STACK_HEIGHT = 2.2
-_TIERS = (0.63, 0.57)  # from a stack's bar to the middle of its top, and of its bottom
-_OVERHANG = 0.24  # of its bar
+STACK_HEIGHT = 2.1
+_TIERS = (0.61, 0.55)  # from a stack's bar to the middle of its top, and of its bottom
+_OVERHANG, _BEARING = 0.1, 0.08  # of its bar at each end, and the space beyond that
 
 
 class _Segment(NamedTuple):
@@ -76,8 +76,8 @@ class Label(NamedTuple):
             middle, left = top + height / 2, x - line_width * ANCHOR_POSITION[anchor]
             for offset, width, runs, halves in segments:
                 if halves:
-                    start, centre = left + offset, left + offset + width / 2
-                    bar = (start, middle), (start + width, middle)
+                    centre, half = left + offset + width / 2, width / 2 - _BEARING * size
+                    bar = (centre - half, middle), (centre + half, middle)
                     items += halves[0].at(centre, middle - _TIERS[0] * size, colour, "middle", role, owner)
                     items.append(Line(bar, colour, size / 16, "solid", role, owner))
                     items += halves[1].at(centre, middle + _TIERS[1] * size, colour, "middle", role, owner)
@@ -94,6 +94,16 @@ class Label(NamedTuple):
 def measure(node: Node, theme: Theme, scale: float = 1, bold: bool = False, italic: bool = False) -> Label:
     """The notation on one line, at `scale` times the theme's size."""
     return _unwrapped(node, theme.conventions, scale * theme.size, bold, italic)
+
+
+def widest_word(node: Node, theme: Theme, bold: bool = False) -> float:
+    """The least width to `wrap` in that cuts no word."""
+    return _widest_word(node, theme.conventions, theme.size, bold)
+
+
+@lru_cache(maxsize=4096)
+def _widest_word(node: Node, conventions: Conventions, size: float, bold: bool) -> float:
+    return max(word.width for word in _words(pieces(node, conventions), size, bold)) + 0.01
 
 
 def wrap(node: Node, theme: Theme, width: float, scale: float = 1, bold: bool = False) -> Label:
@@ -183,10 +193,9 @@ def _line(row: Sequence[Piece], size: float, bold: bool, italic: bool = False) -
             for stack in group:
                 assert isinstance(stack, Stack)
                 top, bottom = (_label([half], size, bold, italic) for half in stack)
-                segments.append(
-                    _Segment(x, max(top.width, bottom.width) + _OVERHANG * size, (), (top, bottom))
-                )
-                x, height = x + segments[-1].width, STACK_HEIGHT * size
+                width = max(top.width, bottom.width) + 2 * (_OVERHANG + _BEARING) * size
+                segments.append(_Segment(x, width, (), (top, bottom)))
+                x, height = x + width, STACK_HEIGHT * size
             continue
         spans = [span for span in group if isinstance(span, Span)]
         before = after = 0.0

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from probtree.figure.options import Options
 from probtree.notation import ENGLISH, Conventions, Node, plain
 
+_FLAT_BLANK = 1.35  # ems: the height of a box for a number that is not stacked
+
 
 class Theme(NamedTuple):
     paper: str  # what the figure is seen against, also where its background is transparent
@@ -24,7 +26,7 @@ class Theme(NamedTuple):
     size: float = 16.0  # of ordinary text, in points
     conventions: Conventions = ENGLISH
     aspect: float = 16 / 9  # of the slide to fill
-    blank: tuple[float, float] = (3.8, 1.35)  # the width and height of a box to fill in, in ems
+    blank: tuple[float, float] = (3.4, 2.2)  # the width and height of a box to fill in, in ems
 
     @classmethod
     def of(cls, options: Options) -> Theme:
@@ -40,10 +42,12 @@ class Theme(NamedTuple):
         if "box" in own:
             theme = theme._replace(box=own["box"], border=mix(own["box"], theme.text, 0.25))
         highlights = tuple(colour for part, colour in options.colours if part == "highlight")
+        may_stack = options.fractions == "stacked" and options.numbers in ("auto", "fraction")
         return theme._replace(
             transparent=options.transparent,
             size=options.font_size,
             aspect=options.aspect,
+            blank=(theme.blank[0], options.blank_height or (theme.blank[1] if may_stack else _FLAT_BLANK)),
             conventions=options.conventions,
             line=own.get("line", theme.line),
             number=own.get("number", theme.number),

@@ -76,7 +76,7 @@ class NumberPolicy:
     def in_cell(self, number: Number) -> list[Node]:
         """The forms of a joint: `0.4`; `6/110`, `3/55`; or `1/60`, `0.0167`."""
         is_fraction = self._style_of(number) in ("fraction", "whole")
-        if (number.typed or number.splits_count) and is_fraction:
+        if (number.typed or number.splits_count) and is_fraction and number.value:
             return [self.written(number)]
         forms = self.forms(number, LABEL_DIGITS)
         if isinstance(forms[0], CommonFraction) and not is_fraction:

@@ -147,8 +147,11 @@ def _label(texts: list[Text]) -> dict[str, str]:
     if not texts:
         return {"label": ""}
     lines: dict[float, list[Run]] = defaultdict(list)
+    # A letter beside a label of several lines goes on the first of them.
+    has_letter = len(texts) > 2 and all(texts[0].box.right < text.left for text in texts[1:])
     for text in texts:
-        lines[text.y] += [Run("  "), *text.runs] if lines[text.y] else text.runs
+        y = texts[1].y if has_letter and text is texts[0] else text.y
+        lines[y] += [Run("  "), *text.runs] if lines[y] else text.runs
     is_bold = all(text.bold for text in texts)
     if is_bold or any(run.italic or run.script or run.bar for text in texts for run in text.runs):
         rows = ("".join(_marked_up(run, is_bold) for run in line) for line in lines.values())

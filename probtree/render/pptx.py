@@ -1,4 +1,4 @@
-"""A figure as a PowerPoint file: a 16:9 slide of editable shapes for each frame."""
+"""A figure as a PowerPoint file: a slide of editable shapes for each frame."""
 
 from __future__ import annotations
 
@@ -15,25 +15,26 @@ from pptx.presentation import Presentation
 from pptx.util import Pt
 
 from probtree.errors import ProbtreeError
+from probtree.figure.page import slide_scale, slide_size
 from probtree.figure.scene import Scene, Text
 from probtree.render.drawingml import Slide
 
-WIDTH, HEIGHT = 960, 540  # points
 _MOST_ENLARGED = 1.75
 _SMALLEST_TEXT = 1  # point: PowerPoint has no smaller size
 
 
 def write(frames: Sequence[Scene]) -> bytes:
     whole = frames[-1]
-    scale = min(WIDTH / whole.width, HEIGHT / whole.height, _MOST_ENLARGED)
+    width, height = slide_size(whole.aspect)
+    scale = min(slide_scale(whole.width, whole.height, whole.aspect), _MOST_ENLARGED)
     sizes = (item.size for frame in frames for item in frame.items if isinstance(item, Text))
-    if min(sizes, default=HEIGHT) * scale < _SMALLEST_TEXT:
+    if min(sizes, default=height) * scale < _SMALLEST_TEXT:
         raise ProbtreeError(
             f"on one slide, this figure's text would be under {_SMALLEST_TEXT} point, PowerPoint's smallest size",
             hint="draw less of the tree with --depth or --focus, or write .svg or .pdf",
         )
-    origin = (WIDTH - scale * whole.width) / 2, (HEIGHT - scale * whole.height) / 2
-    deck = _empty_deck(whole.title)
+    origin = (width - scale * whole.width) / 2, (height - scale * whole.height) / 2
+    deck = _empty_deck(whole.title, width, height)
     for frame in frames:
         slide = deck.slides.add_slide(
             deck.slide_layouts.get_by_name("Title Only" if frame.title else "Blank")
@@ -52,11 +53,11 @@ def write(frames: Sequence[Scene]) -> bytes:
     return _without_dates(saved)
 
 
-def _empty_deck(title: str) -> Presentation:
-    """The library's 4:3 template, widened and rid of its author's traces."""
+def _empty_deck(title: str, width: float, height: float) -> Presentation:
+    """The library's 4:3 template, reshaped and rid of its author's traces."""
     deck = pptx.Presentation()
-    stretch = Pt(WIDTH) / (deck.slide_width or 1)
-    deck.slide_width, deck.slide_height = Pt(WIDTH), Pt(HEIGHT)
+    stretch = Pt(width) / (deck.slide_width or 1)
+    deck.slide_width, deck.slide_height = Pt(width), Pt(height)
     deck.element.sldSz.attrib.pop("type")
     for page in (deck.slide_master, *deck.slide_layouts):
         for frame in page.element.xpath(".//p:sp//a:xfrm"):

@@ -118,7 +118,7 @@ def test_a_failure_of_graphviz_becomes_our_error(monkeypatch):
 
 def test_a_pdf_has_a_page_for_each_frame():
     pages = PdfReader(io.BytesIO(example("rain").draw(steps=True).to_bytes("pdf"))).pages
-    assert [("2/3" in page.extract_text(), "0.15" in page.extract_text()) for page in pages] == [
+    assert [("0.625" in page.extract_text(), "0.15" in page.extract_text()) for page in pages] == [
         (False, False),
         (True, False),
         (True, True),
@@ -154,9 +154,9 @@ def test_other_scripts_use_the_fonts_of_the_system(need):
 
 def test_the_gv_file_is_a_real_graph():
     graph = pygraphviz.AGraph(string=example("rain").draw().to_bytes("gv").decode())
-    edges = {(edge[1].attr["label"], edge.attr["label"]) for edge in graph.edges()}
+    edges = {(edge[1].attr["label"].replace("\\n", " "), edge.attr["label"]) for edge in graph.edges()}
     assert len(graph.edges()) == 6
-    assert {("A  Rain today", "0.6"), ("¬B  Dry tomorrow", "0.625")} <= edges
+    assert {("A  Rain today", "0.6"), ("B  Rain tomorrow", "2/3"), ("¬B  Dry tomorrow", "0.625")} <= edges
 
 
 def test_plain_dot_draws_the_gv_file_with_labels_as_typed(need):

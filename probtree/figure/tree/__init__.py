@@ -12,6 +12,7 @@ from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Correction, Diagram, Note
 from probtree.figure.tree.double import doubled
+from probtree.figure.tree.fitting import fitted
 from probtree.figure.tree.outline import reordered
 from probtree.figure.tree.picture import TreePicture
 from probtree.figure.tree.styles import derived_colour, frame_extents
@@ -22,6 +23,7 @@ from probtree.notation.nodes import spaced
 from probtree.solve import Solver
 
 MOST_NODES_IN_FRAMES = 100_000
+MOST_FITTED_NODES = 130  # a larger tree fits no slide, however it is arranged
 
 
 def draw(
@@ -46,8 +48,10 @@ def draw(
             f"the limit is {MOST_NODES_IN_FRAMES:,} nodes in all",
             hint="draw a part with --depth or --focus",
         )
-    picture = TreePicture(diagram, theme, down=options.direction == "down")
-    return tuple(map(picture.frame, frames))
+    down = options.direction == "down"
+    if not options.fits_slide or len(diagram.nodes) > MOST_FITTED_NODES:
+        return TreePicture(diagram, theme, down).frames(frames)
+    return fitted(diagram, theme, down, keeps_results=bool(options.blank)).frames(frames)
 
 
 def arranged(solver: Solver, options: Options) -> Solver:

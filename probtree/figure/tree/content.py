@@ -35,8 +35,7 @@ from probtree.numbers import Number
 from probtree.query.printer import probability_of
 from probtree.solve import Solver
 
-# In characters: past these, the joint column drops its factors, and then its names.
-_LONGEST_ROW = 76
+# In characters: past these, the joint column has no names, or no factors.
 _LONGEST_NAME = 56
 _LONGEST_WORKING = 48
 _LONGEST_UNDER_LEAF = 22  # of either, in a tree that grows down
@@ -168,7 +167,8 @@ class Content(FigureText):
             self.branch(node.number),
         )
         name = probability_of(with_step, before.conditions, self.given) if options.notation else ""
-        node.branch = self.value(ending(factor) if blank else number, blank, name)
+        if options.branches:
+            node.branch = self.value(ending(factor) if blank else number, blank, name)
         node.derived = options.derived and not blank and self._is_derived(node)
         if self.population:
             node.below = self.value(ending(self.count(node.joint.value)), node in self.blank_joints)
@@ -235,9 +235,7 @@ class Content(FigureText):
         if self.options.direction == "down":
             return names <= _LONGEST_UNDER_LEAF, is_usable and working <= _LONGEST_UNDER_LEAF
         has_names = names <= _LONGEST_NAME
-        return has_names, is_usable and working <= min(
-            _LONGEST_WORKING, _LONGEST_ROW - (names if has_names else 0)
-        )
+        return has_names, is_usable and working <= _LONGEST_WORKING
 
     def _add_revealing_numbers(self) -> None:
         """Make blank what depends on an unknown, what answers a question, and what repeats a blank."""

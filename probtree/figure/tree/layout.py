@@ -16,17 +16,46 @@ from probtree.figure.scene import Box, Point
 Size = tuple[float, float]  # width, height
 
 # In ems.
-_CLEAR = 0.28  # between a number and its line
 _WIDEST_ON_SLOPE = 7.5  # a wider number gets a shelf
 _LONGEST_FAN = 13
 _EVENNESS = 1.2  # how much broader a fork may grow to have its branches evenly spaced
 _SLOPE_SHARE = 0.56  # how far along a sloping line its number sits
 
 
+class Spacing(NamedTuple):
+    """Lengths in ems."""
+
+    pad: Size  # inside a node's box
+    margins: tuple[float, float, float]  # beside a box, in trees of up to 4 leaves, up to 8, and more
+    clear: float  # between a number and its line
+    run: float  # of a sloping line, beyond the length of its number
+    lead: float  # of the slope before a shelf
+    fan: float  # the least run of a fork, for each em of its rise
+    gap: float  # before the results
+    has_shelves: bool = False  # on the last level, which saves height where the numbers are tall
+
+
+ROOMY = Spacing((0.7, 0.42), (0.6, 0.4, 0.24), 0.28, 3.2, 2.4, 0.75, 1.3)
+TIGHT = Spacing((0.45, 0.28), (0.2, 0.16, 0.14), 0.24, 1.4, 1.2, 0.45, 0.7)
+
+
 class Placement:
     """A node to place. `box` and `tag` (the number on the branch to it) are sizes as seen."""
 
-    __slots__ = ("across", "after", "before", "box", "children", "level", "margin", "parent", "side", "tag")
+    __slots__ = (
+        "across",
+        "after",
+        "before",
+        "box",
+        "children",
+        "last",
+        "level",
+        "margin",
+        "parent",
+        "reach",
+        "side",
+        "tag",
+    )
 
     def __init__(
         self, parent: Placement | None, level: int, box: Size, tag: Size, margin: float, room: float = 0
@@ -36,6 +65,8 @@ class Placement:
         self.children: list[Placement] = []
         self.across = 0.0  # from its parent, until the layout is placed
         self.before = self.after = room / 2  # how far its band reaches
+        # Numbers over shelves may rise into the band before, as far as its last line.
+        self.reach = self.last = 0.0
         self.side = 0  # of a sloping line that the tag is on; 0 for a shelf
         if parent:
             parent.children.append(self)
@@ -44,9 +75,10 @@ class Placement:
 class LayoutSettings(NamedTuple):
     em: float
     down: bool = False
-    reserve: Size = (0, 0)  # room kept for every tag, so that a blank box in its place moves nothing
     compact: bool = False
     shelve_last: bool = False  # the last level's lines will cross, so their numbers must be on shelves
+    spacing: Spacing = ROOMY
+    spread: float = 0  # more room for each leaf
 
 
 class TreeLayout:
@@ -56,6 +88,7 @@ class TreeLayout:
         self, placements: Sequence[Placement], style: LayoutSettings, headings: Sequence[Size] = ()
     ) -> None:
         self.placements, self.style = placements, style
+        self._clear = style.spacing.clear * style.em
         self._along, self._across = (1, 0) if style.down else (0, 1)
         count = max(placement.level for placement in placements) + 1
         self.lengths = [0.0] * count
@@ -69,12 +102,16 @@ class TreeLayout:
         for placement in placements:
             reach = (self._widths[placement.level] if style.down else placement.box[1]) / 2 + placement.margin
             placement.before = placement.after = max(placement.before, reach)
+            if style.spread and not placement.children:
+                placement.before = placement.after = placement.before + style.spread / 2
         self.overhangs = [0.0] * count
         for level, heading in enumerate(headings, 1):
             self.overhangs[level] = max(0, heading[self._along] - self.lengths[level]) / 2
         self._gaps, self._shelves = [0.0] * count, [0.0] * count
         for level in range(count - 1, 0, -1):
-            self._spread(level, forks[level], style.shelve_last and level == count - 1)
+            is_shelved = level == count - 1 and (style.shelve_last or style.spacing.has_shelves)
+            self._spread(level, forks[level], is_shelved)
+        placements[0].before = max(placements[0].before, placements[0].reach)
         self.starts = [0.0]
         for level in range(1, count):
             self.starts.append(self.starts[-1] + self.lengths[level - 1] + self._gaps[level])
@@ -118,45 +155,45 @@ class TreeLayout:
             is_level = len(parent.children) == 1 and not self.style.shelve_last
             shelf = self._gaps[level] if is_level else self._shelves[level]
             line += [] if is_level else [point(end - shelf, placement.across)]
-            aside = placement.tag[self._across] / 2 + _CLEAR * self.style.em
+            aside = placement.tag[self._across] / 2 + self._clear
             centre = point(end - shelf / 2, placement.across + (aside if self.style.down else -aside))
         line.append(point(end, placement.across))
         return tuple(line), centre
 
-    def _kept(self, placement: Placement) -> Size:
-        (width, height), (least_width, least_height) = placement.tag, self.style.reserve
-        return max(width, least_width), max(height, least_height)
-
     def _spread(self, level: int, parents: list[Placement], shelved: bool) -> None:
         """Space the children at this level, size the gap before it, and widen their parents' bands to suit."""
-        em, down = self.style.em, self.style.down
+        em, down, spacing = self.style.em, self.style.down, self.style.spacing
         children = [child for parent in parents for child in parent.children]
-        widest, tallest = (max(sizes) for sizes in zip(*map(self._kept, children), strict=True))
+        tags = {child.tag for child in children}
+        widest, tallest = (max(sizes) for sizes in zip(*tags, strict=True))
         longest = tallest if down else widest
         shelved = shelved or widest > _WIDEST_ON_SLOPE * em
+        interlocks = not down and (shelved or all(len(parent.children) != 2 for parent in parents))
+        for child in children if interlocks else ():
+            child.reach = max(child.reach, child.tag[1] + 1.7 * self._clear)
         rise = 0.0
         for parent in parents:
             if len(parent.children) == 2 and not shelved:
                 parent.children[0].side, parent.children[1].side = -1, 1
             rise = max(rise, self._stack(parent))
-        fan = min(rise * (0.3 if down else 0.75), _LONGEST_FAN * em)
-        gap = max(longest + 3.2 * em, fan, self.overhangs[level - 1] + self.overhangs[level] + em)
+        fan = min(rise * spacing.fan * (0.4 if down else 1), _LONGEST_FAN * em)
+        gap = max(longest + spacing.run * em, fan, self.overhangs[level - 1] + self.overhangs[level] + em)
         if not all(child.side for child in children):
-            self._shelves[level] = longest + 0.9 * em
+            self._shelves[level] = longest + 2.8 * self._clear
             crossing = 3 * em * (self.style.shelve_last and level == len(self.lengths) - 1)
-            gap = max(gap, self._shelves[level] + crossing + max(2.4 * em, 0.55 * fan))
+            gap = max(gap, self._shelves[level] + crossing + max(spacing.lead * em, 0.55 * fan))
         self._gaps[level] = gap
         for parent in parents:
-            self._enclose(parent)
+            self._enclose(parent, interlocks)
 
     def _stack(self, parent: Placement) -> float:
         """Put the children side by side, centred on their parent; return how far the outer ones are from it."""
         steps = []
         for previous, child in pairwise(parent.children):
-            step = previous.after + child.before
+            step = max(previous.after + child.before, previous.last + child.reach)
             if not child.side:
                 between = previous if self.style.down else child
-                step = max(step, self._kept(between)[self._across] + 1.7 * _CLEAR * self.style.em)
+                step = max(step, between.tag[self._across] + 1.7 * self._clear)
             steps.append(step)
         if len(steps) > 1 and not self.style.compact and max(steps) * len(steps) <= _EVENNESS * sum(steps):
             steps = [max(steps)] * len(steps)
@@ -165,12 +202,14 @@ class TreeLayout:
             child.across = across
         return rise
 
-    def _enclose(self, parent: Placement) -> None:
+    def _enclose(self, parent: Placement, interlocks: bool) -> None:
         first, last = parent.children[0], parent.children[-1]
         before, after = first.before - first.across, last.across + last.after
-        clear = _CLEAR * self.style.em
-        for child in (first, last):
-            kept = self._kept(child)
+        parent.last = last.across + last.last
+        parent.reach = max([child.reach - child.across for child in parent.children])
+        clear = self._clear
+        for child in () if interlocks else (first, last):
+            kept = child.tag
             half = kept[self._across] / 2
             if child.side:
                 centre = self._beside_slope(child, child.across, kept)[1]
@@ -181,7 +220,7 @@ class TreeLayout:
 
     def _beside_slope(self, placement: Placement, rise: float, tag: Size) -> Point:
         """The centre of a tag on the outer side of a sloping line, from the line's start."""
-        gap, clear = self._gaps[placement.level], _CLEAR * self.style.em
+        gap, clear = self._gaps[placement.level], self._clear
         length, breadth = tag[self._along] / 2, tag[self._across] / 2
         slope = abs(rise) / gap
         secant = hypot(1, slope)

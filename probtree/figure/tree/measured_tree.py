@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
+from math import hypot
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.figure.formula import BLANK_SIZE, FormulaLine, Styled
-from probtree.figure.scene import Box, Dash, Item, Line, Shape
-from probtree.figure.text import Label, measure, wrap
+from probtree.figure.formula import FormulaLine, Styled
+from probtree.figure.scene import Box, Dash, Item, Line, Point, Shape
+from probtree.figure.text import Label, measure, widest_word, wrap
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Diagram, DiagramNode, NumberLabel
-from probtree.figure.tree.layout import LayoutSettings, Placement, Size, TreeLayout
+from probtree.figure.tree.layout import ROOMY, LayoutSettings, Placement, Size, Spacing, TreeLayout
 from probtree.figure.tree.styles import RANK, NodeStyle, derived_colour
+from probtree.notation import Node
 from probtree.notation.nodes import (
     ELLIPSIS,
     spaced,
@@ -24,12 +27,21 @@ Block = Label | FormulaLine
 MOST_LINES = 200_000
 
 # In ems.
-_PAD = (0.7, 0.42)
-_SYMBOL_GAP = 0.55
+_SYMBOL_GAP = 0.5
 _LINE_GAP = 0.25
 _DOT = 0.5
+_STRIPES = 0.32  # the width of a branch that highlights share
 _WIDEST_LABEL = {False: 12, True: 7}  # by whether the tree grows down
 _WIDEST_HEADING = 11
+
+
+class Arrangement(NamedTuple):
+    """The choices that fit a tree to a slide."""
+
+    spacing: Spacing = ROOMY
+    label_width: float = _WIDEST_LABEL[False]  # in ems
+    without: tuple[int, ...] = ()  # columns of the results
+    spread: float = 0  # more ems for each leaf
 
 
 class NodeText(NamedTuple):
@@ -42,23 +54,26 @@ class NodeText(NamedTuple):
 
 
 class MeasuredTree:
-    def __init__(self, diagram: Diagram, theme: Theme, style: LayoutSettings, room: float = 0) -> None:
-        """`room` is the least that each leaf takes across the tree."""
+    def __init__(
+        self, diagram: Diagram, theme: Theme, style: LayoutSettings, label_width: float, room: float = 0
+    ) -> None:
+        """Labels wrap at `label_width` ems. `room` is the least that each leaf takes across the tree."""
         self.diagram, self.theme = diagram, theme
         em, nodes = theme.size, diagram.nodes
         headings = [*diagram.headings[:-1], diagram.result_heading] if diagram.mirror else diagram.headings
-        self.headings = [wrap(heading, theme, _WIDEST_HEADING * em, bold=True) for heading in headings]
+        self._label_width, self._pad = label_width, style.spacing.pad
+        self.headings = [
+            self._wrapped(heading, _WIDEST_HEADING, label_width + 4, True) for heading in headings
+        ]
         self._down, self._block = style.down, cache(self._measured)
         self._symbol_widths: dict[int, float] = {}
         for level, symbol in {(node.level, node.symbol) for node in nodes if node.symbol}:
             width = measure(symbol, theme, bold=True).width + _SYMBOL_GAP * em
             self._symbol_widths[level] = max(width, self._symbol_widths.get(level, 0))
         leaves = sum(not node.children for node in nodes)
-        margin = em * (0.7 if leaves <= 4 else 0.4 if leaves <= 8 else 0.24)
+        margin = em * style.spacing.margins[(leaves > 4) + (leaves > 8)]
         if any(node.fold == "aside" for node in nodes):  # a focused tree is meant to fit a slide
             style, margin = style._replace(compact=True), min(margin, 0.4 * em)
-        else:
-            style = style._replace(reserve=(BLANK_SIZE[0] * em, BLANK_SIZE[1] * em))
         self._parts: dict[DiagramNode, tuple[NodeText, Block | None]] = {}
         self.placements: dict[DiagramNode, Placement] = {}
         texts: dict[object, NodeText] = {}
@@ -94,7 +109,10 @@ class MeasuredTree:
                 if node.correction:
                     dash: Dash = "dotted" if node.correction.follows else "dashed"
                     style = style._replace(line=self.theme.wrong, line_width=self.theme.size / 7, dash=dash)
-                items.append(Line(points, style.line, style.line_width, style.dash, "branch", owner))
+                if style.shared:
+                    items += _stripes(points, (style, *style.shared), self.theme.size, owner)
+                else:
+                    items.append(Line(points, style.line, style.line_width, style.dash, "branch", owner))
                 if tag:
                     is_set_apart = node.derived and style.emphasis == "plain"
                     items += tag.at(
@@ -135,12 +153,12 @@ class MeasuredTree:
             colour = self.theme.muted
         top = y - (below.height + _LINE_GAP * em) / 2 if below and node.label else y
         if symbol:
-            left = box.left + _PAD[0] * em
+            left = box.left + self._pad[0] * em
             items += symbol.at(left, top, colour, "start", "node", owner)
             x = left + self._symbol_widths[node.level]
             items += label.at(x, top, colour, "start", "node", owner)
         elif node.fold == "aside" and not self._down:
-            items += label.at(box.left + _PAD[0] * em, top, colour, "start", "node", owner)
+            items += label.at(box.left + self._pad[0] * em, top, colour, "start", "node", owner)
         else:
             items += label.at(x, top, colour, "middle", "node", owner)
         if below:
@@ -164,10 +182,16 @@ class MeasuredTree:
             return box._replace(right=box.left + self._parts[node][0].size[0])
         return box
 
+    def _wrapped(self, text: Node, most: float, wanted: float, bold: bool = False) -> Label:
+        """In `wanted` ems if that cuts no word, and never in more than `most`."""
+        theme, em = self.theme, self.theme.size
+        width = max(wanted * em, widest_word(text, theme, bold)) if wanted < most else most * em
+        return wrap(text, theme, min(width, most * em), bold=bold)
+
     def _node_text(self, node: DiagramNode) -> NodeText:
         em = self.theme.size
         name = spaced(node.label, ELLIPSIS, by="\u00a0") if node.fold == "more" else node.label
-        label = wrap(name, self.theme, _WIDEST_LABEL[self._down] * em)
+        label = self._wrapped(name, _WIDEST_LABEL[self._down], self._label_width)
         below = node.below and self._block(node.below, bold=True)
         if not (node.parent or node.label or below):
             return NodeText(None, label, None, (_DOT * em, _DOT * em))
@@ -177,9 +201,9 @@ class MeasuredTree:
         if below:
             width, height = max(width, below.width), height + _LINE_GAP * em + below.height
         width += self._symbol_widths[node.level] if symbol else 0
-        pad = 0.06 if node.fold == "aside" and not self._down else _PAD[1]
+        pad = 0.06 if node.fold == "aside" and not self._down else self._pad[1]
         return NodeText(
-            symbol, label, below, (max(width + 2 * _PAD[0] * em, 2.2 * em), height + 2 * pad * em)
+            symbol, label, below, (max(width + 2 * self._pad[0] * em, 2.2 * em), height + 2 * pad * em)
         )
 
     def _tag(self, node: DiagramNode) -> Block | None:
@@ -197,8 +221,26 @@ class MeasuredTree:
         return measure(value.node(), self.theme, bold=bold, italic=italic)
 
 
+def _stripes(points: tuple[Point, ...], styles: tuple[NodeStyle, ...], em: float, owner: str) -> list[Item]:
+    """A branch that several highlights share, as a line for each, side by side."""
+    width = _STRIPES * em / len(styles)
+    normals = [
+        ((y0 - y1) / (d := hypot(x1 - x0, y1 - y0) or 1), (x1 - x0) / d)
+        for (x0, y0), (x1, y1) in pairwise(points)
+    ]
+    corners = [((a + c) / 2, (b + d) / 2) for (a, b), (c, d) in pairwise([normals[0], *normals, normals[-1]])]
+    items: list[Item] = []
+    for index, style in enumerate(styles):
+        shift = (index - (len(styles) - 1) / 2) * width
+        moved = tuple(
+            (x + shift * dx, y + shift * dy) for (x, y), (dx, dy) in zip(points, corners, strict=True)
+        )
+        items.append(Line(moved, style.line, min(0.9 * width, style.line_width), style.dash, "branch", owner))
+    return items
+
+
 def ruled_heading(label: Label, left: float, right: float, foot: float, theme: Theme) -> list[Item]:
     """A heading centred on a thin rule at y = `foot`."""
-    middle = foot - 0.4 * theme.size - label.height / 2
+    middle = foot - 0.3 * theme.size - label.height / 2
     rule = Line(((left, foot), (right, foot)), theme.border, theme.size / 16, role="heading")
     return [*label.at((left + right) / 2, middle, theme.muted, "middle", "heading"), rule]

@@ -1,65 +1,132 @@
-"""The working under a tree."""
+"""The working of a figure, set under it or beside it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from probtree.figure.formula import FormulaLine
-from probtree.figure.scene import Item, Point
+from probtree.figure.scene import Box, Item, Point
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
 
 # In ems.
-_NOTE_GAP = 1.0
-_LINE_GAP = 0.5
-_COLUMN_GAP = 2.5
+_NOTE_GAP = 0.6
+_LINE_GAP = 0.3
+_COLUMN_GAP = 1.8
+
+_PlacedLine = tuple[FormulaLine, float, float]  # with its left end and its middle
+
+
+class MeasuredNote(NamedTuple):
+    sums: list[FormulaLine]
+    answers: list[FormulaLine]
+
+    @classmethod
+    def of(cls, note: Note, theme: Theme) -> MeasuredNote:
+        return cls(*([FormulaLine(parts, theme) for parts in lines] for lines in note))
 
 
 class SetNote(NamedTuple):
-    """A note in its place, with its lines."""
+    """A note in its place."""
 
-    items: list[Item]
-    lines: list[FormulaLine]
-    right: float
-    bottom: float
+    placed: list[_PlacedLine]
+    colour: str
+
+    @property
+    def lines(self) -> list[FormulaLine]:
+        return [line for line, _, _ in self.placed]
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for line, x, y in self.placed for item in line.at(x, y, self.colour, role="note")]
+
+    @property
+    def right(self) -> float:
+        return max(x + line.width for line, x, _ in self.placed)
+
+    @property
+    def bottom(self) -> float:
+        return max(y + line.height / 2 for line, _, y in self.placed)
+
+    def moved(self, dx: float, dy: float) -> SetNote:
+        return SetNote([(line, x + dx, y + dy) for line, x, y in self.placed], self.colour)
 
 
 def set_notes(notes: Iterable[Note], corner: Point, room: float, theme: Theme) -> list[SetNote]:
     """One under another, below `corner`. `room` is the width that they try to keep to."""
+    return _below([MeasuredNote.of(note, theme) for note in notes], corner, room, theme)
+
+
+def settings(notes: Sequence[MeasuredNote], picture: Box, theme: Theme) -> Iterator[list[SetNote]]:
+    """The ways to set the notes, the plainest first: under the picture in ever longer rows, then beside it."""
+    corner = picture.left, picture.bottom
+    yield _below(notes, corner, picture.width, theme)
+    if not notes:
+        return
+    for room in (1.15 * picture.width, theme.aspect * (picture.height + 6 * theme.size), inf):
+        yield _below(notes, corner, max(room, picture.width), theme)
+    column = _below(notes, (picture.right + _COLUMN_GAP * theme.size, picture.top), 0, theme)
+    yield [note.moved(0, max(0, picture.bottom - column[-1].bottom) / 2) for note in column]
+
+
+def with_notes(picture: Box, notes: Sequence[SetNote]) -> Box:
+    right = max([picture.right, *(note.right for note in notes)])
+    return Box(picture.left, picture.top, right, max([picture.bottom, *(note.bottom for note in notes)]))
+
+
+def _below(notes: Iterable[MeasuredNote], corner: Point, room: float, theme: Theme) -> list[SetNote]:
     found: list[SetNote] = []
     left, top = corner
     for note in notes:
-        top += _NOTE_GAP * theme.size
-        placed = [(line, left + x, top + y) for line, x, y in _placed(note, room, theme)]
-        items = [item for line, x, y in placed for item in line.at(x, y, theme.text, role="note")]
-        top = max(y + line.height / 2 for line, _, y in placed)
-        right = max(x + line.width for line, x, _ in placed)
-        found.append(SetNote(items, [line for line, _, _ in placed], right, top))
+        found.append(
+            SetNote(_placed(note, room, theme), theme.text).moved(left, top + _NOTE_GAP * theme.size)
+        )
+        top = found[-1].bottom
     return found
 
 
-def _placed(note: Note, room: float, theme: Theme) -> list[tuple[FormulaLine, float, float]]:
-    """Each line with its left end and its middle. One answer stands beside the sums if there is room.
-
-    Otherwise the answers stand under them, in as many columns as fit.
-    """
+def _placed(note: MeasuredNote, room: float, theme: Theme) -> list[_PlacedLine]:
+    """One answer stands beside the sums if there is room. Otherwise the answers stand under them, in columns."""
     line_gap, column_gap = _LINE_GAP * theme.size, _COLUMN_GAP * theme.size
-    sums, answers = ([FormulaLine(parts, theme) for parts in lines] for lines in note)
-    placed, top = [], 0.0
-    for line in sums:
-        placed.append((line, 0.0, top + line.height / 2))
-        top += line.height + line_gap
+    sums, answers = note
     width, height = max(line.width for line in answers), max(line.height for line in answers)
     beside = max((line.width for line in sums), default=0) + column_gap
-    if sums and len(answers) == 1 and beside + width <= room:
-        drop = max(0, height - top + line_gap) / 2
-        return [
-            *((line, x, y + drop) for line, x, y in placed),
-            (answers[0], beside, drop + (top - line_gap) / 2),
-        ]
-    columns = max(1, int((room + column_gap) // (width + column_gap)))
+    is_single = bool(sums) and len(answers) == 1
+    in_one_row = sum(line.width + column_gap for line in sums)
+    # Stacked fractions make each row twice as tall, so such sums share one where they can.
+    is_tall = any(line.height > 1.5 * theme.size for line in sums)
+    if is_single and is_tall and in_one_row + width <= room:
+        return _row([*sums, *answers], column_gap)
+    if is_single and beside + width <= room:
+        column, bottom = _column(sums, line_gap)
+        drop = max(0, height - bottom) / 2
+        return [*((line, x, y + drop) for line, x, y in column), (answers[0], beside, drop + bottom / 2)]
+    if is_tall and in_one_row - column_gap <= room:
+        placed, bottom = _row(sums, column_gap), max(line.height for line in sums)
+    else:
+        placed, bottom = _column(sums, line_gap)
+    columns = int(min(len(answers), max(1, (room + column_gap) / (width + column_gap))))
     for index, line in enumerate(answers):
-        row, column = divmod(index, columns)
-        placed.append((line, column * (width + column_gap), top + row * (height + line_gap) + height / 2))
+        row, place = divmod(index, columns)
+        top = bottom + line_gap + row * (height + line_gap)
+        placed.append((line, place * (width + column_gap), top + height / 2))
     return placed
+
+
+def _row(lines: Sequence[FormulaLine], gap: float) -> list[_PlacedLine]:
+    placed, left, middle = [], 0.0, max(line.height for line in lines) / 2
+    for line in lines:
+        placed.append((line, left, middle))
+        left += line.width + gap
+    return placed
+
+
+def _column(lines: Sequence[FormulaLine], gap: float) -> tuple[list[_PlacedLine], float]:
+    """The lines, and where the last ends."""
+    placed, top = [], 0.0
+    for line in lines:
+        placed.append((line, 0.0, top + line.height / 2))
+        top += line.height + gap
+    return placed, top - gap

@@ -2,35 +2,46 @@
 
 from __future__ import annotations
 
-from math import ceil
-
-from probtree.figure.page import MARGIN, alt_text, title_block
-from probtree.figure.scene import Item, Scene
+from probtree.figure.page import MARGIN, alt_text, largest, page_size, size_on_slide, slide_scale, title_block
+from probtree.figure.scene import Box, Item, Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree.describe import described, spoken
 from probtree.figure.tree.diagram import Diagram, DiagramNode
 from probtree.figure.tree.layout import LayoutSettings
-from probtree.figure.tree.measured_tree import MeasuredTree
-from probtree.figure.tree.notes import set_notes
+from probtree.figure.tree.measured_tree import Arrangement, MeasuredTree
+from probtree.figure.tree.notes import MeasuredNote, settings, with_notes
 from probtree.figure.tree.results import Results
 from probtree.figure.tree.styles import FrameExtent, node_styles
 from probtree.notation import label, plain
 
-# In ems.
-_TALL = 24
-_SLIDE_WIDTH = 66  # what fits a 16:9 slide, between its margins, with text of 14 pt
+_PLAIN = Arrangement()
 
 
 class TreePicture:
-    def __init__(self, diagram: Diagram, theme: Theme, down: bool) -> None:
-        self.diagram, self.theme, self.down = diagram, theme, down
-        self.results = Results(diagram, theme, down)
-        style = LayoutSettings(theme.size, down, shelve_last=bool(diagram.mirror))
-        self.mirror = diagram.mirror and MeasuredTree(diagram.mirror, theme, style)
-        self.tree = MeasuredTree(diagram, theme, style, self.results.room + self._room_for_mirror())
-        self._lay_out()
+    """Making one only measures it, so that arrangements can be compared. `frames` places and paints it."""
 
-    def frame(self, extent: FrameExtent) -> Scene:
+    def __init__(self, diagram: Diagram, theme: Theme, down: bool, arrangement: Arrangement = _PLAIN) -> None:
+        self.diagram, self.theme, self.down, self.arrangement = diagram, theme, down, arrangement
+        self.results = Results(diagram, theme, down, arrangement)
+        spacing, label_width, _, spread = arrangement
+        style = LayoutSettings(
+            theme.size, down, shelve_last=bool(diagram.mirror), spacing=spacing, spread=spread * theme.size
+        )
+        self.mirror = diagram.mirror and MeasuredTree(diagram.mirror, theme, style, label_width)
+        room = self.results.room + self._room_for_mirror()
+        self.tree = MeasuredTree(diagram, theme, style, label_width, room)
+        self._measure()
+
+    @property
+    def is_too_wide(self) -> bool:
+        """Whether its width, more than its height, keeps its text small."""
+        return self.size[0] > 0.9 * self.theme.aspect * self.size[1]
+
+    def frames(self, extents: list[FrameExtent]) -> tuple[Scene, ...]:
+        self._place()
+        return tuple(map(self._frame, extents))
+
+    def _frame(self, extent: FrameExtent) -> Scene:
         diagram, tree, meets = self.diagram, self.tree, self.diagram.meets or {}
         styles = node_styles(diagram, extent.highlights, self.theme)
         items = list(self._title)
@@ -55,7 +66,7 @@ class TreePicture:
             *(line.spoken for line in lines),
         ]
         return Scene(
-            *self._size,
+            *self.size,
             tuple(items),
             self.theme.background,
             plain(label(diagram.title)),
@@ -82,41 +93,40 @@ class TreePicture:
         tags = (self.mirror.placements[leaf].tag for leaf in self.mirror.diagram.leaves)
         return max(tag[0 if self.down else 1] for tag in tags) + 0.9 * self.theme.size
 
-    def _lay_out(self) -> None:
-        em, layout, mirror = self.theme.size, self.tree.layout, self.mirror
-        margin = MARGIN * em
+    def _measure(self) -> None:
+        theme, em, layout, mirror = self.theme, self.theme.size, self.tree.layout, self.mirror
         self._results_start = layout.length + layout.overhangs[-1] + self.results.gap
-        slide = max(_SLIDE_WIDTH * em, layout.breadth * 16 / 9)
-        self.results = self.results.within(slide - self._results_start)
         length, breadth = self._results_start + self.results.length, layout.breadth
         headings = self.tree.headings + self.results.headings
         if mirror:
             length = layout.length + mirror.layout.starts[-1]
             breadth = max(breadth + self._room_for_mirror() * self.down, mirror.layout.breadth)
             headings += mirror.headings
-        header = max(text.width if self.down else text.height + 0.4 * em for text in headings)
-        clear = em * (1 if self.down else 0.4)
-        width, height = (
-            (header + clear + breadth, length) if self.down else (length, header + clear + breadth)
+        self._length, self._breadth = length, breadth
+        self._header = max(text.width if self.down else text.height + 0.3 * em for text in headings)
+        self._clear = em * (1 if self.down else 0.2)
+        across = self._header + self._clear + breadth
+        tree, title = Box(0, 0, *((across, length) if self.down else (length, across))), self.diagram.title
+        notes = (*self.diagram.notes, *(highlight.note for highlight in self.diagram.highlights))
+        self._notes = largest(
+            settings([MeasuredNote.of(note, theme) for note in notes], tree, theme),
+            lambda notes: size_on_slide(with_notes(tree, notes), title, theme),
         )
+        self._drawing = with_notes(tree, self._notes)
+        self.size = page_size(self._drawing, title, theme)
+        self.text_size = em * slide_scale(*self.size, theme.aspect)
 
-        self._title, room = title_block(self.diagram.title, width, self.theme)
+    def _place(self) -> None:
+        layout, mirror, margin = self.tree.layout, self.mirror, MARGIN * self.theme.size
+        self._title, room = title_block(self.diagram.title, self._drawing.width, self.theme)
+        self._notes = [note.moved(margin, room.bottom) for note in self._notes]
         along, across = (room.bottom, margin) if self.down else (margin, room.bottom)
-        self._edge = across + header
-        layout.place(along, self._edge + clear + (breadth - layout.breadth) / 2)
+        self._edge = across + self._header
+        lowest = self._edge + self._clear
+        layout.place(along, lowest + (self._breadth - layout.breadth) / 2)
         if mirror:
             root = layout.placements[0].across - mirror.layout.placements[0].before
-            lowest = self._edge + clear
-            mirror.layout.place(
-                along + length, min(max(root, lowest), lowest + breadth - mirror.layout.breadth), True
-            )
+            highest = lowest + self._breadth - mirror.layout.breadth
+            mirror.layout.place(along + self._length, min(max(root, lowest), highest), True)
             for twin, leaf in (self.diagram.meets or {}).items():
                 mirror.placements[twin].across = self.tree.placements[leaf].across
-
-        bottom = room.bottom + height
-        # Under a tall tree, width is cheaper than height.
-        note_room = max(width, _SLIDE_WIDTH * em) if height > _TALL * em else width
-        notes = (*self.diagram.notes, *(highlight.note for highlight in self.diagram.highlights))
-        self._notes = set_notes(notes, (margin, bottom), note_room, self.theme)
-        right = max([margin + width, room.right, *(note.right for note in self._notes)])
-        self._size = ceil(right + margin), ceil((self._notes[-1].bottom if notes else bottom) + margin)

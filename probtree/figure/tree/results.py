@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from math import inf
 
-from probtree.figure.formula import BLANK_SIZE, Blank, FormulaLine, Marker
+from probtree.figure.formula import Blank, FormulaLine, Marker
 from probtree.figure.scene import Box, Item, Line, Shape
-from probtree.figure.text import measure
+from probtree.figure.text import measure, widest_word, wrap
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Diagram, DiagramNode, LeafResult
-from probtree.figure.tree.measured_tree import Block, MeasuredTree, ruled_heading
+from probtree.figure.tree.measured_tree import Arrangement, Block, MeasuredTree, ruled_heading
 from probtree.figure.tree.styles import NodeStyle
 from probtree.notation.equations import ended, unsigned
 from probtree.notation.nodes import (
@@ -20,7 +21,7 @@ from probtree.notation.nodes import (
 NAME, WORKING, VALUE, PAYOFF = range(4)
 
 # In ems.
-_GAP = 1.5  # before the results, and before the payoffs
+_GAP = 1.2  # before the payoffs
 _SPACE = 0.3
 _MARKER = 1.0
 _WORKING_BLANK = 11.0  # room to write a product and its value
@@ -28,12 +29,14 @@ _LINE = 1.45
 
 
 class Results:
-    """Columns to the right of the leaves, or lines under them. One column can be left out, to save room."""
+    """Columns to the right of the leaves, or lines under them. Names and factors can be left out, to save room."""
 
-    def __init__(self, diagram: Diagram, theme: Theme, down: bool, without: int | None = None) -> None:
-        self.diagram, self.theme, self.down, self._without = diagram, theme, down, without
+    def __init__(self, diagram: Diagram, theme: Theme, down: bool, arrangement: Arrangement) -> None:
+        self.diagram, self.theme, self.down, self._without = diagram, theme, down, arrangement.without
         em, rows = theme.size, {leaf: leaf.row for leaf in diagram.nodes if leaf.row}
-        self._has_working = without != WORKING and any(row.working and not row.blank for row in rows.values())
+        self._has_working = WORKING not in self._without and any(
+            row.working and not row.blank for row in rows.values()
+        )
         self._has_blank = any(row.blank for row in rows.values())
         self._sign_width = measure("= ", theme, bold=True).width
         alike = {row: self._cells(row) for row in set(rows.values())}
@@ -43,12 +46,18 @@ class Results:
             for column in range(4)
         ]
         tallest = max((cell.height for cells in alike.values() for cell in cells if cell), default=0.0)
-        self._row_height = tallest + 0.25 * em if tallest > em else 0.0
+        self._row_height = tallest + 0.2 * em
         self._line = max(_LINE * em, tallest + 0.1 * em)
         texts = (diagram.result_heading, diagram.payoff_heading) if rows else ("", "")
-        self.headings = [measure(text, theme, bold=True) for text in texts]
+        room = max(
+            sum(self.widths[:PAYOFF]), arrangement.label_width * em, widest_word(texts[0], theme, True)
+        )
+        self.headings = [
+            wrap(texts[0], theme, inf if down else room, bold=True),
+            measure(texts[1], theme, bold=True),
+        ]
         self.markers = 0 if diagram.mirror else len(diagram.highlights) * _MARKER * em
-        self.gap = (0.5 if down else _GAP) * em if rows or self.markers else 0
+        self.gap = (0.5 if down else arrangement.spacing.gap) * em if rows or self.markers else 0
 
         # Where each cell starts, from the start of the results.
         self.offsets = [self.markers + _SPACE * em * bool(self.markers)]
@@ -75,14 +84,6 @@ class Results:
             return max(self.widths) + self.theme.size * bool(self.cells)
         return self._row_height
 
-    def within(self, length: float) -> Results:
-        """These results, or if they are longer, the same without their names or factors: whichever is wider."""
-        if self.down or self.length <= length or not (self.widths[NAME] and self.widths[WORKING]):
-            return self
-        return Results(
-            self.diagram, self.theme, False, NAME if self.widths[NAME] > self.widths[WORKING] else WORKING
-        )
-
     def items(
         self,
         tree: MeasuredTree,
@@ -105,11 +106,11 @@ class Results:
 
     def _cells(self, row: LeafResult) -> tuple[Block | None, ...]:
         theme = self.theme
-        name = measure(row.name, theme) if row.name and self._without != NAME else None
+        name = measure(row.name, theme) if row.name and NAME not in self._without else None
         payoff = measure(row.payoff, theme) if row.payoff else None
         if row.blank:
             answer = row.value and ended("" if self.down else row.working, row.value)
-            blank = Blank(answer, BLANK_SIZE[0] + 1 if self.down else _WORKING_BLANK)
+            blank = Blank(answer, theme.blank[0] + 1 if self.down else _WORKING_BLANK)
             return name, None, FormulaLine(["=" if name else "", blank], theme), payoff
         working = value = None
         if row.working and self._has_working:
@@ -160,7 +161,7 @@ class Results:
             ends = (tree.leaf_box(leaf).right + 0.5 * em, y), (x - 0.7 * em, y)
             items.append(Line(ends, self.theme.faded(style.line), em / 12, "dotted", "result", leaf.id))
         if style.emphasis == "strong" and not self.theme.monochrome:
-            half = max(0.8 * em, self._row_height / 2)
+            half = max(0.75 * em, self._row_height / 2 - 0.05 * em)
             band = Box(x - 0.3 * em, y - half, x + self.length + 0.45 * em, y + half)
             items.append(Shape("rect", band, style.fill, radius=0.3 * em, role="result", owner=leaf.id))
         return items

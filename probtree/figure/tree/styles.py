@@ -31,6 +31,7 @@ class NodeStyle(NamedTuple):
     border: str
     border_width: float
     dash: Dash = "solid"
+    shared: tuple[NodeStyle, ...] = ()  # the styles of other highlights whose paths take this branch
 
 
 @lru_cache(maxsize=256)
@@ -56,17 +57,24 @@ def derived_colour(theme: Theme) -> str:
 
 
 def node_styles(diagram: Diagram, highlights: int, theme: Theme) -> dict[DiagramNode, NodeStyle]:
-    """Each node's style under the first few highlights: that of the strongest path through it."""
+    """Each node's style under the first few highlights: that of the strongest path through it, with the others."""
     halves = [diagram, diagram.mirror] if diagram.mirror else [diagram]
     base = node_style(theme, "faded" if highlights else "plain")
     found = {node: base for half in halves for node in half.nodes}
     twins = {leaf: twin for twin, leaf in (diagram.meets or {}).items()}
-    for series, highlight in reversed(list(enumerate(diagram.highlights[:highlights]))):
+    claims: dict[DiagramNode, list[NodeStyle]] = {}
+    for series, highlight in enumerate(diagram.highlights[:highlights]):
+        own: dict[DiagramNode, Emphasis] = {}
         for leaf, emphasis in highlight.leaves.items():
             for node in (leaf, twins.get(leaf)):
-                while node and RANK[found[node].emphasis] < RANK[emphasis]:
-                    found[node] = node_style(theme, emphasis, series)
-                    node = node.parent
+                while node and RANK[own.get(node, "faded")] < RANK[emphasis]:
+                    own[node], node = emphasis, node.parent
+        for node, emphasis in own.items():
+            claims.setdefault(node, []).append(node_style(theme, emphasis, series))
+    for node, styles in claims.items():
+        first, *others = sorted(styles, key=lambda style: -RANK[style.emphasis])
+        shared = tuple(style for style in others if style.emphasis != "plain")
+        found[node] = first._replace(number=theme.text, shared=shared) if shared else first
     return found | {half.nodes[0]: node_style(theme) for half in halves}
 
 

@@ -77,7 +77,7 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
         terms = _addition(content, numerator, in_counts)
         working = Quotient(terms, content.count(Fraction(1))) if terms and in_counts else terms
         line = _line(content, content.name(named), [working], content.numbers.result(answer), colour)
-        return Highlight(leaves, Note.line(Marker(series), *line))
+        return Highlight(leaves, Note(_beyond(numerator, theme), [[Marker(series), *line]]))
 
     part = solver.event_probability(event)
     total = _EvidenceTotal(content, given, evidence, [part])
@@ -86,6 +86,7 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
     sums: list[list[FormulaPart]] = [
         [Marker(series), Marker(None), *total.sum_line(both, part, numerator)],
         [Marker(series), Marker(series, filled=False), *total.sum_line(condition, total.whole, evidence)],
+        *_beyond(evidence | {leaf: False for leaf, is_whole in numerator.items() if not is_whole}, theme),
     ]
     return Highlight(
         leaves, Note(sums, [total.quotient_line(content.name(named, condition), rule, part, colour)])
@@ -219,6 +220,13 @@ def _leaves_in(content: Content, event: Event) -> dict[DiagramNode, bool]:
         if probabilities != {0}:
             found[leaf] = probabilities == {1}
     return found
+
+
+def _beyond(leaves: dict[DiagramNode, bool], theme: Theme) -> list[list[FormulaPart]]:
+    """A line to say why the marked paths do not add up to the result, if they do not."""
+    if all(leaves.values()):
+        return []
+    return [[Styled(message("Paths that go on beyond the figure count too."), theme.muted)]]
 
 
 def _counts_whole(content: Content, leaves: dict[DiagramNode, bool]) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from probtree.figure.options import Options
 from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme
@@ -15,15 +13,9 @@ from probtree.figure.views.icons import IconArray
 from probtree.figure.views.table import TwoWayTable
 from probtree.solve import Solver
 
-_VIEWS: dict[str, Callable[[Solver, Options, Theme], View]] = {
-    "table": TwoWayTable,
-    "icons": IconArray,
-    "area": UnitSquare,
-}
 
-
-def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
-    """The frames of `--view table`, `icons` or `area`."""
+def draw(solver: Solver, options: Options, key: bool = False) -> tuple[Scene, ...]:
+    """The frames of `--view table`, `icons` or `area`. A two-way table's `key` has its boxes filled."""
     options.refuse("focus notation derived joints direction", f"--view {options.view}")
     if options.view != "table":
         options.refuse("blank", f"--view {options.view}, whose picture would give the numbers away")
@@ -35,6 +27,10 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
         return frames(
             BayesTable(arranged(solver, options), options, theme, query), theme, title, options.steps
         )
-    return frames(
-        _VIEWS[options.view](arranged(solver, options), options, theme), theme, title, options.steps
-    )
+    shown = arranged(solver, options)
+    view: View
+    if options.view == "table":
+        view = TwoWayTable(shown, options, theme, key)
+    else:
+        view = (IconArray if options.view == "icons" else UnitSquare)(shown, options, theme)
+    return frames(view, theme, title, options.steps)

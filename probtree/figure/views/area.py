@@ -29,12 +29,12 @@ from probtree.notation.nodes import (
 from probtree.solve import Solver
 
 # In ems.
-_SIDE = 23
+_SIDE = 18
 _GAP = 0.2  # between bands and tiles, which sets even a hairline apart
-_HAIRLINE = 0.022  # the least that a possible tile is drawn, a thousandth of the side
+_HAIRLINE = _SIDE / 1000  # the least that a possible tile is drawn, a thousandth of the side
 _THIN = 0.5  # a band under this is shown enlarged
-_ENLARGED = (6.0, 1.0)
-_LEADER = 3.0
+_ENLARGED = (5.0, 1.0)
+_LEADER = 2.2
 _TEXT_GAP = 0.3
 _MARGIN = 0.3  # round a tile's text
 _KEY = 0.8

@@ -44,12 +44,18 @@ class ContingencyTable:
     """A tree of one step has a row for each outcome, and one column with no name."""
 
     def __init__(
-        self, solver: Solver, options: Options, theme: Theme, most_rows: int, most_columns: int
+        self,
+        solver: Solver,
+        options: Options,
+        theme: Theme,
+        most_rows: int,
+        most_columns: int,
+        key: bool = False,
     ) -> None:
         deepest = solver.depth_within(MOST_LEAVES)
         if deepest is not None and (options.depth is None or options.depth > deepest):
             raise _too_large(options.view, most_rows, most_columns, "far more")
-        self.content = content = Content(solver, options)
+        self.content = content = Content(solver, options, key)
         self.theme, self._options = theme, options
         self.is_two_way = len(content.steps) > 1
         self.row_steps = content.steps[:-1] or content.steps
@@ -112,7 +118,7 @@ class ContingencyTable:
 
         A plain table shows its cells and then their totals. Beside a picture it follows the tree: rows first.
         """
-        content, cells = self.content, Cells(self.theme)
+        content, cells = self.content, Cells(self.theme, self.content.key)
         inner, outer = (2, 1) if key and self.is_two_way else (1, 1 + self.is_two_way)
         blank = (self._options.blank or "").lower()
         body = []

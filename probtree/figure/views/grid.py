@@ -20,7 +20,7 @@ from probtree.notation.nodes import (
 from probtree.notation.setting import spans
 
 # In ems.
-_PAD = (0.8, 0.5)
+_PAD = (0.65, 0.4)
 _HEAD_PAD = 0.24
 _MARKER = 0.85
 _INSET = 0.16  # of a highlighted cell's box
@@ -63,8 +63,8 @@ def strongest(marks: Sequence[CellHighlight], theme: Theme) -> CellHighlight:
 class Cells:
     """Makes the cells of one table."""
 
-    def __init__(self, theme: Theme) -> None:
-        self._theme = theme
+    def __init__(self, theme: Theme, key: bool = False) -> None:
+        self._theme, self._is_key = theme, key
 
     def label(self, node: Node, bold: bool = False, ems: float = _WIDEST_LABEL) -> Cell:
         block = wrap(node, self._theme, ems * self._theme.size, bold=bold)
@@ -77,7 +77,13 @@ class Cells:
         """`number` is an equation's `ending`."""
         theme, node = self._theme, unsigned(number)
         if blank:
-            return Cell(FormulaLine([Blank()], theme), "", "heading", step=step, is_blank=True)
+            return Cell(
+                FormulaLine([Blank(node if self._is_key else None)], theme),
+                "",
+                "heading",
+                step=step,
+                is_blank=True,
+            )
         block = measure(node, theme, bold=bold)
         lead = (
             measure(self._lead(node), theme, bold=bold).width

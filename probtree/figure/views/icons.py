@@ -10,13 +10,16 @@ from fractions import Fraction
 from math import ceil, sqrt
 
 from probtree.explain.population import population_for
+from probtree.figure.formula import Swatch
 from probtree.figure.options import Options
+from probtree.figure.page import slide_scale
 from probtree.figure.scene import Item, Point, Shape
 from probtree.figure.shapes import MARKER_KINDS, marker
 from probtree.figure.theme import Theme, mix
+from probtree.figure.tree.diagram import Note
 from probtree.figure.views.contingency import ContingencyTable
-from probtree.figure.views.grid import Cell, CellHighlight, strongest
-from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
+from probtree.figure.views.grid import Cell, CellHighlight, Grid, strongest
+from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, ranks, series_colour
 from probtree.notation import Node, message
 from probtree.notation.equations import unsigned
 from probtree.notation.nodes import (
@@ -26,12 +29,15 @@ from probtree.notation.policy import headcount
 from probtree.solve import Solver
 
 MOST_ICONS = 1000
-# The most icons in all, the icons in a line, and the ems from one to the next.
-_ARRANGEMENTS = ((50, 10, 1.9), (200, 20, 1.6), (500, 30, 1.2), (MOST_ICONS, 40, 0.95))
-_RADIUS = 0.35  # of the pitch
+# The most icons in all, and the ems from one to the next.
+_PITCHES = ((50, 1.9), (200, 1.4), (500, 0.9), (MOST_ICONS, 0.66))
+_LINE_LENGTHS = (10, 20, 30, 40, 50)  # icons
+_NOTE_HEIGHT = 3  # ems, about
+_RADIUS = 0.37  # of the pitch
 _TENS_GAP = 0.4  # of the pitch: after every ten icons, for counting
 _SMALLEST = 0.4  # of a whole icon's radius
 _KEY = 0.8  # ems
+_QUIET = {False: 0.5, True: 0.3}  # the strength of the grey, by whether the theme is monochrome
 
 
 class IconArray:
@@ -45,8 +51,7 @@ class IconArray:
         if not isinstance(population, int):
             population = population_for(leaf.joint.value for leaf in content.leaves)
         icons = Fraction(population, _icon_value(population))
-        self._per_line, ems = next((line, ems) for most, line, ems in _ARRANGEMENTS if icons <= most)
-        self._pitch = ems * theme.size
+        self._pitch = next(ems for most, ems in _PITCHES if icons <= most) * theme.size
         # For each row, the column and the share of a whole icon of each of its icons.
         self._icons = [
             [
@@ -56,9 +61,16 @@ class IconArray:
             ]
             for row in table.rows
         ]
-        width = self._offset(min(self._per_line, max(map(len, self._icons))) - 1)[0] + self._pitch / 2
-        rooms = [Cell(room=(width, ceil(len(row) / self._per_line) * self._pitch)) for row in self._icons]
-        self.grid, self.notes = table.grid(rooms, key=_KEY * theme.size), table.notes
+        self.notes = table.notes
+        grids = {length: self._grid(length) for length in _LINE_LENGTHS}
+        below = _NOTE_HEIGHT * theme.size * (1 + len(self.notes))
+        self._per_line = max(
+            grids, key=lambda n: slide_scale(grids[n].width, grids[n].height + below, theme.aspect)
+        )
+        self.grid = grids[self._per_line]
+        other = Swatch(self._icon(None, (0, 0), _KEY * theme.size / 2.8))
+        is_all_marked = {(r, c) for r, row in enumerate(self._icons) for c, _ in row} <= table.marks(1).keys()
+        self.legend = [] if is_all_marked or not self.notes else [Note.line(other, message("All the others"))]
         self.summary: Node = (
             message("Icon array of {rows} by {columns}", **table.stages())
             if table.is_two_way
@@ -76,8 +88,8 @@ class IconArray:
             box = grid.box(row, first - 1)
             top = box.centre[1] - ceil(len(icons) / self._per_line) * self._pitch / 2
             for index, (column, share) in enumerate(icons):
-                x, y = self._offset(index)
-                centre = box.left + 0.8 * em + x, top + y
+                x, y = self._offset(index, self._per_line)
+                centre = box.left + 0.65 * em + x, top + y
                 radius = _RADIUS * self._pitch * max(_SMALLEST, sqrt(share))
                 if marks:
                     items.append(self._highlighted(marks.get((row, column)), centre, radius))
@@ -90,15 +102,20 @@ class IconArray:
                 items.append(self._icon(rank, (x, y - 0.15 * em), _KEY * em / 2.2))
         return items
 
-    def _offset(self, index: int) -> Point:
-        line, place = divmod(index, self._per_line)
+    def _grid(self, per_line: int) -> Grid:
+        width = self._offset(min(per_line, max(map(len, self._icons))) - 1, per_line)[0] + self._pitch / 2
+        rooms = [Cell(room=(width, ceil(len(row) / per_line) * self._pitch)) for row in self._icons]
+        return self._table.grid(rooms, key=_KEY * self._theme.size)
+
+    def _offset(self, index: int, per_line: int) -> Point:
+        line, place = divmod(index, per_line)
         return (place + 0.5 + place // 10 * _TENS_GAP) * self._pitch, (line + 0.5) * self._pitch
 
     def _icon(self, rank: int | None, centre: Point, radius: float) -> Shape:
         """Each kind has a shape of its own, or is hollow, so that none is told by its colour alone."""
         theme = self._theme
         if rank is None:
-            return _thin(marker(0, centre, radius, quiet_colour(theme), theme.faded(theme.line)))
+            return marker(0, centre, radius, mix(theme.paper, theme.line, _QUIET[theme.monochrome]), None)
         colour = series_colour(theme, rank)
         return marker(rank, centre, radius, colour if rank < MARKER_KINDS else None, colour)
 
@@ -106,7 +123,7 @@ class IconArray:
         """The highlight's own marker, as in the working under the array."""
         theme = self._theme
         if not marks:
-            return marker(0, centre, radius, mix(theme.paper, theme.line, 0.22), None)
+            return self._icon(None, centre, radius)
         series, is_strong = strongest(marks, theme)
         return marker(
             series, centre, radius, theme.series(series) if is_strong else None, theme.series(series)
@@ -141,7 +158,3 @@ def _icon_value(population: int) -> int:
 def _shares(icons: Fraction) -> list[float]:
     whole, rest = divmod(icons, 1)
     return [1.0] * whole + [min(float(rest), 0.999)] * bool(rest)
-
-
-def _thin(shape: Shape) -> Shape:
-    return shape._replace(width=shape.width / 2)

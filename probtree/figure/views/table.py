@@ -14,13 +14,13 @@ MOST_ROWS, MOST_COLUMNS = 256, 64
 
 
 class TwoWayTable:
-    def __init__(self, solver: Solver, options: Options, theme: Theme) -> None:
+    def __init__(self, solver: Solver, options: Options, theme: Theme, key: bool = False) -> None:
         if (options.blank or "").lower() == "branches":
             raise ProbtreeError(
                 "--blank branches cannot apply to a two-way table, which has none",
                 hint="use --blank joints for its cells, or --blank all for its totals too",
             )
-        self._table = table = ContingencyTable(solver, options, theme, MOST_ROWS, MOST_COLUMNS)
+        self._table = table = ContingencyTable(solver, options, theme, MOST_ROWS, MOST_COLUMNS, key)
         if not table.is_two_way:
             raise ProbtreeError(
                 "--view table needs a tree of at least two stages, or a conditional to highlight",

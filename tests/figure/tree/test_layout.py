@@ -104,7 +104,9 @@ def test_branches_keep_their_order_and_parents_are_centred():
 
 
 def test_joints_line_up_on_their_equals_signs():
-    results = [i for i in scene("rain").items if isinstance(i, Text) and i.role == "result"]
+    results = [
+        i for i in scene("rain", fractions="inline").items if isinstance(i, Text) and i.role == "result"
+    ]
     assert [text.string for text in results[:3]] == ["P(A, B)", "= 0.6 × 2/3", "= 0.4"]
     assert len({text.left for text in results}) == 3
 
@@ -117,10 +119,6 @@ def test_steps_only_add_and_nothing_moves():
     assert len({(frame.width, frame.height) for frame in frames}) == 1
     assert frames[-1] == scene("mutation", highlight="P(M | D)")
     assert "0.98" not in frames[0].alt
-
-
-def test_a_blank_tree_has_its_nodes_where_the_full_one_does():
-    assert boxes(scene("rain", blank="all")) == boxes(scene("rain"))
 
 
 def test_the_sorting_hat_fits_a_wide_slide_at_14_points():

@@ -97,11 +97,16 @@ def test_a_conditional_is_marked_and_worked_out():
         (URN, "count(red) = 1", "= 24/110 + 24/110 = 24/55 ≈ 0.4364"),
         (DICE, "sum(Die) = 7", "= 6 × 1/36 = 1/6 ≈ 0.1667"),
         (SIX, "count(Roll) ≤ 2", "= 1/6 + 5/36 = 11/36 ≈ 0.3056"),
-        (SIX, "count(Roll) ≤ 5", "= 4651/7776 ≈ 0.5981"),  # part of it lies past the fold
     ],
 )
 def test_an_event_is_summed(scenario, event, working):
     assert scene(probtree.loads(scenario), highlight=event).notes == (f"● P({event}) {working}",)
+
+
+def test_an_event_that_goes_past_the_fold_says_so():
+    beyond, line = scene(probtree.loads(SIX), highlight="count(Roll) ≤ 5").notes
+    assert "beyond the figure" in beyond
+    assert line.endswith(") = 4651/7776 ≈ 0.5981")
 
 
 def test_emphasis_needs_no_colour():
@@ -137,7 +142,7 @@ def test_payoffs_get_a_column_and_their_mean():
 
 
 def test_derived_numbers_are_in_italics():
-    frame = scene("rain", derived=True)
+    frame = scene("rain", derived=True, fractions="inline")
     italic = [
         i.string for i in frame.items if isinstance(i, Text) and i.role == "branch" and i.runs[0].italic
     ]
@@ -175,7 +180,7 @@ def test_an_event_blanks_only_its_own_paths():
 
 
 def test_a_key_only_fills_the_boxes():
-    solver, options = example("rain").solver, Options(blank="all", highlight=("A | B",))
+    solver, options = example("rain").solver, Options(blank="all", highlight=("A | B",), fractions="inline")
     (blank,), (key,) = (tree.draw(solver, options, key) for key in (False, True))
     assert blank[:2] == key[:2]
     assert set(blank.items) < set(key.items)
@@ -186,7 +191,7 @@ def test_a_key_only_fills_the_boxes():
 
 def test_a_key_drops_working_that_would_be_too_small_to_read():
     solver = probtree.loads(URN.replace("3, blue: 8", "325, blue: 1876").replace("2, r", "3, r")).solver
-    (key,) = tree.draw(solver, Options(blank="all"), key=True)
+    (key,) = tree.draw(solver, Options(blank="all", fractions="inline"), key=True)
     answers = [item for item in key.items if isinstance(item, Text) and item.role == "result"]
     assert min(text.size for text in answers) >= 12
     assert not any("×" in text.string for text in answers)

@@ -149,7 +149,7 @@ def test_the_rest_of_a_fork_is_as_exact_as_its_other_branches():
 def test_counts_of_a_frequency_table_cancel_and_those_of_an_urn_do_not():
     rows = [("1st", "yes", 203), ("1st", "no", 122), ("crew", "yes", 212), ("crew", "no", 674)]
     counted = probtree.from_data(rows, columns=["Class", "Saved"], weight="People")
-    assert scene(counted).nodes[2].result == "P(1st, yes) = 325/1211 × 203/325 = 203/1211 = 29/173"
+    assert scene(counted).nodes[2].result == "P(1st, yes) = 325/1211 × 203/325 = 203/1211"
     assert scene(counted, view="table").rows[2] == ("crew", "212/1211", "674/1211", "886/1211")
     urn = probtree.loads("stages: [{name: Draw, urn: {red: 9, blue: 1}, repeat: 2, replace: false}]")
     assert scene(urn).nodes[2].result == "P(red, red) = 9/10 × 8/9 = 72/90 = 4/5"
@@ -162,7 +162,7 @@ def test_an_impossible_path_is_plainly_0():
 
 def test_no_row_starts_with_an_equals_sign():
     six = probtree.loads("stages: [{name: Roll, branches: {six: 1/6, other: rest}, until: last = six}]")
-    assert strings(scene(six), "result")[:3] == ["1/6", "5/6 × 1/6", "= 5/36"]
+    assert strings(scene(six, fractions="inline"), "result")[:3] == ["1/6", "5/6 × 1/6", "= 5/36"]
 
 
 def test_a_reversed_repeat_numbers_its_steps():

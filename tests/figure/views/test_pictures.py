@@ -71,7 +71,7 @@ def test_areas_are_the_joints(name, joints):
 
 
 def test_a_square_with_room_names_its_own_tiles():
-    texts = strings(scene("rain", view="area"))
+    texts = strings(scene("rain", view="area", fractions="inline"))
     assert {"0.6 × 2/3 = 0.4", "Rain today (A)", "Tomorrow"} <= set(texts)
     assert "Total" not in texts
 

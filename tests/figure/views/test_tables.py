@@ -17,7 +17,7 @@ def table(tree, **options):
 
 
 def value(cell):
-    return Fraction(cell.split(" ")[0])
+    return Fraction(cell.split(" ")[0].replace(",", ""))
 
 
 def random_cases(count):
