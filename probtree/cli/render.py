@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from probtree.api.figure import format_of
-from probtree.api.loading import Settings, load
-from probtree.cli.common import deliver, say, set_option, what_if_options
+from probtree.api.loading import Overrides, Settings, load
+from probtree.cli.common import deliver, override_options, say, what_if_options
 from probtree.figure.options import CHOICES
 from probtree.files import STANDARD_STREAM, default_stem, refuse_overwriting
 from probtree.render import FORMATS
@@ -32,7 +32,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
 @click.option(
     "--format", type=click.Choice(FORMATS, case_sensitive=False), help="For -o -, or for the default name."
 )
-@set_option
+@override_options
 @what_if_options
 @_flag("--reverse", help="Reverse the order of the stages.")
 @click.option("--order", metavar="A,B,C", help="Put these stages first.")
@@ -69,7 +69,13 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
 @_choice("direction", "Which way the tree grows.")
 @_choice("engine", "What draws SVG, PNG and PDF.")
 def command(
-    file: str, output: str | None, format: str | None, settings: Settings, no_title: bool, **options: Any
+    file: str,
+    output: str | None,
+    format: str | None,
+    settings: Settings,
+    overrides: Overrides,
+    no_title: bool,
+    **options: Any,
 ) -> None:
     """Draw FILE. The default OUT is FILE's stem with .svg, in the current folder.
 
@@ -88,7 +94,7 @@ def command(
     format = format or "svg" if output == STANDARD_STREAM else _format_for(output, format)
     refuse_overwriting([output], [file])
     given = {name: value for name, value in options.items() if value != ()}
-    figure = load(file, settings).draw(**given | ({"title": False} if no_title else {}))
+    figure = load(file, settings, **overrides).draw(**given | ({"title": False} if no_title else {}))
     if output != STANDARD_STREAM:
         written = figure.save(output, format)
         say(written if written != [output] or not is_named else [])
