@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 
 from probtree.figure.options import CHOICES, OPTION_NAMES, Options
+from probtree.read.exercise import BLANKS, FIGURES
 from probtree.read.nodes import TRUTHS
 from probtree.render import FORMATS
 
@@ -31,9 +32,12 @@ def schema() -> Schema:
             "then": ("The fork after it.", _ref("fork")),
         },
         "question": _question_keys(),
+        "group": {"text": ("What the parts share.", _SCALAR), "parts": ("(a), (b), (c).", _ref("parts"))},
+        "worksheet": _worksheet_keys(),
         "estimate": _estimate_keys(),
         "figure": _figure_keys(),
     }
+    lettered = {**_mapping(_ref("asked")), "propertyNames": {"pattern": r"^\(?[a-zA-Z][).]?$"}}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "probtree scenario",
@@ -41,6 +45,8 @@ def schema() -> Schema:
         "definitions": {
             **{name: _record(name, keys) for name, keys in records.items()},
             "amount": {**_SCALAR, "examples": ["rest", "unknown", "1/2"]},
+            "asked": _any(_SCALAR, _with("question", "ask"), _with("question", "text")),
+            "parts": _any(_list(_any(_ref("asked"), lettered)), lettered, _SCALAR),
             "amounts": _any(_mapping(_ref("amount")), _list(_ref("amount"))),
             "names": _any(_list(_SCALAR), {"type": "string", "pattern": r"\.\.", "examples": ["1..6"]}),
             "fork": _any(_mapping(_any(_ref("amount"), _with("branch", "p"))), _ref("names")),
@@ -68,7 +74,12 @@ def _scenario_keys() -> dict[str, Key]:
         "labels": ("Text to show for outcomes and stages.", _mapping(_SCALAR)),
         "payoff": ("An amount for each event.", _mapping(_SCALAR)),
         "facts": ("Equations, or independent(A, B).", _one_or_list(_any(_SCALAR, _mapping(_SCALAR)))),
-        "questions": ("Queries to answer.", _any(_list(_any(_SCALAR, _with("question", "ask"))), _SCALAR)),
+        "questions": (
+            "Queries to answer.",
+            _any(_list(_any(_ref("asked"), _with("group", "parts"))), _ref("parts")),
+        ),
+        "parts": ("Questions that are lettered (a), (b), (c).", _ref("parts")),
+        "worksheet": ("The figure to fill in.", _any(_ref("worksheet"), _worksheet_keys()["figure"][1])),
         "figures": ("Figures for 'probtree build', by file name.", _mapping(_any(_ref("figure"), _EMPTY))),
     }
 
@@ -103,6 +114,21 @@ def _question_keys() -> dict[str, Key]:
             {**_SCALAR, "examples": ["3 dp", "3 sf", "exact", "lowest terms"]},
         ),
         "points": ("What the question is worth; the default is 1.", _SCALAR),
+        "marks": ("The same as 'points'.", _SCALAR),
+        "lines": ("The room to answer on a worksheet, in lines.", _SCALAR),
+    }
+
+
+def _worksheet_keys() -> dict[str, Key]:
+    return {
+        "figure": ("Its kind.", {**_SCALAR, "examples": list(FIGURES)}),
+        "joints": ("Whether a tree has its joint probabilities.", _truth()),
+        "counts": ("The population of a frequency tree or a table, such as 200 pupils.", _SCALAR),
+        "blank": ("The numbers to fill in.", _one_of_words(BLANKS)),
+        "reverse": ("Whether the stages are reversed.", _truth()),
+        "text": ("The instruction over the figure.", _SCALAR),
+        "points": ("What filling it in is worth; the default is 0.", _SCALAR),
+        "marks": ("The same as 'points'.", _SCALAR),
     }
 
 

@@ -11,8 +11,8 @@ from functools import cache, partial
 import click
 
 from probtree.api.checking import Check, ClassOptions, MarkedAnswer, check_file, check_lines, check_own
-from probtree.api.loading import Settings, load_sharing
-from probtree.cli.common import deliver_grades, say, set_option
+from probtree.api.loading import Overrides, Settings, load_sharing
+from probtree.cli.common import deliver_grades, override_options, say
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
 from probtree.files import STANDARD_STREAM
@@ -45,7 +45,7 @@ from probtree.text import outside_brackets
 @click.option("--strict", is_flag=True, help="Give no points for an answer that is only close.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("-o", "--output", metavar="GRADES.csv", help="Write the grades here; with --tree, a figure.")
-@set_option
+@override_options
 def command(
     files: tuple[str, ...],
     lines: tuple[str, ...],
@@ -59,6 +59,7 @@ def command(
     as_json: bool,
     output: str | None,
     settings: Settings,
+    overrides: Overrides,
 ) -> None:
     """Check the answers given, or else those in each FILE. The exit status is 1 if one is not acceptable.
 
@@ -73,7 +74,7 @@ def command(
     options = ClassOptions(_questions_by_heading(columns), names, encoding, sheet)
     if any(options) and not answers:
         raise click.UsageError("--column, --names, --sheet and --encoding describe the file of --answers")
-    trees, failures = load_sharing(files, settings)
+    trees, failures = load_sharing(files, settings, **overrides)
     if failures:
         raise ProbtreeError.of(failures)
     if tree:
@@ -94,7 +95,7 @@ def command(
             else _class_lines(checked, output)
         )
     if isinstance(checked, list):
-        raise click.exceptions.Exit(int(not all(mark.check.is_acceptable(strict) for mark in checked)))
+        raise click.exceptions.Exit(int(any(mark.check.fails(strict) for mark in checked)))
     raise click.exceptions.Exit(int(not checked.is_acceptable))
 
 
@@ -157,7 +158,7 @@ def _mark_lines(marks: list[MarkedAnswer], names_sources: bool) -> Iterator[Node
         yield side_by_side(
             f"{mark.number}. " if mark.number else "", verdict_line(query, answer, verdict, mistake)
         )
-        if verdict != "correct":
+        if verdict not in ("correct", "unmarked"):
             yield f"   {feedback}"
     if len(marks) > 1:
         yield ""

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 
 import click
 
-from probtree.api.loading import Settings, load
+from probtree.api.loading import Overrides, Settings, load
 from probtree.api.overview import overview_lines, overview_results
 from probtree.api.results import result_fields, result_lines
 from probtree.api.tree import Tree
-from probtree.cli.common import deliver_lines, say_json, set_option, what_if_options
+from probtree.cli.common import deliver_lines, override_options, say_json, what_if_options
 from probtree.errors import Place, Problems
 from probtree.explain import working
 from probtree.files import STANDARD_STREAM, refuse_overwriting
@@ -48,7 +48,7 @@ _FOREIGN_ENDINGS = {*FORMATS, "yaml", "yml", "csv", "docx", "xlsx"} - {"tex", "t
     default=STANDARD_STREAM,
     help="Write here: .txt, .json, or the working as .md or .tex.",
 )
-@set_option
+@override_options
 @what_if_options
 def command(
     file: str,
@@ -59,6 +59,7 @@ def command(
     digits: int | None,
     output: str,
     settings: Settings,
+    overrides: Overrides,
     **what_if: str | tuple[str, ...] | None,
 ) -> None:
     """Answer the queries, or else FILE's questions. With neither, show the tree, its joints and its marginals.
@@ -84,7 +85,7 @@ def command(
     as_json = as_json or ending == "json"
     if format and not explain:
         raise click.UsageError("--format is for the working: add --explain")
-    tree = load(file, settings)
+    tree = load(file, settings, **overrides)
     typed = [Question(query, place=Place(f"<query {n}>", 1, 1, query)) for n, query in enumerate(queries, 1)]
     asked = typed or list(tree.scenario.questions)
     if any(value not in (None, ()) for value in what_if.values()):
@@ -110,7 +111,7 @@ def command(
     elif workings:
         deliver_lines(["\n\n".join(text.rstrip("\n") for text in workings)], output)
     else:
-        deliver_lines(_lines(results, digits, numbered=not queries), output)
+        deliver_lines(_lines(results, digits, [question.number for question in asked]), output)
     return None
 
 
@@ -149,10 +150,10 @@ def _what_if(
     )
 
 
-def _lines(results: list[Result], digits: int | None, numbered: bool) -> Iterator[str]:
-    for number, result in enumerate(results, 1):
+def _lines(results: list[Result], digits: int | None, numbers: list[str]) -> Iterator[str]:
+    for number, result in zip(numbers, results, strict=True):
         first, *rest = result_lines(result, digits)
-        yield f"{number}. {first}" if numbered else first
+        yield f"{number}. {first}" if number else first
         yield from rest
 
 

@@ -16,9 +16,12 @@ from probtree.notation import Conventions, message, plain
 from probtree.notation.nodes import whole
 from probtree.text import outside_brackets, shortened
 
+_PART = r"[. ]{0,2}\(?[a-z](?=\))"
 # A point ends a number only before a space, so that 2.5 is never question 2.
 _NUMBERED_LINE = re.compile(
-    rf"({NUMBERED.pattern})(?: ?[):]+|\.(?:\s|$)|\.\)|\t|(?<=\D\d) )(.*)", re.IGNORECASE
+    rf"(?P<label>{NUMBERED.pattern}(?:[a-z]|{_PART})|{NUMBERED.pattern}|{_PART}|[a-z](?=\.\s))"
+    r"(?: ?[):]+|\.(?:\s|$)|\.\)|\t|(?<=\D\d) )(?P<answer>.*)",
+    re.IGNORECASE,
 )
 _BULLET = re.compile(r"^[-*•–]\s+")
 _MOST_LINES = 30  # of one answer
@@ -35,7 +38,7 @@ class _Line(NamedTuple):
 def split_line(line: str) -> tuple[str, str] | None:
     """The question's number or query, and the answer. A query ends at the first `=` outside brackets."""
     if numbered := _NUMBERED_LINE.fullmatch(line):
-        return numbered[1], numbered[4].strip().lstrip("=").strip()
+        return numbered["label"], numbered["answer"].strip().lstrip("=").strip()
     for signs in ("=", "≈:"):
         for index in outside_brackets(line, signs):
             if line[index - 1 : index] not in "<>!":

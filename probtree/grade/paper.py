@@ -7,10 +7,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError, listing
-from probtree.grade.answers.judge import Check, Judge
+from probtree.grade.answers.judge import Check, Judge, Teacher
 from probtree.model.expressions import Clause, Distribution, Logic, Summary, rewritten
 from probtree.model.scenario import Question
 from probtree.notation import ENGLISH, Conventions
@@ -20,15 +21,18 @@ from probtree.solve.answers import Answerer
 _QUESTION_WORDS = "q|question|no|nr|#|answer|response|r[ée]ponse|antwort|antwoord|respuesta|risposta|aufgabe|frage|vraag|pregunta|domanda"
 NUMBERED = re.compile(rf"(?:(?:{_QUESTION_WORDS})[._]? ?)?\(?(\d{{1,6}})(?:\.(\d{{1,6}}))?", re.IGNORECASE)
 
-# A part of an exercise, as in 1a or Q2 (b).
-LETTERED = re.compile(rf"(?:(?:{_QUESTION_WORDS})[._]? ?)?(\d{{1,6}})[. ]?\(?([a-z])", re.IGNORECASE)
+# A part, as in 1a, Q2 (b) or 2.1c.
+LETTERED = re.compile(
+    rf"(?:(?:{_QUESTION_WORDS})[._]? ?)?(\d{{1,6}}(?:\.\d{{1,6}})?)[. ]{{0,2}}\(?([a-z])", re.IGNORECASE
+)
+LETTER = re.compile(r"(?:part )?\(?([a-z])", re.IGNORECASE)
 
 
 class Item(NamedTuple):
     """A question ready for answers. `number` is None for a query that no file asks."""
 
     number: str | None
-    judge: Judge
+    judge: Judge | Teacher
     points: Fraction
 
 
@@ -53,17 +57,21 @@ class Paper:
     def __init__(self, answerers: Sequence[Answerer], conventions: Conventions = ENGLISH) -> None:
         self.answerers, self.conventions = answerers, conventions
         self.asked = [
-            _Asked(f"{exercise}.{number}" if len(answerers) > 1 else str(number), answerer, question)
+            _Asked(
+                _number(question, answerer, exercise) if len(answerers) > 1 else question.number,
+                answerer,
+                question,
+            )
             for exercise, answerer in enumerate(answerers, 1)
-            for number, question in enumerate(answerer.scenario.questions, 1)
+            for question in answerer.scenario.all_questions
         ]
         self._items: dict[tuple[str, Answerer, str, Fraction | None], Item] = {}
 
     def own_marks(self) -> Iterator[MarkedAnswer]:
         """For each `answer` in the files."""
         for asked in self.asked:
-            if (answer := asked.question.answer) is not None:
-                number = asked.number.rpartition(".")[2]
+            if (answer := asked.question.answer) is not None and asked.question.ask:
+                number = asked.question.number
                 check = self._item(asked).judge.check(answer)
                 yield MarkedAnswer(check, number, asked.question.points, asked.answerer.scenario.source)
 
@@ -73,7 +81,18 @@ class Paper:
             return self._item(self._numbered(number, place), tolerance=tolerance)
         if part := LETTERED.fullmatch(label.strip(" .):")):
             return self._item(self._lettered(part, place), tolerance=tolerance)
+        if (letter := LETTER.fullmatch(label.strip(" .):"))) and (parts := self.parts(letter[1])):
+            if len(parts) > 1:
+                hint = f"write {listing((part.number for part in parts), 'or')}"
+                raise ProbtreeError(f"several questions have a part ({letter[1]})", place, hint)
+            return self._item(parts[0], tolerance=tolerance)
         return self.by_query(label, place, tolerance)
+
+    def parts(self, letter: str) -> list[_Asked]:
+        """Those with this letter, unless a file has a name like it."""
+        if any(letter in answerer.scenario.constants for answerer in self.answerers):
+            return []
+        return [asked for asked in self.asked if asked.number.endswith(letter.lower())]
 
     def by_query(self, query: str, place: Place | None = None, tolerance: Fraction | None = None) -> Item:
         """A query that a file asks, in whatever spelling, takes that question's tolerance, precision and points."""
@@ -95,18 +114,27 @@ class Paper:
         return self._item(asked._replace(question=asked.question._replace(ask=query, place=place)), tolerance)
 
     def _lettered(self, match: re.Match[str], place: Place | None) -> _Asked:
-        number = f"{int(match[1])}.{ord(match[2].lower()) - ord('a') + 1}"
+        number = f"{match[1].lstrip('0')}.{ord(match[2].lower()) - ord('a') + 1}"
         for asked in self.asked:
-            if number in (asked.number, f"1.{asked.number}"):
+            if asked.number == match[1] + match[2].lower():
+                return asked
+        for asked in self.asked:
+            if number in (asked.number, f"1.{asked.number}") and not _has_parts(asked.answerer):
                 return asked
         hint = "the number is that of the file, and the letter counts its questions: 1a, 1b, …"
+        if any(map(_has_parts, self.answerers)):
+            hint = f"the questions are {listing(asked.number for asked in self.asked)}"
         raise ProbtreeError(f"there is no question {match[1]}{match[2]}", place, hint)
 
     def _numbered(self, match: re.Match[str], place: Place | None) -> _Asked:
         number = ".".join(str(int(part)) for part in match.groups() if part).removesuffix(".0")
+        # Counting through the parts would give a number that may be another question's.
+        may_count = not any(map(_has_parts, self.answerers)) or re.fullmatch("1[a-z]", self.asked[-1].number)
         for running, asked in enumerate(self.asked, 1):
-            if number in (asked.number, str(running)):
+            if number == asked.number or (may_count and number == str(running)):
                 return asked
+        if parts := [asked.number for asked in self.asked if asked.number.rstrip(ascii_lowercase) == number]:
+            raise ProbtreeError(f"question {number} has parts", place, f"write {listing(parts, 'or')}")
         hint = "add them under 'questions', or give a query in place of the number"
         if self.asked:
             hint = f"the questions are numbered {self.asked[0].number} to {self.asked[-1].number}"
@@ -114,6 +142,8 @@ class Paper:
 
     def _item(self, asked: _Asked, tolerance: Fraction | None = None) -> Item:
         number, answerer, question = asked
+        if not question.ask:
+            return Item(number, Teacher(), question.points)
         if (key := (number, answerer, question.ask, tolerance)) not in self._items:
             result = answerer.answer(question.ask, question.place)
             limits = (question.tolerance, question.precision) if tolerance is None else (tolerance, None)
@@ -126,7 +156,18 @@ class Paper:
         return {
             (asked.answerer, _meaning(asked.answerer.parse(asked.question.ask).expression)): asked
             for asked in reversed(self.asked)
+            if asked.question.ask
         }
+
+
+def _number(question: Question, answerer: Answerer, exercise: int) -> str:
+    """Among several files: 2.1 or 2.1a, but 2a where the second file has nothing but parts."""
+    is_one_question = re.fullmatch("1[a-z]", answerer.scenario.all_questions[-1].number)
+    return f"{exercise}{question.number[-1]}" if is_one_question else f"{exercise}.{question.number}"
+
+
+def _has_parts(answerer: Answerer) -> bool:
+    return not all(question.number.isdecimal() for question in answerer.scenario.all_questions)
 
 
 def _meaning(expression: object) -> Hashable:

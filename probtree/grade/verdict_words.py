@@ -15,6 +15,7 @@ VERDICT_WORDS: dict[Verdict, Node] = {
     "wrong": message("wrong"),
     "unreadable": message("unreadable"),
     "missing": message("missing"),
+    "unmarked": message("left to the teacher"),
 }
 
 _LONGEST_QUERY = 1000  # characters
@@ -32,6 +33,7 @@ def _counted(verdict: Verdict, count: int) -> Node:
         "wrong": plural("{count} wrong", "{count} wrong", count, count=count),
         "unreadable": plural("{count} unreadable", "{count} unreadable", count, count=count),
         "missing": plural("{count} missing", "{count} missing", count, count=count),
+        "unmarked": plural("{count} left to the teacher", "{count} left to the teacher", count, count=count),
     }[verdict]
 
 

@@ -141,7 +141,7 @@ class Precision(NamedTuple):
 
 
 class Question(NamedTuple):
-    ask: str
+    ask: str  # empty where only a teacher can judge the answer
     text: str | None = None
     answer: str | None = None
     tolerance: Fraction | None = None
@@ -149,6 +149,25 @@ class Question(NamedTuple):
     place: Place | None = None  # of `ask`
     query: Query | None = None  # `ask` as read, unless it must wait for the facts
     precision: Precision | None = None
+    number: str = ""  # 2, or 2a for a part
+    lead: str | None = None  # of a first part: the wording that it shares with the others
+    lines: int | None = None  # of room to answer, on a worksheet
+
+
+FigureKind = Literal["auto", "tree", "frequencies", "table", "none"]
+
+
+class ExerciseFigure(NamedTuple):
+    """What a worksheet gives to fill in. None leaves a choice to the worksheet."""
+
+    kind: FigureKind = "auto"
+    joints: bool | None = None
+    counts: str | None = None  # as for --counts
+    blank: str | None = None
+    reverse: bool = False
+    text: str | None = None  # the instruction
+    points: Fraction = Fraction(0)
+    place: Place | None = None
 
 
 class Fact(NamedTuple):
@@ -194,10 +213,16 @@ class Scenario(NamedTuple):
     title: str | None = None
     text: str | None = None
     labels: Mapping[tuple[str, str | None], str] = EMPTY  # by stage or step name, and outcome
-    questions: tuple[Question, ...] = ()
+    all_questions: tuple[Question, ...] = ()
+    worksheet: ExerciseFigure = ExerciseFigure()
     figures: tuple[FigureEntry, ...] = ()
     stated: "Scenario | None" = None  # as it was read, before facts completed it
     source: str = "<scenario>"
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """Those that have a query."""
+        return tuple(question for question in self.all_questions if question.ask)
 
     def round_of(self, stage: int) -> range:
         """The stages of its round. A stage outside rounds is alone in its own."""

@@ -1,10 +1,8 @@
-"""The keys that speak about the tree: labels, payoff, facts, questions and figures."""
+"""The keys that speak about the tree: labels, payoff, facts and figures."""
 
 from __future__ import annotations
 
-import re
 from itertools import combinations
-from typing import Any
 
 from probtree.errors import Problems, ProbtreeError
 from probtree.model.expressions import (
@@ -19,21 +17,11 @@ from probtree.model.expressions import (
     Step,
     conjuncts,
 )
-from probtree.model.scenario import Fact, FigureEntry, Payment, Precision, Question
+from probtree.model.scenario import Fact, FigureEntry, Payment
 from probtree.query import Names, parse_event, parse_quantity, parse_query
 from probtree.query.parser import parse_step
-from probtree.read.forks import Context
 from probtree.read.nodes import DocumentNode
 
-QUESTION_KEYS = ("ask", "text", "answer", "tolerance", "precision", "points")
-
-_DIGITS = re.compile(
-    r"(?:to )?(?P<digits>\d{1,2}) ?"
-    r"(?:(?P<places>d ?ps?|dec(?:imal)? ?pl(?:aces?)?|decimals?|places?)"
-    r"|s ?fs?|sig(?:nificant)? ?(?:fig(?:ure)?|digit)s?)"
-)
-_EXACT = re.compile(r"exact(?:ly| value| answer| form)?")
-_LOWEST_TERMS = re.compile(r"(?:(?:fraction )?in )?(?:its )?(?:lowest terms|simplest form)")
 _NOT_IN_FILE_NAMES = frozenset('/\\:*?"<>|')
 
 
@@ -128,68 +116,6 @@ def _fact(text: str, node: DocumentNode, names: Names) -> Fact:
     if not parts or not all(isinstance(part, Compare | Independent) for part in parts):
         raise node.error("a fact is an equation or independent(A, B)", "write it like P(A) = 0.3")
     return Fact(statement, text, node.place)
-
-
-def read_questions(node: DocumentNode, names: Names | None, context: Context) -> tuple[Question, ...]:
-    """Without `names`, because the tree has faults, the queries cannot be checked."""
-    questions = []
-    for item in node.items("'questions'"):
-        with context.problems.collect():
-            question = _question(item, context)
-            query = parse_query(question.ask, names, question.place) if names else None
-            questions.append(question._replace(query=None if context.constants.scenario.unknowns else query))
-    return tuple(questions)
-
-
-def _question(node: DocumentNode, context: Context) -> Question:
-    fields = (
-        node.fields("a question", QUESTION_KEYS, context.problems)
-        if node.kind == "mapping"
-        else {"ask": node}
-    )
-    if "ask" not in fields:
-        raise node.error("this question has no 'ask'", "add its query, as in ask: P(A | B)")
-    extras: dict[str, Any] = {}
-    if "text" in fields:
-        extras["text"] = fields["text"].text("a question's text")
-    if "answer" in fields and not fields["answer"].is_empty:
-        extras["answer"] = _as_typed(fields["answer"].to_python(1))
-    for key in ("tolerance", "points"):
-        if key in fields:
-            extras[key] = context.number(fields[key], f"'{key}'").value
-            if extras[key] < 0:
-                raise fields[key].error(f"'{key}' cannot be negative")
-    if "precision" in fields:
-        extras["precision"] = _precision(fields["precision"])
-        if "tolerance" in fields:
-            hint = "keep 'precision' to ask for digits, or 'tolerance' to accept anything that near"
-            raise fields["precision"].error("a question cannot have both 'precision' and 'tolerance'", hint)
-    return Question(fields["ask"].text("a query"), place=fields["ask"].text_place, **extras)
-
-
-def _precision(node: DocumentNode) -> Precision:
-    typed = node.text("a question's precision")
-    words = " ".join(re.sub(r"(?<=[a-z])[.-]|-(?=[a-z])", " ", typed.lower()).split())
-    if _EXACT.fullmatch(words):
-        return Precision("exact")
-    if _LOWEST_TERMS.fullmatch(words):
-        return Precision("lowest terms")
-    if match := _DIGITS.fullmatch(words):
-        if not match["places"] and not int(match["digits"]):
-            raise node.error("a number has at least one significant figure")
-        return Precision("dp" if match["places"] else "sf", int(match["digits"]))
-    if words.isdecimal():
-        hint = f"write {words} dp for decimal places, or {words} sf for significant figures"
-        raise node.error(f"'{typed}' does not say which digits count", hint)
-    raise node.error(f"'{typed}' is not a precision", "write 3 dp, 3 sf, exact or lowest terms")
-
-
-def _as_typed(answer: str | list[str] | dict[str, str]) -> str:
-    if isinstance(answer, list):
-        return f"[{', '.join(answer)}]"
-    if isinstance(answer, dict):
-        return "{" + ", ".join(f"{key}: {value}" for key, value in answer.items()) + "}"
-    return answer.strip()
 
 
 def read_figures(node: DocumentNode, problems: Problems) -> tuple[FigureEntry, ...]:

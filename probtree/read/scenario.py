@@ -9,7 +9,7 @@ from probtree.errors import Problems, ProbtreeError
 from probtree.model.expressions import Variable
 from probtree.model.scenario import EMPTY, Scenario
 from probtree.query import Names
-from probtree.read import extras, thousands
+from probtree.read import exercise, extras, thousands
 from probtree.read.constants import read_constants
 from probtree.read.drawn import read_events, read_tree
 from probtree.read.estimate import read_estimate
@@ -19,7 +19,7 @@ from probtree.read.stages import finished, read_drafts
 
 KEYS = (
     *("title", "text", "let", "unknowns", "stages", "tree", "chronology", "events", "estimate"),
-    *("labels", "payoff", "facts", "questions", "figures"),
+    *("labels", "payoff", "facts", "questions", "parts", "worksheet", "figures"),
 )
 
 
@@ -114,10 +114,11 @@ def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: C
                 scenario = scenario._replace(text=node.text("'text'"))
             elif key == "figures":
                 scenario = scenario._replace(figures=extras.read_figures(node, problems))
-            elif key == "questions":
-                scenario = scenario._replace(
-                    questions=extras.read_questions(node, names if is_whole else None, context)
-                )
+            elif key in ("questions", "parts"):
+                questions = exercise.read_questions(fields, key, names if is_whole else None, context)
+                scenario = scenario._replace(all_questions=questions)
+            elif key == "worksheet":
+                scenario = scenario._replace(worksheet=exercise.read_figure(node, context))
             elif key == "labels" and is_whole:
                 scenario = scenario._replace(labels=extras.read_labels(node, names, problems))
             elif key == "payoff" and is_whole:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from string import ascii_lowercase
 
 import yaml
 
@@ -54,7 +56,7 @@ def scenario_fields(
         "tree": _tree(scenario) if scenario.drawn else None,
         "labels": _labels(scenario),
         "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
-        "questions": [_question(question, keeps_answers) for question in scenario.questions],
+        "questions": _questions(scenario.all_questions, keeps_answers),
     }
     return {key: value for key, value in document.items() if value}
 
@@ -149,6 +151,16 @@ def _labels(scenario: Scenario) -> dict[str, str]:
     }
 
 
+def _questions(questions: Sequence[Question], keeps_answers: bool) -> list[object]:
+    written: list[object] = []
+    for number, group in groupby(questions, lambda question: question.number.rstrip(ascii_lowercase)):
+        first, *others = group
+        parts = [_question(part, keeps_answers) for part in (first, *others)]
+        lead = {"text": first.lead} if first.lead else {}
+        written += parts if first.number == number else [{**lead, "parts": parts}]
+    return written
+
+
 def _question(question: Question, keeps_answer: bool) -> str | Mapping[str, object]:
     fields = {
         "ask": question.ask,
@@ -157,9 +169,10 @@ def _question(question: Question, keeps_answer: bool) -> str | Mapping[str, obje
         "tolerance": question.tolerance is not None and plain(in_full(question.tolerance)),
         "precision": question.precision and str(question.precision),
         "points": question.points != 1 and exact_text(question.points),
+        "lines": question.lines is not None and str(question.lines),
     }
     fields = {key: value for key, value in fields.items() if value}
-    return fields if len(fields) > 1 else question.ask
+    return question.ask if list(fields) == ["ask"] else fields
 
 
 def _events(document: object, quoted: set[str]) -> Iterator[yaml.Event]:

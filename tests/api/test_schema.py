@@ -10,7 +10,7 @@ import yaml
 
 import probtree
 from probtree.api.schema import schema, schema_text
-from probtree.read import drawn, estimate, extras, scenario, stages
+from probtree.read import drawn, estimate, exercise, scenario, stages
 from probtree.read.yaml_pitfalls import with_plain_punctuation, with_plain_spaces
 from tests import oracle
 
@@ -28,7 +28,8 @@ def test_it_has_the_readers_keys():
     assert keys["scenario"] == set(scenario.KEYS)
     assert keys["stage"] == {*stages.STAGE_KEYS, *drawn.LEVEL_KEYS}
     assert keys["branch"] == set(drawn.BRANCH_KEYS)
-    assert keys["question"] == set(extras.QUESTION_KEYS)
+    assert keys["question"] == set(exercise.QUESTION_KEYS)
+    assert keys["worksheet"] == set(exercise.FIGURE_KEYS)
     assert keys["estimate"] == set(estimate.KEYS)
 
 
@@ -75,7 +76,7 @@ def test_it_accepts_random_scenarios():
         "stages: [{branches: [a]}]",
         "stages: [{name: S, branches: [a], repat: 2}]",
         "stages: [{name: S, branches: 6}]",
-        "tree: [a, b]\nquestions: [{text: x}]",
+        "tree: [a, b]\nquestions: [{points: 2}]",
         "tree: [a, b]\nfigures: {one: {theme: pink}}",
     ],
 )

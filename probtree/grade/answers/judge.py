@@ -46,6 +46,18 @@ class Check(NamedTuple):
     def is_acceptable(self, strict: bool = False) -> bool:
         return is_acceptable(self.verdict, strict)
 
+    def fails(self, strict: bool = False) -> bool:
+        return self.verdict != "unmarked" and not self.is_acceptable(strict)
+
+
+class Teacher:
+    """Stands in for the judge of a question that has no query."""
+
+    query, value = "", None
+
+    def check(self, answer: str) -> Check:
+        return Check("", answer, "unmarked", None, None, "", None)
+
 
 class Judge:
     """Made once for a question. Its slips are computed when an answer first needs them."""

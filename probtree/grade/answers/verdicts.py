@@ -11,8 +11,8 @@ from probtree.model.arithmetic import Real
 from probtree.numbers import magnitude, round_half_up
 from probtree.query.lenient import Reading
 
-Verdict = Literal["correct", "close", "wrong", "unreadable", "missing"]
-VERDICTS: tuple[Verdict, ...] = ("correct", "close", "wrong", "unreadable", "missing")
+Verdict = Literal["correct", "close", "wrong", "unreadable", "missing", "unmarked"]
+VERDICTS: tuple[Verdict, ...] = ("correct", "close", "wrong", "unreadable", "missing", "unmarked")
 Nearness = Literal["correct", "truncated", "too-coarse"]
 
 CORRECT_WITHIN = 20  # one part in so many: 5%

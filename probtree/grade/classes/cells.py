@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from probtree.grade.answers.judge import Check, Judge
+from probtree.grade.answers.judge import Check, Judge, Teacher
 from probtree.grade.answers.number_judge import Ruling
 from probtree.notation import Node, message
 from probtree.read.tables.workbook import StoredDate, StoredNumber, UnsavedFormula
@@ -22,7 +22,7 @@ _DATE = message("The spreadsheet holds a date or a time, which it may have made 
 _MOST_LOST_ZEROS = 4
 
 
-def check_cell(judge: Judge, cell: str, strict: bool, heading: str) -> Check:
+def check_cell(judge: Judge | Teacher, cell: str, strict: bool, heading: str) -> Check:
     """An answer that earns nothing, but would as it may have been typed, is left to the teacher."""
     answer = cell.strip()
     if isinstance(cell, StoredDate):
@@ -55,7 +55,9 @@ def _asks_for_percent(heading: str) -> bool:
     return bool(_PERCENT.search(heading))
 
 
-def unreadable(judge: Judge, answer: str, cause: Node) -> Check:
+def unreadable(judge: Judge | Teacher, answer: str, cause: Node) -> Check:
+    if isinstance(judge, Teacher):
+        return judge.check(answer)
     return judge.ruled(answer, Ruling("unreadable", None, cause))
 
 

@@ -70,7 +70,7 @@ def check_class(
     for number, row in enumerate(rows, 1):
         name = " ".join(word for index in named for word in row[index].split())
         checks = _checks(table, row, items, strict, hints)
-        is_unanswered = all(check.verdict in ("unreadable", "missing") for check in checks)
+        is_unanswered = all(check.verdict in ("unreadable", "missing", "unmarked") for check in checks)
         if number == 1 < len(rows) and named and not name and is_unanswered:
             passed_over.append(row)  # a second header row, with units or hints
             hints = [f"{heading}: {hint}" for heading, hint in zip(table.header, row, strict=False)]
@@ -78,7 +78,9 @@ def check_class(
             students.append(Student(name or f"(student {number})", checks, [row[index] for index in extras]))
     headings = ([table.header[index] for index in indices] for indices in (items, named, extras))
     answered = {item.number for item in items.values()}
-    unanswered = [asked.number for asked in paper.asked if asked.number not in answered]
+    unanswered = [
+        asked.number for asked in paper.asked if asked.question.ask and asked.number not in answered
+    ]
     return Class(
         list(items.values()),
         next(headings),
@@ -171,6 +173,8 @@ def _refuse_marks(table: Table, rows: list[list[str]], items: dict[int, Item]) -
     """Whole numbers up to each question's points, where every right answer is between 0 and 1."""
     has_mark_above_one, given = False, 0
     for index, item in items.items():
+        if not item.judge.query:
+            continue
         cells = {row[index].strip() for row in rows} - {"", "-"}
         marks = [int(mark[1]) for cell in cells if (mark := re.fullmatch(r"(\d\d?)(?:[.,]0+)?", cell))]
         is_probability = isinstance(item.judge.value, Fraction) and 0 < item.judge.value < 1

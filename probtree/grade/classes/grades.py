@@ -50,7 +50,7 @@ class Grades:
 
     def __init__(self, checked: Class, strict: bool = False, conventions: Conventions = ENGLISH) -> None:
         self.items, self.students = checked.items, checked.students
-        self.out_of = sum((item.points for item in self.items), Fraction(0))
+        self.out_of = sum((item.points for item in self.items if item.judge.query), Fraction(0))
         self.name_headings, self.passed_over = checked.name_headings, checked.passed_over
         self._class, self._conventions = checked, conventions
         self._earning = {verdict for verdict in VERDICTS if is_acceptable(verdict, strict)}
@@ -61,7 +61,7 @@ class Grades:
 
     @property
     def is_acceptable(self) -> bool:
-        return all(self._earning.issuperset(question.verdicts) for question in self.questions)
+        return all(set(question.verdicts) <= {*self._earning, "unmarked"} for question in self.questions)
 
     @cached_property
     def questions(self) -> list[QuestionSummary]:
@@ -93,7 +93,7 @@ class Grades:
             for (_, answer, verdict, mistake, _, feedback, _), worth in zip(
                 student.checks, worths, strict=True
             ):
-                earned = worth if verdict in self._earning else "0"
+                earned = worth if verdict in self._earning else "" if verdict == "unmarked" else "0"
                 row += (_inert(answer), verdict, mistake or "", earned, _inert(feedback))
             rows.append(row + list(map(_inert, student.extras)))
         return _csv(rows, separator)
@@ -158,7 +158,7 @@ def marks_csv(marks: list[MarkedAnswer], strict: bool = False, separator: str | 
     rows = [["question", "query", "answer", "verdict", "mistake", "points", "out of", "feedback"]]
     for check, number, points, _ in marks:
         worth = plain(_points(points))
-        earned = worth if check.is_acceptable(strict) else "0"
+        earned = worth if check.is_acceptable(strict) else "0" if check.fails(strict) else ""
         row = [number or "", *check[:3], check.mistake or "", earned, worth, check.feedback]
         rows.append(list(map(_inert, row)))
     return _csv(rows, separator or ",")

@@ -184,7 +184,7 @@ class _Matcher:
         if number := found.pop() or self._with_text(self.table.header[column.at]):
             return self.paper.find(number)
         query = _POINTS_NOTE.sub("", column.wording).rstrip("=?:* ")
-        is_asked = any(query == asked.question.ask for asked in self.paper.asked)
+        is_asked = query and any(query == asked.question.ask for asked in self.paper.asked)
         is_call = any(map(functions.find, _CALL.findall(query))) and not _SIDE_COLUMN.search(query)
         if not (is_asked or is_call):
             return None
