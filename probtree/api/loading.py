@@ -8,13 +8,15 @@ from functools import partial
 from typing import Any, TypedDict, Unpack
 
 from probtree.api.tree import Tree
+from probtree.api.variants import Variants, no_picks
 from probtree.errors import Diagnostic, Problems, ProbtreeError, located
 from probtree.files import FilePath, display_name, read_text
-from probtree.model.scenario import FigureEntry, OpenFork, Scenario
+from probtree.model.scenario import FigureEntry, OpenFork, Scenario, Variant
 from probtree.query.names import Lexicon
 from probtree.read import DocumentNode, from_python, read_document, read_scenario
 from probtree.read.constants import sets
 from probtree.read.nodes import python_text
+from probtree.read.picks import read_picks
 from probtree.read.tables.observations import count_observations, scenario_of
 from probtree.read.tables.table import passed_over
 from probtree.solve import Solver
@@ -80,17 +82,24 @@ def load_sharing(
     trees: dict[str, Tree] = {}
     failures: list[Diagnostic] = []
     unused = dict.fromkeys(settings)
+    has_picks = False
     for path in paths:
         try:
             source = display_name(path)
             document = read_document(read_text(path), source)
             own = {name: value for name, value in settings.items() if len(paths) == 1 or sets(document, name)}
             unused = {name: None for name in unused if name not in own}
-            trees[path] = _tree(document, source, own, overrides)
+            is_fixed = len(paths) > 1 and not read_picks(document)
+            trees[path] = _tree(
+                document, source, own, overrides | {"variant": None} if is_fixed else overrides
+            )
+            has_picks = has_picks or not is_fixed
         except ProbtreeError as error:
             failures += error.diagnostics
     if unused and not failures:
         raise ProbtreeError(f"no scenario here has '{next(iter(unused))}' under 'let' to set")
+    if overrides.get("variant") is not None and not has_picks and not failures:
+        raise no_picks("every scenario here")
     return trees, failures
 
 
@@ -120,16 +129,22 @@ def _tree(document: DocumentNode, source: str, settings: Settings | None, overri
     for keyword in overrides.keys() - Overrides.__annotations__:
         raise TypeError(f"unexpected keyword argument '{keyword}'")
     values = {str(name): python_text(value) for name, value in read_settings(settings or {}).items()}
-    return Tree(_read(document, source, values, {}))
+    variants = Variants(document, lambda drawn, variant: _read(drawn, source, variant, values, {}), values)
+    tree, key = Tree(variants.first, variants), overrides.get("variant")
+    return tree if key is None else tree.variant(key)
 
 
 def _read(
-    document: DocumentNode, source: str, earlier: Mapping[str, str], settings: Mapping[str, str]
+    document: DocumentNode,
+    source: str,
+    variant: Variant,
+    earlier: Mapping[str, str],
+    settings: Mapping[str, str],
 ) -> Answerer:
     overrides = {**earlier, **settings}
     problems = Problems()
     try:
-        scenario = read_scenario(document, source, overrides)
+        scenario = read_scenario(document, source, overrides)._replace(variant=variant)
         for entry in () if settings else scenario.figures:
             from probtree.figure.options import Options
 
@@ -144,7 +159,7 @@ def _read(
     problems.raise_any()
     spellings = Lexicon((name, name) for name in scenario.constants)
     kept = {own: text for name, text in overrides.items() for own, _ in spellings.find(name)}
-    solver.reread = partial(_read, document, source, kept)
+    solver.reread = partial(_read, document, source, variant, kept)
     return solver
 
 

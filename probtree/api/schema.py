@@ -34,6 +34,10 @@ def schema() -> Schema:
         "question": _question_keys(),
         "group": {"text": ("What the parts share.", _SCALAR), "parts": ("(a), (b), (c).", _ref("parts"))},
         "worksheet": _worksheet_keys(),
+        "pick": {
+            "pick": ("The values that variants choose from.", _ref("names")),
+            "step": ("The distance between the values of a range.", _SCALAR),
+        },
         "estimate": _estimate_keys(),
         "figure": _figure_keys(),
     }
@@ -58,7 +62,8 @@ def _scenario_keys() -> dict[str, Key]:
     return {
         "title": ("The figure's title.", _SCALAR),
         "text": ("The exercise's wording, for worksheets.", _SCALAR),
-        "let": ("Named numbers, which --set can override.", _mapping(_SCALAR)),
+        "let": ("Named numbers, which --set can override.", _mapping(_any(_SCALAR, _with("pick", "pick")))),
+        "require": ("Conditions that each variant must meet.", _one_or_list(_SCALAR)),
         "unknowns": ("Names of numbers that the facts fix.", _one_or_list(_SCALAR)),
         "stages": (
             "The stages in order, or the names of the levels of 'tree'.",

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
+from probtree.api.variants import Variants, no_picks
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath, path_text, write_files
@@ -34,8 +35,9 @@ _PREVIEW_LEAVES = 64  # in a notebook, a larger tree displays folded
 class Tree:
     """Get one from `load`, `loads`, `from_dict` or `from_data`. A tree never changes."""
 
-    def __init__(self, solver: Answerer) -> None:
+    def __init__(self, solver: Answerer, variants: Variants | None = None) -> None:
         self.solver = solver
+        self.variants = variants
 
     @property
     def scenario(self) -> Scenario:
@@ -102,6 +104,17 @@ class Tree:
         return Simulation(self.solver, n, seed).sample()
 
     # Other trees
+
+    @property
+    def picks(self) -> dict[str, str]:
+        """The value that each `pick` has in this tree, as typed."""
+        return dict(self.scenario.variant.picks)
+
+    def variant(self, key: str | int) -> Tree:
+        """The same file with the numbers of this key."""
+        if not (self.variants and self.variants.picks):
+            raise no_picks(self.scenario.source if self.variants else "a tree made from another")
+        return Tree(self.variants.solver(key), self.variants)
 
     def reverse(self, order: str | Sequence[str] | None = None) -> Tree:
         """The same joint distribution with the stages reversed, or with those of `order` first."""

@@ -193,6 +193,20 @@ class FigureEntry(NamedTuple):
     place: Place | None = None
 
 
+class Variant(NamedTuple):
+    """The value of each `pick`, as typed, and the key that drew them."""
+
+    key: str | None = None
+    picks: Mapping[str, str] = EMPTY
+
+
+class Template(NamedTuple):
+    """Wording that held `{name}`: its other words, and the names whose values went into it."""
+
+    words: str
+    names: frozenset[str] = frozenset()
+
+
 class Scenario(NamedTuple):
     """`stages` stand in the order in which they happen.
 
@@ -207,6 +221,9 @@ class Scenario(NamedTuple):
     constants: Mapping[str, Quantity] = EMPTY  # from `let` and `unknowns`
     unknowns: tuple[str, ...] = ()
     replaced: Mapping[str, Quantity] = EMPTY  # the value in the file of each name that --set overrides
+    variant: Variant = Variant()
+    requirements: tuple[Query, ...] = ()
+    templates: Mapping[str, Template] = EMPTY  # by the text as filled in
     facts: tuple[Fact, ...] = ()
     solved: tuple[Number | None, ...] = ()  # what algebra made of each `unknown` branch, in order
     payoff: tuple[Payment, ...] = ()

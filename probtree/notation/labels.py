@@ -9,7 +9,7 @@ from functools import lru_cache
 from probtree.notation.nodes import Node, Span, side_by_side
 
 # As in Pandoc, so that "$5 or $10" is no maths: no space just inside a dollar, and no digit after the last.
-_MATHS = re.compile(r"\$(?![\s$])([^$\n]*[^\s$])\$(?!\d)")
+MATHS = re.compile(r"\$(?![\s$])([^$\n]*[^\s$])\$(?!\d)")
 _TOKEN = re.compile(r"\\[A-Za-z]+ *|\\.|.", re.DOTALL)
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _SYMBOLS = {
@@ -31,7 +31,7 @@ _DEEPEST = 20
 def label(markup: str) -> Node:
     """A string where there is no maths. Maths that we cannot set stays as it was typed."""
     parts: list[Node] = []
-    for index, part in enumerate(_MATHS.split(_UNPRINTABLE.sub(" ", markup))):
+    for index, part in enumerate(MATHS.split(_UNPRINTABLE.sub(" ", markup))):
         try:
             parts += _TeX(part).spans() if index % 2 else [part]
         except (KeyError, IndexError):

@@ -14,6 +14,7 @@ from probtree.model.expressions import (
     Is,
     Logic,
     Not,
+    Query,
     Step,
     conjuncts,
 )
@@ -96,6 +97,16 @@ def _paying_event(key: DocumentNode, names: Names, earlier: list[Payment]) -> Ev
             f"'{key.value}' can never hold: a comma means 'and'", "for either outcome, write 'or'"
         )
     return event
+
+
+def read_requirements(node: DocumentNode, names: Names, problems: Problems) -> tuple[Query, ...]:
+    conditions = []
+    for item in node.items("'require'"):
+        with problems.collect():
+            conditions.append(parse_query(item.text("a condition"), names, item.text_place))
+            if not isinstance(conditions[-1].expression, Compare | Independent | Logic | Not):
+                raise item.error("a condition must be true or false", "write it like r != g or P(red) > 5%")
+    return tuple(conditions)
 
 
 def read_facts(node: DocumentNode, names: Names, problems: Problems) -> tuple[Fact, ...]:

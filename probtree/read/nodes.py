@@ -106,6 +106,18 @@ class DocumentNode:
                 problems.add(f"'{key.word}' appears twice in {what}", key.place, "remove one")
         return found
 
+    def with_nodes(self, replacements: Mapping[DocumentNode, DocumentNode]) -> DocumentNode:
+        """A copy with other nodes in these places, as far down as wording and constants can stand."""
+
+        def copied(node: DocumentNode, depth: int) -> DocumentNode:
+            if node in replacements or not node.children or depth == 0:
+                return replacements.get(node, node)
+            copy = DocumentNode(node.kind, place=node.place)
+            copy.children = [copied(child, depth - 1) for child in node.children]
+            return copy
+
+        return copied(self, 8) if replacements else self
+
     def to_python(self, depth: int = 3) -> Any:
         """Text, or lists and dicts of text."""
         if self.kind == "text":

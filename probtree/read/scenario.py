@@ -15,10 +15,11 @@ from probtree.read.drawn import read_events, read_tree
 from probtree.read.estimate import read_estimate
 from probtree.read.forks import Context
 from probtree.read.nodes import DocumentNode
+from probtree.read.placeholders import Wording
 from probtree.read.stages import finished, read_drafts
 
 KEYS = (
-    *("title", "text", "let", "unknowns", "stages", "tree", "chronology", "events", "estimate"),
+    *("title", "text", "let", "require", "unknowns", "stages", "tree", "chronology", "events", "estimate"),
     *("labels", "payoff", "facts", "questions", "parts", "worksheet", "figures"),
 )
 
@@ -103,7 +104,9 @@ def _with_distinct_names(scenario: Scenario) -> Scenario:
 def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: Context) -> Scenario:
     problems = context.problems
     is_whole = bool(scenario.stages or scenario.estimate)
-    for key, node in sorted(fields.items(), key=lambda field: KEYS.index(field[0])):
+    wording = Wording(context.constants.scenario.constants, problems)
+    for key, typed in sorted(fields.items(), key=lambda field: KEYS.index(field[0])):
+        node = wording.filled(key, typed)
         if node.is_empty:
             continue
         with problems.collect():
@@ -119,6 +122,8 @@ def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: C
                 scenario = scenario._replace(all_questions=questions)
             elif key == "worksheet":
                 scenario = scenario._replace(worksheet=exercise.read_figure(node, context))
+            elif key == "require" and is_whole:
+                scenario = scenario._replace(requirements=extras.read_requirements(node, names, problems))
             elif key == "labels" and is_whole:
                 scenario = scenario._replace(labels=extras.read_labels(node, names, problems))
             elif key == "payoff" and is_whole:
@@ -128,4 +133,4 @@ def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: C
                 scenario = scenario._replace(payoff=extras.read_payoff(node, names, problems))
             elif key == "facts" and is_whole:
                 scenario = scenario._replace(facts=extras.read_facts(node, names, problems))
-    return scenario
+    return scenario._replace(templates=wording.templates)

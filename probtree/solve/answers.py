@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, NoReturn, TypeAlias
 
 from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import RELATIONS, Real, calculate, power
@@ -146,3 +146,12 @@ class Answerer(ABC):
 
     @abstractmethod
     def distribution(self, query: Distribution) -> dict[str, Fraction]: ...
+
+
+class ConstantsOnly(Answerer):
+    """Answers what needs no tree: arithmetic and comparisons of the names under `let`."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise ProbtreeError("this needs the tree")
+
+    probability = summary = interval = distribution = _refuse

@@ -19,7 +19,18 @@ from probtree.read import DocumentNode, read_scenario
 from probtree.solve import Solver
 
 # A student may start from a copy of the exercise, whose questions need not fit their tree, or sign it.
-_UNUSED_KEYS = ("text", "questions", "parts", "worksheet", "figures", "payoff", "name", "class", "date")
+_UNUSED_KEYS = (
+    "text",
+    "questions",
+    "parts",
+    "worksheet",
+    "figures",
+    "payoff",
+    "require",
+    "name",
+    "class",
+    "date",
+)
 _LEFT_OPEN = ("", "unknown")
 
 

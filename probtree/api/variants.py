@@ -1,0 +1,175 @@
+"""The variants of a file: draws of its picks that give a valid tree and meet its conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+
+from probtree.errors import Problems, ProbtreeError, listing
+from probtree.model.expressions import Probability, Query, Summary, nodes
+from probtree.model.scenario import Variant
+from probtree.query.names import Lexicon
+from probtree.read import DocumentNode
+from probtree.read.constants import read_constants
+from probtree.read.picks import (
+    Draw,
+    canonical_key,
+    draws_as_listed,
+    number_of,
+    read_picks,
+    shuffled_draws,
+    with_draw,
+)
+from probtree.read.scenario import KEYS
+from probtree.solve.answers import Answerer, ConstantsOnly
+
+# A search is counted in draws, not in seconds, so that every machine finds the same one.
+_PATIENCE = 2000  # failures in a row of a condition on the numbers alone
+_TREE_COST = 10  # a draw whose tree was built counts as this many
+_TYPO_COST = 50  # and one whose tree has the very fault of the last, which is likely a fault of the file
+_PATIENCE_ONCE_FOUND = 30 * _PATIENCE
+
+# The tests of a draw, in the order in which it meets them.
+_NUMBERS, _TREE, _CONDITIONS, _QUESTIONS = range(4)
+
+
+class _Rejection(ProbtreeError):
+    reach = (_TREE, 0)  # how far the draw got
+
+
+class Variants:
+    """`read` makes a solver of a document with no picks. A name in `settings` is not drawn."""
+
+    def __init__(
+        self,
+        document: DocumentNode,
+        read: Callable[[DocumentNode, Variant], Answerer],
+        settings: Mapping[str, str],
+    ) -> None:
+        self._document, self._read, self._settings = document, read, settings
+        picks = read_picks(document)
+        lexicon = Lexicon((pick.name, pick.name) for pick in picks)
+        self._fixed = {own: text for name, text in settings.items() for own, _ in lexicon.find(name)}
+        self.picks = [p._replace(values=p.values[:1]) if p.name in self._fixed else p for p in picks]
+        self._furthest: _Rejection | None = None
+        self._numbered: list[Draw] = []
+        self._more_numbered = self._valid(shuffled_draws(self.picks, ""), _PATIENCE_ONCE_FOUND)
+        self.first = self._first()
+
+    def solver(self, key: object) -> Answerer:
+        """Numbered variants differ until all have been used. Any other key draws on its own."""
+        text = canonical_key(key)
+        if number := number_of(text):
+            more = islice(self._more_numbered, max(0, number - len(self._numbered)))
+            self._numbered += [draw for draw, _ in more]
+            draws: Iterable[Draw] = self._numbered and [self._numbered[(number - 1) % len(self._numbered)]]
+        else:
+            draws = shuffled_draws(self.picks, text)
+        for _, solver in self._valid(draws, _PATIENCE_ONCE_FOUND, str(key).strip()):
+            return solver
+        raise ProbtreeError(
+            f"too few draws meet the conditions to find one for the variant '{key}'",
+            self.picks[0].node.place,
+            "narrow the picks, or work one name out from the others",
+        )
+
+    def _first(self) -> Answerer:
+        """Where the values as listed are slow to meet the conditions, those of the first numbered variant."""
+        if not self.picks:
+            return self._attempt({}, None)
+        for draws in draws_as_listed(self.picks), shuffled_draws(self.picks, ""):
+            for _, solver in self._valid(draws, _PATIENCE):
+                return solver
+        assert self._furthest
+        raise self._furthest
+
+    def _valid(
+        self, draws: Iterable[Draw], patience: int, key: str | None = None
+    ) -> Iterator[tuple[Draw, Answerer]]:
+        spent, last_fault = 0, ""
+        for draw in draws:
+            try:
+                self._test_numbers(draw)
+                solver = self._attempt(draw, key)
+            except _Rejection as rejection:
+                if rejection.reach[0] == _TREE:
+                    spent += _TYPO_COST if rejection.message == last_fault else _TREE_COST
+                    last_fault = rejection.message
+                else:
+                    spent += 1 if rejection.reach[0] == _NUMBERS else _TREE_COST
+                # The draws that got furthest passed all else, so what stopped them is the cause.
+                if self._furthest is None or rejection.reach > self._furthest.reach:
+                    self._furthest = rejection
+                if spent >= patience:
+                    return
+            else:
+                spent = 0
+                yield draw, solver
+
+    def _test_numbers(self, draw: Draw) -> None:
+        """A shortcut past building the tree. What cannot be judged without it is left to `_attempt`."""
+        fields = with_draw(self._document, self.picks, draw).fields("", KEYS, Problems())
+        unmet = []
+        with suppress(ProbtreeError):
+            items = fields["require"].items("") if "require" in fields else []
+            constants = items and ConstantsOnly(read_constants(fields, self._settings, Problems()))
+            for index, item in enumerate(items):
+                with suppress(ProbtreeError):
+                    if (
+                        constants
+                        and (found := constants.answer(item.text(""), item.text_place)).value is False
+                    ):
+                        unmet.append(self._unmet(found.query, (_NUMBERS, index)))
+        if unmet:
+            raise unmet[0]
+
+    def _attempt(self, draw: Draw, key: str | None) -> Answerer:
+        values = draw | self._fixed
+        reach = _TREE, 0
+        try:
+            solver = self._read(with_draw(self._document, self.picks, draw), Variant(key, values))
+            for index, condition in enumerate(solver.scenario.requirements):
+                reach = _CONDITIONS, index
+                if not solver.answer(condition.text, condition.place).value:
+                    raise self._unmet(condition, reach)
+            reach = _QUESTIONS, 0
+            if self.picks:
+                _require_possible_evidence(solver)
+        except _Rejection:
+            raise
+        except ProbtreeError as error:
+            if not self.picks:
+                raise
+            drawn = listing(f"{name} = {value}" for name, value in values.items())
+            first, *others = error.diagnostics
+            hint = first.hint or f"this is with {drawn}, and no other draw that was tried does better"
+            rejection = _Rejection(first.message)
+            rejection.diagnostics, rejection.reach = (first._replace(hint=hint), *others), reach
+            raise rejection from None
+        return solver
+
+    def _unmet(self, condition: Query, reach: tuple[int, int]) -> _Rejection:
+        if any(len(pick.values) > 1 for pick in self.picks):
+            hint = "loosen it or the other conditions, or give 'pick' other values"
+            rejection = _Rejection(f"no draw was found that meets '{condition.text}'", condition.place, hint)
+        else:
+            rejection = _Rejection(f"these numbers do not meet '{condition.text}'", condition.place)
+        rejection.reach = reach
+        return rejection
+
+
+def no_picks(source: str) -> ProbtreeError:
+    return ProbtreeError(
+        f"{source} has fixed numbers, so its variants would all be the same",
+        hint="let a number vary, as in let: {r: {pick: 3..9}}",
+    )
+
+
+def _require_possible_evidence(solver: Answerer) -> None:
+    for question in solver.scenario.questions:
+        for part in nodes(question.query.expression) if question.query else ():
+            if isinstance(part, Probability | Summary) and part.given and solver.probability(part.given) == 0:
+                raise ProbtreeError(
+                    f"'{part.given.text}' is impossible, so this has no answer", question.place
+                )
