@@ -28,9 +28,11 @@ class Stage(NamedTuple):
     name: str
     outcomes: list
     repeat: int | None = None
-    rules: list = ()  # (Expr, "stop" | "skip" | (kind, {outcome: whole amount}))
+    rules: list = ()  # (Expr, "stop" | "skip" | (kind, {outcome: whole amount or Expr}))
     until: Expr | None = None
     replace: bool = True
+    joins: bool = False  # whether it is in one round with the stage before, whose repeat and until rule it
+    times: Expr | None = None  # in place of `repeat`, which is then a bound
 
     @property
     def is_numeric(self):
@@ -46,33 +48,52 @@ OTHERWISE = Expr("otherwise", lambda path: True)
 
 def enumerate_paths(stages):
     """Each possible path with its probability. Steps that are not taken stand in it as (none)."""
-    found = []
+    found, rounds = [], rounds_of(stages)
 
-    def go(path, joint, index, taken, drawn):
-        if index == len(stages):
+    def enter(path, joint, index):
+        if index == len(rounds):
             return found.append((path, joint))
-        stage = stages[index]
-        if taken == (stage.repeat or 1) or (taken and stage.until and stage.until.on(path)):
-            return go(path, joint, index + 1, 0, [])
+        first = rounds[index][0]
+        return go(path, joint, index, 0, first.times.on(path) if first.times else first.repeat or 1, [])
+
+    def go(path, joint, index, taken, times, drawn):
+        members = rounds[index]
+        done, turn = divmod(taken, len(members))
+        stage = members[turn]
+        if not turn and (done == times or (done and stage.until and stage.until.on(path))):
+            return enter(path, joint, index + 1)
         rule = next((n for n, (key, _) in enumerate(stage.rules) if key.on(path)), None)
         if rule is None:
             raise Invalid("no key")
         fork = stage.rules[rule][1]
+        if fork == "skip" and len(members) > 1:
+            fork = "weights", {NONE: 1}
         if fork in ("stop", "skip"):
-            return go(path, joint, len(stages) if fork == "stop" else index + 1, 0, [])
+            return enter(path, joint, len(rounds) if fork == "stop" else index + 1)
         kind, amounts = fork
+        amounts = {name: n.on(path) if isinstance(n, Expr) else n for name, n in amounts.items()}
+        if None in amounts.values() or min(amounts.values()) < 0:
+            raise Invalid("no such amount")
         if kind == "urn" and not stage.replace:
-            amounts = {name: count - drawn.count((rule, name)) for name, count in amounts.items()}
+            amounts = {name: count - drawn.count((turn, rule, name)) for name, count in amounts.items()}
         if not sum(amounts.values()):
             raise Invalid("runs out")
         for name, amount in amounts.items():
             if amount:
                 share = Fraction(amount, sum(amounts.values()))
-                go([*path, (stage.name, name)], joint * share, index, taken + 1, [*drawn, (rule, name)])
+                longer = [*path, (stage.name, name)]
+                go(longer, joint * share, index, taken + 1, times, [*drawn, (turn, rule, name)])
         return None
 
-    go([], Fraction(1), 0, 0, [])
+    enter([], Fraction(1), 0)
     return found
+
+
+def rounds_of(stages):
+    rounds = []
+    for stage in stages:
+        rounds.append([*rounds.pop(), stage] if stage.joins else [stage])
+    return rounds
 
 
 def as_dict(stages):
@@ -80,24 +101,29 @@ def as_dict(stages):
         if entry in ("stop", "skip"):
             return entry
         kind, amounts = entry
-        total = sum(amounts.values())
-        return {kind: {name: f"{n}/{total}" if kind == "branches" else n for name, n in amounts.items()}}
+        texts = {name: n.text if isinstance(n, Expr) else str(n) for name, n in amounts.items()}
+        total = " + ".join(texts.values())
+        return {kind: {name: f"{n}/({total})" if kind == "branches" else n for name, n in texts.items()}}
 
-    written = []
-    for stage in stages:
+    def written(stage):
         entry = {"name": stage.name, "outcomes": stage.outcomes}
         if len(stage.rules) == 1:
             entry |= fork(stage.rules[0][1])
         else:
             entry["given"] = {key.text: fork(value) for key, value in stage.rules}
-        if stage.repeat:
-            entry["repeat"] = stage.repeat
-        if stage.until:
-            entry["until"] = stage.until.text
         if any(value[0] == "urn" for _, value in stage.rules):
             entry["replace"] = stage.replace
-        written.append(entry)
-    return {"stages": written}
+        return entry
+
+    entries = []
+    for first, *others in rounds_of(stages):
+        entry = {"stages": list(map(written, [first, *others]))} if others else written(first)
+        if first.repeat:
+            entry["repeat"] = first.times.text if first.times else first.repeat
+        if first.until:
+            entry["until"] = first.until.text
+        entries.append(entry)
+    return {"stages": entries}
 
 
 def probability(paths, event, given=OTHERWISE):
@@ -229,6 +255,40 @@ def random_stages(rng, longest=3, ordered=True):
         until = random_event(rng, visible, 1) if repeat and ordered and rng.random() < 0.4 else None
         stages.append(stage._replace(rules=rules, until=until))
     return stages
+
+
+def random_rounds(rng):
+    """Stages that repeat in turn, and amounts and repeats that depend on the path."""
+    stages, repeat, first = [], rng.randint(1, 3), rng.randint(0, 1)
+    for index, name in enumerate(["Alpha", "Beta", "Gamma"]):
+        outcomes = rng.choice([[str(n) for n in rng.sample(range(4), 2)], [name[0] + "x", name[0] + "y"]])
+        own = repeat if index - first in (0, 1) else rng.choice([None, 2])
+        stages.append(Stage(name, outcomes, own, joins=index == first + 1 and rng.random() < 0.8))
+    for index, stage in enumerate(stages):
+        end = index + 1 + any(later.joins for later in stages[index + 1 : index + 2])
+        visible = stages[: end if stage.repeat else index]
+        keys = [random_event(rng, visible, 1)] if visible and rng.random() < 0.5 else []
+        rules = [(key, _random_fork(rng, stage.outcomes, key in keys)) for key in [*keys, OTHERWISE]]
+        stage = stage._replace(rules=rules, replace=rng.random() < 0.6)
+        if visible and rng.random() < 0.5:
+            amounts = rules[-1][1][1]
+            amounts[stage.outcomes[0]] = random_quantity(rng, visible, 0)
+            amounts[stage.outcomes[1]] += 1
+            stage = stage._replace(replace=True)
+        if stage.repeat and not stage.joins and rng.random() < 0.4:
+            stage = stage._replace(until=random_event(rng, visible, 1))
+        if stage.repeat and not stage.joins and index and rng.random() < 0.4:
+            stage = stage._replace(times=_random_times(rng, stages[0], stage.repeat))
+        stages[index] = stage
+    return stages
+
+
+def _random_times(rng, stage, most):
+    outcome = rng.choice(stage.outcomes)
+    return Expr(
+        f"max(0, {most} - count({stage.name} = {outcome}))",
+        lambda path: max(0, most - steps(path, stage).count(outcome)),
+    )
 
 
 def _random_fork(rng, outcomes, may_end):

@@ -12,6 +12,7 @@ from probtree.explain.event_parts import event_of
 from probtree.explain.loops import gain, write_loop_mean
 from probtree.explain.rules import weighted_sum
 from probtree.model.expressions import Aggregate, Is, Step, Summary
+from probtree.model.scenario import Fork
 from probtree.notation import Node, message
 from probtree.notation.nodes import Root, abridged, applied, difference, product, raised, whole
 from probtree.notation.policy import in_full
@@ -80,7 +81,8 @@ def _write_by_steps(board: TreeBoard, query: Summary) -> bool:
         return False
     stage, first = board.solver.scenario.stages[quantity.stage], Step(quantity.stage, 1)
     is_alike = len(stage.rules) == 1 and stage.until is None and (stage.replace or query.op == "E")
-    if not is_alike or not stage.most_steps or len(quantity.outcomes) > MOST_ROWS:
+    is_fixed = stage.times is None and all(isinstance(rule.fork, Fork) for rule in stage.rules)
+    if not (is_alike and is_fixed) or not stage.most_steps or len(quantity.outcomes) > MOST_ROWS:
         return False
     table = [
         (gain(board, quantity, first, outcome), board.probability(Is(first, frozenset([outcome]))))

@@ -52,13 +52,13 @@ class Meaning:
         if not found:
             raise names.unknown_name(text)
         repeats = any(names.stages[index].repeats for _, index in found)
-        if len(found) > 1 or (repeats and not self.each_step):
+        if len(found) > 1 or (repeats and not self.each_step and found[0][1] not in names.this_round):
             options = [option for name, index in found for option in self._spellings(name, index)]
             if len(found) > 1:
                 raise ambiguity(text, options)
             raise self._repeats(found[0][1], options)
         name, index = found[0]
-        step = Step(index, WHOLE if repeats else 1)
+        step = self.single_step(Step(index, WHOLE if repeats else 1))
         event = Is(step, names.outcomes_named(name, step))
         if tidied(name).startswith("¬") and not self.each_step:
             self.negative_outcomes.append(event)
@@ -130,7 +130,7 @@ class Meaning:
             hint = f"for its probability, write P({term.text})" if isinstance(node, Event) else None
             raise ProbtreeError(f"'{term.text}' is not a number", hint=hint)
         if isinstance(node, Step):
-            self.single_step(node)
+            node = self.single_step(node)
             self.require_numbers(node)
         return node
 
@@ -145,6 +145,8 @@ class Meaning:
 
     def single_step(self, step: Step) -> Step:
         if step.position == WHOLE and not self.each_step:
+            if step.stage in self.names.this_round:
+                return Step(step.stage, -1)
             stage = self.names.stages[step.stage]
             options = self._spellings(next(iter(stage.outcomes), "…"), step.stage)
             raise self._repeats(step.stage, [*options, f"sum({stage.name})"] if stage.values else options)
@@ -152,7 +154,7 @@ class Meaning:
 
     def among(self, step: Step, outcomes: frozenset[str], negated: bool = False) -> Is:
         """A step that is never taken has no outcome, so `!=` is not the complement of `=`."""
-        self.single_step(step)
+        step = self.single_step(step)
         return Is(step, frozenset(self.names.outcomes_of(step)) - outcomes if negated else outcomes)
 
     def comparison(self, op: Relation, left: Term, right: Term) -> Event:
@@ -160,7 +162,8 @@ class Meaning:
         if isinstance(first, Number) and isinstance(second, Step | Summary):
             return self.comparison(_MIRRORED[op], right, left)
         if isinstance(first, Step) and isinstance(second, Step) and op in ("=", "!="):
-            self._require_comparable(self.single_step(first), self.single_step(second), left, right)
+            first, second = self.single_step(first), self.single_step(second)
+            self._require_comparable(first, second, left, right)
             return Compare(op, first, second)
         one, other = self.quantity(left), self.quantity(right)
         if isinstance(one, Step) and isinstance(other, Number):
@@ -209,7 +212,8 @@ class Meaning:
         if not stage.repeats or self.each_step:
             return [f"{stage.name} = {outcome}"]
         first = stage.step_names[0] if stage.step_names else f"{stage.name}[1]"
-        return [f"last = {outcome}", f"{first} = {outcome}", f"any({outcome})", f"count({outcome}) = 1"]
+        latest = f"{stage.name}[-1]" if stage.round else "last"
+        return [f"{latest} = {outcome}", f"{first} = {outcome}", f"any({outcome})", f"count({outcome}) = 1"]
 
     def _repeats(self, index: int, options: list[str]) -> ProbtreeError:
         return ProbtreeError(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
@@ -81,9 +81,12 @@ class Names:
         self.stages = scenario.stages
         self.visible = len(self.stages) if visible is None else visible
         self._root: Names = parent or self
+        self.this_round: Collection[int] = ()  # stages that the round has just taken, which need no [-1]
 
-    def up_to(self, visible: int) -> Names:
-        return Names(self.scenario, visible, self._root)
+    def up_to(self, visible: int, this_round: Collection[int] = ()) -> Names:
+        names = Names(self.scenario, visible, self._root)
+        names.this_round = this_round
+        return names
 
     @cached_property
     def outcomes(self) -> Lexicon[int]:
@@ -165,10 +168,14 @@ class Names:
         for _, index in self.outcomes.alike(text):
             if index >= self.visible:
                 return self.too_early(text, index)
+        for stage in self.stages:
+            if stage.round_name and folded(stage.round_name) == folded(text):
+                hint = f"name one of its stages: {stage.name}[2], or count({stage.name}) for the number of rounds"
+                return ProbtreeError(f"'{text}' is a round, which has no outcome of its own", hint=hint)
         labelled = [key for key, label in self.scenario.labels.items() if label.casefold() == text.casefold()]
         if labelled:
-            stage, outcome = labelled[0]
-            return ProbtreeError(f"'{text}' is a label, not a name", hint=f"write {outcome or stage}")
+            owner, outcome = labelled[0]
+            return ProbtreeError(f"'{text}' is a label, not a name", hint=f"write {outcome or owner}")
         outcomes = [outcome for stage in self.stages[: self.visible] for outcome in stage.outcomes]
         hint = suggestion(text, [*outcomes, *self.operands])
         if (opposite := complemented(text, lenient=True)) and self.find_outcomes(opposite):
@@ -176,7 +183,7 @@ class Names:
         elif len(text) == len(set(text)) == 2 and all(map(self.find_outcomes, text)):
             hint = f"for both events, write {text[0]}, {text[1]}"
         elif not self.stages and not nearest(text, self.operands):
-            hint = "a number may use names from 'let' and 'unknowns'; for one that depends on earlier steps, use 'given' or 'until'"
+            hint = "a number may use names from 'let' and 'unknowns'; under 'stages', also earlier steps"
         return ProbtreeError(f"unknown name '{text}'", hint=hint)
 
     def too_early(self, text: str, stage: int) -> ProbtreeError:

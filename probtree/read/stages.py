@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from probtree.model.expressions import ALWAYS, LAST, nodes
+from probtree.model.expressions import ALWAYS, LAST, NONE, Event, nodes
 from probtree.model.scenario import AnyFork, Fork, ForkKind, Rule, Scenario, Stage, VaryingFork, is_urn
 from probtree.query import Names, parse_event
 from probtree.read.fork_functions import function_fork, outcomes_at_start
@@ -79,7 +79,7 @@ def _read_round(node: DocumentNode, first: int, context: Context) -> list[Draft]
     if not items:
         raise fields["stages"].error("this round has no stages")
     name = fields["name"].text("a round's name") if "name" in fields else ""
-    drafts = []
+    drafts: list[Draft] = []
     for item in items:
         if _holds_stages(item):
             raise item.error(
@@ -87,10 +87,10 @@ def _read_round(node: DocumentNode, first: int, context: Context) -> list[Draft]
                 "write the inner round's stages out, each time under new names",
             )
         draft = _read_stage(item, not (first or drafts), context)
-        for key in {"repeat", "until"} & set(draft.loop):
-            raise draft.loop[key].error(
-                f"a stage in a round is taken once in each round, so it cannot have '{key}'",
-                f"put '{key}' beside the round's 'stages', or write the stage out again under a new name",
+        for word in sorted({"repeat", "until"} & set(draft.loop)):
+            raise draft.loop[word].error(
+                f"a stage in a round is taken once in each round, so it cannot have '{word}'",
+                f"put '{word}' beside the round's 'stages', or write the stage out again under a new name",
             )
         stage = draft.stage._replace(round=range(first, first + len(items)), round_name=name)
         drafts.append(draft._replace(stage=with_steps(stage, fields, context), loop=fields))
@@ -175,20 +175,26 @@ def finished(drafts: list[Draft], scenario: Scenario, context: Context) -> Scena
                     )
             if stages[index].most_steps != names.stages[index].most_steps:
                 names = Names(scenario._replace(stages=tuple(stages)))
-        stages[index] = _with_rules(draft._replace(stage=stages[index]), index, names, context)
+        sure = [member for member in stages[index].round if not _may_be_left_out(drafts[member])]
+        stages[index] = _with_rules(draft._replace(stage=stages[index]), index, sure, names, context)
     return scenario._replace(stages=tuple(stages))
 
 
-def _with_rules(draft: Draft, index: int, names: Names, context: Context) -> Stage:
+def _may_be_left_out(draft: Draft) -> bool:
+    return any(fork == "skip" if isinstance(fork, str) else NONE in fork.outcomes for _, fork in draft.cases)
+
+
+def _with_rules(draft: Draft, index: int, sure: list[int], names: Names, context: Context) -> Stage:
+    """`sure` are the stages that every round takes."""
     stage, members, rules = draft.stage, names.scenario.round_of(index), []
-    earlier = names.up_to(members.stop if stage.repeats else index)
+    earlier = names.up_to(members.stop if stage.repeats else index, [m for m in sure if m < index])
     for key, outline in draft.cases:
         fork: AnyFork | Literal["stop", "skip"]
         if isinstance(outline, Outline) and outline.node.function:
             fork = function_fork(outline, earlier, context)
         else:
             fork = outline if isinstance(outline, str) else context.fork(outline, earlier)
-        condition = ALWAYS
+        condition: Event = ALWAYS
         if key and key.word != "otherwise":
             with context.problems.collect():
                 _refuse_informal_key(key, earlier)
@@ -198,7 +204,7 @@ def _with_rules(draft: Draft, index: int, names: Names, context: Context) -> Sta
     stage = stage._replace(rules=tuple(rules))
     if until := draft.loop.get("until"):
         with context.problems.collect():
-            clause = parse_event(until.text("'until'"), earlier, until.text_place)
+            clause = parse_event(until.text("'until'"), names.up_to(members.stop, sure), until.text_place)
             stage = stage._replace(until=clause.event, until_text=clause.text)
     with context.problems.collect():
         return stage._replace(replace=_replaces(stage, members, draft.fields.get("replace"), draft.node))

@@ -187,7 +187,9 @@ class Paths:
             and len(tips) == len(branches)
             and all((after.state, after.seen) == (tips[0].state, tips[0].seen) for after in tips)
         )
-        if is_idle and not self.measurement.is_done(tips[0].seen) and not _is_single(branches):
+        stage = split.step.stage
+        is_aside = self.scenario.stages[stage].round and stage not in self.measurement.stages
+        if is_idle and (is_aside or not self.measurement.is_done(tips[0].seen)) and not _is_single(branches):
             return [tips[0]._replace(group=tip.group)]  # a step that makes no difference is left out
         return tips
 

@@ -132,7 +132,7 @@ class Simulation(Answerer):
         """None stands for the runs that the evidence rules out."""
         if self.scenario.drawn:  # its levels need not stand in the order of time
             paths, leaves = self.runs.paths()
-            return [follow(measurement, in_time_order(path)) for path in paths], leaves
+            return [follow(measurement, in_time_order(self.scenario, path)) for path in paths], leaves
         step = lru_cache(1 << 16)(measurement.after)
 
         def after(state: MeasurementState | None, taken: Taken) -> MeasurementState | None:
@@ -171,4 +171,5 @@ class Simulation(Answerer):
         """In the order shown. A stage that is taken once has its column even if no run reached it."""
         once = {Step(index) for index, stage in enumerate(self.scenario.stages) if not stage.repeats}
         steps, levels = once.union(taken), self.solver.shown_scenario.levels
-        return {s: self.scenario.step_name(s) for s in [*levels, *sorted(steps)] if s in steps}
+        order = [*levels, *sorted(steps, key=self.scenario.time_of)]
+        return {step: self.scenario.step_name(step) for step in order if step in steps}

@@ -11,7 +11,7 @@ from probtree.errors import ProbtreeError
 from probtree.figure.hidden import Answers
 from probtree.figure.stale import numbers_in
 from probtree.model.expressions import ALWAYS, NONE, Event, Expression, Is, Step
-from probtree.model.scenario import Fork, OpenFork, Payment, Scenario, Stage
+from probtree.model.scenario import AnyFork, Fork, Payment, Scenario, Stage, VaryingFork, is_urn
 from probtree.notation import Node, NumberPolicy, equation, label, message, plain, plural
 from probtree.notation.nodes import (
     Bracketed,
@@ -46,7 +46,7 @@ class Given(NamedTuple):
 class _Case(NamedTuple):
     step: Step
     condition: Node | None
-    fork: Fork | OpenFork | str
+    fork: AnyFork | str
     is_otherwise: bool = False
 
 
@@ -130,7 +130,7 @@ class _Stages:
 
     def given(self, index: int) -> Given:
         stage, table = self._scenario.stages[index], self._table(index)
-        lines = [_repetition(stage, self._printer)] if stage.rules and stage.repeats else []
+        lines = [*_repetition(index, self._printer)] if stage.rules and stage.repeats else []
         heading = label(self._scenario.labels.get((stage.name, None), stage.name))
         return Given(heading, lines if table else [*lines, *self._lines(index)], table)
 
@@ -169,9 +169,13 @@ class _Stages:
             else:
                 yield message("Given {event}: {rule}", event=condition, rule=rule) if condition else rule
 
-    def _amounts(self, fork: Fork | OpenFork) -> dict[str, Node]:
+    def _amounts(self, fork: AnyFork) -> dict[str, Node]:
         """Each outcome's amount, but for those that are left to work out."""
-        if isinstance(fork, OpenFork):
+        if isinstance(fork, VaryingFork) and fork.function:
+            raise ProbtreeError(
+                "a worksheet cannot put a function into words", hint="add 'text' with the exercise's wording"
+            )
+        if not isinstance(fork, Fork):
             amounts = list(fork.amounts)
         elif fork.counts:
             amounts = [Number(Fraction(count)) for count in fork.counts]
@@ -196,7 +200,7 @@ class _Stages:
                 shown[outcome] = typed if is_branches or typed.isalnum() else Bracketed(typed)
         return shown
 
-    def _answer_in(self, fork: Fork | OpenFork) -> int | None:
+    def _answer_in(self, fork: AnyFork) -> int | None:
         """The one branch that answers a question, if it can be left to work out from the others."""
         if not isinstance(fork, Fork) or fork.counts or not fork.typed or len(fork.outcomes) < 2:
             return None
@@ -211,8 +215,8 @@ class _Stages:
         return self._printer.outcome_name(step, outcome).short
 
 
-def _kind(fork: Fork | OpenFork) -> str:
-    return fork.kind if isinstance(fork, OpenFork) else "urn" if fork.counts else "branches"
+def _kind(fork: AnyFork) -> str:
+    return fork.kind if not isinstance(fork, Fork) else "urn" if fork.counts else "branches"
 
 
 def _fork(kind: str, parts: list[tuple[Node, Node]]) -> Node:
@@ -244,25 +248,51 @@ def _listing(names: Sequence[Node]) -> Node:
     return message("{others} and {last}", others=joined("list", names[:-1]), last=names[-1])
 
 
-def _repetition(stage: Stage, printer: Printer) -> Node:
+def _repetition(index: int, printer: Printer) -> Iterator[Node]:
+    stages = printer.scenario.stages
+    stage = stages[index]
+    often = _how_often(stage, printer)
+    if stage.round and index == stage.round[0]:
+        names = [
+            label(printer.scenario.labels.get((stages[i].name, None), stages[i].name)) for i in stage.round
+        ]
+        yield message(
+            "One round is {stages}, in this order. {repetition}.", stages=_listing(names), repetition=often
+        )
+    is_varying = any(isinstance(rule.fork, VaryingFork) for rule in stage.rules)
+    has_urn = any(is_urn(rule.fork) for rule in stage.rules)
+    if stage.round:
+        often = message("Once in each round")
+    if not stage.replace:
+        yield message("{repetition}, without replacement", repetition=often)
+    elif is_varying:
+        yield message(
+            "{repetition}, each time with the numbers that the earlier steps give", repetition=often
+        )
+    elif has_urn:
+        yield message("{repetition}, with replacement", repetition=often)
+    elif not stage.round:
+        yield message("{repetition}, each time with these chances", repetition=often)
+
+
+def _how_often(stage: Stage, printer: Printer) -> Node:
     count = stage.most_steps or 0
     times = {1: message("once"), 2: message("twice")}.get(count) or plural(
         "{count} time", "{count} times", count, count=count
     )
+    if stage.times is not None:
+        times = message(
+            "as often as {quantity} says", quantity=as_stated(stage.times_text, stage.times, printer)
+        )
     steps = message("Done {times}", times=times)
     if stage.until:
         event = as_stated(stage.until_text, stage.until, printer)
         steps = message("Repeated until {event}", event=event)
-        if count:
+        if count or stage.times is not None:
             steps = message("Repeated until {event}, at most {times}", event=event, times=times)
-    named = spaced(
+    return spaced(
         steps, Bracketed(_listing(list(map(label, stage.step_names)))) if stage.step_names else None
     )
-    if not any(not isinstance(rule.fork, str) and _kind(rule.fork) == "urn" for rule in stage.rules):
-        return message("{repetition}, each time with these chances", repetition=named)
-    if stage.replace:
-        return message("{repetition}, with replacement", repetition=named)
-    return message("{repetition}, without replacement", repetition=named)
 
 
 def _payoff(printer: Printer) -> Node:

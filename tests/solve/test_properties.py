@@ -17,7 +17,8 @@ SEEDS = range(int(os.environ.get("PROBTREE_SEEDS", "120")))
 def scenario(rng, **shape):
     """A valid random scenario. On the way, those that the oracle rejects must be refused."""
     while True:
-        stages = oracle.random_stages(rng, **shape)
+        has_rounds = not shape and rng.random() < 0.4
+        stages = oracle.random_rounds(rng) if has_rounds else oracle.random_stages(rng, **shape)
         try:
             paths = oracle.enumerate_paths(stages)
         except oracle.Invalid:

@@ -151,9 +151,9 @@ class Walk:
 
     def _skips_loop(self, spot: ReferencePath, step: Step) -> bool:
         """Whether the step comes after an endless loop that the path is still in."""
-        return bool(
-            spot.split and step > spot.split.step and self._reference.goes_on_for_ever(spot.split.step)
-        )
+        if not (spot.split and self._reference.goes_on_for_ever(spot.split.step)):
+            return False
+        return self._reference.scenario.time_of(step) > self._reference.scenario.time_of(spot.split.step)
 
     def _urn(self, split: Split) -> dict[str, int]:
         """What the exercise's urn held before any draw. Its fork on a path lacks the outcomes that have run out."""

@@ -171,7 +171,8 @@ class Compiler:
             table = _own_names if left.stage == right.stage else self._identities(left, right)
             parts = [self._step(left, table), self._step(right, table)]
             return Combination(lambda one, other: None not in (one, other) and holds(one, other), parts)
-        return Threshold(holds, self._total(Arithmetic("+", (left, Arithmetic("*", (MINUS_ONE, right))))))
+        difference = self._total(Arithmetic("+", (left, Arithmetic("*", (MINUS_ONE, right)))))
+        return Threshold(holds, difference, lambda stage: self.stages[stage].round)
 
     def _identities(self, *steps: Step) -> Callable[[Stage], Table]:
         """Outcomes of two stages are equal as numbers, or as names in any case where that is unambiguous."""

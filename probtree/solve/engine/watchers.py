@@ -213,14 +213,16 @@ ABSORBED = Settled("absorbed")
 class Threshold(Watcher):
     """A sum compared with zero. It settles once the sum has passed zero and cannot come back."""
 
-    def __init__(self, holds: Callable[[Observed, Observed], bool], total: Total) -> None:
+    def __init__(
+        self, holds: Callable[[Observed, Observed], bool], total: Total, round_of: Callable[[int], range]
+    ) -> None:
         super().__init__({}, [total])
         self._holds, self._total = holds, total
         # From each stage on, the signs that the sum can never leave.
         self._directions: dict[int, list[int]] = {}
         directions = [1, -1]
         for stage in sorted(self.stages, reverse=True):
-            amounts = total.tables.get(stage, {}).values()
+            amounts = [a for s in round_of(stage) or [stage] for a in total.tables.get(s, {}).values()]
             directions = [sign for sign in directions if all(sign * amount >= 0 for amount in amounts)]
             self._directions[stage] = directions
         self.start = self._judged(total.start, directions)

@@ -18,7 +18,14 @@ from probtree.numbers import Number, Style, common_style
 from probtree.solve.reorder import derived_number
 from probtree.solve.solver import Solver
 from probtree.solve.unknowns.direct import stated_value, with_stated_branches
-from probtree.solve.unknowns.forks import BranchNames, open_forks, substituted, unknown_branches, with_rest
+from probtree.solve.unknowns.forks import (
+    BranchNames,
+    open_forks,
+    substituted,
+    unknown_branches,
+    varying_forks,
+    with_rest,
+)
 
 if TYPE_CHECKING:
     from probtree.solve.unknowns.candidates import Candidate
@@ -99,7 +106,7 @@ class _Attempt:
                 for fork_id, fork in self.forks.items()
                 if fork_id not in cut
             }
-            scenario = self.scenario.with_forks(forks)._replace(
+            scenario = self.scenario.with_forks(forks | varying_forks(self.scenario, numbers))._replace(
                 constants={
                     name: self._folded(substituted(value, numbers))
                     for name, value in self.scenario.constants.items()

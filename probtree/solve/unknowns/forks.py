@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from probtree.model.expressions import ALWAYS, Is, Variable, all_of, rewritten
-from probtree.model.scenario import Amount, BranchId, ForkId, OpenFork, Scenario
+from probtree.model.scenario import Amount, BranchId, ForkId, OpenFork, Scenario, VaryingFork
 from probtree.notation import Node, message, plain
 from probtree.numbers import Number
 from probtree.query import Names
@@ -38,6 +38,15 @@ def unknown_branches(forks: Mapping[ForkId, OpenFork]) -> list[BranchId]:
 
 def with_amount(fork: OpenFork, branch: int, amount: Amount) -> OpenFork:
     return fork._replace(amounts=(*fork.amounts[:branch], amount, *fork.amounts[branch + 1 :]))
+
+
+def varying_forks(scenario: Scenario, values: Mapping[str, Number]) -> dict[ForkId, VaryingFork]:
+    """The forks that depend on the path, with these values for their unknowns."""
+    return {
+        fork_id: fork._replace(amounts=substituted(fork.amounts, values))
+        for fork_id, fork in enumerate(scenario.forks())
+        if isinstance(fork, VaryingFork)
+    }
 
 
 def substituted(expression: ExpressionT, values: Mapping[str, Number]) -> ExpressionT:

@@ -14,7 +14,14 @@ from probtree.model.scenario import Amount, BranchId, Fork, ForkId, OpenFork, Sc
 from probtree.numbers import Number
 from probtree.solve.solver import Solver
 from probtree.solve.unknowns.algebra import RationalFunction
-from probtree.solve.unknowns.forks import ExpressionT, open_forks, substituted, unknown_branches, with_rest
+from probtree.solve.unknowns.forks import (
+    ExpressionT,
+    open_forks,
+    substituted,
+    unknown_branches,
+    varying_forks,
+    with_rest,
+)
 
 MAX_UNKNOWNS = 40
 MAX_REPEATS = 100  # of a stage that holds unknowns
@@ -40,7 +47,9 @@ class SymbolicTree:
         payoff = tuple(
             payment._replace(amount=self.with_symbols(payment.amount)) for payment in scenario.payoff
         )
-        self.solver = Solver(scenario._replace(payoff=payoff).with_forks(self._forks(by_joints)), check=False)
+        varying = varying_forks(scenario, {name: Number(symbol) for name, symbol in self.named.items()})
+        forks = self._forks(by_joints) | varying
+        self.solver = Solver(scenario._replace(payoff=payoff).with_forks(forks), check=False)
 
     def with_symbols(self, expression: ExpressionT) -> ExpressionT:
         return substituted(expression, {name: Number(symbol) for name, symbol in self.named.items()})
@@ -63,9 +72,10 @@ class SymbolicTree:
                 reach = self.reach[parent.fork] * self.function(p.value)
             self.reach.append(reach)
             scale = reach if by_joints and reach else self.field.one
-            forks[fork_id] = (
-                fork if isinstance(fork, Fork) else self._fork(fork_id, self.forks[fork_id], scale)
-            )
+            if isinstance(fork, Fork):
+                forks[fork_id] = fork
+            elif fork_id in self.forks:
+                forks[fork_id] = self._fork(fork_id, self.forks[fork_id], scale)
         return forks
 
     def _fork(self, fork_id: ForkId, fork: OpenFork, scale: RationalFunction) -> Fork:
