@@ -79,7 +79,7 @@ class _Builder:
             self.starts.append((event, self.size))
             self.size += 2
         elif isinstance(event, yaml.CollectionEndEvent):
-            self._close()
+            self._close(event)
         elif isinstance(event, yaml.AliasEvent):
             self._alias(event)
 
@@ -97,6 +97,7 @@ class _Builder:
         place, start, end = self._place(event), event.start_mark, event.end_mark
         assert start and end
         node = DocumentNode("text", event.value, place, event.style in ("'", '"'))
+        node.span = start.index, end.index
         parent = self.open[-1]
         found = None
         if event.style == '"':
@@ -116,8 +117,10 @@ class _Builder:
         if event.anchor:
             self.anchors[event.anchor] = node, len(event.value) + 2
 
-    def _close(self) -> None:
+    def _close(self, ending: yaml.CollectionEndEvent) -> None:
         node, (event, size_before) = self.open.pop(), self.starts.pop()
+        assert event.start_mark and ending.end_mark
+        node.span = event.start_mark.index, ending.end_mark.index
         if event.flow_style and not self.has_tag and (found := yaml_pitfalls.stray_comma(node)):
             self.problems.add(*found)
         if self.has_merge and node.kind == "mapping":

@@ -23,7 +23,7 @@ _DESCRIPTIONS = {"text": "a single value", "list": "a list", "mapping": "'name: 
 class DocumentNode:
     """A mapping's `children` alternate between keys and values."""
 
-    __slots__ = ("children", "function", "is_quoted", "kind", "place", "value")
+    __slots__ = ("children", "function", "is_quoted", "kind", "place", "span", "value")
 
     def __init__(
         self, kind: Kind, value: str = "", place: Place | None = None, is_quoted: bool = False
@@ -33,6 +33,7 @@ class DocumentNode:
         self.children: list[DocumentNode] = []
         self.place = place
         self.is_quoted = is_quoted
+        self.span: tuple[int, int] | None = None  # where it starts and ends in a YAML text
         self.function: Callable[[Any], object] | None = None  # where Python gave one in place of text
 
     @property
