@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOCALE := probtree/notation/locale
 
 .PHONY: figures test lint catalogue benchmark clean
 
@@ -19,8 +20,12 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/lint-imports
 
 catalogue: $(VENV)/.test
-	$(BIN)/pybabel -q extract --no-default-keywords -k message -k plural:1,2 --omit-header --no-location \
-		--no-wrap --sort-output -o probtree/notation/locale/probtree.pot probtree
+	$(BIN)/pybabel -q extract --no-default-keywords -k message -k plural:1,2 -k pgettext:1c,2 --omit-header \
+		--no-location --no-wrap --sort-output -o $(LOCALE)/probtree.pot probtree
+	for po in $(LOCALE)/*.po; do \
+		$(BIN)/pybabel -q update -i $(LOCALE)/probtree.pot -o $$po -l $$(basename $$po .po) --no-wrap \
+			--ignore-obsolete --no-fuzzy-matching --ignore-pot-creation-date || exit 1; \
+	done
 
 benchmark: $(VENV)/.installed
 	$(BIN)/python benchmarks/compare.py

@@ -32,6 +32,7 @@ class Figure:
     def __init__(
         self, solver: Answerer, options: Options, lay_out: Callable[[Options], Frames] | None = None
     ) -> None:
+        options = options._replace(scenario_conventions=solver.scenario.conventions)
         self.options, self._lay_out = options, lay_out or partial(_frames, solver)
         self.frames = tuple(frame._replace(aspect=options.aspect) for frame in self._lay_out(options))
         self._source = solver.scenario.source

@@ -29,6 +29,7 @@ class Overrides(TypedDict, total=False):
     """How to read a file, besides `set`. Each is a keyword of every loader, and an option of every command."""
 
     variant: str | int | None
+    language: str | None
 
 
 BUILD_OPTIONS = ("set", "format")  # of an entry in `figures`: how to build it, not how to draw it
@@ -129,14 +130,16 @@ def _tree(document: DocumentNode, source: str, settings: Settings | None, overri
     for keyword in overrides.keys() - Overrides.__annotations__:
         raise TypeError(f"unexpected keyword argument '{keyword}'")
     values = {str(name): python_text(value) for name, value in read_settings(settings or {}).items()}
-    variants = Variants(document, lambda drawn, variant: _read(drawn, source, variant, values, {}), values)
+    read = partial(_read, source, overrides.get("language"))
+    variants = Variants(document, lambda drawn, variant: read(drawn, variant, values, {}), values)
     tree, key = Tree(variants.first, variants), overrides.get("variant")
     return tree if key is None else tree.variant(key)
 
 
 def _read(
-    document: DocumentNode,
     source: str,
+    language: str | None,
+    document: DocumentNode,
     variant: Variant,
     earlier: Mapping[str, str],
     settings: Mapping[str, str],
@@ -144,7 +147,7 @@ def _read(
     overrides = {**earlier, **settings}
     problems = Problems()
     try:
-        scenario = read_scenario(document, source, overrides)._replace(variant=variant)
+        scenario = read_scenario(document, source, overrides, language=language)._replace(variant=variant)
         for entry in () if settings else scenario.figures:
             from probtree.figure.options import Options
 
@@ -159,7 +162,7 @@ def _read(
     problems.raise_any()
     spellings = Lexicon((name, name) for name in scenario.constants)
     kept = {own: text for name, text in overrides.items() for own, _ in spellings.find(name)}
-    solver.reread = partial(_read, document, source, variant, kept)
+    solver.reread = partial(_read, source, language, document, variant, kept)
     return solver
 
 

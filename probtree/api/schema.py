@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable
 
 from probtree.figure.options import CHOICES, OPTION_NAMES, Options
+from probtree.notation.conventions import CHOICES as CONVENTIONS
+from probtree.notation.conventions import languages
 from probtree.read.exercise import BLANKS, FIGURES
+from probtree.read.language import SPELLINGS
 from probtree.read.nodes import TRUTHS
 from probtree.render import FORMATS
 
@@ -40,6 +44,10 @@ def schema() -> Schema:
         },
         "estimate": _estimate_keys(),
         "figure": _figure_keys(),
+        "conventions": {
+            key: (f"How to write '{key}'.", _one_of_words((*choices, *SPELLINGS[key])))
+            for key, choices in CONVENTIONS.items()
+        },
     }
     lettered = {**_mapping(_ref("asked")), "propertyNames": {"pattern": r"^\(?[a-zA-Z][).]?$"}}
     return {
@@ -62,6 +70,8 @@ def _scenario_keys() -> dict[str, Key]:
     return {
         "title": ("The figure's title.", _SCALAR),
         "text": ("The exercise's wording, for worksheets.", _SCALAR),
+        "language": ("Of all that pupils see.", _one_of_words(languages())),
+        "conventions": ("Notation, in place of the language's.", _ref("conventions")),
         "let": ("Named numbers, which --set can override.", _mapping(_any(_SCALAR, _with("pick", "pick")))),
         "require": ("Conditions that each variant must meet.", _one_or_list(_SCALAR)),
         "unknowns": ("Names of numbers that the facts fix.", _one_or_list(_SCALAR)),
@@ -188,7 +198,13 @@ def _with(record: str, *required: str) -> Schema:
 
 def _one_of_words(words: Iterable[str]) -> Schema:
     listed = list(words)
-    return _any({"enum": listed}, {"type": "string", "pattern": _pattern("|".join(listed))})
+    return _any(
+        {"enum": listed},
+        {
+            "type": "string",
+            "pattern": _pattern("|".join(re.sub(r"[|.^\\]", r"\\\g<0>", word) for word in listed)),
+        },
+    )
 
 
 def _truth() -> Schema:

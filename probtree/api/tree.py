@@ -175,7 +175,8 @@ class Tree:
 
         if format not in ("text", "markdown", "latex"):
             raise ProbtreeError(f"unknown format '{format}'", hint="choose from text, markdown or latex")
-        return explain(self.solver, self.solver.answer(_text(query))).write(cast(Any, format))
+        working = explain(self.solver, self.solver.answer(_text(query)))
+        return working.write(format, self.scenario.conventions)
 
     def check(self, query: str, answer: object, tolerance: Fraction | float | None = None) -> Check:
         """The verdict on an answer, with its likely mistake and feedback."""

@@ -14,22 +14,23 @@ from probtree.api.results import json_text
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError
 from probtree.files import STANDARD_STREAM, write_files
+from probtree.notation.conventions import languages
 
 Command = Callable[..., object]
 
-set_option = click.option(
-    "--set",
-    "settings",
-    metavar="NAME=VALUE",
-    multiple=True,
-    callback=lambda _context, _parameter, values: read_settings(values),
-    help="Override a number under 'let'. May repeat.",
-)
 _OVERRIDE_OPTIONS = (
-    set_option,
+    click.option(
+        "--set",
+        "settings",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=lambda _context, _parameter, values: read_settings(values),
+        help="Override a number under 'let'. May repeat.",
+    ),
     click.option(
         "--variant", metavar="KEY", help="Take the numbers that 'pick' gives this key: A, 17, a name."
     ),
+    click.option("--language", metavar="|".join(languages()), help="In place of the file's language."),
 )
 _WHAT_IF_OPTIONS = (
     click.option(

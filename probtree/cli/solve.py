@@ -167,4 +167,6 @@ def _answers(tree: Tree, asked: list[Question]) -> list[Result]:
 
 
 def _workings(tree: Tree, results: list[Result], format: WorkingFormat) -> list[str]:
-    return [working.explain(tree.solver, result).write(format) for result in results]
+    return [
+        working.explain(tree.solver, result).write(format, tree.scenario.conventions) for result in results
+    ]

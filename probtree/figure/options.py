@@ -6,7 +6,8 @@ from numbers import Real
 from typing import Literal, NamedTuple
 
 from probtree.errors import Problems, ProbtreeError, listing, suggestion
-from probtree.notation import Conventions, NumberPolicy
+from probtree.notation import ENGLISH, Conventions, NumberPolicy
+from probtree.notation.conventions import known_language
 from probtree.numbers import Style
 from probtree.read.nodes import TRUTHS
 from probtree.solve.sweep import MOST_POINTS, MOST_RUNS
@@ -67,6 +68,7 @@ class Options(NamedTuple):
     theme: str = "light"
     direction: Literal["right", "down"] = "right"
     decimal_comma: bool = False
+    language: str | None = None  # in place of the scenario's
     engine: str = "graphviz"
     title: bool | str = True  # the scenario's, none, or this text
     transparent: bool = False
@@ -80,6 +82,7 @@ class Options(NamedTuple):
     cuts: tuple[str, ...] = ()
     at: tuple[str, ...] = ()
     range: tuple[str, ...] = ()
+    scenario_conventions: Conventions = ENGLISH
     is_tree_asked: bool = False  # `--view tree` was given, and so stands in place of the density
     fits_slide: bool = True  # otherwise a tree keeps its roomiest arrangement
     branches: bool = True  # show their numbers
@@ -121,8 +124,13 @@ class Options(NamedTuple):
 
     @property
     def conventions(self) -> Conventions:
-        marks = (",", "\u00a0") if self.decimal_comma else (".", ",")
-        return Conventions(*marks, "−", stacks_fractions=self.fractions == "stacked", groups_digits=True)
+        own = self.scenario_conventions
+        return (own.choosing({"decimal": "comma"}) if self.decimal_comma else own)._replace(
+            language=self.language or own.language,
+            minus="−",
+            stacks_fractions=self.fractions == "stacked",
+            groups_digits=True,
+        )
 
     def number_policy(self, style: Style = "decimal", has_fractions: bool = False) -> NumberPolicy:
         """For a scenario in this style. One that `has_fractions` gets a short fraction beside a rounded value."""
@@ -275,6 +283,7 @@ _READERS: dict[str, Callable[[str, object], object]] = {
     "seed": _whole(10**18, 0),
     "blank": _blank,
     "title": _title,
+    "language": lambda _name, value: known_language(value),
     "colours": _colours,
     "font_size": _font_size,
     "aspect": _aspect,

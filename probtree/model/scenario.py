@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from probtree.errors import Place
 from probtree.model.expressions import WHOLE, Arithmetic, Event, Expression, Quantity, Query, Step, When
+from probtree.notation.conventions import ENGLISH, Conventions
 from probtree.numbers import Number, Style, common_style
 
 if TYPE_CHECKING:
@@ -235,6 +236,7 @@ class Scenario(NamedTuple):
     figures: tuple[FigureEntry, ...] = ()
     stated: "Scenario | None" = None  # as it was read, before facts completed it
     source: str = "<scenario>"
+    conventions: Conventions = ENGLISH
 
     @property
     def questions(self) -> tuple[Question, ...]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import groupby
+from typing import Literal, cast
 
-from probtree.notation.conventions import ENGLISH, Conventions
+from probtree.notation.conventions import ENGLISH, NARROW_SPACE, Conventions
 from probtree.notation.nodes import Node, Span
-from probtree.notation.setting import Piece, Stack, pieces, spans
-from probtree.notation.text import SCRIPTS
+from probtree.notation.setting import SCRIPTS, Piece, Stack, pieces, spans
 
 _GREEK = (
     "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu µmu "
@@ -29,12 +30,11 @@ _SYMBOLS = {
     **{small: f"{{}}_ {{{full.replace('−', '-')}}}" for full, small in SCRIPTS["sub"].items()},
     "−": "-",
     "′": "{}'",
-    "ᶜ": "{}^{c}",
 }
 # A space after < and ] keeps Markdown from seeing a tag or a link.
 _ASCII_SIGNS = {
     "|": r"\mid ", "%": r"\%", "{": r"\lbrace ", "}": r"\rbrace ", "^": r"\hat{~}", ":": "{:}",
-    "<": "< ", ">": "> ", "]": "] ",
+    "<": "< ", ">": "> ", "]": "] ", NARROW_SPACE: r"\,",
 }  # fmt: skip
 # The ASCII characters that text mode does not set as they are typed.
 ESCAPES = {
@@ -47,6 +47,8 @@ ESCAPES = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
 }
+# The default font encoding has no guillemets and no low quotation marks.
+_PUNCTUATION = {'"': "''", "«": "``", "»": "''", "„": ",{},", "\u00a0": "~", NARROW_SPACE: r"\,"}
 _OTHER_LETTERS = "ßæÆœŒøØłŁıåÅ£€¥°§‘’“”–—¿¡"  # those without a plain accent that the default fonts hold
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 
@@ -72,23 +74,32 @@ def escaped(text: str) -> str:
 
 def _row(row: Iterable[Piece], escape: Callable[[str], str]) -> str:
     marks = {"sup": "^", "sub": "_ "}  # the space keeps Markdown from seeing emphasis
-    written = ""
-    for script, run in groupby(row, lambda piece: "" if isinstance(piece, Stack) else piece.script):
-        text = "".join(_piece(piece, escape) for piece in run)
-        written += f"{'' if written else '{}'}{marks[script]}{{{text}}}" if script else text
+    written, rest = "", deque(row)
+    while rest:
+        first = rest.popleft()
+        if isinstance(first, Stack):
+            written += rf"\frac{{{_row(first.top, escape)}}}{{{_row(first.bottom, escape)}}}"
+        elif first.script:
+            run = _run(first, rest, "script")
+            written += f"{'' if written else '{}'}{marks[first.script]}{{{_row(run, escape)}}}"
+        elif first.bar:
+            written += rf"\overline{{{_row(_run(first, rest, 'bar'), escape)}}}"
+        else:
+            written += _span(first, escape)
     return written
 
 
-def _piece(piece: Piece, escape: Callable[[str], str]) -> str:
-    if isinstance(piece, Stack):
-        return rf"\frac{{{_row(piece.top, escape)}}}{{{_row(piece.bottom, escape)}}}"
-    text = _span(piece, escape)
-    return rf"\overline{{{text}}}" if piece.bar else text
+def _run(first: Span, rest: deque[Piece], style: Literal["script", "bar"]) -> list[Span]:
+    """Takes the spans that go on in the style of the first, and gives them all without it."""
+    run = [first]
+    while rest and getattr(rest[0], style, None) == getattr(first, style):
+        run.append(cast(Span, rest.popleft()))
+    return [span._replace(script="") if style == "script" else span._replace(bar=False) for span in run]
 
 
 def _span(span: Span, escape: Callable[[str], str]) -> str:
     if span.kind == "number":
-        return re.sub(r"\s", "~", span.text.replace(",", "{,}"))
+        return re.sub(r"\s", r"\\thinspace ", span.text.replace(",", "{,}"))
     if span.kind == "sign":
         return "".join(_SYMBOLS.get(sign) or _ASCII_SIGNS.get(sign, sign) for sign in span.text)
     written = ""
@@ -108,8 +119,8 @@ def _in_text(character: str) -> str:
         return ESCAPES[character]
     if character in _SYMBOLS:
         return f"${_SYMBOLS[character].strip()}$"
-    if character == '"':
-        return "''"
+    if character in _PUNCTUATION:
+        return _PUNCTUATION[character]
     if not character.isprintable():
         return " "
     if character.isascii() or character in _OTHER_LETTERS:

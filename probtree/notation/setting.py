@@ -39,6 +39,11 @@ from probtree.notation.nodes import (
 
 Stacking = Literal["none", "quotients", "fractions"]  # "fractions" stacks quotients too
 
+SCRIPTS: dict[Script, dict[str, str]] = {
+    "sup": dict(zip("0123456789+-−nc", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ⁿᶜ", strict=True)),
+    "sub": dict(zip("0123456789+-−ni", "₀₁₂₃₄₅₆₇₈₉₊₋₋ₙᵢ", strict=True)),
+}
+
 _MOST_UNGROUPED = 4  # digits
 _HYPHEN_FOR_MINUS = re.compile(r"^-(?=[\d$£€])|(?<!-)-$")  # in a name: `-`, `T-`, `-5`
 
@@ -55,15 +60,17 @@ def pieces(node: Node, conventions: Conventions = ENGLISH) -> list[Piece]:
     return _Setter(conventions, "fractions" if conventions.stacks_fractions else "quotients").set(node)
 
 
-def spans(node: Node, conventions: Conventions = ENGLISH) -> list[Span]:
-    """On one line, with nothing stacked."""
-    return cast(list[Span], _Setter(conventions, "none").set(node))
+def spans(node: Node, conventions: Conventions = ENGLISH, has_long_bars: bool = True) -> list[Span]:
+    """On one line, with nothing stacked. Plain text has no bar that would pass clearly over several words."""
+    return cast(list[Span], _Setter(conventions, "none", has_long_bars).set(node))
 
 
 class _Setter(NamedTuple):
     conventions: Conventions
     stacking: Stacking
+    has_long_bars: bool = True
     is_argument: bool = False  # where a comma parts arguments, and so cannot group digits
+    is_formula: bool = False  # where "and" and "or" may be ∩ and ∪
 
     def set(self, node: Node) -> list[Piece]:
         match node:
@@ -88,10 +95,8 @@ class _Setter(NamedTuple):
                 return [*self.set(top), sign("/"), *self.set(bottom)]
             case Joined():
                 return self._joined(node)
-            case Applied(function, argument, given):
-                inner = _Setter(self.conventions, "none" if self.stacking == "none" else "quotients", True)
-                condition = [sign(" | "), *inner.set(given)] if given else []
-                return [*self.set(function), sign("("), *inner.set(argument), *condition, sign(")")]
+            case Applied():
+                return self._applied(node)
             case Product(factors):
                 parts = (
                     self._within(f, _is_sum(f) or (i > 0 and _is_negative(f))) for i, f in enumerate(factors)
@@ -110,7 +115,7 @@ class _Setter(NamedTuple):
             case Subscripted(base, index):
                 return [*self.set(base), *self._script(index, "sub")]
             case Complement(of):
-                return self.set(message("not {event}", event=of if _is_atom(of) else Bracketed(of)))
+                return self._complement(of)
             case Bracketed(inside, brackets):
                 # Brackets are one line high.
                 inner = self._replace(stacking="quotients") if self.stacking == "fractions" else self
@@ -118,7 +123,7 @@ class _Setter(NamedTuple):
             case Sequenced(parts):
                 return [piece for part in parts for piece in self.set(part)]
         assert isinstance(node, Message)
-        return self._message(node)
+        return self._replace(is_formula=False)._message(node)
 
     def _within(self, node: Node, needs_brackets: bool) -> list[Piece]:
         return self.set(Bracketed(node) if needs_brackets else node)
@@ -131,7 +136,36 @@ class _Setter(NamedTuple):
         row: list[Piece] = [Span(units + (point and self.conventions.decimal_mark) + decimals, "number")]
         if numeral.power:
             row += [sign(" × "), *self.set(Power(whole(10), whole(numeral.power)))]
-        return [*row, sign("%")] if numeral.is_percent else row
+        return [*row, sign(self.conventions.percent_sign)] if numeral.is_percent else row
+
+    def _applied(self, node: Applied) -> list[Piece]:
+        stacking: Stacking = "none" if self.stacking == "none" else "quotients"
+        inner = _Setter(self.conventions, stacking, self.has_long_bars, is_argument=True, is_formula=True)
+        function, argument = self.set(node.function), inner.set(node.argument)
+        if node.given and node.function == "P" and self.conventions.choice("given") == "subscript":
+            function += map(_lowered, inner._on_one_line(node.given))
+        elif node.given:
+            argument += [sign(" | "), *inner.set(node.given)]
+        return [*function, sign("("), *argument, sign(")")]
+
+    def _complement(self, event: Node) -> list[Piece]:
+        mark = "word" if _has_words(event) else self.conventions.choice("not")
+        operand, formula = event if _is_atom(event) else Bracketed(event), self._replace(is_formula=True)
+        if mark == "bar":
+            if isinstance(event, Subscripted):
+                return self.set(Subscripted(Complement(event.base), event.index))
+            row = formula._on_one_line(event.inside if isinstance(event, Bracketed) else event)
+            is_short = not any(" " in span.text or span.script for span in row)
+            if (is_short or self.has_long_bars) and not any(span.bar for span in row):
+                return [span._replace(bar=True) for span in row]
+        elif mark == "¬":
+            return [sign("¬"), *formula.set(operand)]
+        elif mark != "word":
+            return [*formula.set(operand), sign("′") if mark == "prime" else Span("c", script="sup")]
+        return self._message(message("not {event}", event=operand))
+
+    def _on_one_line(self, node: Node) -> list[Span]:
+        return cast(list[Span], self._replace(stacking="none").set(node))
 
     def _added(self, term: Node) -> list[Piece]:
         """`+ 2`, or `− 2` in place of `+ -2`."""
@@ -162,6 +196,11 @@ class _Setter(NamedTuple):
         return [span._replace(script=script) for span in row]
 
     def _joined(self, node: Joined) -> list[Piece]:
+        is_formula = node.by == "joint" or (self.is_formula and node.by != "list")
+        if is_formula and self.conventions.choice("and") == "∩":
+            inner = self._replace(is_formula=True)
+            parts = (inner._within(p, isinstance(p, Joined | Equation | Message)) for p in node.parts)
+            return _between(sign(" ∪ " if node.by == "or" else " ∩ "), parts)
         if node.by in ("joint", "list"):
             separator = ", " if node.by == "joint" else self.conventions.list_separator
             return _between(sign(separator), map(self.set, node.parts))
@@ -192,6 +231,27 @@ def _between(separator: Span, parts: Iterable[list[Piece]]) -> list[Piece]:
         row.append(separator)
         row += part
     return row[1:]
+
+
+def _lowered(span: Span) -> Span:
+    """As part of a subscript. A script of its own is written in Unicode's small characters."""
+    if span.script:
+        mark = "_" if span.script == "sub" else "^"
+        span = span._replace(text=in_small_characters(span.text, span.script) or mark + span.text)
+    return span._replace(script="sub")
+
+
+def in_small_characters(text: str, script: Script) -> str | None:
+    """As Unicode's own subscripts or superscripts, where it has them all."""
+    small, tight = SCRIPTS[script], text.replace(" ", "")
+    return "".join(map(small.__getitem__, tight)) if set(tight) <= small.keys() else None
+
+
+def _has_words(event: Node) -> bool:
+    """Whether it is a phrase of ours, such as "at least one boy", and not a formula of names."""
+    if isinstance(event, Bracketed):
+        return _has_words(event.inside)
+    return any(map(_has_words, event.parts)) if isinstance(event, Joined) else isinstance(event, Message)
 
 
 def _is_sum(node: Node) -> bool:

@@ -14,13 +14,14 @@ from probtree.read.constants import read_constants
 from probtree.read.drawn import read_events, read_tree
 from probtree.read.estimate import read_estimate
 from probtree.read.forks import Context
+from probtree.read.language import read_conventions
 from probtree.read.nodes import DocumentNode
 from probtree.read.placeholders import Wording
 from probtree.read.stages import finished, read_drafts
 
 KEYS = (
     *("title", "text", "let", "require", "unknowns", "stages", "tree", "chronology", "events", "estimate"),
-    *("labels", "payoff", "facts", "questions", "parts", "worksheet", "figures"),
+    *("labels", "payoff", "facts", "questions", "parts", "worksheet", "figures", "language", "conventions"),
 )
 
 
@@ -30,8 +31,12 @@ def read_scenario(
     source: str = "<scenario>",
     overrides: Mapping[str, str] = EMPTY,
     any_sum: bool = False,
+    language: str | None = None,
 ) -> Scenario:
-    """`overrides` replace values under `let`. `any_sum` keeps forks that do not sum to 1, for marking."""
+    """`overrides` replace values under `let`, and `language` the file's own.
+
+    `any_sum` keeps forks that do not sum to 1, for marking.
+    """
     if root.kind != "mapping":
         raise root.error(
             "this is not a scenario",
@@ -39,15 +44,15 @@ def read_scenario(
         )
     problems = Problems()
     fields = root.fields("the scenario", KEYS, problems)
-    scenario = Scenario()
+    scenario, conventions = Scenario(), read_conventions(fields, language, problems)
     with problems.collect():
-        constants = read_constants(fields, overrides, problems)
+        constants = read_constants(fields, overrides, problems)._replace(conventions=conventions)
         context = Context(Names(constants), problems, any_sum)
         try:
             scenario = _read_structure(root, fields, constants, context)
         except ProbtreeError as error:
             problems.record(error)
-        scenario = _read_extras(scenario, fields, context)
+        scenario = _read_extras(scenario._replace(conventions=conventions), fields, context)
     problems.raise_any()
     return scenario._replace(source=source, replaced=constants.replaced)
 

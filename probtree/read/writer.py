@@ -48,6 +48,8 @@ def scenario_fields(
     document = {
         "title": scenario.title,
         "text": scenario.text,
+        "language": scenario.conventions.language != "en" and scenario.conventions.language,
+        "conventions": _Inline(scenario.conventions.chosen),
         "let": _Inline(_constants_in_use(scenario)),
         "stages": tuple(levels.values())
         if all(isinstance(v, str) for v in levels.values())

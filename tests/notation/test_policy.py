@@ -61,5 +61,5 @@ def test_answers_of_any_length():
 
 
 def test_marks_follow_the_conventions():
-    german = Conventions(decimal_mark=",", thousands_mark=" ")
-    assert [plain(node, german) for node in (in_full(F(3, 10)), headcount(F(9200)))] == ["0,3", "9 200"]
+    german = Conventions("de")
+    assert [plain(node, german) for node in (in_full(F(3, 10)), headcount(F(9200)))] == ["0,3", "9\u202f200"]

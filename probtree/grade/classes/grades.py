@@ -80,7 +80,7 @@ class Grades:
     def to_csv(self, separator: str | None = None) -> str:
         """A row for each student, by default with the separator, and so the decimal mark, of the class's file."""
         separator = separator or (";" if self._class.separator == ";" else ",")
-        conventions = Conventions(decimal_mark="," if separator == ";" else ".")
+        conventions = ENGLISH.choosing({"decimal": "comma" if separator == ";" else "point"})
         number = cache(lambda points: plain(_points(points), conventions))
         header = ["student", "points", "out of"]
         for item in self.items:
