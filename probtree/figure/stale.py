@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import nodes
-from probtree.model.scenario import Fork, Scenario
+from probtree.model.scenario import Fork, Scenario, Template
 from probtree.numbers import Number
 from probtree.query import parse_number, read_outcome
 from probtree.text import shortened
@@ -53,29 +53,50 @@ def require_current_labels(scenario: Scenario, title: bool | str) -> None:
     for name in _changed(scenario):
         old = _old_numbers(scenario, name)
         for text in (title, *scenario.labels.values(), *(n for n in names if read_outcome(n) is None)):
-            if word := next((w for w, values in numbers_in(text).items() if values & old), None):
+            stated = numbers_in(_template(scenario, text).words)
+            if word := next((word for word, values in stated.items() if values & old), None):
                 hint = "give another --title, or --no-title" if text == title else "reword it in the file"
                 raise _stale(scenario, name, text, word, hint)
 
 
 def require_current_wording(scenario: Scenario) -> None:
-    """Refuse an exercise unless its `text` calls each changed number by its name, and all else holds as before."""
+    """Refuse an exercise unless its wording shows each number that is set or picked, and all else holds as before."""
+    questions = scenario.all_questions
+    common = [scenario.text, scenario.worksheet.text, *(question.lead for question in questions)]
+    wording = [text for text in (*common, scenario.title, *(q.text for q in questions)) if text]
     for name in _changed(scenario):
-        hint = f"write ${name}$ in place of the number, and the sheet states its value; or edit a copy of the file"
         old, current = _old_numbers(scenario, name), _current_numbers(scenario)
-        for text in filter(None, (scenario.text, scenario.title, *(q.text for q in scenario.questions))):
-            for word, values in numbers_in(text).items():
-                if values & old or not values & current:
-                    raise _stale(scenario, name, text, word, hint)
-        asking = (q.text for q in scenario.questions if _mentions(f"${q.ask}$", name))
-        for text in filter(None, (scenario.text, *asking)):
+        is_filled_in = any(name in _template(scenario, text).names for text in wording)
+        for text in wording:
+            for word, values in numbers_in(_template(scenario, text).words).items():
+                is_old, is_foreign = bool(values & old), not values & current
+                if (is_old and is_foreign) if is_filled_in else (is_old or is_foreign):
+                    raise _stale(scenario, name, text, word, _name_it(name))
+    for name in (*_changed(scenario), *scenario.variant.picks):
+        if any(name in template.names for template in scenario.templates.values()):
+            continue
+        asking = [q.text for q in questions if _mentions(f"${q.ask}$", name)]
+        is_only_asked = name in scenario.variant.picks and asking and not _in_forks(scenario, name)
+        for text in filter(None, asking if is_only_asked else (scenario.text, *asking)):
             if not _mentions(text, name):
+                change = "in every variant" if name in scenario.variant.picks else f"after --set {name}"
                 raise ProbtreeError(
-                    f"'{shortened(text, 60)}' in {scenario.source} does not name {name}, "
-                    f"so it may not hold after --set {name}",
-                    hint=hint,
+                    f"'{shortened(text, 60)}' in {scenario.source} does not name {name}, so it may not hold {change}",
+                    hint=_name_it(name),
                 )
     require_current_labels(scenario, title=False)
+
+
+def _in_forks(scenario: Scenario, name: str) -> bool:
+    return any(_mentions(f"${text}$", name) for fork in scenario.forks() for text in fork.typed)
+
+
+def _name_it(name: str) -> str:
+    return f"write {{{name}}} in place of the number"
+
+
+def _template(scenario: Scenario, text: str) -> Template:
+    return scenario.templates.get(text) or Template(text)
 
 
 def _mentions(text: str, name: str) -> bool:

@@ -38,7 +38,9 @@ def read_constants(
         constants[name] = Variable(name)  # if it has a fault, its uses raise no further errors
         with problems.collect():
             if node.kind == "list" or (".." in node.value and "..." not in node.value):
-                choices = node.value or f"[{', '.join(item.value for item in node.children)}]"
+                choices = (
+                    node.value.removeprefix("pick ") or f"[{', '.join(item.value for item in node.children)}]"
+                )
                 raise node.error(f"'{name}' must be one number", f"for variants, write {{pick: {choices}}}")
             if any(sign in node.value for sign in CURRENCY_SIGNS):  # money, whatever its use
                 thousands.refuse_in_amounts([node], {})

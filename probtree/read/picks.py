@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from math import prod
@@ -122,8 +123,10 @@ def _values(node: DocumentNode) -> Sequence[str | int]:
 
 
 def _range(node: DocumentNode, step_node: DocumentNode | None) -> Sequence[str | int]:
-    if "..." in node.value or node.value.count("..") > 1:
-        raise node.error("a range has two dots between its two ends", "write it like {pick: 10..50, step: 5}")
+    if "..." in node.value or node.value.count("..") > 1 or re.search(r"\d (step|by)\b", node.value):
+        raise node.error(
+            "a range is two ends with two dots between them", "write it like {pick: 10..50, step: 5}"
+        )
     low, high = (_number(node, end) for end in node.value.split(".."))
     style = common_style((low.style, high.style))
     if step_node:

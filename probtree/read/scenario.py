@@ -110,8 +110,8 @@ def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: C
     problems = context.problems
     is_whole = bool(scenario.stages or scenario.estimate)
     wording = Wording(context.constants.scenario.constants, problems)
-    for key, typed in sorted(fields.items(), key=lambda field: KEYS.index(field[0])):
-        node = wording.filled(key, typed)
+    fields = {key: wording.filled(key, node) for key, node in fields.items()}
+    for key, node in sorted(fields.items(), key=lambda field: KEYS.index(field[0])):
         if node.is_empty:
             continue
         with problems.collect():

@@ -182,6 +182,13 @@ def _lone_key(key: DocumentNode, mapping: DocumentNode) -> Diagnostic:
     if ":" in key.value:
         hint = mended(place, start, end, key.value.replace(":", ": ", 1))
         return Diagnostic("a colon needs a space after it", place, hint)
+    if len(mapping.children) == 2 and mapping.place and mapping.place.line == place.line:
+        opening = mapping.place.column - 1
+        return Diagnostic(
+            f"YAML reads '{{{key.value}}}' as a name with no value",
+            place,
+            f"in wording, put quotes round all the text; for a number, {mended(place, opening, end + 1, key.value)}",
+        )
     index = mapping.children.index(key)
     before, after = (
         mapping.children[max(0, index - 1)],
