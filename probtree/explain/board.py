@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby
 from typing import Generic, TypeVar
 
+from probtree.explain.population import observed_cases
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import ALWAYS, Event
-from probtree.notation import Node, NumberPolicy, equation, message, plain
+from probtree.notation import Node, NumberPolicy, equation
 from probtree.notation.nodes import ELLIPSIS, Equation, Side, product, raised, spaced
 from probtree.notation.working import Working
 from probtree.numbers import Number
@@ -17,7 +20,6 @@ from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 from probtree.solve.paths import Route
 
-_LONGEST_EVENT = 16  # characters
 _MOST_FACTORS = 4  # past which equal ones become powers
 
 _Solver = TypeVar("_Solver", bound=Answerer)
@@ -73,6 +75,13 @@ class Board(Generic[_Solver]):
 
 
 class TreeBoard(Board[Solver]):
+    # Works out P(of | given) from the scenario's facts, in place of its tree.
+    from_facts: Callable[[Event, Event], None] | None = None
+
+    @cached_property
+    def observed_cases(self) -> int:
+        return observed_cases(self.solver) or 0
+
     def probability(self, of: Event, given: Event = ALWAYS) -> Fraction:
         return self.solver.event_probability(of, given)
 
@@ -87,15 +96,3 @@ class TreeBoard(Board[Solver]):
             numbers.sort(key=list(dict.fromkeys(numbers)).index)
             numbers = [raised(number, len(list(run))) for number, run in groupby(numbers)]
         return product(numbers)
-
-    def abbreviate(self, event: Event, letters: str) -> None:
-        """From here on, a long event goes by the first of these letters that means nothing else."""
-        aliases, names, spelt_out = self.printer.aliases, self.solver.names, self.printer.expression(event)
-        free = [
-            c
-            for c in letters
-            if not (c in aliases.values() or names.outcomes.alike(c) or names.operands.alike(c))
-        ]
-        if free and event not in aliases and len(plain(spelt_out)) > _LONGEST_EVENT:
-            aliases[event] = free[0]
-            self.say(message("Write {letter} for {event}.", letter=free[0], event=spelt_out))

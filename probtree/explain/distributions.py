@@ -8,8 +8,7 @@ from fractions import Fraction
 from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import entry_event
 from probtree.explain.event_parts import both, comes_before, event_of
-from probtree.explain.few_paths import in_one_line
-from probtree.explain.probabilities import follows, forward_terms
+from probtree.explain.few_paths import follows, forward_terms, in_one_line
 from probtree.explain.rules import divided
 from probtree.model.expressions import ALWAYS, Distribution, Event
 from probtree.notation import message
@@ -43,7 +42,6 @@ def write_rows(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
         _write_sums(board, rows, given)
         return
     evidence = board.probability(given)
-    board.abbreviate(given, "EBY")
     if comes_before(board.solver, first, given):
         board.say(message("Multiply each prior by its likelihood:"))
         for event, posterior in _shown(board, rows):

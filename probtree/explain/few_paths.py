@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from math import lcm
 from typing import NamedTuple
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.event_parts import both, route_event
+from probtree.explain.event_parts import both, comes_before, only_fork, route_event
 from probtree.explain.path_names import route_name
+from probtree.explain.rules import conditional_rule, divided, joint_event
 from probtree.model.expressions import ALWAYS, Event
+from probtree.model.scenario import Scenario
 from probtree.notation import Node, message, plain
 from probtree.notation.nodes import ZERO, Bracketed, Product, abridged, product, total, whole
 from probtree.numbers import Number
-from probtree.solve.paths import Group, Route, all_routes, joint_of, summed
+from probtree.solve.event_span import horizon_of
+from probtree.solve.paths import Group, Route, all_routes, groups_of, is_in_order, joint_of, summed
 
 FEW_TERMS = 8
 _FEW_PATHS = 6  # that are written out one by one
@@ -22,7 +26,7 @@ _LONGEST_LINE = 70
 
 
 class PathTerm(NamedTuple):
-    """One path, or `size` paths with the same branches in another order."""
+    """One path, or `size` paths with the same outcomes in another order."""
 
     route: Route
     size: int
@@ -37,24 +41,42 @@ class PathTerm(NamedTuple):
 
 
 def terms_of(board: TreeBoard, groups: list[Group]) -> list[PathTerm]:
-    """Three or more like paths become one term."""
-    alike: dict[tuple[object, ...], PathTerm] = {}
-    for group in groups:
-        route = group.routes[0]
-        key = group.holds, *sorted(branch.p.value for branch in route)
-        first = alike.get(key, PathTerm(route, 0, group.holds))
-        alike[key] = first._replace(size=first.size + group.size)
-    stages = board.solver.scenario.stages
-    repeats = any(stages[branch.step.stage].repeats for term in alike.values() for branch in term.route)
-    singly = all_routes(groups, _FEW_PATHS)
-    if singly and not (repeats and any(term.size > 2 for term in alike.values())):
+    """Three or more orders of the same outcomes become one term."""
+    stages, singly = board.solver.scenario.stages, all_routes(groups, _FEW_PATHS)
+    repeats = any(stages[branch.step.stage].repeats for group in groups for branch in group.routes[0])
+    if singly and not (repeats and any(group.size > 2 for group in groups)):
         return [PathTerm(route, 1, holds) for route, holds in singly]
-    return list(alike.values())
+    return [PathTerm(group.routes[0], group.size, group.holds) for group in groups]
+
+
+def follows(board: TreeBoard, of: Event, given: Event) -> bool:
+    """Whether the condition is one path, on which the tree goes on to the event."""
+    if not comes_before(board.solver, given, of) or not is_in_order(board.solver.scenario):
+        return False
+    return len(all_routes(groups_of(board.solver, given))) == 1
+
+
+def forward_terms(board: TreeBoard, of: Event, given: Event) -> list[PathTerm] | None:
+    """The event's paths after the one path of the condition; None where they are too many."""
+    groups = groups_of(board.solver, both(given, of))
+    if groups is None:
+        return None
+    terms = terms_of(board, [_after(group, given, board.solver.scenario) for group in groups])
+    # A condition that is decided early in a long stage can still hold on several paths through it.
+    is_whole = given == ALWAYS or sum(term.number.value for term in terms) == board.probability(of, given)
+    return terms if is_whole else None
+
+
+def _after(group: Group, given: Event, scenario: Scenario) -> Group:
+    horizon = horizon_of(given, scenario)
+    return group._replace(
+        routes=tuple(tuple(b for b in route if scenario.time_of(b.step) > horizon) for route in group.routes)
+    )
 
 
 def write_sum(board: TreeBoard, of: Event, given: Event, terms: list[PathTerm]) -> None:
     """P(of | given), from the paths that follow `given`."""
-    name, start = board.name(of, given), _starting_point(board, given)
+    name, start = board.name(of, given), starting_point(board, given)
     if not terms:
         board.say(message("No possible path leads to this event."))
         board.write(name, ZERO)
@@ -79,7 +101,7 @@ def write_paths(board: TreeBoard, terms: list[PathTerm], opening: Node | None, g
     else:
         board.say(
             opening,
-            message("Multiply along each path (product rule), and count the paths with the same numbers:"),
+            message("Multiply along each path (product rule), and count its orders:"),
         )
     has_names = len(terms) <= _FEW_IN_LINE and all(_named_factors(board, term.route, given) for term in terms)
     for term in abridged(terms, FEW_TERMS):
@@ -99,14 +121,29 @@ def write_total(board: TreeBoard, name: Node, terms: list[PathTerm]) -> None:
     board.write(name, total(map(board.number, numbers)), result=summed(numbers))
 
 
+def write_conditional(board: TreeBoard, of: Event, given: Event, joint: Number, condition: Number) -> None:
+    """The definition. Fractions stand over one denominator where they can, so that it cancels."""
+    over = lcm(joint.denominator, condition.denominator)
+    if over in (joint.denominator, condition.denominator) and "fraction" in (joint.style, condition.style):
+        joint, condition = (number._replace(over=over, typed=None) for number in (joint, condition))
+    board.say(message("Divide by the probability of the condition:"))
+    board.write(
+        board.name(of, given),
+        conditional_rule(board.printer, joint_event(board.solver, of, given), given),
+        *divided(board.numbers, board.number(joint), board.number(condition), board.probability(of, given)),
+    )
+
+
 def in_one_line(board: TreeBoard, terms: list[PathTerm]) -> list[Node]:
     """The sum of products, where it is short enough for a row of a table."""
     line = total(_spelt_out(board, term) for term in terms)
     return [line] if len(terms) <= _FEW_IN_LINE and len(plain(line)) <= _LONGEST_LINE else []
 
 
-def _starting_point(board: TreeBoard, given: Event) -> Node | None:
-    return None if given == ALWAYS else message("Start after {event}.", event=board.printer.expression(given))
+def starting_point(board: TreeBoard, given: Event) -> Node | None:
+    return (
+        None if given == ALWAYS else message("Start after {event}.", event=board.printer.in_sentence(given))
+    )
 
 
 def _spelt_out(board: TreeBoard, term: PathTerm) -> Node:
@@ -117,9 +154,13 @@ def _spelt_out(board: TreeBoard, term: PathTerm) -> Node:
 
 
 def _named_factors(board: TreeBoard, route: Route, given: Event) -> list[Node]:
-    """`P(M) × P(D | M)`, where that is short."""
-    if not 1 < len(route) <= _NAMED_FACTORS:
+    """`P(M) × P(D | M)`, where that is short. A stage that looks at no other needs no condition."""
+    stages = [board.solver.scenario.stages[branch.step.stage] for branch in route]
+    if not 1 < len(route) <= _NAMED_FACTORS or any(stage.repeats for stage in stages):
         return []
     events = [route_event(board.solver.names, (branch,)) for branch in route]
-    factors = product(board.name(event, both(given, *events[:depth])) for depth, event in enumerate(events))
+    factors = product(
+        board.name(event, ALWAYS if only_fork(stage) else both(given, *events[:depth]))
+        for depth, (stage, event) in enumerate(zip(stages, events, strict=True))
+    )
     return [factors] if len(plain(factors)) <= _LONGEST_NAMES else []

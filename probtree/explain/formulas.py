@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import TypeVar
 
 from probtree.explain.board import Board
+from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
     Arithmetic,
     Compare,
@@ -17,6 +19,7 @@ from probtree.model.expressions import (
 )
 from probtree.notation import Node, message
 from probtree.notation.nodes import compared
+from probtree.notation.policy import RESULT_DIGITS, digits_to_tell_apart
 from probtree.numbers import Number
 from probtree.query.printer import arithmetic
 from probtree.solve.answers import Answerer, Result
@@ -45,12 +48,20 @@ def write_formula(board: Board[_Solver], expression: Expression, result: Result)
         if isinstance(test, Compare):
             left, right = solver.number(test.left), solver.number(test.right)
             sign = "=" if left == right else "<" if left < right else ">"
-            board.lines.append(compared(board.amount(left), sign, board.amount(right)))
+            board.lines.append(compared(_rate(board, left, right), sign, _rate(board, right, left)))
     board.say(
         message("So {statement} is true.", statement=name)
         if value
         else message("So {statement} is false.", statement=name)
     )
+
+
+def _rate(board: Board[_Solver], value: Real, other: Real) -> Node:
+    """Fractions are hard to compare, so unequal numbers become decimals that show the difference."""
+    if value == other:
+        return board.amount(value)
+    digits = digits_to_tell_apart(value, abs(Fraction(value) - Fraction(other)), least=2)
+    return board.numbers.decimal(value, max(RESULT_DIGITS, digits))
 
 
 def _filled_in(board: Board[_Solver], quantity: Quantity) -> Node:

@@ -6,14 +6,14 @@ from fractions import Fraction
 
 from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both, comes_before
-from probtree.explain.population import observed_cases, population_for
-from probtree.explain.probabilities import follows
+from probtree.explain.population import population_for
 from probtree.model.expressions import ALWAYS, LAST, Event, Is
 from probtree.model.scenario import Scenario
 from probtree.notation import Node, equation, label, message, plural
 from probtree.notation.nodes import Bracketed, Joined, is_exact, spaced, total, whole
 from probtree.notation.policy import headcount
 from probtree.numbers import magnitude, round_half_up
+from probtree.solve.event_span import steps_in
 from probtree.solve.paths import all_routes, groups_of, joint_of
 
 _LARGEST_WHOLE = 10**7  # past this, a smaller population with rounded counts is easier to picture
@@ -22,54 +22,52 @@ _MOST_ADDED = 4
 
 
 def write_frequencies(board: TreeBoard, of: Event, given: Event) -> None:
-    if given == ALWAYS or follows(board, of, given):
-        _write_direct(board, of, given)
-    else:
-        _write_conditional(board, of, given)
+    """For Bayes' rule; and for a plain probability, where the scenario says what it counts."""
+    read = ({stage for stage, _ in steps_in(event)} for event in (of, given))
+    if given == ALWAYS and _unit(board.solver.scenario):
+        _write_direct(board, of)
+    elif comes_before(board.solver, of, given) and not set.intersection(*read):
+        _write_bayes(board, of, given)
 
 
-def _write_direct(board: TreeBoard, of: Event, given: Event) -> None:
-    probability = board.probability(of, given)
-    routes = all_routes(groups_of(board.solver, of), _MOST_ADDED) if given == ALWAYS else []
-    parts = [joint_of(route).value for route, _ in routes]
-    if 1 - probability > _RAREST and (cases := _Cases.showing(board, [probability, *parts], given)):
-        board.say(cases.opening(of, probability, given, parts))
+def write_share(board: TreeBoard, of: Event, given: Event, cases: int) -> None:
+    joint, evidence = board.probability(both(of, given)), board.probability(given)
+    board.say(_Cases(board, cases).conclusion(of, joint, given, evidence))
 
 
-def _write_conditional(board: TreeBoard, of: Event, given: Event) -> None:
+def _write_direct(board: TreeBoard, of: Event) -> None:
+    probability = board.probability(of)
+    parts = [joint_of(route).value for route, _ in all_routes(groups_of(board.solver, of), _MOST_ADDED)]
+    if 1 - probability > _RAREST and (cases := _Cases.showing(board, [probability, *parts])):
+        board.say(cases.opening(of, probability, parts))
+
+
+def _write_bayes(board: TreeBoard, of: Event, given: Event) -> None:
     prior, joint, evidence = (board.probability(event) for event in (of, both(of, given), given))
-    is_bayes = comes_before(board.solver, of, given) and 0 < prior < 1
     false_alarms = [evidence - joint] if evidence - joint >= _RAREST else []
-    cases = _Cases.showing(board, [joint, evidence, prior, *false_alarms] if is_bayes else [joint, evidence])
-    if cases is None:
-        return
-    if is_bayes:
+    if 0 < prior < 1 and (cases := _Cases.showing(board, [joint, evidence, prior, *false_alarms])):
         board.say(cases.opening(of, prior))
         board.say(cases.of_these(given, joint), cases.of_others(1 - prior, given, evidence - joint))
-    else:
-        board.say(cases.opening(given, evidence))
-    board.say(cases.conclusion(of, joint, given, evidence))
+        board.say(cases.conclusion(of, joint, given, evidence))
 
 
 class _Cases:
     """Sentences about a population. A case "is" a bare outcome, and "has" any other event."""
 
     def __init__(self, board: TreeBoard, size: int) -> None:
-        self._printer, self._size, self._unit = board.printer, size, _unit(board.solver.scenario)
+        self._printer, self._size = board.printer, size
+        self._unit = _unit(board.solver.scenario) or message("cases")
 
     @classmethod
-    def showing(cls, board: TreeBoard, probabilities: list[Fraction], given: Event = ALWAYS) -> _Cases | None:
+    def showing(cls, board: TreeBoard, probabilities: list[Fraction]) -> _Cases | None:
         """None where a group is too rare to picture."""
         rarest = min(filter(None, probabilities), default=Fraction(0))
         if rarest < _RAREST:
             return None
-        observed = (observed_cases(board.solver) or 0) * board.probability(given)
-        size = int(observed) or population_for(probabilities)
+        size = population_for(probabilities)
         return cls(board, size if size <= _LARGEST_WHOLE else 10 ** max(3, 1 - magnitude(rarest)))
 
-    def opening(
-        self, event: Event, probability: Fraction, given: Event = ALWAYS, parts: list[Fraction] | None = None
-    ) -> Node:
+    def opening(self, event: Event, probability: Fraction, parts: list[Fraction] | None = None) -> Node:
         number, count = self._count(probability)
         if parts and len(parts) > 1:
             count = equation(
@@ -81,33 +79,16 @@ class _Cases:
             "count": count,
             "event": self._labelled(event),
         }
-        if given != ALWAYS:
-            values["given"] = self._labelled(given)
-        match given == ALWAYS, self._are_outcomes(event):
-            case True, True:
-                return plural(
-                    "In natural frequencies: of {size} {unit}, {count} is {event}.",
-                    "In natural frequencies: of {size} {unit}, {count} are {event}.",
-                    number,
-                    **values,
-                )
-            case True, False:
-                return plural(
-                    "In natural frequencies: of {size} {unit}, {count} has {event}.",
-                    "In natural frequencies: of {size} {unit}, {count} have {event}.",
-                    number,
-                    **values,
-                )
-            case False, True:
-                return plural(
-                    "In natural frequencies: of {size} {unit} with {given}, {count} is {event}.",
-                    "In natural frequencies: of {size} {unit} with {given}, {count} are {event}.",
-                    number,
-                    **values,
-                )
+        if self._are_outcomes(event):
+            return plural(
+                "In natural frequencies: of {size} {unit}, {count} is {event}.",
+                "In natural frequencies: of {size} {unit}, {count} are {event}.",
+                number,
+                **values,
+            )
         return plural(
-            "In natural frequencies: of {size} {unit} with {given}, {count} has {event}.",
-            "In natural frequencies: of {size} {unit} with {given}, {count} have {event}.",
+            "In natural frequencies: of {size} {unit}, {count} has {event}.",
+            "In natural frequencies: of {size} {unit}, {count} have {event}.",
             number,
             **values,
         )
@@ -186,10 +167,10 @@ class _Cases:
         return name
 
 
-def _unit(scenario: Scenario) -> Node:
+def _unit(scenario: Scenario) -> str | None:
     """What the scenario's own figures count, as in `counts: 100000 plants`."""
     for figure in scenario.figures:
         unit = figure.options.get("unit") or str(figure.options.get("counts", "")).removeprefix("auto")
         if isinstance(unit, str) and (word := unit.lstrip("0123456789,._' \u00a0\u202f"))[:2].isalpha():
             return word
-    return message("cases")
+    return None

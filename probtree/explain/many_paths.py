@@ -5,7 +5,7 @@ from __future__ import annotations
 from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both, hypotheses, route_event
 from probtree.explain.path_names import branch_name
-from probtree.model.expressions import LAST, Event, Is, Step
+from probtree.model.expressions import LAST, Event, Is, Not, Step
 from probtree.notation import Node, message, plain
 from probtree.notation.nodes import (
     ELLIPSIS,
@@ -30,21 +30,7 @@ _LONGEST_NAMES = 70  # characters
 
 def write_counted(board: TreeBoard, of: Event, given: Event, sums: list[Counted]) -> None:
     """A binomial or hypergeometric sum for each way into the stage, and their total."""
-    steps, hit = sums[0].steps, branch_name(board.printer, sums[0].hit)
-    if sums[0].urn:
-        words = message(
-            "Count the ways to choose the {steps} draws, with k of them {outcome}, out of all ways:",
-            steps=steps,
-            outcome=hit,
-        )
-    else:
-        words = message(
-            "Every path with k times {outcome} in {steps} steps has the same probability, and there are {orders} such paths:",
-            outcome=hit,
-            steps=steps,
-            orders=choose(steps, "k"),
-        )
-    board.say(words)
+    board.say(_law(board, sums))
     starts = [route_event(board.solver.names, entry.before.routes[0]) for entry in sums]
     if len(sums) == 1 and board.probability(starts[0], given) == 1:
         _write_counts(board, of, given, sums[0])
@@ -55,22 +41,48 @@ def write_counted(board: TreeBoard, of: Event, given: Event, sums: list[Counted]
     write_total_probability(board, of, given, starts)
 
 
-def choose(size: int, chosen: int | str) -> Node:
-    return applied("C", whole(size), whole(chosen) if isinstance(chosen, int) else chosen)
+def _law(board: TreeBoard, sums: list[Counted]) -> Node:
+    first = sums[0]
+    steps, hit = first.steps, branch_name(board.printer, first.hit)
+    if first.urn:
+        return message(
+            "Count the ways to choose the {steps} draws, with so many of them {outcome}, out of all ways:",
+            steps=steps,
+            outcome=hit,
+        )
+    if all(set(_counts_to_add(entry)) <= {0, entry.steps} for entry in sums):
+        return message("The {steps} steps are independent, so multiply:", steps=steps)
+    if len(sums) > 1:
+        return message(
+            "In each case, the count of {outcome} is binomial, with n = {steps}:", outcome=hit, steps=steps
+        )
+    return message(
+        "The count of {outcome} is binomial, with n = {steps} and p = {p}:",
+        outcome=hit,
+        steps=steps,
+        p=board.number(first.hit.p),
+    )
+
+
+def _counts_to_add(entry: Counted) -> list[int]:
+    """The event's own, or those of its opposite where they are far fewer."""
+    others = sorted(set(entry.possible) - set(entry.counts))
+    return others if 0 < len(others) <= _FEW_COUNTS and len(others) + 1 < len(entry.counts) else entry.counts
+
+
+def choose(size: int, chosen: int) -> Node:
+    return applied("C", whole(size), whole(chosen))
 
 
 def _write_counts(board: TreeBoard, of: Event, given: Event, entry: Counted) -> None:
-    others = sorted(set(entry.possible) - set(entry.counts))
-    is_opposite = 0 < len(others) <= _FEW_COUNTS and len(others) + 1 < len(entry.counts)
-    counts = abridged(others if is_opposite else entry.counts, _FEW_COUNTS)
+    added = _counts_to_add(entry)
+    counts = abridged(added, _FEW_COUNTS)
     terms = total(ELLIPSIS if hits is None else _count_term(board, entry, hits) for hits in counts)
     if entry.urn:
         terms = Quotient(terms, choose(sum(entry.urn), entry.steps))
-    board.write(
-        board.name(of, given),
-        difference(ONE, terms) if is_opposite else terms,
-        result=board.probability(of, given),
-    )
+    rival = board.name(of.event if isinstance(of, Not) else Not(of), given)
+    sides = [terms] if added == entry.counts else [difference(ONE, rival), difference(ONE, terms)]
+    board.write(board.name(of, given), *sides, result=board.probability(of, given))
 
 
 def _count_term(board: TreeBoard, entry: Counted, hits: int) -> Node:

@@ -1,81 +1,61 @@
-"""The working for one probability: the shortest way through its paths, and Bayes' rule."""
+"""The working for one probability, by the method that a teacher would pick."""
 
 from __future__ import annotations
 
+from math import inf
+
 from probtree.explain.board import TreeBoard
+from probtree.explain.chains import Chain, write_recurrence
 from probtree.explain.event_parts import both, comes_before, hypotheses, observations, opposite
-from probtree.explain.few_paths import FEW_TERMS, PathTerm, terms_of, write_paths, write_sum, write_total
+from probtree.explain.few_paths import (
+    FEW_TERMS,
+    PathTerm,
+    follows,
+    forward_terms,
+    starting_point,
+    terms_of,
+    write_conditional,
+    write_paths,
+    write_sum,
+    write_total,
+)
+from probtree.explain.frequencies import write_frequencies
+from probtree.explain.head_counts import MOST_LISTED, write_cases, write_outcomes
 from probtree.explain.loops import write_loop_probability
 from probtree.explain.many_paths import write_counted, write_split, write_total_probability
-from probtree.explain.rules import conditional_rule, divided
-from probtree.model.expressions import ALWAYS, Event, Not
-from probtree.model.scenario import Scenario
+from probtree.explain.rules import divided, joint_event
+from probtree.model.expressions import ALWAYS, Event, Logic, Not
 from probtree.notation import Node, message
-from probtree.notation.nodes import (
-    ELLIPSIS,
-    ONE,
-    ZERO,
-    Quotient,
-    abridged,
-    applied,
-    difference,
-    joined,
-    product,
-    total,
-)
-from probtree.solve.event_span import horizon_of
-from probtree.solve.paths import Group, all_routes, groups_of, is_in_order, summed
+from probtree.notation.nodes import ONE, ZERO, Negative, Quotient, Sum, difference, product, total
+from probtree.numbers import Number
+from probtree.solve.event_span import steps_in
+from probtree.solve.paths import all_routes, groups_of, summed
 from probtree.solve.trials import counted
 
 _FEW_STEPS = 4  # past which orders are counted by a coefficient
 _MOST_HYPOTHESES = 4
-_MOST_UPDATES = 5
+_MOST_UPDATES = 4
 
 
-def write_probability(board: TreeBoard, of: Event, given: Event) -> None:
+def write_probability(board: TreeBoard, of: Event, given: Event, is_retold: bool = False) -> None:
+    """With `is_retold`, a calculation on the tree is told again in natural frequencies, where those help."""
+    if board.from_facts:
+        board.from_facts(of, given)
+        return
+    if write_cases(board, of, given):
+        return
     if given == ALWAYS or follows(board, of, given):
         _write_forward(board, of, given)
+    elif _has_few_outcomes(board, of, given) and write_outcomes(board, of, given):
         return
-    groups = groups_of(board.solver, given, of)
-    terms = terms_of(board, groups) if groups else []
-    is_bayes, seen = comes_before(board.solver, of, given), observations(board.solver, given)
-    board.abbreviate(of, "HAX")
-    board.abbreviate(given, "EBY")
-    if 0 < len(terms) <= FEW_TERMS and max(len(term.route) for term in terms) <= _FEW_STEPS + 1:
-        _write_evidence_paths(board, of, given, terms)
-    elif is_bayes:
-        _write_likelihoods(board, of, given)
     else:
-        _write_forward(board, both(of, given), ALWAYS)
-        _write_forward(board, given, ALWAYS)
-    _write_quotient(board, of, given, is_bayes)
-    if is_bayes and len(seen) > 1:
-        _write_updates(board, of, seen)
+        _write_backward(board, of, given)
+    if is_retold:
+        write_frequencies(board, of, given)
 
 
-def follows(board: TreeBoard, of: Event, given: Event) -> bool:
-    """Whether the condition is one path, on which the tree goes on to the event."""
-    if not comes_before(board.solver, given, of) or not is_in_order(board.solver.scenario):
-        return False
-    return len(all_routes(groups_of(board.solver, given))) == 1
-
-
-def forward_terms(board: TreeBoard, of: Event, given: Event) -> list[PathTerm] | None:
-    """The event's paths after the one path of the condition; None where they are too many."""
-    groups = groups_of(board.solver, both(given, of))
-    if groups is None:
-        return None
-    terms = terms_of(board, [_after(group, given, board.solver.scenario) for group in groups])
-    # A condition that is decided early in a long stage can still hold on several paths through it.
-    is_whole = given == ALWAYS or sum(term.number.value for term in terms) == board.probability(of, given)
-    return terms if is_whole else None
-
-
-def _after(group: Group, given: Event, scenario: Scenario) -> Group:
-    horizon = horizon_of(given, scenario)
-    return group._replace(
-        routes=tuple(tuple(b for b in route if scenario.time_of(b.step) > horizon) for route in group.routes)
-    )
+def _has_few_outcomes(board: TreeBoard, of: Event, given: Event) -> bool:
+    return bool(all_routes(groups_of(board.solver, given, of, pooled=False), MOST_LISTED))
 
 
 def _write_forward(board: TreeBoard, of: Event, given: Event) -> None:
@@ -84,40 +64,98 @@ def _write_forward(board: TreeBoard, of: Event, given: Event) -> None:
         write_counted(board, of, given, sums)
         return
     terms = forward_terms(board, of, given)
-    if terms is None or sum(term.size for term in terms) > 2:
-        rival = of.event if isinstance(of, Not) else Not(of)
-        others = forward_terms(board, rival, given)
-        if others and _is_shorter(others, terms):
-            board.say(
-                message(
-                    "The opposite event has fewer paths, so start from {event}.",
-                    event=board.printer.expression(rival),
-                )
-            )
-            write_sum(board, rival, given, others)
-            rest = board.number(summed([term.number for term in others]))
-            board.say(message("Take it from 1:"))
-            board.write(board.name(of, given), difference(ONE, rest), result=board.probability(of, given))
-            return
-    if terms is not None:
+    is_done = _paths(terms) > 2 and (
+        write_recurrence(board, of, given)
+        or _write_addition(board, of, given)
+        or _write_complement(board, of, given, terms)
+    )
+    if not is_done:
+        _write_terms(board, of, given, terms)
+
+
+def _paths(terms: list[PathTerm] | None) -> float:
+    return inf if terms is None else sum(term.size for term in terms)
+
+
+def _write_terms(board: TreeBoard, of: Event, given: Event, terms: list[PathTerm] | None) -> None:
+    if terms is None:
+        if given != ALWAYS or not write_loop_probability(board, of):
+            write_split(board, of, given)
+        return
+    # A few paths of pooled branches, such as "6, not 6", are shorter than the outcomes that they stand for.
+    is_pooled = len(terms) <= _FEW_STEPS and any(len(b.outcomes) > 1 for term in terms for b in term.route)
+    if given != ALWAYS or is_pooled or _paths(terms) <= 2 or not write_outcomes(board, of, given):
         write_sum(board, of, given, terms)
-    elif given != ALWAYS or not write_loop_probability(board, of):
-        write_split(board, of, given)
 
 
-def _is_shorter(others: list[PathTerm], terms: list[PathTerm] | None) -> bool:
-    if terms is None or len(terms) > _FEW_STEPS:
-        return terms is None or len(others) < len(terms)
-    return len(others) == 1 and others[0].size == 1 and len(terms) > 1 and len(others[0].route) > 1
+def _write_addition(board: TreeBoard, of: Event, given: Event) -> bool:
+    """False unless the event is one or the other of two that are each a single path."""
+    if not (isinstance(of, Logic) and of.op == "or" and len(of.parts) == 2):
+        return False
+    events = [*of.parts, both(*of.parts)]
+    routes = [forward_terms(board, event, given) for event in events]
+    if any(terms is None or _paths(terms) > 1 for terms in routes):
+        return False
+    first, second, common = (summed([term.number for term in terms or ()]) for terms in routes)
+    for event, terms in zip(events, routes, strict=True):
+        if terms and len(terms[0].route) > 1:
+            write_sum(board, event, given, terms)
+    board.say(message("Addition rule:"))
+    names, numbers = [board.name(e, given) for e in events], map(board.number, (first, second, common))
+    sides = (Sum((one, other, Negative(shared))) for one, other, shared in (names, numbers))
+    result = summed([first, second, common._replace(value=-common.value)])
+    board.write(board.name(of, given), *sides, result=result)
+    return True
 
 
-def _write_evidence_paths(board: TreeBoard, of: Event, given: Event, terms: list[PathTerm]) -> None:
-    holding = [term for term in terms if term.holds]
-    write_paths(board, terms, message("Take the paths with {event}.", event=board.printer.expression(given)))
-    board.say(message("Add the paths (sum rule):"))
-    write_total(board, board.name(given), terms)
-    if len(holding) != 1 or not comes_before(board.solver, of, given):
-        write_total(board, board.name(both(of, given)), holding)
+def _write_complement(board: TreeBoard, of: Event, given: Event, terms: list[PathTerm] | None) -> bool:
+    """False unless the opposite event is much less work."""
+    rival = of.event if isinstance(of, Not) else Not(of)
+    others = forward_terms(board, rival, given)
+    if not others:
+        return False
+    rest, name = summed([term.number for term in others]), board.name(rival, given)
+    if _paths(others) == 1:
+        board.say(starting_point(board, given), message("Use the complement:"))
+        board.write(name, board.factors(others[0].route), board.number(rest))
+    elif terms is None or (len(terms) > max(_FEW_STEPS, len(others)) and _paths(terms) > 2 * _paths(others)):
+        _write_terms(board, rival, given, others)
+        board.say(message("Use the complement:"))
+    else:
+        return False
+    sides = difference(ONE, name), difference(ONE, board.number(rest))
+    board.write(board.name(of, given), *sides, result=board.probability(of, given))
+    return True
+
+
+def _write_backward(board: TreeBoard, of: Event, given: Event) -> None:
+    solver = board.solver
+    groups, joint = groups_of(solver, given, of), joint_event(solver, of, given)
+    terms = terms_of(board, groups) if groups else []
+    is_bayes, seen = comes_before(solver, of, given), observations(solver, given)
+    numbers = [Number(board.probability(event), board.numbers.style) for event in (joint, given)]
+    is_chain = _paths(terms) > _FEW_STEPS and Chain.leading_to(board, given, of)
+    if 0 < len(terms) <= FEW_TERMS and max(len(t.route) for t in terms) <= _FEW_STEPS + 1 and not is_chain:
+        holding = [term for term in terms if term.holds]
+        opening = message("Take the paths with {event}.", event=board.printer.in_sentence(given))
+        write_paths(board, terms, opening)
+        board.say(message("Add the paths (sum rule):"))
+        write_total(board, board.name(given), terms)
+        if _paths(holding) != 1:
+            write_total(board, board.name(joint), holding)
+        numbers = [summed([term.number for term in each]) for each in (holding, terms)]
+    elif is_bayes:
+        _write_likelihoods(board, of, given)
+    else:
+        _write_forward(board, joint, ALWAYS)
+        _write_forward(board, given, ALWAYS)
+    is_in_one_stage = not {stage for stage, _ in steps_in(of)}.isdisjoint(s for s, _ in steps_in(given))
+    if is_bayes and board.probability(of) and (is_chain or not is_in_one_stage):
+        _write_bayes(board, of, given)
+    else:
+        write_conditional(board, of, given, *numbers)
+    if is_bayes and 1 < len(seen) <= _MOST_UPDATES:
+        _write_updates(board, of, seen)
 
 
 def _rivals(board: TreeBoard, of: Event) -> list[Event]:
@@ -149,16 +187,11 @@ def write_likelihood(board: TreeBoard, evidence: Event, hypothesis: Event) -> No
     board.write(board.name(evidence, hypothesis), *ends)
 
 
-def _write_quotient(board: TreeBoard, of: Event, given: Event, is_bayes: bool) -> None:
-    if is_bayes and board.probability(of):
-        board.say(message("Bayes' rule:"))
-        rule: list[Node] = [
-            Quotient(product([shown(of), shown(given, of)]), shown(given))
-            for shown in (board.name, board.value)
-        ]
-    else:
-        board.say(message("Divide by the probability of the condition:"))
-        rule = [conditional_rule(board.printer, of, given)]
+def _write_bayes(board: TreeBoard, of: Event, given: Event) -> None:
+    board.say(message("Bayes' rule:"))
+    rule = (
+        Quotient(product([shown(of), shown(given, of)]), shown(given)) for shown in (board.name, board.value)
+    )
     ends = divided(
         board.numbers, board.value(both(of, given)), board.value(given), board.probability(of, given)
     )
@@ -166,7 +199,7 @@ def _write_quotient(board: TreeBoard, of: Event, given: Event, is_bayes: bool) -
 
 
 def _write_updates(board: TreeBoard, of: Event, seen: list[Event]) -> None:
-    rivals, printer = _rivals(board, of), board.printer
+    rivals = _rivals(board, of)
     board.say(message("The same, one observation at a time. Each posterior is the next prior:"))
 
     def weighted(hypothesis: Event, count: int) -> Node:
@@ -177,13 +210,8 @@ def _write_updates(board: TreeBoard, of: Event, seen: list[Event]) -> None:
             [board.value(hypothesis, known), board.value(seen[count - 1], both(hypothesis, known))]
         )
 
-    for count in abridged(range(1, len(seen) + 1), _MOST_UPDATES):
-        if count is None:
-            board.leave_gap()
-            continue
-        known = list(map(printer.expression, seen[:count]))
-        condition = joined("joint", [known[0], ELLIPSIS, known[-1]] if count > 2 else known)
+    for count in range(1, len(seen) + 1):
         own = total(weighted(rival, count) for rival in rivals if board.probability(of, rival))
         every = total(weighted(rival, count) for rival in rivals)
-        name = applied("P", printer.expression(of), given=condition)
-        board.write(name, Quotient(own, every), result=board.probability(of, both(*seen[:count])))
+        known = both(*seen[:count])
+        board.write(board.name(of, known), Quotient(own, every), result=board.probability(of, known))

@@ -6,22 +6,33 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from probtree.explain.event_parts import both
-from probtree.model.expressions import ALWAYS, Event
+from probtree.explain.event_parts import both, comes_before
+from probtree.model.expressions import ALWAYS, Event, Not
 from probtree.notation import Node, NumberPolicy
 from probtree.notation.equations import value_of
 from probtree.notation.nodes import ZERO, CommonFraction, Product, Quotient, product, raised, total, whole
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.query.printer import Printer
+from probtree.solve import Solver
+from probtree.solve.event_span import steps_in
 
 _MOST_REPEATS = 4  # terms, past which like ones are grouped
 _MOST_TERMS = 6
 
 
-def conditional_rule(printer: Printer, of: Event, given: Event, granted: Event = ALWAYS) -> Node:
+def joint_event(solver: Solver, of: Event, given: Event) -> Event:
+    """`A, B`; or `A` alone where it says all that `B` does, as "both boys" does of "at least one boy"."""
+    read, also_read = ({stage for stage, _ in steps_in(event)} for event in (of, given))
+    is_implied = also_read <= read and not comes_before(solver, given, of)
+    if given == ALWAYS or (is_implied and not solver.event_probability(both(of, Not(given)))):
+        return of
+    return both(given, of) if comes_before(solver, given, of) else both(of, given)
+
+
+def conditional_rule(printer: Printer, joint: Event, given: Event, granted: Event = ALWAYS) -> Node:
     """`P(A, B) / P(B)`, on a tree that takes `granted` for granted."""
-    return Quotient(printer.probability(both(of, given), granted), printer.probability(given, granted))
+    return Quotient(printer.probability(joint, granted), printer.probability(given, granted))
 
 
 def divided(numbers: NumberPolicy, part: Node, condition: Node, result: Fraction) -> list[Node]:

@@ -14,8 +14,10 @@ from probtree.explain.rules import weighted_sum
 from probtree.model.expressions import Aggregate, Is, Step, Summary
 from probtree.model.scenario import Fork
 from probtree.notation import Node, message
-from probtree.notation.nodes import Root, abridged, applied, difference, product, raised, whole
+from probtree.notation.nodes import ONE, Root, abridged, applied, difference, product, raised, whole
 from probtree.notation.policy import in_full
+
+_FEW_VALUES = 5  # past which a sum over like steps is worked out from one step
 
 ValueTable = list[tuple[Fraction, Fraction]]  # each value with its probability
 
@@ -23,7 +25,7 @@ ValueTable = list[tuple[Fraction, Fraction]]  # each value with its probability
 def write_summary(board: TreeBoard, query: Summary) -> None:
     table = small_distribution(board.solver, query)
     is_moment = query.op in ("E", "Var", "SD")
-    if not (is_moment and not 0 < len(table) <= MOST_ROWS and _write_by_steps(board, query)):
+    if not (is_moment and not 0 < len(table) <= _FEW_VALUES and _write_by_steps(board, query)):
         if table:
             rows = [(value_event(query.of, value), probability) for value, probability in table]
             write_rows(board, abridged(rows, MOST_ROWS), event_of(query.given))
@@ -94,6 +96,9 @@ def _write_by_steps(board: TreeBoard, query: Summary) -> bool:
     moment = replace(query, op="E" if query.op == "E" else "Var")
     if each * stage.most_steps != board.solver.number(moment):  # some paths end before the stage
         return False
+    if quantity.op == "count" and stage.replace:
+        _write_binomial(board, moment, stage.most_steps, mean)
+        return True
     board.say(message("Take one step of {stage} first:", stage=stage.name))
     board.write(applied("E", message("one step")), _weighted(board, table, 1), board.amount(mean))
     if query.op == "E":
@@ -104,6 +109,15 @@ def _write_by_steps(board: TreeBoard, query: Summary) -> bool:
         board.say(message("Variances of independent steps add up:"))
     _write_result(board, moment, product([whole(stage.most_steps), board.amount(each)]))
     return True
+
+
+def _write_binomial(board: TreeBoard, moment: Summary, steps: int, p: Fraction) -> None:
+    letters: list[Node] = ["n", "p", difference(ONE, "p")]
+    numbers = [whole(steps), board.number(p), board.number(1 - p)]
+    board.say(message("The count is binomial, with n = {steps} and p = {p}:", steps=steps, p=numbers[1]))
+    _write_result(
+        board, moment, *(product(each[: 2 if moment.op == "E" else 3]) for each in (letters, numbers))
+    )
 
 
 def _write_position(board: TreeBoard, query: Summary, table: ValueTable) -> None:

@@ -10,7 +10,6 @@ from probtree.explain.board import Board, TreeBoard
 from probtree.explain.distributions import write_distribution
 from probtree.explain.event_parts import both, event_of
 from probtree.explain.formulas import measures_in, write_formula
-from probtree.explain.frequencies import write_frequencies
 from probtree.explain.odds import write_factor, write_odds
 from probtree.explain.probabilities import write_probability
 from probtree.explain.summaries import write_summary
@@ -26,8 +25,10 @@ from probtree.model.expressions import (
     Not,
     Probability,
     Summary,
+    nodes,
     rewritten,
 )
+from probtree.model.scenario import OpenFork, Scenario
 from probtree.notation import NumberPolicy, message
 from probtree.notation.nodes import Side, abridged, product
 from probtree.notation.working import Working
@@ -35,6 +36,8 @@ from probtree.solve import Solver
 from probtree.solve.answers import Answerer, Result
 
 _MOST_MEASURES = 4  # of a formula that are each worked out in full
+_MOST_EVENTS = 4
+_LONGEST_STAND_IN = 10**5  # the denominator of a fraction in a working of decimals
 
 
 def explain(answerer: Answerer, result: Result) -> Working:
@@ -47,7 +50,7 @@ def explain(answerer: Answerer, result: Result) -> Working:
         return estimate_board.working(result.query.text)
     expression, value, condition = result.query.expression, result.value, answerer.condition
     solver = Solver(answerer.scenario, check=False) if condition else answerer
-    board = TreeBoard(solver, NumberPolicy(solver.scenario.style()))
+    board = TreeBoard(solver, NumberPolicy(solver.scenario.style(), longest_stand_in=_LONGEST_STAND_IN))
     if condition:
         expression = _conditioned(expression, condition.event)
         board.say(
@@ -55,6 +58,8 @@ def explain(answerer: Answerer, result: Result) -> Working:
         )
     if result.note:
         board.say(message("Note: {note}.", note=result.note))
+    if _write_from_facts(board, expression, result):
+        return board.working(result.query.text)
     write_unknowns(board)
     start = len(board.lines)
     try:
@@ -66,15 +71,51 @@ def explain(answerer: Answerer, result: Result) -> Working:
     return board.working(result.query.text)
 
 
+def _write_from_facts(board: TreeBoard, expression: Expression, result: Result) -> bool:
+    """False, with nothing written, unless the rules of probability lead from the facts to the whole result."""
+    is_plain = all(
+        isinstance(node, Probability) and node.op == "P"
+        for node in nodes(expression)
+        if isinstance(node, Measure | Distribution)
+    )
+    stated = board.solver.scenario.stated
+    if not (stated and is_plain and _has_only_events(stated) and any(board.solver.scenario.solved)):
+        return False
+    from probtree.explain.known_facts import KnownFacts  # needs sympy
+
+    facts, start, found = KnownFacts(board, stated.facts), len(board.lines), []
+
+    def from_facts(of: Event, given: Event) -> None:
+        found.append(facts.write(of, given))
+
+    board.from_facts = from_facts
+    _write(board, expression, result)
+    board.from_facts = None
+    if not (is_written := bool(found) and all(found)):
+        del board.lines[start:]
+    return is_written
+
+
+def _has_only_events(stated: Scenario) -> bool:
+    """Whether it is a few events, each with its complement, and no number but in its facts."""
+    stages = stated.stages
+    return (
+        len(stages) <= _MOST_EVENTS
+        and len(stated.drawn) == 2 ** len(stages) - 1
+        and all(len(stage.outcomes) == 2 and not stage.repeats for stage in stages)
+        and all(isinstance(f, OpenFork) and f.amounts == ("unknown", "rest") for f in stated.forks())
+    )
+
+
 def _write(board: TreeBoard, expression: Expression, result: Result) -> None:
     if isinstance(expression, Distribution) and isinstance(result.value, dict):
         write_distribution(board, expression, result.value)
     elif isinstance(expression, Independent):
         _write_independence(board, expression, bool(result.value))
+    elif isinstance(expression, Probability) and expression.op == "P":
+        write_probability(board, expression.of.event, event_of(expression.given), is_retold=True)
     elif isinstance(expression, Measure):
         _write_measure(board, expression)
-        if isinstance(expression, Probability):
-            write_frequencies(board, expression.of.event, event_of(expression.given))
     else:
         measures = measures_in(expression)
         for measure in abridged(measures):

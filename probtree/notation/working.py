@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from textwrap import fill
@@ -22,6 +23,7 @@ _PAGE_WIDTH = 68  # of an equation on a page or a slide
 _SHORT_RESULT = 12
 _LONGEST_ALIGNED = 44  # a longer left side stands on a line of its own
 
+_SHORT_BRACKETS = re.compile(r"\([^()]{,40}\)")
 _INDENT = r"\quad{}"
 
 
@@ -53,9 +55,7 @@ def _as_text(working: Working, conventions: Conventions) -> str:
     lines = [plain(working.title, conventions), ""]
     for block in working.blocks():
         if not isinstance(block, list):
-            lines.append(
-                fill(plain(block, conventions), _TEXT_WIDTH, break_long_words=False, break_on_hyphens=False)
-            )
+            lines.append(_wrapped(plain(block, conventions)))
             continue
         widths = (len(text(equation.sides[0])) for equation in block)
         width = max((width for width in widths if width <= _LONGEST_ALIGNED), default=2)
@@ -64,6 +64,12 @@ def _as_text(working: Working, conventions: Conventions) -> str:
                 rest = " ".join(f"{side.relation} {text(side)}" for side in sides)
                 lines.append(f"  {text(left) if left else '':<{width}} {rest}".rstrip())
     return "\n".join(lines)
+
+
+def _wrapped(paragraph: str) -> str:
+    """No line ends inside short brackets, such as those of `(4, 4)` or `P(A | B)`."""
+    tied = _SHORT_BRACKETS.sub(lambda brackets: brackets[0].replace(" ", "\0"), paragraph)
+    return fill(tied, _TEXT_WIDTH, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
 
 
 def _as_markdown(working: Working, conventions: Conventions) -> str:

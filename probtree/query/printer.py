@@ -281,10 +281,15 @@ def probability_of(event: Node, *conditions: Node) -> Node:
 def arithmetic(formula: Arithmetic, part_of: Callable[[Quantity], Node]) -> Node:
     """One operation, with `part_of` for its operands."""
     first, last = formula.parts[0], formula.parts[-1]
-    parts = tuple(map(part_of, formula.parts))
+    parts = tuple(
+        Bracketed(part_of(part)) if isinstance(part, Arithmetic) and part.op == "mod" else part_of(part)
+        for part in formula.parts
+    )
+    if formula.op == "+" and len(parts) == 1:
+        return part_of(first)
     match formula.op:
         case "+":
-            return Sum(parts) if len(parts) > 1 else parts[0]
+            return Sum(parts)
         case "*" if isinstance(first, Number) and first.value == -1:
             return Negative(Product(parts[1:]) if len(parts) > 2 else parts[1])
         case "*":

@@ -106,7 +106,7 @@ def test_the_board_of_the_lecture(name, query, expected):
         (
             [{"name": "Day", "repeat": 2000, "given": CHAIN}],
             "P(Day[2000] = wet)",
-            "0.3846 × 0.6 + 0.6154 × 0.25",
+            "p₂₀₀₀ = 5/13 + (0.25 − 5/13) × 0.35¹⁹⁹⁹",
         ),
         ([{"name": "Die", "branches": "1..6", "repeat": 2000}], "E(sum(Die))", "2000 × 7/2 = 7000"),
         ([{"name": "Die", "branches": "1..1000"}], "P(Die)", "P(Die = 1000) = 1/1000"),
@@ -197,7 +197,7 @@ TEST = {"name": "Test", "given": {"ill": {"pos": 0.93, "neg": "rest"}, "well": {
 def test_natural_frequencies_count_whole_cases():
     # 987,000 × 0.07³ = 338.5, and of 1,000 cases that would be a third of one.
     assert "Of the other 98,700, about 34 have" in working("P(ill | all(pos))", STATUS, TEST | {"repeat": 3})
-    assert "1,209 are ill and pos." in working("P(ill, pos)", STATUS, TEST)
+    assert "99 + 1,998 = 2,097 are D" in load("mutation").explain("P(D)")
 
 
 def test_no_line_is_worked_out_twice():

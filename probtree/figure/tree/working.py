@@ -71,7 +71,6 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
         for leaf, is_whole in evidence.items()
     }
     named, condition = content.printer.as_stated(of), content.printer.as_stated(given)
-    both = all_of([named, condition])
     if not given:
         in_counts = _counts_whole(content, numerator)
         terms = _addition(content, numerator, in_counts)
@@ -79,10 +78,11 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
         line = _line(content, content.name(named), [working], content.numbers.result(answer), colour)
         return Highlight(leaves, Note(_beyond(numerator, theme), [[Marker(series), *line]]))
 
-    part = solver.event_probability(event)
+    part, both = solver.event_probability(event), rules.joint_event(solver, of.event, given.event)
+    both = named if both == of.event else all_of([named, condition])
     total = _EvidenceTotal(content, given, evidence, [part])
     is_short = len(content.plain(content.name(both))) <= _LONGEST_IN_QUOTIENT and not total.in_counts
-    rule = rules.conditional_rule(content.printer, named, condition, content.granted) if is_short else None
+    rule = rules.conditional_rule(content.printer, both, condition, content.granted) if is_short else None
     sums: list[list[FormulaPart]] = [
         [Marker(series), Marker(None), *total.sum_line(both, part, numerator)],
         [Marker(series), Marker(series, filled=False), *total.sum_line(condition, total.whole, evidence)],

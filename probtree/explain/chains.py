@@ -1,0 +1,189 @@
+"""A step of a chain, in which each step depends on the one before: by a recurrence."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TypeAlias
+
+from probtree.explain.board import TreeBoard
+from probtree.explain.event_parts import both, comes_before
+from probtree.explain.few_paths import forward_terms, in_one_line, starting_point
+from probtree.model.expressions import LAST, Event, Is, Step
+from probtree.notation import Node, equation, message
+from probtree.notation.nodes import (
+    ONE,
+    Quotient,
+    Subscripted,
+    Sum,
+    difference,
+    joined,
+    product,
+    raised,
+    total,
+    whole,
+)
+from probtree.solve.event_span import steps_in
+
+_LETTERS = "pqrs"  # for the probabilities of the states
+_SMALL_TREE = 3  # steps, whose paths a teacher lists
+_MOST_ROWS = 8
+_NEXT = Sum(("n", ONE))
+
+_Row: TypeAlias = list[Fraction]  # a number for each state
+
+
+def write_recurrence(board: TreeBoard, of: Event, given: Event) -> bool:
+    """False unless the event is one step of a chain, and a recurrence leads there from the condition."""
+    chain = Chain.leading_to(board, of, given)
+    if chain:
+        chain.write(of)
+    return bool(chain)
+
+
+class Chain:
+    """Its `states` are sets of outcomes, the event's own first. It runs from the step `first` to `last`."""
+
+    def __init__(self, board: TreeBoard, end: Step, states: list[frozenset[str]], given: Event) -> None:
+        self._board, self._states, self._given = board, states, given
+        self._stage, self._last = end
+        self._first = int(max((at for stage, at in steps_in(given) if stage == end.stage), default=1))
+        self._start = self._row(self._first)
+        self._moves = [self._moves_from(state) for state in states]
+
+    @classmethod
+    def leading_to(cls, board: TreeBoard, of: Event, given: Event) -> Chain | None:
+        stages = board.solver.scenario.stages
+        if not isinstance(of, Is):
+            return None
+        index = len(stages) - 1 if of.step.stage == LAST else of.step.stage
+        stage, position = stages[index], of.step.position
+        end = Step(index, position if position > 0 else (stage.most_steps or 0) + 1 + position)
+        if len(stage.rules) < 2 or end.position <= _SMALL_TREE or stage.until or stage.times:
+            return None
+        if not comes_before(board.solver, given, Is(Step(index, end.position - 1), of.outcomes)):
+            return None
+        others = [frozenset([outcome]) for outcome in stage.outcomes if outcome not in of.outcomes]
+        if not 0 < len(others) < len(_LETTERS):
+            return None
+        chain = cls(board, end, [of.outcomes, *others], given)
+        return chain if chain._holds(board.probability(of, given)) else None
+
+    def write(self, of: Event) -> None:
+        board, result = self._board, self._board.probability(of, self._given)
+        self._write_recurrence()
+        self._write_start()
+        name = [board.name(of, self._given), self._letter(0, whole(self._last))]
+        if self._last - self._first > _MOST_ROWS:
+            board.write(*name, self._closed_form(), result=result)
+            return
+        row = self._start
+        for position in range(self._first + 1, self._last):
+            before, row = row, self._after(row)
+            if len(row) == 2:
+                self._board.write(self._letter(0, whole(position)), self._next(before), board.number(row[0]))
+            else:
+                self._write_row(position, row)
+        board.write(*name, self._next(row), result=result)
+
+    # The numbers
+
+    def _at(self, position: int, state: frozenset[str]) -> Event:
+        return Is(Step(self._stage, position), state)
+
+    def _row(self, position: int, *known: Event) -> _Row:
+        given = both(self._given, *known)
+        return [self._board.probability(self._at(position, state), given) for state in self._states]
+
+    def _moves_from(self, state: frozenset[str]) -> _Row:
+        """Read where the state is first reached."""
+        for position in range(self._first, min(self._first + len(self._states), self._last)):
+            if self._board.probability(self._at(position, state), self._given):
+                return self._row(position + 1, self._at(position, state))
+        return []
+
+    def _after(self, row: _Row) -> _Row:
+        columns = zip(*self._moves, strict=True)
+        return [sum((p * q for p, q in zip(row, each, strict=True)), Fraction(0)) for each in columns]
+
+    def _line(self) -> tuple[Fraction, Fraction]:
+        """With two states, the slope and the intercept of the recurrence."""
+        (stay, _), (arrive, _) = self._moves
+        return stay - arrive, arrive
+
+    def _holds(self, result: Fraction) -> bool:
+        """A fork may look further back than one step, so the recurrence is tested against the solver."""
+        if not all(self._moves) or sum(self._start) != 1:
+            return False
+        row, steps = self._start, self._last - self._first
+        for position in range(self._first + 1, self._first + min(steps, _MOST_ROWS) + 1):
+            if (row := self._after(row)) != self._row(position):
+                return False
+        if steps <= _MOST_ROWS:
+            return row[0] == result
+        if len(row) > 2 or self._line()[0] == 1:
+            return False
+        slope, intercept = self._line()
+        limit = intercept / (1 - slope)
+        return limit + (self._start[0] - limit) * slope**steps == result
+
+    # The lines
+
+    def _letter(self, state: int, index: Node) -> Node:
+        return Subscripted(_LETTERS[state], index)
+
+    def _weighted(self, state: int, before: list[Node]) -> Node:
+        """A state's probability from those of the step before."""
+        shares = zip((moves[state] for moves in self._moves), before, strict=True)
+        return total(product([self._board.number(p), each]) for p, each in shares if p)
+
+    def _on_line(self, before: Node) -> Node:
+        slope, intercept = map(self._board.amount, self._line())
+        return total([product([slope, before]), intercept])
+
+    def _next(self, before: _Row) -> Node:
+        numbers = list(map(self._board.number, before))
+        return self._on_line(numbers[0]) if len(before) == 2 else self._weighted(0, numbers)
+
+    def _write_recurrence(self) -> None:
+        board, shown = self._board, self._states if len(self._states) > 2 else self._states[:1]
+        stage = board.solver.scenario.stages[self._stage]
+        meanings = (
+            message(
+                "Write {letter} for the probability of {outcome} at {stage} n.",
+                letter=self._letter(index, "n"),
+                outcome=joined("or", (outcome for outcome in stage.outcomes if outcome in state)),
+                stage=stage.name,
+            )
+            for index, state in enumerate(shown)
+        )
+        board.say(starting_point(board, self._given), *meanings, message("One step gives the next:"))
+        now = [self._letter(index, "n") for index in range(len(shown))]
+        if len(shown) == 1:
+            either = self._weighted(0, [now[0], difference(ONE, now[0])])
+            board.write(self._letter(0, _NEXT), either, self._on_line(now[0]))
+        else:
+            for index in range(len(shown)):
+                board.write(self._letter(index, _NEXT), self._weighted(index, now))
+
+    def _write_start(self) -> None:
+        board = self._board
+        if len(self._states) > 2:
+            self._write_row(self._first, self._start)
+            return
+        is_open = 0 < self._start[0] < 1
+        terms = is_open and forward_terms(board, self._at(self._first, self._states[0]), self._given)
+        line = in_one_line(board, terms) if terms else []
+        board.write(self._letter(0, whole(self._first)), *line, board.number(self._start[0]))
+
+    def _write_row(self, position: int, row: _Row) -> None:
+        letters = (self._letter(index, whole(position)) for index in range(len(row)))
+        self._board.say(joined("list", map(equation, letters, map(self._board.number, row))))
+
+    def _closed_form(self) -> Node:
+        board, (slope, intercept) = self._board, self._line()
+        fixed_point = Quotient(board.amount(intercept), difference(ONE, board.amount(slope)))
+        limit = board.number(intercept / (1 - slope))
+        board.say(message("Each step multiplies the distance from the fixed point by the same number:"))
+        board.write(_LETTERS[0], fixed_point, limit)
+        distance = difference(board.number(self._start[0]), limit)
+        return total([limit, product([distance, raised(board.amount(slope), self._last - self._first)])])
