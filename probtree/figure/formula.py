@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from probtree.figure.scene import ANCHOR_POSITION, Anchor, Box, Item, Role, Shape
@@ -82,6 +83,20 @@ class FormulaLine:
             *(_as_node(part, SPOKEN_BLANK) for part in self._parts if not isinstance(part, Marker | Swatch))
         )
 
+    def broken(self, width: float) -> list[FormulaLine]:
+        """In lines that keep to `width` if they can. Each but the first starts at a sign of an equation."""
+        lines: list[list[FormulaPart]] = [[]]
+        used = 0.0
+        for part in chain.from_iterable(map(_sides, self._parts)):
+            node = part.node if isinstance(part, Styled) else part
+            length = self._size(part)[0] + _SPACE * self._theme.size
+            if isinstance(node, Equation) and node.sides[0].relation and used + length > width:
+                lines.append([Marker(None)])
+                used = self._theme.size
+            lines[-1].append(part)
+            used += length
+        return [FormulaLine(parts, self._theme) for parts in lines] if len(lines) > 1 else [self]
+
     def at(
         self, x: float, y: float, colour: str, anchor: Anchor = "start", role: Role = "", owner: str = ""
     ) -> list[Item]:
@@ -119,6 +134,13 @@ class FormulaLine:
             answer = _fitted(part.answer or "", width - 0.4 * em, 2 * half - 0.2 * em, theme)
             return [box, *answer.at(middle, y, theme.accent, "middle")]
         return self._label(part).at(x, y, (isinstance(part, Styled) and part.colour) or colour)
+
+
+def _sides(part: FormulaPart) -> list[FormulaPart]:
+    """An equation as one for each side, the first two together. A styled one is a result, which stays whole."""
+    if not isinstance(part, Equation):
+        return [part]
+    return [Equation(part.sides[:2]), *(Equation((side,)) for side in part.sides[2:])]
 
 
 def _as_node(part: FormulaPart, blank: Node) -> Node:

@@ -187,7 +187,11 @@ def rounded(
     shown, power = size * one, 0
     first = magnitude(shown)
     most_whole = _MOST_WHOLE_DIGITS if not is_float and shown.denominator == 1 else _MOST_ROUNDED_DIGITS
-    if not -most_places <= first < max(most_whole, digits):
+    # Near the limit, only a value with few digits is read more easily with its zeros: 0.0000012.
+    is_tiny = first < -most_places or (
+        first < 2 - most_places and _has_many_digits(shown, digits, first + most_places)
+    )
+    if is_tiny or first >= max(most_whole, digits):
         shown, power, first = shown / Fraction(10) ** first, first, 0
     places = max(0, digits - 1 - first)
     if not power and shown != one and round_half_up(shown * 10**places) == one * 10**places:
@@ -204,6 +208,11 @@ def rounded(
     text = str(units).zfill(places + 1)
     text = f"{text[:-places]}.{text[-places:]}" if places else text
     return _signed(value, Numeral(text, power, is_percent, False, None if ends and not is_float else size))
+
+
+def _has_many_digits(value: Fraction, digits: int, places_to_spare: int) -> bool:
+    most = 2 + 2 * places_to_spare
+    return digits > most and (value * Fraction(10) ** (most - 1 - magnitude(value))).denominator != 1
 
 
 def _fraction(value: Fraction, longest: int, over: int | None = None) -> Node | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 
 from probtree.figure.page import SLIDE_WIDTH, largest, slide_size
 from probtree.figure.theme import Theme
@@ -13,40 +14,51 @@ from probtree.figure.tree.picture import TreePicture
 from probtree.figure.tree.results import NAME, WORKING
 
 _LABEL_WIDTHS = (12, 7, 4.5, 0)  # ems; no word is cut to fit these
+_AMPLE = 1.1  # times the size that is wanted: text so large needs no tighter spacing
 _WORTH_A_COLUMN = 1.06  # how much larger the text must grow for the results to lose one
 _MOST_SPREAD = 2.5  # ems between leaves, to use a slide's height
+_MOST_STRETCH = 3.5  # ems along a branch, to use its width
 
 
 def fitted(diagram: Diagram, theme: Theme, down: bool, keeps_results: bool = False) -> TreePicture:
     """The paths' names go only where the text would be too small with them, and the factors after them."""
-    wanted = (22 if len(diagram.leaves) <= 4 else 18) * min(1, slide_size(theme.aspect)[0] / SLIDE_WIDTH)
-    best = _largest(diagram, theme, down, ())
+    leaves = len(diagram.leaves)
+    wanted = (22 if leaves <= 4 else 18 if leaves <= 8 else 16) * min(
+        1, slide_size(theme.aspect)[0] / SLIDE_WIDTH
+    )
+    best = _largest(diagram, theme, down, (), wanted)
     for without in () if keeps_results or diagram.mirror else ((NAME,), (NAME, WORKING)):
-        if best.text_size < wanted and best.is_too_wide:
-            shorter = _largest(diagram, theme, down, without)
+        if best.text_size < wanted:
+            shorter = _largest(diagram, theme, down, without, wanted)
             if shorter.text_size >= min(wanted, _WORTH_A_COLUMN * best.text_size):
                 best = shorter
-    return best if down else _spread(best)
+    return best if down else _filled(best)
 
 
-def _largest(diagram: Diagram, theme: Theme, down: bool, without: tuple[int, ...]) -> TreePicture:
+def _largest(
+    diagram: Diagram, theme: Theme, down: bool, without: tuple[int, ...], wanted: float
+) -> TreePicture:
     def pictures() -> Iterator[TreePicture]:
-        for spacing in (ROOMY, TIGHT, TIGHT._replace(has_shelves=True)):
-            for width in _LABEL_WIDTHS:
+        size = 0.0
+        for spacing, enough in ((ROOMY, inf), (TIGHT, _AMPLE), (TIGHT._replace(is_packed=True), 1)):
+            for width in _LABEL_WIDTHS if size < enough * wanted else ():
                 yield (picture := TreePicture(diagram, theme, down, Arrangement(spacing, width, without)))
+                size = max(size, picture.text_size)
                 if not picture.is_too_wide:  # narrower labels would only make it taller
                     break
 
     return largest(pictures(), lambda picture: picture.text_size)
 
 
-def _spread(picture: TreePicture) -> TreePicture:
-    """The picture with its leaves as far apart as they go without making its text smaller."""
+def _filled(picture: TreePicture) -> TreePicture:
+    """The picture with its leaves as far apart, or its branches as long, as leaves its text no smaller."""
     diagram, theme = picture.diagram, picture.theme
-    width, height = picture.size
-    spare = min(_MOST_SPREAD, (width / theme.aspect - height) / theme.size / len(diagram.leaves))
-    for share in (1, 0.75, 0.5, 0.25) if spare > 0.1 else ():
-        wider = TreePicture(diagram, theme, False, picture.arrangement._replace(spread=share * spare))
-        if wider.text_size >= picture.text_size:
-            return wider
+    width, height = (length / theme.size for length in picture.size)
+    levels = len(diagram.headings) * (2 if diagram.mirror else 1)
+    spread = min(_MOST_SPREAD, max(0, width / theme.aspect - height) / len(diagram.leaves))
+    stretch = min(_MOST_STRETCH, max(0, height * theme.aspect - width) / levels)
+    for share in (1, 0.75, 0.5, 0.25) if max(spread, stretch) > 0.1 else ():
+        arrangement = picture.arrangement._replace(spread=share * spread, stretch=share * stretch)
+        if (fuller := TreePicture(diagram, theme, False, arrangement)).text_size >= picture.text_size:
+            return fuller
     return picture

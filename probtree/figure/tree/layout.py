@@ -20,6 +20,8 @@ _WIDEST_ON_SLOPE = 7.5  # a wider number gets a shelf
 _LONGEST_FAN = 13
 _EVENNESS = 1.2  # how much broader a fork may grow to have its branches evenly spaced
 _SLOPE_SHARE = 0.56  # how far along a sloping line its number sits
+_TALL = 1.5  # a taller number is a stacked fraction, or a box for one
+_APART = 0.6  # between a tall number and a line or a number that is not its own
 
 
 class Spacing(NamedTuple):
@@ -32,7 +34,9 @@ class Spacing(NamedTuple):
     lead: float  # of the slope before a shelf
     fan: float  # the least run of a fork, for each em of its rise
     gap: float  # before the results
-    has_shelves: bool = False  # on the last level, which saves height where the numbers are tall
+    is_packed: bool = (
+        False  # the last level saves height: flat numbers get shelves, and tall ones are staggered
+    )
 
 
 ROOMY = Spacing((0.7, 0.42), (0.6, 0.4, 0.24), 0.28, 3.2, 2.4, 0.75, 1.3)
@@ -79,6 +83,7 @@ class LayoutSettings(NamedTuple):
     shelve_last: bool = False  # the last level's lines will cross, so their numbers must be on shelves
     spacing: Spacing = ROOMY
     spread: float = 0  # more room for each leaf
+    stretch: float = 0  # more length for each branch
 
 
 class TreeLayout:
@@ -108,10 +113,23 @@ class TreeLayout:
         for level, heading in enumerate(headings, 1):
             self.overhangs[level] = max(0, heading[self._along] - self.lengths[level]) / 2
         self._gaps, self._shelves = [0.0] * count, [0.0] * count
+        last = [child for parent in forks[-1] for child in parent.children]
+        is_packed = style.spacing.is_packed and not style.down
+        is_tall = any(child.tag[1] > _TALL * style.em for child in last)
+        in_pairs = all(len(fork.children) == 2 for fork in forks[-1])
+        has_all_leaves = len(last) == len(placements) - sum(map(len, forks))
+        self._staggered = 0.0  # how far the last level's numbers are from the middle of their lines
+        beyond = 0.0
         for level in range(count - 1, 0, -1):
-            is_shelved = level == count - 1 and (style.shelve_last or style.spacing.has_shelves)
-            self._spread(level, forks[level], is_shelved)
-        placements[0].before = max(placements[0].before, placements[0].reach)
+            if level < count - 1 or style.shelve_last:
+                self._spread(level, forks[level], level == count - 1)
+            elif is_packed and is_tall and in_pairs and has_all_leaves:
+                beyond = self._stagger(forks[level])
+            else:
+                self._spread(level, forks[level], is_packed and not is_tall)
+        is_heading_wide = max(self.overhangs[-2:]) > _APART * style.em  # or else a number may rise beside it
+        placements[0].before = max(placements[0].before + beyond * is_heading_wide, placements[0].reach)
+        placements[0].after += beyond
         self.starts = [0.0]
         for level in range(1, count):
             self.starts.append(self.starts[-1] + self.lengths[level - 1] + self._gaps[level])
@@ -170,7 +188,7 @@ class TreeLayout:
         shelved = shelved or widest > _WIDEST_ON_SLOPE * em
         interlocks = not down and (shelved or all(len(parent.children) != 2 for parent in parents))
         for child in children if interlocks else ():
-            child.reach = max(child.reach, child.tag[1] + 1.7 * self._clear)
+            child.reach = max(child.reach, self._headroom(child))
         rise = 0.0
         for parent in parents:
             if len(parent.children) == 2 and not shelved:
@@ -179,12 +197,46 @@ class TreeLayout:
         fan = min(rise * spacing.fan * (0.4 if down else 1), _LONGEST_FAN * em)
         gap = max(longest + spacing.run * em, fan, self.overhangs[level - 1] + self.overhangs[level] + em)
         if not all(child.side for child in children):
-            self._shelves[level] = longest + 2.8 * self._clear
+            # A shelf that is hardly longer than a fraction would look like its bar.
+            self._shelves[level] = longest + max(2.8 * self._clear, 1.6 * em * (tallest > _TALL * em))
             crossing = 3 * em * (self.style.shelve_last and level == len(self.lengths) - 1)
             gap = max(gap, self._shelves[level] + crossing + max(spacing.lead * em, 0.55 * fan))
-        self._gaps[level] = gap
+        self._gaps[level] = gap + self.style.stretch
+        self._shelves[level] += self.style.stretch / 3
         for parent in parents:
             self._enclose(parent, interlocks)
+
+    def _stagger(self, parents: list[Placement]) -> float:
+        """Space pairs of leaves so closely that the number under one stands beside the number over the next.
+
+        Returns how far the outermost numbers reach beyond the tree's band.
+        """
+        em, beyond = self.style.em, 0.0
+        widest, tallest = map(
+            max, zip(*(child.tag for parent in parents for child in parent.children), strict=True)
+        )
+        self._staggered = (widest + _APART * em) / 2 + self.style.stretch / 6
+        gap = max(2 * widest + 2.6 * em, sum(self.overhangs[-2:]) + em) + self.style.stretch
+        self._gaps[-1] = gap
+        for parent in parents:
+            parent.children[0].side, parent.children[1].side = -1, 1
+            rise = self._stack(parent)
+            self._enclose(parent, interlocks=True)
+            line = rise * (0.5 + (self._staggered + widest / 2) / gap)
+            number = tallest + self._clear * hypot(1, rise / gap)
+            band = line + (number + _APART * em) / 2  # two such bands leave room for one number
+            parent.before, parent.after = max(parent.before, band), max(parent.after, band)
+            beyond = max(beyond, line + number - min(parent.before, parent.after))
+        return beyond
+
+    def _headroom(self, placement: Placement) -> float:
+        """From a shelf to the next line, past its number."""
+        is_tall = not self.style.down and placement.tag[1] > _TALL * self.style.em
+        return (
+            self._clear
+            + placement.tag[self._across]
+            + 0.7 * (_APART * self.style.em if is_tall else self._clear)
+        )
 
     def _stack(self, parent: Placement) -> float:
         """Put the children side by side, centred on their parent; return how far the outer ones are from it."""
@@ -193,7 +245,7 @@ class TreeLayout:
             step = max(previous.after + child.before, previous.last + child.reach)
             if not child.side:
                 between = previous if self.style.down else child
-                step = max(step, between.tag[self._across] + 1.7 * self._clear)
+                step = max(step, self._headroom(between))
             steps.append(step)
         if len(steps) > 1 and not self.style.compact and max(steps) * len(steps) <= _EVENNESS * sum(steps):
             steps = [max(steps)] * len(steps)
@@ -209,10 +261,9 @@ class TreeLayout:
         parent.reach = max([child.reach - child.across for child in parent.children])
         clear = self._clear
         for child in () if interlocks else (first, last):
-            kept = child.tag
-            half = kept[self._across] / 2
+            half = child.tag[self._across] / 2
             if child.side:
-                centre = self._beside_slope(child, child.across, kept)[1]
+                centre = self._beside_slope(child, child.across, child.tag)[1]
             else:
                 centre = child.across + (half + clear) * (1 if self.style.down else -1)
             before, after = max(before, half - centre + clear), max(after, centre + half + clear)
@@ -226,4 +277,6 @@ class TreeLayout:
         secant = hypot(1, slope)
         distance = (length * slope + breadth) / secant + clear
         along = max(_SLOPE_SHARE * gap - distance * slope / secant, length + clear)
+        if self._staggered and placement.level == len(self.lengths) - 1:
+            along = gap / 2 - placement.side * self._staggered
         return along, placement.side * (slope * (along + length) + breadth + clear * secant)

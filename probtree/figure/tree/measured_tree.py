@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
-from math import hypot
+from math import hypot, inf
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -42,6 +42,7 @@ class Arrangement(NamedTuple):
     label_width: float = _WIDEST_LABEL[False]  # in ems
     without: tuple[int, ...] = ()  # columns of the results
     spread: float = 0  # more ems for each leaf
+    stretch: float = 0  # more ems for each branch
 
 
 class NodeText(NamedTuple):
@@ -193,6 +194,8 @@ class MeasuredTree:
         name = spaced(node.label, ELLIPSIS, by="\u00a0") if node.fold == "more" else node.label
         label = self._wrapped(name, _WIDEST_LABEL[self._down], self._label_width)
         below = node.below and self._block(node.below, bold=True)
+        if node.below and not node.parent:  # the population, whose unit may go under it
+            below = self._wrapped(node.below.node(), inf, self._label_width, bold=True)
         if not (node.parent or node.label or below):
             return NodeText(None, label, None, (_DOT * em, _DOT * em))
         symbol = measure(node.symbol, self.theme, bold=True) if node.symbol else None

@@ -33,10 +33,7 @@ class SetNote(NamedTuple):
 
     placed: list[_PlacedLine]
     colour: str
-
-    @property
-    def lines(self) -> list[FormulaLine]:
-        return [line for line, _, _ in self.placed]
+    lines: list[FormulaLine]  # unbroken
 
     @property
     def items(self) -> list[Item]:
@@ -51,7 +48,7 @@ class SetNote(NamedTuple):
         return max(y + line.height / 2 for line, _, y in self.placed)
 
     def moved(self, dx: float, dy: float) -> SetNote:
-        return SetNote([(line, x + dx, y + dy) for line, x, y in self.placed], self.colour)
+        return self._replace(placed=[(line, x + dx, y + dy) for line, x, y in self.placed])
 
 
 def set_notes(notes: Iterable[Note], corner: Point, room: float, theme: Theme) -> list[SetNote]:
@@ -67,7 +64,9 @@ def settings(notes: Sequence[MeasuredNote], picture: Box, theme: Theme) -> Itera
         return
     for room in (1.15 * picture.width, theme.aspect * (picture.height + 6 * theme.size), inf):
         yield _below(notes, corner, max(room, picture.width), theme)
-    column = _below(notes, (picture.right + _COLUMN_GAP * theme.size, picture.top), 0, theme)
+    left = picture.right + _COLUMN_GAP * theme.size
+    room = theme.aspect * (picture.height + 3 * theme.size) - (left - picture.left)
+    column = _below(notes, (left, picture.top), room, theme, is_beside=True)
     yield [note.moved(0, max(0, picture.bottom - column[-1].bottom) / 2) for note in column]
 
 
@@ -76,13 +75,19 @@ def with_notes(picture: Box, notes: Sequence[SetNote]) -> Box:
     return Box(picture.left, picture.top, right, max([picture.bottom, *(note.bottom for note in notes)]))
 
 
-def _below(notes: Iterable[MeasuredNote], corner: Point, room: float, theme: Theme) -> list[SetNote]:
+def _below(
+    notes: Iterable[MeasuredNote], corner: Point, room: float, theme: Theme, is_beside: bool = False
+) -> list[SetNote]:
     found: list[SetNote] = []
     left, top = corner
     for note in notes:
-        found.append(
-            SetNote(_placed(note, room, theme), theme.text).moved(left, top + _NOTE_GAP * theme.size)
-        )
+        lines = [*note.sums, *note.answers]
+        if is_beside:
+            parts = [part for line in lines for part in line.broken(room)]
+            placed = _column(parts, 2 * _LINE_GAP * theme.size)[0]
+        else:
+            placed = _placed(note, room, theme)
+        found.append(SetNote(placed, theme.text, lines).moved(left, top + _NOTE_GAP * theme.size))
         top = found[-1].bottom
     return found
 

@@ -23,10 +23,8 @@ class TreePicture:
     def __init__(self, diagram: Diagram, theme: Theme, down: bool, arrangement: Arrangement = _PLAIN) -> None:
         self.diagram, self.theme, self.down, self.arrangement = diagram, theme, down, arrangement
         self.results = Results(diagram, theme, down, arrangement)
-        spacing, label_width, _, spread = arrangement
-        style = LayoutSettings(
-            theme.size, down, shelve_last=bool(diagram.mirror), spacing=spacing, spread=spread * theme.size
-        )
+        em, (spacing, label_width, _, spread, stretch) = theme.size, arrangement
+        style = LayoutSettings(em, down, False, bool(diagram.mirror), spacing, spread * em, stretch * em)
         self.mirror = diagram.mirror and MeasuredTree(diagram.mirror, theme, style, label_width)
         room = self.results.room + self._room_for_mirror()
         self.tree = MeasuredTree(diagram, theme, style, label_width, room)
@@ -96,7 +94,7 @@ class TreePicture:
     def _measure(self) -> None:
         theme, em, layout, mirror = self.theme, self.theme.size, self.tree.layout, self.mirror
         self._results_start = layout.length + layout.overhangs[-1] + self.results.gap
-        length, breadth = self._results_start + self.results.length, layout.breadth
+        length, breadth = self._results_start + self.results.length + self.results.overhang, layout.breadth
         headings = self.tree.headings + self.results.headings
         if mirror:
             length = layout.length + mirror.layout.starts[-1]

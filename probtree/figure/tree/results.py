@@ -26,6 +26,7 @@ _SPACE = 0.3
 _MARKER = 1.0
 _WORKING_BLANK = 11.0  # room to write a product and its value
 _LINE = 1.45
+_BAND = 0.35  # how far the band behind a highlighted row reaches past it
 
 
 class Results:
@@ -57,6 +58,7 @@ class Results:
             measure(texts[1], theme, bold=True),
         ]
         self.markers = 0 if diagram.mirror else len(diagram.highlights) * _MARKER * em
+        self.overhang = _BAND * em * bool(self.markers and rows and not down)
         self.gap = (0.5 if down else arrangement.spacing.gap) * em if rows or self.markers else 0
 
         # Where each cell starts, from the start of the results.
@@ -162,7 +164,7 @@ class Results:
             items.append(Line(ends, self.theme.faded(style.line), em / 12, "dotted", "result", leaf.id))
         if style.emphasis == "strong" and not self.theme.monochrome:
             half = max(0.75 * em, self._row_height / 2 - 0.05 * em)
-            band = Box(x - 0.3 * em, y - half, x + self.length + 0.45 * em, y + half)
+            band = Box(x - 0.3 * em, y - half, x + self.length + _BAND * em, y + half)
             items.append(Shape("rect", band, style.fill, radius=0.3 * em, role="result", owner=leaf.id))
         return items
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 from probtree.figure.formula import BLANK_TEXT, SPOKEN_BLANK, Styled
 from probtree.figure.page import alt_text, bounds, framed, largest, size_on_slide
@@ -29,11 +29,6 @@ class View(Protocol):
         """The picture up to one of the grid's steps, under its first few highlights."""
 
 
-@runtime_checkable
-class HasLegend(Protocol):
-    legend: list[Note]  # for the frames with a highlight
-
-
 def frames(view: View, theme: Theme, title: str, steps: bool) -> tuple[Scene, ...]:
     """The whole view, or a frame for each step of its grid and then each highlight. Nothing moves between them."""
     extents = [(step, 0) for step in range(1, view.grid.steps + 1)]
@@ -41,20 +36,13 @@ def frames(view: View, theme: Theme, title: str, steps: bool) -> tuple[Scene, ..
     # The highlights' markers have their room in the grid, so the plain picture bounds every frame.
     box = bounds(view.items(view.grid.steps, 0))
     captions = [Note.line(Styled(spaced(*view.captions, by=". "), theme.muted))] * bool(view.captions)
-    legend = view.legend if isinstance(view, HasLegend) else []
-    measured = [MeasuredNote.of(note, theme) for note in (*captions, *view.notes, *legend)]
+    measured = [MeasuredNote.of(note, theme) for note in (*captions, *view.notes)]
     notes = largest(
         settings(measured, box, theme), lambda notes: size_on_slide(with_notes(box, notes), title, theme)
     )
-    notes, legends = notes[: len(notes) - len(legend)], notes[len(notes) - len(legend) :]
     extents = extents if steps else extents[-1:]
     drawings = [
-        view.items(step, count)
-        + [
-            item
-            for note in notes[: len(captions) + count] + (legends if count else [])
-            for item in note.items
-        ]
+        [*view.items(step, count), *(item for note in notes[: len(captions) + count] for item in note.items)]
         for step, count in extents
     ]
     scenes = []

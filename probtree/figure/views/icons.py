@@ -1,24 +1,27 @@
 """The icon array: a block of icons for each row of the two-way table, and a kind of icon for each column.
 
-A rare group so has a labelled row of its own. What is left over after whole icons is a smaller icon.
+Over each block stand its name and a legend of its kinds. A rare group so has a labelled row of its own.
+What is left over after whole icons is a smaller icon.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from math import ceil, sqrt
+from typing import NamedTuple
 
 from probtree.explain.population import population_for
-from probtree.figure.formula import Swatch
+from probtree.figure.formula import FormulaLine, Swatch
 from probtree.figure.options import Options
 from probtree.figure.page import slide_scale
 from probtree.figure.scene import Item, Point, Shape
 from probtree.figure.shapes import MARKER_KINDS, marker
+from probtree.figure.text import Label, wrap
 from probtree.figure.theme import Theme, mix
-from probtree.figure.tree.diagram import Note
 from probtree.figure.views.contingency import ContingencyTable
-from probtree.figure.views.grid import Cell, CellHighlight, Grid, strongest
+from probtree.figure.views.grid import CellHighlight, strongest
 from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, ranks, series_colour
 from probtree.notation import Node, message
 from probtree.notation.equations import unsigned
@@ -26,18 +29,29 @@ from probtree.notation.nodes import (
     spaced,
 )
 from probtree.notation.policy import headcount
+from probtree.numbers import Number
 from probtree.solve import Solver
+from probtree.solve.paths import summed
 
 MOST_ICONS = 1000
 # The most icons in all, and the ems from one to the next.
-_PITCHES = ((50, 1.9), (200, 1.4), (500, 0.9), (MOST_ICONS, 0.66))
-_LINE_LENGTHS = (10, 20, 30, 40, 50)  # icons
-_NOTE_HEIGHT = 3  # ems, about
+_PITCHES = ((50, 1.9), (200, 1.5), (500, 0.95), (MOST_ICONS, 0.68))
+_LINE_LENGTHS = (10, 20, 30, 40, 50, 60)  # icons
+_NOTE_HEIGHT = 3.5  # ems, about
 _RADIUS = 0.37  # of the pitch
 _TENS_GAP = 0.4  # of the pitch: after every ten icons, for counting
 _SMALLEST = 0.4  # of a whole icon's radius
-_KEY = 0.8  # ems
+_KEY = 0.32  # ems: the radius of an icon in a legend
+_ENTRY_GAP, _LINE_GAP, _BLOCK_GAP = 1.3, 0.35, 0.8  # ems
+_LONGEST_NAME = 30  # ems
+_LEAST_WIDTH = 36  # ems that a legend may take
 _QUIET = {False: 0.5, True: 0.3}  # the strength of the grey, by whether the theme is monochrome
+
+
+class _Block(NamedTuple):
+    places: list[Point]  # of its name, and of each entry of its legend
+    top: float  # of its icons
+    corner: Point  # bottom right
 
 
 class IconArray:
@@ -61,16 +75,10 @@ class IconArray:
             ]
             for row in table.rows
         ]
-        self.notes = table.notes
-        grids = {length: self._grid(length) for length in _LINE_LENGTHS}
-        below = _NOTE_HEIGHT * theme.size * (1 + len(self.notes))
-        self._per_line = max(
-            grids, key=lambda n: slide_scale(grids[n].width, grids[n].height + below, theme.aspect)
-        )
-        self.grid = grids[self._per_line]
-        other = Swatch(self._icon(None, (0, 0), _KEY * theme.size / 2.8))
-        is_all_marked = {(r, c) for r, row in enumerate(self._icons) for c, _ in row} <= table.marks(1).keys()
-        self.legend = [] if is_all_marked or not self.notes else [Note.line(other, message("All the others"))]
+        self.grid, self.notes = table.grid(key=_KEY), table.notes
+        stages = spaced(*table.headings[: len(table.row_steps)], by=", "), *table.headings[1:][-1:]
+        self._headings = [wrap(text, theme, _LONGEST_NAME * theme.size, bold=True) for text in stages]
+        self._per_line = max(_LINE_LENGTHS, key=self._scale_on_slide)
         self.summary: Node = (
             message("Icon array of {rows} by {columns}", **table.stages())
             if table.is_two_way
@@ -79,33 +87,66 @@ class IconArray:
         self.captions = [*table.captions(), *self._scale(1 / icons)]
 
     def items(self, step: int, highlights: int) -> list[Item]:
-        grid, table, em = self.grid, self._table, self._theme.size
-        first = grid.label_columns + 1
-        marks = table.marks(highlights)
-        items = grid.items(step, table.marks(highlights, first))
-        is_sorted = step == grid.steps
-        for row, icons in enumerate(self._icons):
-            box = grid.box(row, first - 1)
-            top = box.centre[1] - ceil(len(icons) / self._per_line) * self._pitch / 2
-            for index, (column, share) in enumerate(icons):
+        marks, is_sorted = self._table.marks(highlights), step == self.grid.steps
+
+        def icon(row: int, column: int, centre: Point, radius: float) -> Shape:
+            if marks:
+                return self._highlighted(marks.get((row, column)), centre, radius)
+            return self._icon(self._ranks[column] if is_sorted else None, centre, radius)
+
+        theme, blocks = self._theme, list(self._blocks(self._per_line))
+        items: list[Item] = []
+        for heading, (x, _) in zip(self._headings, blocks[0].places[: 1 + is_sorted], strict=False):
+            items += heading.at(x, -heading.height / 2 - _LINE_GAP * theme.size, theme.muted, role="heading")
+        for row, (places, top, _) in enumerate(blocks):
+            name, *entries = self._legend(row, partial(icon, row))
+            for line, (x, y) in zip([name, *entries] if is_sorted else [name], places, strict=False):
+                items += line.at(x, y, theme.text)
+            for index, (column, share) in enumerate(self._icons[row]):
                 x, y = self._offset(index, self._per_line)
-                centre = box.left + 0.65 * em + x, top + y
                 radius = _RADIUS * self._pitch * max(_SMALLEST, sqrt(share))
-                if marks:
-                    items.append(self._highlighted(marks.get((row, column)), centre, radius))
-                else:
-                    rank = self._ranks[column] if is_sorted else None
-                    items.append(self._icon(rank, centre, radius))
-        if table.is_two_way and is_sorted and not marks:
-            for column, rank in enumerate(self._ranks):
-                x, y = grid.box(-1, first + column).centre
-                items.append(self._icon(rank, (x, y - 0.15 * em), _KEY * em / 2.2))
+                items.append(icon(row, column, (x, top + y), radius)._replace(role="node"))
         return items
 
-    def _grid(self, per_line: int) -> Grid:
+    def _legend(self, index: int, icon: Callable[[int, Point, float], Shape]) -> list[Label | FormulaLine]:
+        """A row's name and total, then each of its kinds with its icon and its number."""
+        table, theme, row = self._table, self._theme, self._table.rows[index]
+
+        def entry(name: Node, number: Number) -> Node:
+            return message("{event}: {count}", event=name, count=unsigned(table.shown(number)))
+
+        names = filter(None, map(table.name, table.row_steps, row.outcomes))
+        total = summed([leaf.joint for leaf in row.leaves.values()])
+        lines: list[Label | FormulaLine] = [
+            wrap(entry(spaced(*names, by=", "), total), theme, _LONGEST_NAME * theme.size, bold=True)
+        ]
+        for column, leaf in sorted(row.leaves.items()) if table.is_two_way else ():
+            sample = Swatch(icon(column, (0, 0), _KEY * theme.size))
+            name = table.name(table.content.steps[-1], table.columns[column])
+            lines.append(FormulaLine([sample, entry(name, leaf.joint)], theme))
+        return lines
+
+    def _blocks(self, per_line: int) -> Iterator[_Block]:
+        """The legends' entries stand in columns, as many as the icons are wide."""
+        em, top = self._theme.size, 0.0
+        legends = [self._legend(row, lambda _, *at: self._icon(None, *at)) for row in range(len(self._icons))]
+        start = max(self._headings[0].width, *(name.width for name, *_ in legends)) + _ENTRY_GAP * em
+        step = max((entry.width for _, *entries in legends for entry in entries), default=0) + _ENTRY_GAP * em
         width = self._offset(min(per_line, max(map(len, self._icons))) - 1, per_line)[0] + self._pitch / 2
-        rooms = [Cell(room=(width, ceil(len(row) / per_line) * self._pitch)) for row in self._icons]
-        return self._table.grid(rooms, key=_KEY * self._theme.size)
+        columns = max(2, int((max(width, _LEAST_WIDTH * em) - start + _ENTRY_GAP * em) / step))
+        for legend, icons in zip(legends, self._icons, strict=True):
+            height, entries = max(line.height for line in legend) + _LINE_GAP * em, range(len(legend) - 1)
+            places = [(start + n % columns * step, top + (n // columns + 0.5) * height) for n in entries]
+            below = top + height * max(1, ceil(len(entries) / columns)) + _LINE_GAP * em / 2
+            bottom = below + ceil(len(icons) / per_line) * self._pitch
+            right = max(width, start + min(columns, len(entries)) * step - _ENTRY_GAP * em)
+            yield _Block([(0, top + height / 2), *places], below, (right, bottom))
+            top = bottom + _BLOCK_GAP * em
+
+    def _scale_on_slide(self, per_line: int) -> float:
+        width, height = map(max, zip(*(block.corner for block in self._blocks(per_line)), strict=True))
+        below = _NOTE_HEIGHT * self._theme.size * (1 + len(self.notes))
+        return slide_scale(width, height + below, self._theme.aspect)
 
     def _offset(self, index: int, per_line: int) -> Point:
         line, place = divmod(index, per_line)

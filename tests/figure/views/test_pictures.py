@@ -16,13 +16,14 @@ def shapes(frame, kind):
 
 
 def icons(frame):
-    """Those of the array, which lies to the left of the table's markers."""
-    edge = min(
-        item.box.left for item in frame.items if getattr(item, "string", "").startswith(("Says", "Rain tom"))
-    )
-    top = next(item.box.bottom for item in frame.items if getattr(item, "string", "") == "Total")
-    foot = max(item.box.top for item in frame.items if getattr(item, "string", "") == "Total")
-    return [s for s in shapes(frame, "ellipse") if s.box.right < edge - 14 and top < s.box.top < foot]
+    return [shape for shape in shapes(frame, "ellipse") if shape.role == "node"]
+
+
+def test_each_kind_of_icon_is_in_the_legend():
+    frame = scene("mutation", view="icons", highlight="M | D", theme="dark")
+    samples = [shape for shape in shapes(frame, "ellipse") if not shape.role]
+    assert {(s.fill, s.stroke) for s in samples} == {(s.fill, s.stroke) for s in icons(frame)}
+    assert {"Mutant (M): 100", "Says normal (¬D): 97,902"} <= set(strings(frame))
 
 
 def test_a_hundred_icons_count_the_rain():
