@@ -36,3 +36,4 @@ figures:
   mutation-says-normal: {highlight: P(M | ¬D)}
   mutation-double: {view: double, counts: 100000 plants}
   mutation-icons: {view: icons, highlight: P(M | D)}
+  mutation-prevalence: {view: curve, vary: prevalence=0..10%, highlight: P(M | D)}

@@ -112,7 +112,8 @@ class Simulation(Answerer):
         values = np.array([np.ravel(each).astype(float)[0] if each else np.nan for each in found])
         values = values[leaves][self.runs.order]
         with np.errstate(invalid="ignore"):
-            return np.nancumsum(values) / np.cumsum(~np.isnan(values))
+            means: NDArray[np.float64] = np.nancumsum(values) / np.cumsum(~np.isnan(values))
+        return means
 
     def _measurement_of(self, query: Probability | Summary) -> Measurement:
         if isinstance(query, Summary):

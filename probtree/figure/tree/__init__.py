@@ -13,6 +13,7 @@ from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Correction, Diagram, Note
 from probtree.figure.tree.double import doubled
 from probtree.figure.tree.fitting import fitted
+from probtree.figure.tree.observed import observed_counts
 from probtree.figure.tree.outline import reordered
 from probtree.figure.tree.picture import TreePicture
 from probtree.figure.tree.styles import derived_colour, frame_extents
@@ -69,6 +70,8 @@ def _diagram(
     options, diagram = content.options, content.diagram(corrections)
     diagram = doubled(content, diagram, back) if back else content.with_rows(diagram)
     notes: list[Note] = []
+    if options.simulate:
+        notes.append(observed_counts(content, theme))
     if options.derived:
         legend = Styled(
             message("Numbers in italics are derived; the others are given."),
