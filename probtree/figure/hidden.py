@@ -8,7 +8,7 @@ from fractions import Fraction
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import Event, Measure, Path, Probability, Variable, nodes
 from probtree.model.forks import closed
-from probtree.model.scenario import Amount, Fork, OpenFork, Scenario
+from probtree.model.scenario import Amount, Fork, OpenFork, Scenario, VaryingFork
 from probtree.numbers import Number
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
@@ -30,6 +30,12 @@ class Unknowns:
             (sites[fork_id].step.stage, outcome)
             for fork_id, fork in self._forks.items()
             for outcome in _open_outcomes(fork)
+        } | {
+            (step.stage, outcome)
+            for step, fork, _, _ in sites
+            if isinstance(fork, VaryingFork)
+            and any(isinstance(node, Variable) for q in fork.formulas().values() for node in nodes(q))
+            for outcome in fork.outcomes
         }
         self.in_payoff = any(
             isinstance(node, Variable | Measure)

@@ -7,6 +7,7 @@ from math import inf
 from typing import Any
 
 from probtree.errors import Problems, ProbtreeError
+from probtree.model.expressions import NONE
 from probtree.model.scenario import Fork, ForkKind, ForkOrEnd, Stage, VaryingFork
 from probtree.query import Names
 from probtree.query.names import folded
@@ -45,10 +46,15 @@ def function_fork(outline: Outline, names: Names, context: Context) -> VaryingFo
     spellings = {folded(outcome): outcome for outcome in outcomes} | {o: o for o in outcomes}
 
     def fork_after(steps: Sequence[tuple[int, str]]) -> ForkOrEnd:
-        fork = _returned(kind, node, PathSoFar.of(steps, stages), outcomes, context)
+        fork = _returned(kind, node, PathSoFar.of(steps, stages), context)
         if isinstance(fork, str):
             return fork
         own = {o: spellings.get(o) or spellings.get(folded(o), o) for o in fork.outcomes}
+        for name in own.values():
+            if name not in spellings and name != NONE:
+                raise node.error(
+                    f"'{name}' is not among 'outcomes'", "list all that the function gives there"
+                )
         if len(set(own.values())) < len(own):
             raise node.error("the function gives one outcome twice")
         return respelt(fork, own)
@@ -59,15 +65,13 @@ def function_fork(outline: Outline, names: Names, context: Context) -> VaryingFo
 def outcomes_at_start(kind: ForkKind, node: DocumentNode, context: Context) -> list[str]:
     """Those of the first fork; none if the function needs more than an empty path to give it."""
     try:
-        fork = _returned(kind, node, PathSoFar.of((), ()), (), context)
+        fork = _returned(kind, node, PathSoFar.of((), ()), context)
     except ProbtreeError:
         return []
     return [] if isinstance(fork, str) else list(fork.outcomes)
 
 
-def _returned(
-    kind: ForkKind, node: DocumentNode, path: PathSoFar, outcomes: Sequence[str], context: Context
-) -> ForkOrEnd:
+def _returned(kind: ForkKind, node: DocumentNode, path: PathSoFar, context: Context) -> ForkOrEnd:
     assert node.function
     try:
         result = node.function(path)
@@ -78,7 +82,7 @@ def _returned(
         own_kind, returned = case_kind(from_python(result))
         if own_kind == "stop" or own_kind == "skip":
             return own_kind
-        fork = ForkReader(inner, outcomes).read(kind if own_kind == "branches" else own_kind, returned)
+        fork = ForkReader(inner).read(kind if own_kind == "branches" else own_kind, returned)
         inner.problems.raise_any()
     except ProbtreeError as error:
         message, _, hint = error.diagnostics[0]

@@ -22,7 +22,12 @@ _GUESSED_KEYS = {
     "bernoulli": _TRIALS,
     "hypergeometric": "write urn: {red: 3, blue: 8} with repeat: 4 and replace: false, and ask for count(red)",
     "uniform": "write branches: 1..6, or a list of equally likely outcomes",
-    "rounds": "write repeat: 3, and the stages of one round under 'stages'",
+    "poisson": "a tree has finitely many branches: list the values under 'weights'",
+    **dict.fromkeys(
+        ("round", "rounds", "steps"), "write repeat: 3, and the stages of one round under 'stages'"
+    ),
+    **dict.fromkeys(("times", "n", "trials", "draws", "count"), "write repeat: 3"),
+    **dict.fromkeys(("add", "reinforce"), "write weights: {red: 2 + count(red), blue: 3 + count(blue)}"),
     "while": "write until: EVENT, with the event that ends the loop",
 }
 

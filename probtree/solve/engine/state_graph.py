@@ -1,6 +1,7 @@
 """The graph of merged states within one stage, for one measurement. It grows as it is explored."""
 
 from collections.abc import Collection, Hashable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from probtree.solve.engine import limits
@@ -28,6 +29,14 @@ class Move(NamedTuple):
     total: int
 
 
+class _Fork(NamedTuple):
+    """For each class of branches: an outcome, its weight, the position after it, and whether that ends the stage."""
+
+    rule: int | None
+    branches: list[tuple[str, int, Position, bool]]
+    total: int = 1
+
+
 # "possible" follows branches with a probability. "drawn" takes every branch, as if none were impossible.
 Reach = Literal["possible", "drawn"]
 
@@ -49,6 +58,7 @@ class StateGraph:
         self._most_states = limits.MAX_CELLS // self._size
         self._numbers: dict[Inside | Exit, int] = {}
         self._moves: dict[int, Move] = {}
+        self._fork_at = lru_cache(256)(self._fork)  # a position recurs with many states of the measurement
         self._classes: dict[tuple[int, tuple[str, ...]], list[list[int]]] = {}
 
     def number(self, state: Inside | Exit) -> int:
@@ -146,23 +156,32 @@ class StateGraph:
             self._moves[number] = self._move(*self.inside(number))
         return self._moves[number]
 
-    def _move(self, position: Position, seen: MeasurementState) -> Move:
+    def _fork(self, position: Position) -> _Fork:
         machine, rule = self.machine, self.rule_at(position)
-        if rule is None or rule in machine.stops:
-            return Move([(self.number(Exit(None, seen)), 1)], 1)
-        if (fork := machine.forks[rule]) is None:
-            return Move([(number, 1) for number in self.leave(position.memory, seen)], 1)
+        if rule is None or (fork := machine.forks[rule]) is None:
+            return _Fork(rule, [])
         if self.reach == "possible":
             machine.require_drawable(position, rule)
-        branches, total = self.branches(position, rule)
-        self.branchings += len(branches)
-        targets: dict[int, int] = {}
-        stage = machine.stage_of(rule)
-        for branch, weight in branches:
+        classes, total = self.branches(position, rule)
+        branches = []
+        for branch, weight in classes:
             reached, is_over = machine.after(position, rule, branch)
             if self.reach == "drawn":
                 reached = reached._replace(left=position.left)
-            for state, multiplier in self.measurement.after(seen, stage, fork.outcomes[branch]):
+            branches.append((fork.outcomes[branch], weight, reached, is_over))
+        return _Fork(rule, branches, total)
+
+    def _move(self, position: Position, seen: MeasurementState) -> Move:
+        machine, (rule, branches, total) = self.machine, self._fork_at(position)
+        if rule is None or rule in machine.stops:
+            return Move([(self.number(Exit(None, seen)), 1)], 1)
+        if machine.forks[rule] is None:
+            return Move([(number, 1) for number in self.leave(position.memory, seen)], 1)
+        self.branchings += len(branches)
+        targets: dict[int, int] = {}
+        stage = machine.stage_of(rule)
+        for outcome, weight, reached, is_over in branches:
+            for state, multiplier in self.measurement.after(seen, stage, outcome):
                 for number in (
                     self.leave(reached.memory, state) if is_over else (self.number(Inside(reached, state)),)
                 ):
