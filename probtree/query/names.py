@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
@@ -11,11 +12,12 @@ from typing import Generic, TypeVar
 from probtree.errors import ProbtreeError, listing, nearest, suggestion
 from probtree.model.expressions import LAST, WHOLE, Quantity, Step
 from probtree.model.scenario import Scenario
+from probtree.notation import label, plain
 from probtree.query.complements import NOT_SIGNS, complemented, with_not_sign
 from probtree.query.cursor import KEYBOARD_SIGNS
 from probtree.query.literals import read_outcome
 
-_PLAIN_SIGNS = str.maketrans("‘’“”−–", "''\"\"--") | KEYBOARD_SIGNS
+_PLAIN_SIGNS = str.maketrans("‘’“”−–", "''\"\"--", "\u200e") | KEYBOARD_SIGNS
 
 _Meaning = TypeVar("_Meaning")
 
@@ -53,6 +55,16 @@ class Lexicon(Generic[_Meaning]):
             self._entries.setdefault(folded(name), []).append((name, meaning))
         self.longest = max(map(len, self._entries), default=0)
 
+    def also_as(self, entries: Iterable[tuple[str, str, _Meaning]]) -> Lexicon[_Meaning]:
+        """With further spellings, each before the name and the meaning that it stands for."""
+        wider: Lexicon[_Meaning] = Lexicon(())
+        wider._entries = dict(self._entries)
+        for spelling, name, meaning in entries:
+            if (name, meaning) not in (alike := wider.alike(spelling)):
+                wider._entries[folded(spelling)] = [*alike, (name, meaning)]
+        wider.longest = max(map(len, wider._entries), default=0)
+        return wider
+
     def __iter__(self) -> Iterator[str]:
         return (name for entries in self._entries.values() for name, _ in entries)
 
@@ -86,6 +98,20 @@ class Names:
     def up_to(self, visible: int, this_round: Collection[int] = ()) -> Names:
         names = Names(self.scenario, visible, self._root)
         names.this_round = this_round
+        return names
+
+    @cached_property
+    def with_labels(self) -> Names:
+        """Outcomes and stages may also go by their labels, as they do in figures."""
+        names, outcomes, operands = copy(self), [], []
+        for (owner, outcome), text in self.scenario.labels.items():
+            spelling = plain(label(text))
+            for name, step in self.operands.find(owner):
+                if isinstance(step, Step) and outcome is not None:
+                    outcomes.append((spelling, outcome, step.stage))
+                elif not self.operands.alike(spelling):
+                    operands.append((spelling, name, step))
+        names.outcomes, names.operands = self.outcomes.also_as(outcomes), self.operands.also_as(operands)
         return names
 
     @cached_property
@@ -174,8 +200,8 @@ class Names:
                 return ProbtreeError(f"'{text}' is a round, which has no outcome of its own", hint=hint)
         labelled = [key for key, label in self.scenario.labels.items() if label.casefold() == text.casefold()]
         if labelled:
-            owner, outcome = labelled[0]
-            return ProbtreeError(f"'{text}' is a label, not a name", hint=f"write {outcome or owner}")
+            owner, named = labelled[0]
+            return ProbtreeError(f"'{text}' is a label, not a name", hint=f"write {named or owner}")
         outcomes = [outcome for stage in self.stages[: self.visible] for outcome in stage.outcomes]
         hint = suggestion(text, [*outcomes, *self.operands])
         if (opposite := complemented(text, lenient=True)) and self.find_outcomes(opposite):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
+from typing import Protocol, TypeVar
 
 from probtree.errors import Place, ProbtreeError, located, suggestion
 from probtree.model.expressions import (
@@ -34,7 +35,28 @@ from probtree.query.terms import Term
 NO_NAMES = Names(Scenario())
 _MOST_PARTS = 200_000
 
+_Parsed = TypeVar("_Parsed", covariant=True)
 
+
+class _Parser(Protocol[_Parsed]):
+    def __call__(self, text: str, names: Names, place: Place | None = None) -> _Parsed: ...
+
+
+def _or_by_labels(parse: _Parser[_Parsed]) -> _Parser[_Parsed]:
+    """What a figure prints can be typed back. Labels come second, so that none changes what a name means."""
+
+    def parse_either(text: str, names: Names, place: Place | None = None) -> _Parsed:
+        try:
+            return parse(text, names, place)
+        except ProbtreeError:
+            if not names.scenario.labels:
+                raise
+        return parse(text, names.with_labels, place)
+
+    return parse_either
+
+
+@_or_by_labels
 def parse_query(text: str, names: Names, place: Place | None = None) -> Query:
     """A query, or a fact: anything whose value does not depend on the path."""
     grammar = Grammar(text, names, place, FUNCTIONS)
@@ -45,6 +67,7 @@ def parse_query(text: str, names: Names, place: Place | None = None) -> Query:
     return Query(term.node, text.strip(), grammar.place, tuple(grammar.meaning.negative_outcomes))
 
 
+@_or_by_labels
 def as_query(text: str, names: Names, place: Place | None = None) -> Query:
     """A query, where `A`, `A, B` and `A | B` stand for their probability."""
     grammar = Grammar(text, names, place, FUNCTIONS)
@@ -68,6 +91,7 @@ def parse_probability(text: str, names: Names, place: Place | None = None) -> Qu
     return query
 
 
+@_or_by_labels
 def parse_event(text: str, names: Names, place: Place | None = None) -> Clause:
     grammar = Grammar(text, names, place, FUNCTIONS)
     term = _whole(grammar, grammar.expression)
