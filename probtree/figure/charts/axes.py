@@ -18,7 +18,7 @@ from probtree.numbers import magnitude
 from probtree.solve.continuous.arrays import Array
 
 # In ems.
-WIDTH = 44.0
+_PLOT = (37.0, 16.0)  # on a 16:9 slide
 SMALL = 0.875  # the size of secondary text
 _TICK = 0.35
 
@@ -96,6 +96,12 @@ class Axes(NamedTuple):
         if title:
             items += measure(title, theme, SMALL).at(edge, self.box.top - 1.2 * em, theme.muted)
         return items
+
+
+def plot_box(theme: Theme) -> Box:
+    """Of one area whatever the slide's shape, short of growing too narrow for its labels."""
+    stretch = min(max(math.sqrt(theme.aspect * 9 / 16), 0.7), 1.4)
+    return Box(0, 0, _PLOT[0] * stretch * theme.size, _PLOT[1] / stretch * theme.size)
 
 
 def round_ends(low: float, high: float, most: int = 5) -> tuple[float, float]:

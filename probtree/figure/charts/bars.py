@@ -15,7 +15,7 @@ from probtree.figure.options import Options
 from probtree.figure.page import bounds
 from probtree.figure.scene import Box, Item, Line, Scene, Shape
 from probtree.figure.shapes import hatch, marker
-from probtree.figure.text import measure, wrap
+from probtree.figure.text import Label, measure, wrap
 from probtree.model.expressions import (
     ALWAYS,
     WHOLE,
@@ -34,8 +34,8 @@ from probtree.model.expressions import (
 )
 from probtree.notation import Node, equation, label, message, plain
 from probtree.notation.nodes import spaced
-from probtree.notation.policy import LABEL_DIGITS
-from probtree.numbers import Number
+from probtree.notation.policy import LABEL_DIGITS, rounded
+from probtree.numbers import Number, magnitude
 from probtree.query import Query, as_query, read_outcome
 from probtree.solve import Solver
 from probtree.solve.simulation import Simulation
@@ -255,12 +255,27 @@ class BarChart(PlainChart):
                         marker(0, (x, dot), min(0.24 * em, max(width / 2, em / 10)), theme.text, None)
                     )
                     y = min(y, dot - 0.24 * em)
-                text = measure(self.number(p, digits=LABEL_DIGITS), theme, SMALL)
-                numbers.append((text, x, y - 0.35 * em - text.height / 2))
-        room = (pitch if len(self._series) == 1 else width) - 0.3 * em
-        if all(text.width < room for text, _, _ in numbers):
-            items += [item for text, x, y in numbers for item in text.at(x, y, theme.text, "middle")]
+                numbers.append((p, x, y - 0.35 * em))
+        texts = self._numbers(
+            [p for p, _, _ in numbers], (pitch if len(self._series) == 1 else width) - 0.3 * em
+        )
+        for text, (_, x, y) in zip(texts, numbers, strict=False):
+            items += text.at(x, y - text.height / 2, theme.text, "middle")
         return items
+
+    def _numbers(self, values: Sequence[Fraction], room: float) -> list[Label]:
+        """In full if all fit over their bars, or else to fewer decimal places, or else none."""
+        full = [self.number(p, digits=LABEL_DIGITS) for p in values]
+        is_percent = self.options.numbers == "percent"
+        shorter = ([_to_places(p, places, is_percent) for p in values] for places in (3, 2))
+        for numbers in (
+            full,
+            *(() if self.options.digits or self.options.numbers == "fraction" else shorter),
+        ):
+            texts = [measure(number, self.theme, SMALL) for number in numbers]
+            if all(text.width < room for text in texts):
+                return texts
+        return []
 
     def _bar(self, box: Box, index: int) -> list[Item]:
         theme, colour = self.theme, self.colour(index)
@@ -304,6 +319,11 @@ class BarChart(PlainChart):
             items += text.at(x, middle, self.colour(index))
             y -= text.height + 0.5 * em
         return items
+
+
+def _to_places(p: Fraction, places: int, is_percent: bool) -> Node:
+    """Nothing for a bar that would read as 0."""
+    return rounded(p, places + 1 + magnitude(p), is_percent) if p * 10**places >= 1 else ""
 
 
 def _is_sequence(part: Quantity) -> bool:

@@ -9,14 +9,14 @@ from functools import partial
 from probtree.errors import ProbtreeError
 from probtree.explain.estimates import standard_distribution
 from probtree.figure.charts import series
-from probtree.figure.charts.axes import WIDTH, Axes
+from probtree.figure.charts.axes import Axes, plot_box
 from probtree.figure.charts.density_plot import POSTERIOR, DensityPlot, Frame, Trace
 from probtree.figure.charts.marks import Annotation, marks_of
 from probtree.figure.charts.series import Extent
 from probtree.figure.formula import BLANK_TEXT, SPOKEN_BLANK
 from probtree.figure.options import Options
 from probtree.figure.page import framed
-from probtree.figure.scene import Box, Scene
+from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme
 from probtree.notation import Node, label, message, plain
 from probtree.notation.equations import ending
@@ -27,8 +27,6 @@ from probtree.solve.continuous.regions import common, finite_ends
 from probtree.solve.continuous.sample import observations
 
 MOST_STEPS = 20  # observations that each get a frame; more are taken 1, 2, 5, 10, 20, … at a time
-
-_HEIGHT = 19.0  # in ems
 
 
 def draw(solver: ContinuousSolver, options: Options, view: str) -> tuple[Scene, ...]:
@@ -54,7 +52,7 @@ def draw(solver: ContinuousSolver, options: Options, view: str) -> tuple[Scene, 
         frames += [whole._replace(marks=shown + 1) for shown in range(len(marks))]
     else:
         frames = [whole._replace(marks=len(marks))]
-    axes = Axes(Box(0, 0, WIDTH * theme.size, _HEIGHT * theme.size), *span, 1.12 * tallest)
+    axes = Axes(plot_box(theme), *span, 1.12 * tallest)
     title = _axis_title(solver)
     plot = DensityPlot(axes, theme, options, frames, marks, title)
     scenes = framed(list(map(plot.items, frames)), theme, options.title_for(solver.scenario.title))

@@ -10,7 +10,7 @@ import numpy as np
 from probtree.errors import ProbtreeError
 from probtree.explain.answers import interval
 from probtree.figure.charts import series
-from probtree.figure.charts.axes import SMALL, WIDTH, Axes
+from probtree.figure.charts.axes import SMALL, Axes, plot_box
 from probtree.figure.charts.series import Extent, Series
 from probtree.figure.options import Options
 from probtree.figure.page import framed
@@ -36,7 +36,6 @@ _MOST_BARS = 150  # more would merge, and are drawn as their outline
 _MOST_MARKED = 10  # observations
 
 # In ems.
-_HEIGHT = 21.0
 _GAP = 1.3
 _LABEL_WIDTH = 7.0
 
@@ -55,14 +54,15 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
     top, em = 1.08 * max(curve.tallest for curve in curves), theme.size
     if not top > 1e-200:
         raise _out_of_range()
-    pitch = min(max(_HEIGHT / len(values), 4.6), 16) * em
+    _, _, right, height = plot_box(theme)
+    pitch = max(height / len(values), 4.6 * em)
     caption = message("One observation from {model}", model=Printer(solver.names).distribution(model))
     heading = message("Probability") if model.is_discrete else message("Density")
     names = [equation(name, short(value)) for value in values]
     fixed: list[Item] = []
     panels: list[list[Item]] = []
     for index, (curve, text) in enumerate(zip(curves, names, strict=True)):
-        box = Box(0, index * pitch, (WIDTH - 4) * em, (index + 1) * pitch - _GAP * em)
+        box = Box(0, index * pitch, right, (index + 1) * pitch - _GAP * em)
         axes = Axes(box, *span, top)
         fixed += axes.across(theme, caption if index == len(values) - 1 else None, model.is_discrete)
         fixed += axes.up(
@@ -79,7 +79,7 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
     is_seen = any(span[0] <= x <= span[1] for x in seen)
     observed = message("Observed: {data}", data=observations(data)) if is_seen else None
     if observed:
-        key, right = wrap(observed, theme, WIDTH * em / 2, SMALL), (WIDTH - 4) * em
+        key = wrap(observed, theme, right / 2, SMALL)
         y = -0.75 * em - key.height / 2
         fixed += [
             *key.at(right, y, theme.accent, "end"),

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from probtree.errors import ProbtreeError
-from probtree.figure.charts.axes import SMALL, WIDTH
+from probtree.figure.charts.axes import SMALL, plot_box
 from probtree.figure.options import Options
 from probtree.figure.page import alt_text, bounds, framed
-from probtree.figure.scene import Box, Dash, Item, Scene
+from probtree.figure.scene import Dash, Item, Scene
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
 from probtree.model.expressions import (
@@ -28,7 +28,6 @@ from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
-_HEIGHT = 20.0  # in ems
 _DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted")
 
 
@@ -38,7 +37,7 @@ class PlainChart:
     def __init__(self, solver: Answerer, options: Options) -> None:
         self.solver, self.options, self.theme = solver, options, Theme.of(options)
         self.em = self.theme.size
-        self.box = Box(0, 0, WIDTH * self.em, _HEIGHT * self.em)
+        self.box = plot_box(self.theme)
         self.printer = Printer(solver.names, uses_labels=True)
         self.items: list[Item] = []
         self.notes: list[Node] = []

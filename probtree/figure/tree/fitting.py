@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import inf
+from math import inf, sqrt
 
 from probtree.figure.page import SLIDE_WIDTH, largest, slide_size
 from probtree.figure.theme import Theme
@@ -23,9 +23,8 @@ _MOST_STRETCH = 3.5  # ems along a branch, to use its width
 def fitted(diagram: Diagram, theme: Theme, down: bool, keeps_results: bool = False) -> TreePicture:
     """The paths' names go only where the text would be too small with them, and the factors after them."""
     leaves = len(diagram.leaves)
-    wanted = (22 if leaves <= 4 else 18 if leaves <= 8 else 16) * min(
-        1, slide_size(theme.aspect)[0] / SLIDE_WIDTH
-    )
+    narrowness = min(1, sqrt(slide_size(theme.aspect)[0] / SLIDE_WIDTH))
+    wanted = (22 if leaves <= 4 else 18 if leaves <= 8 else 16) * narrowness  # points
     best = _largest(diagram, theme, down, (), wanted)
     for without in () if keeps_results or diagram.mirror else ((NAME,), (NAME, WORKING)):
         if best.text_size < wanted:

@@ -44,7 +44,7 @@ _SMALLEST = 0.4  # of a whole icon's radius
 _KEY = 0.32  # ems: the radius of an icon in a legend
 _ENTRY_GAP, _LINE_GAP, _BLOCK_GAP = 1.3, 0.35, 0.8  # ems
 _LONGEST_NAME = 30  # ems
-_LEAST_WIDTH = 36  # ems that a legend may take
+_LEAST_WIDTH = 26  # ems that a legend may take, on a square slide
 _QUIET = {False: 0.5, True: 0.3}  # the strength of the grey, by whether the theme is monochrome
 
 
@@ -133,7 +133,9 @@ class IconArray:
         start = max(self._headings[0].width, *(name.width for name, *_ in legends)) + _ENTRY_GAP * em
         step = max((entry.width for _, *entries in legends for entry in entries), default=0) + _ENTRY_GAP * em
         width = self._offset(min(per_line, max(map(len, self._icons))) - 1, per_line)[0] + self._pitch / 2
-        columns = max(2, int((max(width, _LEAST_WIDTH * em) - start + _ENTRY_GAP * em) / step))
+        columns = max(
+            1, int((max(width, _LEAST_WIDTH * self._theme.aspect * em) - start + _ENTRY_GAP * em) / step)
+        )
         for legend, icons in zip(legends, self._icons, strict=True):
             height, entries = max(line.height for line in legend) + _LINE_GAP * em, range(len(legend) - 1)
             places = [(start + n % columns * step, top + (n // columns + 0.5) * height) for n in entries]

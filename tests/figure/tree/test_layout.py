@@ -33,6 +33,9 @@ OPTIONS = [
     {"direction": "down"},
     {"view": "double"},
     {"decimal_comma": True, "theme": "print"},
+    {"aspect": "4:3"},
+    {"aspect": "9:16"},
+    {"fractions": "inline"},
     {"font_size": 9},
     {"font_size": 30},
 ]

@@ -18,6 +18,7 @@ CHOICES = {
     "counts": ["auto", 7, 1000, "1,000,000 people"],
     "decimal_comma": [True],
     "font_size": [9, 28],
+    "aspect": ["4:3", "9:16"],
     "steps": [True],
     "given": ["a1"],
     "reverse": [True],
