@@ -25,7 +25,7 @@ from probtree.grade.trees.corrected import corrected
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.student import read_student
 from probtree.grade.verdict_words import VERDICT_WORDS
-from probtree.notation import ENGLISH, Conventions, Node, label, message, plain, plural
+from probtree.notation import Node, label, message, plain, plural
 from probtree.query.printer import Printer
 from probtree.read import from_python, read_document
 from probtree.solve import Solver
@@ -53,16 +53,17 @@ class BranchCheck(NamedTuple):
 class Marking:
     """Get one from `Tree.check_tree`. `branches` come a level at a time; `notes` say how the tree was read."""
 
-    def __init__(
-        self, solver: Solver, walk: Walk, sources: list[str], conventions: Conventions = ENGLISH
-    ) -> None:
+    def __init__(self, solver: Solver, walk: Walk, sources: list[str]) -> None:
         self._solver, self._forks, self.sources = solver, walk.forks, sources
-        self._printer, self._conventions = Printer(solver.names), conventions
+        self._printer, self.conventions = Printer(solver.names), solver.scenario.conventions
+        self.names: dict[
+            str, Node
+        ] = {}  # each branch's `query`, which is the same in every language, to show
         self._query = cache(self._query_of)
         shown = (branch for fork in walk.forks if fork.is_listed for branch in fork.branches)
         # An outcome that the exercise lacks may be given 0, but that earns no point.
         self.branches = [self._check(branch) for branch in shown if branch.outcomes or branch.is_faulty]
-        self.notes = [plain(note, conventions) for note in _notes(solver, walk)]
+        self.notes = [plain(note, self.conventions) for note in _notes(solver, walk)]
 
     @property
     def first_errors(self) -> list[BranchCheck]:
@@ -96,7 +97,9 @@ class Marking:
         return Figure(solver, chosen, lambda options: tree.draw(solver, options, corrections=corrections))
 
     def _query_of(self, branch: MarkedBranch) -> str:
-        return plain(branch.query(self._printer), self._conventions)
+        name = branch.query(self._printer)
+        self.names[query := plain(name)] = name
+        return query
 
     def _check(self, branch: MarkedBranch) -> BranchCheck:
         exact = branch.right.value if branch.outcomes else None
@@ -107,7 +110,7 @@ class Marking:
             branch.verdict,
             branch.mistake,
             exact,
-            feedback_text(branch.feedback, _answer(branch), self._conventions),
+            feedback_text(branch.feedback, _answer(branch), self.conventions),
             follows,
         )
 

@@ -90,7 +90,10 @@ def command(
         say(_json_lines(checked))
     elif output != STANDARD_STREAM:
         say(
-            map(plain, _mark_lines(checked, len(answerers) > 1))
+            (
+                plain(line, answerers[0].scenario.conventions)
+                for line in _mark_lines(checked, len(answerers) > 1)
+            )
             if isinstance(checked, list)
             else _class_lines(checked, output)
         )

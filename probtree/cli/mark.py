@@ -33,7 +33,7 @@ def run(tree: Tree, student_path: str, output: str | None, as_json: bool, strict
             ]
         )
     elif output != STANDARD_STREAM:
-        say(map(plain, _lines(marking)))
+        say(plain(line, marking.conventions) for line in _lines(marking))
     return int(not marking.is_acceptable(strict))
 
 
@@ -48,7 +48,7 @@ def _lines(marking: Marking) -> Iterator[Node]:
     branches = marking.branches
     for query, answer, verdict, mistake, _, feedback, _ in branches:
         if verdict != "correct" or len(branches) <= _MOST_LISTED:
-            yield verdict_line(query, answer, verdict, mistake)
+            yield verdict_line(marking.names[query], answer, verdict, mistake)
         if verdict != "correct" and (answer or mistake != "follows"):
             yield f"   {printable(feedback)}"
     yield ""

@@ -14,7 +14,6 @@ from probtree.errors import Place, ProbtreeError, listing
 from probtree.grade.answers.judge import Check, Judge, Teacher
 from probtree.model.expressions import Clause, Distribution, Logic, Summary, rewritten
 from probtree.model.scenario import Question
-from probtree.notation import ENGLISH, Conventions
 from probtree.numbers import Number
 from probtree.solve.answers import Answerer
 
@@ -54,8 +53,8 @@ class _Asked(NamedTuple):
 class Paper:
     """The questions of one or more scenarios. With several, `2.1` is the first question of the second."""
 
-    def __init__(self, answerers: Sequence[Answerer], conventions: Conventions = ENGLISH) -> None:
-        self.answerers, self.conventions = answerers, conventions
+    def __init__(self, answerers: Sequence[Answerer]) -> None:
+        self.answerers, self.conventions = answerers, answerers[0].scenario.conventions
         self.asked = [
             _Asked(
                 _number(question, answerer, exercise) if len(answerers) > 1 else question.number,
@@ -147,7 +146,7 @@ class Paper:
         if (key := (number, answerer, question.ask, tolerance)) not in self._items:
             result = answerer.answer(question.ask, question.place)
             limits = (question.tolerance, question.precision) if tolerance is None else (tolerance, None)
-            judge = Judge(answerer, result, *limits, self.conventions)
+            judge = Judge(answerer, result, *limits)
             self._items[key] = Item(number or None, judge, question.points)
         return self._items[key]
 

@@ -17,8 +17,39 @@ VERDICT_WORDS: dict[Verdict, Node] = {
     "missing": message("missing"),
     "unmarked": message("left to the teacher"),
 }
+# In English, a mistake is called by its code.
+_MISTAKES = {
+    name.singular: name
+    for name in (
+        message("inverse"),
+        message("joint"),
+        message("prior"),
+        message("evidence"),
+        message("complement"),
+        message("replacement"),
+        message("one-order"),
+        message("boundary"),
+        message("percent"),
+        message("equal-priors"),
+        message("odds"),
+        message("added"),
+        message("independence"),
+        message("swapped-branch"),
+        message("truncated"),
+        message("too-coarse"),
+        message("rounded-early"),
+        message("not-simplified"),
+        message("follows"),
+        message("extra-branch"),
+        message("missing-branch"),
+    )
+}
 
 _LONGEST_QUERY = 1000  # characters
+
+
+def mistake_words(code: str) -> Node:
+    return _MISTAKES.get(code, code)
 
 
 def tally(verdicts: Counter[Verdict]) -> Node:
@@ -37,12 +68,16 @@ def _counted(verdict: Verdict, count: int) -> Node:
     }[verdict]
 
 
-def verdict_line(query: str, answer: str, verdict: Verdict, mistake: str | None) -> Node:
+def verdict_line(query: Node, answer: str, verdict: Verdict, mistake: str | None) -> Node:
     """`P(M | D) = 99%: wrong (inverse)`."""
     given, word = (
-        spaced(shortened(query, _LONGEST_QUERY), shortened(answer), by=" = "),
+        spaced(
+            shortened(query, _LONGEST_QUERY) if isinstance(query, str) else query, shortened(answer), by=" = "
+        ),
         VERDICT_WORDS[verdict],
     )
     if mistake:
-        return message("{answer}: {verdict} ({mistake})", answer=given, verdict=word, mistake=mistake)
+        return message(
+            "{answer}: {verdict} ({mistake})", answer=given, verdict=word, mistake=mistake_words(mistake)
+        )
     return message("{answer}: {verdict}", answer=given, verdict=word)

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import ClassVar, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from probtree.errors import Place, ProbtreeError
 from probtree.model.arithmetic import MINUS_ONE, Budget, combined, selections
@@ -33,7 +33,7 @@ _Item = TypeVar("_Item")
 
 
 class ArithmeticGrammar(Cursor):
-    PRODUCTS: ClassVar[Mapping[str, Operator]] = {
+    PRODUCTS: Mapping[str, Operator] = {
         "*": "*", "×": "*", "·": "*", "⋅": "*", "/": "/", "÷": "/", "⁄": "/", "∕": "/", "mod": "mod",
     }  # fmt: skip
 

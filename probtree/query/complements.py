@@ -4,7 +4,8 @@ import re
 import unicodedata
 
 NOT_SIGNS = "¬~!∼"
-NOT_PREFIXES = ("not", *NOT_SIGNS)
+NOT_WORDS = ("not", "non", "nicht")
+NOT_PREFIXES = (*NOT_WORDS, *NOT_SIGNS)
 NOT_SUFFIXES = ("'", "’", "′", "ᶜ", "∁", "^c", "^{c}", "^∁", "\u0304", "\u0305")
 
 _BARS = re.compile("[\u0304\u0305]")

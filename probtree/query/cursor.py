@@ -11,9 +11,9 @@ from typing import TypeVar
 from probtree.errors import Place, ProbtreeError, located
 from probtree.query.complements import NOT_SUFFIXES
 
-AND = ("and", "&&", "&", "∩", "∧")
-OR = ("or", "∪", "∨")
-GIVEN = ("|", "∣", "│", "given")
+AND = ("and", "&&", "&", "∩", "∧", "\\cap", "et", "und")
+OR = ("or", "∪", "∨", "\\cup", "ou", "oder")
+GIVEN = ("|", "∣", "│", "given", "\\mid", "sachant que", "sachant", "gegeben")
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 # As Chinese, Japanese and Arabic keyboards type them.
 KEYBOARD_SIGNS = str.maketrans("（）［］｛｝｜，＝＜＞％！＋－＊／．،٪٫", "()[]{}|,=<>%!+-*/.,%.")

@@ -152,6 +152,8 @@ _FUNCTIONS: dict[str, Function] = {
     "independent": _independent,
     **{op: partial(_summary, op) for op in get_args(Statistic)},
     "mean": partial(_summary, "E"),
+    "V": partial(_summary, "Var"),
+    "σ": partial(_summary, "SD"),
     "count": _count,
     "any": partial(_pattern, "any"),
     "all": partial(_pattern, "all"),

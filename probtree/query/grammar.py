@@ -2,14 +2,29 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from probtree.errors import Place, suggestion
-from probtree.model.expressions import Event, Expression, Logic, Not, Relation, Step, all_of
+from probtree.model.expressions import (
+    Clause,
+    Distribution,
+    Event,
+    Expression,
+    Logic,
+    Not,
+    Probability,
+    Relation,
+    Step,
+    all_of,
+)
 from probtree.query import ambiguous_events as ambiguous
 from probtree.query import outcomes
-from probtree.query.complements import NOT_PREFIXES
+from probtree.query.complements import NOT_PREFIXES, NOT_WORDS
 from probtree.query.cursor import AND, OR
 from probtree.query.names import Lexicon, Names
 from probtree.query.quantities import QuantityGrammar
@@ -19,6 +34,8 @@ _RELATIONS: dict[str, Relation] = {
     "<=": "<=", ">=": ">=", "!=": "!=", "<>": "!=", "==": "=", "=": "=", "<": "<", ">": ">",
     "≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!=",
 }  # fmt: skip
+
+_SUBSCRIPTED_P = re.compile("(?i:pr?)(?:_|(?P<small>[₀-₉₊₋ₙᵢ]+) ?(?=[(]))")
 
 # Reads what stands between a function's brackets.
 Function = Callable[["Grammar"], Expression]
@@ -30,6 +47,12 @@ class Grammar(QuantityGrammar):
         self._functions = functions
 
     def function_call(self, word: str, is_name: bool) -> Term | None:
+        if (
+            not is_name
+            and (match := _SUBSCRIPTED_P.match(self.text, self.at))
+            and "(" in self.text[match.end() :]
+        ):
+            return self._subscripted_probability(match)
         opener = self.peek("(", "[", "{", at=self.at + len(word))
         if opener is None or (is_name and opener != "("):  # `E[1]` may be a step of the stage E
             return None
@@ -38,6 +61,32 @@ class Grammar(QuantityGrammar):
         if opener == "(" and word.isalpha() and not is_name:
             raise self.error(f"unknown function '{word}'", suggestion(word, self._functions))
         return None
+
+    def _subscripted_probability(self, match: re.Match[str]) -> Term:
+        """`P_A(B)`, `P_{A ∩ B}(C)` or `P₊(M)`."""
+        start = self.at
+        self.move_to(match.end())
+        if not match["small"] and self.peek("{", "("):
+            given = self.enclosed(self.expression)
+        else:  # no event ends at a bracket, so the subscript is read by itself
+            end = self.text.index("(", self.at)
+            index = unicodedata.normalize("NFKC", match["small"] or "").replace("−", "-")
+            head = f"{self.text[: match.start('small')]}{index}" if index else self.text[:end]
+            part = Grammar(head, self.names, self.place, self._functions)
+            part.meaning = self.meaning
+            part.move_to(match.start("small") if index else self.at)
+            given = part.expression()
+            if not part.at_end:
+                raise part.unexpected("'('", "put the condition in braces: P_{A ∩ B}(C)")
+            self.move_to(end)
+        if not self.peek("("):
+            raise self.unexpected("'('")
+        inner = cast(
+            Probability | Distribution, self.enclosed(partial(self._functions.find("P")[0][1], self))
+        )
+        if inner.given:
+            raise self.error("this probability has two conditions", "join them: P(C | A and B)", start)
+        return self.term(replace(inner, given=Clause(self.event(given), given.text)), start)
 
     def expression(self) -> Term:
         return self.conjunction(self.separated(self.disjunction, ","))
@@ -73,7 +122,7 @@ class Grammar(QuantityGrammar):
 
     def _is_stage_named_not(self) -> bool:
         """Whether a "not" here begins a stage's name."""
-        return bool(self.peek("not") and self.next_operand())
+        return bool(self.peek(*NOT_WORDS) and self.next_operand())
 
     def _comparison(self) -> Term:
         operands = [self.sum()]

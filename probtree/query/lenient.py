@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 from math import log10
-from typing import ClassVar, Literal, NamedTuple, NoReturn
+from typing import Literal, NamedTuple, NoReturn
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import calculate
@@ -184,7 +184,7 @@ def _no_value(part: Quantity) -> NoReturn:
 class LenientGrammar(ArithmeticGrammar):
     """Adds odds, `x`, `of`, `over`, `√`, square brackets, and factors with no sign between them."""
 
-    PRODUCTS: ClassVar[Mapping[str, Operator]] = {
+    PRODUCTS: Mapping[str, Operator] = {
         "*": "*",
         "of": "*",
         "times": "*",

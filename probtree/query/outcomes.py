@@ -16,7 +16,6 @@ from probtree.query.literals import read_outcome, scan_number
 from probtree.query.quantities import QuantityGrammar
 from probtree.query.terms import Term
 
-_LATEX_BAR = re.compile(r"\\\w+ ?\{[^{}]+\}")
 _TIGHT_COMMA = re.compile(r"(?<![\d.])(\d+),(\d+)")
 
 
@@ -50,9 +49,14 @@ def bare_outcome(grammar: QuantityGrammar) -> Term | None:
 
 def barred_outcome(grammar: QuantityGrammar) -> Term | None:
     """`Ā`, or another complement whose sign cannot be read apart from the name."""
-    start, latex = grammar.at, _LATEX_BAR.match(grammar.text, grammar.at)
-    phrase = latex[0] if latex else grammar.phrase()
-    is_barred = latex or not (phrase.isascii() or grammar.next_operand())
+    start = grammar.at
+    if grammar.take("\\bar", "\\overline"):
+        if not grammar.peek("{"):
+            raise grammar.unexpected("'{'", "write \\bar{A}")
+        term = grammar.enclosed(grammar.expression)
+        return grammar.term(Not(grammar.event(term)), start, "not", term)
+    phrase = grammar.phrase()
+    is_barred = not (phrase.isascii() or grammar.next_operand())
     opposite = complemented(phrase) if is_barred else None
     if not opposite or not grammar.names.find_outcomes(opposite):
         return None

@@ -38,6 +38,8 @@ class QuantityGrammar(ArithmeticGrammar):
         super().__init__(text, place)
         self.names = names
         self.meaning = Meaning(names)
+        if names.scenario.conventions.colon_divides:
+            self.PRODUCTS = {**self.PRODUCTS, ":": "/"}
         if names.operands.find("c"):  # then `2^c` is a power
             self.not_suffixes = tuple(suffix for suffix in self.not_suffixes if suffix != "^c")
 

@@ -25,7 +25,7 @@ from probtree.model.expressions import (
     Summary,
 )
 from probtree.model.scenario import Precision
-from probtree.notation import ENGLISH, Conventions, Node, message
+from probtree.notation import Node, message
 from probtree.notation.nodes import spaced
 from probtree.query.printer import Printer
 from probtree.solve import Result, Solver, Value
@@ -68,14 +68,13 @@ class Judge:
         result: Result,
         tolerance: Fraction | None = None,
         precision: Precision | None = None,
-        conventions: Conventions = ENGLISH,
     ) -> None:
         if precision and precision.kind in ("exact", "lowest terms") and _is_numerical(result, precision):
             problem = f"{result.query.text} has no value that could be given with 'precision: {precision}'"
             raise ProbtreeError(problem, result.query.place, "ask for digits, as in precision: 3 sf")
         self.query, self.value = result.query.text, result.value
         self._answerer, self._expression = answerer, result.query.expression
-        self._rubric, self._conventions = Rubric(self.query, tolerance, precision), conventions
+        self._rubric = Rubric(self.query, tolerance, precision, conventions=answerer.scenario.conventions)
         self._exact = self.value if isinstance(self.value, Fraction) else None
         self._checks: dict[str, Check] = {}
         self._entries: dict[str, NumberJudge] = {}
@@ -86,7 +85,7 @@ class Judge:
         return check
 
     def ruled(self, answer: str, ruling: Ruling) -> Check:
-        feedback = feedback_text(ruling.feedback, ruling.quoted, self._conventions)
+        feedback = feedback_text(ruling.feedback, ruling.quoted, self._rubric.conventions)
         return Check(self.query, answer, ruling.verdict, ruling.mistake, self._exact, feedback, self.value)
 
     def _ruling(self, answer: str) -> Ruling:

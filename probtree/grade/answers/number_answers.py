@@ -13,6 +13,7 @@ from probtree.errors import ProbtreeError
 from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.verdicts import digits_fit
 from probtree.grade.answers.words import DENOMINATOR_NAMES, NUMBER_NAMES
+from probtree.notation import Conventions
 from probtree.numbers import exact_text
 from probtree.query.lenient import Reading, read_number
 
@@ -28,6 +29,12 @@ _RANGE = re.compile(r"\d[\d.,/]*%?[-–—]\d[\d.,/]*%?")
 _SIGN_OR_SEPARATOR = re.compile(r" ?(?:[-–—]+|[/:\[]) ?")
 _CURRENCY_AS_POINT = re.compile(r"(?<=\d) ?[€£$] ?(?=\d)")  # 2€25
 _MOST_SIGNS = 6
+_LETTER = re.compile(r"[^\W\d]")
+# Not the colon after a label: `P(A): 0,3`, `Aufgabe 1: 0,3`.
+_DIVIDING_COLON = re.compile(
+    r"(?<=[\d%)] ):(?= ?[\d(])|(?<=[\d%]):(?=[\d(])|(?<=\)):(?=\()|(?:(?<=\))|(?<=\) )):(?= ?P[_(])"
+)
+_COMMA_BEFORE_THREE_DIGITS = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(?=\d{3}(?![.,]?\d))")
 # Ways to rewrite a text into what else it may mean.
 _OTHER_MEANINGS = [
     (re.compile(r"!$"), ""),  # an exclamation, not a factorial
@@ -74,6 +81,13 @@ def answer_text(answer: object) -> str:
     if isinstance(answer, int | Fraction):
         return exact_text(Fraction(answer))
     return "" if answer is None or str(answer) in ("nan", "<NA>") else str(answer)
+
+
+def in_english_signs(text: str, conventions: Conventions) -> str:
+    """Sign for sign, where the language settles what `3:4` or `2,125` means."""
+    if conventions.colon_divides:
+        text = _DIVIDING_COLON.sub("÷", text) if _LETTER.search(text) else text.replace(":", "÷")
+    return _COMMA_BEFORE_THREE_DIGITS.sub(r"\1.", text) if conventions.decimal_mark == "," else text
 
 
 def read_value(text: str) -> TypedNumber:

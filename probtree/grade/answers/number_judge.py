@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from probtree.explain.answers import last_place
-from probtree.grade.answers.number_answers import TypedNumber, coarseness, other_meanings
+from probtree.grade.answers.number_answers import TypedNumber, coarseness, in_english_signs, other_meanings
 from probtree.grade.answers.statements import Statement, read_statement
 from probtree.grade.answers.subject import Subject
 from probtree.grade.answers.unreadable import Cause, Unreadable
@@ -35,7 +35,7 @@ from probtree.grade.slips.slip import Slip, SlipName
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Arithmetic, Expression, Measure, Probability, nodes
 from probtree.model.scenario import Precision
-from probtree.notation import Node, message
+from probtree.notation import ENGLISH, Conventions, Node, message
 from probtree.notation.nodes import Message, spaced, whole
 from probtree.numbers import Number
 from probtree.query.lenient import Reading
@@ -62,6 +62,7 @@ class Rubric(NamedTuple):
     tolerance: Fraction | None = None
     precision: Precision | None = None
     is_branch: bool = False  # of a student's tree
+    conventions: Conventions = ENGLISH
 
 
 CORRECT = Ruling("correct", None, message("Correct."))
@@ -113,7 +114,8 @@ class NumberJudge:
 
     def rule(self, text: str) -> Ruling:
         """Raises if the text states no one number, or if it is in doubt which number is meant."""
-        statement = read_statement(text, self._rubric.query)
+        respelt = in_english_signs(text, self._rubric.conventions)
+        statement = read_statement(respelt, self._rubric.query)
         result = self._result(statement)
         ruling = self._rule_value(result)
         if is_acceptable(ruling.verdict):
@@ -129,7 +131,9 @@ class NumberJudge:
             for reading in value.readings
         ):
             raise Unreadable(Cause.UNCLEAR)
-        return Ruling(ruling.verdict, ruling.mistake, ruling.feedback, result.text)
+        at = respelt.rfind(result.text)
+        as_typed = text[at : at + len(result.text)] if at >= 0 else result.text
+        return Ruling(ruling.verdict, ruling.mistake, ruling.feedback, as_typed)
 
     def _result(self, statement: Statement) -> TypedNumber:
         """The finest of the result's spellings."""

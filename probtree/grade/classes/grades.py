@@ -17,7 +17,7 @@ from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
 from probtree.grade.classes.class_file import Class, Student
 from probtree.grade.feedback import listed
 from probtree.grade.paper import Item, MarkedAnswer
-from probtree.grade.verdict_words import tally
+from probtree.grade.verdict_words import mistake_words, tally
 from probtree.notation import ENGLISH, Conventions, Node, NumberPolicy, message, plain, plural
 from probtree.notation.nodes import joined, side_by_side, spaced
 from probtree.text import shortened
@@ -48,7 +48,7 @@ class QuestionSummary(NamedTuple):
 class Grades:
     """With `strict`, a `close` answer earns no points."""
 
-    def __init__(self, checked: Class, strict: bool = False, conventions: Conventions = ENGLISH) -> None:
+    def __init__(self, checked: Class, strict: bool, conventions: Conventions) -> None:
         self.items, self.students = checked.items, checked.students
         self.out_of = sum((item.points for item in self.items if item.judge.query), Fraction(0))
         self.name_headings, self.passed_over = checked.name_headings, checked.passed_over
@@ -176,7 +176,10 @@ def _findings(question: QuestionSummary) -> Iterator[Node]:
         answer = shortened(example.answer)
         if mistake:
             yield message(
-                "{count} × {mistake}, such as {answer}", count=count, mistake=mistake, answer=answer
+                "{count} × {mistake}, such as {answer}",
+                count=count,
+                mistake=mistake_words(mistake),
+                answer=answer,
             )
         else:
             yield message("{count} × no known slip, each {answer}", count=count, answer=answer)

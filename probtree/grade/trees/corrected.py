@@ -5,6 +5,8 @@ from __future__ import annotations
 from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.model.expressions import Path, Step, Taken
 from probtree.model.scenario import DrawnFork, Fork, Scenario, Stage
+from probtree.notation import plain
+from probtree.notation.nodes import joined
 from probtree.numbers import Number
 
 
@@ -37,10 +39,12 @@ def corrected(exercise: Scenario, forks: list[Pairing]) -> tuple[Scenario, dict[
     stages = tuple(Stage(f"Level {level}", tuple(outcomes[level])) for level in headings)
     labels: dict[tuple[str, str | None], str] = {}
     for level, stage in enumerate(stages):
-        labels |= {(stage.name, None): " or ".join(headings[level])}
+        labels |= {(stage.name, None): plain(joined("or", headings[level]), exercise.conventions)}
         labels |= {(stage.name, name): label for name, label in outcomes[level].items()}
     scenario = Scenario(stages, tuple(drawn), tuple(map(Step, headings)), labels=labels)
-    scenario = scenario._replace(title=exercise.title, source=exercise.source)
+    scenario = scenario._replace(
+        title=exercise.title, source=exercise.source, conventions=exercise.conventions
+    )
     return scenario, {path: branch for branch, path in paths.items() if branch}
 
 

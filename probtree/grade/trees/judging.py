@@ -83,7 +83,7 @@ class Judging:
                 "missing-branch",
                 message("The branch for {outcome} is missing here.", outcome=branch.name),
             )
-        elif answer and answer.form == "odds" and branch.outcomes:
+        elif answer and answer.form == "odds" and branch.outcomes and not self._is_division(written.text):
             feedback = message(
                 "{answer} is a ratio, as for odds. A branch needs a probability, such as 1/4.", answer=ANSWER
             )
@@ -115,12 +115,15 @@ class Judging:
             return False
         return True
 
+    def _is_division(self, ratio: str) -> bool:
+        return ":" in ratio and self._solver.scenario.conventions.colon_divides
+
     def _first_error(self, branch: MarkedBranch) -> None:
         assert branch.written
         right, query = branch.right.value, branch.query(self._printer)
         if not fits(branch, right) and (self._wrong_draw(branch) or self._swapped(branch)):
             return
-        rubric = Rubric(plain(query), is_branch=True)
+        rubric = Rubric(plain(query), is_branch=True, conventions=self._solver.scenario.conventions)
         judge = NumberJudge(query, right, True, rubric)
         if self._searches > 0 and branch.fork.depth <= _DEEPEST_SEARCH:
             self._searches -= 1

@@ -1,0 +1,60 @@
+"""Queries as French, German and British schools write them."""
+
+from fractions import Fraction as F
+
+import pytest
+
+import probtree
+
+TREE = {
+    "tree": {
+        "A": {"p": "0,2", "then": {"B": "0,9", "not B": "rest"}},
+        "not A": {"p": "rest", "then": {"B": "0,3", "not B": "rest"}},
+    }
+}
+
+
+@pytest.mark.parametrize(
+    ("queries", "value"),
+    [
+        (r"P_A(B); P_{A}(B); p_A (B); P_(A)(B); P(B sachant A); P(B gegeben A); P(B \mid A)", F(9, 10)),
+        (r"P_Ā(B); P_{A̅}(B); P_\bar{A}(B); P_{\overline{A}}(B); P_A'(B); P_{non A}(B); P_¬A(B)", F(3, 10)),
+        (r"P(A ∩ B); P(A et B); P(A und B); P(A \cap B); P(A) × P_A(B)", F(18, 100)),
+        (r"P(\overline{A \cup B}); P(Ā ∩ B̄); P(nicht (A oder B)); P(non A et non B)", F(56, 100)),
+        ("P_B(A); P_{B}(A ∩ B)", F(3, 7)),
+        ("P_{A ∪ B}(A); P_A∪B(A)", F(5, 11)),
+    ],
+)
+def test_spellings(queries, value):
+    tree = probtree.from_dict(TREE)
+    assert {query: tree.ask(query) for query in queries.split("; ")} == dict.fromkeys(
+        queries.split("; "), value
+    )
+
+
+def test_a_subscript_in_small_characters():
+    tree = probtree.from_dict({"tree": {"+": {"p": "1/4", "then": {"M": "1/3", "S": "2/3"}}, "-": "3/4"}})
+    assert tree.ask("P₊(M)") == F(1, 3)
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [("P_A(B | A)", "two conditions"), ("P_C(B)", "'C'"), ("P_{A}", "P_"), ("P(A ∩ B) : P(B)", "':")],
+)
+def test_refusals(query, cause):
+    with pytest.raises(probtree.ProbtreeError, match=cause):
+        probtree.from_dict(TREE).ask(query)
+
+
+def test_a_colon_divides_in_german():
+    assert probtree.from_dict(TREE, language="de").ask("P(A ∩ B) : P(B)") == F(3, 7)
+
+
+def test_a_files_own_names_win():
+    stages = [
+        {"name": "Non fumeur", "branches": {"oui": "1/4", "non": "3/4"}},
+        {"name": "V", "branches": {"rouge et noir": "1/5", "rouge": "4/5"}},
+    ]
+    tree = probtree.from_dict({"stages": stages})
+    assert tree.ask("P(non et rouge et noir)") == F(3, 20)
+    assert tree.ask("P_{Non fumeur = non}(V = rouge)") == F(4, 5)
