@@ -6,6 +6,8 @@ from fractions import Fraction
 from math import log10
 from typing import Literal, NamedTuple
 
+from probtree.letters import Symbolic
+
 # "whole" is a number such as 0 or 1, which fits in with any other style.
 Style = Literal["whole", "fraction", "decimal", "percent"]
 
@@ -23,6 +25,8 @@ class Number(NamedTuple):
         """The product, in its factors' style: 3/11 × 2/10 keeps the denominator 110."""
         value, style = self.value * other.value, common_style((self.style, other.style))
         if style != "fraction" or not (self.over or other.over):
+            return Number(value, style)
+        if isinstance(self.value, Symbolic) or isinstance(other.value, Symbolic):
             return Number(value, style)
         cancels = other.splits_count and self.denominator % value.denominator == 0  # 325/2201 × 203/325
         return Number(value, style, over=self.denominator * (1 if cancels else other.denominator))

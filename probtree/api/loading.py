@@ -29,6 +29,7 @@ class Overrides(TypedDict, total=False):
     """How to read a file, besides `set`. Each is a keyword of every loader, and an option of every command."""
 
     variant: str | int | None
+    symbolic: str | Sequence[str] | None
     language: str | None
 
 
@@ -130,7 +131,13 @@ def _tree(document: DocumentNode, source: str, settings: Settings | None, overri
     for keyword in overrides.keys() - Overrides.__annotations__:
         raise TypeError(f"unexpected keyword argument '{keyword}'")
     values = {str(name): python_text(value) for name, value in read_settings(settings or {}).items()}
-    read = partial(_read, source, overrides.get("language"))
+    names = overrides.get("symbolic") or ()
+    symbolic = [
+        name.strip()
+        for each in ([names] if isinstance(names, str) else names)
+        for name in str(each).split(",")
+    ]
+    read = partial(_read, source, overrides.get("language"), symbolic)
     variants = Variants(document, lambda drawn, variant: read(drawn, variant, values, {}), values)
     tree, key = Tree(variants.first, variants), overrides.get("variant")
     return tree if key is None else tree.variant(key)
@@ -139,6 +146,7 @@ def _tree(document: DocumentNode, source: str, settings: Settings | None, overri
 def _read(
     source: str,
     language: str | None,
+    symbolic: Sequence[str],
     document: DocumentNode,
     variant: Variant,
     earlier: Mapping[str, str],
@@ -147,7 +155,13 @@ def _read(
     overrides = {**earlier, **settings}
     problems = Problems()
     try:
-        scenario = read_scenario(document, source, overrides, language=language)._replace(variant=variant)
+        scenario = read_scenario(document, source, overrides, language=language, symbolic=symbolic)._replace(
+            variant=variant
+        )
+        if symbolic and scenario.facts:
+            from probtree.solve.unknowns import facts_that_leave_letters_open
+
+            scenario = scenario._replace(facts=facts_that_leave_letters_open(scenario))
         for entry in () if settings else scenario.figures:
             from probtree.figure.options import Options
 
@@ -162,7 +176,7 @@ def _read(
     problems.raise_any()
     spellings = Lexicon((name, name) for name in scenario.constants)
     kept = {own: text for name, text in overrides.items() for own, _ in spellings.find(name)}
-    solver.reread = partial(_read, source, language, document, variant, kept)
+    solver.reread = partial(_read, source, language, symbolic, document, variant, kept)
     return solver
 
 

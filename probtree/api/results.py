@@ -6,8 +6,10 @@ import json
 from fractions import Fraction
 
 from probtree.explain.answers import answer_ending, truth
+from probtree.letters import evaluated, has_letters
 from probtree.model.arithmetic import Real
 from probtree.notation import plain
+from probtree.notation.formulas import in_python
 from probtree.numbers import exact_text, magnitude
 from probtree.solve import Result, Value
 
@@ -50,6 +52,9 @@ def value_fields(value: Value) -> dict[str, object]:
 
 
 def number_fields(value: Real) -> dict[str, object]:
+    if has_letters(value):
+        return {"exact": None, "value": None, "formula": in_python(value)}
+    value = evaluated(value)
     full = Fraction(value)
     power = magnitude(full) if full else 0
     number = (

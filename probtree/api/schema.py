@@ -74,6 +74,7 @@ def _scenario_keys() -> dict[str, Key]:
         "conventions": ("Notation, in place of the language's.", _ref("conventions")),
         "let": ("Named numbers, which --set can override.", _mapping(_any(_SCALAR, _with("pick", "pick")))),
         "require": ("Conditions that each variant must meet.", _one_or_list(_SCALAR)),
+        "symbols": ("Names with no value. Answers are formulas in them.", _one_or_list(_SCALAR)),
         "unknowns": ("Names of numbers that the facts fix.", _one_or_list(_SCALAR)),
         "stages": (
             "The stages in order, or the names of the levels of 'tree'.",

@@ -25,7 +25,10 @@ _OVERRIDE_OPTIONS = (
         metavar="NAME=VALUE",
         multiple=True,
         callback=lambda _context, _parameter, values: read_settings(values),
-        help="Override a number under 'let'. May repeat.",
+        help="Override a number under 'let', or give a symbol a value. May repeat.",
+    ),
+    click.option(
+        "--symbolic", metavar="NAME", multiple=True, help="Keep a name from 'let' or 'unknowns' as a letter."
     ),
     click.option(
         "--variant", metavar="KEY", help="Take the numbers that 'pick' gives this key: A, 17, a name."

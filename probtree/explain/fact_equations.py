@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from probtree.letters import fraction
 from probtree.notation import Node, message, plain
 from probtree.notation.nodes import ONE, ZERO, Equation, Negative, Product, Quotient, Sum, compared, raised
 from probtree.notation.policy import in_full
@@ -13,7 +14,7 @@ from probtree.numbers import Number, Style
 from probtree.query import Names
 from probtree.query.printer import Printer
 from probtree.solve import Solver
-from probtree.solve.unknowns.algebra import Polynomial, RationalFunction, fraction
+from probtree.solve.unknowns.algebra import Polynomial, RationalFunction
 from probtree.solve.unknowns.constraints import equation_sides
 from probtree.solve.unknowns.direct import with_stated_branches
 from probtree.solve.unknowns.forks import BranchNames

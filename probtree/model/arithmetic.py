@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Any, cast
 
 from probtree.errors import ProbtreeError
+from probtree.letters import DependsOnLetter, Symbolic, SymbolicRoot, has_letters
 from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
@@ -111,6 +112,10 @@ def combined(op: Operator, *parts: Quantity, budget: Budget | None = None) -> Qu
     if isinstance(value, float):
         return Arithmetic(op, parts)
     style: Style = common_style(number.style for number in (numbers[:1] if op == "^" else numbers))
+    if isinstance(value, Symbolic) or any(isinstance(number.value, Symbolic) for number in numbers):
+        return Number(
+            value, "fraction" if style == "whole" and (op == "/" or value.denominator > 1) else style
+        )
     if op == "/" and style == "whole" and numbers[1].value.denominator == 1 and numbers[1].value > 0:
         return Number(value, "fraction", over=int(numbers[1].value) * numbers[0].denominator)
     return Number(value, "fraction" if style == "whole" and value.denominator > 1 else style)
@@ -132,9 +137,9 @@ def selections(size: Fraction, taken: Fraction, budget: Budget, *, is_ordered: b
     return Number(Fraction(math.perm(n, k) if is_ordered else math.comb(n, k)))
 
 
-def is_formula(value: object) -> bool:
-    """While facts are being solved, formulas in the unknowns stand in for numbers."""
-    return not isinstance(value, int | float | Fraction)
+def as_fraction(value: Real) -> Fraction:
+    """A fraction or a formula stays as it is."""
+    return value if isinstance(value, Fraction) else Fraction(value)
 
 
 def divide(top: Any, bottom: Any) -> Any:
@@ -143,8 +148,11 @@ def divide(top: Any, bottom: Any) -> Any:
 
 
 def power(base: Real, exponent: Real, budget: Budget | None = None) -> Real:
-    if is_formula(exponent):
-        raise ProbtreeError("an unknown cannot be an exponent")
+    if has_letters(exponent):
+        raise ProbtreeError(
+            f"a name with no value, such as {exponent.names[0]}, cannot be an exponent",
+            hint="give it a value with --set or under 'let'",
+        )
     if not -MAX_EXPONENT <= exponent <= MAX_EXPONENT:
         raise ProbtreeError(
             f"an exponent may be at most {MAX_EXPONENT:,}", hint="for a long run of steps, use 'repeat'"
@@ -153,7 +161,11 @@ def power(base: Real, exponent: Real, budget: Budget | None = None) -> Real:
     budget.spend(int(_bits(base) * math.fabs(exponent)) ** 2 // 8)  # cheaper than a product: nothing cancels
     if exponent == int(exponent):
         return (Fraction(base) if isinstance(base, int) else base) ** int(exponent)
-    if is_formula(base) or base < 0:
+    if has_letters(base):
+        if exponent != Fraction(1, 2):
+            raise DependsOnLetter(base.names, "this root needs a value for")
+        return SymbolicRoot(base.letters, base.function)
+    if base < 0:
         raise ProbtreeError("only a known number that is not negative has a root")
     if not isinstance(base, float) and not isinstance(exponent, float):
         budget.spend(4 * _bits(base) ** 2)
@@ -181,8 +193,9 @@ def _whole_root(number: int, degree: int) -> int | None:
 
 
 def _bits(value: Real) -> int:
-    if not isinstance(value, int | Fraction):
+    if type(value) not in (int, Fraction):
         return 0
+    assert not isinstance(value, float)
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -10,7 +11,7 @@ from math import lcm
 from typing import cast
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
-from probtree.model.arithmetic import divide, is_formula
+from probtree.letters import Symbolic, has_letters, is_surely
 from probtree.model.scenario import Fork, OpenFork, VaryingFork
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import ending, unsigned
@@ -33,7 +34,7 @@ def closed(fork: OpenFork, any_sum: bool = False) -> Fork:
     if fork.kind != "branches":
         return _in_proportion(fork, numbers, total)
     has_rest = len(numbers) < len(fork.amounts)
-    if not any_sum and (total > 1 if has_rest else total != 1):
+    if not any_sum and (is_surely(operator.gt, total, 1) if has_rest else total != 1):
         raise _wrong_sum(fork, numbers, total)
     rest = frozenset([fork.outcomes[fork.amounts.index("rest")]] if has_rest else [])
     if has_rest:
@@ -42,20 +43,12 @@ def closed(fork: OpenFork, any_sum: bool = False) -> Fork:
 
 
 def on_path(fork: VaryingFork, values: Mapping[int, Fraction]) -> Fork:
-    """The fork where its formulas, by branch, have these values. Values that hold letters are not checked."""
+    """The fork where its formulas, by branch, have these values."""
     amounts = list(fork.amounts)
     for branch, value in values.items():
         exact = Fraction(value) if isinstance(value, int) else value
         amounts[branch] = Number(exact, "whole" if isinstance(value, int) else fork.style)
-    numbers = [amount.value for amount in amounts if isinstance(amount, Number)]
-    if not any(map(is_formula, numbers)):
-        return closed(OpenFork(fork.kind, fork.outcomes, tuple(amounts), fork.place, fork.places))
-    total = sum(numbers, Fraction(0))
-    if "rest" in amounts:
-        numbers.insert(amounts.index("rest"), 1 - total)
-    probabilities = numbers if fork.kind == "branches" else [divide(number, total) for number in numbers]
-    counts = cast("tuple[int, ...]", tuple(numbers)) if fork.kind == "urn" else None
-    return Fork(fork.outcomes, tuple(Number(p, fork.style) for p in probabilities), counts, fork.place)
+    return closed(OpenFork(fork.kind, fork.outcomes, tuple(amounts), fork.place, fork.places))
 
 
 def _without_float_error(numbers: list[Number], total: Fraction) -> list[Number] | None:
@@ -64,7 +57,7 @@ def _without_float_error(numbers: list[Number], total: Fraction) -> list[Number]
     Each such float becomes the simple fraction that it stands for, and the largest takes any gap that is left.
     """
     tolerance = len(numbers) * _FLOAT_EPSILON
-    if abs(total - 1) > tolerance:
+    if isinstance(total, Symbolic) or abs(total - 1) > tolerance:
         return None
     floats = [index for index, number in enumerate(numbers) if _is_computed_float(number)]
     if not floats:
@@ -95,8 +88,16 @@ def _is_computed_float(number: Number) -> bool:
 def remainder(numbers: list[Number]) -> Number:
     """What the numbers leave of 1, in their style: 39/52 beside 13/52."""
     style = common_style(number.style for number in numbers)
-    over = lcm(*(number.denominator for number in numbers)) if style == "fraction" else None
+    over = (
+        lcm(*(number.denominator for number in numbers))
+        if style == "fraction" and _are_rational(numbers)
+        else None
+    )
     return Number(Fraction(1) - sum(number.value for number in numbers), style, over=over)
+
+
+def _are_rational(numbers: list[Number]) -> bool:
+    return not any(isinstance(number.value, Symbolic) for number in numbers)
 
 
 def equally_likely(outcomes: tuple[str, ...], place: Place | None) -> Fork:
@@ -119,6 +120,8 @@ def _check_amounts(fork: OpenFork) -> None:
 
 
 def _fault(fork: OpenFork, value: Fraction) -> str | None:
+    if has_letters(value):  # it limits the values of its letters instead
+        return None
     if value.numerator < 0:
         return "negative"
     if fork.kind == "branches" and value.numerator > value.denominator:
@@ -131,9 +134,11 @@ def _in_proportion(fork: OpenFork, numbers: list[Number], total: Fraction) -> Fo
         raise ProbtreeError(
             "this urn is empty" if fork.kind == "urn" else "all these weights are 0", fork.place
         )
-    over = int(total) if all(number.value.denominator == 1 for number in numbers) else None
+    are_whole = _are_rational(numbers) and all(number.value.denominator == 1 for number in numbers)
+    over = int(total) if are_whole else None
     probabilities = tuple(Number(number.value / total, "fraction", over=over) for number in numbers)
-    counts = tuple(int(number.value) for number in numbers) if fork.kind == "urn" else None
+    values = (number.value for number in numbers if fork.kind == "urn")
+    counts = tuple([cast(int, value) if has_letters(value) else int(value) for value in values]) or None
     return Fork(fork.outcomes, probabilities, counts, fork.place, typed=fork.typed)
 
 
@@ -145,6 +150,9 @@ def _wrong_sum(fork: OpenFork, numbers: list[Number], total: Fraction) -> Probtr
     message = f"the probabilities of {listing(fork.outcomes)} must sum to 1, but {addition} {shown}"
     if len(numbers) < len(fork.amounts):
         return ProbtreeError(message, fork.place, "that leaves less than nothing for 'rest'")
+    if not _are_rational(numbers):
+        hint = "write 'rest' for one branch, or give its letter a formula, as in let: {q: 1 - p}"
+        return ProbtreeError(message, fork.place, hint)
     meant = [number.value.limit_denominator(20) for number in numbers]
     if sum(meant) == 1 and all(
         abs(m - n.value) < Fraction(1, 100) for m, n in zip(meant, numbers, strict=True)

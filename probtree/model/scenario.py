@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from probtree.errors import Place
+from probtree.letters import Letters
 from probtree.model.expressions import WHOLE, Arithmetic, Event, Expression, Quantity, Query, Step, When
 from probtree.notation.conventions import ENGLISH, Conventions
 from probtree.numbers import Number, Style, common_style
@@ -219,8 +220,10 @@ class Scenario(NamedTuple):
     drawn: tuple[DrawnFork, ...] = ()
     levels: tuple[Step, ...] = ()  # of `drawn`
     estimate: "Estimate | None" = None
-    constants: Mapping[str, Quantity] = EMPTY  # from `let` and `unknowns`
+    constants: Mapping[str, Quantity] = EMPTY  # from `let`, `symbols` and `unknowns`
     unknowns: tuple[str, ...] = ()
+    symbols: tuple[str, ...] = ()  # the names that answers may hold, also where --set gives one a value
+    letters: Letters | None = None  # the symbols that have no value
     replaced: Mapping[str, Quantity] = EMPTY  # the value in the file of each name that --set overrides
     variant: Variant = Variant()
     requirements: tuple[Query, ...] = ()

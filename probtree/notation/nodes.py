@@ -48,10 +48,10 @@ class Numeral(Compound):
 
 @dataclass(frozen=True)
 class CommonFraction(Compound):
-    """`2/3`: one number, unlike a `Quotient`."""
+    """`2/3` or `5/(n − 1)`: one number, unlike a `Quotient`."""
 
-    top: Numeral
-    bottom: Numeral
+    top: Node
+    bottom: Node
 
 
 # Arithmetic
@@ -70,6 +70,11 @@ class Sum(Compound):
 @dataclass(frozen=True)
 class Product(Compound):
     factors: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Juxtaposed(Product):
+    """`2p(1 − p)`: a product with no signs."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+from probtree.letters import Symbolic, has_letters
+from probtree.notation.formulas import tidy
 from probtree.notation.nodes import (
     ZERO,
     CommonFraction,
@@ -79,7 +81,7 @@ class NumberPolicy:
         if (number.typed or number.splits_count) and is_fraction and number.value:
             return [self.written(number)]
         forms = self.forms(number, LABEL_DIGITS)
-        if isinstance(forms[0], CommonFraction) and not is_fraction:
+        if isinstance(forms[0], CommonFraction) and not is_fraction and not has_letters(number.value):
             forms.append(self.decimal(number.value, LABEL_DIGITS, self._style_of(number) == "percent"))
         return forms if number.value else forms[-1:]
 
@@ -88,6 +90,8 @@ class NumberPolicy:
     ) -> list[Node]:
         """The last sides of an equation: `48/110`, `24/55`, `0.4364`. A fraction is followed by its decimal."""
         number = value.value if isinstance(value, Number) else value
+        if has_letters(number):
+            return self.forms(value)
         is_probability = is_probability and 0 <= number <= 1
         forms = self.forms(value, digits, is_probability)
         last = forms[-1].of if isinstance(forms[-1], Negative) else forms[-1]
@@ -98,7 +102,9 @@ class NumberPolicy:
 
     def answer(self, value: Fraction | float, digits: int = RESULT_DIGITS) -> list[Node]:
         """A value on its own, whatever its style: in lowest terms, and as a decimal."""
-        exact = None if isinstance(value, float) else _fraction(value, _LONGEST_ANSWER)
+        if has_letters(value):
+            return [tidy(value)]
+        exact = None if isinstance(value, float | Symbolic) else _fraction(value, _LONGEST_ANSWER)
         return list(
             dict.fromkeys(filter(None, [exact, self.decimal(value, digits, False, _MOST_PLACES_IN_ANSWER)]))
         )
@@ -116,6 +122,12 @@ class NumberPolicy:
         if isinstance(value, float):
             return [self.decimal(value, digits, is_percent)]
         number = value if isinstance(value, Number) else Number(value, style)
+        if isinstance(number.value, Symbolic):
+            return [
+                self.decimal(number.value, digits, is_percent)
+                if not has_letters(number.value)
+                else tidy(number.value, style)
+            ]
         typed = _TYPED.fullmatch(number.typed or "")
         if typed and not typed["word"] and style == number.style and self.digits is None:
             return [Numeral(typed["part"], is_percent=bool(typed["percent"]))]
@@ -141,6 +153,8 @@ class NumberPolicy:
         is_percent: bool = False,
         most_places: int = _MOST_PLACES,
     ) -> Node:
+        if has_letters(value):
+            return tidy(value, "decimal")
         if is_exact(short := rounded(value, self.digits or _SHORT_DECIMAL, is_percent, most_places)):
             return short
         return rounded(value, self.digits or digits, is_percent, most_places)
@@ -159,6 +173,8 @@ def headcount(value: Fraction) -> Node:
 
 def in_full(value: Fraction, style: Style = "decimal") -> Node:
     """Never rounded: a decimal or a percentage where that is short, else a fraction."""
+    if isinstance(value, Symbolic):
+        return tidy(value, style) if has_letters(value) else rounded(value, _SHORT_DECIMAL)
     decimal = rounded(value, 15, style == "percent", _MOST_PLACES_IN_ANSWER)
     size = decimal.of if isinstance(decimal, Negative) else decimal
     is_short = is_exact(decimal) and isinstance(size, Numeral) and not size.power

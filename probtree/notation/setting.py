@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import chain
 from string import Formatter
 from typing import Literal, NamedTuple, TypeAlias, cast
 
@@ -19,6 +20,7 @@ from probtree.notation.nodes import (
     Complement,
     Equation,
     Joined,
+    Juxtaposed,
     Message,
     Negative,
     Node,
@@ -92,7 +94,11 @@ class _Setter(NamedTuple):
             case CommonFraction(top, bottom):
                 if self.stacking == "fractions":
                     return [self._stack(top, bottom)]
-                return [*self.set(top), sign("/"), *self.set(bottom)]
+                above, below = (
+                    self._within(top, _is_sum(top)),
+                    self._within(bottom, isinstance(bottom, Sum | Product)),
+                )
+                return [*above, sign("/"), *below]
             case Joined():
                 return self._joined(node)
             case Applied():
@@ -101,7 +107,7 @@ class _Setter(NamedTuple):
                 parts = (
                     self._within(f, _is_sum(f) or (i > 0 and _is_negative(f))) for i, f in enumerate(factors)
                 )
-                return _between(sign(" × "), parts)
+                return list(chain(*parts)) if isinstance(node, Juxtaposed) else _between(sign(" × "), parts)
             case Sum(terms):
                 return [*self.set(terms[0]), *(piece for term in terms[1:] for piece in self._added(term))]
             case Negative(of):

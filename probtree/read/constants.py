@@ -1,12 +1,14 @@
-"""`let`, `--set` and `unknowns`."""
+"""`let`, `--set`, `symbols` and `unknowns`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from probtree.errors import Place, Problems, suggestion
+from probtree.errors import Place, Problems, ProbtreeError, suggestion
+from probtree.letters import Letters
 from probtree.model.expressions import Quantity, Variable, nodes
 from probtree.model.scenario import Scenario
+from probtree.numbers import Number
 from probtree.query import Names, parse_amount
 from probtree.query.literals import CURRENCY_SIGNS
 from probtree.query.names import Lexicon, folded
@@ -14,24 +16,37 @@ from probtree.read import thousands
 from probtree.read.nodes import DocumentNode
 
 MAX_CONSTANTS = 500
+MAX_SYMBOLS = 20
 
 
 def read_constants(
-    fields: dict[str, DocumentNode], overrides: Mapping[str, str], problems: Problems
+    fields: dict[str, DocumentNode],
+    overrides: Mapping[str, str],
+    problems: Problems,
+    symbolic: Sequence[str] = (),
 ) -> Scenario:
     """A scenario that holds only the constants and the unknowns."""
-    constants: dict[str, Quantity] = {}
-    for item in fields["unknowns"].items("'unknowns'") if "unknowns" in fields else []:
-        name = _new_name(item, constants)
-        constants[name] = Variable(name)
-    unknowns = tuple(constants)
+    declared: dict[str, str] = {}  # each name's key
+    for key in ("symbols", "unknowns"):
+        for item in fields[key].items(f"'{key}'") if key in fields else []:
+            declared[_new_name(item, declared)] = key
     entries = fields["let"].entries("'let'", problems) if "let" in fields else {}
     if len(entries) > MAX_CONSTANTS:
         raise fields["let"].error(
             f"'let' may hold at most {MAX_CONSTANTS} names", "write the numbers in place"
         )
-    values = {_new_name(key, constants): value for key, value in entries.values()}
-    overridden = _override(values, overrides, problems)
+    lets = {_new_name(key, declared): value for key, value in entries.values()}
+    symbols = [name for name, key in declared.items() if key == "symbols"]
+    symbols = list(dict.fromkeys(symbols + _kept_as_letters(symbolic, [*declared, *lets], problems)))
+    unknowns = tuple(name for name in declared if name not in symbols)
+    settings = _settings([*symbols, *lets], overrides, problems)
+    values = {name: settings[name] for name in symbols if name in settings}
+    values |= {name: settings.get(name, node) for name, node in lets.items() if name not in symbols}
+    constants: dict[str, Quantity] = {name: Variable(name) for name in unknowns}
+    if len(without_values := [name for name in symbols if name not in values]) > MAX_SYMBOLS:
+        raise ProbtreeError(f"a scenario may have at most {MAX_SYMBOLS} symbols")
+    if letters := Letters(sorted(without_values)) if without_values else None:
+        constants |= {name: Number(letters[name]) for name in letters.names}
     for name, node in values.items():
         # Names further down stand in as unknowns, so that `P` is never mistaken for an earlier `p`.
         later = {other: Variable(other) for other in values if other not in constants}
@@ -52,14 +67,20 @@ def read_constants(
                         f"'{part.name}' is used before it has a value", "put its line above this one"
                     )
             constants[name] = value
+    overridden = [name for name in settings if name not in symbols]
     own = read_constants(fields, {}, Problems()).constants if overridden else {}
-    return Scenario(constants=constants, unknowns=unknowns, replaced={name: own[name] for name in overridden})
+    replaced = {name: own[name] for name in overridden}
+    return Scenario(
+        constants=constants, unknowns=unknowns, symbols=tuple(symbols), letters=letters, replaced=replaced
+    )
 
 
 def sets(document: DocumentNode, name: str) -> bool:
-    """Whether the document has the name under `let`."""
-    lets = [value for key, value in document.pairs("the scenario") if key.word == "let"]
-    return any(folded(key.value) == folded(name) for node in lets for key, _ in node.pairs("'let'"))
+    """Whether the document has the name under `let` or `symbols`."""
+    fields = {key.word: value for key, value in document.pairs("the scenario")}
+    names = [key for key, _ in fields["let"].pairs("'let'")] if "let" in fields else []
+    names += fields["symbols"].items("'symbols'") if "symbols" in fields else []
+    return any(folded(node.value) == folded(name) for node in names)
 
 
 def _new_name(node: DocumentNode, taken: Mapping[str, object]) -> str:
@@ -73,9 +94,23 @@ def _new_name(node: DocumentNode, taken: Mapping[str, object]) -> str:
     return name
 
 
-def _override(values: dict[str, DocumentNode], overrides: Mapping[str, str], problems: Problems) -> list[str]:
-    """Put the overrides among the values, and return the names that they replace."""
-    lexicon = Lexicon((name, name) for name in values)
+def _kept_as_letters(symbolic: Sequence[str], names: list[str], problems: Problems) -> list[str]:
+    lexicon, kept = Lexicon((name, name) for name in names), []
+    for name in symbolic:
+        if len(found := lexicon.find(name)) == 1:
+            kept.append(found[0][0])
+        else:
+            hint = suggestion(name, names) or "name the number first, as in let: {p: 0.3}"
+            problems.add(
+                f"there is no '{name}' under 'let' or 'unknowns'", Place("--symbolic", 1, 1, name), hint
+            )
+    return kept
+
+
+def _settings(names: list[str], overrides: Mapping[str, str], problems: Problems) -> dict[str, DocumentNode]:
+    """The overrides, by the file's own spelling of their names."""
+    lexicon = Lexicon((name, name) for name in names)
+    values: dict[str, DocumentNode] = {}
     spellings: dict[str, str] = {}
     for name, text in overrides.items():
         setting = f"{name}={text}"
@@ -86,6 +121,6 @@ def _override(values: dict[str, DocumentNode], overrides: Mapping[str, str], pro
         elif len(found) == 1:
             values[found[0][0]] = DocumentNode("text", text, Place("--set", 1, len(name) + 2, setting))
         else:
-            hint = suggestion(name, values) or "name the number first, as in let: {prevalence: 0.001}"
+            hint = suggestion(name, names) or "name the number first, as in let: {prevalence: 0.001}"
             problems.add(f"there is no '{name}' under 'let' to set", Place("--set", 1, 1, setting), hint)
-    return list(spellings)
+    return values

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from probtree.collector import collector_paused
 from probtree.errors import Problems, ProbtreeError
+from probtree.letters import DependsOnLetter
 from probtree.model.expressions import Variable
 from probtree.model.scenario import EMPTY, Scenario
 from probtree.query import Names
@@ -18,10 +19,12 @@ from probtree.read.language import read_conventions
 from probtree.read.nodes import DocumentNode
 from probtree.read.placeholders import Wording
 from probtree.read.stages import finished, read_drafts
+from probtree.read.symbols import restrict_letters
 
 KEYS = (
-    *("title", "text", "let", "require", "unknowns", "stages", "tree", "chronology", "events", "estimate"),
-    *("labels", "payoff", "facts", "questions", "parts", "worksheet", "figures", "language", "conventions"),
+    *("title", "text", "let", "require", "symbols", "unknowns", "stages", "tree", "chronology", "events"),
+    *("estimate", "labels", "payoff", "facts", "questions", "parts", "worksheet", "figures"),
+    *("language", "conventions"),
 )
 
 
@@ -32,10 +35,11 @@ def read_scenario(
     overrides: Mapping[str, str] = EMPTY,
     any_sum: bool = False,
     language: str | None = None,
+    symbolic: Sequence[str] = (),
 ) -> Scenario:
     """`overrides` replace values under `let`, and `language` the file's own.
 
-    `any_sum` keeps forks that do not sum to 1, for marking.
+    The names in `symbolic` lose their values. `any_sum` keeps forks that do not sum to 1, for marking.
     """
     if root.kind != "mapping":
         raise root.error(
@@ -46,10 +50,12 @@ def read_scenario(
     fields = root.fields("the scenario", KEYS, problems)
     scenario, conventions = Scenario(), read_conventions(fields, language, problems)
     with problems.collect():
-        constants = read_constants(fields, overrides, problems)._replace(conventions=conventions)
+        constants = read_constants(fields, overrides, problems, symbolic)._replace(conventions=conventions)
         context = Context(Names(constants), problems, any_sum)
         try:
             scenario = _read_structure(root, fields, constants, context)
+            if not any_sum:
+                restrict_letters(scenario, fields.get("symbols", root))
         except ProbtreeError as error:
             problems.record(error)
         scenario = _read_extras(scenario._replace(conventions=conventions), fields, context)
@@ -77,7 +83,7 @@ def _read_structure(
     if ways == ["stages"]:
         return _read_stages(fields["stages"], constants, context)
     tree = read_tree(fields, context) if ways == ["tree"] else read_events(fields["events"], context)
-    return _with_distinct_names(tree._replace(constants=constants.constants, unknowns=constants.unknowns))
+    return _with_distinct_names(constants._replace(stages=tree.stages, drawn=tree.drawn, levels=tree.levels))
 
 
 def _read_stages(node: DocumentNode, constants: Scenario, context: Context) -> Scenario:
@@ -90,6 +96,10 @@ def _read_estimate(fields: dict[str, DocumentNode], constants: Scenario, context
     for key in ("facts", "payoff", "unknowns"):
         if key in fields:
             raise fields[key].error(f"'{key}' goes with a tree, not with 'estimate'")
+    if constants.letters:
+        raise DependsOnLetter(constants.letters.names, "an 'estimate' needs a value for").at(
+            fields["estimate"].place
+        )
     estimate = read_estimate(fields["estimate"], context)
     parameter = {estimate.name: Variable(estimate.name, "parameter")}
     return Scenario(estimate=estimate, constants={**constants.constants, **parameter})

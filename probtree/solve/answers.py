@@ -6,9 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from math import prod
+from operator import eq, ne
 from typing import NamedTuple, NoReturn, TypeAlias
 
 from probtree.errors import Place, ProbtreeError, located
+from probtree.letters import decided, evaluated, is_surely
 from probtree.model.arithmetic import RELATIONS, Real, calculate, power
 from probtree.model.expressions import (
     BayesFactor,
@@ -69,7 +71,10 @@ class Answerer(ABC):
 
     def result(self, query: Query) -> Result:
         with located(query.place):
-            return Result(query, self.evaluate(query.expression), self.reading_of(query))
+            value = self.evaluate(query.expression)
+            return Result(
+                query, evaluated(value) if isinstance(value, Fraction) else value, self.reading_of(query)
+            )
 
     def evaluate(self, expression: Expression) -> Value:
         if isinstance(expression, Distribution):
@@ -77,9 +82,11 @@ class Answerer(ABC):
         if isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
             return self.interval(expression)
         if isinstance(expression, Independent):
-            return all(joint == product for joint, product in self.independence_pairs(expression))
+            return _are_equal(self.independence_pairs(expression))
         if isinstance(expression, Compare):
-            return RELATIONS[expression.op](self.number(expression.left), self.number(expression.right))
+            return decided(
+                RELATIONS[expression.op], self.number(expression.left), self.number(expression.right)
+            )
         if isinstance(expression, Logic):
             return (all if expression.op == "and" else any)(map(self.evaluate, expression.parts))
         if isinstance(expression, Not):
@@ -146,6 +153,11 @@ class Answerer(ABC):
 
     @abstractmethod
     def distribution(self, query: Distribution) -> dict[str, Fraction]: ...
+
+
+def _are_equal(pairs: list[tuple[Real, Real]]) -> bool:
+    """One pair that always differs decides, whatever the letters make of the others."""
+    return not any(is_surely(ne, *pair) for pair in pairs) and all(decided(eq, *pair) for pair in pairs)
 
 
 class ConstantsOnly(Answerer):

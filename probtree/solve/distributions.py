@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import accumulate
 
 from probtree.errors import ProbtreeError, listing
+from probtree.model.arithmetic import as_fraction, divide
 from probtree.model.expressions import LAST, NONE, WHOLE, Quantity, Step
 from probtree.model.scenario import Fork, Scenario
 from probtree.notation import plain
@@ -48,8 +49,7 @@ def named_distribution(
         return [(value is None, _rank(value, rank)) for value, rank in zip(values, ranks, strict=True)]
 
     return {
-        ", ".join(map(_name, values)): Fraction(weights[values], total)
-        for values in sorted(weights, key=order)
+        ", ".join(map(_name, values)): divide(weights[values], total) for values in sorted(weights, key=order)
     }
 
 
@@ -69,7 +69,7 @@ def _rank(value: Observed, ranks: dict[str, int]) -> Observed:
 def _name(value: Observed) -> str:
     if isinstance(value, tuple):
         return ", ".join(value)
-    return NONE if value is None else value if isinstance(value, str) else plain(in_full(Fraction(value)))
+    return NONE if value is None else value if isinstance(value, str) else plain(in_full(as_fraction(value)))
 
 
 def mode(weights: dict[Observed, int], text: str) -> Fraction:
@@ -77,11 +77,11 @@ def mode(weights: dict[Observed, int], text: str) -> Fraction:
     modes = sorted(value for value, weight in weights.items() if weight == most)
     if len(modes) > 1:
         raise ProbtreeError(f"'{text}' has several modes: {listing(map(_name, modes))}")
-    return Fraction(modes[0])
+    return as_fraction(modes[0])
 
 
 def quantile(weights: dict[Observed, int], level: Fraction) -> Fraction:
     """The smallest value at which the cumulative probability reaches the level."""
     values, needed = sorted(weights), level * sum(weights.values())
     below = accumulate(weights[value] for value in values)
-    return next(Fraction(value) for value, weight in zip(values, below, strict=True) if weight >= needed)
+    return next(as_fraction(value) for value, weight in zip(values, below, strict=True) if weight >= needed)

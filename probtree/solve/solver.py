@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
-from probtree.model.arithmetic import Real, divide
+from probtree.model.arithmetic import Real, as_fraction, divide
 from probtree.model.expressions import (
     ALWAYS,
     Arithmetic,
@@ -289,7 +289,7 @@ class Solver(Answerer):
             weights = self.process.weigh(measurement, path).numerators
         except ProbtreeError:  # after an impossible branch, keys and urns need not add up
             weights = self.process.weigh(measurement, path, "drawn").numerators
-        return Fraction(weights.get(True, 0), sum(weights.values()) or 1)
+        return as_fraction(divide(weights.get(True, 0), sum(weights.values()) or 1))
 
     def could_hold_after(self, path: Path, event: Event) -> bool:
         """Whether some leaf after the path, even one of probability 0, is in the event."""
@@ -310,7 +310,7 @@ class Solver(Answerer):
         measurement = self._payoff_measurement
         state = follow(measurement, in_time_order(self.scenario, path))
         value = state and measurement.target.value(state.target)
-        return Fraction(value) if isinstance(value, int | Fraction) else None
+        return as_fraction(value) if isinstance(value, int | Fraction) else None
 
 
 def _event_of(given: Clause | None) -> Event:

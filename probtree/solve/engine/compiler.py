@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from probtree.errors import ProbtreeError
+from probtree.letters import DependsOnLetter, has_letters
 from probtree.model.arithmetic import MINUS_ONE, ONE, RELATIONS, operate
 from probtree.model.expressions import (
     LAST,
@@ -25,6 +26,7 @@ from probtree.model.expressions import (
     Quantity,
     Step,
     When,
+    nodes,
 )
 from probtree.model.scenario import Stage
 from probtree.numbers import Number
@@ -167,6 +169,9 @@ class Compiler:
 
     def _compare(self, event: Compare) -> Watcher:
         holds, left, right = RELATIONS[event.op], event.left, event.right
+        for part in (*nodes(left), *nodes(right)):
+            if isinstance(part, Number) and has_letters(part.value):
+                raise DependsOnLetter(part.value.names, "which paths count depends on the value of")
         if isinstance(left, Step) and isinstance(right, Step) and event.op in ("=", "!="):
             table = _own_names if left.stage == right.stage else self._identities(left, right)
             parts = [self._step(left, table), self._step(right, table)]
@@ -235,7 +240,7 @@ def _own_names(stage: Stage) -> Table:
 
 def _plain(value: Observed) -> Observed:
     """Whole numbers as ints, which add and hash many times faster than fractions."""
-    return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
+    return value.numerator if type(value) is Fraction and value.denominator == 1 else value
 
 
 def _logic(decisive: bool, *truths: Observed) -> Observed:

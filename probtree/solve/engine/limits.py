@@ -10,6 +10,7 @@ MAX_BRANCHINGS = 1_200_000  # branches out of distinct states
 MAX_WORK = 6_500_000  # those branches, each counted once for every part
 MAX_VISITS = 30_000_000  # states summed over the steps
 MAX_LOOP_STATES = 30_000
+MAX_DRAWS_WITH_LETTERS = 100  # states of a loop over an urn whose counts are formulas
 MAX_BITS = 2_000_000_000  # of all the exact numerators at one step
 
 

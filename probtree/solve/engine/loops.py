@@ -6,8 +6,9 @@ from fractions import Fraction
 from math import inf
 
 from probtree.errors import ProbtreeError
+from probtree.letters import DependsOnLetter, has_letters
 from probtree.model.arithmetic import divide
-from probtree.solve.engine.limits import MAX_LOOP_STATES, endless_states
+from probtree.solve.engine.limits import MAX_DRAWS_WITH_LETTERS, MAX_LOOP_STATES, endless_states
 from probtree.solve.engine.measurement import Weights, add_to
 from probtree.solve.engine.state_graph import StateGraph
 
@@ -15,9 +16,12 @@ from probtree.solve.engine.state_graph import StateGraph
 def through_loop(graph: StateGraph, current: Weights[int]) -> Weights[int]:
     """Removes one state at a time, passing its probability and its incoming edges on to its successors."""
     stage = graph.machine.stage
-    inside = graph.closure(
-        [number for number in current.numerators if number not in graph.exits], MAX_LOOP_STATES, inf
-    )
+    counts = (count for fork in graph.machine.forks if fork for count in fork.counts or ())
+    formula = next(filter(has_letters, counts), None) if graph.machine.keeps_draws else None
+    entries = [number for number in current.numerators if number not in graph.exits]
+    inside = graph.closure(entries, MAX_DRAWS_WITH_LETTERS if formula else MAX_LOOP_STATES, inf)
+    if inside is None and formula:
+        raise DependsOnLetter(formula.names, f"how long the loop of {stage.name} can last depends on")
     if inside is None:
         raise endless_states(stage.name)
     edges = {n: {target: divide(w, graph[n].total) for target, w in graph[n].targets} for n in inside}

@@ -9,7 +9,7 @@ from math import lcm, prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from probtree.errors import ProbtreeError
-from probtree.model.arithmetic import is_formula
+from probtree.letters import Symbolic
 from probtree.solve.engine.watchers import Failure, Observed, Settled, Signal, Table, Watcher
 
 _Key = TypeVar("_Key")
@@ -25,7 +25,7 @@ class MeasurementState(NamedTuple):
 class Weights(NamedTuple, Generic[_Key]):
     """Probabilities as whole numerators over one denominator, which is far quicker than fractions.
 
-    While facts are being solved, the numerators are formulas in the unknowns and the denominator is 1.
+    In a tree with letters, the numerators may be formulas.
     """
 
     numerators: dict[_Key, int]
@@ -33,7 +33,7 @@ class Weights(NamedTuple, Generic[_Key]):
 
     @staticmethod
     def of(fractions: dict[_Key, Any]) -> Weights[_Key]:
-        if any(map(is_formula, fractions.values())):
+        if Symbolic in map(type, fractions.values()):
             return Weights(fractions)
         common = lcm(*{value.denominator for value in fractions.values()})
         return Weights({key: v.numerator * (common // v.denominator) for key, v in fractions.items()}, common)

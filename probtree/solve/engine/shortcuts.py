@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import comb, inf, lcm
 
-from probtree.model.arithmetic import is_formula
+from probtree.letters import Symbolic
 from probtree.solve.engine import limits
 from probtree.solve.engine.counting import by_counting, is_separable
 from probtree.solve.engine.measurement import Weights, add_to
@@ -33,7 +33,8 @@ def through_steps(
     inside = [number for number in current.numerators if number not in graph.exits]
     forks = [fork for fork in graph.machine.forks if fork]
     amounts = [*current.numerators.values(), *(p.value for fork in forks for p in fork.probabilities)]
-    if not forks or any(map(is_formula, amounts)):
+    amounts += [count for fork in forks for count in fork.counts or ()]
+    if not forks or any(isinstance(amount, Symbolic) for amount in amounts):
         return None
     keeps_draws = graph.machine.keeps_draws and graph.reach == "possible"
     if is_exchangeable and (keeps_draws or _counting_pays(graph, inside, steps)):

@@ -1,5 +1,5 @@
 """Trees from facts: unknown branches and counts, solved exactly."""
 
-from probtree.solve.unknowns.completion import completed
+from probtree.solve.unknowns.completion import completed, facts_that_leave_letters_open
 
-__all__ = ["completed"]
+__all__ = ["completed", "facts_that_leave_letters_open"]

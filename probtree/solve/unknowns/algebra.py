@@ -1,18 +1,18 @@
-"""The rational solutions of polynomial equations, on sympy's sparse polynomials."""
+"""The real solutions of polynomial equations, on sympy's sparse polynomials."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from numbers import Rational
 from typing import NamedTuple, TypeAlias
 
-from sympy import QQ, Poly
+from sympy import QQ, Dummy
 from sympy.polys.fields import FracElement
 from sympy.polys.groebnertools import groebner
-from sympy.polys.rings import PolyElement
+from sympy.polys.rings import PolyElement, PolyRing
 
 from probtree.errors import ProbtreeError
+from probtree.letters import Irrational, real_roots, value_at
 
 Polynomial: TypeAlias = PolyElement
 RationalFunction: TypeAlias = FracElement
@@ -22,9 +22,13 @@ _MOST_TERMS = 2000
 
 
 class Family(NamedTuple):
-    """Solutions with one form. Each step gives a variable as a quotient of those not yet given."""
+    """Solutions with one form. Each step gives a variable as a quotient of those not yet given.
+
+    `unsolved` are the equations left in the others, which have no rational solutions.
+    """
 
     steps: tuple[tuple[Polynomial, Polynomial, Polynomial], ...] = ()
+    unsolved: tuple[Polynomial, ...] = ()
 
     def apply(self, formula: RationalFunction) -> RationalFunction | None:
         """The formula in the free variables; None where it divides by zero."""
@@ -41,14 +45,40 @@ class Family(NamedTuple):
         return formula.field.new(top, bottom)
 
     def equations(self) -> list[Polynomial]:
-        return [denominator * variable - numerator for variable, numerator, denominator in self.steps]
+        return [*(bottom * variable - top for variable, top, bottom in self.steps), *self.unsolved]
 
-    def value(self, formula: RationalFunction) -> Fraction | None:
-        """None unless the formula has one value throughout the family."""
-        result = self.apply(formula)
-        if result is None or not (result.numer.is_ground and result.denom.is_ground):
+    def value(self, formula: RationalFunction, known: Mapping[int, Fraction]) -> Fraction | None:
+        """None unless the formula has one value throughout the family, where these variables have these."""
+        if (result := self.apply(formula)) is None or _variables([result.numer, result.denom]) - known.keys():
             return None
-        return fraction(result.numer.LC) / fraction(result.denom.LC)
+        point = [known.get(position, Fraction(0)) for position in range(formula.field.ngens)]
+        bottom = value_at(result.denom, point)
+        return value_at(result.numer, point) / bottom if bottom else None
+
+    def roots(self) -> list[dict[int, Fraction]]:
+        """The real solutions of `unsolved`, by the variables' positions. One empty one if they are endless.
+
+        Each variable is a polynomial in one root: that of an arbitrary sum of them all.
+        """
+        if not (positions := sorted(_variables(self.unsolved))):
+            return [{}]
+        symbols = self.unsolved[0].ring.symbols
+        ring = PolyRing([*(symbols[position] for position in positions), Dummy()], QQ)
+        *variables, mixture = ring.gens
+        definition = mixture - sum(7**index * variable for index, variable in enumerate(variables))
+        *linear, last = groebner([definition, *(each.set_ring(ring) for each in self.unsolved)], ring)
+        if [each.leading_monom() for each in linear] != variables:
+            return [{}]
+        zeros = [Fraction(0)] * len(variables)
+        factors = [factor for factor, _ in last.set_ring(ring.drop(*variables)).factor_list()[1]]
+        numbers = [Irrational(factor, root)["root"] for factor in factors for root in real_roots(factor)]
+        return [
+            {
+                position: -value_at(each, [*zeros, number])
+                for position, each in zip(positions, linear, strict=True)
+            }
+            for number in numbers
+        ]
 
 
 # Equations, polynomials that are not 0, and the variables already eliminated.
@@ -58,9 +88,8 @@ _Case: TypeAlias = tuple[list[Polynomial], list[Polynomial], Family]
 class Elimination:
     """Removes one variable at a time, splitting into cases wherever a factor might be zero."""
 
-    def __init__(self) -> None:
-        # Each variable whose equation has no rational root, with its real roots.
-        self.irrational: list[tuple[Polynomial, list[float]]] = []
+    def __init__(self, unknowns: int) -> None:
+        self._unknowns = unknowns  # any variables after these are letters, which no equation may fix
         self._cases = 0
 
     def families(self, equations: Sequence[Polynomial], nonzero: Sequence[Polynomial]) -> Iterator[Family]:
@@ -73,13 +102,16 @@ class Elimination:
                 raise ProbtreeError(
                     "these facts are too complex to solve", hint="state more of the branches directly"
                 )
-            if any(equation.is_ground for equation in equations) or not all(nonzero):
+            if any(map(self.is_false, equations)) or not all(nonzero):
                 continue
             cases = self._cases_of(equations, nonzero, family) if equations else None
             if cases is None:
-                yield family
+                yield family._replace(unsolved=tuple(equations))
             else:
                 pending += cases
+
+    def is_false(self, equation: Polynomial) -> bool:
+        return not any(equation.degrees()[: self._unknowns])
 
     def _cases_of(
         self, equations: list[Polynomial], nonzero: list[Polynomial], family: Family
@@ -87,7 +119,7 @@ class Elimination:
         pivots = [
             (not slope.is_ground, len(slope), len(equation), index, position)
             for index, equation in enumerate(equations)
-            for position, degree in enumerate(equation.degrees())
+            for position, degree in enumerate(equation.degrees()[: self._unknowns])
             if degree == 1 and (slope := equation.coeff_wrt(position, 1))
         ]
         pivot = min(pivots, default=None)
@@ -124,18 +156,13 @@ class Elimination:
                 return [
                     ([*others, factor], nonzero + factors[:n], family) for n, factor in enumerate(factors)
                 ]
-            variables = [
-                v for v, degree in zip(equation.ring.gens, equation.degrees(), strict=True) if degree
-            ]
-            if len(variables) == 1 and equation.degree(variables[0]) > 1:
-                roots = Poly(equation.as_expr()).intervals(eps=QQ(1, 10**9))
-                self.irrational.append((variables[0], [float(low) for (low, _), _ in roots]))
+            if len(_variables([equation])) == 1 and not real_roots(equation):
                 return []
         return None
 
 
-def fraction(rational: Rational) -> Fraction:
-    return Fraction(int(rational.numerator), int(rational.denominator))
+def _variables(polynomials: Iterable[Polynomial]) -> set[int]:
+    return {position for each in polynomials for position, degree in enumerate(each.degrees()) if degree > 0}
 
 
 def _substituted(

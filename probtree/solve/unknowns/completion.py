@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from probtree.errors import Place, Problems, ProbtreeError, listing, located
-from probtree.model.arithmetic import calculate
+from probtree.letters import has_letters
+from probtree.model.arithmetic import as_fraction, calculate
 from probtree.model.expressions import Compare, Quantity, nodes
 from probtree.model.forks import closed
 from probtree.model.scenario import Amount, BranchId, Fact, Fork, ForkId, OpenFork, Scenario
@@ -57,8 +59,7 @@ class _Attempt:
             return
         from probtree.solve.unknowns.candidates import candidates
 
-        found, self.reason = candidates(self.scenario, facts)
-        for candidate in found:
+        for candidate in candidates(self.scenario, facts):
             self._consider(candidate)
 
     @property
@@ -74,8 +75,13 @@ class _Attempt:
         for branch_id, value in amounts.items():
             fork = self.forks[branch_id.fork]
             is_probability = fork.kind == "branches"
-            if value is not None and (
-                value < 0 or (value > 1 if is_probability else fork.kind == "urn" and value.denominator > 1)
+            if (
+                value is not None
+                and not has_letters(value)
+                and (
+                    value < 0
+                    or (value > 1 if is_probability else fork.kind == "urn" and value.denominator > 1)
+                )
             ):
                 self.reason = f"{self._names.of(branch_id)} would be {plain(unsigned(self._ending(value)))}"
                 return
@@ -145,13 +151,17 @@ class _Attempt:
         return closed(fork._replace(amounts=tuple(filled)))._replace(derived=derived)
 
     def _number(self, value: Fraction) -> Number:
-        return Number(value) if value.denominator == 1 else derived_number(value, self._style)
+        return (
+            Number(value)
+            if value.denominator == 1 and not has_letters(value)
+            else derived_number(value, self._style)
+        )
 
     def _folded(self, quantity: Quantity) -> Number:
         return (
             quantity
             if isinstance(quantity, Number)
-            else self._number(Fraction(calculate(quantity, lambda _: 0.0)))
+            else self._number(as_fraction(calculate(quantity, lambda _: 0.0)))
         )
 
     def _ending(self, value: Fraction) -> Equation:
@@ -196,6 +206,16 @@ def completed(scenario: Scenario) -> Solver:
     return Solver(solver.scenario._replace(solved=solved), check=False)
 
 
+def facts_that_leave_letters_open(scenario: Scenario) -> tuple[Fact, ...]:
+    """Without those that hold only for some values of the letters, such as the one that finds an unknown."""
+    kept: list[Fact] = []
+    for fact in scenario.facts:
+        with suppress(ProbtreeError):
+            if not _Attempt(scenario, [*kept, fact]).is_conflict:
+                kept.append(fact)
+    return tuple(kept)
+
+
 def require(solver: Solver, fact: Fact) -> None:
     statement = fact.statement
     with located(fact.place):
@@ -229,14 +249,14 @@ def _conflict(scenario: Scenario, attempt: _Attempt, place: Place | None) -> Pro
     return ProbtreeError(
         f"{subject}: {attempt.reason}" if attempt.reason else subject,
         attempt.facts[-1].place if attempt.facts else place,
-        "facts are exact, and must give rational probabilities from 0 to 1 and whole counts",
+        "facts are exact, and must give probabilities from 0 to 1 and whole counts",
     )
 
 
 def _require_probabilities(facts: Sequence[Fact]) -> None:
     problems = Problems()
     for fact in facts:
-        if (stated := stated_value(fact)) and not 0 <= stated[1].value <= 1:
+        if (stated := stated_value(fact)) and not has_letters(p := stated[1].value) and not 0 <= p <= 1:
             problems.add(
                 f"the fact '{fact.text}' is impossible: a probability lies between 0 and 1", fact.place
             )

@@ -51,7 +51,7 @@ class Constraints:
         for part in _parts(statement):
             if isinstance(part, Compare) and part.op != "=" and _is_rational_function(part):
                 difference = tree.number(part.left) - tree.number(part.right)
-                self.nonzero.append(tree.function(difference.denom))
+                self.nonzero.append(tree.field(difference.denom))
                 if part.op in ("<", ">", "!="):
                     self.nonzero.append(difference)
                 for positive in (*conditions, *tree.weight_sums):  # clear the denominators of known sign

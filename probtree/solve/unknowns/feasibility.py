@@ -14,7 +14,7 @@ from sympy import QQ
 from sympy.polys.matrices import DomainMatrix
 
 from probtree.errors import ProbtreeError
-from probtree.solve.unknowns.algebra import fraction
+from probtree.letters import fraction
 
 LinearForm = Sequence[Fraction]  # a coefficient for each variable
 

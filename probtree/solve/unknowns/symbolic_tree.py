@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from fractions import Fraction
-
-from sympy import QQ, Symbol
-from sympy.polys.fields import FracField
+from typing import cast
 
 from probtree.errors import ProbtreeError, located
+from probtree.letters import Letters
 from probtree.model.arithmetic import Real, calculate
 from probtree.model.expressions import Quantity
 from probtree.model.scenario import Amount, BranchId, Fork, ForkId, OpenFork, Scenario
@@ -34,10 +33,14 @@ class SymbolicTree:
         self.forks = {fork_id: with_rest(fork) for fork_id, fork in open_forks(scenario).items()}
         self.unknown_branches = unknown_branches(self.forks)
         self._refuse_excess(scenario)
-        count = len(scenario.unknowns) + len(self.unknown_branches)
-        self.field = FracField([Symbol(f"u{index}") for index in range(max(1, count))], QQ)
+        # The unknowns come first, and then the scenario's own letters, in terms of which they are found.
+        names = [*scenario.unknowns, *(f"?{index}" for index in range(len(self.unknown_branches)))] or ["?"]
+        self.count = len(names)
+        self.letters = Letters([*names, *(scenario.letters.names if scenario.letters else ())])
+        self.field = self.letters.field
         self.named = dict(zip(scenario.unknowns, self.field.gens, strict=False))
         self._symbols = dict(zip(self.unknown_branches, self.field.gens[len(self.named) :], strict=False))
+        self._numbers = {name: Number(self.letters[name]) for name in self.named}
         self.amounts: dict[BranchId, RationalFunction] = {}  # of every branch of an open fork
         self.sites = scenario.sites()
         self.reach: list[RationalFunction] = []  # of each fork: the product of its parents' branches
@@ -47,21 +50,18 @@ class SymbolicTree:
         payoff = tuple(
             payment._replace(amount=self.with_symbols(payment.amount)) for payment in scenario.payoff
         )
-        varying = varying_forks(scenario, {name: Number(symbol) for name, symbol in self.named.items()})
+        varying = varying_forks(scenario, self._numbers)
         forks = self._forks(by_joints) | varying
         self.solver = Solver(scenario._replace(payoff=payoff).with_forks(forks), check=False)
 
     def with_symbols(self, expression: ExpressionT) -> ExpressionT:
-        return substituted(expression, {name: Number(symbol) for name, symbol in self.named.items()})
+        return substituted(expression, self._numbers)
 
     def number(self, quantity: Quantity) -> RationalFunction:
         return self.function(self.solver.number(self.with_symbols(quantity)))
 
-    def function(self, value: Real | RationalFunction) -> RationalFunction:
-        """The solver gives a plain number where a result holds no unknown."""
-        if isinstance(value, int | float | Fraction):
-            return self.field(QQ(*value.as_integer_ratio()))
-        return self.field(value)
+    def function(self, value: Real) -> RationalFunction:
+        return self.letters.function(value)
 
     def _forks(self, by_joints: bool) -> dict[ForkId, Fork]:
         forks: dict[ForkId, Fork] = {}
@@ -98,8 +98,8 @@ class SymbolicTree:
         )
         return Fork(
             fork.outcomes,
-            tuple(map(Number, probabilities)),
-            tuple(amounts) if fork.kind == "urn" else None,
+            tuple(Number(self.letters.number(p)) for p in probabilities),
+            cast("tuple[int, ...]", tuple(map(self.letters.number, amounts))) if fork.kind == "urn" else None,
             fork.place,
         )
 
