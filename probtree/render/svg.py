@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 
 from probtree.figure.scene import DASHES, MAIN_FONT, SYMBOL_FONT, Dash, Item, Line, Point, Scene, Shape, Text
@@ -40,6 +40,7 @@ def element(item: Item) -> str:
     return f"<{_outline(item)}{_paint(item.fill, item.stroke, item.width, item.dash)}/>"
 
 
+@lru_cache(maxsize=1024)  # a tree's items line up, so most coordinates repeat
 def number(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".")
 

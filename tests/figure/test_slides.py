@@ -51,7 +51,7 @@ def test_numbers_read_from_the_back_row(source, options, least):
 
 def test_names_go_before_factors():
     wide = " ".join(strings(scene("mutation", highlight="M | D"), "result"))
-    narrow = " ".join(strings(scene("mutation", highlight="M | D", aspect="1:1"), "result"))
+    narrow = " ".join(strings(scene("mutation", highlight="M | D", aspect="6:5"), "result"))
     assert ("P(" in wide, "×" in wide, "P(" in narrow, "×" in narrow) == (True, True, False, True)
 
 

@@ -50,6 +50,11 @@ class Chain(NamedTuple):
     parts: tuple[Node, ...] = ()
     text: str = ""
 
+    @property
+    def joint(self) -> Node:
+        """Of names. Those that are all literal need not be set again."""
+        return self.text if set(map(type, self.parts)) == {str} else joined("joint", self.parts)
+
 
 class PathText(NamedTuple):
     """The path to a node, in words and as a product. Either is None once it is too long to be of use."""
@@ -108,7 +113,7 @@ class Content(FigureText):
             blank = joints and leaf in self.blank_joints
             shows_working = self.key and exact if blank else has_working
             leaf.row = LeafResult(
-                probability_of(joined("joint", names.parts), self.given) if has_names and names else "",
+                probability_of(names.joint, self.given) if has_names and names else "",
                 Product(factors.parts) if shows_working and factors and len(factors.parts) > 1 else "",
                 self.value(self.joint(leaf.joint), blank).number if joints else None,
                 self._payoff(leaf, payoffs[leaf]) if leaf in payoffs else "",
