@@ -18,15 +18,20 @@ from probtree.text import outside_brackets
 _PRECISION_NOTE = pattern(
     r",? ?\(?(?:(?:rounded |correct )?to |auf |à )?(?<![\d.,/])(?:\d\d?|one|two|three|four) ?"
     r"(?:s\.? ?f|d\.? ?p|sig\w*\.? ?(?:fig|dig)\w*|decimal places?|decimals|(?:nachkomma)?stellen|décimales)\b\.?\)?"
-    r"| \(?(?:arrondie? )?(?:à 10\^?[-⁻]\S+ près|au (?:cent|mill)ième)\)?"
+    r"| \(?(?:arrondie? )?(?:à (?:10\^?[-⁻]\S+|0[.,]0*1) près|au (?:cent|mill)ième(?: près)?)\)?"
 )
 _DECORATION = pattern(
     r"(?<!\S)[:;]-?[()dp](?!\S)|[\U0001f300-\U0001faff✓✔☺\ufe0f]|\?+|!{2,}|(?<=[^\d)])!(?!=)|\*\*(?!\d)|^\*\*"
 )
-_ITEM_NUMBER = pattern(r"^(?:q(?:uestion)? ?\d+[a-z]?[.):]?|\(?[a-h]\)|\d\d?[a-z]?\)) (?=[\w.])")
+_ITEM_NUMBER = pattern(
+    r"^(?:(?:q|question|exercice|aufgabe) ?\d+[a-z]?(?:[.):]| :)?|\(?[a-h]\)|\d\d?[a-z]?\)) (?=[\w.])"
+)
 _SPOKEN_SIGNS = [
     (pattern(r"(?<=[\d%)]) (?:plus|add) (?=[\d(.])"), " + "),
-    (pattern(r"(?<=[\d%)]) (?:minus|take away) (?=[\d(.])"), " - "),
+    (pattern(r"(?<=[\d%)]) (?:minus|take away|moins) (?=[\d(.])"), " - "),
+    (pattern(r"(?<=[\d%)]) (?:fois|mal) (?=[\d(.])"), " × "),
+    (pattern(r"(?<=[\d%)]) (?:divisé par|(?:geteilt )?durch) (?=[\d(.])"), " ÷ "),
+    (pattern(r"(?<=\d) chances? (?:in|out of|sur) (\d+)(?= [^\W\d])"), r" in \1 chance"),
     (pattern(r"(?<=\d) (?:zu|contre) (?=\d)"), " to "),
     (pattern(r"(?<=[\d)]) squared\b(?=.*=)"), "^2"),
     (pattern(r"(?<=[\d)]) cubed\b(?=.*=)"), "^3"),
@@ -36,16 +41,18 @@ _INEQUALITY = pattern(r"[<>≤≥≠⩽⩾≮≯≉]|!=|=/=|/=")
 _CLAUSE_BREAK = pattern(
     rf"(?P<conclusion>{words.CONCLUDING}|-+>|(?<=[\d)%]) ?=+>|[→⇒⟹∴])"
     rf"|(?P<reason>{words.REASONING})|(?P<alternative>{words.ALTERNATIVE}(?= ))"
-    rf"|(?<=[\d%)] ){words.JOINING}(?! \d+/)|\n|[,;](?= )|;|(?<!\.)(?<!\bca)(?<!\bc)(?<!approx)(?<!i\.e)\.(?= )"
+    rf"|(?<=[\d%)] ){words.JOINING}(?! \d+/)|\n|[,;](?= )|;|(?<!\.)(?<!\bca)(?<!\bc)(?<!approx)(?<!i\.e)(?<!\bd)(?<!\bd\.h)(?<!\bd\. h)\.(?= )"
 )
 _EQUALS = pattern(rf"[=≈≃≅]+|(?<=[\d%] )~|(?<=[^\W\d]|\)) ?:|(?<=[^\W\d]) - |{words.EQUATING}")
-_LEADING_FILLER = pattern(rf"(?:{words.FILLER}\.?|{words.ANSWER}|{words.PROBABILITY}(?: of)?|[~'\"“„«: ])*")
+_LEADING_FILLER = pattern(
+    rf"(?:{words.FILLER}\.?|{words.ANSWER}|{words.PROBABILITY}(?: of| von)?|[~'\"“„«: ])*"
+)
 _EMPTY_WORD = pattern(
     rf"{words.EQUATING}|{words.FILLER}|{words.ANSWER}|{words.PROBABILITY}|{words.any_of('right correct')}|[\W_]"
 )
 _QUALIFYING, _COMPLEMENT = pattern(words.QUALIFYING), pattern(rf"{words.NEGATING}|[¬ᶜ]")
 _FILLER, _ALTERING, _NEGATING = map(pattern, (words.FILLER, words.ALTERING, words.NEGATING))
-_TOPIC = pattern(rf"{words.PROBABILITY}|\bpr? ?\(")
+_TOPIC = pattern(rf"{words.PROBABILITY}|\bpr? ?[(_]")
 _COUNTED_EVENT = pattern(r"(?:at (?:least|most)|au moins|mindestens|höchstens) (?=\w)")
 _WORD_START = pattern(r"(?<=[\d%)½-¾…]) ?-?(?=[^\W\d_])|(?<=\S) (?=[^\W\d_])")
 _PLACE = pattern(r"\b(?:(?:in|dans) (?:the|a|la|le)|of the|of all|of|per|pro|par|im) [^\W\d]+")

@@ -23,10 +23,11 @@ _DEPENDENT = pattern(
 )
 _NEGATION = pattern(any_of(r"not \w+n't arent isnt pas nicht niet") + r"|\bno(?= son)|\bnon(?=[- ]ind)")
 _SUBJECT = pattern(
-    any_of(
-        r"they they're theyre the two events? do does ne n' ils elles les événements sie ereignisse stochastisch"
+    rf"\b\w {words.JOINING} \w\b|"
+    + any_of(
+        r"they they're theyre the two events? do does ne n' ils elles les ces deux [ée]v[éè]nements sie beiden ereignisse stochastisch voneinander"
     )
-    + rf"|{words.FILLER}|{words.EQUATING}|{words.ANSWER}|\b\w and \w\b|\b(?:of )?each other\b|[\W_]"
+    + rf"|{words.FILLER}|{words.EQUATING}|{words.ANSWER}|\b(?:of )?each other\b|[\W_]"
 )
 _REASON = pattern(rf"{words.REASONING}|[,;(\n]|[.:] | - ")
 _CONCLUSION = pattern(rf"{words.CONCLUDING}|[=-]+>|[→⇒∴]")

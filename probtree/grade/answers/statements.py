@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -26,6 +27,7 @@ from probtree.grade.answers.clauses import (
 from probtree.grade.answers.number_answers import TypedNumber, other_meanings, read_value, says_the_same
 from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.words import pattern
+from probtree.query.complements import NOT_SUFFIXES
 from probtree.query.lenient import Reading
 
 LONGEST_STATEMENT = 2000  # characters of an answer that is more than one number
@@ -108,13 +110,18 @@ def _refuse_doubtful(steps: list[AnswerClause], last: AnswerClause, query: str) 
     result = last.values[-1]
     if _is_algebra(last) and len(last.values) == 1 and result.is_single:
         raise Unreadable(Cause.EQUATION)
-    if names_a_complement(_ONE_MINUS.sub("", last.text)) and not names_a_complement(query):
+    if names_a_complement(_ONE_MINUS.sub("", last.text)) and not _asks_for_a_complement(query):
         raise Unreadable(Cause.WORDS)  # `P(not late) = 0.225` does not answer P(late)
     is_contradicted = any(value.is_single and not says_the_same(value, result) for value in last.values[-2:])
     if is_contradicted or not all(
         _leads_to(step, [*steps[n + 1 :], last], steps) for n, step in enumerate(steps)
     ):
         raise Unreadable(Cause.SEVERAL_VALUES)
+
+
+def _asks_for_a_complement(query: str) -> bool:
+    marked = unicodedata.normalize("NFD", query)
+    return names_a_complement(query) or any(sign in marked for sign in (*NOT_SUFFIXES, "\\bar", "\\overline"))
 
 
 def _is_algebra(clause: AnswerClause) -> bool:

@@ -16,7 +16,7 @@ from probtree.solve.answers import Answerer
 
 _LONGEST_LABEL = 80  # characters of one that is worked out
 _MEASURES = {
-    "P": pattern(rf"^pr? ?\(|{any_of('probability probabilité wahrscheinlichkeit')}"),
+    "P": pattern(rf"^pr? ?[(_]|{any_of('probability probabilité wahrscheinlichkeit')}"),
     "E": pattern(rf"^e ?[(\[]|{any_of('mean expectation espérance erwartungswert')}"),
     "Var": pattern(rf"^v ?\(|σ[²^]|{any_of('var variance varianz')}"),
     "SD": pattern(rf"σ(?![²^])|{any_of('sd standard_deviation écart[-_]type standardabweichung')}"),
@@ -92,7 +92,7 @@ class Subject:
 
     def _outcomes_in(self, text: str) -> set[str]:
         words = re.sub(r"\W+", " ", f" {text} ".casefold())
-        return {name for name in self._outcomes if f" {name} " in words}
+        return {name for name in self._outcomes if re.search(f" {re.escape(name)}(?:e?[nrs]|e)? ", words)}
 
     @cached_property
     def _outcomes(self) -> set[str]:

@@ -30,14 +30,16 @@ JOINING = any_of("and et und y en")
 EQUATING = any_of(
     "is are was were be it's its that's thats there's theres equals equal_to makes gives get got has have "
     "holds contains simplifies_to simplified_to simplified cancels_to cancels_down_to works_out_(?:as|at|to) comes_out_(?:as|at|to) reduces_to rounds_to comes_to i\\.e\\. ie aka "
-    "est c'est sont vaut fait soit égale? il_y_a ist sind beträgt ergibt liegt_bei gibt gekürzt es son hay zijn"
+    "est c'est c'est[-_]à[-_]dire sont vaut fait donne sera serait soit [ée]gale?(?:_[àa])? il_y_a on_a obtient obtiens "
+    "ist sind beträgt ergibt(?:_sich)? liegt_bei gibt gekürzt gleich entspricht lautet erhält erhalte komme_auf kommt_auf "
+    r"d\._?h\. das_heißt es son hay zijn"
 )
 ANSWER = any_of(
     "answer ans awnser anwser result solution réponse résultat antwort ergebnis lösung respuesta antwoord"
 )
 PROBABILITY = any_of(
     "probability probabilty probablity probabilities prob chances? likelihood odds probabilité proba "
-    "wahrscheinlichkeit probabilidad kans"
+    "wahrscheinlichkeit wk wkt wsk wskt probabilidad kans"
 )
 # They say how sure the student is, or that the number is rounded.
 FILLER = any_of(
@@ -47,19 +49,25 @@ FILLER = any_of(
     "exactly rounded simplified in_total total overall altogether in_all as_a_fraction as_a_decimal "
     "as_a_percentage in_simplest_form in_its_simplest_form in_lowest_terms on_average "
     "(?:using|by)_bayes(?:'s?)?(?:_theorem|_rule)? by_trial_and_(?:error|improvement) from_the_tree(?:_diagram)? en_moyenne im_mittel im_durchschnitt "
-    "je pense crois que la le une de environ à_peu_près peut-être on trouve "
-    "ich glaube denke die das eine etwa ungefähr rund zirka gerundet vielleicht insgesamt "
+    "je j'ai pense crois dirais que la le une ma de d'environ environ à_peu_près approximativement presque exactement "
+    "peut-être on trouve trouvé cela ça au_total "
+    "ich man habe glaube denke die das eine einer meine mit (?<!bis_)zu in(?=_\\d+_von) etwa ungefähr rund zirka fast genau gerundet "
+    "vielleicht insgesamt raus heraus "
     "creo aproximadamente ongeveer"
 )
 NEGATING = any_of(
-    "not no never cannot \\w+n't isnt arent dont cant wont aint ne pas non nicht keine? nie niet geen doubt"
+    "not no never cannot \\w+n't isnt arent dont cant wont aint doubt "
+    r"ne n(?=') pas non ni jamais aucune?s? doute contraire complémentaire "
+    r"nicht kein\w* nie niemals weder bezweifle gegen(?:wahrscheinlichkeit|ereignis|teil)\w* niet geen"
 )
 # Beside a number, they deny it, bound it or stand for arithmetic on it.
 ALTERING = any_of(
-    "wrong incorrect false faux falsch nope too except but_not unless either between than less more fewer greater "
+    "wrong incorrecte? false faux fausse mauvaise? impossible sauf falsche?[nrs]? unmöglich außer nope too except but_not unless either between than less more fewer greater "
     "smaller bigger larger higher lower least most under over above below up max min maximum minimum tops "
     "upwards? downwards? exceeds? beyond bound mil "
     "moins plus mindestens höchstens weniger mehr größer kleiner über unter inférieure? supérieure? menos más "
+    "jusqu différente? dépasse maximal minimal ungleich übersteigt bis "
+    "moitié tiers carré racine puissance divisée? hälfte doppelte? drittel viertel quadrat hoch wurzel geteilt "
     "minus negative times divided twice double doubled triple half halved halves thirds? quarters? fifths? "
     "tenths? hundredths? squared cubed root factorial opposite complement inverse reciprocal against "
     "dozens? hundreds? thousands? millions? billions? mille cents? pence hundert tausend millionen promille mal fois "
@@ -94,5 +102,5 @@ DENOMINATOR_NAMES = [
 # After a number, they make it the amount of something else.
 QUALIFYING = any_of("each other extra")
 DOUBTING = any_of(
-    "no_(?:answer|result|solution) or ou oder idk dunno idea clue know it_depends tell sais ahnung weiß"
+    "no_(?:answer|result|solution) or ou oder idk dunno idea clue know it_depends tell sais ça_dépend ahnung weiß kommt_d(?:a)?rauf_an"
 )
