@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
-from typing import Unpack
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
+from typing import Any, Unpack
 
 from probtree.api.loading import Overrides, Settings, load_sharing
 from probtree.api.tree import Tree
 from probtree.errors import Problems, ProbtreeError
-from probtree.figure.options import Options, choice
+from probtree.figure.options import choice
 from probtree.files import STANDARD_STREAM, FilePath, write_files
+from probtree.model.scenario import ExerciseFigure
 from probtree.notation import label, message
+from probtree.read.exercise import BLANKS, figure_named
 from probtree.worksheets.exercise import exercise
-from probtree.worksheets.paper import PAPERS
-from probtree.worksheets.pdf import KEY_COLOUR, write
+from probtree.worksheets.paper import PAPERS, Layout
+from probtree.worksheets.pdf import write
+from probtree.worksheets.sheet import Handout, Sheet
 
-BLANKS = ("all", "branches", "joints")
 MOST_QUESTIONS = 250  # typst needs 2 to 4 MB for each working
 
 
@@ -27,7 +30,9 @@ def worksheet(
     *,
     paper: str = "a4",
     title: str | None = None,
-    blank: str = "all",
+    compact: bool = False,
+    figure: str | Sequence[str] | None = None,
+    blank: str | None = None,
     reverse: bool = False,
     set: Settings | None = None,
     **overrides: Unpack[Overrides],
@@ -36,29 +41,43 @@ def worksheet(
 
     `blank` is `all`, `branches` or `joints`. `set` overrides numbers under `let` in the files that have them.
     """
-    size = PAPERS[choice("paper", paper, PAPERS)]
-    options = Options.read(
-        {"blank": choice("blank", blank, BLANKS), "reverse": reverse},
-        Options(theme="print", title=False, hides_answers=True, colours=(("highlight", KEY_COLOUR),)),
-    )
+    layout = Layout(PAPERS[choice("paper", paper, PAPERS)], compact)
+    changes = {"blank": blank and choice("blank", blank, BLANKS), "reverse": reverse}
     sheet_name, key_name = (None if path is None else _pdf_name(path) for path in (output, key))
     if sheet_name and key_name and os.path.realpath(sheet_name) == os.path.realpath(key_name):
         raise ProbtreeError("the sheet and its key cannot be one file", hint="give the key another name")
     trees, problems, exercises = _trees(scenarios, set or {}, overrides), Problems(), []
-    if sum(len(tree.scenario.questions) or 1 for tree in trees) > MOST_QUESTIONS:
+    if sum(len(tree.scenario.all_questions) or 1 for tree in trees) > MOST_QUESTIONS:
         raise ProbtreeError(f"a worksheet may have at most {MOST_QUESTIONS} questions", hint="make several")
-    for tree in trees:
+    for number, (tree, wanted) in enumerate(zip(trees, _figures(trees, figure, changes), strict=True), 1):
         with problems.collect():
-            exercises.append(exercise(tree.solver, options, size, with_key=bool(key_name)))
+            exercises.append(exercise(tree.solver, layout, wanted, number if len(trees) > 1 else None))
     problems.raise_any()
     own_title = exercises[0].title if len(exercises) == 1 else ""
     heading = (own_title or message("Worksheet")) if title is None else label(str(title))
-    sheet = write(exercises, heading, size, options.conventions)
+    handout = Handout([Sheet(heading, exercises)], layout)
+    sheet = write(handout)
     files = {sheet_name: sheet} if sheet_name else {}
     if key_name:
-        files[key_name] = write(exercises, heading, size, options.conventions, key=True)
+        files[key_name] = write(handout, is_key=True)
     write_files(files, inputs=[tree.scenario.source for tree in trees])
     return sheet
+
+
+def _figures(
+    trees: Sequence[Tree], named: str | Sequence[str] | None, changes: Mapping[str, Any]
+) -> list[ExerciseFigure]:
+    """Each file's own, with what the command says in its place."""
+    names = [named] if isinstance(named, str) else list(named or ())
+    if len(names) not in (0, 1, len(trees)):
+        raise ProbtreeError(
+            f"--figure is given {len(names)} times", hint="give it once, or once for each file"
+        )
+    figures = [tree.scenario.worksheet._replace(**{k: v for k, v in changes.items() if v}) for tree in trees]
+    for index, (kind, joints, *_) in zip(range(len(trees)), cycle(map(figure_named, names))):
+        own = figures[index]
+        figures[index] = own._replace(kind=kind, joints=joints, text=own.text if kind == own.kind else None)
+    return figures
 
 
 def _pdf_name(path: FilePath) -> str:

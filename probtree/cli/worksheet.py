@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
 from probtree.api.loading import Overrides, Settings
 from probtree.api.worksheet import worksheet
 from probtree.cli.common import deliver, override_options
+from probtree.errors import listing
 from probtree.files import STANDARD_STREAM
+from probtree.read.exercise import FIGURES
 
 
 @click.command("worksheet", short_help="Print an exercise sheet and its key.")
@@ -16,9 +20,14 @@ from probtree.files import STANDARD_STREAM
 @click.option("--key", metavar="KEY.pdf", help="Also write the same pages filled in, with the working.")
 @click.option("--paper", default="a4", metavar="a4|letter", show_default=True, help="The size of the pages.")
 @click.option("--title", metavar="TEXT", help="The heading of the first page.")
+@click.option("--compact", is_flag=True, help="Put two or three short exercises on a page.")
 @click.option(
-    "--blank", default="all", metavar="all|branches|joints", show_default=True, help="The numbers to fill in."
+    "--figure",
+    metavar="KIND",
+    multiple=True,
+    help=f"What to fill in: {listing(FIGURES, 'or')}. Give it once, or once for each FILE.",
 )
+@click.option("--blank", metavar="all|branches|joints", help="The numbers to fill in.  [default: all]")
 @click.option("--reverse", is_flag=True, help="Ask for each tree with its stages reversed.")
 @override_options
 def command(
@@ -27,10 +36,7 @@ def command(
     key: str | None,
     settings: Settings,
     overrides: Overrides,
-    paper: str,
-    title: str | None,
-    blank: str,
-    reverse: bool,
+    **options: Any,
 ) -> None:
     """Make a PDF with an exercise for each FILE: its text, its tree to fill in, and its questions.
 
@@ -40,16 +46,6 @@ def command(
       probtree worksheet rain.yaml -o quiz.pdf --reverse --paper letter --title "Quiz 2"
     """
     is_piped = output == STANDARD_STREAM
-    sheet = worksheet(
-        files,
-        None if is_piped else output,
-        key,
-        paper=paper,
-        title=title,
-        blank=blank,
-        reverse=reverse,
-        set=settings,
-        **overrides,
-    )
+    sheet = worksheet(files, None if is_piped else output, key, set=settings, **options, **overrides)
     if is_piped:
         deliver(sheet, output)

@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from math import ceil
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from probtree.errors import located
@@ -25,88 +29,137 @@ from probtree.model.expressions import (
     Summary,
     nodes,
 )
-from probtree.model.scenario import Precision, Question
-from probtree.notation import Node, label, message, plural
+from probtree.model.scenario import ExerciseFigure, Precision, Question
+from probtree.notation import Conventions, Node, NumberPolicy, label, message, plural
 from probtree.notation.nodes import spaced
 from probtree.notation.working import Working
 from probtree.query import Query
 from probtree.query.printer import Printer
 from probtree.solve import Solver
-from probtree.solve.answers import Answerer
+from probtree.solve.answers import Answerer, Result
 from probtree.worksheets.fitting import Fitted, fitted
 from probtree.worksheets.givens import Given, as_stated, givens
-from probtree.worksheets.paper import CM, PaperSize
+from probtree.worksheets.paper import CM, LINE, Layout
 
 # For the working, by the kind of query.
-_ROOM = 2.9 * CM
-_MORE_ROOM = 4.4 * CM
-_MOST_ROOM = 6.2 * CM
-_ANSWER_WIDTH = 4.6 * CM
-
-
-class Solution(NamedTuple):
-    answer: Node
-    working: Working
+_ROOM = 2.5 * CM
+_MORE_ROOM = 4.0 * CM
+_MOST_ROOM = 5.8 * CM
+_COMPACT_SHARE = 0.3  # of those
+_ANSWER_WIDTH = 4.2 * CM
+_MOST_LINES = 8  # for an answer in words, unless the question says
 
 
 class Task(NamedTuple):
-    """A question. `room` is the height for its working, and `answer_width` that of its box."""
+    """A question or a part. One that is left to the teacher has no `result`, and the file's own `answer`."""
 
     question: Question
+    number: str  # printed before it, or before its `lead`: `2.`
+    letter: str  # printed before a part: `(a)`
+    lead: list[Node]  # the wording that this part shares with those after it
     paragraphs: list[Node]
-    room: float
-    answer_width: float
-    solution: Solution | None  # only where a key is made
+    result: Result | None
+    answer: Node
+    working: Callable[[], Working]
+    room: float  # the height for the working, beside the answer's box
+    answer_width: float  # of that box; 0 for ruled lines in its place
 
 
 class Exercise(NamedTuple):
     """All that a sheet or its key shows of one scenario, in no particular format."""
 
+    solver: Answerer
+    conventions: Conventions
+    number: int | None  # among several
     title: Node
     paragraphs: list[Node]
     givens: list[Given]
-    prompt: Node
     figure: Fitted | None
+    figure_points: Fraction
     tasks: list[Task]
 
+    @property
+    def points(self) -> Fraction:
+        return sum((task.question.points for task in self.tasks), self.figure_points)
 
-def exercise(solver: Answerer, options: Options, paper: PaperSize, with_key: bool) -> Exercise:
+
+def exercise(
+    solver: Answerer, layout: Layout, figure: ExerciseFigure | None = None, number: int | None = None
+) -> Exercise:
+    """`figure` stands in for the scenario's own. Workings and filled figures are made only when they are called for."""
     scenario, printer = solver.scenario, Printer(solver.names, uses_labels=True)
-    tasks = [_task(solver, printer, question, paper, with_key) for question in scenario.questions]
+    questions, figure = scenario.all_questions, figure or scenario.worksheet
+    tasks = [
+        _task(solver, printer, question, layout, *labels)
+        for question, labels in zip(questions, _labels(questions, bool(number)), strict=True)
+    ]
     require_current_wording(scenario)
     stated = givens(scenario, Answers(solver))
     if isinstance(solver, Solver) and solver.condition:
         stated.append(Given(message("Observed"), [printer.expression(solver.condition.event)]))
-    figure = fitted(solver, options, paper, with_key)
-    prompt: Node = ""
-    if figure and not scenario.estimate:
-        prompt = message("Fill in the boxes on the tree.")
-        if figure.is_folded:
-            prompt = spaced(prompt, message("It goes on after each “…”."))
-    return Exercise(
-        label(scenario.title or ""), _paragraphs(scenario.text or ""), stated, prompt, figure, tasks
+    with located(figure.place):
+        drawn = fitted(solver, figure, layout)
+    title, text = label(scenario.title or ""), _paragraphs(scenario.text)
+    points = figure.points if drawn else Fraction(0)
+    return Exercise(solver, Options().conventions, number, title, text, stated, drawn, points, tasks)
+
+
+def worth(points: Fraction) -> Node:
+    count = int(points) if points.denominator == 1 else 2  # a fraction takes the plural
+    return (
+        plural("{points} point", "{points} points", count, points=NumberPolicy().decimal(points))
+        if points
+        else ""
     )
 
 
-def _paragraphs(text: str) -> list[Node]:
-    return [label(part) for part in re.split(r"\n\s*\n", text.strip()) if part]
+def _labels(questions: Sequence[Question], is_one_of_several: bool) -> list[tuple[str, str]]:
+    """Each question's number and letter. Under "Exercise 2" they are lettered, as `check` reads `2b`."""
+    numbers = [question.number for question in questions]
+    is_one_question = all(number[:-1] == "1" and number[-1].isalpha() for number in numbers)
+    is_flat = is_one_of_several and all(map(str.isdecimal, numbers)) and len(numbers) <= len(ascii_lowercase)
+    if is_one_question or is_flat:
+        return [("", f"({letter})") for letter in ascii_lowercase[: len(numbers)]]
+    return [
+        (f"{n}.", "") if n.isdecimal() else (f"{n[:-1]}." if n[-1] == "a" else "", f"({n[-1]})")
+        for n in numbers
+    ]
 
 
-def _task(solver: Answerer, printer: Printer, question: Question, paper: PaperSize, with_key: bool) -> Task:
+def _paragraphs(text: str | None) -> list[Node]:
+    return [label(part) for part in re.split(r"\n\s*\n", (text or "").strip()) if part]
+
+
+def _task(
+    solver: Answerer, printer: Printer, question: Question, layout: Layout, number: str, letter: str
+) -> Task:
+    paragraphs, lines = _paragraphs(question.text), question.lines
+    start = question, number, letter, _paragraphs(question.lead)
+    if not question.ask:
+        if lines is None:
+            lines = min(_MOST_LINES, max(1, ceil(question.points)) + (not layout.is_compact))
+        return Task(
+            *start, paragraphs, None, label(question.answer or ""), lambda: Working("", ()), lines * LINE, 0
+        )
     # Also without a key: a question that has no answer must not reach a class.
     result = solver.answer(question.ask, question.place)
-    expression, width, solution = result.query.expression, _ANSWER_WIDTH, None
+    expression, width = result.query.expression, _ANSWER_WIDTH
     if isinstance(expression, Distribution):
-        width = paper.room()[0] - 3 * CM
+        width = layout.paper.room()[0]
     elif isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
         width = 1.4 * _ANSWER_WIDTH
-    paragraphs = _paragraphs(question.text or "") or [_request(result.query, printer)]
+    paragraphs = paragraphs or [_request(result.query, printer)]
     if question.precision:
         paragraphs[-1] = spaced(paragraphs[-1], _instruction(question.precision))
-    if with_key:
+
+    def working() -> Working:
         with located(result.query.place):
-            solution = Solution(short_answer(result.value, question.precision), explain(solver, result))
-    return Task(question, paragraphs, _room(expression), width, solution)
+            return explain(solver, result)
+
+    room = _room(expression) * (_COMPACT_SHARE if layout.is_compact else 1) if lines is None else lines * LINE
+    return Task(
+        *start, paragraphs, result, short_answer(result.value, question.precision), working, room, width
+    )
 
 
 def _instruction(precision: Precision) -> Node:

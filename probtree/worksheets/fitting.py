@@ -2,92 +2,170 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.figure import tree
+from probtree.explain.population import observed_cases
+from probtree.figure import tree, views
 from probtree.figure.hidden import Unknowns
 from probtree.figure.options import Options
 from probtree.figure.page import MARGIN
 from probtree.figure.scene import Scene
+from probtree.model.scenario import ExerciseFigure
+from probtree.notation import Node, label, message
+from probtree.notation.nodes import spaced
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
-from probtree.worksheets.paper import CM, PaperSize
+from probtree.worksheets.paper import CM, KEY_COLOUR, Layout
 
-# Of the figure's text on paper, in points. A box is 3.8 by 1.35 times that.
-_LARGEST, _COMFORTABLE, _SMALLEST = 11.5, 8.4, 7.5
-_MOST_LEAVES = 48  # more never fit
+_LARGEST, _COMFORTABLE, _SMALLEST = 11.0, 8.4, 7.5  # of the figure's text on paper, in points
+_LARGEST_COMPACT = 9.5
+_FRACTION_BOX, _COUNT_BOX = 2.9, 2.0  # heights, in ems
+_MOST_LEAVES = 32  # more never fit
 _MOST_LEVELS = 4  # of a tree that is folded
 _ABOVE = 0.9 * CM  # for the line that says what to do
 _DENSITY_HEIGHT = 8.3 * CM
 _MOST_AREAS = 3  # that a key shades
+_POPULATION = re.compile(
+    r"(?<![\d.,/$£€])(?!19\d\d\b|20[1-9]\d\b)[1-9](?:\d{0,2}(?:[,\s]\d{3})+|\d+)(?![.,/]?\d| ?%)"
+)
 
 
 class Fitted(NamedTuple):
     """`width` and `height` are on paper; `trim` is the scene's own margin there, which is left out."""
 
+    prompt: Node
     blank: Scene
-    filled: Scene | None
+    filled: Callable[[], Scene]  # the same with its numbers
     width: float
     height: float
     trim: float
     least: float = 1  # the fraction of that size to which it may shrink, to stay with its text
     sideways: bool = False
-    is_folded: bool = False
 
 
-def fitted(solver: Answerer, options: Options, paper: PaperSize, with_key: bool) -> Fitted | None:
-    """The whole tree, if need be without its joints; else its first levels. None if not even one level fits."""
+def fitted(solver: Answerer, wanted: ExerciseFigure, layout: Layout) -> Fitted | None:
+    if wanted.kind == "none":
+        return None
+    options = Options(theme="print", title=False, colours=(("highlight", KEY_COLOUR),), fits_slide=False)
     if not isinstance(solver, Solver):
-        return _density(solver, options, paper, with_key)
+        if wanted.kind != "auto":
+            raise ProbtreeError("an estimate has no tree or table to fill in", hint="write worksheet: none")
+        return _density(solver, options, layout)
+    options = _to_fill_in(solver, wanted, options)
     masked = Unknowns(solver.scenario).masked(solver)
+    if wanted.kind == "table":
+        figure = _fit(views.draw, masked, solver, options, layout, message("Complete the table."))
+    else:
+        figure = _tree(masked, solver, wanted, options, layout)
+    if not figure and (wanted.kind != "auto" or wanted.points or wanted.text):
+        raise ProbtreeError("this figure is too large to fill in on a page", hint="write worksheet: none")
+    return figure._replace(prompt=label(wanted.text)) if figure and wanted.text else figure
+
+
+def _to_fill_in(solver: Solver, wanted: ExerciseFigure, options: Options) -> Options:
+    has_branches = wanted.kind in ("auto", "tree")
+    counts = wanted.counts
+    if not counts and (wanted.kind == "frequencies" or (wanted.kind == "table" and observed_cases(solver))):
+        counts = _population_in_text(solver) or "auto"
+    blank = "all" if wanted.blank == "branches" and not has_branches else wanted.blank or "all"
+    return Options.read({"blank": blank, "reverse": wanted.reverse, "counts": counts}, options)._replace(
+        view="table" if wanted.kind == "table" else "tree",
+        branches=has_branches,
+        blank_height=_COUNT_BOX if counts and not has_branches else _FRACTION_BOX,
+        hides_answers=True,
+    )
+
+
+def _population_in_text(solver: Solver) -> str | None:
+    """The largest number in the wording that gives each path a whole count, as in "200 pupils sit a test"."""
+    if observed_cases(solver) or not solver.has_at_most(_MOST_LEAVES):
+        return None
+    whole = solver.whole_tree()
+    sizes = (int(re.sub(r"\D", "", size)) for size in _POPULATION.findall(solver.scenario.text or ""))
+    fitting = [
+        n for n in sizes if all(n % whole[leaf]["joint"].value.denominator == 0 for leaf in whole.leaves)
+    ]
+    return str(max(fitting)) if fitting else None
+
+
+def _tree(
+    masked: Solver, solver: Solver, wanted: ExerciseFigure, options: Options, layout: Layout
+) -> Fitted | None:
+    """The whole tree, if need be without its joints; else its first levels."""
     shown = tree.arranged(masked, options)
-    depth = shown.depth_within(_MOST_LEAVES)
-    explicit = shown.expand(depth)
+    explicit = shown.expand(shown.depth_within(_MOST_LEAVES))
     if len(explicit.leaves) > _MOST_LEAVES:
         return None
     is_whole = not any(map(explicit.is_folded, explicit.leaves))
     levels = min(max(explicit[leaf]["depth"] for leaf in explicit.leaves) - is_whole, _MOST_LEVELS)
+    # The first levels show how a loop goes on, but nobody starts a tree of twenty trials.
+    if wanted.kind == "auto" and any(stage.repeats and not stage.until for stage in solver.scenario.stages):
+        levels = 0
+    prompt = message("Fill in the boxes on the tree.")
+    if wanted.kind == "frequencies":
+        prompt = message("Complete the frequency tree.")
     for cut in (*([None] if is_whole else []), *range(levels, 0, -1)):
-        for joints in (True, False) if options.blank != "joints" else (True,):
-            trial = options._replace(depth=cut, joints=joints)
-            figure = _fit(
-                tree.draw(masked, trial)[0], options.font_size, paper, is_excerpt=cut not in (None, 1)
-            )
-            if figure:
-                filled = tree.draw(solver, trial, key=True)[0] if with_key else None
-                return figure._replace(filled=filled, is_folded=cut is not None)
+        for joints in _joints_to_try(wanted, layout):
+            told = spaced(prompt, message("It goes on after each “…”.") if cut else None)
+            if figure := _fit(
+                tree.draw, masked, solver, options._replace(depth=cut, joints=joints), layout, told
+            ):
+                return figure
     return None
 
 
-def _fit(scene: Scene, em: float, paper: PaperSize, is_excerpt: bool) -> Fitted | None:
+def _joints_to_try(wanted: ExerciseFigure, layout: Layout) -> tuple[bool, ...]:
+    if wanted.joints is not None:
+        return (wanted.joints,)
+    if wanted.kind != "frequencies" and wanted.blank == "joints":
+        return (True,)
+    is_bare = wanted.kind == "frequencies" or (wanted.kind == "auto" and layout.is_compact)
+    return (False,) if is_bare else (True, False)
+
+
+def _fit(
+    draw: Callable[[Solver, Options, bool], tuple[Scene, ...]],
+    masked: Solver,
+    solver: Solver,
+    options: Options,
+    layout: Layout,
+    prompt: Node,
+) -> Fitted | None:
     """A whole tree may take a page, turned if need be. The first levels of a larger one are not worth that."""
-    margin = MARGIN * em
+    scene, em, is_excerpt = draw(masked, options, False)[0], options.font_size, options.depth not in (None, 1)
+    margin, largest = MARGIN * em, _LARGEST_COMPACT if layout.is_compact else _LARGEST
     width, height = scene.width - 2 * margin, scene.height - 2 * margin
     upright, turned = (
-        min(_LARGEST, em * across / width, em * (down / 2 if is_excerpt else down - _ABOVE) / height)
-        for across, down in (paper.room(), paper.room(sideways=True))
+        min(largest, em * across / width, em * (down / 2 if is_excerpt else down - _ABOVE) / height)
+        for across, down in (layout.paper.room(), layout.paper.room(sideways=True))
     )
     sideways = not is_excerpt and upright < _COMFORTABLE and turned > 1.15 * upright
     size = turned if sideways else upright
     if size < (_COMFORTABLE if is_excerpt else _SMALLEST):
         return None
-    scale = size / em
-    return Fitted(scene, None, width * scale, height * scale, margin * scale, _SMALLEST / size, sideways)
+    sizes = (length * size / em for length in (width, height, margin))
+    return Fitted(prompt, scene, lambda: draw(solver, options, True)[0], *sizes, _SMALLEST / size, sideways)
 
 
-def _density(solver: Answerer, options: Options, paper: PaperSize, with_key: bool) -> Fitted:
+def _density(solver: Answerer, options: Options, layout: Layout) -> Fitted:
     """The sheet has the prior alone: with the data, even the axes would give the posterior away."""
     from probtree.figure import charts
     from probtree.solve.continuous import ContinuousSolver
 
     assert isinstance(solver, ContinuousSolver)
-    options = options._replace(reverse=False, blank=None)
-    (blank,) = charts.draw(solver, options._replace(view="prior"))
-    filled = charts.draw(solver, options)[0] if with_key else None
-    areas = tuple(question.ask for question in solver.scenario.questions if question.ask.startswith("P("))
-    if with_key and 0 < len(areas) <= _MOST_AREAS:
+    draw = partial(charts.draw, solver)
+
+    def posterior() -> Scene:
+        areas = tuple(question.ask for question in solver.scenario.questions if question.ask.startswith("P("))
         with suppress(ProbtreeError):  # not every probability is an area under one density
-            (filled,) = charts.draw(solver, options._replace(highlight=areas))
-    return Fitted(blank, filled, paper.room()[0], _DENSITY_HEIGHT, 0, least=0.8)
+            return draw(options._replace(highlight=areas if len(areas) <= _MOST_AREAS else ()))[0]
+        return draw(options)[0]
+
+    (prior,) = draw(options._replace(view="prior"))
+    share = 0.5 if layout.is_compact else 1
+    return Fitted("", prior, posterior, share * layout.paper.room()[0], share * _DENSITY_HEIGHT, 0, least=0.8)

@@ -1,4 +1,4 @@
-"""Sizes of paper, in points."""
+"""Sizes of paper, in points, and how it is used."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ from typing import NamedTuple
 CM = 72 / 2.54
 MARGIN = 1.5 * CM
 FOOT = 1.8 * CM  # the bottom margin, which holds the page number
+LINE = 0.8 * CM  # of handwriting
+ANSWER_HEIGHT = 1.15 * CM  # of a box that takes a handwritten fraction
+KEY_COLOUR = "#b3261e"  # dark enough to photocopy
 
 
 class PaperSize(NamedTuple):
@@ -20,3 +23,8 @@ class PaperSize(NamedTuple):
 
 
 PAPERS = {"a4": PaperSize(21 * CM, 29.7 * CM), "letter": PaperSize(612, 792)}
+
+
+class Layout(NamedTuple):
+    paper: PaperSize = PAPERS["a4"]
+    is_compact: bool = False  # with small rooms, beside the figure if it is narrow

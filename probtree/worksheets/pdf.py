@@ -4,56 +4,50 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
+from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from probtree.notation import Conventions, Node, NumberPolicy, message, plain, plural
+from probtree.notation import Conventions, Node, NumberPolicy, message, plain
 from probtree.notation.nodes import Side, Span
 from probtree.notation.setting import Stack, pieces, spans
 from probtree.render import svg_of
 from probtree.render.typeset import compile_document, free_memory, with_system_fonts
-from probtree.worksheets.exercise import Exercise, Solution, Task
-from probtree.worksheets.paper import FOOT, MARGIN, PaperSize
-
-KEY_COLOUR = "#b3261e"  # dark enough to photocopy
+from probtree.worksheets.exercise import Exercise, Task, worth
+from probtree.worksheets.paper import ANSWER_HEIGHT, FOOT, KEY_COLOUR, LINE, MARGIN
+from probtree.worksheets.sheet import ANSWER, ANSWER_KEY, DATE, KEY, NAME, SCORE, Handout, Sheet
 
 _TEMPLATE = Path(__file__).with_suffix(".typ")
 _WORDS = {
-    "name": message("Name"),
-    "date": message("Date"),
-    "score": message("Score"),
-    "answer": message("Answer"),
-    "key": message("Key"),
-    "answer-key": message("Answer key"),
+    "name": NAME,
+    "date": DATE,
+    "score": SCORE,
+    "answer": ANSWER,
+    "key": KEY,
+    "answer-key": ANSWER_KEY,
     "page": message("Page {number} of {count}", number="{number}", count="{count}"),  # for the template
     "figure-apart": message("The figure for this exercise has a page of its own."),
 }
 
 
-def write(
-    exercises: Sequence[Exercise], title: Node, paper: PaperSize, conventions: Conventions, key: bool = False
-) -> bytes:
-    """Without `key`, no solution reaches the template."""
-    writer = _TypstWriter(conventions, key)
-    total = sum((task.question.points for exercise in exercises for task in exercise.tasks), Fraction(0))
+def write(handout: Handout, is_key: bool = False) -> bytes:
+    """Unless it is the key, no solution reaches the template."""
+    conventions, (paper, is_compact) = handout.conventions, handout.layout
+    writer = _TypstWriter(conventions, is_key)
     data = {
-        "name": plain(message("{title} (key)", title=title) if key else title, conventions),
-        "title": writer.runs(title),
-        "key": key,
+        "name": plain(handout.title(is_key), conventions),
+        "key": is_key,
+        "compact": is_compact,
         "colour": KEY_COLOUR,
         "words": {name: plain(node, conventions) for name, node in _WORDS.items()},
         "page": {"width": paper.width, "height": paper.height, "margin": MARGIN, "foot": FOOT},
-        "total": plain(NumberPolicy().decimal(total), conventions) if total else "",
-        "exercises": [
-            writer.exercise(exercise, number if len(exercises) > 1 else None, title)
-            for number, exercise in enumerate(exercises, 1)
-        ],
+        "line": LINE,
+        "answer-height": ANSWER_HEIGHT,
+        "sheets": list(map(writer.sheet, handout.sheets)),
     }
     text = json.dumps(data, ensure_ascii=False)
-    if key:
+    if is_key:
         free_memory()  # of its sheet
     return compile_document(_TEMPLATE.read_bytes(), {"data": text}, text)
 
@@ -67,16 +61,25 @@ class _TypstWriter(NamedTuple):
     def runs(self, node: Node) -> list[object]:
         return _runs(spans(node, self.conventions))
 
-    def exercise(self, exercise: Exercise, number: int | None, sheet_title: Node) -> dict[str, object]:
-        heading: Node = "" if exercise.title == sheet_title else exercise.title
-        if number and exercise.title:
-            heading = message("Exercise {number}: {title}", number=number, title=exercise.title)
-        elif number:
-            heading = message("Exercise {number}", number=number)
-        figure = None
+    def sheet(self, sheet: Sheet) -> dict[str, object]:
+        return {
+            "title": self.runs(sheet.title),
+            "student": sheet.student,
+            "variant": plain(sheet.variant_label, self.conventions),
+            "total": plain(NumberPolicy().decimal(sheet.points), self.conventions) if sheet.points else "",
+            "exercises": [
+                _TypstWriter(exercise.conventions, self.is_key).exercise(exercise, sheet.heading(exercise))
+                for exercise in sheet.exercises
+            ],
+        }
+
+    def exercise(self, exercise: Exercise, heading: Node) -> dict[str, object]:
+        figure, number = None, exercise.number
         if fitted := exercise.figure:
-            scene = fitted.filled if self.is_key and fitted.filled else fitted.blank
+            scene = fitted.filled() if self.is_key else fitted.blank
             figure = {
+                "prompt": self.runs(fitted.prompt),
+                "points": self.runs(worth(exercise.figure_points)),
                 "svg": svg_of(with_system_fonts(scene._replace(background=None)), "builtin").decode(),
                 "alt": scene.alt,
                 **{name: getattr(fitted, name) for name in ("width", "height", "trim", "least", "sideways")},
@@ -89,32 +92,33 @@ class _TypstWriter(NamedTuple):
                 [self.runs(name), list(map(self.runs, lines)), [list(map(self.runs, row)) for row in table]]
                 for name, lines, table in exercise.givens
             ],
-            "prompt": self.runs(exercise.prompt),
             "figure": figure,
+            "numbered": any(task.number for task in exercise.tasks),
             "tasks": list(map(self._task, exercise.tasks)),
         }
 
     def _task(self, task: Task) -> dict[str, object]:
-        points = task.question.points
-        count = int(points) if points.denominator == 1 else 2  # a fraction takes the plural
-        worth = plural("{points} point", "{points} points", count, points=NumberPolicy().decimal(points))
         return {
+            "number": task.number,
+            "letter": task.letter,
+            "lead": list(map(self.runs, task.lead)),
             "text": list(map(self.runs, task.paragraphs)),
-            "points": self.runs(worth if points else ""),
+            "points": self.runs(worth(task.question.points)),
             "room": task.room,
+            "fixed": not task.result or task.question.lines is not None,
             "width": task.answer_width,
-            "solution": self._solution(task.solution) if self.is_key and task.solution else None,
+            "solution": self._solution(task) if self.is_key else None,
         }
 
-    def _solution(self, solution: Solution) -> dict[str, object]:
+    def _solution(self, task: Task) -> dict[str, object]:
         """A block of the working is a paragraph, or equations that line up."""
         blocks = [
             {"equations": [list(map(self._side, equation.sides)) for equation in block]}
             if isinstance(block, list)
             else {"prose": self.runs(block)}
-            for block in solution.working.blocks()
+            for block in task.working().blocks()
         ]
-        return {"answer": self.runs(solution.answer), "working": blocks}
+        return {"answer": self._side(Side("", task.answer)), "working": blocks}
 
     def _side(self, side: Side) -> dict[str, object]:
         """A term is the runs of some text, or those of a stack's two halves."""

@@ -6,26 +6,21 @@
 #let rule = 0.6pt + black
 #let indent = 0.75cm
 #let (row-gap, gutter, longest-aligned) = (3.2pt, 0.45cm, 4cm) // of a working
-#let answer-height = 0.85cm
+#let answer-height = data.answer-height * 1pt
+#let pitch = data.line * 1pt
 #let margin = data.page.margin * 1pt
 
 #set document(title: data.name, date: none)
-#set text(font: ("Liberation Sans", "DejaVu Sans"), size: 10.5pt, top-edge: 0.78em, bottom-edge: -0.22em)
+#set text(font: ("Liberation Sans", "DejaVu Sans"), size: if data.compact { 10pt } else { 10.5pt }, top-edge: 0.78em, bottom-edge: -0.22em)
 #set text(hyphenate: false, ligatures: false)
 #set par(leading: 0.36em, spacing: 0.8em)
 #set page(
   width: data.page.width * 1pt,
   height: data.page.height * 1pt,
   margin: (rest: margin, bottom: data.page.foot * 1pt),
-  footer: context {
-    set text(size: 8.5pt, fill: grey)
-    if data.key { place(text(fill: ink, weight: "bold", words.key)) }
-    let (number, count) = (counter(page).get(), counter(page).final()).map(pages => str(pages.first()))
-    align(right, words.page.replace("{number}", number).replace("{count}", count))
-  },
 )
-#show heading: set block(above: 0pt, below: 0.75em)
-#show heading: set text(size: 12.5pt)
+#show heading: set block(above: 0pt, below: if data.compact { 0.5em } else { 0.75em })
+#show heading: set text(size: if data.compact { 11pt } else { 12.5pt })
 
 #let runs(parts) = for (body, italic, script, bar) in parts {
   if italic { body = emph(body) }
@@ -36,9 +31,9 @@
 #let paragraphs(parts) = for part in parts { par(runs(part)) }
 
 // The content, made smaller if it is larger than this.
-#let within(body, width, height) = {
+#let within(body, width, height, most: 1) = {
   let size = measure(body)
-  let factor = calc.min(1, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
+  let factor = calc.min(most, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
   scale(factor * 100%, reflow: true, box(width: size.width + 0.01pt, body))
 }
 
@@ -109,11 +104,14 @@
   stack(dir: ltr, spacing: gutter, ..columns.map(column => stacked(column, each)))
 }
 
-// All of the working if it can be read at that size; else its equations alone, as small as they need to be.
+// All of the working if it can be read at that size; else its equations alone; else the last of them.
 #let working(blocks, width, height, corner) = {
   let whole = rows(blocks)
   let least = if whole.all(row => row.is-prose) { whole } else { whole.filter(row => not row.is-prose) }
-  for (chosen, factors) in ((whole, (0.95, 0.85, 0.78, 0.7)), (least, (0.9, 0.8, 0.7, 0.6))) {
+  let trials = ((whole, (0.95, 0.85, 0.78, 0.7)), (least, (0.9, 0.8, 0.7, 0.62)))
+  let gap = (body: pad(left: 8pt)[…], size: measure[…], least: 0pt, is-prose: false)
+  trials += range(calc.max(2, least.len() - 12), least.len()).map(start => ((gap, ..least.slice(start)), (0.7,)))
+  for (chosen, factors) in trials + ((least.slice(-1), (0.7, 0.62)),) {
     for factor in factors {
       for count in (1, 2) {
         let clear = (width: corner.width / factor, height: corner.height / factor)
@@ -124,23 +122,44 @@
       }
     }
   }
-  within(stacked(least, calc.max(1.7 * width, ..least.map(row => row.least))), width, height - corner.height)
+  let last = stacked(least.slice(-1), calc.max(1.5 * width, least.last().least))
+  within(last, width, height - corner.height, most: 0.62)
 }
 
 // The parts of a page. Each is one block, so that its measured height is the room that it takes.
 
-#let gap(label, width) = [#label #box(width: width, stroke: (bottom: rule))]
+#let gap(label, width, body: none) = [#label #box(width: width, stroke: (bottom: rule), if body != none {
+  place(bottom, dx: 4pt, dy: -1pt, layout(size => within(body, size.width - 6pt, 1cm)))
+})]
 
-#let head = block(width: 100%, stroke: (bottom: 1pt + black), inset: (bottom: 0.22cm), {
-  block(height: 0.7cm, below: 0.35cm, align(bottom, {
-    if data.key { place(bottom, dx: 1.3cm, dy: -2pt, text(fill: ink, weight: "bold", size: 13pt, words.answer-key)) }
-    gap(words.name, 1fr)
+#let head(sheet) = block(width: 100%, stroke: (bottom: 1pt + black), inset: (bottom: 0.22cm), {
+  block(height: if data.compact { 0.5cm } else { 0.7cm }, below: 0.35cm, align(bottom, {
+    let name = if data.key { text(fill: ink, weight: "bold", size: 13pt, words.answer-key) } else if sheet.student != "" {
+      text(size: 12pt, sheet.student)
+    }
+    gap(words.name, 1fr, body: name)
     h(0.6cm)
     gap(words.date, 3.2cm)
-    if data.total != "" [#h(0.6cm) #gap(words.score, 1.3cm) / #data.total]
+    if sheet.total != "" [#h(0.6cm) #gap(words.score, 1.3cm) / #sheet.total]
   }))
-  text(size: 16pt, weight: "bold", runs(data.title))
+  grid(
+    columns: (1fr, auto), column-gutter: 0.4cm, align: horizon,
+    text(size: if data.compact { 14pt } else { 16pt }, weight: "bold", runs(sheet.title)),
+    if sheet.variant != "" { box(stroke: 1pt + black, radius: 2pt, inset: (x: 5pt), outset: (y: 3pt), strong(sheet.variant)) },
+  )
 })
+
+#let foot(sheet, index) = {
+  let (start, end) = ("start", "end").map(name => locate(label(name + str(index))).page())
+  let (number, count) = (here().page(), end).map(page => str(page - start + 1))
+  set text(size: 8.5pt, fill: grey)
+  let names = (if data.key { text(fill: ink, weight: "bold", words.key) } else { sheet.student }, sheet.variant)
+  names.filter(name => name != "").join(" · ")
+  h(1fr)
+  words.page.replace("{number}", number).replace("{count}", count)
+}
+
+#let worth(points) = if points != () { box(inset: (left: 0.3cm, top: 1pt), text(size: 9pt, fill: grey, runs(points))) }
 
 #let given((name, lines, rows)) = (strong(runs(name)), {
   lines.map(runs).join(linebreak())
@@ -166,11 +185,10 @@
   }
 })
 
-#let picture(exercise, factor) = {
-  let figure = exercise.figure
+#let picture(figure, factor) = {
   let (width, height, trim) = (figure.width, figure.height, figure.trim).map(size => size * factor * 1pt)
   block(breakable: false, width: 100%, {
-    if exercise.prompt != () { block(below: 0.3cm, emph(runs(exercise.prompt))) }
+    if figure.prompt != () { block(below: 0.3cm, grid(columns: (1fr, auto), emph(runs(figure.prompt)), worth(figure.points))) }
     align(center, block(width: width, height: height, place(top + left, dx: -trim, dy: -trim, box(
       width: width + 2 * trim, height: height + 2 * trim,
       image(bytes(figure.svg), format: "svg", width: 100%, height: 100%, fit: "contain", alt: figure.alt),
@@ -178,109 +196,178 @@
   })
 }
 
-#let answer(task) = box(width: task.width * 1pt, height: answer-height, stroke: 1pt + black, radius: 2pt, {
-  set text(fill: ink, weight: "bold")
-  context if task.solution != none {
-    let (body, width) = (runs(task.solution.answer), task.width * 1pt - 6pt)
-    let lines = calc.ceil(calc.sqrt(measure(body).width / width / 1.5))
-    let wrapped = if lines > 1 { block(width: measure(body).width / lines * 1.2, body) } else { body }
-    place(center + horizon, within(wrapped, width, answer-height - 3pt))
+// The key's answer, wrapped and made smaller until it fits.
+#let fitted-answer(task, width, height) = context if task.solution != none {
+  set text(fill: ink)
+  let body = side(task.solution.answer)
+  let size = measure(body)
+  let crowding = calc.sqrt(1.5 * (size.width / width) * (size.height / height))
+  let may-wrap = size.width > 1.4 * width
+  within(if may-wrap { block(width: width * calc.max(1, crowding), body) } else { body }, width, height)
+}
+
+#let ruled(task, width) = block(width: width, height: task.room * 1pt, {
+  for row in range(1, int(calc.round(task.room * 1pt / pitch)) + 1) {
+    place(dy: row * pitch, line(length: width, stroke: (paint: luma(120), thickness: 0.5pt, dash: "dotted")))
+  }
+  if task.room > 0 {
+    set par(leading: pitch - 1em)
+    place(dy: pitch - 1.15em, context if task.solution != none {
+      let body = block(width: width, text(fill: ink, side(task.solution.answer)))
+      let room = task.room * 1pt - pitch + 1.15em.to-absolute()
+      if measure(body).height <= room { body } else {
+        set par(leading: 0.36em)
+        move(dy: -pitch / 2, fitted-answer(task, width, room + pitch / 2))
+      }
+    })
   }
 })
 
 // `room` is the height for the working, beside that of the answer's box.
-#let question(number, task, room, across) = block(width: 100%, {
-  let (width, height, pad) = (across - indent, room + answer-height, 0.2cm)
-  let points = box(inset: (left: 0.4cm, top: 1.2pt), text(size: 9pt, fill: grey, runs(task.points)))
-  block(sticky: true, grid(columns: (indent, 1fr, auto), strong[#number.], paragraphs(task.text), points))
-  block(above: 0.18cm, breakable: false, inset: (left: indent), {
-    block(width: width, height: height, stroke: 0.5pt + luma(120), radius: 3pt, {
-      if task.solution != none and room > 0pt {
-        set text(fill: ink, size: 10pt)
-        let corner = (width: task.width * 1pt + 1.5cm, height: answer-height + 2pt)
-        place(dx: pad, dy: pad, context working(task.solution.working, width - 2 * pad, height - 2 * pad, corner))
-      }
-      place(bottom + right, dx: -0.15cm, dy: -0.15cm, grid(
-        columns: 2, align: horizon, column-gutter: 0.2cm, text(size: 9pt, words.answer), answer(task),
-      ))
-    })
+#let boxed(task, room, width) = {
+  let (height, pad) = (room + answer-height + 0.2cm, if data.compact { 0.12cm } else { 0.2cm })
+  let own = calc.min(task.width * 1pt * if data.compact { 0.65 } else { 1 }, width - 2cm)
+  let name = if not data.compact { text(size: 9pt, words.answer) }
+  block(width: width, height: height, stroke: 0.5pt + luma(120), radius: 3pt, {
+    if task.solution != none and room > 0pt {
+      set text(fill: ink, size: 10pt)
+      place(dx: pad, dy: pad, context {
+        let corner = (width: own + measure(name).width + 0.3cm, height: answer-height + 2pt)
+        working(task.solution.working, width - 2 * pad, height - 2 * pad, corner)
+      })
+    }
+    place(bottom + right, dx: -0.1cm, dy: -0.1cm, grid(
+      columns: 2, align: horizon, column-gutter: 0.2cm, name,
+      box(width: own, height: answer-height, stroke: 1pt + black, radius: 2pt, {
+        place(center + horizon, strong(fitted-answer(task, own - 6pt, answer-height - 3pt)))
+      }),
+    ))
+  })
+}
+
+#let question(exercise, task, room, across) = block(width: 100%, {
+  let columns = (exercise.numbered, task.letter != "").map(has => if has { indent } else { 0pt })
+  let number = strong(task.number)
+  if task.lead != () {
+    block(sticky: true, below: 0.25cm, grid(columns: (columns.first(), 1fr), number, paragraphs(task.lead)))
+    number = none
+  }
+  block(sticky: true, grid(columns: (..columns, 1fr, auto), number, strong(task.letter), paragraphs(task.text), worth(task.points)))
+  let width = across - columns.sum()
+  block(above: if task.width == 0 { 0pt } else { 0.15cm }, breakable: false, inset: (left: columns.sum()), {
+    if task.width == 0 { ruled(task, width) } else { boxed(task, if task.fixed { task.room * 1pt } else { room }, width) }
   })
 })
 
 // Pages. An exercise starts a page unless all of it fits on the last; its rooms shrink or grow to fill its pages.
 
-#let between = 0.42cm
-#let factors = (1.2, 1.1, 1, 0.9, 0.8, 0.7) // of a room's usual height
-#let largest-factor = 1.6
+#let between = if data.compact { 0.25cm } else { 0.42cm }
+#let factors = if data.compact { (1, 0.7, 0.4) } else { (1.2, 1.1, 1, 0.9, 0.8, 0.7) } // of a room's usual height
+#let (joining-factor, largest-factor) = if data.compact { (0.4, 2.5) } else { (0.9, 1.6) }
+#let narrowest = 7.5cm // of the questions beside a figure
 
 #let across(sideways) = (if sideways { data.page.height } else { data.page.width }) * 1pt - 2 * margin
 #let down(sideways) = (if sideways { data.page.width } else { data.page.height } - data.page.foot) * 1pt - margin - 1pt
 
-// `draw` takes the height of the part's room.
-#let part(draw, sideways, room: 0pt) = (
-  draw: draw, room: room, height: measure(draw(0pt), width: across(sideways)).height + between,
+// `draw` takes the factor of the part's rooms. The part is at least `least` high.
+#let part(draw, width, room: 0pt, least: 0pt) = (
+  draw: draw, room: room, least: least + between, height: measure(draw(0), width: width).height + between,
 )
-#let used(parts, factor) = parts.map(each => each.height + each.room * factor).sum(default: 0pt) - between
+#let used(parts, factor) = parts.map(each => calc.max(each.least, each.height + each.room * factor)).sum(default: 0pt) - between
+#let set-out(parts, factor) = for each in parts { block(above: between, below: between, (each.draw)(factor)) }
+
+#let asked(exercise, task, width) = part(
+  factor => question(exercise, task, task.room * factor * 1pt, width), width,
+  room: if task.fixed { 0pt } else { task.room * 1pt },
+)
 
 #let continued(exercise) = if exercise.continued == () { () } else {
-  (part(_ => block(text(size: 9pt, fill: grey, runs(exercise.continued))), false),)
+  (part(_ => block(text(size: 9pt, fill: grey, runs(exercise.continued))), across(false)),)
 }
 
-// The pages with the exercise's questions added.
-#let flowed(pages, exercise, factor) = {
-  for (number, task) in exercise.tasks.enumerate(start: 1) {
-    let asked(sideways) = part(room => question(number, task, room, across(sideways)), sideways, room: task.room * 1pt)
+// The pages with these questions added.
+#let flowed(pages, exercise, tasks, factor) = {
+  for task in tasks {
     let (sideways, parts) = pages.last()
-    if used((..parts, asked(sideways)), factor) > down(sideways) {
+    if used((..parts, asked(exercise, task, across(sideways))), factor) > down(sideways) {
       pages.push((sideways: false, parts: continued(exercise)))
     }
-    let added = asked(pages.last().sideways)
+    let added = asked(exercise, task, across(pages.last().sideways))
     pages.last().parts.push(added)
   }
   pages
 }
 
+// A narrow figure with the first questions beside it, and the number of those.
+#let beside(exercise, space) = {
+  let left = calc.max(exercise.figure.width * 1pt, 5cm)
+  let right = across(false) - left - 0.6cm
+  if right < narrowest or exercise.figure.sideways { return none }
+  let drawn = picture(exercise.figure, 1)
+  let (least, parts) = (measure(drawn, width: left).height, ())
+  for task in exercise.tasks {
+    let more = (..parts, asked(exercise, task, right))
+    if used(parts, 1) > least + 2cm or used(more, 1) > space { break }
+    parts = more
+  }
+  if least > space or parts == () { return none }
+  let both = (
+    draw: factor => grid(columns: (left, right), column-gutter: 0.6cm, drawn, set-out(parts, factor)),
+    room: parts.map(each => each.room).sum(), least: least + between, height: used(parts, 0) + between,
+  )
+  (both, parts.len())
+}
+
 // The pages of an exercise. A figure that does not fit under its wording gets the second page to itself.
-#let laid-out(exercise, is-first) = {
-  let figure = exercise.figure
-  let opening(sideways) = (sideways: sideways, parts: (
-    if is-first { part(_ => head, sideways) }, part(_ => wording(exercise), sideways),
-  ).filter(each => each != none and each.height > between))
+#let laid-out(exercise, above) = {
+  let (figure, tasks) = (exercise.figure, exercise.tasks)
+  let opening(sideways) = (sideways: sideways, parts: (above, wording(exercise))
+    .map(body => part(_ => body, across(sideways))).filter(each => each.height > between))
   let (first, apart) = (opening(figure != none and figure.sideways), none)
-  if figure != none {
-    let drawn(factor) = part(_ => picture(exercise, factor), figure.sideways)
-    let excess = used((..first.parts, drawn(1)), 1) - down(figure.sideways)
-    let factor = calc.min(1, 1 - excess / (figure.height * 1pt))
+  let pair = if data.compact and figure != none { beside(exercise, down(false) - used(first.parts, 1) - between) }
+  if pair != none {
+    first.parts.push(pair.first())
+    tasks = tasks.slice(pair.last())
+  } else if figure != none {
+    let drawn(factor) = part(_ => picture(figure, factor), across(figure.sideways))
+    let shrunk(parts, factor) = calc.min(1, 1 - (used(parts, factor) - down(figure.sideways)) / (figure.height * 1pt))
+    // A little smaller, if that keeps the whole exercise on one page.
+    let whole = shrunk((..first.parts, drawn(1), ..tasks.map(task => asked(exercise, task, across(figure.sideways)))), factors.last())
+    let factor = if whole >= calc.max(0.85, figure.least) { whole - 0.001 } else { shrunk((..first.parts, drawn(1)), 1) }
     if factor >= figure.least { first.parts.push(drawn(factor)) } else {
       apart = (sideways: figure.sideways, parts: (drawn(1),))
       first = opening(false)
-      first.parts.push(part(_ => block(emph(words.figure-apart)), false))
+      first.parts.push(part(_ => block(emph(words.figure-apart)), across(false)))
     }
   }
-  let trials = factors.map(factor => flowed((first,), exercise, factor))
+  let trials = factors.map(factor => flowed((first,), exercise, tasks, factor))
   let pages = trials.find(trial => trial.len() == trials.last().len())
   if apart != none { pages.insert(1, apart) }
   pages
 }
 
-#context {
+#let divider = block(height: 0.1cm, if data.compact { line(length: 100%, stroke: 0.5pt + luma(120)) })
+
+#for (index, sheet) in data.sheets.enumerate() { context {
   let pages = ()
-  for exercise in data.exercises {
-    let own = laid-out(exercise, pages == ())
+  for exercise in sheet.exercises {
+    let own = laid-out(exercise, if pages == () { head(sheet) })
     if pages != () and own.len() == 1 and not (own.first().sideways or pages.last().sideways) {
-      let joined = (..pages.last().parts, part(_ => block(height: 0pt), false), ..own.first().parts)
-      if used(joined, 0.9) <= down(false) {
+      let joined = (..pages.last().parts, part(_ => divider, across(false)), ..own.first().parts)
+      if used(joined, joining-factor) <= down(false) {
         pages.last().parts = joined
         continue
       }
     }
     pages += own
   }
-  for (sideways, parts) in pages {
-    let rooms = calc.max(1pt, parts.map(each => each.room).sum())
-    let factor = calc.clamp((down(sideways) - used(parts, 0)) / rooms, factors.last(), largest-factor)
-    page(flipped: sideways, for each in parts {
-      block(above: between, below: between, (each.draw)(each.room * factor))
+  for (number, (sideways, parts)) in pages.enumerate() {
+    let steps = range(int(largest-factor * 100), int(factors.last() * 100), step: -2).map(step => step / 100)
+    let factor = (..steps.filter(each => used(parts, each) <= down(sideways)), factors.last()).first()
+    page(flipped: sideways, footer: context foot(sheet, index), {
+      if number == 0 [#metadata(none) #label("start" + str(index))]
+      set-out(parts, factor)
+      if number == pages.len() - 1 [#metadata(none) #label("end" + str(index))]
     })
   }
-}
+} }

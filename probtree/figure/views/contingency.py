@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
+from probtree.figure.hidden import Answers
 from probtree.figure.options import Options
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
@@ -121,6 +122,11 @@ class ContingencyTable:
         content, cells = self.content, Cells(self.theme, self.content.key)
         inner, outer = (2, 1) if key and self.is_two_way else (1, 1 + self.is_two_way)
         blank = (self._options.blank or "").lower()
+        answers = Answers(content.solver) if self._options.hides_answers else ()
+
+        def total(number: Number, step: int) -> Cell:
+            return cells.number(self.shown(number), step, True, blank == "all" or number.value in answers)
+
         body = []
         for index, row in enumerate(self.rows):
             line = [*self._labels(index, cells), *pictures[index : index + 1]]
@@ -128,13 +134,9 @@ class ContingencyTable:
                 is_blank = blank in ("all", "joints") or row.leaves.get(column) in content.blank_joints
                 line.append(cells.number(self.shown(row.joint(column)), inner, blank=is_blank))
             across = summed([leaf.joint for leaf in row.leaves.values()])
-            body.append(
-                line + [cells.number(self.shown(across), outer, True, blank == "all")] * self.is_two_way
-            )
+            body.append(line + [total(across, outer)] * self.is_two_way)
         before = len(self.row_steps) + bool(pictures)
-        sums = [
-            cells.number(self.shown(n), max(inner, outer), True, blank == "all") for n in self.column_totals
-        ]
+        sums = [total(n, max(inner, outer)) for n in self.column_totals]
         whole = cells.number(self.shown(content.derived(Fraction(1))), outer, True)
         body.append(
             [
