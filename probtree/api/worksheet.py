@@ -1,30 +1,41 @@
-"""A printable exercise sheet, and its key."""
+"""Exercise sheets, one for all or one for each student, and their key."""
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import cycle
+from string import ascii_uppercase
 from typing import Any, Unpack
 
 from probtree.api.loading import Overrides, Settings, load_sharing
 from probtree.api.tree import Tree
+from probtree.api.variants import no_picks
 from probtree.errors import Problems, ProbtreeError
 from probtree.figure.options import choice
-from probtree.files import STANDARD_STREAM, FilePath, write_files
+from probtree.files import FilePath, path_text, write_files
+from probtree.grade.classes.roster import distinct_names, read_roster
 from probtree.model.scenario import ExerciseFigure
 from probtree.notation import label, message
+from probtree.progress import with_progress
 from probtree.read.exercise import BLANKS, figure_named
-from probtree.worksheets.exercise import exercise
+from probtree.read.picks import MOST_NUMBERED
+from probtree.read.tables.table import passed_over
+from probtree.worksheets.exercise import Exercise, exercise
+from probtree.worksheets.forms import FORMS, form_of
 from probtree.worksheets.paper import PAPERS, Layout
-from probtree.worksheets.pdf import write
 from probtree.worksheets.sheet import Handout, Sheet
+from probtree.worksheets.variants import flaws
 
-MOST_QUESTIONS = 250  # typst needs 2 to 4 MB for each working
+MOST_QUESTIONS = 250  # on a sheet; typst needs 2 to 4 MB for each working
+
+Scenarios = Tree | FilePath | Iterable[Tree | FilePath]
 
 
 def worksheet(
-    scenarios: Tree | FilePath | Iterable[Tree | FilePath],
+    scenarios: Scenarios,
     output: FilePath | None = None,
     key: FilePath | None = None,
     *,
@@ -34,34 +45,104 @@ def worksheet(
     figure: str | Sequence[str] | None = None,
     blank: str | None = None,
     reverse: bool = False,
+    variants: int | None = None,
+    students: FilePath | None = None,
+    names: str | Sequence[str] = (),
+    variant_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
     set: Settings | None = None,
     **overrides: Unpack[Overrides],
 ) -> bytes:
-    """The sheet as PDF, with an exercise for each tree or file. It is written to `output`, and its key to `key`.
+    """The sheets, with an exercise for each tree or file. They are written to `output`, and their key to `key`.
 
-    `blank` is `all`, `branches` or `joints`. `set` overrides numbers under `let` in the files that have them.
+    The ending of each picks its form, and the default is PDF. The keywords are the options of the command.
     """
     layout = Layout(PAPERS[choice("paper", paper, PAPERS)], compact)
-    changes = {"blank": blank and choice("blank", blank, BLANKS), "reverse": reverse}
-    sheet_name, key_name = (None if path is None else _pdf_name(path) for path in (output, key))
+    sheet_name, key_name = (None if path is None else path_text(path) for path in (output, key))
+    form, key_form = (
+        form_of(sheet_name) if sheet_name else FORMS[".pdf"],
+        key_name and form_of(key_name, True),
+    )
     if sheet_name and key_name and os.path.realpath(sheet_name) == os.path.realpath(key_name):
         raise ProbtreeError("the sheet and its key cannot be one file", hint="give the key another name")
-    trees, problems, exercises = _trees(scenarios, set or {}, overrides), Problems(), []
+    if sum(each is not None for each in (variants, students, overrides.get("variant"))) > 1:
+        raise ProbtreeError(
+            "--variant, --variants and --students each say which sheets to make", hint="keep one"
+        )
+    if students is None and (names or variant_column or encoding or sheet):
+        raise ProbtreeError(
+            "--names, --variant-column, --encoding and --sheet describe the file of --students"
+        )
+    trees = _trees(scenarios, set or {}, overrides)
+    if students is None:
+        receivers = [(each, "") for each in _keys(trees, variants)]
+    else:
+        roster = read_roster(
+            students, (names,) if isinstance(names, str) else tuple(names), variant_column, encoding, sheet
+        )
+        if roster.passed_over:
+            _warn(passed_over(roster.passed_over))
+        receivers = list(
+            zip((entry.key for entry in roster.entries), distinct_names(roster.entries), strict=True)
+        )
+    figures = _figures(trees, figure, {"blank": blank and choice("blank", blank, BLANKS), "reverse": reverse})
+    handout = Handout(_sheets(trees, figures, layout, title, receivers), layout)
+    written = form.write(handout)
+    files = {sheet_name: written} if sheet_name else {}
+    if key_name and key_form:
+        files[key_name] = key_form.write(handout, is_key=True)
+    write_files(files, inputs=[*(tree.scenario.source for tree in trees), *filter(None, [students])])
+    for flaw in flaws(handout.sheets):
+        _warn(flaw)
+    return written
+
+
+def _warn(text: str) -> None:
+    logging.getLogger("probtree").warning("warning: %s", text)
+
+
+def _keys(trees: Sequence[Tree], count: int | None) -> Sequence[str | None]:
+    """Letters, if there are enough. None stands for the trees as they are."""
+    if count is None:
+        return [None]
+    if not isinstance(count, int) or not 1 <= count <= MOST_NUMBERED:
+        raise ProbtreeError(f"--variants takes a whole number from 1 to {MOST_NUMBERED}, not '{count}'")
+    if not any(tree.picks for tree in trees):
+        raise no_picks(trees[0].scenario.source if len(trees) == 1 else "every scenario here")
+    return ascii_uppercase[:count] if count <= len(ascii_uppercase) else [str(n + 1) for n in range(count)]
+
+
+def _sheets(
+    trees: Sequence[Tree],
+    figures: Sequence[ExerciseFigure],
+    layout: Layout,
+    title: str | None,
+    receivers: Sequence[tuple[str | None, str]],
+) -> list[Sheet]:
+    """One for each variant's key and student's name."""
     if sum(len(tree.scenario.all_questions) or 1 for tree in trees) > MOST_QUESTIONS:
         raise ProbtreeError(f"a worksheet may have at most {MOST_QUESTIONS} questions", hint="make several")
-    for number, (tree, wanted) in enumerate(zip(trees, _figures(trees, figure, changes), strict=True), 1):
-        with problems.collect():
-            exercises.append(exercise(tree.solver, layout, wanted, number if len(trees) > 1 else None))
-    problems.raise_any()
-    own_title = exercises[0].title if len(exercises) == 1 else ""
-    heading = (own_title or message("Worksheet")) if title is None else label(str(title))
-    handout = Handout([Sheet(heading, exercises)], layout)
-    sheet = write(handout)
-    files = {sheet_name: sheet} if sheet_name else {}
-    if key_name:
-        files[key_name] = write(handout, is_key=True)
-    write_files(files, inputs=[tree.scenario.source for tree in trees])
-    return sheet
+    if len(receivers) > MOST_NUMBERED:
+        raise ProbtreeError(f"at most {MOST_NUMBERED} sheets are made at once", hint="split the roster")
+
+    @cache
+    def version(index: int, key: str | None) -> Exercise:
+        tree = trees[index] if key is None else trees[index].variant(key)
+        return exercise(tree.solver, layout, figures[index], index + 1 if len(trees) > 1 else None)
+
+    sheets = []
+    for key, student in with_progress(receivers, "Solving"):
+        problems, exercises = Problems(), []
+        for index, tree in enumerate(trees):
+            with problems.collect():
+                exercises.append(version(index, key if tree.picks else None))
+        problems.raise_any()
+        own_title = exercises[0].title if len(exercises) == 1 else ""
+        heading = (own_title or message("Worksheet")) if title is None else label(str(title))
+        keys = dict.fromkeys(each.solver.scenario.variant.key for each in exercises)
+        sheets.append(Sheet(heading, exercises, ", ".join(filter(None, keys)), student))
+    return sheets
 
 
 def _figures(
@@ -80,17 +161,7 @@ def _figures(
     return figures
 
 
-def _pdf_name(path: FilePath) -> str:
-    name = os.fspath(path) if isinstance(path, os.PathLike) else str(path)
-    if not name.lower().endswith(".pdf"):
-        stem = "key" if name == STANDARD_STREAM else os.path.splitext(name)[0]
-        raise ProbtreeError(f"a worksheet is a PDF file, not '{name}'", hint=f"name it {stem}.pdf")
-    return name
-
-
-def _trees(
-    scenarios: Tree | FilePath | Iterable[Tree | FilePath], settings: Settings, overrides: Overrides
-) -> list[Tree]:
+def _trees(scenarios: Scenarios, settings: Settings, overrides: Overrides) -> list[Tree]:
     is_several = isinstance(scenarios, Iterable) and not isinstance(scenarios, str | dict)
     items: list[object] = list(scenarios) if is_several else [scenarios]  # type: ignore[arg-type]
     if not items or not all(isinstance(item, Tree | str | os.PathLike) for item in items):

@@ -11,11 +11,12 @@ from probtree.notation import Node, NumberPolicy, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import ELLIPSIS, Equation, Negative, Numeral, spaced
 from probtree.notation.policy import RESULT_DIGITS, in_full
-from probtree.numbers import magnitude, round_half_up
+from probtree.numbers import Style, magnitude, round_half_up
 from probtree.solve.answers import Interval, Value
 
 _NUMERICAL_DIGITS = 6  # of a value that has no exact form to stand beside it
 _TRUE_DIGITS = 9  # of a float
+_LONGEST_BOXED = 10**5  # a longer fraction is of no use in a key
 _MOST_ENTRIES = 12  # of a distribution on one line
 
 
@@ -41,13 +42,15 @@ def truth(value: bool) -> Node:
     return message("true") if value else message("false")
 
 
-def short_answer(value: Value, precision: Precision | None = None) -> Node:
-    """On one line, without its query, and at the question's precision."""
+def short_answer(value: Value, precision: Precision | None = None, style: Style = "fraction") -> Node:
+    """On one line, without its query, and at the question's precision or else in the scenario's style."""
     if isinstance(value, bool):
         return truth(value)
     if isinstance(value, dict):
         entries = [
-            message("{outcome}: {probability}", outcome=name, probability=short_answer(value[name]))
+            message(
+                "{outcome}: {probability}", outcome=name, probability=NumberPolicy(style).term(value[name])
+            )
             for name in list(value)[:_MOST_ENTRIES]
         ]
         return spaced(*entries, ELLIPSIS if len(value) > len(entries) else None, by=";  ")
@@ -56,6 +59,10 @@ def short_answer(value: Value, precision: Precision | None = None) -> Node:
             return to_precision(value, precision)
         if isinstance(value, Fraction):
             return in_full(value, "fraction")
+    if isinstance(value, Fraction):
+        return unsigned(
+            ending(*NumberPolicy(style, False, None, _LONGEST_BOXED, _LONGEST_BOXED).result(value))
+        )
     return unsigned(answer_ending(value))
 
 

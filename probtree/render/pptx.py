@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import pptx
 from pptx.dml.color import RGBColor
@@ -17,6 +16,7 @@ from pptx.util import Pt
 from probtree.errors import ProbtreeError
 from probtree.figure.page import slide_scale, slide_size
 from probtree.figure.scene import Scene, Text
+from probtree.render.archive import without_dates
 from probtree.render.drawingml import Slide
 
 _MOST_ENLARGED = 1.75
@@ -50,7 +50,7 @@ def write(frames: Sequence[Scene]) -> bytes:
         shapes.extend(parse_xml(f"<p:spTree {nsdecls('a', 'p')}>{elements}</p:spTree>"))
     saved = BytesIO()
     deck.save(saved)
-    return _without_dates(saved)
+    return without_dates(saved)
 
 
 def _empty_deck(title: str, width: float, height: float) -> Presentation:
@@ -69,12 +69,3 @@ def _empty_deck(title: str, width: float, height: float) -> Presentation:
     about = deck.core_properties
     about.title, about.last_modified_by, about.comments = title[:255], "", ""
     return deck
-
-
-def _without_dates(archive: BytesIO) -> bytes:
-    """A zip file notes when each part was written, which would make every run's bytes differ."""
-    repacked = BytesIO()
-    with ZipFile(archive) as source, ZipFile(repacked, "w") as target:
-        for name in source.namelist():
-            target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
-    return repacked.getvalue()

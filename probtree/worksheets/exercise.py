@@ -31,8 +31,9 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import ExerciseFigure, Precision, Question
 from probtree.notation import Conventions, Node, NumberPolicy, label, message, plural
-from probtree.notation.nodes import spaced
+from probtree.notation.nodes import Bracketed, joined, side_by_side, spaced
 from probtree.notation.working import Working
+from probtree.numbers import Number
 from probtree.query import Query
 from probtree.query.printer import Printer
 from probtree.solve import Solver
@@ -69,7 +70,6 @@ class Exercise(NamedTuple):
     """All that a sheet or its key shows of one scenario, in no particular format."""
 
     solver: Answerer
-    conventions: Conventions
     number: int | None  # among several
     title: Node
     paragraphs: list[Node]
@@ -77,6 +77,21 @@ class Exercise(NamedTuple):
     figure: Fitted | None
     figure_points: Fraction
     tasks: list[Task]
+
+    @property
+    def conventions(self) -> Conventions:
+        return Options(scenario_conventions=self.solver.scenario.conventions).conventions
+
+    @property
+    def picks(self) -> Node:
+        """`r = 3, g = 4`."""
+        scenario = self.solver.scenario
+        values = ((name, scenario.constants[name]) for name in scenario.variant.picks)
+        written = NumberPolicy().written
+        return joined(
+            "list",
+            (side_by_side(name, "\u00a0=\u00a0", written(v)) for name, v in values if isinstance(v, Number)),
+        )
 
     @property
     def points(self) -> Fraction:
@@ -101,7 +116,7 @@ def exercise(
         drawn = fitted(solver, figure, layout)
     title, text = label(scenario.title or ""), _paragraphs(scenario.text)
     points = figure.points if drawn else Fraction(0)
-    return Exercise(solver, Options().conventions, number, title, text, stated, drawn, points, tasks)
+    return Exercise(solver, number, title, text, stated, drawn, points, tasks)
 
 
 def worth(points: Fraction) -> Node:
@@ -118,6 +133,8 @@ def _labels(questions: Sequence[Question], is_one_of_several: bool) -> list[tupl
     numbers = [question.number for question in questions]
     is_one_question = all(number[:-1] == "1" and number[-1].isalpha() for number in numbers)
     is_flat = is_one_of_several and all(map(str.isdecimal, numbers)) and len(numbers) <= len(ascii_lowercase)
+    if is_flat and len(numbers) == 1:
+        return [("", "")]
     if is_one_question or is_flat:
         return [("", f"({letter})") for letter in ascii_lowercase[: len(numbers)]]
     return [
@@ -150,16 +167,21 @@ def _task(
         width = 1.4 * _ANSWER_WIDTH
     paragraphs = paragraphs or [_request(result.query, printer)]
     if question.precision:
-        paragraphs[-1] = spaced(paragraphs[-1], _instruction(question.precision))
+        instruction = _instruction(question.precision)
+        is_mid_sentence = question.text and not re.search(r"[.?!]\W*$", question.text)
+        paragraphs[-1] = spaced(paragraphs[-1], Bracketed(instruction) if is_mid_sentence else instruction)
 
     def working() -> Working:
         with located(result.query.place):
             return explain(solver, result)
 
-    room = _room(expression) * (_COMPACT_SHARE if layout.is_compact else 1) if lines is None else lines * LINE
-    return Task(
-        *start, paragraphs, result, short_answer(result.value, question.precision), working, room, width
+    style = solver.scenario.style()
+    is_percentage = isinstance(expression, Probability | Distribution)
+    answer = short_answer(
+        result.value, question.precision, "decimal" if style == "percent" and not is_percentage else style
     )
+    room = _room(expression) * (_COMPACT_SHARE if layout.is_compact else 1) if lines is None else lines * LINE
+    return Task(*start, paragraphs, result, answer, working, room, width)
 
 
 def _instruction(precision: Precision) -> Node:

@@ -23,8 +23,8 @@ from probtree.solve.answers import Answerer
 from probtree.worksheets.paper import CM, KEY_COLOUR, Layout
 
 _LARGEST, _COMFORTABLE, _SMALLEST = 11.0, 8.4, 7.5  # of the figure's text on paper, in points
-_LARGEST_COMPACT = 9.5
-_FRACTION_BOX, _COUNT_BOX = 2.9, 2.0  # heights, in ems
+_LARGEST_COMPACT = 9.0
+_FRACTION_BOX, _COUNT_BOX = 2.8, 2.0  # heights, in ems
 _MOST_LEAVES = 32  # more never fit
 _MOST_LEVELS = 4  # of a tree that is folded
 _ABOVE = 0.9 * CM  # for the line that says what to do
@@ -51,7 +51,13 @@ class Fitted(NamedTuple):
 def fitted(solver: Answerer, wanted: ExerciseFigure, layout: Layout) -> Fitted | None:
     if wanted.kind == "none":
         return None
-    options = Options(theme="print", title=False, colours=(("highlight", KEY_COLOUR),), fits_slide=False)
+    options = Options(
+        scenario_conventions=solver.scenario.conventions,
+        theme="print",
+        title=False,
+        colours=(("highlight", KEY_COLOUR),),
+        fits_slide=False,
+    )
     if not isinstance(solver, Solver):
         if wanted.kind != "auto":
             raise ProbtreeError("an estimate has no tree or table to fill in", hint="write worksheet: none")

@@ -51,7 +51,7 @@ class _Case(NamedTuple):
 
 
 def givens(scenario: Scenario, answers: Answers) -> list[Given]:
-    """With no `text`, all that defines the exercise; else a table that it leaves out, and what `--set` gave."""
+    """With no `text`, all that defines the exercise; else a table that it leaves out, and what was set or picked."""
     stated = scenario.stated or scenario
     printer = Printer(Names(stated), uses_labels=True)
     stages = _Stages(printer, answers)
@@ -60,7 +60,11 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
         for index in range(len(stated.stages))
         if not stated.text or stages.is_left_out(index)
     ]
-    texts = list(stated.replaced)
+    is_worded = stated.text or any(question.text for question in stated.questions)
+    filled_in = {name for template in stated.templates.values() for name in template.names}
+    texts = [
+        n for n in (*stated.replaced, *(stated.variant.picks if is_worded else ())) if n not in filled_in
+    ]
     if not stated.text:
         found += [
             *_estimate(printer),
@@ -119,7 +123,8 @@ class _Stages:
                     paths[child] = (*paths[index], printer.taken(step, outcome))
 
     def is_left_out(self, stage: int) -> bool:
-        wording = " ".join(filter(None, (self._scenario.text, *(q.text for q in self._scenario.questions))))
+        asked = (text for question in self._scenario.all_questions for text in (question.lead, question.text))
+        wording = " ".join(filter(None, (self._scenario.text, *asked)))
         mentioned = {value for values in numbers_in(wording).values() for value in values}
         lacking: set[Fraction] = set()
         for fork in (case.fork for case in self._cases[stage]):

@@ -17,6 +17,7 @@ from probtree.render.typeset import compile_document, free_memory, with_system_f
 from probtree.worksheets.exercise import Exercise, Task, worth
 from probtree.worksheets.paper import ANSWER_HEIGHT, FOOT, KEY_COLOUR, LINE, MARGIN
 from probtree.worksheets.sheet import ANSWER, ANSWER_KEY, DATE, KEY, NAME, SCORE, Handout, Sheet
+from probtree.worksheets.variants import AnswerTable, answer_tables, worked_sheets
 
 _TEMPLATE = Path(__file__).with_suffix(".typ")
 _WORDS = {
@@ -44,7 +45,10 @@ def write(handout: Handout, is_key: bool = False) -> bytes:
         "page": {"width": paper.width, "height": paper.height, "margin": MARGIN, "foot": FOOT},
         "line": LINE,
         "answer-height": ANSWER_HEIGHT,
-        "sheets": list(map(writer.sheet, handout.sheets)),
+        "language": conventions.language,
+        "title": writer.runs(handout.title(is_key)),
+        "tables": list(map(writer.table, answer_tables(handout))) if is_key else [],
+        "sheets": list(map(writer.sheet, worked_sheets(handout) if is_key else handout.sheets)),
     }
     text = json.dumps(data, ensure_ascii=False)
     if is_key:
@@ -60,6 +64,10 @@ class _TypstWriter(NamedTuple):
 
     def runs(self, node: Node) -> list[object]:
         return _runs(spans(node, self.conventions))
+
+    def table(self, table: AnswerTable) -> dict[str, object]:
+        rows = [list(map(self.runs, row)) for row in (table.header, *table.rows)]
+        return {"heading": self.runs(table.heading), "rows": rows, "first-answer": table.first_answer}
 
     def sheet(self, sheet: Sheet) -> dict[str, object]:
         return {

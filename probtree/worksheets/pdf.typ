@@ -12,7 +12,7 @@
 
 #set document(title: data.name, date: none)
 #set text(font: ("Liberation Sans", "DejaVu Sans"), size: if data.compact { 10pt } else { 10.5pt }, top-edge: 0.78em, bottom-edge: -0.22em)
-#set text(hyphenate: false, ligatures: false)
+#set text(lang: data.language, hyphenate: false, ligatures: false)
 #set par(leading: 0.36em, spacing: 0.8em)
 #set page(
   width: data.page.width * 1pt,
@@ -149,11 +149,13 @@
   )
 })
 
-#let foot(sheet, index) = {
+// Each sheet counts its own pages, between two marks.
+#let mark(name, index) = [#metadata(none) #label(name + str(index))]
+#let foot(student, variant, index) = {
   let (start, end) = ("start", "end").map(name => locate(label(name + str(index))).page())
   let (number, count) = (here().page(), end).map(page => str(page - start + 1))
   set text(size: 8.5pt, fill: grey)
-  let names = (if data.key { text(fill: ink, weight: "bold", words.key) } else { sheet.student }, sheet.variant)
+  let names = (if data.key { text(fill: ink, weight: "bold", words.key) } else { student }, variant)
   names.filter(name => name != "").join(" · ")
   h(1fr)
   words.page.replace("{number}", number).replace("{count}", count)
@@ -264,7 +266,7 @@
 #let between = if data.compact { 0.25cm } else { 0.42cm }
 #let factors = if data.compact { (1, 0.7, 0.4) } else { (1.2, 1.1, 1, 0.9, 0.8, 0.7) } // of a room's usual height
 #let (joining-factor, largest-factor) = if data.compact { (0.4, 2.5) } else { (0.9, 1.6) }
-#let narrowest = 7.5cm // of the questions beside a figure
+#let narrowest = 6.5cm // of the questions beside a figure
 
 #let across(sideways) = (if sideways { data.page.height } else { data.page.width }) * 1pt - 2 * margin
 #let down(sideways) = (if sideways { data.page.width } else { data.page.height } - data.page.foot) * 1pt - margin - 1pt
@@ -311,9 +313,11 @@
     parts = more
   }
   if least > space or parts == () { return none }
+  let rooms = parts.map(each => each.room).sum()
+  let filling = calc.min(6, (least - used(parts, 0)) / calc.max(rooms, 1pt)) // the factor that fills the figure's height
   let both = (
-    draw: factor => grid(columns: (left, right), column-gutter: 0.6cm, drawn, set-out(parts, factor)),
-    room: parts.map(each => each.room).sum(), least: least + between, height: used(parts, 0) + between,
+    draw: factor => grid(columns: (left, right), column-gutter: 0.6cm, drawn, set-out(parts, calc.max(factor, filling))),
+    room: rooms, least: least + between, height: used(parts, 0) + between,
   )
   (both, parts.len())
 }
@@ -348,6 +352,27 @@
 
 #let divider = block(height: 0.1cm, if data.compact { line(length: 100%, stroke: 0.5pt + luma(120)) })
 
+#if data.tables != () {
+  page(footer: context foot("", "", -1), {
+    mark("start", -1)
+    block(below: 0.5cm, text(size: 16pt, weight: "bold", runs(data.title)))
+    for each in data.tables {
+      let (header, ..rows) = each.rows
+      if each.heading != () { heading(runs(each.heading)) }
+      set text(size: 9.5pt)
+      block(below: 0.7cm, table(
+        columns: header.len(), stroke: none, inset: (x: 0.7em, y: 0.4em), align: left + horizon,
+        fill: (_, row) => if calc.odd(row) { luma(240) },
+        table.header(..header.map(cell => strong(runs(cell))), table.hline(stroke: rule)),
+        ..rows.map(row => row.enumerate().map(((column, cell)) => {
+          if column < each.first-answer { runs(cell) } else { text(fill: ink, runs(cell)) }
+        })).flatten(),
+      ))
+    }
+    mark("end", -1)
+  })
+}
+
 #for (index, sheet) in data.sheets.enumerate() { context {
   let pages = ()
   for exercise in sheet.exercises {
@@ -364,10 +389,10 @@
   for (number, (sideways, parts)) in pages.enumerate() {
     let steps = range(int(largest-factor * 100), int(factors.last() * 100), step: -2).map(step => step / 100)
     let factor = (..steps.filter(each => used(parts, each) <= down(sideways)), factors.last()).first()
-    page(flipped: sideways, footer: context foot(sheet, index), {
-      if number == 0 [#metadata(none) #label("start" + str(index))]
+    page(flipped: sideways, footer: context foot(sheet.student, sheet.variant, index), {
+      if number == 0 { mark("start", index) }
       set-out(parts, factor)
-      if number == pages.len() - 1 [#metadata(none) #label("end" + str(index))]
+      if number == pages.len() - 1 { mark("end", index) }
     })
   }
 } }

@@ -233,7 +233,7 @@ def test_blank_chooses_what_to_fill_in():
     [
         (["-o", "old.pdf", "--key", "./old.pdf"], "cannot be one file"),
         (["-o", "old.pdf", "--key", "absent/key.pdf"], "cannot write"),
-        (["-o", "sheet.png"], "is a PDF file"),
+        (["-o", "sheet.png"], "is a .pdf"),
         (["-o", "old.pdf", "--paper", "a5"], "a4 or letter"),
         (["absent.yaml", "-o", "old.pdf"], "cannot read"),
         (["impossible.yaml", "-o", "old.pdf"], "impossible"),

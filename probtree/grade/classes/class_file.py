@@ -54,7 +54,7 @@ def check_class(
     """`columns` and `names` are what the teacher says about the headings. The rest is found from the file."""
     if table.separator:
         table = table._replace(header=_rejoined(table.header, table.separator))
-    rows, passed_over = _student_rows(table)
+    rows, passed_over = student_rows(table)
     if not columns:
         _refuse_report_of_marks(table, passed_over)
     named = [table.column(heading) for heading in names]
@@ -93,7 +93,7 @@ def check_class(
     )
 
 
-def _student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
+def student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
     """The students' rows, each as wide as the header or wider, and the rows that are not students."""
     width, typed = len(table.header), list(table.rows)
     rows: list[list[str]] = []

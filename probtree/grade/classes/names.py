@@ -20,7 +20,7 @@ _NO_NAME = re.compile(
     r"time|zeit|horodat|\bdat(?:e|um)\b|submitted|score|points|grade|feedback|comment|status|state",
     re.IGNORECASE,
 )
-_IDENTIFIER = re.compile(r"\bid\b|number|nummer|numéro|candidate", re.IGNORECASE)
+IDENTIFIER = re.compile(r"\bid\b|number|nummer|numéro|candidate", re.IGNORECASE)
 
 
 def asks_name(heading: str) -> bool:
@@ -52,7 +52,7 @@ def name_columns(table: Table, rows: list[list[str]], candidates: list[int]) -> 
             f"which column of {table.name} has the names: {headings}?",
             hint=f'say so with --names "{header[worded[0]]}"',
         )
-    numbers = [index for index in possible if index == 0 or _IDENTIFIER.search(header[index])]
+    numbers = [index for index in possible if index == 0 or IDENTIFIER.search(header[index])]
     return (worded or addresses or numbers)[:1]
 
 

@@ -52,6 +52,11 @@ _OTHER_BOUNDARY: dict[Relation, Relation] = {"<": "<=", "<=": "<", ">": ">=", ">
 
 def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
     """The likeliest first. A slip that cannot be computed is not offered."""
+    return [slip for slip in possible_slips(answerer, expression, value) if slip.value != value]
+
+
+def possible_slips(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
+    """Also those that happen to give the right value."""
     sources: list[Source] = []
     if 0 < value <= 1:
         sources.append(partial(_percent, value))
@@ -67,8 +72,7 @@ def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Sl
         sources.append(partial(_within, answerer, expression))
     if isinstance(answerer, Solver):
         sources.append(partial(wrong_draws, answerer, expression))
-    slips = [slip for slip in computable(sources) if slip.value != value]
-    return sorted(slips, key=lambda slip: SLIP_NAMES.index(slip.name))
+    return sorted(computable(sources), key=lambda slip: SLIP_NAMES.index(slip.name))
 
 
 def inner_probability(expression: Expression) -> tuple[Probability, Callable[[Real], Real]] | None:

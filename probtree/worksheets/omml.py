@@ -1,0 +1,83 @@
+"""Notation in a paragraph of Word: runs of text, and equations that its editor opens."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.oxml.xmlchemy import BaseOxmlElement
+from docx.shared import RGBColor
+from docx.text.paragraph import Paragraph
+
+from probtree.notation import Conventions, Node
+from probtree.notation.nodes import Equation, Span
+from probtree.notation.setting import Piece, Stack, pieces
+
+_OPERATORS = frozenset("+−×=≈≠<>≤≥")
+
+
+def add_text(paragraph: Paragraph, node: Node, conventions: Conventions, colour: str | None = None) -> None:
+    """An equation is one formula. In a sentence, only what plain text cannot show is."""
+    row = pieces(node, conventions)
+    is_formula = isinstance(node, Equation)
+    for needs_maths, group in groupby(row, lambda piece: is_formula or isinstance(piece, Stack) or piece.bar):
+        if needs_maths:
+            paragraph._p.append(element("m:oMath", *_maths(group, colour)))
+            continue
+        for (italic, script), alike in groupby((s for s in group if isinstance(s, Span)), lambda s: s[2:4]):
+            font = paragraph.add_run("".join(span.text for span in alike)).font
+            if italic:
+                font.italic = True
+            if script:
+                setattr(font, "subscript" if script == "sub" else "superscript", True)
+            if colour:
+                font.color.rgb = RGBColor.from_string(colour)
+
+
+def element(tag: str, *children: BaseOxmlElement, **attributes: object) -> BaseOxmlElement:
+    """Its attributes share its namespace."""
+    prefix = tag.partition(":")[0]
+    made: BaseOxmlElement = OxmlElement(
+        tag, {qn(f"{prefix}:{name}"): str(v) for name, v in attributes.items()}
+    )
+    made.extend(children)
+    return made
+
+
+def _maths(row: Iterable[Piece], colour: str | None) -> list[BaseOxmlElement]:
+    made: list[BaseOxmlElement] = []
+    for script, group in groupby(row, lambda piece: isinstance(piece, Span) and piece.script):
+        run = list(group)
+        parts = [_piece(piece, index in (0, len(run) - 1), colour) for index, piece in enumerate(run)]
+        if script:
+            base = element("m:e", *made[-1:])
+            made[-1:] = [element(f"m:s{script.title()}", base, element(f"m:{script}", *parts))]
+        else:
+            made += parts
+    return made
+
+
+def _piece(piece: Piece, is_at_end: bool, colour: str | None) -> BaseOxmlElement:
+    if isinstance(piece, Stack):
+        top, bottom = (_maths(half, colour) for half in piece)
+        return element("m:f", element("m:num", *top), element("m:den", *bottom))
+    # LibreOffice parses all but literal text, and fails on a lone bracket or a sign with nothing beside it.
+    is_operator = (
+        piece.kind == "sign" and piece.text.strip() in _OPERATORS and piece.text[0] == " " and not is_at_end
+    )
+    is_native = (
+        is_operator
+        or piece.text.isdecimal()
+        or (piece.italic and len(piece.text) == 1 and piece.text.isalpha())
+    )
+    text = element("m:t")
+    text.text = piece.text.strip() if is_operator else piece.text
+    text.set(qn("xml:space"), "preserve")
+    style = element("w:rPr", element("w:rFonts", ascii="Cambria Math", hAnsi="Cambria Math"))
+    style.extend([element("w:color", val=colour)] if colour else [])
+    run = element("m:r", *([] if is_native else [element("m:rPr", element("m:nor"))]), style, text)
+    if piece.bar:
+        return element("m:bar", element("m:barPr", element("m:pos", val="top")), element("m:e", run))
+    return run

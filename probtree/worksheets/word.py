@@ -1,0 +1,222 @@
+"""A worksheet or its key for Word. Text and equations can be edited; a figure is a picture."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from functools import cache
+
+import docx
+from docx.enum.section import WD_ORIENT, WD_SECTION
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
+from docx.oxml.xmlchemy import BaseOxmlElement
+from docx.shared import Pt
+from docx.table import _Cell
+from docx.text.paragraph import Paragraph
+
+from probtree.notation import Node, NumberPolicy, plain
+from probtree.notation.nodes import side_by_side, spaced
+from probtree.progress import with_progress
+from probtree.render.archive import without_dates
+from probtree.render.typeset import png
+from probtree.worksheets.exercise import Exercise, Task, worth
+from probtree.worksheets.fitting import Fitted
+from probtree.worksheets.omml import add_text, element
+from probtree.worksheets.paper import ANSWER_HEIGHT, CM, FOOT, KEY_COLOUR, LINE, MARGIN
+from probtree.worksheets.sheet import ANSWER, ANSWER_KEY, DATE, KEY, NAME, SCORE, Handout, Sheet
+from probtree.worksheets.variants import answer_tables, worked_sheets
+
+_INK, _GREY = KEY_COLOUR[1:].upper(), "464646"
+_INDENT = 0.75 * CM
+_POINTS_WIDTH = 2 * CM
+_SIDES = ("top", "left", "bottom", "right")
+
+
+def write(handout: Handout, is_key: bool = False) -> bytes:
+    writer = _Writer(handout, is_key)
+    if is_key:
+        writer.add_answer_tables()
+    for sheet in with_progress(worked_sheets(handout) if is_key else handout.sheets, "Writing"):
+        writer.add_sheet(sheet)
+    about = writer.document.core_properties
+    about.title, about.author, about.comments = (
+        plain(handout.title(is_key), handout.conventions)[:255],
+        "",
+        "",
+    )
+    writer.document.save(archive := io.BytesIO())
+    return without_dates(archive)
+
+
+class _Writer:
+    def __init__(self, handout: Handout, is_key: bool) -> None:
+        self._handout, self._is_key, self._conventions = handout, is_key, handout.conventions
+        self._width = handout.layout.paper.room()[0]
+        self._png = cache(lambda scene: png(scene, "builtin"))  # variants often share their blank figure
+        self.document = docx.Document()
+        self._section, self._is_empty = self.document.sections[0], True
+        self._section.left_margin = self._section.right_margin = self._section.top_margin = Pt(MARGIN)
+        self._section.bottom_margin, self._section.footer_distance = Pt(FOOT), Pt(FOOT / 2)
+        self._set_styles()
+
+    def add_answer_tables(self) -> None:
+        for index, table in enumerate(answer_tables(self._handout)):
+            if not index:
+                self._start_page(KEY)
+                self._paragraph(self._handout.title(is_key=True), "Title")
+            self._paragraph(table.heading, "Heading 1" if table.heading else None)
+            self._grid([table.header, *table.rows])
+
+    def add_sheet(self, sheet: Sheet) -> None:
+        self._conventions = self._handout.conventions
+        self._start_page(spaced(KEY if self._is_key else sheet.student, sheet.variant_label, by=" · "))
+        score = spaced(SCORE, "______ /", NumberPolicy().decimal(sheet.points)) if sheet.points else ""
+        name = ANSWER_KEY if self._is_key else sheet.student or "_" * 32
+        head = self._paragraph(side_by_side(NAME, "  ", name, "\t", spaced(DATE, "_" * 14, " ", score)))
+        title = self._paragraph(spaced(sheet.title, sheet.variant_label, by="\t"), "Title")
+        for line in head, title:
+            line.paragraph_format.tab_stops.add_tab_stop(Pt(self._width), WD_TAB_ALIGNMENT.RIGHT)
+        for exercise in sheet.exercises:
+            self._conventions = exercise.conventions
+            self._add_exercise(exercise, sheet.heading(exercise))
+
+    def _set_styles(self) -> None:
+        styles = self.document.styles
+        for name, size, before in (
+            ("Normal", 10.5, 0),
+            ("Title", 16, 4),
+            ("Heading 1", 12.5, 14),
+            ("Footer", 8.5, 0),
+        ):
+            style = styles[name]
+            style.element.remove_all("w:rPr")
+            style.font.name, style.font.size, style.font.bold = "Arial", Pt(size), bool(before)
+            spacing = style.paragraph_format
+            spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(5), 1
+        styles["Normal"].element.rPr.append(element("w:lang", val=self._conventions.language))
+
+    def _start_page(self, footer: Node | None = None, sideways: bool = False) -> None:
+        if not self._is_empty:
+            self._section = self.document.add_section(WD_SECTION.NEW_PAGE)
+        section, paper, self._is_empty = self._section, self._handout.layout.paper, False
+        section.orientation = WD_ORIENT.LANDSCAPE if sideways else WD_ORIENT.PORTRAIT
+        section.page_width, section.page_height = map(Pt, paper[::-1] if sideways else paper)
+        if footer is not None:
+            section.footer.is_linked_to_previous = False
+            add_text(section.footer.paragraphs[0], footer, self._conventions, _GREY)
+
+    def _paragraph(self, node: Node, style: str | None = None, indent: float = 0) -> Paragraph:
+        """It stays on the page of what follows."""
+        paragraph = self.document.add_paragraph(style=style)
+        paragraph.paragraph_format.keep_with_next, paragraph.paragraph_format.left_indent = True, Pt(indent)
+        add_text(paragraph, node, self._conventions)
+        return paragraph
+
+    def _add_exercise(self, exercise: Exercise, heading: Node) -> None:
+        if heading:
+            self._paragraph(heading, "Heading 1")
+        for text in exercise.paragraphs:
+            self._paragraph(text)
+        for name, lines, table in exercise.givens:
+            self._item(name, lines or [""], 3 * CM, 3 * CM)
+            if table:
+                self._grid(table)
+        if exercise.figure:
+            self._add_figure(exercise.figure, worth(exercise.figure_points))
+        outer = _INDENT * any(task.number for task in exercise.tasks)
+        for task in exercise.tasks:
+            if task.lead:
+                self._item(task.number, task.lead, outer, outer)
+            indent = outer + _INDENT * bool(task.letter)
+            labels = list(filter(None, ("" if task.lead else task.number, task.letter)))
+            points = worth(task.question.points)
+            self._item("\t".join(labels), task.paragraphs, indent, _INDENT * len(labels), points)
+            (self._add_box if task.result else self._add_lines)(task, indent)
+
+    def _item(
+        self, label: Node, texts: Sequence[Node], indent: float, hang: float, points: Node = ""
+    ) -> None:
+        """Paragraphs with a bold label before them, and the points at the right margin."""
+        first = last = self._paragraph(side_by_side(label, "\t") if label else "", indent=indent)
+        for run in first.runs:
+            run.bold = True
+        add_text(first, texts[0], self._conventions)
+        shape = first.paragraph_format
+        shape.first_line_indent, shape.space_before = Pt(-hang), Pt(7)
+        if hang > _INDENT and points:
+            shape.tab_stops.add_tab_stop(Pt(_INDENT))
+        for text in texts[1:]:
+            last = self._paragraph(text, indent=indent)
+        if points:
+            last.paragraph_format.tab_stops.add_tab_stop(Pt(self._width), WD_TAB_ALIGNMENT.RIGHT)
+            add_text(last, side_by_side("\t", points), self._conventions, _GREY)
+
+    def _add_figure(self, figure: Fitted, points: Node) -> None:
+        if figure.sideways:
+            self._start_page(sideways=True)
+        if figure.prompt:
+            self._item("", [figure.prompt], 0, 0, points)
+        scene = figure.filled() if self._is_key else figure.blank
+        across, down = self._handout.layout.paper.room(figure.sideways)
+        width = min(figure.width + 2 * figure.trim, across, (down - 1.5 * CM) * scene.width / scene.height)
+        paragraph = self.document.add_paragraph()
+        paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        picture = paragraph.add_run().add_picture(io.BytesIO(self._png(scene)), Pt(width))
+        picture._inline.docPr.set("descr", scene.alt)
+        if figure.sideways:
+            self._start_page()
+
+    def _add_lines(self, task: Task, indent: float) -> None:
+        if self._is_key and task.answer:
+            add_text(self._paragraph("", indent=indent), task.answer, self._conventions, _INK)
+            return
+        for _ in range(round(task.room / LINE)):
+            shape = self.document.add_paragraph("\t").paragraph_format
+            shape.left_indent, shape.line_spacing, shape.space_after = Pt(indent), Pt(LINE), Pt(0)
+            shape.tab_stops.add_tab_stop(Pt(self._width), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS)
+
+    def _add_box(self, task: Task, indent: float) -> None:
+        """The room for the working, over the box for the answer."""
+        width = self._width - indent
+        own = min(task.answer_width, width - _POINTS_WIDTH)
+        table = self.document.add_table(2, 2)
+        table.autofit = False
+        table._tbl.tblPr.insert_element_before(
+            element("w:tblInd", w=round(20 * indent), type="dxa"), "w:tblLayout"
+        )
+        table._tbl.tblPr.insert_element_before(_borders("w:tblBorders", 4, "787878"), "w:tblLayout")
+        for column, size in zip(table.columns, (width - own, own), strict=True):
+            column.width = Pt(size)
+            for cell in column.cells:
+                cell.width = Pt(size)
+        for row, height in zip(table.rows, (task.room, ANSWER_HEIGHT), strict=True):
+            row.height = Pt(height)
+        room, (name, box) = table.cell(0, 0).merge(table.cell(0, 1)), table.rows[1].cells
+        box._tc.get_or_add_tcPr().append(_borders("w:tcBorders", 8, "000000"))
+        self._fill(name, ANSWER, WD_ALIGN_PARAGRAPH.RIGHT)
+        self._fill(box, task.answer if self._is_key else "", WD_ALIGN_PARAGRAPH.CENTER, _INK)
+        for index, line in enumerate(task.working().lines if self._is_key else ()):
+            add_text(room.add_paragraph() if index else room.paragraphs[0], line, self._conventions, _INK)
+        for paragraph in room.paragraphs:
+            paragraph.paragraph_format.keep_with_next = True
+
+    def _fill(
+        self, cell: _Cell, node: Node, alignment: WD_ALIGN_PARAGRAPH, colour: str | None = None
+    ) -> None:
+        cell.vertical_alignment, paragraph = WD_CELL_VERTICAL_ALIGNMENT.CENTER, cell.paragraphs[0]
+        paragraph.alignment = alignment
+        paragraph.paragraph_format.space_before = paragraph.paragraph_format.space_after = Pt(2)
+        add_text(paragraph, node, self._conventions, colour)
+
+    def _grid(self, rows: Sequence[Sequence[Node]]) -> None:
+        """The first row holds the headings, and is repeated on each page."""
+        table = self.document.add_table(len(rows), len(rows[0]), "Table Grid")
+        table.rows[0]._tr.get_or_add_trPr().append(element("w:tblHeader"))
+        for row, nodes in zip(table.rows, rows, strict=True):
+            for cell, node in zip(row.cells, nodes, strict=True):
+                self._fill(cell, node, WD_ALIGN_PARAGRAPH.CENTER)
+
+
+def _borders(tag: str, eighths: int, colour: str) -> BaseOxmlElement:
+    return element(tag, *(element(f"w:{side}", val="single", sz=eighths, color=colour) for side in _SIDES))
