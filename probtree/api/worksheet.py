@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import cycle
 from string import ascii_uppercase
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack
 
 from probtree.api.loading import Overrides, Settings, load_sharing
 from probtree.api.tree import Tree
@@ -31,7 +31,7 @@ from probtree.worksheets.variants import flaws
 
 MOST_QUESTIONS = 250  # on a sheet; typst needs 2 to 4 MB for each working
 
-Scenarios = Tree | FilePath | Iterable[Tree | FilePath]
+Scenarios: TypeAlias = "Tree | FilePath | Iterable[Tree | FilePath]"
 
 
 def worksheet(

@@ -154,8 +154,10 @@ def _fit(
     size = turned if sideways else upright
     if size < (_COMFORTABLE if is_excerpt else _SMALLEST):
         return None
-    sizes = (length * size / em for length in (width, height, margin))
-    return Fitted(prompt, scene, lambda: draw(solver, options, True)[0], *sizes, _SMALLEST / size, sideways)
+    width, height, trim = (length * size / em for length in (width, height, margin))
+    return Fitted(
+        prompt, scene, lambda: draw(solver, options, True)[0], width, height, trim, _SMALLEST / size, sideways
+    )
 
 
 def _density(solver: Answerer, options: Options, layout: Layout) -> Fitted:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import listing
@@ -83,7 +84,7 @@ def _slips_marked_right(exercise: Exercise, task: Task) -> Iterator[str]:
         return
     precision, tolerance = task.question.precision, task.question.tolerance or 0
     for slip in possible_slips(exercise.solver, task.result.query.expression, value):
-        if abs(slip.value - value) <= tolerance or (
+        if abs(Fraction(slip.value) - Fraction(value)) <= tolerance or (
             precision
             and precision.kind in ("dp", "sf")
             and to_precision(slip.value, precision) == task.answer

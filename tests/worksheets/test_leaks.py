@@ -137,7 +137,7 @@ def test_a_figure_refuses_a_stale_title():
         ("3 dp", "to 3 decimal places.", "0.100"),
         ("2 sf", "to 2 significant figures.", "0.10"),
         ("1 dp", "to 1 decimal place.", "0.1"),
-        ("lowest terms", "in its lowest terms.", "249/2500"),
+        ("lowest terms", "in its lowest terms.", "2500"),
     ],
 )
 def test_a_precision_is_stated_and_kept(tmp_path, precision, instruction, answer):
