@@ -9,16 +9,17 @@ from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both, comes_before
 from probtree.explain.few_paths import forward_terms, in_one_line, starting_point
 from probtree.model.expressions import LAST, Event, Is, Step
-from probtree.notation import Node, equation, message
+from probtree.notation import Node, message, plural
 from probtree.notation.nodes import (
     ONE,
+    Bracketed,
+    Power,
     Quotient,
     Subscripted,
     Sum,
     difference,
     joined,
     product,
-    raised,
     total,
     whole,
 )
@@ -60,7 +61,7 @@ class Chain:
         end = Step(index, position if position > 0 else (stage.most_steps or 0) + 1 + position)
         if len(stage.rules) < 2 or end.position <= _SMALL_TREE or stage.until or stage.times:
             return None
-        if not comes_before(board.solver, given, Is(Step(index, end.position - 1), of.outcomes)):
+        if not comes_before(board.solver, given, Is(end, of.outcomes)):
             return None
         others = [frozenset([outcome]) for outcome in stage.outcomes if outcome not in of.outcomes]
         if not 0 < len(others) < len(_LETTERS):
@@ -147,16 +148,15 @@ class Chain:
     def _write_recurrence(self) -> None:
         board, shown = self._board, self._states if len(self._states) > 2 else self._states[:1]
         stage = board.solver.scenario.stages[self._stage]
-        meanings = (
-            message(
-                "Write {letter} for the probability of {outcome} at {stage} n.",
-                letter=self._letter(index, "n"),
-                outcome=joined("or", (outcome for outcome in stage.outcomes if outcome in state)),
-                stage=stage.name,
-            )
-            for index, state in enumerate(shown)
+        meaning = plural(
+            "Write {letters} for the probability of {outcomes} at {stage} n.",
+            "Write {letters} for the probabilities of {outcomes} at {stage} n.",
+            len(shown),
+            letters=joined("list", (self._letter(index, "n") for index in range(len(shown)))),
+            outcomes=joined("list", (joined("or", filter(s.__contains__, stage.outcomes)) for s in shown)),
+            stage=stage.name,
         )
-        board.say(starting_point(board, self._given), *meanings, message("One step gives the next:"))
+        board.say(starting_point(board, self._given), meaning, message("One step gives the next:"))
         now = [self._letter(index, "n") for index in range(len(shown))]
         if len(shown) == 1:
             either = self._weighted(0, [now[0], difference(ONE, now[0])])
@@ -170,14 +170,16 @@ class Chain:
         if len(self._states) > 2:
             self._write_row(self._first, self._start)
             return
-        is_open = 0 < self._start[0] < 1
+        is_open = self._start[0] not in (0, 1)
         terms = is_open and forward_terms(board, self._at(self._first, self._states[0]), self._given)
         line = in_one_line(board, terms) if terms else []
         board.write(self._letter(0, whole(self._first)), *line, board.number(self._start[0]))
 
     def _write_row(self, position: int, row: _Row) -> None:
         letters = (self._letter(index, whole(position)) for index in range(len(row)))
-        self._board.say(joined("list", map(equation, letters, map(self._board.number, row))))
+        self._board.write(
+            *(Bracketed(joined("list", each)) for each in (letters, map(self._board.number, row)))
+        )
 
     def _closed_form(self) -> Node:
         board, (slope, intercept) = self._board, self._line()
@@ -186,4 +188,9 @@ class Chain:
         board.say(message("Each step multiplies the distance from the fixed point by the same number:"))
         board.write(_LETTERS[0], fixed_point, limit)
         distance = difference(board.number(self._start[0]), limit)
-        return total([limit, product([distance, raised(board.amount(slope), self._last - self._first)])])
+        general, last = (
+            total([limit, product([distance, Power(board.amount(slope), steps)])])
+            for steps in (difference("n", whole(self._first)), whole(self._last - self._first))
+        )
+        board.write(self._letter(0, "n"), general)
+        return last

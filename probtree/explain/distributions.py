@@ -10,11 +10,14 @@ from probtree.explain.distribution_entries import entry_event
 from probtree.explain.event_parts import both, comes_before, event_of
 from probtree.explain.few_paths import follows, forward_terms, in_one_line
 from probtree.explain.rules import divided
+from probtree.letters import has_letters
 from probtree.model.expressions import ALWAYS, Distribution, Event
 from probtree.notation import message
 from probtree.notation.nodes import ELLIPSIS, abridged, product, total
+from probtree.solve.paths import summed
 
 MOST_ROWS = 12
+_LONGEST_IN_ROW = 10**5
 
 Row = tuple[Event, Fraction]
 
@@ -66,11 +69,13 @@ def write_rows(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
 
 
 def _write_sums(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
+    """If one row's fraction is too long to read, all are decimals, so that they can be compared."""
+    is_long = any(row and not has_letters(row[1]) and row[1].denominator > _LONGEST_IN_ROW for row in rows)
     for event, probability in _shown(board, rows):
         terms = forward_terms(board, event, given)
-        board.write(
-            board.name(event, given), *(in_one_line(board, terms) if terms else []), board.number(probability)
-        )
+        number = summed([term.number for term in terms]) if terms else probability
+        ends = [board.numbers.decimal(probability)] if is_long else board.numbers.forms(number)
+        board.write(board.name(event, given), *(in_one_line(board, terms) if terms else []), *ends)
 
 
 def _shown(board: TreeBoard, rows: list[Row | None]) -> Iterator[Row]:

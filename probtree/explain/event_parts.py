@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
     NONE,
+    Aggregate,
     Clause,
+    Compare,
     Event,
     InOrder,
     Is,
@@ -17,6 +20,7 @@ from probtree.model.expressions import (
     conjuncts,
 )
 from probtree.model.scenario import Fork, Stage
+from probtree.numbers import Number
 from probtree.query import Names
 from probtree.solve import Solver
 from probtree.solve.event_span import horizon_of, start_of, steps_in
@@ -81,6 +85,20 @@ def observations(solver: Solver, evidence: Event) -> list[Event]:
 def comes_before(solver: Solver, first: Event, second: Event) -> bool:
     """Whether all that the first event reads has happened before the second reads anything."""
     return horizon_of(first, solver.scenario) < start_of(second, solver.scenario)
+
+
+def share_a_stage(first: Event, second: Event) -> bool:
+    return not {stage for stage, _ in steps_in(first)}.isdisjoint(stage for stage, _ in steps_in(second))
+
+
+def step_by_step(solver: Solver, event: Event) -> Event:
+    """A bound that each step must keep, such as `max(Die) <= 4`, as an event about all of them."""
+    match event:
+        case Compare(op, Aggregate("max" | "min" as extreme, stage), Number(bound)):
+            if op in (("<", "<=") if extreme == "max" else (">", ">=")):
+                values = solver.scenario.stages[stage].values.items()
+                return Pattern("all", stage, frozenset(name for name, x in values if RELATIONS[op](x, bound)))
+    return event
 
 
 def _single_steps(solver: Solver, event: Event) -> list[Event]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from math import lcm
 from typing import NamedTuple
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.event_parts import both, comes_before, only_fork, route_event
+from probtree.explain.event_parts import both, comes_before, only_fork, route_event, step_by_step
 from probtree.explain.path_names import route_name
 from probtree.explain.rules import conditional_rule, divided, joint_event
 from probtree.model.expressions import ALWAYS, Event
-from probtree.model.scenario import Scenario
+from probtree.model.scenario import Scenario, Stage
 from probtree.notation import Node, message, plain
 from probtree.notation.nodes import ZERO, Bracketed, Product, abridged, product, total, whole
 from probtree.numbers import Number
@@ -21,7 +22,7 @@ FEW_TERMS = 8
 _FEW_PATHS = 6  # that are written out one by one
 _FEW_IN_LINE = 4
 _NAMED_FACTORS = 3
-_LONGEST_NAMES = 44  # characters
+_LONGEST_NAMES = 40  # characters
 _LONGEST_LINE = 70
 
 
@@ -45,8 +46,19 @@ def terms_of(board: TreeBoard, groups: list[Group]) -> list[PathTerm]:
     stages, singly = board.solver.scenario.stages, all_routes(groups, _FEW_PATHS)
     repeats = any(stages[branch.step.stage].repeats for group in groups for branch in group.routes[0])
     if singly and not (repeats and any(group.size > 2 for group in groups)):
-        return [PathTerm(route, 1, holds) for route, holds in singly]
+        return _cut_short(stages, [PathTerm(route, 1, holds) for route, holds in singly])
     return [PathTerm(group.routes[0], group.size, group.holds) for group in groups]
+
+
+def _cut_short(stages: tuple[Stage, ...], terms: list[PathTerm]) -> list[PathTerm]:
+    """In a loop, a last step whose outcome does not matter is left out: "more than 4 rolls" is 4 misses."""
+    kept: list[PathTerm] = []
+    for (before, holds), run in groupby(terms, lambda term: (term.route[:-1], term.holds)):
+        siblings = list(run)
+        is_whole = before and len(siblings) > 1 and sum(term.route[-1].p.value for term in siblings) == 1
+        is_loop = is_whole and stages[siblings[0].route[-1].step.stage].until
+        kept += [PathTerm(before, 1, holds)] if is_loop else siblings
+    return kept
 
 
 def follows(board: TreeBoard, of: Event, given: Event) -> bool:
@@ -58,7 +70,7 @@ def follows(board: TreeBoard, of: Event, given: Event) -> bool:
 
 def forward_terms(board: TreeBoard, of: Event, given: Event) -> list[PathTerm] | None:
     """The event's paths after the one path of the condition; None where they are too many."""
-    groups = groups_of(board.solver, both(given, of))
+    groups = groups_of(board.solver, both(given, step_by_step(board.solver, of)))
     if groups is None:
         return None
     terms = terms_of(board, [_after(group, given, board.solver.scenario) for group in groups])
@@ -122,16 +134,17 @@ def write_total(board: TreeBoard, name: Node, terms: list[PathTerm]) -> None:
 
 
 def write_conditional(board: TreeBoard, of: Event, given: Event, joint: Number, condition: Number) -> None:
-    """The definition. Fractions stand over one denominator where they can, so that it cancels."""
-    over = lcm(joint.denominator, condition.denominator)
-    if over in (joint.denominator, condition.denominator) and "fraction" in (joint.style, condition.style):
-        joint, condition = (number._replace(over=over, typed=None) for number in (joint, condition))
     board.say(message("Divide by the probability of the condition:"))
-    board.write(
-        board.name(of, given),
-        conditional_rule(board.printer, joint_event(board.solver, of, given), given),
-        *divided(board.numbers, board.number(joint), board.number(condition), board.probability(of, given)),
-    )
+    rule = conditional_rule(board.printer, joint_event(board.solver, of, given), given)
+    board.write(board.name(of, given), rule, *quotient(board, joint, condition))
+
+
+def quotient(board: TreeBoard, joint: Number, condition: Number) -> list[Node]:
+    """The last sides of a conditional. Fractions stand over one denominator where they can, so that it cancels."""
+    over = lcm(joint.denominator, condition.denominator)
+    if over in (joint.denominator, condition.denominator) and joint.style == condition.style == "fraction":
+        joint, condition = (number._replace(over=over, typed=None) for number in (joint, condition))
+    return divided(board.numbers, board.number(joint), board.number(condition), joint.value / condition.value)
 
 
 def in_one_line(board: TreeBoard, terms: list[PathTerm]) -> list[Node]:

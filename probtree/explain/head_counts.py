@@ -15,7 +15,7 @@ from probtree.notation.nodes import Bracketed, Quotient, applied, joined, produc
 from probtree.numbers import Number
 from probtree.solve.paths import Group, Route, all_routes, groups_of, joint_of
 
-MOST_LISTED = 18  # outcomes: half of those of two dice
+_MOST_LISTED = 36  # steps in a list of outcomes: those of half the throws of two dice
 _MOST_KINDS = 8  # of outcomes that differ only in their order
 _FEWEST_CASES = 10  # in a smaller tree, fractions split their counts by chance
 
@@ -57,9 +57,11 @@ def write_outcomes(board: TreeBoard, of: Event, given: Event) -> bool:
     groups = groups_of(board.solver, listed, of, pooled=False)
     if not groups or len({tuple(b.step for b in route) for group in groups for route in group.routes}) > 1:
         return False
+    if not groups[0].routes[0] or (given != ALWAYS and len(groups) > _MOST_LISTED // 2):
+        return False
     sizes = [branch.p.value.denominator for branch in groups[0].routes[0]]
     size = groups[0].joint.denominator
-    space = equation(product(map(whole, sizes)), whole(size, True))
+    space = equation(*([product(map(whole, sizes))] if len(sizes) > 1 else []), whole(size, True))
     board.say(
         message("The {count} outcomes are equally likely.", count=space), _having(board, listed, groups)
     )
@@ -88,7 +90,8 @@ def _is_uniform(scenario: Scenario) -> bool:
 def _having(board: TreeBoard, event: Event, groups: list[Group]) -> Node:
     """How many outcomes the groups hold and, if they are few, which."""
     size, name = sum(group.size for group in groups), board.printer.in_sentence(event)
-    count, outcomes = whole(size, True), [_outcome(route) for route, _ in all_routes(groups, MOST_LISTED)]
+    most = _MOST_LISTED // max((len(group.routes[0]) for group in groups), default=1)
+    count, outcomes = whole(size, True), [_outcome(route) for route, _ in all_routes(groups, most)]
     if not outcomes and 0 < len(groups) <= _MOST_KINDS:
         count = equation(total(whole(group.size) for group in groups), count)
         outcomes = [

@@ -6,7 +6,6 @@ kin all say that one such vector is a sum of others, so one linear system finds 
 
 from __future__ import annotations
 
-from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import product as every_choice
@@ -18,7 +17,7 @@ from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both, event_of, opposite
 from probtree.explain.few_paths import write_conditional
 from probtree.explain.rules import joint_event
-from probtree.model.expressions import ALWAYS, Event, Independent, Logic, Not, Step, Taken, conjuncts, nodes
+from probtree.model.expressions import ALWAYS, Event, Independent, Logic, Step, Taken, conjuncts, nodes
 from probtree.model.scenario import Fact
 from probtree.notation import Node, equation, message
 from probtree.notation.nodes import ONE, Negative, Quotient, Sum, product, whole
@@ -28,6 +27,8 @@ from probtree.solve.paths import summed
 from probtree.solve.unknowns.direct import stated_value
 
 _MOST_TERMS = 8
+
+_Vector = tuple[int, ...]
 
 
 class Deduction(NamedTuple):
@@ -44,8 +45,10 @@ class KnownFacts:
         self._leaves = list(
             every_choice(*([Taken(Step(i), name) for name in s.outcomes] for i, s in enumerate(stages)))
         )
-        self._known: dict[tuple[int, ...], Deduction] = {}
-        self._add(Deduction(ALWAYS, Number(Fraction(1))))
+        self._known: dict[_Vector, Deduction] = {}
+        self._conditionals: dict[tuple[_Vector, _Vector], Number] = {}
+        self._certain = Deduction(ALWAYS, Number(Fraction(1), board.numbers.style))
+        self._add(self._certain)
         pending = list(facts)
         while unused := [fact for fact in pending if not self._use(fact)]:
             if unused == pending:
@@ -55,6 +58,10 @@ class KnownFacts:
     def write(self, of: Event, given: Event) -> bool:
         """False, with nothing written, where these rules do not lead to the probability."""
         board = self._board
+        if stated := self._conditionals.get((self._vector(of), self._vector(given))):
+            board.say(message("It is given:"))
+            board.write(board.name(of, given), result=stated)
+            return True
         if given == ALWAYS:
             found = [self._deduce(of)]
         else:
@@ -74,11 +81,12 @@ class KnownFacts:
         terms = self._combination(event)
         if not terms:
             return None
-        if len(terms) > 2 and terms[0][1].event == ALWAYS and (union := self._opposite_union(event)):
+        if len(terms) > 2 and terms[0] == (1, self._certain):
+            union = self._added(self._opposite(event), [(-n, part) for n, part in terms[1:]])
             terms = [terms[0], (-1, union)]
         return self._added(event, terms)
 
-    def _vector(self, event: Event) -> tuple[int, ...]:
+    def _vector(self, event: Event) -> _Vector:
         return tuple(int(self._board.solver.probability_after(leaf, event)) for leaf in self._leaves)
 
     def _add(self, deduction: Deduction) -> bool:
@@ -98,7 +106,11 @@ class KnownFacts:
             return False
         of, given, number = stated[0].of.event, event_of(stated[0].given), stated[1]
         if given == ALWAYS:
-            return self._add(Deduction(of, number))
+            known = Deduction(of, number)
+            if self._vector(of)[-1]:  # it holds where no event does, so the rules speak of its opposite
+                self._add(self._added(self._opposite(of), [(1, self._certain), (-1, known)]))
+            return self._add(known)
+        self._conditionals[self._vector(of), self._vector(given)] = number
         if condition := self._part(given):
             factors = [(board.name(given), condition), (board.name(of, given), Deduction(of, number))]
             return self._add(self._multiplied(both(given, of), message("Product rule:"), factors))
@@ -124,19 +136,16 @@ class KnownFacts:
             return []
         terms = [(int(factor), known[at]) for factor, at in zip(factors, pivots, strict=True) if factor]
         terms.sort(key=lambda term: len(list(steps_in(term[1].event))))
-        with suppress(StopIteration):  # a sum starts with no minus sign
-            terms.insert(0, terms.pop(next(i for i, (factor, _) in enumerate(terms) if factor > 0)))
         return terms if len(terms) <= _MOST_TERMS else []
 
-    def _opposite_union(self, event: Event) -> Deduction | None:
+    def _opposite(self, event: Event) -> Event:
         """`A or B`, for the event that neither holds."""
-        solver = self._board.solver
-        union = Logic("or", tuple(opposite(solver, part) for part in conjuncts(event)))
-        rival = event.event if isinstance(event, Not) else union
-        terms = self._combination(rival)
-        return self._added(rival, terms) if terms and terms[0][1].event != ALWAYS else None
+        parts = tuple(opposite(self._board.solver, part) for part in conjuncts(event))
+        return Logic("or", parts) if len(parts) > 1 else parts[0]
 
     def _added(self, event: Event, terms: list[tuple[int, Deduction]]) -> Deduction:
+        first = next((term for term in terms if term[0] > 0), terms[0])  # a sum starts with no minus sign
+        terms = [first, *(term for term in terms if term is not first)]
         board, parts = self._board, [part for _, part in terms]
 
         def signed(nodes: list[Node]) -> Node:
@@ -148,7 +157,7 @@ class KnownFacts:
         names = signed([ONE if part.event == ALWAYS else board.name(part.event) for part in parts])
         line = self._line(event, result, names, signed([board.number(p.number) for p in parts]))
         events = (node for each in (event, *(part.event for part in parts)) for node in nodes(each))
-        if len(parts) == 2 and parts[0].event == ALWAYS:
+        if [n for n, _ in terms] == [1, -1] and first[1] == self._certain:
             words = message("Use the complement:")
         elif any(isinstance(node, Logic) and node.op == "or" for node in events):
             words = message("Addition rule:")

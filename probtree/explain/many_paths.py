@@ -45,11 +45,7 @@ def _law(board: TreeBoard, sums: list[Counted]) -> Node:
     first = sums[0]
     steps, hit = first.steps, branch_name(board.printer, first.hit)
     if first.urn:
-        return message(
-            "Count the ways to choose the {steps} draws, with so many of them {outcome}, out of all ways:",
-            steps=steps,
-            outcome=hit,
-        )
+        return message("Count the ways to choose the {steps} draws that fit, out of all ways:", steps=steps)
     if all(set(_counts_to_add(entry)) <= {0, entry.steps} for entry in sums):
         return message("The {steps} steps are independent, so multiply:", steps=steps)
     if len(sums) > 1:

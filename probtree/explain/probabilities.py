@@ -6,12 +6,13 @@ from math import inf
 
 from probtree.explain.board import TreeBoard
 from probtree.explain.chains import Chain, write_recurrence
-from probtree.explain.event_parts import both, comes_before, hypotheses, observations, opposite
+from probtree.explain.event_parts import both, comes_before, hypotheses, observations, opposite, share_a_stage
 from probtree.explain.few_paths import (
     FEW_TERMS,
     PathTerm,
     follows,
     forward_terms,
+    quotient,
     starting_point,
     terms_of,
     write_conditional,
@@ -20,16 +21,16 @@ from probtree.explain.few_paths import (
     write_total,
 )
 from probtree.explain.frequencies import write_frequencies
-from probtree.explain.head_counts import MOST_LISTED, write_cases, write_outcomes
+from probtree.explain.head_counts import write_cases, write_outcomes
 from probtree.explain.loops import write_loop_probability
 from probtree.explain.many_paths import write_counted, write_split, write_total_probability
+from probtree.explain.path_names import route_name
 from probtree.explain.rules import divided, joint_event
 from probtree.model.expressions import ALWAYS, Event, Logic, Not
 from probtree.notation import Node, message
 from probtree.notation.nodes import ONE, ZERO, Negative, Quotient, Sum, difference, product, total
 from probtree.numbers import Number
-from probtree.solve.event_span import steps_in
-from probtree.solve.paths import all_routes, groups_of, summed
+from probtree.solve.paths import groups_of, summed
 from probtree.solve.trials import counted
 
 _FEW_STEPS = 4  # past which orders are counted by a coefficient
@@ -46,16 +47,12 @@ def write_probability(board: TreeBoard, of: Event, given: Event, is_retold: bool
         return
     if given == ALWAYS or follows(board, of, given):
         _write_forward(board, of, given)
-    elif _has_few_outcomes(board, of, given) and write_outcomes(board, of, given):
+    elif write_outcomes(board, of, given) or write_recurrence(board, of, given):
         return
     else:
         _write_backward(board, of, given)
     if is_retold:
         write_frequencies(board, of, given)
-
-
-def _has_few_outcomes(board: TreeBoard, of: Event, given: Event) -> bool:
-    return bool(all_routes(groups_of(board.solver, given, of, pooled=False), MOST_LISTED))
 
 
 def _write_forward(board: TreeBoard, of: Event, given: Event) -> None:
@@ -115,10 +112,13 @@ def _write_complement(board: TreeBoard, of: Event, given: Event, terms: list[Pat
     if not others:
         return False
     rest, name = summed([term.number for term in others]), board.name(rival, given)
+    is_shorter = _paths(terms) > _paths(others) * (1 if isinstance(of, Not) else 2)
     if _paths(others) == 1:
+        if isinstance(of, Logic):
+            name = board.printer.conditional("P", route_name(board.printer, others[0].route), given)
         board.say(starting_point(board, given), message("Use the complement:"))
         board.write(name, board.factors(others[0].route), board.number(rest))
-    elif terms is None or (len(terms) > max(_FEW_STEPS, len(others)) and _paths(terms) > 2 * _paths(others)):
+    elif terms is None or (len(terms) > max(_FEW_STEPS, len(others)) and is_shorter):
         _write_terms(board, rival, given, others)
         board.say(message("Use the complement:"))
     else:
@@ -149,9 +149,8 @@ def _write_backward(board: TreeBoard, of: Event, given: Event) -> None:
     else:
         _write_forward(board, joint, ALWAYS)
         _write_forward(board, given, ALWAYS)
-    is_in_one_stage = not {stage for stage, _ in steps_in(of)}.isdisjoint(s for s, _ in steps_in(given))
-    if is_bayes and board.probability(of) and (is_chain or not is_in_one_stage):
-        _write_bayes(board, of, given)
+    if is_bayes and board.probability(of) and (is_chain or not share_a_stage(of, given)):
+        _write_bayes(board, of, given, *numbers)
     else:
         write_conditional(board, of, given, *numbers)
     if is_bayes and 1 < len(seen) <= _MOST_UPDATES:
@@ -187,15 +186,13 @@ def write_likelihood(board: TreeBoard, evidence: Event, hypothesis: Event) -> No
     board.write(board.name(evidence, hypothesis), *ends)
 
 
-def _write_bayes(board: TreeBoard, of: Event, given: Event) -> None:
+def _write_bayes(board: TreeBoard, of: Event, given: Event, joint: Number, evidence: Number) -> None:
+    names = Quotient(product([board.name(of), board.name(given, of)]), board.name(given))
+    first, *ends = quotient(board, joint, evidence)
+    assert isinstance(first, Quotient)
+    numbers = Quotient(product([board.value(of), board.value(given, of)]), first.bottom)
     board.say(message("Bayes' rule:"))
-    rule = (
-        Quotient(product([shown(of), shown(given, of)]), shown(given)) for shown in (board.name, board.value)
-    )
-    ends = divided(
-        board.numbers, board.value(both(of, given)), board.value(given), board.probability(of, given)
-    )
-    board.write(board.name(of, given), *rule, *ends)
+    board.write(board.name(of, given), names, numbers, first, *ends)
 
 
 def _write_updates(board: TreeBoard, of: Event, seen: list[Event]) -> None:

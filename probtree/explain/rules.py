@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from probtree.explain.event_parts import both, comes_before
+from probtree.explain.event_parts import both, comes_before, share_a_stage
 from probtree.model.expressions import ALWAYS, Event, Not
 from probtree.notation import Node, NumberPolicy
 from probtree.notation.equations import value_of
@@ -15,7 +15,6 @@ from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.query.printer import Printer
 from probtree.solve import Solver
-from probtree.solve.event_span import steps_in
 
 _MOST_REPEATS = 4  # terms, past which like ones are grouped
 _MOST_TERMS = 6
@@ -23,11 +22,10 @@ _MOST_TERMS = 6
 
 def joint_event(solver: Solver, of: Event, given: Event) -> Event:
     """`A, B`; or `A` alone where it says all that `B` does, as "both boys" does of "at least one boy"."""
-    read, also_read = ({stage for stage, _ in steps_in(event)} for event in (of, given))
-    is_implied = also_read <= read and not comes_before(solver, given, of)
-    if given == ALWAYS or (is_implied and not solver.event_probability(both(of, Not(given)))):
-        return of
-    return both(given, of) if comes_before(solver, given, of) else both(of, given)
+    if comes_before(solver, given, of):
+        return both(given, of)
+    is_implied = share_a_stage(of, given) and not solver.event_probability(both(of, Not(given)))
+    return of if is_implied else both(of, given)
 
 
 def conditional_rule(printer: Printer, joint: Event, given: Event, granted: Event = ALWAYS) -> Node:

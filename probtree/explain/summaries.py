@@ -17,7 +17,7 @@ from probtree.notation import Node, message
 from probtree.notation.nodes import ONE, Root, abridged, applied, difference, product, raised, whole
 from probtree.notation.policy import in_full
 
-_FEW_VALUES = 5  # past which a sum over like steps is worked out from one step
+_FEW_VALUES = 4  # past which a sum over like steps is worked out from one step
 
 ValueTable = list[tuple[Fraction, Fraction]]  # each value with its probability
 

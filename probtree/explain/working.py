@@ -37,7 +37,7 @@ from probtree.solve.answers import Answerer, Result
 
 _MOST_MEASURES = 4  # of a formula that are each worked out in full
 _MOST_EVENTS = 4
-_LONGEST_STAND_IN = 10**5  # the denominator of a fraction in a working of decimals
+_NUMBERS = NumberPolicy(longest_fraction=10**6, longest_stand_in=10**5)
 
 
 def explain(answerer: Answerer, result: Result) -> Working:
@@ -50,7 +50,7 @@ def explain(answerer: Answerer, result: Result) -> Working:
         return estimate_board.working(result.query.text)
     expression, value, condition = result.query.expression, result.value, answerer.condition
     solver = Solver(answerer.scenario, check=False) if condition else answerer
-    board = TreeBoard(solver, NumberPolicy(solver.scenario.style(), longest_stand_in=_LONGEST_STAND_IN))
+    board = TreeBoard(solver, replace(_NUMBERS, style=solver.scenario.style()))
     if condition:
         expression = _conditioned(expression, condition.event)
         board.say(
