@@ -34,7 +34,10 @@ class Figure:
     ) -> None:
         options = options._replace(scenario_conventions=solver.scenario.conventions)
         self.options, self._lay_out = options, lay_out or partial(_frames, solver)
-        self.frames = tuple(frame._replace(aspect=options.aspect) for frame in self._lay_out(options))
+        self.frames = tuple(
+            frame._replace(aspect=options.aspect, language=options.conventions.tag)
+            for frame in self._lay_out(options)
+        )
         self._source = solver.scenario.source
 
     def to_bytes(self, format: str = "svg") -> bytes:

@@ -15,19 +15,21 @@ _LEAVES_WHEN_FOLDED = 64
 
 
 def overview_lines(tree: Tree, digits: int | None) -> list[str]:
-    solver = tree.solver
+    solver, conventions = tree.solver, tree.scenario.conventions
     if not isinstance(solver, Solver):
         from probtree.explain.estimate_summary import summary_lines  # needs numpy and scipy
         from probtree.solve.continuous import ContinuousSolver
 
         assert isinstance(solver, ContinuousSolver)
-        return list(map(plain, summary_lines(solver, digits)))
+        return [plain(line, conventions) for line in summary_lines(solver, digits)]
     depth = _depth(solver)
     lines = [*tree.draw(depth=depth, digits=digits).to_bytes("txt").decode().splitlines(), ""]
     for step in solver.expand(depth).steps:
-        lines += result_lines(_distribution(solver, [step]), digits)
+        lines += result_lines(_distribution(solver, [step]), digits, conventions)
     return lines + [
-        line for name in solver.scenario.unknowns for line in result_lines(solver.answer(name), digits)
+        line
+        for name in solver.scenario.unknowns
+        for line in result_lines(solver.answer(name), digits, conventions)
     ]
 
 

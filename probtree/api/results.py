@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from fractions import Fraction
+from functools import partial
 
 from probtree.explain.answers import answer_ending, truth
 from probtree.letters import evaluated, has_letters
 from probtree.model.arithmetic import Real
-from probtree.notation import plain
+from probtree.notation import ENGLISH, Conventions, label, message, plain
 from probtree.notation.formulas import in_python
 from probtree.numbers import exact_text, magnitude
 from probtree.solve import Result, Value
@@ -18,19 +19,23 @@ class _JsonNumber(str):
     """A JSON number beyond the range of a float."""
 
 
-def result_lines(result: Result, digits: int | None = None) -> list[str]:
-    query, value = result.query.text, result.value
+def result_lines(result: Result, digits: int | None = None, conventions: Conventions = ENGLISH) -> list[str]:
+    query, value, text = result.query.text, result.value, partial(plain, conventions=conventions)
     if isinstance(value, bool):
-        lines = [f"{query}: {plain(truth(value))}"]
+        lines = [text(message("{answer}: {verdict}", answer=query, verdict=truth(value)))]
     elif isinstance(value, dict):
-        width = max(map(len, value))
+        names = [text(label(name)) for name in value]
+        width = max(map(len, names))
         lines = [
             query,
-            *(f"  {name:<{width}} {plain(answer_ending(p, digits))}" for name, p in value.items()),
+            *(
+                f"  {name:<{width}} {text(answer_ending(p, digits))}"
+                for name, p in zip(names, value.values(), strict=True)
+            ),
         ]
     else:
-        lines = [f"{query} {plain(answer_ending(value, digits))}"]
-    return [*lines, f"  ({plain(result.note)})"] if result.note else lines
+        lines = [f"{query} {text(answer_ending(value, digits))}"]
+    return [*lines, f"  ({text(result.note)})"] if result.note else lines
 
 
 def result_fields(result: Result) -> dict[str, object]:

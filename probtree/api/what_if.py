@@ -13,7 +13,7 @@ from probtree.errors import ProbtreeError
 from probtree.explain.answers import answer_ending, truth
 from probtree.explain.what_if import gaps, runs_note, setting
 from probtree.model.expressions import Measure, nodes
-from probtree.notation import NumberPolicy, plain
+from probtree.notation import Node, NumberPolicy, label, message, plain
 from probtree.notation.equations import unsigned
 from probtree.notation.policy import RESULT_DIGITS
 from probtree.numbers import exact_text
@@ -30,17 +30,23 @@ _LONGEST_CELL = 24  # characters; past these, a value goes without its fraction
 
 def sweep_lines(sweep: Sweep, queries: Sequence[str], digits: int | None) -> list[str]:
     """A row for each value, and a column for each query or each entry of a distribution."""
-    columns = sweep.columns(queries)
-    table = [[sweep.name, *(plain(setting(sweep, at)) for at in sweep.values)]]
+    columns, conventions = sweep.columns(queries), sweep.solver.scenario.conventions
+    table: list[list[Node]] = [[sweep.name, *(setting(sweep, at) for at in sweep.values)]]
     for query, points in zip(queries, columns, strict=True):
         entries = _entries(points)
         for entry in entries:
             values = (p.value.get(entry, Fraction(0)) if isinstance(p.value, dict) else None for p in points)
-            table.append([f"{query}: {entry}", *(_cell(value, digits) for value in values)])
+            table.append(
+                [
+                    message("{name}: {label}", name=query, label=label(entry)),
+                    *(_cell(value, digits) for value in values),
+                ]
+            )
         if not entries:
             table.append([query, *(_cell(point.value, digits) for point in points)])
-    notes = [f"  ({plain(note)})" for note in gaps(sweep, columns)]
-    return [*table_lines(list(zip(*table, strict=True))), *notes]
+    notes = [f"  ({plain(note, conventions)})" for note in gaps(sweep, columns)]
+    rows = [[plain(cell, conventions) for cell in row] for row in zip(*table, strict=True)]
+    return [*table_lines(rows), *notes]
 
 
 def _entries(points: Sequence[SweepPoint]) -> list[str]:
@@ -49,14 +55,14 @@ def _entries(points: Sequence[SweepPoint]) -> list[str]:
     return sorted(names, key=values.__getitem__) if len(values) == len(names) else names
 
 
-def _cell(value: Value | None, digits: int | None) -> str:
+def _cell(value: Value | None, digits: int | None) -> Node:
     if value is None or isinstance(value, dict):
-        return "undefined"
+        return message("undefined")
     if isinstance(value, bool):
-        return plain(truth(value))
+        return truth(value)
     end = answer_ending(value, digits)
     is_long = len(plain(end)) > _LONGEST_CELL
-    return plain(unsigned(type(end)(end.sides[-1:]) if is_long else end))
+    return unsigned(type(end)(end.sides[-1:]) if is_long else end)
 
 
 def sweep_fields(sweep: Sweep, queries: Sequence[str]) -> list[dict[str, object]]:
@@ -94,12 +100,13 @@ def _simulated(simulation: Simulation, result: Result) -> tuple[Value | None, st
 
 def simulation_lines(simulation: Simulation, results: Sequence[Result], digits: int | None) -> list[str]:
     lines = [line for result in results for line in _simulated_lines(simulation, result, digits)]
-    return [*lines, plain(runs_note(simulation.count, simulation.seed))]
+    return [*lines, plain(runs_note(simulation.count, simulation.seed), simulation.scenario.conventions)]
 
 
 def _simulated_lines(simulation: Simulation, result: Result, digits: int | None) -> list[str]:
     value, reason = _simulated(simulation, result)
-    lines = result_lines(result, digits)
+    conventions = simulation.scenario.conventions
+    lines = result_lines(result, digits, conventions)
     values: Sequence[Fraction | float]
     if isinstance(value, dict) and isinstance(result.value, dict):
         start, values = 1, [value[name] for name in result.value]
@@ -107,7 +114,8 @@ def _simulated_lines(simulation: Simulation, result: Result, digits: int | None)
         start, values = 0, [value]
     else:
         return [*lines, f"  ({reason})"] if reason else lines
-    cells = (f"simulated {plain(NumberPolicy().decimal(v, digits or RESULT_DIGITS))}" for v in values)
+    numbers = (NumberPolicy().decimal(value, digits or RESULT_DIGITS) for value in values)
+    cells = (plain(message("simulated {value}", value=number), conventions) for number in numbers)
     stop = start + len(values)
     lines[start:stop] = table_lines(list(zip(lines[start:stop], cells, strict=True)))
     return lines

@@ -111,7 +111,7 @@ def command(
     elif workings:
         deliver_lines(["\n\n".join(text.rstrip("\n") for text in workings)], output)
     else:
-        deliver_lines(_lines(results, digits, [question.number for question in asked]), output)
+        deliver_lines(_lines(tree, results, digits, [question.number for question in asked]), output)
     return None
 
 
@@ -150,9 +150,9 @@ def _what_if(
     )
 
 
-def _lines(results: list[Result], digits: int | None, numbers: list[str]) -> Iterator[str]:
+def _lines(tree: Tree, results: list[Result], digits: int | None, numbers: list[str]) -> Iterator[str]:
     for number, result in zip(numbers, results, strict=True):
-        first, *rest = result_lines(result, digits)
+        first, *rest = result_lines(result, digits, tree.scenario.conventions)
         yield f"{number}. {first}" if number else first
         yield from rest
 

@@ -7,6 +7,7 @@ Items are painted in order. A figure is a sequence of frames: scenes of one size
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
@@ -112,10 +113,12 @@ class Text(NamedTuple):
         if not any(run.bar for run in self.runs):
             return []
         lines = []
-        for run, x, y, size in self.placed():
-            if run.bar:
-                left, top = x + (0.14 if run.italic else 0.03) * size, y - 0.84 * size
-                ends = (left, top), (left + run.width - 0.06 * size, top)
+        for has_bar, group in groupby(self.placed(), lambda placed: placed[0].bar):
+            if has_bar:
+                runs, xs, ys, sizes = zip(*group, strict=True)
+                size, top = max(sizes), min(y - 0.84 * size for y, size in zip(ys, sizes, strict=True))
+                left = xs[0] + (0.14 if runs[0].italic else 0.03) * size
+                ends = (left, top), (left + sum(run.width for run in runs) - 0.06 * size, top)
                 lines.append(Line(ends, self.colour, size / 16, role=self.role, owner=self.owner))
         return lines
 
@@ -205,6 +208,7 @@ class Scene(NamedTuple):
     direction: Literal["right", "down"] = "right"
     summary: str = ""  # the first sentence of the alt text
     aspect: float = 16 / 9  # of the slide that it is meant for
+    language: str = "en"
 
     @property
     def name(self) -> str:

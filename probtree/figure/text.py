@@ -140,7 +140,9 @@ class _Word(NamedTuple):
 def _words(row: list[Piece], size: float, bold: bool) -> list[_Word]:
     found: list[tuple[str, list[Piece]]] = [("", [])]
     for piece in row:
-        if isinstance(piece, Stack):
+        if (
+            isinstance(piece, Stack) or piece.bar or piece.script
+        ):  # a bar in two parts would mean something else
             found[-1][1].append(piece)
             continue
         for text in _WORD_OR_GAP.findall(piece.text):

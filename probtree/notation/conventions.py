@@ -39,6 +39,11 @@ class Conventions(NamedTuple):
     def translations(self) -> NullTranslations:
         return _translations(self.language)
 
+    @property
+    def tag(self) -> str:
+        """The language as HTML, SVG and PowerPoint name it."""
+        return self.language.replace("_", "-")
+
     def choice(self, name: str) -> str:
         """The choice that holds for a key of CHOICES."""
         return _customs(self.language, self.chosen)[name]

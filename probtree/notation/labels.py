@@ -6,10 +6,11 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from probtree.notation.nodes import Node, Span, side_by_side
+from probtree.notation.nodes import Node, Numeral, Span, side_by_side
 
 # As in Pandoc, so that "$5 or $10" is no maths: no space just inside a dollar, and no digit after the last.
 MATHS = re.compile(r"\$(?![\s$])([^$\n]*[^\s$])\$(?!\d)")
+_DECIMAL = re.compile(r"[0-9]{1,4}\.[0-9]+%?")
 _TOKEN = re.compile(r"\\[A-Za-z]+ *|\\.|.", re.DOTALL)
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _SYMBOLS = {
@@ -29,7 +30,9 @@ _DEEPEST = 20
 
 @lru_cache(maxsize=4096)
 def label(markup: str) -> Node:
-    """A string where there is no maths. Maths that we cannot set stays as it was typed."""
+    """A string where there is no maths and no decimal mark. Maths that we cannot set stays as it was typed."""
+    if _DECIMAL.fullmatch(markup):
+        return Numeral(markup.removesuffix("%"), is_percent=markup.endswith("%"))
     parts: list[Node] = []
     for index, part in enumerate(MATHS.split(_UNPRINTABLE.sub(" ", markup))):
         try:

@@ -6,6 +6,7 @@ Each writer only spells these pieces in its own format.
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import chain
@@ -49,6 +50,11 @@ SCRIPTS: dict[Script, dict[str, str]] = {
 _MOST_UNGROUPED = 4  # digits
 _HYPHEN_FOR_MINUS = re.compile(r"^-(?=[\d$£€])|(?<!-)-$")  # in a name: `-`, `T-`, `-5`
 
+_TYPED_COMPLEMENT = re.compile(
+    r"^¬ ?(?P<name>\w[\w -]*)$|(?:(?<!\w)¬|^(?:~|not |non |nicht )(?=\w+$))(?P<symbol>[A-Z][A-Z\d]?)(?![\w'])"
+    r"|(?<!\w)(?P<barred>[ĀĒḠĪŌŪȲ]|[A-Z][\u0304\u0305])(?!\w)"
+)
+
 
 class Stack(NamedTuple):
     top: tuple[Span, ...]
@@ -79,6 +85,8 @@ class _Setter(NamedTuple):
             case str():
                 if "-" in node:
                     node = _HYPHEN_FOR_MINUS.sub(self.conventions.minus, node)
+                if self.conventions.choice("not") != "word" and (typed := _TYPED_COMPLEMENT.search(node)):
+                    return self._retyped(typed)
                 return [Span(node)] if node else []
             case Span():
                 return [node]
@@ -160,7 +168,7 @@ class _Setter(NamedTuple):
         if mark == "bar":
             if isinstance(event, Subscripted):
                 return self.set(Subscripted(Complement(event.base), event.index))
-            row = formula._on_one_line(event.inside if isinstance(event, Bracketed) else event)
+            row = formula._on_one_line(event)
             is_short = not any(" " in span.text or span.script for span in row)
             if (is_short or self.has_long_bars) and not any(span.bar for span in row):
                 return [span._replace(bar=True) for span in row]
@@ -169,6 +177,12 @@ class _Setter(NamedTuple):
         elif mark != "word":
             return [*formula.set(operand), sign("′") if mark == "prime" else Span("c", script="sup")]
         return self._message(message("not {event}", event=operand))
+
+    def _retyped(self, typed: re.Match[str]) -> list[Piece]:
+        """Text with an author's `¬A`, `not A` or `Ā` in it, in the convention that holds."""
+        name = typed["name"] or typed["symbol"] or unicodedata.normalize("NFD", typed["barred"])[0]
+        before, after = typed.string[: typed.start()], typed.string[typed.end() :]
+        return [*([Span(before)] if before else []), *self._complement(name), *self.set(after)]
 
     def _on_one_line(self, node: Node) -> list[Span]:
         return cast(list[Span], self._replace(stacking="none").set(node))

@@ -11,7 +11,7 @@ from probtree.notation.setting import in_small_characters, spans
 
 def plain(node: Node, conventions: Conventions = ENGLISH) -> str:
     """`H₁`, `H_S`, `x²`, `(a + b) / c`."""
-    if isinstance(node, str) and "-" not in node:
+    if isinstance(node, str) and "-" not in node and conventions.choice("not") == "word":
         return node
     row = spans(node, conventions, has_long_bars=False)
     if not any(span.script or span.bar for span in row):

@@ -146,7 +146,7 @@ class Slide:
 
     def _run(self, run: Run, text: Text) -> str:
         return (
-            f'<a:r><a:rPr sz="{round(text.size * self._scale * 100)}" b="{text.bold:d}" i="{run.italic:d}" '
+            f'<a:r><a:rPr lang="{self._scene.language}" sz="{round(text.size * self._scale * 100)}" b="{text.bold:d}" i="{run.italic:d}" '
             f'baseline="{_BASELINES[run.script]}" noProof="1">{_fill(text.colour)}<a:latin typeface="{_FONT}"/>'
             f"</a:rPr><a:t>{escape(run.text)}</a:t></a:r>"
         )

@@ -33,7 +33,7 @@ def write(
     paths = escape(plain(message("Paths"), conventions))
     page = Template(_TEMPLATE.read_text("utf-8")).substitute(
         {name: escape(plain(text, conventions)) for name, text in words.items()},
-        language=escape(conventions.translations.info().get("language", "en").replace("_", "-")),
+        language=escape(conventions.tag),
         title=escape(whole.name),
         paper=whole.background or theme.paper,
         ink=theme.text,

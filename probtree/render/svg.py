@@ -21,7 +21,7 @@ def opening(scene: Scene) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" '
         f'viewBox="0 0 {width} {height}" role="img" font-family="{_FALLBACKS}" '
-        'stroke-linecap="round" stroke-linejoin="round">',
+        f'stroke-linecap="round" stroke-linejoin="round" lang="{scene.language}">',
         f"<title>{escape(scene.name)}</title>",
         f"<desc>{escape(scene.alt)}</desc>",
     ]

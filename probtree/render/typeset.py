@@ -23,6 +23,7 @@ _ENOUGH_PIXELS = 12_000_000
 _PAGES = b"""
 #let data = json(bytes(sys.inputs.data))
 #set document(title: if data.title != "" { data.title }, date: none)
+#set text(lang: data.language)
 #set page(width: data.width * 1pt, height: data.height * 1pt, margin: 0pt, fill: none)
 #for (number, alt) in data.alts.enumerate() {
   page(place(image(bytes(sys.inputs.at(str(number))), format: "svg", width: data.width * 1pt, alt: alt)))
@@ -102,6 +103,7 @@ def _convert(
     first = frames[0]
     data = {
         "title": first.title,
+        "language": first.language.partition("-")[0],
         "width": first.width,
         "height": first.height,
         "alts": [f.alt for f in frames],

@@ -27,7 +27,7 @@ def lines(measured):
         (r"$\bar{A}$", "A\u0305"),
         (r"$\lambda>\Theta$", "λ > Θ"),
         (r"$\frac{1}{n+1}$", "1/(n+1)"),
-        (r"$H_\text{no rain}$", "H_(no rain)"),
+        (r"$H_\text{no rain}$", "H_{no rain}"),
     ],
 )
 def test_maths_is_set(markup, expected):

@@ -16,7 +16,7 @@ from probtree.solve.continuous.regions import EVERYWHERE, Region, common
 
 
 def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
-    tree, pieces = Solver(as_tree(solver, options.cuts)), intervals(solver, options.cuts)
+    tree, pieces = Solver(as_tree(solver, options.cuts, options.conventions)), intervals(solver, options.cuts)
 
     def reworded(text: str) -> str:
         """`λ > 10` becomes the outcomes that make it up. What the tree can read stays as it is."""

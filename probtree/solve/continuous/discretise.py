@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import ALWAYS, Is, Step
 from probtree.model.scenario import Fork, Rule, Scenario, Stage
-from probtree.notation import message, plain, plural
+from probtree.notation import Conventions, Node, message, plain, plural
 from probtree.numbers import Number, Style, magnitude, round_half_up
 from probtree.query import parse_number
 from probtree.read.distributions import require_ordinary
@@ -25,13 +25,15 @@ MAX_CUTS = 100
 SEEN, NOT_SEEN = "data", "other data"
 
 
-def as_tree(solver: ContinuousSolver, cuts: Sequence[str] = ()) -> Scenario:
+def as_tree(
+    solver: ContinuousSolver, cuts: Sequence[str] = (), conventions: Conventions | None = None
+) -> Scenario:
     """A stage for the interval and, with data, one for whether just those data are seen.
 
     With no cuts, or `auto`, round ones are chosen. A branch that is not rational holds its value to 15 digits.
     """
     estimate, scenario = solver.estimate, solver.scenario
-    regions = intervals(solver, cuts)
+    regions, conventions = intervals(solver, cuts), conventions or scenario.conventions
     weights = [solver.prior.weight(region) for region in regions.values()]
     values = [Fraction(weight.value) for weight in weights]
     largest = values.index(max(values))
@@ -39,7 +41,10 @@ def as_tree(solver: ContinuousSolver, cuts: Sequence[str] = ()) -> Scenario:
     style = _style(values)
     first = Fork(tuple(regions), tuple(Number(value, style) for value in values))
     stages = [Stage(estimate.name, first.outcomes, rules=(Rule(ALWAYS, first),))]
-    labels = dict(scenario.labels)
+    shown: dict[tuple[str, str | None], Node] = {
+        (estimate.name, name): region_event((piece,), estimate.name)
+        for name, piece in zip(regions, _pieces(regions), strict=True)
+    }
     if estimate.data:
         likelihoods = [
             solver.joint(region).over(weight)
@@ -73,10 +78,23 @@ def as_tree(solver: ContinuousSolver, cuts: Sequence[str] = ()) -> Scenario:
         )
         observed = "Observed" if estimate.name != "Observed" else "Seen"
         stages.append(Stage(observed, (SEEN, NOT_SEEN), rules=rules))
-        labels[observed, SEEN] = plain(label)
+        shown |= {(observed, SEEN): label, (observed, NOT_SEEN): message("other data")}
+        shown[observed, None] = message("Observed") if observed == "Observed" else message("Seen")
+    texts = {key: plain(node, conventions) for key, node in shown.items()}
+    labels = {**scenario.labels, **{key: text for key, text in texts.items() if text != (key[1] or key[0])}}
     return Scenario(
-        tuple(stages), title=scenario.title, text=scenario.text, labels=labels, source=scenario.source
+        tuple(stages),
+        title=scenario.title,
+        text=scenario.text,
+        labels=labels,
+        source=scenario.source,
+        conventions=conventions,
     )
+
+
+def _pieces(regions: dict[str, Region]) -> Iterator[tuple[Real, Real]]:
+    """The first and the last have no outer end."""
+    return pairwise([-math.inf, *[region[0][0] for region in regions.values()][1:], math.inf])
 
 
 def intervals(solver: ContinuousSolver, cuts: Sequence[str]) -> dict[str, Region]:

@@ -190,5 +190,5 @@ def test_truths(language, answer):
 
 def test_a_comma_is_decimal_and_the_answer_is_quoted_as_typed():
     assert check("fr", "1,125", "1000 + 125").verdict != "correct"
-    assert check("fr", "1,125/3", "0.375").verdict == "correct"
+    assert check("fr", "1,125/3", "3/8").verdict == "correct"
     assert "1:7" in check("de", "1:7").feedback
