@@ -87,6 +87,7 @@ def _scenario_keys() -> dict[str, Key]:
             "A continuous parameter, in place of a tree.",
             _any(_with("estimate", "name", "prior"), _list(_ref("estimate"))),
         ),
+        "define": ("Names for events and quantities.", _mapping(_SCALAR)),
         "labels": ("Text to show for outcomes and stages.", _mapping(_SCALAR)),
         "payoff": ("An amount for each event.", _mapping(_SCALAR)),
         "facts": ("Equations, or independent(A, B).", _one_or_list(_any(_SCALAR, _mapping(_SCALAR)))),

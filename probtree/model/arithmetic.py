@@ -85,6 +85,10 @@ def operate(op: Operator, values: Sequence[Real], budget: Budget | None = None) 
             return cast(Real, abs(result))
         if op == "^":
             result = power(result, values[1], budget)
+        elif op in ("exp", "log"):
+            if has_letters(result):
+                raise DependsOnLetter(result.names, f"{op}(…) needs a value for")
+            result = _logarithm(*values) if op == "log" else math.exp(result) if result else Fraction(1)
         else:
             for value in values[1:]:
                 budget.spend(_bits(result) * _bits(value))
@@ -176,6 +180,20 @@ def power(base: Real, exponent: Real, budget: Budget | None = None) -> Real:
         return math.pow(base, exponent)
     numerator, denominator = base.as_integer_ratio()
     return math.exp((math.log(numerator) - math.log(denominator)) * exponent)
+
+
+def _logarithm(value: Real, base: Real | None = None) -> Real:
+    """Natural, unless it has a base. It is exact where the value is a whole power of the base."""
+    if value <= 0 or (base is not None and base <= 0):
+        raise ProbtreeError("only a positive number has a logarithm")
+    if base is not None:
+        quotient = _logarithm(value) / _logarithm(base)
+        whole = round(quotient)
+        return Fraction(whole) if abs(whole) <= MAX_EXPONENT and power(base, whole) == value else quotient
+    if 0.5 < value < 2:
+        return math.log1p(value - 1) if value != 1 else Fraction(0)
+    numerator, denominator = value.as_integer_ratio()
+    return math.log(value) if 1e-300 < value < 1e300 else math.log(numerator) - math.log(denominator)
 
 
 def _whole_root(number: int, degree: int) -> int | None:

@@ -14,8 +14,8 @@ WHOLE = 0  # in place of a position: all the steps of a repeated stage
 LAST = -1  # in place of a stage: whichever came latest
 
 Relation = Literal["=", "!=", "<", "<=", ">", ">="]
-Operator = Literal["+", "*", "/", "^", "mod", "abs", "min", "max"]
-Statistic = Literal["E", "Var", "SD", "mode", "median", "quantile", "interval", "hdi"]
+Operator = Literal["+", "*", "/", "^", "mod", "abs", "min", "max", "exp", "log"]
+Statistic = Literal["E", "Var", "SD", "mode", "median", "quantile", "interval", "hdi", "Cov"]
 
 
 class Step(NamedTuple):
@@ -59,11 +59,20 @@ class Is(_Compound):
 
 @dataclass(frozen=True)
 class Pattern(_Compound):
-    """`any(red)`, `all(red)` or `same(Draw)`."""
+    """`any(red)`, `all(red)`, `same(Draw)` or `different(Draw)`."""
 
-    op: Literal["any", "all", "same"]
+    op: Literal["any", "all", "same", "different"]
     stage: int
     outcomes: frozenset[str]
+
+
+@dataclass(frozen=True)
+class RoundPattern(_Compound):
+    """`any(boy and Tue)`. In `of`, a whole stage of the round that starts at `stage` is its step in one round."""
+
+    op: Literal["any", "all"]
+    stage: int
+    of: Event
 
 
 @dataclass(frozen=True)
@@ -106,9 +115,19 @@ class Data(_Compound):
 class Aggregate(_Compound):
     """Over those steps of a stage that have one of these outcomes."""
 
-    op: Literal["count", "sum", "min", "max"]
+    op: Literal["count", "sum", "min", "max", "distinct", "highest", "lowest"]
     stage: int
     outcomes: frozenset[str]
+    kept: int = 1  # how many of the highest or the lowest steps are added up
+
+
+@dataclass(frozen=True)
+class RoundAggregate(_Compound):
+    """`count(A > max(B))` or `sum(Red * Blue)`, with `of` as in a `RoundPattern`."""
+
+    op: Literal["count", "sum", "min", "max"]
+    stage: int
+    of: Event | Quantity
 
 
 @dataclass(frozen=True)
@@ -164,7 +183,7 @@ class BayesFactor(_Compound):
 
 @dataclass(frozen=True)
 class Summary(_Compound):
-    """`level` is a quantile's probability or an interval's coverage."""
+    """`level` is a quantile's probability or an interval's coverage. `Cov` is of a product's two parts."""
 
     op: Statistic
     of: Quantity
@@ -174,9 +193,20 @@ class Summary(_Compound):
 
 
 @dataclass(frozen=True)
+class Least(_Compound):
+    """The least whole value of a name from `let` at which the condition holds."""
+
+    name: str
+    condition: Clause
+
+
+@dataclass(frozen=True)
 class Independent(_Compound):
+    """Of events, and of `variables`: steps or quantities, with all their values."""
+
     events: tuple[Clause, ...]
     given: Clause | None = None
+    variables: tuple[Quantity, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -188,9 +218,9 @@ class Distribution(_Compound):
     given: Clause | None = None
 
 
-Event: TypeAlias = Is | Pattern | InOrder | Compare | Not | Logic | Data
-Measure: TypeAlias = Probability | BayesFactor | Summary
-Quantity: TypeAlias = Number | Step | Aggregate | Arithmetic | When | Variable | Measure
+Event: TypeAlias = Is | Pattern | RoundPattern | InOrder | Compare | Not | Logic | Data
+Measure: TypeAlias = Probability | BayesFactor | Summary | Least
+Quantity: TypeAlias = Number | Step | Aggregate | RoundAggregate | Arithmetic | When | Variable | Measure
 Expression: TypeAlias = Event | Quantity | Independent | Distribution
 
 
@@ -235,6 +265,29 @@ def varies(expression: Expression) -> bool:
         isinstance(node, Step | Aggregate | Pattern | InOrder | When | Data)
         or (isinstance(node, Variable) and node.role == "parameter")
         for node in nodes(expression, into_measures=False)
+    )
+
+
+def free_steps(expression: Expression) -> list[Step]:
+    """The repeated stages that stand in it for each of their steps, outside any count(…) of their own."""
+    found: list[Step] = []
+
+    def visit(node: Expression | Clause) -> object:
+        if isinstance(node, Step) and node.position == WHOLE:
+            found.append(node)
+        return node if isinstance(node, Measure | RoundPattern | RoundAggregate) else None
+
+    rewritten(expression, visit)
+    return found
+
+
+def is_irrational(expression: Expression) -> bool:
+    """Whether it has a root, `exp` or `log` in it."""
+    return any(
+        node.op in ("exp", "log")
+        or (node.op == "^" and isinstance(last := node.parts[1], Number) and last.value.denominator > 1)
+        for node in nodes(expression, into_measures=False)
+        if isinstance(node, Arithmetic)
     )
 
 

@@ -187,6 +187,14 @@ class Payment(NamedTuple):
     amount_text: str
 
 
+class Definition(NamedTuple):
+    """A name from `define`, with the event or quantity as typed."""
+
+    name: str
+    text: str
+    place: Place | None = None
+
+
 class FigureEntry(NamedTuple):
     """An entry of `figures`. Options are as typed: text, or lists and dicts of text."""
 
@@ -228,6 +236,7 @@ class Scenario(NamedTuple):
     variant: Variant = Variant()
     requirements: tuple[Query, ...] = ()
     templates: Mapping[str, Template] = EMPTY  # by the text as filled in
+    definitions: tuple[Definition, ...] = ()
     facts: tuple[Fact, ...] = ()
     solved: tuple[Number | None, ...] = ()  # what algebra made of each `unknown` branch, in order
     payoff: tuple[Payment, ...] = ()

@@ -250,6 +250,19 @@ def square_root(grammar: ArithmeticGrammar, term: Term) -> Quantity:
     return grammar.combined("^", term.start, grammar.quantity(term), Number(Fraction(1, 2)))
 
 
+def _exponential(grammar: ArithmeticGrammar) -> Expression:
+    return grammar.operation("exp", grammar.sum()).node
+
+
+def _logarithm(grammar: ArithmeticGrammar, base: int | None = None) -> Expression:
+    start, parts = grammar.at, [grammar.quantity(grammar.sum())]
+    if base:
+        parts.append(Number(Fraction(base)))
+    elif grammar.take(",", ";"):
+        parts.append(grammar.constant(grammar.sum()))
+    return grammar.combined("log", start, *parts)
+
+
 def _extreme(op: Literal["min", "max"], grammar: ArithmeticGrammar) -> Expression:
     return grammar.operation(op, *grammar.separated(grammar.sum, ",", ";")).node
 
@@ -267,6 +280,9 @@ def _selections(grammar: ArithmeticGrammar, *, is_ordered: bool) -> Expression:
 FUNCTIONS: dict[str, Callable[[ArithmeticGrammar], Expression]] = {
     "abs": _absolute,
     "sqrt": _square_root,
+    "exp": _exponential,
+    **dict.fromkeys(("log", "ln"), _logarithm),
+    **{f"log{base}": partial(_logarithm, base=base) for base in (2, 10)},
     "min": partial(_extreme, "min"),
     "max": partial(_extreme, "max"),
     **dict.fromkeys(("c", "ncr", "choose", "binom"), partial(_selections, is_ordered=False)),

@@ -1,5 +1,7 @@
 """What parsed pieces mean in a scenario: as an event, as a number, or compared with each other."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
@@ -23,6 +25,7 @@ from probtree.model.expressions import (
     Pattern,
     Quantity,
     Relation,
+    RoundAggregate,
     Step,
     Summary,
     When,
@@ -32,7 +35,7 @@ from probtree.model.expressions import (
 from probtree.numbers import Number
 from probtree.query.literals import ambiguous_mark
 from probtree.query.names import Names, ambiguity, folded, tidied
-from probtree.query.terms import Term
+from probtree.query.terms import SLICE, Term
 from probtree.query.thousands import doubtful_digits
 
 _MIRRORED: dict[Relation, Relation] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -45,6 +48,14 @@ class Meaning:
         self.each_step = False
         # Outcomes such as "not isolated", which a reader may take for a complement.
         self.negative_outcomes: list[Is] = []
+
+    @contextmanager
+    def for_each_step(self, each_step: bool) -> Iterator[None]:
+        outer, self.each_step = self.each_step, each_step
+        try:
+            yield
+        finally:
+            self.each_step = outer
 
     def bare_outcome(self, text: str) -> Is:
         names = self.names
@@ -73,6 +84,10 @@ class Meaning:
         if isinstance(node, Step):
             example = f"{term.text} = {next(iter(self.names.outcomes_of(node)), '…')}"
             raise ProbtreeError(f"'{term.text}' is a stage, not an event", hint=f"name an outcome: {example}")
+        if isinstance(node, Aggregate) and node.op == "distinct":
+            stage = self.names.stages[node.stage].name
+            hint = f"it counts the different outcomes; for 'no two are the same', write different({stage})"
+            raise ProbtreeError(f"'{term.text}' is a number, not an event", hint=hint)
         if isinstance(node, Independent):
             raise ProbtreeError(
                 "independent(…) must be a whole query or fact; it cannot be negated or combined"
@@ -92,12 +107,14 @@ class Meaning:
             return self.is_whole(node.amount)
         if isinstance(node, Arithmetic):
             exponent = node.parts[-1]
-            may_divide = node.op == "/" or (
+            may_divide = node.op in ("/", "exp", "log") or (
                 node.op == "^" and not (isinstance(exponent, Number) and exponent.value >= 0)
             )
             return not may_divide and all(map(self.is_whole, node.parts))
-        if isinstance(node, Aggregate) and node.op == "count":
+        if isinstance(node, Aggregate | RoundAggregate) and node.op in ("count", "distinct"):
             return True
+        if isinstance(node, RoundAggregate):
+            return self.is_whole(node.of)
         return isinstance(node, Step | Aggregate) and all(
             value.denominator == 1 for value in self.names.values_of(Step(node.stage)).values()
         )
@@ -116,7 +133,9 @@ class Meaning:
         largest = max(map(abs, self.names.values_of(Step(node.stage)).values()), default=Fraction(0))
         if isinstance(node, Step) or node.op in ("min", "max"):
             return largest
-        return (self.names.stages[node.stage].most_steps or inf) * (1 if node.op == "count" else largest)
+        return (self.names.stages[node.stage].most_steps or inf) * (
+            1 if node.op in ("count", "distinct") else largest
+        )
 
     def single_stages_with(self, outcome: str) -> set[int]:
         """The stages that have the outcome and do not repeat."""
@@ -126,6 +145,9 @@ class Meaning:
 
     def quantity(self, term: Term) -> Quantity:
         node = term.node
+        if term.op == SLICE and isinstance(node, Step):
+            hint = f"write sum({term.text}), or compare each of them, as in {term.text} = …"
+            raise ProbtreeError(f"'{term.text}' is several steps, not one number", hint=hint)
         if not isinstance(node, Quantity):
             hint = f"for its probability, write P({term.text})" if isinstance(node, Event) else None
             raise ProbtreeError(f"'{term.text}' is not a number", hint=hint)

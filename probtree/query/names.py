@@ -10,8 +10,8 @@ from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from probtree.errors import ProbtreeError, listing, nearest, suggestion
-from probtree.model.expressions import LAST, WHOLE, Quantity, Step
-from probtree.model.scenario import Scenario
+from probtree.model.expressions import LAST, WHOLE, Expression, Quantity, Step
+from probtree.model.scenario import Definition, Scenario
 from probtree.notation import label, plain
 from probtree.query.complements import NOT_SIGNS, complemented, with_not_sign
 from probtree.query.cursor import KEYBOARD_SIGNS
@@ -94,6 +94,8 @@ class Names:
         self.visible = len(self.stages) if visible is None else visible
         self._root: Names = parent or self
         self.this_round: Collection[int] = ()  # stages that the round has just taken, which need no [-1]
+        # What each name from `define` stands for, outside and inside count(…); None while it is being read.
+        self.expansions: dict[tuple[str, bool], Expression | None] = {}
 
     def up_to(self, visible: int, this_round: Collection[int] = ()) -> Names:
         names = Names(self.scenario, visible, self._root)
@@ -122,11 +124,12 @@ class Names:
         return Lexicon((name, index) for index, stage in enumerate(self.stages) for name in stage.outcomes)
 
     @cached_property
-    def operands(self) -> Lexicon[Quantity]:
-        """Stages, steps with names of their own, and constants."""
+    def operands(self) -> Lexicon[Quantity | Definition]:
+        """Stages, steps with names of their own, constants and definitions."""
         if self._root is not self:
             return self._root.operands
-        entries: list[tuple[str, Quantity]] = list(self.scenario.constants.items())
+        entries: list[tuple[str, Quantity | Definition]] = list(self.scenario.constants.items())
+        entries += [(definition.name, definition) for definition in self.scenario.definitions]
         for index, stage in enumerate(self.stages):
             entries.append((stage.name, Step(index, WHOLE if stage.repeats else 1)))
             entries += [(name, Step(index, position)) for position, name in enumerate(stage.step_names, 1)]

@@ -112,7 +112,7 @@ def equality(grammar: QuantityGrammar, left: Term, negated: bool) -> Event | Non
             raise grammar.error(
                 f"{left.text} is one step, not a sequence", "for one of several, write in {…}", start
             )
-        sequence = InOrder(step.stage, tuple(_members(grammar, step, "]")))
+        sequence = InOrder(step.stage, tuple(members(grammar, step, "]")))
         return (
             Logic("and", (grammar.meaning.takes_a_step(step.stage), Not(sequence))) if negated else sequence
         )
@@ -161,11 +161,11 @@ def _outcome_of(grammar: QuantityGrammar, step: Step) -> frozenset[str] | None:
     return None
 
 
-def _members(grammar: QuantityGrammar, step: Step, closer: str) -> list[frozenset[str]]:
+def members(grammar: QuantityGrammar, step: Step, closer: str) -> list[frozenset[str]]:
     _refuse_decimal_commas(grammar, step, closer)
-    members = grammar.listed(lambda: _member(grammar, step), closer)
+    listed = grammar.listed(lambda: _member(grammar, step), closer)
     grammar.expect(closer)
-    return members
+    return listed
 
 
 def _refuse_decimal_commas(grammar: QuantityGrammar, subject: Quantity, closer: str) -> None:
@@ -239,7 +239,7 @@ def membership(grammar: QuantityGrammar, left: Term, negated: bool) -> Event:
         hint = f"write in {{1, 2}} for a set, or 1 <= {left.text} <= 2 for an interval"
         raise grammar.error("a set takes curly brackets", hint, grammar.end_of_last - 1)
     if isinstance(step, Step):
-        sets = _members(grammar, step, "}") if opener else [_member(grammar, step, is_listed=False)]
+        sets = members(grammar, step, "}") if opener else [_member(grammar, step, is_listed=False)]
         with grammar.blaming(left.start):
             return grammar.meaning.among(step, frozenset().union(*sets), negated)
     quantity = grammar.quantity(left)

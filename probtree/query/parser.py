@@ -1,9 +1,7 @@
 """The entry points: a whole text read as a query, an event, a quantity or a number."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 from typing import Protocol, TypeVar
 
 from probtree.errors import Place, ProbtreeError, located, suggestion
@@ -12,6 +10,7 @@ from probtree.model.expressions import (
     LAST,
     Clause,
     Distribution,
+    Expression,
     Independent,
     Measure,
     Probability,
@@ -22,18 +21,15 @@ from probtree.model.expressions import (
     nodes,
     varies,
 )
-from probtree.model.scenario import Scenario
+from probtree.model.scenario import Definition, Scenario
 from probtree.numbers import Number
 from probtree.query import thousands
-from probtree.query.cursor import GIVEN
 from probtree.query.functions import FUNCTIONS, probability
 from probtree.query.grammar import Grammar
 from probtree.query.literals import scan_number
 from probtree.query.names import Names
-from probtree.query.terms import Term
 
 NO_NAMES = Names(Scenario())
-_MOST_PARTS = 200_000
 
 _Parsed = TypeVar("_Parsed", covariant=True)
 
@@ -60,7 +56,7 @@ def _or_by_labels(parse: _Parser[_Parsed]) -> _Parser[_Parsed]:
 def parse_query(text: str, names: Names, place: Place | None = None) -> Query:
     """A query, or a fact: anything whose value does not depend on the path."""
     grammar = Grammar(text, names, place, FUNCTIONS)
-    term = _whole(grammar, grammar.disjunction, f"for a probability, write P({text.strip()})")
+    term = grammar.whole(grammar.disjunction, f"for a probability, write P({text.strip()})")
     with grammar.blaming(term.start):
         if not isinstance(term.node, Distribution | Independent):
             grammar.meaning.require_fixed(term)
@@ -79,7 +75,7 @@ def as_query(text: str, names: Names, place: Place | None = None) -> Query:
     if grammar.at_end and is_whole_query and not is_outcome:
         return parse_query(text, names, place)
     grammar = Grammar(text, names, place, FUNCTIONS)
-    term = _whole(grammar, lambda: grammar.term(probability(grammar), 0))
+    term = grammar.whole(lambda: grammar.term(probability(grammar), 0))
     return Query(term.node, f"P({text.strip()})", grammar.place, tuple(grammar.meaning.negative_outcomes))
 
 
@@ -94,20 +90,29 @@ def parse_probability(text: str, names: Names, place: Place | None = None) -> Qu
 @_or_by_labels
 def parse_event(text: str, names: Names, place: Place | None = None) -> Clause:
     grammar = Grammar(text, names, place, FUNCTIONS)
-    term = _whole(grammar, grammar.expression)
+    term = grammar.whole(grammar.expression)
     return Clause(grammar.event(term), term.text)
 
 
 def parse_quantity(text: str, names: Names, place: Place | None = None) -> Quantity:
     grammar = Grammar(text, names, place, FUNCTIONS)
-    return grammar.quantity(_whole(grammar, grammar.sum))
+    return grammar.quantity(grammar.whole(grammar.sum))
+
+
+def parse_definition(definition: Definition, names: Names) -> Expression:
+    """A name from `define`. One that speaks of a single step or round has a meaning only inside count(…)."""
+    grammar = Grammar(definition.name, names, definition.place, FUNCTIONS)
+    with suppress(ProbtreeError):
+        return grammar.defined(definition)
+    grammar.meaning.each_step = True
+    return grammar.defined(definition)
 
 
 def parse_step(text: str, names: Names) -> Step:
     """A stage or one of its steps."""
     grammar = Grammar(text, names, None, FUNCTIONS)
     found = [node for _, node in names.operands.find(text)]
-    step = found[0] if len(found) == 1 else _whole(grammar, grammar.sum).node
+    step = found[0] if len(found) == 1 else grammar.whole(grammar.sum).node
     if not isinstance(step, Step) or step.stage == LAST:
         raise ProbtreeError(f"'{text}' is not a stage", hint=suggestion(text, [s.name for s in names.stages]))
     return step
@@ -155,16 +160,3 @@ def _plain_number(text: str) -> Number:
     if not isinstance(number, Number):
         raise ProbtreeError("not a plain number")
     return number
-
-
-def _whole(grammar: Grammar, rule: Callable[[], Term], hint_for_bar: str | None = None) -> Term:
-    term = rule()
-    if not grammar.at_end:
-        hint = hint_for_bar if grammar.peek(*GIVEN, ",") else grammar.hint_for_sign()
-        raise grammar.error(f"unexpected '{grammar.phrase()}'", hint)
-    for size, part in enumerate(islice(nodes(term.node), 1, None)):
-        if size > _MOST_PARTS:
-            raise grammar.error(f"a formula may have at most {_MOST_PARTS:,} parts", at=term.start)
-        if isinstance(part, Distribution | Independent):
-            raise grammar.error("a distribution or independent(…) must be the whole query", at=term.start)
-    return term

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import cast
@@ -27,12 +28,15 @@ from probtree.model.expressions import (
     Independent,
     InOrder,
     Is,
+    Least,
     Logic,
     Not,
     Pattern,
     Probability,
     Quantity,
     Relation,
+    RoundAggregate,
+    RoundPattern,
     Step,
     Summary,
     Variable,
@@ -59,12 +63,13 @@ from probtree.notation.nodes import (
     side_by_side,
     sign,
     spaced,
+    whole,
 )
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.query.names import Names
 from probtree.query.outcome_names import OutcomeNames, in_formula
-from probtree.query.parser import parse_event, parse_query
+from probtree.query.parser import parse_definition, parse_event, parse_query
 
 _SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _REVERSED = {">": "<", "≥": "≤"}
@@ -84,6 +89,11 @@ class Printer(OutcomeNames):
         self.aliases: dict[Expression, Node] = {}
         if self.scenario.payoff:
             self.aliases[self.scenario.total_payoff()] = "payoff"
+        for definition in reversed(self.scenario.definitions):
+            for each in (names, self._names_without_values):
+                with suppress(ProbtreeError):
+                    if not isinstance(meaning := parse_definition(definition, each), Number):
+                        self.aliases[meaning] = in_formula(definition.name)
 
     def probability(self, of: Event, given: Event = ALWAYS, function: str = "P") -> Node:
         return self.conditional(function, self.expression(of), given)
@@ -140,6 +150,12 @@ class Printer(OutcomeNames):
                 return self._either(parts)
             case Compare(op, left, right):
                 return compared(self.expression(left), _SIGNS[op], self.expression(right))
+            case Aggregate("highest" | "lowest" as op, stage, _, kept):
+                return applied(op, self.step(Step(stage, WHOLE)), whole(kept))
+            case RoundPattern(op, _, of) | RoundAggregate(op, _, of):
+                return applied(op, self.in_sentence(of) if isinstance(of, Event) else self.expression(of))
+            case Least(name, condition):
+                return applied("least", name, self.in_sentence(self.as_stated(condition)))
             case Pattern(op, stage, outcomes) | Aggregate(op, stage, outcomes):
                 name = self.names.stages[stage].name
                 is_whole = op not in ("any", "all") and len(outcomes) == len(
@@ -172,11 +188,16 @@ class Printer(OutcomeNames):
         if isinstance(query, Probability):
             return self.probability(query.of.event, given, query.op)
         if isinstance(query, Independent):
-            events = (self.in_sentence(clause.event) for clause in query.events)
+            events = [
+                *(self.in_sentence(c.event) for c in query.events),
+                *map(self.expression, query.variables),
+            ]
             return self.conditional("independent", joined("list", events), given)
         if isinstance(query, Distribution):
             return self.conditional("P", joined("list", map(self.expression, query.of)), given)
         arguments = [query.of, query.level] if query.level else [query.of]
+        if query.op == "Cov" and isinstance(query.of, Arithmetic):
+            arguments = list(query.of.parts)
         return self.conditional(query.op, joined("list", map(self.expression, arguments)), given)
 
     def distribution(self, distribution: NamedDistribution) -> Node:
@@ -192,6 +213,8 @@ class Printer(OutcomeNames):
         return message("{first} vs {second}", first=first, second=self.expression(rival)) if rival else first
 
     def step(self, step: Step) -> Node:
+        if alias := self.aliases.get(step):
+            return alias
         name = "last" if step.stage == LAST else self.scenario.step_name(step)
         return in_formula(name) if self._uses_labels else name
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from probtree.errors import Place
+import re
+
+from probtree.errors import Place, ProbtreeError
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
@@ -15,14 +17,16 @@ from probtree.model.expressions import (
     Quantity,
     Step,
     nodes,
+    varies,
 )
+from probtree.model.scenario import Definition, Stage
 from probtree.numbers import Number, exact_text
 from probtree.query import thousands
-from probtree.query.arithmetic import ArithmeticGrammar
+from probtree.query.arithmetic import RANGE_SIGNS, ArithmeticGrammar
 from probtree.query.cursor import SIGN_HINTS
 from probtree.query.meaning import Meaning
 from probtree.query.names import Names, ambiguity
-from probtree.query.terms import Term
+from probtree.query.terms import BRACKETS, NUMERAL, SLICE, Term
 
 _FARTHEST_STEP = 100_000
 _BETWEEN_OUTCOMES = {
@@ -61,9 +65,47 @@ class QuantityGrammar(ArithmeticGrammar):
                         thousands.refuse_as_count(part)  # 10.000 * P(A)
         return result
 
-    def next_operand(self) -> tuple[list[tuple[str, Quantity]], int] | None:
+    def next_operand(self) -> tuple[list[tuple[str, Quantity | Definition]], int] | None:
         """The stages or constants that the next words name, and where those end."""
         return self.longest(self.names.operands.longest, lambda text, _: self.names.operands.find(text))
+
+    def signed(self) -> Term:
+        """With the factors that follow it without a sign: `2X`, `2p(1 - p)`, `P(A)P(B)`."""
+        factors = [super().signed()]
+        while self._has_unsigned_factor(factors[-1]):
+            factors.append(super().signed())
+        if len(factors) == 1:
+            return factors[0]
+        before = self.text[: factors[0].start].rstrip()
+        if sign := next((sign for sign in ("^", "**", "/", "÷", "⁄", "∕") if before.endswith(sign)), None):
+            first, rest = factors[0].text, self.since(factors[1].start)
+            raise self.error(
+                f"'{sign}{self.since(factors[0].start)}' is ambiguous: it needs brackets",
+                f"write {sign}({first} * {rest}) or {sign}{first} * {rest}",
+                factors[0].start,
+            )
+        return self.operation("*", *factors)
+
+    def _has_unsigned_factor(self, last: Term) -> bool:
+        if self.at_end or not isinstance(last.node, Quantity) or self.ends_event(self.at):
+            return False
+        is_tight, word = self.at == self.end_of_last, self.word()
+        if self.peek("("):  # but not the `(mod 2)` of a congruence, or the `(3)` that recurs in 0.1(3)
+            is_recurring = last.op == NUMERAL and re.match(r"\(\d+\)", self.text[self.at :])
+            return not (is_recurring or self.peek("mod", at=self.at + 1))
+        if named := self.next_operand():
+            meaning = named[0][0][1]
+            is_fixed = not isinstance(meaning, Definition) and not varies(meaning)
+            if is_fixed or (is_tight and last.op in (NUMERAL, BRACKETS, "sign")):
+                return word[:1].isalpha()
+        return word[:1].isalpha() and self.is_call(word)
+
+    def is_call(self, word: str) -> bool:
+        return False
+
+    def defined(self, definition: Definition) -> Expression:
+        """What a name from `define` stands for. It may be an event, so the grammar of events reads it."""
+        raise NotImplementedError
 
     def operand(self) -> Term:
         start, word, named = self.at, self.word(), self.next_operand()
@@ -126,18 +168,42 @@ class QuantityGrammar(ArithmeticGrammar):
         found = self.names.operands.find(text)
         if len(found) > 1:
             raise ambiguity(text, [name for name, _ in found]).at(self.place.shifted(start))
-        node = found[0][1]
+        node: Expression | Definition = found[0][1]
+        if isinstance(node, Definition):
+            try:
+                node = self.defined(node)
+            except ProbtreeError as error:
+                cause = (
+                    error.message
+                    if " cannot be used: " in error.message
+                    else f"'{text}' cannot be used: {error.message}"
+                )
+                raise self.error(cause, error.diagnostics[0].hint, start) from None
         if not isinstance(node, Step):
             return self.term(node, start)
         if node.stage >= self.names.visible:
             raise self.names.too_early(text, node.stage).at(self.place.shifted(start))
         stage = self.names.stages[node.stage]
         if (node.position == WHOLE or not stage.repeats) and self.take("["):
-            position = self.constant(self.nested(self.sum)).value
+            first = self._position(stage, start)
+            last = self._position(stage, start) if self.take(*RANGE_SIGNS) else None
             self.expect("]")
-            if position.denominator != 1 or not 0 < abs(position) <= (stage.most_steps or _FARTHEST_STEP):
-                steps = f"1 to {stage.most_steps}" if stage.most_steps else "from 1"
-                hint = f"its steps count {steps}, and -1 is the latest"
-                raise self.error(f"{stage.name} has no step {exact_text(position)}", hint, start)
-            node = Step(node.stage, int(position) if stage.repeats else 1)
+            if last is not None:
+                return self._slice(node.stage, range(first, last + 1), start)
+            node = Step(node.stage, first)
         return self.term(node, start)
+
+    def _position(self, stage: Stage, start: int) -> int:
+        position = self.constant(self.nested(self.sum)).value
+        if position.denominator != 1 or not 0 < abs(position) <= (stage.most_steps or _FARTHEST_STEP):
+            steps = f"1 to {stage.most_steps}" if stage.most_steps else "from 1"
+            hint = f"its steps count {steps}, and -1 is the latest"
+            raise self.error(f"{stage.name} has no step {exact_text(position)}", hint, start)
+        return int(position) if stage.repeats else 1
+
+    def _slice(self, stage: int, positions: range, start: int) -> Term:
+        if not positions or 0 in positions:
+            hint = "write it like [1..3], or [-3..-1] for the latest three"
+            raise self.error("a range of steps must rise, and count from one end", hint, start)
+        parts = [self.term(Step(stage, position), start) for position in positions]
+        return self.term(parts[0].node, start, SLICE, *parts)

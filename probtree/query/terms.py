@@ -9,6 +9,8 @@ from probtree.model.expressions import Expression
 NUMERAL = "numeral"
 BRACKETS = "()"
 FREQUENCY = "in"
+PHRASE = "phrase"
+SLICE = ".."  # `Day[1..3]`, or a test of it, with a part for each step
 
 
 class Term(NamedTuple):

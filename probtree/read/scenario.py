@@ -12,6 +12,7 @@ from probtree.model.scenario import EMPTY, Scenario
 from probtree.query import Names
 from probtree.read import exercise, extras, thousands
 from probtree.read.constants import read_constants
+from probtree.read.definitions import check_definitions, read_definitions
 from probtree.read.drawn import read_events, read_tree
 from probtree.read.estimate import read_estimate
 from probtree.read.forks import Context
@@ -23,7 +24,7 @@ from probtree.read.symbols import restrict_letters
 
 KEYS = (
     *("title", "text", "let", "require", "symbols", "unknowns", "stages", "tree", "chronology", "events"),
-    *("estimate", "labels", "payoff", "facts", "questions", "parts", "worksheet", "figures"),
+    *("estimate", "define", "labels", "payoff", "facts", "questions", "parts", "worksheet", "figures"),
     *("language", "conventions"),
 )
 
@@ -51,6 +52,7 @@ def read_scenario(
     scenario, conventions = Scenario(), read_conventions(fields, language, problems)
     with problems.collect():
         constants = read_constants(fields, overrides, problems, symbolic)._replace(conventions=conventions)
+        constants = constants._replace(definitions=read_definitions(fields.get("define"), problems))
         context = Context(Names(constants), problems, any_sum)
         try:
             scenario = _read_structure(root, fields, constants, context)
@@ -102,7 +104,9 @@ def _read_estimate(fields: dict[str, DocumentNode], constants: Scenario, context
         )
     estimate = read_estimate(fields["estimate"], context)
     parameter = {estimate.name: Variable(estimate.name, "parameter")}
-    return Scenario(estimate=estimate, constants={**constants.constants, **parameter})
+    return Scenario(
+        estimate=estimate, constants={**constants.constants, **parameter}, definitions=constants.definitions
+    )
 
 
 def _with_distinct_names(scenario: Scenario) -> Scenario:
@@ -139,6 +143,8 @@ def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: C
                 scenario = scenario._replace(worksheet=exercise.read_figure(node, context))
             elif key == "require" and is_whole:
                 scenario = scenario._replace(requirements=extras.read_requirements(node, names, problems))
+            elif key == "define" and is_whole and scenario.definitions:
+                check_definitions(node, scenario, problems)
             elif key == "labels" and is_whole:
                 scenario = scenario._replace(labels=extras.read_labels(node, names, problems))
             elif key == "payoff" and is_whole:

@@ -56,6 +56,7 @@ def scenario_fields(
         else list(levels.values()),
         "chronology": _chronology(scenario, stages),
         "tree": _tree(scenario) if scenario.drawn else None,
+        "define": {definition.name: definition.text for definition in scenario.definitions},
         "labels": _labels(scenario),
         "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
         "questions": _questions(scenario.all_questions, keeps_answers),
@@ -136,13 +137,17 @@ def _spelling(number: Number) -> str:
 
 def _constants_in_use(scenario: Scenario) -> dict[str, str]:
     texts = [question.ask for question in scenario.questions]
+    texts += [definition.text for definition in scenario.definitions]
     texts += [text for payment in scenario.payoff for text in (payment.event_text, payment.amount_text)]
     wording = " ".join(" ".join(texts).split())
     return {
         name: _spelling(value)
         for name, value in scenario.constants.items()
         if isinstance(value, Number)
-        and (name in scenario.unknowns or re.search(rf"(?i)(?<!\w){re.escape(name)}(?![\w(])", wording))
+        and (
+            name in scenario.unknowns
+            or re.search(rf"(?i)(?<![^\W\d]){re.escape(name)}(?![\w(])|(?-i:{re.escape(name)})\(", wording)
+        )
     }
 
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from math import prod
 from operator import eq, ne
@@ -13,12 +14,14 @@ from probtree.errors import Place, ProbtreeError, located
 from probtree.letters import decided, evaluated, is_surely
 from probtree.model.arithmetic import RELATIONS, Real, calculate, power
 from probtree.model.expressions import (
+    Arithmetic,
     BayesFactor,
     Clause,
     Compare,
     Distribution,
     Expression,
     Independent,
+    Least,
     Logic,
     Not,
     Probability,
@@ -30,6 +33,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Scenario
 from probtree.notation import Node
 from probtree.query import Names, Query, parse_event, parse_query
+from probtree.solve.least import Attempt, least
 
 Interval: TypeAlias = tuple[Real, Real]
 Value: TypeAlias = Fraction | float | bool | dict[str, Fraction] | Interval
@@ -50,6 +54,7 @@ class Answerer(ABC):
         self.scenario = scenario
         self.names = Names(scenario)
         self.reread: Callable[[Mapping[str, str]], Answerer] | None = None  # set by whoever read the file
+        self._least: dict[Least, int] = {}
         self._read = {(question.ask, question.place): question.query for question in scenario.questions}
 
     def with_settings(self, settings: Mapping[str, str]) -> "Answerer":
@@ -99,6 +104,8 @@ class Answerer(ABC):
 
     def independence_pairs(self, query: Independent) -> list[tuple[Real, Real]]:
         """For each group of two or more of the events: its joint, and the product of its probabilities."""
+        if query.variables:
+            return self.value_pairs(query)
         probabilities = {clause: self.probability(clause, query.given) for clause in query.events}
         groups = (
             group for size in range(2, len(query.events) + 1) for group in combinations(query.events, size)
@@ -110,6 +117,15 @@ class Answerer(ABC):
             )
             for group in groups
         ]
+
+    def value_pairs(self, query: Independent) -> list[tuple[Real, Real]]:
+        """As `independence_pairs`, for the values of steps and quantities."""
+        raise ProbtreeError("here, independent(…) takes events", hint="compare each quantity with a number")
+
+    def attempt(self, query: Least, value: int) -> Attempt:
+        other = self.with_settings({query.name: str(value)})
+        condition = other.parse(query.condition.text).expression
+        return Attempt(other.scenario, condition, lambda: other.evaluate(condition) is True)
 
     def _measure(self, measure: Quantity) -> Real:
         if isinstance(measure, Probability):
@@ -132,9 +148,18 @@ class Answerer(ABC):
         if isinstance(measure, Summary):
             if measure.op in ("interval", "hdi"):
                 raise ProbtreeError(f"{measure.op}(…) gives two numbers, so it must be the whole query")
+            if measure.op == "Cov" and isinstance(measure.of, Arithmetic):
+                both, first, second = (
+                    self.summary(replace(measure, op="E", of=of)) for of in (measure.of, *measure.of.parts)
+                )
+                return both - first * second
             if measure.op == "SD":
                 return power(self.summary(replace(measure, op="Var")), Fraction(1, 2))
             return self.summary(measure)
+        if isinstance(measure, Least):
+            if measure not in self._least:
+                self._least[measure] = least(measure, partial(self.attempt, measure))
+            return Fraction(self._least[measure])
         name = measure.name if isinstance(measure, Variable) else "this"
         raise ProbtreeError(f"'{name}' has no single value")
 

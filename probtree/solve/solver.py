@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice, product
+from math import prod
 from typing import TypeVar
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
-from probtree.model.arithmetic import Real, as_fraction, divide
+from probtree.model.arithmetic import ONE, Real, as_fraction, divide
 from probtree.model.expressions import (
     ALWAYS,
     Arithmetic,
     Clause,
     Distribution,
     Event,
+    Independent,
     Is,
     Measure,
     Path,
     Quantity,
     Summary,
+    When,
     all_of,
+    is_irrational,
+    nodes,
     rewritten,
     varies,
 )
@@ -43,7 +49,7 @@ from probtree.solve.distributions import (
 )
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.focus import Focus
-from probtree.solve.engine.measurement import Measurement, Weights
+from probtree.solve.engine.measurement import Measurement, Weights, add_to
 from probtree.solve.engine.moments import polynomial
 from probtree.solve.engine.process import (
     DrawnProcess,
@@ -106,6 +112,8 @@ class Solver(Answerer):
         return self._weighed[measurement]
 
     def summary(self, summary: Summary) -> Real:
+        if summary.op in ("E", "Var") and self._is_rounded(summary.of):
+            return self._rounded_moment(summary)
         quantity = self._resolved(summary.of, must_be_exact=True)
         if summary.op == "E":
             return self._mean(quantity, summary)
@@ -114,8 +122,48 @@ class Solver(Answerer):
             return self._mean(square, summary) - self._mean(quantity, summary) ** 2
 
         weights = self._values(quantity, summary)
+        _require_rational(weights)
         level = summary.level.value if summary.level else Fraction(1, 2)
         return mode(weights, summary.text) if summary.op == "mode" else quantile(weights, level)
+
+    def _is_rounded(self, quantity: Quantity) -> bool:
+        """Whether some of its values may be irrational."""
+        measures = (node for node in nodes(quantity, into_measures=False) if isinstance(node, Measure))
+        return is_irrational(quantity) or any(isinstance(self.number(node), float) for node in measures)
+
+    def _rounded_moment(self, summary: Summary) -> Real:
+        """Rounded values are added up exactly, so that long weights neither overflow nor cancel."""
+        quantity = self._resolved(summary.of)
+        weights = self._values(quantity, summary)
+        total, exact = sum(weights.values()), [(as_fraction(value), w) for value, w in weights.items()]
+        moment = divide(sum(value * weight for value, weight in exact), total)
+        if summary.op == "Var":
+            moment = divide(sum((value - moment) ** 2 * weight for value, weight in exact), total)
+        constants = (n for n in nodes(summary.of) if isinstance(n, Measure | Arithmetic) and not varies(n))
+        is_exact = not any(isinstance(value, float) for value in (*weights, *map(self.number, constants)))
+        return as_fraction(moment) if is_exact else float(moment)
+
+    def joint_weights(self, query: Independent) -> tuple[dict[Observed, int], list[dict[Observed, int]]]:
+        """Of the values of its members together, and of each one's alone. An event counts as 1 or 0."""
+        parts = [*(When(clause.event, ONE) for clause in query.events), *query.variables]
+        weights = self.written.weigh(self.values_measurement(parts, query.given)).numerators
+        self._total(weights, query.given)
+        margins: list[dict[Observed, int]] = [{} for _ in parts]
+        for index, margin in enumerate(margins):
+            add_to(margin, ((values[index], weight) for values, weight in weights.items()))
+        return weights, margins
+
+    def value_pairs(self, query: Independent) -> list[tuple[Real, Real]]:
+        weights, margins = self.joint_weights(query)
+        total = sum(weights.values())
+        # With more combinations than can occur, one of these is impossible, and that decides.
+        return [
+            (
+                divide(weights.get(values, 0), total),
+                prod(divide(margin[value], total) for margin, value in zip(margins, values, strict=True)),
+            )
+            for values in islice(product(*margins), len(weights) + 1)
+        ]
 
     def interval(self, summary: Summary) -> Interval:
         raise ProbtreeError(
@@ -127,6 +175,7 @@ class Solver(Answerer):
         if not (query.given or self.condition):
             refuse_long_sequences(self.scenario, parts)
         weights = self.written.weigh(self.values_measurement(parts, query.given)).numerators
+        _require_rational(value for values in weights for value in values)
         return named_distribution(self.scenario, parts, weights, self._total(weights, query.given))
 
     def reading_of(self, query: Query) -> Node | None:
@@ -198,9 +247,7 @@ class Solver(Answerer):
                 return None
             value = self.number(node)
             if isinstance(value, float) and must_be_exact:
-                raise ProbtreeError(
-                    "a quantity must be rational", hint="move the root or SD outside the brackets"
-                )
+                _require_rational([value])
             return Number(Fraction(value) if isinstance(value, float) else value)
 
         return rewritten(expression, number)
@@ -224,7 +271,7 @@ class Solver(Answerer):
         ]
         solver = copy(self)
         solver.condition = Clause(all_of(c.event for c in clauses), ", ".join(c.text for c in clauses))
-        solver._measurements = {}
+        solver._measurements, solver._least = {}, {}
         solver.process = ConditionedProcess(self.process, solver._evidence(ALWAYS), self.scenario.style())
         return solver
 
@@ -315,6 +362,13 @@ class Solver(Answerer):
 
 def _event_of(given: Clause | None) -> Event:
     return given.event if given else ALWAYS
+
+
+def _require_rational(values: Iterable[Observed]) -> None:
+    if any(isinstance(value, float) for value in values):
+        raise ProbtreeError(
+            "a quantity must be rational here", hint="move the root, exp, log or SD outside the brackets"
+        )
 
 
 def _require_values(weights: dict[Observed, int], summary: Summary) -> None:

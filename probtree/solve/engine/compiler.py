@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import partial
+from math import inf
+from typing import TypeGuard, cast
 
 from probtree.errors import ProbtreeError
 from probtree.letters import DependsOnLetter, has_letters
@@ -24,13 +26,21 @@ from probtree.model.expressions import (
     Operator,
     Pattern,
     Quantity,
+    RoundAggregate,
+    RoundPattern,
     Step,
     When,
+    free_steps,
+    is_irrational,
     nodes,
+    varies,
 )
 from probtree.model.scenario import Stage
 from probtree.numbers import Number
 from probtree.query.names import folded, tidied
+from probtree.solve.engine.measurement import add_to
+from probtree.solve.engine.per_round import PerRound, Slot
+from probtree.solve.engine.unordered import Distinct, Ranked
 from probtree.solve.engine.watchers import (
     Combination,
     Constant,
@@ -48,6 +58,9 @@ from probtree.solve.engine.watchers import (
 
 _Exact = int | Fraction
 
+_RANKED = {"max": 1, "highest": 1, "min": -1, "lowest": -1}
+_ROUNDING = 1e-12  # relative: irrational values that differ by less are equal
+
 _COMBINERS: dict[Operator, Callable[[Observed, Observed], Observed]] = {
     "*": operator.mul,
     "min": min,
@@ -59,6 +72,7 @@ class Compiler:
     def __init__(self, stages: tuple[Stage, ...]) -> None:
         self.stages = stages
         self._events: dict[Event, Watcher] = {}
+        self._shared: dict[Hashable, Watcher] = {}
 
     def event(self, event: Event) -> Watcher:
         """Equal events share one watcher."""
@@ -82,6 +96,8 @@ class Compiler:
             )
         if isinstance(event, Pattern):
             return self._pattern(event)
+        if isinstance(event, RoundPattern):
+            return self._per_round(event)
         if isinstance(event, InOrder):
             return self._in_order(event)
         if isinstance(event, Compare):
@@ -97,7 +113,11 @@ class Compiler:
             parts = [self.event(quantity.event), self.quantity(quantity.amount)]
             return Combination(lambda holds, amount: amount if holds is True else holds or 0, parts)
         if isinstance(quantity, Aggregate):
-            return self._total(quantity) if quantity.op in ("count", "sum") else self._extreme(quantity)
+            return (
+                self._total(quantity) if quantity.op != "distinct" else self._distinct(quantity.stage, False)
+            )
+        if isinstance(quantity, RoundAggregate):
+            return self._per_round(quantity)
         if not isinstance(quantity, Arithmetic):
             raise ProbtreeError("an event cannot depend on an unknown or on a query here")
         first, last = quantity.parts[0], quantity.parts[-1]
@@ -143,6 +163,8 @@ class Compiler:
 
     def _pattern(self, event: Pattern) -> Watcher:
         stage = self.stages[event.stage]
+        if event.op == "different":
+            return self._distinct(event.stage, True)
         if event.op == "same":  # the state is the one outcome so far
             return Scan(
                 {event.stage: _own_names(stage)},
@@ -176,8 +198,19 @@ class Compiler:
             table = _own_names if left.stage == right.stage else self._identities(left, right)
             parts = [self._step(left, table), self._step(right, table)]
             return Combination(lambda one, other: None not in (one, other) and holds(one, other), parts)
-        difference = self._total(Arithmetic("+", (left, Arithmetic("*", (MINUS_ONE, right)))))
-        return Threshold(holds, difference, lambda stage: self.stages[stage].round)
+        difference = Arithmetic("+", (left, Arithmetic("*", (MINUS_ONE, right))))
+        if is_irrational(difference):
+            terms = [self._total(Arithmetic("*", (Number(Fraction(f)), t))) for f, t in _terms(difference, 1)]
+            return Combination(partial(_compared_nearly, holds), terms)
+        if isinstance(left, RoundAggregate) and isinstance(right, Number):
+            count, bound = self._per_round(left, max(right.value, 0)), right.value
+            return Combination(
+                lambda n: n if isinstance(n, Failure) else n is not None and holds(n, bound), [count]
+            )
+        return Threshold(holds, self._total(difference), self._round_of)
+
+    def _round_of(self, stage: int) -> range:
+        return self.stages[stage].round if stage < len(self.stages) else range(0)
 
     def _identities(self, *steps: Step) -> Callable[[Stage], Table]:
         """Outcomes of two stages are equal as numbers, or as names in any case where that is unambiguous."""
@@ -189,26 +222,58 @@ class Compiler:
             o: stage.values.get(o, tidied(o) if keeps_case else folded(o)) for o in stage.outcomes
         }
 
-    def _extreme(self, quantity: Aggregate) -> Watcher:
-        pick = _COMBINERS["min" if quantity.op == "min" else "max"]
-        name = self.stages[quantity.stage].name
-        failure = Failure(f"{quantity.op}({name}) has no value, since {name} is never taken")
-        return Scan(
-            {quantity.stage: self.increments(quantity)},
-            failure,
-            lambda best, value: value if best is failure else pick(best, value),
-            lambda best: best,
-            is_ordered=False,
-        )
+    def _unordered(self, kind: Callable[..., Watcher], *arguments: Hashable) -> Watcher:
+        """Equal ones share a watcher, so that it is worked out once."""
+        if (kind, arguments) not in self._shared:
+            self._shared[kind, arguments] = kind(*arguments)
+        return self._shared[kind, arguments]
+
+    def _distinct(self, stage: int, is_strict: bool) -> Watcher:
+        return self._unordered(Distinct, stage, self.stages[stage].outcomes, is_strict)
+
+    def _ranked(self, stage: int, terms: tuple[tuple[_Exact, Aggregate], ...]) -> Watcher:
+        factors: dict[int, Fraction] = {}
+        add_to(factors, ((term.kept * _RANKED[term.op], cast(Fraction, factor)) for factor, term in terms))
+        name, extremes = self.stages[stage].name, [term.op for _, term in terms if term.op in ("min", "max")]
+        empty = Failure(f"{extremes[0]}({name}) has no value, since {name} is never taken") if extremes else 0
+        return Ranked(stage, self.increments(terms[0][1]), factors, empty)
+
+    def _per_round(self, node: RoundPattern | RoundAggregate, most: Fraction | float = inf) -> Watcher:
+        """A count that passes `most` need go no further."""
+        compiler = _RoundCompiler(self)
+        one = compiler.event(node.of) if isinstance(node.of, Event) else compiler.quantity(node.of)
+        outcomes = {s: self.stages[s].outcomes for s in self.stages[node.stage].round or [node.stage]}
+        start: Observed = False if isinstance(node, RoundPattern) else 0
+        if node.op in _RANKED:
+            start = Failure(f"{node.op}(…) has no value, since {self.stages[node.stage].name} is never taken")
+
+        def fold(result: Observed, value: Observed, times: int) -> Observed:
+            if isinstance(node, RoundPattern):
+                return Settled(value) if value == (node.op == "any") else value
+            if node.op == "min" or node.op == "max":
+                return value if result is start else _COMBINERS[node.op](result, value)
+            total = result + value * times
+            return Settled(int(most) + 1) if node.op == "count" and total > most else total
+
+        return PerRound(outcomes, one, compiler.outer, start, fold)
+
+    def _is_merged(self, term: Quantity) -> TypeGuard[Aggregate]:
+        """Whether a total reads the term's steps itself."""
+        return isinstance(term, Aggregate) and term.op != "distinct"
 
     def _total(self, quantity: Quantity, modulus: _Exact | None = None) -> Total:
         constant: _Exact = 0
         tables: dict[int, dict[str, _Exact]] = {}
         parts: list[Watcher] = []
+        ranked: dict[int, list[tuple[_Exact, Aggregate]]] = {}
         for factor, term in _terms(quantity, 1):
             if isinstance(term, Number):
                 constant += factor * _plain(term.value)
-            elif isinstance(term, Aggregate) and term.op in ("count", "sum"):
+            elif self._is_merged(term) and term.op in _RANKED and has_letters(factor):
+                parts.append(Total(factor, {}, [self._total(term)], operator.mul))
+            elif self._is_merged(term) and term.op in _RANKED:
+                ranked.setdefault(term.stage, []).append((factor, term))
+            elif self._is_merged(term):
                 table = tables.setdefault(term.stage, {})
                 for outcome, amount in self.increments(term).items():
                     table[outcome] = _plain(table.get(outcome, 0) + factor * amount)
@@ -217,7 +282,37 @@ class Compiler:
             else:
                 part = self.quantity(term)
                 parts.append(part if factor == 1 else Total(factor, {}, [part], operator.mul))
+        parts += [self._unordered(self._ranked, stage, tuple(terms)) for stage, terms in ranked.items()]
         return Total(_plain(constant), tables, parts, operator.add, modulus)
+
+
+class _RoundCompiler(Compiler):
+    """Makes the watcher of one round. Whatever speaks of the whole path is a slot in it, for `outer` to fill."""
+
+    def __init__(self, whole: Compiler) -> None:
+        super().__init__(whole.stages)
+        self._whole = whole
+        self.outer: dict[int, Watcher] = {}
+
+    def _slot(self, watcher: Watcher) -> Watcher:
+        stage = len(self.stages) + len(self.outer)
+        self.outer[stage] = watcher
+        return Slot(stage)
+
+    def _event(self, event: Event) -> Watcher:
+        return super()._event(event) if free_steps(event) else self._slot(self._whole.event(event))
+
+    def quantity(self, quantity: Quantity) -> Watcher:
+        is_own = free_steps(quantity) or not varies(quantity)
+        return super().quantity(quantity) if is_own else self._slot(self._whole.quantity(quantity))
+
+    def _step(self, step: Step, table: Callable[[Stage], Table], missing: Observed = None) -> Watcher:
+        if step.position == WHOLE:
+            return super()._step(Step(step.stage), table, missing)
+        return self._slot(super()._step(step, table, missing))
+
+    def _is_merged(self, term: Quantity) -> TypeGuard[Aggregate]:
+        return False
 
 
 def _terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Quantity]]:
@@ -256,4 +351,14 @@ def _operated(op: Operator, *values: Observed) -> Observed:
         result = operate(op, values)
     except ProbtreeError as error:
         return Failure(error.message)
-    return Failure("a root is not a rational number") if isinstance(result, float) else _plain(result)
+    return _plain(result)
+
+
+def _compared_nearly(holds: Callable[[Observed, Observed], bool], *terms: Observed) -> Observed:
+    """A sum against zero, where rounding must not tell sqrt(2)^2 from 2."""
+    for term in filter(is_missing, terms):
+        return term or False
+    total = sum(terms)
+    return holds(
+        0 if isinstance(total, float) and abs(total) <= _ROUNDING * sum(map(abs, terms)) else total, 0
+    )

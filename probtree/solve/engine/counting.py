@@ -12,7 +12,7 @@ from probtree.solve.engine.measurement import Measurement, MeasurementState, Wei
 from probtree.solve.engine.state_graph import Inside, StateGraph
 from probtree.solve.engine.watchers import OnlyLeft, Signal, Watcher
 
-_Seen = tuple[Memory, MeasurementState]
+Seen = tuple[Memory, MeasurementState]
 
 _TRIAL_STEPS = 8
 
@@ -22,14 +22,16 @@ def is_separable(graph: StateGraph, inside: list[int]) -> bool:
     for number in inside[:1]:
         position, seen = graph.inside(number)
         if (rule := graph.machine.rule_at(position)) is not None and graph.machine.forks[rule]:
-            return _StepCounter(graph, position, rule).forgets((position.memory, seen))
+            return StepCounter(graph, position, rule).forgets((position.memory, seen))
     return False
 
 
-def by_counting(graph: StateGraph, current: Weights[int], steps: int) -> Weights[int]:
+def by_counting(
+    graph: StateGraph, current: Weights[int], steps: int, counter: type[StepCounter]
+) -> Weights[int]:
     """Binomial or hypergeometric weights, one class of outcomes at a time."""
     others: dict[int, int] = {}
-    groups: dict[tuple[int, Hashable], tuple[Position, dict[_Seen, int]]] = {}
+    groups: dict[tuple[int, Hashable], tuple[Position, dict[Seen, int]]] = {}
     for number, weight in current.numerators.items():
         state = graph.states[number]
         if not isinstance(state, Inside):
@@ -42,14 +44,14 @@ def by_counting(graph: StateGraph, current: Weights[int], steps: int) -> Weights
             _, members = groups.setdefault((rule, state.position.left), (state.position, {}))
             add_to(members, [((state.position.memory, state.seen), weight)])
     parts = [
-        _StepCounter(graph, position, rule).run(members, steps)
+        counter(graph, position, rule).run(members, steps)
         for (rule, _), (position, members) in groups.items()
     ]
     weights, denominator = Weights.merged([Weights(others), *parts])
     return Weights(weights, denominator * current.denominator)
 
 
-class _StepCounter:
+class StepCounter:
     """Distributes the steps among the classes of one fork. A weight includes every way to take the steps left."""
 
     def __init__(self, graph: StateGraph, position: Position, rule: int) -> None:
@@ -59,11 +61,11 @@ class _StepCounter:
         branches, self.total = graph.branches(position, rule)
         self.classes = [(fork.outcomes[branch], weight) for branch, weight in branches]
         self.keeps_draws = graph.reach == "possible" and bool(graph.machine.left(position, rule))
-        self.ends: dict[_Seen, int] = defaultdict(int)
+        self.ends: dict[Seen, int] = defaultdict(int)
         self.exits: dict[int, int] = defaultdict(int)
         self.terms = self.bits = 0
 
-    def forgets(self, seen: _Seen) -> bool:
+    def forgets(self, seen: Seen) -> bool:
         self._put_in_order([seen])
         rest = self._only_after(0)
         reached = [
@@ -72,20 +74,20 @@ class _StepCounter:
         closed = {state for before, _ in reached for state, _ in self._after(before, rest, 1)}
         return len(closed) <= 3 and closed.isdisjoint(state for state, _ in reached)
 
-    def run(self, members: dict[_Seen, int], steps: int) -> Weights[int]:
+    def run(self, members: dict[Seen, int], steps: int) -> Weights[int]:
         ways = self._ways(self.total, steps)
         self.bits = ways.bit_length()
         self._put_in_order(list(members))
         layer = {(seen, steps): weight * ways for seen, weight in members.items()}
         for index in range(max(1, len(self.classes) - 1)):
-            following: dict[tuple[_Seen, int], int] = defaultdict(int)
+            following: dict[tuple[Seen, int], int] = defaultdict(int)
             for (seen, left), weight in layer.items():
                 self._distribute(index, seen, left, weight, following)
             layer = following
         self._leave(0)
         return Weights(dict(self.exits), ways)
 
-    def _put_in_order(self, members: list[_Seen]) -> None:
+    def _put_in_order(self, members: list[Seen]) -> None:
         """Classes that move the evidence go first, to rule paths out early. Those that move nothing go last."""
 
         def rank(outcome: str) -> tuple[bool, bool]:
@@ -101,7 +103,7 @@ class _StepCounter:
         return OnlyLeft(outcome for outcome, _ in self.classes[index + 1 :])
 
     def _distribute(
-        self, index: int, seen: _Seen, steps: int, weight: int, following: dict[tuple[_Seen, int], int]
+        self, index: int, seen: Seen, steps: int, weight: int, following: dict[tuple[Seen, int], int]
     ) -> None:
         (outcome, size), later = self.classes[index], self.classes[index + 1 :]
         rest: Signal = self._only_after(index) if len(later) > 1 else later[0][0] if later else outcome
@@ -145,7 +147,7 @@ class _StepCounter:
     def _ways(self, size: int, steps: int) -> int:
         return comb(size, steps) if self.keeps_draws else int(size**steps)
 
-    def _after(self, seen: _Seen, outcome: Signal, times: int) -> list[tuple[_Seen, int]]:
+    def _after(self, seen: Seen, outcome: Signal, times: int) -> list[tuple[Seen, int]]:
         if not times:
             return [(seen, 1)]
         machine, (memory, state) = self.graph.machine, seen
@@ -163,10 +165,10 @@ class _StepCounter:
             for reader in readers
         )
 
-    def _is_inert(self, seen: _Seen, outcome: str) -> bool:
+    def _is_inert(self, seen: Seen, outcome: str) -> bool:
         return self._after(seen, outcome, 1) == [(seen, 1)]
 
-    def _all_inert(self, reached: list[tuple[_Seen, int]], index: int) -> bool:
+    def _all_inert(self, reached: list[tuple[Seen, int]], index: int) -> bool:
         return all(
             self._is_inert(state, outcome) for state, _ in reached for outcome, _ in self.classes[index:]
         )

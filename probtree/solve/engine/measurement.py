@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm, prod
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from probtree.errors import ProbtreeError
 from probtree.letters import Symbolic
@@ -100,8 +100,11 @@ class Measurement:
         return type(state.evidence) is Settled and type(state.target) is Settled and not state.unused_factors
 
     def signature(self, stage: int, outcome: str) -> Hashable:
-        amounts = (increments.get(outcome, 0) for own, increments in self._factors if own == stage)
+        amounts = (increments.get(outcome, 0) for increments in self.increments(stage))
         return self.target.signature(stage, outcome), self.evidence.signature(stage, outcome), *amounts
+
+    def increments(self, stage: int) -> list[Table]:
+        return [cast(Table, increments) for own, increments in self._factors if own == stage]
 
     def ordered_steps(self, stage: int) -> float:
         watchers = (self.target, self.evidence)

@@ -6,7 +6,8 @@ from math import comb, inf, lcm
 
 from probtree.letters import Symbolic
 from probtree.solve.engine import limits
-from probtree.solve.engine.counting import by_counting, is_separable
+from probtree.solve.engine.by_outcomes import OutcomeCounter, goes_by_outcomes
+from probtree.solve.engine.counting import StepCounter, by_counting, is_separable
 from probtree.solve.engine.measurement import Weights, add_to
 from probtree.solve.engine.state_graph import StateGraph
 
@@ -37,8 +38,10 @@ def through_steps(
     if not forks or any(isinstance(amount, Symbolic) for amount in amounts):
         return None
     keeps_draws = graph.machine.keeps_draws and graph.reach == "possible"
+    if is_exchangeable and goes_by_outcomes(graph, steps):
+        return by_counting(graph, current, steps, OutcomeCounter)
     if is_exchangeable and (keeps_draws or _counting_pays(graph, inside, steps)):
-        return by_counting(graph, current, steps)
+        return by_counting(graph, current, steps, StepCounter)
     if (
         not keeps_draws
         and steps >= _WORTH_SQUARING

@@ -1,13 +1,14 @@
 """The graph of merged states within one stage, for one measurement. It grows as it is explored."""
 
 from collections.abc import Collection, Hashable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from probtree.solve.engine import limits
 from probtree.solve.engine.machine import Machine, Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState
-from probtree.solve.engine.watchers import END
+from probtree.solve.engine.unordered import Unordered
+from probtree.solve.engine.watchers import END, Nth, Table, Watcher
 
 
 class Exit(NamedTuple):
@@ -60,6 +61,32 @@ class StateGraph:
         self._moves: dict[int, Move] = {}
         self._fork_at = lru_cache(256)(self._fork)  # a position recurs with many states of the measurement
         self._classes: dict[tuple[int, tuple[str, ...]], list[list[int]]] = {}
+
+    @cached_property
+    def _readers(self) -> list[Watcher]:
+        """Of the machine's first stage."""
+        watchers = (
+            self.measurement.target,
+            self.measurement.evidence,
+            *self.machine.own,
+            *self.machine.later,
+        )
+        return list(
+            dict.fromkeys(each for watcher in watchers for each in watcher.readers(self.machine.index))
+        )
+
+    @cached_property
+    def unordered(self) -> list[Unordered]:
+        return [watcher for watcher in self._readers if isinstance(watcher, Unordered)]
+
+    @cached_property
+    def other_tables(self) -> list[Table]:
+        """What outcomes mean to all else, once the steps that are asked for by number are past."""
+        stage = self.machine.index
+        tables = [
+            watcher.tables[stage] for watcher in self._readers if not isinstance(watcher, Unordered | Nth)
+        ]
+        return tables + self.measurement.increments(stage)
 
     def number(self, state: Inside | Exit) -> int:
         if self._stop_early and self.measurement.is_done(state.seen):

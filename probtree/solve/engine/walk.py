@@ -65,7 +65,8 @@ def _through_machine(
     graph: StateGraph, entered: dict[int | None, Weights[int]], steps_taken: int
 ) -> Weights[int]:
     """From the states in which paths enter, grouped by their most steps, to those in which they leave."""
-    if len(entered) > _FEW_STEPS:  # each group joins the walk when as many steps are left as it takes
+    if len(entered) > _FEW_STEPS and not graph.unordered:
+        # Each group joins the walk when as many steps are left as it takes.
         current: Weights[int] = Weights({})
         lengths = sorted(filter(None, entered), reverse=True)
         for steps, later in pairwise([*lengths, 0]):
@@ -84,7 +85,7 @@ def _through_steps(
     graph: StateGraph, current: Weights[int], most_steps: int, steps_taken: int
 ) -> Weights[int]:
     steps = most_steps - steps_taken
-    if steps > _FEW_STEPS or (graph.machine.keeps_draws and steps > 3):
+    if steps > _FEW_STEPS or (graph.unordered and steps > 1) or (graph.machine.keeps_draws and steps > 3):
         ordered = max(0, shortcuts.ordered_steps(graph) - steps_taken)
         if is_exchangeable := ordered < steps:
             current, steps = _step_by_step(graph, current, int(ordered)), steps - int(ordered)

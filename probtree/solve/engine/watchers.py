@@ -3,7 +3,7 @@
 Paths that leave every watcher in the same state cannot be told apart, so the solver merges them.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import inf
 from typing import Any, NamedTuple, TypeAlias, cast
@@ -30,7 +30,14 @@ class OnlyLeft(frozenset[str]):
     """In place of an outcome: the stage's remaining steps can have only these outcomes."""
 
 
-Signal = str | OnlyLeft
+class Handover:
+    """In place of an outcome: `Unordered` watchers put their states in it, and take their values from the next."""
+
+    def __init__(self) -> None:
+        self.contents: dict[Watcher, Observed] = {}
+
+
+Signal = str | OnlyLeft | Handover
 
 
 class Failure(NamedTuple):
@@ -69,6 +76,13 @@ class Watcher:
             return None
         own = self.tables[stage].get(outcome) if stage in self.tables else None
         return (own, *(part.signature(stage, outcome) for part in self.parts))
+
+    def readers(self, stage: int) -> "Iterator[Watcher]":
+        """This watcher and those inside it, where they have a table for the stage."""
+        if stage in self.tables:
+            yield self
+        for part in self.parts:
+            yield from part.readers(stage) if stage in part.stages else ()
 
     def ordered_steps(self, stage: int) -> float:
         """How many of the stage's first steps matter by their order."""
@@ -178,7 +192,12 @@ class Total(Watcher):
         if table := self.tables.get(stage):
             if isinstance(outcome, str):
                 total += table.get(outcome, 0) * times
-            elif not self.parts and stage == self._final_stage and not any(map(table.get, outcome)):
+            elif (
+                isinstance(outcome, OnlyLeft)
+                and not self.parts
+                and stage == self._final_stage
+                and not any(map(table.get, outcome))
+            ):
                 return Settled(self._value(state))
         if self._modulus:
             total %= self._modulus
