@@ -11,6 +11,7 @@ import click
 from probtree.api.figure import format_of
 from probtree.api.loading import Overrides, Settings, load
 from probtree.cli.common import deliver, override_options, say, what_if_options
+from probtree.collector import collector_paused
 from probtree.figure.options import CHOICES
 from probtree.files import STANDARD_STREAM, default_stem, refuse_overwriting
 from probtree.render import FORMATS
@@ -68,6 +69,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
 @click.option("--font-size", metavar="PT", help="Size of the text.")
 @_choice("direction", "Which way the tree grows.")
 @_choice("engine", "What draws SVG, PNG and PDF.")
+@collector_paused()
 def command(
     file: str,
     output: str | None,

@@ -20,9 +20,9 @@ _WORTH_A_CHANGE = 1.02  # how much larger a less plain arrangement must make the
 _Candidate = TypeVar("_Candidate")
 
 # In ems.
-MARGIN = 0.55
+MARGIN = 0.5
 _TITLE_SIZE = 1.2
-_TITLE_GAP = 0.6
+_TITLE_GAP = 0.5
 _NARROWEST_TITLE = 24
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from importlib import import_module
 
+from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError, suggestion
 from probtree.figure.scene import Scene
 from probtree.render.engines import svg_of as svg_of
@@ -23,6 +24,7 @@ _WRITERS = {
 }
 
 
+@collector_paused()
 def render(frames: Sequence[Scene], format: str, engine: str = "graphviz") -> bytes:
     """The bytes of a file. A format that holds a single frame gets the last, which is the whole figure."""
     if format not in FORMATS:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import pairwise
 from textwrap import wrap
@@ -236,16 +236,15 @@ def _outline(shape: Shape) -> tuple[str, str]:
     if not shape.radius:
         return "p", _points(shape.points or box.corners)
     radius = min(shape.radius, box.width / 2, box.height / 2)
-    near, far = _ARC * radius, radius
-    xs = [
-        f"{x:.2f}"
-        for x in (box.left, box.left + near, box.left + far, box.right - far, box.right - near, box.right)
-    ]
-    ys = [
-        f"{-y:.2f}"
-        for y in (box.top, box.top + near, box.top + far, box.bottom - far, box.bottom - near, box.bottom)
-    ]
-    return "B", _ROUNDED.format(*xs, *ys)
+    return "B", _ROUNDED.format(
+        *_stops(box.left, box.right, radius, 1), *_stops(box.top, box.bottom, radius, -1)
+    )
+
+
+@lru_cache(maxsize=1024)  # a tree's boxes line up
+def _stops(low: float, high: float, radius: float, sign: int) -> list[str]:
+    near = _ARC * radius
+    return [f"{sign * at:.2f}" for at in (low, low + near, low + radius, high - radius, high - near, high)]
 
 
 # Clockwise round a rounded box: each pair of digits picks one of six x and one of six y.

@@ -29,6 +29,10 @@ def draw(scene: Scene) -> bytes | None:
 
 def _framed(drawn: bytes, scene: Scene) -> bytes:
     """Graphviz's drawing with what DOT cannot say: the scene's frame and alt text, dashes, and edges under boxes."""
+    # Quotes in a label are escaped, so these can only be attributes.
+    drawn = drawn.replace(f' font-family="{svg.font_list(MAIN_FONT)}"'.encode(), b"")
+    for pattern, lengths in _DASH_ARRAYS.items():
+        drawn = drawn.replace(*(f'stroke-dasharray="{each}"'.encode() for each in (pattern, lengths)))
     graph = etree.fromstring(drawn, etree.XMLParser(remove_comments=True, resolve_entities=False)).find(
         "{*}g"
     )
@@ -41,12 +45,7 @@ def _framed(drawn: bytes, scene: Scene) -> bytes:
     for edge in graph.findall("{*}g[@class='edge']"):
         edge.tail = "\n"
         edges.append(edge)
-    for dashed in graph.xpath(".//*[@stroke-dasharray]"):
-        dashed.set("stroke-dasharray", _DASH_ARRAYS[dashed.get("stroke-dasharray")])
-    inherited_font = svg.font_list(MAIN_FONT)
     for text in graph.iter("{*}text"):
-        if text.get("font-family") == inherited_font:
-            del text.attrib["font-family"]
         content = text.text or ""
         if dot.BACKSLASH in content or " \xa0" in content:  # Graphviz makes repeated spaces no-break spaces
             text.text = content.replace(dot.BACKSLASH, "\\").replace("\xa0", " ")

@@ -179,7 +179,7 @@ class BarChart(PlainChart):
         theme, em, places = self.theme, self.em, list(self._positions.values())
         step = min((b - a for a, b in pairwise(places)), default=1.0)
         if not self._is_scale:
-            width = min(self.box.width, max(len(places) * (3.5 + 2.5 * len(self._series)), 24) * em)
+            width = min(self.box.width, max(len(places) * (5.5 + 2.5 * len(self._series)), 28) * em)
             self.box = self.box._replace(right=max(width, 1.9 * em * len(places)))
         _, top = round_ends(0, float(self._tallest))
         axes = Axes(self.box, places[0] - 0.6 * step, places[-1] + 0.6 * step, top)

@@ -31,10 +31,14 @@ def described(
 ) -> tuple[tuple[SceneNode, ...], tuple[SceneBranch, ...]]:
     found, branches, plain = [], [], cache(theme.plain)
     number_text = cache(lambda label, correction: plain(_number(label, correction, BLANK_TEXT)))
+    labels: dict[object, str] = {}
     for node in nodes:
         emphasis = styles[node].emphasis
         if node not in meets:
-            text = "\n".join(plain(line).replace("\n", " ") for line in _lines(node, BLANK_TEXT)).strip()
+            text = labels.get(likeness := (node.label, node.symbol, node.fold, node.below))
+            if text is None:
+                lines = (plain(line).replace("\n", " ") for line in _lines(node, BLANK_TEXT))
+                text = labels[likeness] = "\n".join(lines).strip()
             row = node.row if results else None
             name = theme.plain(row.name) if row else ""
             result = (

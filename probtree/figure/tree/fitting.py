@@ -13,8 +13,9 @@ from probtree.figure.tree.measured_tree import Arrangement
 from probtree.figure.tree.picture import TreePicture
 from probtree.figure.tree.results import NAME, WORKING
 
+_PACKED = TIGHT._replace(is_packed=True)
 _LABEL_WIDTHS = (12, 7, 4.5, 0)  # ems; no word is cut to fit these
-_AMPLE = 1.1  # times the size that is wanted: text so large needs no tighter spacing
+_AMPLE = 25  # points: text so large needs no tighter spacing
 _WORTH_A_COLUMN = 1.06  # how much larger the text must grow for the results to lose one
 _MOST_SPREAD = 2.5  # ems between leaves, to use a slide's height
 _MOST_STRETCH = 3.5  # ems along a branch, to use its width
@@ -39,8 +40,8 @@ def _largest(
 ) -> TreePicture:
     def pictures() -> Iterator[TreePicture]:
         size = 0.0
-        for spacing, enough in ((ROOMY, inf), (TIGHT, _AMPLE), (TIGHT._replace(is_packed=True), 1)):
-            for width in _LABEL_WIDTHS if size < enough * wanted else ():
+        for spacing, enough in ((ROOMY, inf), (TIGHT, _AMPLE), (_PACKED, max(wanted, 20))):
+            for width in _LABEL_WIDTHS if size < enough else ():
                 yield (picture := TreePicture(diagram, theme, down, Arrangement(spacing, width, without)))
                 size = max(size, picture.text_size)
                 if not picture.is_too_wide:  # narrower labels would only make it taller
@@ -58,6 +59,6 @@ def _filled(picture: TreePicture) -> TreePicture:
     stretch = min(_MOST_STRETCH, max(0, height * theme.aspect - width) / levels)
     for share in (1, 0.75, 0.5, 0.25) if max(spread, stretch) > 0.1 else ():
         arrangement = picture.arrangement._replace(spread=share * spread, stretch=share * stretch)
-        if (fuller := TreePicture(diagram, theme, False, arrangement)).text_size >= picture.text_size:
+        if (fuller := TreePicture(diagram, theme, False, arrangement)).text_size >= 0.997 * picture.text_size:
             return fuller
     return picture

@@ -21,7 +21,7 @@ _LONGEST_FAN = 13
 _EVENNESS = 1.2  # how much broader a fork may grow to have its branches evenly spaced
 _SLOPE_SHARE = 0.56  # how far along a sloping line its number sits
 _TALL = 1.5  # a taller number is a stacked fraction, or a box for one
-_APART = 0.6  # between a tall number and a line or a number that is not its own
+_APART = 0.5  # between a tall number and a line or a number that is not its own
 
 
 class Spacing(NamedTuple):
@@ -235,7 +235,7 @@ class TreeLayout:
         return (
             self._clear
             + placement.tag[self._across]
-            + 0.7 * (_APART * self.style.em if is_tall else self._clear)
+            + (_APART * self.style.em if is_tall else 0.7 * self._clear)
         )
 
     def _stack(self, parent: Placement) -> float:

@@ -12,8 +12,8 @@ from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
 
 # In ems.
-_NOTE_GAP = 0.6
-_LINE_GAP = 0.3
+_NOTE_GAP = 0.45
+_LINE_GAP = 0.25
 _COLUMN_GAP = 1.8
 
 _PlacedLine = tuple[FormulaLine, float, float]  # with its left end and its middle

@@ -102,7 +102,7 @@ class TreePicture:
             headings += mirror.headings
         self._length, self._breadth = length, breadth
         self._header = max(text.width if self.down else text.height + 0.3 * em for text in headings)
-        self._clear = em * (1 if self.down else 0.2)
+        self._clear = em * (1 if self.down else 0.1)
         across = self._header + self._clear + breadth
         tree, title = Box(0, 0, *((across, length) if self.down else (length, across))), self.diagram.title
         notes = (*self.diagram.notes, *(highlight.note for highlight in self.diagram.highlights))
