@@ -111,6 +111,7 @@ def _check_amounts(fork: OpenFork) -> None:
         if isinstance(amount, Number) and (fault := _fault(fork, amount.value)):
             shown = plain(unsigned(ending(_NUMBERS.written(amount))))
             is_percentage = fork.kind == "branches" and 1 < amount.value <= 100 and amount.style != "percent"
+            is_percentage = is_percentage and amount.typed is not None
             problems.add(
                 f"the {_NOUNS[fork.kind]} of '{fork.outcomes[index]}' is {shown}, which is {fault}",
                 fork.places[index] if fork.places else fork.place,

@@ -70,9 +70,7 @@ class Machine:
         self._turns = [[r for r, owner in enumerate(self._owners) if owner == index] for index in stages]
         self.own = [compiler.event(rule.condition) for rule in self.rules]
         self._varying: dict[int, tuple[VaryingFork, int]] = {}  # each with the place of its watcher in `own`
-        self.forks: list[
-            Fork | None
-        ] = []  # None where the path stops, skips the stage or must be asked first
+        self.forks: list[Fork | None] = []  # None for a rule that stops, skips or varies
         self.stops: set[int] = set()
         self.origins: list[int] = []  # of each rule, the written one that it comes from
         for index, rule in enumerate(self.rules):
@@ -176,7 +174,9 @@ class Machine:
         """The error for a position that has no rule, or nothing left to draw."""
         stage, found = self._all_stages[self.stages[position.turn]], self._choose(position)
         if position.fault:
-            hint = "rule such paths out with 'and', 'stop' or max(…)"
+            hint = (
+                _RULE_OUT if stage.times is None else "bound it with min(…) or max(…), or rule such paths out"
+            )
             return DeadEnd(f"on {path}, {position.fault}", stage.place, hint)
         if found is None:
             hint = "add a key for it, or 'otherwise'; 'stop' ends a path and 'skip' passes the stage by"
