@@ -32,7 +32,7 @@ def _framed(drawn: bytes, scene: Scene) -> bytes:
     # Quotes in a label are escaped, so these can only be attributes.
     drawn = drawn.replace(f' font-family="{svg.font_list(MAIN_FONT)}"'.encode(), b"")
     for pattern, lengths in _DASH_ARRAYS.items():
-        drawn = drawn.replace(*(f'stroke-dasharray="{each}"'.encode() for each in (pattern, lengths)))
+        drawn = drawn.replace(f'dasharray="{pattern}"'.encode(), f'dasharray="{lengths}"'.encode())
     graph = etree.fromstring(drawn, etree.XMLParser(remove_comments=True, resolve_entities=False)).find(
         "{*}g"
     )

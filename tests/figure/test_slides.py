@@ -84,3 +84,20 @@ def test_fractions_are_stacked_at_full_size_unless_inline():
     assert {"2", "3", "0.6"} <= {text.string for text in stacked}
     assert len({text.size for text in stacked}) == 1
     assert "2/3" in strings(scene("rain", fractions="inline"), "branch")
+
+
+def test_numbers_are_set_as_in_a_textbook():
+    match = probtree.loads("""
+stages:
+  - {name: Suspect, branches: {guilty: 1/500000, innocent: rest}}
+  - {name: Test, given: {guilty: {+: 1, '-': 0}, innocent: {+: 1 in 100000, '-': rest}}}
+""")
+    frame = scene(match)
+    assert {"500,000", "−"} <= set(strings(frame))
+    assert frame.nodes[-2].result.endswith("= 9.99998 × 10⁻⁶")
+    assert frame.nodes[-1].result.endswith("≈ 0.99999")
+
+
+def test_narrow_bars_get_shorter_numbers():
+    throws = probtree.loads("stages: [{name: Throw, branches: {hit: 0.7, miss: rest}, repeat: 10}]")
+    assert {"0.009", "0.267"} <= set(strings(scene(throws, view="bars", highlight="P(count(hit))")))

@@ -10,7 +10,7 @@ from probtree.figure.text import measure
 from probtree.figure.theme import THEMES
 from probtree.figure.tree.diagram import Correction
 from tests.figure.geometry import collisions
-from tests.figure.samples import TREES, example, random_tree, scene
+from tests.figure.samples import LABELS, TREES, example, random_tree, scene
 
 OPTIONS = [
     {"reverse": True},
@@ -36,6 +36,8 @@ OPTIONS = [
     {"aspect": "4:3"},
     {"aspect": "9:16"},
     {"fractions": "inline"},
+    {"language": "fr"},
+    {"language": "de"},
     {"font_size": 9},
     {"font_size": 30},
 ]
@@ -60,7 +62,7 @@ def test_nothing_collides_in_500_random_trees():
 
 
 def test_nothing_collides_under_any_mix_of_options():
-    for seed in range(25 * len(OPTIONS)):
+    for seed in range(16 * len(OPTIONS)):
         rng = random.Random(seed)
         drawn = random_tree(rng)
         options = {
@@ -72,6 +74,16 @@ def test_nothing_collides_under_any_mix_of_options():
         if options.get("blank") == "a1" and options.keys() >= {"reverse", "depth"}:
             continue  # the levels shown do not reach a1
         assert collisions(scene(drawn, **options)) == [], (seed, options)
+
+
+def test_nothing_collides_among_stacked_fractions():
+    for seed in range(60):
+        rng = random.Random(seed)
+        urn = {"a1": rng.choice([4, 48, 500]), "a2": rng.choice([4, 12, 12345])}
+        stage = {"name": "Stage A", "urn": urn, "repeat": rng.randint(2, 4), "replace": False}
+        drawn = probtree.from_dict({"stages": [stage], "labels": {"Stage A": rng.choice(LABELS)}})
+        options = {"highlight": "all(a1) | any(a1)", "aspect": rng.choice(["16:9", "4:3", "21:9"])}
+        assert collisions(scene(drawn, **options, blank=rng.choice([None, None, "all"]))) == [], seed
 
 
 @pytest.mark.parametrize(

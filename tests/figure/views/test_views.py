@@ -19,6 +19,7 @@ CHOICES = {
     "decimal_comma": [True],
     "font_size": [9, 28],
     "aspect": ["4:3", "9:16"],
+    "language": ["fr", "de"],
     "steps": [True],
     "given": ["a1"],
     "reverse": [True],
