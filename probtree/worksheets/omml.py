@@ -11,17 +11,22 @@ from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import RGBColor
 from docx.text.paragraph import Paragraph
 
-from probtree.notation import Conventions, Node
+from probtree.notation import Conventions, Node, plain
 from probtree.notation.nodes import Equation, Span
 from probtree.notation.setting import Piece, Stack, pieces
 
+_LONGEST = 70  # characters that fit on a line
 _OPERATORS = frozenset("+−×=≈≠<>≤≥")
 
 
 def add_text(paragraph: Paragraph, node: Node, conventions: Conventions, colour: str | None = None) -> None:
-    """An equation is one formula. In a sentence, only what plain text cannot show is."""
-    row = pieces(node, conventions)
-    is_formula = isinstance(node, Equation)
+    """In a sentence, only what plain text cannot show is a formula."""
+    row, is_formula = pieces(node, conventions), isinstance(node, Equation)
+    if isinstance(node, Equation) and len(node.sides) > 1 and len(plain(node, conventions)) > _LONGEST:
+        for index, side in enumerate(node.sides):  # LibreOffice breaks a line only between formulas
+            paragraph.add_run(" " if index else "")
+            add_text(paragraph, Equation((side,)), conventions, colour)
+        return
     for needs_maths, group in groupby(row, lambda piece: is_formula or isinstance(piece, Stack) or piece.bar):
         if needs_maths:
             paragraph._p.append(element("m:oMath", *_maths(group, colour)))

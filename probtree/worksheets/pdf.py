@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from probtree.notation import Conventions, Node, NumberPolicy, message, plain
 from probtree.notation.nodes import Side, Span
 from probtree.notation.setting import Stack, pieces, spans
+from probtree.progress import with_progress
 from probtree.render import svg_of
 from probtree.render.typeset import compile_document, free_memory, with_system_fonts
 from probtree.worksheets.exercise import Exercise, Task, worth
@@ -19,6 +21,8 @@ from probtree.worksheets.paper import ANSWER_HEIGHT, FOOT, KEY_COLOUR, LINE, MAR
 from probtree.worksheets.sheet import ANSWER, ANSWER_KEY, DATE, KEY, NAME, SCORE, Handout, Sheet
 from probtree.worksheets.variants import AnswerTable, answer_tables, worked_sheets
 
+_MOST_LOAD = 160  # questions in one document, each of which takes about 1 MB
+_WORKING_LOAD = 3
 _TEMPLATE = Path(__file__).with_suffix(".typ")
 _WORDS = {
     "name": NAME,
@@ -34,6 +38,28 @@ _WORDS = {
 
 def write(handout: Handout, is_key: bool = False) -> bytes:
     """Unless it is the key, no solution reaches the template."""
+    tables = list(answer_tables(handout)) if is_key else []
+    sheets = worked_sheets(handout) if is_key else handout.sheets
+    # typst holds all of a document in memory, so a class's is set a few sheets at a time.
+    load = sum(len(exercise.tasks) + 2 for exercise in sheets[0].exercises) * (_WORKING_LOAD if is_key else 1)
+    size = max(1, _MOST_LOAD // load)
+    batches = [(tables * (not start), sheets[start : start + size]) for start in range(0, len(sheets), size)]
+    documents = [_typeset(handout, is_key, *batch) for batch in with_progress(batches, "Typesetting")]
+    return documents[0] if len(documents) == 1 else _joined(documents)
+
+
+def _joined(documents: Sequence[bytes]) -> bytes:
+    from pypdf import PdfReader, PdfWriter
+
+    whole = PdfWriter()
+    for reader in map(PdfReader, map(io.BytesIO, documents)):
+        whole.append(reader, import_outline=False)
+        whole.metadata = reader.metadata
+    whole.write(joined := io.BytesIO())
+    return joined.getvalue()
+
+
+def _typeset(handout: Handout, is_key: bool, tables: Sequence[AnswerTable], sheets: Sequence[Sheet]) -> bytes:
     conventions, (paper, is_compact) = handout.conventions, handout.layout
     writer = _TypstWriter(conventions, is_key)
     data = {
@@ -47,12 +73,11 @@ def write(handout: Handout, is_key: bool = False) -> bytes:
         "answer-height": ANSWER_HEIGHT,
         "language": conventions.language,
         "title": writer.runs(handout.title(is_key)),
-        "tables": list(map(writer.table, answer_tables(handout))) if is_key else [],
-        "sheets": list(map(writer.sheet, worked_sheets(handout) if is_key else handout.sheets)),
+        "tables": list(map(writer.table, tables)),
+        "sheets": list(map(writer.sheet, sheets)),
     }
     text = json.dumps(data, ensure_ascii=False)
-    if is_key:
-        free_memory()  # of its sheet
+    free_memory()  # of the document before
     return compile_document(_TEMPLATE.read_bytes(), {"data": text}, text)
 
 

@@ -387,8 +387,8 @@
     pages += own
   }
   for (number, (sideways, parts)) in pages.enumerate() {
-    let steps = range(int(largest-factor * 100), int(factors.last() * 100), step: -2).map(step => step / 100)
-    let factor = (..steps.filter(each => used(parts, each) <= down(sideways)), factors.last()).first()
+    let factor = largest-factor
+    while factor > factors.last() and used(parts, factor) > down(sideways) { factor = calc.max(factors.last(), factor - 0.05) }
     page(flipped: sideways, footer: context foot(sheet.student, sheet.variant, index), {
       if number == 0 { mark("start", index) }
       set-out(parts, factor)

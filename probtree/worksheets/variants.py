@@ -17,7 +17,7 @@ from probtree.worksheets.sheet import ANSWER, NAME, Handout, Sheet
 
 _MOST_WORKED = 6  # variants; of more, a key works out only the first
 _MOST_ANSWERS = 5  # side by side
-_MOST_NAMED = 12  # variants in a warning
+_MOST_NAMED = 30  # variants in a warning
 
 
 class AnswerTable(NamedTuple):
@@ -55,28 +55,32 @@ def flaws(sheets: Sequence[Sheet]) -> Iterator[str]:
         yield f"{len(sheets)} sheets share {len(draws)} different {'set' if len(draws) == 1 else 'sets'} of numbers"
     for versions in zip(*(sheet.exercises for sheet in sheets), strict=True):
         distinct = {_picks(version): version for version in versions}
-        for number, slip, unlucky in _lucky_slips(distinct) if len(distinct) > 1 else ():
+        for number, slips in _lucky_slips(distinct).items() if len(distinct) > 1 else ():
+            unlucky = {picks for each in slips.values() for picks in each}
             keys = dict.fromkeys(
                 s.variant for s, v in zip(sheets, versions, strict=True) if _picks(v) in unlucky
             )
             yield (
-                f"in {'variant' if len(keys) == 1 else 'variants'} {listing(keys, most=_MOST_NAMED)} of "
-                f"{versions[0].solver.scenario.source}, the slip '{slip}' gives the right answer to question {number}\n"
-                f"hint: rule out numbers such as {unlucky[0]} under 'require'"
+                f"a known slip ({listing(slips, 'or')}) gives the right answer to question {number} of "
+                f"{versions[0].solver.scenario.source} in {'variant' if len(keys) == 1 else 'variants'} "
+                f"{listing(keys, most=_MOST_NAMED)}\n"
+                f"  hint: rule out numbers such as {min(unlucky)} under 'require', or ask for more digits"
             )
 
 
-def _lucky_slips(versions: dict[str, Exercise]) -> Iterator[tuple[str, str, list[str]]]:
-    """A question, a slip, and the numbers with which it does no harm. One that never does is no slip here."""
+def _lucky_slips(versions: dict[str, Exercise]) -> dict[str, dict[str, list[str]]]:
+    """By question and slip, the numbers with which it does no harm. One that never does is no slip here."""
     found: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for picks, exercise in with_progress(versions.items(), "Looking for slips"):
         for task in exercise.tasks:
             for slip in _slips_marked_right(exercise, task):
                 found[task.question.number, slip][picks] += 1
+    lucky: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for (number, slip), counts in found.items():
         always = min(counts[picks] for picks in versions)
-        if unlucky := [picks for picks, count in counts.items() if count > always]:
-            yield number, slip, unlucky
+        if numbers := [picks for picks, count in counts.items() if count > always]:
+            lucky[number][slip] = numbers
+    return lucky
 
 
 def _slips_marked_right(exercise: Exercise, task: Task) -> Iterator[str]:
@@ -106,4 +110,4 @@ def _about(sheet: Sheet, exercise: Exercise, is_named: bool) -> dict[Node, Node]
 
 def _column(exercise: Exercise, task: Task) -> Node:
     is_numbered = any(each.number for each in exercise.tasks)
-    return task.question.number if is_numbered else task.letter or ANSWER
+    return message("Question {number}", number=task.question.number) if is_numbered else task.letter or ANSWER

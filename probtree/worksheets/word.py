@@ -5,11 +5,13 @@ from __future__ import annotations
 import io
 from collections.abc import Sequence
 from functools import cache
+from itertools import count
 
 import docx
 from docx.enum.section import WD_ORIENT, WD_SECTION
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
+from docx.oxml.shape import CT_Inline
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Pt
 from docx.table import _Cell
@@ -54,7 +56,7 @@ class _Writer:
         self._handout, self._is_key, self._conventions = handout, is_key, handout.conventions
         self._width = handout.layout.paper.room()[0]
         self._png = cache(lambda scene: png(scene, "builtin"))  # variants often share their blank figure
-        self.document = docx.Document()
+        self.document, self._ids = docx.Document(), count(1)
         self._section, self._is_empty = self.document.sections[0], True
         self._section.left_margin = self._section.right_margin = self._section.top_margin = Pt(MARGIN)
         self._section.bottom_margin, self._section.footer_distance = Pt(FOOT), Pt(FOOT / 2)
@@ -91,6 +93,7 @@ class _Writer:
         ):
             style = styles[name]
             style.element.remove_all("w:rPr")
+            style.element.get_or_add_pPr().remove_all("w:pBdr")
             style.font.name, style.font.size, style.font.bold = "Arial", Pt(size), bool(before)
             spacing = style.paragraph_format
             spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(5), 1
@@ -161,9 +164,14 @@ class _Writer:
         across, down = self._handout.layout.paper.room(figure.sideways)
         width = min(figure.width + 2 * figure.trim, across, (down - 1.5 * CM) * scene.width / scene.height)
         paragraph = self.document.add_paragraph()
-        paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
-        picture = paragraph.add_run().add_picture(io.BytesIO(self._png(scene)), Pt(width))
-        picture._inline.docPr.set("descr", scene.alt)
+        paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
+        # `add_picture` would search the whole document for a free id.
+        link, image = self.document.part.get_or_add_image(io.BytesIO(self._png(scene)))
+        picture = CT_Inline.new_pic_inline(
+            next(self._ids), link, image.filename, *image.scaled_dimensions(Pt(width))
+        )
+        picture.docPr.set("descr", scene.alt)
+        paragraph.add_run().element.add_drawing(picture)
         if figure.sideways:
             self._start_page()
 
@@ -173,14 +181,14 @@ class _Writer:
             return
         for _ in range(round(task.room / LINE)):
             shape = self.document.add_paragraph("\t").paragraph_format
-            shape.left_indent, shape.line_spacing, shape.space_after = Pt(indent), Pt(LINE), Pt(0)
+            shape.left_indent, shape.space_before, shape.space_after = Pt(indent), Pt(LINE - 12), Pt(0)
             shape.tab_stops.add_tab_stop(Pt(self._width), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS)
 
     def _add_box(self, task: Task, indent: float) -> None:
         """The room for the working, over the box for the answer."""
         width = self._width - indent
         own = min(task.answer_width, width - _POINTS_WIDTH)
-        table = self.document.add_table(2, 2)
+        table = self.document._body.add_table(2, 2, Pt(width))  # which measures no sections
         table.autofit = False
         table._tbl.tblPr.insert_element_before(
             element("w:tblInd", w=round(20 * indent), type="dxa"), "w:tblLayout"
@@ -199,7 +207,8 @@ class _Writer:
         for index, line in enumerate(task.working().lines if self._is_key else ()):
             add_text(room.add_paragraph() if index else room.paragraphs[0], line, self._conventions, _INK)
         for paragraph in room.paragraphs:
-            paragraph.paragraph_format.keep_with_next = True
+            shape = paragraph.paragraph_format
+            shape.keep_with_next, shape.space_before, shape.space_after = True, Pt(4), Pt(0)
 
     def _fill(
         self, cell: _Cell, node: Node, alignment: WD_ALIGN_PARAGRAPH, colour: str | None = None

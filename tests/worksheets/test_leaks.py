@@ -1,9 +1,7 @@
-import io
-
 import pytest
-from pypdf import PdfReader
 
 import probtree
+from tests.worksheets.pages import text_of
 
 STAKE = """
 text: You pay to spin a wheel, and gold wins 20 tokens. What fee is fair?
@@ -30,10 +28,6 @@ stages: [{{name: Bead, urn: {{red: r, green: g}}, repeat: 2, replace: false}}]
 labels: {{red: {label}}}
 questions: [{{ask: P(all(red)), text: {question}}}]
 """
-
-
-def text_of(pdf):
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages).split())
 
 
 def sheet_text(scenario, **options):

@@ -1,21 +1,12 @@
-import io
 import re
 from pathlib import Path
 
 import pytest
-from pypdf import PdfReader
 
 import probtree
+from tests.worksheets.pages import pages, text_of
 
 TREES = Path(__file__).parents[2] / "trees"
-
-
-def pages(pdf):
-    return PdfReader(io.BytesIO(pdf) if isinstance(pdf, bytes) else pdf).pages
-
-
-def text_of(pdf):
-    return " ".join(" ".join(page.extract_text() for page in pages(pdf)).split())
 
 
 def placed(page):
