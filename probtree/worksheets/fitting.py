@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.explain.population import observed_cases
+from probtree.explain.population import observed_cases, population_for
 from probtree.figure import tree, views
 from probtree.figure.hidden import Unknowns
 from probtree.figure.options import Options
@@ -77,7 +77,7 @@ def _to_fill_in(solver: Solver, wanted: ExerciseFigure, options: Options) -> Opt
     has_branches = wanted.kind in ("auto", "tree")
     counts = wanted.counts
     if not counts and (wanted.kind == "frequencies" or (wanted.kind == "table" and observed_cases(solver))):
-        counts = _population_in_text(solver) or "auto"
+        counts = _population(solver)
     blank = "all" if wanted.blank == "branches" and not has_branches else wanted.blank or "all"
     return Options.read({"blank": blank, "reverse": wanted.reverse, "counts": counts}, options)._replace(
         view="table" if wanted.kind == "table" else "tree",
@@ -87,16 +87,15 @@ def _to_fill_in(solver: Solver, wanted: ExerciseFigure, options: Options) -> Opt
     )
 
 
-def _population_in_text(solver: Solver) -> str | None:
-    """The largest number in the wording that gives each path a whole count, as in "200 pupils sit a test"."""
+def _population(solver: Solver) -> str:
+    """If there is one, the largest number in the wording that gives whole counts: "200 pupils sit a test"."""
     if observed_cases(solver) or not solver.has_at_most(_MOST_LEAVES):
-        return None
+        return "auto"
     whole = solver.whole_tree()
+    joints = [whole[leaf]["joint"].value for leaf in whole.leaves]
     sizes = (int(re.sub(r"\D", "", size)) for size in _POPULATION.findall(solver.scenario.text or ""))
-    fitting = [
-        n for n in sizes if all(n % whole[leaf]["joint"].value.denominator == 0 for leaf in whole.leaves)
-    ]
-    return str(max(fitting)) if fitting else None
+    fitting = (size for size in sizes if all(size % joint.denominator == 0 for joint in joints))
+    return str(max(fitting, default=population_for(joints)))
 
 
 def _tree(

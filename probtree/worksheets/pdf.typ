@@ -133,7 +133,7 @@
 })]
 
 #let head(sheet) = block(width: 100%, stroke: (bottom: 1pt + black), inset: (bottom: 0.22cm), {
-  block(height: if data.compact { 0.5cm } else { 0.7cm }, below: 0.35cm, align(bottom, {
+  block(height: if data.compact { 0.5cm } else { 0.7cm }, below: if data.compact { 0.25cm } else { 0.35cm }, align(bottom, {
     let name = if data.key { text(fill: ink, weight: "bold", size: 13pt, words.answer-key) } else if sheet.student != "" {
       text(size: 12pt, sheet.student)
     }
@@ -190,7 +190,7 @@
 #let picture(figure, factor) = {
   let (width, height, trim) = (figure.width, figure.height, figure.trim).map(size => size * factor * 1pt)
   block(breakable: false, width: 100%, {
-    if figure.prompt != () { block(below: 0.3cm, grid(columns: (1fr, auto), emph(runs(figure.prompt)), worth(figure.points))) }
+    if figure.prompt != () { block(below: if data.compact { 0.1cm } else { 0.3cm }, grid(columns: (1fr, auto), emph(runs(figure.prompt)), worth(figure.points))) }
     align(center, block(width: width, height: height, place(top + left, dx: -trim, dy: -trim, box(
       width: width + 2 * trim, height: height + 2 * trim,
       image(bytes(figure.svg), format: "svg", width: 100%, height: 100%, fit: "contain", alt: figure.alt),
@@ -350,7 +350,7 @@
   pages
 }
 
-#let divider = block(height: 0.1cm, if data.compact { line(length: 100%, stroke: 0.5pt + luma(120)) })
+#let divider = block(height: if data.compact { 0.1pt } else { 0.1cm }, if data.compact { line(length: 100%, stroke: 0.5pt + luma(120)) })
 
 #if data.tables != () {
   page(footer: context foot("", "", -1), {

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import chain
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath
 from probtree.grade.classes.class_file import student_rows
 from probtree.grade.classes.names import IDENTIFIER, name_columns
-from probtree.read.tables.table import Table, open_table
+from probtree.read.tables.table import HeadingTest, Table, is_empty, open_table
 
 VARIANT_HEADING = re.compile(r"variante?|version|sujet", re.IGNORECASE)
+_MOST_TITLES = 5  # rows
 _WORD = (
     r"(?:first|last|sur|fore|full|user|vor|nach|pré)?(?:names?|noms?)|naam|nombre|students?|pupils?|élèves?"
     r"|étudiants?|schüler\w*|learners?|id|e-?mail|number|\w*nummer|numéro|nr|no\.|class|klasse|variante?"
+    r"|first|last|full|given|family|preferred|candidate|address|list|login|of|s|de|l|du|des|famille"
 )
-_HEADING = re.compile(rf"(?:[^\d@]*[\W_])?(?:{_WORD})(?:[\W_][^\d@]*)?", re.IGNORECASE)
+_HEADING = re.compile(rf"\W*(?:{_WORD})(?:[\W_]+(?:{_WORD}))*\W*", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -46,7 +47,7 @@ def read_roster(
         return cell.casefold() in given or bool(_HEADING.fullmatch(cell))
 
     with open_table(path, is_heading, encoding, sheet) as opened:
-        table = _headed(opened, is_headed=any(map(is_heading, opened.header)))
+        table = _headed(opened, is_heading)
         rows, passed_over = student_rows(table)
     keyed = [index for index, heading in enumerate(table.header) if VARIANT_HEADING.fullmatch(heading)]
     keyed = [table.column(variant_column)] if variant_column else keyed[:1]
@@ -71,12 +72,16 @@ def distinct_names(entries: list[Entry]) -> list[str]:
     return [f"{name} ({number})" if counts[name] > 1 and number else name for name, _, number in entries]
 
 
-def _headed(table: Table, is_headed: bool) -> Table:
-    """Where no row has a heading, the first is a student too."""
-    if is_headed:
+def _headed(table: Table, is_heading: HeadingTest) -> Table:
+    """A list of names may have a heading of one cell, or none: then its first row is a student too."""
+    if sum(map(bool, table.header)) > 1 and any(map(is_heading, table.header)):
         return table
-    rows = chain(table.titles, [table.header], table.rows)
-    return table._replace(header=[""] * len(table.header), rows=rows, titles=())
+    rows = [*table.titles, table.header, *table.rows]
+    for index, row in reversed(list(enumerate(rows[:_MOST_TITLES]))):
+        if row and is_heading(heading := row[0].strip()) and is_empty(row[1:]):
+            titles = tuple(title for title in rows[:index] if not is_empty(title))
+            return table._replace(header=[heading], rows=iter(rows[index + 1 :]), titles=titles)
+    return table._replace(header=[""] * len(table.header), rows=iter(rows), titles=())
 
 
 def _name_columns(table: Table, rows: list[list[str]], keyed: list[int]) -> list[int]:
