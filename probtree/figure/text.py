@@ -35,6 +35,7 @@ _WORD_OR_GAP = re.compile(r"\n| +|[^ \n]+")
 # In ems.
 STACK_HEIGHT = 2.1
 _TIERS = (0.61, 0.55)  # from a stack's bar to the middle of its top, and of its bottom
+_POWER_ROOM = 0.12  # under the bar, for an exponent
 _OVERHANG, _BEARING = 0.1, 0.08  # of its bar at each end, and the space beyond that
 
 
@@ -80,7 +81,9 @@ class Label(NamedTuple):
                     bar = (centre - half, middle), (centre + half, middle)
                     items += halves[0].at(centre, middle - _TIERS[0] * size, colour, "middle", role, owner)
                     items.append(Line(bar, colour, size / 16, "solid", role, owner))
-                    items += halves[1].at(centre, middle + _TIERS[1] * size, colour, "middle", role, owner)
+                    has_power = any(run.script == "sup" for run in halves[1].lines[0].runs)
+                    drop = _TIERS[1] + _POWER_ROOM * has_power
+                    items += halves[1].at(centre, middle + drop * size, colour, "middle", role, owner)
                 else:
                     at = x if len(segments) == 1 else left + offset + width * ANCHOR_POSITION[anchor]
                     baseline = middle + MIDDLE * size

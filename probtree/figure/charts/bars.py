@@ -139,7 +139,8 @@ class BarChart(PlainChart):
                 )
             )
         self._tallest = max(
-            p for entries in (*self._series, *self._simulated) for p in (0, *entries.values())
+            (p for entries in (*self._series, *self._simulated) for p in entries.values()),
+            default=Fraction(0),
         )
         self._positions, self._is_scale = self._placed()
         for name, entries in zip(self._names, self._series, strict=True):

@@ -191,7 +191,7 @@ def _cell(chart: CurveChart, query: Query, value: object) -> Node:
 def _height(point: SweepPoint) -> float:
     if not isinstance(point.value, Fraction | float):
         return np.nan
-    if abs(point.value) > 1e100:
+    if point.value > 1e100 or point.value < -1e100:
         raise ProbtreeError(
             "these values are too large to plot", hint="list them with 'probtree solve --vary'"
         )
