@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import islice, product
 from math import comb, inf, prod
 from numbers import Rational
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeGuard, cast
 
 from probtree.errors import ProbtreeError, listing
 
@@ -130,7 +130,7 @@ class Letters:
         return list(islice(valid, most)) or points[:1]
 
     def approximately(self, value: Symbolic) -> Fraction:
-        raise DependsOnLetter(value.names, "this needs a number for")
+        raise DependsOnLetter(value.names, "a formula will not do here: this needs a value for")
 
 
 class Irrational(Letters):
@@ -208,6 +208,10 @@ class Symbolic(Fraction):
 
     _numerator, _denominator = numerator, denominator
 
+    def as_integer_ratio(self) -> tuple[int, int]:
+        """A formula in letters stands over 1."""
+        return (cast(int, self) if has_letters(self) else self.numerator), self.denominator
+
     def at(self, point: Sequence[Fraction]) -> Fraction:
         return value_at(self._function.numer, point) / value_at(self._function.denom, point)
 
@@ -269,6 +273,19 @@ def has_letters(value: object) -> TypeGuard[Symbolic]:
 def evaluated(value: Operand) -> Operand:
     """An irrational number as a float. Anything else as it is."""
     return float(value) if isinstance(value, Symbolic) and not has_letters(value) else value
+
+
+def exported(value: object) -> Any:
+    """For the API: a formula as a sympy expression, and an irrational number as a float. Also inside a dict."""
+    if isinstance(value, dict):
+        return {key: exported(each) for key, each in value.items()}
+    if not has_letters(value):
+        return float(value) if isinstance(value, Symbolic) else value
+    from sympy import factor, sqrt
+
+    return (
+        sqrt(exported(value.square)) if isinstance(value, SymbolicRoot) else factor(value.function.as_expr())
+    )
 
 
 def decided(relation: Relation, left: Operand, right: Operand) -> bool:

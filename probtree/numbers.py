@@ -1,9 +1,9 @@
 """Exact numbers that remember how they were typed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from math import log10
+from math import lcm, log10
 from typing import Literal, NamedTuple
 
 from probtree.letters import Symbolic
@@ -34,6 +34,17 @@ class Number(NamedTuple):
     @property
     def denominator(self) -> int:
         return self.over or self.value.denominator
+
+
+def is_whole(value: Fraction) -> bool:
+    return value.denominator == 1 and not isinstance(value, Symbolic)
+
+
+def common_denominator(numbers: Sequence[Number]) -> int | None:
+    """Before reducing. Formulas have none."""
+    if any(isinstance(number.value, Symbolic) for number in numbers):
+        return None
+    return lcm(*(number.denominator for number in numbers))
 
 
 def common_style(styles: Iterable[Style]) -> Style:

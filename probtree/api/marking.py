@@ -102,7 +102,7 @@ class Marking:
         return query
 
     def _check(self, branch: MarkedBranch) -> BranchCheck:
-        exact = branch.right.value if branch.outcomes else None
+        exact = branch.right.value if branch.outcomes and type(branch.right.value) is Fraction else None
         follows = tuple(map(self._query, branch.causes))
         return BranchCheck(
             self._query(branch),
@@ -127,10 +127,10 @@ def check_tree(solver: Solver, student: Solver | FilePath | Mapping[str, object]
     if isinstance(student, Solver):
         own = student
     elif isinstance(student, Mapping):
-        own = read_student(from_python(student), "<scenario>")
+        own = read_student(from_python(student), "<scenario>", solver.scenario)
     elif isinstance(student, str | os.PathLike):
         source = display_name(student)
-        own = read_student(read_document(read_text(student), source), source)
+        own = read_student(read_document(read_text(student), source), source, solver.scenario)
     else:
         raise ProbtreeError(f"check_tree takes a path, a dict or a tree, not {type(student).__name__}")
     return Marking(solver, marked(solver, own), [solver.scenario.source, own.scenario.source])

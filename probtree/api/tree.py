@@ -11,6 +11,7 @@ from probtree.api.variants import Variants, no_picks
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath, path_text, write_files
+from probtree.letters import exported
 from probtree.model.expressions import WHOLE, Distribution, Step
 from probtree.model.scenario import Scenario
 from probtree.query.parser import parse_probability, parse_step
@@ -55,21 +56,26 @@ class Tree:
     # Asking
 
     def ask(self, query: str) -> Value:
-        """The value of any query: a number, a truth, a distribution as a dict, or an interval as a pair."""
-        return self.solver.answer(_text(query)).value
+        """The value of any query: a number, a truth, a distribution as a dict, or an interval as a pair.
+
+        A formula in the scenario's letters is a sympy expression.
+        """
+        return cast(Value, exported(self.solver.answer(_text(query)).value))
 
     def prob(self, event: str) -> Fraction:
         """The probability of `A`, `A, B` or `A | B`. An estimate may give a float."""
-        return cast(Fraction, self.solver.result(parse_probability(_text(event), self.solver.names)).value)
+        return cast(
+            Fraction, exported(self.solver.result(parse_probability(_text(event), self.solver.names)).value)
+        )
 
     def answers(self) -> dict[str, Value]:
         """The values of the file's questions."""
-        return {q.ask: self.solver.answer(q.ask, q.place).value for q in self.scenario.questions}
+        return {q.ask: exported(self.solver.answer(q.ask, q.place).value) for q in self.scenario.questions}
 
     def joints(self) -> dict[tuple[str, ...], Fraction]:
         """Each path's probability, by its outcomes."""
         paths = self.discrete.whole_tree().leaf_paths()
-        return {tuple([data["outcome"] for data in nodes]): joint.value for nodes, joint in paths}
+        return {tuple([data["outcome"] for data in nodes]): exported(joint.value) for nodes, joint in paths}
 
     def marginal(self, stage: str) -> dict[str, Fraction]:
         """The distribution of a stage or a step. An outcome's name stands for its stage."""
@@ -80,7 +86,7 @@ class Tree:
             step = Step(index, WHOLE if names.stages[index].repeats else 1)
         else:
             step = parse_step(stage, names)
-        return self.discrete.distribution(Distribution((step,), stage))
+        return cast("dict[str, Fraction]", exported(self.discrete.distribution(Distribution((step,), stage))))
 
     # What if
 

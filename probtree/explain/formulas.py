@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from probtree.explain.board import Board
+from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
     Arithmetic,
@@ -58,7 +59,7 @@ def write_formula(board: Board[_Solver], expression: Expression, result: Result)
 
 def _rate(board: Board[_Solver], value: Real, other: Real) -> Node:
     """Fractions are hard to compare, so unequal numbers become decimals that show the difference."""
-    if value == other:
+    if value == other or has_letters(value) or has_letters(other):
         return board.amount(value)
     digits = digits_to_tell_apart(value, abs(Fraction(value) - Fraction(other)), least=2)
     return board.numbers.decimal(value, max(RESULT_DIGITS, digits))

@@ -23,6 +23,8 @@ _MOST_ADDED = 4
 
 def write_frequencies(board: TreeBoard, of: Event, given: Event) -> None:
     """For Bayes' rule; and for a plain probability, where the scenario says what it counts."""
+    if board.solver.scenario.letters:
+        return
     read = ({stage for stage, _ in steps_in(event)} for event in (of, given))
     if given == ALWAYS and _unit(board.solver.scenario):
         _write_direct(board, of)

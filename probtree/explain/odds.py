@@ -7,6 +7,7 @@ from fractions import Fraction
 from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both, comes_before, observations, opposite
 from probtree.explain.probabilities import write_likelihood, write_probability
+from probtree.letters import has_letters
 from probtree.model.expressions import ALWAYS, Event
 from probtree.notation import message
 from probtree.notation.nodes import Quotient, product
@@ -28,7 +29,7 @@ def write_odds(board: TreeBoard, of: Event, given: Event) -> None:
             result=probability / (1 - probability),
             is_probability=False,
         )
-    if probability.denominator <= _LONGEST_RATIO:
+    if probability.denominator <= _LONGEST_RATIO and not has_letters(probability):
         first, second = probability.numerator, probability.denominator - probability.numerator
         board.say(message("As a ratio, {odds} is {first} : {second}.", odds=name, first=first, second=second))
 

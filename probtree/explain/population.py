@@ -23,7 +23,7 @@ def observed_cases(solver: Solver) -> int | None:
     In such a tree each fork splits the count on the branch before it. None for any other tree.
     """
     for fork in solver.scenario.forks():
-        if not isinstance(fork, Fork) or fork.counts or not fork.typed:
+        if solver.scenario.letters or not isinstance(fork, Fork) or fork.counts or not fork.typed:
             return None
         if any(p.style not in ("fraction", "whole") for p in fork.probabilities):
             return None

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from math import lcm
 from typing import cast
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
@@ -15,7 +14,7 @@ from probtree.letters import Symbolic, has_letters, is_surely
 from probtree.model.scenario import Fork, OpenFork, VaryingFork
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import ending, unsigned
-from probtree.numbers import Number, common_style, exact_text
+from probtree.numbers import Number, common_denominator, common_style, exact_text, is_whole
 
 _FLOAT_EPSILON = Fraction(1, 2**52)
 _NUMBERS = NumberPolicy(longest_fraction=10**12, longest_stand_in=0)
@@ -88,16 +87,8 @@ def _is_computed_float(number: Number) -> bool:
 def remainder(numbers: list[Number]) -> Number:
     """What the numbers leave of 1, in their style: 39/52 beside 13/52."""
     style = common_style(number.style for number in numbers)
-    over = (
-        lcm(*(number.denominator for number in numbers))
-        if style == "fraction" and _are_rational(numbers)
-        else None
-    )
+    over = common_denominator(numbers) if style == "fraction" else None
     return Number(Fraction(1) - sum(number.value for number in numbers), style, over=over)
-
-
-def _are_rational(numbers: list[Number]) -> bool:
-    return not any(isinstance(number.value, Symbolic) for number in numbers)
 
 
 def equally_likely(outcomes: tuple[str, ...], place: Place | None) -> Fork:
@@ -135,8 +126,7 @@ def _in_proportion(fork: OpenFork, numbers: list[Number], total: Fraction) -> Fo
         raise ProbtreeError(
             "this urn is empty" if fork.kind == "urn" else "all these weights are 0", fork.place
         )
-    are_whole = _are_rational(numbers) and all(number.value.denominator == 1 for number in numbers)
-    over = int(total) if are_whole else None
+    over = int(total) if all(is_whole(number.value) for number in numbers) else None
     probabilities = tuple(Number(number.value / total, "fraction", over=over) for number in numbers)
     values = (number.value for number in numbers if fork.kind == "urn")
     counts = tuple([cast(int, value) if has_letters(value) else int(value) for value in values]) or None
@@ -151,7 +141,7 @@ def _wrong_sum(fork: OpenFork, numbers: list[Number], total: Fraction) -> Probtr
     message = f"the probabilities of {listing(fork.outcomes)} must sum to 1, but {addition} {shown}"
     if len(numbers) < len(fork.amounts):
         return ProbtreeError(message, fork.place, "that leaves less than nothing for 'rest'")
-    if not _are_rational(numbers):
+    if isinstance(total, Symbolic):
         hint = "write 'rest' for one branch, or give its letter a formula, as in let: {q: 1 - p}"
         return ProbtreeError(message, fork.place, hint)
     meant = [number.value.limit_denominator(20) for number in numbers]

@@ -137,7 +137,8 @@ class NumberPolicy:
             longest = self.longest_fraction * (_SMALL_NUMERATOR if is_simple else 1)
             longest_unreduced = min(self.longest_fraction, _LONGEST_UNREDUCED)
         if style in ("fraction", "whole") and (reduced := _fraction(number.value, longest)):
-            over = number.over if style == "fraction" and number.over != 1 else None
+            is_over = style == "fraction" and number.denominator % number.value.denominator == 0
+            over = number.over if is_over and number.over != 1 else None
             arising = over and _fraction(number.value, longest_unreduced, over)
             return [arising, reduced] if arising and arising != reduced else [reduced]
         if is_exact(longer := rounded(number.value, self.digits or _SHORT_TERM, is_percent)):
@@ -165,6 +166,8 @@ class NumberPolicy:
 
 def headcount(value: Fraction) -> Node:
     """A group's size with its thousands marked. A group that is not empty never shows as 0."""
+    if has_letters(value):
+        return tidy(value, "decimal")
     if 0 < value < 1:
         return rounded(value, 2)
     digits = str(Decimal(round_half_up(value)))

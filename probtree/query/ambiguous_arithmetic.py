@@ -2,8 +2,10 @@
 
 import re
 from itertools import pairwise
+from operator import gt, le
 
 from probtree.errors import ProbtreeError
+from probtree.letters import has_letters, is_surely
 from probtree.model.expressions import varies
 from probtree.numbers import Number
 from probtree.query import thousands
@@ -62,7 +64,7 @@ def refuse_in_product(term: Term) -> None:
         is_count = not bottom.parts and (_is_whole(top) or thousands.doubtful_digits(top.node))
         if is_count or (thousands.is_round(bottom.node) and "." not in top.text):  # but not 0.6/1.200
             thousands.refuse_as_count(bottom.node)
-        if _is_whole(bottom) and 1000 * top.node.value <= bottom.node.value:  # 1.500/4000
+        if _is_whole(bottom) and is_surely(le, 1000 * top.node.value, bottom.node.value):  # 1.500/4000
             thousands.refuse_as_count(top.node)
 
 
@@ -82,7 +84,8 @@ def _divides_by_fraction(term: Term) -> bool:
     (first, second), third = term.parts[0].parts, term.parts[1]
     is_fraction = _is_whole(second) and _is_whole(third) and between(term, second.end, third.start) == "/"
     is_proper = (
-        isinstance(second.node, Number)
+        is_fraction
+        and isinstance(second.node, Number)
         and isinstance(third.node, Number)
         and second.node.value < third.node.value
     )
@@ -96,14 +99,14 @@ def _refuse_after_frequency(term: Term, left: Term, right: Term) -> None:
 
 
 def refuse_dash_as_range(term: Term) -> None:
-    is_negative = isinstance(term.node, Number) and term.node.value < 0
-    if is_negative and (match := re.fullmatch(r"([\d.]+)(?:-| ?– ?)([\d.]+)", term.bare_text)):
+    match = re.fullmatch(r"([\d.]+)(?:-| ?– ?)([\d.]+)", term.bare_text)
+    if match and isinstance(term.node, Number) and term.node.value < 0:
         hint = f"for a range, write in {match[1]}..{match[2]}; to subtract, write {match[1]} - {match[2]}"
         raise ProbtreeError(f"'{term.text}' is ambiguous: it may be a range or a difference", hint=hint)
 
 
 def _is_whole(term: Term) -> bool:
-    return isinstance(term.node, Number) and term.node.style == "whole"
+    return isinstance(term.node, Number) and term.node.style == "whole" and not has_letters(term.node.value)
 
 
 def _is_count(term: Term) -> bool:
@@ -115,4 +118,6 @@ def _is_percentage(term: Term) -> bool:
 
 
 def _exceeds_one(term: Term) -> bool:
-    return isinstance(term.node, Number) and term.node.value > 1 and term.node.style != "percent"
+    return (
+        isinstance(term.node, Number) and is_surely(gt, term.node.value, 1) and term.node.style != "percent"
+    )

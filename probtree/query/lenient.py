@@ -140,7 +140,7 @@ def _parsed(text: str) -> Reading:
     term = grammar.ratio()
     if not grammar.at_end:
         raise grammar.error("it is not a number")
-    value = Fraction(calculate(grammar.quantity(term), _no_value))
+    value = Fraction(calculate(grammar.quantity(term), no_value))
     if log10(max(abs(value.numerator), value.denominator)) > _MOST_DIGITS:
         raise ProbtreeError(f"a formula's value may have at most {_MOST_DIGITS:,} digits")
     while term.op in (BRACKETS, "sign"):
@@ -177,7 +177,7 @@ def _has_two_digits(reading: Reading) -> bool:
     return (reading.digits or 0) >= 2
 
 
-def _no_value(part: Quantity) -> NoReturn:
+def no_value(part: Quantity) -> NoReturn:
     raise ProbtreeError("it is not a number")
 
 
@@ -205,9 +205,9 @@ class LenientGrammar(ArithmeticGrammar):
         return self.peek("in", "out of", "over") or (self.peek("of") if is_whole else None)
 
     def product_operator(self) -> Operator | None:
-        return super().product_operator() or ("*" if self._has_unsigned_factor() else None)
+        return super().product_operator() or ("*" if self.has_unsigned_factor() else None)
 
-    def _has_unsigned_factor(self) -> bool:
+    def has_unsigned_factor(self) -> bool:
         """`2(1/3)`, `(1/2)3`, `2!2!` and `2√3`, but not two numbers side by side."""
         follows_bracket = self.text[self.end_of_last - 1] in ")]!"
         starts_operand = self.text[self.at : self.at + 1] in tuple(".0123456789") or self.word() in FUNCTIONS
@@ -219,7 +219,7 @@ class LenientGrammar(ArithmeticGrammar):
         if is_spaced and term.text.isdecimal() and _TIGHT_SLASH.match(self.text, self.end_of_last):
             self.take("/")  # `0.3 / 1/2` divides by the fraction
             term = self.operation("/", term, self.signed())
-        if self._has_unsigned_factor() and (is_spaced or not term.text.isdecimal()):  # 1/2(0.6) is plain
+        if self.has_unsigned_factor() and (is_spaced or not term.text.isdecimal()):  # 1/2(0.6) is plain
             raise self.error("it is ambiguous: brackets must show what it is divided by")
         return term
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from itertools import islice
-from math import inf, lcm
+from math import inf
 from typing import NamedTuple, TypeAlias
 
 from probtree.errors import ProbtreeError
@@ -19,7 +19,7 @@ from probtree.model.expressions import (
     Taken,
 )
 from probtree.model.scenario import Fork, Scenario, Time, VaryingFork
-from probtree.numbers import Number, common_style
+from probtree.numbers import Number, common_denominator, common_style
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.process import Split, StagedProcess, with_earlier_steps
@@ -240,7 +240,7 @@ def summed(numbers: list[Number]) -> Number:
     if len(numbers) == 1:
         return numbers[0]
     style = common_style(number.style for number in numbers)
-    over = lcm(*(number.denominator for number in numbers)) if style == "fraction" else None
+    over = common_denominator(numbers) if style == "fraction" else None
     return Number(sum((number.value for number in numbers), Fraction(0)), style, over=over)
 
 

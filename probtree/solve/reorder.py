@@ -10,9 +10,10 @@ from math import gcd
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError, suggestion
+from probtree.model.arithmetic import divide
 from probtree.model.expressions import NONE, WHOLE, Path, Step, Taken
 from probtree.model.scenario import DrawnFork, Fork, Scenario
-from probtree.numbers import Number, Style
+from probtree.numbers import Number, Style, is_whole
 from probtree.query import Names
 from probtree.query.parser import parse_step
 from probtree.solve.engine.measurement import Measurement, Weights
@@ -67,7 +68,7 @@ class JointTable:
             for data in nodes:
                 outcomes[levels[data["step"]]] = data["outcome"]
             ratios.append(joint.value.as_integer_ratio())
-        weights = Weights.of({ratio: Fraction(*ratio) for ratio in set(ratios)}).numerators
+        weights = Weights.of({ratio: divide(*ratio) for ratio in set(ratios)}).numerators
         self.weights = [weights[ratio] for ratio in ratios]
         self.columns: dict[Step, Sequence[str]] = dict(zip(order, zip(*rows, strict=True), strict=True))
 
@@ -87,10 +88,12 @@ class JointTable:
 
     def fork(self, groups: Groups) -> Fork:
         weights = [sum(map(self.weights.__getitem__, leaves)) for leaves in groups.values()]
-        common = gcd(*weights)
-        if (key := (*groups, *[weight // common for weight in weights])) not in self._forks:
+        if all(type(weight) is int for weight in weights):
+            common = gcd(*weights)
+            weights = [weight // common for weight in weights]
+        if (key := (*groups, *weights)) not in self._forks:
             total = sum(weights)
-            numbers = tuple(derived_number(Fraction(weight, total), self._style) for weight in weights)
+            numbers = tuple(derived_number(divide(weight, total), self._style) for weight in weights)
             self._forks[key] = Fork(tuple(groups), numbers)
         return self._forks[key]
 
@@ -125,7 +128,7 @@ def redrawn(tree: ExplicitTree, order: list[Step], scenario: Scenario) -> Scenar
 
 
 def derived_number(value: Fraction, style: Style) -> Number:
-    return Number(value, "whole" if value.denominator == 1 and style == "fraction" else style)
+    return Number(value, "whole" if is_whole(value) and style == "fraction" else style)
 
 
 class ConditionedProcess:
@@ -152,7 +155,7 @@ class ConditionedProcess:
             weights, denominator = self._inner.weigh(
                 self._measurement, longer, "possible" if p.value else "drawn"
             )
-            if probability := Fraction(weights.get(True, 0), denominator):
+            if probability := divide(weights.get(True, 0), denominator):
                 kept.append((outcome, p, p.value * probability, (after if p.value else None, longer)))
         total = sum(weight for _, _, weight, _ in kept)
         numbers = tuple(

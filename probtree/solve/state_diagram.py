@@ -11,6 +11,7 @@ from functools import cached_property
 import networkx as nx
 
 from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import divide
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
@@ -121,7 +122,7 @@ class StateDiagram:
     def end_probabilities(self, event: Event = ALWAYS) -> dict[int, Fraction]:
         """For each state, the probability that a path of the event ends in it, unless that is 0."""
         weights, total = self._solver.written.weigh(self._given(event))
-        return dict(sorted((self._ends[values], Fraction(w, total)) for values, w in weights.items() if w))
+        return dict(sorted((self._ends[values], divide(w, total)) for values, w in weights.items() if w))
 
     def edges_to(self, event: Event) -> set[Edge]:
         """The edges on some path of the event."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict, c
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
+from probtree.letters import exported
 from probtree.model.expressions import NONE, Path, Step, Taken
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
@@ -109,13 +110,13 @@ class ExplicitTree:
         """The graph with names and fractions for attributes. It is changed in place, which ends this tree's use."""
         names = {step: self.scenario.step_name(step) for step in self.steps}
         for _, data in self.graph.nodes(data=True):
-            data["stage"], data["joint"] = names.get(data.pop("step")), data["joint"].value
+            data["stage"], data["joint"] = names.get(data.pop("step")), exported(data["joint"].value)
             del data["depth"]
             data.pop("fold", None)
         self.graph.nodes[ROOT]["outcome"] = None
         for _, edges in self.graph.adjacency():
             for edge in edges.values():
-                edge["p"] = edge["p"].value
+                edge["p"] = exported(edge["p"].value)
                 del edge["derived"]
         return self.graph
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import inf, perm
+from math import inf, perm, prod
 from typing import NamedTuple, cast
 
+from probtree.model.arithmetic import divide
 from probtree.model.expressions import Event
 from probtree.solve.engine.machine import StageState
 from probtree.solve.engine.process import StagedProcess
@@ -30,10 +31,14 @@ class Counted(NamedTuple):
         """The probability of one sequence with so many hits."""
         misses = self.steps - hits
         if self.urn:
-            return Fraction(
-                perm(self.urn[0], hits) * perm(self.urn[1], misses), perm(sum(self.urn), self.steps)
-            )
+            ways = _falling(self.urn[0], hits) * _falling(self.urn[1], misses)
+            return divide(ways, _falling(sum(self.urn), self.steps))  # type: ignore[no-any-return]
         return self.hit.p.value**hits * self.miss.p.value**misses
+
+
+def _falling(size: int, draws: int) -> int:
+    """The size may be a formula."""
+    return perm(size, draws) if type(size) is int else prod(size - drawn for drawn in range(draws))
 
 
 def counted(solver: Solver, event: Event) -> list[Counted]:

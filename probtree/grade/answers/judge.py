@@ -11,13 +11,15 @@ from probtree.errors import ProbtreeError
 from probtree.explain.distribution_entries import entry_event
 from probtree.explain.event_parts import event_of
 from probtree.grade.answers.compound_answers import interval_ends, read_truth, table_entries
+from probtree.grade.answers.formula_judge import how_to_answer, judge_of
 from probtree.grade.answers.number_judge import CORRECT, Mistake, NumberJudge, Rubric, Ruling
 from probtree.grade.answers.statements import read_statement
 from probtree.grade.answers.unreadable import Unreadable
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
-from probtree.grade.feedback import ANSWER, ONE_NUMBER, feedback_text, listed
+from probtree.grade.feedback import ANSWER, feedback_text, listed
 from probtree.grade.slips.query_slips import without_condition
 from probtree.grade.slips.slip import Slip, computable, probability_query
+from probtree.letters import exported
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
     Distribution,
@@ -75,9 +77,10 @@ class Judge:
         self.query, self.value = result.query.text, result.value
         self._answerer, self._expression = answerer, result.query.expression
         self._rubric = Rubric(self.query, tolerance, precision, conventions=answerer.scenario.conventions)
-        self._exact = self.value if isinstance(self.value, Fraction) else None
+        self._exact = self.value if type(self.value) is Fraction else None
+        self._exported = exported(self.value)
         self._checks: dict[str, Check] = {}
-        self._entries: dict[str, NumberJudge] = {}
+        self._entries: dict[str, Callable[[str], Ruling]] = {}
 
     def check(self, answer: str) -> Check:
         if (check := self._checks.get(answer)) is None:
@@ -86,7 +89,9 @@ class Judge:
 
     def ruled(self, answer: str, ruling: Ruling) -> Check:
         feedback = feedback_text(ruling.feedback, ruling.quoted, self._rubric.conventions)
-        return Check(self.query, answer, ruling.verdict, ruling.mistake, self._exact, feedback, self.value)
+        return Check(
+            self.query, answer, ruling.verdict, ruling.mistake, self._exact, feedback, self._exported
+        )
 
     def _ruling(self, answer: str) -> Ruling:
         if not answer:
@@ -113,7 +118,7 @@ class Judge:
                 "Write each probability by name, as in {outcome}: 1/4.", outcome=next(iter(value))
             )
             return partial(self._table, value), advice
-        return NumberJudge.of(self._answerer, self._expression, value, self._rubric).rule, ONE_NUMBER
+        return judge_of(self._answerer, self._expression, value, self._rubric), how_to_answer(value)
 
     def _truth(self, answer: str) -> Ruling:
         query = self._expression
@@ -157,7 +162,7 @@ class Judge:
     def _table(self, table: dict[str, Fraction], answer: str) -> Ruling:
         entries = table_entries(answer, list(table))
         rulings: dict[Node, Ruling] = {
-            name: self._entry(name, table[name]).rule(text) for name, text in entries.items()
+            name: self._entry(name, table[name])(text) for name, text in entries.items()
         }
         if left_out := [name for name, p in table.items() if p and name not in entries]:
             return Ruling(
@@ -167,16 +172,16 @@ class Judge:
             )
         return _worst(rulings)
 
-    def _entry(self, name: str, value: Real) -> NumberJudge:
+    def _entry(self, name: str, value: Real) -> Callable[[str], Ruling]:
         if name not in self._entries:
             answerer, query = self._answerer, self._expression
             assert isinstance(query, Distribution)
             if isinstance(answerer, Solver) and (event := entry_event(answerer, query, name)):
-                judge = NumberJudge.of(
+                judge = judge_of(
                     answerer, probability_query(event, event_of(query.given)), value, self._rubric
                 )
             else:
-                judge = NumberJudge(Printer(answerer.names).expression(query), value, True, self._rubric)
+                judge = judge_of(answerer, query, value, self._rubric, seeks_slips=False)
             self._entries[name] = judge
         return self._entries[name]
 

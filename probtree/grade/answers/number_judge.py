@@ -201,7 +201,7 @@ class NumberJudge:
             return CORRECT
         slips = self._slips.between(low, high)
         if exact := slips and [slip for slip in slips if is_exactly(answer, slip.value)]:
-            return self._slipped(exact)
+            return slipped(exact, self._query, self._rubric)
         if near:
             return self._misrounded("close", near)
         is_barred = self._is_probability and is_extreme(answer)
@@ -214,7 +214,7 @@ class NumberJudge:
         if is_rounded:
             return self._misrounded("wrong", "too-coarse")
         if rounded := slips and [slip for slip in slips if self._fits(answer, slip)]:
-            return self._slipped(rounded)
+            return slipped(rounded, self._query, self._rubric)
         if is_cut:
             return self._misrounded("wrong", "truncated")
         return self._unexplained(answer, is_near)
@@ -241,19 +241,6 @@ class NumberJudge:
         else:  # the value is still to be found
             advice = message("Round to the nearest, and keep three significant digits.")
         return Ruling(verdict, fault, spaced(_ROUNDING_FAULTS[fault], advice))
-
-    def _slipped(self, slips: list[Slip]) -> Ruling:
-        name, _, finding, advice = slips[0]
-        if self._rubric.is_branch:
-            sentences = [message("This branch needs {query}: {advice}", query=self._query, advice=advice)]
-        else:
-            sentences = [message("The question asks for {query}: {advice}", query=self._query, advice=advice)]
-        if others := dict.fromkeys(slip.name for slip in slips if slip.name != name):
-            sentences.append(message("That is the likeliest slip ({slip}).", slip=name))
-            sentences += [
-                message("Another slip ({slip}) gives the same number.", slip=each) for each in others
-            ]
-        return Ruling("wrong", name, spaced(finding, *sentences))
 
     def _unexplained(self, answer: Reading, is_near: bool) -> Ruling:
         top, bottom = answer.value.as_integer_ratio()
@@ -300,6 +287,18 @@ class NumberJudge:
     @cached_property
     def _shown(self) -> Node:
         return before_rounding(self._value)
+
+
+def slipped(slips: list[Slip], query: Node, rubric: Rubric) -> Ruling:
+    name, _, finding, advice = slips[0]
+    if rubric.is_branch:
+        sentences = [message("This branch needs {query}: {advice}", query=query, advice=advice)]
+    else:
+        sentences = [message("The question asks for {query}: {advice}", query=query, advice=advice)]
+    if others := dict.fromkeys(slip.name for slip in slips if slip.name != name):
+        sentences.append(message("That is the likeliest slip ({slip}).", slip=name))
+        sentences += [message("Another slip ({slip}) gives the same number.", slip=each) for each in others]
+    return Ruling("wrong", name, spaced(finding, *sentences))
 
 
 def _is_round_fraction(answer: Reading) -> bool:

@@ -14,6 +14,8 @@ class Cause(Enum):
     AMBIGUOUS = message("Cannot read '{answer}': it can be read as two different numbers.", answer=ANSWER)
     WORDS = message("Cannot read '{answer}': its words may change what the number means.", answer=ANSWER)
     NO_NUMBER = message("Cannot read '{answer}': it holds no number.", answer=ANSWER)
+    NO_FORMULA = message("Cannot read '{answer}' as a formula.", answer=ANSWER)
+    BRACKETS = message("Cannot read '{answer}': brackets must show what it is divided by.", answer=ANSWER)
     INEQUALITY = message("Cannot read '{answer}': it is an inequality.", answer=ANSWER)
     DATE = message(
         "Cannot read '{answer}': it is a date, which a spreadsheet may have made of a fraction.",

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Generic, Literal, TypeVar
 
+from probtree.letters import evaluated, has_letters
 from probtree.model.arithmetic import Real
 from probtree.numbers import magnitude, round_half_up
 from probtree.query.lenient import Reading
@@ -33,7 +34,9 @@ def nearness(
     answer: Reading, value: Real, tolerance: Fraction | None = None, is_probability: bool = True
 ) -> Nearness | None:
     """`correct`, or why the answer is merely close; None if neither its digits nor the tolerance excuse it."""
-    if is_exactly(answer, value):
+    if has_letters(value) or has_letters(answer.value):
+        return "correct" if answer.value == value else None
+    if is_exactly(answer, value := evaluated(value)):
         return "correct"
     is_rounded, is_cut = digits_fit(answer, value)
     if is_probability and is_extreme(answer):
@@ -71,7 +74,7 @@ def agrees_to(answer: Reading, value: Real, power: int) -> bool:
 
 def is_extreme(answer: Reading) -> bool:
     """0 and 1 say "impossible" and "certain", which no rounding excuses."""
-    return answer.value.denominator == 1 and answer.value.numerator in (0, 1)
+    return answer.value in (0, 1)
 
 
 def is_exactly(answer: Reading, value: Real) -> bool:
@@ -84,6 +87,8 @@ def is_exactly(answer: Reading, value: Real) -> bool:
 
 
 def is_within(answer: Reading, value: Real, parts: int) -> bool:
+    if has_letters(value) or has_letters(answer.value):
+        return answer.value == value
     (top, bottom), (value_top, value_bottom) = answer.value.as_integer_ratio(), value.as_integer_ratio()
     return abs(top * value_bottom - value_top * bottom) * parts <= abs(value_top) * bottom
 

@@ -12,6 +12,7 @@ from probtree.explain.event_parts import both, comes_before, event_of, observati
 from probtree.explain.path_names import route_name
 from probtree.grade.feedback import ANSWER
 from probtree.grade.slips.slip import Slip, Source, computable, equal_to, probability_query
+from probtree.model.arithmetic import divide
 from probtree.model.expressions import ALWAYS, Event, Expression, Is, Quantity
 from probtree.model.scenario import Fork, ForkId
 from probtree.notation import Node, NumberPolicy, message, plural
@@ -147,7 +148,7 @@ class _PathSlips:
                 for r, holds in routes
             ]
             total = sum(joint for joint, _ in joints) if self.has_condition else 1
-            if total and 0 < (value := Fraction(sum(joint for joint, holds in joints if holds), total)) < 1:
+            if total and 0 < (value := divide(sum(joint for joint, holds in joints if holds), total)) < 1:
                 other = Number(1 - branch.p.value, branch.p.style, over=branch.p.over)
                 used, right = (NumberPolicy().written(p) for p in (other, branch.p))
                 finding = message(
@@ -214,7 +215,7 @@ class _PathSlips:
                     else 1
                 )
                 finding = message("{answer} is the result without the binomial coefficient.", answer=ANSWER)
-                yield Slip("one-order", Fraction(value, evidence), finding, _ONE_ORDER)
+                yield Slip("one-order", divide(value, evidence), finding, _ONE_ORDER)
 
     def _multiplied_events(self) -> Iterator[Slip]:
         solver, given = self.solver, self.given

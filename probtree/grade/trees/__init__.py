@@ -15,6 +15,7 @@ from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.reference import Reference
 from probtree.grade.trees.student import written_as
 from probtree.model.expressions import Step
+from probtree.numbers import is_whole
 from probtree.solve import Solver
 
 _MOST_PERMUTED = 4  # steps; of more, only the reverse order is tried
@@ -44,7 +45,7 @@ def marked(solver: Solver, student: Solver) -> Walk:
 def _judge(solver: Solver, walk: Walk, searches: int = MOST_SEARCHED) -> None:
     """For an exercise that counts cases, a tree of whole numbers is a frequency tree: 27 after 45 is 27/45."""
     written = [branch for fork in walk.forks for branch in fork.branches if branch.written and branch.answer]
-    is_counts = all(b.value.denominator == 1 for b in written) and any(b.value > 1 for b in written)
+    is_counts = all(is_whole(b.value) for b in written) and any(b.value > 1 for b in written)
     if is_counts and (cases := observed_cases(solver)):
         for branch in written:
             if before := cases * prod(each.right.value for each in list(branch.lineage())[1:]):

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from probtree.grade.answers.verdicts import nearness
 from probtree.grade.trees.branch import MarkedBranch, Pairing
+from probtree.letters import has_letters
+from probtree.model.arithmetic import divide
 from probtree.model.expressions import Step
 from probtree.notation import message
 from probtree.notation.nodes import Message
@@ -45,7 +47,7 @@ def inherited(branch: MarkedBranch) -> Derivation | None:
     if draws and (wrong := [each for each in draws[-1].fork.branches if each.is_faulty]):
         for urn in _own_urns(draws[-1].fork, branch):
             left, total = drawn_from(urn, branch)
-            if total > 0 and fits(branch, Fraction(left, total)):
+            if total and fits(branch, divide(left, total)):
                 return Derivation(
                     wrong[:1], message("{answer} is the right draw from the urn behind your {source}.")
                 )
@@ -54,7 +56,8 @@ def inherited(branch: MarkedBranch) -> Derivation | None:
 
 def _product(values: list[Fraction]) -> Fraction:
     """Reduced once, at the end."""
-    return Fraction(prod(value.numerator for value in values), prod(value.denominator for value in values))
+    ratios = [value.as_integer_ratio() for value in values]
+    return divide(prod(top for top, _ in ratios), prod(bottom for _, bottom in ratios))  # type: ignore[no-any-return]
 
 
 def draws_before(branch: MarkedBranch) -> list[MarkedBranch]:
@@ -73,6 +76,8 @@ def drawn_from(urn: dict[str, int], branch: MarkedBranch) -> tuple[int, int]:
 def _own_urns(first: Pairing, later: MarkedBranch) -> Iterator[dict[str, int]]:
     """The urns that the student's first draw may stand for."""
     branches = {branch.outcomes[0]: branch for branch in first.branches if branch.answer and branch.outcomes}
+    if any(map(has_letters, (*first.urn.values(), *(branch.value for branch in branches.values())))):
+        return
     totals = sum(first.urn.values()), lcm(*map(_denominator, branches.values()))
     for total in (*totals, _denominator(later) + len(draws_before(later))):
         counts = {outcome: round(branch.value * total) for outcome, branch in branches.items()}
@@ -121,8 +126,12 @@ class Repeats:
 def sums_to_one(branches: Iterable[MarkedBranch]) -> bool:
     """As nearly as their rounding allows."""
     written = [branch for branch in branches if branch.written]
-    gap = abs(sum((branch.value for branch in written), Fraction(-1)))
-    return all(branch.answer for branch in written) and (not gap or gap < sum(map(_slack, written)))
+    gap = sum((branch.value for branch in written), Fraction(-1))
+    return (
+        all(branch.answer for branch in written)
+        and not has_letters(gap)
+        and (not gap or abs(gap) < sum(map(_slack, written)))
+    )
 
 
 def _slack(branch: MarkedBranch) -> Fraction:
@@ -143,8 +152,10 @@ def has_other_prior(forks: list[Pairing], first: Step) -> bool:
         right = prod(each.right.value for each in path)
         if len(prior) != 1 or not all(each.answer for each in path) or (leaf.value and not right):
             return False
+        if has_letters(right) or any(has_letters(each.value) for each in path):
+            return False
         if right:
             low, high = (prod(each.value + sign * _slack(each) for each in path) for sign in (-1, 1))
-            ratios.setdefault(prior, []).append((Fraction(low, right), Fraction(high, right)))
+            ratios.setdefault(prior, []).append((low / right, high / right))
     is_tested = any(len(group) > 1 for group in ratios.values())
     return is_tested and all(max(low for low, _ in g) <= min(high for _, high in g) for g in ratios.values())

@@ -5,7 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.errors import ProbtreeError
-from probtree.grade.answers.number_judge import CORRECT, NumberJudge, Rubric
+from probtree.grade.answers.formula_judge import how_to_answer, judge_of
+from probtree.grade.answers.number_judge import CORRECT, Rubric
 from probtree.grade.answers.verdicts import (
     CLOSE_WITHIN,
     CORRECT_WITHIN,
@@ -14,11 +15,13 @@ from probtree.grade.answers.verdicts import (
     is_within,
     nearness,
 )
-from probtree.grade.feedback import ANSWER, ONE_NUMBER, before_rounding, filled, listed
+from probtree.grade.feedback import ANSWER, before_rounding, filled, listed
 from probtree.grade.slips.slip import probability_query
 from probtree.grade.trees import causes
 from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.grade.trees.causes import Derivation, fits
+from probtree.grade.trees.student import branch_reader
+from probtree.model.arithmetic import divide
 from probtree.notation import Node, NumberPolicy, message, plain
 from probtree.notation.nodes import Message, spaced
 from probtree.query.printer import Printer
@@ -37,6 +40,7 @@ class Judging:
     def __init__(self, solver: Solver, forks: list[Pairing], searches: int = MOST_SEARCHED) -> None:
         self._solver, self._names, self._printer = solver, solver.names, Printer(solver.names)
         self._searches = min(searches, _SEARCHED_FORKS // max(1, len(solver.scenario.forks())))
+        self._reader = branch_reader(solver.scenario)
         self._repeats = causes.Repeats()
         self._wrong_draws: dict[int, MarkedBranch] = {}  # by stage
         self._extra_forks: dict[object, MarkedBranch] = {}  # by their source
@@ -108,7 +112,9 @@ class Judging:
             branch.rule("missing", None, message("This branch has no number."))
         elif answer is None:
             branch.rule(
-                "unreadable", None, spaced(message("Cannot read '{answer}'.", answer=ANSWER), ONE_NUMBER)
+                "unreadable",
+                None,
+                spaced(message("Cannot read '{answer}'.", answer=ANSWER), how_to_answer(branch.right.value)),
             )
         else:
             branch.verdict = "wrong"
@@ -124,13 +130,12 @@ class Judging:
         if not fits(branch, right) and (self._wrong_draw(branch) or self._swapped(branch)):
             return
         rubric = Rubric(plain(query), is_branch=True, conventions=self._solver.scenario.conventions)
-        judge = NumberJudge(query, right, True, rubric)
-        if self._searches > 0 and branch.fork.depth <= _DEEPEST_SEARCH:
-            self._searches -= 1
-            expression = probability_query(branch.event(self._names), branch.condition(self._names))
-            judge = NumberJudge.of(self._solver, expression, right, rubric)
+        seeks_slips = self._searches > 0 and branch.fork.depth <= _DEEPEST_SEARCH
+        self._searches -= seeks_slips
+        expression = probability_query(branch.event(self._names), branch.condition(self._names))
+        judge = judge_of(self._solver, expression, right, rubric, seeks_slips, self._reader)
         try:
-            verdict, mistake, feedback, _ = judge.rule(branch.written.text)
+            verdict, mistake, feedback, _ = judge(branch.written.text)
         except ProbtreeError:
             feedback = message("Cannot tell which number '{answer}' means. Write just one.", answer=ANSWER)
             verdict, mistake = "unreadable", None
@@ -197,7 +202,7 @@ class Judging:
                 ),
             }
         advice = next(
-            (text for (top, end), text in slips.items() if end > 0 and fits(branch, Fraction(top, end))), None
+            (text for (top, end), text in slips.items() if end and fits(branch, divide(top, end))), None
         )
         if advice:
             branch.rule("wrong", "replacement", filled(advice, answer=ANSWER))

@@ -11,7 +11,7 @@ from probtree.errors import ProbtreeError
 from probtree.grade.trees.branch import MarkedBranch, Origin, Pairing
 from probtree.grade.trees.names import Matcher, NameMatch, StageMatch
 from probtree.grade.trees.reference import Reference, ReferencePath
-from probtree.grade.trees.student import Written, written_on
+from probtree.grade.trees.student import Written, branch_reader, written_on
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork
 from probtree.numbers import Number
@@ -39,6 +39,7 @@ class Walk:
     def __init__(
         self, reference: Reference, student: Solver, matcher: Matcher, order: Sequence[Step] = ()
     ) -> None:
+        self._reader = branch_reader(reference.solver.scenario)
         self._reference, self._student, self._matcher = reference, student, matcher
         self._order = {step: rank for rank, step in enumerate(order)}
         shares_forks = any(stage.rules for stage in student.scenario.stages)
@@ -146,7 +147,7 @@ class Walk:
 
     def _written_on(self, fork: Fork) -> list[Written]:
         if (key := (fork.probabilities, fork.typed)) not in self._written:
-            self._written[key] = written_on(fork)
+            self._written[key] = written_on(fork, self._reader)
         return self._written[key]
 
     def _skips_loop(self, spot: ReferencePath, step: Step) -> bool:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.grade.answers.statements import read_answer
+from probtree.model.arithmetic import as_fraction
 from probtree.model.forks import remainder
-from probtree.model.scenario import Fork, OpenFork
+from probtree.model.scenario import Fork, OpenFork, Scenario
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.nodes import is_exact
 from probtree.numbers import Number, Style, exact_text
+from probtree.query.formulas import FormulaReader
 from probtree.query.lenient import Reading
 from probtree.read import DocumentNode, read_scenario
 from probtree.solve import Solver
@@ -42,11 +44,17 @@ class Written(NamedTuple):
     is_rest: bool = False
 
 
-def read_student(document: DocumentNode, source: str) -> Solver:
+def branch_reader(exercise: Scenario) -> FormulaReader:
+    """A tree may also be in terms of the unknowns that the exercise goes on to find."""
+    return FormulaReader.of(exercise, exercise.unknowns)
+
+
+def read_student(document: DocumentNode, source: str, exercise: Scenario) -> Solver:
+    read = partial(read_scenario, source=source, any_sum=True, exercise=exercise)
     try:
-        scenario = read_scenario(_without(document, _UNUSED_KEYS), source, any_sum=True)
+        scenario = read(_without(document, _UNUSED_KEYS))
     except ProbtreeError:  # labels and facts, too, may name branches that the student left out
-        scenario = read_scenario(_without(document, (*_UNUSED_KEYS, "labels", "facts")), source, any_sum=True)
+        scenario = read(_without(document, (*_UNUSED_KEYS, "labels", "facts")))
     if scenario.estimate:
         raise ProbtreeError(f"{source} is an 'estimate', which has no branches to mark")
     open_forks = {i: fork for i, fork in enumerate(scenario.forks()) if isinstance(fork, OpenFork)}
@@ -54,25 +62,28 @@ def read_student(document: DocumentNode, source: str) -> Solver:
         from probtree.solve.unknowns import completed
 
         return completed(scenario)
-    return Solver(scenario.with_forks({i: _closed(fork) for i, fork in open_forks.items()}), check=False)
+    reader = branch_reader(exercise)
+    return Solver(
+        scenario.with_forks({i: _closed(fork, reader) for i, fork in open_forks.items()}), check=False
+    )
 
 
 def written_as(text: str) -> Written:
-    return Written(text, _answer(text))
+    return Written(text, _answer(text, FormulaReader()))
 
 
-def written_on(fork: Fork) -> list[Written]:
+def written_on(fork: Fork, reader: FormulaReader) -> list[Written]:
     typed = fork.typed if fork.typed and not fork.counts else [""] * len(fork.outcomes)
     found = []
     for number, spelling in zip(fork.probabilities, typed, strict=True):
-        text = number.typed if number.typed is not None else _spelling(number, spelling)
-        found.append(Written(text, _answer(text), spelling.lower() == "rest"))
+        text = number.typed if number.typed is not None else _spelling(number, spelling, reader)
+        found.append(Written(text, _answer(text, reader), spelling.lower() == "rest"))
     return found
 
 
-def _spelling(number: Number, typed: str) -> str:
+def _spelling(number: Number, typed: str, reader: FormulaReader) -> str:
     """Arithmetic as the student typed it; `rest`, a count or a name as the number that it comes to."""
-    if (answer := _answer(typed)) and (
+    if (answer := _answer(typed, reader)) and (
         answer.form == "odds" or (answer.value == number.value and answer.power is None)
     ):
         return typed
@@ -81,7 +92,10 @@ def _spelling(number: Number, typed: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _answer(text: str) -> Reading | None:
+def _answer(text: str, reader: FormulaReader) -> Reading | None:
+    if reader.has_names(text):
+        with suppress(ProbtreeError):
+            return Reading(as_fraction(reader.read(text)))
     with suppress(ProbtreeError):
         return read_answer(text)
     return None
@@ -104,7 +118,7 @@ def _has_unreadable(fork: OpenFork) -> bool:
     )
 
 
-def _closed(fork: OpenFork) -> Fork:
+def _closed(fork: OpenFork, reader: FormulaReader) -> Fork:
     """Each amount that is no number of a scenario file keeps its text, to be read as an answer is."""
     if fork.kind != "branches":
         raise ProbtreeError(
@@ -117,7 +131,7 @@ def _closed(fork: OpenFork) -> Fork:
         if isinstance(amount, Number):
             numbers.append(amount)
         elif amount != "rest":
-            answer = _answer(text)
+            answer = _answer(text, reader)
             is_whole = is_whole and answer is not None
             style: Style = "fraction" if answer and answer.power is None else "decimal"
             typed = "" if text.lower() in _LEFT_OPEN else text

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any, NamedTuple, Protocol
 
+from probtree.model.arithmetic import divide
 from probtree.model.expressions import NONE, Path, Step, Taken
 from probtree.model.scenario import Fork, Scenario, Stage
 from probtree.numbers import Number
@@ -106,11 +107,10 @@ class StagedProcess:
                 return None
             # An outcome that is used up has no branch; one that was typed with a count of 0 has.
             branches = [b for b in branches if left[b] or not (is_varying or fork.counts[b])]
+            over = total if type(total) is int else None
             fork = fork._replace(
                 outcomes=tuple(fork.outcomes[branch] for branch in branches),
-                probabilities=tuple(
-                    Number(Fraction(left[b], total), "fraction", over=total) for b in branches
-                ),
+                probabilities=tuple(Number(divide(left[b], total), "fraction", over=over) for b in branches),
             )
         states = []
         for branch in branches:
