@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from probtree.letters import has_letters
+from probtree.model.arithmetic import as_fraction, divide
 from probtree.errors import ProbtreeError
 from probtree.explain.event_parts import outcome_event
 from probtree.model.expressions import (
@@ -37,11 +39,15 @@ def small_distribution(solver: Solver, query: Summary) -> list[tuple[Fraction, F
         is_long = sum(stage.most_steps or _MOST_STEPS + 1 for stage in stages) > _MOST_STEPS
         if is_long and not solver.has_at_most(_FEW_LEAVES):
             return []
-        table = solver.distribution(Distribution((Arithmetic("+", (query.of,)),), query.text, query.given))
+        measurement = solver.values_measurement([Arithmetic("+", (query.of,))], query.given)
+        weights = solver.written.weigh(measurement).numerators
     except ProbtreeError:
         return []
-    values = [(read_outcome(name), p) for name, p in table.items() if p]
-    return [(x, p) for x, p in values if x is not None] if len(values) <= _MOST_VALUES else []
+    total = sum(weights.values())
+    values = [(as_fraction(x), divide(w, total)) for (x,), w in weights.items() if w and x is not None]
+    if len(values) > _MOST_VALUES:
+        return []
+    return values if any(has_letters(x) for x, _ in values) else sorted(values)
 
 
 def entry_event(solver: Solver, query: Distribution, name: str) -> Event | None:

@@ -1,92 +1,158 @@
-"""The equations that a scenario's facts give in the letters of its unknowns, as a teacher would write them."""
+"""The equations that a scenario's facts give, read off its tree in the letters of its unknowns."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
 
-from probtree.letters import fraction
-from probtree.notation import Node, message, plain
-from probtree.notation.nodes import ONE, ZERO, Equation, Negative, Product, Quotient, Sum, compared, raised
-from probtree.notation.policy import in_full
-from probtree.numbers import Number, Style
+from probtree.errors import ProbtreeError
+from probtree.explain.board import TreeBoard
+from probtree.explain.distribution_entries import small_distribution
+from probtree.explain.event_parts import both, event_of
+from probtree.explain.few_paths import forward_terms, in_one_line
+from probtree.explain.roots import write_roots
+from probtree.explain.rules import weighted_sum
+from probtree.letters import has_letters
+from probtree.model.expressions import (
+    ALWAYS,
+    Arithmetic,
+    Compare,
+    Event,
+    Expression,
+    Logic,
+    Probability,
+    Quantity,
+    Summary,
+    conjuncts,
+    nodes,
+)
+from probtree.model.scenario import Fact
+from probtree.notation import Node, NumberPolicy, message, plain
+from probtree.notation.nodes import ONE, Quotient, abridged, compared, product, total
+from probtree.numbers import Number
 from probtree.query import Names
-from probtree.query.printer import Printer
+from probtree.query.printer import Printer, arithmetic
+from probtree.read.symbols import restrict_letters
 from probtree.solve import Solver
-from probtree.solve.unknowns.algebra import Polynomial, RationalFunction
+from probtree.solve.unknowns.algebra import RationalFunction
 from probtree.solve.unknowns.constraints import equation_sides
 from probtree.solve.unknowns.direct import with_stated_branches
 from probtree.solve.unknowns.forks import BranchNames
 from probtree.solve.unknowns.symbolic_tree import SymbolicTree
 
-_LETTERS = "xyzuvw"
 _MOST_UNKNOWN_BRANCHES = 12  # past which the facts' equations are not written out
 _LONGEST_EQUATION = 200  # characters
-
-
-class SolvedUnknown(NamedTuple):
-    """`x`, which stands for `P(late | bike)`, is 0.05. An unknown with a name of its own has no `meaning`."""
-
-    letter: str
-    meaning: Node | None
-    value: Number
-
-
-class EquationSystem(NamedTuple):
-    equations: list[tuple[Node, Equation]]  # each after the fact that gives it
-    solution: list[SolvedUnknown]
+_MOST_VALUES = 6  # of a mean that is written out
 
 
 @lru_cache(maxsize=1)  # the workings of a file's questions follow each other
-def equation_system(solver: Solver) -> EquationSystem:
+def solution_lines(solver: Solver, numbers: NumberPolicy) -> list[Node]:
     result = solver.scenario
     assert result.stated
-    scenario, facts = with_stated_branches(result.stated, result.stated.facts)
-    tree, names = SymbolicTree(scenario, by_joints=False), BranchNames(scenario)
-    letters = [letter for letter in _LETTERS if letter not in scenario.constants]
-    if len(tree.unknown_branches) > len(letters):
-        letters = [f"x{number}" for number in range(1, len(tree.unknown_branches) + 1)]
-    named = ((name, result.constants[name]) for name in scenario.unknowns)
-    solution = [SolvedUnknown(name, None, value) for name, value in named if isinstance(value, Number)]
-    for letter, branch_id, value in zip(letters, tree.unknown_branches, result.solved, strict=False):
-        if value is not None:
-            solution.append(SolvedUnknown(letter, names.notation(branch_id), value))
-    symbols = [*scenario.unknowns, *letters]
-    style: Style = "fraction" if result.style() == "fraction" else "decimal"
-
-    def formula(function: RationalFunction) -> Node:
-        top, bottom = function.numer, function.denom
-        if bottom.is_ground:
-            return _polynomial(top.quo_ground(bottom.LC), symbols, style)
-        if top.LC < 0:
-            top, bottom = -top, -bottom
-        return Quotient(_polynomial(top, symbols, style), _polynomial(bottom, symbols, style))
-
-    equations: list[tuple[Node, Equation]] = [
-        (message("the branches sum to 1"), compared(formula(total), "=", ONE))
-        for total in tree.probability_sums
+    stated, facts = with_stated_branches(result.stated, result.stated.facts)
+    tree, names = SymbolicTree(stated, by_joints=False, style=result.style()), BranchNames(stated)
+    with suppress(ProbtreeError):  # the ranges only decide between n − 1 and 1 − n
+        restrict_letters(tree.solver.scenario)
+    constants = (result.constants[name] for name in stated.unknowns)
+    found = zip(tree.letters.names, [*constants, *result.solved], strict=False)
+    solution = {letter: value for letter, value in found if isinstance(value, Number)}
+    board = TreeBoard(tree.solver, numbers)
+    letters = zip(tree.letters.names[len(stated.unknowns) :], tree.unknown_branches, strict=False)
+    meanings = [
+        message("Write {letter} for {event}.", letter=letter, event=names.notation(branch))
+        for letter, branch in letters
+        if letter in solution
     ]
-    printer = Printer(Names(scenario))
-    for fact in facts if len(tree.unknown_branches) <= _MOST_UNKNOWN_BRANCHES else ():
-        equations += [
-            (printer.expression(fact.statement), compared(formula(left), "=", formula(right)))
-            for left, right in equation_sides(tree, fact)
-            if left != right
-        ]
-    return EquationSystem([pair for pair in equations if len(plain(pair[1])) <= _LONGEST_EQUATION], solution)
+    if meanings:
+        board.say(*abridged(meanings))
+    equations = _Equations(board, tree, Printer(Names(stated)))
+    for fork_sum in tree.probability_sums:
+        board.say(message("The branches of a fork sum to 1:"))
+        equations.write(fork_sum, tree.field.one)
+    for fact in abridged(facts) if len(tree.unknown_branches) <= _MOST_UNKNOWN_BRANCHES else ():
+        if fact:
+            equations.write_fact(fact)
+        else:
+            board.say(message("The other facts give equations in the same way."))
+    if not (len(solution) == 1 and equations.zero and write_roots(board, tree, names, equations.zero[-1], solution)):
+        board.say(message("Solve:"))
+    for entry in abridged(list(solution.items())):
+        if entry:
+            board.write(board.amount(tree.letters[entry[0]]), board.amount(entry[1]))
+        else:
+            board.leave_gap()
+    return board.lines
 
 
-def _polynomial(polynomial: Polynomial, symbols: list[str], style: Style) -> Node:
-    def term(factor: Fraction, powers: tuple[int, ...]) -> Node:
-        parts = [raised(symbol, power) for symbol, power in zip(symbols, powers, strict=False) if power]
-        if abs(factor) != 1 or not parts:
-            parts.insert(0, in_full(abs(factor), style))
-        size = Product(tuple(parts)) if len(parts) > 1 else parts[0]
-        return Negative(size) if factor < 0 else size
+class _Equations:
+    """`zero` are the differences between the sides of those that have been written."""
 
-    terms = [(fraction(factor), powers) for powers, factor in polynomial.terms()]
-    # Positive terms come first, and of two terms the constant: 1 − x.
-    terms.sort(key=lambda each: (each[0] < 0, any(each[1]) and len(terms) == 2))
-    written = [term(*each) for each in terms] or [ZERO]
-    return Sum(tuple(written)) if len(written) > 1 else written[0]
+    def __init__(self, board: TreeBoard, tree: SymbolicTree, stated: Printer) -> None:
+        self._board, self._tree, self._stated = board, tree, stated
+        self.zero: list[RationalFunction] = []
+
+    def write_fact(self, fact: Fact) -> None:
+        whole = fact.statement
+        for part in conjuncts(whole) if isinstance(whole, Logic) else [whole]:
+            for left, right in equation_sides(self._tree, fact._replace(statement=part)):
+                if left != right:
+                    statement = self._tree.with_symbols(part)
+                    has_prize = self._write_prize(statement)
+                    self._board.say(message("On the tree, {fact} says:", fact=self._stated.expression(part)))
+                    self.write(left, right, statement if isinstance(statement, Compare) and not has_prize else None)
+
+    def write(self, left: RationalFunction, right: RationalFunction, statement: Compare | None = None) -> None:
+        """As the tree gives it, and then tidied."""
+        self.zero.append(left - right)
+        values = [self._board.amount(self._tree.letters.number(side)) for side in (left, right)]
+        forms = [[self._spelt_out(statement.left), self._spelt_out(statement.right)]] if statement else []
+        if statement and isinstance(statement.right, Number):
+            values[1] = forms[0][1]
+        for equation in dict.fromkeys(compared(one, "=", other) for one, other in (*forms, values)):
+            if len(plain(equation)) <= _LONGEST_EQUATION:
+                self._board.lines.append(equation)
+
+    def _spelt_out(self, quantity: Quantity) -> Node:
+        """`5/n × 4/(n − 1)` for a probability."""
+        board = self._board
+        if isinstance(quantity, Number):
+            return board.amount(quantity._replace(style=board.numbers.style) if has_letters(quantity.value) else quantity)
+        if isinstance(quantity, Arithmetic):
+            return arithmetic(quantity, self._spelt_out)
+        if isinstance(quantity, Probability) and quantity.op == "P":
+            given = event_of(quantity.given)
+            joint = self._over_paths(both(given, quantity.of.event))
+            return joint if given == ALWAYS else Quotient(joint, self._over_paths(given))
+        if isinstance(quantity, Summary) and quantity.op == "E":
+            table = small_distribution(board.solver, quantity)
+            if 0 < len(table) <= _MOST_VALUES:
+                return weighted_sum((value, board.number(p)) for value, p in table)
+        return board.amount(board.solver.number(quantity))
+
+    def _over_paths(self, event: Event) -> Node:
+        terms = forward_terms(self._board, event, ALWAYS)
+        return next(iter(in_one_line(self._board, terms) if terms else []), self._board.value(event))
+
+    def _write_prize(self, statement: Expression) -> bool:
+        """False unless the statement is about the mean payoff, of which an unknown stake is paid on every path."""
+        board, scenario = self._board, self._board.solver.scenario
+        means = [node for node in nodes(statement) if isinstance(node, Summary) and node.op == "E"]
+        stakes = [payment.amount for payment in scenario.payoff if payment.event == ALWAYS]
+        if len(means) != 1 or means[0].of != scenario.total_payoff() or not any(map(_is_unknown, stakes)):
+            return False
+        prizes = scenario._replace(payoff=tuple(each for each in scenario.payoff if each.event != ALWAYS))
+        if not prizes.payoff:
+            return False
+        mean = Summary("E", prizes.total_payoff(), "", means[0].given)
+        table = [(value, board.number(p)) for value, p in small_distribution(board.solver, mean)]
+        if any(has_letters(value) or value < 0 for value, _ in table):
+            board.say(message("First find the expected payoff without what is paid on every path:"))
+        else:
+            board.say(message("First find the expected prize. Weight each prize by its probability, and add:"))
+        board.write(*([weighted_sum(table)] if table else []), board.amount(board.solver.number(mean)))
+        return True
+
+
+def _is_unknown(amount: Quantity) -> bool:
+    return any(isinstance(node, Number) and has_letters(node.value) for node in nodes(amount))

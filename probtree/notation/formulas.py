@@ -90,37 +90,37 @@ def _tidy(value: Symbolic, letters: Letters, in_decimals: bool) -> Node:
 
 
 def _factored(function: FracElement, letters: Letters, in_decimals: bool) -> Node:
-    (top, above), (bottom, below) = (factors(part, letters) for part in (function.numer, function.denom))
+    (top, above), (bottom, below) = (factors(part, letters.typical()[0]) for part in (function.numer, function.denom))
     scale = abs(top / bottom)
     if not below and (coefficient := _coefficient(scale, in_decimals)):
-        size = _term(coefficient, above, letters.names)
+        size = term(coefficient, above, letters.names)
     else:
         size = CommonFraction(
-            _term(whole(scale.numerator), above, letters.names),
-            _term(whole(scale.denominator), below, letters.names),
+            term(whole(scale.numerator), above, letters.names),
+            term(whole(scale.denominator), below, letters.names),
         )
     return Negative(size) if top * bottom < 0 else size
 
 
-def factors(whole_polynomial: PolyElement, letters: Letters) -> tuple[Fraction, list[Node]]:
-    """A number, and powers of factors that are positive at typical values of the letters."""
+def factors(whole_polynomial: PolyElement, typical: Sequence[Fraction] = ()) -> tuple[Fraction, list[Node]]:
+    """A number, and powers of factors that are positive at the typical values, if those are given."""
     content, found = whole_polynomial.factor_list()
     scale, ordered = fraction(content), []
     for factor, power in found:
-        if len(factor) > 1 and value_at(factor, letters.typical()[0]) < 0:
+        if typical and len(factor) > 1 and value_at(factor, typical) < 0:
             factor, scale = -factor, scale * (-1) ** power
         rank = len(factor), sum(factor.degrees()), [-d for d in factor.degrees()], abs(factor.coeff(1))
-        ordered.append((rank, raised(polynomial(factor, letters.names), power)))
+        ordered.append((rank, raised(polynomial(factor, list(map(str, factor.ring.symbols))), power)))
     return scale, [node for _, node in sorted(ordered, key=lambda pair: pair[0])]
 
 
 def polynomial(terms: PolyElement, names: Sequence[str], in_decimals: bool = False) -> Node:
     """By falling powers, or by rising ones where that spares a first minus sign: `1 − p`."""
-    ordered = sorted(terms.terms(), key=lambda term: (sum(term[0]), term[0]), reverse=True)
+    ordered = sorted(terms.terms(), key=lambda each: (sum(each[0]), each[0]), reverse=True)
     if ordered and ordered[0][1] < 0:
-        ordered.sort(key=lambda term: sum(term[0]))
+        ordered.sort(key=lambda each: sum(each[0]))
         if ordered[0][1] < 0:
-            ordered.sort(key=lambda term: term[1] < 0)
+            ordered.sort(key=lambda each: each[1] < 0)
     written: list[Node] = []
     for powers, factor in ordered:
         parts = [
@@ -128,13 +128,13 @@ def polynomial(terms: PolyElement, names: Sequence[str], in_decimals: bool = Fal
         ]
         scale = abs(fraction(factor))
         coefficient = _coefficient(scale, in_decimals)
-        size = _term(coefficient or whole(scale.numerator), parts, names)
+        size = term(coefficient or whole(scale.numerator), parts, names)
         size = size if coefficient else CommonFraction(size, whole(scale.denominator))
         written.append(Negative(size) if factor < 0 else size)
     return Sum(tuple(written)) if len(written) > 1 else written[0] if written else whole(0)
 
 
-def _term(coefficient: Node, parts: list[Node], names: Sequence[str]) -> Node:
+def term(coefficient: Node, parts: list[Node], names: Sequence[str]) -> Node:
     """Names longer than a letter need a sign between them."""
     every = parts if parts and coefficient == ONE else [coefficient, *parts]
     if len(every) == 1:
@@ -158,7 +158,7 @@ def _size(node: object) -> int:
     if isinstance(node, Numeral):
         return len(node.digits)
     if isinstance(node, Sum):
-        return sum(_size(term) + 1 for term in node.terms)
+        return sum(_size(each) + 1 for each in node.terms)
     if isinstance(node, Compound):
         return sum(map(_size, vars(node).values()))
     return sum(map(_size, node)) if type(node) is tuple else 1

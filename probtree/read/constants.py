@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from probtree.errors import Place, Problems, ProbtreeError, suggestion
 from probtree.letters import Letters
 from probtree.model.expressions import Quantity, Variable, nodes
-from probtree.model.scenario import Scenario
+from probtree.model.scenario import EMPTY, Scenario
 from probtree.numbers import Number
 from probtree.query import Names, parse_amount
 from probtree.query.literals import CURRENCY_SIGNS
@@ -24,6 +24,7 @@ def read_constants(
     overrides: Mapping[str, str],
     problems: Problems,
     symbolic: Sequence[str] = (),
+    inherited: Mapping[str, Quantity] = EMPTY,
 ) -> Scenario:
     """A scenario that holds only the constants and the unknowns."""
     declared: dict[str, str] = {}  # each name's key
@@ -42,7 +43,8 @@ def read_constants(
     settings = _settings([*symbols, *lets], overrides, problems)
     values = {name: settings[name] for name in symbols if name in settings}
     values |= {name: settings.get(name, node) for name, node in lets.items() if name not in symbols}
-    constants: dict[str, Quantity] = {name: Variable(name) for name in unknowns}
+    constants = {name: value for name, value in inherited.items() if name not in lets}
+    constants |= {name: Variable(name) for name in unknowns}
     if len(without_values := [name for name in symbols if name not in values]) > MAX_SYMBOLS:
         raise ProbtreeError(f"a scenario may have at most {MAX_SYMBOLS} symbols")
     if letters := Letters(sorted(without_values)) if without_values else None:

@@ -1,4 +1,4 @@
-"""`symbols` and `--symbolic`: names with no value."""
+"""The values that a scenario's letters may take."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from probtree.numbers import Number
 from probtree.read.nodes import DocumentNode
 
 
-def restrict_letters(scenario: Scenario, node: DocumentNode) -> None:
+def restrict_letters(scenario: Scenario) -> None:
     """To the values for which every probability and every count of the tree is positive."""
     if scenario.letters is None:
         return
     scenario.letters.in_decimals = scenario.style() != "fraction"
     forks = scenario.forks()
     counts = {name for fork in forks if is_urn(fork) for part in _formulas(fork) for name in part.names}
-    with located(node.place):
+    with located(forks[0].place if forks else None):
         scenario.letters.restrict(
             (part for f in forks if isinstance(f, Fork) for part in _formulas(f)), counts
         )

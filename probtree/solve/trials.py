@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import inf, perm, prod
 from typing import NamedTuple, cast
 
+from probtree.letters import has_letters
 from probtree.model.arithmetic import divide
 from probtree.model.expressions import Event
 from probtree.solve.engine.machine import StageState
@@ -84,5 +85,6 @@ def _counted(paths: Paths, tip: Tip, index: int) -> Counted | None:
             state = watcher.after(state, index, miss.outcomes[0], steps - hits)
         return watcher.value(state) is True
 
-    possible = range(max(0, steps - urn[1]), min(steps, urn[0]) + 1) if urn else range(steps + 1)
+    most_hits, most_misses = (steps if has_letters(n) else min(steps, int(n)) for n in urn or (steps, steps))
+    possible = range(steps - most_misses, most_hits + 1)
     return Counted(tip.group, steps, hit, miss, list(filter(holds, possible)), possible, urn)

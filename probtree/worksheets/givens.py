@@ -10,6 +10,7 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.figure.hidden import Answers
 from probtree.figure.stale import numbers_in
+from probtree.model.arithmetic import as_fraction
 from probtree.model.expressions import ALWAYS, NONE, Event, Expression, Is, Step
 from probtree.model.scenario import AnyFork, Fork, Payment, Scenario, Stage, VaryingFork, is_urn
 from probtree.notation import Node, NumberPolicy, equation, label, message, plain, plural
@@ -63,7 +64,7 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
     is_worded = stated.text or any(question.text for question in stated.questions)
     filled_in = {name for template in stated.templates.values() for name in template.names}
     texts = [
-        n for n in (*stated.replaced, *(stated.variant.picks if is_worded else ())) if n not in filled_in
+        n for n in (*stated.replaced, *stated.symbols, *(stated.variant.picks if is_worded else ())) if n not in filled_in
     ]
     if not stated.text:
         found += [
@@ -183,7 +184,7 @@ class _Stages:
         if not isinstance(fork, Fork):
             amounts = list(fork.amounts)
         elif fork.counts:
-            amounts = [Number(Fraction(count)) for count in fork.counts]
+            amounts = [Number(as_fraction(count)) for count in fork.counts]
         else:
             amounts = list(fork.probabilities)
         spellings, is_branches = list(fork.typed or [""] * len(amounts)), _kind(fork) == "branches"
@@ -331,7 +332,9 @@ def _constants(scenario: Scenario, text: str) -> list[Node]:
     return [
         equation(name, _NUMBERS.written(value))
         for name, value in scenario.constants.items()
-        if isinstance(value, Number) and _mentions(text, name)
+        if isinstance(value, Number)
+        and _mentions(text, name)
+        and not (scenario.letters and name in scenario.letters.names)
     ]
 
 

@@ -39,7 +39,7 @@ class Walk:
     def __init__(
         self, reference: Reference, student: Solver, matcher: Matcher, order: Sequence[Step] = ()
     ) -> None:
-        self._reader = branch_reader(reference.solver.scenario)
+        self._reader = branch_reader(reference.scenario)
         self._reference, self._student, self._matcher = reference, student, matcher
         self._order = {step: rank for rank, step in enumerate(order)}
         shares_forks = any(stage.rules for stage in student.scenario.stages)

@@ -50,7 +50,11 @@ def branch_reader(exercise: Scenario) -> FormulaReader:
 
 
 def read_student(document: DocumentNode, source: str, exercise: Scenario) -> Solver:
-    read = partial(read_scenario, source=source, any_sum=True, exercise=exercise)
+    reader = branch_reader(exercise)
+    inherited = {name: exercise.constants[name] for name in reader.names}
+    read = partial(read_scenario, source=source, any_sum=True, inherited=inherited)
+    if exercise.letters or _has_no_facts(document):  # the letters are the exercise's
+        document = _without(document, ("symbols", "unknowns"))
     try:
         scenario = read(_without(document, _UNUSED_KEYS))
     except ProbtreeError:  # labels and facts, too, may name branches that the student left out
@@ -62,7 +66,6 @@ def read_student(document: DocumentNode, source: str, exercise: Scenario) -> Sol
         from probtree.solve.unknowns import completed
 
         return completed(scenario)
-    reader = branch_reader(exercise)
     return Solver(
         scenario.with_forks({i: _closed(fork, reader) for i, fork in open_forks.items()}), check=False
     )
@@ -109,6 +112,10 @@ def _without(document: DocumentNode, keys: tuple[str, ...]) -> DocumentNode:
         node for pair in document.pairs("a scenario") if pair[0].word not in keys for node in pair
     ]
     return kept
+
+
+def _has_no_facts(document: DocumentNode) -> bool:
+    return len(_without(document, ("facts",)).children) == len(document.children)
 
 
 def _has_unreadable(fork: OpenFork) -> bool:

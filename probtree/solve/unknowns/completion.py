@@ -11,12 +11,12 @@ from probtree.errors import Place, Problems, ProbtreeError, listing, located
 from probtree.letters import has_letters
 from probtree.model.arithmetic import as_fraction, calculate
 from probtree.model.expressions import Compare, Quantity, nodes
-from probtree.model.forks import closed
+from probtree.model.forks import closed, fault_of
 from probtree.model.scenario import Amount, BranchId, Fact, Fork, ForkId, OpenFork, Scenario
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import Equation
-from probtree.numbers import Number, Style, common_style
+from probtree.numbers import Number, Style, common_style, is_whole
 from probtree.solve.reorder import derived_number
 from probtree.solve.solver import Solver
 from probtree.solve.unknowns.direct import stated_value, with_stated_branches
@@ -73,16 +73,7 @@ class _Attempt:
             if branch_id.fork not in candidate.cut
         }
         for branch_id, value in amounts.items():
-            fork = self.forks[branch_id.fork]
-            is_probability = fork.kind == "branches"
-            if (
-                value is not None
-                and not has_letters(value)
-                and (
-                    value < 0
-                    or (value > 1 if is_probability else fork.kind == "urn" and value.denominator > 1)
-                )
-            ):
+            if value is not None and fault_of(self.forks[branch_id.fork].kind, value):
                 self.reason = f"{self._names.of(branch_id)} would be {plain(unsigned(self._ending(value)))}"
                 return
         unfixed = [name for name, value in candidate.named.items() if value is None] + [
@@ -153,7 +144,7 @@ class _Attempt:
     def _number(self, value: Fraction) -> Number:
         return (
             Number(value)
-            if value.denominator == 1 and not has_letters(value)
+            if is_whole(value)
             else derived_number(value, self._style)
         )
 

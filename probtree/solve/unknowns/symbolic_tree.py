@@ -10,7 +10,7 @@ from probtree.letters import Letters
 from probtree.model.arithmetic import Real, calculate
 from probtree.model.expressions import Quantity
 from probtree.model.scenario import Amount, BranchId, Fork, ForkId, OpenFork, Scenario
-from probtree.numbers import Number
+from probtree.numbers import Number, Style
 from probtree.solve.solver import Solver
 from probtree.solve.unknowns.algebra import RationalFunction
 from probtree.solve.unknowns.forks import (
@@ -22,6 +22,7 @@ from probtree.solve.unknowns.forks import (
     with_rest,
 )
 
+_LETTERS = "xyzuvw"
 MAX_UNKNOWNS = 40
 MAX_REPEATS = 100  # of a stage that holds unknowns
 
@@ -29,12 +30,13 @@ MAX_REPEATS = 100  # of a stage that holds unknowns
 class SymbolicTree:
     """With `by_joints`, the unknown of a drawn tree's branch is its path's probability, which keeps most facts linear."""
 
-    def __init__(self, scenario: Scenario, by_joints: bool) -> None:
+    def __init__(self, scenario: Scenario, by_joints: bool, style: Style = "fraction") -> None:
+        self._style: Style = style
         self.forks = {fork_id: with_rest(fork) for fork_id, fork in open_forks(scenario).items()}
         self.unknown_branches = unknown_branches(self.forks)
         self._refuse_excess(scenario)
         # The unknowns come first, and then the scenario's own letters, in terms of which they are found.
-        names = [*scenario.unknowns, *(f"?{index}" for index in range(len(self.unknown_branches)))] or ["?"]
+        names = [*scenario.unknowns, *_free_letters(scenario, len(self.unknown_branches))]
         self.count = len(names)
         self.letters = Letters([*names, *(scenario.letters.names if scenario.letters else ())])
         self.field = self.letters.field
@@ -52,7 +54,7 @@ class SymbolicTree:
         )
         varying = varying_forks(scenario, self._numbers)
         forks = self._forks(by_joints) | varying
-        self.solver = Solver(scenario._replace(payoff=payoff).with_forks(forks), check=False)
+        self.solver = Solver(scenario._replace(payoff=payoff, letters=self.letters).with_forks(forks), check=False)
 
     def with_symbols(self, expression: ExpressionT) -> ExpressionT:
         return substituted(expression, self._numbers)
@@ -98,7 +100,7 @@ class SymbolicTree:
         )
         return Fork(
             fork.outcomes,
-            tuple(Number(self.letters.number(p)) for p in probabilities),
+            tuple(Number(self.letters.number(p), self._style) for p in probabilities),
             cast("tuple[int, ...]", tuple(map(self.letters.number, amounts))) if fork.kind == "urn" else None,
             fork.place,
         )
@@ -124,3 +126,9 @@ class SymbolicTree:
                 raise ProbtreeError(
                     message, stage.place, "find the unknowns with fewer repeats, then type them in"
                 )
+
+
+def _free_letters(scenario: Scenario, count: int) -> list[str]:
+    letters = [letter for letter in _LETTERS if letter not in scenario.constants]
+    numbered = (f"x{n}" for n in range(1, count + len(scenario.constants) + 1))
+    return (letters if count <= len(letters) else [x for x in numbered if x not in scenario.constants])[:count]
