@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from probtree.letters import has_letters
-from probtree.model.arithmetic import as_fraction, divide
 from probtree.errors import ProbtreeError
 from probtree.explain.event_parts import outcome_event
+from probtree.letters import has_letters
+from probtree.model.arithmetic import as_fraction, divide
 from probtree.model.expressions import (
     LAST,
     NONE,

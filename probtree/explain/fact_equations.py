@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 
 from probtree.errors import ProbtreeError
@@ -29,7 +28,7 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Fact
 from probtree.notation import Node, NumberPolicy, message, plain
-from probtree.notation.nodes import ONE, Quotient, abridged, compared, product, total
+from probtree.notation.nodes import Quotient, abridged, compared
 from probtree.numbers import Number
 from probtree.query import Names
 from probtree.query.printer import Printer, arithmetic
@@ -75,7 +74,11 @@ def solution_lines(solver: Solver, numbers: NumberPolicy) -> list[Node]:
             equations.write_fact(fact)
         else:
             board.say(message("The other facts give equations in the same way."))
-    if not (len(solution) == 1 and equations.zero and write_roots(board, tree, names, equations.zero[-1], solution)):
+    if not (
+        len(solution) == 1
+        and equations.zero
+        and write_roots(board, tree, names, equations.zero[-1], solution)
+    ):
         board.say(message("Solve:"))
     for entry in abridged(list(solution.items())):
         if entry:
@@ -100,9 +103,13 @@ class _Equations:
                     statement = self._tree.with_symbols(part)
                     has_prize = self._write_prize(statement)
                     self._board.say(message("On the tree, {fact} says:", fact=self._stated.expression(part)))
-                    self.write(left, right, statement if isinstance(statement, Compare) and not has_prize else None)
+                    self.write(
+                        left, right, statement if isinstance(statement, Compare) and not has_prize else None
+                    )
 
-    def write(self, left: RationalFunction, right: RationalFunction, statement: Compare | None = None) -> None:
+    def write(
+        self, left: RationalFunction, right: RationalFunction, statement: Compare | None = None
+    ) -> None:
         """As the tree gives it, and then tidied."""
         self.zero.append(left - right)
         values = [self._board.amount(self._tree.letters.number(side)) for side in (left, right)]
@@ -117,7 +124,9 @@ class _Equations:
         """`5/n × 4/(n − 1)` for a probability."""
         board = self._board
         if isinstance(quantity, Number):
-            return board.amount(quantity._replace(style=board.numbers.style) if has_letters(quantity.value) else quantity)
+            return board.amount(
+                quantity._replace(style=board.numbers.style) if has_letters(quantity.value) else quantity
+            )
         if isinstance(quantity, Arithmetic):
             return arithmetic(quantity, self._spelt_out)
         if isinstance(quantity, Probability) and quantity.op == "P":
@@ -149,7 +158,9 @@ class _Equations:
         if any(has_letters(value) or value < 0 for value, _ in table):
             board.say(message("First find the expected payoff without what is paid on every path:"))
         else:
-            board.say(message("First find the expected prize. Weight each prize by its probability, and add:"))
+            board.say(
+                message("First find the expected prize. Weight each prize by its probability, and add:")
+            )
         board.write(*([weighted_sum(table)] if table else []), board.amount(board.solver.number(mean)))
         return True
 

@@ -6,13 +6,24 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import gcd, isqrt
 
-from probtree.model.forks import fault_of
 from probtree.explain.board import TreeBoard
-from probtree.letters import Symbolic, fraction
+from probtree.letters import fraction
+from probtree.model.forks import fault_of
 from probtree.notation import Node, equation, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.formulas import factors, polynomial, term
-from probtree.notation.nodes import ONE, ZERO, Bracketed, CommonFraction, Root, compared, joined, side_by_side, sign, whole
+from probtree.notation.nodes import (
+    ONE,
+    ZERO,
+    Bracketed,
+    CommonFraction,
+    Root,
+    compared,
+    joined,
+    side_by_side,
+    sign,
+    whole,
+)
 from probtree.numbers import Number
 from probtree.solve.unknowns.algebra import Family, Polynomial, RationalFunction
 from probtree.solve.unknowns.forks import BranchNames
@@ -23,7 +34,11 @@ _LARGEST_SQUARE_ROOT = 1000  # that is taken out of a surd
 
 
 def write_roots(
-    board: TreeBoard, tree: SymbolicTree, names: BranchNames, zero: RationalFunction, solution: Mapping[str, Number]
+    board: TreeBoard,
+    tree: SymbolicTree,
+    names: BranchNames,
+    zero: RationalFunction,
+    solution: Mapping[str, Number],
 ) -> bool:
     """False, with nothing written, unless the equation is a quadratic or a little more."""
     ((name, answer),) = solution.items()
@@ -42,7 +57,9 @@ def write_roots(
     roots = sorted((root[0] for root in Family(unsolved=(terms,)).roots()), key=float, reverse=True)
     stated = {root: equation(letter, board.amount(root)) for root in roots}
     rejections = [
-        _rejection(board, tree, names, root, stated[root]) for root in roots if float(root) != float(answer.value)
+        _rejection(board, tree, names, root, stated[root])
+        for root in roots
+        if float(root) != float(answer.value)
     ]
     if rejections:
         board.say(message("The roots are {roots}.", roots=joined("and", stated.values())), *rejections)
@@ -63,7 +80,9 @@ def _both_roots(quadratic: Polynomial) -> Node | None:
     return top if bottom == 1 else CommonFraction(Bracketed(top) if b else top, whole(bottom))
 
 
-def _rejection(board: TreeBoard, tree: SymbolicTree, names: BranchNames, root: Fraction, stated: Node) -> Node:
+def _rejection(
+    board: TreeBoard, tree: SymbolicTree, names: BranchNames, root: Fraction, stated: Node
+) -> Node:
     for branch, amount in tree.amounts.items():
         kind, value = tree.forks[branch.fork].kind, Family().value(amount, {0: root})
         if value is not None and fault_of(kind, value):

@@ -46,31 +46,31 @@ def tidy(value: Symbolic, style: Style | None = None) -> Node:
     )
 
 
-def in_python(value: Symbolic) -> str:
-    """`2*p*(1 - p)`."""
-    return _in_python(tidy(value, "fraction"))
+def in_python(value: Symbolic, style: Style = "fraction", keeps_names: bool = False) -> str:
+    """`2*p*(1 - p)`, which a scenario file reads too. Unless they are kept, names become identifiers."""
 
+    def written(node: Node, *bracketed: type) -> str:
+        if isinstance(node, bracketed):
+            return f"({written(node)})"
+        match node:
+            case Sum(terms):
+                return " + ".join(map(written, terms)).replace("+ -", "- ")
+            case Negative(of):
+                return f"-{written(of, Sum)}"
+            case Product(parts):
+                return "*".join(written(part, Sum) for part in parts)
+            case CommonFraction(top, bottom):
+                return f"{written(top, Sum)}/{written(bottom, Sum, Product)}"
+            case Power(base, exponent):
+                return f"{written(base, Sum)}**{written(exponent)}"
+            case Root(of):
+                return f"sqrt({written(of)})"
+            case Numeral(digits):
+                return digits
+        assert isinstance(node, Span)
+        return node.text if keeps_names else re.sub(r"\W", "_", node.text) + "_" * iskeyword(node.text)
 
-def _in_python(node: Node, bracketed: tuple[type, ...] = ()) -> str:
-    if isinstance(node, bracketed):
-        return f"({_in_python(node)})"
-    match node:
-        case Sum(terms):
-            return " + ".join(map(_in_python, terms)).replace("+ -", "- ")
-        case Negative(of):
-            return f"-{_in_python(of, (Sum,))}"
-        case Product(parts):
-            return "*".join(_in_python(part, (Sum,)) for part in parts)
-        case CommonFraction(top, bottom):
-            return f"{_in_python(top, (Sum,))}/{_in_python(bottom, (Sum, Product))}"
-        case Power(base, exponent):
-            return f"{_in_python(base, (Sum,))}**{_in_python(exponent)}"
-        case Root(of):
-            return f"sqrt({_in_python(of)})"
-        case Numeral(digits):
-            return digits
-    assert isinstance(node, Span)
-    return re.sub(r"\W", "_", node.text) + "_" * iskeyword(node.text)
+    return written(tidy(value, style))
 
 
 @lru_cache(maxsize=4096)
@@ -90,7 +90,9 @@ def _tidy(value: Symbolic, letters: Letters, in_decimals: bool) -> Node:
 
 
 def _factored(function: FracElement, letters: Letters, in_decimals: bool) -> Node:
-    (top, above), (bottom, below) = (factors(part, letters.typical()[0]) for part in (function.numer, function.denom))
+    (top, above), (bottom, below) = (
+        factors(part, letters.typical()[0]) for part in (function.numer, function.denom)
+    )
     scale = abs(top / bottom)
     if not below and (coefficient := _coefficient(scale, in_decimals)):
         size = term(coefficient, above, letters.names)

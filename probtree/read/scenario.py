@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from probtree.collector import collector_paused
 from probtree.errors import Problems, ProbtreeError
 from probtree.letters import DependsOnLetter
-from probtree.model.expressions import Variable
+from probtree.model.expressions import Quantity, Variable
 from probtree.model.scenario import EMPTY, Scenario
 from probtree.query import Names
 from probtree.read import exercise, extras, thousands
@@ -37,10 +37,12 @@ def read_scenario(
     any_sum: bool = False,
     language: str | None = None,
     symbolic: Sequence[str] = (),
+    inherited: Mapping[str, Quantity] = EMPTY,
 ) -> Scenario:
     """`overrides` replace values under `let`, and `language` the file's own.
 
-    The names in `symbolic` lose their values. `any_sum` keeps forks that do not sum to 1, for marking.
+    The names in `symbolic` lose their values. `any_sum` keeps forks that do not sum to 1, for marking,
+    and `inherited` are names that the file need not declare.
     """
     if root.kind != "mapping":
         raise root.error(
@@ -51,13 +53,14 @@ def read_scenario(
     fields = root.fields("the scenario", KEYS, problems)
     scenario, conventions = Scenario(), read_conventions(fields, language, problems)
     with problems.collect():
-        constants = read_constants(fields, overrides, problems, symbolic)._replace(conventions=conventions)
-        constants = constants._replace(definitions=read_definitions(fields.get("define"), problems))
+        constants = read_constants(fields, overrides, problems, symbolic, inherited)
+        definitions = read_definitions(fields.get("define"), problems)
+        constants = constants._replace(conventions=conventions, definitions=definitions)
         context = Context(Names(constants), problems, any_sum)
         try:
             scenario = _read_structure(root, fields, constants, context)
             if not any_sum:
-                restrict_letters(scenario, fields.get("symbols", root))
+                restrict_letters(scenario)
         except ProbtreeError as error:
             problems.record(error)
         scenario = _read_extras(scenario._replace(conventions=conventions), fields, context)

@@ -9,7 +9,6 @@ from probtree.letters import Symbolic, has_letters
 from probtree.model.expressions import nodes
 from probtree.model.scenario import AnyFork, Fork, Scenario, is_urn
 from probtree.numbers import Number
-from probtree.read.nodes import DocumentNode
 
 
 def restrict_letters(scenario: Scenario) -> None:

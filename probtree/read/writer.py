@@ -12,9 +12,11 @@ import yaml
 
 from probtree.errors import ProbtreeError
 from probtree.files import refuse_large
+from probtree.letters import Symbolic, has_letters
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork, Question, Scenario
 from probtree.notation import plain
+from probtree.notation.formulas import in_python
 from probtree.notation.policy import in_full
 from probtree.numbers import Number, exact_text
 from probtree.query.literals import may_mark_thousands
@@ -50,6 +52,7 @@ def scenario_fields(
         "text": scenario.text,
         "language": scenario.conventions.language != "en" and scenario.conventions.language,
         "conventions": _Inline(scenario.conventions.chosen),
+        "symbols": scenario.letters and scenario.letters.names,
         "let": _Inline(_constants_in_use(scenario)),
         "stages": tuple(levels.values())
         if all(isinstance(v, str) for v in levels.values())
@@ -129,6 +132,13 @@ def _tree(scenario: Scenario) -> dict[str, object]:
 
 
 def _spelling(number: Number) -> str:
+    if has_letters(number.value):
+        return in_python(number.value, number.style, keeps_names=True)
+    if isinstance(number.value, Symbolic):
+        raise ProbtreeError(
+            f"a scenario file cannot hold the irrational number {float(number.value):.6g}… of this tree",
+            hint="draw it with 'render --reverse', or give the unknown a rounded value under 'let'",
+        )
     if number.style == "fraction" and number.over and 1 < number.over < 10**18:
         return f"{number.value * number.over}/{number.over}"
     spelling = plain(in_full(number.value, number.style))
@@ -144,6 +154,7 @@ def _constants_in_use(scenario: Scenario) -> dict[str, str]:
         name: _spelling(value)
         for name, value in scenario.constants.items()
         if isinstance(value, Number)
+        and not (scenario.letters and name in scenario.letters.names)
         and (
             name in scenario.unknowns
             or re.search(rf"(?i)(?<![^\W\d]){re.escape(name)}(?![\w(])|(?-i:{re.escape(name)})\(", wording)

@@ -64,7 +64,9 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
     is_worded = stated.text or any(question.text for question in stated.questions)
     filled_in = {name for template in stated.templates.values() for name in template.names}
     texts = [
-        n for n in (*stated.replaced, *stated.symbols, *(stated.variant.picks if is_worded else ())) if n not in filled_in
+        n
+        for n in (*stated.replaced, *stated.symbols, *(stated.variant.picks if is_worded else ()))
+        if n not in filled_in
     ]
     if not stated.text:
         found += [

@@ -142,11 +142,7 @@ class _Attempt:
         return closed(fork._replace(amounts=tuple(filled)))._replace(derived=derived)
 
     def _number(self, value: Fraction) -> Number:
-        return (
-            Number(value)
-            if is_whole(value)
-            else derived_number(value, self._style)
-        )
+        return Number(value) if is_whole(value) else derived_number(value, self._style)
 
     def _folded(self, quantity: Quantity) -> Number:
         return (

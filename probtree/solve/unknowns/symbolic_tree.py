@@ -54,7 +54,9 @@ class SymbolicTree:
         )
         varying = varying_forks(scenario, self._numbers)
         forks = self._forks(by_joints) | varying
-        self.solver = Solver(scenario._replace(payoff=payoff, letters=self.letters).with_forks(forks), check=False)
+        self.solver = Solver(
+            scenario._replace(payoff=payoff, letters=self.letters).with_forks(forks), check=False
+        )
 
     def with_symbols(self, expression: ExpressionT) -> ExpressionT:
         return substituted(expression, self._numbers)
@@ -131,4 +133,6 @@ class SymbolicTree:
 def _free_letters(scenario: Scenario, count: int) -> list[str]:
     letters = [letter for letter in _LETTERS if letter not in scenario.constants]
     numbered = (f"x{n}" for n in range(1, count + len(scenario.constants) + 1))
-    return (letters if count <= len(letters) else [x for x in numbered if x not in scenario.constants])[:count]
+    return (letters if count <= len(letters) else [x for x in numbered if x not in scenario.constants])[
+        :count
+    ]
