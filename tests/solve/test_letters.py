@@ -1,0 +1,151 @@
+"""Scenarios with symbols. Expected formulas are textbook results, or the oracle's numbers at sample values."""
+
+import json
+from fractions import Fraction as F
+
+import pytest
+import sympy
+
+import probtree
+
+n, p, b, r = sympy.symbols("n p b r")
+
+COIN = "symbols: [p]\nstages: [{name: Toss, branches: {heads: p, tails: 1 - p}, repeat: 2}]"
+TEN = COIN.replace("repeat: 2", "repeat: 10")
+WAIT = COIN.replace("repeat: 2", "until: heads")
+DEUCE = COIN.replace("repeat: 2", "until: abs(count(heads) - count(tails)) = 2")
+RUIN = COIN.replace("repeat: 2", "until: 'count(heads) - count(tails) in {-1, 2}'")
+URN = "symbols: [n]\nstages: [{name: Draw, urn: {red: 6, blue: n - 6}, repeat: 2, replace: false}]"
+POLYA = (
+    "symbols: [r, b]\n"
+    "stages: [{name: Draw, weights: {red: r + count(red), blue: b + count(blue)}, repeat: 3}]"
+)
+TEST = """
+let: {p: 0.01}
+stages:
+  - {name: Health, branches: {ill: p, well: rest}}
+  - {name: Test, given: {ill: {pos: 0.99, neg: rest}, well: {pos: 0.05, neg: rest}}}
+"""
+BAG = URN.replace("symbols", "unknowns") + "\nfacts: [P(all(red)) = 1/3]"
+STAKE = """
+unknowns: [stake]
+stages: [{name: Die, branches: {six: 1/6, other: rest}}]
+payoff: {always: -stake, six: 12}
+facts: [E(payoff) = 0]
+"""
+HALF = COIN.replace("symbols", "unknowns") + "\nfacts: [P(all(heads)) = 1/2]"
+
+CASES = [
+    (COIN, "P(exactly one heads)", 2 * p * (1 - p), "2p(1 − p)"),
+    (COIN, "P(heads, heads | at least one heads)", p / (2 - p), "p/(2 − p)"),
+    (COIN, "SD(count(heads))", sympy.sqrt(2 * p * (1 - p)), "√(2p(1 − p))"),
+    (TEN, "P(any(heads))", 1 - (1 - p) ** 10, "1 − (1 − p)¹⁰"),
+    (TEN, "P(count(heads) = 3)", 120 * p**3 * (1 - p) ** 7, "120p³(1 − p)⁷"),
+    (TEN, "Var(count(heads))", 10 * p * (1 - p), "10p(1 − p)"),
+    (WAIT, "E(count(Toss))", 1 / p, "1/p"),
+    (WAIT, "Var(count(Toss))", (1 - p) / p**2, "(1 − p)/p²"),
+    (DEUCE, "P(last = heads)", p**2 / (p**2 + (1 - p) ** 2), "p²/(2p² − 2p + 1)"),
+    (RUIN, "P(last = heads)", p**2 / (1 - p + p**2), "p²/(p² − p + 1)"),
+    (URN, "P(all(red))", 30 / (n * (n - 1)), "30/(n(n − 1))"),
+    (URN, "E(count(red))", 12 / n, "12/n"),
+    (URN.replace("repeat: 2", "until: blue"), "E(count(Draw))", (n + 1) / (n - 5), "(n + 1)/(n − 5)"),
+    (POLYA, "P(Draw[3] = red)", r / (r + b), "r/(b + r)"),
+    (STAKE.replace("1/6", "p") + "symbols: [p]", "stake", 12 * p, "12p"),
+]
+
+
+@pytest.mark.parametrize(("text", "query", "formula", "printed"), CASES)
+def test_formulas_in_the_api_on_the_command_line_and_in_json(cli, tmp_path, text, query, formula, printed):
+    assert sympy.simplify(probtree.loads(text).ask(query) - formula) == 0
+    (file := tmp_path / "letters.yaml").write_text(text)
+    assert cli("solve", str(file), query).out == f"{query} = {printed}\n"
+    (result,) = json.loads(cli("solve", str(file), query, "--json").out)["results"]
+    assert result["exact"] is None and sympy.simplify(sympy.sympify(result["formula"]) - formula) == 0
+    assert probtree.loads(text).explain(query).endswith(printed)
+
+
+@pytest.mark.parametrize("size", [6, 7, 8, 20])
+@pytest.mark.parametrize("query", ["P(count(blue) = 2)", "P(Draw[1] = red | Draw[4] = red)", "Var(count(red))"])
+def test_an_urns_formula_holds_down_to_its_least_size(size, query):
+    text = URN.replace("repeat: 2", "repeat: 5")
+    assert probtree.loads(text).ask(query).subs(n, size) == probtree.loads(text, set={"n": size}).ask(query)
+
+
+def test_symbolic_keeps_a_constant_or_an_unknown_as_a_letter():
+    assert probtree.loads(TEST, symbolic="p").prob("ill | pos") == 99 * p / (94 * p + 5)
+    assert probtree.loads(BAG, symbolic=["n"]).prob("all(red)") == 30 / (n * (n - 1))
+    facts = "let: {p: 0.2}\nevents: [A, B]\nfacts: [P(A) = p, P(B | A) = 1/2, P(A or B) = 3/4]"
+    assert sympy.expand(probtree.loads(facts, symbolic="p").prob("B")) == sympy.Rational(3, 4) - p / 2
+
+
+def test_letters_side_by_side_are_a_product():
+    tree = probtree.loads(COIN + "\nlet: {q: 1 - p}")
+    assert tree.ask("P(exactly one heads) = 2pq") is True
+
+
+def test_a_reversed_tree_keeps_its_letters_in_a_file():
+    reversed_text = probtree.loads(TEST, symbolic="p").reverse().to_yaml()
+    assert probtree.loads(reversed_text, set={"p": 0.01}).joints()["pos", "ill"] == F(99, 10000)
+
+
+def test_figures_and_workings_show_the_letters():
+    tree = probtree.loads(URN)
+    assert "= 6/n × 5/(n − 1) = 30/(n(n − 1))" in tree.explain("P(all(red))")
+    assert "(n − 7)/(n − 1)" in tree.draw().to("txt").decode()
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "options", "reason"),
+    [
+        (URN, "n > 7", {}, "depends on the value of n"),
+        (URN, "P(count(red) = n)", {}, "which paths count depends"),
+        (URN, "P(count(red) >= n - 5)", {}, "which paths count depends"),
+        ("symbols: [n]\nstages: [{name: Die, branches: 1..6}]", "P(Die = n)", {}, "which paths count depends"),
+        (TEN, "median(count(heads))", {}, "depends on the value of p"),
+        (COIN, "independent(Toss[1] = heads, same(Toss))", {}, "depends on the value of p"),
+        (COIN, "2^p", {}, "cannot be an exponent"),
+        (URN.replace("repeat: 2", "repeat: n"), "n", {}, "needs a value for n"),
+        (URN.replace("repeat: 2", "until: red"), "n", {}, "how long the loop"),
+        (COIN.replace("1 - p", "2p"), "p", {}, "must sum to 1"),
+        (COIN.replace("heads: p, tails: 1 - p", "a: p + 1, b: p - 2, c: rest"), "p", {}, "no range of values"),
+        (COIN.replace("repeat: 2", "repeat: 500"), "P(all(heads))", {}, "too large"),
+        (COIN + "\nfacts: [P(all(heads)) = 1/4]", "p", {}, "under 'unknowns'"),
+        (COIN, "p", {"set": {"p": 1.5}}, "more than 1"),
+        (URN, "n", {"set": {"n": 6.5}}, "not a whole number"),
+        (TEST, "p", {"symbolic": "q"}, "there is no 'q'"),
+    ],
+)
+def test_refusals_give_the_reason(text, query, options, reason):
+    with pytest.raises(probtree.ProbtreeError, match=reason):
+        probtree.loads(text, **options).ask(query)
+
+
+def test_an_irrational_unknown_is_solved_and_rational_results_stay_exact():
+    tree = probtree.loads(HALF)
+    assert tree.ask("p") == pytest.approx(0.5**0.5, rel=1e-15)
+    assert tree.prob("all(tails)") == pytest.approx(1.5 - 2**0.5)
+    assert tree.prob("all(heads)") == F(1, 2)
+    assert tree.check("p", "sqrt(2)/2").verdict == tree.check("p", "0.707").verdict == "correct"
+    assert tree.check("p", "0.707").exact is None
+
+
+def test_two_irrational_unknowns():
+    tree = probtree.loads(
+        "unknowns: [x, y]\nfacts: [P(all(a)) = 1/2, P(all(c)) = 1/3]\n"
+        "stages: [{name: S, branches: {a: x, b: rest}, repeat: 2}, {name: T, branches: {c: y, d: rest}, repeat: 2}]"
+    )
+    assert (tree.ask("x"), tree.ask("y")) == pytest.approx((2**-0.5, 3**-0.5))
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "lines"),
+    [
+        (BAG, "n", ["6/n × 5/(n − 1) = 1/3", "n² − n − 90 = 0", "(n + 9)(n − 10) = 0", "blue would be -15"]),
+        (HALF, "p", ["2p² − 1 = 0", "p = ±√2/2", "p ≈ 0.7071"]),
+        (STAKE, "stake", ["expected prize", "12 × 1/6 = 2", "2 − stake = 0", "stake = 2"]),
+    ],
+)
+def test_the_working_for_an_unknown(text, query, lines):
+    working = " ".join(probtree.loads(text).explain(query).split())
+    places = [working.rindex(line) for line in lines]
+    assert places == sorted(places)
