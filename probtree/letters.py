@@ -42,6 +42,8 @@ class DependsOnLetter(ProbtreeError):
 class Letters:
     """The variables of some formulas, and the values that they may take."""
 
+    root: Fraction | None = None  # of an `Irrational`
+
     def __init__(self, names: Sequence[str]) -> None:
         from sympy import QQ, Symbol
         from sympy.polys.fields import FracField
@@ -135,6 +137,8 @@ class Letters:
 
 class Irrational(Letters):
     """The numbers made from one root of an irreducible polynomial. Each has one form, so equality is exact."""
+
+    root: Fraction
 
     def __init__(self, polynomial: PolyElement, root: Fraction) -> None:
         super().__init__(["root"])
@@ -243,7 +247,9 @@ class Symbolic(Fraction):
         return self.letters.number(self.function**exponent)
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and self._function == other._function
+        if type(other) is not type(self):
+            return False
+        return self._function == other._function and self.letters.root == other.letters.root
 
     def __hash__(self) -> int:
         return hash((frozenset(self._function.numer.items()), frozenset(self._function.denom.items())))

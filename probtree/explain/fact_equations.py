@@ -66,7 +66,7 @@ def solution_lines(solver: Solver, numbers: NumberPolicy) -> list[Node]:
     if meanings:
         board.say(*abridged(meanings))
     equations = _Equations(board, tree, Printer(Names(stated)))
-    for fork_sum in tree.probability_sums:
+    for fork_sum in filter(lambda each: each != 1, tree.probability_sums):
         board.say(message("The branches of a fork sum to 1:"))
         equations.write(fork_sum, tree.field.one)
     for fact in abridged(facts) if len(tree.unknown_branches) <= _MOST_UNKNOWN_BRANCHES else ():

@@ -47,22 +47,23 @@ def write_roots(
         return False
     terms, letter = terms if terms.LC > 0 else -terms, board.amount(tree.letters[name])
     board.say(message("Multiply out, and bring all terms to one side:"))
-    board.lines.append(compared(polynomial(terms, [name]), "=", ZERO))
+    board.lines.append(compared(polynomial(terms), "=", ZERO))
     if len(parts := factors(terms)[1]) > 1 or not terms.is_squarefree:
-        board.lines.append(compared(term(ONE, parts, [name]), "=", ZERO))
+        board.lines.append(compared(term(ONE, parts), "=", ZERO))
     for factor, _ in terms.factor_list()[1]:
         if factor.degree() == 2 and (surd := _both_roots(factor)):
             board.say(message("The quadratic formula gives:"))
             board.lines.append(compared(letter, "=", surd))
     roots = sorted((root[0] for root in Family(unsolved=(terms,)).roots()), key=float, reverse=True)
-    stated = {root: equation(letter, board.amount(root)) for root in roots}
     rejections = [
-        _rejection(board, tree, names, root, stated[root])
+        _rejection(board, tree, names, root, equation(letter, board.amount(root)))
         for root in roots
         if float(root) != float(answer.value)
     ]
     if rejections:
-        board.say(message("The roots are {roots}.", roots=joined("and", stated.values())), *rejections)
+        board.say(
+            message("The roots are {roots}.", roots=joined("and", map(board.amount, roots))), *rejections
+        )
     board.say(message("So:"))
     return True
 
@@ -74,7 +75,7 @@ def _both_roots(quadratic: Polynomial) -> Node | None:
         return None
     outside = max(n for n in range(1, min(isqrt(square), _LARGEST_SQUARE_ROOT) + 1) if square % n**2 == 0)
     common = gcd(b, outside, 2 * a)
-    surd = term(whole(outside // common), [Root(whole(square // outside**2))], [])
+    surd = term(whole(outside // common), [Root(whole(square // outside**2))])
     top = side_by_side(whole(-b // common), sign(" ± "), surd) if b else side_by_side(sign("±"), surd)
     bottom = 2 * a // common
     return top if bottom == 1 else CommonFraction(Bracketed(top) if b else top, whole(bottom))

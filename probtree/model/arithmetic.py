@@ -14,6 +14,7 @@ from probtree.letters import DependsOnLetter, Symbolic, SymbolicRoot, has_letter
 from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
+    Expression,
     Operator,
     Quantity,
     Relation,
@@ -139,6 +140,12 @@ def selections(size: Fraction, taken: Fraction, budget: Budget, *, is_ordered: b
     k = k if is_ordered else min(k, n - k)
     budget.spend((k * n.bit_length()) ** 2 // 8)
     return Number(Fraction(math.perm(n, k) if is_ordered else math.comb(n, k)))
+
+
+def refuse_letters(expression: Expression, problem: str) -> None:
+    for part in nodes(expression):
+        if isinstance(part, Number) and has_letters(part.value):
+            raise DependsOnLetter(part.value.names, problem)
 
 
 def as_fraction(value: Real) -> Fraction:

@@ -11,7 +11,7 @@ from typing import cast
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
 from probtree.letters import Symbolic, has_letters, is_surely
-from probtree.model.scenario import Fork, OpenFork, VaryingFork
+from probtree.model.scenario import Fork, ForkKind, OpenFork, VaryingFork
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import ending, unsigned
 from probtree.numbers import Number, common_denominator, common_style, exact_text, is_whole
@@ -99,7 +99,7 @@ def equally_likely(outcomes: tuple[str, ...], place: Place | None) -> Fork:
 def _check_amounts(fork: OpenFork) -> None:
     problems = Problems()
     for index, amount in enumerate(fork.amounts):
-        if isinstance(amount, Number) and (fault := _fault(fork, amount.value)):
+        if isinstance(amount, Number) and (fault := fault_of(fork.kind, amount.value)):
             shown = plain(unsigned(ending(_NUMBERS.written(amount))))
             is_percentage = fork.kind == "branches" and 1 < amount.value <= 100 and amount.style != "percent"
             is_percentage = is_percentage and amount.typed is not None
@@ -111,14 +111,14 @@ def _check_amounts(fork: OpenFork) -> None:
     problems.raise_any()
 
 
-def _fault(fork: OpenFork, value: Fraction) -> str | None:
+def fault_of(kind: ForkKind, value: Fraction) -> str | None:
     if has_letters(value):  # it limits the values of its letters instead
         return None
     if value.numerator < 0:
         return "negative"
-    if fork.kind == "branches" and value.numerator > value.denominator:
+    if kind == "branches" and value.numerator > value.denominator:
         return "more than 1"
-    return "not a whole number" if fork.kind == "urn" and value.denominator != 1 else None
+    return "not a whole number" if kind == "urn" and value.denominator != 1 else None
 
 
 def _in_proportion(fork: OpenFork, numbers: list[Number], total: Fraction) -> Fork:

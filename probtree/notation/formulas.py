@@ -81,9 +81,9 @@ def _tidy(value: Symbolic, letters: Letters, in_decimals: bool) -> Node:
     if function.denom.is_ground:
         scaled = function.numer.quo_ground(function.denom.LC)
         if all(_coefficient(fraction(c), in_decimals) for c in scaled.values()):
-            expanded = polynomial(scaled, letters.names, in_decimals)
+            expanded = polynomial(scaled, in_decimals)
             if scaled.is_linear and (in_decimals or function.denom == 1) and len(scaled) > 1:
-                return factored if isinstance(factored, Juxtaposed) and not in_decimals else expanded
+                return factored if isinstance(factored, Product) and not in_decimals else expanded
             others.insert(0, expanded)
     shortest = min(others, key=_size)
     return shortest if _size(shortest) < _MUCH_SHORTER * _size(factored) else factored
@@ -95,11 +95,11 @@ def _factored(function: FracElement, letters: Letters, in_decimals: bool) -> Nod
     )
     scale = abs(top / bottom)
     if not below and (coefficient := _coefficient(scale, in_decimals)):
-        size = term(coefficient, above, letters.names)
+        size = term(coefficient, above)
     else:
         size = CommonFraction(
-            term(whole(scale.numerator), above, letters.names),
-            term(whole(scale.denominator), below, letters.names),
+            term(whole(scale.numerator), above),
+            term(whole(scale.denominator), below),
         )
     return Negative(size) if top * bottom < 0 else size
 
@@ -112,17 +112,18 @@ def factors(whole_polynomial: PolyElement, typical: Sequence[Fraction] = ()) -> 
         if typical and len(factor) > 1 and value_at(factor, typical) < 0:
             factor, scale = -factor, scale * (-1) ** power
         rank = len(factor), sum(factor.degrees()), [-d for d in factor.degrees()], abs(factor.coeff(1))
-        ordered.append((rank, raised(polynomial(factor, list(map(str, factor.ring.symbols))), power)))
+        ordered.append((rank, raised(polynomial(factor), power)))
     return scale, [node for _, node in sorted(ordered, key=lambda pair: pair[0])]
 
 
-def polynomial(terms: PolyElement, names: Sequence[str], in_decimals: bool = False) -> Node:
+def polynomial(terms: PolyElement, in_decimals: bool = False) -> Node:
     """By falling powers, or by rising ones where that spares a first minus sign: `1 − p`."""
     ordered = sorted(terms.terms(), key=lambda each: (sum(each[0]), each[0]), reverse=True)
     if ordered and ordered[0][1] < 0:
         ordered.sort(key=lambda each: sum(each[0]))
         if ordered[0][1] < 0:
             ordered.sort(key=lambda each: each[1] < 0)
+    names = list(map(str, terms.ring.symbols))
     written: list[Node] = []
     for powers, factor in ordered:
         parts = [
@@ -130,20 +131,20 @@ def polynomial(terms: PolyElement, names: Sequence[str], in_decimals: bool = Fal
         ]
         scale = abs(fraction(factor))
         coefficient = _coefficient(scale, in_decimals)
-        size = term(coefficient or whole(scale.numerator), parts, names)
+        size = term(coefficient or whole(scale.numerator), parts)
         size = size if coefficient else CommonFraction(size, whole(scale.denominator))
         written.append(Negative(size) if factor < 0 else size)
     return Sum(tuple(written)) if len(written) > 1 else written[0] if written else whole(0)
 
 
-def term(coefficient: Node, parts: list[Node], names: Sequence[str]) -> Node:
+def term(coefficient: Node, parts: list[Node]) -> Node:
     """Names longer than a letter need a sign between them."""
     every = parts if parts and coefficient == ONE else [coefficient, *parts]
     if len(every) == 1:
         return every[0]
-    return (Juxtaposed if all(len(name.rstrip("0123456789")) == 1 for name in names) else Product)(
-        tuple(every)
-    )
+    bases = (part.base if isinstance(part, Power) else part for part in parts)
+    has_word = any(isinstance(base, Span) and len(base.text.rstrip("0123456789")) > 1 for base in bases)
+    return (Product if has_word else Juxtaposed)(tuple(every))
 
 
 def _coefficient(value: Fraction, in_decimals: bool) -> Node | None:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import inf
 
 from probtree.errors import ProbtreeError, listing
+from probtree.letters import has_letters
 from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import (
     LAST,
@@ -188,7 +189,7 @@ class Meaning:
             self._require_comparable(first, second, left, right)
             return Compare(op, first, second)
         one, other = self.quantity(left), self.quantity(right)
-        if isinstance(one, Step) and isinstance(other, Number):
+        if isinstance(one, Step) and isinstance(other, Number) and not has_letters(other.value):
             values = self.names.values_of(one).items()
             picked = ComparedOutcomes(name for name, value in values if RELATIONS[op](value, other.value))
             picked.op, picked.bound = op, other

@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar, cast
 
-from probtree.errors import Place, Problems, ProbtreeError, suggestion
+from probtree.errors import Place, Problems, ProbtreeError, located, suggestion
+from probtree.model.arithmetic import refuse_letters
 from probtree.model.expressions import NONE, Aggregate, Arithmetic, Quantity, Step, nodes, varies
 from probtree.model.forks import closed, equally_likely
 from probtree.model.scenario import Amount, AnyFork, Fork, ForkKind, OpenFork, Stage, VaryingFork
@@ -59,6 +60,8 @@ class Context:
         count = parse_count(self.unitless(node, what), self.constants, node.text_place)
         if not isinstance(count, Number):
             raise node.error(f"'{node.value.strip()}' must be a known number here")
+        with located(node.place):
+            refuse_letters(count, f"{what} needs a value for")
         return count
 
     def quantity(

@@ -5,7 +5,8 @@ from contextlib import suppress
 from fractions import Fraction
 from math import inf, prod
 
-from probtree.errors import ProbtreeError
+from probtree.errors import ProbtreeError, located
+from probtree.model.arithmetic import refuse_letters
 from probtree.model.expressions import Aggregate, Arithmetic, Quantity, Step, Variable, nodes
 from probtree.model.scenario import MAX_REPEATS, Stage
 from probtree.numbers import Number
@@ -46,6 +47,8 @@ def with_times(stage: Stage, repeat: DocumentNode, names: Names, context: Contex
     times = context.quantity(repeat, "'repeat'", names, parse_count)
     if any(isinstance(node, Variable) for node in nodes(times)):
         raise repeat.error(f"'{repeat.value.strip()}' must be a known number here")
+    with located(repeat.place):
+        refuse_letters(times, "'repeat' needs a value for")
     # A name may be 0 in one run of many. A typed 0 is a slip.
     if isinstance(times, Number) and (times.value or repeat.word == "0"):
         return stage._replace(most_steps=_checked(times.value, repeat))

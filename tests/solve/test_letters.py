@@ -1,4 +1,4 @@
-"""Scenarios with symbols. Expected formulas are textbook results, or the oracle's numbers at sample values."""
+"""Scenarios with symbols. Expected formulas are textbook results, or checked against numbers given with `set`."""
 
 import json
 from fractions import Fraction as F
@@ -12,7 +12,7 @@ n, p, b, r = sympy.symbols("n p b r")
 
 COIN = "symbols: [p]\nstages: [{name: Toss, branches: {heads: p, tails: 1 - p}, repeat: 2}]"
 TEN = COIN.replace("repeat: 2", "repeat: 10")
-WAIT = COIN.replace("repeat: 2", "until: heads")
+WAIT = COIN.replace("repeat: 2", "until: last = heads")
 DEUCE = COIN.replace("repeat: 2", "until: abs(count(heads) - count(tails)) = 2")
 RUIN = COIN.replace("repeat: 2", "until: 'count(heads) - count(tails) in {-1, 2}'")
 URN = "symbols: [n]\nstages: [{name: Draw, urn: {red: 6, blue: n - 6}, repeat: 2, replace: false}]"
@@ -48,7 +48,7 @@ CASES = [
     (RUIN, "P(last = heads)", p**2 / (1 - p + p**2), "p²/(p² − p + 1)"),
     (URN, "P(all(red))", 30 / (n * (n - 1)), "30/(n(n − 1))"),
     (URN, "E(count(red))", 12 / n, "12/n"),
-    (URN.replace("repeat: 2", "until: blue"), "E(count(Draw))", (n + 1) / (n - 5), "(n + 1)/(n − 5)"),
+    (URN.replace("repeat: 2", "until: last = blue"), "E(count(Draw))", (n + 1) / (n - 5), "(n + 1)/(n − 5)"),
     (POLYA, "P(Draw[3] = red)", r / (r + b), "r/(b + r)"),
     (STAKE.replace("1/6", "p") + "symbols: [p]", "stake", 12 * p, "12p"),
 ]
@@ -65,7 +65,9 @@ def test_formulas_in_the_api_on_the_command_line_and_in_json(cli, tmp_path, text
 
 
 @pytest.mark.parametrize("size", [6, 7, 8, 20])
-@pytest.mark.parametrize("query", ["P(count(blue) = 2)", "P(Draw[1] = red | Draw[4] = red)", "Var(count(red))"])
+@pytest.mark.parametrize(
+    "query", ["P(count(blue) = 2)", "P(Draw[1] = red | Draw[4] = red)", "Var(count(red))"]
+)
 def test_an_urns_formula_holds_down_to_its_least_size(size, query):
     text = URN.replace("repeat: 2", "repeat: 5")
     assert probtree.loads(text).ask(query).subs(n, size) == probtree.loads(text, set={"n": size}).ask(query)
@@ -91,7 +93,7 @@ def test_a_reversed_tree_keeps_its_letters_in_a_file():
 def test_figures_and_workings_show_the_letters():
     tree = probtree.loads(URN)
     assert "= 6/n × 5/(n − 1) = 30/(n(n − 1))" in tree.explain("P(all(red))")
-    assert "(n − 7)/(n − 1)" in tree.draw().to("txt").decode()
+    assert "(n − 7)/(n − 1)" in tree.draw().to_bytes("txt").decode()
 
 
 @pytest.mark.parametrize(
@@ -100,14 +102,24 @@ def test_figures_and_workings_show_the_letters():
         (URN, "n > 7", {}, "depends on the value of n"),
         (URN, "P(count(red) = n)", {}, "which paths count depends"),
         (URN, "P(count(red) >= n - 5)", {}, "which paths count depends"),
-        ("symbols: [n]\nstages: [{name: Die, branches: 1..6}]", "P(Die = n)", {}, "which paths count depends"),
+        (
+            "symbols: [n]\nstages: [{name: Die, branches: 1..6}]",
+            "P(Die = n)",
+            {},
+            "which paths count depends",
+        ),
         (TEN, "median(count(heads))", {}, "depends on the value of p"),
         (COIN, "independent(Toss[1] = heads, same(Toss))", {}, "depends on the value of p"),
         (COIN, "2^p", {}, "cannot be an exponent"),
         (URN.replace("repeat: 2", "repeat: n"), "n", {}, "needs a value for n"),
-        (URN.replace("repeat: 2", "until: red"), "n", {}, "how long the loop"),
+        (URN.replace("repeat: 2", "until: last = red"), "n", {}, "how long the loop"),
         (COIN.replace("1 - p", "2p"), "p", {}, "must sum to 1"),
-        (COIN.replace("heads: p, tails: 1 - p", "a: p + 1, b: p - 2, c: rest"), "p", {}, "no range of values"),
+        (
+            COIN.replace("heads: p, tails: 1 - p", "a: p + 1, b: p - 2, c: rest"),
+            "p",
+            {},
+            "no range of values",
+        ),
         (COIN.replace("repeat: 2", "repeat: 500"), "P(all(heads))", {}, "too large"),
         (COIN + "\nfacts: [P(all(heads)) = 1/4]", "p", {}, "under 'unknowns'"),
         (COIN, "p", {"set": {"p": 1.5}}, "more than 1"),
@@ -141,7 +153,7 @@ def test_two_irrational_unknowns():
     ("text", "query", "lines"),
     [
         (BAG, "n", ["6/n × 5/(n − 1) = 1/3", "n² − n − 90 = 0", "(n + 9)(n − 10) = 0", "blue would be -15"]),
-        (HALF, "p", ["2p² − 1 = 0", "p = ±√2/2", "p ≈ 0.7071"]),
+        (HALF, "p", ["2p² − 1 = 0", "p = ±√(2)/2", "p ≈ 0.7071"]),
         (STAKE, "stake", ["expected prize", "12 × 1/6 = 2", "2 − stake = 0", "stake = 2"]),
     ],
 )

@@ -110,7 +110,7 @@ class ReferencePath:
         is_next = self.split and self.split.step == step
         states = {self._states.get(outcome, _REORDERED) for outcome in outcomes} if is_next else set()
         state = states.pop() if len(states) == 1 else _REORDERED
-        return ReferencePath(self._reference, self, step, outcomes, state, self.is_possible and p > 0)
+        return ReferencePath(self._reference, self, step, outcomes, state, self.is_possible and p != 0)
 
     @cached_property
     def _states(self) -> dict[str, Hashable]:

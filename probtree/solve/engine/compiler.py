@@ -10,8 +10,8 @@ from math import inf
 from typing import TypeGuard, cast
 
 from probtree.errors import ProbtreeError
-from probtree.letters import DependsOnLetter, has_letters
-from probtree.model.arithmetic import MINUS_ONE, ONE, RELATIONS, operate
+from probtree.letters import has_letters
+from probtree.model.arithmetic import MINUS_ONE, ONE, RELATIONS, operate, refuse_letters
 from probtree.model.expressions import (
     LAST,
     WHOLE,
@@ -32,7 +32,6 @@ from probtree.model.expressions import (
     When,
     free_steps,
     is_irrational,
-    nodes,
     varies,
 )
 from probtree.model.scenario import Stage
@@ -191,9 +190,7 @@ class Compiler:
 
     def _compare(self, event: Compare) -> Watcher:
         holds, left, right = RELATIONS[event.op], event.left, event.right
-        for part in (*nodes(left), *nodes(right)):
-            if isinstance(part, Number) and has_letters(part.value):
-                raise DependsOnLetter(part.value.names, "which paths count depends on the value of")
+        refuse_letters(event, "which paths count depends on the value of")
         if isinstance(left, Step) and isinstance(right, Step) and event.op in ("=", "!="):
             table = _own_names if left.stage == right.stage else self._identities(left, right)
             parts = [self._step(left, table), self._step(right, table)]

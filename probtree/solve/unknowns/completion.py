@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from probtree.errors import Place, Problems, ProbtreeError, listing, located
-from probtree.letters import has_letters
+from probtree.letters import DependsOnLetter, has_letters
 from probtree.model.arithmetic import as_fraction, calculate
 from probtree.model.expressions import Compare, Quantity, nodes
 from probtree.model.forks import closed, fault_of
@@ -206,8 +206,14 @@ def facts_that_leave_letters_open(scenario: Scenario) -> tuple[Fact, ...]:
 def require(solver: Solver, fact: Fact) -> None:
     statement = fact.statement
     with located(fact.place):
-        if solver.evaluate(statement):
-            return
+        try:
+            if solver.evaluate(statement):
+                return
+        except DependsOnLetter:
+            raise ProbtreeError(
+                f"the fact '{fact.text}' does not hold for all values of the symbols",
+                hint="list a name that the facts fix under 'unknowns', not under 'symbols'",
+            ) from None
         message = f"the fact '{fact.text}' does not hold"
         if isinstance(statement, Compare):
             sides = [("left", statement.left), ("right", statement.right)]

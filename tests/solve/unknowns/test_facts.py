@@ -75,7 +75,10 @@ def test_facts_fix_the_tree(scenario, query, value):
         (events("AB", "P(B) = 1.5"), "between 0 and 1"),
         (staged(["x"], {**COIN, "repeat": 2}, "P(count(h) = 1) = 0.42"), "2 solutions: x = 0.3; or x = 0.7"),
         (staged(["n"], urn({"red": 3, "blue": "n"}), "P(same(S)) = 1/2"), "2 solutions: n = 1; or n = 6"),
-        (staged(["x"], {**COIN, "repeat": 2}, "P(all(h)) = 1/2"), "not rational"),
+        (
+            staged(["x"], {**COIN, "repeat": 2}, "P(count(h) = 1) = 1/3"),
+            "2 solutions: x ≈ 0.2113; or x ≈ 0.7887",
+        ),
         (staged(["n"], {"urn": {"red": 3, "blue": "n"}}, "P(red) = 0.4"), "would be 4.5"),
         (staged(["x"], {**COIN, "repeat": 2}, "P(count(h) = x) = 1/2"), "cannot hold an unknown"),
         ({"tree": ["a", "b", "c"], "facts": ["P(a) = 0.333"]}, "does not hold: its left side = 1/3"),
@@ -93,7 +96,7 @@ def test_given_numbers_keep_their_spelling_and_the_rest_are_derived():
     branches = {tuple(taken.outcome for taken in whole.path(n)): whole.edge_to(n) for n in whole.graph if n}
     assert [path for path, edge in branches.items() if not edge["derived"]] == [("A",), ("A", "¬B")]
     assert branches["A",]["p"].typed == "20%"
-    assert "On the tree, P(B) = 0.5 says:\n  0.8 × x + 0.18 = 0.5" in tree.explain("P(B)")
+    assert "0.8x + 0.18 = 0.5" in " ".join(tree.explain("E(count(B))").split())
 
 
 @pytest.mark.parametrize(("kind", "value"), [("weights", "2"), ("urn", "2"), ("branches", "2/5")])
