@@ -83,7 +83,7 @@ def _point_fields(point: SweepPoint) -> dict[str, object]:
     return fields | ({"error": point.error} if point.value is None else value_fields(point.value))
 
 
-def _simulated(simulation: Simulation, result: Result) -> tuple[Value | None, str]:
+def _simulated(simulation: Simulation, result: Result) -> tuple[Value | None, Node]:
     """The value, or else why there is none. A truth or a constant has neither."""
     expression = result.query.expression
     has_measure = any(isinstance(node, Measure) for node in nodes(expression))
@@ -91,8 +91,10 @@ def _simulated(simulation: Simulation, result: Result) -> tuple[Value | None, st
         return None, ""
     try:
         value = simulation.evaluate(expression)
-    except ProbtreeError as error:
-        return None, f"no simulated value: in these runs, {error.diagnostics[0].message}"
+    except ProbtreeError:
+        return None, message(
+            "no simulated value: in these runs its condition never occurs, or it is undefined"
+        )
     if isinstance(value, dict) and isinstance(result.value, dict):
         return defaultdict(Fraction, value), ""
     return value, ""
@@ -113,7 +115,7 @@ def _simulated_lines(simulation: Simulation, result: Result, digits: int | None)
     elif isinstance(value, Fraction | float):
         start, values = 0, [value]
     else:
-        return [*lines, f"  ({reason})"] if reason else lines
+        return [*lines, f"  ({plain(reason, conventions)})"] if reason else lines
     numbers = (NumberPolicy().decimal(value, digits or RESULT_DIGITS) for value in values)
     cells = (plain(message("simulated {value}", value=number), conventions) for number in numbers)
     stop = start + len(values)
@@ -130,5 +132,5 @@ def simulated_fields(simulation: Simulation, result: Result) -> dict[str, object
     elif reason or value is not None:
         fields["simulated"] = number_fields(value)["value"] if isinstance(value, Fraction | float) else None
     if reason:
-        fields["note"] = "; ".join(filter(None, [str(fields.get("note", "")), reason]))
+        fields["note"] = "; ".join(filter(None, [str(fields.get("note", "")), plain(reason)]))
     return fields | {"runs": simulation.count, "seed": simulation.seed}

@@ -30,6 +30,8 @@ def _shipped(family: str, bold: bool, italic: bool) -> uharfbuzz.Font:
 @cache
 def family_of(character: str, bold: bool) -> str:
     """The first font that has this character."""
+    if character == "∩":  # the main font's is smaller than the other's ∪
+        return SYMBOL_FONT
     for family in (MAIN_FONT, SYMBOL_FONT):
         if _shipped(family, bold, False).get_nominal_glyph(ord(character)):
             return family

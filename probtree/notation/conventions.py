@@ -108,6 +108,7 @@ def _customs(language: str, chosen: tuple[tuple[str, str], ...]) -> Mapping[str,
         "decimal": pgettext("decimal mark: point or comma", "point"),
         "thousands": pgettext("mark between groups of digits", ","),
         "percent": pgettext("percent sign, with any space before it", "%"),
+        "times": pgettext("sign of multiplication", "×"),
         "division": pgettext("sign of division in school: ÷ or :", "÷"),
         **dict(chosen),
     }

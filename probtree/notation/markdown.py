@@ -18,7 +18,7 @@ _WIDE_FORMS = {ord(sign): ord(sign) + 0xFEE0 for sign in "%&#$_{}\\^~`<>|*@"}
 
 
 def prose(node: Node, conventions: Conventions = ENGLISH) -> str:
-    text = " ".join(plain(node, conventions).split())
+    text = re.sub(r"[^\S\u00a0\u202f]+", " ", plain(node, conventions)).strip()  # no-break spaces stay
     escaped = re.sub(r"[\\`*_\[\]<>&#$|~^{}@]", r"\\\g<0>", text)
     return re.sub(r"^(\d*)([-+=:]|[.)](?= ))", r"\1\\\2", escaped)
 

@@ -115,7 +115,7 @@ class _Setter(NamedTuple):
                 parts = (
                     self._within(f, _is_sum(f) or (i > 0 and _is_negative(f))) for i, f in enumerate(factors)
                 )
-                return list(chain(*parts)) if isinstance(node, Juxtaposed) else _between(sign(" × "), parts)
+                return list(chain(*parts)) if isinstance(node, Juxtaposed) else _between(self._times, parts)
             case Sum(terms):
                 return [*self.set(terms[0]), *(piece for term in terms[1:] for piece in self._added(term))]
             case Negative(of):
@@ -139,6 +139,10 @@ class _Setter(NamedTuple):
         assert isinstance(node, Message)
         return self._replace(is_formula=False)._message(node)
 
+    @property
+    def _times(self) -> Span:
+        return sign(f" {self.conventions.choice('times')} ")
+
     def _within(self, node: Node, needs_brackets: bool) -> list[Piece]:
         return self.set(Bracketed(node) if needs_brackets else node)
 
@@ -149,7 +153,7 @@ class _Setter(NamedTuple):
             units = f"{Decimal(units):,}".replace(",", self.conventions.thousands_mark)
         row: list[Piece] = [Span(units + (point and self.conventions.decimal_mark) + decimals, "number")]
         if numeral.power:
-            row += [sign(" × "), *self.set(Power(whole(10), whole(numeral.power)))]
+            row += [self._times, *self.set(Power(whole(10), whole(numeral.power)))]
         return [*row, sign(self.conventions.percent_sign)] if numeral.is_percent else row
 
     def _applied(self, node: Applied) -> list[Piece]:

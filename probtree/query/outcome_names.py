@@ -7,11 +7,12 @@ from collections import Counter
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from probtree.model.expressions import Step
+from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Scenario
 from probtree.notation import Node, label, message
 from probtree.notation.nodes import Bracketed, Subscripted, compared, side_by_side, whole
 
+NO_OUTCOME = message("(none)")
 _LONGEST_SHORT_NAME = 24
 _SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
 _RIGHT_TO_LEFT_END = re.compile(r"[\u0590-\u08ff]$")
@@ -62,6 +63,8 @@ class OutcomeNames:
 
     def _outcome_name(self, step: Step, outcome: str) -> OutcomeName:
         text, short = self.scenario.label(step, outcome), self._short_text(step, outcome)
+        if text == NONE:
+            return OutcomeName(NO_OUTCOME, NO_OUTCOME)
         needs_symbol = (
             self._has_symbols[step.stage] and short != text and short not in re.split(r"[\s():,]+", text)
         )

@@ -242,7 +242,7 @@ def _cut(curve: list[Point], dots: list[Point], box: Box) -> list[list[Point]]:
     """The curve before the box and after it."""
     inside = [index for index, point in enumerate(dots) if _overlap(box, Box(*point, *point))]
     pieces = dots[: inside[0]], dots[inside[-1] + 1 :]
-    return [[piece[0], piece[-1]] if len(curve) == 2 else piece for piece in pieces]
+    return [[piece[0], piece[-1]] if len(curve) == 2 else piece for piece in pieces if piece]
 
 
 def _run_together(lines: Iterable[list[Point]], gap: float) -> bool:
