@@ -15,6 +15,7 @@ AND = ("and", "&&", "&", "∩", "∧", "\\cap", "et", "und")
 OR = ("or", "∪", "∨", "\\cup", "ou", "oder")
 GIVEN = ("|", "∣", "│", "given", "\\mid", "sachant que", "sachant", "gegeben")
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 # As Chinese, Japanese and Arabic keyboards type them.
 KEYBOARD_SIGNS = str.maketrans("（）［］｛｝｜，＝＜＞％！＋－＊／．،٪٫", "()[]{}|,=<>%!+-*/.,%.")
 _AFTER_EVENT = (*AND, *OR, *GIVEN, "vs", "versus", ",", ")", "]", "}")
@@ -160,4 +161,5 @@ class Cursor:
 
     def _is_boundary(self, end: int) -> bool:
         before, after = self.text[end - 1], self.text[end : end + 1]
-        return not (is_word_part(before) and is_word_part(after)) or after == "ᶜ" or after in SUPERSCRIPTS
+        starts_script = after in f"ᶜ{SUPERSCRIPTS}" or (after in SUBSCRIPTS and before not in SUBSCRIPTS)
+        return not (is_word_part(before) and is_word_part(after)) or starts_script

@@ -32,7 +32,7 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Definition
 from probtree.query import ambiguous_events as ambiguous
-from probtree.query import outcomes, phrases
+from probtree.query import outcomes, phrases, spoken
 from probtree.query.complements import NOT_PREFIXES, NOT_WORDS
 from probtree.query.cursor import AND, GIVEN, OR
 from probtree.query.names import Lexicon, Names
@@ -132,6 +132,8 @@ class Grammar(QuantityGrammar):
         return isinstance(inner, Quantity) and (varies(constant) or not varies(inner))
 
     def function_call(self, word: str, is_name: bool) -> Term | None:
+        if in_words := spoken.quantity(self):
+            return in_words
         if (
             not is_name
             and (match := _SUBSCRIPTED_P.match(self.text, self.at))
@@ -209,7 +211,7 @@ class Grammar(QuantityGrammar):
 
     def condition(self) -> Term:
         start = self.at
-        term = outcomes.bare_outcome(self)
+        term = outcomes.bare_outcome(self) or spoken.numbered_outcome(self)
         if term is None and not self._is_stage_named_not() and self.take(*NOT_PREFIXES):
             term = self.nested(self.condition)
             return self.term(Not(self.event(term)), start, "not", term)

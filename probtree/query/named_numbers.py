@@ -19,6 +19,20 @@ class DerivedNumber(Number):
         return copy
 
 
+class NamedPosition(int):
+    """The `n` of `Day[n]`."""
+
+    formula: Quantity | None = None
+
+    @classmethod
+    def of(cls, number: Number) -> int:
+        if (formula := formula_of(number)) is None:
+            return int(number.value)
+        position = cls(number.value)
+        position.formula = formula
+        return position
+
+
 def with_name(value: Quantity, name: str) -> Quantity:
     return _with_formula(value, Variable(name))
 
@@ -29,7 +43,7 @@ def with_names_of(result: Quantity, op: Operator, parts: tuple[Quantity, ...]) -
 
 
 def formula_of(value: object) -> Quantity | None:
-    return value.formula if isinstance(value, DerivedNumber) else None
+    return value.formula if isinstance(value, DerivedNumber | NamedPosition) else None
 
 
 def _with_formula(value: Quantity, formula: Quantity) -> Quantity:

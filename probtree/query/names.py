@@ -13,6 +13,7 @@ from probtree.errors import ProbtreeError, listing, nearest, suggestion
 from probtree.model.expressions import LAST, WHOLE, Expression, Quantity, Step
 from probtree.model.scenario import Definition, Scenario
 from probtree.notation import label, plain
+from probtree.query import nouns
 from probtree.query.complements import NOT_SIGNS, complemented, with_not_sign
 from probtree.query.cursor import KEYBOARD_SIGNS
 from probtree.query.literals import read_outcome
@@ -147,6 +148,16 @@ class Names:
             return alike
         within = range(self.visible) if stages is None else stages
         return closest(text, [entry for entry in alike if entry[1] in within])
+
+    def find_counted(self, text: str) -> list[tuple[str | None, int]]:
+        """What the text counts, in the singular or the plural: outcomes, or with None the steps of a stage."""
+        for stem in (text, *nouns.stems(text)):
+            if outcomes := self.find_outcomes(stem):
+                return [*outcomes]
+            if operands := self.operands.find(stem):
+                steps = (step for _, step in operands if isinstance(step, Step) and step.position == WHOLE)
+                return [(None, step.stage) for step in steps if step.stage < self.visible]
+        return []
 
     def outcomes_named(self, text: str, step: Step) -> frozenset[str]:
         """The outcomes of the step that the text names, or that equal it as numbers."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import LAST, NONE, WHOLE, Compare, Event, InOrder, Logic, Not, Quantity, Step
 from probtree.numbers import Number
+from probtree.query import spoken
 from probtree.query.ambiguous_events import decimal_comma
 from probtree.query.arithmetic import RANGE_SIGNS
 from probtree.query.complements import NOT_PREFIXES, complemented
@@ -24,6 +25,7 @@ class _Range(NamedTuple):
 
     low: Fraction
     high: Fraction
+    ends: tuple[Number, Number]  # as they were typed
 
 
 def bare_outcome(grammar: QuantityGrammar) -> Term | None:
@@ -117,7 +119,7 @@ def equality(grammar: QuantityGrammar, left: Term, negated: bool) -> Event | Non
             Logic("and", (grammar.meaning.takes_a_step(step.stage), Not(sequence))) if negated else sequence
         )
     if outcomes is None:
-        is_known = grammar.next_operand() or grammar.peek("last", "(")
+        is_known = grammar.next_operand() or grammar.peek("last", "(", *spoken.OPENINGS)
         if is_known or grammar.text[start : start + 1] in "\"'“‘" or _starts_formula(grammar, step):
             return None
         outcomes = _member(grammar, step)
@@ -194,7 +196,7 @@ def _member(grammar: QuantityGrammar, step: Step, is_listed: bool = True) -> fro
         return outcomes
     phrase = grammar.phrase()
     if values and (grammar.next_operand() or not phrase[:1].isalpha()):
-        low, high = _range(grammar, step, is_listed)
+        low, high, _ = _range(grammar, step, is_listed)
         if any(name[0].isdigit() and name not in values for name in grammar.names.outcomes_of(step)):
             with grammar.blaming(start):  # a range would pass over an outcome such as 3+
                 grammar.meaning.require_numbers(step)
@@ -211,18 +213,19 @@ def _range(grammar: QuantityGrammar, subject: Quantity, is_listed: bool) -> _Ran
     start, ends = grammar.at, [grammar.sum()]
     if grammar.take(*RANGE_SIGNS):
         ends.append(grammar.sum())
-    low, high = grammar.constant(ends[0]).value, grammar.constant(ends[-1]).value
+    first, last = grammar.constant(ends[0]), grammar.constant(ends[-1])
+    span = low, high, _ = _Range(first.value, last.value, (first, last))
     if low > high:
         raise grammar.error("a range must rise", f"write {ends[-1].text}..{ends[0].text}", start)
     with grammar.blaming(start):
         for end in ends:
             grammar.meaning.refuse_thousands_point(subject, end.node)
-        if is_listed and low < high and _has_value_between(grammar, subject, _Range(low, high)):
+        if is_listed and low < high and _has_value_between(grammar, subject, span):
             text = grammar.since(start)
             cause = "it may or may not hold the values between its whole steps"
             hint = f"write in {text} for the whole interval, or list each value between the braces"
             raise ProbtreeError(f"'{text}' is ambiguous: {cause}", hint=hint)
-    return _Range(low, high)
+    return span
 
 
 def _has_value_between(grammar: QuantityGrammar, subject: Quantity, span: _Range) -> bool:
@@ -239,9 +242,13 @@ def membership(grammar: QuantityGrammar, left: Term, negated: bool) -> Event:
         hint = f"write in {{1, 2}} for a set, or 1 <= {left.text} <= 2 for an interval"
         raise grammar.error("a set takes curly brackets", hint, grammar.end_of_last - 1)
     if isinstance(step, Step):
+        resume, named = grammar.end_of_last, grammar.named_numbers
         sets = members(grammar, step, "}") if opener else [_member(grammar, step, is_listed=False)]
-        with grammar.blaming(left.start):
-            return grammar.meaning.among(step, frozenset().union(*sets), negated)
+        is_numeric = len(grammar.names.values_of(step)) == len(grammar.names.outcomes_of(step))
+        if grammar.named_numbers == named or not is_numeric:
+            with grammar.blaming(left.start):
+                return grammar.meaning.among(step, frozenset().union(*sets), negated)
+        grammar.move_to(resume)  # as comparisons, which keep the name in `Die in 1..k`
     quantity = grammar.quantity(left)
     if opener:
         _refuse_decimal_commas(grammar, quantity, "}")
@@ -254,8 +261,8 @@ def membership(grammar: QuantityGrammar, left: Term, negated: bool) -> Event:
 
 
 def _within(quantity: Quantity, span: _Range, negated: bool) -> Event:
-    low, high = (Number(end, "whole" if end.denominator == 1 else "decimal") for end in span)
-    if low == high:
+    low, high = span.ends
+    if span.low == span.high:
         return Compare("!=" if negated else "=", quantity, low)
     if negated:
         return Logic("or", (Compare("<", quantity, low), Compare(">", quantity, high)))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from probtree.model.expressions import (
+    WHOLE,
     Aggregate,
     Arithmetic,
     Compare,
@@ -21,7 +22,7 @@ from probtree.model.expressions import (
     free_steps,
 )
 from probtree.numbers import Number
-from probtree.query import steps
+from probtree.query import spoken, steps
 from probtree.query.cursor import AND
 from probtree.query.literals import read_outcome
 from probtree.query.quantities import QuantityGrammar
@@ -70,6 +71,12 @@ def count_phrase(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Ter
 
 
 def _condition(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term:
+    start, found = grammar.at, _inflected(grammar)
+    if found and len(found[0]) == 1:
+        (name, stage), end = found[0][0], found[1]
+        grammar.move_to(end)
+        step = Step(stage, WHOLE if grammar.names.stages[stage].repeats else 1)
+        return grammar.term(Is(step, grammar.names.outcomes_named(name, step)), start)
     term = steps.each_step(grammar, lambda: grammar.nested(condition))
     with grammar.meaning.for_each_step(True):
         return term._replace(node=grammar.event(term))
@@ -145,9 +152,17 @@ def _next_outcome(grammar: QuantityGrammar) -> tuple[list[tuple[str, int]], int]
     return match
 
 
+def _inflected(grammar: QuantityGrammar) -> tuple[list[tuple[str, int]], int] | None:
+    """As `_next_outcome`, for `boys` where the outcome is `boy`."""
+    found, end = spoken.counted_name(grammar, ends_event=True) or ([], 0)
+    outcomes = [(name, stage) for name, stage in found if name is not None]
+    is_own = grammar.names.find_outcomes(grammar.text[grammar.at : end])
+    return (outcomes, end) if outcomes and not is_own else None
+
+
 def _in_several_stages(grammar: QuantityGrammar) -> list[tuple[int, frozenset[str]]]:
     """`red` of First and of Second, which a phrase counts together."""
-    found, end = _next_outcome(grammar) or ([], 0)
+    found, end = _inflected(grammar) or _next_outcome(grammar) or ([], 0)
     if len({stage for _, stage in found}) != len(found) or len(found) < 2:
         return []
     grammar.move_to(end)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from fractions import Fraction
 
 from probtree.errors import Place, ProbtreeError
 from probtree.model.expressions import (
@@ -23,12 +25,14 @@ from probtree.model.scenario import Definition, Stage
 from probtree.numbers import Number, exact_text
 from probtree.query import thousands
 from probtree.query.arithmetic import RANGE_SIGNS, ArithmeticGrammar
-from probtree.query.cursor import SIGN_HINTS
+from probtree.query.cursor import SIGN_HINTS, SUBSCRIPTS
 from probtree.query.meaning import Meaning
+from probtree.query.named_numbers import NamedPosition, with_name
 from probtree.query.names import Names, ambiguity
 from probtree.query.terms import BRACKETS, NUMERAL, SLICE, Term
 
 _FARTHEST_STEP = 100_000
+_SUBSCRIPT = re.compile(f"[{SUBSCRIPTS}]{{1,9}}")
 _BETWEEN_OUTCOMES = {
     "/": SIGN_HINTS["/"],
     "^": SIGN_HINTS["^"],
@@ -42,6 +46,7 @@ class QuantityGrammar(ArithmeticGrammar):
         super().__init__(text, place)
         self.names = names
         self.meaning = Meaning(names)
+        self.named_numbers = 0  # how many were read
         if names.scenario.conventions.colon_divides:
             self.PRODUCTS = {**self.PRODUCTS, ":": "/"}
         if names.operands.find("c"):  # then `2^c` is a power
@@ -179,27 +184,38 @@ class QuantityGrammar(ArithmeticGrammar):
                     else f"'{text}' cannot be used: {error.message}"
                 )
                 raise self.error(cause, error.diagnostics[0].hint, start) from None
+        if isinstance(node, Number):
+            self.named_numbers += 1
+            return self.term(with_name(node, found[0][0]), start)
         if not isinstance(node, Step):
             return self.term(node, start)
         if node.stage >= self.names.visible:
             raise self.names.too_early(text, node.stage).at(self.place.shifted(start))
         stage = self.names.stages[node.stage]
-        if (node.position == WHOLE or not stage.repeats) and self.take("["):
-            first = self._position(stage, start)
-            last = self._position(stage, start) if self.take(*RANGE_SIGNS) else None
+        if node.position == WHOLE and self.text.startswith(tuple(SUBSCRIPTS), self.end_of_last):
+            node = Step(node.stage, self.position(stage, start))
+        elif (node.position == WHOLE or not stage.repeats) and self.take("["):
+            first = self.position(stage, start)
+            last = self.position(stage, start) if self.take(*RANGE_SIGNS) else None
             self.expect("]")
             if last is not None:
                 return self._slice(node.stage, range(first, last + 1), start)
             node = Step(node.stage, first)
         return self.term(node, start)
 
-    def _position(self, stage: Stage, start: int) -> int:
-        position = self.constant(self.nested(self.sum)).value
+    def position(self, stage: Stage, start: int) -> int:
+        """A step's number, as a subscript or between brackets."""
+        if small := _SUBSCRIPT.match(self.text, self.at):
+            self.move_to(small.end())
+            number = Number(Fraction(unicodedata.normalize("NFKC", small[0])))
+        else:
+            number = self.constant(self.nested(self.sum))
+        position = number.value
         if position.denominator != 1 or not 0 < abs(position) <= (stage.most_steps or _FARTHEST_STEP):
             steps = f"1 to {stage.most_steps}" if stage.most_steps else "from 1"
             hint = f"its steps count {steps}, and -1 is the latest"
             raise self.error(f"{stage.name} has no step {exact_text(position)}", hint, start)
-        return int(position) if stage.repeats else 1
+        return NamedPosition.of(number) if stage.repeats else 1
 
     def _slice(self, stage: int, positions: range, start: int) -> Term:
         if not positions or 0 in positions:

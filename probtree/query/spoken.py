@@ -1,0 +1,109 @@
+"""Steps and quantities as figures and workings print them: `grey₂`, `number of red`, `sum`, `last Weather`."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from probtree.model.expressions import WHOLE, Aggregate, Arithmetic, Is, Quantity, Step
+from probtree.query.cursor import SUBSCRIPTS
+from probtree.query.names import Names, ambiguity
+from probtree.query.quantities import QuantityGrammar
+from probtree.query.terms import Term
+
+TOTALS: dict[str, Literal["sum", "min", "max"]] = {
+    "sum": "sum",
+    "total": "sum",
+    "lowest": "min",
+    "highest": "max",
+}
+OPENINGS = ("number of", *TOTALS)
+
+
+def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
+    """`grey₂`."""
+    start, names = grammar.at, grammar.names
+    match = grammar.longest(
+        names.outcomes.longest,
+        lambda text, end: (
+            grammar.text.startswith(tuple(SUBSCRIPTS), end)
+            and not names.operands.find(text)
+            and [entry for entry in names.find_outcomes(text) if names.stages[entry[1]].repeats]
+        ),
+    )
+    if not match:
+        return None
+    found, end = match
+    grammar.move_to(end)
+    name, stage = found[0]
+    step = Step(stage, grammar.position(names.stages[stage], start))
+    if len(found) > 1:
+        options = (f"{names.stages[index].name}[{step.position}] = {each}" for each, index in found)
+        raise ambiguity(grammar.since(start), options).at(grammar.place.shifted(start))
+    return grammar.term(Is(step, names.outcomes_named(name, step)), start)
+
+
+def quantity(grammar: QuantityGrammar) -> Term | None:
+    """None, with nothing read, where the words are a name of the file's own or a function."""
+    start, resume, named = grammar.at, grammar.end_of_last, grammar.next_operand()
+    word = grammar.take(*OPENINGS, "last")
+    node: Quantity | None = None
+    if word and not (named and named[1] >= grammar.end_of_last) and not grammar.peek("(", "[", "{"):
+        if word == "number of":
+            node = _number_of(grammar)
+        elif word == "last":
+            node = None if (stage := _repeated_stage(grammar)) is None else Step(stage, -1)
+        elif not grammar.names.find_outcomes(word):
+            node = _total(grammar, TOTALS[word], start)
+    if node is None:
+        grammar.move_to(resume)
+        return None
+    return grammar.term(node, start)
+
+
+def only_numeric_stage(names: Names) -> int | None:
+    """The stage that a bare "sum" is of: it repeats, and no other has numbers."""
+    numeric = [index for index, stage in enumerate(names.stages) if stage.values]
+    return numeric[0] if len(numeric) == 1 and names.stages[numeric[0]].repeats else None
+
+
+def counted_name(
+    grammar: QuantityGrammar, ends_event: bool = False
+) -> tuple[list[tuple[str | None, int]], int] | None:
+    """What the next words count, and where they end."""
+    names = grammar.names
+    return grammar.longest(
+        max(names.outcomes.longest, names.operands.longest),
+        lambda text, end: names.find_counted(text) if grammar.ends_event(end) or not ends_event else None,
+    )
+
+
+def _number_of(grammar: QuantityGrammar) -> Quantity | None:
+    """An outcome that several stages have is counted in all of them."""
+    if not (match := counted_name(grammar)):
+        return None
+    grammar.move_to(match[1])
+    counts = tuple(
+        Aggregate("count", stage, frozenset(grammar.names.stages[stage].outcomes if name is None else [name]))
+        for name, stage in match[0]
+    )
+    if len({count.stage for count in counts}) < len(counts):
+        return None
+    return counts[0] if len(counts) == 1 else Arithmetic("+", counts)
+
+
+def _total(grammar: QuantityGrammar, op: Literal["sum", "min", "max"], start: int) -> Aggregate | None:
+    stage = _repeated_stage(grammar) if grammar.take("of") else only_numeric_stage(grammar.names)
+    if stage is None or stage >= grammar.names.visible:
+        return None
+    with grammar.blaming(start):
+        grammar.meaning.require_numbers(Step(stage))
+    return Aggregate(op, stage, frozenset(grammar.names.stages[stage].outcomes))
+
+
+def _repeated_stage(grammar: QuantityGrammar) -> int | None:
+    found, end = grammar.next_operand() or ([], 0)
+    step = found[0][1] if len(found) == 1 else None
+    if not (isinstance(step, Step) and step.position == WHOLE and step.stage < grammar.names.visible):
+        return None
+    grammar.move_to(end)
+    return step.stage
