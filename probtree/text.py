@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -32,3 +33,14 @@ def parted(text: str) -> list[str]:
         text[start + 1 : end].strip()
         for start, end in pairwise([-1, *outside_brackets(text, ","), len(text)])
     ]
+
+
+def columns(text: str) -> int:
+    """How many a terminal gives it."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - columns(text))

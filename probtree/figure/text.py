@@ -36,6 +36,7 @@ _WORD_OR_GAP = re.compile(r"\n| +|[^ \n]+")
 STACK_HEIGHT = 2.1
 _TIERS = (0.61, 0.55)  # from a stack's bar to the middle of its top, and of its bottom
 _POWER_ROOM = 0.12  # under the bar, for an exponent
+_CLEARANCE = 0.17  # more of both, where an overbar or a subscript stands in a stack
 _OVERHANG, _BEARING = 0.1, 0.08  # of its bar at each end, and the space beyond that
 
 
@@ -79,11 +80,12 @@ class Label(NamedTuple):
                 if halves:
                     centre, half = left + offset + width / 2, width / 2 - _BEARING * size
                     bar = (centre - half, middle), (centre + half, middle)
-                    items += halves[0].at(centre, middle - _TIERS[0] * size, colour, "middle", role, owner)
+                    above, below = ((tier + _clearance(halves)) * size for tier in _TIERS)
+                    items += halves[0].at(centre, middle - above, colour, "middle", role, owner)
                     items.append(Line(bar, colour, size / 16, "solid", role, owner))
                     has_power = any(run.script == "sup" for run in halves[1].lines[0].runs)
-                    drop = _TIERS[1] + _POWER_ROOM * has_power
-                    items += halves[1].at(centre, middle + drop * size, colour, "middle", role, owner)
+                    drop = below + _POWER_ROOM * has_power * size
+                    items += halves[1].at(centre, middle + drop, colour, "middle", role, owner)
                 else:
                     at = x if len(segments) == 1 else left + offset + width * ANCHOR_POSITION[anchor]
                     baseline = middle + MIDDLE * size
@@ -200,7 +202,7 @@ def _line(row: Sequence[Piece], size: float, bold: bool, italic: bool = False) -
                 top, bottom = (_label([half], size, bold, italic) for half in stack)
                 width = max(top.width, bottom.width) + 2 * (_OVERHANG + _BEARING) * size
                 segments.append(_Segment(x, width, (), (top, bottom)))
-                x, height = x + width, STACK_HEIGHT * size
+                x, height = x + width, max(height, (STACK_HEIGHT + 3 * _clearance((top, bottom))) * size)
             continue
         spans = [span for span in group if isinstance(span, Span)]
         before = after = 0.0
@@ -215,6 +217,10 @@ def _line(row: Sequence[Piece], size: float, bold: bool, italic: bool = False) -
             segments.append(_Segment(x + before, width, runs))
         x += before + width + after
     return TextLine(tuple(segments), x, height)
+
+
+def _clearance(halves: tuple[Label, Label]) -> float:
+    return _CLEARANCE * any(run.bar or run.script == "sub" for half in halves for run in half.lines[0].runs)
 
 
 def _space(size: float, bold: bool) -> float:

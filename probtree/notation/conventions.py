@@ -69,10 +69,6 @@ class Conventions(NamedTuple):
         """Whether `3 : 4` is three quarters, and not odds."""
         return self.choice("division") == ":"
 
-    @property
-    def list_separator(self) -> str:
-        return "; " if self.decimal_mark == "," else ", "
-
 
 ENGLISH = Conventions()
 
@@ -108,6 +104,7 @@ def _customs(language: str, chosen: tuple[tuple[str, str], ...]) -> Mapping[str,
         "decimal": pgettext("decimal mark: point or comma", "point"),
         "thousands": pgettext("mark between groups of digits", ","),
         "percent": pgettext("percent sign, with any space before it", "%"),
+        "semicolon": pgettext("semicolon between numbers, with its spaces", "; "),
         "times": pgettext("sign of multiplication", "×"),
         "division": pgettext("sign of division in school: ÷ or :", "÷"),
         **dict(chosen),

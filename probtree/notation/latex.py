@@ -34,7 +34,7 @@ _SYMBOLS = {
 # A space after < and ] keeps Markdown from seeing a tag or a link.
 _ASCII_SIGNS = {
     "|": r"\mid ", "%": r"\%", "{": r"\lbrace ", "}": r"\rbrace ", "^": r"\hat{~}", ":": "{:}",
-    "<": "< ", ">": "> ", "]": "] ", NARROW_SPACE: r"\,",
+    "<": "< ", ">": "> ", "]": "] ", NARROW_SPACE: r"\thinspace ", "\u00a0": "~",
 }  # fmt: skip
 # The ASCII characters that text mode does not set as they are typed.
 ESCAPES = {

@@ -226,8 +226,11 @@ class _Setter(NamedTuple):
             parts = (inner._within(p, isinstance(p, Joined | Equation | Message)) for p in node.parts)
             return _between(sign(" ∪ " if node.by == "or" else " ∩ "), parts)
         if node.by in ("joint", "list"):
-            separator = ", " if node.by == "joint" else self.conventions.list_separator
-            return _between(sign(separator), map(self.set, node.parts))
+            rows = list(map(self.set, node.parts))
+            has_numbers = (
+                node.by == "list" and self.conventions.decimal_mark == "," and any(map(_has_number, rows))
+            )
+            return _between(sign(self.conventions.choice("semicolon") if has_numbers else ", "), rows)
         first, *others = (
             Bracketed(part) if isinstance(part, Joined) and part.by != "and" else part for part in node.parts
         )
@@ -269,6 +272,12 @@ def in_small_characters(text: str, script: Script) -> str | None:
     """As Unicode's own subscripts or superscripts, where it has them all."""
     small, tight = SCRIPTS[script], text.replace(" ", "")
     return "".join(map(small.__getitem__, tight)) if set(tight) <= small.keys() else None
+
+
+def _has_number(row: list[Piece]) -> bool:
+    """One that a comma after the row could be taken to belong to, or that has a comma of its own."""
+    texts = [piece.text for piece in row if isinstance(piece, Span) and not piece.script]
+    return bool(re.search(r"\d$|\d,\d", "".join(texts)))
 
 
 def _has_words(event: Node) -> bool:

@@ -14,6 +14,7 @@ from probtree.notation.conventions import ENGLISH, Conventions
 from probtree.notation.nodes import Equation, Node, Side, sign
 from probtree.notation.setting import Piece, Stack, pieces
 from probtree.notation.text import plain
+from probtree.text import columns, padded
 
 WorkingFormat = Literal["text", "markdown", "latex"]
 
@@ -57,12 +58,12 @@ def _as_text(working: Working, conventions: Conventions) -> str:
         if not isinstance(block, list):
             lines.append(_wrapped(plain(block, conventions)))
             continue
-        widths = (len(text(equation.sides[0])) for equation in block)
+        widths = (columns(text(equation.sides[0])) for equation in block)
         width = max((width for width in widths if width <= _LONGEST_ALIGNED), default=2)
         for equation in block:
-            for left, sides in _rows(equation, width, _TEXT_WIDTH - 2, lambda side: len(text(side))):
+            for left, sides in _rows(equation, width, _TEXT_WIDTH - 2, lambda side: columns(text(side))):
                 rest = " ".join(f"{side.relation} {text(side)}" for side in sides)
-                lines.append(f"  {text(left) if left else '':<{width}} {rest}".rstrip())
+                lines.append(f"  {padded(text(left) if left else '', width)} {rest}".rstrip())
     return "\n".join(lines)
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from probtree.errors import Problems, nearest
-from probtree.model.expressions import Quantity, Variable, nodes
-from probtree.model.scenario import Template
+from probtree.model.expressions import Variable, nodes
+from probtree.model.scenario import Scenario, Template
 from probtree.notation import plain
-from probtree.notation.labels import MATHS
+from probtree.notation.labels import MATHS, label
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.query.named_numbers import formula_of
@@ -23,8 +23,12 @@ _BEFORE_SET = re.compile(r"(?:\bin|[∈∉])\s*$")
 class Wording:
     """Fills in the placeholders of one file. `templates` keeps what each filled text was made of."""
 
-    def __init__(self, constants: Mapping[str, Quantity], problems: Problems) -> None:
-        self._constants, self._problems = constants, problems
+    def __init__(self, scenario: Scenario, problems: Problems) -> None:
+        self._constants, self._conventions, self._problems = (
+            scenario.constants,
+            scenario.conventions,
+            problems,
+        )
         self.templates: dict[str, Template] = {}
 
     def filled(self, key: str, node: DocumentNode) -> DocumentNode:
@@ -80,7 +84,9 @@ class Wording:
         value = self._constants[name]
         if not isinstance(value, Number):
             return name  # an unknown or a symbol stays a letter
-        return value.typed or plain(in_full(value.value, value.style))
+        if not value.typed:
+            return plain(in_full(value.value, value.style), self._conventions)
+        return plain(label(value.typed), self._conventions)
 
     def _sources(self, name: str) -> set[str]:
         """The name, and those that its value was worked out from."""

@@ -126,7 +126,7 @@ def _with_distinct_names(scenario: Scenario) -> Scenario:
 def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: Context) -> Scenario:
     problems = context.problems
     is_whole = bool(scenario.stages or scenario.estimate)
-    wording = Wording(context.constants.scenario.constants, problems)
+    wording = Wording(context.constants.scenario, problems)
     fields = {key: wording.filled(key, node) for key, node in fields.items()}
     for key, node in sorted(fields.items(), key=lambda field: KEYS.index(field[0])):
         if node.is_empty:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
 from probtree.figure.scene import Scene, SceneBranch, SceneNode
+from probtree.text import columns, padded
 
 _SIGNS = {"strong": "●", "marked": "○"}
 
@@ -37,11 +37,11 @@ def _tree(scene: Scene) -> list[str]:
             lead, indent, node = stack.pop()
             rows.append((lead + node.label.replace("\n", ": "), node))
             fork = forks[node.id]
-            widest = max((_width(branch.label) for branch in fork), default=0)
+            widest = max((columns(branch.label) for branch in fork), default=0)
             for branch in reversed(fork):
                 corner, rail = ("└─", "   ") if branch is fork[-1] else ("├─", "│  ")
                 number = (
-                    f" {branch.label} {'─' * (1 + widest - _width(branch.label))}" if branch.label else ""
+                    f" {branch.label} {'─' * (1 + widest - columns(branch.label))}" if branch.label else ""
                 )
                 stack.append((f"{indent}{corner}{number} ", indent + rail, nodes[branch.child]))
     return _with_results(rows)
@@ -50,12 +50,12 @@ def _tree(scene: Scene) -> list[str]:
 def _with_results(rows: list[tuple[str, SceneNode]]) -> list[str]:
     """The results in a column of their own, lined up on their first equals sign."""
     cells = [(line, node.path_name, node.result.removeprefix(node.path_name), node) for line, node in rows]
-    tree_width = max((_width(line) for line, node in rows if node.result), default=0)
-    name_width = max(_width(name) for _, name, _, _ in cells)
+    tree_width = max((columns(line) for line, node in rows if node.result), default=0)
+    name_width = max(columns(name) for _, name, _, _ in cells)
     lines = []
     for line, name, rest, node in cells:
         if node.result:
-            line = f"{_padded(line, tree_width)}   {_padded(name, name_width)}{rest}"
+            line = f"{padded(line, tree_width)}   {padded(name, name_width)}{rest}"
         if node.result and node.emphasis in _SIGNS:
             line += f"  {_SIGNS[node.emphasis]}"
         lines.append(line.rstrip())
@@ -66,15 +66,5 @@ def table_lines(rows: Sequence[Sequence[str]]) -> list[str]:
     widths: dict[int, int] = defaultdict(int)
     for row in rows:
         for column, cell in enumerate(row):
-            widths[column] = max(widths[column], _width(cell))
-    return ["   ".join(_padded(cell, widths[i]) for i, cell in enumerate(row)).rstrip() for row in rows]
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _width(text))
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+            widths[column] = max(widths[column], columns(cell))
+    return ["   ".join(padded(cell, widths[i]) for i, cell in enumerate(row)).rstrip() for row in rows]

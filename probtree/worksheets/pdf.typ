@@ -22,9 +22,11 @@
 #show heading: set block(above: 0pt, below: if data.compact { 0.5em } else { 0.75em })
 #show heading: set text(size: if data.compact { 11pt } else { 12.5pt })
 
+#show "∩": set text(font: "DejaVu Sans") // as large as ∪, which only this font has
+
 #let runs(parts) = for (body, italic, script, bar) in parts {
   if italic { body = emph(body) }
-  if bar { body = overline(body) }
+  if bar { body = overline(offset: -0.85em, evade: false, body) }
   if script == "" { body } else { (if script == "sub" { sub } else { super })(typographic: false, body) }
 }
 

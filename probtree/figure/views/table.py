@@ -7,7 +7,7 @@ from probtree.figure.options import Options
 from probtree.figure.scene import Item
 from probtree.figure.theme import Theme
 from probtree.figure.views.contingency import ContingencyTable
-from probtree.notation import Node, message
+from probtree.notation import Node, plural
 from probtree.solve import Solver
 
 MOST_ROWS, MOST_COLUMNS = 256, 64
@@ -26,7 +26,16 @@ class TwoWayTable:
                 "--view table needs a tree of at least two stages, or a conditional to highlight",
                 hint="use --view tree, icons or area",
             )
-        self.summary: Node = message("Two-way table of {rows} by {columns}", **table.stages())
+        # German has a name of its own for a table of four cells.
+        is_larger = (
+            any(len(stage.outcomes) > 2 for stage in solver.scenario.stages) or len(table.row_steps) > 1
+        )
+        self.summary: Node = plural(
+            "Two-way table of {rows} by {columns}",
+            "Two-way table of {rows} by {columns}",
+            1 + is_larger,
+            **table.stages(),
+        )
         self.captions = table.captions()
         self.grid, self.notes = table.grid(), table.notes
 

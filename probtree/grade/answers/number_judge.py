@@ -32,6 +32,7 @@ from probtree.grade.feedback import ANSWER, before_rounding, filled
 from probtree.grade.slips.early_rounding import Rounded, rounded_early
 from probtree.grade.slips.query_slips import slips_of
 from probtree.grade.slips.slip import Slip, SlipName
+from probtree.grade.verdict_words import mistake_words
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Arithmetic, Expression, Measure, Probability, nodes
 from probtree.model.scenario import Precision
@@ -296,8 +297,11 @@ def slipped(slips: list[Slip], query: Node, rubric: Rubric) -> Ruling:
     else:
         sentences = [message("The question asks for {query}: {advice}", query=query, advice=advice)]
     if others := dict.fromkeys(slip.name for slip in slips if slip.name != name):
-        sentences.append(message("That is the likeliest slip ({slip}).", slip=name))
-        sentences += [message("Another slip ({slip}) gives the same number.", slip=each) for each in others]
+        sentences.append(message("That is the likeliest slip ({slip}).", slip=mistake_words(name)))
+        sentences += [
+            message("Another slip ({slip}) gives the same number.", slip=mistake_words(each))
+            for each in others
+        ]
     return Ruling("wrong", name, spaced(finding, *sentences))
 
 
