@@ -46,6 +46,7 @@ class Fitted(NamedTuple):
     trim: float
     least: float = 1  # the fraction of that size to which it may shrink, to stay with its text
     sideways: bool = False
+    options: Options | None = None  # that a tree or a table was drawn with
 
 
 def fitted(solver: Answerer, wanted: ExerciseFigure, layout: Layout) -> Fitted | None:
@@ -154,9 +155,8 @@ def _fit(
     if size < (_COMFORTABLE if is_excerpt else _SMALLEST):
         return None
     width, height, trim = (length * size / em for length in (width, height, margin))
-    return Fitted(
-        prompt, scene, lambda: draw(solver, options, True)[0], width, height, trim, _SMALLEST / size, sideways
-    )
+    sizes = width, height, trim, _SMALLEST / size
+    return Fitted(prompt, scene, lambda: draw(solver, options, True)[0], *sizes, sideways, options)
 
 
 def _density(solver: Answerer, options: Options, layout: Layout) -> Fitted:
