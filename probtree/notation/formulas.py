@@ -82,8 +82,9 @@ def _tidy(value: Symbolic, letters: Letters, in_decimals: bool) -> Node:
         scaled = function.numer.quo_ground(function.denom.LC)
         if all(_coefficient(fraction(c), in_decimals) for c in scaled.values()):
             expanded = polynomial(scaled, in_decimals)
-            if scaled.is_linear and (in_decimals or function.denom == 1) and len(scaled) > 1:
-                return factored if isinstance(factored, Product) and not in_decimals else expanded
+            if scaled.is_linear and (in_decimals or function.denom == 1):
+                has_common_factor = len({*map(abs, scaled.values())}) == 1
+                return factored if has_common_factor or not in_decimals else expanded
             others.insert(0, expanded)
     shortest = min(others, key=_size)
     return shortest if _size(shortest) < _MUCH_SHORTER * _size(factored) else factored
