@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from itertools import islice, product
-from math import comb, inf, prod
+from math import comb, floor, inf, prod
 from numbers import Rational
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeGuard, cast
 
@@ -127,7 +127,7 @@ class Letters:
             usual = _LARGE + _SMALL if name in self._counts else _SMALL + _LARGE
             near_end = [Fraction(low + (high - low) / 7)] if high - low < inf else []
             choices.append(near_end + [value for value in usual if low < value < high] or usual)
-        points = list(islice(product(*choices), _MOST_POINTS))
+        points: list[Sequence[Fraction]] = list(islice(product(*choices), _MOST_POINTS))
         valid = (point for point in points if all(value_at(known, point) > 0 for known in self._positive))
         return list(islice(valid, most)) or points[:1]
 
@@ -227,17 +227,23 @@ class Symbolic(Fraction):
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
     def __neg__(self) -> Fraction:
-        return self * -1
+        return cast(Fraction, self * -1)
 
     def __abs__(self) -> Fraction:
         return self if self >= 0 else -self
+
+    def __mod__(self, other: Operand) -> Fraction:  # type: ignore[override]
+        return cast(Fraction, self - other * floor(self / other))
+
+    def __rmod__(self, other: Operand) -> Fraction:  # type: ignore[override]
+        return cast(Fraction, other - self * floor(other / self))
 
     def __bool__(self) -> bool:
         return True
 
     def __pow__(self, exponent: int) -> Fraction:  # type: ignore[override]
         if exponent < 0:
-            return (1 / self) ** -exponent
+            return cast(Fraction, 1 / self) ** -exponent
         for part in (self.function.numer, self.function.denom):
             degree, bits = max(part.degrees()), max(c.numerator.bit_length() for c in part.values())
             terms = min(
@@ -251,7 +257,7 @@ class Symbolic(Fraction):
             return False
         return self._function == other._function and self.letters.root == other.letters.root
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return hash((frozenset(self._function.numer.items()), frozenset(self._function.denom.items())))
 
     def __repr__(self) -> str:

@@ -18,4 +18,4 @@ questions:
     ask: Var(count(heads))
     answer: 2p(1 - p)
 figures:
-  tree: {highlight: P(not same(Toss))}
+  biased-coin: {highlight: P(not same(Toss))}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from decimal import Decimal
 from fractions import Fraction
 
+from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
 from probtree.model.scenario import Precision
 from probtree.notation import Node, NumberPolicy, message
@@ -54,7 +55,7 @@ def short_answer(value: Value, precision: Precision | None = None, style: Style 
             for name in list(value)[:_MOST_ENTRIES]
         ]
         return spaced(*entries, ELLIPSIS if len(value) > len(entries) else None, by=";  ")
-    if precision and not isinstance(value, tuple):
+    if precision and not isinstance(value, tuple) and not has_letters(value):
         if precision.kind in ("dp", "sf"):
             return to_precision(value, precision)
         if isinstance(value, Fraction):

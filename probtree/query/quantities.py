@@ -72,7 +72,15 @@ class QuantityGrammar(ArithmeticGrammar):
 
     def next_operand(self) -> tuple[list[tuple[str, Quantity | Definition]], int] | None:
         """The stages or constants that the next words name, and where those end."""
-        return self.longest(self.names.operands.longest, lambda text, _: self.names.operands.find(text))
+        found = self.longest(self.names.operands.longest, lambda text, _: self.names.operands.find(text))
+        return found or self._first_of_letters()
+
+    def _first_of_letters(self) -> tuple[list[tuple[str, Quantity | Definition]], int] | None:
+        """The `p` of `pq`, where that word means nothing else."""
+        word, constants = self.word(), self.names.scenario.constants
+        if not word or not all(letter in constants for letter in word) or self.names.outcomes.alike(word):
+            return None
+        return None if self.peek("in", "mod", "not") else ([(word[0], constants[word[0]])], self.at + 1)
 
     def signed(self) -> Term:
         """With the factors that follow it without a sign: `2X`, `2p(1 - p)`, `P(A)P(B)`."""

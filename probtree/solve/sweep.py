@@ -41,7 +41,7 @@ class Sweep:
         self.own: Fraction | None = None  # the file's value; a symbol has none
         with suppress(ProbtreeError):
             own = solver.number(solver.scenario.constants[self.name])
-            self.own = own if isinstance(own, Fraction) else None
+            self.own = own if type(own) is Fraction else None
         self.is_range = ".." in listed
         numbers = [parse_number(part, place=Place("--vary", 1, 1, part)) for part in _parts(listed)]
         self.style: Style = common_style(number.style for number in numbers)

@@ -156,6 +156,6 @@ def has_other_prior(forks: list[Pairing], first: Step) -> bool:
             return False
         if right:
             low, high = (prod(each.value + sign * _slack(each) for each in path) for sign in (-1, 1))
-            ratios.setdefault(prior, []).append((low / right, high / right))
+            ratios.setdefault(prior, []).append((Fraction(low / right), Fraction(high / right)))
     is_tested = any(len(group) > 1 for group in ratios.values())
     return is_tested and all(max(low for low, _ in g) <= min(high for _, high in g) for g in ratios.values())
