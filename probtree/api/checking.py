@@ -18,6 +18,7 @@ from probtree.grade.answers.number_answers import answer_text
 from probtree.grade.classes.class_file import check_class
 from probtree.grade.classes.grades import Grades
 from probtree.grade.classes.question_columns import heading_test
+from probtree.grade.classes.roster import read_roster
 from probtree.grade.paper import MarkedAnswer, Paper
 from probtree.query import parse_number
 from probtree.read.tables.table import is_workbook, open_table, table_in
@@ -42,6 +43,8 @@ class ClassOptions(NamedTuple):
     names: str | Sequence[str] | None = None
     encoding: str | None = None
     sheet: str | None = None
+    variant_column: str | None = None
+    students: FilePath | None = None  # the roster that the variants were dealt to
 
 
 def check_answer(answerer: Answerer, query: str, answer: object, tolerance: object = None) -> Check:
@@ -77,7 +80,7 @@ def check_file(
     answerers: Sequence[Answerer], path: FilePath, strict: bool, options: ClassOptions
 ) -> list[MarkedAnswer] | Grades:
     """One student's lines, or a class's table. The file's ending and its content say which it is."""
-    if is_workbook(path) or options.columns or options.names or options.sheet:
+    if is_workbook(path) or any(options._replace(encoding=None)):
         return grade_class(answerers, path, strict, options)
     paper, text = Paper(answerers), _answers_in(path, options.encoding)
     if is_class(paper, text, is_named_so=os.path.splitext(path)[1].lower() in (".csv", ".tsv")):
@@ -95,7 +98,8 @@ def _grades(paper: Paper, path: FilePath, text: str | None, strict: bool, option
     """`text` is that of a CSV file, which is read only once because it may be standard input."""
     columns = {str(heading): question for heading, question in (options.columns or {}).items()}
     names = [options.names] if isinstance(options.names, str) else options.names or []
-    is_heading = heading_test(paper, [*columns, *names])
+    is_heading = heading_test(paper, [*columns, *names, options.variant_column or "Variant"])
+    dealer = read_roster(options.students, encoding=options.encoding).key_of if options.students else None
     if text is None:
         opened = open_table(path, is_heading, sheet=options.sheet)
     else:
@@ -103,7 +107,8 @@ def _grades(paper: Paper, path: FilePath, text: str | None, strict: bool, option
     usual = csv.field_size_limit(MAX_TEXT)  # one student's endless cell must not stop the class
     try:
         with opened as table:
-            return Grades(check_class(paper, table, columns, names, strict), strict, paper.conventions)
+            checked = check_class(paper, table, columns, names, strict, options.variant_column, dealer)
+            return Grades(checked, strict, paper.conventions)
     finally:
         csv.field_size_limit(usual)
 

@@ -139,7 +139,7 @@ def _tree(document: DocumentNode, source: str, settings: Settings | None, overri
     ]
     read = partial(_read, source, overrides.get("language"), symbolic)
     variants = Variants(document, lambda drawn, variant: read(drawn, variant, values, {}), values)
-    tree, key = Tree(variants.first, variants), overrides.get("variant")
+    tree, key = Tree(variants.first), overrides.get("variant")
     return tree if key is None else tree.variant(key)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
-from probtree.api.variants import Variants, no_picks
+from probtree.api.variants import no_picks
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath, path_text, write_files
@@ -36,9 +36,8 @@ _PREVIEW_LEAVES = 64  # in a notebook, a larger tree displays folded
 class Tree:
     """Get one from `load`, `loads`, `from_dict` or `from_data`. A tree never changes."""
 
-    def __init__(self, solver: Answerer, variants: Variants | None = None) -> None:
+    def __init__(self, solver: Answerer) -> None:
         self.solver = solver
-        self.variants = variants
 
     @property
     def scenario(self) -> Scenario:
@@ -118,9 +117,9 @@ class Tree:
 
     def variant(self, key: str | int) -> Tree:
         """The same file with the numbers of this key."""
-        if not (self.variants and self.variants.picks):
-            raise no_picks(self.scenario.source if self.variants else "a tree made from another")
-        return Tree(self.variants.solver(key), self.variants)
+        if not self.solver.variant_of:
+            raise no_picks(self.scenario.source if self.solver.reread else "a tree made from another")
+        return Tree(self.solver.variant_of(key))
 
     def reverse(self, order: str | Sequence[str] | None = None) -> Tree:
         """The same joint distribution with the stages reversed, or with those of `order` first."""
@@ -205,11 +204,14 @@ class Tree:
         names: str | Sequence[str] | None = None,
         encoding: str | None = None,
         sheet: str | None = None,
+        variant_column: str | None = None,
+        students: FilePath | None = None,
     ) -> Grades:
         """A class's answers, from a CSV or .xlsx file. `columns` gives headings their questions, as in {"Red": 2}."""
         from probtree.api.checking import ClassOptions, grade_class
 
-        return grade_class([self.solver], answers, strict, ClassOptions(columns, names, encoding, sheet))
+        options = ClassOptions(columns, names, encoding, sheet, variant_column, students)
+        return grade_class([self.solver], answers, strict, options)
 
     def check_tree(self, student: Tree | FilePath | Mapping[Any, Any]) -> Marking:
         """A student's own tree, in any stage order, marked branch by branch."""

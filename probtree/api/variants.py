@@ -136,6 +136,7 @@ class Variants:
             reach = _QUESTIONS, 0
             if self.picks:
                 _require_possible_evidence(solver)
+                solver.variant_of = self.solver
         except _Rejection:
             raise
         except ProbtreeError as error:

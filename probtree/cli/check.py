@@ -39,6 +39,8 @@ from probtree.text import outside_brackets
     help="A class's column and its question, or 'none'. May repeat.",
 )
 @click.option("--names", multiple=True, metavar="HEADING", help="A class's column of names. May repeat.")
+@click.option("--variant-column", metavar="HEADING", help="A class's column of variants' keys.")
+@click.option("--students", metavar="ROSTER", help="The roster that the sheets were dealt to.")
 @click.option("--sheet", metavar="NAME", help="The sheet to read, in a workbook of several.")
 @click.option("--encoding", metavar="NAME", help="Of answers that are not UTF-8 or UTF-16, such as cp1252.")
 @click.option("--tree", metavar="FILE", help="A student's own tree, to mark branch by branch.")
@@ -52,6 +54,8 @@ def command(
     answers: str | None,
     columns: tuple[str, ...],
     names: tuple[str, ...],
+    variant_column: str | None,
+    students: str | None,
     sheet: str | None,
     encoding: str | None,
     tree: str | None,
@@ -71,9 +75,11 @@ def command(
       probtree check rain.yaml --tree my-tree.yaml -o marked.png
     """
     _refuse_misuse(files, lines, answers, tree, as_json, output)
-    options = ClassOptions(_questions_by_heading(columns), names, encoding, sheet)
+    options = ClassOptions(_questions_by_heading(columns), names, encoding, sheet, variant_column, students)
     if any(options) and not answers:
-        raise click.UsageError("--column, --names, --sheet and --encoding describe the file of --answers")
+        raise click.UsageError(
+            "--column, --names, --variant-column, --students, --sheet and --encoding describe the file of --answers"
+        )
     trees, failures = load_sharing(files, settings, **overrides)
     if failures:
         raise ProbtreeError.of(failures)
@@ -85,7 +91,7 @@ def command(
     checked = _checked(answerers, lines, answers, strict, options)
     if output:
         to_csv = partial(marks_csv, checked, strict) if isinstance(checked, list) else checked.to_csv
-        deliver_grades(to_csv, output, [*files, *filter(None, [answers])])
+        deliver_grades(to_csv, output, [*files, *filter(None, [answers, students])])
     if as_json:
         say(_json_lines(checked))
     elif output != STANDARD_STREAM:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from probtree.errors import Place, ProbtreeError
 from probtree.grade.answers.clauses import leaves_unchanged
 from probtree.grade.answers.judge import Check
+from probtree.grade.classes.names import VARIANT_HEADING
+from probtree.grade.classes.variants import typed_key
 from probtree.grade.paper import NUMBERED, Item, MarkedAnswer, Paper
 from probtree.notation import Conventions, message, plain
 from probtree.notation.nodes import whole
@@ -71,6 +73,11 @@ def mark_lines(paper: Paper, text: str, source: str) -> list[MarkedAnswer]:
     """An answer may run over several lines. A line that makes no sense is unreadable, and the rest are still checked."""
     marks: list[MarkedAnswer] = []
     lines = list(_lines(text, source))
+    stated = next((line for line in lines if VARIANT_HEADING.match(line.text)), None)
+    if stated and any(each.variant_of for each in paper.answerers):
+        lines.remove(stated)
+        if not any(each.scenario.variant.key for each in paper.answerers):
+            paper = paper.variant(typed_key(stated.text.replace("=", " ")))
     index = 0
     while index < len(lines):
         line = lines[index]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -65,6 +65,19 @@ class Paper:
             for question in answerer.scenario.all_questions
         ]
         self._items: dict[tuple[str, Answerer, str, Fraction | None], Item] = {}
+
+    def variant(self, key: str) -> Paper:
+        return Paper([each.variant_of(key) if each.variant_of else each for each in self.answerers])
+
+    def with_settings(self, settings: Mapping[str, str]) -> Paper:
+        """Each value goes to the scenario that has its name."""
+        own = [{n: text for n, text in settings.items() if n in a.scenario.constants} for a in self.answerers]
+        return Paper([a.with_settings(s) if s else a for a, s in zip(self.answerers, own, strict=True)])
+
+    def counterpart(self, item: Item) -> Item:
+        """This paper's form of another variant's item."""
+        asked = next((asked for asked in self.asked if asked.number == item.number), None)
+        return self._item(asked) if asked else self.by_query(item.judge.query)
 
     def own_marks(self) -> Iterator[MarkedAnswer]:
         """For each `answer` in the files."""

@@ -50,11 +50,12 @@ def with_draw(document: DocumentNode, picks: Sequence[Pick], draw: Draw) -> Docu
 
 
 def canonical_key(key: object) -> str:
-    """Equal for keys that differ in letter case, in spacing, or in the zeros that a spreadsheet drops."""
+    """Equal for keys that differ in letter case, in spacing, or in the zeros that a spreadsheet drops or adds."""
     text = " ".join(unicodedata.normalize("NFKC", str(key)).casefold().split())
     if not text:
         raise ProbtreeError("a variant's key cannot be empty", hint="give any text, such as A or 17")
-    return (text.lstrip("0") or "0") if text.isascii() and text.isdigit() else text
+    number = re.fullmatch(r"0*([0-9]+)(?:[.,]0{1,2})?", text)
+    return number[1] if number else text
 
 
 def number_of(key: str) -> int | None:

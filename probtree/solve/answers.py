@@ -54,6 +54,7 @@ class Answerer(ABC):
         self.scenario = scenario
         self.names = Names(scenario)
         self.reread: Callable[[Mapping[str, str]], Answerer] | None = None  # set by whoever read the file
+        self.variant_of: Callable[[object], Answerer] | None = None  # likewise, if the file has picks
         self._least: dict[Least, int] = {}
         self._read = {(question.ask, question.place): question.query for question in scenario.questions}
 

@@ -61,7 +61,7 @@ def test_a_key_draws_by_its_sha256():
     assert tree.picks == {"n": str(int(hashlib.sha256(b"0:ada").hexdigest(), 16) % 99991 + 1)}
 
 
-@pytest.mark.parametrize("keys", [("b", " B ", 2, "002"), ("0012345", 12345), ("Ann  Lee", "ann lee")])
+@pytest.mark.parametrize("keys", [("b", " B ", 2, "002", "2.0"), ("0012345", 12345), ("Ann  Lee", "ann lee")])
 def test_keys_ignore_case_spacing_and_leading_zeros(keys):
     tree = probtree.loads("let: {n: {pick: 1..99991}, p: 1/n}\n" + STAGES)
     assert len({numbers(tree.variant(key)) for key in keys}) == 1

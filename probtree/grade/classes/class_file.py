@@ -14,8 +14,11 @@ from probtree.grade.answers.judge import Check
 from probtree.grade.classes.cells import check_cell, unreadable
 from probtree.grade.classes.names import name_columns
 from probtree.grade.classes.question_columns import question_columns
+from probtree.grade.classes.variants import Dealer, RowVariants
 from probtree.grade.paper import Item, Paper
+from probtree.model.scenario import EMPTY
 from probtree.notation import message
+from probtree.progress import with_progress
 from probtree.read.tables.table import Table, is_empty
 
 _FOOTER = re.compile(
@@ -35,6 +38,8 @@ class Student(NamedTuple):
     name: str
     checks: list[Check]
     extras: list[str]
+    variant: str = ""  # its key, or its numbers
+    borrowed: Mapping[int, str] = EMPTY  # by a wrong check's position: the variant that it is right for
 
 
 class Class(NamedTuple):
@@ -46,10 +51,17 @@ class Class(NamedTuple):
     passed_over: list[list[str]]
     unanswered: list[str]  # the numbers of the questions that have no column
     separator: str
+    variant_headings: list[str]
 
 
 def check_class(
-    paper: Paper, table: Table, columns: Mapping[str, object], names: Sequence[str], strict: bool
+    paper: Paper,
+    table: Table,
+    columns: Mapping[str, object],
+    names: Sequence[str],
+    strict: bool,
+    variant_column: str | None = None,
+    dealer: Dealer | None = None,
 ) -> Class:
     """`columns` and `names` are what the teacher says about the headings. The rest is found from the file."""
     if table.separator:
@@ -58,24 +70,36 @@ def check_class(
     if not columns:
         _refuse_report_of_marks(table, passed_over)
     named = [table.column(heading) for heading in names]
-    items = question_columns(paper, table, rows, columns, named)
+    variants = RowVariants(paper, table, variant_column, dealer)
+    items = question_columns(paper, table, rows, columns, [*named, *variants.columns])
     if not columns:
         _refuse_marks(table, rows, items)
     others = [
         i for i, heading in enumerate(table.header) if i not in items and (heading or any(r[i] for r in rows))
     ]
-    named = named or name_columns(table, rows, others)
+    unnamed = [i for i in variants.columns if not (variant_column and i == variants.key_column)]
+    named = named or name_columns(table, rows, [index for index in others if index not in unnamed])
     extras = [index for index in others if index not in named]
     students, hints = [], table.header
-    for number, row in enumerate(rows, 1):
-        name = " ".join(word for index in named for word in row[index].split())
-        checks = _checks(table, row, items, strict, hints)
+    own_names = [" ".join(word for index in named for word in row[index].split()) for row in rows]
+    keyed = zip(with_progress(rows, "Checking"), own_names, variants.keys(own_names, rows), strict=True)
+    for number, (row, name, key) in enumerate(keyed, 1):
+        variant, own = variants.items_of(key, row, items)
+        if isinstance(own, dict):
+            checks = _checks(table, row, own, strict, hints)
+        else:
+            left = (unreadable(item.judge, row[index].strip(), own) for index, item in items.items())
+            checks = [check._replace(exact=None, value=None) for check in left]
         is_unanswered = all(check.verdict in ("unreadable", "missing", "unmarked") for check in checks)
         if number == 1 < len(rows) and named and not name and is_unanswered:
             passed_over.append(row)  # a second header row, with units or hints
             hints = [f"{heading}: {hint}" for heading, hint in zip(table.header, row, strict=False)]
         else:
-            students.append(Student(name or f"(student {number})", checks, [row[index] for index in extras]))
+            students.append(Student(name or f"(student {number})", checks, [row[i] for i in extras], variant))
+    if variants.columns or dealer:
+        students = [each._replace(borrowed=variants.borrowed(each.variant, each.checks)) for each in students]
+    if variant_column:
+        variants.refuse_other_keys([student.checks for student in students], items)
     headings = ([table.header[index] for index in indices] for indices in (items, named, extras))
     answered = {item.number for item in items.values()}
     unanswered = [
@@ -90,6 +114,7 @@ def check_class(
         passed_over,
         unanswered,
         table.separator,
+        [table.header[index] for index in variants.columns],
     )
 
 

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from probtree.grade.answers.judge import Check
@@ -119,9 +119,20 @@ class Grades:
             total=_points(self.out_of),
         )
         lines = [heading, *self._reading_lines()]
-        for question in self.questions:
-            lines += ["", _title(question), *(side_by_side("  ", line) for line in _findings(question))]
+        for position, question in enumerate(self.questions):
+            findings = chain(_findings(question), islice(self._borrowed(position), _MOST_UNREADABLE))
+            lines += ["", _title(question), *(side_by_side("  ", line) for line in findings)]
         return [plain(line, self._conventions) for line in lines]
+
+    def _borrowed(self, position: int) -> Iterator[Node]:
+        for student in self.students:
+            if other := student.borrowed.get(position):
+                yield message(
+                    "{name} gave {answer}, which is right for another student's variant ({variant})",
+                    name=shortened(student.name),
+                    answer=shortened(student.checks[position].answer),
+                    variant=shortened(other),
+                )
 
     def _reading_lines(self) -> Iterator[Node]:
         """How the file was read."""
@@ -129,7 +140,9 @@ class Grades:
             yield message("Names are from {columns}.", columns=listed(map(_column, self.name_headings)))
         else:
             yield message("No column has names, so the students are numbered.")
-        if extras := [shortened(heading) for heading in self._class.extra_headings if heading]:
+        if variant_headings := self._class.variant_headings:
+            yield message("Variants are from {columns}.", columns=listed(map(_column, variant_headings)))
+        if extras := [shortened(h) for h in self._class.extra_headings if h and h not in variant_headings]:
             yield message("Columns that were not marked: {headings}.", headings=joined("list", extras))
         if self._class.unanswered:
             yield message("Questions that have no column: {numbers}.", numbers=listed(self._class.unanswered))

@@ -12,6 +12,7 @@ _LAST_NAME = "last ?name|family name|surname|nachname|nom de famille|nom|achtern
 _NAME = f"names?|naam|nombre(?! d)|nome|{_FIRST_NAME}|{_LAST_NAME}"
 _STUDENT = "student|pupil|élève|étudiant|schüler"
 NAME_HEADING = re.compile(f"{_NAME}|{_STUDENT}", re.IGNORECASE)
+VARIANT_HEADING = re.compile(r"variante?|version|sujet", re.IGNORECASE)
 
 _OTHERS_NAME = re.compile(
     r"teacher|tutor|school|class|course|group|team|quiz|section|user|partner", re.IGNORECASE

@@ -197,9 +197,16 @@ class _Matcher:
             raise
 
     def _with_text(self, wording: str) -> str | None:
-        words = _words(wording)
+        varies = any(answerer.scenario.templates for answerer in self.paper.answerers)
+
+        def fixed(words: tuple[str, ...]) -> list[str]:
+            return [word for word in words if not (varies and word.isdecimal())]
+
+        words = fixed(_words(wording))
         found = [
-            n for n, text in self.texts.items() if text and words in (text, self.introductions[n] + text)
+            n
+            for n, text in self.texts.items()
+            if text and words in (fixed(text), fixed(self.introductions[n] + text))
         ]
         return found[0] if len(found) == 1 else None
 

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath
 from probtree.grade.classes.class_file import student_rows
-from probtree.grade.classes.names import IDENTIFIER, name_columns
+from probtree.grade.classes.names import IDENTIFIER, VARIANT_HEADING, name_columns
+from probtree.read.picks import canonical_key
 from probtree.read.tables.table import HeadingTest, Table, is_empty, open_table
 
-VARIANT_HEADING = re.compile(r"variante?|version|sujet", re.IGNORECASE)
 _MOST_TITLES = 5  # rows
 _WORD = (
     r"(?:first|last|sur|fore|full|user|vor|nach|pré)?(?:names?|noms?)|naam|nombre|students?|pupils?|élèves?"
@@ -31,6 +33,15 @@ class Entry(NamedTuple):
 class Roster(NamedTuple):
     entries: list[Entry]
     passed_over: list[list[str]]
+
+    def key_of(self, name: str, row: list[str]) -> str | None:
+        """Of the one student whose number stands in this row, or else who has this name."""
+        cells = {canonical_key(cell) for cell in row if cell.strip()}
+        named = [entry for entry in self.entries if _name_words(entry.name) == _name_words(name)]
+        numbered = [e for e in named or self.entries if e.identifier and canonical_key(e.identifier) in cells]
+        # A short number could as well be an answer.
+        found = [entry for entry in numbered if named or len(entry.identifier) > 3] or named
+        return found[0].key if len(found) == 1 else None
 
 
 def read_roster(
@@ -70,6 +81,12 @@ def distinct_names(entries: list[Entry]) -> list[str]:
     """Namesakes are told apart by their numbers."""
     counts = Counter(entry.name for entry in entries)
     return [f"{name} ({number})" if counts[name] > 1 and number else name for name, _, number in entries]
+
+
+@lru_cache(4096)
+def _name_words(name: str) -> list[str]:
+    """Equal for `Lovelace, Ada` and `Ada Lovelace`."""
+    return sorted(re.findall(r"\w+", unicodedata.normalize("NFKC", name).casefold()))
 
 
 def _headed(table: Table, is_heading: HeadingTest) -> Table:
