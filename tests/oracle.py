@@ -6,6 +6,7 @@ A path is a list of (stage name, outcome).
 
 import operator
 from fractions import Fraction
+from itertools import zip_longest
 from typing import NamedTuple
 
 NONE = "(none)"
@@ -135,6 +136,53 @@ def steps(path, stage):
     return [outcome for name, outcome in path if name == stage.name and outcome != NONE]
 
 
+def values(path, stage):
+    return sorted(map(int, steps(path, stage)))
+
+
+def random_round_event(rng, stages, stage, ordered):
+    """Its function gives a truth for each round of the stage in which a step is taken."""
+    members = next(members for members in rounds_of(stages) if stage in members)
+    partner, outcome = rng.choice(members), rng.choice(stage.outcomes)
+
+    def rounds(path):
+        columns = [[o for name, o in path if name == member.name] for member in members]
+        rows = (
+            dict(zip((m.name for m in members), row, strict=True))
+            for row in zip_longest(*columns, fillvalue=NONE)
+        )
+        return [row for row in rows if set(row.values()) != {NONE}]
+
+    def each(text, holds):
+        return Expr(
+            text, lambda path: [holds(row[stage.name], row[partner.name], path) for row in rounds(path)]
+        )
+
+    other, wanted = rng.choice(stages), rng.choice(partner.outcomes)
+    whole = Expr(
+        f"count({other.name} = {other.outcomes[0]})", lambda p: steps(p, other).count(other.outcomes[0])
+    )
+    if other.is_numeric:
+        whole = Expr(f"highest({other.name}, 1)", lambda path: sum(values(path, other)[-1:]))
+    options = [
+        each(
+            f"{stage.name} = {outcome} or {whole.text} > 1",
+            lambda own, _, p: own == outcome or whole.on(p) > 1,
+        )
+    ]
+    if partner != stage:
+        text = f"{stage.name} = {outcome} and not ({partner.name} = {wanted})"
+        options.append(each(text, lambda own, mate, _: own == outcome and mate != wanted))
+    if stage.is_numeric:
+        options.append(
+            each(f"{stage.name} >= {whole.text}", lambda own, _, p: own != NONE and int(own) >= whole.on(p))
+        )
+    if ordered:
+        step = random_step(rng, stage)
+        options.append(each(f"{stage.name} = {step.text}", lambda own, _, path: own == step.on(path)))
+    return rng.choice(options)
+
+
 def random_step(rng, stage):
     """Its function gives the outcome, or None if the step is not taken."""
     position = rng.choice([*range(1, stage.repeat + 1), -1, -min(2, stage.repeat)]) if stage.repeat else 1
@@ -170,8 +218,16 @@ def random_quantity(rng, stages, depth=2, ordered=True):
             lambda path: sum(o != outcome for o in steps(path, stage)) % 2,
         ),
     ]
+    options.append(Expr(f"distinct({stage.name})", lambda path: len(set(steps(path, stage)))))
+    if stage.repeat:
+        each = random_round_event(rng, stages, stage, ordered)
+        options.append(Expr(f"count({each.text})", lambda path: sum(each.on(path))))
     if stage.is_numeric:
-        step = random_step(rng, stage)
+        step, kept = random_step(rng, stage), rng.randint(1, stage.repeat or 1)
+        options += [
+            Expr(f"highest({stage.name}, {kept})", lambda path: sum(values(path, stage)[-kept:])),
+            Expr(f"lowest({stage.name}, {kept})", lambda path: sum(values(path, stage)[:kept])),
+        ]
         options.append(Expr(f"sum({stage.name})", lambda path: sum(map(int, steps(path, stage)))))
         options += [Expr(step.text, lambda path: step.on(path) and int(step.on(path)))] * ordered
     return rng.choice(options)
@@ -210,7 +266,16 @@ def random_event(rng, stages, depth=2, ordered=True):
         Expr(f"any({name} = {outcome})", lambda path: outcome in steps(path, stage)),
         Expr(f"all({name} = {outcome})", lambda path: set(steps(path, stage)) == {outcome}),
         Expr(f"same({name})", lambda path: len(set(steps(path, stage))) == 1),
+        Expr(f"different({name})", lambda path: len(set(steps(path, stage))) == len(steps(path, stage))),
+        Expr(f"at most {bound} {name} = {outcome}", lambda path: steps(path, stage).count(outcome) <= bound),
+        Expr(f"{quantity.text} is odd", lambda path: (v := quantity.on(path)) is not None and v % 2 == 1),
     ]
+    if stage.repeat:
+        each = random_round_event(rng, stages, stage, ordered)
+        options += [
+            Expr(f"any({each.text})", lambda path: any(each.on(path))),
+            Expr(f"all({each.text})", lambda path: set(each.on(path)) == {True}),
+        ]
     if ordered or not stage.repeat:
         options += [
             Expr(f"{step.text} = {outcome}", lambda path: step.on(path) == outcome),

@@ -10,12 +10,14 @@ from probtree.explain.conjugacy import DATA, EstimateBoard, closed_evidence, den
 from probtree.explain.estimates import position, standard_distribution
 from probtree.explain.event_parts import both, event_of
 from probtree.explain.formulas import measures_in, write_formula
+from probtree.explain.least import write_least
 from probtree.model.arithmetic import Real, power
 from probtree.model.expressions import (
     BayesFactor,
     Clause,
     Data,
     Independent,
+    Least,
     Measure,
     Not,
     Probability,
@@ -67,6 +69,10 @@ def write_estimate(board: EstimateBoard, result: Result) -> None:
             _write_factor(board, measure)
         elif isinstance(measure, Probability):
             _write_probability(board, measure)
+        elif isinstance(measure, Least):
+            write_least(board, measure)
+        elif measure.op == "Cov":
+            _write_result(board, measure)
         else:
             _write_summary(board, measure)
     if isinstance(expression, Independent):

@@ -49,7 +49,7 @@ def write_formula(board: Board[_Solver], expression: Expression, result: Result)
         if isinstance(test, Compare):
             left, right = solver.number(test.left), solver.number(test.right)
             sign = "=" if left == right else "<" if left < right else ">"
-            board.lines.append(compared(_rate(board, left, right), sign, _rate(board, right, left)))
+            board.lines.append(compared(rate(board, left, right), sign, rate(board, right, left)))
     board.say(
         message("So {statement} is true.", statement=name)
         if value
@@ -57,7 +57,7 @@ def write_formula(board: Board[_Solver], expression: Expression, result: Result)
     )
 
 
-def _rate(board: Board[_Solver], value: Real, other: Real) -> Node:
+def rate(board: Board[_Solver], value: Real, other: Real) -> Node:
     """Fractions are hard to compare, so unequal numbers become decimals that show the difference."""
     if value == other or has_letters(value) or has_letters(other):
         return board.amount(value)

@@ -10,6 +10,7 @@ from probtree.explain.distribution_entries import small_distribution, value_even
 from probtree.explain.distributions import MOST_ROWS, write_rows
 from probtree.explain.event_parts import event_of
 from probtree.explain.loops import gain, write_loop_mean
+from probtree.explain.repeats import write_distinct_mean
 from probtree.explain.rules import weighted_sum
 from probtree.model.expressions import Aggregate, Is, Step, Summary
 from probtree.model.scenario import Fork
@@ -23,6 +24,8 @@ ValueTable = list[tuple[Fraction, Fraction]]  # each value with its probability
 
 
 def write_summary(board: TreeBoard, query: Summary) -> None:
+    if write_distinct_mean(board, query):
+        return
     table = small_distribution(board.solver, query)
     is_moment = query.op in ("E", "Var", "SD")
     if not (is_moment and not 0 < len(table) <= _FEW_VALUES and _write_by_steps(board, query)):

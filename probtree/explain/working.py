@@ -7,9 +7,11 @@ from itertools import combinations
 
 from probtree.errors import ProbtreeError
 from probtree.explain.board import Board, TreeBoard
+from probtree.explain.dependence import write_covariance, write_value_tests
 from probtree.explain.distributions import write_distribution
 from probtree.explain.event_parts import both, event_of
 from probtree.explain.formulas import measures_in, write_formula
+from probtree.explain.least import write_least
 from probtree.explain.odds import write_factor, write_odds
 from probtree.explain.probabilities import write_probability
 from probtree.explain.summaries import write_summary
@@ -21,6 +23,7 @@ from probtree.model.expressions import (
     Event,
     Expression,
     Independent,
+    Least,
     Measure,
     Not,
     Probability,
@@ -111,7 +114,8 @@ def _write(board: TreeBoard, expression: Expression, result: Result) -> None:
     if isinstance(expression, Distribution) and isinstance(result.value, dict):
         write_distribution(board, expression, result.value)
     elif isinstance(expression, Independent):
-        _write_independence(board, expression, bool(result.value))
+        write = write_value_tests if expression.variables else _write_independence
+        write(board, expression, bool(result.value))
     elif isinstance(expression, Probability) and expression.op == "P":
         write_probability(board, expression.of.event, event_of(expression.given), is_retold=True)
     elif isinstance(expression, Measure):
@@ -135,8 +139,10 @@ def _write_measure(board: TreeBoard, measure: Measure) -> None:
     elif isinstance(measure, BayesFactor):
         rival = measure.rival.event if measure.rival else None
         write_factor(board, measure.hypothesis.event, rival, measure.evidence.event)
+    elif isinstance(measure, Least):
+        write_least(board, measure)
     else:
-        write_summary(board, measure)
+        (write_covariance if measure.op == "Cov" else write_summary)(board, measure)
 
 
 def _write_independence(board: TreeBoard, query: Independent, holds: bool) -> None:

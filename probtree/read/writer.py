@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from string import ascii_lowercase
 
@@ -13,12 +14,13 @@ import yaml
 from probtree.errors import ProbtreeError
 from probtree.files import refuse_large
 from probtree.letters import Symbolic, has_letters
-from probtree.model.expressions import NONE, Step
+from probtree.model.expressions import NONE, Least, Query, Step, nodes
 from probtree.model.scenario import Fork, Question, Scenario
 from probtree.notation import plain
 from probtree.notation.formulas import in_python
 from probtree.notation.policy import in_full
 from probtree.numbers import Number, exact_text
+from probtree.query import Names, parse_query
 from probtree.query.literals import may_mark_thousands
 from probtree.query.names import folded
 from probtree.read.nodes import MAX_NESTING
@@ -34,6 +36,12 @@ class _Inline(dict[str, object]):
 def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
     if 2 * len(scenario.levels) >= MAX_NESTING:
         raise ProbtreeError(f"a tree of {len(scenario.levels):,} levels nests too deeply for a scenario file")
+    for question in filter(partial(_varies_tree, scenario), scenario.questions):
+        raise ProbtreeError(
+            f"'{question.ask}' needs the tree for other values, and a file of this tree holds only one",
+            question.place,
+            "remove the question, or draw the tree with render --reverse",
+        )
     events = _events(scenario_fields(scenario, keeps_answers), _equal_numbers(scenario))
     dumper = yaml.CBaseDumper if yaml.__with_libyaml__ else yaml.BaseDumper
     text: str = yaml.emit(events, Dumper=dumper, allow_unicode=True, width=10**9)
@@ -62,9 +70,16 @@ def scenario_fields(
         "define": {definition.name: definition.text for definition in scenario.definitions},
         "labels": _labels(scenario),
         "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
-        "questions": _questions(scenario.all_questions, keeps_answers),
+        "questions": _questions(
+            [q for q in scenario.all_questions if not _varies_tree(scenario, q)], keeps_answers
+        ),
     }
     return {key: value for key, value in document.items() if value}
+
+
+def _varies_tree(scenario: Scenario, question: Question) -> bool:
+    query = question.query or (question.ask and parse_query(question.ask, Names(scenario), question.place))
+    return isinstance(query, Query) and any(isinstance(node, Least) for node in nodes(query.expression))
 
 
 def _chronology(scenario: Scenario, stages: list[int]) -> tuple[object, ...]:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probtree.errors import ProbtreeError
-from probtree.model.arithmetic import Real
+from probtree.model.arithmetic import Real, divide
 from probtree.model.expressions import (
     ALWAYS,
     NONE,
@@ -91,8 +91,10 @@ class Simulation(Answerer):
             return mode(counts, summary.text)
         if summary.op not in ("E", "Var"):
             return quantile(counts, summary.level.value if summary.level else Fraction(1, 2))
+        mean: Real
+        square: Real
         mean, square = (
-            Fraction(sum(value**power * count for value, count in counts.items()), sum(counts.values()))
+            divide(sum(value**power * count for value, count in counts.items()), sum(counts.values()))
             for power in (1, 2)
         )
         return mean if summary.op == "E" else square - mean**2

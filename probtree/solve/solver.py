@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, product
 from math import prod
 from typing import TypeVar
@@ -40,6 +40,7 @@ from probtree.numbers import Number
 from probtree.query import Query
 from probtree.query.names import tidied
 from probtree.solve.answers import Answerer, Interval
+from probtree.solve.cases import cases
 from probtree.solve.distributions import (
     joint_watcher,
     mode,
@@ -61,7 +62,7 @@ from probtree.solve.engine.process import (
     in_time_order,
 )
 from probtree.solve.engine.validate import validate
-from probtree.solve.engine.watchers import Observed, Watcher
+from probtree.solve.engine.watchers import Observed, Table, Watcher
 from probtree.solve.reorder import ConditionedProcess, chosen_order, redrawn
 from probtree.solve.tree import (
     MAX_LEAVES,
@@ -93,7 +94,7 @@ class Solver(Answerer):
         self.shown_scenario = scenario
         self.process: Process = self.written
         self._measurements: dict[tuple[Event, Event], Measurement] = {}
-        self._weighed: dict[Measurement, Weights[Observed]] = {}
+        self._weighed: dict[tuple[Event, Event], Weights[Observed]] = {}
         self._focuses: dict[tuple[Event, Process], Focus] = {}
 
     # Queries
@@ -106,10 +107,24 @@ class Solver(Answerer):
         return divide(weights.get(True, 0), self._total(weights, given))  # type: ignore[no-any-return]
 
     def _weigh(self, event: Event, given: Clause | None) -> Weights[Observed]:
-        measurement = self.measurement(event, _event_of(given))
-        if measurement not in self._weighed:
-            self._weighed[measurement] = self.written.weigh(measurement)
-        return self._weighed[measurement]
+        if (key := (event, _event_of(given))) not in self._weighed:
+            self._weighed[key] = self._weights(self._compiler.event, self._resolved(event), given)
+        return self._weighed[key]
+
+    def _weights(
+        self,
+        watch: Callable[[_Expression], Watcher],
+        target: _Expression,
+        given: Clause | None,
+        factors: Sequence[tuple[int, Table]] = (),
+    ) -> Weights[Observed]:
+        """Of each value of the target, on the paths where the condition holds."""
+        return Weights.merged(
+            [
+                self.written.weigh(Measurement(watch(part), self._compiler.event(evidence), factors))
+                for part, evidence in cases(self.scenario, target, self._with_condition(_event_of(given)))
+            ]
+        )
 
     def summary(self, summary: Summary) -> Real:
         if summary.op in ("E", "Var") and self._is_rounded(summary.of):
@@ -146,12 +161,16 @@ class Solver(Answerer):
     def joint_weights(self, query: Independent) -> tuple[dict[Observed, int], list[dict[Observed, int]]]:
         """Of the values of its members together, and of each one's alone. An event counts as 1 or 0."""
         parts = [*(When(clause.event, ONE) for clause in query.events), *query.variables]
-        weights = self.written.weigh(self.values_measurement(parts, query.given)).numerators
+        weights = self._joint(parts, query.given)
         self._total(weights, query.given)
         margins: list[dict[Observed, int]] = [{} for _ in parts]
         for index, margin in enumerate(margins):
             add_to(margin, ((values[index], weight) for values, weight in weights.items()))
         return weights, margins
+
+    def _joint(self, parts: Sequence[Quantity], given: Clause | None) -> dict[Observed, int]:
+        target = self._resolved(tuple(parts))
+        return self._weights(partial(joint_watcher, self._compiler), target, given).numerators
 
     def value_pairs(self, query: Independent) -> list[tuple[Real, Real]]:
         weights, margins = self.joint_weights(query)
@@ -174,7 +193,7 @@ class Solver(Answerer):
         parts = [self._resolved(part, must_be_exact=True) for part in query.of]
         if not (query.given or self.condition):
             refuse_long_sequences(self.scenario, parts)
-        weights = self.written.weigh(self.values_measurement(parts, query.given)).numerators
+        weights = self._joint(parts, query.given)
         _require_rational(value for values in weights for value in values)
         return named_distribution(self.scenario, parts, weights, self._total(weights, query.given))
 
@@ -196,14 +215,11 @@ class Solver(Answerer):
         return spaced(*notes, by="; ") if notes else None
 
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
-        given = _event_of(summary.given)
         condition = self._weigh(ALWAYS, summary.given)
         total = Fraction(0)
         for factors, rest in polynomial(quantity).items():
             increments = [(factor.stage, self._compiler.increments(factor)) for factor in factors]
-            values = self.written.weigh(
-                Measurement(self._compiler.quantity(rest), self._evidence(given), increments)
-            )
+            values = self._weights(self._compiler.quantity, rest, summary.given, increments)
             _require_values(values.numerators, summary)
             total += divide(
                 sum(value * weight for value, weight in values.numerators.items()), values.denominator
@@ -211,8 +227,7 @@ class Solver(Answerer):
         return total / divide(self._total(condition.numerators, summary.given), condition.denominator)  # type: ignore[no-any-return]
 
     def _values(self, quantity: Quantity, summary: Summary) -> dict[Observed, int]:
-        evidence = self._evidence(_event_of(summary.given))
-        weights = self.written.weigh(Measurement(self._compiler.quantity(quantity), evidence)).numerators
+        weights = self._weights(self._compiler.quantity, quantity, summary.given).numerators
         self._total(weights, summary.given)
         _require_values(weights, summary)
         return weights
@@ -232,12 +247,15 @@ class Solver(Answerer):
 
     def values_measurement(self, parts: Sequence[Quantity], given: Clause | None) -> Measurement:
         """Its target is a tuple: for each part, a step's outcome or a quantity's number."""
-        parts = [self._resolved(part, must_be_exact=True) for part in parts]
+        parts = [self._resolved(part) for part in parts]
         return Measurement(joint_watcher(self._compiler, parts), self._evidence(_event_of(given)))
 
     def _evidence(self, given: Event) -> Watcher:
+        return self._compiler.event(self._with_condition(given))
+
+    def _with_condition(self, given: Event) -> Event:
         given = self._resolved(given)
-        return self._compiler.event(all_of([self.condition.event, given]) if self.condition else given)
+        return all_of([self.condition.event, given]) if self.condition else given
 
     def _resolved(self, expression: _Expression, must_be_exact: bool = False) -> _Expression:
         """With a number for each query inside it, as in `X > E(X)`."""
@@ -271,7 +289,7 @@ class Solver(Answerer):
         ]
         solver = copy(self)
         solver.condition = Clause(all_of(c.event for c in clauses), ", ".join(c.text for c in clauses))
-        solver._measurements, solver._least = {}, {}
+        solver._measurements, solver._weighed, solver._least = {}, {}, {}
         solver.process = ConditionedProcess(self.process, solver._evidence(ALWAYS), self.scenario.style())
         return solver
 

@@ -8,7 +8,8 @@ from random import Random
 import pytest
 
 import probtree
-from probtree.solve.engine import shortcuts, walk
+from probtree.solve import cases
+from probtree.solve.engine import by_outcomes, shortcuts, walk
 from tests import oracle
 
 SEEDS = range(int(os.environ.get("PROBTREE_SEEDS", "120")))
@@ -124,6 +125,9 @@ def test_shortcuts_agree(seed, monkeypatch):
     monkeypatch.setattr(walk, "_FEW_STEPS", 1)
     monkeypatch.setattr(shortcuts, "_WORTH_SQUARING", 2)
     monkeypatch.setattr(shortcuts, "_NEW_STATE_COST", 0.01 if seed % 2 else 100)
+    monkeypatch.setattr(by_outcomes, "_NEW_STATE_COST", 10**6 if seed % 4 else -100)
+    monkeypatch.setattr(by_outcomes, "_MOST_PACKED_BITS", 10**6 if seed % 5 else 0)
+    monkeypatch.setattr(cases, "_FEW_WAYS", 0)
     rng = Random(f"shortcut {seed}")
     stages, paths, tree = scenario(rng, longest=5, ordered=seed % 3 == 0)
     assert_agrees(tree, stages, paths, rng, rounds=3, ordered=seed % 4 == 0)

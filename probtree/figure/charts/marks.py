@@ -68,7 +68,9 @@ def _mark(solver: ContinuousSolver, text: str, options: Options, view: str) -> A
     with located(query.place):
         is_area = isinstance(node, Probability) and node.op == "P" and not solver.condition(node.of).has_data
         is_summary = (
-            isinstance(node, Summary) and isinstance(node.of, Variable) and node.op not in ("Var", "SD")
+            isinstance(node, Summary)
+            and isinstance(node.of, Variable)
+            and node.op not in ("Var", "SD", "Cov")
         )
         if not isinstance(node, Probability | Summary) or not (is_area or is_summary):
             parameter = solver.estimate.name

@@ -52,6 +52,10 @@ def compiled(formula: Quantity) -> Function:
     parts = [compiled(part) for part in formula.parts]
     if formula.op == "abs":
         return lambda at: np.abs(parts[0](at))
+    if formula.op == "exp":
+        return lambda at: np.exp(parts[0](at))
+    if formula.op == "log":
+        return lambda at: reduce(np.divide, [np.log(part(at)) for part in parts])
     if formula.op == "/":
         return _quotient(formula, *parts)
     return lambda at: reduce(_OPERATIONS[formula.op], [part(at) for part in parts])
@@ -72,6 +76,8 @@ def _quotient(formula: Quantity, above: Function, below: Function) -> Function:
 
 def log_size(formula: Quantity) -> Function:
     """log |formula|, which stays in range where a power itself would overflow."""
+    if isinstance(formula, Arithmetic) and formula.op == "exp":
+        return compiled(formula.parts[0])
     if isinstance(formula, Arithmetic) and formula.op == "^":
         base, exponent = log_size(formula.parts[0]), compiled(formula.parts[1])
         return lambda at: exponent(at) * base(at)
@@ -106,7 +112,7 @@ def critical_points(formula: Quantity) -> list[Real]:
     if not isinstance(formula, Arithmetic) or not varies(formula):
         return []
     op, parts = formula.op, formula.parts
-    critical = {"/": parts[1:], "^": parts[:1], "abs": parts}.get(op, ())
+    critical = {"/": parts[1:], "^": parts[:1], "abs": parts, "log": parts[:1]}.get(op, ())
     if op in ("min", "max"):
         critical = tuple(minus(a, b) for index, a in enumerate(parts) for b in parts[:index])
     found = [point for part in parts for point in critical_points(part)]

@@ -14,6 +14,7 @@ from itertools import accumulate, pairwise
 from math import comb, gcd, lcm
 from typing import NamedTuple
 
+from probtree.model.expressions import NONE
 from probtree.solve.engine.counting import Seen, StepCounter
 from probtree.solve.engine.machine import Position
 from probtree.solve.engine.measurement import Weights, add_to
@@ -41,7 +42,7 @@ class _Class(NamedTuple):
 
 def goes_by_outcomes(graph: StateGraph, steps: int) -> bool:
     """Whether that is less work than going step by step."""
-    if not graph.unordered:
+    if not graph.unordered or any(fork and NONE in fork.outcomes for fork in graph.machine.forks):
         return False
     classes = max(len(graph.classes(rule)) for rule in range(len(graph.machine.forks)))
     ranked = [watcher for watcher in graph.unordered if isinstance(watcher, Ranked)]
@@ -164,7 +165,7 @@ class OutcomeCounter(StepCounter):
             rest -= each.weight
             following: _Layer = {}
             moves: Callable[[int], list[tuple[int, int, _Sums, int]]] = cache(
-                lambda placed, index=index, each=each, rest=rest: [  # type: ignore[misc]
+                lambda placed, index=index, each=each, rest=rest: [
                     (times, *_split([*(s.gain(index, placed, times) for s in sums), new], width), ways)
                     for times, new, ways in self._choices(each, rest, steps - placed, horizon - placed)
                 ]

@@ -200,7 +200,7 @@ class Compiler:
             terms = [self._total(Arithmetic("*", (Number(Fraction(f)), t))) for f, t in _terms(difference, 1)]
             return Combination(partial(_compared_nearly, holds), terms)
         if isinstance(left, RoundAggregate) and isinstance(right, Number):
-            count, bound = self._per_round(left, max(right.value, 0)), right.value
+            count, bound = self._per_round(left, max(right.value, Fraction(0))), right.value
             return Combination(
                 lambda n: n if isinstance(n, Failure) else n is not None and holds(n, bound), [count]
             )
@@ -252,7 +252,7 @@ class Compiler:
             total = result + value * times
             return Settled(int(most) + 1) if node.op == "count" and total > most else total
 
-        return PerRound(outcomes, one, compiler.outer, start, fold)
+        return PerRound(outcomes, one, compiler.outer, start, fold, node.op in ("count", "sum"))
 
     def _is_merged(self, term: Quantity) -> TypeGuard[Aggregate]:
         """Whether a total reads the term's steps itself."""

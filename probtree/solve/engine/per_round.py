@@ -42,10 +42,12 @@ class PerRound(Watcher):
         outer: Mapping[int, Watcher],
         start: Observed,
         fold: Fold,
+        counts_rounds: bool,
     ) -> None:
         tables = {stage: {o: (one.signature(stage, o),) for o in each} for stage, each in outcomes.items()}
         super().__init__(tables, list(outer.values()))
         self._one, self._slots, self._fold, self._last = one, list(outer), fold, max(outcomes)
+        self._counts_rounds = counts_rounds
         self.size += one.size
         self.start = _Rounds(start, None, frozenset(), tuple(part.start for part in self.parts))
 
@@ -83,7 +85,7 @@ class PerRound(Watcher):
                 add_to(waiting, [(state, times)])
             elif type(result) is not Settled:
                 result = state if is_missing(state.value) else self._fold(result, state.value, times)
-        return result, waiting
+        return result, waiting if self._counts_rounds else dict.fromkeys(waiting, 1)
 
     def _value(self, state: _Rounds) -> Observed:
         rounds = dict(state.waiting)

@@ -4,11 +4,13 @@ from collections.abc import Collection, Hashable
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from probtree.model.expressions import NONE
+from probtree.model.scenario import Fork
 from probtree.solve.engine import limits
 from probtree.solve.engine.machine import Machine, Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState
-from probtree.solve.engine.unordered import Unordered
-from probtree.solve.engine.watchers import END, Nth, Table, Watcher
+from probtree.solve.engine.unordered import Distinct, Unordered
+from probtree.solve.engine.watchers import END, Handover, Nth, Table, Watcher, step_all
 
 
 class Exit(NamedTuple):
@@ -183,13 +185,48 @@ class StateGraph:
             self._moves[number] = self._move(*self.inside(number))
         return self._moves[number]
 
-    def _fork(self, position: Position) -> _Fork:
+    def _outcomes_seen(self, position: Position, seen: MeasurementState) -> frozenset[str] | None:
+        """Those that `Distinct` watchers hold; None unless outcomes of equal weight can stand in for each other."""
+        machine = self.machine
+        if not self._is_symmetric:
+            return None
+        step_all(machine.own, position.own, machine.index, handover := Handover())
+        step_all(machine.later, position.memory.states, machine.index, handover)
+        self.measurement.after(seen, machine.index, handover)
+        return next(
+            (held for watcher, held in handover.contents.items() if isinstance(watcher, Distinct)),
+            frozenset(),
+        )
+
+    @cached_property
+    def _is_symmetric(self) -> bool:
+        machine = self.machine
+        has_one_fork = len(machine.stages) == len(machine.rules) == 1 and machine.forks[0] is not None
+        return has_one_fork and any(isinstance(watcher, Distinct) for watcher in self.unordered)
+
+    def _up_to_names(
+        self, fork: Fork, classes: list[tuple[int, int]], held: frozenset[str]
+    ) -> list[tuple[int, int]]:
+        """The first new outcome stands for all the new ones, so a state tells only how many have occurred."""
+        tables = [w.tables[self.machine.index] for w in self._readers if not isinstance(w, Distinct)]
+        tables += self.measurement.increments(self.machine.index)
+        pooled: dict[Hashable, tuple[int, int]] = {}
+        for branch, weight in classes:
+            outcome = fork.outcomes[branch]
+            key = weight, outcome in held, outcome == NONE, *(table.get(outcome) for table in tables)
+            first, total = pooled.get(key, (branch, 0))
+            pooled[key] = first, total + weight
+        return list(pooled.values())
+
+    def _fork(self, position: Position, held: frozenset[str] | None) -> _Fork:
         machine, rule = self.machine, self.rule_at(position)
         if rule is None or (fork := machine.forks[rule]) is None:
             return _Fork(rule, [])
         if self.reach == "possible":
             machine.require_drawable(position, rule)
         classes, total = self.branches(position, rule)
+        if held is not None:
+            classes = self._up_to_names(fork, classes, held)
         branches = []
         for branch, weight in classes:
             reached, is_over = machine.after(position, rule, branch)
@@ -199,7 +236,10 @@ class StateGraph:
         return _Fork(rule, branches, total)
 
     def _move(self, position: Position, seen: MeasurementState) -> Move:
-        machine, (rule, branches, total) = self.machine, self._fork_at(position)
+        machine, (rule, branches, total) = (
+            self.machine,
+            self._fork_at(position, self._outcomes_seen(position, seen)),
+        )
         if rule is None or rule in machine.stops:
             return Move([(self.number(Exit(None, seen)), 1)], 1)
         if machine.forks[rule] is None:

@@ -1,0 +1,90 @@
+"""The working for a covariance, and for the independence of steps and quantities."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import islice
+from itertools import product as combinations
+from typing import cast
+
+from probtree.explain.board import TreeBoard
+from probtree.explain.distribution_entries import value_event
+from probtree.explain.event_parts import both, event_of, outcome_event
+from probtree.explain.summaries import write_summary
+from probtree.model.arithmetic import Real, as_fraction
+from probtree.model.expressions import (
+    NONE,
+    WHOLE,
+    Arithmetic,
+    Compare,
+    Event,
+    Independent,
+    InOrder,
+    Not,
+    Quantity,
+    Step,
+    Summary,
+)
+from probtree.notation import message
+from probtree.notation.nodes import Side, abridged, difference, product
+
+_MOST_TESTS = 6
+
+
+def write_covariance(board: TreeBoard, query: Summary) -> None:
+    assert isinstance(query.of, Arithmetic)
+    means = [replace(query, op="E", of=of) for of in (*query.of.parts, query.of)]
+    for mean in means:
+        write_summary(board, mean)
+    board.say(message("The covariance is the mean of the product, less the product of the means:"))
+    names, numbers = (
+        map(board.printer.expression, means),
+        (board.amount(board.solver.number(m)) for m in means),
+    )
+    sides = (difference(joint, product([first, second])) for first, second, joint in (names, numbers))
+    board.write(
+        board.printer.expression(query), *sides, result=board.solver.number(query), is_probability=False
+    )
+
+
+def write_value_tests(board: TreeBoard, query: Independent, holds: bool) -> None:
+    """One combination of values that fails the product rule, or some of those that all pass it."""
+    given, pairs = event_of(query.given), board.solver.value_pairs(query)
+    _, margins = board.solver.joint_weights(query)
+    tests = list(zip(islice(combinations(*margins), len(pairs)), pairs, strict=True))
+    failed = [(values, pair) for values, pair in tests if pair[0] != pair[1]]
+    board.say(
+        message(
+            "For each combination of values, compare the product of the probabilities with the joint one:"
+        )
+    )
+    for test in abridged(failed[:1] or tests, _MOST_TESTS):
+        if test is None:
+            board.leave_gap()
+            continue
+        values, (joint, multiplied) = test
+        events = [c.event if value else Not(c.event) for c, value in zip(query.events, values, strict=False)]
+        events += [_has(board, *pair) for pair in zip(query.variables, values[len(events) :], strict=True)]
+        board.write(
+            *(product(shown(event, given) for event in events) for shown in (board.name, board.value)),
+            board.number(multiplied),
+            *([] if holds else [Side("≠", board.number(joint))]),
+            board.name(both(*events), given),
+        )
+    board.say(
+        message("They agree every time, so the answer is true.")
+        if holds
+        else message("They differ, so the answer is false.")
+    )
+
+
+def _has(board: TreeBoard, variable: Quantity, value: object) -> Event:
+    if isinstance(variable, Step) and variable.position == WHOLE:
+        return InOrder(
+            variable.stage, tuple(frozenset([name]) for name in cast(tuple[str, ...], value or ()))
+        )
+    if isinstance(variable, Step):
+        return outcome_event(board.solver.names, variable, (str(value or NONE),))
+    if value is None:
+        return Not(Compare("=", Arithmetic("+", (variable,)), variable))
+    return value_event(variable, as_fraction(cast(Real, value)))

@@ -1,0 +1,47 @@
+"""The working for `least(n, CONDITION)`: the condition just before the answer, and at it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TypeVar
+
+from probtree.errors import ProbtreeError
+from probtree.explain.board import Board
+from probtree.explain.formulas import rate
+from probtree.model.expressions import Compare, Least, nodes
+from probtree.notation import Node, equation, message
+from probtree.notation.nodes import Side, compared, whole
+from probtree.numbers import Number
+from probtree.solve.answers import Answerer
+
+_Solver = TypeVar("_Solver", bound=Answerer)
+
+
+def write_least(board: Board[_Solver], query: Least) -> None:
+    answer = int(board.solver.number(query))
+    board.say(message("Try whole values of {name} in turn.", name=query.name))
+    for value in range(max(answer - 1, min(answer, 1)), answer + 1):
+        with suppress(ProbtreeError):  # below the answer, the tree may have no meaning
+            other = board.solver.with_settings({query.name: str(value)})
+            condition = other.parse(query.condition.text).expression
+            tests = [test for test in nodes(condition, into_measures=False) if isinstance(test, Compare)]
+            lines = [_compared(Board(other, board.numbers), test) for test in tests]
+            setting = compared(query.name, "=", whole(value))
+            board.say(
+                message("With {setting}, the condition holds for the first time:", setting=setting)
+                if value == answer
+                else message("With {setting}, the condition does not hold yet:", setting=setting)
+            )
+            board.lines += lines
+    board.write(board.printer.expression(query), whole(answer))
+
+
+def _compared(board: Board[Answerer], test: Compare) -> Node:
+    """`P(any(hit)) ≈ 0.9459 < 95%`."""
+    left, right = board.solver.number(test.left), board.solver.number(test.right)
+    named = board.printer.expression(test.right)
+    ends = [named] if isinstance(test.right, Number) else [rate(board, right, left), named]
+    sign = "=" if left == right else "<" if left < right else ">"
+    return equation(
+        board.printer.expression(test.left), rate(board, left, right), Side(sign, ends[0]), *ends[1:]
+    )

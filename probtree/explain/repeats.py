@@ -1,0 +1,76 @@
+"""The working for the birthday problem and its like: whether outcomes repeat, and how many differ."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import prod
+
+from probtree.explain.board import TreeBoard
+from probtree.model.expressions import Aggregate, Event, Not, Pattern, Summary
+from probtree.model.scenario import Fork, Stage
+from probtree.notation import message
+from probtree.notation.nodes import ELLIPSIS, ONE, abridged, difference, product, raised, whole
+from probtree.numbers import Number
+
+_MOST_FACTORS = 4
+
+
+def _fair_fork(stage: Stage) -> Fork | None:
+    """The stage's one fork, if its outcomes are equally likely and its number of steps is fixed."""
+    fork = stage.rules[0].fork if len(stage.rules) == 1 else None
+    is_fixed = stage.most_steps and stage.until is None and stage.times is None
+    return (
+        fork
+        if is_fixed and isinstance(fork, Fork) and len({p.value for p in fork.probabilities}) == 1
+        else None
+    )
+
+
+def write_different(board: TreeBoard, of: Event) -> bool:
+    """False unless the event is that all steps differ, or its complement, and one product gives it."""
+    event = of.event if isinstance(of, Not) else of
+    if not (isinstance(event, Pattern) and event.op == "different"):
+        return False
+    stage = board.solver.scenario.stages[event.stage]
+    if not (fork := _fair_fork(stage)) or not 1 < (steps := stage.most_steps or 0) <= len(fork.outcomes):
+        return False
+    size, each = len(fork.outcomes), fork.counts[0] if fork.counts else 1
+    totals = [size * each - (0 if stage.replace else taken) for taken in range(steps)]
+    factors = [
+        Number(Fraction((size - taken) * each) / total, "fraction", over=total)
+        for taken, total in enumerate(totals)
+    ]
+    if not isinstance(each, int) or prod(factor.value for factor in factors) != (
+        result := board.probability(event)
+    ):
+        return False
+    board.say(message("Each step must avoid the outcomes of all those before it:"))
+    shown = (board.number(factor) if factor else ELLIPSIS for factor in abridged(factors, _MOST_FACTORS))
+    board.write(board.name(event), product(shown), result=result)
+    if event != of:
+        board.say(message("Use the complement:"))
+        sides = difference(ONE, board.name(event)), difference(ONE, board.number(result))
+        board.write(board.name(of), *sides, result=1 - result)
+    return True
+
+
+def write_distinct_mean(board: TreeBoard, query: Summary) -> bool:
+    """False unless it is the mean number of different outcomes in independent, equally likely steps."""
+    count = query.of
+    if query.op != "E" or query.given or not (isinstance(count, Aggregate) and count.op == "distinct"):
+        return False
+    stage = board.solver.scenario.stages[count.stage]
+    if not (fork := _fair_fork(stage)):
+        return False
+    size, steps, mean = len(fork.outcomes), stage.most_steps or 0, board.solver.number(query)
+    miss = Number(1 - Fraction(1, size), "fraction")
+    if size * (1 - miss.value**steps) != mean:
+        return False
+    occurs = difference(ONE, raised(board.number(miss), steps))
+    board.say(
+        message("Each outcome occurs at least once with probability {p}. Add over the outcomes:", p=occurs)
+    )
+    board.write(
+        board.printer.expression(query), product([whole(size), occurs]), result=mean, is_probability=False
+    )
+    return True

@@ -1,0 +1,78 @@
+"""Splitting a query by the value that each round is compared with, where that is known only later."""
+
+from __future__ import annotations
+
+from math import comb
+from typing import TypeVar
+
+from probtree.model.expressions import (
+    LAST,
+    Aggregate,
+    Compare,
+    Event,
+    Is,
+    RoundAggregate,
+    RoundPattern,
+    Step,
+    all_of,
+    free_steps,
+    nodes,
+    rewritten,
+)
+from probtree.model.scenario import Fork, Scenario
+from probtree.numbers import Number
+
+_FEW_WAYS = 500  # for the rounds to turn out, which can all be remembered
+
+_Target = TypeVar("_Target")
+
+
+def cases(scenario: Scenario, target: _Target, evidence: Event) -> list[tuple[_Target, Event]]:
+    """Targets with evidence that between them cover each path once.
+
+    For `count(A > max(B))`, a walk would remember every step of A until B is over. Given max(B), it only counts.
+    """
+    late = next(filter(None, (_late_value(scenario, node) for node in nodes((target, evidence)))), None)  # type: ignore[arg-type]
+    if late is None:
+        return [(target, evidence)]
+
+    def case(value: Number) -> tuple[_Target, Event]:
+        def known(node: object) -> object:
+            return node if isinstance(node, Is) else value if node == late else None
+
+        def inside(node: object) -> object:
+            return rewritten(node, known) if isinstance(node, RoundAggregate | RoundPattern) else None
+
+        return rewritten(target, inside), all_of([Compare("=", late, value), rewritten(evidence, inside)])
+
+    return [case(Number(value)) for value in set(scenario.stages[late.stage].values.values())]
+
+
+def _late_value(scenario: Scenario, node: object) -> Step | Aggregate | None:
+    if not isinstance(node, RoundAggregate | RoundPattern):
+        return None
+    stage, own = scenario.stages[node.stage], [scenario.stages[step.stage] for step in free_steps(node.of)]
+    if any(len(each.values) < len(each.outcomes) for each in own):
+        return None
+    if stage.most_steps and comb(stage.most_steps + len(stage.outcomes) - 1, stage.most_steps) <= _FEW_WAYS:
+        return None
+    compared = (part for test in nodes(node) if isinstance(test, Compare) for part in nodes(test))
+    for part in compared:
+        is_step = isinstance(part, Step) and part.stage != LAST and part.position in (1, -1)
+        is_extreme = isinstance(part, Aggregate) and part.op in ("min", "max")
+        if not (isinstance(part, Step | Aggregate) and (is_step or is_extreme)):
+            continue
+        if part.stage >= node.stage and _surely_gives_number(scenario, part.stage):
+            return part
+    return None
+
+
+def _surely_gives_number(scenario: Scenario, index: int) -> bool:
+    stage = scenario.stages[index]
+    forks = [rule.fork for each in scenario.stages[: index + 1] for rule in each.rules]
+    return (
+        bool(stage.rules)
+        and stage.times is None
+        and all(isinstance(fork, Fork) for fork in forks)
+        and all(isinstance(r.fork, Fork) and set(r.fork.outcomes) <= set(stage.values) for r in stage.rules)
+    )
