@@ -98,9 +98,9 @@ class Tree:
         options = Options.read({"vary": vary, "points": points})
         if len(options.vary) != 1:
             raise ProbtreeError("a sweep varies one name")
-        return Sweep(self.solver, options.vary[0], options.points).columns(
-            [self.solver.parse(_text(query)).text]
-        )[0]
+        sweep = Sweep(self.solver, options.vary[0], options.points)
+        (column,) = sweep.columns([self.solver.parse(_text(query)).text])
+        return [point._replace(value=exported(point.value)) for point in column]
 
     def sample(self, n: int, seed: int | None = None) -> Sample:
         """A list of `n` simulated runs, each a dict from step to outcome. Its `seed` gives them again."""

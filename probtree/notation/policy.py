@@ -190,7 +190,7 @@ def digits_to_tell_apart(
     value: Fraction | float, spread: Fraction | float, least: int = RESULT_DIGITS
 ) -> int:
     """More than `least` for a value that is large beside its distance from its neighbours."""
-    if not value or not spread > 0:
+    if not value or has_letters(value) or has_letters(spread) or not spread > 0:
         return least
     return min(least + max(0, magnitude(Fraction(value)) - magnitude(Fraction(spread))), 15)
 

@@ -161,3 +161,23 @@ def test_the_working_for_an_unknown(text, query, lines):
     working = " ".join(probtree.loads(text).explain(query).split())
     places = [working.rindex(line) for line in lines]
     assert places == sorted(places)
+
+
+FORKS = [
+    "branches: {1: p, 2: (1 - p)/3, 5: rest}, repeat: 9",
+    "weights: {1: n, 2: 1, 5: 2 + count(S = 5)}, repeat: 3",
+    "urn: {1: n, 2: 3, 5: 2}, repeat: 4, replace: false",
+    "branches: {1: p, 2: 1/n, 5: rest}, until: last = 5, repeat: 4",
+]
+QUERIES = [
+    *("P(sum(S) >= 12 | S[1] = 1)", "P(different(S))", "E(distinct(S))", "E(highest(S, 2))", "Var(sum(S))"),
+    *("Cov(S[1], max(S))", "P(count(S = 1) is even)", "E(n * count(S = 2) - p | any(S = 5))"),
+]
+
+
+@pytest.mark.parametrize("fork", FORKS)
+def test_a_formula_at_a_value_is_the_answer_with_that_value(fork):
+    text = f"symbols: [n, p]\nstages: [{{name: S, {fork}}}]"
+    formulas, numbers = probtree.loads(text), probtree.loads(text, set={"n": 7, "p": "2/9"})
+    for query in QUERIES:
+        assert sympy.S(formulas.ask(query)).subs({n: 7, p: F(2, 9)}) == numbers.ask(query), query
