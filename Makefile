@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 LOCALE := probtree/notation/locale
 
-.PHONY: figures test lint catalogue benchmark clean
+.PHONY: figures test lint catalogue benchmark site serve web-lint web-test clean
 
 figures: $(VENV)/.installed
 	$(BIN)/probtree build trees -o output --format svg,png
@@ -30,8 +30,37 @@ catalogue: $(VENV)/.test
 benchmark: $(VENV)/.installed
 	$(BIN)/python benchmarks/compare.py
 
+# Only these four targets need Node.js.
+site: web/build/.libraries
+	node web/pack/pack.mjs probtree
+	npm --prefix web run --silent build
+
+serve: site
+	npm --prefix web run serve
+
+web-lint: web/node_modules/.installed
+	npm --prefix web run --silent lint
+
+web-test: site
+	npm --prefix web run --silent test
+
 clean:
-	rm -rf $(VENV) benchmarks/.venv*
+	rm -rf $(VENV) benchmarks/.venv* site web/build web/node_modules
+
+web/node_modules/.installed: web/package.json
+	cd web && npm install --no-audit --no-fund
+	touch $@
+
+# For Pyodide's Python, whose version and platform are in web/node_modules/pyodide/pyodide-lock.json.
+WHEELS := $(PYTHON) -m pip install --quiet --no-deps --no-compile --only-binary :all: --ignore-requires-python \
+	--python-version 3.14 --target web/build/wheels
+
+web/build/.libraries: web/node_modules/.installed $(wildcard web/pack/*.*)
+	rm -rf web/build
+	$(WHEELS) --platform pyemscripten_2026_0_wasm32 --requirement web/pack/requirements.txt
+	$(WHEELS) --platform manylinux2014_x86_64 pyyaml==6.0.5
+	node web/pack/pack.mjs libraries
+	touch $@
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

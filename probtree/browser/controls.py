@@ -1,0 +1,75 @@
+"""The page's controls, from the options of `render`, and its sliders, from the names under `let`."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from decimal import Decimal
+
+from probtree.api.tree import Tree
+from probtree.browser.source import Source, field
+from probtree.browser.work import OVERRIDES, Json
+from probtree.errors import ProbtreeError
+from probtree.figure.options import CHOICES, OPTION_NAMES, Options
+from probtree.notation.conventions import languages
+from probtree.query import parse_number
+
+_PERCENTAGES = ("0.01", "0.02", "0.05", "0.1", "0.2", "0.5", *map(str, range(1, 100)), "99.5", "99.9")
+_MOST_STOPS = 100
+
+
+def controls() -> list[Json]:
+    """Each has `choices`, or is a flag if its `default` is a truth, or else takes text."""
+    found, choices = [], {**CHOICES, "language": languages()}
+    for name in dict.fromkeys([*OPTION_NAMES, *OVERRIDES]):
+        default = getattr(Options(), name.replace("-", "_"), None)
+        is_flag = isinstance(default, bool) and name != "title"
+        found.append({"name": name, "choices": choices.get(name), "default": default if is_flag else None})
+    return [control for control in found if control["name"] != "engine"]
+
+
+def presets(tree: Tree) -> list[Json]:
+    """The file's `figures`, as values for the controls. One that sets numbers is for `probtree build`."""
+    return [
+        {"name": entry.name, "options": {key: _typed(key, value) for key, value in entry.options.items()}}
+        for entry in tree.scenario.figures
+        if not {"set", "format"} & set(entry.options)
+    ]
+
+
+def sliders(text: str) -> list[Json]:
+    named = field(Source(text).root, "let")
+    found = []
+    for key, node in named.pairs("") if named else ():
+        with suppress(ProbtreeError):
+            if node.span and (stops := _stops(value := node.value.strip())):
+                by_value = {parse_number(stop).value: stop for stop in (*stops, value)}
+                found.append(
+                    {"name": key.value, "value": value, "stops": [by_value[v] for v in sorted(by_value)]}
+                )
+    return found
+
+
+def _typed(name: str, value: object) -> str:
+    if isinstance(value, dict):
+        value = [f"{key}={_typed(key, item)}" for key, item in value.items()]
+    return ("; " if name == "highlight" else ",").join(value) if isinstance(value, list) else str(value)
+
+
+def _stops(typed: str) -> list[str]:
+    """Values in the style of this one. A formula has none."""
+    if re.fullmatch(r"[\d.]+ ?%", typed):
+        return [f"{percentage}%" for percentage in _PERCENTAGES]
+    if re.fullmatch(r"0?[.,]\d+", typed):
+        return [str(Decimal(percentage) / 100) for percentage in _PERCENTAGES]
+    if fraction := re.fullmatch(r"\d+ ?/ ?(\d{1,9})", typed):
+        return [f"{top}/{fraction[1]}" for top in _counts(int(fraction[1]))]
+    if number := re.fullmatch(r"(-?)(\d{1,9})(\.\d+)?", typed):
+        most = max(20, 10 ** len(number[2]) if int(number[2]) > 10 else 0)
+        return [f"{number[1]}{count}" for count in _counts(most)]
+    return []
+
+
+def _counts(most: int) -> range:
+    step = max(1, most // _MOST_STOPS)
+    return range(step, most + 1, step)

@@ -1,0 +1,173 @@
+"""The changes that can be made in the figure. Each tries texts in turn, and takes the first that is valid."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from probtree.api.tree import Tree
+from probtree.browser.forks import TypedFork, event_text
+from probtree.browser.source import Source, Value, field, within
+from probtree.browser.work import Json, Work
+from probtree.errors import ProbtreeError
+from probtree.figure.stale import numbers_in
+from probtree.model.expressions import Step
+from probtree.model.scenario import Scenario
+from probtree.read import DocumentNode
+
+_PROSE = ("title", "text")
+
+
+def fork_form(work: Work, path: list[str]) -> Json:
+    return TypedFork(work, path).form()
+
+
+def change_fork(work: Work, path: list[str], rows: list[Json]) -> Json:
+    """`rows` are those of the form. One that has no outcome is a new branch."""
+    fork = TypedFork(work, path)
+    before = {row["outcome"]: row for row in fork.form()["rows"]}
+    rows = [row for row in rows if row["outcome"] or row["label"].strip() or row["number"].strip()]
+    numbers = {row["outcome"] or row["label"].strip(): row["number"].strip() for row in rows}
+    if len(numbers) < len(rows) or not all(row["label"].strip() for row in rows):
+        raise ProbtreeError("each branch needs a name of its own")
+    changed = _first_valid(work, fork.candidates(numbers))
+    for row in rows:
+        if row["outcome"] and row["label"] != before[row["outcome"]]["label"]:
+            changed = _relabelled(changed, fork.step, row["outcome"], row["label"].strip())
+    return _result(changed, [row["number"] for name, row in before.items() if numbers[name] != row["number"]])
+
+
+def change_label(work: Work, step: list[int], outcome: str | None, text: str) -> Json:
+    """Of an outcome, or else of the step itself."""
+    return _result(_relabelled(work, Step(*step), outcome, text.strip()))
+
+
+def change_title(work: Work, text: str) -> Json:
+    source = Source(work.text)
+    source.set(source.root, "title", text)
+    return _result(_first_valid(work, [source.changed()]))
+
+
+def change_constant(work: Work, name: str, text: str) -> Json:
+    """For a slider, which may pass through values that are not valid."""
+    source = Source(work.text)
+    node = field(field(source.root, "let"), name)
+    if node is None:
+        raise ProbtreeError(f"the text no longer has '{name}' under 'let'")
+    source.replace(node, text)
+    return _result(work._replace(text=source.changed()), [node.value])
+
+
+def add_stage(work: Work, name: str, outcomes: list[str], depends: bool) -> Json:
+    """With equally likely outcomes. One that `depends` has a fork of its own after each outcome before it."""
+    if not name.strip() or not outcomes:
+        raise ProbtreeError("a stage needs a name and its outcomes")
+    source, last = Source(work.text), work.tree.discrete.scenario.stages[-1]
+    stages, fork = field(source.root, "stages"), list[Value](outcomes)
+    if tree := field(source.root, "tree"):
+        _grow(source, tree, fork)
+        if stages:
+            source.add(stages, name)
+    elif stages is None:
+        raise ProbtreeError("a further event needs facts about it", hint="add both in the text")
+    elif depends:
+        cases: Value = {event_text(last.name, last.repeats, outcome): fork for outcome in last.outcomes}
+        source.add(stages, {"name": name, "given": cases}, depth=1)
+    else:
+        source.add(stages, {"name": name, "branches": fork})
+    return _result(_first_valid(work, [source.changed()]))
+
+
+def _grow(source: Source, tree: DocumentNode, fork: Value) -> None:
+    """Put the fork after each branch on the last level of a tree as drawn."""
+    level = [tree]
+    while deeper := [then for node in level for branch in node.children if (then := _then(branch))]:
+        level = deeper
+    for node in level:
+        if not node.holds_pairs:
+            names = [child.value for child in node.children]
+            source.replace(node, {name: {"p": f"1/{len(names)}", "then": fork} for name in names})
+        for _, branch in node.pairs("") if node.holds_pairs else ():
+            if branch.kind == "text":
+                source.replace(branch, {"p": branch.value, "then": fork})
+            else:
+                source.add(branch, {"then": fork})
+
+
+def _then(branch: DocumentNode) -> DocumentNode | None:
+    return field(branch, "then")
+
+
+def _relabelled(work: Work, step: Step, outcome: str | None, text: str) -> Work:
+    """A name that has a label gets another. Any other is renamed, or labelled if that would change an answer."""
+    scenario, source = work.tree.scenario, Source(work.text)
+    stage, labels = scenario.stages[step.stage], field(source.root, "labels")
+    name = outcome or (scenario.step_name(step) if stage.step_names else stage.name)
+    shown = scenario.label(step, outcome) if outcome else scenario.labels.get((name, None), name)
+    if not text:
+        raise ProbtreeError("a name cannot be empty")
+    if shown != name and labels:
+        alike = [value for _, value in labels.pairs("") if value.value.strip() == shown]
+        own = field(labels, name)
+        source.replace(own if own and own in alike else next(iter(alike), labels), text)
+        return _first_valid(work, [source.changed()])
+    with suppress(ProbtreeError):
+        renamed = work._replace(text=_renamed(source, name, text))
+        if _is_renaming(work.tree, renamed.tree, name, text):
+            return renamed
+    key = f"{stage.name} = {outcome}" if outcome else name
+    if labels and not labels.is_empty:
+        source.set(labels, key, text)
+    else:
+        source.set(source.root, "labels", {key: text})
+    return _first_valid(work, [source.changed()])
+
+
+def _renamed(source: Source, old: str, new: str) -> str:
+    word = re.compile(rf"(?<![\w.]){re.escape(old)}(?![\w.(])")
+    labels = field(source.root, "labels")
+    prose = {field(node, key) for node in within(source.root) if node.kind == "mapping" for key in _PROSE}
+    prose |= {label for _, label in labels.pairs("")} if labels else set()
+    for node in within(source.root) if not old[0].isdigit() else ():  # a number is also a value
+        if node not in prose and word.search(node.value):
+            source.replace(node, word.sub(lambda _: new, node.value))
+    return source.changed()
+
+
+def _is_renaming(before: Tree, after: Tree, old: str, new: str) -> bool:
+    """Whether that name changed, with its complement, and nothing else did."""
+
+    def names(scenario: Scenario) -> list[str]:
+        return [name for s in scenario.stages for name in (s.name, *s.step_names, *s.outcomes)]
+
+    def answers(tree: Tree) -> list[object]:
+        return [
+            list(value.values()) if isinstance(value, dict) else value for value in tree.answers().values()
+        ]
+
+    spellings = {f"{sign}{old}": f"{sign}{new}" for sign in ("", "¬", "not ")}
+    expected = [spellings.get(name, name) for name in names(before.scenario)]
+    return names(after.scenario) == expected and answers(before) == answers(after)
+
+
+def _first_valid(work: Work, texts: Iterable[str]) -> Work:
+    errors = []
+    for changed in (work._replace(text=text) for text in texts):
+        try:
+            changed.tree  # noqa: B018
+            return changed
+        except ProbtreeError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _result(work: Work, old_numbers: Iterable[str] = ()) -> Json:
+    """`stale` lists the words of the title or the wording that may state a number which is gone."""
+    root = Source(work.text).root
+    old = {value for number in old_numbers for value in next(iter(numbers_in(number).values()), ())}
+    wording = " ".join(node.value for key in _PROSE if (node := field(root, key)))
+    return {
+        "text": work.text,
+        "stale": [word for word, values in numbers_in(wording).items() if values & old],
+    }

@@ -1,0 +1,64 @@
+"""The places in a drawn tree that can be clicked, and what each stands for."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from probtree.api.figure import Figure
+from probtree.browser.work import Json, rectangle
+from probtree.figure.scene import Box, Item, Line, Scene, Text, box_around
+from probtree.figure.tree import arranged
+from probtree.figure.tree.diagram import DiagramNode
+from probtree.figure.tree.outline import outline
+from probtree.model.expressions import NONE
+from probtree.solve import Solver
+
+_MOST_NODES = 300
+_PAD = 3  # points
+
+
+def spots(solver: Solver, figure: Figure) -> list[Json]:
+    """In a reordered or conditioned tree the numbers are not the file's, so only names can be changed."""
+    scene, options, scenario = figure.frames[-1], figure.options, solver.scenario
+    if options.view != "tree" or options.blank or options.steps or len(scene.nodes) > _MOST_NODES:
+        return []
+    shown, items = arranged(solver, options), owned_items(scene)
+    nodes, steps = outline(shown, options)
+    found: list[Json] = []
+
+    def add(parts: list[Item], **about: object) -> None:
+        if parts:
+            found.append({**rectangle(_around(parts).grown(_PAD)), **about})
+
+    add(items["title", ""], kind="title", text=scenario.title or "")
+    for step, heading in zip(steps, scene.headings, strict=False):
+        stage, words = scenario.stages[step.stage], heading.split()
+        lines = [t for t in items["heading", ""] if isinstance(t, Text) and t.string.split()[:9] == words[:9]]
+        name = scenario.step_name(step) if stage.step_names else stage.name
+        add([*lines[:1]], kind="label", step=step, outcome=None, text=scenario.labels.get((name, None), name))
+    for node in filter(_is_one_outcome, nodes[1:]):
+        about = {"step": node.step, "outcome": node.outcome, "text": scenario.label(node.step, node.outcome)}
+        if shown is solver and not options.simulate:
+            path = [taken.outcome for taken in node.path[:-1]]
+            add(items["branch", f"to{node.id}"], kind="fork", field="number", path=path, **about)
+            add(items["node", node.id], kind="fork", field="label", path=path, **about)
+        else:
+            add(items["node", node.id], kind="label", **about)
+    return found
+
+
+def owned_items(scene: Scene) -> dict[tuple[str, str], list[Item]]:
+    """Texts and shapes, by role and owner."""
+    items = defaultdict(list)
+    for item in scene.items:
+        if not isinstance(item, Line):
+            items[str(item.role), item.owner].append(item)
+    return items  # type: ignore[return-value]
+
+
+def _is_one_outcome(node: DiagramNode) -> bool:
+    return len(node.tree_nodes) == 1 and node.outcome != NONE
+
+
+def _around(items: list[Item]) -> Box:
+    return box_around(tuple(corner for item in items for corner in item.box.corners))

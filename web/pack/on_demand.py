@@ -1,0 +1,34 @@
+"""Fetches a pack of modules when one of them is first imported. The worker runs this before anything else."""
+
+import gzip
+import io
+import json
+from collections.abc import Callable
+from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder
+from sys import meta_path
+from zipfile import ZipFile
+
+FONTS = "/packs/probtree/probtree/fonts"
+
+
+def install(modules_by_pack: str, fetch: Callable[[str], bytes]) -> None:
+    packs = {module: name for name, modules in json.loads(modules_by_pack).items() for module in modules}
+
+    @cache
+    def unpacked(name: str) -> str:
+        ZipFile(io.BytesIO(gzip.decompress(fetch(name)))).extractall(folder := f"/packs/{name}")
+        return folder
+
+    class Finder:
+        """It stands last, and so is asked only for what is not there yet."""
+
+        @staticmethod
+        def find_spec(module: str, *_: object) -> ModuleSpec | None:
+            if module not in packs:
+                return None
+            return PathFinder.find_spec(
+                module, ["/".join([unpacked(packs[module]), *module.split(".")[:-1]])]
+            )
+
+    meta_path.append(Finder)

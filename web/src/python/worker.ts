@@ -1,0 +1,53 @@
+// Runs probtree under Pyodide, away from the page.
+import { expose } from "comlink";
+import { type Lockfile, loadPyodide } from "pyodide";
+import { info } from "pyodide/pyodide-lock.json";
+import modules from "../../build/modules.json?raw";
+import onDemand from "../../pack/on_demand.py?raw";
+
+const NEEDED_AT_ONCE = ["probtree", "yaml", "networkx", "uharfbuzz"];
+const packs = byName(
+  import.meta.glob("../../build/packs/*", { query: "?url", import: "default", eager: true }),
+);
+const fonts = byName(
+  import.meta.glob("../../../probtree/fonts/*.ttf", { query: "?url", import: "default", eager: true }),
+);
+
+function byName(files: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(files).map(([path, url]) => [path.replace(/.*\//, ""), url]));
+}
+
+/** Python's `import` cannot wait for a promise. */
+function fetchNow(name: string): ArrayBuffer {
+  const request = new XMLHttpRequest();
+  request.open("GET", `${packs[`${name}.pack`]}`, false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw new Error(`${name} could not be fetched`);
+  return request.response;
+}
+
+async function start(): Promise<(name: string, values: string) => string> {
+  const [python, ...early] = await Promise.all([
+    loadPyodide({
+      indexURL: new URL(/* @vite-ignore */ "../pyodide/", import.meta.url).href,
+      stdLibURL: packs["stdlib.pack"],
+      lockFileContents: { info, packages: {} } as Lockfile,
+      jsglobals: {},
+    }),
+    ...NEEDED_AT_ONCE.map(async (name) => (await fetch(`${packs[`${name}.pack`]}`)).arrayBuffer()),
+  ]);
+  python.runPython(onDemand);
+  const bytes = python.runPython("lambda buffer: buffer.to_bytes()");
+  python.globals.get("install")(modules, (name: string) =>
+    bytes(early[NEEDED_AT_ONCE.indexOf(name)] ?? fetchNow(name)),
+  );
+  const folder = python.globals.get("FONTS");
+  python.FS.mkdirTree(folder);
+  for (const [name, url] of Object.entries(fonts)) python.FS.createLazyFile(folder, name, url, true, false);
+  return python.pyimport("probtree.browser.requests").respond;
+}
+
+const started = start();
+
+expose(async (name: string, values: string) => (await started)(name, values));
