@@ -47,6 +47,7 @@ def jobs():
     yield "check --tree", "check tree.yaml --tree student.yaml", f"{TREE}.check_tree('student.yaml')"
     sheet = "worksheet('tree.yaml', 'out.pdf', 'key.pdf')"
     yield "worksheet --key", "worksheet tree.yaml -o out.pdf --key key.pdf", sheet
+    yield "worksheet, Word", "worksheet tree.yaml -o out.docx --key key.docx", sheet.replace("pdf", "docx")
     yield "build", "build lecture -o out --format svg", "build('lecture', 'out', formats='svg')"
     yield "import", "import rows.csv -o out.yaml", "from_data('rows.csv').save('out.yaml')"
     yield "new", "new rain", None

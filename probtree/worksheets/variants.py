@@ -10,6 +10,7 @@ from typing import NamedTuple
 from probtree.errors import listing
 from probtree.explain.answers import to_precision
 from probtree.grade.slips.query_slips import possible_slips
+from probtree.letters import Symbolic
 from probtree.notation import Node, message
 from probtree.progress import with_progress
 from probtree.worksheets.exercise import Exercise, Task
@@ -64,7 +65,7 @@ def flaws(sheets: Sequence[Sheet]) -> Iterator[str]:
                 f"a known slip ({listing(slips, 'or')}) gives the right answer to question {number} of "
                 f"{versions[0].solver.scenario.source} in {'variant' if len(keys) == 1 else 'variants'} "
                 f"{listing(keys, most=_MOST_NAMED)}\n"
-                f"  hint: rule out numbers such as {min(unlucky)} under 'require', or ask for more digits"
+                f"  hint: rule out numbers such as {min(unlucky)} under 'require'"
             )
 
 
@@ -88,11 +89,13 @@ def _slips_marked_right(exercise: Exercise, task: Task) -> Iterator[str]:
         return
     precision, tolerance = task.question.precision, task.question.tolerance or 0
     for slip in possible_slips(exercise.solver, task.result.query.expression, value):
-        if abs(Fraction(slip.value) - Fraction(value)) <= tolerance or (
-            precision
-            and precision.kind in ("dp", "sf")
-            and to_precision(slip.value, precision) == task.answer
-        ):
+        if isinstance(value, Symbolic) or isinstance(slip.value, Symbolic):
+            is_right = slip.value == value
+        elif precision and precision.kind in ("dp", "sf"):
+            is_right = to_precision(slip.value, precision) == task.answer
+        else:
+            is_right = abs(Fraction(slip.value) - Fraction(value)) <= tolerance
+        if is_right:
             yield slip.name
 
 

@@ -19,6 +19,7 @@ from docx.text.paragraph import Paragraph
 
 from probtree.notation import Node, NumberPolicy, plain
 from probtree.notation.nodes import side_by_side, spaced
+from probtree.notation.setting import spans
 from probtree.progress import with_progress
 from probtree.render.archive import without_dates
 from probtree.render.typeset import png
@@ -224,7 +225,8 @@ class _Writer:
         table.rows[0]._tr.get_or_add_trPr().append(element("w:tblHeader"))
         for row, nodes in zip(table.rows, rows, strict=True):
             for cell, node in zip(row.cells, nodes, strict=True):
-                self._fill(cell, node, WD_ALIGN_PARAGRAPH.CENTER)
+                text = side_by_side(*spans(node, self._conventions))  # which wraps, as a formula would not
+                self._fill(cell, text, WD_ALIGN_PARAGRAPH.CENTER)
 
 
 def _borders(tag: str, eighths: int, colour: str) -> BaseOxmlElement:

@@ -56,6 +56,14 @@ def test_a_pick_that_the_text_only_names_is_stated():
     assert "Where r = 2" in text and "g =" not in text
 
 
+def test_variants_of_an_exercise_in_letters():
+    tosses = (
+        "stages: [{name: Toss, branches: {heads: p, tails: rest}, repeat: n}]\nquestions: [P(any(heads))]"
+    )
+    tree = probtree.loads("symbols: [p]\nlet: {n: {pick: 2..3}}\n" + tosses)
+    assert "Variant B" in text_of(probtree.worksheet(tree, variants=2))
+
+
 def test_students(cli):
     Path("bag.yaml").write_text(BAG)
     Path("class.csv").write_text("ID;Name\n5041;Zoë #[x]\n5107;Bo\n", "utf-8-sig")
