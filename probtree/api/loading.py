@@ -65,6 +65,7 @@ def from_data(
     *,
     sheet: str | None = None,
     totals: str | None = None,
+    language: str | None = None,
 ) -> Tree:
     """The observed proportions in rows (dicts or sequences), a pandas DataFrame, a CSV file or an .xlsx workbook.
 
@@ -74,7 +75,7 @@ def from_data(
     counted = count_observations(data, columns, weight, encoding, sheet, totals)
     if counted.passed_over:
         warnings.warn(passed_over(counted.passed_over), stacklevel=2)
-    return from_dict(scenario_of(counted))
+    return from_dict(scenario_of(counted), language=language)
 
 
 def load_sharing(

@@ -166,6 +166,11 @@ def _trees(scenarios: Scenarios, settings: Settings, overrides: Overrides) -> li
     items: list[object] = list(scenarios) if is_several else [scenarios]  # type: ignore[arg-type]
     if not items or not all(isinstance(item, Tree | str | os.PathLike) for item in items):
         raise ProbtreeError("a worksheet takes one or more trees or paths", hint="for a dict, use from_dict")
+    for own in (item.scenario.conventions for item in items if isinstance(item, Tree)):
+        if own.in_language(overrides.get("language")) != own:
+            raise ProbtreeError(
+                "a tree keeps the language that it was loaded in", hint="give 'language' to load"
+            )
     paths = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
     loaded, failures = load_sharing(list(dict.fromkeys(paths)), settings, **overrides)
     if failures:

@@ -48,6 +48,9 @@ class Conventions(NamedTuple):
         """The choice that holds for a key of CHOICES."""
         return _customs(self.language, self.chosen)[name]
 
+    def in_language(self, language: str | None) -> Conventions:
+        return self if language is None else self._replace(language=known_language(language))
+
     def choosing(self, choices: Mapping[str, str]) -> Conventions:
         return self._replace(chosen=tuple({**dict(self.chosen), **choices}.items()))
 
