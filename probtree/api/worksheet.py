@@ -88,13 +88,13 @@ def worksheet(
         )
     figures = _figures(trees, figure, {"blank": blank and choice("blank", blank, BLANKS), "reverse": reverse})
     handout = Handout(_sheets(trees, figures, layout, title, receivers), layout)
+    for flaw in flaws(handout.sheets):
+        _warn(flaw)
     written = form.write(handout)
     files = {sheet_name: written} if sheet_name else {}
     if key_name and key_form:
         files[key_name] = key_form.write(handout, is_key=True)
     write_files(files, inputs=[*(tree.scenario.source for tree in trees), *filter(None, [students])])
-    for flaw in flaws(handout.sheets):
-        _warn(flaw)
     return written
 
 
