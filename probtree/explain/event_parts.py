@@ -39,8 +39,8 @@ def both(*events: Event) -> Event:
 
 
 def outcome_event(names: Names, step: Step, outcomes: tuple[str, ...]) -> Event:
-    if outcomes == (NONE,):
-        return Not(Is(step, frozenset(names.outcomes_of(step))))
+    if NONE in outcomes:
+        return Not(Is(step, frozenset(names.outcomes_of(step)).difference(outcomes)))
     return Is(step, frozenset(outcomes))
 
 

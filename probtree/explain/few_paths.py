@@ -22,6 +22,7 @@ FEW_TERMS = 8
 _FEW_PATHS = 6  # that are written out one by one
 _FEW_IN_LINE = 4
 _NAMED_FACTORS = 3
+_LONGEST_NAMED_PATH = 8
 _LONGEST_NAMES = 40  # characters
 _LONGEST_LINE = 70
 
@@ -121,7 +122,9 @@ def write_paths(board: TreeBoard, terms: list[PathTerm], opening: Node | None, g
             board.leave_gap()
             continue
         name = board.printer.conditional("P", route_name(board.printer, term.route), given)
-        if term.size == 1:
+        if len(term.route) > _LONGEST_NAMED_PATH:
+            board.write(_spelt_out(board, term), board.number(term.number))
+        elif term.size == 1:
             names = _named_factors(board, term.route, given) if has_names else []
             board.write(name, *names, board.factors(term.route), board.number(term.number))
         else:

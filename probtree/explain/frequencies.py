@@ -5,15 +5,14 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.event_parts import both, comes_before
+from probtree.explain.event_parts import both, comes_before, share_a_stage
 from probtree.explain.population import population_for
 from probtree.model.expressions import ALWAYS, LAST, Event, Is
 from probtree.model.scenario import Scenario
 from probtree.notation import Node, equation, label, message, plural
-from probtree.notation.nodes import Bracketed, Joined, is_exact, spaced, total, whole
+from probtree.notation.nodes import Bracketed, Complement, Joined, is_exact, spaced, total, whole
 from probtree.notation.policy import headcount
 from probtree.numbers import magnitude, round_half_up
-from probtree.solve.event_span import steps_in
 from probtree.solve.paths import all_routes, groups_of, joint_of
 
 _LARGEST_WHOLE = 10**7  # past this, a smaller population with rounded counts is easier to picture
@@ -25,10 +24,9 @@ def write_frequencies(board: TreeBoard, of: Event, given: Event) -> None:
     """For Bayes' rule; and for a plain probability, where the scenario says what it counts."""
     if board.solver.scenario.letters:
         return
-    read = ({stage for stage, _ in steps_in(event)} for event in (of, given))
     if given == ALWAYS and _unit(board.solver.scenario):
         _write_direct(board, of)
-    elif comes_before(board.solver, of, given) and not set.intersection(*read):
+    elif comes_before(board.solver, of, given) and not share_a_stage(of, given):
         _write_bayes(board, of, given)
 
 
@@ -157,7 +155,8 @@ class _Cases:
     def _are_outcomes(self, *events: Event) -> bool:
         printed = (self._printer.in_sentence(event) for event in events if event != ALWAYS)
         names = (name for node in printed for name in (node.parts if isinstance(node, Joined) else [node]))
-        return all(isinstance(name, str) and self._printer.names.find_outcomes(name) for name in names)
+        bare = (name.of if isinstance(name, Complement) else name for name in names)
+        return all(isinstance(name, str) and self._printer.names.find_outcomes(name) for name in bare)
 
     def _labelled(self, event: Event) -> Node:
         """`M (Mutant)`."""

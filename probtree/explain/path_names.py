@@ -2,32 +2,35 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from itertools import groupby
 
 from probtree.explain.event_parts import route_event
+from probtree.model.expressions import NONE
 from probtree.notation import Node, message
-from probtree.notation.nodes import ELLIPSIS, Complement, joined
+from probtree.notation.nodes import Complement, joined
 from probtree.query.printer import Printer
 from probtree.solve.paths import PathBranch, Route
 
-_LONGEST_PATH = 6  # branches that are all named
 _MOST_POOLED = 3  # outcomes that are all named
 
 
 def route_name(printer: Printer, route: Route) -> Node:
-    """`M, D` or `red, blue, red`. The order of a repeated stage's steps says which is which."""
+    """`M, D`; `red, blue, red` for all the steps of a stage; or `red₁, blue₂` for some of them."""
     words: list[Node] = []
-    seen: Counter[int] = Counter()
-    for branch in route:
-        stage, position = branch.step
-        seen[stage] += 1
-        is_listed = printer.names.stages[stage].repeats and seen[stage] == position and len(route) > 1
-        words.append(
-            branch_name(printer, branch)
-            if is_listed
-            else printer.expression(route_event(printer.names, (branch,)))
-        )
-    return joined("joint", words if len(words) <= _LONGEST_PATH else [*words[:3], ELLIPSIS, *words[-2:]])
+    for stage, run in groupby(route, lambda branch: branch.step.stage):
+        branches = list(run)
+        is_whole = len(branches) == printer.names.stages[stage].most_steps and len(branches) > 1
+        is_in_order = all(b.step.position == n and len(b.outcomes) == 1 for n, b in enumerate(branches, 1))
+        if (
+            is_whole
+            and is_in_order
+            and printer.can_list(stage)
+            and all(b.outcomes != (NONE,) for b in branches)
+        ):
+            words += [printer.in_path(branch.step, branch.outcomes[0], True) for branch in branches]
+        else:
+            words += [printer.expression(route_event(printer.names, (branch,))) for branch in branches]
+    return joined("joint", words)
 
 
 def branch_name(printer: Printer, branch: PathBranch) -> Node:

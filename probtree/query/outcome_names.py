@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Scenario
 from probtree.notation import Node, label, message
-from probtree.notation.nodes import Bracketed, Subscripted, compared, side_by_side, whole
+from probtree.notation.nodes import Bracketed, side_by_side
 
 NO_OUTCOME = message("(none)")
-_LONGEST_SHORT_NAME = 24
+LONGEST_SHORT_NAME = 24
 _SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
 _RIGHT_TO_LEFT_END = re.compile(r"[\u0590-\u08ff]$")
 
@@ -35,15 +34,6 @@ class OutcomeNames:
     def heading(self, step: Step) -> Node:
         return label(self.scenario.heading(step))
 
-    def taken(self, step: Step, outcome: str) -> Node:
-        """An outcome's short name that also says which step is meant, where several have it: `red₂`, `Die = 6`."""
-        short, is_number = self.outcome_name(step, outcome).short, self._short_text(step, outcome).isdigit()
-        if self.scenario.stages[step.stage].repeats and not is_number:
-            return Subscripted(short, whole(step.position))
-        if is_number or (self._stages_with[outcome] != 1 and self._short_text(step, outcome) == outcome):
-            return compared(in_formula(self.scenario.heading(step)), "=", short)
-        return short
-
     def legend(self, step: Step, outcome: str) -> Node | None:
         """What a short name stands for, where the label that it replaces does not say."""
         text, short = self.scenario.label(step, outcome), self._short_text(step, outcome)
@@ -52,10 +42,6 @@ class OutcomeNames:
         if text.startswith(f"{short}:"):
             return label(text)
         return message("{name}: {label}", name=label(short), label=label(text))
-
-    @cached_property
-    def _stages_with(self) -> Counter[str]:
-        return Counter(outcome for stage in self.scenario.stages for outcome in stage.outcomes)
 
     @cached_property
     def _has_symbols(self) -> list[bool]:
@@ -73,9 +59,7 @@ class OutcomeNames:
     def _short_text(self, step: Step, outcome: str) -> str:
         """Formulas keep a letter such as `A` for `Rain today`, and otherwise use a label that is not too long."""
         text = self.scenario.label(step, outcome)
-        longest = (
-            len(outcome) + 2 if self._has_symbols[step.stage] else max(_LONGEST_SHORT_NAME, len(outcome))
-        )
+        longest = len(outcome) + 2 if self._has_symbols[step.stage] else max(LONGEST_SHORT_NAME, len(outcome))
         return outcome if len(text) > longest and "$" not in text else text
 
 

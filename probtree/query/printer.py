@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
-from typing import cast
+from math import inf
 
 from probtree.errors import ProbtreeError
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import (
     ALWAYS,
-    LAST,
-    NONE,
     WHOLE,
     Aggregate,
     Arithmetic,
     BayesFactor,
-    Clause,
     Compare,
-    ComparedOutcomes,
     Data,
     Distribution,
     Event,
@@ -41,21 +36,22 @@ from probtree.model.expressions import (
     Summary,
     Variable,
     When,
+    all_of,
     conjuncts,
 )
 from probtree.notation import Node, NumberPolicy, message, plain
 from probtree.notation.nodes import (
-    ELLIPSIS,
     Bracketed,
     Complement,
     Equation,
+    Joined,
     Negative,
     Power,
     Product,
     Quotient,
     Root,
+    Subscripted,
     Sum,
-    abridged,
     applied,
     compared,
     is_exact,
@@ -67,33 +63,27 @@ from probtree.notation.nodes import (
 )
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
+from probtree.query.event_words import EventWords
+from probtree.query.named_numbers import formula_of
 from probtree.query.names import Names
-from probtree.query.outcome_names import OutcomeNames, in_formula
-from probtree.query.parser import parse_definition, parse_event, parse_query
+from probtree.query.outcome_names import NO_OUTCOME, in_formula
+from probtree.query.parser import parse_definition
+from probtree.query.step_names import SIGNS, membership
 
-_SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
+_OPPOSITES: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _REVERSED = {">": "<", "≥": "≤"}
 _POSITIONAL = ("beta", "uniform", "cauchy", "poisson", "bernoulli")  # their arguments need no names
-_MOST_LISTED = 6  # members of a set
 
 
-class Printer(OutcomeNames):
-    """`aliases` hold the names that stand for whole events or quantities.
-
-    With `uses_labels`, outcomes are called what a figure calls them, and not what a query does.
-    """
-
+class Printer(EventWords):
     def __init__(self, names: Names, uses_labels: bool = False) -> None:
-        super().__init__(names.scenario)
-        self.names, self._uses_labels = names, uses_labels
-        self.aliases: dict[Expression, Node] = {}
+        super().__init__(names, uses_labels)
         if self.scenario.payoff:
             self.aliases[self.scenario.total_payoff()] = "payoff"
         for definition in reversed(self.scenario.definitions):
-            for each in (names, self._names_without_values):
-                with suppress(ProbtreeError):
-                    if not isinstance(meaning := parse_definition(definition, each), Number):
-                        self.aliases[meaning] = in_formula(definition.name)
+            with suppress(ProbtreeError):
+                if not isinstance(meaning := parse_definition(definition, names), Number):
+                    self.aliases[meaning] = in_formula(definition.name)
 
     def probability(self, of: Event, given: Event = ALWAYS, function: str = "P") -> Node:
         return self.conditional(function, self.expression(of), given)
@@ -101,34 +91,9 @@ class Printer(OutcomeNames):
     def conditional(self, function: str, argument: Node, given: Event = ALWAYS) -> Node:
         return applied(function, argument, given=None if given == ALWAYS else self.expression(given))
 
-    def as_stated(self, clause: Clause | None) -> Event:
-        """For printing only: the event with its names from `let` and `unknowns`, which parsing replaces by values."""
-        if not (clause and self.scenario.constants):
-            return clause.event if clause else ALWAYS
-        try:
-            return parse_event(clause.text, self._names_without_values).event
-        except ProbtreeError:  # a name where only a number can stand, as in `Draw[k]`
-            return cast(Event, Variable(clause.text))
-
     def subject(self, query: Distribution) -> Node:
-        """What a distribution is of, with its names from `let` and `unknowns`."""
-        stated: Expression = query
-        if self.scenario.constants:
-            try:
-                stated = parse_query(f"P({query.text})", self._names_without_values).expression
-            except ProbtreeError:
-                return query.text
-        return (
-            joined("list", map(self.expression, stated.of))
-            if isinstance(stated, Distribution)
-            else query.text
-        )
-
-    @cached_property
-    def _names_without_values(self) -> Names:
-        return Names(
-            self.scenario._replace(constants={name: Variable(name) for name in self.scenario.constants})
-        )
+        """What a distribution is of."""
+        return joined("list", map(self.expression, query.of))
 
     def in_sentence(self, event: Event) -> Node:
         """`A and B` for `A, B`, whose comma would break the sentence."""
@@ -137,8 +102,8 @@ class Printer(OutcomeNames):
         return joined("and", self._conjuncts(conjuncts(event)))
 
     def expression(self, expression: Expression) -> Node:
-        if alias := self.aliases.get(expression):
-            return alias
+        if name := self.aliases.get(expression) or self.in_words(expression):
+            return name
         match expression:
             case Is(step, outcomes):
                 return self.outcomes(step, outcomes)
@@ -149,24 +114,27 @@ class Printer(OutcomeNames):
             case Logic(_, parts):
                 return self._either(parts)
             case Compare(op, left, right):
-                return compared(self.expression(left), _SIGNS[op], self.expression(right))
+                return compared(self.expression(left), SIGNS[op], self.expression(right))
             case Aggregate("highest" | "lowest" as op, stage, _, kept):
                 return applied(op, self.step(Step(stage, WHOLE)), whole(kept))
             case RoundPattern(op, _, of) | RoundAggregate(op, _, of):
                 return applied(op, self.in_sentence(of) if isinstance(of, Event) else self.expression(of))
             case Least(name, condition):
-                return applied("least", name, self.in_sentence(self.as_stated(condition)))
+                return applied(
+                    "least", name, Printer(self.names, uses_labels=True).in_sentence(condition.event)
+                )
             case Pattern(op, stage, outcomes) | Aggregate(op, stage, outcomes):
                 name = self.names.stages[stage].name
                 is_whole = op not in ("any", "all") and len(outcomes) == len(
                     self.names.stages[stage].outcomes
                 )
-                return applied(op, name if is_whole else self._picked(stage, outcomes))
+                return applied(op, name if is_whole else self.expression(Is(Step(stage, WHOLE), outcomes)))
             case InOrder(stage, sequence):
-                members = (joined("or", self._listed(Step(stage), each)) for each in sequence)
-                return compared(self.names.stages[stage].name, "=", Bracketed(joined("list", members), "[]"))
+                return self._sequence(stage, sequence)
             case Step():
                 return self.step(expression)
+            case Number() if self._uses_labels and (formula := formula_of(expression)):
+                return self.expression(formula)
             case Number():
                 written = NumberPolicy().written(expression)
                 return written if is_exact(written) else in_full(expression.value)
@@ -194,7 +162,7 @@ class Printer(OutcomeNames):
             ]
             return self.conditional("independent", joined("list", events), given)
         if isinstance(query, Distribution):
-            return self.conditional("P", joined("list", map(self.expression, query.of)), given)
+            return self.conditional("P", self.subject(query), given)
         arguments = [query.of, query.level] if query.level else [query.of]
         if query.op == "Cov" and isinstance(query.of, Arithmetic):
             arguments = list(query.of.parts)
@@ -212,75 +180,59 @@ class Printer(OutcomeNames):
         first = self.expression(hypothesis)
         return message("{first} vs {second}", first=first, second=self.expression(rival)) if rival else first
 
-    def step(self, step: Step) -> Node:
-        if alias := self.aliases.get(step):
-            return alias
-        name = "last" if step.stage == LAST else self.scenario.step_name(step)
-        return in_formula(name) if self._uses_labels else name
-
-    def _outcome(self, step: Step, outcome: str) -> Node:
-        if not self._uses_labels:
-            return outcome
-        return in_formula(outcome) if step.stage == LAST else self.outcome_name(step, outcome).short
-
-    def outcomes(self, step: Step, outcomes: frozenset[str]) -> Node:
-        """`D`, `Hat = Slytherin`, `Die ≠ 6`: as short as a query could have it."""
-        subject = self.step(step)
-        if isinstance(outcomes, ComparedOutcomes):
-            return compared(subject, _SIGNS[outcomes.op], self.expression(outcomes.bound))
-        others = [outcome for outcome in self.names.outcomes_of(step) if outcome not in outcomes]
-        if len(outcomes) == 1:
-            (outcome,) = outcomes
-            is_fixed = step.stage != LAST and step.position > 0
-            if self._uses_labels and is_fixed and self._short_text(step, outcome) != outcome:
-                return self.taken(step, outcome)
-            name = self._outcome(step, outcome)
-            return name if self._is_bare(step, outcome) else compared(subject, "=", name)
-        if outcomes and len(others) <= 1:
-            return compared(subject, "≠", self._outcome(step, others[0]) if others else NONE)
-        return _membership(subject, self._listed(step, outcomes))
-
-    def _is_bare(self, step: Step, outcome: str) -> bool:
-        """Whether the outcome's name says which step is meant."""
-        if step.stage == LAST or len(self.names.find_outcomes(outcome)) != 1:
-            return False
-        stage = self.names.stages[step.stage]
-        return step.position == WHOLE or not (stage.repeats or stage.values)
-
-    def _listed(self, step: Step, outcomes: frozenset[str]) -> list[Node]:
-        return [
-            self._outcome(step, each)
-            for each in dict.fromkeys(self.names.outcomes_of(step))
-            if each in outcomes
+    def _sequence(self, stage: int, sequence: tuple[frozenset[str], ...]) -> Node:
+        """`red, blue`, or else `Draw = [red, blue]`."""
+        own = self.names.stages[stage]
+        members = [
+            joined("or", (self._outcome(Step(stage), name) for name in own.outcomes if name in each))
+            for each in sequence
         ]
-
-    def _picked(self, stage: int, outcomes: frozenset[str]) -> Node:
-        return self.outcomes(Step(stage, WHOLE), outcomes)
+        is_whole = len(sequence) == own.most_steps or (own.until and len(sequence) < (own.most_steps or inf))
+        if (
+            is_whole
+            and len(sequence) > 1
+            and {*map(len, sequence)} == {1}
+            and self.can_list(stage)
+            and not own.values
+        ):
+            return Joined("list", tuple(members))
+        return compared(self.step(Step(stage, WHOLE)), "=", Bracketed(joined("list", members), "[]"))
 
     def _complement(self, event: Event) -> Node:
-        if isinstance(event, Is) and len(event.outcomes) == len(self.names.outcomes_of(event.step)):
-            return compared(self.step(event.step), "=", NONE)
+        match event:
+            case _ if event in self.aliases:
+                pass
+            case Is(step, outcomes) if len(outcomes) == len(self.names.outcomes_of(step)):
+                return compared(self.step(step), "=", NO_OUTCOME)
+            case Is(step, outcomes) if len(outcomes) == 1 and self.is_always_taken(step):
+                negation = self.names.find_outcomes(f"not {min(outcomes)}", self.names.stages_of(step))
+                if negation and len(self.names.outcomes_of(step)) == 2:
+                    return self.outcomes(step, frozenset([negation[0][0]]))
+            case Compare(op, Aggregate("count" | "sum") as left, Number() as right):  # it always has a value
+                return self.expression(Compare(_OPPOSITES[op], left, right))
         inner = self.in_sentence(event)
-        is_outcome = self.names.find_outcomes(f"not {plain(inner)}")  # which need not be the complement
-        is_either = isinstance(event, Is) and len(self.names.outcomes_of(event.step)) == 2
-        return Complement(Bracketed(inner) if is_outcome and not (self._uses_labels and is_either) else inner)
+        name = inner.base if isinstance(inner, Subscripted) else inner
+        is_outcome = self.spellings.find_outcomes(f"not {plain(name)}")  # which need not be the complement
+        return Complement(Bracketed(inner) if is_outcome else inner)
 
-    def _conjuncts(self, events: Iterable[Event]) -> list[Node]:
-        """With two bounds on one quantity as a chain: `2 < X ≤ 4`."""
+    def _conjuncts(self, events: tuple[Event, ...]) -> list[Node]:
+        """With two bounds on one quantity as a chain, `2 < X ≤ 4`, and a run that has a name by that name."""
+        named = [each.parts for each in self.aliases if isinstance(each, Logic) and each.op == "and"]
         parts: list[Node] = []
-        for part in map(self.expression, events):
+        while events:
+            run = max((run for run in named if events[: len(run)] == run), key=len, default=events[:1])
+            part, events = self.expression(all_of(run)), events[len(run) :]
             if parts and (chain := _chained(parts[-1], part)):
                 parts[-1] = chain
             else:
-                parts.append(part)
+                is_list = all(isinstance(each, Joined) and each.by == "list" for each in (part, *parts[-1:]))
+                parts.append(Bracketed(part) if parts and is_list else part)
         return parts
 
     def _either(self, events: tuple[Event, ...]) -> Node:
         tests = [event for event in events if isinstance(event, Compare) and event.op == "="]
         if len(tests) == len(events) > 2 and len({test.left for test in tests}) == 1:
-            return _membership(
-                self.expression(tests[0].left), [self.expression(test.right) for test in tests]
-            )
+            return membership(self.expression(tests[0].left), [self.expression(test.right) for test in tests])
         return joined("or", map(self.in_sentence, events))
 
 
@@ -328,11 +280,6 @@ def arithmetic(formula: Arithmetic, part_of: Callable[[Quantity], Node]) -> Node
             )
             return spaced(dividend, "mod", divisor)
     return applied(formula.op, *parts)
-
-
-def _membership(subject: Node, members: list[Node]) -> Node:
-    listed = (member or ELLIPSIS for member in abridged(members, _MOST_LISTED))
-    return message("{subject} in {members}", subject=subject, members=Bracketed(joined("list", listed), "{}"))
 
 
 def _chained(first: Node, second: Node) -> Node | None:

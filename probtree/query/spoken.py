@@ -22,14 +22,13 @@ OPENINGS = ("number of", *TOTALS)
 def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
     """`grey₂`."""
     start, names = grammar.at, grammar.names
-    match = grammar.longest(
-        names.outcomes.longest,
-        lambda text, end: (
-            grammar.text.startswith(tuple(SUBSCRIPTS), end)
-            and not names.operands.find(text)
-            and [entry for entry in names.find_outcomes(text) if names.stages[entry[1]].repeats]
-        ),
-    )
+
+    def find(text: str, end: int) -> list[tuple[str, int]]:
+        if not grammar.text.startswith(tuple(SUBSCRIPTS), end) or names.operands.find(text):
+            return []
+        return [(name, stage) for name, stage in names.find_outcomes(text) if names.stages[stage].repeats]
+
+    match = grammar.longest(names.outcomes.longest, find)
     if not match:
         return None
     found, end = match

@@ -39,7 +39,7 @@ from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer, Result
 from probtree.worksheets.fitting import Fitted, fitted
-from probtree.worksheets.givens import Given, as_stated, givens
+from probtree.worksheets.givens import Given, givens
 from probtree.worksheets.paper import CM, LINE, Layout
 
 # For the working, by the kind of query.
@@ -212,7 +212,7 @@ def _request(query: Query, printer: Printer) -> Node:
     expression = query.expression
     # The parser works out plain arithmetic, so that its expression is already the answer.
     is_worked_out = not any(isinstance(n, Measure | Distribution | Independent) for n in nodes(expression))
-    asked = query.text if is_worked_out else as_stated(query.text, expression, printer)
+    asked = query.text if is_worked_out else printer.expression(expression)
     if isinstance(expression, Independent | Compare | Logic | Not):
         return message("True or false: {statement}?", statement=asked)
     if isinstance(expression, Distribution):

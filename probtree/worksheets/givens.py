@@ -11,7 +11,7 @@ from probtree.errors import ProbtreeError
 from probtree.figure.hidden import Answers
 from probtree.figure.stale import numbers_in
 from probtree.model.arithmetic import as_fraction
-from probtree.model.expressions import ALWAYS, NONE, Event, Expression, Is, Step
+from probtree.model.expressions import ALWAYS, NONE, Event, Is, Step
 from probtree.model.scenario import AnyFork, Fork, Payment, Scenario, Stage, VaryingFork, is_urn
 from probtree.notation import Node, NumberPolicy, equation, label, message, plain, plural
 from probtree.notation.nodes import (
@@ -71,7 +71,7 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
     if not stated.text:
         found += [
             *_estimate(printer),
-            Given(message("Known"), [as_stated(fact.text, fact.statement, printer) for fact in stated.facts]),
+            Given(message("Known"), [printer.expression(fact.statement) for fact in stated.facts]),
             Given(message("Payoff"), [_payoff(printer)] if stated.payoff else []),
         ]
         texts += [plain(line) for given in found for line in given.lines]
@@ -90,16 +90,9 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
     )
 
 
-def as_stated(text: str, expression: Expression, printer: Printer) -> Node:
-    """An expression holds the values of names from `let` and `unknowns`, so one that uses them stays as typed."""
-    if not any(_mentions(text, name) for name in printer.scenario.constants):
-        return printer.expression(expression)
-    return text.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠")
-
-
 def _condition(key: str, event: Event, printer: Printer) -> Node:
     """A key of `given`. `Prize = left` keeps its stage, where a query would not need it."""
-    shown = as_stated(key, event, printer)
+    shown = printer.expression(event)
     if isinstance(event, Is) and "=" in key and plain(shown) in event.outcomes:
         return compared(printer.step(event.step), "=", shown)
     return shown
@@ -289,12 +282,10 @@ def _how_often(stage: Stage, printer: Printer) -> Node:
         "{count} time", "{count} times", count, count=count
     )
     if stage.times is not None:
-        times = message(
-            "as often as {quantity} says", quantity=as_stated(stage.times_text, stage.times, printer)
-        )
+        times = message("as often as {quantity} says", quantity=printer.expression(stage.times))
     steps = message("Done {times}", times=times)
     if stage.until:
-        event = as_stated(stage.until_text, stage.until, printer)
+        event = printer.expression(stage.until)
         steps = message("Repeated until {event}", event=event)
         if count or stage.times is not None:
             steps = message("Repeated until {event}, at most {times}", event=event, times=times)
@@ -310,9 +301,7 @@ def _payoff(printer: Printer) -> Node:
             return message("{amount} otherwise", amount=amount)
         if payment.event == ALWAYS:
             return message("{amount} always", amount=amount)
-        return message(
-            "{amount} if {event}", amount=amount, event=as_stated(payment.event_text, payment.event, printer)
-        )
+        return message("{amount} if {event}", amount=amount, event=printer.expression(payment.event))
 
     return message("The sum of: {payments}.", payments=spaced(*map(line, printer.scenario.payoff), by="; "))
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from probtree.errors import ProbtreeError
+from probtree.explain.event_parts import event_of
 from probtree.figure.charts.axes import SMALL, plot_box
 from probtree.figure.options import Options
 from probtree.figure.page import alt_text, bounds, framed
@@ -13,17 +14,15 @@ from probtree.figure.scene import Dash, Item, Scene
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
 from probtree.model.expressions import (
-    ALWAYS,
+    Clause,
     Distribution,
-    Expression,
     Probability,
     Summary,
-    Variable,
     all_of,
 )
 from probtree.notation import Node, NumberPolicy
 from probtree.notation.policy import RESULT_DIGITS
-from probtree.query import Names, Query, parse_query
+from probtree.query import Query
 from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
@@ -43,30 +42,15 @@ class PlainChart:
         self.notes: list[Node] = []
 
     def name(self, query: Query) -> Node:
-        """With names from `let` in place of their values, and with the figure's own condition."""
-        printer, expression = self.printer, query.expression
-        granted = printer.as_stated(self.solver.condition) if isinstance(self.solver, Solver) else ALWAYS
-        stated = self._as_stated(query)
-        if not isinstance(expression, Probability | Distribution | Summary):
-            return printer.expression(stated)
-        given = all_of([printer.as_stated(expression.given), granted])
-        if isinstance(expression, Probability):
-            return printer.probability(printer.as_stated(expression.of), given, expression.op)
-        if isinstance(expression, Distribution):
-            return printer.conditional("P", printer.subject(expression), given)
-        if isinstance(stated, Summary) and not stated.level:
-            return printer.conditional(stated.op, printer.expression(stated.of), given)
-        return printer.expression(stated)
-
-    def _as_stated(self, query: Query) -> Expression:
-        scenario = self.solver.scenario
-        letters = {name: Variable(name) for name in scenario.constants}
-        if scenario.estimate:
-            letters[scenario.estimate.name] = Variable(scenario.estimate.name, "parameter")
-        try:
-            return parse_query(query.text, Names(scenario._replace(constants=letters))).expression
-        except ProbtreeError:  # a name where only a number can stand
-            return Variable(query.text)
+        """With the figure's own condition."""
+        expression, granted = (
+            query.expression,
+            self.solver.condition if isinstance(self.solver, Solver) else None,
+        )
+        if granted and isinstance(expression, Probability | Distribution | Summary):
+            given = all_of([event_of(expression.given), granted.event])
+            expression = replace(expression, given=Clause(given, ""))
+        return self.printer.expression(expression)
 
     def number(
         self, value: Fraction | float, is_probability: bool = True, digits: int = RESULT_DIGITS

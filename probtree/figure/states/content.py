@@ -133,7 +133,7 @@ class StatesContent(FigureText):
                 self.numbers.term(self.derived(p)) for p in (part, self.solver.probability(query.given))
             )
             working = Quotient(working or top, bottom)
-        name = self.name(self.printer.as_stated(query.of), self.printer.as_stated(query.given))
+        name = self.name(query.of.event, given)
         result = self.numbers.result(answer)
         line = equation(name, *filter(None, [working]), *result)
         return Marks(edges, ends, Note.line(Marker(series), *emphasised(line, result, theme.series(series))))

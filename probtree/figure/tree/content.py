@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
+from probtree.explain.event_parts import outcome_event
 from probtree.explain.population import observed_cases, population_for
 from probtree.figure.hidden import Answers, Unknowns
 from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
 from probtree.figure.tree.figure_text import FigureText
 from probtree.figure.tree.outline import outline
-from probtree.model.expressions import Not, Path
+from probtree.model.expressions import NONE, Not, Path, Step
 from probtree.notation import Node, message, plural
 from probtree.notation.equations import ending
 from probtree.notation.nodes import (
@@ -64,6 +64,7 @@ class PathText(NamedTuple):
     exact: bool = True
     conditions: Node = ""  # the names again, as `--notation` writes them
     has_blank: bool = False  # among the factors
+    numbered: Chain | None = Chain()  # the names with their steps, which a path needs until it is whole
 
 
 class Content(FigureText):
@@ -85,8 +86,7 @@ class Content(FigureText):
         if options.blank:
             self._add_revealing_numbers()
         self.path_texts = {self.nodes[0]: PathText()}
-        # `P(red, blue)` reads as red first, so the steps of a reordered repeat need their numbers.
-        self._shuffled = {a.stage for a, b in pairwise(sorted(self.steps, key=lambda s: s.stage)) if b < a}
+        self._listed = {stage for stage in {step.stage for step in self.steps} if self._can_list(stage)}
         self.count = cache(self._count)
         self._as_next_name = cache(lambda name: self.plain(Joined("joint", ("", name))))
         self._as_next_factor = cache(lambda factor: self.plain(Product(("", factor))))
@@ -186,7 +186,11 @@ class Content(FigureText):
             before.exact and number.sides[0].relation == "=",
             joined("joint", [ELLIPSIS, with_step]) if is_long else conditions,
             before.has_blank or blank,
+            numbered := self._longer(before.numbered, with_step, self._as_next_name)
+            if node.children
+            else None,
         )
+        names = numbered if node.children else names
         if not options.blank:
             sides = [Side("", probability_of(names.text if names else message("this path"), self.given))]
             if factors and exact and node.parent.parent:
@@ -195,23 +199,37 @@ class Content(FigureText):
 
     def _write_label(self, node: DiagramNode) -> tuple[Node, Node]:
         """Returns the node's name in a path, and its name with its step."""
-        node.label, short, node.symbol = self.printer.outcome_name(node.step, node.outcome)
-        is_shuffled = node.step.stage in self._shuffled
-        with_step = (
-            self.printer.taken(node.step, node.outcome) if self.options.notation or is_shuffled else ""
-        )
+        node.label, _, node.symbol = self.printer.outcome_name(node.step, node.outcome)
+        short = self.printer.in_path(node.step, node.outcome, node.step.stage in self._listed)
+        with_step = self.printer.taken(node.step, node.outcome)
         if (count := len(node.tree_nodes)) > 1:
-            names = (
-                self.printer.outcome_name(node.step, node.tree[each]["outcome"]) for each in node.tree_nodes
-            )
-            node.label = short = with_step = joined("or", (name.short for name in names))
+            outcomes = tuple(node.tree[each]["outcome"] for each in node.tree_nodes)
+            short = with_step = self.printer.expression(outcome_event(self.solver.names, node.step, outcomes))
+            node.label = joined("or", (self.printer.outcome_name(node.step, each).short for each in outcomes))
             node.symbol = ""
-            if len(self.plain(short)) > _LONGEST_STUB:
+            if len(self.plain(node.label)) > _LONGEST_STUB:
                 node.label = plural("{count} other", "{count} others", count, count=count)
-                short = with_step = message("other")
         if node.fold == "aside" and node.is_folded:
             node.label = side_by_side(node.label, "\u00a0", ELLIPSIS)
-        return with_step if is_shuffled else short, with_step
+        return short, with_step
+
+    def _can_list(self, stage: int) -> bool:
+        """Whether each path lists all of the stage's steps in order, so that `P(red, blue)` needs no numbers."""
+        at = [level for level, step in enumerate(self.steps) if step.stage == stage]
+        own = self.steps[at[0] : at[-1] + 1]
+        nodes = [node for node in self.nodes[1:] if node.step.stage == stage]
+        return (
+            self.printer.can_list(stage)
+            and own == [Step(stage, position) for position in range(1, len(own) + 1)]
+            and all(
+                len(node.tree_nodes) == 1 and node.outcome != NONE and not node.is_folded for node in nodes
+            )
+            and all(
+                node.children and node.children[0].step.stage == stage
+                for node in nodes
+                if node.step.position == 1
+            )
+        )
 
     def _longer(self, chain: Chain | None, part: Node, as_next: Callable[[Node], str]) -> Chain | None:
         if chain is None or len(chain.text) > _LONGEST_PATH:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import cache
 
+from probtree.explain.event_parts import event_of
 from probtree.figure.options import Options
 from probtree.model.expressions import ALWAYS, Event, all_of
 from probtree.model.scenario import Fork
@@ -23,7 +24,7 @@ class FigureText:
     def __init__(self, solver: Solver, options: Options) -> None:
         self.solver, self.options, self.unit = solver, options, label(options.unit)
         self.printer, self._conventions = Printer(solver.names, uses_labels=True), options.conventions
-        self.granted = self.printer.as_stated(solver.condition)
+        self.granted = event_of(solver.condition)
         self.given = self.printer.expression(self.granted) if solver.condition else ""
         forks = (fork for fork in solver.scenario.forks() if isinstance(fork, Fork))
         self.stated = [pair for fork in forks for pair in zip(fork.outcomes, fork.probabilities, strict=True)]

@@ -9,6 +9,8 @@ from fractions import Fraction
 
 from probtree.errors import ProbtreeError
 from probtree.explain import rules
+from probtree.explain.distribution_entries import entry_event
+from probtree.explain.event_parts import event_of
 from probtree.figure.formula import Blank, FormulaPart, Marker, Styled
 from probtree.figure.scene import Emphasis
 from probtree.figure.theme import Theme
@@ -16,7 +18,6 @@ from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import DiagramNode, Highlight, Note
 from probtree.model.expressions import (
     ALWAYS,
-    WHOLE,
     Clause,
     Distribution,
     Event,
@@ -70,7 +71,7 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
         leaf: "strong" if numerator.get(leaf) else "marked" if is_whole else "plain"
         for leaf, is_whole in evidence.items()
     }
-    named, condition = content.printer.as_stated(of), content.printer.as_stated(given)
+    named, condition = of.event, event_of(given)
     if not given:
         in_counts = _counts_whole(content, numerator)
         terms = _addition(content, numerator, in_counts)
@@ -79,7 +80,6 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
         return Highlight(leaves, Note(_beyond(numerator, theme), [[Marker(series), *line]]))
 
     part, both = solver.event_probability(event), rules.joint_event(solver, of.event, given.event)
-    both = named if both == of.event else all_of([named, condition])
     total = _EvidenceTotal(content, given, evidence, [part])
     is_short = len(content.plain(content.name(both))) <= _LONGEST_IN_QUOTIENT and not total.in_counts
     rule = rules.conditional_rule(content.printer, both, condition, content.granted) if is_short else None
@@ -101,7 +101,7 @@ def _distribution(content: Content, query: Distribution, series: int, theme: The
             f"cannot highlight P({query.text}): it has {len(probabilities):,} values, and {_MOST_VALUES} fit under a figure",
             hint=f"highlight one of them, as in P({query.text} = {next(iter(probabilities))})",
         )
-    given = content.printer.as_stated(query.given)
+    given = event_of(query.given)
     condition = content.printer.expression(given) if query.given else ""
     asked = [
         (probability_of(_value(content, query, v), condition, content.given), p)
@@ -124,11 +124,10 @@ def _value(content: Content, query: Distribution, value: str) -> Node:
     first, *others = query.of
     if not others and isinstance(first, Step) and first in content.steps:
         return content.printer.taken(first, value)
+    if event := entry_event(content.solver, query, value):
+        return content.printer.expression(event)
     subject, shown = content.printer.subject(query), label(value)
-    if others:
-        return compared(Bracketed(subject), "=", Bracketed(shown))
-    is_sequence = isinstance(first, Step) and first.position == WHOLE
-    return compared(subject, "=", Bracketed(shown, "[]") if is_sequence else shown)
+    return compared(Bracketed(subject), "=", Bracketed(shown)) if others else compared(subject, "=", shown)
 
 
 def expected_payoff(content: Content, theme: Theme) -> tuple[Note, ...]:

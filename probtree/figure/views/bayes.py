@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
+from probtree.explain.event_parts import event_of
 from probtree.explain.population import population_for
 from probtree.explain.rules import addends, divided
 from probtree.figure.formula import Blank, FormulaPart
@@ -116,7 +117,7 @@ class BayesUpdate:
             return self._printer.outcome_name(self.step, hypothesis).in_full()
         if isinstance(self._query, Distribution):
             return label(hypothesis)
-        event = self._printer.as_stated(self._query.of)
+        event = self._query.of.event
         opposite = event.event if isinstance(event, Not) else Not(event)
         return self._printer.expression(event if hypothesis == _HOLDS else opposite)
 
@@ -135,9 +136,8 @@ class BayesUpdate:
         """Each single outcome of the evidence with its name; else all of it as one part."""
         events = conjuncts(given.event)
         outcomes = [taken for event in events if (taken := _single_outcome(event))]
-        stated = self._printer.as_stated(given)
-        if stated != given.event or len(outcomes) < len(events) or len(events) > _MOST_LIKELIHOODS:
-            return [(given.event, self._printer.expression(stated), "")]
+        if len(outcomes) < len(events) or len(events) > _MOST_LIKELIHOODS:
+            return [(given.event, self._printer.expression(given.event), "")]
         return [
             (e, self._printer.taken(*taken), taken.outcome) for e, taken in zip(events, outcomes, strict=True)
         ]
@@ -160,7 +160,7 @@ class BayesTable:
         self._typed = {(outcome, p.value): p for outcome, p in text.stated}
 
         assert query.given
-        evidence = text.printer.as_stated(query.given)
+        evidence = event_of(query.given)
         self.summary: Node = message(
             "Table of prior, likelihood, joint and posterior for {hypotheses}, given {evidence}",
             hypotheses=update.heading,
@@ -171,7 +171,7 @@ class BayesTable:
         self.grid = self._grid()
         self.notes = []
         if isinstance(query, Probability):
-            self.notes.append(Note.line(*self._answer(text.name(text.printer.as_stated(query.of), evidence))))
+            self.notes.append(Note.line(*self._answer(text.name(query.of.event, evidence))))
 
     def items(self, step: int, highlights: int) -> list[Item]:
         update, marks = self._update, {}

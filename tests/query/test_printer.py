@@ -1,0 +1,128 @@
+"""Events print in words, and whatever is printed inside `P(…)` can be typed back with the same value."""
+
+import os
+import re
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+import probtree
+from probtree.explain.working import explain
+from probtree.figure.options import Options
+from probtree.figure.tree.content import Content
+from probtree.notation import plain
+from probtree.notation.nodes import Applied, Compound
+from probtree.query import parse_query
+from probtree.query.printer import Printer
+from tests import oracle
+from tests.solve.test_properties import scenario
+
+SEEDS = range(int(os.environ.get("PROBTREE_SEEDS", "30")))
+
+CHILDREN = "stages: [{name: Child, branches: [boy, girl], repeat: 2}]"
+TOSSES = "{let: {k: 2}, stages: [{name: Toss, branches: [heads, tails], repeat: 12}]}"
+DICE = "{let: {k: 4}, stages: [{name: Die, branches: 1..6, repeat: 3}]}"
+BAGS = "stages: [{name: First, branches: [red, blue]}, {name: Second, branches: [red, blue, green]}]"
+SOCKS = "stages: [{name: Sock, urn: {red: 2, grey: 3, pink: 1}, repeat: 2, replace: false}]"
+OWN_NAMES = """
+stages: [{name: Draw, branches: [red, both red, red₁, sum], repeat: 2}, {name: Die, branches: 1..3, repeat: 2}]
+define: {no red: "Die[1] = 1"}
+"""
+DEFINED = """
+stages: [{name: Child, branches: [boy, girl], repeat: 3}]
+define: {X: count(boy), two sons first: "Child[1] = boy and Child[2] = boy"}
+"""
+
+
+def printed(tree, query, uses_labels=False):
+    names = tree.solver.names
+    return plain(Printer(names, uses_labels).expression(parse_query(query, names).expression))
+
+
+@pytest.mark.parametrize(
+    ("source", "query", "expected"),
+    [
+        (CHILDREN, "P(all(boy) | any(boy))", "P(both boys | at least one boy)"),
+        (CHILDREN, "P(not any(girl) or not all(boy))", "P(no girls or not both boys)"),
+        (CHILDREN, "P(Child = [boy, girl] | not same(Child))", "P(boy, girl | not both the same)"),
+        (TOSSES, "P(count(heads) = 1 | not count(tails) < 11)", "P(exactly one head | at least 11 tails)"),
+        (TOSSES, "E(count(heads) - count(tails))", "E(number of heads − number of tails)"),
+        (TOSSES, "P(count(heads) >= k)", "P(at least two heads)"),
+        (DICE, "P(count(6) = 2 | sum(Die) > max(Die) + 7)", "P(exactly two 6s | sum > highest + 7)"),
+        (DICE, "P(Die[1] in {2, 4, 6}, all(Die > 1))", "P(Die₁ is even, all Die > 1)"),
+        (DICE, "P(Die[1] = Die[-1] or sum(Die) mod 2 = 1)", "P(Die₁ = last Die or sum is odd)"),
+        (BAGS, "P(green | at least one red)", "P(Second = green | at least one red)"),
+        (SOCKS, "P(Sock[2] = grey | Sock[1] != red)", "P(grey₂ | not red₁)"),
+        (OWN_NAMES, "P(all(red) or not any(red))", "P(all(red) or not (at least one red))"),
+        (OWN_NAMES, "P(Draw[1] = red, sum(Die) = 3)", "P(Draw₁ = red, sum(Die) = 3)"),
+        (DEFINED, "P(count(boy) = 2 | two sons first, Child[3] = girl)", "P(X = 2 | two sons first, girl₃)"),
+    ],
+)
+def test_events_print_in_words(source, query, expected):
+    tree = probtree.loads(source)
+    assert printed(tree, query) == expected
+    assert tree.ask(expected) == tree.ask(query)
+
+
+@pytest.mark.parametrize(
+    ("source", "query", "expected"),
+    [
+        (TOSSES, "P(count(heads) >= 2 * k - 1)", "P(number of heads ≥ 2 × k − 1)"),
+        (TOSSES, "P(Toss[k + 1] = heads)", "P(Toss[k + 1] = heads)"),
+        (DICE, "P(Die[1] in 2..k | Die[2] = k)", "P(2 ≤ Die₁ ≤ k | Die₂ = k)"),
+    ],
+)
+def test_a_figure_keeps_the_names_of_numbers(source, query, expected):
+    tree = probtree.loads(source)
+    assert printed(tree, query, uses_labels=True) == expected
+    assert tree.ask(expected) == tree.ask(query)
+
+
+def labelled_scenario(rng):
+    model, _, tree = scenario(rng)
+    outcomes = {outcome for stage in tree.scenario.stages for outcome in stage.outcomes}
+    labels = {
+        name: rng.choice([f"Big {name}", "Yes", "$x_1$"]) for name in sorted(outcomes) if rng.random() < 0.4
+    }
+    return model, probtree.from_dict(oracle.as_dict(model) | ({"labels": labels} if labels else {}))
+
+
+def probabilities_in(node):
+    if isinstance(node, Applied) and node.function == "P":
+        yield plain(node)
+    elif isinstance(node, Compound | tuple):
+        for part in node if isinstance(node, tuple) else vars(node).values():
+            yield from probabilities_in(part)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_event_can_be_typed_back(seed):
+    rng = Random(seed)
+    model, tree = labelled_scenario(rng)
+    for _ in range(6):
+        query = f"P({oracle.random_event(rng, model).text})"
+        for uses_labels in (False, True):
+            assert tree.ask(printed(tree, query, uses_labels)) == tree.ask(query), query
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_probability_of_a_working_can_be_typed_back(seed):
+    """That each has the value beside it is tested with the workings."""
+    rng = Random(seed)
+    model, _, tree = scenario(rng)
+    first, second = (oracle.random_event(rng, model, depth=rng.choice([0, 1])).text for _ in range(2))
+    for query in [f"P({first})", *([f"P({first} | {second})"] if tree.prob(second) else [])]:
+        for text in set(probabilities_in(explain(tree.solver, tree.solver.answer(query)).lines)):
+            assert isinstance(tree.ask(text), Fraction), query
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_figures_paths_can_be_typed_back(seed):
+    rng = Random(seed)
+    _, tree = labelled_scenario(rng)
+    shown = tree.reverse() if seed % 3 == 0 else tree
+    content = Content(shown.solver, Options(depth=rng.choice([1, 2, 3, 3])))
+    for node in content.diagram().nodes[1:]:
+        name = re.match(r"P\(.*?\)(?= [=≈] [\d(])", node.tooltip)[0]
+        assert tree.ask(name) == node.joint.value, name
