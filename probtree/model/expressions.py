@@ -108,6 +108,13 @@ class Data(_Compound):
     word: Literal["data"] = "data"
 
 
+@dataclass(frozen=True)
+class Do(_Compound):
+    """Among a query's conditions: these steps are set from outside."""
+
+    setting: Clause
+
+
 # Quantities
 
 
@@ -193,6 +200,21 @@ class Summary(_Compound):
 
 
 @dataclass(frozen=True)
+class Worth(_Compound):
+    """The certainty equivalent of a quantity, or the value of knowing a step."""
+
+    op: Literal["CE", "EVPI", "EVSI"]
+    of: Quantity
+    text: str
+    given: Clause | None = None
+
+
+@dataclass(frozen=True)
+class BestPolicy(_Compound):
+    """The query `policy`."""
+
+
+@dataclass(frozen=True)
 class Least(_Compound):
     """The least whole value of a name from `let` at which the condition holds."""
 
@@ -218,10 +240,10 @@ class Distribution(_Compound):
     given: Clause | None = None
 
 
-Event: TypeAlias = Is | Pattern | RoundPattern | InOrder | Compare | Not | Logic | Data
-Measure: TypeAlias = Probability | BayesFactor | Summary | Least
+Event: TypeAlias = Is | Pattern | RoundPattern | InOrder | Compare | Not | Logic | Data | Do
+Measure: TypeAlias = Probability | BayesFactor | Summary | Worth | Least
 Quantity: TypeAlias = Number | Step | Aggregate | RoundAggregate | Arithmetic | When | Variable | Measure
-Expression: TypeAlias = Event | Quantity | Independent | Distribution
+Expression: TypeAlias = Event | Quantity | Independent | Distribution | BestPolicy
 
 
 class Query(NamedTuple):

@@ -1,6 +1,6 @@
 """A scenario: its stages and forks, and what its file says about them."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping
 from fractions import Fraction
 from itertools import count
 from types import MappingProxyType
@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from probtree.errors import Place
 from probtree.letters import Letters
-from probtree.model.expressions import WHOLE, Arithmetic, Event, Expression, Quantity, Query, Step, When
+from probtree.model.expressions import (
+    WHOLE,
+    Arithmetic,
+    Event,
+    Expression,
+    Quantity,
+    Query,
+    Step,
+    Taken,
+    When,
+)
 from probtree.notation.conventions import ENGLISH, Conventions
 from probtree.numbers import Number, Style, common_style
 
@@ -34,6 +44,7 @@ class Fork(NamedTuple):
         frozenset()
     )  # outcomes whose probability was worked out, from facts or as the rest
     typed: tuple[str, ...] = ()  # each amount as its author wrote it
+    is_decision: bool = False  # its outcomes are options, which count as equally likely until one is chosen
 
 
 class OpenFork(NamedTuple):
@@ -60,7 +71,9 @@ class VaryingFork(NamedTuple):
     places: tuple[Place | None, ...] = ()  # of each amount
     typed: tuple[str, ...] = ()
     style: Style = "fraction"  # of the probabilities that it gives
-    function: Callable[[Sequence[tuple[int, str]]], ForkOrEnd] | None = None
+    function: Callable[[Any], ForkOrEnd] | None = None
+    # In place of the whole path, the function may take what is kept of it: a start, and how a step changes it.
+    memory: tuple[Hashable, Callable[[Any, int, str], Hashable]] | None = None
 
     def formulas(self) -> dict[int, Quantity]:
         """By branch, the amounts that are not plain numbers."""
@@ -105,6 +118,7 @@ class Stage(NamedTuple):
     round_name: str = ""
     times: Quantity | None = None  # a `repeat` that the path decides; `most_steps` is then a bound
     times_text: str = ""
+    hidden: bool | None = None  # from every decision; None if the file does not say
 
 
 class DrawnFork(NamedTuple):
@@ -185,6 +199,13 @@ class Payment(NamedTuple):
     amount: Quantity
     event_text: str
     amount_text: str
+    place: Place | None = None  # of its event, unless it stands on a drawn branch
+
+
+class UtilityFormula(NamedTuple):
+    quantity: Quantity  # in the variable `payoff`
+    text: str
+    place: Place | None = None
 
 
 class Definition(NamedTuple):
@@ -240,6 +261,9 @@ class Scenario(NamedTuple):
     facts: tuple[Fact, ...] = ()
     solved: tuple[Number | None, ...] = ()  # what algebra made of each `unknown` branch, in order
     payoff: tuple[Payment, ...] = ()
+    goal: Literal["max", "min"] = "max"
+    utility: UtilityFormula | None = None
+    interventions: tuple[Taken, ...] = ()  # the steps that do(…) has set
     title: str | None = None
     text: str | None = None
     labels: Mapping[tuple[str, str | None], str] = EMPTY  # by stage or step name, and outcome
@@ -262,6 +286,20 @@ class Scenario(NamedTuple):
     def time_of(self, step: Step) -> Time:
         """Sorts steps in the order in which they happen."""
         return self.round_of(step.stage)[-1], step.position, step.stage
+
+    def rank_of(self, step: Step) -> tuple[int, Time]:
+        """Sorts steps as the tree has them."""
+        return self.levels.index(step) if step in self.levels else 0, self.time_of(step)
+
+    def is_set(self, taken: Taken) -> bool:
+        whole = taken._replace(step=Step(taken.step.stage, WHOLE))
+        return taken in self.interventions or whole in self.interventions
+
+    def decision_sites(self) -> list[ForkSite]:
+        return [site for site in self.sites() if isinstance(site.fork, Fork) and site.fork.is_decision]
+
+    def decision_stages(self) -> list[int]:
+        return sorted({site.step.stage for site in self.decision_sites()})
 
     def step_name(self, step: Step) -> str:
         """The name by which a query finds the step: `Test`, `Draw[2]` or `Friday`."""

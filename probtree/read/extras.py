@@ -76,7 +76,9 @@ def read_payoff(node: DocumentNode, names: Names, problems: Problems) -> tuple[P
                 raise key.error("'otherwise' has no event above it", hint)
             event = _paying_event(key, names, payments)
             amount = value.text(f"the amount for '{text}'")
-            payments.append(Payment(event, parse_quantity(amount, names, value.text_place), text, amount))
+            payments.append(
+                Payment(event, parse_quantity(amount, names, value.text_place), text, amount, key.place)
+            )
     return tuple(payments)
 
 

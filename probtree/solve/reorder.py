@@ -102,6 +102,7 @@ class JointTable:
 def redrawn(tree: ExplicitTree, order: list[Step], scenario: Scenario) -> Scenario:
     """The scenario's tree with its levels in this order. A branch of probability 0 has no fork after it."""
     table = JointTable(tree, order, scenario.style())
+    options = _options(scenario)
     drawn: list[DrawnFork] = []
     positions = count(1)  # in `drawn`, which lists the forks level by level
 
@@ -110,6 +111,8 @@ def redrawn(tree: ExplicitTree, order: list[Step], scenario: Scenario) -> Scenar
         later = order[level + 1 :]
         groups = table.grouped(leaves, order[level])
         fork = table.fork(groups)
+        if options and (order[level].stage, fork.outcomes[0]) in options:
+            fork = fork._replace(is_decision=True)
         children: list[int | None] = []
         for group, p in zip(groups.values(), fork.probabilities, strict=True):
             goes_on = later and p.value and (len(group) > 1 or table.takes_any(group[0], later))
@@ -125,6 +128,21 @@ def redrawn(tree: ExplicitTree, order: list[Step], scenario: Scenario) -> Scenar
         for index, stage in enumerate(scenario.stages)
     )
     return scenario._replace(stages=stages, drawn=tuple(drawn), levels=tuple(order[: deepest + 1]))
+
+
+def _options(scenario: Scenario) -> set[tuple[int, str]]:
+    """By stage, the outcomes that are chosen. Their names must tell them from those left to chance."""
+    sites = scenario.decision_sites()
+    options = {(step.stage, option) for step, fork, _, _ in sites for option in fork.outcomes}
+    for step, fork, _, _ in scenario.sites() if options else ():
+        if not (isinstance(fork, Fork) and fork.is_decision):
+            for outcome in (outcome for outcome in fork.outcomes if (step.stage, outcome) in options):
+                raise ProbtreeError(
+                    f"'{outcome}' is an option on some paths and left to chance on others, so this tree cannot be redrawn",
+                    fork.place,
+                    "give the two different names",
+                )
+    return options
 
 
 def derived_number(value: Fraction, style: Style) -> Number:

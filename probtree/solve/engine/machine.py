@@ -16,6 +16,7 @@ from probtree.solve.engine.watchers import (
     END,
     Combination,
     Failure,
+    Fold,
     Observed,
     Scan,
     Signal,
@@ -287,6 +288,9 @@ def _inputs(fork: VaryingFork, stages: int, compiler: Compiler) -> Watcher:
     """Its value is what the fork depends on: the values of its amounts, or for a function the whole path."""
     if fork.function:
         tables = {i: {o: (i, o) for o in stage.outcomes} for i, stage in enumerate(compiler.stages[:stages])}
+        if fork.memory:
+            start, after = fork.memory
+            return Fold(tables, start, lambda kept, step: after(kept, *step), lambda kept: kept, True)
         return Scan(tables, (), lambda path, step: (*path, step), lambda path: path, True)
     return Combination(lambda *values: values, list(map(compiler.quantity, fork.formulas().values())))
 

@@ -145,6 +145,15 @@ class Scan(Watcher):
         return self._finish(state)
 
 
+class Fold(Scan):
+    """A scan that is also told of the steps which are not taken. It is given each stage and outcome."""
+
+    def _step(self, state: Hashable, stage: int, outcome: Signal, times: int) -> Hashable:
+        return (
+            self._fold(state, (stage, outcome)) if isinstance(outcome, str) and outcome is not END else state
+        )
+
+
 class Combination(Watcher):
     """A function of other watchers' values. It settles early if one of them settles on `decisive`."""
 
