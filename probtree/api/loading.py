@@ -9,7 +9,7 @@ from typing import Any, TypedDict, Unpack
 
 from probtree.api.tree import Tree
 from probtree.api.variants import Variants, no_picks
-from probtree.errors import Diagnostic, Problems, ProbtreeError, located
+from probtree.errors import Diagnostic, Place, Problems, ProbtreeError, located
 from probtree.files import FilePath, display_name, read_text
 from probtree.model.scenario import FigureEntry, OpenFork, Scenario, Variant
 from probtree.query.names import Lexicon
@@ -30,6 +30,7 @@ class Overrides(TypedDict, total=False):
 
     variant: str | int | None
     symbolic: str | Sequence[str] | None
+    do: str | Sequence[str] | None
     language: str | None
 
 
@@ -138,7 +139,10 @@ def _tree(document: DocumentNode, source: str, settings: Settings | None, overri
         for each in ([names] if isinstance(names, str) else names)
         for name in str(each).split(",")
     ]
-    read = partial(_read, source, overrides.get("language"), symbolic)
+    done = overrides.get("do") or ()
+    read = partial(
+        _read, source, overrides.get("language"), symbolic, done if isinstance(done, str) else ", ".join(done)
+    )
     variants = Variants(document, lambda drawn, variant: read(drawn, variant, values, {}), values)
     tree, key = Tree(variants.first), overrides.get("variant")
     return tree if key is None else tree.variant(key)
@@ -148,6 +152,7 @@ def _read(
     source: str,
     language: str | None,
     symbolic: Sequence[str],
+    done: str,
     document: DocumentNode,
     variant: Variant,
     earlier: Mapping[str, str],
@@ -170,6 +175,8 @@ def _read(
                 Options.read(drawing_options(entry))
         with problems.collect():
             solver = _solver(scenario)
+            if done:
+                solver = solver.do(solver.parse_event(done, Place("<do>", 1, 1, done)))
     except RecursionError:
         raise ProbtreeError(
             f"the formulas of {source} nest too deeply", hint="use fewer names in between"
@@ -177,7 +184,7 @@ def _read(
     problems.raise_any()
     spellings = Lexicon((name, name) for name in scenario.constants)
     kept = {own: text for name, text in overrides.items() for own, _ in spellings.find(name)}
-    solver.reread = partial(_read, source, language, symbolic, document, variant, kept)
+    solver.reread = partial(_read, source, language, symbolic, done, document, variant, kept)
     return solver
 
 
@@ -186,7 +193,18 @@ def _solver(scenario: Scenario) -> Answerer:
         from probtree.solve.continuous import ContinuousSolver
 
         return ContinuousSolver(scenario)
-    if scenario.facts or scenario.unknowns or any(isinstance(fork, OpenFork) for fork in scenario.forks()):
+    is_open = scenario.facts or scenario.unknowns or any(isinstance(f, OpenFork) for f in scenario.forks())
+    if sites := scenario.decision_sites():
+        from probtree.solve.decisions import DecisionSolver
+
+        if is_open:
+            raise ProbtreeError(
+                "a decision needs every number: 'facts' and unknowns do not go with one",
+                scenario.facts[0].place if scenario.facts else sites[0].fork.place,
+                "give the number under 'let'; --vary shows where the best option changes",
+            )
+        return DecisionSolver(scenario)
+    if is_open:
         from probtree.solve.unknowns import completed
 
         return completed(scenario._replace(stated=scenario))

@@ -6,7 +6,7 @@ import json
 from fractions import Fraction
 from functools import partial
 
-from probtree.explain.answers import answer_ending, truth
+from probtree.explain.answers import answer_ending, policy_line, truth
 from probtree.letters import evaluated, has_letters
 from probtree.model.arithmetic import Real
 from probtree.notation import ENGLISH, Conventions, label, message, plain
@@ -23,6 +23,8 @@ def result_lines(result: Result, digits: int | None = None, conventions: Convent
     query, value, text = result.query.text, result.value, partial(plain, conventions=conventions)
     if isinstance(value, bool):
         lines = [text(message("{answer}: {verdict}", answer=query, verdict=truth(value)))]
+    elif isinstance(value, list):
+        lines = [query, *(f"  {text(policy_line(case))}" for case in value)]
     elif isinstance(value, dict):
         names = [text(label(name)) for name in value]
         width = max(map(len, names))
@@ -49,6 +51,11 @@ def value_fields(value: Value) -> dict[str, object]:
         fields["value"] = value
     elif isinstance(value, dict):
         fields["distribution"] = {name: number_fields(p) for name, p in value.items()}
+    elif isinstance(value, list):
+        fields["policy"] = [
+            {"decision": c.decision, "case": c.case, "option": c.best[0], "ties": list(c.best[1:])}
+            for c in value
+        ]
     elif isinstance(value, tuple):
         fields["interval"] = [float(end) for end in value]
     else:

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from probtree.figure.options import CHOICES, OPTION_NAMES, Options
 from probtree.notation.conventions import CHOICES as CONVENTIONS
 from probtree.notation.conventions import languages
+from probtree.read.decisions import GOALS
 from probtree.read.exercise import BLANKS, FIGURES
 from probtree.read.language import SPELLINGS
 from probtree.read.nodes import TRUTHS
@@ -30,10 +31,11 @@ def schema() -> Schema:
     records = {
         "scenario": _scenario_keys(),
         "stage": _stage_keys(),
-        "case": {kind: _stage_keys()[kind] for kind in ("branches", "weights", "urn")},
+        "case": {kind: _stage_keys()[kind] for kind in ("branches", "weights", "urn", "decision")},
         "branch": {
             "p": ("The branch's probability.", _ref("amount")),
             "then": ("The fork after it.", _ref("fork")),
+            "payoff": ("What a path through this branch earns.", _SCALAR),
         },
         "question": _question_keys(),
         "group": {"text": ("What the parts share.", _SCALAR), "parts": ("(a), (b), (c).", _ref("parts"))},
@@ -61,8 +63,16 @@ def schema() -> Schema:
             "parts": _any(_list(_any(_ref("asked"), lettered)), lettered, _SCALAR),
             "amounts": _any(_mapping(_ref("amount")), _list(_ref("amount"))),
             "names": _any(_list(_SCALAR), {"type": "string", "pattern": r"\.\.", "examples": ["1..6"]}),
-            "fork": _any(_mapping(_any(_ref("amount"), _with("branch", "p"))), _ref("names")),
+            "fork": _any(_mapping(_any(_ref("amount"), _with("branch", "p"))), _ref("names"), _decision()),
         },
+    }
+
+
+def _decision() -> Schema:
+    options = _any(_mapping(_any(_ref("branch"), _EMPTY)), _ref("names"))
+    return {
+        **_record("fork/anyOf/2", {"decision": ("The options to choose from.", options)}),
+        "minProperties": 1,
     }
 
 
@@ -78,10 +88,10 @@ def _scenario_keys() -> dict[str, Key]:
         "unknowns": ("Names of numbers that the facts fix.", _one_or_list(_SCALAR)),
         "stages": (
             "The stages in order, or the names of the levels of 'tree'.",
-            _any(_list(_any(_with("stage", "name"), _SCALAR, _list(_ref("stage")))), _SCALAR),
+            _any(_list(_any(_with("stage", "name|stages"), _SCALAR, _list(_ref("stage")))), _SCALAR),
         ),
         "tree": ("The tree, branch by branch.", _ref("fork")),
-        "chronology": ("The order in which the stages of 'tree' happen.", _ref("names")),
+        "chronology": ("The order in which the stages of 'tree' happen.", _list(_one_or_list(_SCALAR))),
         "events": ("Events whose branches the facts fix.", _ref("names")),
         "estimate": (
             "A continuous parameter, in place of a tree.",
@@ -90,6 +100,8 @@ def _scenario_keys() -> dict[str, Key]:
         "define": ("Names for events and quantities.", _mapping(_SCALAR)),
         "labels": ("Text to show for outcomes and stages.", _mapping(_SCALAR)),
         "payoff": ("An amount for each event.", _mapping(_SCALAR)),
+        "goal": ("Whether decisions make the payoff greatest or, for costs, least.", _one_of_words(GOALS)),
+        "utility": ("A formula in payoff, whose mean the decisions go by.", _SCALAR),
         "facts": ("Equations, or independent(A, B).", _one_or_list(_any(_SCALAR, _mapping(_SCALAR)))),
         "questions": (
             "Queries to answer.",
@@ -113,9 +125,15 @@ def _stage_keys() -> dict[str, Key]:
             _mapping(_any(branches, _ref("case"), _one_of_words(["stop", "skip"]))),
         ),
         "outcomes": ("Names for the numbers in each row.", _ref("names")),
-        "repeat": ("How many steps, or a name for each.", _one_or_list(_SCALAR)),
+        "repeat": (
+            "How many steps, which may depend on the path, or a name for each.",
+            _one_or_list(_SCALAR),
+        ),
         "replace": ("Whether each draw is put back.", _truth()),
-        "until": ("The event that ends the stage, tested after each step.", _SCALAR),
+        "until": ("The event that ends the stage, tested after each step or round.", _SCALAR),
+        "stages": ("The stages of one round, with 'repeat' or 'until'.", _list(_with("stage", "name"))),
+        "decision": ("The options to choose from.", _ref("names")),
+        "hidden": ("Whether decisions are taken without knowing this stage.", _truth()),
         "step": ("For a level of 'tree': which step of a repeated stage it is, such as Draw[2].", _SCALAR),
     }
 

@@ -130,6 +130,10 @@ class Tree:
         """The conditioned tree: yesterday's posterior as today's prior."""
         return Tree(self.discrete.given(self.solver.parse_event(_text(event))))
 
+    def do(self, event: str) -> Tree:
+        """The tree with these steps set from outside. Its other decisions are chosen anew."""
+        return Tree(self.discrete.do(self.solver.parse_event(_text(event))))
+
     def cut(self, *at: object) -> Tree:
         """An estimate's parameter cut into intervals at these values, as an ordinary tree."""
         from probtree.solve.continuous import ContinuousSolver, as_tree

@@ -33,6 +33,7 @@ _OVERRIDE_OPTIONS = (
     click.option(
         "--variant", metavar="KEY", help="Take the numbers that 'pick' gives this key: A, 17, a name."
     ),
+    click.option("--do", metavar="EVENT", multiple=True, help="Set a step from outside, or force an option."),
     click.option("--language", metavar="|".join(languages()), help="In place of the file's language."),
 )
 _WHAT_IF_OPTIONS = (

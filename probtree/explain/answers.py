@@ -8,12 +8,12 @@ from fractions import Fraction
 from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
 from probtree.model.scenario import Precision
-from probtree.notation import Node, NumberPolicy, message
+from probtree.notation import Node, NumberPolicy, label, message
 from probtree.notation.equations import ending, unsigned
-from probtree.notation.nodes import ELLIPSIS, Equation, Negative, Numeral, spaced
+from probtree.notation.nodes import ELLIPSIS, Equation, Negative, Numeral, joined, spaced
 from probtree.notation.policy import RESULT_DIGITS, in_full
 from probtree.numbers import Style, magnitude, round_half_up
-from probtree.solve.answers import Interval, Value
+from probtree.solve.answers import Interval, PolicyCase, Value
 
 _NUMERICAL_DIGITS = 6  # of a value that has no exact form to stand beside it
 _TRUE_DIGITS = 9  # of a float
@@ -37,6 +37,15 @@ def true_digits(value: Real, digits: int) -> int:
 
 def interval(low: Node, high: Node) -> Node:
     return message("{low} to {high}", low=low, high=high)
+
+
+def policy_line(case: PolicyCase) -> Node:
+    option, *others = map(label, case.best)
+    if others:
+        option = message("{option}, in a tie with {others}", option=option, others=joined("list", others))
+    if not case.case:
+        return message("{decision}: {option}", decision=case.decision, option=option)
+    return message("{decision}, if {case}: {option}", decision=case.decision, case=case.case, option=option)
 
 
 def truth(value: bool) -> Node:

@@ -30,13 +30,14 @@ from probtree.model.expressions import (
     Step,
     Summary,
     When,
+    Worth,
     all_of,
     free_steps,
     varies,
 )
 from probtree.model.scenario import MAX_REPEATS
 from probtree.numbers import Number
-from probtree.query import arithmetic, steps
+from probtree.query import arithmetic, decisions, steps
 from probtree.query.ambiguous_events import decimal_comma
 from probtree.query.cursor import GIVEN
 from probtree.query.grammar import Function, Grammar
@@ -100,6 +101,11 @@ def _summary(op: Statistic, grammar: Grammar) -> Expression:
         if not (0 <= level.value <= 1 if op == "quantile" else 0 < level.value < 1):
             raise grammar.error("a level lies between 0 and 1", "write it as 0.9 or 90%", start)
     return Summary(op, quantity, term.text, _given(grammar), level)
+
+
+def _certainty_equivalent(grammar: Grammar) -> Expression:
+    term = grammar.disjunction()
+    return Worth("CE", grammar.quantity(term), term.text, _given(grammar))
 
 
 def _pair(grammar: Grammar) -> tuple[list[Term], Summary]:
@@ -232,6 +238,10 @@ _MEASURES: dict[str, Function] = {
     "Cov": _covariance,
     "Corr": _correlation,
     "least": _least,
+    "CE": _certainty_equivalent,
+    "EVPI": partial(decisions.information, "EVPI"),
+    "EVSI": partial(decisions.information, "EVSI"),
+    "do": decisions.do,
 }
 _FUNCTIONS: dict[str, Function] = {
     **{name: partial(_of_whole_tree, function) for name, function in _MEASURES.items()},

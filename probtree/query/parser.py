@@ -8,6 +8,7 @@ from probtree.errors import Place, ProbtreeError, located, suggestion
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
+    BestPolicy,
     Clause,
     Distribution,
     Expression,
@@ -55,6 +56,10 @@ def _or_by_labels(parse: _Parser[_Parsed]) -> _Parser[_Parsed]:
 @_or_by_labels
 def parse_query(text: str, names: Names, place: Place | None = None) -> Query:
     """A query, or a fact: anything whose value does not depend on the path."""
+    if text.strip().lower() == "policy" and not any(
+        isinstance(meaning, Number | Definition) for _, meaning in names.operands.find(text)
+    ):
+        return Query(BestPolicy(), text.strip(), Grammar(text, names, place, FUNCTIONS).place)
     grammar = Grammar(text, names, place, FUNCTIONS)
     term = grammar.whole(grammar.disjunction, f"for a probability, write P({text.strip()})")
     with grammar.blaming(term.start):

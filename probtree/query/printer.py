@@ -15,9 +15,11 @@ from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
     BayesFactor,
+    BestPolicy,
     Compare,
     Data,
     Distribution,
+    Do,
     Event,
     Expression,
     Independent,
@@ -36,6 +38,7 @@ from probtree.model.expressions import (
     Summary,
     Variable,
     When,
+    Worth,
     all_of,
     conjuncts,
 )
@@ -144,6 +147,12 @@ class Printer(EventWords):
                 return Product((Bracketed(self.expression(event), "[]"), self.expression(amount)))
             case Variable(name):
                 return name
+            case Do(setting):
+                return applied("do", self.expression(setting.event))
+            case BestPolicy():
+                return "policy"
+            case Worth(op, of, _, given):
+                return self.conditional(op, self.expression(of), given.event if given else ALWAYS)
             case Data():
                 return "data"
         return self._query(expression)

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import deque
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from probtree.model.expressions import Step
-from probtree.model.scenario import AnyFork, DrawnFork, Fork, OpenFork, Scenario, Stage
+from probtree.model.scenario import EMPTY, AnyFork, BranchId, DrawnFork, Fork, OpenFork, Scenario, Stage
 from probtree.query.complements import complemented
+from probtree.read.decisions import branch_payments, options_in, read_hidden
 from probtree.read.fork_pitfalls import looks_like_a_row, row_without_outcomes
 from probtree.read.forks import Context, ForkReader, respelt, stage_of
 from probtree.read.nodes import DocumentNode
 
 MAX_EVENTS = 8
 
-LEVEL_KEYS = ("name", "step", "outcomes")
-BRANCH_KEYS = ("p", "then")
+LEVEL_KEYS = ("name", "step", "outcomes", "hidden")
+BRANCH_KEYS = ("p", "then", "payoff")
 
 
 class _Level(NamedTuple):
@@ -27,6 +29,7 @@ class _Level(NamedTuple):
     position: int | None
     outcomes: list[str]
     node: DocumentNode
+    fields: Mapping[str, DocumentNode] = EMPTY
 
 
 def read_tree(fields: dict[str, DocumentNode], context: Context) -> Scenario:
@@ -36,6 +39,7 @@ def read_tree(fields: dict[str, DocumentNode], context: Context) -> Scenario:
     )
     readers: dict[str, ForkReader] = {}
     forks: list[tuple[int, AnyFork, tuple[int | None, ...]]] = []
+    payoffs: dict[BranchId, DocumentNode] = {}
     pending = deque([(tree, 0)])
     while pending:
         node, depth = pending.popleft()
@@ -43,9 +47,11 @@ def read_tree(fields: dict[str, DocumentNode], context: Context) -> Scenario:
             levels.append(_Level(f"Stage {depth + 1}", f"Stage {depth + 1}", None, [], tree))
         if levels[depth].stage not in readers:
             readers[levels[depth].stage] = ForkReader(context, levels[depth].outcomes)
-        fork, following = _read_fork(node, readers[levels[depth].stage])
+        fork, branches = _read_fork(node, readers[levels[depth].stage])
+        read_hidden(levels[depth].fields, isinstance(fork, Fork) and fork.is_decision)
+        payoffs |= {BranchId(len(forks), i): b["payoff"] for i, b in enumerate(branches) if "payoff" in b}
         children = []
-        for then in following:
+        for then in (branch.get("then") for branch in branches):
             children.append(None if then is None else len(forks) + 1 + len(pending))
             if then is not None:
                 pending.append((then, depth + 1))
@@ -67,14 +73,15 @@ def read_tree(fields: dict[str, DocumentNode], context: Context) -> Scenario:
         DrawnFork(steps[depth], respelt(fork, spellings[levels[depth].stage]), children)
         for depth, fork, children in forks
     )
-    return Scenario(stages, _as_frequencies(drawn) or drawn, steps)
+    scenario = Scenario(stages, _as_frequencies(drawn) or drawn, steps)
+    return scenario._replace(payoff=tuple(branch_payments(scenario, payoffs, context)))
 
 
 def _as_frequencies(drawn: tuple[DrawnFork, ...]) -> tuple[DrawnFork, ...] | None:
     """The forks with their numbers so marked, if each one splits the count on the branch before it."""
     marked = list(drawn)
     for _, fork, children in drawn:
-        if not isinstance(fork, Fork):
+        if not isinstance(fork, Fork) or fork.is_decision:
             return None
         for p, child in zip(fork.probabilities, children, strict=True):
             if child is not None and isinstance(after := drawn[child].fork, Fork):
@@ -85,13 +92,15 @@ def _as_frequencies(drawn: tuple[DrawnFork, ...]) -> tuple[DrawnFork, ...] | Non
     return tuple(marked)
 
 
-def _read_fork(node: DocumentNode, reader: ForkReader) -> tuple[AnyFork, list[DocumentNode | None]]:
-    """The fork, and what follows each of its branches."""
+def _read_fork(node: DocumentNode, reader: ForkReader) -> tuple[AnyFork, list[dict[str, DocumentNode]]]:
+    """The fork, and the keys of each of its branches."""
+    if options := options_in(node):
+        return _read_decision(options, reader)
     if not node.holds_pairs:
         if not reader.declared and looks_like_a_row(node):
             raise row_without_outcomes(node)
         fork = reader.read("branches", node)
-        return fork, [None] * len(fork.outcomes)
+        return fork, [{}] * len(fork.outcomes)
     problems = reader.context.problems
     entries, following = {}, []
     for name, (key, value) in node.entries("this fork", problems).items():
@@ -104,14 +113,35 @@ def _read_fork(node: DocumentNode, reader: ForkReader) -> tuple[AnyFork, list[Do
             problems.add(
                 f"the branch '{name}' has no 'p'",
                 key.place,
-                "write p: PROBABILITY, and then: {…} for what follows",
+                "write p: PROBABILITY, and then: {…} for what follows; options go under the key 'decision'",
             )
         entries[name] = (
             key,
             branch.get("p", DocumentNode("text", "" if reader.context.any_sum else "unknown")),
         )
-        following.append(branch.get("then"))
+        following.append(branch)
     return reader.context.fork(reader.of_entries("branches", node, entries)), following
+
+
+def _read_decision(node: DocumentNode, reader: ForkReader) -> tuple[Fork, list[dict[str, DocumentNode]]]:
+    if not node.holds_pairs:
+        fork = reader.decision(node)
+        return fork, [{}] * len(fork.outcomes)
+    entries, branches = node.entries("'decision'", reader.context.problems), list[dict[str, DocumentNode]]()
+    for name, (_, value) in entries.items():
+        if value.kind != "mapping" and not value.is_empty:
+            raise value.error(
+                f"the option '{name}' takes 'payoff' and 'then'",
+                f"write {name}: {{payoff: {value.value or 10}}}",
+            )
+        branches.append(
+            {}
+            if value.is_empty
+            else value.fields(f"the option '{name}'", BRANCH_KEYS, reader.context.problems)
+        )
+        if "p" in branches[-1]:
+            raise branches[-1]["p"].error(f"'{name}' is an option, so it has no probability", "remove 'p'")
+    return reader.decision(node, list(entries)), branches
 
 
 def _level(node: DocumentNode, context: Context) -> _Level:
@@ -126,11 +156,15 @@ def _level(node: DocumentNode, context: Context) -> _Level:
     if "step" in fields and not step:
         raise fields["step"].error("'step' names a step of a repeated stage", "write it like Draw[2]")
     outcomes = context.outcomes(fields.get("outcomes"))
-    return _Level(name, step[1] if step else name, int(step[2]) if step else None, outcomes, node)
+    return _Level(name, step[1] if step else name, int(step[2]) if step else None, outcomes, node, fields)
 
 
 def _stage(levels: list[_Level], spellings: dict[str, str]) -> Stage:
     stage = stage_of(levels[0].stage, spellings, levels[0].node)
+    hidden = {read_hidden(level.fields, False) or False for level in levels}
+    if len(hidden) > 1:
+        raise levels[-1].node.error(f"either all the steps of {stage.name} are hidden, or none")
+    stage = stage._replace(hidden=hidden.pop())
     names = {level.position: level.name for level in levels}
     if len(names) < len(levels) or (None in names and len(names) > 1):
         raise levels[-1].node.error(

@@ -207,6 +207,18 @@ class ForkReader:
         self._check_names(names, node.children)
         return equally_likely(self._noted(names, node), node.place)
 
+    def decision(self, node: DocumentNode, options: list[str] | None = None) -> Fork:
+        """The options are those that the node lists, unless they are given."""
+        if options is None and node.holds_pairs:
+            listed = ", ".join(key.value for key, _ in node.pairs("'decision'"))
+            raise node.error(
+                "a decision only lists its options",
+                f"write decision: [{listed}], and the amounts under the top-level key 'payoff'",
+            )
+        options = options or self.context.names(node, "'decision'")
+        self._check_names(options, [] if node.holds_pairs else node.children)
+        return equally_likely(self._noted(options, node), node.place)._replace(is_decision=True)
+
     def of_entries(
         self, kind: ForkKind, node: DocumentNode, entries: Mapping[str, tuple[DocumentNode, DocumentNode]]
     ) -> Outline:

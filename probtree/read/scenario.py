@@ -10,7 +10,7 @@ from probtree.letters import DependsOnLetter
 from probtree.model.expressions import Quantity, Variable
 from probtree.model.scenario import EMPTY, Scenario
 from probtree.query import Names
-from probtree.read import exercise, extras, thousands
+from probtree.read import decisions, exercise, extras, thousands
 from probtree.read.constants import read_constants
 from probtree.read.definitions import check_definitions, read_definitions
 from probtree.read.drawn import read_events, read_tree
@@ -24,8 +24,8 @@ from probtree.read.symbols import restrict_letters
 
 KEYS = (
     *("title", "text", "let", "require", "symbols", "unknowns", "stages", "tree", "chronology", "events"),
-    *("estimate", "define", "labels", "payoff", "facts", "questions", "parts", "worksheet", "figures"),
-    *("language", "conventions"),
+    *("estimate", "define", "labels", "payoff", "goal", "utility", "facts", "questions", "parts"),
+    *("worksheet", "figures", "language", "conventions"),
 )
 
 
@@ -49,6 +49,10 @@ def read_scenario(
             "this is not a scenario",
             "a scenario starts with 'stages:', 'tree:' or 'events:'; see probtree new",
         )
+    for key, _ in root.pairs("the scenario"):
+        if key.word in ("repeat", "until", "rounds"):
+            hint = "put it in a stage; to repeat several in turn, write stages: [{repeat: 3, stages: […]}]"
+            raise key.error(f"unknown key '{key.value}' in the scenario", hint)
     problems = Problems()
     fields = root.fields("the scenario", KEYS, problems)
     scenario, conventions = Scenario(), read_conventions(fields, language, problems)
@@ -88,7 +92,9 @@ def _read_structure(
     if ways == ["stages"]:
         return _read_stages(fields["stages"], constants, context)
     tree = read_tree(fields, context) if ways == ["tree"] else read_events(fields["events"], context)
-    return _with_distinct_names(constants._replace(stages=tree.stages, drawn=tree.drawn, levels=tree.levels))
+    return _with_distinct_names(
+        constants._replace(stages=tree.stages, drawn=tree.drawn, levels=tree.levels, payoff=tree.payoff)
+    )
 
 
 def _read_stages(node: DocumentNode, constants: Scenario, context: Context) -> Scenario:
@@ -98,7 +104,7 @@ def _read_stages(node: DocumentNode, constants: Scenario, context: Context) -> S
 
 
 def _read_estimate(fields: dict[str, DocumentNode], constants: Scenario, context: Context) -> Scenario:
-    for key in ("facts", "payoff", "unknowns"):
+    for key in ("facts", "payoff", "goal", "utility", "unknowns"):
         if key in fields:
             raise fields[key].error(f"'{key}' goes with a tree, not with 'estimate'")
     if constants.letters:
@@ -154,7 +160,13 @@ def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: C
                 thousands.refuse_in_amounts(
                     (amount for _, amount in node.pairs("'payoff'")), scenario.constants
                 )
-                scenario = scenario._replace(payoff=extras.read_payoff(node, names, problems))
+                scenario = scenario._replace(
+                    payoff=scenario.payoff + extras.read_payoff(node, names, problems)
+                )
+            elif key == "goal":
+                scenario = scenario._replace(goal=decisions.read_goal(node))
+            elif key == "utility" and is_whole:
+                scenario = scenario._replace(utility=decisions.read_utility(node, scenario))
             elif key == "facts" and is_whole:
                 scenario = scenario._replace(facts=extras.read_facts(node, names, problems))
     return scenario._replace(templates=wording.templates)

@@ -6,13 +6,25 @@ from typing import Literal, NamedTuple
 from probtree.model.expressions import ALWAYS, LAST, NONE, Event, nodes
 from probtree.model.scenario import AnyFork, Fork, ForkKind, Rule, Scenario, Stage, VaryingFork, is_urn
 from probtree.query import Names, parse_event
+from probtree.read.decisions import options_in, read_hidden
 from probtree.read.fork_functions import function_fork, outcomes_at_start
 from probtree.read.fork_pitfalls import as_range, check_stage_list, looks_like_a_row, row_without_outcomes
 from probtree.read.forks import KINDS, Context, ForkReader, Outline, case_kind, respelt, stage_of
 from probtree.read.nodes import DocumentNode
 from probtree.read.repeats import with_steps, with_times
 
-STAGE_KEYS = ("name", *KINDS, "given", "outcomes", "repeat", "replace", "until", "stages")
+STAGE_KEYS = (
+    "name",
+    *KINDS,
+    "decision",
+    "given",
+    "hidden",
+    "outcomes",
+    "repeat",
+    "replace",
+    "until",
+    "stages",
+)
 _ROUND_KEYS = ("name", "stages", "repeat", "until")
 _WORDS_FOR_OTHERWISE = ("else", "other", "default", "rest", "sinon", "sonst")
 _TRIALS = "write the single trial, as in branches: {hit: 0.3, miss: rest}"
@@ -28,6 +40,11 @@ _GUESSED_KEYS = {
     ),
     **dict.fromkeys(("times", "n", "trials", "draws", "count"), "write repeat: 3"),
     **dict.fromkeys(("add", "reinforce"), "write weights: {red: 2 + count(red), blue: 3 + count(blue)}"),
+    **dict.fromkeys(("decide", "choice", "choose", "options", "decisions"), "write decision: [a, b]"),
+    **dict.fromkeys(
+        ("observed", "known", "visible"), "write hidden: true for a stage that no decision knows"
+    ),
+    **dict.fromkeys(("payoff", "cost"), "the amounts go under the top-level key 'payoff', as in {test: -10}"),
     "while": "write until: EVENT, with the event that ends the loop",
 }
 
@@ -114,11 +131,12 @@ def _read_stage(node: DocumentNode, is_first: bool, context: Context) -> Draft:
     if "name" not in fields:
         raise node.error("this stage has no 'name'")
     name = fields["name"].text("a stage's name")
-    ways = [key for key in (*KINDS, "given") if key in fields]
+    ways = [key for key in (*KINDS, "decision", "given") if key in fields]
     if len(ways) != 1:
         found = f"has both '{ways[0]}' and '{ways[1]}'" if ways else "has no branches"
         raise node.error(
-            f"the stage {name} {found}", "give exactly one of 'branches', 'weights', 'urn' and 'given'"
+            f"the stage {name} {found}",
+            "give exactly one of 'branches', 'weights', 'urn', 'decision' and 'given'",
         )
     way, declared = fields[ways[0]], context.outcomes(fields.get("outcomes"))
     if way.function and is_first and not declared and ways[0] in KINDS:
@@ -126,11 +144,14 @@ def _read_stage(node: DocumentNode, is_first: bool, context: Context) -> Draft:
     reader = ForkReader(context, declared)
     if ways[0] == "given":
         cases = _read_given(way, reader)
+    elif ways[0] == "decision":
+        cases = [_Case(None, reader.decision(way))]
     else:
         cases = [_Case(None, _outline(KINDS[ways[0]], way, reader))]
     spellings = reader.spellings()
     cases = [c if isinstance(c.fork, str) else c._replace(fork=respelt(c.fork, spellings)) for c in cases]
-    return Draft(stage_of(name, spellings, node), cases, fields, fields, node)
+    hidden = read_hidden(fields, any(isinstance(c.fork, Fork) and c.fork.is_decision for c in cases))
+    return Draft(stage_of(name, spellings, node)._replace(hidden=hidden), cases, fields, fields, node)
 
 
 def _outline(kind: ForkKind, node: DocumentNode, reader: ForkReader) -> Fork | Outline:
@@ -155,6 +176,9 @@ def _read_given(node: DocumentNode, reader: ForkReader) -> list[_Case]:
     cases = []
     for key, value in entries.values():
         with reader.context.problems.collect():
+            if options := options_in(value):
+                cases.append(_Case(key, reader.decision(options)))
+                continue
             kind, inner = case_kind(value)
             cases.append(
                 _Case(key, kind if kind == "stop" or kind == "skip" else _outline(kind, inner, reader))

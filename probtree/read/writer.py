@@ -70,6 +70,8 @@ def scenario_fields(
         "define": {definition.name: definition.text for definition in scenario.definitions},
         "labels": _labels(scenario),
         "payoff": {payment.event_text: payment.amount_text for payment in scenario.payoff},
+        "goal": scenario.goal == "min" and "min",
+        "utility": scenario.utility and scenario.utility.text,
         "questions": _questions(
             [q for q in scenario.all_questions if not _varies_tree(scenario, q)], keeps_answers
         ),
@@ -122,6 +124,8 @@ def _levels(scenario: Scenario, taken: Iterable[tuple[Step, str]]) -> dict[Step,
         level = _Inline(name=name)
         if stage.repeats and name != (numbered := f"{stage.name}[{step.position}]"):
             level["step"] = numbered
+        if stage.hidden:
+            level["hidden"] = "true"
         distinct = {folded(outcome) for outcome in shown.get(step.stage, ()) if outcome != NONE}
         if (
             len(distinct) < len(stage.outcomes)
@@ -138,6 +142,11 @@ def _tree(scenario: Scenario) -> dict[str, object]:
     for position in reversed(range(len(scenario.drawn))):  # children stand after their parents
         _, fork, children = scenario.drawn[position]
         assert isinstance(fork, Fork)
+        if fork.is_decision:
+            options = zip(fork.outcomes, children, strict=True)
+            then = {o: _Inline() if child is None else {"then": written.pop(child)} for o, child in options}
+            written[position] = {"decision": then if any(children) else fork.outcomes}
+            continue
         branches: dict[str, object] = {
             outcome: _spelling(p) if child is None else {"p": _spelling(p), "then": written.pop(child)}
             for outcome, p, child in zip(fork.outcomes, fork.probabilities, children, strict=True)
@@ -164,6 +173,7 @@ def _constants_in_use(scenario: Scenario) -> dict[str, str]:
     texts = [question.ask for question in scenario.questions]
     texts += [definition.text for definition in scenario.definitions]
     texts += [text for payment in scenario.payoff for text in (payment.event_text, payment.amount_text)]
+    texts += [scenario.utility.text] if scenario.utility else []
     wording = " ".join(" ".join(texts).split())
     return {
         name: _spelling(value)

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations
 from math import prod
 from operator import eq, ne
-from typing import NamedTuple, NoReturn, TypeAlias
+from typing import NamedTuple, NoReturn, TypeAlias, TypeVar
 
 from probtree.errors import Place, ProbtreeError, located
 from probtree.letters import decided, evaluated, is_surely
@@ -16,9 +16,12 @@ from probtree.model.arithmetic import RELATIONS, Real, calculate, power
 from probtree.model.expressions import (
     Arithmetic,
     BayesFactor,
+    BestPolicy,
     Clause,
     Compare,
     Distribution,
+    Do,
+    Event,
     Expression,
     Independent,
     Least,
@@ -26,9 +29,12 @@ from probtree.model.expressions import (
     Not,
     Probability,
     Quantity,
+    Step,
     Summary,
     Variable,
+    Worth,
     all_of,
+    conjuncts,
 )
 from probtree.model.scenario import Scenario
 from probtree.notation import Node
@@ -36,7 +42,20 @@ from probtree.query import Names, Query, parse_event, parse_query
 from probtree.solve.least import Attempt, least
 
 Interval: TypeAlias = tuple[Real, Real]
-Value: TypeAlias = Fraction | float | bool | dict[str, Fraction] | Interval
+_Query = TypeVar("_Query", bound=Expression)
+
+
+class PolicyCase(NamedTuple):
+    """At a decision, in a case, the best options: the one taken, and any that tie with it."""
+
+    decision: str
+    case: str  # empty for every case
+    best: tuple[str, ...]
+    step: Step  # the decision
+    known: Event  # the case
+
+
+Value: TypeAlias = Fraction | float | bool | dict[str, Fraction] | Interval | list[PolicyCase]
 
 
 class Result(NamedTuple):
@@ -82,7 +101,23 @@ class Answerer(ABC):
                 query, evaluated(value) if isinstance(value, Fraction) else value, self.reading_of(query)
             )
 
+    def apart_from_do(self, query: _Query) -> tuple["Answerer", _Query]:
+        """The tree in which the query's do(…) is done, and the rest of the query."""
+        if isinstance(query, Probability | Summary | Worth | Distribution | Independent) and query.given:
+            parts = conjuncts(query.given.event)
+            if settings := [part.setting for part in parts if isinstance(part, Do)]:
+                setting = Clause(all_of(s.event for s in settings), ", ".join(s.text for s in settings))
+                rest = [part for part in parts if not isinstance(part, Do)]
+                given = Clause(all_of(rest), query.given.text) if rest else None
+                return self.do(setting), replace(query, given=given)
+        return self, query
+
     def evaluate(self, expression: Expression) -> Value:
+        if isinstance(expression, BestPolicy):
+            return self.policy()
+        answerer, expression = self.apart_from_do(expression)
+        if answerer is not self:
+            return answerer.evaluate(expression)
         if isinstance(expression, Distribution):
             return self.distribution(expression)
         if isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
@@ -129,6 +164,11 @@ class Answerer(ABC):
         return Attempt(other.scenario, condition, lambda: other.evaluate(condition) is True)
 
     def _measure(self, measure: Quantity) -> Real:
+        answerer, measure = self.apart_from_do(measure)
+        if answerer is not self:
+            return answerer.number(measure)
+        if isinstance(measure, Worth):
+            return self.worth(measure)
         if isinstance(measure, Probability):
             probability = self.probability(measure.of, measure.given)
             if measure.op == "odds" and probability == 1:
@@ -164,6 +204,15 @@ class Answerer(ABC):
         name = measure.name if isinstance(measure, Variable) else "this"
         raise ProbtreeError(f"'{name}' has no single value")
 
+    def do(self, setting: Clause) -> "Answerer":
+        raise ProbtreeError("do(…) sets a step of a tree")
+
+    def policy(self) -> list[PolicyCase]:
+        raise _no_decision("a policy")
+
+    def worth(self, query: Worth) -> Real:
+        raise _no_decision(query.op)
+
     def reading_of(self, query: Query) -> Node | None:
         return None
 
@@ -179,6 +228,12 @@ class Answerer(ABC):
 
     @abstractmethod
     def distribution(self, query: Distribution) -> dict[str, Fraction]: ...
+
+
+def _no_decision(what: str) -> ProbtreeError:
+    return ProbtreeError(
+        f"{what} needs a decision", hint="add a stage such as {name: Plan, decision: [a, b]}"
+    )
 
 
 def _are_equal(pairs: list[tuple[Real, Real]]) -> bool:

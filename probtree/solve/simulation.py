@@ -99,6 +99,9 @@ class Simulation(Answerer):
         )
         return mean if summary.op == "E" else square - mean**2
 
+    def do(self, setting: Clause) -> Simulation:
+        return Simulation(self.solver.do(setting), self.count, self.seed)
+
     def interval(self, summary: Summary) -> Interval:
         return self.solver.interval(summary)
 

@@ -27,6 +27,7 @@ from probtree.model.expressions import (
     Quantity,
     Summary,
     When,
+    Worth,
     all_of,
     is_irrational,
     nodes,
@@ -63,6 +64,7 @@ from probtree.solve.engine.process import (
 )
 from probtree.solve.engine.validate import validate
 from probtree.solve.engine.watchers import Observed, Table, Watcher
+from probtree.solve.interventions import intervened
 from probtree.solve.reorder import ConditionedProcess, chosen_order, redrawn
 from probtree.solve.tree import (
     MAX_LEAVES,
@@ -74,6 +76,7 @@ from probtree.solve.tree import (
     shown_split,
     whole_tree,
 )
+from probtree.solve.utility import Utility
 
 _Expression = TypeVar("_Expression")
 
@@ -96,6 +99,7 @@ class Solver(Answerer):
         self._measurements: dict[tuple[Event, Event], Measurement] = {}
         self._weighed: dict[tuple[Event, Event], Weights[Observed]] = {}
         self._focuses: dict[tuple[Event, Process], Focus] = {}
+        self._done: dict[Clause, Solver] = {}
 
     # Queries
 
@@ -183,6 +187,19 @@ class Solver(Answerer):
             )
             for values in islice(product(*margins), len(weights) + 1)
         ]
+
+    def worth(self, query: Worth) -> Real:
+        if query.op != "CE":
+            return super().worth(query)
+        if self.scenario.utility is None:
+            return self.summary(Summary("E", query.of, query.text, query.given))
+        return Utility(self.scenario.utility).certainty_equivalent(self.chances(query.of, query.given))
+
+    def chances(self, quantity: Quantity, given: Clause | None = None) -> dict[Fraction, Fraction]:
+        """The quantity's possible values, with their probabilities."""
+        weights = self._values(self._resolved(quantity), Summary("E", quantity, "payoff", given))
+        total = sum(weights.values())
+        return {Fraction(value): Fraction(weight, total) for value, weight in weights.items()}
 
     def interval(self, summary: Summary) -> Interval:
         raise ProbtreeError(
@@ -278,6 +295,22 @@ class Solver(Answerer):
             return other.given(other.parse_event(self.condition.text))
         return other
 
+    def do(self, setting: Clause) -> Solver:
+        """With these steps set from outside. A condition of this tree is taken as seen after that."""
+        if setting not in self._done:
+            solver = type(self)(intervened(self._in_time_order(), setting), check=False)
+            if reread := self.reread:
+                solver.reread = lambda values: (other := reread(values)).do(other.parse_event(setting.text))
+            self._done[setting] = solver.given(self.condition) if self.condition else solver
+        return self._done[setting]
+
+    def _in_time_order(self) -> Scenario:
+        """That is the causal order, which a reversed tree's levels do not have."""
+        if list(self.scenario.levels) == sorted(self.scenario.levels, key=self.scenario.time_of):
+            return self.scenario
+        tree = whole_tree(self.scenario, self.written, MAX_LEAVES)
+        return redrawn(tree, sorted(tree.steps, key=self.scenario.time_of), self.scenario)
+
     def given(self, evidence: Clause) -> Solver:
         """The conditioned tree: every query of it takes the evidence for granted."""
 
@@ -289,7 +322,7 @@ class Solver(Answerer):
         ]
         solver = copy(self)
         solver.condition = Clause(all_of(c.event for c in clauses), ", ".join(c.text for c in clauses))
-        solver._measurements, solver._weighed, solver._least = {}, {}, {}
+        solver._measurements, solver._weighed, solver._least, solver._done = {}, {}, {}, {}
         solver.process = ConditionedProcess(self.process, solver._evidence(ALWAYS), self.scenario.style())
         return solver
 

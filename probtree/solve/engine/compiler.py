@@ -18,6 +18,7 @@ from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
     Compare,
+    Do,
     Event,
     InOrder,
     Is,
@@ -101,6 +102,11 @@ class Compiler:
             return self._in_order(event)
         if isinstance(event, Compare):
             return self._compare(event)
+        if isinstance(event, Do):
+            raise ProbtreeError(
+                "do(…) is no event: it goes after the bar of a query, joined to other conditions by commas",
+                hint="write it like P(A | do(B), C); for a figure or a whole file, use --do",
+            )
         raise ProbtreeError("'data' goes with 'estimate'")
 
     def quantity(self, quantity: Quantity) -> Watcher:

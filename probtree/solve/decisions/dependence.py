@@ -1,0 +1,76 @@
+"""Which stages depend on which."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterable
+
+from probtree.model.expressions import (
+    LAST,
+    Aggregate,
+    Expression,
+    InOrder,
+    Is,
+    Path,
+    Pattern,
+    Step,
+    Taken,
+    nodes,
+)
+from probtree.model.scenario import Fork, Scenario, VaryingFork
+from probtree.solve.traversal import traverse
+
+Parents = list[set[int]]  # by stage
+
+
+def stages_read(scenario: Scenario, expressions: Iterable[Expression], before: int) -> set[int]:
+    """`last` may read any stage before the one given, but `last = red` only those that have red."""
+    found: set[int] = set()
+    named: set[int] = set()  # the ids of `last`s whose outcomes are known
+    for node in (node for expression in expressions for node in nodes(expression)):
+        if isinstance(node, Is) and node.step.stage == LAST:
+            named.add(id(node.step))
+            found |= {i for i in range(before) if node.outcomes.intersection(scenario.stages[i].outcomes)}
+        elif isinstance(node, Step | Aggregate | Pattern | InOrder) and id(node) not in named:
+            found.update(range(before) if node.stage == LAST else [node.stage])
+    return found
+
+
+def parents_of(scenario: Scenario) -> Parents:
+    """What each stage's chances depend on. A drawn tree's levels must stand in the order of time."""
+    if scenario.drawn:
+        return _drawn_parents(scenario)
+    parents = []
+    for index, stage in enumerate(scenario.stages):
+        before = scenario.round_of(index).stop if stage.repeats else index
+        varying = [rule.fork for rule in stage.rules if isinstance(rule.fork, VaryingFork)]
+        read: list[Expression] = [rule.condition for rule in stage.rules]
+        read += [formula for fork in varying for formula in fork.formulas().values()]
+        own = stages_read(scenario, [*read, *([] if stage.times is None else [stage.times])], before)
+        parents.append((set(range(before)) if any(fork.function for fork in varying) else own) - {index})
+    return parents
+
+
+def _drawn_parents(scenario: Scenario) -> Parents:
+    """A level depends on an earlier one if two of its forks differ, whose paths differ only there."""
+    parents: Parents = [set() for _ in scenario.stages]
+    paths: dict[int | None, Path] = {0: ()}
+    chances: dict[Hashable, Hashable] = {}
+    for index, (step, fork, children) in enumerate(scenario.drawn):
+        assert isinstance(fork, Fork)
+        path = paths[index]
+        paths |= {child: (*path, Taken(step, o)) for o, child in zip(fork.outcomes, children, strict=True)}
+        for at, (earlier, _) in enumerate(path):
+            if chances.setdefault((at, path[:at], path[at + 1 :]), own := chances_of(fork)) != own:
+                parents[step.stage].add(earlier.stage)
+    return parents
+
+
+def chances_of(fork: Fork) -> Hashable:
+    return frozenset((outcome, p.value) for outcome, p in zip(fork.outcomes, fork.probabilities, strict=True))
+
+
+def with_ancestors(parents: Parents, stages: Iterable[int], ends: Collection[int] = ()) -> set[int]:
+    """The search goes no further back than the stages among `ends`."""
+    start, firsts = -1, set(stages)
+    found = traverse(start, lambda i: firsts if i == start else () if i in ends else parents[i], key=int)
+    return set(found) - {start}

@@ -1,0 +1,247 @@
+"""The best policy: as forks that the ordinary solver can walk, and as a list of cases for people."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from probtree.errors import ProbtreeError
+from probtree.model.expressions import (
+    ALWAYS,
+    NONE,
+    Aggregate,
+    Compare,
+    Event,
+    Is,
+    Relation,
+    Step,
+    Taken,
+    all_of,
+)
+from probtree.model.scenario import Fork, Scenario, VaryingFork
+from probtree.notation import plain
+from probtree.numbers import Number
+from probtree.query import Names
+from probtree.query.printer import Printer
+from probtree.solve.answers import PolicyCase
+from probtree.solve.decisions.rollback import Node, Rollback, is_taken
+from probtree.solve.interventions import certain, with_one_branch
+from probtree.solve.traversal import traverse
+
+_FEW_CASES = 24  # each is then listed with all that is known in it
+_MOST_VISITS = 200_000
+
+_Subject = Step | Aggregate
+_Known = tuple[Any, ...]  # the branches of a path, or each subject's outcome or number
+_Row = tuple[Step, Event, tuple[str, ...]]
+_Choices = dict[_Known, tuple[str, ...]]
+
+
+def under_policy(rollback: Rollback) -> Scenario:
+    """The scenario with the first best option as the only branch of each decision."""
+    scenario = rollback.scenario
+    if not scenario.drawn:
+        forks = {
+            fork_id: VaryingFork(
+                "branches",
+                fork.outcomes,
+                (),
+                fork.place,
+                style="whole",
+                function=partial(_fork_at, rollback, step.stage, fork),
+                memory=(rollback.root, partial(_after, rollback)),
+            )
+            for fork_id, (step, fork, _, _) in enumerate(scenario.sites())
+            if isinstance(fork, Fork) and fork.is_decision
+        }
+        return scenario.with_forks(forks)
+    drawn = list(scenario.drawn)
+    nodes: dict[int | None, Node | None] = {0: rollback.root}
+    for index, (step, fork, children) in enumerate(scenario.drawn):
+        for outcome, child in zip(fork.outcomes, children, strict=True):
+            nodes[child] = _after(rollback, nodes[index], step.stage, outcome)
+        if isinstance(fork, Fork) and fork.is_decision:
+            chosen = _fork_at(rollback, step.stage, fork, nodes[index])
+            drawn[index] = with_one_branch(drawn[index], chosen.outcomes[0])._replace(fork=chosen)
+    return scenario._replace(drawn=tuple(drawn)).without_forks(())
+
+
+def _at_stage(rollback: Rollback, node: Node | None, stage: int) -> Node | None:
+    """Past the steps that this path turns out not to take. None on an impossible path."""
+    while node and (step := rollback.opened(node).step) and step.stage != stage:
+        node = node.branches[NONE].node if NONE in node.branches else None
+    return node
+
+
+def _after(rollback: Rollback, node: Any, stage: int, outcome: str) -> Node | None:
+    if stage not in rollback.hidden:
+        node = _at_stage(rollback, node, stage)
+        return node.branches[outcome].node if node and outcome in node.branches else None
+    return node  # type: ignore[no-any-return]
+
+
+def _fork_at(rollback: Rollback, stage: int, fork: Fork, node: Node | None) -> Fork:
+    options = fork.outcomes
+    if (node := _at_stage(rollback, node, stage)) and node.is_decision:
+        rollback.value(node)
+        options = node.best
+    return certain(options[0], fork)._replace(is_decision=False)
+
+
+def arising(rollback: Rollback) -> list[Node]:
+    """The decisions that the best policy can meet."""
+    nodes = traverse(rollback.root, lambda node: (after for _, after in _taken(rollback, node)), key=id)
+    return [node for node in nodes if rollback.opened(node).is_decision]
+
+
+def _taken(rollback: Rollback, node: Node) -> Iterator[tuple[Taken, Node]]:
+    """The branches that the policy follows, as long as a decision may come."""
+    if rollback.opened(node).is_decision:
+        rollback.value(node)
+    if node.step and (node.value is None or node.has_decision_ahead):
+        for outcome in node.best[:1] or node.branches:
+            yield Taken(node.step, outcome), node.branches[outcome].node
+
+
+def policy_of(rollback: Rollback) -> list[PolicyCase]:
+    """By whole paths if they are few, and else by the least that tells the choices apart."""
+    scenario = rollback.scenario
+    paths = _cases(rollback, (), lambda path, taken: (*path, taken), 100 * _FEW_CASES)
+    if paths is None or sum(map(len, paths.values())) > _FEW_CASES:
+        latest, tallies = _subjects(rollback)
+        for subjects in (latest, [*latest, *tallies]):
+            start = tuple(NONE if isinstance(subject, Step) else 0 for subject in subjects)
+            cases = _cases(rollback, start, partial(_learnt, scenario, subjects), _MOST_VISITS)
+            if cases is not None:
+                return _named(
+                    scenario, (c for step in cases for c in _shortened(scenario, step, subjects, cases[step]))
+                )
+    if paths is None:
+        raise ProbtreeError(
+            "this policy has too many cases to list", hint="ask about one, as in P(OPTION | CASE)"
+        )
+    return _named(
+        scenario,
+        (
+            (step, all_of(is_taken(scenario, taken) for taken in path if taken.outcome != NONE), best)
+            for step in paths
+            for path, best in paths[step].items()
+        ),
+    )
+
+
+def _named(scenario: Scenario, rows: Iterable[_Row]) -> list[PolicyCase]:
+    printer = Printer(Names(scenario))
+    return [
+        PolicyCase(
+            scenario.step_name(step),
+            "" if known == ALWAYS else plain(printer.expression(known), scenario.conventions),
+            best,
+            step,
+            known,
+        )
+        for step, known, best in rows
+    ]
+
+
+def _cases(
+    rollback: Rollback, start: _Known, learn: Callable[[_Known, Taken], _Known], most: int
+) -> dict[Step, _Choices] | None:
+    """None if they are too many, or if what is learnt does not settle the choice."""
+
+    def following(visit: tuple[Node, _Known]) -> Iterator[tuple[Node, _Known]]:
+        node, known = visit
+        return ((after, learn(known, taken)) for taken, after in _taken(rollback, node))
+
+    cases: dict[Step, _Choices] = {}
+    for count, (node, known) in enumerate(
+        traverse((rollback.root, start), following, key=lambda visit: visit)
+    ):
+        if count > most:
+            return None
+        if rollback.opened(node).is_decision and node.step:
+            rollback.value(node)
+            if cases.setdefault(node.step, {}).setdefault(known, node.best) != node.best:
+                return None
+    return {step: cases[step] for step in sorted(cases, key=rollback.scenario.rank_of)}
+
+
+def _subjects(rollback: Rollback) -> tuple[list[_Subject], list[_Subject]]:
+    """The latest step of each visible stage; and of each that repeats, its sum or else its counts."""
+    latest: list[_Subject] = []
+    tallies: list[_Subject] = []
+    for index, stage in enumerate(rollback.scenario.stages):
+        if index not in rollback.hidden:
+            latest.append(Step(index, -1 if stage.repeats else 1))
+        if index not in rollback.hidden and stage.repeats and len(stage.values) == len(stage.outcomes):
+            tallies.append(Aggregate("sum", index, frozenset(stage.outcomes)))
+        elif index not in rollback.hidden and stage.repeats:
+            tallies += [Aggregate("count", index, frozenset([o])) for o in reversed(stage.outcomes)]
+    return latest, tallies
+
+
+def _learnt(scenario: Scenario, subjects: Sequence[_Subject], known: _Known, taken: Taken) -> _Known:
+    (stage, _), outcome = taken
+
+    def after(subject: _Subject, value: Any) -> Any:
+        if subject.stage != stage or outcome == NONE:
+            return value
+        if isinstance(subject, Step):
+            return outcome
+        is_sum = subject.op == "sum"
+        return value + (scenario.stages[stage].values[outcome] if is_sum else outcome in subject.outcomes)
+
+    return tuple(map(after, subjects, known))
+
+
+def _shortened(
+    scenario: Scenario, step: Step, subjects: Sequence[_Subject], choices: _Choices
+) -> Iterator[_Row]:
+    """Without the subjects that no choice depends on, and with the cases joined that differ only in the last."""
+    kept: list[_Subject] = []
+    for subject in subjects:
+        at, fewer = len(kept), _Choices()
+        if all(fewer.setdefault(k[:at] + k[at + 1 :], best) == best for k, best in choices.items()):
+            choices = fewer
+        else:
+            kept.append(subject)
+    if not kept:
+        yield step, ALWAYS, choices[()]
+        return
+    groups: dict[_Known, dict[Any, tuple[str, ...]]] = {}
+    for (*others, last), best in choices.items():
+        groups.setdefault(tuple(others), {})[last] = best
+    for common, bests in groups.items():
+        facts = [_equals(scenario, subject, value) for subject, value in zip(kept, common, strict=False)]
+        for event, best in _joined(scenario, kept[-1], bests):
+            yield step, all_of([*facts, event]), best
+
+
+def _equals(scenario: Scenario, subject: _Subject, value: Any) -> Event:
+    if isinstance(subject, Step):
+        return is_taken(scenario, Taken(subject, value))
+    return Compare("=", subject, Number(Fraction(value)))
+
+
+def _joined(
+    scenario: Scenario, subject: _Subject, bests: Mapping[Any, tuple[str, ...]]
+) -> Iterator[tuple[Event, tuple[str, ...]]]:
+    """Outcomes with one choice as a set, and neighbouring numbers as a range."""
+    if len(set(bests.values())) == 1:
+        yield ALWAYS, min(bests.values())
+    elif isinstance(subject, Step):
+        for best in dict.fromkeys(bests.values()):
+            if outcomes := frozenset(o for o in bests if bests[o] == best and o != NONE):
+                yield Is(subject, outcomes), best
+        if NONE in bests:
+            yield _equals(scenario, subject, NONE), bests[NONE]
+    else:
+        for best, run in groupby(sorted(bests), bests.__getitem__):
+            low, *rest = run
+            ends: list[tuple[Relation, Fraction, Fraction]] = [(">=", low, min(bests))]
+            ends.append(("<=", max([low, *rest]), max(bests)))
+            bounds = (Compare(op, subject, Number(Fraction(end))) for op, end, last in ends if end != last)
+            yield all_of(bounds) if rest else _equals(scenario, subject, low), best

@@ -1,0 +1,142 @@
+"""A scenario with decisions. Every query is about its best policy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
+
+from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import Real
+from probtree.model.expressions import BestPolicy, Step, Worth
+from probtree.model.scenario import Scenario
+from probtree.notation import Node, message
+from probtree.notation.nodes import spaced
+from probtree.query import Query
+from probtree.solve.answers import PolicyCase
+from probtree.solve.decisions import checks
+from probtree.solve.decisions.information import Comparison, perfect_information, sample_information
+from probtree.solve.decisions.policy import arising, policy_of, under_policy
+from probtree.solve.decisions.rollback import Goal, Rollback
+from probtree.solve.decisions.rollback import Node as BeliefNode
+from probtree.solve.reorder import chosen_order, redrawn
+from probtree.solve.solver import Solver
+from probtree.solve.utility import Utility
+
+if TYPE_CHECKING:
+    from probtree.solve.decisions.tree import DecisionTree
+
+
+class DecisionSolver(Solver):
+    """`problem` has its decisions open. In `scenario`, and the trees made of it, each has its best option only."""
+
+    def __init__(self, scenario: Scenario, check: bool = True) -> None:
+        self.problem = scenario
+        if check:
+            checks.refuse_unsolvable(scenario)
+        self._open = Solver(scenario, check)  # takes every option at random
+        if check:
+            checks.refuse_idle_payments(self._open)
+        self.utility = Utility(scenario.utility) if scenario.utility else None
+        hidden = [index for index, stage in enumerate(scenario.stages) if stage.hidden]
+        self._rollback = Rollback(
+            self._open, Goal(scenario.total_payoff(), self.utility, self._sign()), hidden
+        )
+        self._has_tie = any(len(node.best) > 1 for node in arising(self._rollback))
+        super().__init__(under_policy(self._rollback)._replace(stated=scenario), check=False)
+
+    def _sign(self) -> int:
+        """Of a cost, a utility may be the pain, which rises with it, or the pleasure, which falls."""
+        if self.problem.goal == "min" and self.utility:
+            return 1 if self.utility(max(self._payoffs)) < self.utility(min(self._payoffs)) else -1
+        return -1 if self.problem.goal == "min" else 1
+
+    @cached_property
+    def _payoffs(self) -> list[Fraction]:
+        """Those that some policy can give."""
+        return list(self._open.chances(self.problem.total_payoff()))
+
+    # Queries
+
+    def policy(self) -> list[PolicyCase]:
+        return policy_of(self._rollback)
+
+    def reading_of(self, query: Query) -> Node | None:
+        note = super().reading_of(query)
+        if not self._has_tie or isinstance(query.expression, BestPolicy):
+            return note
+        return spaced(note, message("where options tie, the first is taken: see the query policy"), by="; ")
+
+    def worth(self, query: Worth) -> Real:
+        return super().worth(query) if query.op == "CE" else self.comparison(query).gain
+
+    def comparison(self, query: Worth) -> Comparison:
+        """The two sides of an EVPI or an EVSI."""
+        step = query.of
+        assert isinstance(step, Step)
+        if step.stage in self.problem.decision_stages():
+            raise ProbtreeError(f"{query.text} is a decision; {query.op} takes a chance stage")
+        if self.condition:
+            raise ProbtreeError(f"{query.op} compares policies, but this tree is conditioned on one of them")
+        means = (
+            perfect_information(self._rollback, Solver(self._in_time_order(), check=False), step)
+            if query.op == "EVPI"
+            else sample_information(self._rollback, step.stage)
+        )
+        informed, uninformed = map(self.sure_amount, means)
+        is_cost = self.problem.goal == "min"
+        return Comparison(informed, uninformed, uninformed - informed if is_cost else informed - uninformed)
+
+    def sure_amount(self, value: Fraction) -> Real:
+        """The payoff that is as good as a node of this value: the value itself, unless there is a utility."""
+        return self.utility.inverse(value, self._payoffs) if self.utility else value
+
+    def first_options(self) -> dict[str, Fraction]:
+        """The value of taking each option at the first decision, wherever it arises, and the best ones later."""
+        step = min((site.step for site in self.problem.decision_sites()), key=self.problem.rank_of)
+        sites = (site for site in self.problem.decision_sites() if site.step == step)
+        values = {}
+        for option in dict.fromkeys(outcome for site in sites for outcome in site.fork.outcomes):
+            rollback = Rollback(
+                self._open,
+                self._rollback.goal,
+                self._rollback.hidden,
+                partial(_only, Step(step.stage, step.position or 1), option),
+            )
+            values[option] = rollback.value(rollback.root)
+        return values
+
+    # Other trees
+
+    def decision_tree(self, depth: int | None = None) -> DecisionTree:
+        """Folded after `depth` branches, and a few steps into an endless loop."""
+        from probtree.solve.decisions.tree import decision_tree
+
+        return decision_tree(self._rollback, depth)
+
+    def _in_time_order(self) -> Scenario:
+        return self._open._in_time_order()
+
+    def reordered(self, order: Sequence[str] | None = None, most_leaves: int | None = None) -> Solver:
+        """With all its options and their posteriors. Each decision must know what it knew."""
+        if self.condition:
+            return super().reordered(order, most_leaves)
+        tree = self._open.whole_tree(most_leaves)
+        steps = chosen_order(self.names, tree.steps, order)
+        if steps == tree.steps:
+            return self
+        checks.refuse_other_knowledge(self.problem, steps)
+        solver = DecisionSolver(redrawn(tree, steps, self.problem), check=False)
+        if self.reread:
+            solver.reread = lambda settings: cast(Solver, self.with_settings(settings)).reordered(
+                order, most_leaves
+            )
+        return solver
+
+    def as_drawn(self) -> Scenario:
+        return super().as_drawn() if self.condition else self._open.as_drawn()
+
+
+def _only(step: Step, option: str, node: BeliefNode) -> list[str]:
+    return [option] if node.step == step and option in node.branches else list(node.branches)

@@ -1,0 +1,207 @@
+"""The decision tree as a textbook draws it: in the order in which things become known, and rolled back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, cast
+
+from probtree.collector import collector_paused
+from probtree.errors import ProbtreeError
+from probtree.model.expressions import NONE, Is, Path, Step, Taken, conjuncts
+from probtree.model.scenario import Scenario
+from probtree.numbers import Number
+from probtree.solve.decisions.beliefs import Belief, Beliefs, Possibility, normalised, with_whole_path
+from probtree.solve.decisions.rollback import Rollback
+from probtree.solve.reorder import derived_number
+from probtree.solve.traversal import traverse
+from probtree.solve.tree import ROOT, ROOT_STEP, EdgeData, ExplicitTree, NodeData
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+MAX_NODES = 20_000
+
+
+class DecisionNode(NodeData):
+    """`step` and `outcome` are of the branch that leads here. In `joint`, an option counts as 1."""
+
+    kind: Literal["decision", "chance", "leaf"]  # a folded node has the kind of its unseen fork
+    value: Fraction  # the mean of the whole payoff, or of its utility, with the best options from here on
+    payoff: NotRequired[Fraction]  # of a leaf
+    best: tuple[str, ...]  # of a decision: the option taken, and those that tie with it
+    is_reached: bool  # by the best policy
+
+
+class DecisionEdge(EdgeData):
+    """`p` is given all that is known so far, and `derived` if it is a posterior. An option has 1."""
+
+    is_option: bool
+    paid: Fraction | None  # the fixed amounts whose events this branch completes
+    is_set: bool  # by do(…)
+
+
+class DecisionTree(ExplicitTree):
+    def __getitem__(self, node: int) -> DecisionNode:
+        return cast(DecisionNode, self.graph.nodes[node])
+
+    def edge_to(self, node: int) -> DecisionEdge:
+        return cast(DecisionEdge, super().edge_to(node))
+
+
+class _Draft:
+    """`belief` keeps whole paths, of which `path` is the part that is known."""
+
+    def __init__(self, belief: Belief, path: Path, data: DecisionNode, edge: DecisionEdge | None) -> None:
+        self.belief, self.path, self.data, self.edge = belief, path, data, edge
+        self.children: list[_Draft] = []
+
+
+class _Fork(NamedTuple):
+    step: Step
+    is_decision: bool
+    branches: dict[str, tuple[Fraction, Belief]]
+
+
+@collector_paused()
+def decision_tree(rollback: Rollback, depth: int | None) -> DecisionTree:
+    import networkx as nx
+
+    builder = _Builder(rollback, depth)
+    drafts = []
+    for draft in traverse(builder.root, builder.children):
+        drafts.append(draft)
+        if len(drafts) > MAX_NODES:
+            raise ProbtreeError(
+                f"this decision tree has more than {MAX_NODES:,} nodes, the limit for laying it out",
+                hint="draw a part with --depth, or ask for the policy",
+            )
+    for draft in reversed(drafts) if not rollback.scenario.drawn else ():
+        _prune(draft)
+    graph: nx.DiGraph[int] = nx.DiGraph()
+
+    def following(visit: tuple[_Draft, int]) -> list[tuple[_Draft, int]]:
+        return [(child, len(graph) - 1) for child in visit[0].children]
+
+    for node, (draft, parent) in enumerate(traverse((builder.root, ROOT), following, depth_first=True)):
+        graph.add_node(node, **draft.data)
+        if draft.edge:
+            graph.add_edge(parent, node, **draft.edge)
+    return DecisionTree(rollback.scenario, graph)
+
+
+def _prune(draft: _Draft) -> None:
+    """A chance fork on which nothing hangs becomes a leaf."""
+    payoffs = {child.data.get("payoff") for child in draft.children}
+    is_set = any(child.edge and child.edge["is_set"] for child in draft.children)
+    payoff = payoffs.pop() if len(payoffs) == 1 else None
+    if draft.data["kind"] == "chance" and payoff is not None and not is_set:
+        draft.data["kind"], draft.data["payoff"], draft.children = "leaf", payoff, []
+
+
+class _Builder:
+    def __init__(self, rollback: Rollback, depth: int | None) -> None:
+        self._rollback, self._depth, self._scenario = rollback, depth, rollback.scenario
+        self._process = process = rollback.solver.written
+        self._beliefs = Beliefs(self._scenario, process, rollback.hidden, with_whole_path)
+        start = {Possibility(process.start, ()): Fraction(1)}
+        self.root = self._draft(start, (), Number(Fraction(1)), True, None)
+
+    def _draft(
+        self, belief: Belief, path: Path, joint: Number, is_reached: bool, edge: DecisionEdge | None
+    ) -> _Draft:
+        step, outcome = path[-1] if path else (ROOT_STEP, "")
+        data = DecisionNode(
+            step=step,
+            outcome=outcome,
+            depth=len(path),
+            joint=joint,
+            kind="leaf",
+            value=Fraction(0),
+            best=(),
+            is_reached=is_reached,
+        )
+        return _Draft(self._beliefs.past_hidden(belief), path, data, edge)
+
+    def children(self, draft: _Draft) -> list[_Draft]:
+        rollback, data = self._rollback, draft.data
+        node = rollback.node_of((_path(each), p) for each, p in draft.belief.items())
+        some_path = _path(next(iter(draft.belief)))
+        data["value"] = rollback.value(node) + rollback.gain(some_path)
+        fork = self._next_fork(draft, node.has_decision_ahead)
+        if fork is None:
+            data["payoff"] = cast(Fraction, rollback.solver.payoff(some_path))
+            return []
+        data["kind"] = "decision" if fork.is_decision else "chance"
+        while fork.is_decision and not node.is_decision:  # past steps that are surely not taken
+            node = node.branches[NONE].node
+        data["best"] = node.best if fork.is_decision else ()
+        is_endless = self._scenario.stages[fork.step.stage].most_steps is None and fork.step.position > 2
+        if data["depth"] == self._depth or is_endless:
+            data["fold"] = "loop" if is_endless else "depth"
+        else:
+            draft.children = list(self._branches(draft, fork))
+        return draft.children
+
+    def _next_fork(self, draft: _Draft, has_decision_ahead: bool) -> _Fork | None:
+        """After the last decision, what was hidden comes to light."""
+        belief, known = draft.belief, {step for step, _ in draft.path}
+        while True:
+            unseen = {s for each in belief for s, o in _path(each) if s not in known and o != NONE}
+            if unseen and not has_decision_ahead:
+                step, groups = min(unseen, key=self._scenario.rank_of), dict[str, Belief]()
+                for each, p in belief.items():
+                    groups.setdefault(dict(_path(each)).get(step, NONE), {})[each] = p
+                return _Fork(step, False, {outcome: normalised(group) for outcome, group in groups.items()})
+            if (sight := self._beliefs.sight(belief)) is None:
+                return None
+            if list(sight.branches) != [NONE]:
+                return _Fork(sight.step, sight.is_decision, sight.branches)
+            belief = draft.belief = self._beliefs.past_hidden(sight.branches[NONE][1])
+
+    def _branches(self, draft: _Draft, fork: _Fork) -> Iterator[_Draft]:
+        data, scenario = draft.data, self._scenario
+        order = {name: rank for rank, name in enumerate((*scenario.stages[fork.step.stage].outcomes, NONE))}
+        is_as_written = fork.is_decision or len(draft.belief) == 1
+        for outcome in fork.branches if is_as_written else sorted(fork.branches, key=order.__getitem__):
+            p, belief = fork.branches[outcome]
+            path = (*draft.path, Taken(fork.step, outcome))
+            typed = None if fork.is_decision else self._typed(_path(next(iter(belief))), fork.step)
+            is_typed = typed is not None and typed.value == p
+            number = typed if typed and is_typed else derived_number(p, scenario.style())
+            edge = DecisionEdge(
+                p=number,
+                derived=not (is_typed or fork.is_decision),
+                is_option=fork.is_decision,
+                paid=_paid(scenario, path),
+                is_set=scenario.is_set(path[-1]),
+            )
+            joint = data["joint"] if fork.is_decision else data["joint"].times(number)
+            is_reached = data["is_reached"] and (not fork.is_decision or outcome == data["best"][0])
+            yield self._draft(belief, path, joint, is_reached, edge)
+
+    def _typed(self, path: Path, wanted: Step) -> Number | None:
+        """The number on the path's branch at this step."""
+        state = self._process.start
+        for step, outcome in path:
+            split = self._process.split(state)
+            assert split
+            branch = split.fork.outcomes.index(outcome)
+            if step == wanted:
+                return split.fork.probabilities[branch]
+            state = split.states[branch]
+        return None
+
+
+def _path(possibility: Possibility) -> Path:
+    return cast(Path, possibility.kept)
+
+
+def _paid(scenario: Scenario, path: Path) -> Fraction | None:
+    outcomes, amounts = dict(path), []
+    for payment in scenario.payoff:
+        parts = conjuncts(payment.event)
+        met = [p.step for p in parts if isinstance(p, Is) and outcomes.get(p.step) in p.outcomes]
+        if isinstance(payment.amount, Number) and len(met) == len(parts) and path[-1].step in met:
+            amounts.append(payment.amount.value)
+    return sum(amounts, Fraction(0)) if amounts else None
