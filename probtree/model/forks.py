@@ -138,12 +138,13 @@ def _wrong_sum(fork: OpenFork, numbers: list[Number], total: Fraction) -> Probtr
     addition = " + ".join(terms if len(terms) <= 12 else [*terms[:11], "…"])
     policy = replace(_NUMBERS, style=common_style(number.style for number in numbers), digits=12)
     shown = plain(ending(policy.term(total)))
-    message = f"the probabilities of {listing(fork.outcomes)} must sum to 1, but {addition} {shown}"
+    subject = f"the probabilities of {listing(fork.outcomes)} must sum to 1"
+    message = f"{subject}, but {addition} {shown}"
     if len(numbers) < len(fork.amounts):
         return ProbtreeError(message, fork.place, "that leaves less than nothing for 'rest'")
     if isinstance(total, Symbolic):
         hint = "write 'rest' for one branch, or give its letter a formula, as in let: {q: 1 - p}"
-        return ProbtreeError(message, fork.place, hint)
+        return ProbtreeError(f"{subject} for all values, but {addition} does not", fork.place, hint)
     meant = [number.value.limit_denominator(20) for number in numbers]
     if sum(meant) == 1 and all(
         abs(m - n.value) < Fraction(1, 100) for m, n in zip(meant, numbers, strict=True)

@@ -144,7 +144,7 @@ def term(coefficient: Node, parts: list[Node]) -> Node:
     if len(every) == 1:
         return every[0]
     bases = (part.base if isinstance(part, Power) else part for part in parts)
-    has_word = any(isinstance(base, Span) and len(base.text.rstrip("0123456789")) > 1 for base in bases)
+    has_word = any(isinstance(base, Span) and len(base.text) > 1 for base in bases)
     return (Product if has_word else Juxtaposed)(tuple(every))
 
 

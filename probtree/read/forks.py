@@ -130,6 +130,13 @@ class Context:
             )
         if node.word in _WORDS_FOR_REST and not names.operands.alike(text):
             raise node.error(f"unknown name '{text}'", "for what the other branches leave, write rest")
+        if (
+            len(text) == 1
+            and text.islower()
+            and not (names.operands.alike(text) or names.outcomes.alike(text))
+        ):
+            hint = f"for answers in {text}, add symbols: [{text}]; to give it a value, add let: {{{text}: …}}"
+            raise node.error(f"unknown name '{text}'", hint)
         parse = parse_count if kind == "urn" else parse_amount
         return self.quantity(node, f"the number for '{name}'", names, parse)
 
