@@ -178,14 +178,14 @@ class Tree:
 
         return Figure(self.solver, Options.read(options))
 
-    def explain(self, query: str, format: str = "text") -> str:
+    def explain(self, query: str, format: str = "text", language: str | None = None) -> str:
         """The working for a query, as `text`, `markdown` or `latex`."""
         from probtree.explain.working import explain
 
         if format not in ("text", "markdown", "latex"):
             raise ProbtreeError(f"unknown format '{format}'", hint="choose from text, markdown or latex")
         working = explain(self.solver, self.solver.answer(_text(query)))
-        return working.write(format, self.scenario.conventions)
+        return working.write(format, self.scenario.conventions.in_language(language))
 
     def check(self, query: str, answer: object, tolerance: Fraction | float | None = None) -> Check:
         """The verdict on an answer, with its likely mistake and feedback."""

@@ -206,8 +206,8 @@ def _write_normal(board: EstimateBoard, update: ConjugateUpdate) -> None:
     weighed = total(
         [product([number(1 / variance), number(mean)]), product([number(precision), number(indicated)])]
     )
-    board.write("mean", Quotient(weighed, both), number(after.values[0]))
-    board.write("var", Quotient(ONE, both), number(after.values[1]))
+    board.write(message("mean"), Quotient(weighed, both), number(after.values[0]))
+    board.write(message("var"), Quotient(ONE, both), number(after.values[1]))
 
 
 def closed_evidence(board: EstimateBoard) -> list[Node]:

@@ -116,7 +116,7 @@ class Text(NamedTuple):
         for has_bar, group in groupby(self.placed(), lambda placed: placed[0].bar):
             if has_bar:
                 runs, xs, ys, sizes = zip(*group, strict=True)
-                size, top = max(sizes), min(y - 0.84 * size for y, size in zip(ys, sizes, strict=True))
+                size, top = max(sizes), min(y - 0.87 * size for y, size in zip(ys, sizes, strict=True))
                 left = xs[0] + (0.14 if runs[0].italic else 0.03) * size
                 ends = (left, top), (left + sum(run.width for run in runs) - 0.06 * size, top)
                 lines.append(Line(ends, self.colour, size / 16, role=self.role, owner=self.owner))

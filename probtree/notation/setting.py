@@ -14,6 +14,7 @@ from string import Formatter
 from typing import Literal, NamedTuple, TypeAlias, cast
 
 from probtree.notation.conventions import ENGLISH, Conventions
+from probtree.notation.names import translatable
 from probtree.notation.nodes import (
     Applied,
     Bracketed,
@@ -159,7 +160,7 @@ class _Setter(NamedTuple):
     def _applied(self, node: Applied) -> list[Piece]:
         stacking: Stacking = "none" if self.stacking == "none" else "quotients"
         inner = _Setter(self.conventions, stacking, self.has_long_bars, is_argument=True, is_formula=True)
-        function, argument = self.set(node.function), inner.set(node.argument)
+        function, argument = self.set(translatable(node.function)), inner.set(node.argument)
         if node.given and node.function == "P" and self.conventions.choice("given") == "subscript":
             function += map(_lowered, inner._on_one_line(node.given))
         elif node.given:

@@ -43,6 +43,7 @@ from probtree.model.expressions import (
     conjuncts,
 )
 from probtree.notation import Node, NumberPolicy, message, plain
+from probtree.notation.names import translatable
 from probtree.notation.nodes import (
     Bracketed,
     Complement,
@@ -250,8 +251,8 @@ def named_distribution(family: str, arguments: Mapping[str, Node]) -> Node:
 
     def argument(name: str, value: Node) -> Node:
         if not is_exact(value):
-            return side_by_side(name, sign("≈"), value)
-        return value if family in _POSITIONAL else side_by_side(name, sign("="), value)
+            return side_by_side(translatable(name), sign("≈"), value)
+        return value if family in _POSITIONAL else side_by_side(translatable(name), sign("="), value)
 
     return applied(family, *(argument(name, value) for name, value in arguments.items()))
 

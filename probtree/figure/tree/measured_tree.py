@@ -32,7 +32,7 @@ _LINE_GAP = 0.25
 _DOT = 0.5
 _STRIPES = 0.32  # the width of a branch that highlights share
 _WIDEST_LABEL = {False: 12, True: 7}  # by whether the tree grows down
-_WIDEST_HEADING = 11
+_WIDEST_HEADING = 12
 
 
 class Arrangement(NamedTuple):
