@@ -8,9 +8,9 @@ from itertools import product as combinations
 from typing import cast
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.distribution_entries import value_event
+from probtree.explain.distribution_entries import small_distribution, value_event
 from probtree.explain.event_parts import both, event_of, outcome_event
-from probtree.explain.summaries import write_summary
+from probtree.explain.rules import weighted_sum
 from probtree.model.arithmetic import Real, as_fraction
 from probtree.model.expressions import (
     NONE,
@@ -34,8 +34,11 @@ _MOST_TESTS = 6
 def write_covariance(board: TreeBoard, query: Summary) -> None:
     assert isinstance(query.of, Arithmetic)
     means = [replace(query, op="E", of=of) for of in (*query.of.parts, query.of)]
+    board.say(message("Weight each value by its probability, and add:"))
     for mean in means:
-        write_summary(board, mean)
+        table = small_distribution(board.solver, mean)
+        terms = [weighted_sum(((value, board.number(p)) for value, p in table), 1)] if table else []
+        board.write(board.printer.expression(mean), *terms, board.amount(board.solver.number(mean)))
     board.say(message("The covariance is the mean of the product, less the product of the means:"))
     names, numbers = (
         map(board.printer.expression, means),

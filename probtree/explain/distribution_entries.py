@@ -39,13 +39,12 @@ def small_distribution(solver: Solver, query: Summary) -> list[tuple[Fraction, F
         is_long = sum(stage.most_steps or _MOST_STEPS + 1 for stage in stages) > _MOST_STEPS
         if is_long and not solver.has_at_most(_FEW_LEAVES):
             return []
-        measurement = solver.values_measurement([Arithmetic("+", (query.of,))], query.given)
-        weights = solver.written.weigh(measurement).numerators
+        weights = solver.joint([Arithmetic("+", (query.of,))], query.given)
     except ProbtreeError:
         return []
     total = sum(weights.values())
     values = [(as_fraction(x), divide(w, total)) for (x,), w in weights.items() if w and x is not None]
-    if len(values) > _MOST_VALUES:
+    if len(values) > _MOST_VALUES or any(isinstance(x, float) for (x,) in weights):
         return []
     return values if any(has_letters(x) for x, _ in values) else sorted(values)
 

@@ -33,6 +33,7 @@ def write_least(board: Board[_Solver], query: Least) -> None:
                 else message("With {setting}, the condition does not hold yet:", setting=setting)
             )
             board.lines += lines
+    board.say(message("So:"))
     board.write(board.printer.expression(query), whole(answer))
 
 

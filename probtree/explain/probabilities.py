@@ -25,7 +25,7 @@ from probtree.explain.head_counts import write_cases, write_outcomes
 from probtree.explain.loops import write_loop_probability
 from probtree.explain.many_paths import write_counted, write_split, write_total_probability
 from probtree.explain.path_names import route_name
-from probtree.explain.repeats import write_different
+from probtree.explain.repeats import write_any_round, write_different
 from probtree.explain.rules import divided, joint_event
 from probtree.model.expressions import ALWAYS, Event, Logic, Not
 from probtree.notation import Node, message
@@ -44,7 +44,9 @@ def write_probability(board: TreeBoard, of: Event, given: Event, is_retold: bool
     if board.from_facts:
         board.from_facts(of, given)
         return
-    if write_cases(board, of, given) or (given == ALWAYS and write_different(board, of)):
+    if write_cases(board, of, given) or (
+        given == ALWAYS and (write_different(board, of) or write_any_round(board, of))
+    ):
         return
     if given == ALWAYS or follows(board, of, given):
         _write_forward(board, of, given)

@@ -1,4 +1,4 @@
-"""The working for the birthday problem and its like: whether outcomes repeat, and how many differ."""
+"""The working for like steps or rounds: whether outcomes repeat, how many differ, and an event in any round."""
 
 from __future__ import annotations
 
@@ -6,7 +6,20 @@ from fractions import Fraction
 from math import prod
 
 from probtree.explain.board import TreeBoard
-from probtree.model.expressions import Aggregate, Event, Not, Pattern, Summary
+from probtree.model.expressions import (
+    Aggregate,
+    Compare,
+    Event,
+    Not,
+    Pattern,
+    RoundAggregate,
+    RoundPattern,
+    Step,
+    Summary,
+    free_steps,
+    nodes,
+    rewritten,
+)
 from probtree.model.scenario import Fork, Stage
 from probtree.notation import message
 from probtree.notation.nodes import ELLIPSIS, ONE, abridged, difference, product, raised, whole
@@ -51,6 +64,34 @@ def write_different(board: TreeBoard, of: Event) -> bool:
         board.say(message("Use the complement:"))
         sides = difference(ONE, board.name(event)), difference(ONE, board.number(result))
         board.write(board.name(of), *sides, result=1 - result)
+    return True
+
+
+def write_any_round(board: TreeBoard, of: Event) -> bool:
+    """False unless the event holds in some round, or in all, of like rounds that are independent."""
+    match of:
+        case RoundPattern(op, index, each):
+            is_any = op == "any"
+        case Compare(">=", RoundAggregate("count", index, each), Number(1)):
+            is_any = True
+        case _:
+            return False
+    scenario = board.solver.scenario
+    stages = [scenario.stages[member] for member in scenario.round_of(index)]
+    is_alike = all(len(s.rules) == 1 and s.replace and isinstance(s.rules[0].fork, Fork) for s in stages)
+    reading = [node for node in nodes(each) if hasattr(node, "stage")]
+    if not (is_alike and isinstance(each, Event) and len(reading) == len(free_steps(each))):
+        return False
+    one = rewritten(each, lambda node: Step(node.stage) if isinstance(node, Step) else None)
+    p, rounds, result = board.probability(one), stages[0].most_steps or 0, board.probability(of)
+    if result != (1 - (1 - p) ** rounds if is_any else p**rounds):
+        return False
+    board.say(message("In one round:"))
+    board.write(board.name(one), board.number(p))
+    board.say(message("The {steps} rounds are independent, so multiply:", steps=rounds))
+    power = raised(board.number(1 - p if is_any else p), rounds)
+    sides = [difference(ONE, board.name(Not(of))), difference(ONE, power)] if is_any else [power]
+    board.write(board.name(of), *sides, result=result)
     return True
 
 

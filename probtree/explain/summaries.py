@@ -12,11 +12,33 @@ from probtree.explain.event_parts import event_of
 from probtree.explain.loops import gain, write_loop_mean
 from probtree.explain.repeats import write_distinct_mean
 from probtree.explain.rules import weighted_sum
-from probtree.model.expressions import Aggregate, Is, Step, Summary
+from probtree.model.expressions import (
+    Aggregate,
+    Arithmetic,
+    Is,
+    Quantity,
+    Step,
+    Summary,
+    is_irrational,
+    rewritten,
+    varies,
+)
 from probtree.model.scenario import Fork
 from probtree.notation import Node, message
-from probtree.notation.nodes import ONE, Root, abridged, applied, difference, product, raised, whole
+from probtree.notation.nodes import (
+    ELLIPSIS,
+    ONE,
+    Root,
+    abridged,
+    applied,
+    difference,
+    product,
+    raised,
+    total,
+    whole,
+)
 from probtree.notation.policy import in_full
+from probtree.numbers import Number
 
 _FEW_VALUES = 4  # past which a sum over like steps is worked out from one step
 
@@ -63,7 +85,10 @@ def _write_moments(board: TreeBoard, query: Summary, table: ValueTable) -> None:
     if table:
         board.say(message("Weight each value by its probability, and add:"))
         _write_result(board, mean, _weighted(board, table, 1))
-    elif not (running_total and write_loop_mean(board, running_total, mean)):
+    elif not (
+        _write_through_function(board, mean)
+        or (running_total and write_loop_mean(board, running_total, mean))
+    ):
         board.say(
             message("The values are too many to list. Weighting each by its probability and adding gives:")
         )
@@ -78,6 +103,33 @@ def _write_moments(board: TreeBoard, query: Summary, table: ValueTable) -> None:
     board.say(message("The variance is the mean of the squares, less the square of the mean:"))
     board.write(name, *([_weighted(board, table, 2)] if table else []), squares)
     _write_result(board, variance, difference(squares, raised(board.amount(centre), 2)))
+
+
+def _write_through_function(board: TreeBoard, mean: Summary) -> bool:
+    """`E(sqrt(X))` from the values of X. False unless it is an irrational function of one quantity."""
+    inner = {node for node in _rational_parts(mean.of) if varies(node)}
+    if not is_irrational(mean.of) or len(inner) != 1:
+        return False
+    (quantity,) = inner
+    if not (table := small_distribution(board.solver, replace(mean, of=quantity))):
+        return False
+
+    def term(value: Fraction, p: Fraction) -> Node:
+        formula = rewritten(mean.of, lambda node: Number(value, "decimal") if node == quantity else None)
+        return product([board.printer.expression(formula), board.number(p)])
+
+    write_rows(
+        board, abridged([(value_event(quantity, x), p) for x, p in table], MOST_ROWS), event_of(mean.given)
+    )
+    board.say(message("Weight each value by its probability, and add:"))
+    _write_result(board, mean, total(term(*row) if row else ELLIPSIS for row in abridged(table)))
+    return True
+
+
+def _rational_parts(quantity: Quantity) -> list[Quantity]:
+    if isinstance(quantity, Arithmetic) and is_irrational(quantity):
+        return [inner for part in quantity.parts for inner in _rational_parts(part)]
+    return [quantity]
 
 
 def _write_by_steps(board: TreeBoard, query: Summary) -> bool:

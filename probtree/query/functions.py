@@ -130,8 +130,9 @@ def _correlation(grammar: Grammar) -> Expression:
 
 def _least(grammar: Grammar) -> Expression:
     scenario, start = grammar.names.scenario, grammar.at
-    found, end = grammar.next_operand() or ([("", None)], start)
-    name, settable = found[0][0], [each for each in scenario.constants if each not in scenario.unknowns]
+    found, end = grammar.next_operand() or ([], start)
+    name = found[0][0] if found else ""
+    settable = [each for each in scenario.constants if each not in scenario.unknowns]
     if name not in settable:
         hint = suggestion(grammar.phrase(), settable) or "write let: {n: 1}, and use n in the tree"
         raise grammar.error(f"'{grammar.phrase()}' is not a name under 'let'", hint)

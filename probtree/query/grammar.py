@@ -46,6 +46,7 @@ _RELATIONS: dict[str, Relation] = {
     "<=": "<=", ">=": ">=", "!=": "!=", "<>": "!=", "==": "=", "=": "=", "<": "<", ">": ">",
     "≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!=",
     **{f"{verb}{words}": relation for words, relation in phrases.BOUNDS.items() for verb in ("is ", "")},
+    "is not": "!=", "is": "=",
 }  # fmt: skip
 
 _SUBSCRIPTED_P = re.compile("(?i:pr?)(?:_|(?P<small>[₀-₉₊₋ₙᵢ]+) ?(?=[(]))")
@@ -69,6 +70,11 @@ _GUESSES = {
 
 # Reads what stands between a function's brackets.
 Function = Callable[["Grammar"], Expression]
+
+
+def _at_step(event: Event, subject: Step, step: Step) -> Event:
+    """By identity, since the other side of a comparison may name the same step."""
+    return rewritten(event, lambda node: step if node is subject else None)
 
 
 class Grammar(QuantityGrammar):
@@ -239,7 +245,7 @@ class Grammar(QuantityGrammar):
     def _for_slice(self, subject: Term) -> Term:
         """`Day[1..3] = rain` holds for each of the steps, and `Day[1..2] = [rain, sun]` for each in turn."""
         first, start = subject.parts[0], subject.start
-        if self.peek("!=", "≠", "<>", "not in", "∉") and not self.meaning.each_step:
+        if self.peek("!=", "≠", "<>", "not in", "∉", "is not") and not self.meaning.each_step:
             hint = f"write not any({subject.text} = …) for none of them, or not ({subject.text} = …)"
             raise self.error(f"'{subject.text} != …' is ambiguous: it may mean each step or some step", hint)
         steps = [part.node for part in subject.parts if isinstance(part.node, Step)]
@@ -256,17 +262,15 @@ class Grammar(QuantityGrammar):
             return subject
         else:
             event = self.event(test)
-            events = [
-                rewritten(event, lambda node, s=step: s if node is first.node else None) for step in steps
-            ]  # type: ignore[misc]
+            events = [_at_step(event, steps[0], step) for step in steps]
         return self.term(all_of(events), start, SLICE, *(self.term(event, start) for event in events))
 
     def _compared(self, subject: Term) -> Term:
         operands, start = [subject], subject.start
-        if not self.peek(*_RELATIONS) and (description := phrases.described(self, subject)):
+        if description := phrases.described(self, subject):
             return self.term(description, start, "is", subject)
-        if sign := self.take("in", "∈", "not in", "∉"):
-            negated = sign in ("not in", "∉")
+        if sign := self.take("in", "∈", "not in", "∉", "is in", "is not in"):
+            negated = sign in ("not in", "∉", "is not in")
             event = outcomes.membership(self, operands[0], negated)
             return self.term(event, start, "∉" if negated else "∈", *operands)
         links: list[Event] = []

@@ -87,8 +87,10 @@ class Meaning:
             raise ProbtreeError(f"'{term.text}' is a stage, not an event", hint=f"name an outcome: {example}")
         if isinstance(node, Aggregate) and node.op == "distinct":
             stage = self.names.stages[node.stage].name
-            hint = f"it counts the different outcomes; for 'no two are the same', write different({stage})"
-            raise ProbtreeError(f"'{term.text}' is a number, not an event", hint=hint)
+            raise ProbtreeError(
+                f"'{term.text}' is a number, not an event",
+                hint=f"for 'no two are the same', write different({stage}); for a repeat, not different({stage})",
+            )
         if isinstance(node, Independent):
             raise ProbtreeError(
                 "independent(…) must be a whole query or fact; it cannot be negated or combined"

@@ -17,6 +17,7 @@ from probtree.model.expressions import (
     Pattern,
     Quantity,
     Relation,
+    RoundPattern,
     Step,
     all_of,
     free_steps,
@@ -52,8 +53,8 @@ _DIGITS = re.compile(r"\d{1,9}(?=\s)")
 
 def count_phrase(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term | None:
     """`both`, `all`, `no` or a bound with its number, and then one condition on each step."""
-    start, word = grammar.at, grammar.peek(*BOUNDS, "both", "all", "no", "neither")
-    if word is None or grammar.meaning.each_step or not grammar.names.visible:
+    start, word = grammar.at, grammar.peek(*BOUNDS, "both", "all", "no", "neither", "none")
+    if word is None or not grammar.names.visible:
         return None
     end, named = start + len(word), grammar.next_operand()
     is_call = word == "all" and grammar.peek("(", "[", "{", at=end)
@@ -71,6 +72,8 @@ def count_phrase(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Ter
 
 
 def _condition(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term:
+    if parity := _parity(grammar):
+        return parity
     start, found = grammar.at, _inflected(grammar)
     if found and len(found[0]) == 1:
         (name, stage), end = found[0][0], found[1]
@@ -80,6 +83,22 @@ def _condition(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term:
     term = steps.each_step(grammar, lambda: grammar.nested(condition))
     with grammar.meaning.for_each_step(True):
         return term._replace(node=grammar.event(term))
+
+
+def _parity(grammar: QuantityGrammar) -> Term | None:
+    """`even` or `odd`, of the one stage of numbers that repeats."""
+    start, names = grammar.at, grammar.names
+    stages = [i for i, stage in enumerate(names.stages[: names.visible]) if stage.repeats and stage.values]
+    if (
+        len(stages) != 1
+        or not grammar.peek("even", "odd")
+        or grammar.next_operand()
+        or _next_outcome(grammar)
+    ):
+        return None
+    with grammar.meaning.for_each_step(True):
+        event = _divisible(grammar, Term(Step(stages[0], WHOLE), grammar.word(), start), negated=False)
+    return grammar.term(event, start)
 
 
 def _bound(grammar: QuantityGrammar, phrase: str) -> Quantity:
@@ -108,7 +127,7 @@ def _every(grammar: QuantityGrammar, word: str, start: int, condition: Callable[
             return grammar.event(term)  # both A and B
         event = steps.quantified("all", grammar, term) if term else event
         assert event
-        if not hasattr(event, "stage"):
+        if not isinstance(event, Pattern | RoundPattern):
             return event
         stage = stages[event.stage]
         taken = [None if stage.until or stage.times is not None else stage.most_steps]
@@ -132,6 +151,10 @@ def _likeness(grammar: QuantityGrammar) -> Event | None:
     else:
         stages = grammar.names.stages[: grammar.names.visible]
         repeated = [index for index, stage in enumerate(stages) if stage.repeats]
+        if len(stages) == 2 and not repeated:
+            first, second = (Term(Step(index), stage.name, start) for index, stage in enumerate(stages))
+            with grammar.blaming(start):
+                return grammar.meaning.comparison("!=" if word == "different" else "=", first, second)
         if len(repeated) != 1:
             function, sign = ("different", "!=") if word == "different" else ("same", "=")
             hint = f"write {function}(STAGE) for a repeated stage, or First {sign} Second"
@@ -144,7 +167,7 @@ def _next_outcome(grammar: QuantityGrammar) -> tuple[list[tuple[str, int]], int]
     """The outcomes that go by the next words, if those are a whole event, and where they end."""
     names, named = grammar.names, grammar.next_operand()
     match = grammar.longest(
-        names.outcomes.longest, lambda text, end: grammar.ends_event(end) and names.find_outcomes(text)
+        names.outcomes.longest, lambda text, end: names.find_outcomes(text) if grammar.ends_event(end) else []
     )
     if match and named and named[1] >= match[1]:
         is_outcome = any(name == grammar.text[grammar.at : named[1]] for name, _ in match[0])
@@ -230,19 +253,25 @@ def _stands_alone(grammar: QuantityGrammar, end: int, before: Term | None) -> bo
 
 def described(grammar: QuantityGrammar, subject: Term) -> Event | None:
     """`X is even`, `X is not odd` or `X is a multiple of 3`."""
+    resume, verb = grammar.end_of_last, grammar.take("is not", "is")
+    is_own = _next_outcome(grammar) or (grammar.next_operand() and not grammar.peek("a multiple of"))
+    if verb and not is_own and grammar.peek("even", "odd", "a multiple of", "divisible by"):
+        return _divisible(grammar, subject, verb == "is not")
+    if verb and not is_own and grammar.peek("prime", "a prime"):
+        raise grammar.error("primes must be listed", f"write {subject.text} in {{2, 3, 5, 7, 11}}")
+    grammar.move_to(resume)
+    return None
+
+
+def _divisible(grammar: QuantityGrammar, subject: Term, negated: bool) -> Event:
     start = grammar.at
-    if not grammar.take("is"):
-        return None
-    negated = bool(grammar.take("not"))
     if word := grammar.take("even", "odd"):
         divisor, remainder = Number(Fraction(2)), Number(Fraction(word == "odd"))
-    elif grammar.take("a multiple of", "divisible by"):
+    else:
+        grammar.take("a multiple of", "divisible by")
         divisor, remainder = grammar.constant(grammar.signed()), Number(Fraction(0))
         if not divisor.value:
             raise grammar.error("this divides by zero", at=start)
-    else:
-        hint = f"write {subject.text} {'!=' if negated else '='} {grammar.phrase() or '…'}, or {subject.text} in {{…}} for one of several"
-        raise grammar.unexpected("'even', 'odd' or 'a multiple of'", hint)
     quantity = grammar.quantity(subject)
     if isinstance(quantity, Step):
         values = grammar.names.values_of(quantity).items()

@@ -29,7 +29,7 @@ from probtree.query.cursor import SIGN_HINTS, SUBSCRIPTS
 from probtree.query.meaning import Meaning
 from probtree.query.named_numbers import NamedPosition, with_name
 from probtree.query.names import Names, ambiguity
-from probtree.query.terms import BRACKETS, NUMERAL, SLICE, Term
+from probtree.query.terms import NUMERAL, SLICE, Term
 
 _FARTHEST_STEP = 100_000
 _SUBSCRIPT = re.compile(f"[{SUBSCRIPTS}]{{1,9}}")
@@ -77,10 +77,11 @@ class QuantityGrammar(ArithmeticGrammar):
 
     def _first_of_letters(self) -> tuple[list[tuple[str, Quantity | Definition]], int] | None:
         """The `p` of `pq`, where that word means nothing else."""
-        word, constants = self.word(), self.names.scenario.constants
-        if not word or not all(letter in constants for letter in word) or self.names.outcomes.alike(word):
+        word, operands = self.word(), self.names.operands
+        is_letters = word and all(letter in dict(operands.alike(letter)) for letter in word)
+        if not is_letters or self.names.outcomes.alike(word) or self.peek("in", "mod", "not"):
             return None
-        return None if self.peek("in", "mod", "not") else ([(word[0], constants[word[0]])], self.at + 1)
+        return operands.find(word[0]), self.at + 1
 
     def signed(self) -> Term:
         """With the factors that follow it without a sign: `2X`, `2p(1 - p)`, `P(A)P(B)`."""
@@ -109,7 +110,7 @@ class QuantityGrammar(ArithmeticGrammar):
         if named := self.next_operand():
             meaning = named[0][0][1]
             is_fixed = not isinstance(meaning, Definition) and not varies(meaning)
-            if is_fixed or (is_tight and last.op in (NUMERAL, BRACKETS, "sign")):
+            if is_fixed or is_tight:
                 return word[:1].isalpha()
         return word[:1].isalpha() and self.is_call(word)
 

@@ -62,7 +62,9 @@ def _late_value(scenario: Scenario, node: object) -> Step | Aggregate | None:
         is_extreme = isinstance(part, Aggregate) and part.op in ("min", "max")
         if not (isinstance(part, Step | Aggregate) and (is_step or is_extreme)):
             continue
-        if part.stage >= node.stage and _surely_gives_number(scenario, part.stage):
+        if (
+            part.stage > node.stage or (part.stage == node.stage and part != Step(node.stage))
+        ) and _surely_gives_number(scenario, part.stage):
             return part
     return None
 

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import (
+    WHOLE,
     Aggregate,
+    Arithmetic,
     Compare,
     Expression,
     Least,
@@ -18,6 +20,11 @@ from probtree.model.expressions import (
     Not,
     Pattern,
     Probability,
+    RoundAggregate,
+    RoundPattern,
+    Step,
+    Summary,
+    nodes,
 )
 from probtree.model.scenario import MAX_REPEATS, Scenario
 from probtree.numbers import Number
@@ -103,6 +110,12 @@ def _only_lengthens(first: Attempt, other: Attempt, value: int) -> bool:
     return bool(stages) and stages[-1].most_steps == _FEW and longer == other.scenario.stages
 
 
+def _is_own(event: Expression) -> bool:
+    """Whether it speaks of one round alone, so that later rounds cannot change it."""
+    reading = (node for node in nodes(event) if hasattr(node, "stage"))
+    return all(isinstance(node, Step) and node.position == WHOLE for node in reading)
+
+
 def _trend(node: Expression) -> int | None:
     """1 where a further step can only raise the number, or make the event true; -1 for the opposite."""
     match node:
@@ -110,6 +123,20 @@ def _trend(node: Expression) -> int | None:
             return 1 if op == "any" else -1
         case Aggregate("count" | "distinct" | "max"):
             return 1
+        case RoundPattern(op, _, of) if _is_own(of):
+            return 1 if op == "any" else -1
+        case RoundAggregate("count", _, of) if _is_own(of):
+            return 1
+        case Summary("E", of, _, None):
+            return _trend(of)
+        case Arithmetic("+", (Number(), part) | (part, Number())):
+            return _trend(part)
+        case Arithmetic("*", (Number(factor), part) | (part, Number(factor))):
+            return (trend := _trend(part)) and (trend if factor > 0 else -trend)
+        case Compare("=", Aggregate("count") | RoundAggregate("count") as count, Number(0)):
+            return (trend := _trend(count)) and -trend
+        case Compare("=", Probability("P") as probability, Number(1)):
+            return _trend(probability)
         case Aggregate("min"):
             return -1
         case Probability("P", of, None):

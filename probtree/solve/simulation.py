@@ -91,13 +91,11 @@ class Simulation(Answerer):
             return mode(counts, summary.text)
         if summary.op not in ("E", "Var"):
             return quantile(counts, summary.level.value if summary.level else Fraction(1, 2))
-        mean: Real
-        square: Real
         mean, square = (
             divide(sum(value**power * count for value, count in counts.items()), sum(counts.values()))
             for power in (1, 2)
         )
-        return mean if summary.op == "E" else square - mean**2
+        return cast(Real, mean if summary.op == "E" else square - mean**2)
 
     def do(self, setting: Clause) -> Simulation:
         return Simulation(self.solver.do(setting), self.count, self.seed)

@@ -21,6 +21,7 @@ from probtree.model.expressions import (
     Distribution,
     Event,
     Independent,
+    InOrder,
     Is,
     Measure,
     Path,
@@ -165,14 +166,15 @@ class Solver(Answerer):
     def joint_weights(self, query: Independent) -> tuple[dict[Observed, int], list[dict[Observed, int]]]:
         """Of the values of its members together, and of each one's alone. An event counts as 1 or 0."""
         parts = [*(When(clause.event, ONE) for clause in query.events), *query.variables]
-        weights = self._joint(parts, query.given)
+        weights = self.joint(parts, query.given)
         self._total(weights, query.given)
         margins: list[dict[Observed, int]] = [{} for _ in parts]
         for index, margin in enumerate(margins):
             add_to(margin, ((values[index], weight) for values, weight in weights.items()))
         return weights, margins
 
-    def _joint(self, parts: Sequence[Quantity], given: Clause | None) -> dict[Observed, int]:
+    def joint(self, parts: Sequence[Quantity], given: Clause | None) -> dict[Observed, int]:
+        """The weight of each tuple of values: for each part, a step's outcome or a quantity's number."""
         target = self._resolved(tuple(parts))
         return self._weights(partial(joint_watcher, self._compiler), target, given).numerators
 
@@ -210,7 +212,7 @@ class Solver(Answerer):
         parts = [self._resolved(part, must_be_exact=True) for part in query.of]
         if not (query.given or self.condition):
             refuse_long_sequences(self.scenario, parts)
-        weights = self._joint(parts, query.given)
+        weights = self.joint(parts, query.given)
         _require_rational(value for values in weights for value in values)
         return named_distribution(self.scenario, parts, weights, self._total(weights, query.given))
 
@@ -229,6 +231,16 @@ class Solver(Answerer):
                             positive=positive,
                         )
                     )
+        for order in dict.fromkeys(node for node in nodes(query.expression) if isinstance(node, InOrder)):
+            own = self.scenario.stages[order.stage]
+            if own.until and not self.event_probability(order):
+                first = f"{own.name}[1..{len(order.outcomes)}] = […]"
+                notes.append(
+                    message(
+                        "no path ends after just these steps; for the first steps, write {spelling}",
+                        spelling=first,
+                    )
+                )
         return spaced(*notes, by="; ") if notes else None
 
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:

@@ -44,7 +44,13 @@ class PerRound(Watcher):
         fold: Fold,
         counts_rounds: bool,
     ) -> None:
-        tables = {stage: {o: (one.signature(stage, o),) for o in each} for stage, each in outcomes.items()}
+        def meaning(stage: int, outcome: str) -> Hashable:
+            is_alone = len(outcomes) == 1  # then the state after the step says all
+            return (one.after(one.start, stage, outcome) if is_alone else one.signature(stage, outcome),)
+
+        tables = {
+            stage: {outcome: meaning(stage, outcome) for outcome in each} for stage, each in outcomes.items()
+        }
         super().__init__(tables, list(outer.values()))
         self._one, self._slots, self._fold, self._last = one, list(outer), fold, max(outcomes)
         self._counts_rounds = counts_rounds
