@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from typing import Literal
 
-from probtree.model.expressions import WHOLE, Aggregate, Arithmetic, Is, Quantity, Step
+from probtree.model.expressions import WHOLE, Aggregate, Arithmetic, Is, Not, Quantity, Step
+from probtree.query.complements import complemented
 from probtree.query.cursor import SUBSCRIPTS
 from probtree.query.names import Names, ambiguity
 from probtree.query.quantities import QuantityGrammar
@@ -17,6 +20,10 @@ TOTALS: dict[str, Literal["sum", "min", "max"]] = {
     "highest": "max",
 }
 OPENINGS = ("number of", *TOTALS)
+_LETTERED = re.compile(
+    rf"(?P<name>[^\W\d_{SUBSCRIPTS}][\u0304\u0305]?)"
+    rf"(?:_?(?P<step>[0-9]{{1,4}}|[{SUBSCRIPTS}]{{1,4}})|_\{{(?P<braced>[0-9]{{1,4}})\}})(?!\w)"
+)
 
 
 def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
@@ -30,7 +37,7 @@ def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
 
     match = grammar.longest(names.outcomes.longest, find)
     if not match:
-        return None
+        return _lettered_outcome(grammar)
     found, end = match
     grammar.move_to(end)
     name, stage = found[0]
@@ -39,6 +46,28 @@ def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
         options = (f"{names.stages[index].name}[{step.position}] = {each}" for each, index in found)
         raise ambiguity(grammar.since(start), options).at(grammar.place.shifted(start))
     return grammar.term(Is(step, names.outcomes_named(name, step)), start)
+
+
+def _lettered_outcome(grammar: QuantityGrammar) -> Term | None:
+    """`R1`, `R_1` or `R̄₁`, where the file has no such name."""
+    start, names, typed = grammar.at, grammar.names, _LETTERED.match(grammar.text, grammar.at)
+    if (
+        not typed
+        or not grammar.ends_event(typed.end())
+        or grammar.next_operand()
+        or names.find_outcomes(typed[0])
+    ):
+        return None
+    opposite = None if names.find_outcomes(typed["name"]) else complemented(typed["name"])
+    found = names.find_outcomes(opposite or typed["name"])
+    position = int(unicodedata.normalize("NFKC", typed["step"] or typed["braced"]))
+    stage = names.stages[found[0][1]] if len(found) == 1 else None
+    if not stage or not stage.repeats or not 0 < position <= (stage.most_steps or position):
+        return None
+    step = Step(found[0][1], position)
+    event = Is(step, names.outcomes_named(found[0][0], step))
+    grammar.move_to(typed.end())
+    return grammar.term(Not(event) if opposite else event, start)
 
 
 def quantity(grammar: QuantityGrammar) -> Term | None:

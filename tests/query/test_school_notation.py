@@ -46,6 +46,16 @@ def test_refusals(query, cause):
         probtree.from_dict(TREE).ask(query)
 
 
+def test_a_letter_with_the_number_of_its_draw():
+    urn = probtree.from_dict(
+        {"stages": [{"name": "B", "urn": {"R": 2, "V": 3}, "repeat": 2, "replace": False}]}
+    )
+    assert {urn.ask(query) for query in ("P_R1(R2)", "P_{R_1}(R_{2})", "P_R₁(R₂)")} == {F(1, 4)}
+    assert {urn.ask(query) for query in ("P(R̄₁ ∩ R₂)", r"P(\overline{R_1} ∩ R2)", "P(V1, R2)")} == {F(3, 10)}
+    with pytest.raises(probtree.ProbtreeError, match="R3"):
+        urn.ask("P(R3)")
+
+
 def test_a_colon_divides_in_german():
     assert probtree.from_dict(TREE, language="de").ask("P(A ∩ B) : P(B)") == F(3, 7)
 

@@ -111,7 +111,7 @@ def table_entries(text: str, names: list[str]) -> dict[str, str]:
     """`red: 0.3, blue: 0.7` by the distribution's own names, or a number for each name in order."""
     inside = " ".join(text.strip("{}[] ").replace("\n", "; ").split())[:_LONGEST]
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    entry = rf"(?:^|[,;]| and(?= )|(?<=[\d%]) (?=\w+: )) ?[£$€]?(?:P\((?:[^\W\d]+ ?= ?)?)?({longest_first})\)?(?: ?(?:[=-]>|[:=→]) ?|(?<=\)) (?=\d)| is |(?<=[^\W\d]) (?=\d))"
+    entry = rf"(?:^|[,;]| {words.JOINING}(?= )|(?<=[\d%]) (?=\w+: )) ?[£$€]?(?:P\((?:[^\W\d]+ ?= ?)?)?({longest_first})\)?(?: ?(?:[=-]>|[:=→]) ?|(?<=\)) (?=\d)| is |(?<=[^\W\d]) (?=\d))"
     before, *parts = re.split(entry, inside, flags=re.IGNORECASE)
     if parts and not before:
         known = {name.casefold(): name for name in names} | {name: name for name in names}
