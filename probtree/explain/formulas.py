@@ -11,18 +11,20 @@ from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
     Arithmetic,
     Compare,
+    Distribution,
     Expression,
     Independent,
     Measure,
     Probability,
     Quantity,
+    Query,
     nodes,
 )
 from probtree.notation import Node, message
 from probtree.notation.nodes import compared
 from probtree.notation.policy import RESULT_DIGITS, digits_to_tell_apart
 from probtree.numbers import Number
-from probtree.query.printer import arithmetic
+from probtree.query.printer import Printer, arithmetic
 from probtree.solve.answers import Answerer, Result
 
 _Solver = TypeVar("_Solver", bound=Answerer)
@@ -34,11 +36,17 @@ def measures_in(expression: Expression) -> list[Measure]:
     )
 
 
+def query_name(printer: Printer, query: Query) -> Node:
+    """In words. The parser works out plain arithmetic, so that stays as it was typed."""
+    asks = any(isinstance(node, Measure | Distribution | Independent) for node in nodes(query.expression))
+    return printer.expression(query.expression) if asks else query.text
+
+
 def write_formula(board: Board[_Solver], expression: Expression, result: Result) -> None:
     solver, value, has_measures = board.solver, result.value, bool(measures_in(expression))
     if isinstance(value, dict | tuple) or result.query.text in solver.scenario.unknowns:
         return
-    name = board.printer.expression(result.query.expression) if has_measures else result.query.text
+    name = query_name(board.printer, result.query)
     if not isinstance(expression, Independent):
         board.say(message("Put the values in:") if has_measures else message("So:"))
     if not isinstance(value, bool):

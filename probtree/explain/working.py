@@ -10,7 +10,7 @@ from probtree.explain.board import Board, TreeBoard
 from probtree.explain.dependence import write_covariance, write_value_tests
 from probtree.explain.distributions import write_distribution
 from probtree.explain.event_parts import both, event_of
-from probtree.explain.formulas import measures_in, write_formula
+from probtree.explain.formulas import measures_in, query_name, write_formula
 from probtree.explain.least import write_least
 from probtree.explain.odds import write_factor, write_odds
 from probtree.explain.probabilities import write_probability
@@ -54,6 +54,7 @@ def explain(answerer: Answerer, result: Result) -> Working:
     expression, value, condition = result.query.expression, result.value, answerer.condition
     solver = Solver(answerer.scenario, check=False) if condition else answerer
     board = TreeBoard(solver, replace(_NUMBERS, style=solver.scenario.style()))
+    title = query_name(board.printer, result.query)
     if condition:
         expression = _conditioned(expression, condition.event)
         board.say(
@@ -62,7 +63,7 @@ def explain(answerer: Answerer, result: Result) -> Working:
     if result.note:
         board.say(message("Note: {note}.", note=result.note))
     if _write_from_facts(board, expression, result):
-        return board.working(result.query.text)
+        return board.working(title)
     write_unknowns(board)
     start = len(board.lines)
     try:
@@ -70,8 +71,8 @@ def explain(answerer: Answerer, result: Result) -> Working:
     except ProbtreeError:  # a step of the working can be past a limit of the solver where the result is not
         del board.lines[start:]
         board.say(message("The steps are too large to show. The result:"))
-        board.write(result.query.text, result=None if isinstance(value, dict | tuple | bool) else value)
-    return board.working(result.query.text)
+        board.write(title, result=None if isinstance(value, dict | tuple | bool) else value)
+    return board.working(title)
 
 
 def _write_from_facts(board: TreeBoard, expression: Expression, result: Result) -> bool:

@@ -23,10 +23,13 @@ from probtree.model.expressions import (
     Logic,
     Quantity,
     Step,
+    free_steps,
     nodes,
     varies,
 )
 from probtree.model.scenario import Scenario
+from probtree.query import Names
+from probtree.query.parser import parse_definition
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.process import Split
@@ -163,7 +166,7 @@ def state_diagram(solver: Solver, events: Sequence[Event | Quantity] = ()) -> St
     if solver.written.split(solver.written.start) is None:
         raise ProbtreeError("this tree has no branch: every path stops at the start")
     fitting = []
-    for features in dict.fromkeys(_descriptions(solver.scenario, events)):
+    for features in dict.fromkeys(_descriptions(solver.names, events)):
         with suppress(ProbtreeError):  # a quantity that holds a query cannot be followed along a path
             diagram = StateDiagram(solver, features)
             if 0 < len(diagram.states) <= MOST_STATES and len(diagram.graph.edges) <= MOST_BRANCHES:
@@ -178,14 +181,14 @@ def state_diagram(solver: Solver, events: Sequence[Event | Quantity] = ()) -> St
     return fitting[0]
 
 
-def _descriptions(scenario: Scenario, events: Sequence[Event | Quantity]) -> Iterator[tuple[Feature, ...]]:
+def _descriptions(names: Names, events: Sequence[Event | Quantity]) -> Iterator[tuple[Feature, ...]]:
     """Best first: the author's names, what `until` tests, what is highlighted, and counts."""
+    scenario = names.scenario
     endings = [part for stage in scenario.stages if stage.until for part in _alternatives(stage.until)]
     tested = _compared(endings)
     others = tuple(dict.fromkeys(ending for ending in endings if not _compared([ending])))
-    named = tuple(
-        q for q in getattr(scenario, "definitions", {}).values() if isinstance(q, Quantity) and varies(q)
-    )
+    defined = (parse_definition(definition, names) for definition in scenario.definitions)
+    named = tuple(q for q in defined if isinstance(q, Quantity) and varies(q) and not free_steps(q))
     single = tuple(Step(index) for index, stage in enumerate(scenario.stages) if not stage.repeats)
     asked = _compared(events) or tuple(e for e in events if isinstance(e, Aggregate | Arithmetic))
     for quantities in filter(None, (named, *((each,) for each in named), tested)):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from probtree.errors import located
 from probtree.explain.answers import short_answer
+from probtree.explain.formulas import query_name
 from probtree.explain.working import explain
 from probtree.figure.hidden import Answers
 from probtree.figure.options import Options
@@ -23,7 +24,6 @@ from probtree.model.expressions import (
     Independent,
     Is,
     Logic,
-    Measure,
     Not,
     Probability,
     Summary,
@@ -209,10 +209,7 @@ def _instruction(precision: Precision) -> Node:
 
 def _request(query: Query, printer: Printer) -> Node:
     """For a question that has no `text`."""
-    expression = query.expression
-    # The parser works out plain arithmetic, so that its expression is already the answer.
-    is_worked_out = not any(isinstance(n, Measure | Distribution | Independent) for n in nodes(expression))
-    asked = query.text if is_worked_out else printer.expression(expression)
+    expression, asked = query.expression, query_name(printer, query)
     if isinstance(expression, Independent | Compare | Logic | Not):
         return message("True or false: {statement}?", statement=asked)
     if isinstance(expression, Distribution):

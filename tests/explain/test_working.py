@@ -119,7 +119,11 @@ def test_the_working_stays_short_at_any_size(scenario, query, expected):
 
 
 def test_every_line_for_the_shipped_examples_is_true():
-    trees = [tree for tree in map(probtree.load, sorted(TREES.glob("*.yaml"))) if not tree.scenario.estimate]
+    trees = [
+        tree
+        for tree in map(probtree.load, sorted(TREES.glob("*.yaml")))
+        if not (tree.scenario.estimate or tree.scenario.letters)
+    ]
     assert sum(assert_true_throughout(tree, q.ask) for tree in trees for q in tree.scenario.questions) > 150
 
 

@@ -23,11 +23,11 @@ def test_braces_in_an_answer_stay_text():
 @pytest.mark.parametrize(
     ("query", "answer", "found"),
     [
-        ("P(Die[1] > 4)", "1/2", "P(Die[1] ≥ 4)"),
-        ("P(2 < Die[1] <= 5)", "1/3", "P(2 < Die[1] < 5)"),
-        ("P(any(Die > 5))", "5/9", "P(any(Die ≥ 5))"),
-        ("P(count(Die >= 3) = 2)", "1/4", "P(count(Die > 3) = 2)"),
-        ("P(sum(Die) >= 8)", "10/36", "P(sum(Die) > 8)"),
+        ("P(Die[1] > 4)", "1/2", "P(Die₁ ≥ 4)"),
+        ("P(2 < Die[1] <= 5)", "1/3", "P(2 < Die₁ < 5)"),
+        ("P(any(Die > 5))", "5/9", "P(at least one Die ≥ 5)"),
+        ("P(count(Die >= 3) = 2)", "1/4", "P(exactly two Die > 3)"),
+        ("P(sum(Die) >= 8)", "10/36", "P(sum > 8)"),
     ],
 )
 def test_a_moved_boundary_is_written_as_a_query(query, answer, found):

@@ -123,7 +123,7 @@ def test_the_sheet_of_an_estimate_does_not_depend_on_its_data():
         (
             "unknowns: [n]\nstages: [{name: S, urn: {a: 6, b: n - 6}, repeat: 2, replace: false}]\n"
             "facts: ['P(all(a)) = 1/3']\nquestions: [n]",
-            ["6 × a, (n - 6) × b", "P(all(a)) = 1/3", "Find n."],
+            ["6 × a, (n - 6) × b", "P(both a) = 1/3", "Find n."],
             ["10", "4 × b"],
         ),
         (

@@ -66,7 +66,7 @@ class MarkedBranch:
             event = self.event(printer.names)
             printer.aliases[event] = printer.expression(event)  # every later branch's condition repeats it
             return printer.probability(event, condition)
-        return printer.conditional("P", compared(self.fork.level, "=", self.name), condition)
+        return printer.conditional("P", compared(self.fork.name(printer), "=", self.name), condition)
 
 
 class Origin(NamedTuple):
@@ -88,3 +88,10 @@ class Pairing:
         self.is_listed = True  # in a large tree, a fork like an earlier one is not
         if parent:
             parent.next = self
+
+    def name(self, printer: Printer) -> Node:
+        """The exercise's own step, or else what the student calls the level."""
+        is_known = self.step.stage < len(printer.names.stages) and self.level == printer.scenario.step_name(
+            self.step
+        )
+        return printer.step(self.step) if is_known else self.level

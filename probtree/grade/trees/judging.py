@@ -96,11 +96,15 @@ class Judging:
             pass
         elif not fork.is_taken:
             branch.rule(
-                "wrong", "extra-branch", message("This path has no fork for {step} here.", step=fork.level)
+                "wrong",
+                "extra-branch",
+                message("This path has no fork for {step} here.", step=fork.name(self._printer)),
             )
         elif not branch.outcomes:
             finding = message(
-                "{step} has no branch '{name}' here.", step=fork.level, name=shortened(branch.name)
+                "{step} has no branch '{name}' here.",
+                step=fork.name(self._printer),
+                name=shortened(branch.name),
             )
             if missing := [each.name for each in fork.branches if each.written is None]:
                 # It may be the student's word for a missing outcome.
@@ -253,7 +257,7 @@ class Judging:
                 self._follow(branch, extras, message("This is missing, and {source} stands in its place."))
             elif branch.written is None and len(gaps) == len(fork.branches):
                 branch.feedback = message(
-                    "This path goes on: the fork for {step} is missing.", step=fork.level
+                    "This path goes on: the fork for {step} is missing.", step=fork.name(self._printer)
                 )
                 if branch is not gaps[0]:
                     self._follow(

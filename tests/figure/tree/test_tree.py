@@ -94,9 +94,9 @@ def test_a_conditional_is_marked_and_worked_out():
 @pytest.mark.parametrize(
     ("scenario", "event", "working"),
     [
-        (URN, "count(red) = 1", "= 24/110 + 24/110 = 24/55 ≈ 0.4364"),
-        (DICE, "sum(Die) = 7", "= 6 × 1/36 = 1/6 ≈ 0.1667"),
-        (SIX, "count(Roll) ≤ 2", "= 1/6 + 5/36 = 11/36 ≈ 0.3056"),
+        (URN, "exactly one red", "= 24/110 + 24/110 = 24/55 ≈ 0.4364"),
+        (DICE, "sum = 7", "= 6 × 1/36 = 1/6 ≈ 0.1667"),
+        (SIX, "number of Rolls ≤ 2", "= 1/6 + 5/36 = 11/36 ≈ 0.3056"),
     ],
 )
 def test_an_event_is_summed(scenario, event, working):

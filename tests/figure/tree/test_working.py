@@ -83,19 +83,19 @@ def test_a_posterior_is_listed_under_its_evidence():
 def test_a_distribution_without_evidence_is_listed_and_fades_nothing(view):
     frame = scene(probtree.loads(DICE), highlight="P(sum(Die))", view=view)
     listed = [note for note in frame.notes if note.startswith("P(")]
-    assert len(listed) == 11 and listed[5] == "P(sum(Die) = 7) = 1/6 ≈ 0.1667"
+    assert len(listed) == 11 and listed[5] == "P(sum = 7) = 1/6 ≈ 0.1667"
     assert all(node.emphasis == "plain" for node in frame.nodes)
 
 
 def test_a_blank_distribution_gives_no_value():
     assert notes(URN, highlight="P(count(red) | any(red))", blank="all")[1:] == (
-        "P(count(red) = 1 | any(red)) = ____",
-        "P(count(red) = 2 | any(red)) = ____",
+        "P(number of red = 1 | at least one red) = ____",
+        "P(number of red = 2 | at least one red) = ____",
     )
 
 
 def test_a_sequence_is_named_as_in_a_query():
-    assert notes(URN, highlight="P(Draw)")[1].startswith("P(Draw = [red, blue]) = 12/55")
+    assert notes(URN, highlight="P(Draw)")[1].startswith("P(red, blue) = 12/55")
 
 
 def test_a_long_distribution_is_refused():
@@ -172,11 +172,11 @@ def test_a_reversed_repeat_numbers_its_steps():
 @pytest.mark.parametrize(
     ("stages", "typed", "expected"),
     [
-        ("[{name: Draw, branches: [red, blue], repeat: 2}]", "count(red)>=2", "P(count(red) ≥ 2)"),
+        ("[{name: Draw, branches: [red, blue], repeat: 2}]", "count(red)>=2", "P(at least two red)"),
         (
             "[{name: Die, branches: 1..6, repeat: 2}]",
             "Die[1]!=Die[2], sum(Die)=7",
-            "P(Die[1] ≠ Die[2], sum(Die) = 7)",
+            "P(Die₁ ≠ Die₂, sum = 7)",
         ),
         (
             "[{name: A, branches: [חולה, x]}, {name: B, branches: [חיובי, y]}]",
@@ -198,9 +198,9 @@ def test_an_event_is_printed_as_in_a_book(stages, typed, expected):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({"highlight": "X[1] > n"}, "P(X[1] > n)"),
-        ({"highlight": "X[1] > n | X[2] = k"}, "P(X[1] > n | X[2] = k)"),
-        ({"highlight": "X[1] = 6", "given": "X[2] < n"}, "P(X[1] = 6 | X[2] < n)"),
+        ({"highlight": "X[1] > n"}, "P(X₁ > n)"),
+        ({"highlight": "X[1] > n | X[2] = k"}, "P(X₁ > n | X₂ = k)"),
+        ({"highlight": "X[1] = 6", "given": "X[2] < n"}, "P(X₁ = 6 | X₂ < n)"),
     ],
 )
 def test_a_name_is_not_replaced_by_its_value(view, options, expected):

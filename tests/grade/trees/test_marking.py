@@ -250,7 +250,7 @@ def test_long_trees_are_marked_to_their_end(mark):
     coins = "stages: [{{name: Toss, branches: [heads, tails], repeat: {}}}]".format
     assert mark(coins(500), coins(500)).is_acceptable(strict=True)
     (error,) = mark(coins(500), coins(499)).first_errors
-    assert error.query.startswith("P(Toss[500] = heads |") and error.verdict == "missing"
+    assert error.query.startswith("P(heads₅₀₀ |") and error.verdict == "missing"
 
 
 def test_a_copy_of_the_exercise_may_keep_questions_that_no_longer_fit(mark):

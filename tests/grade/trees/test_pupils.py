@@ -23,7 +23,7 @@ def verdicts(marking):
 
 def test_a_total_that_is_not_reduced_is_read_in_the_exercises_order():
     marking = BEADS.check_tree(tree(("3/8", "2/8", "5/8", "5/8", "3/8", "4/8")))
-    assert marking.branches[0].query == "P(Bead[1] = red)"
+    assert marking.branches[0].query == "P(red₁)"
     assert {branch.mistake for branch in marking.first_errors} == {"replacement"}
 
 
