@@ -124,7 +124,9 @@ def test_every_line_for_the_shipped_examples_is_true():
         for tree in map(probtree.load, sorted(TREES.glob("*.yaml")))
         if not (tree.scenario.estimate or tree.scenario.letters)
     ]
-    assert sum(assert_true_throughout(tree, q.ask) for tree in trees for q in tree.scenario.questions) > 150
+    # The lines for least(n, …) speak of other trees, with other values of n.
+    asked = [(tree, q.ask) for tree in trees for q in tree.scenario.questions if "least(" not in q.ask]
+    assert sum(assert_true_throughout(*each) for each in asked) > 150
 
 
 def random_queries(rng, model):

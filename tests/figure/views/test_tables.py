@@ -146,7 +146,10 @@ def test_hypotheses_may_be_a_quantity_or_any_event():
     rows = table(dice, highlight="max(Die) | sum(Die) = 10", numbers="fraction")
     assert [row[-1] for row in rows[1:-1]] == ["0", "0", "0", "0", "1/3", "2/3"]
     rows = table(dice, highlight="P(same(Die) | sum(Die) = 10)", numbers="fraction")
-    assert [(row[0], row[-1]) for row in rows[1:-1]] == [("both the same", "1/3"), ("not both the same", "2/3")]
+    assert [(row[0], row[-1]) for row in rows[1:-1]] == [
+        ("both the same", "1/3"),
+        ("not both the same", "2/3"),
+    ]
 
 
 def test_a_conditional_needs_no_leaves():
