@@ -163,7 +163,10 @@ class Tree:
 
     def to_yaml(self) -> str:
         """A scenario file that spells this tree out branch by branch."""
-        return scenario_text(self.discrete.as_drawn(), keeps_answers=self.discrete.condition is None)
+        return scenario_text(
+            self.discrete.as_drawn(),
+            keeps_answers=not (self.discrete.condition or self.scenario.interventions),
+        )
 
     def save(self, path: FilePath) -> None:
         """Write `to_yaml()` to a file other than the one that the tree came from."""

@@ -170,7 +170,10 @@ def no_picks(source: str) -> ProbtreeError:
 def _require_possible_evidence(solver: Answerer) -> None:
     for question in solver.scenario.questions:
         for part in nodes(question.query.expression) if question.query else ():
-            if isinstance(part, Probability | Summary) and part.given and solver.probability(part.given) == 0:
+            if not isinstance(part, Probability | Summary):
+                continue
+            done, part = solver.apart_from_do(part)
+            if part.given and done.probability(part.given) == 0:
                 raise ProbtreeError(
                     f"'{part.given.text}' is impossible, so this has no answer", question.place
                 )

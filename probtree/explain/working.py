@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import combinations
+from typing import TypeVar
 
 from probtree.errors import ProbtreeError
 from probtree.explain.board import Board, TreeBoard
@@ -28,6 +29,7 @@ from probtree.model.expressions import (
     Not,
     Probability,
     Summary,
+    all_of,
     nodes,
     rewritten,
 )
@@ -38,6 +40,7 @@ from probtree.notation.working import Working
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer, Result
 
+_Query = TypeVar("_Query", bound=Expression)
 _MOST_MEASURES = 4  # of a formula that are each worked out in full
 _MOST_EVENTS = 4
 _NUMBERS = NumberPolicy(longest_fraction=10**6, longest_stand_in=10**5)
@@ -111,7 +114,24 @@ def _has_only_events(stated: Scenario) -> bool:
     )
 
 
+def _apart_from_do(board: TreeBoard, query: _Query) -> tuple[TreeBoard, _Query]:
+    """The board goes on in the tree where the query's do(…) is done."""
+    solver, rest = board.solver.apart_from_do(query)
+    if solver is board.solver or not isinstance(solver, Solver):
+        return board, query
+    done = TreeBoard(solver, board.numbers)
+    done.lines = board.lines
+    done.say(
+        message(
+            "{setting} sets its step from outside: that branch is certain, and every other chance stays as it is.",
+            setting=done.printer.expression(all_of(solver.scenario.settings)),
+        )
+    )
+    return done, rest
+
+
 def _write(board: TreeBoard, expression: Expression, result: Result) -> None:
+    board, expression = _apart_from_do(board, expression)
     if isinstance(expression, Distribution) and isinstance(result.value, dict):
         write_distribution(board, expression, result.value)
     elif isinstance(expression, Independent):
@@ -134,6 +154,7 @@ def _write(board: TreeBoard, expression: Expression, result: Result) -> None:
 
 
 def _write_measure(board: TreeBoard, measure: Measure) -> None:
+    board, measure = _apart_from_do(board, measure)
     if isinstance(measure, Probability):
         write = write_probability if measure.op == "P" else write_odds
         write(board, measure.of.event, event_of(measure.given))

@@ -11,6 +11,7 @@ from probtree.letters import Letters
 from probtree.model.expressions import (
     WHOLE,
     Arithmetic,
+    Do,
     Event,
     Expression,
     Quantity,
@@ -263,7 +264,8 @@ class Scenario(NamedTuple):
     payoff: tuple[Payment, ...] = ()
     goal: Literal["max", "min"] = "max"
     utility: UtilityFormula | None = None
-    interventions: tuple[Taken, ...] = ()  # the steps that do(…) has set
+    settings: tuple[Do, ...] = ()  # that have been done, as they were asked for
+    interventions: tuple[Taken, ...] = ()  # the steps that those have set
     title: str | None = None
     text: str | None = None
     labels: Mapping[tuple[str, str | None], str] = EMPTY  # by stage or step name, and outcome

@@ -93,6 +93,7 @@ class Printer(EventWords):
         return self.conditional(function, self.expression(of), given)
 
     def conditional(self, function: str, argument: Node, given: Event = ALWAYS) -> Node:
+        given = all_of(dict.fromkeys((*self.scenario.settings, *conjuncts(given))))
         return applied(function, argument, given=None if given == ALWAYS else self.expression(given))
 
     def subject(self, query: Distribution) -> Node:

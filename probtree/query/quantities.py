@@ -18,7 +18,9 @@ from probtree.model.expressions import (
     Operator,
     Quantity,
     Step,
+    Variable,
     nodes,
+    rewritten,
     varies,
 )
 from probtree.model.scenario import Definition, Stage
@@ -170,6 +172,11 @@ class QuantityGrammar(ArithmeticGrammar):
             return Step(LAST, -1)
         if keyword == "payoff" and scenario.payoff:
             return scenario.total_payoff()
+        if word == "utility" and scenario.utility and not is_name:
+            payoff = scenario.total_payoff()
+            return rewritten(
+                scenario.utility.quantity, lambda part: payoff if isinstance(part, Variable) else None
+            )
         if keyword == "data" and scenario.estimate:
             return Data()
         if is_name:

@@ -128,7 +128,13 @@ def _read_decision(node: DocumentNode, reader: ForkReader) -> tuple[Fork, list[d
         fork = reader.decision(node)
         return fork, [{}] * len(fork.outcomes)
     entries, branches = node.entries("'decision'", reader.context.problems), list[dict[str, DocumentNode]]()
+    if not entries:
+        raise node.error("this decision has no options")
     for name, (_, value) in entries.items():
+        for key, inner in value.pairs("an option") if value.kind == "mapping" else ():
+            if key.word not in BRANCH_KEYS and (inner.kind == "mapping" or len(value.children) > 2):
+                hint = f"the fork that follows it goes under 'then': {name}: {{then: {{{key.value}: …}}}}"
+                raise key.error(f"the option '{name}' takes 'payoff' and 'then', not '{key.value}'", hint)
         if value.kind != "mapping" and not value.is_empty:
             raise value.error(
                 f"the option '{name}' takes 'payoff' and 'then'",

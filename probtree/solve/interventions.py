@@ -15,6 +15,7 @@ from probtree.model.expressions import (
     Arithmetic,
     Clause,
     Compare,
+    Do,
     Event,
     InOrder,
     Is,
@@ -43,7 +44,8 @@ def intervened(scenario: Scenario, setting: Clause) -> Scenario:
         if Taken(step, outcome) not in scenario.interventions:
             scenario = (_set_in_drawn if scenario.drawn else _set_in_stage)(scenario, step, outcome)
             scenario = scenario._replace(interventions=(*scenario.interventions, Taken(step, outcome)))
-    return scenario
+    settings = (Do(Clause(part, "")) for part in conjuncts(setting.event))
+    return scenario._replace(settings=tuple(dict.fromkeys((*scenario.settings, *settings))))
 
 
 def certain(outcome: str, fork: AnyFork) -> Fork:

@@ -60,7 +60,7 @@ class Utility:
         if first == second or self.is_exact or abs(first - second) > _NOISE * max(1, abs(first)):
             return first == second
         gaps = (higher - lower for lower, higher in pairwise(sorted(set(self._values.values()))))
-        return abs(first - second) * 10**30 < min(gaps, default=0)
+        return all(abs(first - second) * 10**30 < gap for gap in gaps)
 
     def certainty_equivalent(self, chances: Mapping[Fraction, Fraction]) -> Real:
         """`chances` are the probabilities of the possible payoffs."""

@@ -172,6 +172,8 @@ class Content(FigureText):
             self.branch(node.number),
         )
         name = probability_of(with_step, before.conditions, self.given) if options.notation else ""
+        if not name and self.solver.scenario.is_set(node.path[-1]):
+            blank, number = False, ending(message("set"))
         if options.branches:
             node.branch = self.value(ending(factor) if blank else number, blank, name)
         node.derived = options.derived and not blank and self._is_derived(node)

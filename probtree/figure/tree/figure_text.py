@@ -25,7 +25,8 @@ class FigureText:
         self.solver, self.options, self.unit = solver, options, label(options.unit)
         self.printer, self._conventions = Printer(solver.names, uses_labels=True), options.conventions
         self.granted = event_of(solver.condition)
-        self.given = self.printer.expression(self.granted) if solver.condition else ""
+        shown = all_of([*solver.scenario.settings, self.granted])
+        self.given = self.printer.expression(shown) if shown != ALWAYS else ""
         forks = (fork for fork in solver.scenario.forks() if isinstance(fork, Fork))
         self.stated = [pair for fork in forks for pair in zip(fork.outcomes, fork.probabilities, strict=True)]
         has_fractions = any(number.style == "fraction" for _, number in self.stated)

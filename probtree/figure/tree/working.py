@@ -50,7 +50,7 @@ _ANSWER_BLANK = 7.0  # ems
 
 def highlighted_query(solver: Solver, text: str) -> Probability | Distribution:
     """`--highlight` as what it asks for. A bare event needs no `P(…)` round it."""
-    query = as_query(text, solver.names).expression
+    _, query = solver.apart_from_do(as_query(text, solver.names).expression)
     if isinstance(query, Distribution) or (isinstance(query, Probability) and query.op == "P"):
         return query
     raise ProbtreeError(

@@ -27,6 +27,7 @@ from probtree.model.expressions import (
     BayesFactor,
     Compare,
     ComparedOutcomes,
+    Do,
     Event,
     Expression,
     Is,
@@ -34,6 +35,7 @@ from probtree.model.expressions import (
     Not,
     Pattern,
     Probability,
+    Quantity,
     Relation,
     Step,
     Summary,
@@ -57,7 +59,8 @@ def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Sl
 
 def possible_slips(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
     """Also those that happen to give the right value."""
-    sources: list[Source] = []
+    sources: list[Source] = [partial(_seen_for_set, answerer, expression)]
+    answerer, expression = answerer.apart_from_do(expression)
     if 0 < value <= 1:
         sources.append(partial(_percent, value))
     if isinstance(expression, Probability) and expression.op == "P":
@@ -73,6 +76,17 @@ def possible_slips(answerer: Answerer, expression: Expression, value: Real) -> l
     if isinstance(answerer, Solver):
         sources.append(partial(wrong_draws, answerer, expression))
     return sorted(computable(sources), key=lambda slip: SLIP_NAMES.index(slip.name))
+
+
+def _seen_for_set(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
+    seen = rewritten(expression, lambda node: node.setting.event if isinstance(node, Do) else None)
+    if seen != expression and isinstance(seen, Quantity):
+        advice = message(
+            "seeing an outcome is evidence about earlier steps, but setting it leaves their chances as they are."
+        )
+        yield Slip(
+            "seen-not-set", answerer.number(seen), equal_to(Printer(answerer.names).expression(seen)), advice
+        )
 
 
 def inner_probability(expression: Expression) -> tuple[Probability, Callable[[Real], Real]] | None:

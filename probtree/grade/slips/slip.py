@@ -13,6 +13,7 @@ from probtree.model.expressions import ALWAYS, Clause, Event, Probability
 from probtree.notation import Node, message
 
 SlipName = Literal[
+    "seen-not-set",
     "inverse",
     "joint",
     "prior",

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.letters import has_letters
 from probtree.model.expressions import NONE, Path, Step, Taken
-from probtree.model.scenario import Fork, Scenario
+from probtree.model.scenario import Scenario
 from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.process import Process, Split
 
@@ -32,7 +32,6 @@ class Sight(NamedTuple):
     step: Step
     is_decision: bool
     branches: dict[str, tuple[Fraction, Belief]]
-    forks: list[Fork]  # as they stand in the possibilities
 
 
 class Beliefs:
@@ -44,10 +43,11 @@ class Beliefs:
         process: Process,
         hidden: Collection[int],
         follow: Callable[[Any, Any, Taken], Possibility],
+        options_may_tell: bool = False,
     ) -> None:
         self._scenario, self._process, self._hidden, self._follow = scenario, process, hidden, follow
         self._origins: dict[Possibility, tuple[Possibility, Taken]] = {}
-        self._branches = 0
+        self._options_may_tell, self._branches = options_may_tell, 0
 
     def after(self, possibility: Possibility, taken: Taken, state: Hashable) -> Possibility:
         self._branches += 1
@@ -59,6 +59,10 @@ class Beliefs:
         reached = self._follow(state, possibility.kept, taken)
         self._origins.setdefault(reached, (possibility, taken))
         return reached
+
+    def restated(self, possibility: Possibility, kept: Hashable) -> Possibility:
+        self._origins.setdefault(other := Possibility(possibility.state, kept), self._origins[possibility])
+        return other
 
     def path_to(self, possibility: Possibility, start: Possibility) -> Path:
         """The first that was found."""
@@ -89,20 +93,26 @@ class Beliefs:
         step = min((split.step for split in splits.values()), key=self._scenario.rank_of)
         forks = [split.fork for split in splits.values() if split.step == step]
         is_decision = any(fork.is_decision for fork in forks)
-        if is_decision and (len(forks) < len(belief) or len({_options(fork) for fork in forks}) > 1):
+        groups: dict[str, Belief] = {}
+        for each, weight in belief.items() if is_decision else ():
+            fork = splits[each].fork if each in splits and splits[each].step == step else None
+            groups.setdefault(repr(fork and fork.is_decision and sorted(fork.outcomes)), {})[each] = weight
+        if len(groups) > 1 and self._options_may_tell:
+            return Sight(step, False, {name: normalised(group) for name, group in groups.items()})
+        if len(groups) > 1:
             raise ProbtreeError(
-                f"the options of {self._scenario.step_name(step)} depend on a hidden stage, which they would give away",
+                f"the options of {self._scenario.step_name(step)} depend on a stage that it does not see, so they would give that away",
                 forks[0].place,
                 "give it the same options whatever is hidden",
             )
-        groups: dict[str, Belief] = {}
+        groups = {}
         for possibility, weight in belief.items():
             if possibility in splits and splits[possibility].step == step:
                 for outcome, p, after in self._out(possibility, splits[possibility]):
                     add_to(groups.setdefault(outcome, {}), [(after, weight if is_decision else weight * p)])
             else:
                 add_to(groups.setdefault(NONE, {}), [(possibility, weight)])
-        return Sight(step, is_decision, {name: normalised(group) for name, group in groups.items()}, forks)
+        return Sight(step, is_decision, {name: normalised(group) for name, group in groups.items()})
 
     def _out(self, possibility: Possibility, split: Split) -> list[tuple[str, Fraction, Possibility]]:
         if any(has_letters(p.value) for p in split.fork.probabilities):
@@ -132,7 +142,3 @@ def in_letters() -> ProbtreeError:
         "the best option depends on the letters' values",
         hint="give each a value under 'let' or with --set; --vary shows where the best option changes",
     )
-
-
-def _options(fork: Fork) -> frozenset[str] | None:
-    return frozenset(fork.outcomes) if fork.is_decision else None

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import combinations
 
-from probtree.errors import Problems, ProbtreeError, listing
+from probtree.errors import Problems, ProbtreeError
 from probtree.model.expressions import ALWAYS, Measure, Step, nodes
 from probtree.model.scenario import Scenario
 from probtree.solve.decisions.dependence import parents_of, stages_read, with_ancestors
@@ -77,20 +78,17 @@ def _require_hidden(scenario: Scenario) -> None:
 def refuse_other_knowledge(scenario: Scenario, order: Sequence[Step]) -> None:
     """In this order of the steps, each decision must know just what it knows in time."""
     decisions, time_of, name = scenario.decision_stages(), scenario.time_of, scenario.step_name
-    known = sorted(order, key=lambda step: (bool(scenario.stages[step.stage].hidden), time_of(step)))
-    for at, decision in enumerate(order):
-        for other_at, other in enumerate(order if decision.stage in decisions else ()):
-            if other_at < at and time_of(other) > time_of(decision):
-                fault = f"would let the decision {name(decision)} see {name(other)}, which is still to come"
-            elif (
-                other_at > at
-                and time_of(other) < time_of(decision)
-                and not scenario.stages[other.stage].hidden
-            ):
-                fault = f"would keep {name(other)} from the decision {name(decision)}, which knows it"
-            else:
-                continue
-            hint = (
-                f"things become known in the order {listing(map(name, known[:12]))}; give that with --order"
-            )
-            raise ProbtreeError(f"this order {fault}", scenario.stages[decision.stage].place, hint)
+    pairs = [(a, b) for a, b in combinations(order, 2) if time_of(a) > time_of(b)]
+    faults = [
+        (b, f"would let the decision {name(b)} see the future: {name(a)} comes after it")
+        for a, b in pairs
+        if b.stage in decisions
+    ] + [
+        (a, f"would keep {name(b)} from the decision {name(a)}, which knows it")
+        for a, b in pairs
+        if a.stage in decisions and not scenario.stages[b.stage].hidden
+    ]
+    for decision, fault in faults[:1]:
+        known = sorted(order, key=lambda step: (bool(scenario.stages[step.stage].hidden), time_of(step)))
+        hint = f"for the order in which things become known, write --order '{', '.join(map(name, known))}'"
+        raise ProbtreeError(f"this order {fault}", scenario.stages[decision.stage].place, hint)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE, Real
-from probtree.model.expressions import WHOLE, Clause, Event, Logic, Not, Step, Taken, all_of
+from probtree.model.expressions import WHOLE, Clause, Logic, Not, Step, Taken, all_of
 from probtree.model.scenario import Fork
 from probtree.solve.decisions.dependence import chances_of, parents_of, with_ancestors
 from probtree.solve.decisions.rollback import Goal, Node, Rollback, is_taken
@@ -37,19 +37,25 @@ def perfect_information(rollback: Rollback, in_time_order: Solver, step: Step) -
     parents = parents_of(in_time_order.scenario)
     own = [site.fork for site in in_time_order.scenario.sites() if site.step.stage == step.stage]
     first = own[0] if own else None
+    steps = _steps(solver, step)
     if (
-        not stage.repeats
-        and isinstance(first, Fork)
-        and all(isinstance(fork, Fork) and chances_of(fork) == chances_of(first) for fork in own)
+        isinstance(first, Fork)
+        and stage.replace
+        and all(isinstance(f, Fork) and chances_of(f) == chances_of(first) for f in own)
     ):
         # It is the same wherever it is taken, so it could as well be drawn first, also for options that skip it.
         informed = Fraction(0)
-        for outcome, p in zip(first.outcomes, first.probabilities, strict=True):
-            setting = Clause(is_taken(scenario, Taken(step, outcome)), "")
-            known = Solver(intervened(in_time_order.scenario, setting), check=False)
-            informed += p.value and p.value * _best(known, goal, rollback.hidden)
+        branches = [(o, p.value) for o, p in zip(first.outcomes, first.probabilities, strict=True) if p.value]
+        for drawn in product(branches, repeat=len(steps)):
+            setting = all_of(
+                is_taken(scenario, Taken(at, o)) for at, (o, _) in zip(steps, drawn, strict=True)
+            )
+            known = Solver(intervened(in_time_order.scenario, Clause(setting, "")), check=False)
+            informed += prod(p for _, p in drawn) * _best(known, goal, rollback.hidden)
     else:
-        cases = _cases(solver, step)
+        each = [[is_taken(scenario, Taken(at, outcome)) for outcome in stage.outcomes] for at in steps]
+        cases = [all_of(events) for events in product(*each)]
+        cases.append(Not(Logic("or", tuple(cases))))  # that some step is not taken
         is_caused = with_ancestors(parents, [step.stage]).intersection(decisions)
         if is_caused or sum(_best(solver, Goal(ONE, only=case), ()) for case in cases) != 1:
             raise ProbtreeError(
@@ -65,7 +71,7 @@ def perfect_information(rollback: Rollback, in_time_order: Solver, step: Step) -
         for index in range(len(scenario.stages))
         if index not in decisions and step.stage in with_ancestors(parents, [index], ends=decisions)
     }
-    return informed, _best(solver, goal, rollback.hidden | dependents)
+    return informed, _best(solver, goal._replace(options_may_tell=True), rollback.hidden | dependents)
 
 
 def sample_information(rollback: Rollback, stage: int) -> tuple[Fraction, Fraction]:
@@ -103,19 +109,15 @@ def sample_information(rollback: Rollback, stage: int) -> tuple[Fraction, Fracti
 def _best(
     solver: Solver, goal: Goal, hidden: Collection[int], offer: Callable[[Node], list[str]] | None = None
 ) -> Fraction:
-    rollback = Rollback(solver, goal, hidden, offer)
-    return rollback.value(rollback.root)
+    return Rollback(solver, goal, hidden, offer).best_mean()
 
 
-def _cases(solver: Solver, step: Step) -> list[Event]:
-    """Each way in which the step, or all the steps of a stage, can turn out; and that some are not taken."""
-    scenario, stage = solver.scenario, solver.scenario.stages[step.stage]
+def _steps(solver: Solver, step: Step) -> list[Step]:
+    stage = solver.scenario.stages[step.stage]
     positions = range(1, (stage.most_steps or _MOST_CASES) + 1) if step.position == WHOLE else [step.position]
     if prod(len(stage.outcomes) for _ in positions[:20]) > _MOST_CASES:
         raise ProbtreeError(
             f"{stage.name} can turn out in more than {_MOST_CASES:,} ways, the limit for EVPI",
             hint=f"ask about one step, as in EVPI({stage.name}[1])" if stage.repeats else None,
         )
-    each = [[is_taken(scenario, Taken(Step(step.stage, at), o)) for o in stage.outcomes] for at in positions]
-    cases = [all_of(events) for events in product(*each)]
-    return [*cases, Not(Logic("or", tuple(cases)))]
+    return [Step(step.stage, position) for position in positions]

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from fractions import Fraction
+from functools import cache
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from probtree.errors import ProbtreeError
 from probtree.letters import has_letters
-from probtree.model.arithmetic import calculate
+from probtree.model.arithmetic import as_fraction
 from probtree.model.expressions import (
     ALWAYS,
     NONE,
+    WHOLE,
+    Aggregate,
     Arithmetic,
     Clause,
     Event,
@@ -20,18 +23,19 @@ from probtree.model.expressions import (
     Not,
     Path,
     Quantity,
+    RoundAggregate,
     Step,
     Summary,
     Taken,
     When,
     all_of,
-    varies,
+    nodes,
 )
 from probtree.model.scenario import Scenario
+from probtree.numbers import Number
 from probtree.solve.decisions.beliefs import Belief, Beliefs, Possibility, in_letters, with_whole_path
-from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.compiler import Compiler, linear_terms
 from probtree.solve.engine.measurement import Measurement, add_to
-from probtree.solve.engine.moments import polynomial
 from probtree.solve.engine.process import in_time_order
 from probtree.solve.engine.watchers import Combination, Constant, Observed, is_missing
 from probtree.solve.solver import Solver
@@ -48,11 +52,21 @@ class Goal(NamedTuple):
     utility: Utility | None = None
     sign: int = 1
     only: Event = ALWAYS
+    options_may_tell: bool = False  # of what is hidden; else that is an error
 
 
 class Branch(NamedTuple):
     p: Fraction  # 1 for an option
     node: Node
+    gain: Fraction  # the mean of what it adds to the payoff, apart from the node's value
+
+
+class _Kept(NamedTuple):
+    """Of a path through stages. What a round adds to the payoff's counts and sums is taken out once it is over."""
+
+    seen: Hashable
+    round_so_far: tuple[tuple[int, str], ...] = ()
+    gain: Fraction | int = 0
 
 
 class Node:
@@ -85,40 +99,63 @@ class Rollback:
         later = scenario.stages[self._last_decision + 1 :]
         self._has_long_end = not scenario.drawn and sum(s.most_steps or inf for s in later) > _LONG_END
         compiler = Compiler(scenario.stages)
-        rest, self._gains = _separated(goal, self.hidden, scenario, compiler)
+        rest, gains = _separated(goal, scenario)
+        self._gains = compiler.quantity(gains)
+        self._gain_of = cache(self._round_gain)
         self._watcher = Combination(lambda *pair: pair, [compiler.quantity(rest), compiler.event(goal.only)])
         # A drawn tree's levels need not stand in the order of time, which watchers read.
-        self._start = Possibility(solver.written.start, () if scenario.drawn else self._watcher.start)
+        self._start = Possibility(solver.written.start, () if scenario.drawn else _Kept(self._watcher.start))
         follow = with_whole_path if scenario.drawn else self._watched
-        self.beliefs = Beliefs(scenario, solver.written, self.hidden, follow)
+        self.beliefs = Beliefs(scenario, solver.written, self.hidden, follow, goal.options_may_tell)
         self._nodes: dict[Hashable, Node] = {}
         self._ends: dict[Possibility, Fraction] = {}
-        self.root = self._node({self._start: Fraction(1)})
+        _, self.root, self._first_gain = self._branch(Fraction(1), {self._start: Fraction(1)})
 
-    def _watched(self, state: Any, seen: Hashable, taken: Taken) -> Possibility:
-        state = state and self.solver.written.recurring(state)
-        return Possibility(state, self._watcher.after(seen, taken.step.stage, taken.outcome))
+    def _watched(self, state: Any, kept: _Kept, taken: Taken) -> Possibility:
+        (stage, _), outcome = taken
+        seen, steps, gain = kept
+        if stage in self._gains.stages:
+            steps = (*steps, (stage, outcome))
+        if steps and (state is None or stage == self.scenario.round_of(stage)[-1]):
+            steps, gain = (), gain + self._gain_of(steps)
+        kept = _Kept(self._watcher.after(seen, stage, outcome), steps, gain)
+        return Possibility(state and self.solver.written.recurring(state), kept)
 
-    def _node(self, belief: Belief) -> Node:
-        belief = self.beliefs.past_hidden(belief)
-        key = frozenset([(each, p.numerator, p.denominator) for each, p in belief.items()])
-        return self._nodes.get(key) or self._nodes.setdefault(key, Node(belief))
+    def _round_gain(self, steps: tuple[tuple[int, str], ...]) -> Observed:
+        seen = self._gains.start
+        for stage, outcome in steps:
+            seen = self._gains.after(seen, stage, outcome)
+        return self._number(self._gains.value(seen), "some paths")
 
-    def node_of(self, paths: Iterable[tuple[Path, Fraction]]) -> Node:
-        """For these paths with their probabilities."""
+    def _branch(self, p: Fraction, belief: Belief) -> Branch:
+        """To the node of the belief without its gains, once its hidden steps have passed."""
+        merged: Belief = {}
+        gain = _ZERO
+        for each, weight in self.beliefs.past_hidden(belief).items():
+            if isinstance(kept := each.kept, _Kept) and kept.gain:
+                gain += weight * kept.gain
+                each = self.beliefs.restated(each, kept._replace(gain=0))
+            add_to(merged, [(each, weight)])
+        key = frozenset([(each, weight.numerator, weight.denominator) for each, weight in merged.items()])
+        return Branch(p, self._nodes.get(key) or self._nodes.setdefault(key, Node(merged)), gain)
+
+    def _along(self, path: Path) -> Possibility:
+        at = self._start
+        for taken in path:
+            split = self.solver.written.split(at.state)
+            assert split
+            at = self.beliefs.after(at, taken, split.states[split.fork.outcomes.index(taken.outcome)])
+        return at
+
+    def after(self, paths: Iterable[tuple[Path, Fraction]]) -> tuple[Node, Fraction]:
+        """The node for these paths with their probabilities, and their value with all that they have gained."""
         belief: Belief = {}
-        for path, p in paths:
-            at = self._start
-            for taken in path:
-                split = self.solver.written.split(at.state)
-                assert split
-                at = self.beliefs.after(at, taken, split.states[split.fork.outcomes.index(taken.outcome)])
-            add_to(belief, [(at, p)])
-        return self._node(belief)
+        add_to(belief, ((self._along(path), p) for path, p in paths))
+        _, node, gain = self._branch(Fraction(1), belief)
+        return node, self.value(node) + gain
 
-    def gain(self, path: Iterable[Taken]) -> Fraction:
-        """What these steps add to the payoff, of the part that nodes' values leave out."""
-        return sum((self._gains.get((step.stage, outcome), _ZERO) for step, outcome in path), _ZERO)
+    def best_mean(self) -> Fraction:
+        return self.value(self.root) + self._first_gain
 
     def opened(self, node: Node) -> Node:
         if not node.is_opened:
@@ -126,9 +163,7 @@ class Rollback:
             sight = None if self._is_at_long_end(node) else self.beliefs.sight(node.belief)
             if sight:
                 node.step, node.is_decision = sight.step, sight.is_decision
-                node.branches = {
-                    o: Branch(p, self._node(belief)) for o, (p, belief) in sight.branches.items()
-                }
+                node.branches = {o: self._branch(p, belief) for o, (p, belief) in sight.branches.items()}
             if node.is_decision and self._offer:
                 node.branches = {option: node.branches[option] for option in self._offer(node)}
         return node
@@ -142,7 +177,7 @@ class Rollback:
         pending, waiting = [start], set()
         while pending:
             node = self.opened(pending[-1])
-            unknown = [after for _, after in node.branches.values() if after.value is None]
+            unknown = [after for _, after, _ in node.branches.values() if after.value is None]
             if node.value is not None or not unknown:
                 self._settle(pending.pop())
             elif node in waiting:
@@ -166,9 +201,8 @@ class Rollback:
             node.value = sum((p * self._end_value(each) for each, p in node.belief.items()), _ZERO)
             return
         values = {}
-        for outcome, (_, after) in node.branches.items():
+        for outcome, (_, after, gain) in node.branches.items():
             assert after.value is not None
-            gain = self._gains.get((node.step.stage, outcome))
             values[outcome] = after.value + gain if gain else after.value
             node.has_decision_ahead |= node.is_decision or after.has_decision_ahead
         if not node.is_decision:
@@ -183,32 +217,35 @@ class Rollback:
     def _end_value(self, end: Possibility) -> Fraction:
         if end not in self._ends:
             goes_on = self.solver.written.split(end.state) is not None
-            self._ends[end] = self._mean_after(end) if goes_on else self._worth(self._observed(end), end)
+            self._ends[end] = self._mean_after(end) if goes_on else self._final_worth(end)
         return self._ends[end]
 
-    def _observed(self, end: Possibility) -> Observed:
-        seen = end.kept
-        if self.scenario.drawn:
-            seen = self._watcher.start
-            for step, outcome in in_time_order(self.scenario, self.beliefs.path_to(end, self._start)):
-                seen = self._watcher.after(seen, step.stage, outcome)
-        return self._watcher.value(seen)
+    def _final_worth(self, end: Possibility) -> Fraction:
+        if isinstance(end.kept, _Kept):
+            return self._worth(self._watcher.value(end.kept.seen), end) + self._gain_of(end.kept.round_so_far)  # type: ignore[no-any-return]
+        seen = self._watcher.start
+        for step, outcome in in_time_order(self.scenario, self.beliefs.path_to(end, self._start)):
+            seen = self._watcher.after(seen, step.stage, outcome)
+        return self._worth(self._watcher.value(seen), end)
 
     def _worth(self, observed: Observed, end: Possibility) -> Fraction:
         payoff, counts = observed
+        path = self.beliefs.path_to(end, self._start)[:12] if is_missing(payoff) else ()
+        words = ", ".join(f"{self.scenario.step_name(step)} = {o}" for step, o in path if o != NONE)
+        amount = Fraction(self._number(payoff, f"the path {words}"))
+        return _ZERO if counts is not True else self.goal.utility(amount) if self.goal.utility else amount
+
+    def _number(self, payoff: Observed, where: str) -> Observed:
         if is_missing(payoff):
-            path = self.beliefs.path_to(end, self._start)
-            words = ", ".join(f"{self.scenario.step_name(s)} = {o}" for s, o in path[:12] if o != NONE)
+            reason = payoff.reason if payoff else "it uses a step that is not taken"
             raise ProbtreeError(
-                f"on the path {words}, the payoff has no value: {payoff.reason if payoff else 'it uses a step that is not taken'}",
+                f"on {where}, the payoff has no value: {reason}",
                 self.scenario.payoff[0].place,
                 "give that amount an event which rules such paths out",
             )
         if has_letters(payoff):
             raise in_letters()
-        if counts is not True:
-            return _ZERO
-        return self.goal.utility(Fraction(payoff)) if self.goal.utility else Fraction(payoff)
+        return Fraction(payoff) if isinstance(payoff, float) else payoff
 
     def _mean_after(self, end: Possibility) -> Fraction:
         """Where no decision is left, any one path to the possibility stands for all."""
@@ -218,9 +255,7 @@ class Rollback:
             return sum((weight * self._worth(seen, end) for seen, weight in weights.items()), _ZERO) / total
         given = Clause(all_of(is_taken(self.scenario, taken) for taken in path), "")
         mean = self.solver.summary(Summary("E", When(self.goal.only, self.goal.payoff), "payoff", given))
-        if has_letters(mean):
-            raise in_letters()
-        return Fraction(mean) - self.gain(path)
+        return Fraction(self._number(mean, "some paths")) - cast(_Kept, self._along(path).kept).gain
 
 
 def is_taken(scenario: Scenario, taken: Taken) -> Event:
@@ -230,25 +265,26 @@ def is_taken(scenario: Scenario, taken: Taken) -> Event:
     return Is(step, frozenset([outcome]))
 
 
-def _separated(
-    goal: Goal, hidden: Collection[int], scenario: Scenario, compiler: Compiler
-) -> tuple[Quantity, dict[tuple[int, str], Fraction]]:
-    """The payoff without its counts and sums of visible steps, and what each outcome gains by those."""
-    gains: dict[tuple[int, str], Fraction] = {}
-    if goal.utility or goal.only != ALWAYS or scenario.drawn or not isinstance(goal.payoff, Arithmetic):
-        return goal.payoff, gains
+def _separated(goal: Goal, scenario: Scenario) -> tuple[Quantity, Quantity]:
+    """The payoff in two parts. The second is a sum of what each step or round adds, whatever the others do."""
     rest: list[Quantity] = []
-    for payment in goal.payoff.parts:
-        if not (isinstance(payment, When) and payment.event == ALWAYS):
-            rest.append(payment)
-            continue
-        for factors, times in polynomial(payment.amount).items():
-            if len(factors) != 1 or varies(times) or factors[0].stage in hidden:
-                rest.append(Arithmetic("*", (*factors, times)))
-                continue
-            scale = calculate(times, lambda _: _ZERO)
-            if has_letters(scale):
-                raise in_letters()
-            increments = compiler.increments(factors[0]).items()
-            add_to(gains, (((factors[0].stage, o), Fraction(scale) * amount) for o, amount in increments))
-    return Arithmetic("+", tuple(rest)), gains
+    gains: list[Quantity] = []
+    is_linear = not (goal.utility or goal.only != ALWAYS or scenario.drawn)
+    for factor, payment in linear_terms(goal.payoff, 1):
+        is_sure = isinstance(payment, When) and payment.event == ALWAYS
+        for times, term in linear_terms(
+            payment.amount if isinstance(payment, When) and is_sure else payment, factor
+        ):
+            part = gains if is_linear and _adds_up(term, scenario) else rest
+            part.append(term if times == 1 else Arithmetic("*", (Number(as_fraction(times)), term)))
+    return Arithmetic("+", (Number(_ZERO), *rest)), Arithmetic("+", (Number(_ZERO), *gains))
+
+
+def _adds_up(term: Quantity, scenario: Scenario) -> bool:
+    if not isinstance(term, Aggregate | RoundAggregate) or term.op not in ("count", "sum"):
+        return False
+    steps = (node for node in nodes(term) if node is not term and hasattr(node, "stage"))
+    return all(
+        isinstance(s, Step) and s.position == WHOLE and s.stage in scenario.round_of(term.stage)
+        for s in steps
+    )

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import BestPolicy, Step, Worth
+from probtree.model.expressions import BestPolicy, Clause, Step, Worth
 from probtree.model.scenario import Scenario
 from probtree.notation import Node, message
 from probtree.notation.nodes import spaced
@@ -62,6 +62,17 @@ class DecisionSolver(Solver):
     def policy(self) -> list[PolicyCase]:
         return policy_of(self._rollback)
 
+    def _total(self, weights: dict[Any, int], given: Clause | None) -> int:
+        try:
+            return super()._total(weights, given)
+        except ProbtreeError as error:
+            if not (given and self._open.event_probability(given.event)):
+                raise
+            hint = (
+                "queries are about the best policy, which never leads there; force an option with do(OPTION)"
+            )
+            raise ProbtreeError(error.message, hint=hint) from None
+
     def reading_of(self, query: Query) -> Node | None:
         note = super().reading_of(query)
         if not self._has_tie or isinstance(query.expression, BestPolicy):
@@ -85,6 +96,8 @@ class DecisionSolver(Solver):
             else sample_information(self._rollback, step.stage)
         )
         informed, uninformed = map(self.sure_amount, means)
+        if self.utility and self.utility.are_tied(*means):
+            return Comparison(informed, informed, Fraction(0))
         is_cost = self.problem.goal == "min"
         return Comparison(informed, uninformed, uninformed - informed if is_cost else informed - uninformed)
 
@@ -104,7 +117,7 @@ class DecisionSolver(Solver):
                 self._rollback.hidden,
                 partial(_only, Step(step.stage, step.position or 1), option),
             )
-            values[option] = rollback.value(rollback.root)
+            values[option] = rollback.best_mean()
         return values
 
     # Other trees

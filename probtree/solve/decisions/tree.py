@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, cast
+from typing import TYPE_CHECKING, Literal, NotRequired, cast
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import NONE, Is, Path, Step, Taken, conjuncts
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
-from probtree.solve.decisions.beliefs import Belief, Beliefs, Possibility, normalised, with_whole_path
+from probtree.solve.decisions.beliefs import Belief, Beliefs, Possibility, Sight, normalised, with_whole_path
 from probtree.solve.decisions.rollback import Rollback
 from probtree.solve.reorder import derived_number
 from probtree.solve.traversal import traverse
@@ -55,12 +55,6 @@ class _Draft:
     def __init__(self, belief: Belief, path: Path, data: DecisionNode, edge: DecisionEdge | None) -> None:
         self.belief, self.path, self.data, self.edge = belief, path, data, edge
         self.children: list[_Draft] = []
-
-
-class _Fork(NamedTuple):
-    step: Step
-    is_decision: bool
-    branches: dict[str, tuple[Fraction, Belief]]
 
 
 @collector_paused()
@@ -125,12 +119,10 @@ class _Builder:
 
     def children(self, draft: _Draft) -> list[_Draft]:
         rollback, data = self._rollback, draft.data
-        node = rollback.node_of((_path(each), p) for each, p in draft.belief.items())
-        some_path = _path(next(iter(draft.belief)))
-        data["value"] = rollback.value(node) + rollback.gain(some_path)
+        node, data["value"] = rollback.after((_path(each), p) for each, p in draft.belief.items())
         fork = self._next_fork(draft, node.has_decision_ahead)
         if fork is None:
-            data["payoff"] = cast(Fraction, rollback.solver.payoff(some_path))
+            data["payoff"] = cast(Fraction, rollback.solver.payoff(_path(next(iter(draft.belief)))))
             return []
         data["kind"] = "decision" if fork.is_decision else "chance"
         while fork.is_decision and not node.is_decision:  # past steps that are surely not taken
@@ -143,7 +135,7 @@ class _Builder:
             draft.children = list(self._branches(draft, fork))
         return draft.children
 
-    def _next_fork(self, draft: _Draft, has_decision_ahead: bool) -> _Fork | None:
+    def _next_fork(self, draft: _Draft, has_decision_ahead: bool) -> Sight | None:
         """After the last decision, what was hidden comes to light."""
         belief, known = draft.belief, {step for step, _ in draft.path}
         while True:
@@ -152,14 +144,14 @@ class _Builder:
                 step, groups = min(unseen, key=self._scenario.rank_of), dict[str, Belief]()
                 for each, p in belief.items():
                     groups.setdefault(dict(_path(each)).get(step, NONE), {})[each] = p
-                return _Fork(step, False, {outcome: normalised(group) for outcome, group in groups.items()})
+                return Sight(step, False, {outcome: normalised(group) for outcome, group in groups.items()})
             if (sight := self._beliefs.sight(belief)) is None:
                 return None
             if list(sight.branches) != [NONE]:
-                return _Fork(sight.step, sight.is_decision, sight.branches)
+                return sight
             belief = draft.belief = self._beliefs.past_hidden(sight.branches[NONE][1])
 
-    def _branches(self, draft: _Draft, fork: _Fork) -> Iterator[_Draft]:
+    def _branches(self, draft: _Draft, fork: Sight) -> Iterator[_Draft]:
         data, scenario = draft.data, self._scenario
         order = {name: rank for rank, name in enumerate((*scenario.stages[fork.step.stage].outcomes, NONE))}
         is_as_written = fork.is_decision or len(draft.belief) == 1

@@ -203,7 +203,9 @@ class Compiler:
             return Combination(lambda one, other: None not in (one, other) and holds(one, other), parts)
         difference = Arithmetic("+", (left, Arithmetic("*", (MINUS_ONE, right))))
         if is_irrational(difference):
-            terms = [self._total(Arithmetic("*", (Number(Fraction(f)), t))) for f, t in _terms(difference, 1)]
+            terms = [
+                self._total(Arithmetic("*", (Number(Fraction(f)), t))) for f, t in linear_terms(difference, 1)
+            ]
             return Combination(partial(_compared_nearly, holds), terms)
         if isinstance(left, RoundAggregate) and isinstance(right, Number):
             count, bound = self._per_round(left, max(right.value, Fraction(0))), right.value
@@ -269,7 +271,7 @@ class Compiler:
         tables: dict[int, dict[str, _Exact]] = {}
         parts: list[Watcher] = []
         ranked: dict[int, list[tuple[_Exact, Aggregate]]] = {}
-        for factor, term in _terms(quantity, 1):
+        for factor, term in linear_terms(quantity, 1):
             if isinstance(term, Number):
                 constant += factor * _plain(term.value)
             elif self._is_merged(term) and term.op in _RANKED and has_letters(factor):
@@ -318,17 +320,17 @@ class _RoundCompiler(Compiler):
         return False
 
 
-def _terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Quantity]]:
+def linear_terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Quantity]]:
     """The quantity as a sum of terms, each with its constant factor."""
     if isinstance(quantity, Arithmetic):
         numbers = [part.value for part in quantity.parts if isinstance(part, Number)]
         others = [part for part in quantity.parts if not isinstance(part, Number)]
         if quantity.op == "+":
-            return [term for part in quantity.parts for term in _terms(part, factor)]
+            return [term for part in quantity.parts for term in linear_terms(part, factor)]
         if quantity.op == "*" and len(others) <= 1:
-            return _terms(others[0] if others else ONE, _plain(operate("*", [factor, *numbers])))
+            return linear_terms(others[0] if others else ONE, _plain(operate("*", [factor, *numbers])))
         if quantity.op == "/" and others == [quantity.parts[0]] and numbers[0]:
-            return _terms(others[0], _plain(factor / numbers[0]))
+            return linear_terms(others[0], _plain(factor / numbers[0]))
     return [(factor, quantity)]
 
 
