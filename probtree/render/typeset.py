@@ -31,7 +31,8 @@ _PAGES = b"""
 """
 
 
-def png(scene: Scene, engine: str) -> bytes:
+def png(scene: Scene, engine: str, width: int | None = None) -> bytes:
+    """`width` is in pixels."""
     area = scene.width * scene.height
     if area > MOST_PIXELS:
         raise ProbtreeError(
@@ -39,7 +40,7 @@ def png(scene: Scene, engine: str) -> bytes:
             hint="write .svg or .pdf, or draw less of the tree with --depth or --focus",
         )
     scale = next((each for each in _PIXELS_PER_POINT if area * each**2 <= _ENOUGH_PIXELS), 1)
-    return _convert([scene], engine, "png", 72 * scale)
+    return _convert([scene], engine, "png", 72 * (width / scene.width if width else scale))
 
 
 def pdf(frames: Sequence[Scene], engine: str) -> bytes:

@@ -21,7 +21,12 @@ class Form(NamedTuple):
         return written
 
 
-FORMS = {".pdf": Form("pdf"), ".docx": Form("word")}
+FORMS = {
+    ".pdf": Form("pdf"),
+    ".docx": Form("word"),
+    ".xml": Form("quiz.moodle", is_printed=False),
+    ".zip": Form("quiz.canvas", is_printed=False),
+}
 
 
 def form_of(name: str, is_key: bool = False) -> Form:

@@ -23,6 +23,7 @@ from probtree.letters import exported
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
     Distribution,
+    Expression,
     Independent,
     Summary,
 )
@@ -32,6 +33,8 @@ from probtree.notation.nodes import spaced
 from probtree.query.printer import Printer
 from probtree.solve import Result, Solver, Value
 from probtree.solve.answers import Answerer
+
+_ENDS = message("Lower end"), message("Upper end")
 
 
 class Check(NamedTuple):
@@ -93,6 +96,20 @@ class Judge:
             self.query, answer, ruling.verdict, ruling.mistake, self._exact, feedback, self._exported
         )
 
+    def numbers(self) -> dict[Node, NumberJudge]:
+        """A judge for each number of the answer, by its name. One that stands alone has none."""
+        answerer, value, rubric = self._answerer, self.value, self._rubric
+        if isinstance(value, tuple):
+            return dict(zip(_ENDS, self._ends, strict=True))
+        if not isinstance(value, dict):
+            return {"": NumberJudge.of(answerer, self._expression, value, rubric)}
+        return {
+            name: NumberJudge.of(answerer, query, p, rubric)
+            if (query := self._entry_query(name))
+            else NumberJudge(name, p, True, rubric)
+            for name, p in value.items()
+        }
+
     def _ruling(self, answer: str) -> Ruling:
         if not answer:
             return Ruling("missing", None, message("No answer was given."))
@@ -133,10 +150,10 @@ class Judge:
         return Ruling("wrong", None, spaced(message("That is not right."), advice))
 
     def _interval(self, answer: str) -> Ruling:
-        ends, names = interval_ends(answer), (message("Lower end"), message("Upper end"))
+        ends = interval_ends(answer)
         ends.sort(key=lambda end: read_statement(end).spellings[0].reading.value)
         return _worst(
-            {name: judge.rule(end) for name, judge, end in zip(names, self._ends, ends, strict=True)}
+            {name: judge.rule(end) for name, judge, end in zip(_ENDS, self._ends, ends, strict=True)}
         )
 
     @cached_property
@@ -174,16 +191,17 @@ class Judge:
 
     def _entry(self, name: str, value: Real) -> Callable[[str], Ruling]:
         if name not in self._entries:
-            answerer, query = self._answerer, self._expression
-            assert isinstance(query, Distribution)
-            if isinstance(answerer, Solver) and (event := entry_event(answerer, query, name)):
-                judge = judge_of(
-                    answerer, probability_query(event, event_of(query.given)), value, self._rubric
-                )
-            else:
-                judge = judge_of(answerer, query, value, self._rubric, seeks_slips=False)
-            self._entries[name] = judge
+            query = self._entry_query(name)
+            self._entries[name] = judge_of(
+                self._answerer, query or self._expression, value, self._rubric, seeks_slips=bool(query)
+            )
         return self._entries[name]
+
+    def _entry_query(self, name: str) -> Expression | None:
+        answerer, query = self._answerer, self._expression
+        assert isinstance(query, Distribution)
+        event = entry_event(answerer, query, name) if isinstance(answerer, Solver) else None
+        return probability_query(event, event_of(query.given)) if event else None
 
 
 def _is_numerical(result: Result, precision: Precision) -> bool:

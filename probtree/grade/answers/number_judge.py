@@ -96,7 +96,7 @@ class NumberJudge:
         subject: Subject | None = None,
     ) -> None:
         self._subject = subject
-        self._query, self._value, self._is_probability, self._rubric = query, value, is_probability, rubric
+        self._query, self.value, self._is_probability, self._rubric = query, value, is_probability, rubric
         self._tolerance, self._precision = rubric.tolerance, rubric.precision
         self._find_slips, self._find_roundings = slips, roundings
         self._size, self._margin = roughly(value), roughly(rubric.tolerance or 0.0)
@@ -169,7 +169,7 @@ class NumberJudge:
     def _held_to(self, precision: Precision, answer: Reading, said: str, ruling: Ruling) -> Ruling:
         """The ruling under the question's precision. A more precise answer is as good as the one asked for."""
         is_exact = (
-            is_exactly(answer, self._value) if isinstance(self._value, float) else answer.value == self._value
+            is_exactly(answer, self.value) if isinstance(self.value, float) else answer.value == self.value
         )
         if precision.kind == "lowest terms":
             is_fraction = answer.form in ("fraction", "frequency", "odds") or said.lstrip("-−").isdecimal()
@@ -177,8 +177,8 @@ class NumberJudge:
         elif precision.kind == "exact":
             is_met = is_exact
         else:
-            power = last_place(self._value, precision)
-            is_met = agrees_to(answer, self._value, power)
+            power = last_place(self.value, precision)
+            is_met = agrees_to(answer, self.value, power)
             if is_met and (answer.value / Fraction(10) ** power).denominator == 1:
                 return CORRECT  # however far off the rounding that was asked for is
         is_rounding_fault = ruling.mistake in _ROUNDING_FAULTS
@@ -197,7 +197,7 @@ class NumberJudge:
     def _rule_number(self, answer: Reading, said: str) -> Ruling:
         low, high = reach(answer, self._margin)
         is_in_reach = low <= self._size <= high
-        near = nearness(answer, self._value, self._tolerance, self._is_probability) if is_in_reach else None
+        near = nearness(answer, self.value, self._tolerance, self._is_probability) if is_in_reach else None
         if near == "correct":
             return CORRECT
         slips = self._slips.between(low, high)
@@ -206,12 +206,12 @@ class NumberJudge:
         if near:
             return self._misrounded("close", near)
         is_barred = self._is_probability and is_extreme(answer)
-        is_near = not is_barred and is_within(answer, self._value, CLOSE_WITHIN)
+        is_near = not is_barred and is_within(answer, self.value, CLOSE_WITHIN)
         if is_near and (finding := self._early_rounding(answer, said, low, high)):
             advice = message("Round only at the end, which gives {value}.", value=self._shown)
             return Ruling("close", "rounded-early", spaced(finding, advice))
         may_fit = (is_in_reach or answer.is_inverted) and answer.value and not is_barred
-        is_rounded, is_cut = digits_fit(answer, self._value) if may_fit else (False, False)
+        is_rounded, is_cut = digits_fit(answer, self.value) if may_fit else (False, False)
         if is_rounded:
             return self._misrounded("wrong", "too-coarse")
         if rounded := slips and [slip for slip in slips if self._fits(answer, slip)]:
@@ -225,7 +225,7 @@ class NumberJudge:
             if is_exactly(answer, value) or digits_fit(answer, value)[0]:
                 return finding
         is_from_decimals = answer.form == "formula" and _DECIMAL.search(said)
-        if is_from_decimals and is_within(answer, self._value, _ROUNDED_INPUTS_WITHIN):
+        if is_from_decimals and is_within(answer, self.value, _ROUNDED_INPUTS_WITHIN):
             return message("{answer} is worked out from rounded numbers.", answer=ANSWER)
         return None
 
@@ -277,8 +277,12 @@ class NumberJudge:
         )
 
     @cached_property
+    def slips(self) -> list[Slip]:
+        return self._find_slips()
+
+    @cached_property
     def _slips(self) -> ByValue[Slip]:
-        return ByValue((slip.value, slip) for slip in self._find_slips())
+        return ByValue((slip.value, slip) for slip in self.slips)
 
     @cached_property
     def _roundings(self) -> ByValue[Rounded]:
@@ -287,7 +291,7 @@ class NumberJudge:
 
     @cached_property
     def _shown(self) -> Node:
-        return before_rounding(self._value)
+        return before_rounding(self.value)
 
 
 def slipped(slips: list[Slip], query: Node, rubric: Rubric) -> Ruling:

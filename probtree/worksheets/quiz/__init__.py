@@ -1,0 +1,1 @@
+"""Exercises as questions that Moodle or Canvas asks and marks."""

@@ -1,0 +1,204 @@
+"""A handout as a quiz: each question in all its variants, asked in a way that a system can mark."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from pathlib import PurePath
+from typing import NamedTuple
+
+from probtree.errors import listing
+from probtree.explain.answers import truth
+from probtree.grade.answers.judge import Judge
+from probtree.letters import has_letters
+from probtree.model.scenario import Precision
+from probtree.notation import Conventions, Node, message, plain
+from probtree.notation.nodes import Numeral, raised, spaced, whole
+from probtree.progress import with_progress
+from probtree.worksheets.exercise import Exercise, Task, instruction_for
+from probtree.worksheets.quiz.fields import (
+    MOST_DIGITS,
+    ChoiceField,
+    Field,
+    Marker,
+    has_too_many_digits,
+)
+from probtree.worksheets.sheet import Handout, Sheet
+
+_MOST_BLANKS = 12  # of one question
+_LONGEST_FACTOR = 6  # zeros that are written out
+
+
+class System(NamedTuple):
+    name: str
+    finest: int  # the power of ten of the last digit that it keeps
+
+
+class Blank(NamedTuple):
+    """`label` names it among several. `scaling` says how a number that is too small must be typed."""
+
+    field: Field
+    label: Node = ""
+    scaling: Node = ""
+
+
+class Asked(NamedTuple):
+    """One variant of a question. One with no blanks is an essay, which the teacher marks."""
+
+    task: Task
+    lead: list[Node]  # also of a later part
+    instruction: Node
+    blanks: list[Blank]
+
+    @property
+    def share(self) -> Fraction:
+        """The points of each blank."""
+        return self.task.question.points / max(1, len(self.blanks))
+
+
+class Version(NamedTuple):
+    name: str
+    exercise: Exercise
+    asked: list[Asked]
+
+
+class Pool(NamedTuple):
+    """The different variants of one exercise. The same questions are essays in all."""
+
+    name: str
+    versions: list[Version]
+
+    def question_name(self, index: int) -> str:
+        _, exercise, asked = self.versions[0]
+        return plain(message("Question {number}", number=asked[index].task.question.number), exercise.conventions)
+
+
+class _Unmarkable(Exception):
+    """With what the question asks for."""
+
+
+def pools(handout: Handout, system: System) -> list[Pool]:
+    """Warns of all that the system will do otherwise than the sheet and `check`."""
+    if any(sheet.student for sheet in handout.sheets):
+        warn(f"{system.name} gives each student a variant at random, so the roster sets only their number")
+    return [_pool(handout.sheets, index, system) for index in range(len(handout.sheets[0].exercises))]
+
+
+def warn(text: str) -> None:
+    logging.getLogger("probtree").warning("warning: %s", text)
+
+
+def _pool(sheets: Sequence[Sheet], index: int, system: System) -> Pool:
+    exercises = list({s.exercises[index].picks: s.exercises[index] for s in reversed(sheets)}.values())[::-1]
+    first = exercises[0]
+    source, conventions = first.solver.scenario.source, first.conventions
+    notes: dict[str, list[str]] = defaultdict(list)
+    questions = []
+    for position, task in enumerate(with_progress(first.tasks, "Marking")):
+        asked, found = _question(exercises, position, system)
+        questions.append(asked)
+        for note in found:
+            notes[note].append(task.question.number)
+    for note, numbers in notes.items():
+        warn(f"{source}, question{'s' * (len(numbers) > 1)} {listing(numbers, most=len(numbers))}: {note}")
+    if first.figure_points:
+        warn(f"{source}: the figure cannot be filled in on {system.name}, so its points are left out")
+    name = plain(sheets[0].heading(first._replace(title=first.title or PurePath(source).stem)), conventions)
+    name = name or plain(sheets[0].title, conventions)
+    versions = []
+    for exercise, *asked in zip(exercises, *questions, strict=True):
+        key = exercise.solver.scenario.variant.key
+        own = spaced(name, key and message("Variant {key}", key=key), by=" · ")
+        versions.append(Version(plain(own, conventions), exercise, asked))
+    return Pool(name, versions)
+
+
+def _question(exercises: Sequence[Exercise], position: int, system: System) -> tuple[list[Asked], list[str]]:
+    """Its variants, and what the teacher must know of it."""
+    tasks, notes = [exercise.tasks[position] for exercise in exercises], list[str]()
+    try:
+        instruction, blanks = _blanks(exercises, tasks, system, notes)
+    except _Unmarkable as kind:
+        instruction, blanks = "", [[] for _ in tasks]
+        notes = [f"{system.name} cannot mark {kind}, so this is a separate essay question for you to mark"]
+    if any(len(own) > 1 for own in blanks):
+        notes.append("each number of the answer earns its own share of the points")
+    leads = (_lead(exercise.tasks, position) for exercise in exercises)
+    return [Asked(t, lead, instruction, own) for t, lead, own in zip(tasks, leads, blanks, strict=True)], notes
+
+
+def _lead(tasks: Sequence[Task], position: int) -> list[Node]:
+    first_part = re.sub("[a-z]$", "a", tasks[position].question.number)
+    return next(task.lead for task in tasks if task.question.number == first_part)
+
+
+def _blanks(
+    exercises: Sequence[Exercise], tasks: Sequence[Task], system: System, notes: list[str]
+) -> tuple[Node, list[list[Blank]]]:
+    """One instruction serves all variants, so that it says little of any one's answer."""
+    conventions, question = exercises[0].conventions, tasks[0].question
+    judges = [
+        Judge(exercise.solver, task.result, task.question.tolerance, task.question.precision)
+        for exercise, task in zip(exercises, tasks, strict=True)
+        if task.result
+    ]
+    if not judges:
+        raise _Unmarkable("an answer in words")
+    if isinstance(judges[0].value, bool):
+        return "", [[Blank(_truth_field(judge))] for judge in judges]
+    markers = [_markers(judge, t.question.tolerance, conventions) for judge, t in zip(judges, tasks, strict=True)]
+    everyone = [marker for own in markers for marker in own.values()]
+    precision, asking = question.precision, None
+    if precision and precision.kind in ("exact", "lowest terms"):
+        if any(isinstance(marker.judge.value, float) for marker in everyone):
+            raise _Unmarkable("a root")
+        if precision.kind == "exact":
+            notes.append(f"{system.name} cannot work a fraction out, so the question asks for lowest terms")
+        blanks = [[Blank(marker.fraction_field(), name) for name, marker in own.items()] for own in markers]
+        return message("Type a fraction in its lowest terms, as a/b, or a whole number."), blanks
+    if not precision:
+        precision = max((marker.least_precision() for marker in everyone), key=lambda each: each.digits)
+        asking = instruction_for(precision)
+        if not question.tolerance:
+            notes.append(f"there is no 'precision', so {precision} are asked for")
+    if has_too_many_digits(everyone, precision):
+        raise _Unmarkable(f"more than {MOST_DIGITS} digits")
+    # The system reads the decimal mark of its own language, whatever the file's conventions are.
+    example = plain(Numeral("1.25"), Conventions(conventions.language))
+    typing = message("Type a decimal such as {example}, not a fraction or a percentage.", example=example)
+    return spaced(asking, typing), list(_decimal_blanks(markers, precision, system))
+
+
+def _truth_field(judge: Judge) -> ChoiceField:
+    feedback = judge.check("false" if judge.value else "true").feedback
+    return ChoiceField([truth(True), truth(False)], int(not judge.value), feedback)
+
+
+def _markers(judge: Judge, tolerance: Fraction | None, conventions: Conventions) -> dict[Node, Marker]:
+    if isinstance(judge.value, dict) and len(judge.value) > _MOST_BLANKS:
+        raise _Unmarkable(f"a distribution of more than {_MOST_BLANKS} values")
+    if any(map(has_letters, judge.value.values() if isinstance(judge.value, dict) else [judge.value])):
+        raise _Unmarkable("a formula")
+    return {name: Marker(each, tolerance, conventions) for name, each in judge.numbers().items()}
+
+
+def _decimal_blanks(
+    markers: Sequence[dict[Node, Marker]], precision: Precision, system: System
+) -> Iterator[list[Blank]]:
+    powers: dict[Node, int] = defaultdict(int)
+    for own in markers:
+        for name, marker in own.items():
+            powers[name] = max(powers[name], marker.power_needed(precision, system.finest))
+    for own in markers:
+        yield [
+            Blank(marker.decimal_field(precision, powers[name]), name, _scaling(powers[name]))
+            for name, marker in own.items()
+        ]
+
+
+def _scaling(power: int) -> Node:
+    factor = whole(10**power, True) if power <= _LONGEST_FACTOR else raised(whole(10), power)
+    return message("Multiply your answer by {factor} before you type it.", factor=factor) if power else ""
