@@ -167,7 +167,7 @@ def _task(
         width = 1.4 * _ANSWER_WIDTH
     paragraphs = paragraphs or [_request(result.query, printer)]
     if question.precision:
-        instruction = _instruction(question.precision)
+        instruction = instruction_for(question.precision)
         is_mid_sentence = question.text and not re.search(r"[.?!]\W*$", question.text)
         paragraphs[-1] = spaced(paragraphs[-1], Bracketed(instruction) if is_mid_sentence else instruction)
 
@@ -184,7 +184,7 @@ def _task(
     return Task(*start, paragraphs, result, answer, working, room, width)
 
 
-def _instruction(precision: Precision) -> Node:
+def instruction_for(precision: Precision) -> Node:
     kind, digits = precision
     if kind == "exact":
         return message("Give an exact answer.")

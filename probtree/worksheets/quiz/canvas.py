@@ -57,7 +57,9 @@ def write(handout: Handout) -> bytes:
     }
     with ZipFile(archive := io.BytesIO(), "w") as package:
         for path, root in documents.items():
-            package.writestr(path, etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))
+            package.writestr(
+                path, etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+            )
         for path, picture in images.items():
             package.writestr(path, picture)
     return without_dates(archive)
@@ -73,7 +75,9 @@ def _manifest(quiz: str, questions: str, settings: str, images: list[str]) -> et
         _PACKAGE.organizations(),
         _PACKAGE.resources(
             _PACKAGE.resource(_PACKAGE.file(href=questions), needs, identifier=quiz, type="imsqti_xmlv1p2"),
-            resource(f"{quiz}_settings", "associatedcontent/imscc_xmlv1p1/learning-application-resource", settings),
+            resource(
+                f"{quiz}_settings", "associatedcontent/imscc_xmlv1p1/learning-application-resource", settings
+            ),
             *(resource(f"{quiz}_image_{number}", "webcontent", path) for number, path in enumerate(images)),
         ),
         identifier=f"{quiz}_manifest",
@@ -90,7 +94,9 @@ def _groups(pool: Pool, pictures: dict[str, bytes]) -> Iterator[etree._Element]:
                 _QTI.selection_number("1"), _QTI.selection_extension(_QTI.points_per_item(points))
             )
             items = (_item(v, v.asked[index], position, name, points, pictures) for v in pool.versions)
-            yield _QTI.section(_QTI.selection_ordering(drawing), *items, title=as_name(f"{pool.name} · {name}"))
+            yield _QTI.section(
+                _QTI.selection_ordering(drawing), *items, title=as_name(f"{pool.name} · {name}")
+            )
 
 
 def _item(
@@ -135,11 +141,19 @@ def _response(field: Field | None, page: Page) -> tuple[str, etree._Element, lis
     if not field:
         return "essay_question", response, []
     if not isinstance(field, NumberField):
-        return "short_answer_question", response, [_QTI.varequal(text, respident=_RESPONSE) for text in field.right]
+        return (
+            "short_answer_question",
+            response,
+            [_QTI.varequal(text, respident=_RESPONSE) for text in field.right],
+        )
     box.set("fibtype", "Decimal")
     # With an exact value beside them, the importer would ignore the lower bound.
     bounds = {"vargte": field.right.low, "varlte": field.right.high}
-    return "numerical_question", response, [_QTI(t, decimal_text(b), respident=_RESPONSE) for t, b in bounds.items()]
+    return (
+        "numerical_question",
+        response,
+        [_QTI(t, decimal_text(b), respident=_RESPONSE) for t, b in bounds.items()],
+    )
 
 
 def _condition(tests: list[etree._Element], effect: etree._Element, goes_on: str) -> etree._Element:

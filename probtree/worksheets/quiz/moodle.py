@@ -130,7 +130,9 @@ def _gap(field: Field, weight: int, page: Page) -> str:
     if isinstance(field, ChoiceField):
         kind = "MULTICHOICE"
         answers = [
-            f"={page.option(option)}" if index == field.right else f"%0%{page.option(option)}{said(field.feedback)}"
+            f"={page.option(option)}"
+            if index == field.right
+            else f"%0%{page.option(option)}{said(field.feedback)}"
             for index, option in enumerate(field.options)
         ]
     else:

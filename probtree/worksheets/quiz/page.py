@@ -55,11 +55,15 @@ class Page:
 
     def paragraphs(self, nodes: Iterable[Node], label: str = "") -> str:
         start = f"<strong>{label}</strong> " if label else ""
-        return "".join(f"<p>{'' if index else start}{self.text(node)}</p>" for index, node in enumerate(nodes))
+        return "".join(
+            f"<p>{'' if index else start}{self.text(node)}</p>" for index, node in enumerate(nodes)
+        )
 
     def wording(self, asked: Asked, label: str = "", points: Node = "") -> str:
         *others, last = asked.task.paragraphs or [""]
-        return self.paragraphs([*others, spaced(last, asked.instruction, points and Bracketed(points, "[]"))], label)
+        return self.paragraphs(
+            [*others, spaced(last, asked.instruction, points and Bracketed(points, "[]"))], label
+        )
 
     def alone(self, asked: Asked) -> str:
         """A question that is drawn by itself, and so must state its own numbers."""

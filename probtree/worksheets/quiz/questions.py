@@ -73,7 +73,9 @@ class Pool(NamedTuple):
 
     def question_name(self, index: int) -> str:
         _, exercise, asked = self.versions[0]
-        return plain(message("Question {number}", number=asked[index].task.question.number), exercise.conventions)
+        return plain(
+            message("Question {number}", number=asked[index].task.question.number), exercise.conventions
+        )
 
 
 class _Unmarkable(Exception):
@@ -127,7 +129,9 @@ def _question(exercises: Sequence[Exercise], position: int, system: System) -> t
     if any(len(own) > 1 for own in blanks):
         notes.append("each number of the answer earns its own share of the points")
     leads = (_lead(exercise.tasks, position) for exercise in exercises)
-    return [Asked(t, lead, instruction, own) for t, lead, own in zip(tasks, leads, blanks, strict=True)], notes
+    return [
+        Asked(t, lead, instruction, own) for t, lead, own in zip(tasks, leads, blanks, strict=True)
+    ], notes
 
 
 def _lead(tasks: Sequence[Task], position: int) -> list[Node]:
@@ -149,7 +153,9 @@ def _blanks(
         raise _Unmarkable("an answer in words")
     if isinstance(judges[0].value, bool):
         return "", [[Blank(_truth_field(judge))] for judge in judges]
-    markers = [_markers(judge, t.question.tolerance, conventions) for judge, t in zip(judges, tasks, strict=True)]
+    markers = [
+        _markers(judge, t.question.tolerance, conventions) for judge, t in zip(judges, tasks, strict=True)
+    ]
     everyone = [marker for own in markers for marker in own.values()]
     precision, asking = question.precision, None
     if precision and precision.kind in ("exact", "lowest terms"):
