@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -24,7 +23,7 @@ from probtree.read.exercise import BLANKS, figure_named
 from probtree.read.picks import MOST_NUMBERED
 from probtree.read.tables.table import passed_over
 from probtree.worksheets.exercise import Exercise, exercise
-from probtree.worksheets.forms import FORMS, form_of
+from probtree.worksheets.forms import FORMS, form_of, warn
 from probtree.worksheets.paper import PAPERS, Layout
 from probtree.worksheets.sheet import Handout, Sheet
 from probtree.worksheets.variants import flaws
@@ -82,24 +81,20 @@ def worksheet(
             students, (names,) if isinstance(names, str) else tuple(names), variant_column, encoding, sheet
         )
         if roster.passed_over:
-            _warn(passed_over(roster.passed_over))
+            warn(passed_over(roster.passed_over))
         receivers = list(
             zip((entry.key for entry in roster.entries), distinct_names(roster.entries), strict=True)
         )
     figures = _figures(trees, figure, {"blank": blank and choice("blank", blank, BLANKS), "reverse": reverse})
     handout = Handout(_sheets(trees, figures, layout, title, receivers), layout)
     for flaw in flaws(handout.sheets):
-        _warn(flaw)
+        warn(flaw)
     written = form.write(handout)
     files = {sheet_name: written} if sheet_name else {}
     if key_name and key_form:
         files[key_name] = key_form.write(handout, is_key=True)
     write_files(files, inputs=[*(tree.scenario.source for tree in trees), *filter(None, [students])])
     return written
-
-
-def _warn(text: str) -> None:
-    logging.getLogger("probtree").warning("warning: %s", text)
 
 
 def _keys(trees: Sequence[Tree], count: int | None) -> Sequence[str | None]:

@@ -22,7 +22,7 @@ from probtree.worksheets.forms import FORMS
     "--output",
     required=True,
     metavar="OUT.pdf",
-    help=f"A {listing(FORMS, 'or')} file; - is a PDF on standard output.",
+    help=f"A {listing(FORMS, 'or')} file: .xml is for Moodle and .zip for Canvas. - is a PDF on standard output.",
 )
 @click.option("--key", metavar="KEY.pdf", help="Also write the same pages filled in, with the working.")
 @click.option("--paper", default="a4", metavar="a4|letter", show_default=True, help="The size of the pages.")
@@ -58,6 +58,7 @@ def command(
       probtree worksheet rain.yaml mutation.yaml -o sheet.pdf --key key.pdf
       probtree worksheet rain.yaml -o quiz.pdf --reverse --paper letter --title "Quiz 2"
       probtree worksheet sweets.yaml --students roster.csv -o homework.docx --key key.pdf
+      probtree worksheet sweets.yaml --variants 30 -o bank.xml
     """
     is_piped = output == STANDARD_STREAM
     sheet = worksheet(files, None if is_piped else output, key, set=settings, **options, **overrides)

@@ -19,7 +19,7 @@ from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
 from probtree.grade.feedback import ANSWER, feedback_text, listed
 from probtree.grade.slips.query_slips import without_condition
 from probtree.grade.slips.slip import Slip, computable, probability_query
-from probtree.letters import exported
+from probtree.letters import evaluated, exported
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
     Distribution,
@@ -102,11 +102,12 @@ class Judge:
         if isinstance(value, tuple):
             return dict(zip(_ENDS, self._ends, strict=True))
         if not isinstance(value, dict):
+            assert not isinstance(value, list)
             return {"": NumberJudge.of(answerer, self._expression, value, rubric)}
         return {
-            name: NumberJudge.of(answerer, query, p, rubric)
+            name: NumberJudge.of(answerer, query, evaluated(p), rubric)
             if (query := self._entry_query(name))
-            else NumberJudge(name, p, True, rubric)
+            else NumberJudge(name, evaluated(p), True, rubric)
             for name, p in value.items()
         }
 

@@ -14,6 +14,7 @@ from lxml.builder import ElementMaker
 from probtree.notation import plain
 from probtree.progress import with_progress
 from probtree.render.archive import without_dates
+from probtree.worksheets.forms import warn
 from probtree.worksheets.quiz.fields import ChoiceField, Field, NumberField, decimal_text
 from probtree.worksheets.quiz.page import Page, as_name
 from probtree.worksheets.quiz.questions import Asked, Pool, System, Version, pools
@@ -88,6 +89,14 @@ def _groups(pool: Pool, pictures: dict[str, bytes]) -> Iterator[etree._Element]:
     for index, first in enumerate(with_progress(pool.versions[0].asked, "Writing")):
         blanks = max(len(version.asked[index].blanks) for version in pool.versions) or 1
         points = _points(first.task.question.points / blanks)
+        fields = (blank.field for version in pool.versions for blank in version.asked[index].blanks)
+        if any(
+            isinstance(field, NumberField) and field.right.low <= 0 <= field.right.high for field in fields
+        ):
+            source, number = pool.versions[0].exercise.solver.scenario.source, first.task.question.number
+            warn(
+                f"{source}, question {number}: 0 can be right, and Canvas takes any text that is no number for 0"
+            )
         for position in range(blanks):
             name = pool.question_name(index) + (f" ({position + 1}/{blanks})" if blanks > 1 else "")
             drawing = _QTI.selection(
@@ -115,8 +124,9 @@ def _item(
     score = _QTI.decvar(maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
     shown = _QTI.displayfeedback(feedbacktype="Response", linkrefid="general_fb")
     conditions = [_condition([_QTI.other()], shown, "Yes")]
-    if right:  # and no wrong answer, as the importer gives full points to every number that is listed
-        conditions.append(_condition(right, _QTI.setvar("100", action="Set", varname="SCORE"), "No"))
+    # No wrong answer is listed, as the importer would give it full points.
+    for tests in right:
+        conditions.append(_condition(tests, _QTI.setvar("100", action="Set", varname="SCORE"), "No"))
     return _QTI.item(
         _QTI.itemmetadata(_QTI.qtimetadata(*facts)),
         _QTI.presentation(_material(text), response),
@@ -126,34 +136,32 @@ def _item(
     )
 
 
-def _response(field: Field | None, page: Page) -> tuple[str, etree._Element, list[etree._Element]]:
-    """The kind of question, where it is answered, and the tests of a right answer."""
+def _response(field: Field | None, page: Page) -> tuple[str, etree._Element, list[list[etree._Element]]]:
+    """The kind of question, where it is answered, and the tests of each right answer."""
     single = {"ident": _RESPONSE, "rcardinality": "Single"}
     if isinstance(field, ChoiceField):
         options = (
             _QTI.response_label(_material(page.text(option)), ident=f"option{index}")
             for index, option in enumerate(field.options)
         )
-        right = [_QTI.varequal(f"option{field.right}", respident=_RESPONSE)]
+        right = [
+            [_QTI.varequal(f"option{index}", respident=_RESPONSE)]
+            for index, is_right in enumerate(field.options.values())
+            if is_right
+        ]
         return "multiple_choice_question", _QTI.response_lid(_QTI.render_choice(*options), single), right
     box = _QTI.render_fib(_QTI.response_label(ident="answer1"))
     response = _QTI.response_str(box, single)
     if not field:
         return "essay_question", response, []
     if not isinstance(field, NumberField):
-        return (
-            "short_answer_question",
-            response,
-            [_QTI.varequal(text, respident=_RESPONSE) for text in field.right],
-        )
+        spellings = [_QTI.varequal(text, respident=_RESPONSE) for text in field.right]
+        return "short_answer_question", response, [spellings]
     box.set("fibtype", "Decimal")
     # With an exact value beside them, the importer would ignore the lower bound.
-    bounds = {"vargte": field.right.low, "varlte": field.right.high}
-    return (
-        "numerical_question",
-        response,
-        [_QTI(t, decimal_text(b), respident=_RESPONSE) for t, b in bounds.items()],
-    )
+    low = _QTI.vargte(decimal_text(field.right.low), respident=_RESPONSE)
+    high = _QTI.varlte(decimal_text(field.right.high), respident=_RESPONSE)
+    return "numerical_question", response, [[low, high]]
 
 
 def _condition(tests: list[etree._Element], effect: etree._Element, goes_on: str) -> etree._Element:

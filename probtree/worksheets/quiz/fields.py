@@ -23,6 +23,7 @@ from probtree.numbers import exact_text, magnitude, round_half_up
 from probtree.query.lenient import Reading
 
 MOST_DIGITS = 12  # both systems keep their answers as floats
+NOT_RIGHT = message("That is not right. Check each step of your working.")
 _USUAL_DIGITS = 3
 _SPARE_PLACES = 3  # of the middle of a tolerance
 _TEN = Fraction(10)
@@ -52,10 +53,9 @@ class TextField(NamedTuple):
 
 
 class ChoiceField(NamedTuple):
-    """`feedback` is for any wrong option."""
+    """Each option with whether it is right, and the feedback on one that is not."""
 
-    options: list[Node]
-    right: int
+    options: dict[Node, bool]
     feedback: Node
 
 

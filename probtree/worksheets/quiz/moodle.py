@@ -10,12 +10,13 @@ from math import lcm
 from lxml import etree
 from lxml.builder import E
 
-from probtree.notation import Node, NumberPolicy, message, plain
+from probtree.notation import Node, NumberPolicy, plain
 from probtree.progress import with_progress
 from probtree.worksheets.exercise import Exercise, worth
-from probtree.worksheets.quiz.fields import ChoiceField, Field, Range, TextField, decimal_text
+from probtree.worksheets.forms import warn
+from probtree.worksheets.quiz.fields import NOT_RIGHT, ChoiceField, Field, Range, TextField, decimal_text
 from probtree.worksheets.quiz.page import Page, as_name
-from probtree.worksheets.quiz.questions import Asked, Pool, System, Version, pools, warn
+from probtree.worksheets.quiz.questions import Asked, Pool, System, Version, pools
 from probtree.worksheets.sheet import Handout
 
 _MOODLE = System("Moodle", -10)  # some releases widen every tolerance by 10⁻¹⁴
@@ -124,27 +125,27 @@ def _html(tag: str, exercise: Exercise, parts: Callable[[Page], Iterable[str]]) 
 def _gap(field: Field, weight: int, page: Page) -> str:
     """The first answer that matches counts, so the right ones come first."""
 
+    def protected(html: str) -> str:
+        return html.replace("&", "&amp;")  # the importer undoes entities once
+
     def said(feedback: Node) -> str:
-        return "#" + page.text(feedback).replace("&", "&amp;")  # the importer undoes entities once
+        return f"#{protected(page.text(feedback))}"
 
     if isinstance(field, ChoiceField):
-        kind = "MULTICHOICE"
-        answers = [
-            f"={page.option(option)}"
-            if index == field.right
-            else f"%0%{page.option(option)}{said(field.feedback)}"
-            for index, option in enumerate(field.options)
-        ]
+        kind, options = (
+            "MULTICHOICE",
+            {protected(page.option(o)): right for o, right in field.options.items()},
+        )
+        answers = [f"={o}" if right else f"%0%{o}{said(field.feedback)}" for o, right in options.items()]
     else:
         if isinstance(field, TextField):
             kind, right, slips = "SHORTANSWER", field.right, field.slips()
         else:
             kind, right = "NUMERICAL", _around(field.right)
             slips = {_around(wrong)[-1]: feedback for wrong, feedback in field.slips().items()}
-        otherwise = said(message("That is not right. Check each step of your working."))
         answers = [f"={answer}" for answer in right]
         answers += [f"%0%{answer}{said(feedback)}" for answer, feedback in slips.items()]
-        answers += [f"%0%{answer}{otherwise}" for answer in (_WIDEST, "*")]
+        answers += [f"%0%{answer}{said(NOT_RIGHT)}" for answer in (_WIDEST, "*")]
     return f"{{{weight}:{kind}:{'~'.join(answers)}}}"
 
 

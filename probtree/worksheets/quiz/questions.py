@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import repeat
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -14,13 +14,16 @@ from probtree.errors import listing
 from probtree.explain.answers import truth
 from probtree.grade.answers.judge import Judge
 from probtree.letters import has_letters
+from probtree.model.expressions import Distribution, Expression, Least, Measure, nodes
 from probtree.model.scenario import Precision
-from probtree.notation import Conventions, Node, message, plain
+from probtree.notation import Conventions, Node, label, message, plain
 from probtree.notation.nodes import Numeral, raised, spaced, whole
 from probtree.progress import with_progress
 from probtree.worksheets.exercise import Exercise, Task, instruction_for
+from probtree.worksheets.forms import warn
 from probtree.worksheets.quiz.fields import (
     MOST_DIGITS,
+    NOT_RIGHT,
     ChoiceField,
     Field,
     Marker,
@@ -89,12 +92,11 @@ def pools(handout: Handout, system: System) -> list[Pool]:
     return [_pool(handout.sheets, index, system) for index in range(len(handout.sheets[0].exercises))]
 
 
-def warn(text: str) -> None:
-    logging.getLogger("probtree").warning("warning: %s", text)
-
-
 def _pool(sheets: Sequence[Sheet], index: int, system: System) -> Pool:
-    exercises = list({s.exercises[index].picks: s.exercises[index] for s in reversed(sheets)}.values())[::-1]
+    distinct: dict[Node, Exercise] = {}
+    for sheet in sheets:
+        distinct.setdefault(sheet.exercises[index].picks, sheet.exercises[index])
+    exercises = list(distinct.values())
     first = exercises[0]
     source, conventions = first.solver.scenario.source, first.conventions
     notes: dict[str, list[str]] = defaultdict(list)
@@ -129,9 +131,7 @@ def _question(exercises: Sequence[Exercise], position: int, system: System) -> t
     if any(len(own) > 1 for own in blanks):
         notes.append("each number of the answer earns its own share of the points")
     leads = (_lead(exercise.tasks, position) for exercise in exercises)
-    return [
-        Asked(t, lead, instruction, own) for t, lead, own in zip(tasks, leads, blanks, strict=True)
-    ], notes
+    return list(map(Asked, tasks, leads, repeat(instruction), blanks)), notes
 
 
 def _lead(tasks: Sequence[Task], position: int) -> list[Node]:
@@ -143,47 +143,63 @@ def _blanks(
     exercises: Sequence[Exercise], tasks: Sequence[Task], system: System, notes: list[str]
 ) -> tuple[Node, list[list[Blank]]]:
     """One instruction serves all variants, so that it says little of any one's answer."""
-    conventions, question = exercises[0].conventions, tasks[0].question
-    judges = [
-        Judge(exercise.solver, task.result, task.question.tolerance, task.question.precision)
-        for exercise, task in zip(exercises, tasks, strict=True)
-        if task.result
-    ]
-    if not judges:
+    question, result = tasks[0].question, tasks[0].result
+    if not result:
         raise _Unmarkable("an answer in words")
-    if isinstance(judges[0].value, bool):
-        return "", [[Blank(_truth_field(judge))] for judge in judges]
-    markers = [
-        _markers(judge, t.question.tolerance, conventions) for judge, t in zip(judges, tasks, strict=True)
-    ]
+    versions = list(zip(exercises, tasks, strict=True))
+    if isinstance(result.value, bool | list):
+        return "", [[Blank(_choice_field(*version))] for version in versions]
+    markers, precision = [_markers(*version) for version in versions], question.precision
     everyone = [marker for own in markers for marker in own.values()]
-    precision, asking = question.precision, None
     if precision and precision.kind in ("exact", "lowest terms"):
         if any(isinstance(marker.judge.value, float) for marker in everyone):
             raise _Unmarkable("a root")
-        if precision.kind == "exact":
+        if is_changed := precision.kind == "exact":
             notes.append(f"{system.name} cannot work a fraction out, so the question asks for lowest terms")
+        asking = instruction_for(Precision("lowest terms")) if is_changed else None
         blanks = [[Blank(marker.fraction_field(), name) for name, marker in own.items()] for own in markers]
-        return message("Type a fraction in its lowest terms, as a/b, or a whole number."), blanks
+        return spaced(asking, message("Type it as a/b, or as a whole number.")), blanks
+    # The system reads the decimal mark of its own language, whatever the file's conventions are.
+    example = plain(Numeral("1.25"), Conventions(exercises[0].conventions.language))
+    typing: Node = message(
+        "Type a decimal such as {example}, not a fraction or a percentage.", example=example
+    )
     if not precision:
         precision = max((marker.least_precision() for marker in everyone), key=lambda each: each.digits)
-        asking = instruction_for(precision)
-        if not question.tolerance:
-            notes.append(f"there is no 'precision', so {precision} are asked for")
+        if _is_count(result.query.expression, everyone):
+            typing = message("Type a whole number.")
+        else:
+            typing = spaced(instruction_for(precision), typing)
+            notes += [] if question.tolerance else [f"there is no 'precision', so {precision} are asked for"]
     if has_too_many_digits(everyone, precision):
         raise _Unmarkable(f"more than {MOST_DIGITS} digits")
-    # The system reads the decimal mark of its own language, whatever the file's conventions are.
-    example = plain(Numeral("1.25"), Conventions(conventions.language))
-    typing = message("Type a decimal such as {example}, not a fraction or a percentage.", example=example)
-    return spaced(asking, typing), list(_decimal_blanks(markers, precision, system))
+    return typing, list(_decimal_blanks(markers, precision, system))
 
 
-def _truth_field(judge: Judge) -> ChoiceField:
-    feedback = judge.check("false" if judge.value else "true").feedback
-    return ChoiceField([truth(True), truth(False)], int(not judge.value), feedback)
+def _is_count(expression: Expression, markers: Sequence[Marker]) -> bool:
+    """Of a probability or a mean, to say that it is whole would give part of it away."""
+    is_measured = any(isinstance(node, Measure | Distribution) for node in nodes(expression))
+    return (isinstance(expression, Least) or not is_measured) and not any(m.judge.value % 1 for m in markers)
 
 
-def _markers(judge: Judge, tolerance: Fraction | None, conventions: Conventions) -> dict[Node, Marker]:
+def _judge(exercise: Exercise, task: Task) -> Judge:
+    assert task.result
+    return Judge(exercise.solver, task.result, task.question.tolerance, task.question.precision)
+
+
+def _choice_field(exercise: Exercise, task: Task) -> ChoiceField:
+    assert task.result
+    if not isinstance(value := task.result.value, list):
+        feedback = _judge(exercise, task).check(str(not value)).feedback
+        return ChoiceField({truth(each): each is value for each in (True, False)}, feedback)
+    if len(value) != 1 or value[0].case:  # to list the cases would give away the choices that lead to them
+        raise _Unmarkable("a policy of several cases")
+    options = exercise.solver.scenario.stages[value[0].step.stage].outcomes
+    return ChoiceField({label(option): option in value[0].best for option in options}, NOT_RIGHT)
+
+
+def _markers(exercise: Exercise, task: Task) -> dict[Node, Marker]:
+    judge, tolerance, conventions = _judge(exercise, task), task.question.tolerance, exercise.conventions
     if isinstance(judge.value, dict) and len(judge.value) > _MOST_BLANKS:
         raise _Unmarkable(f"a distribution of more than {_MOST_BLANKS} values")
     if any(map(has_letters, judge.value.values() if isinstance(judge.value, dict) else [judge.value])):
