@@ -20,7 +20,9 @@ from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 from probtree.solve.paths import Route
 
-_MOST_FACTORS = 4  # past which equal ones become powers
+# Past these, equal factors become powers: if they are of two kinds, and in any case.
+_FEW_FACTORS = 3
+_MOST_FACTORS = 6
 
 _Solver = TypeVar("_Solver", bound=Answerer)
 
@@ -92,7 +94,7 @@ class TreeBoard(Board[Solver]):
     def factors(self, route: Route) -> Node:
         """`0.6 × 2/3`; on a long path, with powers."""
         numbers = [self.number(branch.p) for branch in route]
-        if len(numbers) > _MOST_FACTORS:
+        if len(numbers) > _MOST_FACTORS or (len(numbers) > _FEW_FACTORS and len(set(numbers)) <= 2):
             numbers.sort(key=list(dict.fromkeys(numbers)).index)
             numbers = [raised(number, len(list(run))) for number, run in groupby(numbers)]
         return product(numbers)

@@ -25,7 +25,8 @@ from probtree.notation.nodes import (
 )
 from probtree.solve.event_span import steps_in
 
-_LETTERS = "pqrs"  # for the probabilities of the states
+_LETTERS = "pqrsuvwabc"  # for the probabilities of the states
+_MOST_STATES = 4
 _SMALL_TREE = 3  # steps, whose paths a teacher lists
 _MOST_ROWS = 8
 _NEXT = Sum(("n", ONE))
@@ -47,6 +48,7 @@ class Chain:
     def __init__(self, board: TreeBoard, end: Step, states: list[frozenset[str]], given: Event) -> None:
         self._board, self._states, self._given = board, states, given
         self._stage, self._last = end
+        self._letters = sorted(_LETTERS, key=board.solver.scenario.constants.__contains__)
         self._first = int(max((at for stage, at in steps_in(given) if stage == end.stage), default=1))
         self._start = self._row(self._first)
         self._moves = [self._moves_from(state) for state in states]
@@ -64,7 +66,7 @@ class Chain:
         if not comes_before(board.solver, given, Is(end, of.outcomes)):
             return None
         others = [frozenset([outcome]) for outcome in stage.outcomes if outcome not in of.outcomes]
-        if not 0 < len(others) < len(_LETTERS):
+        if not 0 < len(others) < _MOST_STATES:
             return None
         chain = cls(board, end, [of.outcomes, *others], given)
         return chain if chain._holds(board.probability(of, given)) else None
@@ -130,7 +132,7 @@ class Chain:
     # The lines
 
     def _letter(self, state: int, index: Node) -> Node:
-        return Subscripted(_LETTERS[state], index)
+        return Subscripted(self._letters[state], index)
 
     def _weighted(self, state: int, before: list[Node]) -> Node:
         """A state's probability from those of the step before."""
@@ -186,7 +188,7 @@ class Chain:
         fixed_point = Quotient(board.amount(intercept), difference(ONE, board.amount(slope)))
         limit = board.number(intercept / (1 - slope))
         board.say(message("Each step multiplies the distance from the fixed point by the same number:"))
-        board.write(_LETTERS[0], fixed_point, limit)
+        board.write(self._letters[0], fixed_point, limit)
         distance = difference(board.number(self._start[0]), limit)
         general, last = (
             total([limit, product([distance, Power(board.amount(slope), steps)])])

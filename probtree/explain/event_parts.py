@@ -91,6 +91,12 @@ def share_a_stage(first: Event, second: Event) -> bool:
     return not {stage for stage, _ in steps_in(first)}.isdisjoint(stage for stage, _ in steps_in(second))
 
 
+def is_repeated(solver: Solver, event: Event) -> bool:
+    """Whether it reads a repeated stage. If so, it is no hypothesis that stays the same while evidence comes in."""
+    stages = solver.scenario.stages
+    return any(index >= len(stages) or stages[index].repeats for index, _ in steps_in(event))
+
+
 def step_by_step(solver: Solver, event: Event) -> Event:
     """A bound that each step must keep, such as `max(Die) <= 4`, as an event about all of them."""
     match event:

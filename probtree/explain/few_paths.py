@@ -94,7 +94,7 @@ def write_sum(board: TreeBoard, of: Event, given: Event, terms: list[PathTerm]) 
         board.say(message("No possible path leads to this event."))
         board.write(name, ZERO)
     elif len(terms) > 1 or terms[0].size > 1:
-        write_paths(board, terms, start, given)
+        write_paths(board, terms, of, given, start)
         if len(terms) > 1:
             board.say(message("Add the paths (sum rule):"))
         write_total(board, name, terms)
@@ -106,7 +106,15 @@ def write_sum(board: TreeBoard, of: Event, given: Event, terms: list[PathTerm]) 
         board.write(name, result=terms[0].number)
 
 
-def write_paths(board: TreeBoard, terms: list[PathTerm], opening: Node | None, given: Event = ALWAYS) -> None:
+def part_at_once(terms: list[PathTerm]) -> bool:
+    """Whether the paths all differ in their first branch, so that it and the event are enough to name each."""
+    firsts = {term.route[0][:2] for term in terms if term.route and term.size == 1}
+    return len(firsts) == len(terms) and len({step for step, _ in firsts}) == 1
+
+
+def write_paths(
+    board: TreeBoard, terms: list[PathTerm], of: Event, given: Event, opening: Node | None
+) -> None:
     if all(len(term.route) == 1 for term in terms):
         board.say(message("Read the branches off the tree:"))
     elif all(term.size == 1 for term in terms):
@@ -117,12 +125,15 @@ def write_paths(board: TreeBoard, terms: list[PathTerm], opening: Node | None, g
             message("Multiply along each path (product rule), and count its orders:"),
         )
     has_names = len(terms) <= _FEW_IN_LINE and all(_named_factors(board, term.route, given) for term in terms)
+    by_first_branch = part_at_once(terms) and max(len(term.route) for term in terms) > _FEW_IN_LINE
     for term in abridged(terms, FEW_TERMS):
         if term is None:
             board.leave_gap()
             continue
         name = board.printer.conditional("P", route_name(board.printer, term.route), given)
-        if len(term.route) > _LONGEST_NAMED_PATH:
+        if by_first_branch:
+            name = board.name(both(route_event(board.solver.names, term.route[:1]), of), given)
+        if len(term.route) > _LONGEST_NAMED_PATH and not by_first_branch:
             board.write(_spelt_out(board, term), board.number(term.number))
         elif term.size == 1:
             names = _named_factors(board, term.route, given) if has_names else []

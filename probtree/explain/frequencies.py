@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.event_parts import both, comes_before, share_a_stage
+from probtree.explain.event_parts import both, comes_before, is_repeated
 from probtree.explain.population import population_for
 from probtree.model.expressions import ALWAYS, LAST, Event, Is
 from probtree.model.scenario import Scenario
@@ -26,7 +26,7 @@ def write_frequencies(board: TreeBoard, of: Event, given: Event) -> None:
         return
     if given == ALWAYS and _unit(board.solver.scenario):
         _write_direct(board, of)
-    elif comes_before(board.solver, of, given) and not share_a_stage(of, given):
+    elif comes_before(board.solver, of, given) and not is_repeated(board.solver, of):
         _write_bayes(board, of, given)
 
 

@@ -57,7 +57,7 @@ def write_outcomes(board: TreeBoard, of: Event, given: Event) -> bool:
     groups = groups_of(board.solver, listed, of, pooled=False)
     if not groups or len({tuple(b.step for b in route) for group in groups for route in group.routes}) > 1:
         return False
-    if not groups[0].routes[0] or (given != ALWAYS and len(groups) > _MOST_LISTED // 2):
+    if not groups[0].routes[0] or (given != ALWAYS and not _outcomes(groups) and len(groups) > _MOST_KINDS):
         return False
     sizes = [branch.p.value.denominator for branch in groups[0].routes[0]]
     size = groups[0].joint.denominator
@@ -90,8 +90,7 @@ def _is_uniform(scenario: Scenario) -> bool:
 def _having(board: TreeBoard, event: Event, groups: list[Group]) -> Node:
     """How many outcomes the groups hold and, if they are few, which."""
     size, name = sum(group.size for group in groups), board.printer.in_sentence(event)
-    most = _MOST_LISTED // max((len(group.routes[0]) for group in groups), default=1)
-    count, outcomes = whole(size, True), [_outcome(route) for route, _ in all_routes(groups, most)]
+    count, outcomes = whole(size, True), _outcomes(groups)
     if not outcomes and 0 < len(groups) <= _MOST_KINDS:
         count = equation(total(whole(group.size) for group in groups), count)
         outcomes = [
@@ -106,16 +105,26 @@ def _having(board: TreeBoard, event: Event, groups: list[Group]) -> Node:
         ]
     if not outcomes:
         return plural(
-            "Of these, {count} has {event}.", "Of these, {count} have {event}.", size, count=count, event=name
+            "Of these, {count} gives “{event}”.",
+            "Of these, {count} give “{event}”.",
+            size,
+            count=count,
+            event=name,
         )
     return plural(
-        "Of these, {count} has {event}: {outcomes}.",
-        "Of these, {count} have {event}: {outcomes}.",
+        "Of these, {count} gives “{event}”: {outcomes}.",
+        "Of these, {count} give “{event}”: {outcomes}.",
         size,
         count=count,
         event=name,
         outcomes=joined("list", outcomes),
     )
+
+
+def _outcomes(groups: list[Group]) -> list[Node]:
+    """Each of them, or none where they are too many."""
+    most = _MOST_LISTED // max((len(group.routes[0]) for group in groups), default=1)
+    return [_outcome(route) for route, _ in all_routes(groups, most)]
 
 
 def _outcome(route: Route) -> Node:

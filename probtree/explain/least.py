@@ -6,12 +6,15 @@ from contextlib import suppress
 from typing import TypeVar
 
 from probtree.errors import ProbtreeError
-from probtree.explain.board import Board
+from probtree.explain.board import Board, TreeBoard
+from probtree.explain.event_parts import event_of
 from probtree.explain.formulas import rate
-from probtree.model.expressions import Compare, Least, nodes
+from probtree.explain.probabilities import write_probability
+from probtree.model.expressions import Compare, Least, Probability, Quantity, nodes
 from probtree.notation import Node, equation, message
-from probtree.notation.nodes import Side, compared, whole
+from probtree.notation.nodes import Equation, Power, Product, Side, Sum, compared, whole
 from probtree.numbers import Number
+from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
 _Solver = TypeVar("_Solver", bound=Answerer)
@@ -43,6 +46,16 @@ def _compared(board: Board[Answerer], test: Compare) -> Node:
     named = board.printer.expression(test.right)
     ends = [named] if isinstance(test.right, Number) else [rate(board, right, left), named]
     sign = "=" if left == right else "<" if left < right else ">"
-    return equation(
-        board.printer.expression(test.left), rate(board, left, right), Side(sign, ends[0]), *ends[1:]
-    )
+    start = [board.printer.expression(test.left), *_formula(board, test.left)]
+    return equation(*start, rate(board, left, right), Side(sign, ends[0]), *ends[1:])
+
+
+def _formula(board: Board[Answerer], quantity: Quantity) -> list[Node]:
+    """`1 − (5/6)¹⁷`, where one line of arithmetic gives a probability."""
+    if not (isinstance(board.solver, Solver) and isinstance(quantity, Probability) and quantity.op == "P"):
+        return []
+    rough = TreeBoard(board.solver, board.numbers)
+    write_probability(rough, quantity.of.event, event_of(quantity.given))
+    lines = [line for line in rough.lines if isinstance(line, Equation)]
+    calculations = [side.node for side in lines[-1].sides if isinstance(side.node, Sum | Product | Power)]
+    return calculations[-1:] if len(lines) == 1 else []

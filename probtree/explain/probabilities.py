@@ -6,12 +6,21 @@ from math import inf
 
 from probtree.explain.board import TreeBoard
 from probtree.explain.chains import Chain, write_recurrence
-from probtree.explain.event_parts import both, comes_before, hypotheses, observations, opposite, share_a_stage
+from probtree.explain.event_parts import (
+    both,
+    comes_before,
+    hypotheses,
+    is_repeated,
+    observations,
+    opposite,
+    share_a_stage,
+)
 from probtree.explain.few_paths import (
     FEW_TERMS,
     PathTerm,
     follows,
     forward_terms,
+    part_at_once,
     quotient,
     starting_point,
     terms_of,
@@ -27,7 +36,7 @@ from probtree.explain.many_paths import write_counted, write_split, write_total_
 from probtree.explain.path_names import route_name
 from probtree.explain.repeats import write_any_round, write_different
 from probtree.explain.rules import divided, joint_event
-from probtree.model.expressions import ALWAYS, Event, Logic, Not
+from probtree.model.expressions import ALWAYS, Event, Logic, Not, RoundPattern
 from probtree.notation import Node, message
 from probtree.notation.nodes import ONE, ZERO, Negative, Quotient, Sum, difference, product, total
 from probtree.numbers import Number
@@ -44,9 +53,7 @@ def write_probability(board: TreeBoard, of: Event, given: Event, is_retold: bool
     if board.from_facts:
         board.from_facts(of, given)
         return
-    if write_cases(board, of, given) or (
-        given == ALWAYS and (write_different(board, of) or write_any_round(board, of))
-    ):
+    if write_cases(board, of, given):
         return
     if given == ALWAYS or follows(board, of, given):
         _write_forward(board, of, given)
@@ -59,6 +66,8 @@ def write_probability(board: TreeBoard, of: Event, given: Event, is_retold: bool
 
 
 def _write_forward(board: TreeBoard, of: Event, given: Event) -> None:
+    if given == ALWAYS and (write_different(board, of) or write_any_round(board, of)):
+        return
     sums = counted(board.solver, both(given, of))
     if sums and sums[0].steps > _FEW_STEPS:
         write_counted(board, of, given, sums)
@@ -138,10 +147,11 @@ def _write_backward(board: TreeBoard, of: Event, given: Event) -> None:
     is_bayes, seen = comes_before(solver, of, given), observations(solver, given)
     numbers = [Number(board.probability(event), board.numbers.style) for event in (joint, given)]
     is_chain = _paths(terms) > _FEW_STEPS and Chain.leading_to(board, given, of)
-    if 0 < len(terms) <= FEW_TERMS and max(len(t.route) for t in terms) <= _FEW_STEPS + 1 and not is_chain:
+    is_short = part_at_once(terms) or all(len(term.route) <= _FEW_STEPS + 1 for term in terms)
+    if 0 < len(terms) <= FEW_TERMS and is_short and not (is_chain or isinstance(given, RoundPattern)):
         holding = [term for term in terms if term.holds]
         opening = message("Take the paths with {event}.", event=board.printer.in_sentence(given))
-        write_paths(board, terms, opening)
+        write_paths(board, terms, given, ALWAYS, opening)
         board.say(message("Add the paths (sum rule):"))
         write_total(board, board.name(given), terms)
         if _paths(holding) != 1:
@@ -156,7 +166,7 @@ def _write_backward(board: TreeBoard, of: Event, given: Event) -> None:
         _write_bayes(board, of, given, *numbers)
     else:
         write_conditional(board, of, given, *numbers)
-    if is_bayes and 1 < len(seen) <= _MOST_UPDATES:
+    if is_bayes and 1 < len(seen) <= _MOST_UPDATES and not is_repeated(solver, of):
         _write_updates(board, of, seen)
 
 

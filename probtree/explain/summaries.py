@@ -51,7 +51,7 @@ def write_summary(board: TreeBoard, query: Summary) -> None:
     table = small_distribution(board.solver, query)
     is_moment = query.op in ("E", "Var", "SD")
     if not (is_moment and not 0 < len(table) <= _FEW_VALUES and _write_by_steps(board, query)):
-        if table:
+        if table and not (is_moment and query.of == Step(0) and not query.given):  # the tree shows those
             rows = [(value_event(query.of, value), probability) for value, probability in table]
             write_rows(board, abridged(rows, MOST_ROWS), event_of(query.given))
         (_write_moments if is_moment else _write_position)(board, query, table)

@@ -66,6 +66,16 @@ class EventWords(StepNames):
                 return self._number_of(stage, outcomes)
             case Aggregate("sum" | "min" | "max" as op, stage) if self.names.stages[stage].repeats:
                 return self._total(op, stage)
+            case Aggregate("highest" | "lowest" as op, stage, _, kept) if stage == only_numeric_stage(
+                self.names
+            ):
+                if op == "highest":
+                    return message("sum of the {count} highest", count=kept)
+                return message("sum of the {count} lowest", count=kept)
+            case Aggregate("distinct", stage):
+                name = self.names.stages[stage].name
+                if self.names.find_counted(name) == [(None, stage)] and self._is_free("different"):
+                    return message("number of different {steps}", steps=self._inflected(name)[1])
         return None
 
     def _forms(self, over: Pattern | Aggregate | RoundPattern | RoundAggregate) -> _Forms:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from math import inf
 from typing import Literal
 
 from probtree.model.expressions import WHOLE, Aggregate, Arithmetic, Is, Not, Quantity, Step
@@ -20,6 +21,7 @@ TOTALS: dict[str, Literal["sum", "min", "max"]] = {
     "highest": "max",
 }
 OPENINGS = ("number of", *TOTALS)
+_KEPT = re.compile(r"of the ([1-9]\d{0,2}) (highest|lowest)\b")
 _LETTERED = re.compile(
     rf"(?P<name>[^\W\d_{SUBSCRIPTS}][\u0304\u0305]?)"
     rf"(?:_?(?P<step>[0-9]{{1,4}}|[{SUBSCRIPTS}]{{1,4}})|_\{{(?P<braced>[0-9]{{1,4}})\}})(?!\w)"
@@ -108,7 +110,7 @@ def counted_name(
 def _number_of(grammar: QuantityGrammar) -> Quantity | None:
     """An outcome that several stages have is counted in all of them."""
     if not (match := counted_name(grammar)):
-        return None
+        return _number_of_different(grammar)
     grammar.move_to(match[1])
     counts = tuple(
         Aggregate("count", stage, frozenset(grammar.names.stages[stage].outcomes if name is None else [name]))
@@ -119,13 +121,30 @@ def _number_of(grammar: QuantityGrammar) -> Quantity | None:
     return counts[0] if len(counts) == 1 else Arithmetic("+", counts)
 
 
+def _number_of_different(grammar: QuantityGrammar) -> Aggregate | None:
+    found, end = (grammar.take("different") and counted_name(grammar)) or ([], 0)
+    if len(found) != 1 or found[0][0] is not None:
+        return None
+    grammar.move_to(end)
+    return Aggregate("distinct", found[0][1], frozenset(grammar.names.stages[found[0][1]].outcomes))
+
+
 def _total(grammar: QuantityGrammar, op: Literal["sum", "min", "max"], start: int) -> Aggregate | None:
+    if kept := op == "sum" and _KEPT.match(grammar.text, grammar.at):
+        grammar.move_to(kept.end())
     stage = _repeated_stage(grammar) if grammar.take("of") else only_numeric_stage(grammar.names)
     if stage is None or stage >= grammar.names.visible:
         return None
     with grammar.blaming(start):
         grammar.meaning.require_numbers(Step(stage))
-    return Aggregate(op, stage, frozenset(grammar.names.stages[stage].outcomes))
+    own = grammar.names.stages[stage]
+    if not kept:
+        return Aggregate(op, stage, frozenset(own.outcomes))
+    if int(kept[1]) > (own.most_steps or inf):
+        raise grammar.error(f"{own.name} has only {own.most_steps} steps", at=start)
+    return Aggregate(
+        "highest" if kept[2] == "highest" else "lowest", stage, frozenset(own.outcomes), int(kept[1])
+    )
 
 
 def _repeated_stage(grammar: QuantityGrammar) -> int | None:
