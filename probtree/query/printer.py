@@ -104,7 +104,8 @@ class Printer(EventWords):
         """`A and B` for `A, B`, whose comma would break the sentence."""
         if event in self.aliases or event == ALWAYS:
             return self.expression(event)
-        return joined("and", self._conjuncts(conjuncts(event)))
+        named = joined("joint", self._conjuncts(conjuncts(event)))
+        return joined("and", named.parts) if isinstance(named, Joined) and named.by == "joint" else named
 
     def expression(self, expression: Expression) -> Node:
         if name := self.aliases.get(expression) or self.in_words(expression):
@@ -125,9 +126,8 @@ class Printer(EventWords):
             case RoundPattern(op, _, of) | RoundAggregate(op, _, of):
                 return applied(op, self.in_sentence(of) if isinstance(of, Event) else self.expression(of))
             case Least(name, condition):
-                return applied(
-                    "least", name, Printer(self.names, uses_labels=True).in_sentence(condition.event)
-                )
+                stated = Printer(self.names, uses_labels=True).in_sentence(condition.event)
+                return message("least {name} with {condition}", name=name, condition=stated)
             case Pattern(op, stage, outcomes) | Aggregate(op, stage, outcomes):
                 name = self.names.stages[stage].name
                 is_whole = op not in ("any", "all") and len(outcomes) == len(
@@ -192,7 +192,7 @@ class Printer(EventWords):
         return message("{first} vs {second}", first=first, second=self.expression(rival)) if rival else first
 
     def _sequence(self, stage: int, sequence: tuple[frozenset[str], ...]) -> Node:
-        """`red, blue`, or else `Draw = [red, blue]`."""
+        """`red, blue`, or else `red₁, blue₂` or `Draw = [red, blue]`."""
         own = self.names.stages[stage]
         members = [
             joined("or", (self._outcome(Step(stage), name) for name in own.outcomes if name in each))
@@ -207,6 +207,8 @@ class Printer(EventWords):
             and not own.values
         ):
             return Joined("list", tuple(members))
+        if len(sequence) == own.most_steps:
+            return self.expression(all_of(Is(Step(stage, n), each) for n, each in enumerate(sequence, 1)))
         return compared(self.step(Step(stage, WHOLE)), "=", Bracketed(joined("list", members), "[]"))
 
     def _complement(self, event: Event) -> Node:
