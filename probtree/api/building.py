@@ -22,6 +22,7 @@ from probtree.files import (
     write_files,
 )
 from probtree.model.scenario import FigureEntry
+from probtree.progress import with_progress
 from probtree.query.names import folded
 from probtree.render import FORMATS
 
@@ -58,7 +59,7 @@ def build(
         make_folder(folder)
     written: dict[str, str] = {}  # by folded name
     stale: list[str] = []
-    for done, job in enumerate(jobs, 1):
+    for done, job in enumerate(with_progress(jobs, "Drawing"), 1):
         contents: dict[str, bytes] = {}
         try:
             with located(job.entry.place or Place(display_name(job.path), 1, 1)):

@@ -17,8 +17,6 @@ from probtree.read import DocumentNode, from_python, read_document, read_scenari
 from probtree.read.constants import sets
 from probtree.read.nodes import python_text
 from probtree.read.picks import read_picks
-from probtree.read.tables.observations import count_observations, scenario_of
-from probtree.read.tables.table import passed_over
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
@@ -73,6 +71,9 @@ def from_data(
     Each column is a stage, and an empty cell is a step not taken. `weight` names a column of frequencies.
     `totals` is "keep" or "skip", for rows called total. A warning lists the rows that were passed over.
     """
+    from probtree.read.tables.observations import count_observations, scenario_of
+    from probtree.read.tables.table import passed_over
+
     counted = count_observations(data, columns, weight, encoding, sheet, totals)
     if counted.passed_over:
         warnings.warn(passed_over(counted.passed_over), stacklevel=2)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,8 +12,6 @@ from probtree.api.building import build, is_scenario
 from probtree.api.loading import Overrides, Settings
 from probtree.cli.common import override_options, say
 from probtree.errors import ProbtreeError
-
-_PROGRESS_DELAY = 1.0  # seconds before a terminal shows progress
 
 
 @click.command("build", short_help="Draw every figure of many scenarios.")
@@ -40,29 +37,18 @@ def command(
       probtree build rain.yaml mutation.yaml -o slides --format svg,pdf --watch
     """
     if not watch:
-        build(paths, output, formats, settings, _Progress(), **overrides)
+        build(paths, output, formats, settings, _list_files, **overrides)
         return
     for changed in _saves(paths):
         try:
-            build(paths, output, formats, settings, _Progress(), only=changed, **overrides)
+            build(paths, output, formats, settings, _list_files, only=changed, **overrides)
         except ProbtreeError as error:
             click.echo(str(error), err=True)
 
 
-class _Progress:
-    """Lists each file as it is written and, on a terminal, counts the figures of a long build."""
-
-    def __init__(self) -> None:
-        self._shown_from = time.monotonic() + _PROGRESS_DELAY
-
-    def __call__(self, done: int, total: int, written: list[str]) -> None:
-        is_shown = sys.stderr.isatty() and time.monotonic() > self._shown_from
-        if is_shown:
-            click.echo("\r\033[K", err=True, nl=False)
-        say(written)
-        sys.stdout.flush()
-        if is_shown and done < total:
-            click.echo(f"{done} of {total} figures", err=True, nl=False)
+def _list_files(_done: int, _total: int, written: list[str]) -> None:
+    say(written)
+    sys.stdout.flush()
 
 
 def _saves(paths: tuple[str, ...]) -> Iterator[list[str] | None]:

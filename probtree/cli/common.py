@@ -78,7 +78,8 @@ def _with_options(command: Command, options: Sequence[Callable[[Command], Comman
 
 
 def say(lines: Iterable[str]) -> None:
-    sys.stdout.writelines(f"{line}\n" for line in lines)
+    for line in lines:
+        sys.stdout.write(f"{line}\n")
 
 
 def say_json(results: list[dict[str, object]], output: str = STANDARD_STREAM) -> None:

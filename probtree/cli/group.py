@@ -15,6 +15,7 @@ from click.exceptions import Exit
 from probtree import __version__
 from probtree.cli.terminal import prepare_streams
 from probtree.errors import ProbtreeError, listing, suggestion
+from probtree.progress import progress_shown
 
 _MODULES = {
     "new": "new",
@@ -55,7 +56,7 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
-        with _errors_as_statuses():
+        with _errors_as_statuses(), progress_shown():
             super().invoke(ctx)
 
 

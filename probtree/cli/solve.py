@@ -13,7 +13,6 @@ from probtree.api.results import result_fields, result_lines
 from probtree.api.tree import Tree
 from probtree.cli.common import deliver_lines, override_options, say_json, what_if_options
 from probtree.errors import Place, Problems
-from probtree.explain import working
 from probtree.files import STANDARD_STREAM, refuse_overwriting
 from probtree.model.scenario import Question
 from probtree.notation.working import WorkingFormat
@@ -167,6 +166,6 @@ def _answers(tree: Tree, asked: list[Question]) -> list[Result]:
 
 
 def _workings(tree: Tree, results: list[Result], format: WorkingFormat) -> list[str]:
-    return [
-        working.explain(tree.solver, result).write(format, tree.scenario.conventions) for result in results
-    ]
+    from probtree.explain.working import explain
+
+    return [explain(tree.solver, result).write(format, tree.scenario.conventions) for result in results]

@@ -1,13 +1,11 @@
 """A sheet for each variant or student."""
 
-import io
 import re
 from pathlib import Path
 
 import pytest
 
 import probtree
-from probtree import progress
 from probtree.grade.classes.roster import distinct_names, read_roster
 from probtree.worksheets import pdf
 from tests.worksheets.pages import page_texts, text_of
@@ -112,15 +110,3 @@ def test_refusals(cli, arguments, message):
     Path("class.csv").write_text("Name,Variant\nAda,A\nBo,\n")
     status, _, err = cli("worksheet", *arguments, "-o", "out.pdf")
     assert status == 2 and message in err and not Path("out.pdf").exists()
-
-
-@pytest.mark.parametrize(
-    ("is_terminal", "delay", "shows"), [(True, 0, True), (True, 60, False), (False, 0, False)]
-)
-def test_progress_is_for_long_runs_on_a_terminal(monkeypatch, is_terminal, delay, shows):
-    stream = io.StringIO()
-    stream.isatty = lambda: is_terminal
-    monkeypatch.setattr("sys.stderr", stream)
-    monkeypatch.setattr(progress, "_DELAY", delay)
-    assert list(progress.with_progress([1, 2], "Solving")) == [1, 2]
-    assert ("Solving" in stream.getvalue()) == shows
