@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import cast
-
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.explain.population import observed_cases
@@ -12,9 +10,8 @@ from probtree.figure.hidden import Unknowns
 from probtree.figure.options import DENSITY_VIEWS, Options
 from probtree.figure.scene import Scene
 from probtree.figure.stale import require_current_labels
-from probtree.figure.tree.working import highlighted_query
+from probtree.figure.tree.working import highlighted_query, with_highlights_done
 from probtree.model.expressions import Aggregate, Distribution, Step
-from probtree.query.parser import as_query
 from probtree.solve import Solver
 
 
@@ -27,7 +24,7 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
         )
     options.refuse("cuts at range", "a scenario without a continuous 'estimate'")
     require_current_labels(solver.scenario, options.title)
-    solver = _with_highlights_done(solver, options)
+    solver = with_highlights_done(solver, options.highlight)
     if options.view == "states":
         from probtree.figure import states  # it imports networkx
 
@@ -38,16 +35,6 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
         counted = solver.given(solver.parse_event(options.given)) if options.given else solver
         options = options._replace(counts=observed_cases(counted) or "auto")
     return tree.draw(solver, options) if options.view in ("tree", "double") else views.draw(solver, options)
-
-
-def _with_highlights_done(solver: Solver, options: Options) -> Solver:
-    """A highlight with do(…) is about the tree in which that is done, so all must have the same."""
-    trees = [solver.apart_from_do(as_query(text, solver.names).expression)[0] for text in options.highlight]
-    if len({frozenset(tree.scenario.interventions) for tree in trees}) > 1:
-        raise ProbtreeError(
-            "these highlights are about different trees", hint="draw one figure for each do(…)"
-        )
-    return cast(Solver, trees[0]) if trees else solver
 
 
 def _without_unknowns(solver: Solver, options: Options) -> tuple[Solver, Options]:

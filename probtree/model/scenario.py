@@ -294,11 +294,15 @@ class Scenario(NamedTuple):
         return self.levels.index(step) if step in self.levels else 0, self.time_of(step)
 
     def is_set(self, taken: Taken) -> bool:
-        whole = taken._replace(step=Step(taken.step.stage, WHOLE))
-        return taken in self.interventions or whole in self.interventions
+        (stage, position), outcome = taken
+        return any(
+            o == outcome and s.stage == stage and s.position in (position, WHOLE)
+            for s, o in self.interventions
+        )
 
     def decision_sites(self) -> list[ForkSite]:
-        return [site for site in self.sites() if isinstance(site.fork, Fork) and site.fork.is_decision]
+        ids = [i for i, fork in enumerate(self.forks()) if isinstance(fork, Fork) and fork.is_decision]
+        return list(map(self.sites().__getitem__, ids)) if ids else []
 
     def decision_stages(self) -> list[int]:
         return sorted({site.step.stage for site in self.decision_sites()})

@@ -25,6 +25,6 @@ def information(op: Literal["EVPI", "EVSI"], grammar: Grammar) -> Expression:
     step = term.node
     if not isinstance(step, Step) or step.stage == LAST or step.position < WHOLE or grammar.peek(*GIVEN, ","):
         raise grammar.error(f"{op} takes one stage, and no condition", hint, start)
-    if op == "EVSI" and stages[step.stage].repeats and step.position != WHOLE:
-        raise grammar.error("EVSI takes a whole stage", f"write EVSI({stages[step.stage].name})", start)
+    if stages[step.stage].repeats and step.position != WHOLE:
+        raise grammar.error(f"{op} takes a whole stage", f"write {op}({stages[step.stage].name})", start)
     return Worth(op, step, term.text)

@@ -223,7 +223,7 @@ class Names:
         elif len(text) == len(set(text)) == 2 and all(map(self.find_outcomes, text)):
             hint = f"for both events, write {text[0]}, {text[1]}"
         elif not self.stages and not nearest(text, self.operands):
-            hint = "a number may use names from 'let', 'symbols' and 'unknowns'; under 'stages', also earlier steps"
+            hint = "a number may use names from 'let', 'symbols' and 'unknowns'; what depends on earlier steps goes under a stage's 'given'"
         return ProbtreeError(f"unknown name '{text}'", hint=hint)
 
     def too_early(self, text: str, stage: int) -> ProbtreeError:

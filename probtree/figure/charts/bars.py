@@ -16,6 +16,7 @@ from probtree.figure.page import bounds
 from probtree.figure.scene import Box, Item, Line, Scene, Shape
 from probtree.figure.shapes import hatch, marker
 from probtree.figure.text import Label, measure, wrap
+from probtree.figure.tree.working import with_highlights_done
 from probtree.model.expressions import (
     ALWAYS,
     WHOLE,
@@ -50,7 +51,9 @@ _LONGEST_COUNT = 2048
 
 
 def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
-    queries = [as_query(text, solver.names) for text in options.highlight]
+    solver = with_highlights_done(solver, options.highlight)
+    typed = (as_query(text, solver.names) for text in options.highlight)
+    queries = [query._replace(expression=solver.apart_from_do(query.expression)[1]) for query in typed]
     shown = [query for query in queries if isinstance(query.expression, Distribution)]
     events = [q for q in queries if isinstance(q.expression, Probability) and q.expression.op == "P"]
     if not queries or len(shown) + len(events) < len(queries):

@@ -172,7 +172,7 @@ class Content(FigureText):
             self.branch(node.number),
         )
         name = probability_of(with_step, before.conditions, self.given) if options.notation else ""
-        if not name and self.solver.scenario.is_set(node.path[-1]):
+        if self.given and not name and self.solver.scenario.is_set(node.path[-1]):
             blank, number = False, ending(message("set"))
         if options.branches:
             node.branch = self.value(ending(factor) if blank else number, blank, name)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from typing import cast
 
 from probtree.errors import ProbtreeError
 from probtree.explain import rules
@@ -46,6 +47,16 @@ from probtree.solve.paths import summed
 _LONGEST_IN_QUOTIENT = 30  # characters
 _MOST_VALUES = 40  # of a highlighted distribution
 _ANSWER_BLANK = 7.0  # ems
+
+
+def with_highlights_done(solver: Solver, highlights: Sequence[str]) -> Solver:
+    """A highlight with do(…) is about the tree in which that is done, so all must have the same."""
+    trees = [solver.apart_from_do(as_query(text, solver.names).expression)[0] for text in highlights]
+    if len({frozenset(tree.scenario.interventions) for tree in trees}) > 1:
+        raise ProbtreeError(
+            "these highlights are about different trees", hint="draw one figure for each do(…)"
+        )
+    return cast(Solver, trees[0]) if trees else solver
 
 
 def highlighted_query(solver: Solver, text: str) -> Probability | Distribution:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE, Real
-from probtree.model.expressions import WHOLE, Clause, Logic, Not, Step, Taken, all_of
+from probtree.model.expressions import NONE, Clause, Logic, Not, Step, Taken, all_of
 from probtree.model.scenario import Fork
 from probtree.solve.decisions.dependence import chances_of, parents_of, with_ancestors
 from probtree.solve.decisions.rollback import Goal, Node, Rollback, is_taken
@@ -31,7 +31,7 @@ class Comparison(NamedTuple):
 
 
 def perfect_information(rollback: Rollback, in_time_order: Solver, step: Step) -> tuple[Fraction, Fraction]:
-    """The best means with the step known from the start, and with its stage and all that depends on it hidden."""
+    """The best means with the stage known from the start, and with it and all that depends on it hidden."""
     solver, goal, scenario = rollback.solver, rollback.goal, rollback.scenario
     stage, decisions = scenario.stages[step.stage], scenario.decision_stages()
     parents = parents_of(in_time_order.scenario)
@@ -41,6 +41,7 @@ def perfect_information(rollback: Rollback, in_time_order: Solver, step: Step) -
     if (
         isinstance(first, Fork)
         and stage.replace
+        and NONE not in first.outcomes
         and all(isinstance(f, Fork) and chances_of(f) == chances_of(first) for f in own)
     ):
         # It is the same wherever it is taken, so it could as well be drawn first, also for options that skip it.
@@ -114,10 +115,9 @@ def _best(
 
 def _steps(solver: Solver, step: Step) -> list[Step]:
     stage = solver.scenario.stages[step.stage]
-    positions = range(1, (stage.most_steps or _MOST_CASES) + 1) if step.position == WHOLE else [step.position]
+    positions = range(1, (stage.most_steps or _MOST_CASES) + 1)
     if prod(len(stage.outcomes) for _ in positions[:20]) > _MOST_CASES:
         raise ProbtreeError(
             f"{stage.name} can turn out in more than {_MOST_CASES:,} ways, the limit for EVPI",
-            hint=f"ask about one step, as in EVPI({stage.name}[1])" if stage.repeats else None,
         )
     return [Step(step.stage, position) for position in positions]

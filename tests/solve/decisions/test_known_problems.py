@@ -1,0 +1,224 @@
+"""Decision problems whose answers are published or have a closed form, and those that must be refused."""
+
+import json
+from fractions import Fraction as F
+from math import comb, exp, log
+
+import pytest
+
+import probtree
+
+# Raiffa, Decision Analysis (1968): the oil wildcatter.
+WILDCATTER = """
+stages:
+  - {name: Plan, decision: [sound, trust]}
+  - {name: Hole, hidden: true, branches: {dry: 0.5, wet: 0.3, soaking: 0.2}}
+  - name: Structure
+    outcomes: [absent, open, closed]
+    given: {trust: skip, dry: [0.6, 0.3, 0.1], wet: [0.3, 0.4, 0.3], soaking: [0.1, 0.4, 0.5]}
+  - {name: Act, decision: [drill, quit]}
+payoff: {sound: -10, drill: -70, drill and wet: 120, drill and soaking: 270}
+"""
+# Howard and Abbas, Foundations of Decision Analysis: the party problem.
+PARTY = """
+stages:
+  - {name: Place, decision: [outdoors, porch, indoors]}
+  - {name: Sky, branches: {sun: 0.4, rain: rest}}
+payoff: {outdoors and sun: 100, porch and sun: 90, porch and rain: 20, indoors and sun: 40, indoors and rain: 50}
+"""
+ROLLS = """
+stages:
+  - {repeat: 3, until: keep, stages: [{name: Roll, branches: 1..6}, {name: Choice, decision: [keep, again]}]}
+payoff: {always: "Roll[-1]"}
+"""
+DRAWN = """
+stages: [Firm, Market, Retry]
+tree:
+  decision:
+    sell: {payoff: 30}
+    build:
+      payoff: -20
+      then:
+        boom: {p: 0.5, payoff: 100}
+        bust: {p: rest, then: {decision: {scrap: {payoff: 5}, keep: }}}
+"""
+
+
+def asked(text, *queries):
+    return tuple(map(probtree.loads(text).ask, queries))
+
+
+def test_the_wildcatter():
+    queries = "E(payoff)", "E(payoff | do(trust))", "EVPI(Hole)", "EVSI(Structure)", "P(wet | do(drill))"
+    assert asked(WILDCATTER, *queries) == (22.5, 20, 35, 12.5, F(3, 10))
+    tree = probtree.loads(WILDCATTER)
+    assert [case.best for case in tree.ask("policy")] == [("sound",), ("quit",), ("drill",), ("drill",)]
+    assert tree.solver.first_options() == {"sound": 22.5, "trust": 20}
+    assert asked(tree.reverse("Plan, Structure, Act").to_yaml(), *queries) == asked(WILDCATTER, *queries)
+
+
+def test_the_decision_tree_has_posteriors_and_no_idle_forks():
+    drawn = probtree.loads(WILDCATTER).solver.decision_tree()
+    nodes = {tuple(taken.outcome for taken in drawn.path(node)): node for node in drawn.graph}
+    edge = drawn.edge_to(nodes["sound", "absent", "drill", "dry"])
+    assert (edge["p"].value, edge["derived"]) == (F(30, 41), True)
+    assert drawn[nodes["sound", "absent", "quit"]]["payoff"] == drawn.edge_to(nodes["sound",])["paid"] == -10
+
+
+def test_the_party():
+    assert asked(PARTY, "E(payoff)", "P(porch)", "EVPI(Sky)", "EVSI(Sky)") == (48, 1, 22, 0)
+    cautious = PARTY + "utility: 4/3 * (1 - 0.5^(payoff / 50))"
+    indoors, sure, clairvoyance = asked(cautious, "P(indoors)", "CE(payoff)", "EVPI(Sky)")
+    assert (indoors, round(sure, 2), round(clairvoyance)) == (1, 45.83, 20)
+
+
+def test_a_utility_that_floats_would_round_to_one_still_decides():
+    assert asked(PARTY + "utility: 1 - exp(-2 * payoff)", "P(indoors)", "CE(payoff)") == (
+        1,
+        pytest.approx(40 - log(0.4 + 0.6 * exp(-20)) / 2),
+    )
+
+
+def test_logarithms_tie_and_roots_are_exact():
+    bet = "tree: {decision: {sure: {payoff: 4}, bet: {then: {a: {p: 0.5, payoff: 2}, b: {p: 0.5, payoff: 8}}}}}\n"
+    assert asked(bet + "utility: log(payoff)", "policy")[0][0].best == ("sure", "bet")
+    assert asked(
+        "tree: {a: {p: 0.5, payoff: 100}, b: rest}\nutility: sqrt(payoff)", "CE(payoff)", "E(utility)"
+    ) == (25, 5)
+
+
+@pytest.mark.parametrize("utility", ["payoff^2", "-(payoff^2)"])
+def test_the_utility_of_a_cost_may_rise_or_fall(utility):
+    assert asked(f"{PARTY}goal: min\nutility: {utility}", "P(indoors)") == (1,)
+
+
+def test_a_hundred_rolls():
+    value = F(7, 2)
+    for _ in range(99):
+        value = sum(max(face, value) for face in range(1, 7)) / F(6)
+    mean, policy = asked(ROLLS.replace("repeat: 3", "repeat: 100"), "E(payoff)", "policy")
+    assert (mean, len(policy), policy[-1].best) == (value, 199, ("keep", "again"))
+
+
+def test_a_prophet_takes_the_highest_roll():
+    assert asked(ROLLS, "EVPI(Roll)")[0] == asked(ROLLS, "E(max(Roll) | do(all(again)))")[0] - F(7, 2)
+
+
+def test_ten_secretaries():
+    text = """
+    stages:
+      - repeat: 10
+        until: hire
+        stages:
+          - {name: Rank, branches: {top: 1 / (count(Rank) + 1), lower: rest}}
+          - {name: Reply, decision: [pass, hire]}
+    payoff: {"Reply[-1] = hire, Rank[-1] = top": count(Rank) / 10}
+    """
+    assert asked(text, "E(payoff)") == (F(3349, 8400),)
+
+
+def test_gains_of_rounds_keep_no_paths_apart():
+    text = """
+    stages: [{repeat: 300, stages: [{name: Stock, decision: 0..4}, {name: Demand, branches: 0..4}]}]
+    payoff: {always: "4 * sum(min(Stock, Demand)) - 2 * sum(Stock)"}
+    """
+    tree = probtree.loads(text)
+    assert tree.solver.decision_tree(1)[0]["value"] == 300 * (4 * F(7, 5) - 4)
+    assert {case.best for case in tree.ask("policy")} == {("2",)}
+
+
+def test_a_long_sample_before_a_decision():
+    text = """
+    stages:
+      - {name: Coin, hidden: true, branches: [fair, bent]}
+      - {name: Toss, repeat: 20, given: {fair: [h, t], bent: {h: 3/4, t: rest}}}
+      - {name: Call, decision: [honest, cheat]}
+    payoff: {fair and honest: 1, bent and cheat: 1}
+    """
+    mean, policy = asked(text, "E(payoff)", "policy")
+    assert mean == sum(comb(20, k) * max(F(1, 2**20), F(3**k, 4**20)) for k in range(21)) / 2
+    assert len(policy) == 2
+
+
+def test_an_endless_loop_before_or_after_the_decisions():
+    loop = "{name: Toss, until: last = h, branches: [h, t]}"
+    choice = "{name: Game, decision: [flat, long]}"
+    assert asked(f"stages: [{choice}, {loop}]\npayoff: {{flat: 1.5, long: count(Toss)}}", "E(payoff)") == (2,)
+    assert asked(f"stages: [{loop}, {choice}]\npayoff: {{flat: 1, 'long, Toss[1] = h': 3}}", "E(payoff)") == (
+        2,
+    )
+
+
+def test_a_drawn_tree_adds_its_payoffs():
+    queries = "E(payoff)", "P(scrap)", "E(payoff | do(keep))", "EVPI(Market)"
+    assert asked(DRAWN, *queries) == (32.5, 0.5, 30, 22.5)
+    assert asked(probtree.loads(DRAWN).to_yaml(), *queries) == asked(DRAWN, *queries)
+
+
+def test_an_outcome_may_still_be_called_decision():
+    assert asked("tree: {decision: {p: 0.3, then: [a, b]}, knockout: rest}", "P(decision)") == (F(3, 10),)
+
+
+def test_the_command_line_forces_an_option_and_reports_a_tie(cli, tmp_path):
+    (path := tmp_path / "rolls.yaml").write_text(ROLLS)
+    assert "tie" in cli("solve", path, "E(payoff)").out
+    mean, policy = json.loads(
+        cli("solve", path, "E(payoff)", "policy", "--do", "Choice[1] = again", "--json").out
+    )["results"]
+    assert (mean["exact"], policy["policy"][-1]["ties"]) == ("17/4", ["again"])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (WILDCATTER.replace("hidden: true, ", ""), "hidden: true.*hidden: false"),
+        (WILDCATTER.split("payoff")[0], "no payoff"),
+        (WILDCATTER.replace("sound: -10", "trust and open: 1"), "no path earns"),
+        (
+            WILDCATTER.replace(
+                "decision: [drill, quit]", "given: {dry: skip, otherwise: {decision: [drill, quit]}}"
+            ),
+            "give that away",
+        ),
+        (WILDCATTER.replace("name: Act,", "name: Act, hidden: true,"), "cannot be hidden"),
+        (WILDCATTER + "utility: log(payoff)", "has no utility"),
+        (WILDCATTER + "utility: 3", "formula in payoff"),
+        (WILDCATTER + "goal: win", "max or min"),
+        (WILDCATTER + "facts: [P(dry) = 0.5]", "needs every number"),
+        (ROLLS.replace("repeat: 3, ", ""), "(?s)no bound.*repeat"),
+        (
+            PARTY.replace("decision: [outdoors, porch, indoors]", "decision: {outdoors: 1, porch: 2}"),
+            r"\[outdoors, porch\]",
+        ),
+        (DRAWN.replace("{payoff: 30}", "30"), "payoff: 30"),
+        (DRAWN.replace("{payoff: 30}", "{p: 0.5}"), "no probability"),
+    ],
+)
+def test_a_faulty_problem_is_refused_at_its_place(text, words):
+    with pytest.raises(probtree.ProbtreeError, match=words) as caught:
+        probtree.loads(text)
+    assert caught.value.diagnostics[0].place
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("EVPI(Structure)", "a decision influences"),
+        ("EVPI(Plan)", "is a decision"),
+        ("P(dry | trust)", r"do\(OPTION\)"),
+        ("P(do(trust))", "after the bar"),
+        ("P(drill | do(dry or wet))", "one outcome"),
+        ("P(drill | do(dry), do(wet))", "both dry and wet"),
+    ],
+)
+def test_a_faulty_query_is_refused(query, words):
+    with pytest.raises(probtree.ProbtreeError, match=words):
+        asked(WILDCATTER, query)
+
+
+@pytest.mark.parametrize(
+    ("order", "words"), [(None, "see the future"), ("Plan, Act", "would keep Structure")]
+)
+def test_an_order_must_keep_what_each_decision_knows(order, words):
+    with pytest.raises(probtree.ProbtreeError, match=words):
+        probtree.loads(WILDCATTER).reverse(order)
