@@ -148,7 +148,7 @@ def _notes(solver: Solver, walk: Walk) -> Iterator[Node]:
         )
         yield message("Read {names_as_outcomes}.", names_as_outcomes=listed(readings))
     if walk.forks and walk.forks[0].step != solver.expand(1).steps[0]:
-        yield message("Read as a tree that starts with {step}.", step=walk.forks[0].level)
+        yield message("Read as a tree that starts with {step}.", step=label(walk.forks[0].level))
     if not all(fork.is_listed for fork in walk.forks) or walk.has_merged:
         yield message("A fork that is just like an earlier one is listed once.")
     if walk.is_loop_cut:

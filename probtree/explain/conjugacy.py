@@ -9,6 +9,7 @@ from probtree.explain.estimates import posterior_distribution, standard_distribu
 from probtree.explain.many_paths import choose
 from probtree.model.arithmetic import Real
 from probtree.notation import Node, message
+from probtree.notation.names import translatable
 from probtree.notation.nodes import (
     ONE,
     Bracketed,
@@ -136,7 +137,7 @@ def _write_arguments(board: EstimateBoard, update: ConjugateUpdate, gains: list[
         update.after.names, update.before.values, gains, update.after.values, strict=True
     ):
         board.write(
-            name,
+            translatable(name),
             total([board.amount(old), Bracketed(gain) if isinstance(gain, Sum) else gain]),
             board.amount(new),
         )

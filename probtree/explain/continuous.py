@@ -26,6 +26,7 @@ from probtree.model.expressions import (
     nodes,
 )
 from probtree.notation import Node, message
+from probtree.notation.names import translatable
 from probtree.notation.nodes import (
     ONE,
     Bracketed,
@@ -274,7 +275,7 @@ def _write_interval(board: EstimateBoard, summary: Summary, form: Standard | Non
 def _textbook_formula(board: EstimateBoard, form: Standard, op: str) -> list[Node]:
     """In the distribution's arguments, and then with their numbers put in."""
     if isinstance(form, Normal):
-        return [] if op == "quantile" else ["var" if op == "Var" else "mean"]
+        return [] if op == "quantile" else [message("var") if op == "Var" else message("mean")]
     has_peak = form.values[0] > 1 and (form.values[1] > 1 or isinstance(form, Gamma))
 
     def formula(a: Node, b: Node) -> Node | None:
@@ -291,4 +292,6 @@ def _textbook_formula(board: EstimateBoard, form: Standard, op: str) -> list[Nod
         }
         return formulas.get((type(form), op)) if op != "mode" or has_peak else None
 
-    return list(filter(None, [formula(*form.names), formula(*map(board.amount, form.values))]))
+    return list(
+        filter(None, [formula(*map(translatable, form.names)), formula(*map(board.amount, form.values))])
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from probtree.grade.answers.verdicts import VERDICTS, Verdict
+from probtree.grade.mistake_words import mistake_words
 from probtree.notation import Node, message, plural
 from probtree.notation.nodes import joined, spaced
 from probtree.text import shortened
@@ -17,39 +18,8 @@ VERDICT_WORDS: dict[Verdict, Node] = {
     "missing": message("missing"),
     "unmarked": message("left to the teacher"),
 }
-# In English, a mistake is called by its code.
-_MISTAKES = {
-    name.singular: name
-    for name in (
-        message("inverse"),
-        message("joint"),
-        message("prior"),
-        message("evidence"),
-        message("complement"),
-        message("replacement"),
-        message("one-order"),
-        message("boundary"),
-        message("percent"),
-        message("equal-priors"),
-        message("odds"),
-        message("added"),
-        message("independence"),
-        message("swapped-branch"),
-        message("truncated"),
-        message("too-coarse"),
-        message("rounded-early"),
-        message("not-simplified"),
-        message("follows"),
-        message("extra-branch"),
-        message("missing-branch"),
-    )
-}
 
 _LONGEST_QUERY = 1000  # characters
-
-
-def mistake_words(code: str) -> Node:
-    return _MISTAKES.get(code, code)
 
 
 def tally(verdicts: Counter[Verdict]) -> Node:

@@ -11,7 +11,7 @@ _NAMES = {
         *(message("normal"), message("uniform"), message("exponential"), message("lognormal"), message("binomial")),
         *(message("gamma"), message("beta"), message("cauchy"), message("poisson"), message("bernoulli")),
         *(message("shape"), message("rate"), message("scale"), message("mean"), message("sd"), message("var")),
-        *(message("meanlog"), message("sdlog")),
+        *(message("meanlog"), message("sdlog"), message("low"), message("high")),
     )
 }  # fmt: skip
 

@@ -83,7 +83,7 @@ class Printer(EventWords):
     def __init__(self, names: Names, uses_labels: bool = False) -> None:
         super().__init__(names, uses_labels)
         if self.scenario.payoff:
-            self.aliases[self.scenario.total_payoff()] = "payoff"
+            self.aliases[self.scenario.total_payoff()] = message("payoff")
         for definition in reversed(self.scenario.definitions):
             with suppress(ProbtreeError):
                 if not isinstance(meaning := parse_definition(definition, names), Number):
@@ -116,7 +116,7 @@ class Printer(EventWords):
             case Not(event):
                 return self._complement(event)
             case Logic("and", parts):
-                return joined("joint", self._conjuncts(parts)) if parts else "always"
+                return joined("joint", self._conjuncts(parts)) if parts else message("always")
             case Logic(_, parts):
                 return self._either(parts)
             case Compare(op, left, right):
@@ -152,11 +152,11 @@ class Printer(EventWords):
             case Do(setting):
                 return applied("do", self.expression(setting.event))
             case BestPolicy():
-                return "policy"
+                return message("policy")
             case Worth(op, of, _, given):
                 return self.conditional(op, self.expression(of), given.event if given else ALWAYS)
             case Data():
-                return "data"
+                return message("data")
         return self._query(expression)
 
     def _query(self, query: Probability | BayesFactor | Summary | Independent | Distribution) -> Node:

@@ -31,7 +31,7 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import ExerciseFigure, Precision, Question
 from probtree.notation import Conventions, Node, NumberPolicy, label, message, plural
-from probtree.notation.nodes import Bracketed, joined, side_by_side, spaced
+from probtree.notation.nodes import Bracketed, Joined, joined, side_by_side, spaced
 from probtree.notation.working import Working
 from probtree.numbers import Number
 from probtree.query import Query
@@ -210,6 +210,10 @@ def instruction_for(precision: Precision) -> Node:
 def _request(query: Query, printer: Printer) -> Node:
     """For a question that has no `text`."""
     expression, asked = query.expression, query_name(printer, query)
+    if isinstance(expression, Independent) and len(expression.events) == 2 and not expression.given:
+        first, second = (printer.in_sentence(clause.event) for clause in expression.events)
+        if not isinstance(first, Joined) and not isinstance(second, Joined):
+            asked = message("{first} and {second} are independent", first=first, second=second)
     if isinstance(expression, Independent | Compare | Logic | Not):
         return message("True or false: {statement}?", statement=asked)
     if isinstance(expression, Distribution):

@@ -29,10 +29,10 @@ from probtree.grade.answers.verdicts import (
     roughly,
 )
 from probtree.grade.feedback import ANSWER, before_rounding, filled
+from probtree.grade.mistake_words import mistake_words
 from probtree.grade.slips.early_rounding import Rounded, rounded_early
 from probtree.grade.slips.query_slips import slips_of
 from probtree.grade.slips.slip import Slip, SlipName
-from probtree.grade.verdict_words import mistake_words
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Arithmetic, Expression, Measure, Probability, nodes
 from probtree.model.scenario import Precision
