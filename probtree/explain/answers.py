@@ -56,6 +56,8 @@ def short_answer(value: Value, precision: Precision | None = None, style: Style 
     """On one line, without its query, and at the question's precision or else in the scenario's style."""
     if isinstance(value, bool):
         return truth(value)
+    if isinstance(value, list):
+        return spaced(*map(policy_line, value), by=";  ")
     if isinstance(value, dict):
         entries = [
             message(

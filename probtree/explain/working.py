@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import TypeVar
 
 from probtree.errors import ProbtreeError
+from probtree.explain.answers import policy_line
 from probtree.explain.board import Board, TreeBoard
 from probtree.explain.dependence import write_covariance, write_value_tests
 from probtree.explain.distributions import write_distribution
@@ -29,6 +30,7 @@ from probtree.model.expressions import (
     Not,
     Probability,
     Summary,
+    Worth,
     all_of,
     nodes,
     rewritten,
@@ -74,7 +76,7 @@ def explain(answerer: Answerer, result: Result) -> Working:
     except ProbtreeError:  # a step of the working can be past a limit of the solver where the result is not
         del board.lines[start:]
         board.say(message("The steps are too large to show. The result:"))
-        board.write(title, result=None if isinstance(value, dict | tuple | bool) else value)
+        board.write(title, result=None if isinstance(value, dict | tuple | list | bool) else value)
     return board.working(title)
 
 
@@ -134,6 +136,8 @@ def _write(board: TreeBoard, expression: Expression, result: Result) -> None:
     board, expression = _apart_from_do(board, expression)
     if isinstance(expression, Distribution) and isinstance(result.value, dict):
         write_distribution(board, expression, result.value)
+    elif isinstance(result.value, list):
+        board.lines += map(policy_line, result.value)
     elif isinstance(expression, Independent):
         write = write_value_tests if expression.variables else _write_independence
         write(board, expression, bool(result.value))
@@ -161,6 +165,10 @@ def _write_measure(board: TreeBoard, measure: Measure) -> None:
     elif isinstance(measure, BayesFactor):
         rival = measure.rival.event if measure.rival else None
         write_factor(board, measure.hypothesis.event, rival, measure.evidence.event)
+    elif isinstance(measure, Worth):
+        board.write(
+            board.printer.expression(measure), result=board.solver.number(measure), is_probability=False
+        )
     elif isinstance(measure, Least):
         write_least(board, measure)
     else:

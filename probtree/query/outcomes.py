@@ -166,7 +166,21 @@ def _outcome_of(grammar: QuantityGrammar, step: Step) -> frozenset[str] | None:
 
 def members(grammar: QuantityGrammar, step: Step, closer: str) -> list[frozenset[str]]:
     _refuse_decimal_commas(grammar, step, closer)
-    listed = grammar.listed(lambda: _member(grammar, step), closer)
+    known: dict[str, frozenset[str]] = {}  # a long list of observations has the same few words
+    has_commas = any("," in name for name in grammar.names.outcomes)
+
+    def member() -> frozenset[str]:
+        start = grammar.at
+        word = grammar.text[start : grammar.text.find(", ", start)]
+        if word in known:
+            grammar.move_to(start + len(word))
+            return known[word]
+        outcomes = _member(grammar, step)
+        if grammar.since(start) == word and not has_commas:
+            known[word] = outcomes
+        return outcomes
+
+    listed = grammar.listed(member, closer)
     grammar.expect(closer)
     return listed
 

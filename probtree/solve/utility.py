@@ -57,7 +57,7 @@ class Utility:
 
     def are_tied(self, first: Fraction, second: Fraction) -> bool:
         """Of two means. Rounded ones tie if they differ by far less than the utilities of any two payoffs do."""
-        if first == second or self.is_exact or abs(first - second) > _NOISE * max(1, abs(first)):
+        if first == second or self.is_exact or abs(first - second) > _NOISE * (1 + abs(first)):
             return first == second
         gaps = (higher - lower for lower, higher in pairwise(sorted(set(self._values.values()))))
         return all(abs(first - second) * 10**30 < gap for gap in gaps)

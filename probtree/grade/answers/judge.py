@@ -129,6 +129,8 @@ class Judge:
         value = self.value
         if isinstance(value, bool):
             return self._truth, message("Write true or false.")
+        if isinstance(value, list):
+            raise ProbtreeError("a policy cannot be marked", hint="ask for E(payoff), or P(OPTION | CASE)")
         if isinstance(value, tuple):
             return self._interval, message("Write an interval such as 2.5 to 7.1.")
         if isinstance(value, dict):
