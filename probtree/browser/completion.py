@@ -55,7 +55,7 @@ def _route(text: str) -> tuple[Route, bool] | None:
         for event in yaml.parse(text, Loader=yaml.BaseLoader):
             is_key = bool(counts) and counts[-1] is not None and counts[-1] % 2 == 0
             if isinstance(event, yaml.ScalarEvent) and _CURSOR in event.value:
-                if text.endswith(": ") and not is_key:
+                if text.endswith(": ") and not (is_key and event.value == _CURSOR):
                     return None
                 return route[: len(route) - is_key], is_key
             if isinstance(event, yaml.ScalarEvent) and is_key:

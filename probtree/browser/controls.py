@@ -7,25 +7,26 @@ from contextlib import suppress
 from decimal import Decimal
 
 from probtree.api.tree import Tree
-from probtree.browser.source import Source, field
 from probtree.browser.work import OVERRIDES, Json
 from probtree.errors import ProbtreeError
 from probtree.figure.options import CHOICES, OPTION_NAMES, Options
 from probtree.notation.conventions import languages
 from probtree.query import parse_number
+from probtree.read import DocumentNode
 
 _PERCENTAGES = ("0.01", "0.02", "0.05", "0.1", "0.2", "0.5", *map(str, range(1, 100)), "99.5", "99.9")
 _MOST_STOPS = 100
+_BY_SCENARIO = ("title", "view")  # these have no one default
 
 
 def controls() -> list[Json]:
     """Each has `choices`, or is a flag if its `default` is a truth, or else takes text."""
     found, choices = [], {**CHOICES, "language": languages()}
     for name in dict.fromkeys([*OPTION_NAMES, *OVERRIDES]):
-        default = getattr(Options(), name.replace("-", "_"), None)
-        is_flag = isinstance(default, bool) and name != "title"
-        found.append({"name": name, "choices": choices.get(name), "default": default if is_flag else None})
-    return [control for control in found if control["name"] != "engine"]
+        default = None if name in _BY_SCENARIO else getattr(Options(), name.replace("-", "_"), None)
+        if name != "engine":
+            found.append({"name": name, "choices": choices.get(name), "default": default})
+    return found
 
 
 def presets(tree: Tree) -> list[Json]:
@@ -37,8 +38,7 @@ def presets(tree: Tree) -> list[Json]:
     ]
 
 
-def sliders(text: str) -> list[Json]:
-    named = field(Source(text).root, "let")
+def sliders(named: DocumentNode | None) -> list[Json]:
     found = []
     for key, node in named.pairs("") if named else ():
         with suppress(ProbtreeError):

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from probtree.browser import completion, controls
 from probtree.browser.rich_text import rich, rich_working
+from probtree.browser.source import Source, field
 from probtree.browser.spots import spots
 from probtree.browser.work import Json, Work, picture
 from probtree.errors import Place, Problems
@@ -28,14 +29,16 @@ def draw(work: Work) -> Json:
 
 def describe(work: Work) -> Json:
     """What the controls and the completion take from the scenario."""
-    tree = work.tree
+    tree, root = work.tree, Source(work.text).root
+    title = field(root, "title")
     return {
         "title": tree.scenario.title or "",
+        "typedTitle": title.value if title else "",  # with any {name} still in it
         "lastStage": tree.scenario.stages[-1].name if tree.scenario.stages else "",
         "hasVariants": bool(tree.picks),
         "queries": [question.ask for question in tree.scenario.questions],
         "names": completion.names(tree),
-        "sliders": controls.sliders(work.text),
+        "sliders": controls.sliders(field(root, "let")),
         "presets": controls.presets(tree),
     }
 

@@ -10,11 +10,13 @@ from probtree.api.tree import Tree
 from probtree.browser.forks import TypedFork, event_text
 from probtree.browser.source import Source, Value, field, within
 from probtree.browser.work import Json, Work
-from probtree.errors import ProbtreeError
+from probtree.errors import Problems, ProbtreeError
 from probtree.figure.stale import numbers_in
 from probtree.model.expressions import Step
 from probtree.model.scenario import Scenario
+from probtree.query import parse_number
 from probtree.read import DocumentNode
+from probtree.read.forks import Context
 
 _PROSE = ("title", "text")
 
@@ -66,7 +68,7 @@ def add_stage(work: Work, name: str, outcomes: list[str], depends: bool) -> Json
     source, last = Source(work.text), work.tree.discrete.scenario.stages[-1]
     stages, fork = field(source.root, "stages"), list[Value](outcomes)
     if tree := field(source.root, "tree"):
-        _grow(source, tree, fork)
+        _grow(source, tree, fork, Context(work.tree.solver.names, Problems()))
         if stages:
             source.add(stages, name)
     elif stages is None:
@@ -79,24 +81,20 @@ def add_stage(work: Work, name: str, outcomes: list[str], depends: bool) -> Json
     return _result(_first_valid(work, [source.changed()]))
 
 
-def _grow(source: Source, tree: DocumentNode, fork: Value) -> None:
+def _grow(source: Source, tree: DocumentNode, fork: Value, context: Context) -> None:
     """Put the fork after each branch on the last level of a tree as drawn."""
     level = [tree]
-    while deeper := [then for node in level for branch in node.children if (then := _then(branch))]:
+    while deeper := [then for node in level for branch in node.children if (then := field(branch, "then"))]:
         level = deeper
     for node in level:
         if not node.holds_pairs:
-            names = [child.value for child in node.children]
+            names = context.names(node, "a fork")
             source.replace(node, {name: {"p": f"1/{len(names)}", "then": fork} for name in names})
         for _, branch in node.pairs("") if node.holds_pairs else ():
             if branch.kind == "text":
                 source.replace(branch, {"p": branch.value, "then": fork})
             else:
                 source.add(branch, {"then": fork})
-
-
-def _then(branch: DocumentNode) -> DocumentNode | None:
-    return field(branch, "then")
 
 
 def _relabelled(work: Work, step: Step, outcome: str | None, text: str) -> Work:
@@ -107,14 +105,13 @@ def _relabelled(work: Work, step: Step, outcome: str | None, text: str) -> Work:
     shown = scenario.label(step, outcome) if outcome else scenario.labels.get((name, None), name)
     if not text:
         raise ProbtreeError("a name cannot be empty")
-    if shown != name and labels:
-        alike = [value for _, value in labels.pairs("") if value.value.strip() == shown]
-        own = field(labels, name)
-        source.replace(own if own and own in alike else next(iter(alike), labels), text)
+    alike = [value for _, value in labels.pairs("") if value.value.strip() == shown] if labels else []
+    if alike and shown != name:
+        source.replace(next((node for node in alike if node is field(labels, name)), alike[0]), text)
         return _first_valid(work, [source.changed()])
     with suppress(ProbtreeError):
         renamed = work._replace(text=_renamed(source, name, text))
-        if _is_renaming(work.tree, renamed.tree, name, text):
+        if shown == name and _is_renaming(work.tree, renamed.tree, name, text):
             return renamed
     key = f"{stage.name} = {outcome}" if outcome else name
     if labels and not labels.is_empty:
@@ -165,7 +162,11 @@ def _first_valid(work: Work, texts: Iterable[str]) -> Work:
 def _result(work: Work, old_numbers: Iterable[str] = ()) -> Json:
     """`stale` lists the words of the title or the wording that may state a number which is gone."""
     root = Source(work.text).root
-    old = {value for number in old_numbers for value in next(iter(numbers_in(number).values()), ())}
+    old = set()
+    for number in old_numbers:
+        with suppress(ProbtreeError):  # `rest` is no number
+            value = parse_number(number).value
+            old |= {value, 1 / value} if 0 < value < 1 else {value}  # as in "one in a thousand"
     wording = " ".join(node.value for key in _PROSE if (node := field(root, key)))
     return {
         "text": work.text,

@@ -85,6 +85,9 @@ class TypedFork:
         if not (node.holds_pairs or self._is_row):
             if not is_even or any(numbers[outcome] for outcome in added):
                 source.replace(node, {outcome: number or "rest" for outcome, number in numbers.items()})
+            elif node.kind == "list":
+                for outcome in added:
+                    source.add(node, outcome)
             elif added:
                 source.replace(node, list(numbers))
             return

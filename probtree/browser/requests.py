@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from pkgutil import resolve_name
 
-from probtree.browser import completion, controls, editor, edits, practice
 from probtree.browser.work import SOURCE, Json, Work
 from probtree.errors import Diagnostic, ProbtreeError
 
-_HANDLERS: dict[str, Callable[..., object]] = {
-    "controls": controls.controls,
-    "complete": completion.complete,
-    "draw": editor.draw,
-    "describe": editor.describe,
-    "answer": editor.answer,
-    "download": editor.download,
-    "forkForm": edits.fork_form,
-    "changeFork": edits.change_fork,
-    "changeLabel": edits.change_label,
-    "changeTitle": edits.change_title,
-    "changeConstant": edits.change_constant,
-    "addStage": edits.add_stage,
-    "exercise": practice.describe,
-    "check": practice.check,
-    "solution": practice.solution,
-    "filledFigure": practice.filled_figure,
+# By name, so that the editor and the practice page each import only their own.
+_HANDLERS = {
+    "controls": "controls:controls",
+    "complete": "completion:complete",
+    "draw": "editor:draw",
+    "describe": "editor:describe",
+    "answer": "editor:answer",
+    "download": "editor:download",
+    "forkForm": "edits:fork_form",
+    "changeFork": "edits:change_fork",
+    "changeLabel": "edits:change_label",
+    "changeTitle": "edits:change_title",
+    "changeConstant": "edits:change_constant",
+    "addStage": "edits:add_stage",
+    "exercise": "practice:describe",
+    "check": "practice:check",
+    "solution": "practice:solution",
+    "filledFigure": "practice:filled_figure",
 }
 
 
@@ -35,7 +35,7 @@ def respond(name: str, arguments: str) -> str:
         values = json.loads(arguments)
         if "work" in values:
             values["work"] = Work(**values["work"])
-        return json.dumps({"value": _HANDLERS[name](**values)})
+        return json.dumps({"value": resolve_name(f"probtree.browser.{_HANDLERS[name]}")(**values)})
     except Exception as error:
         return json.dumps({"problems": list(map(_problem, _diagnostics(error)))})
 

@@ -25,7 +25,8 @@ class Source:
         self._changes: list[tuple[int, int, str]] = []
 
     def changed(self) -> str:
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for start, end, text in sorted(self._changes, key=lambda change: change[:2]):
             parts += self.text[done:start], text
             done = end

@@ -1,13 +1,13 @@
 """Fetches a pack of modules when one of them is first imported. The worker runs this before anything else."""
 
 import gzip
-import io
 import json
+import marshal
+import os
 from collections.abc import Callable
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from sys import meta_path
-from zipfile import ZipFile
 
 FONTS = "/packs/probtree/probtree/fonts"
 
@@ -17,8 +17,13 @@ def install(modules_by_pack: str, fetch: Callable[[str], bytes]) -> None:
 
     @cache
     def unpacked(name: str) -> str:
-        ZipFile(io.BytesIO(gzip.decompress(fetch(name)))).extractall(folder := f"/packs/{name}")
-        return folder
+        home = f"/packs/{name}"
+        for folder, files in marshal.loads(gzip.decompress(fetch(name))).items():
+            os.makedirs(f"{home}/{folder}", exist_ok=True)
+            for file, content in files.items():
+                with open(f"{home}/{folder}/{file}", "wb", buffering=0) as stream:
+                    stream.write(content)
+        return home
 
     class Finder:
         """It stands last, and so is asked only for what is not there yet."""

@@ -1,7 +1,6 @@
-"""Packs probtree and its libraries as zip files of bytecode. It runs under Pyodide."""
+"""Packs probtree and its libraries as bytecode. It runs under Pyodide."""
 
 import gzip
-import io
 import json
 import marshal
 import shutil
@@ -10,7 +9,7 @@ from collections.abc import Iterable
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path, PurePath
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from on_demand import FONTS, install
 
@@ -89,9 +88,11 @@ def _split_standard_library(at_once: set[PurePath], later: set[PurePath]) -> lis
     """Returns the modules that are left to be fetched on demand."""
     with ZipFile(STANDARD_LIBRARY) as archive:
         files = {PurePath(name): archive.read(name) for name in archive.namelist() if name[-1] != "/"}
-    # Pyodide opens this one itself, and needs its own docstrings as it starts.
-    compiled = (_compiled(file, files.pop(file), 0 if "pyodide" in str(file) else 2) for file in at_once)
-    (PACKS / "stdlib.pack").write_bytes(_zipped(compiled, ZIP_DEFLATED))
+    # Pyodide opens this one itself, as a zip file, and needs its own docstrings as it starts.
+    with ZipFile(PACKS / "stdlib.pack", "w") as archive:
+        for source in sorted(at_once):
+            file, content = _compiled(source, files.pop(source), 0 if "pyodide" in str(source) else 2)
+            archive.writestr(ZipInfo(str(file)), content, ZIP_DEFLATED)
     _write("stdlib-rest", (_compiled(*file) if file[0] in later else file for file in files.items()))
     return [".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in files]
 
@@ -101,9 +102,12 @@ def _is_used(file: PurePath) -> bool:
 
 
 def _write(name: str, files: Iterable[File]) -> None:
-    """Compressed as a whole, which is smaller than a file at a time."""
+    """Contents by folder and name, compressed as a whole: smaller than a zip file, and quicker to unpack."""
+    folders: dict[str, dict[str, bytes]] = {}
+    for file, content in sorted(files):
+        folders.setdefault(str(file.parent), {})[file.name] = content
     PACKS.mkdir(exist_ok=True)
-    (PACKS / f"{name}.pack").write_bytes(gzip.compress(_zipped(files, ZIP_STORED), 6, mtime=0))
+    (PACKS / f"{name}.pack").write_bytes(gzip.compress(marshal.dumps(folders), 6, mtime=0))
 
 
 def _compiled(file: PurePath, content: bytes, optimize: int = 2) -> File:
@@ -111,10 +115,3 @@ def _compiled(file: PurePath, content: bytes, optimize: int = 2) -> File:
         return file, content
     code = compile(content, str(file), "exec", dont_inherit=True, optimize=optimize)
     return file.with_suffix(".pyc"), MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
-
-
-def _zipped(files: Iterable[File], compression: int) -> bytes:
-    with ZipFile(written := io.BytesIO(), "w") as archive:
-        for file, content in sorted(files):
-            archive.writestr(ZipInfo(str(file)), content, compression)
-    return written.getvalue()

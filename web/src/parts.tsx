@@ -45,7 +45,7 @@ export function WorkingLines({ lines }: { lines: Working }) {
 export function Figure({ picture, children }: { picture: Picture; children?: ComponentChildren }) {
   return (
     <div class="figure" style={{ "--width": picture.width, "--height": picture.height }}>
-      {/* biome-ignore lint/security/noDangerouslySetInnerHtml: probtree's SVG writer escapes all text */}
+      {/* probtree's SVG writer escapes all text, and the page's policy would run no script in it. */}
       <div dangerouslySetInnerHTML={{ __html: picture.svg }} />
       {children}
     </div>

@@ -93,7 +93,13 @@ function Change({ spot, fork, ...closing }: Opened & Closing) {
   const title = spot.kind === "title" ? "Title" : "Name";
   return (
     <Form title={title} request={(work, data) => request(work, `${data.get("text")}`)} {...closing}>
-      <input name="text" aria-label={title} defaultValue={spot.text} autofocus required />
+      <input
+        name="text"
+        aria-label={title}
+        defaultValue={spot.kind === "title" ? description.value?.typedTitle : spot.text}
+        autofocus
+        required
+      />
     </Form>
   );
 }

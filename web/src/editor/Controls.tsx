@@ -18,8 +18,12 @@ export function Controls() {
         More{inUse > 0 && ` (${inUse})`}
       </button>
       <div id="more" class="menu" popover="auto">
-        <div class="fields">{others.filter((control) => control.default === null).map(field)}</div>
-        <div class="fields">{others.filter((control) => control.default !== null).map(field)}</div>
+        <div class="fields">
+          {others.filter((control) => typeof control.default !== "boolean").map(field)}
+        </div>
+        <div class="fields">
+          {others.filter((control) => typeof control.default === "boolean").map(field)}
+        </div>
         <div class="presets">
           {presets.map(({ name, options }) => (
             <button type="button" onClick={() => change({ options })}>
@@ -40,7 +44,7 @@ function field({ name, choices, default: usual }: Control) {
   const caption = <span>{name.charAt(0).toUpperCase() + name.slice(1).replace("-", " ")}</span>;
   const set = ({ currentTarget }: { currentTarget: { value: string } }) =>
     setOption(name, currentTarget.value);
-  if (usual !== null) {
+  if (typeof usual === "boolean") {
     const isOn = value ? /^(true|yes|on)$/i.test(value) : usual;
     return (
       <label key={name} class="flag">
@@ -58,11 +62,13 @@ function field({ name, choices, default: usual }: Control) {
     <label key={name} class={`field ${name}`} for={name}>
       {caption}
       {choices ? (
-        <select id={name} value={value} onChange={set}>
-          <option value="">default</option>
-          {choices.map((choice) => (
-            <option>{choice}</option>
-          ))}
+        <select id={name} value={value === usual ? "" : value} onChange={set}>
+          <option value="">{`${usual ?? "auto"}`}</option>
+          {choices
+            .filter((choice) => choice !== usual)
+            .map((choice) => (
+              <option>{choice}</option>
+            ))}
         </select>
       ) : (
         <input

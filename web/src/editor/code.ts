@@ -29,7 +29,7 @@ const theme = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--code)", lineHeight: "1.7" },
   ".cm-content": { padding: "14px 14px 14px 0" },
   ".cm-gutters": { background: "none", border: "none", color: "#8d97a5", padding: "0 2px 0 10px" },
-  ".cm-line": { paddingLeft: "7ch", textIndent: "-6ch" },
+  ".cm-line": { paddingLeft: "5ch", textIndent: "-4ch" },
   ".cm-activeLine": { background: "none" },
   "&.cm-focused .cm-activeLine": { background: "#14568f0a" },
   ".cm-tooltip": {
@@ -42,6 +42,10 @@ const theme = EditorView.theme({
   ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--code)", borderRadius: "7px" },
   ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 10px" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--accent)" },
+  ".cm-lintRange.cm-lintRange-error": {
+    background: "#c6282814",
+    textDecoration: "wavy underline var(--wrong)",
+  },
   ".cm-diagnostic": { maxWidth: "30em" },
 });
 

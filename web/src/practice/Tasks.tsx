@@ -35,6 +35,7 @@ function useAnswers(work: Work) {
     const verdict = replies.value[id]?.value?.verdict;
     return {
       class: verdict,
+      style: { "--length": typed.value[id]?.length || 1 },
       value: typed.value[id] ?? "",
       "aria-invalid": verdict && verdict !== "correct" ? true : undefined,
       "aria-describedby": `feedback-${id}`,

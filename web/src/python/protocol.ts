@@ -19,11 +19,12 @@ export type Spot = Rectangle & { text: string } & (
     | { kind: "fork"; field: "label" | "number"; path: string[]; step: number[]; outcome: string }
   );
 export type Drawing = { frames: Picture[]; spots: Spot[] };
-export type Control = { name: string; choices: string[] | null; default: boolean | null };
+export type Control = { name: string; choices: string[] | null; default: unknown };
 export type Slider = { name: string; value: string; stops: string[] };
 export type Word = { label: string; apply?: string; info?: string; detail?: string };
 export type Description = {
   title: string;
+  typedTitle: string;
   lastStage: string;
   hasVariants: boolean;
   queries: string[];

@@ -1,0 +1,168 @@
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import probtree
+
+TREES = Path(__file__).parents[2] / "trees"
+WEATHER = """\
+# From the 2019 paper
+text: It rains on 60% of days.
+stages:
+  - name: Today   # first
+    branches: {wet: 0.6, dry: 0.4}   # as forecast
+  # and then
+  - name: Bus
+    given:
+      wet:
+        late: "1/3"  # roughly
+        on time: rest
+      dry: [late, on time]
+# What to ask
+questions: [P(wet | late)]
+"""
+TABLE = """\
+stages:
+  - {name: Machine, weights: {old: 1, new: 3}}
+  - name: Part
+    outcomes: [good, scrap]
+    given:
+      old: [0.7, rest]
+      new: [0.9, 0.1]
+"""
+DRAWN = (
+    "stages: [Exam, Resit]\ntree:\n  passed: 0.7\n  failed:\n    p: rest\n    then: {up: 0.6, down: rest}\n"
+)
+
+
+def changed(page, text, path=(), numbers=None, labels=None, added=()):
+    rows = page.ask("forkForm", text, path=list(path))["rows"]
+    for row in rows:
+        row["number"] = (numbers or {}).get(row["outcome"], row["number"])
+        row["label"] = (labels or {}).get(row["outcome"], row["label"])
+    rows += [{"outcome": None, "label": label, "number": number} for label, number in added]
+    return page.ask("changeFork", text, path=list(path), rows=rows)["text"]
+
+
+@pytest.mark.parametrize(
+    ("path", "numbers", "old", "new"),
+    [
+        ([], {"wet": "0.7", "dry": "0.3"}, "{wet: 0.6, dry: 0.4}", "{wet: 0.7, dry: 0.3}"),
+        ([], {"wet": "70%"}, "{wet: 0.6, dry: 0.4}", "{wet: 70%, dry: rest}"),
+        ([], {"wet": "0,7"}, "{wet: 0.6, dry: 0.4}", "{wet: '0,7', dry: rest}"),
+        (["wet"], {"late": "1/4"}, '"1/3"', '"1/4"'),
+        (
+            ["wet"],
+            {"on time": "0.9"},
+            '"1/3"  # roughly\n        on time: rest',
+            '"rest"  # roughly\n        on time: 0.9',
+        ),
+        (["dry"], {"late": "0.1"}, "[late, on time]", "{late: 0.1, on time: rest}"),
+    ],
+)
+def test_a_number_changes_and_nothing_else(page, path, numbers, old, new):
+    assert changed(page, WEATHER, path, numbers) == WEATHER.replace(old, new)
+
+
+def test_numbers_that_do_not_sum_to_one_are_refused(page):
+    with pytest.raises(page.Refused, match="sum"):
+        changed(page, WEATHER, numbers={"wet": "0.7", "dry": "0.7"})
+
+
+def test_a_named_number_changes_under_let(page):
+    text = "let: {p: 0.1}\nstages: [{name: S, branches: {a: p, b: rest}}]"
+    assert changed(page, text, numbers={"a": "0.2"}) == text.replace("0.1", "0.2")
+
+
+def test_a_later_draw_changes_the_urn(page):
+    text = "stages:\n- {name: S, urn: {a: 1, b: 2}, repeat: 2, replace: false}\n"
+    assert changed(page, text, ["a"], {"b": "5"}) == text.replace("b: 2", "b: 5")
+
+
+def test_wording_that_states_the_old_number_is_pointed_out(page):
+    rows = [{"outcome": o, "label": o, "number": n} for o, n in (("wet", "0.5"), ("dry", "0.4"))]
+    assert page.ask("changeFork", WEATHER, path=[], rows=rows)["stale"] == ["60%"]
+
+
+def test_a_name_changes_wherever_it_is_used_but_not_in_prose(page):
+    text = WEATHER.replace("rains", "is wet")
+    assert changed(page, text, labels={"wet": "rainy"}) == text.replace("wet:", "rainy:").replace(
+        "(wet", "(rainy"
+    )
+
+
+@pytest.mark.parametrize("name", ["dry", "a: b, #c", "<b>'\"", "rest", "3", "late or dry"])
+def test_any_name_shows_and_leaves_the_answers_alone(page, name):
+    tree = probtree.loads(page.ask("changeLabel", WEATHER, step=[0, 1], outcome="wet", text=name)["text"])
+    assert tree.draw().frames[0].nodes[1].label == name
+    assert list(tree.answers().values()) == [Fraction(1, 2)]
+
+
+def test_a_label_changes_in_place(page):
+    text = (TREES / "rain.yaml").read_text()
+    assert changed(page, text, labels={"A": "Wet"}) == text.replace("A: Rain today", "A: Wet")
+
+
+def test_a_face_of_a_die_gets_a_label(page):
+    text = "stages:\n  - {name: Die, branches: 1..6}  # fair\n"
+    assert changed(page, text, labels={"6": "six"}) == text + "labels: {Die = 6: six}\n"
+
+
+def test_a_stage_and_the_title_change(page):
+    assert page.ask("changeLabel", WEATHER, step=[1, 1], outcome=None, text="Tram")[
+        "text"
+    ] == WEATHER.replace("Bus", "Tram")
+    text = page.ask("changeTitle", "title: Old  # short\n" + WEATHER, text="Part 1: buses")["text"]
+    assert text == "title: 'Part 1: buses'  # short\n" + WEATHER
+
+
+def test_a_new_branch_goes_on_like_the_last(page):
+    text = changed(page, WEATHER, numbers={"dry": "0.3"}, added=[("snow", "0.1")])
+    assert probtree.loads(text).prob("snow, late") == Fraction(1, 20)
+    assert all(comment in text for comment in ("# first", "# as forecast", "# and then", "# What to ask"))
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "number", "query", "expected"),
+    [
+        (WEATHER, ["wet"], "1/6", "x | wet", "1/6"),
+        (WEATHER, ["dry"], "", "x | dry", "1/3"),
+        (TABLE, [], "4", "x, good", "9/20"),
+        (TABLE, ["old"], "0.2", "x", "1/20"),
+        (DRAWN, [], "0.1", "x", "1/10"),
+        (DRAWN, ["failed"], "0.1", "x", "3/100"),
+    ],
+)
+def test_a_branch_is_added(page, text, path, number, query, expected):
+    assert probtree.loads(changed(page, text, path, added=[("x", number)])).prob(query) == Fraction(expected)
+
+
+def test_a_stage_is_added_in_the_files_style(page):
+    text = page.ask("addStage", WEATHER, name="Mood", outcomes=["glad", "sad"], depends=True)["text"]
+    stage = "  - name: Mood\n    given:\n      Bus = late: [glad, sad]\n      Bus = on time: [glad, sad]\n"
+    assert text == WEATHER.replace("# What", stage + "# What")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [(TABLE, "1/2"), (DRAWN, "3/20"), ("tree: [a, b]", "1/2"), ("tree: 1..3", "1/2")]
+)
+def test_a_stage_is_added_to_any_form(page, text, expected):
+    text = page.ask("addStage", text, name="Coin", outcomes=["H", "T"], depends=False)["text"]
+    assert probtree.loads(text).prob("H") == Fraction(expected)
+
+
+@pytest.mark.parametrize(
+    "name", ["rain", "urn", "coins", "cards", "monty-hall", "deuce", "fairground", "polya"]
+)
+def test_every_spot_of_an_example_can_be_changed(page, name):
+    text = (TREES / f"{name}.yaml").read_text()
+    answers = list(probtree.loads(text).answers().values())
+    spots = page.ask("draw", text)["spots"]
+    assert {spot["kind"] for spot in spots} == {"title", "label", "fork"}
+    for step, outcome in {(tuple(s["step"]), s["outcome"]) for s in spots if s["kind"] != "title"}:
+        tree = probtree.loads(page.ask("changeLabel", text, step=step, outcome=outcome, text="Zed")["text"])
+        assert "Zed" in tree.draw().frames[0].alt
+        assert list(tree.answers().values()) == answers
+    for path in {tuple(spot["path"]) for spot in spots if spot["kind"] == "fork"}:
+        assert changed(page, text, path) == text
