@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import islice
-from itertools import product as combinations
 from typing import cast
 
 from probtree.explain.board import TreeBoard
@@ -27,6 +25,7 @@ from probtree.model.expressions import (
 )
 from probtree.notation import message
 from probtree.notation.nodes import Side, abridged, difference, product
+from probtree.solve.distributions import product_tests
 
 _MOST_TESTS = 6
 
@@ -52,9 +51,7 @@ def write_covariance(board: TreeBoard, query: Summary) -> None:
 
 def write_value_tests(board: TreeBoard, query: Independent, holds: bool) -> None:
     """One combination of values that fails the product rule, or some of those that all pass it."""
-    given, pairs = event_of(query.given), board.solver.value_pairs(query)
-    _, margins = board.solver.joint_weights(query)
-    tests = list(zip(islice(combinations(*margins), len(pairs)), pairs, strict=True))
+    given, tests = event_of(query.given), list(product_tests(board.solver.joint_weights(query)).items())
     failed = [(values, pair) for values, pair in tests if pair[0] != pair[1]]
     board.say(
         message(

@@ -149,8 +149,10 @@ class Meaning:
     def quantity(self, term: Term) -> Quantity:
         node = term.node
         if term.op == SLICE and isinstance(node, Step):
-            hint = f"write sum({term.text}), or compare each of them, as in {term.text} = …"
-            raise ProbtreeError(f"'{term.text}' is several steps, not one number", hint=hint)
+            raise ProbtreeError(
+                f"'{term.text}' is several steps, not one number",
+                hint=f"write sum({term.text}), or compare each of them, as in {term.text} = …",
+            )
         if not isinstance(node, Quantity):
             hint = f"for its probability, write P({term.text})" if isinstance(node, Event) else None
             raise ProbtreeError(f"'{term.text}' is not a number", hint=hint)

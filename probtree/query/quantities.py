@@ -106,9 +106,9 @@ class QuantityGrammar(ArithmeticGrammar):
         if self.at_end or not isinstance(last.node, Quantity) or self.ends_event(self.at):
             return False
         is_tight, word = self.at == self.end_of_last, self.word()
-        if self.peek("("):  # but not the `(mod 2)` of a congruence, or the `(3)` that recurs in 0.1(3)
-            is_recurring = last.op == NUMERAL and re.match(r"\(\d+\)", self.text[self.at :])
-            return not (is_recurring or self.peek("mod", at=self.at + 1))
+        if self.peek("("):  # but not a congruence's `(mod 2)`, the 3 that recurs in `0.1(3)`, or `0.3 (30%)`
+            is_remark = not is_tight or re.match(r"\((\d+|[\d.,]+ ?%)\)", self.text[self.at :])
+            return not ((is_remark and last.op == NUMERAL) or self.peek("mod", at=self.at + 1))
         if named := self.next_operand():
             meaning = named[0][0][1]
             is_fixed = not isinstance(meaning, Definition) and not varies(meaning)

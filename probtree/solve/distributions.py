@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, islice, product
+from math import prod
 
 from probtree.errors import ProbtreeError, listing
-from probtree.model.arithmetic import as_fraction, divide
+from probtree.model.arithmetic import Real, as_fraction, divide
 from probtree.model.expressions import LAST, NONE, WHOLE, Quantity, Step
 from probtree.model.scenario import Fork, Scenario
 from probtree.notation import plain
 from probtree.notation.policy import in_full
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.limits import MAX_STATES, too_many_states
+from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.watchers import Combination, Failure, Observed, Watcher
 
 
@@ -70,6 +72,35 @@ def _name(value: Observed) -> str:
     if isinstance(value, tuple):
         return ", ".join(value)
     return NONE if value is None else value if isinstance(value, str) else plain(in_full(as_fraction(value)))
+
+
+def product_tests(weights: dict[Observed, int]) -> dict[Observed, tuple[Real, Real]]:
+    """For combinations of values, their joint probability and the product of their own.
+
+    It stops at one more than can occur, since one of those is impossible, and so not independent.
+    """
+    total = sum(weights.values())
+    margins: list[dict[Observed, int]] = [{} for _ in next(iter(weights))]
+    for index, margin in enumerate(margins):
+        add_to(margin, ((values[index], weight) for values, weight in weights.items()))
+    return {
+        values: (
+            divide(weights.get(values, 0), total),
+            prod(divide(margin[value], total) for margin, value in zip(margins, values, strict=True)),
+        )
+        for values in islice(product(*margins), len(weights) + 1)
+    }
+
+
+def mean_of(weights: dict[Observed, int]) -> Fraction:
+    """Rounded values are added up exactly, so that long weights neither overflow nor cancel."""
+    return as_fraction(divide(sum(as_fraction(v) * w for v, w in weights.items()), sum(weights.values())))
+
+
+def variance_of(weights: dict[Observed, int]) -> Fraction:
+    squares: dict[Observed, int] = {}
+    add_to(squares, ((as_fraction(value) ** 2, weight) for value, weight in weights.items()))
+    return mean_of(squares) - mean_of(weights) ** 2
 
 
 def mode(weights: dict[Observed, int], text: str) -> Fraction:

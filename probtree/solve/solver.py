@@ -7,8 +7,6 @@ from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import islice, product
-from math import prod
 from typing import TypeVar
 
 from probtree.collector import collector_paused
@@ -45,14 +43,17 @@ from probtree.solve.answers import Answerer, Interval
 from probtree.solve.cases import cases
 from probtree.solve.distributions import (
     joint_watcher,
+    mean_of,
     mode,
     named_distribution,
+    product_tests,
     quantile,
     refuse_long_sequences,
+    variance_of,
 )
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.focus import Focus
-from probtree.solve.engine.measurement import Measurement, Weights, add_to
+from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.moments import polynomial
 from probtree.solve.engine.process import (
     DrawnProcess,
@@ -152,26 +153,20 @@ class Solver(Answerer):
         return is_irrational(quantity) or any(isinstance(self.number(node), float) for node in measures)
 
     def _rounded_moment(self, summary: Summary) -> Real:
-        """Rounded values are added up exactly, so that long weights neither overflow nor cancel."""
         quantity = self._resolved(summary.of)
         weights = self._values(quantity, summary)
-        total, exact = sum(weights.values()), [(as_fraction(value), w) for value, w in weights.items()]
-        moment = divide(sum(value * weight for value, weight in exact), total)
-        if summary.op == "Var":
-            moment = divide(sum((value - moment) ** 2 * weight for value, weight in exact), total)
+        moment = (mean_of if summary.op == "E" else variance_of)(weights)
         constants = (n for n in nodes(summary.of) if isinstance(n, Measure | Arithmetic) and not varies(n))
         is_exact = not any(isinstance(value, float) for value in (*weights, *map(self.number, constants)))
-        return as_fraction(moment) if is_exact else float(moment)
+        return moment if is_exact else float(moment)
 
-    def joint_weights(self, query: Independent) -> tuple[dict[Observed, int], list[dict[Observed, int]]]:
-        """Of the values of its members together, and of each one's alone. An event counts as 1 or 0."""
+    def joint_weights(self, query: Independent) -> dict[Observed, int]:
+        """Of the values of its members together. An event counts as 1 or 0."""
         parts = [*(When(clause.event, ONE) for clause in query.events), *query.variables]
         weights = self.joint(parts, query.given)
         self._total(weights, query.given)
-        margins: list[dict[Observed, int]] = [{} for _ in parts]
-        for index, margin in enumerate(margins):
-            add_to(margin, ((values[index], weight) for values, weight in weights.items()))
-        return weights, margins
+        _require_rational(value for values in weights for value in values)
+        return weights
 
     def joint(self, parts: Sequence[Quantity], given: Clause | None) -> dict[Observed, int]:
         """The weight of each tuple of values: for each part, a step's outcome or a quantity's number."""
@@ -179,16 +174,7 @@ class Solver(Answerer):
         return self._weights(partial(joint_watcher, self._compiler), target, given).numerators
 
     def value_pairs(self, query: Independent) -> list[tuple[Real, Real]]:
-        weights, margins = self.joint_weights(query)
-        total = sum(weights.values())
-        # With more combinations than can occur, one of these is impossible, and that decides.
-        return [
-            (
-                divide(weights.get(values, 0), total),
-                prod(divide(margin[value], total) for margin, value in zip(margins, values, strict=True)),
-            )
-            for values in islice(product(*margins), len(weights) + 1)
-        ]
+        return list(product_tests(self.joint_weights(query)).values())
 
     def worth(self, query: Worth) -> Real:
         if query.op != "CE":

@@ -124,6 +124,8 @@ ERRORS = [
     (DICE, "P(not distinct(Die))", r"write different\(Die\)"),
     (DICE, "E(range(Die))", r"max\(STAGE\) - min\(STAGE\)"),
     (DICE, "E(highest(Die, 3))", "1 to 2 steps"),
+    (DICE, "0.3 (30%)", "to multiply"),
+    (DICE, "independent(log(X) + log(Y), S)", "must be rational"),
     (DICE, "E(1/2S)", "ambiguous"),
     (DICE, "P(high)", "'high' cannot be used: Die has several steps"),
     (DICE, "P(sqrt(S))", "must be rational"),
