@@ -201,22 +201,32 @@ def sequence(grammar: QuantityGrammar, before: Term | None) -> Term | None:
     grammar.move_to(resume)
     if len(outcomes) < 2 or stage in names.this_round:
         return None
-    if read_outcome(outcomes[0]) is not None and not _stands_alone(grammar, end, before):
+    if read_outcome(outcomes[0].removeprefix("not ")) is not None and not _stands_alone(grammar, end, before):
         return None
     grammar.move_to(end)
     own = names.stages[stage]
     is_fixed = own.until is None and own.times is None and all(rule.fork != "stop" for rule in own.rules)
     if own.most_steps and (len(outcomes) > own.most_steps or (is_fixed and len(outcomes) < own.most_steps)):
         first = f"for its first steps, write {own.name}[1..{len(outcomes)}] = [{', '.join(outcomes)}]"
+        if not set(outcomes) <= set(own.outcomes):
+            first = f"for its first steps, name each: {own.name}[1] != …, {own.name}[2] = …"
         message = f"{own.name} has {own.most_steps} steps, and this lists {len(outcomes)}"
         raise grammar.error(message, first if len(outcomes) < own.most_steps else None, start)
-    wanted = tuple(names.outcomes_named(outcome, Step(stage)) for outcome in outcomes)
-    return grammar.term(InOrder(stage, wanted), start, PHRASE)
+
+    def wanted(item: str) -> frozenset[str]:
+        if item in own.outcomes:
+            return names.outcomes_named(item, Step(stage))
+        return frozenset(own.outcomes) - names.outcomes_named(item.removeprefix("not "), Step(stage))
+
+    return grammar.term(InOrder(stage, tuple(map(wanted, outcomes))), start, PHRASE)
 
 
 def _run(grammar: QuantityGrammar) -> tuple[int, list[str], int]:
     stage, outcomes, end = -1, list[str](), grammar.at
-    while (match := _next_outcome(grammar)) and len(match[0]) == 1:
+    while True:
+        negated = not (_next_outcome(grammar) or grammar.next_operand()) and grammar.take("not")
+        if not (match := _next_outcome(grammar)) or len(match[0]) != 1:
+            break
         (name, owner), after = match[0][0], match[1]
         is_item = grammar.skip_spaces(after) == len(grammar.text) or not grammar.peek(
             *grammar.not_suffixes, at=after
@@ -224,7 +234,7 @@ def _run(grammar: QuantityGrammar) -> tuple[int, list[str], int]:
         if not (is_item and grammar.names.stages[owner].repeats) or (outcomes and owner != stage):
             break
         stage, end = owner, after
-        outcomes.append(name)
+        outcomes.append(f"not {name}" if negated else name)
         grammar.move_to(after)
         if not grammar.take(","):
             break

@@ -53,6 +53,7 @@ def dice(sides, **loop):
 CASES = [
     (DICE, "P(1, 6)", F(1, 36)),
     (DICE, "P((1,6) or (6,1))", F(1, 18)),
+    (DICE, "P(not 6, 6)", F(5, 36)),
     (DICE, "P(S is even)", F(1, 2)),
     (DICE, "P(S is not a multiple of 3)", F(2, 3)),
     (DICE, "P(S is at least 10 | X is 6)", F(1, 2)),
