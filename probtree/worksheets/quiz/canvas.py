@@ -114,7 +114,7 @@ def _item(
     """A variant with fewer blanks than the others starts on its own again."""
     page = Page(version.exercise, _FOLDER)
     blank = asked.blanks[position % len(asked.blanks)] if asked.blanks else None
-    text, solution = page.alone(asked) + (page.blank(blank) if blank else ""), page.solution(asked.task)
+    text, solution = page.alone(asked, blank), page.solution(asked.task)
     pictures |= page.pictures
     kind, response, right = _response(blank and blank.field, page)
     facts = (

@@ -75,7 +75,7 @@ def _cloze(version: Version, factor: int) -> etree._Element:
             points = worth(task.question.points) if len(marked) > 1 else ""
             yield page.wording(asked, _label(asked, version), points)
             weight = int(asked.share * factor) or int(is_practice)
-            yield from (page.blank(blank, _gap(blank.field, weight, page)) for blank in asked.blanks)
+            yield from (page.gap(blank, _gap(blank.field, weight, page)) for blank in asked.blanks)
 
     def feedback(page: Page) -> Iterator[str]:
         yield page.filled_figure()

@@ -65,14 +65,17 @@ class Page:
             [*others, spaced(last, asked.instruction, points and Bracketed(points, "[]"))], label
         )
 
-    def alone(self, asked: Asked) -> str:
+    def alone(self, asked: Asked, blank: Blank | None = None) -> str:
         """A question that is drawn by itself, and so must state its own numbers."""
-        return self.setting() + self.paragraphs(asked.lead) + self.wording(asked)
+        only = (
+            blank and blank.label and message("Give only this part of the answer: {name}", name=blank.label)
+        )
+        notes = filter(None, (only, blank and blank.scaling))
+        return self.setting() + self.paragraphs(asked.lead) + self.wording(asked) + self.paragraphs(notes)
 
-    def blank(self, blank: Blank, field: str = "") -> str:
+    def gap(self, blank: Blank, field: str) -> str:
         name = message("{name}:", name=blank.label or ANSWER)
-        parts = self.text(blank.scaling), self.text(name) if field or blank.label else "", field
-        return f"<p>{' '.join(filter(None, parts))}</p>" if any(parts) else ""
+        return f"<p>{self.text(spaced(blank.scaling, name))} {field}</p>"
 
     def solution(self, task: Task, label: str = "") -> str:
         """Nothing for a question in words with no `answer`."""
@@ -89,7 +92,7 @@ class Page:
         if not isinstance(line, Equation):
             return self.text(line)
         sides = (markdown.maths(Equation((side,)), self._conventions) for side in line.sides)
-        formulas = (rf"\(\displaystyle {{}}{_escaped(side, _MATHS_SIGNS)}\)" for side in sides)
+        formulas = (rf"\(\displaystyle {_escaped(side, _MATHS_SIGNS)}\)" for side in sides)
         return " ".join(f'<span class="nolink">{formula}</span>' for formula in formulas)
 
     def _table(self, rows: Sequence[Sequence[Node]]) -> str:

@@ -10,11 +10,11 @@ from itertools import repeat
 from pathlib import PurePath
 from typing import NamedTuple
 
-from probtree.errors import listing
+from probtree.errors import ProbtreeError, listing
 from probtree.explain.answers import truth
 from probtree.grade.answers.judge import Judge
 from probtree.letters import has_letters
-from probtree.model.expressions import Distribution, Expression, Least, Measure, nodes
+from probtree.model.expressions import Distribution, Expression, Least, Measure, Probability, nodes
 from probtree.model.scenario import Precision
 from probtree.notation import Conventions, Node, label, message, plain
 from probtree.notation.nodes import Numeral, raised, spaced, whole
@@ -99,6 +99,10 @@ def _pool(sheets: Sequence[Sheet], index: int, system: System) -> Pool:
     exercises = list(distinct.values())
     first = exercises[0]
     source, conventions = first.solver.scenario.source, first.conventions
+    if not first.tasks:
+        raise ProbtreeError(
+            f"{source} has no questions for {system.name} to ask", hint="add them under 'questions'"
+        )
     notes: dict[str, list[str]] = defaultdict(list)
     questions = []
     for position, task in enumerate(with_progress(first.tasks, "Marking")):
@@ -159,11 +163,7 @@ def _blanks(
         asking = instruction_for(Precision("lowest terms")) if is_changed else None
         blanks = [[Blank(marker.fraction_field(), name) for name, marker in own.items()] for own in markers]
         return spaced(asking, message("Type it as a/b, or as a whole number.")), blanks
-    # The system reads the decimal mark of its own language, whatever the file's conventions are.
-    example = plain(Numeral("1.25"), Conventions(exercises[0].conventions.language))
-    typing: Node = message(
-        "Type a decimal such as {example}, not a fraction or a percentage.", example=example
-    )
+    typing = _how_to_type(result.query.expression, exercises[0].conventions.language)
     if not precision:
         precision = max((marker.least_precision() for marker in everyone), key=lambda each: each.digits)
         if _is_count(result.query.expression, everyone):
@@ -174,6 +174,15 @@ def _blanks(
     if has_too_many_digits(everyone, precision):
         raise _Unmarkable(f"more than {MOST_DIGITS} digits")
     return typing, list(_decimal_blanks(markers, precision, system))
+
+
+def _how_to_type(expression: Expression, language: str) -> Node:
+    """A system reads the decimal mark of its own language, whatever the file's conventions are."""
+    if isinstance(expression, Distribution) or (isinstance(expression, Probability) and expression.op == "P"):
+        example = plain(Numeral("0.25"), Conventions(language))
+        return message("Type a decimal such as {example}, not a fraction or a percentage.", example=example)
+    example = plain(Numeral("2.5"), Conventions(language))  # the number itself may be a percentage
+    return message("Type a decimal such as {example}, with no / or % in it.", example=example)
 
 
 def _is_count(expression: Expression, markers: Sequence[Marker]) -> bool:
