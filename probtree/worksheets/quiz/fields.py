@@ -80,8 +80,9 @@ class Marker(NamedTuple):
 
     def power_needed(self, precision: Precision, finest: int) -> int:
         """Of the thousands by which the answer is multiplied, for a system whose last place is `finest`."""
-        place = last_place(self.judge.value, precision)
-        least = min([place, *(magnitude(bound) for bound in self._right(precision) if bound)])
+        key, low, high = self._right(precision)
+        sizes = (size for size in (low, high, 2 * (key - low), 2 * (high - key)) if size)
+        least = min([last_place(self.judge.value, precision), *map(magnitude, sizes)])
         return next(power for power in count(0, 3) if least + power >= finest)
 
     def decimal_field(self, precision: Precision, power: int) -> NumberField:

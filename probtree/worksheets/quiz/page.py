@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from itertools import groupby
+
+from PIL import Image
 
 from probtree.figure.scene import Scene
 from probtree.notation import Node, markdown, message, plain
@@ -18,6 +21,7 @@ from probtree.worksheets.quiz.questions import Asked, Blank
 from probtree.worksheets.sheet import ANSWER
 
 _PIXELS_PER_POINT = 1.5  # of a figure as it is on paper
+_COLOURS = 64
 _SHARPNESS = 1.5  # a picture's pixels to one of the page's
 _TEXT_SIGNS, _OPTION_SIGNS, _MATHS_SIGNS = r'[&<>"{}~\\]', r"[&<>{}~\\#]", "[&<>]"
 _AFTER_OPENING = re.compile(r"(?<=[\\{])|(?<=\$)(?=\$)|(?<=@)(?=@)")  # `\(`, `{1:`, `$$`, `@@PLUGINFILE@@`
@@ -120,7 +124,10 @@ def as_name(text: str) -> str:
 
 @lru_cache(maxsize=16)  # variants often share their blank figure
 def _png(scene: Scene, width: int) -> bytes:
-    return png(scene, "builtin", width)
+    """With a palette it is half the size, and sites limit what a teacher may upload."""
+    picture = Image.open(io.BytesIO(png(scene, "builtin", width)))
+    picture.quantize(_COLOURS).save(smaller := io.BytesIO(), "png")
+    return smaller.getvalue()
 
 
 def _escaped(text: str, signs: str = _TEXT_SIGNS) -> str:
