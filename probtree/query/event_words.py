@@ -14,7 +14,6 @@ from probtree.model.expressions import (
     Arithmetic,
     Compare,
     Expression,
-    Is,
     Not,
     Pattern,
     Quantity,
@@ -41,9 +40,11 @@ _Forms = tuple[Node, Node]  # after "one", and after any other number
 class EventWords(StepNames):
     def in_words(self, expression: Expression) -> Node | None:
         phrase = self._phrase(expression)
-        words = plain(phrase).split() if phrase else []
+        words = plain(phrase).removeprefix("not ").split() if phrase else []
         starts = (" ".join(words[:size]) for size in range(1, len(words) + 1))
-        is_taken = any(map(self.names.operands.alike, starts)) or self.names.outcomes.alike(" ".join(words))
+        is_taken = any(map(self.names.operands.alike, starts)) or not self._is_free(
+            " ".join(words), " ".join(["not", *words])
+        )
         return None if is_taken else phrase
 
     def _phrase(self, expression: Expression) -> Node | None:
@@ -66,6 +67,8 @@ class EventWords(StepNames):
                 return self._number_of(stage, outcomes)
             case Aggregate("sum" | "min" | "max" as op, stage) if self.names.stages[stage].repeats:
                 return self._total(op, stage)
+            case Aggregate("highest" | "lowest" as op, stage, _, 1) if self.names.stages[stage].repeats:
+                return self._total("max" if op == "highest" else "min", stage)
             case Aggregate("highest" | "lowest" as op, stage, _, kept) if stage == only_numeric_stage(
                 self.names
             ):
@@ -85,7 +88,7 @@ class EventWords(StepNames):
             if isinstance(picked, Joined) and picked.by == "joint":
                 picked = Joined("and", picked.parts)
         else:
-            picked = self.expression(Is(Step(over.stage, WHOLE), over.outcomes))
+            picked = self.counted(over.stage, over.outcomes)
             if picked in over.outcomes:
                 return self._inflected(picked)
         picked = Bracketed(picked) if isinstance(picked, Joined) else picked
@@ -162,7 +165,7 @@ class EventWords(StepNames):
     def _number_of(self, stage: int, outcomes: frozenset[str]) -> Node | None:
         own = self.names.stages[stage]
         is_every_step = len(outcomes) == len(own.outcomes)
-        name = own.name if is_every_step else self.outcomes(Step(stage, WHOLE), outcomes)
+        name = own.name if is_every_step else self.counted(stage, outcomes)
         meant = [(None, stage)] if is_every_step else [(outcome, stage) for outcome in outcomes]
         if self.spellings.find_counted(plain(name)) != meant:
             return None

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import pairwise
 
-from probtree.model.expressions import LAST, NONE, WHOLE, ComparedOutcomes, Expression, Relation, Step
+from probtree.model.expressions import LAST, NONE, WHOLE, ComparedOutcomes, Expression, Is, Relation, Step
 from probtree.notation import Node, message, plain
 from probtree.notation.nodes import (
     Bracketed,
@@ -28,6 +29,7 @@ from probtree.query.names import Names
 from probtree.query.outcome_names import LONGEST_SHORT_NAME, NO_OUTCOME, OutcomeNames, in_formula
 
 SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
+_CONNECTIVE = re.compile(r",|\b(and|or|given)\b", re.IGNORECASE)  # in a name, it may end the event early
 _MOST_LISTED = 3  # numbers that have a pattern
 
 
@@ -90,6 +92,15 @@ class StepNames(OutcomeNames):
         members = others if is_long else filter(outcomes.__contains__, every)
         return membership(self.step(step), [self._outcome(step, each) for each in members], is_long)
 
+    def counted(self, stage: int, outcomes: frozenset[str]) -> Node:
+        """What a count is of: `red`, `6` or `Die > 4`. Here a number needs no stage."""
+        step, first = Step(stage, WHOLE), min(outcomes, default="")
+        is_number = len(outcomes) == 1 and first in self.names.stages[stage].values
+        is_named = isinstance(outcomes, ComparedOutcomes) or Is(step, outcomes) in self.aliases
+        if is_number and not is_named and self._is_bare(step, first):
+            return self._outcome(step, first)
+        return self.expression(Is(step, outcomes))
+
     def in_path(self, step: Step, outcome: str, is_listed: bool) -> Node:
         """One branch of a path. `is_listed` says that the path lists all the steps of its stage, in order."""
         stage = self.names.stages[step.stage]
@@ -113,11 +124,13 @@ class StepNames(OutcomeNames):
         if outcome == NONE or step.stage == LAST or not self._is_bare(step, outcome):
             return self._equated(step, outcome)
         name = self._outcome(step, outcome)
-        if step.position == WHOLE:
-            return name
         if read_outcome(plain(name)) is not None:
             return self._equated(step, outcome)
         if not self.names.stages[step.stage].repeats:
+            return name
+        if _CONNECTIVE.search(plain(name)):
+            return self._equated(step, outcome)
+        if step.position == WHOLE:
             return name
         is_free = not self.spellings.operands.alike(plain(name))
         return (is_free and self._numbered(name, step)) or self._equated(step, outcome)
@@ -219,11 +232,8 @@ class StepNames(OutcomeNames):
         if scenario.drawn:
             return self._is_full_tree
         stage, earlier = scenario.stages[step.stage], scenario.stages[: scenario.round_of(step.stage)[-1] + 1]
-        may_end = any(
-            isinstance(rule.fork, str) or getattr(rule.fork, "function", None)
-            for each in earlier
-            for rule in each.rules
-        )
+        forks = (rule.fork for each in earlier for rule in each.rules)
+        may_end = any(isinstance(f, str) or NONE in f.outcomes or getattr(f, "function", None) for f in forks)
         return not (may_end or stage.times is not None or (stage.until and step.position > 1))
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 import pytest
@@ -33,6 +34,10 @@ DEFINED = """
 stages: [{name: Child, branches: [boy, girl], repeat: 3}]
 define: {X: count(boy), two sons first: "Child[1] = boy and Child[2] = boy"}
 """
+AWKWARD = [
+    *("no", "all", "sum", "both", "+", "not ill", "ill", "a, b", "last", "heads", "head", "6", "6s", "one"),
+    *("H₁", "H", "the same", "or", "given", "A or B", "A", "x > 3", "-1"),
+]
 
 
 def printed(tree, query, uses_labels=False):
@@ -88,6 +93,14 @@ def labelled_scenario(rng):
     return model, probtree.from_dict(oracle.as_dict(model) | ({"labels": labels} if labels else {}))
 
 
+def has_value(tree, query):
+    try:
+        tree.ask(query)
+    except probtree.ProbtreeError:  # an impossible condition, or the highest of no steps
+        return False
+    return True
+
+
 def probabilities_in(node):
     if isinstance(node, Applied) and node.function == "P":
         yield plain(node)
@@ -102,8 +115,27 @@ def test_any_event_can_be_typed_back(seed):
     model, tree = labelled_scenario(rng)
     for _ in range(6):
         query = f"P({oracle.random_event(rng, model).text})"
-        for uses_labels in (False, True):
+        for uses_labels in (False, True) if has_value(tree, query) else ():
             assert tree.ask(printed(tree, query, uses_labels)) == tree.ask(query), query
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_names_that_look_like_words_of_the_grammar_can_be_typed_back(seed):
+    rng = Random(seed)
+    stages = [
+        {
+            "name": name,
+            "repeat": rng.choice([2, 3]),
+            "weights": dict(zip(rng.sample(AWKWARD, 3), (1, 2, 4), strict=True)),
+        }
+        for name in rng.sample(["Draw", "Sum", "No", "All", "Number", "Bag 1"], rng.randint(1, 2))
+    ]
+    tree = probtree.from_dict({"stages": stages})
+    for stage in stages:
+        for outcome in stage["weights"]:
+            each, second = (f'{stage["name"]}{step} = "{outcome}"' for step in ("", "[2]"))
+            for query in (f"P(not all({each}), {second})", f"P(count({each}) = 2 or not any({each}))"):
+                assert tree.ask(printed(tree, query)) == tree.ask(query), query
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -112,7 +144,7 @@ def test_every_probability_of_a_working_can_be_typed_back(seed):
     rng = Random(seed)
     model, _, tree = scenario(rng)
     first, second = (oracle.random_event(rng, model, depth=rng.choice([0, 1])).text for _ in range(2))
-    for query in [f"P({first})", *([f"P({first} | {second})"] if tree.prob(second) else [])]:
+    for query in filter(partial(has_value, tree), [f"P({first})", f"P({first} | {second})"]):
         for text in set(probabilities_in(explain(tree.solver, tree.solver.answer(query)).lines)):
             assert isinstance(tree.ask(text), Fraction), query
 

@@ -178,7 +178,7 @@ class _EvidenceTotal:
         terms = _addition(content, leaves, self.in_counts)
         if self.in_counts:
             count = spaced(compared(terms, "=", number) if terms else number, content.unit)
-            return [message("{event}: {count}", event=content.printer.expression(event), count=count)]
+            return [message("{event}: {count}", event=content.printer.in_sentence(event), count=count)]
         return _line(content, content.name(event), [terms], [number])
 
     def quotient_line(self, name: Node, rule: Node | None, part: Fraction, colour: str) -> list[FormulaPart]:
