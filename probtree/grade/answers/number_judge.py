@@ -33,6 +33,7 @@ from probtree.grade.mistake_words import mistake_words
 from probtree.grade.slips.early_rounding import Rounded, rounded_early
 from probtree.grade.slips.query_slips import slips_of
 from probtree.grade.slips.slip import Slip, SlipName
+from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Arithmetic, Expression, Measure, Probability, nodes
 from probtree.model.scenario import Precision
@@ -278,7 +279,8 @@ class NumberJudge:
 
     @cached_property
     def slips(self) -> list[Slip]:
-        return self._find_slips()
+        """Letters that cancel in the value may remain in a slip, which no number then matches."""
+        return [slip for slip in self._find_slips() if not has_letters(slip.value)]
 
     @cached_property
     def _slips(self) -> ByValue[Slip]:

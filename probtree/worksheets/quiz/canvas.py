@@ -37,7 +37,7 @@ def write(handout: Handout) -> bytes:
     pictures: dict[str, bytes] = {}
     found = pools(handout, _CANVAS)
     section = _QTI.section(*(group for pool in found for group in _groups(pool, pictures)))
-    title = as_name(found[0].name if len(found) == 1 else plain(handout.title(False), handout.conventions))
+    title = as_name(plain(handout.title(is_key=False), handout.conventions))
     # Canvas overwrites whatever it has imported under the same identifier.
     quiz = f"probtree_{sha256(title.encode() + etree.tostring(section)).hexdigest()[:24]}"
     for number, element in enumerate(section.iter("{*}section", "{*}item")):

@@ -16,7 +16,6 @@ from probtree.grade.answers.unreadable import Unreadable
 from probtree.grade.answers.verdicts import agrees_to
 from probtree.grade.feedback import feedback_text
 from probtree.grade.slips.slip import SLIP_NAMES, Slip
-from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
 from probtree.model.scenario import Precision
 from probtree.notation import Conventions, Node, message, plain
@@ -114,8 +113,7 @@ class Marker(NamedTuple):
 
     def _slips(self, typed: Callable[[Real], str]) -> Iterator[tuple[Slip, Node]]:
         """Those that `check` recognises when they are typed so."""
-        numbers = (slip for slip in self.judge.slips if not has_letters(slip.value))
-        for text, slip in {typed(slip.value): slip for slip in numbers}.items():
+        for text, slip in {typed(slip.value): slip for slip in self.judge.slips}.items():
             with suppress(Unreadable):
                 ruling = self.judge.rule(text)
                 if ruling.mistake == "percent":  # its usual advice is about a sign that cannot be typed here

@@ -25,9 +25,9 @@ _WIDEST = "-9999999999999"  # a gap is as wide as its longest answer, which must
 
 
 def write(handout: Handout) -> bytes:
-    bank, several = E.quiz(), len(handout.sheets[0].exercises) > 1
+    bank, title = E.quiz(), plain(handout.title(is_key=False), handout.conventions)
     for pool in pools(handout, _MOODLE):
-        path = [*([plain(handout.title(False), handout.conventions)] if several else []), pool.name]
+        path = [title] if title == pool.name else [title, pool.name]
         bank.append(_category(path))
         if any(asked.blanks for asked in pool.versions[0].asked):
             factor = _weight_factor(pool)

@@ -21,6 +21,7 @@ stages: [{name: Sock, urn: {black: b, white: w}, repeat: 2, replace: false}]
 """
 PAIR = SOCKS + "questions: [{ask: P(all(black)), precision: 3 dp, points: 2}]"
 COIN = "stages: [{name: Toss, branches: {heads: 0.3, tails: rest}, repeat: 2}]\nworksheet: none\n"
+LETTERS = "symbols: [p]\n" + COIN.replace("0.3", "p")
 NASTY = r"<b>x</b> &amp; {1:NUMERICAL:=5} {#1} a}b~c#d\ \(x\) $$5 @@PLUGINFILE@@ ]]> P(y)"
 
 
@@ -89,6 +90,7 @@ def test_an_exercise_of_no_points_still_has_a_weight(moodle, caplog):
         (COIN + "questions: [P(count(heads))]", ["0.49", "0.42", "0.09"]),
         (COIN + "questions: [E(count(heads)) - 2]", ["-1.4"]),
         (COIN + "questions: [P(all(heads)) > 0.5]", ["false"]),
+        (LETTERS + "questions: ['P(Toss[1] = heads | not same(Toss))']", ["0.5"]),
         (
             "stages: [{name: Plan, decision: [stay, 'go <}~#']}]\npayoff: {stay: -3}\nworksheet: none\nquestions: [policy]",
             ["go <}~#"],
@@ -119,7 +121,7 @@ def test_variants_may_differ_in_their_number_of_entries(moodle, canvas):
     ("scenario", "kind", "answer"),
     [
         (COIN + "questions: [{text: 'Why?', answer: Because.}]", "an answer in words", "Because."),
-        ("symbols: [p]\n" + COIN.replace("0.3", "p") + "questions: [P(all(heads))]", "a formula", "p2"),
+        (LETTERS + "questions: [P(all(heads))]", "a formula", "p2"),
         (COIN + "questions: [{ask: SD(count(heads)), precision: exact}]", "a root", "0.648"),
         (COIN + "questions: [{ask: P(all(heads)), precision: 14 dp}]", "more than 12 digits", "0.09"),
         (COIN.replace("2}", "12}") + "questions: [P(count(heads))]", "a distribution of more than 12", "0: "),
