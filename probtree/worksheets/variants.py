@@ -85,7 +85,7 @@ def _lucky_slips(versions: dict[str, Exercise]) -> dict[str, dict[str, list[str]
 
 
 def _slips_marked_right(exercise: Exercise, task: Task) -> Iterator[str]:
-    if not task.result or isinstance(value := task.result.value, bool | dict | tuple):
+    if not task.result or isinstance(value := task.result.value, bool | dict | tuple | list):
         return
     precision, tolerance = task.question.precision, task.question.tolerance or 0
     for slip in possible_slips(exercise.solver, task.result.query.expression, value):

@@ -220,3 +220,12 @@ def test_the_package_uses_only_the_elements_that_text2qti_writes(tmp_path):
     ]
     assert structure(ours[0]) - structure(reference) == set()
     assert ours[0] == ours[1]
+
+
+def test_each_variant_of_a_decision_has_its_own_best_options(moodle):
+    scenario = (
+        "let: {c: {pick: [-3, 0, 3]}}\nstages: [{name: Plan, decision: [stay, go]}]\npayoff: {stay: c}\n"
+    )
+    questions = moodle(scenario + "questions: [policy]", variants=3, figure="none")
+    best = sorted(list(filter(question.gaps[0].accepts, ["stay", "go"])) for question in questions)
+    assert best == [["go"], ["stay"], ["stay", "go"]]
