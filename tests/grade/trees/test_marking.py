@@ -44,8 +44,8 @@ def errors(marking):
 @pytest.mark.parametrize("path", sorted(TREES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_every_example_is_right_against_itself_and_its_reverse(path):
     tree = probtree.load(path)
-    if tree.scenario.estimate:
-        with pytest.raises(probtree.ProbtreeError, match="no branches"):
+    if tree.scenario.estimate or (tree.scenario.stated or tree.scenario).decision_sites():
+        with pytest.raises(probtree.ProbtreeError, match=r"no branches|with decisions"):
             tree.check_tree(path)
         return
     assert tree.check_tree(path).is_acceptable(strict=True)
