@@ -26,6 +26,11 @@ def marked(solver: Solver, student: Solver) -> Walk:
     """The judged forks. Where the names fit several orders, the exercise's own stands unless the numbers speak
     clearly for another: one that leaves at most half as many branches wrong.
     """
+    if (solver.scenario.stated or solver.scenario).decision_sites():
+        raise ProbtreeError(
+            "a tree with decisions cannot be marked branch by branch",
+            hint="check answers to queries, with -a",
+        )
     reference, matcher = Reference(solver), Matcher(solver.names, student.scenario)
     walk = Walk(reference, student, matcher)
     _require_shared_names(walk, solver, student)
