@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 import time
@@ -34,20 +35,22 @@ def progress_shown() -> Iterator[None]:
     if not sys.stderr.isatty() or sys.platform == "emscripten":  # Pyodide has no threads
         yield
         return
-    line, is_over = _Line(sys.stderr), threading.Event()
-    clock = threading.Thread(target=_keep_time, args=(line, is_over), daemon=True)
-    output, errors = (cast(TextIO, _Erasing(stream, line)) for stream in (sys.stdout, sys.stderr))
-    clock.start()
-    try:
-        with redirect_stdout(output), redirect_stderr(errors):
-            yield
-    finally:
-        is_over.set()
-        clock.join()
+    # A descriptor of its own, because standard error is captured while Graphviz draws.
+    with open(os.dup(sys.stderr.fileno()), "wb", buffering=0) as terminal:
+        line, is_over = _Line(terminal), threading.Event()
+        clock = threading.Thread(target=_keep_time, args=(line, is_over), daemon=True)
+        output, errors = (cast(TextIO, _Erasing(stream, line)) for stream in (sys.stdout, sys.stderr))
+        clock.start()
+        try:
+            with redirect_stdout(output), redirect_stderr(errors):
+                yield
+        finally:
+            is_over.set()
+            clock.join()
 
 
 class _Line:
-    def __init__(self, terminal: TextIO) -> None:
+    def __init__(self, terminal: IO[bytes]) -> None:
         self._terminal, self._text = terminal, ""
         self.lock = threading.RLock()
 
@@ -55,8 +58,7 @@ class _Line:
         with self.lock, suppress(OSError):  # a terminal that has gone must not stop the work
             if text != self._text:
                 # Spaces erase on every terminal, and escape codes do not.
-                self._terminal.write(f"\r{text:{len(self._text)}}\r")
-                self._terminal.flush()
+                self._terminal.write(f"\r{text:{len(self._text)}}\r".encode())
                 self._text = text
 
 

@@ -153,13 +153,14 @@ class Tree:
 
         with collector_paused():
             tree = self.discrete.expand(depth)
-            if depth is None and any("fold" in data for _, data in tree.items()):
-                tree.graph.graph[CUT_LOOP] = True
+            graph = tree.plain_graph()
+            if depth is None and any("fold" in data for data in tree.distinct_nodes):
+                graph.graph[CUT_LOOP] = True
             # What the nodes cannot say: the order in time, unreached outcomes, labels, payoffs and questions.
-            taken = {(data["step"], data["outcome"]) for _, data in tree.items()}
+            taken = {(data["step"], data["outcome"]) for data in tree.distinct_nodes}
             rest = tree.scenario._replace(drawn=(), levels=tuple(tree.steps))
-            tree.graph.graph[FIELDS] = json.dumps(scenario_fields(rest, keeps_answers=False, taken=taken))
-            return tree.into_plain_graph()
+            graph.graph[FIELDS] = json.dumps(scenario_fields(rest, keeps_answers=False, taken=taken))
+            return graph
 
     def to_yaml(self) -> str:
         """A scenario file that spells this tree out branch by branch."""

@@ -7,6 +7,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 from math import gcd
+from operator import itemgetter
+from typing import NamedTuple
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError, suggestion
@@ -21,7 +23,7 @@ from probtree.solve.engine.process import Process, Split
 from probtree.solve.engine.state_graph import Reach
 from probtree.solve.engine.watchers import Constant, Observed, Watcher
 from probtree.solve.traversal import traverse
-from probtree.solve.tree import ExplicitTree
+from probtree.solve.tree import in_level_order, require_whole, shown_split
 
 
 def chosen_order(names: Names, present: Sequence[Step], wanted: Sequence[str] | None) -> list[Step]:
@@ -56,21 +58,21 @@ class JointTable:
     Leaves are numbered from 0. Each has a whole weight, and an outcome in the column of each step.
     """
 
-    def __init__(self, tree: ExplicitTree, order: Sequence[Step], style: Style) -> None:
-        stages = tree.scenario.stages
+    @collector_paused()
+    def __init__(self, scenario: Scenario, process: Process, most_leaves: int, style: Style) -> None:
+        require_whole(scenario, process, most_leaves)
         self._style: Style = style
-        self._ranks = [{name: rank for rank, name in enumerate((*s.outcomes, NONE))} for s in stages]
+        self._ranks = [{name: rank for rank, name in enumerate((*s.outcomes, NONE))} for s in scenario.stages]
         self._forks: dict[Hashable, Fork] = {}  # a large tree has the same few forks many times
-        levels = {step: level for level, step in enumerate(order)}
-        rows, ratios = [], []
-        for nodes, joint in tree.leaf_paths():
-            rows.append(outcomes := [NONE] * len(order))
-            for data in nodes:
-                outcomes[levels[data["step"]]] = data["outcome"]
-            ratios.append(joint.value.as_integer_ratio())
-        weights = Weights.of({ratio: divide(*ratio) for ratio in set(ratios)}).numerators
-        self.weights = [weights[ratio] for ratio in ratios]
-        self.columns: dict[Step, Sequence[str]] = dict(zip(order, zip(*rows, strict=True), strict=True))
+        ends = _whole_paths(process)
+        self.steps = in_level_order(scenario, {step for end in ends for step in end.steps})
+        scales = Weights.of({end.denominator: Fraction(1, end.denominator) for end in ends}).numerators
+        self.weights = [weight * scales[end.denominator] for end in ends for weight in end.weights]
+        self.columns: dict[Step, list[str]] = {step: [] for step in self.steps}
+        for end in ends:
+            own = dict(zip(end.steps, zip(*end.outcomes, strict=True), strict=True))
+            for step, column in self.columns.items():
+                column += own.get(step) or [NONE] * len(end.weights)
 
     def grouped(self, leaves: list[int], step: Step) -> Groups:
         """In the order typed. That the step is not taken is a group only where it is possible."""
@@ -83,51 +85,108 @@ class JointTable:
             del groups[NONE]
         return {name: groups[name] for name in sorted(groups, key=self._ranks[step.stage].__getitem__)}
 
-    def takes_any(self, leaf: int, steps: Sequence[Step]) -> bool:
-        return any(self.columns[step][leaf] != NONE for step in steps)
-
     def fork(self, groups: Groups) -> Fork:
-        weights = [sum(map(self.weights.__getitem__, leaves)) for leaves in groups.values()]
-        if all(type(weight) is int for weight in weights):
-            common = gcd(*weights)
-            weights = [weight // common for weight in weights]
+        weights = _proportions([sum(map(self.weights.__getitem__, leaves)) for leaves in groups.values()])
         if (key := (*groups, *weights)) not in self._forks:
             total = sum(weights)
             numbers = tuple(derived_number(divide(weight, total), self._style) for weight in weights)
             self._forks[key] = Fork(tuple(groups), numbers)
         return self._forks[key]
 
+    def tails(self, order: Sequence[Step]) -> list[list[int]]:
+        """For each level and leaf, a number for its outcomes after that level: 0 if it takes no more steps."""
+        tails = [[0] * len(self.weights)]
+        for step in reversed(order[1:]):
+            numbers: dict[tuple[str, int], int] = defaultdict(count(1).__next__, {(NONE, 0): 0})
+            tails.append(list(map(numbers.__getitem__, zip(self.columns[step], tails[-1], strict=True))))
+        return tails[::-1]
+
+
+class _Paths(NamedTuple):
+    """Paths that reach one state by the same steps, with their joints over one denominator."""
+
+    state: Hashable
+    steps: tuple[Step, ...]
+    denominator: int
+    outcomes: list[tuple[str, ...]]
+    weights: list[int]
+
+    def joined(self, other: _Paths) -> _Paths:
+        self.outcomes.extend(other.outcomes)
+        self.weights.extend(other.weights)
+        return self
+
+
+def _whole_paths(process: Process) -> list[_Paths]:
+    def following(paths: _Paths) -> Iterator[_Paths]:
+        if split := shown_split(process, paths.state):
+            fork = Weights.of({outcome: p.value for outcome, p, _ in split.branches()})
+            steps, denominator = (*paths.steps, split.step), paths.denominator * fork.denominator
+            for (outcome, factor), after in zip(fork.numerators.items(), split.states, strict=True):
+                outcomes = [(*earlier, outcome) for earlier in paths.outcomes]
+                yield _Paths(
+                    after, steps, denominator, outcomes, [weight * factor for weight in paths.weights]
+                )
+
+    start = _Paths(process.start, (), 1, [()], [1])
+    merged = traverse(start, following, key=itemgetter(0, 1, 2), merge=_Paths.joined)
+    return [paths for paths in merged if not shown_split(process, paths.state)]
+
+
+def _proportions(weights: list[int]) -> list[int]:
+    """In lowest terms, unless they are formulas."""
+    common = gcd(*weights) if set(map(type, weights)) == {int} else 1
+    return [weight // common for weight in weights] if common > 1 else weights
+
 
 @collector_paused()
-def redrawn(tree: ExplicitTree, order: list[Step], scenario: Scenario) -> Scenario:
+def redrawn(table: JointTable, order: list[Step], scenario: Scenario) -> Scenario:
     """The scenario's tree with its levels in this order. A branch of probability 0 has no fork after it."""
-    table = JointTable(tree, order, scenario.style())
-    options = _options(scenario)
     drawn: list[DrawnFork] = []
     positions = count(1)  # in `drawn`, which lists the forks level by level
-
-    def following(visit: tuple[list[int], int]) -> Iterator[tuple[list[int], int]]:
-        leaves, level = visit
-        later = order[level + 1 :]
-        groups = table.grouped(leaves, order[level])
-        fork = table.fork(groups)
-        if options and (order[level].stage, fork.outcomes[0]) in options:
-            fork = fork._replace(is_decision=True)
-        children: list[int | None] = []
-        for group, p in zip(groups.values(), fork.probabilities, strict=True):
-            goes_on = later and p.value and (len(group) > 1 or table.takes_any(group[0], later))
-            children.append(next(positions) if goes_on else None)
-            if goes_on:
-                yield group, level + 1
-        drawn.append(DrawnFork(order[level], fork, tuple(children)))
-
-    deepest = max(level for _, level in traverse((list(range(len(table.weights))), 0), following))
+    levels = list(_distinct_forks(table, order, _options(scenario)))
+    kinds = [0]
+    for forks in levels:
+        level = [forks[kind] for kind in kinds]
+        for step, fork, children in level:
+            own = [None if child is None else next(positions) for child in children]
+            drawn.append(DrawnFork(step, fork, tuple(own)))
+        kinds = [child for _, _, children in level for child in children if child is not None]
     reached = dict(sorted(order))
     stages = tuple(
         stage._replace(rules=(), until=None, times=None, most_steps=stage.most_steps or reached.get(index, 1))
         for index, stage in enumerate(scenario.stages)
     )
-    return scenario._replace(stages=stages, drawn=tuple(drawn), levels=tuple(order[: deepest + 1]))
+    return scenario._replace(stages=stages, drawn=tuple(drawn), levels=tuple(order[: len(levels)]))
+
+
+def _distinct_forks(
+    table: JointTable, order: list[Step], options: set[tuple[int, str]]
+) -> Iterator[list[DrawnFork]]:
+    """For each level, the first forks of its distinct subtrees. Children are positions in the next level's list."""
+    subtrees = [list(range(len(table.weights)))]
+    for step, tails in zip(order, table.tails(order), strict=True):
+        forks = []
+        following: list[list[int]] = []
+        positions: dict[Hashable, int] = {}
+        for leaves in subtrees:
+            groups = table.grouped(leaves, step)
+            fork = table.fork(groups)
+            if (step.stage, fork.outcomes[0]) in options:
+                fork = fork._replace(is_decision=True)
+            children: list[int | None] = []
+            for group, p in zip(groups.values(), fork.probabilities, strict=True):
+                if p.value and any(rests := [tails[leaf] for leaf in group]):
+                    key = *rests, *_proportions([table.weights[leaf] for leaf in group])
+                    children.append(positions.setdefault(key, len(following)))
+                    if len(positions) > len(following):
+                        following.append(group)
+                else:
+                    children.append(None)
+            forks.append(DrawnFork(step, fork, tuple(children)))
+        yield forks
+        if not (subtrees := following):
+            break
 
 
 def _options(scenario: Scenario) -> set[tuple[int, str]]:

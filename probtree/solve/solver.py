@@ -67,7 +67,7 @@ from probtree.solve.engine.process import (
 from probtree.solve.engine.validate import validate
 from probtree.solve.engine.watchers import Observed, Table, Watcher
 from probtree.solve.interventions import intervened
-from probtree.solve.reorder import ConditionedProcess, chosen_order, redrawn
+from probtree.solve.reorder import ConditionedProcess, JointTable, chosen_order, redrawn
 from probtree.solve.tree import (
     MAX_LEAVES,
     Bounds,
@@ -75,6 +75,7 @@ from probtree.solve.tree import (
     depth_within,
     expand,
     has_at_most,
+    in_level_order,
     shown_split,
     whole_tree,
 )
@@ -306,8 +307,8 @@ class Solver(Answerer):
         """That is the causal order, which a reversed tree's levels do not have."""
         if list(self.scenario.levels) == sorted(self.scenario.levels, key=self.scenario.time_of):
             return self.scenario
-        tree = whole_tree(self.scenario, self.written, MAX_LEAVES)
-        return redrawn(tree, sorted(tree.steps, key=self.scenario.time_of), self.scenario)
+        table = JointTable(self.scenario, self.written, MAX_LEAVES, self.scenario.style())
+        return redrawn(table, sorted(table.steps, key=self.scenario.time_of), self.scenario)
 
     def given(self, evidence: Clause) -> Solver:
         """The conditioned tree: every query of it takes the evidence for granted."""
@@ -328,16 +329,13 @@ class Solver(Answerer):
     def reordered(self, order: Sequence[str] | None = None, most_leaves: int | None = None) -> Solver:
         """The same joint distribution with the named stages or steps first; by default, fully reversed."""
 
-        tree = self.whole_tree(most_leaves)
-        steps = chosen_order(self.names, tree.steps, order)
+        table = self.joint_table(most_leaves)
+        steps = chosen_order(self.names, table.steps, order)
         solver = copy(self)
-        written = [
-            step for step in self.scenario.levels or sorted(steps, key=self.scenario.time_of) if step in steps
-        ]
-        if self.condition is None and steps == written:
+        if self.condition is None and steps == in_level_order(self.scenario, set(steps)):
             solver.shown_scenario, solver.process = self.scenario, self.written
         elif steps:
-            solver.shown_scenario = redrawn(tree, steps, self.scenario)
+            solver.shown_scenario = redrawn(table, steps, self.scenario)
             solver.process = DrawnProcess(solver.shown_scenario)
         return solver
 
@@ -346,10 +344,10 @@ class Solver(Answerer):
 
         if isinstance(self.process, DrawnProcess):
             return self.shown_scenario
-        tree = self.whole_tree()
-        if not tree.steps:
+        table = self.joint_table()
+        if not table.steps:
             raise ProbtreeError("this tree has no branch: every path stops at the start")
-        return redrawn(tree, tree.steps, self.scenario)
+        return redrawn(table, table.steps, self.scenario)
 
     # The explicit tree
 
@@ -377,6 +375,10 @@ class Solver(Answerer):
     def whole_tree(self, most_leaves: int | None = None) -> ExplicitTree:
         """With nothing folded. An endless loop is an error."""
         return whole_tree(self.shown_scenario, self.process, most_leaves or MAX_LEAVES)
+
+    def joint_table(self, most_leaves: int | None = None) -> JointTable:
+        """The leaves of the whole tree."""
+        return JointTable(self.shown_scenario, self.process, most_leaves or MAX_LEAVES, self.scenario.style())
 
     def probability_after(self, path: Path, event: Event) -> Fraction:
         """P(event | the path starts so): 0 or 1 at a leaf. Also for a path of probability 0."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import itemgetter
@@ -13,7 +13,7 @@ from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.letters import exported
 from probtree.model.expressions import NONE, Path, Step, Taken
-from probtree.model.scenario import Scenario
+from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import Number
 from probtree.solve.engine.focus import Focus
 from probtree.solve.engine.process import Process, Split
@@ -56,17 +56,28 @@ class Bounds(NamedTuple):
     most_leaves: int = MAX_LEAVES
 
 
-class ExplicitTree:
-    """Typed access to `graph`, whose nodes count in reading order from the root, 0."""
+Edge = tuple[int, int, EdgeData]  # a parent, its child, and the branch between them
 
-    def __init__(self, scenario: Scenario, graph: nx.DiGraph[int]) -> None:
-        self.scenario, self.graph = scenario, graph
+
+class ExplicitTree:
+    """Typed access to `graph`, whose nodes count in reading order from the root, 0. Like nodes may share their data."""
+
+    def __init__(self, scenario: Scenario, nodes: Sequence[NodeData], edges: Sequence[Edge]) -> None:
+        self.scenario, self._nodes, self._edges = scenario, nodes, edges
+
+    @cached_property
+    def graph(self) -> nx.DiGraph[int]:
+        return _digraph(self._nodes, self._edges)
 
     def __getitem__(self, node: int) -> NodeData:
-        return cast(NodeData, self.graph.nodes[node])
+        return self._nodes[node]
 
     def items(self) -> Iterator[tuple[int, NodeData]]:
-        return cast("Iterator[tuple[int, NodeData]]", iter(self.graph.nodes(data=True)))
+        return enumerate(self._nodes)
+
+    @cached_property
+    def distinct_nodes(self) -> Collection[NodeData]:
+        return {id(data): data for data in self._nodes}.values()
 
     def parent(self, node: int) -> int:
         return next(self.graph.predecessors(node))
@@ -92,9 +103,7 @@ class ExplicitTree:
     @cached_property
     def steps(self) -> list[Step]:
         """Those that some node takes, in the order of the scenario's levels."""
-        present = {data["step"] for _, data in self.items()} - {ROOT_STEP}
-        levels = self.scenario.levels or sorted(present, key=self.scenario.time_of)
-        return [step for step in levels if step in present]
+        return in_level_order(self.scenario, {data["step"] for data in self.distinct_nodes} - {ROOT_STEP})
 
     def leaf_paths(self) -> Iterator[tuple[list[NodeData], Number]]:
         """For each leaf, the nodes from the first branch down to it, and its joint. The list is reused."""
@@ -106,25 +115,51 @@ class ExplicitTree:
             if node in leaves:
                 yield nodes, data["joint"]
 
-    def into_plain_graph(self) -> nx.DiGraph[int]:
-        """The graph with names and fractions for attributes. It is changed in place, which ends this tree's use."""
+    def plain_graph(self) -> nx.DiGraph[int]:
+        """A new graph, with names and fractions for attributes."""
         names = {step: self.scenario.step_name(step) for step in self.steps}
-        for _, data in self.graph.nodes(data=True):
-            data["stage"], data["joint"] = names.get(data.pop("step")), exported(data["joint"].value)
-            del data["depth"]
-            data.pop("fold", None)
-        self.graph.nodes[ROOT]["outcome"] = None
-        for _, edges in self.graph.adjacency():
-            for edge in edges.values():
-                edge["p"] = exported(edge["p"].value)
-                del edge["derived"]
-        return self.graph
+        nodes = {
+            id(data): {
+                "outcome": data["outcome"] if data["depth"] else None,
+                "joint": exported(data["joint"].value),
+                "stage": names.get(data["step"]),
+                **_extras(data, NodeData),
+            }
+            for data in self.distinct_nodes
+        }
+        distinct = {id(edge): edge for _, _, edge in self._edges}
+        edges = {key: {"p": exported(e["p"].value), **_extras(e, EdgeData)} for key, e in distinct.items()}
+        return _digraph(
+            [nodes[id(data)] for data in self._nodes],
+            ((parent, child, edges[id(edge)]) for parent, child, edge in self._edges),
+        )
+
+
+def _extras(data: Mapping[str, object], kind: type) -> dict[str, object]:
+    """What a decision tree adds."""
+    return {name: value for name, value in data.items() if name not in kind.__annotations__}
+
+
+@collector_paused()
+def _digraph(
+    nodes: Sequence[Mapping[str, object]], edges: Iterable[tuple[int, int, Mapping[str, object]]]
+) -> nx.DiGraph[int]:
+    import networkx as nx
+
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(range(len(nodes)))
+    for (_, attributes), data in zip(graph.nodes(data=True), nodes, strict=True):
+        attributes.update(data)  # quicker than giving add_nodes_from the pairs
+    graph.add_edges_from(cast("Iterable[tuple[int, int, dict[str, object]]]", edges))
+    return graph
+
+
+def in_level_order(scenario: Scenario, steps: set[Step]) -> list[Step]:
+    return [step for step in scenario.levels or sorted(steps, key=scenario.time_of) if step in steps]
 
 
 @collector_paused()
 def expand(scenario: Scenario, process: Process, bounds: Bounds) -> ExplicitTree:
-    import networkx as nx
-
     loop_steps = MAX_DEPTH if bounds.depth is not None else _steps_of_loops(scenario, process)
 
     def fold_at(split: Split, depth: int) -> FoldReason | None:
@@ -132,22 +167,17 @@ def expand(scenario: Scenario, process: Process, bounds: Bounds) -> ExplicitTree
             return "loop" if _in_loop_past(scenario, split, 0) else "depth"
         return None
 
-    if not has_at_most(bounds.focus or process, bounds.most_leaves, fold_at):
-        raise ProbtreeError(
-            f"this tree has more than {bounds.most_leaves:,} leaves or {MAX_DEPTH:,} levels, the limit for laying it out",
-            hint="draw a part with --depth or --focus; queries need no leaves and work at any size",
-        )
-    nodes, edges = _nodes_and_edges(process, bounds.focus, fold_at)
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_nodes_from(range(len(nodes)))
-    for attributes, data in zip(graph.nodes.values(), nodes, strict=True):
-        attributes.update(data)  # quicker than giving add_nodes_from the pairs
-    graph.add_edges_from(cast("list[tuple[int, int, dict[str, object]]]", edges))
-    return ExplicitTree(scenario, graph)
+    _require_room(scenario, bounds.focus or process, bounds.most_leaves, fold_at)
+    return ExplicitTree(scenario, *_nodes_and_edges(process, bounds.focus, fold_at))
 
 
 def whole_tree(scenario: Scenario, process: Process, most_leaves: int) -> ExplicitTree:
     """Every node of a tree that has an end."""
+    require_whole(scenario, process, most_leaves)
+    return ExplicitTree(scenario, *_nodes_and_edges(process, None, lambda _split, _depth: None))
+
+
+def require_whole(scenario: Scenario, process: Process, most_leaves: int) -> None:
     for stage in scenario.stages:
         if stage.most_steps is None and not has_at_most(process, most_leaves):
             raise ProbtreeError(
@@ -155,7 +185,18 @@ def whole_tree(scenario: Scenario, process: Process, most_leaves: int) -> Explic
                 stage.place,
                 "add 'repeat' for the most steps",
             )
-    return expand(scenario, process, Bounds(depth=-1, most_leaves=most_leaves))
+    _require_room(scenario, process, most_leaves)
+
+
+def _require_room(scenario: Scenario, process: Process, most: int, fold_at: FoldTest | None = None) -> None:
+    drawn_leaves = 1 + sum(len(fork.children) - 1 for fork in scenario.drawn)
+    if scenario.drawn and drawn_leaves <= most and len(scenario.levels) <= MAX_DEPTH:
+        return
+    if not has_at_most(process, most, fold_at):
+        raise ProbtreeError(
+            f"this tree has more than {most:,} leaves or {MAX_DEPTH:,} levels, the limit for laying it out",
+            hint="draw a part with --depth or --focus; queries need no leaves and work at any size",
+        )
 
 
 def _steps_of_loops(scenario: Scenario, process: Process) -> int:
@@ -169,43 +210,71 @@ def _steps_of_loops(scenario: Scenario, process: Process) -> int:
     return next(filter(fits, _LOOP_STEPS), _LOOP_STEPS[-1])
 
 
+@collector_paused()
 def _nodes_and_edges(
     process: Process, focus: Focus | None, fold_at: Callable[[Split, int], FoldReason | None]
-) -> tuple[list[NodeData], list[tuple[int, int, EdgeData]]]:
+) -> tuple[list[NodeData], list[Edge]]:
     """In reading order, which numbers the nodes."""
     nodes: list[NodeData] = []
-    edges: list[tuple[int, int, EdgeData]] = []
-    products: dict[Hashable, Number] = {}  # a large tree multiplies the same few numbers many times
+    edges: list[Edge] = []
+    branches = _Branches()
 
     def children(visit: _Visit) -> list[_Visit]:
-        state, data, _, _, path = visit
+        state, (data, _), _, path = visit
         if (split := shown_split(process, state)) is None:
             return []
-        node, depth, before = len(nodes) - 1, data["depth"], data["joint"]
-        if fold := "focus" if focus and path and not focus.could_hold_after(path) else fold_at(split, depth):
-            data["fold"] = fold
+        is_aside = focus and path and not focus.could_hold_after(path)
+        if fold := "focus" if is_aside else fold_at(split, data["depth"]):
+            nodes[-1] = {**data, "fold": fold}
             return []
-        step, derived, before_key = split.step, split.fork.derived, _number_key(before)
-        visits: list[_Visit] = []
-        for outcome, p, after in split.branches():
-            if (joint := products.get(key := (before_key, _number_key(p))) if depth else p) is None:
-                joint = products[key] = before.times(p)
-            child: NodeData = {"step": step, "outcome": outcome, "depth": depth + 1, "joint": joint}
-            edge: EdgeData = {"p": p, "derived": outcome in derived}
-            visits.append((after, child, node, edge, (*path, Taken(step, outcome)) if focus else ()))
-        return visits
+        node = len(nodes) - 1
+        return [
+            (after, branch, node, (*path, Taken(split.step, branch[0]["outcome"])) if focus else ())
+            for after, branch in zip(split.states, branches.after(data, split), strict=True)
+        ]
 
     root: NodeData = {"step": ROOT_STEP, "outcome": "", "depth": 0, "joint": Number(Fraction(1))}
-    start: _Visit = process.start, root, ROOT, None, ()
-    for node, (_, data, parent, edge, _) in enumerate(traverse(start, children, depth_first=True)):
+    start: _Visit = process.start, (root, None), ROOT, ()
+    for node, (_, (data, edge), parent, _) in enumerate(traverse(start, children, depth_first=True)):
         nodes.append(data)
         if edge:
             edges.append((parent, node, edge))
     return nodes, edges
 
 
-# A state, its node, that node's parent, the edge between them, and the path if a focus needs it.
-_Visit = tuple[Hashable, NodeData, int, EdgeData | None, Path]
+_Branch = tuple[NodeData, EdgeData | None]  # a node, and the edge to it
+_Visit = tuple[Hashable, _Branch, int, Path]  # with its state, its parent, and the path if a focus needs it
+
+
+class _Branches:
+    """A large tree has the same few forks after the same few joints, so it shares their data."""
+
+    def __init__(self) -> None:
+        self._products: dict[Hashable, Number] = {}
+        self._known: dict[Hashable, tuple[Fork, list[_Branch]]] = {}  # holding a fork keeps its id in use
+
+    def after(self, parent: NodeData, split: Split) -> list[_Branch]:
+        step, fork, _ = split
+        before, depth = parent["joint"], parent["depth"] + 1
+        if (known := self._known.get(key := (id(before), depth, step, id(fork)))) is None:
+            joints = (
+                fork.probabilities if depth == 1 else [self._times(before, p) for p in fork.probabilities]
+            )
+            branches: list[_Branch] = [
+                (
+                    {"step": step, "outcome": outcome, "depth": depth, "joint": joint},
+                    {"p": p, "derived": outcome in fork.derived},
+                )
+                for outcome, p, joint in zip(fork.outcomes, fork.probabilities, joints, strict=True)
+            ]
+            known = self._known[key] = fork, branches
+        return known[1]
+
+    def _times(self, before: Number, p: Number) -> Number:
+        if (joint := self._products.get(key := (_number_key(before), _number_key(p)))) is None:
+            joint = before.times(p)
+            joint = self._products[key] = self._products.setdefault(_number_key(joint), joint)
+        return joint
 
 
 def _number_key(number: Number) -> Hashable:

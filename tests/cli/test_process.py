@@ -69,7 +69,8 @@ def test_a_full_disk_leaves_the_old_file(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
 
     (tmp_path / "rain.svg").write_text("old")
-    result = run("render", RAIN, "--engine", "builtin", cwd=tmp_path, preexec_fn=little_room)
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # Python would keep bytecode that is cut short
+    result = run("render", RAIN, "--engine", "builtin", cwd=tmp_path, env=env, preexec_fn=little_room)
     assert result.returncode == 2
     assert result.stderr.startswith(b"error: cannot write rain.svg")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"rain.svg": "old"}

@@ -22,7 +22,6 @@ _NOT_TAKEN = {NONE: Number(Fraction(1))}
 class Reference:
     def __init__(self, solver: Solver) -> None:
         self.solver, self.scenario = solver, solver.scenario
-        self.style = self.scenario.style()
         self._ranks = {step: rank for rank, step in enumerate(solver.shown_scenario.levels)}
         self.start = ReferencePath(self, None, ROOT_STEP, (), solver.process.start, True)
 
@@ -33,13 +32,12 @@ class Reference:
     @cached_property
     def table(self) -> JointTable:
         try:
-            tree = self.solver.whole_tree(_MOST_LEAVES)
+            return self.solver.joint_table(_MOST_LEAVES)
         except ProbtreeError:
             raise ProbtreeError(
                 f"a tree that is endless or has over {_MOST_LEAVES:,} leaves can be marked only in the exercise's order",
                 hint="put the stages in the order in which they happen, and leave none out",
             ) from None
-        return JointTable(tree, sorted(tree.steps, key=self.rank), self.style)
 
     def goes_on_for_ever(self, step: Step) -> bool:
         """Whether the step repeats a loop that nobody could draw to its end."""

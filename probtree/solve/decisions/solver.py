@@ -135,12 +135,12 @@ class DecisionSolver(Solver):
         """With all its options and their posteriors. Each decision must know what it knew."""
         if self.condition:
             return super().reordered(order, most_leaves)
-        tree = self._open.whole_tree(most_leaves)
-        steps = chosen_order(self.names, tree.steps, order)
-        if steps == tree.steps:
+        table = self._open.joint_table(most_leaves)
+        steps = chosen_order(self.names, table.steps, order)
+        if steps == table.steps:
             return self
         checks.refuse_other_knowledge(self.problem, steps)
-        solver = DecisionSolver(redrawn(tree, steps, self.problem), check=False)
+        solver = DecisionSolver(redrawn(table, steps, self.problem), check=False)
         if self.reread:
             solver.reread = lambda settings: cast(Solver, self.with_settings(settings)).reordered(
                 order, most_leaves

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal, NotRequired, cast
+from typing import Literal, NotRequired, cast
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
@@ -15,10 +15,7 @@ from probtree.solve.decisions.beliefs import Belief, Beliefs, Possibility, Sight
 from probtree.solve.decisions.rollback import Rollback
 from probtree.solve.reorder import derived_number
 from probtree.solve.traversal import traverse
-from probtree.solve.tree import ROOT, ROOT_STEP, EdgeData, ExplicitTree, NodeData
-
-if TYPE_CHECKING:
-    import networkx as nx
+from probtree.solve.tree import ROOT, ROOT_STEP, Edge, EdgeData, ExplicitTree, NodeData
 
 MAX_NODES = 20_000
 
@@ -43,7 +40,7 @@ class DecisionEdge(EdgeData):
 
 class DecisionTree(ExplicitTree):
     def __getitem__(self, node: int) -> DecisionNode:
-        return cast(DecisionNode, self.graph.nodes[node])
+        return cast(DecisionNode, super().__getitem__(node))
 
     def edge_to(self, node: int) -> DecisionEdge:
         return cast(DecisionEdge, super().edge_to(node))
@@ -59,8 +56,6 @@ class _Draft:
 
 @collector_paused()
 def decision_tree(rollback: Rollback, depth: int | None) -> DecisionTree:
-    import networkx as nx
-
     builder = _Builder(rollback, depth)
     drafts = []
     for draft in traverse(builder.root, builder.children):
@@ -72,16 +67,17 @@ def decision_tree(rollback: Rollback, depth: int | None) -> DecisionTree:
             )
     for draft in reversed(drafts) if not rollback.scenario.drawn else ():
         _prune(draft)
-    graph: nx.DiGraph[int] = nx.DiGraph()
+    nodes: list[DecisionNode] = []
+    edges: list[Edge] = []
 
     def following(visit: tuple[_Draft, int]) -> list[tuple[_Draft, int]]:
-        return [(child, len(graph) - 1) for child in visit[0].children]
+        return [(child, len(nodes) - 1) for child in visit[0].children]
 
     for node, (draft, parent) in enumerate(traverse((builder.root, ROOT), following, depth_first=True)):
-        graph.add_node(node, **draft.data)
+        nodes.append(draft.data)
         if draft.edge:
-            graph.add_edge(parent, node, **draft.edge)
-    return DecisionTree(rollback.scenario, graph)
+            edges.append((parent, node, draft.edge))
+    return DecisionTree(rollback.scenario, nodes, edges)
 
 
 def _prune(draft: _Draft) -> None:
