@@ -57,7 +57,7 @@ class Board(Generic[_Solver]):
         """`P(A | B)`."""
         return self.printer.probability(of, given)
 
-    def working(self, title: str) -> Working:
+    def working(self, title: Node) -> Working:
         """Equations that are introduced by the same words stand together, and none is worked out twice."""
         kept: list[Node] = []
         words = None

@@ -57,5 +57,7 @@ def _formula(board: Board[Answerer], quantity: Quantity) -> list[Node]:
     rough = TreeBoard(board.solver, board.numbers)
     write_probability(rough, quantity.of.event, event_of(quantity.given))
     lines = [line for line in rough.lines if isinstance(line, Equation)]
-    calculations = [side.node for side in lines[-1].sides if isinstance(side.node, Sum | Product | Power)]
+    calculations: list[Node] = [
+        side.node for side in lines[-1].sides if isinstance(side.node, Sum | Product | Power)
+    ]
     return calculations[-1:] if len(lines) == 1 else []

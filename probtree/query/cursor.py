@@ -18,7 +18,7 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 # As Chinese, Japanese and Arabic keyboards type them.
 KEYBOARD_SIGNS = str.maketrans("（）［］｛｝｜，＝＜＞％！＋－＊／．،٪٫", "()[]{}|,=<>%!+-*/.,%.")
-_AFTER_EVENT = (*AND, *OR, *GIVEN, "vs", "versus", ",", ")", "]", "}")
+_AFTER_EVENT = (*AND, *OR, *GIVEN, "nor", "vs", "versus", ",", ")", "]", "}")
 _QUOTES = {'"': '"', "'": "'", "“": "”“", "„": "“”", "‘": "’", "«": "»"}
 _SIGNS = frozenset("()[]{},|∣&∩∧∪∨=<>≠≤≥*/^+×")
 

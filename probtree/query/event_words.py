@@ -14,6 +14,7 @@ from probtree.model.expressions import (
     Arithmetic,
     Compare,
     Expression,
+    Logic,
     Not,
     Pattern,
     Quantity,
@@ -57,6 +58,8 @@ class EventWords(StepNames):
                 return self._every(expression, is_denied=False)
             case Not(Pattern() | RoundPattern() as pattern) if pattern not in self.aliases:
                 return self._every(pattern, is_denied=True)
+            case Not(Logic("or", (first, second)) as either) if either not in self.aliases:
+                return self._neither(self.expression(first), self.expression(second))
             case Compare("=", Arithmetic("mod", (left, Number() as divisor)), Number() as remainder):
                 is_parity = self.is_plain(divisor) and divisor.value == 2 and remainder.value in (0, 1)
                 return parity(self.expression(left), remainder.value == 1) if is_parity else None
@@ -80,6 +83,13 @@ class EventWords(StepNames):
                 if self.names.find_counted(name) == [(None, stage)] and self._is_free("different"):
                     return message("number of different {steps}", steps=self._inflected(name)[1])
         return None
+
+    def _neither(self, first: Node, second: Node) -> Node | None:
+        """Of two plain names. Those who write ∩ want the complement of a union."""
+        are_names = all(isinstance(name, str) and self.names.find_outcomes(name) for name in (first, second))
+        if not are_names or self.scenario.conventions.choice("and") != "comma":
+            return None
+        return message("neither {first} nor {second}", first=first, second=second)
 
     def _forms(self, over: Pattern | Aggregate | RoundPattern | RoundAggregate) -> _Forms:
         """What a phrase counts: `boy` and `boys`, or a condition such as `Die > 4`."""

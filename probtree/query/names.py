@@ -210,8 +210,8 @@ class Names:
                 return self.too_early(text, index)
         for stage in self.stages:
             if stage.round_name and folded(stage.round_name) == folded(text):
-                hint = f"name one of its stages: {stage.name}[2], or count({stage.name}) for the number of rounds"
-                return ProbtreeError(f"'{text}' is a round, which has no outcome of its own", hint=hint)
+                way = f"name one of its stages: {stage.name}[2], or count({stage.name}) for the number of rounds"
+                return ProbtreeError(f"'{text}' is a round, which has no outcome of its own", hint=way)
         labelled = [key for key, label in self.scenario.labels.items() if label.casefold() == text.casefold()]
         if labelled:
             owner, named = labelled[0]

@@ -14,6 +14,8 @@ from probtree.model.expressions import (
     Event,
     InOrder,
     Is,
+    Logic,
+    Not,
     Pattern,
     Quantity,
     Relation,
@@ -63,12 +65,31 @@ def count_phrase(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Ter
     grammar.move_to(end)
     if word in ("both", "all"):
         return grammar.term(_every(grammar, word, start, condition), start, PHRASE)
+    if word == "neither" and (events := _alternatives(grammar, condition)):
+        return grammar.term(Not(Logic("or", events)), start, PHRASE)
     bound = _bound(grammar, word) if word in BOUNDS else Number(Fraction(0))
     if shared := _in_several_stages(grammar):
         count: Quantity = Arithmetic("+", tuple(Aggregate("count", *each) for each in shared))
     else:
         count = steps.counted(grammar, _condition(grammar, condition))
     return grammar.term(Compare(BOUNDS.get(word, "="), count, bound), start, PHRASE)
+
+
+def _alternatives(grammar: QuantityGrammar, condition: Callable[[], Term]) -> tuple[Event, ...]:
+    """The events that `nor` separates. None, with nothing read, where there is no `nor`."""
+
+    def alternative() -> Event:
+        if shared := _in_several_stages(grammar):
+            return Logic("or", tuple(Pattern("any", *each) for each in shared))
+        term = _condition(grammar, condition)
+        is_counted = free_steps(term.node) and not is_each_step
+        return steps.quantified("any", grammar, term) if is_counted else grammar.event(term)
+
+    resume, is_each_step = grammar.end_of_last, grammar.meaning.each_step
+    if len(events := grammar.separated(alternative, "nor")) > 1:
+        return tuple(events)
+    grammar.move_to(resume)
+    return ()
 
 
 def _condition(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term:

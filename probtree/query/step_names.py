@@ -29,7 +29,7 @@ from probtree.query.names import Names
 from probtree.query.outcome_names import LONGEST_SHORT_NAME, NO_OUTCOME, OutcomeNames, in_formula
 
 SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
-_CONNECTIVE = re.compile(r",|\b(and|or|given)\b", re.IGNORECASE)  # in a name, it may end the event early
+_CONNECTIVE = re.compile(r",|\b(and|or|nor|given)\b", re.IGNORECASE)  # in a name, it may end the event early
 _MOST_LISTED = 3  # numbers that have a pattern
 
 

@@ -25,6 +25,7 @@ CHILDREN = "stages: [{name: Child, branches: [boy, girl], repeat: 2}]"
 TOSSES = "{let: {k: 2}, stages: [{name: Toss, branches: [heads, tails], repeat: 12}]}"
 DICE = "{let: {k: 4}, stages: [{name: Die, branches: 1..6, repeat: 3}]}"
 BAGS = "stages: [{name: First, branches: [red, blue]}, {name: Second, branches: [red, blue, green]}]"
+EVENTS = "{events: [A, B], facts: [P(A) = 0.5, P(B) = 0.4, P(A and B) = 0.1]}"
 SOCKS = "stages: [{name: Sock, urn: {red: 2, grey: 3, pink: 1}, repeat: 2, replace: false}]"
 OWN_NAMES = """
 stages: [{name: Draw, branches: [red, both red, red₁, sum], repeat: 2}, {name: Die, branches: 1..3, repeat: 2}]
@@ -58,6 +59,9 @@ def printed(tree, query, uses_labels=False):
         (DICE, "P(Die[1] in {2, 4, 6}, all(Die > 1))", "P(Die₁ is even, all Die > 1)"),
         (DICE, "P(Die[1] = Die[-1] or sum(Die) mod 2 = 1)", "P(Die₁ = last Die or sum is odd)"),
         (BAGS, "P(green | at least one red)", "P(Second = green | at least one red)"),
+        (EVENTS, "P(not (A or B))", "P(neither A nor B)"),
+        (SOCKS, "P(neither red nor pink)", "P(not (at least one red or at least one pink))"),
+        (SOCKS, "P(neither red)", "P(no red)"),
         (SOCKS, "P(Sock[2] = grey | Sock[1] != red)", "P(grey₂ | not red₁)"),
         (OWN_NAMES, "P(all(red) or not any(red))", "P(all(red) or not (at least one red))"),
         (OWN_NAMES, "P(Draw[1] = red, sum(Die) = 3)", "P(Draw₁ = red, sum(Die) = 3)"),
