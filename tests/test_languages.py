@@ -18,7 +18,7 @@ from probtree.notation import conventions
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "trees").glob("*.yaml"))
 # Signs of mathematics in any language.
-SIGNS = {"min", "max", "mod", "exp", "log", "ln"}
+SIGNS = {"do", "min", "max", "mod", "exp", "log", "ln"}
 
 
 class Wordless(NullTranslations):
