@@ -26,6 +26,7 @@ from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.student import read_student
 from probtree.grade.verdict_words import VERDICT_WORDS
 from probtree.notation import Node, label, message, plain, plural
+from probtree.notation.names import stage_name
 from probtree.query.printer import Printer
 from probtree.read import from_python, read_document
 from probtree.solve import Solver
@@ -148,7 +149,7 @@ def _notes(solver: Solver, walk: Walk) -> Iterator[Node]:
         )
         yield message("Read {names_as_outcomes}.", names_as_outcomes=listed(readings))
     if walk.forks and walk.forks[0].step != solver.expand(1).steps[0]:
-        yield message("Read as a tree that starts with {step}.", step=label(walk.forks[0].level))
+        yield message("Read as a tree that starts with {step}.", step=stage_name(walk.forks[0].level))
     if not all(fork.is_listed for fork in walk.forks) or walk.has_merged:
         yield message("A fork that is just like an earlier one is listed once.")
     if walk.is_loop_cut:

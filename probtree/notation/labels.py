@@ -6,12 +6,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from probtree.notation.nodes import Node, Numeral, Span, message, side_by_side
+from probtree.notation.names import stage_name
+from probtree.notation.nodes import Node, Numeral, Span, side_by_side
 
 # As in Pandoc, so that "$5 or $10" is no maths: no space just inside a dollar, and no digit after the last.
 MATHS = re.compile(r"\$(?![\s$])([^$\n]*[^\s$])\$(?!\d)")
 _DECIMAL = re.compile(r"[0-9]{1,4}\.[0-9]+%?")
-_UNNAMED_STAGE = re.compile("Stage ([0-9]+)")  # as the readers call one
 _TOKEN = re.compile(r"\\[A-Za-z]+ *|\\.|.", re.DOTALL)
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _SYMBOLS = {
@@ -34,8 +34,8 @@ def label(markup: str) -> Node:
     """A string where there is no maths and nothing to translate. Maths that we cannot set stays as it was typed."""
     if _DECIMAL.fullmatch(markup):
         return Numeral(markup.removesuffix("%"), is_percent=markup.endswith("%"))
-    if unnamed := _UNNAMED_STAGE.fullmatch(markup):
-        return message("Stage {number}", number=unnamed[1])
+    if (stage := stage_name(markup)) != markup:
+        return stage
     parts: list[Node] = []
     for index, part in enumerate(MATHS.split(_UNPRINTABLE.sub(" ", markup))):
         try:

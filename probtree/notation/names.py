@@ -1,4 +1,6 @@
-"""The names of functions, distributions and their arguments, where they differ between languages."""
+"""The names of functions, distributions, their arguments and unnamed stages, where they differ between languages."""
+
+import re
 
 from probtree.notation.nodes import Node, message
 
@@ -18,3 +20,9 @@ _NAMES = {
 
 def translatable(name: Node) -> Node:
     return _NAMES.get(name, name) if isinstance(name, str) else name
+
+
+def stage_name(name: str) -> Node:
+    """The readers call a stage that has no name `Stage 1`."""
+    unnamed = re.fullmatch("Stage ([0-9]+)", name)
+    return message("Stage {number}", number=unnamed[1]) if unnamed else name

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from probtree.model.expressions import LAST, NONE, WHOLE, ComparedOutcomes, Expression, Is, Relation, Step
 from probtree.notation import Node, message, plain
+from probtree.notation.names import stage_name
 from probtree.notation.nodes import (
     Bracketed,
     Complement,
@@ -164,7 +165,7 @@ class StepNames(OutcomeNames):
 
     def _operand(self, name: str) -> Node:
         if not self._uses_labels:
-            return name
+            return stage_name(name)
         shown = in_formula(self.scenario.labels.get((name, None), name))
         is_read = self.spellings.operands.find(plain(shown)) == self.names.operands.find(name)
         is_short = len(plain(shown)) <= max(len(name), LONGEST_SHORT_NAME)

@@ -12,6 +12,7 @@ from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.trees.student import Written
 from probtree.model.expressions import Event, Step
 from probtree.notation import Node
+from probtree.notation.names import stage_name
 from probtree.notation.nodes import compared
 from probtree.numbers import Number
 from probtree.query import Names
@@ -94,4 +95,4 @@ class Pairing:
         is_known = self.step.stage < len(printer.names.stages) and self.level == printer.scenario.step_name(
             self.step
         )
-        return printer.step(self.step) if is_known else self.level
+        return printer.step(self.step) if is_known else stage_name(self.level)
