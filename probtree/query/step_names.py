@@ -47,7 +47,7 @@ class StepNames(OutcomeNames):
         self.spellings = names.with_labels if uses_labels and self.scenario.labels else names
         self.aliases: dict[Expression, Node] = {}
         self.taken, self._is_bare = cache(self._taken), cache(self._says_its_stage)
-        self.is_always_taken = cache(self._is_always_taken)
+        self.in_path, self.is_always_taken = cache(self._in_path), cache(self._is_always_taken)
 
     def expression(self, expression: Expression) -> Node:
         raise NotImplementedError
@@ -102,7 +102,7 @@ class StepNames(OutcomeNames):
             return self._outcome(step, first)
         return self.expression(Is(step, outcomes))
 
-    def in_path(self, step: Step, outcome: str, is_listed: bool) -> Node:
+    def _in_path(self, step: Step, outcome: str, is_listed: bool) -> Node:
         """One branch of a path. `is_listed` says that the path lists all the steps of its stage, in order."""
         stage = self.names.stages[step.stage]
         is_only_number = stage.values and sum(bool(each.values) for each in self.names.stages) == 1
