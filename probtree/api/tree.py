@@ -229,7 +229,13 @@ class Tree:
 
     def preview(self, most_leaves: int = _PREVIEW_LEAVES, **options: object) -> Figure:
         """The figure, folded if it would have more leaves than this."""
-        depth = self.solver.depth_within(most_leaves) if isinstance(self.solver, Solver) else None
+        from probtree.figure.options import Options
+        from probtree.figure.tree import depth_within
+
+        solver = self.solver
+        depth = (
+            depth_within(solver, Options.read(options), most_leaves) if isinstance(solver, Solver) else None
+        )
         return self.draw(depth=depth, **options)
 
     def _repr_svg_(self) -> str:

@@ -14,6 +14,8 @@ Point = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
 Dash = Literal["solid", "dashed", "dotted"]
 Emphasis = Literal["plain", "strong", "marked", "faded"]
+NodeKind = Literal["", "decision", "chance", "leaf"]  # empty outside a decision tree
+Choice = Literal["", "open", "best", "struck"]  # of an option; empty for any other branch
 # What an item is in a tree. "node" (its box and its text) and "result" (what follows a leaf) are owned by
 # a node; "branch" (its line and its number) by a branch. Anything else has the role "".
 Role = Literal["", "title", "heading", "note", "node", "branch", "result"]
@@ -179,6 +181,7 @@ class SceneNode(NamedTuple):
     tooltip: str = ""  # the working of the path that ends here
     emphasis: Emphasis = "plain"
     path_name: str = ""  # the start of `result`: `P(A, B)`
+    kind: NodeKind = ""  # with one, `label` is the node's value, and its branch has the name
 
 
 class SceneBranch(NamedTuple):
@@ -189,6 +192,7 @@ class SceneBranch(NamedTuple):
     child: str
     label: str
     emphasis: Emphasis = "plain"
+    choice: Choice = ""
 
 
 class Scene(NamedTuple):

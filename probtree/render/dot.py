@@ -15,7 +15,19 @@ from textwrap import wrap
 from graphviz import Digraph, nohtml
 
 from probtree.figure.page import bounds
-from probtree.figure.scene import Box, Dash, Item, Line, Point, Run, Scene, Shape, Text
+from probtree.figure.scene import (
+    Box,
+    Dash,
+    Item,
+    Line,
+    Point,
+    Run,
+    Scene,
+    SceneBranch,
+    SceneNode,
+    Shape,
+    Text,
+)
 from probtree.render.svg import font_list
 
 _ADVICE = "Positions are in points. To have Graphviz place the tree anew, set layout=dot; delete the captions and _background."
@@ -49,9 +61,9 @@ def write(frames: Sequence[Scene]) -> bytes:
     for item in scene.items:
         (owned[item.owner] if item.role in ("node", "branch") and item.owner in ids else loose).append(item)
     for node in scene.nodes:
-        loose += _add_node(graph, node.id, owned[node.id])
+        loose += _add_node(graph, node, owned[node.id])
     for branch in scene.branches:
-        loose += _add_edge(graph, branch.parent, branch.child, owned[branch.id])
+        loose += _add_edge(graph, branch, owned[branch.id])
     _add_captions(graph, [item for item in loose if isinstance(item, Text)])
     if drawing := " ".join(_operations(item) for item in loose if not isinstance(item, Text)):
         graph.attr(_background="\\\n".join(wrap(drawing, _LONGEST_LINE, drop_whitespace=False)))
@@ -91,34 +103,38 @@ def pinned(scene: Scene) -> tuple[str, str]:
     return graph.source, " ".join(operations)
 
 
-def _add_node(graph: Digraph, name: str, items: list[Item]) -> list[Item]:
+def _add_node(graph: Digraph, node: SceneNode, items: list[Item]) -> list[Item]:
     """Add a node of the tree, and return those of its items that a Graphviz node cannot hold."""
     texts = [item for item in items if isinstance(item, Text)]
     shapes = [item for item in items if isinstance(item, Shape)]
     if not shapes:
-        graph.node(name, shape="plaintext", **_label(texts), **_frame(bounds(items)))
+        graph.node(node.id, shape="plaintext", **_label(texts), **_frame(bounds(items)))
         return []
     shape = shapes[0]
     styles = ["rounded" if shape.radius else "", "filled" if shape.fill else "", shape.dash]
+    beside = texts if node.kind else []  # a decision tree's value
     graph.node(
-        name,
-        shape="ellipse" if shape.kind == "ellipse" else None,
+        node.id,
+        **({"xlp": _position(bounds(beside).centre)} if beside else {}),
+        **({"xlabel": _label(beside)["label"]} if beside else {}),
+        shape={"ellipse": "ellipse", "polygon": "triangle"}.get(shape.kind),
+        orientation="90" if shape.points and shape.points[0][0] == shape.box.left else None,
         style=",".join(filter(None, styles)),
         fillcolor=shape.fill,
         color=shape.stroke or "transparent",
         penwidth=f"{shape.width:.3g}",
-        **_label(texts),
+        **_label(texts) | ({"label": ""} if beside else {}),
         **_frame(shape.box),
     )
     return [*shapes[1:]]
 
 
-def _add_edge(graph: Digraph, parent: str, child: str, items: list[Item]) -> list[Item]:
+def _add_edge(graph: Digraph, branch: SceneBranch, items: list[Item]) -> list[Item]:
     line = next(item for item in items if isinstance(item, Line))
     texts = [item for item in items if isinstance(item, Text)]
     graph.edge(
-        parent,
-        child,
+        branch.parent,
+        branch.child,
         color=line.colour,
         penwidth=f"{line.width:.3g}",
         style=None if line.dash == "solid" else line.dash,

@@ -20,6 +20,7 @@ _SPECIAL = re.compile(
     r""":(?! )|(?<=direction)\s(?=\s*(?:TB|TD|BT|LR|RL))|%(?=%)|^[-+](?= |$|-)|(?<=^\d)[.)](?= )"""
 )
 _WIDEST_LABEL = 32  # characters
+_OUTLINES = {"": "({})", "decision": "[{}]", "chance": "(({}))"}
 _BARE = "fill:none,stroke:none"
 
 
@@ -51,13 +52,18 @@ def _flowchart(scene: Scene) -> list[str]:
     if headings:
         body.append(" ~~~ ".join(f"stage{index}[{_label(text)}]" for index, text in enumerate(headings)))
     for node in scene.nodes:
+        if node.kind == "leaf":
+            body.append(f"{node.id}[{_label(node.result)}]")
+            continue
         lines = (fill(line, _WIDEST_LABEL) for line in node.label.split("\n"))
-        body.append(f"{node.id}({_label(*lines)})" if node.label else f'{node.id}((" "))')
+        outline = _OUTLINES[node.kind or ("" if node.label else "chance")]
+        body.append(node.id + outline.format(_label(*lines) if node.label else '" "'))
     link = "-->" if scene.rows else "---"  # a graph that is no tree needs arrows
     for branch, (start, end) in zip(scene.branches, _flow(scene), strict=True):
-        body.append(f"{start} {link}{f'|{_label(branch.label)}|' if branch.label else ''} {end}")
+        text = f"// {branch.label}" if branch.choice == "struck" else branch.label
+        body.append(f"{start} {link}{f'|{_label(text)}|' if text else ''} {end}")
     for node in scene.nodes:
-        if node.result:
+        if node.result and node.kind != "leaf":
             body.append(f"{node.id} ~~~ after{node.id}[{_label(node.result)}]")
             captions.append(f"after{node.id}")
     if scene.notes:
@@ -74,7 +80,7 @@ def _styles(scene: Scene, captions: list[str], first_branch: int) -> Iterator[st
     for node in scene.nodes:
         box, text = drawn.get((Shape, "node", node.id)), drawn.get((Text, "node", node.id))
         look = _BARE
-        if isinstance(box, Shape):
+        if isinstance(box, Shape) and node.kind != "leaf":
             look = f"fill:{box.fill},{_stroke(box.stroke, box.width, box.dash)}"
         classes[f"{look},color:{text.colour}" if isinstance(text, Text) else look].append(node.id)
     for index, (look, names) in enumerate(classes.items()):

@@ -9,6 +9,8 @@ from probtree.figure.scene import Scene, SceneBranch, SceneNode
 from probtree.text import columns, padded
 
 _SIGNS = {"strong": "●", "marked": "○"}
+_SYMBOLS = {"decision": "□ ", "chance": "◯ ", "leaf": "◁"}
+_STEMS = {"best": "━━", "struck": "//"}
 
 
 def write(frames: Sequence[Scene]) -> bytes:
@@ -35,14 +37,15 @@ def _tree(scene: Scene) -> list[str]:
         stack = [(" → ".join(headings) + ("  " if root.label and headings else ""), "", root)]
         while stack:
             lead, indent, node = stack.pop()
-            rows.append((lead + node.label.replace("\n", ": "), node))
+            rows.append((lead + _SYMBOLS.get(node.kind, "") + node.label.replace("\n", ": "), node))
             fork = forks[node.id]
             widest = max((columns(branch.label) for branch in fork), default=0)
             for branch in reversed(fork):
                 corner, rail = ("└─", "   ") if branch is fork[-1] else ("├─", "│  ")
-                number = (
-                    f" {branch.label} {'─' * (1 + widest - columns(branch.label))}" if branch.label else ""
-                )
+                rule = ("━" if branch.choice == "best" else "─") * (1 + widest - columns(branch.label))
+                number = f" {branch.label} {rule}" if branch.label else ""
+                if branch.choice:
+                    corner = corner[0] + _STEMS.get(branch.choice, "──")
                 stack.append((f"{indent}{corner}{number} ", indent + rail, nodes[branch.child]))
     return _with_results(rows)
 

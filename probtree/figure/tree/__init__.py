@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import TypeGuard
 
 from probtree.errors import ProbtreeError
 from probtree.figure.formula import Styled
@@ -10,6 +11,7 @@ from probtree.figure.options import Options
 from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
+from probtree.figure.tree.decisions import DecisionContent, decision_depth
 from probtree.figure.tree.diagram import Correction, Diagram, Note
 from probtree.figure.tree.double import doubled
 from probtree.figure.tree.fitting import fitted
@@ -17,11 +19,12 @@ from probtree.figure.tree.observed import observed_counts
 from probtree.figure.tree.outline import reordered
 from probtree.figure.tree.picture import TreePicture
 from probtree.figure.tree.styles import derived_colour, frame_extents
-from probtree.figure.tree.working import expected_payoff, highlight
+from probtree.figure.tree.working import certainty_equivalent, expected_payoff, highlight
 from probtree.model.expressions import Path
 from probtree.notation import message
 from probtree.notation.nodes import spaced
 from probtree.solve import Solver
+from probtree.solve.decisions.solver import DecisionSolver
 
 MOST_NODES_IN_FRAMES = 100_000
 MOST_FITTED_NODES = 130  # a larger tree fits no slide, however it is arranged
@@ -41,7 +44,7 @@ def draw(
         options.refuse("focus depth joints", "a double tree")
     shown = arranged(solver, options)
     back = reordered(shown) if options.view == "double" else None
-    diagram = _diagram(Content(shown, options, key), back, theme, corrections)
+    diagram = _diagram(content_of(shown, options, key), back, theme, corrections)
     frames = frame_extents(diagram, options.steps)
     if len(frames) * len(diagram.nodes) > MOST_NODES_IN_FRAMES and options.steps:
         raise ProbtreeError(
@@ -53,6 +56,23 @@ def draw(
     if not options.fits_slide or len(diagram.nodes) > MOST_FITTED_NODES:
         return TreePicture(diagram, theme, down).frames(frames)
     return fitted(diagram, theme, down, keeps_results=bool(options.blank)).frames(frames)
+
+
+def content_of(solver: Solver, options: Options, key: bool = False) -> Content:
+    return (DecisionContent if shows_decisions(solver, options) else Content)(solver, options, key)
+
+
+def depth_within(solver: Solver, options: Options, most_leaves: int) -> int | None:
+    """The depth to fold the figure at for at most so many leaves; None if there is no need."""
+    if shows_decisions(solver, options):
+        return decision_depth(solver, most_leaves)
+    return solver.depth_within(most_leaves)
+
+
+def shows_decisions(solver: Solver, options: Options) -> TypeGuard[DecisionSolver]:
+    """Whether the figure has every option. One that counts or conditions has only the best policy's paths."""
+    is_of_paths = solver.condition or options.given or options.counts or options.simulate
+    return isinstance(solver, DecisionSolver) and options.view == "tree" and not is_of_paths
 
 
 def arranged(solver: Solver, options: Options) -> Solver:
@@ -87,6 +107,10 @@ def _diagram(
             message("Dotted: follows from an earlier error.") if True in kinds else None,
         )
         notes.append(Note.line(Styled(key, theme.muted)))
-    notes += expected_payoff(content, theme)
+    if not isinstance(content, DecisionContent):
+        notes += expected_payoff(content, theme)
+    elif content.solver.utility:
+        mean = content.data(content.nodes[0])["value"]
+        notes.append(certainty_equivalent(content, content.solver.sure_amount(mean)))
     highlights = (highlight(content, text, series, theme) for series, text in enumerate(options.highlight))
     return diagram._replace(notes=tuple(notes), highlights=tuple(highlights))

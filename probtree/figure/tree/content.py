@@ -15,7 +15,7 @@ from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
 from probtree.figure.tree.figure_text import FigureText
 from probtree.figure.tree.outline import outline
-from probtree.model.expressions import NONE, Not, Path, Step
+from probtree.model.expressions import NONE, Event, Not, Path, Step
 from probtree.notation import Node, message, plural
 from probtree.notation.equations import ending
 from probtree.notation.nodes import (
@@ -73,7 +73,7 @@ class Content(FigureText):
     def __init__(self, solver: Solver, options: Options, key: bool = False, prefix: str = "n") -> None:
         super().__init__(solver, options)
         self.key, self.population = key, options.counts
-        self.nodes, self.steps = outline(solver, options, prefix)
+        self.nodes, self.steps = self._outline(prefix)
         self.leaves = [node for node in self.nodes if not node.children]
         self._unknowns = Unknowns(solver.scenario) if options.blank else None
         self._stated_numbers = {number for _, number in self.stated}
@@ -137,6 +137,13 @@ class Content(FigureText):
 
     def value(self, number: Equation, blank: bool, name: Node = "") -> NumberLabel:
         return NumberLabel(None if blank and not self.key else number, name, blank)
+
+    def shares_in(self, leaf: DiagramNode, event: Event) -> set[Fraction]:
+        """The event's probability after each path that the leaf stands for."""
+        return {self.solver.probability_after(path, event) for path in leaf.paths}
+
+    def _outline(self, prefix: str) -> tuple[list[DiagramNode], list[Step]]:
+        return outline(self.solver, self.options, prefix)
 
     def _count(self, probability: Fraction) -> Node:
         assert isinstance(self.population, int)

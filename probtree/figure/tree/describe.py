@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, reduce
 
 from probtree.figure.formula import BLANK_TEXT, SPOKEN_BLANK
-from probtree.figure.scene import SceneBranch, SceneNode
+from probtree.figure.scene import Choice, SceneBranch, SceneNode
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Correction, DiagramNode, LeafResult, NumberLabel
 from probtree.figure.tree.styles import NodeStyle
@@ -39,6 +39,8 @@ def described(
             if text is None:
                 lines = (plain(line).replace("\n", " ") for line in _lines(node, BLANK_TEXT))
                 text = labels[likeness] = "\n".join(lines).strip()
+            if node.kind:
+                text = plain(spaced(_value(node, styles[node], BLANK_TEXT), ELLIPSIS if node.fold else None))
             row = node.row if results else None
             name = theme.plain(row.name) if row else ""
             result = (
@@ -46,46 +48,50 @@ def described(
                 if row
                 else ""
             )
-            found.append(SceneNode(node.id, text, result, node.tooltip, emphasis, name))
+            found.append(SceneNode(node.id, text, result, node.tooltip, emphasis, name, node.kind))
         if node.parent:
             child, number = meets.get(node, node).id, number_text(node.branch, node.correction)
-            branches.append(SceneBranch(f"to{node.id}", node.parent.id, child, number, emphasis))
+            if node.kind:
+                number = plain(spaced(node.label, node.paid, number)).replace("\n", " ")
+            choice = _choice(node, styles[node])
+            branches.append(SceneBranch(f"to{node.id}", node.parent.id, child, number, emphasis, choice))
     return tuple(found), tuple(branches)
 
 
 def spoken(
     nodes: list[DiagramNode],
     meets: Mapping[DiagramNode, DiagramNode],
+    styles: Mapping[DiagramNode, NodeStyle],
     headings: Sequence[Node],
     results: bool,
 ) -> list[Node]:
     """The sentences of the alt text."""
 
     def name(node: DiagramNode) -> Node:
+        if node.kind:
+            return spaced(node.label, node.paid)
         return spaced(*_lines(meets.get(node, node), SPOKEN_BLANK), by=", ")
 
     stages = reduce(
         lambda a, b: message("{earlier}, then {later}", earlier=a, later=b), headings[:_MOST_BRANCHES]
     )
     sentences: list[Node] = [message("Probability tree of {stages}", stages=stages)]
+    if nodes[0].kind:
+        sentences = [message("Decision tree of {stages}", stages=stages), *filter(None, [nodes[0].label])]
     children = [(node, node.parent) for node in nodes if node.parent]
     ways: dict[DiagramNode, list[Node]] = {}
     forks: dict[DiagramNode, list[Node]] = {}
     for node, parent in children[:_MOST_BRANCHES]:
         ways[node] = [*ways.get(parent, ()), name(node)]
-        forks.setdefault(parent, []).append(
-            message(
-                "{outcome} with probability {p}",
-                outcome=name(node),
-                p=_number(node.branch, node.correction, SPOKEN_BLANK),
-            )
-        )
+        forks.setdefault(parent, []).append(_spoken_branch(node, name(node), styles[node]))
     for parent, fork in forks.items():
         branches = spaced(*fork, by="; ")
+        if parent.kind:
+            branches = _spoken_fork(parent, branches, styles[parent])
         if parent in ways:
             path = spaced(*ways[parent], by=", ")
             sentences.append(message("After {path}: {branches}", path=path, branches=branches))
-        elif _lines(parent, SPOKEN_BLANK):
+        elif _lines(parent, SPOKEN_BLANK) and not parent.kind:
             sentences.append(message("From {root}: {branches}", root=name(parent), branches=branches))
         else:
             sentences.append(message("From the start: {branches}", branches=branches))
@@ -93,7 +99,42 @@ def spoken(
         sentences.append(
             plural("{count} more branch follows", "{count} more branches follow", more, count=more)
         )
-    return sentences + [_result(node.row, SPOKEN_BLANK) for node in ways if results and node.row]
+    rows = [node.row for node in ways if results and node.row and not node.kind]
+    return sentences + [_result(row, SPOKEN_BLANK) for row in rows]
+
+
+def _spoken_branch(node: DiagramNode, name: Node, style: NodeStyle) -> Node:
+    """In a decision tree, it ends in its payoff, or in its value where the tree is folded."""
+    if not node.choice:
+        number = _number(node.branch, node.correction, SPOKEN_BLANK)
+        name = message("{outcome} with probability {p}", outcome=name, p=number)
+    elif (choice := _choice(node, style)) != "open":
+        is_best = choice == "best"
+        name = (
+            message("{option}, the best", option=name)
+            if is_best
+            else message("{option}, struck off", option=name)
+        )
+    if node.kind and node.fold:
+        return message("{branch}, worth {value}", branch=name, value=_value(node, style, SPOKEN_BLANK))
+    if node.kind and node.row:
+        return message("{branch}, payoff {amount}", branch=name, amount=node.row.payoff)
+    return name
+
+
+def _spoken_fork(node: DiagramNode, branches: Node, style: NodeStyle) -> Node:
+    value = _value(node, style, SPOKEN_BLANK) or SPOKEN_BLANK
+    if node.kind == "decision":
+        return message("a decision, value {value}, with {branches}", value=value, branches=branches)
+    return message("a chance node, value {value}, with {branches}", value=value, branches=branches)
+
+
+def _value(node: DiagramNode, style: NodeStyle, blank: Node) -> Node:
+    return node.below.node(blank) if node.below and style.is_rolled_back else ""
+
+
+def _choice(node: DiagramNode, style: NodeStyle) -> Choice:
+    return "open" if node.choice and not style.is_chosen else node.choice
 
 
 def _lines(node: DiagramNode, blank: Node) -> list[Node]:

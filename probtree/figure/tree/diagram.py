@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from probtree.figure.formula import Blank, FormulaPart
-from probtree.figure.scene import Emphasis
+from probtree.figure.scene import Choice, Emphasis, NodeKind
 from probtree.model.expressions import Path
 from probtree.notation import Node
 from probtree.notation.equations import ended, ending, unsigned
@@ -67,11 +67,14 @@ class DiagramNode:
         self.label: Node = ""
         self.symbol: Node = ""  # the short name that formulas use, where the label is another
         self.branch: NumberLabel | None = None
-        self.below: NumberLabel | None = None  # under the label: a count, or a double tree's joint
+        self.below: NumberLabel | None = None  # a count, a double tree's joint, or a decision tree's value
         self.row: LeafResult | None = None
         self.tooltip = ""
         self.derived = False
         self.correction: Correction | None = None
+        self.kind: NodeKind = ""
+        self.choice: Choice = ""
+        self.paid: Node = ""  # on the branch of a decision tree
         if parent:
             parent.children.append(self)
 
@@ -115,6 +118,10 @@ class Diagram(NamedTuple):
     # A double tree's other half. Each of its leaves in `meets` is drawn as that leaf of this half.
     mirror: Diagram | None = None
     meets: dict[DiagramNode, DiagramNode] | None = None
+
+    @property
+    def has_decisions(self) -> bool:
+        return bool(self.nodes[0].kind)
 
     @property
     def leaves(self) -> list[DiagramNode]:

@@ -52,6 +52,7 @@ class Placement:
         "before",
         "box",
         "children",
+        "column",
         "last",
         "level",
         "margin",
@@ -66,6 +67,7 @@ class Placement:
     ) -> None:
         """`margin` is kept clear on both sides of the box; `room` is the least breadth of its band."""
         self.parent, self.level, self.box, self.tag, self.margin = parent, level, box, tag, margin
+        self.column = level  # where its box stands
         self.children: list[Placement] = []
         self.across = 0.0  # from its parent, until the layout is placed
         self.before = self.after = room / 2  # how far its band reaches
@@ -84,6 +86,7 @@ class LayoutSettings(NamedTuple):
     spacing: Spacing = ROOMY
     spread: float = 0  # more room for each leaf
     stretch: float = 0  # more length for each branch
+    names_on_branches: bool = False  # so each has a shelf, and the headings stand over those
 
 
 class TreeLayout:
@@ -100,19 +103,22 @@ class TreeLayout:
         self._widths = [0.0] * count
         forks: list[list[Placement]] = [[] for _ in range(count)]
         for placement in placements:
-            self.lengths[placement.level] = max(self.lengths[placement.level], placement.box[self._along])
-            self._widths[placement.level] = max(self._widths[placement.level], placement.box[0])
+            self.lengths[placement.column] = max(self.lengths[placement.column], placement.box[self._along])
+            self._widths[placement.column] = max(self._widths[placement.column], placement.box[0])
             if placement.children:
                 forks[placement.children[0].level].append(placement)
         for placement in placements:
             reach = (self._widths[placement.level] if style.down else placement.box[1]) / 2 + placement.margin
-            placement.before = placement.after = max(placement.before, reach)
-            if style.spread and not placement.children:
-                placement.before = placement.after = placement.before + style.spread / 2
+            extra = 0 if placement.children else style.spread / 2
+            placement.before = max(placement.before, reach) + extra
+            placement.after = max(placement.after, reach) + extra
         self.overhangs = [0.0] * count
-        for level, heading in enumerate(headings, 1):
-            self.overhangs[level] = max(0, heading[self._along] - self.lengths[level]) / 2
         self._gaps, self._shelves = [0.0] * count, [0.0] * count
+        for level, heading in enumerate(headings, 1):
+            if style.names_on_branches:
+                self._shelves[level] = heading[self._along]
+            else:
+                self.overhangs[level] = max(0, heading[self._along] - self.lengths[level]) / 2
         last = [child for parent in forks[-1] for child in parent.children]
         is_packed = style.spacing.is_packed and not style.down
         is_tall = any(child.tag[1] > _TALL * style.em for child in last)
@@ -121,7 +127,9 @@ class TreeLayout:
         self._staggered = 0.0  # how far the last level's numbers are from the middle of their lines
         beyond = 0.0
         for level in range(count - 1, 0, -1):
-            if level < count - 1 or style.shelve_last:
+            if style.names_on_branches:
+                self._spread(level, forks[level], shelved=True)
+            elif level < count - 1 or style.shelve_last:
                 self._spread(level, forks[level], level == count - 1)
             elif is_packed and is_tall and in_pairs and has_all_leaves:
                 beyond = self._stagger(forks[level])
@@ -150,6 +158,10 @@ class TreeLayout:
     def middle(self, level: int) -> float:
         return self.starts[level] + self.lengths[level] / 2
 
+    def shelf(self, level: int) -> tuple[float, float]:
+        """Where the level's shelves start and end."""
+        return self.starts[level] - self._shelves[level], self.starts[level]
+
     def box(self, placement: Placement) -> Box:
         """The boxes of a level all have one width."""
         x, y = self.point(self.middle(placement.level), placement.across)
@@ -164,7 +176,7 @@ class TreeLayout:
         end = self.starts[level]
         start = end - self._gaps[level]
         line = [point(start, parent.across)]
-        if parent.level < level - 1:  # the path skips a stage
+        if parent.column < level - 1:  # the path skips a stage
             line.insert(0, point(self.starts[parent.level] + self.lengths[parent.level], parent.across))
         if placement.side:
             along, across = self._beside_slope(placement, placement.across - parent.across, placement.tag)
@@ -198,7 +210,8 @@ class TreeLayout:
         gap = max(longest + spacing.run * em, fan, self.overhangs[level - 1] + self.overhangs[level] + em)
         if not all(child.side for child in children):
             # A shelf that is hardly longer than a fraction would look like its bar.
-            self._shelves[level] = longest + max(2.8 * self._clear, 1.6 * em * (tallest > _TALL * em))
+            shelf = longest + max(2.8 * self._clear, 1.6 * em * (tallest > _TALL * em))
+            self._shelves[level] = max(self._shelves[level], shelf)
             crossing = 3 * em * (self.style.shelve_last and level == len(self.lengths) - 1)
             gap = max(gap, self._shelves[level] + crossing + max(spacing.lead * em, 0.55 * fan))
         self._gaps[level] = gap + self.style.stretch
@@ -258,7 +271,7 @@ class TreeLayout:
         first, last = parent.children[0], parent.children[-1]
         before, after = first.before - first.across, last.across + last.after
         parent.last = last.across + last.last
-        parent.reach = max([child.reach - child.across for child in parent.children])
+        parent.reach = max(parent.reach, *[child.reach - child.across for child in parent.children])
         clear = self._clear
         for child in () if interlocks else (first, last):
             half = child.tag[self._across] / 2

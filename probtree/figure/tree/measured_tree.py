@@ -31,7 +31,7 @@ _SYMBOL_GAP = 0.5
 _LINE_GAP = 0.25
 _DOT = 0.5
 _STRIPES = 0.32  # the width of a branch that highlights share
-_WIDEST_LABEL = {False: 12, True: 7}  # by whether the tree grows down
+WIDEST_LABEL = {False: 12, True: 7}  # by whether the tree grows down
 _WIDEST_HEADING = 12
 
 
@@ -39,7 +39,7 @@ class Arrangement(NamedTuple):
     """The choices that fit a tree to a slide."""
 
     spacing: Spacing = ROOMY
-    label_width: float = _WIDEST_LABEL[False]  # in ems
+    label_width: float = WIDEST_LABEL[False]  # in ems
     without: tuple[int, ...] = ()  # columns of the results
     spread: float = 0  # more ems for each leaf
     stretch: float = 0  # more ems for each branch
@@ -79,18 +79,10 @@ class MeasuredTree:
         self.placements: dict[DiagramNode, Placement] = {}
         texts: dict[object, NodeText] = {}
         for node in nodes:
-            likeness = node.level, node.label, node.symbol, node.below, node.fold
+            likeness = node.level, node.label, node.symbol, node.below, node.fold, node.kind, node.paid
             text = texts.get(likeness) or texts.setdefault(likeness, self._node_text(node))
-            tag = self._tag(node)
-            self._parts[node] = text, tag
-            self.placements[node] = Placement(
-                self.placements[node.parent] if node.parent else None,
-                node.level,
-                text.size,
-                (tag.width, tag.height) if tag else (0, 0),
-                0.12 * em if node.fold == "aside" and not style.down else margin,
-                0 if node.children else room,
-            )
+            self._parts[node] = text, self._tag(node)
+            self.placements[node] = self._placement(node, margin, 0 if node.children else room)
         if sum(len(text.label.lines) for text, _ in self._parts.values()) > MOST_LINES:
             hint = "shorten them under 'labels', or draw a part with --depth or --focus"
             raise ProbtreeError(
@@ -105,8 +97,8 @@ class MeasuredTree:
         items: list[Item] = []
         for node in sorted(nodes, key=lambda node: RANK[styles[node].emphasis]):
             if node.parent:
-                style, owner, tag = styles[node], f"to{node.id}", self._parts[node][1]
-                points, (x, y) = self.layout.branch(self.placements[node])
+                style, owner = styles[node], f"to{node.id}"
+                points, centre = self._branch(node)
                 if node.correction:
                     dash: Dash = "dotted" if node.correction.follows else "dashed"
                     style = style._replace(line=self.theme.wrong, line_width=self.theme.size / 7, dash=dash)
@@ -114,16 +106,7 @@ class MeasuredTree:
                     items += _stripes(points, (style, *style.shared), self.theme.size, owner)
                 else:
                     items.append(Line(points, style.line, style.line_width, style.dash, "branch", owner))
-                if tag:
-                    is_set_apart = node.derived and style.emphasis == "plain"
-                    items += tag.at(
-                        x,
-                        y,
-                        derived_colour(self.theme) if is_set_apart else style.number,
-                        "middle",
-                        "branch",
-                        owner,
-                    )
+                items += self._on_branch(node, centre, style)
         return items
 
     def node(self, node: DiagramNode, style: NodeStyle) -> list[Item]:
@@ -183,6 +166,31 @@ class MeasuredTree:
             return box._replace(right=box.left + self._parts[node][0].size[0])
         return box
 
+    def _placement(self, node: DiagramNode, margin: float, room: float) -> Placement:
+        text, tag = self._parts[node]
+        return Placement(
+            self.placements[node.parent] if node.parent else None,
+            node.level,
+            text.size,
+            (tag.width, tag.height) if tag else (0, 0),
+            0.12 * self.theme.size if node.fold == "aside" and not self._down else margin,
+            room,
+        )
+
+    def _branch(self, node: DiagramNode) -> tuple[tuple[Point, ...], Point]:
+        return self.layout.branch(self.placements[node])
+
+    def _on_branch(self, node: DiagramNode, centre: Point, style: NodeStyle) -> list[Item]:
+        tag = self._parts[node][1]
+        return (
+            tag.at(*centre, self._number_colour(node, style), "middle", "branch", f"to{node.id}")
+            if tag
+            else []
+        )
+
+    def _number_colour(self, node: DiagramNode, style: NodeStyle) -> str:
+        return derived_colour(self.theme) if node.derived and style.emphasis == "plain" else style.number
+
     def _wrapped(self, text: Node, most: float, wanted: float, bold: bool = False) -> Label:
         """In `wanted` ems if that cuts no word, and never in more than `most`."""
         theme, em = self.theme, self.theme.size
@@ -192,7 +200,7 @@ class MeasuredTree:
     def _node_text(self, node: DiagramNode) -> NodeText:
         em = self.theme.size
         name = spaced(node.label, ELLIPSIS, by="\u00a0") if node.fold == "more" else node.label
-        label = self._wrapped(name, _WIDEST_LABEL[self._down], self._label_width)
+        label = self._wrapped(name, WIDEST_LABEL[self._down], self._label_width)
         below = node.below and self._block(node.below, bold=True)
         if node.below and not node.parent:  # the population, whose unit may go under it
             below = self._wrapped(node.below.node(), inf, self._label_width, bold=True)

@@ -8,10 +8,11 @@ from probtree.figure.theme import Theme
 from probtree.figure.tree.describe import described, spoken
 from probtree.figure.tree.diagram import Diagram, DiagramNode
 from probtree.figure.tree.layout import LayoutSettings
+from probtree.figure.tree.measured_decisions import MeasuredDecisions
 from probtree.figure.tree.measured_tree import Arrangement, MeasuredTree
 from probtree.figure.tree.notes import MeasuredNote, settings, with_notes
 from probtree.figure.tree.results import Results
-from probtree.figure.tree.styles import FrameExtent, node_styles
+from probtree.figure.tree.styles import FrameExtent, node_styles, rolled_back
 from probtree.notation import label, plain
 
 _PLAIN = Arrangement()
@@ -27,7 +28,9 @@ class TreePicture:
         style = LayoutSettings(em, down, False, bool(diagram.mirror), spacing, spread * em, stretch * em)
         self.mirror = diagram.mirror and MeasuredTree(diagram.mirror, theme, style, label_width)
         room = self.results.room + self._room_for_mirror()
-        self.tree = MeasuredTree(diagram, theme, style, label_width, room)
+        measured = MeasuredDecisions if diagram.has_decisions else MeasuredTree
+        style = style._replace(names_on_branches=diagram.has_decisions)
+        self.tree: MeasuredTree = measured(diagram, theme, style, label_width, room)
         self._measure()
 
     @property
@@ -42,6 +45,8 @@ class TreePicture:
     def _frame(self, extent: FrameExtent) -> Scene:
         diagram, tree, meets = self.diagram, self.tree, self.diagram.meets or {}
         styles = node_styles(diagram, extent.highlights, self.theme)
+        if diagram.has_decisions:
+            styles = rolled_back(styles, extent.unrolled, self.theme)
         items = list(self._title)
         for level in range(1, extent.levels + 1):
             items += tree.heading(level, self._edge)
@@ -53,14 +58,15 @@ class TreePicture:
             items += [item for t in mirrored if t not in meets for item in self.mirror.node(t, styles[t])]
         for node in nodes:
             items += tree.node(node, styles[node])
-        notes = self._notes[: len(diagram.notes) + extent.highlights] if extent.results else []
+        has_notes = extent.results and not extent.unrolled
+        notes = self._notes[: len(diagram.notes) + extent.highlights] if has_notes else []
         if extent.results:
             items += self.results.items(tree, self._results_start, self._edge, styles, extent.highlights)
         items += [item for note in notes for item in note.items]
         headings, shown = list(filter(None, diagram.headings[: extent.levels])), nodes + mirrored
         lines = [line for note in notes for line in note.lines]
         sentences = [
-            *spoken(shown, meets, headings or [""], extent.results),
+            *spoken(shown, meets, styles, headings or [""], extent.results),
             *(line.spoken for line in lines),
         ]
         return Scene(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from probtree.figure.scene import Dash, Emphasis
+from probtree.figure.scene import Dash, Emphasis, NodeKind
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Diagram, DiagramNode
 
@@ -17,6 +17,7 @@ class FrameExtent(NamedTuple):
     mirror_levels: int  # counted back from the joints
     results: bool
     highlights: int
+    unrolled: int = 0  # a decision tree's forks up to this level have no value yet
 
 
 class NodeStyle(NamedTuple):
@@ -32,6 +33,8 @@ class NodeStyle(NamedTuple):
     border_width: float
     dash: Dash = "solid"
     shared: tuple[NodeStyle, ...] = ()  # the styles of other highlights whose paths take this branch
+    is_rolled_back: bool = True  # its value shows
+    is_chosen: bool = True  # so does the choice at the fork before it
 
 
 @lru_cache(maxsize=256)
@@ -54,6 +57,29 @@ def node_style(theme: Theme, emphasis: Emphasis = "plain", series: int = 0) -> N
 
 def derived_colour(theme: Theme) -> str:
     return theme.series(3)
+
+
+def fork_colour(theme: Theme, kind: NodeKind) -> str:
+    """Of a square or a circle, and its value."""
+    return theme.text if theme.monochrome else theme.right if kind == "decision" else theme.series(4)
+
+
+def rolled_back(
+    styles: dict[DiagramNode, NodeStyle], unrolled: int, theme: Theme
+) -> dict[DiagramNode, NodeStyle]:
+    """Each decision that has its value has its best options thick, and the others struck off."""
+    found = {}
+    for node, style in styles.items():
+        is_chosen = node.level > unrolled
+        if is_chosen and node.choice == "best":
+            line = fork_colour(theme, "decision")
+            line = {"plain": line, "faded": theme.faded(line)}.get(style.emphasis, style.line)
+            style = style._replace(line=line, line_width=theme.size / 4)
+        found[node] = style._replace(
+            is_rolled_back=not node.children or node.children[0].level > unrolled,
+            is_chosen=is_chosen,
+        )
+    return found
 
 
 def node_styles(diagram: Diagram, highlights: int, theme: Theme) -> dict[DiagramNode, NodeStyle]:
@@ -79,12 +105,17 @@ def node_styles(diagram: Diagram, highlights: int, theme: Theme) -> dict[Diagram
 
 
 def frame_extents(diagram: Diagram, steps: bool) -> list[FrameExtent]:
-    """The whole figure, or its frames: a stage at a time, then the joints, then each highlight."""
+    """The whole figure, or its frames: a stage at a time, then the joints, then each highlight.
+
+    A decision tree is whole from the start, and rolls back from its leaves.
+    """
     levels = len(diagram.headings)
     back = len(diagram.mirror.headings) if diagram.mirror else 0
     frames = [FrameExtent(level, 0, False, 0) for level in range(1, levels + 1)]
+    if diagram.has_decisions:
+        frames = [FrameExtent(levels, 0, True, 0, unrolled) for unrolled in range(levels, 0, -1)]
     frames += [FrameExtent(levels, level, False, 0) for level in range(1, back + 1)]
-    if diagram.notes or any(node.row for node in diagram.nodes):
+    if diagram.has_decisions or diagram.notes or any(node.row for node in diagram.nodes):
         frames.append(FrameExtent(levels, back, True, 0))
     frames += [FrameExtent(levels, back, True, count + 1) for count in range(len(diagram.highlights))]
     return frames if steps else frames[-1:]

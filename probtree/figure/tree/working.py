@@ -17,6 +17,7 @@ from probtree.figure.scene import Emphasis
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import DiagramNode, Highlight, Note
+from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
     ALWAYS,
     Clause,
@@ -160,6 +161,13 @@ def expected_payoff(content: Content, theme: Theme) -> tuple[Note, ...]:
     return (Note.line(*_line(content, name, working, numbers.result(mean, False, to_the_cent), theme.text)),)
 
 
+def certainty_equivalent(content: Content, amount: Real) -> Note:
+    name = content.printer.conditional(
+        "CE", content.printer.expression(content.solver.scenario.total_payoff())
+    )
+    return Note.line(*_line(content, name, [], content.numbers.result(amount, False)))
+
+
 class _EvidenceTotal:
     """Adds up paths of some evidence: in counts where all are whole, else in probabilities."""
 
@@ -226,7 +234,7 @@ def _leaves_in(content: Content, event: Event) -> dict[DiagramNode, bool]:
     """The leaves that meet the event, and whether each lies wholly in it. A folded one may not."""
     found = {}
     for leaf in content.leaves:
-        probabilities = {content.solver.probability_after(path, event) for path in leaf.paths}
+        probabilities = content.shares_in(leaf, event)
         if probabilities != {0}:
             found[leaf] = probabilities == {1}
     return found

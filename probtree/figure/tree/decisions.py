@@ -1,0 +1,229 @@
+"""The text of a decision tree: its options, posteriors, values and payoffs, and which of them are blank."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from itertools import count
+
+from probtree.errors import ProbtreeError
+from probtree.figure.tree.content import Content
+from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
+from probtree.model.expressions import Event, Path, Step, all_of
+from probtree.notation import Node, message
+from probtree.notation.equations import ending
+from probtree.notation.nodes import Bracketed, Equation, side_by_side
+from probtree.notation.policy import LABEL_DIGITS, NumberPolicy, digits_to_tell_apart, in_full
+from probtree.query.printer import probability_of
+from probtree.solve import Solver
+from probtree.solve.decisions.rollback import is_taken
+from probtree.solve.decisions.solver import DecisionSolver
+from probtree.solve.decisions.tree import DecisionEdge, DecisionNode, DecisionTree
+from probtree.solve.tree import ROOT
+
+_LONGEST_FRACTION = 1000  # a value with more digits than this shows as a decimal
+
+
+class DecisionContent(Content):
+    """`blank_joints` are the nodes whose value is blank."""
+
+    solver: DecisionSolver
+    tree: DecisionTree
+
+    def diagram(self, corrections: Mapping[Path, Correction] | None = None) -> Diagram:
+        self.nodes[0].label = message("Given {event}", event=self.given) if self.given else ""
+        for node in self.nodes:
+            if node.kind != "leaf":
+                node.below = self.value(self._worth(node), node in self.blank_joints)
+            if node.parent:
+                self._write(node)
+                node.correction = (corrections or {}).get(node.path)
+        headings = list(map(self.printer.heading, self.steps))
+        return Diagram(self.nodes, headings, self.options.title_for(self.solver.scenario.title))
+
+    def with_rows(self, diagram: Diagram) -> Diagram:
+        """Each leaf has its payoff and its utility, or else the probability that a highlight adds up."""
+        has_utility = bool(self.solver.utility)
+        has_joints = bool(self.options.highlight) and self.options.joints and not self.options.blank
+        for leaf, payoff in self.payoffs().items():
+            leaf.row = LeafResult("", "", None, in_full(payoff))
+            if has_utility:
+                leaf.row = leaf.row._replace(name="", value=self._worth(leaf))
+        for leaf in self.leaves if has_joints and not has_utility else ():
+            if self.data(leaf)["is_reached"]:
+                leaf.row = (leaf.row or LeafResult("", "", None))._replace(value=self.joint(leaf.joint))
+        heading = message("Utility") if has_utility else message("Probability") if has_joints else ""
+        paid = message("Cost") if self.solver.problem.goal == "min" else message("Payoff")
+        return diagram._replace(result_heading=heading, payoff_heading=paid if self.payoffs() else "")
+
+    def payoffs(self) -> dict[DiagramNode, Fraction]:
+        return {leaf: self.data(leaf)["payoff"] for leaf in self.leaves if leaf.kind == "leaf"}
+
+    def shares_in(self, leaf: DiagramNode, event: Event) -> set[Fraction]:
+        """Queries are about the best policy, so no other path has a share in them."""
+        if not (self.data(leaf)["is_reached"] and leaf.joint.value):
+            return {Fraction(0)}
+        return {self.solver.event_probability(event, self._known_at(leaf))}
+
+    def data(self, node: DiagramNode) -> DecisionNode:
+        return self.tree[node.tree_nodes[0]]
+
+    def edge(self, node: DiagramNode) -> DecisionEdge:
+        return self.tree.edge_to(node.tree_nodes[0])
+
+    def _outline(self, prefix: str) -> tuple[list[DiagramNode], list[Step]]:
+        options = self.options
+        focus = self.solver.parse_event(options.focus) if options.focus else None
+        self.tree = tree = self.solver.decision_tree(options.depth)
+        found = {ROOT: DiagramNode(f"{prefix}{ROOT}", None, 0, tree, (ROOT,))}
+        aside: set[DiagramNode] = set()
+        for index, data in tree.items():
+            if index != ROOT:
+                if (parent := found.get(tree.parent(index))) is None or parent in aside:
+                    continue
+                found[index] = DiagramNode(f"{prefix}{index}", parent, 0, tree, (index,))
+            node = found[index]
+            node.kind = data["kind"]
+            if focus and node.kind != "leaf" and not self._share_of_all(node, focus.event):
+                if index == ROOT:
+                    raise ProbtreeError(f"cannot focus on '{focus.text}': no path of this tree leads to it")
+                aside.add(node)
+            node.fold = "more" if "fold" in data or node in aside else ""
+        return list(found.values()), _assign_levels(list(found.values()), self.solver)
+
+    @cached_property
+    def _any_policy(self) -> Solver:
+        return Solver(self.solver.problem, check=False)
+
+    def _known_at(self, node: DiagramNode) -> Event:
+        return all_of(is_taken(self.solver.problem, taken) for taken in node.path)
+
+    def _share_of_all(self, node: DiagramNode, event: Event) -> Fraction:
+        """The event's share of the paths through the node, whatever is chosen later."""
+        if not node.joint.value:
+            return Fraction(0)
+        return self._any_policy.event_probability(event, self._known_at(node))
+
+    def _write(self, node: DiagramNode) -> None:
+        assert node.parent
+        edge, options, blank = self.edge(node), self.options, node in self.blank_branches
+        node.label = self.printer.outcome_name(node.step, node.outcome).label
+        if (paid := edge["paid"]) and (node.kind != "leaf" or self._adds_up_at_leaves):
+            is_gain = paid > 0 and self.solver.problem.goal != "min"
+            node.paid = Bracketed(side_by_side("+", in_full(paid)) if is_gain else in_full(paid))
+        if edge["is_set"]:
+            node.branch = NumberLabel(ending(message("set")))
+        elif not edge["is_option"] and options.branches:
+            name = self._conditional(node) if options.notation else ""
+            node.branch = self.value(
+                ending(self.factor(node.number)) if blank else self.branch(node.number), blank, name
+            )
+            node.derived = options.derived and not blank and edge["derived"]
+        if edge["is_option"]:
+            is_told = self.key or node.parent not in self.blank_joints
+            is_best = node.outcome in self.data(node.parent)["best"]
+            node.choice = "open" if not is_told else "best" if is_best else "struck"
+
+    def _conditional(self, node: DiagramNode) -> Node:
+        assert node.parent
+        seen, before = [], node.parent
+        while before.parent:
+            if before.parent.kind == "chance":
+                seen.append(self.printer.taken(before.step, before.outcome))
+            before = before.parent
+        return probability_of(self.printer.taken(node.step, node.outcome), *reversed(seen))
+
+    @cached_property
+    def _adds_up_at_leaves(self) -> bool:
+        """Whether the author put amounts on last branches that are not those paths' whole payoffs."""
+        return bool(self.solver.problem.drawn) and any(
+            self.edge(leaf)["paid"] not in (None, payoff) for leaf, payoff in self.payoffs().items()
+        )
+
+    def _worth(self, node: DiagramNode) -> Equation:
+        value, utility = self.data(node)["value"], self.solver.utility
+        is_rounded = bool(utility and not utility.is_exact and value.denominator > 1)
+        amount = float(value) if is_rounded else value
+        return ending(self._amounts.term(amount, False, max(self._digits, digits_to_tell_apart(value, 1, 1))))
+
+    @cached_property
+    def _amounts(self) -> NumberPolicy:
+        return NumberPolicy(
+            self.numbers.style, self.numbers.is_forced, self.numbers.digits, _LONGEST_FRACTION, 0
+        )
+
+    @cached_property
+    def _digits(self) -> int:
+        """Enough that no option which is struck off looks as good as the best."""
+        digits = LABEL_DIGITS + (not self.solver.utility)
+        for node in self.nodes[1:]:
+            assert node.parent
+            if node.parent.kind == "decision" and node.outcome not in self.data(node.parent)["best"]:
+                best = self.data(node.parent)["value"]
+                digits = max(digits, digits_to_tell_apart(best, abs(best - self.data(node)["value"]), 2))
+        return digits
+
+    def _chosen_blanks(self) -> tuple[set[DiagramNode], set[DiagramNode]]:
+        if not self.options.blank:
+            return set(), set()
+        word = self.options.blank.lower()
+        chances = {
+            node for node in self.nodes[1:] if not (self.edge(node)["is_option"] or self.edge(node)["is_set"])
+        }
+        forks = {node for node in self.nodes if node.kind != "leaf"}
+        is_values = word == "joints" or (word == "values" and not self.solver.names.find_outcomes(word))
+        if word in ("all", "branches") or is_values:
+            return set() if is_values else chances, set() if word == "branches" else forks
+        clause = self.solver.parse_event(self.options.blank)
+        chosen: set[DiagramNode] = set()
+        for node in self.nodes[1:]:
+            if node.parent in chosen or self._share_of_all(node, clause.event) == 1:
+                chosen.add(node)
+        if not chosen:
+            raise ProbtreeError(
+                f"--blank '{clause.text}' leaves nothing blank: no path shown lies wholly in it"
+            )
+        valued = set(chosen)
+        for node in reversed(self.nodes):  # an earlier value would give a later one away
+            if node in valued and node.parent:
+                valued.add(node.parent)
+        return chances & chosen, forks & valued
+
+    def _add_revealing_numbers(self) -> None:
+        """On a worksheet, the values and the choices answer its questions."""
+        if self.options.hides_answers:
+            self.blank_joints |= {node for node in self.nodes if node.kind != "leaf"}
+            self.blank_branches |= {node for node in self.nodes[1:] if self.edge(node)["derived"]}
+
+
+def decision_depth(solver: DecisionSolver, most_leaves: int) -> int | None:
+    """The greatest depth with at most so many leaves; None if the tree needs no folding."""
+    for depth in count(2):
+        tree = solver.decision_tree(depth)
+        if len(tree.leaves) > most_leaves:
+            return depth - 1
+        if all(tree[leaf]["depth"] < depth or not tree.is_folded(leaf) for leaf in tree.leaves):
+            break
+    return None
+
+
+def _assign_levels(nodes: list[DiagramNode], solver: DecisionSolver) -> list[Step]:
+    """A level for each step, in the order in which they become known. Where paths differ in that, one has two."""
+    later: dict[DiagramNode, set[Step]] = {node: set() for node in nodes}  # after the node's own fork
+    for node in reversed(nodes):
+        if node.parent and node.children:
+            later[node.parent] |= {node.children[0].step, *later[node]}
+    steps: list[Step] = []
+    waiting = [nodes[0]] if nodes[0].children else []
+    while waiting:
+        to_come = set[Step]().union(*(later[node] for node in waiting))
+        ready = {node.children[0].step for node in waiting}
+        steps.append(min(ready - to_come or ready, key=solver.problem.rank_of))
+        taken = [child for node in waiting for child in node.children if child.step == steps[-1]]
+        for child in taken:
+            child.level = len(steps)
+        waiting = [node for node in waiting + taken if node.children and not node.children[0].level]
+    if not steps:
+        raise ProbtreeError("this tree has no branches to draw")
+    return steps
