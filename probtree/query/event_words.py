@@ -109,7 +109,7 @@ class EventWords(StepNames):
         meant = self.names.find_counted(name)
         one, many = (
             form if self.names.find_counted(form) == meant else name
-            for form in (nouns.singular(name), nouns.plural(name))
+            for form in (nouns.singular_of(name), nouns.plural_of(name))
         )
         is_digits = name.isdecimal() and self.names.find_counted(f"{name}s") == meant
         return one, message("{number}s", number=name) if is_digits else many

@@ -18,17 +18,17 @@ _PLURALS = {noun: f"{noun}s" for noun in _REGULAR.split()} | {
 _SINGULARS = {many: one for one, many in _PLURALS.items()}
 
 
-def singular(name: str) -> str:
+def singular_of(name: str) -> str:
     return _inflected(name, _SINGULARS)
 
 
-def plural(name: str) -> str:
+def plural_of(name: str) -> str:
     return _inflected(name, _PLURALS)
 
 
 def stems(text: str) -> list[str]:
     """The names that may be meant where the text follows a number."""
-    return [singular(text), plural(text), text.removesuffix("'s"), text.removesuffix("s")]
+    return [singular_of(text), plural_of(text), text.removesuffix("'s"), text.removesuffix("s")]
 
 
 def _inflected(name: str, forms: dict[str, str]) -> str:
