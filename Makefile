@@ -38,7 +38,7 @@ site: web/build/.libraries
 serve: site
 	npm --prefix web run serve
 
-web-lint: web/node_modules/.installed
+web-lint: site
 	npm --prefix web run --silent lint
 
 web-test: site

@@ -7,6 +7,7 @@ const PORT = 4179;
 export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 60_000 },
+  testDir: "tests",
   workers: 1,
   reporter: "list",
   webServer: {

@@ -31,5 +31,6 @@ export async function live(page: Page) {
 
 export async function type(page: Page, text: string) {
   await page.getByRole("textbox", { name: "The scenario" }).press("ControlOrMeta+a");
+  await page.keyboard.press("Backspace");
   await page.keyboard.insertText(text);
 }

@@ -44,7 +44,10 @@ export async function ask<Name extends keyof Requests>(
         isStarted.value = true;
         resolve(JSON.parse(text));
       },
-      (error) => (isStarted.peek() ? stop({ message: `probtree broke off: ${error}` }) : fail(NOT_LOADED)),
+      (error) =>
+        isStarted.peek()
+          ? stop({ message: `probtree broke off (${error})`, hint: "the installed command may cope" })
+          : fail(NOT_LOADED),
     );
   });
   waiting.value = waiting.peek().filter((each) => each !== fail);

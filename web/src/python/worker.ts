@@ -34,6 +34,7 @@ async function start(): Promise<(name: string, values: string) => string> {
       stdLibURL: packs["stdlib.pack"],
       lockFileContents: { info, packages: {} } as Lockfile,
       jsglobals: {},
+      env: { TZ: "UTC0" }, // or typst would ask for the time zone through `eval`, which the policy forbids
     }),
     ...NEEDED_AT_ONCE.map(async (name) => (await fetch(`${packs[`${name}.pack`]}`)).arrayBuffer()),
   ]);
