@@ -1,11 +1,11 @@
 """Exact numbers that remember how they were typed."""
 
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from math import lcm, log10
 from typing import Literal, NamedTuple
 
+from probtree.integers import digits_of
 from probtree.letters import Symbolic
 
 # "whole" is a number such as 0 or 1, which fits in with any other style.
@@ -56,8 +56,8 @@ def common_style(styles: Iterable[Style]) -> Style:
 
 def exact_text(value: Fraction) -> str:
     """`11/233` or `1`, at any length: Python's own `str` refuses integers of over 4,300 digits."""
-    top = str(Decimal(value.numerator))
-    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
+    top = digits_of(value.numerator)
+    return top if value.denominator == 1 else f"{top}/{digits_of(value.denominator)}"
 
 
 def round_half_up(value: Fraction) -> int:

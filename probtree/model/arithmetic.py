@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Any, cast
 
 from probtree.errors import ProbtreeError
+from probtree.integers import fraction
 from probtree.letters import DependsOnLetter, Symbolic, SymbolicRoot, has_letters
 from probtree.model.expressions import (
     Aggregate,
@@ -155,7 +156,7 @@ def as_fraction(value: Real) -> Fraction:
 
 def divide(top: Any, bottom: Any) -> Any:
     """A quotient that stays exact for whole numbers."""
-    return Fraction(top, bottom) if type(top) is int and type(bottom) is int else top / bottom
+    return fraction(top, bottom) if type(top) is int and type(bottom) is int else top / bottom
 
 
 def power(base: Real, exponent: Real, budget: Budget | None = None) -> Real:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
+from math import prod
 from typing import TypeVar
 
 from probtree.collector import collector_paused
@@ -40,7 +41,6 @@ from probtree.numbers import Number
 from probtree.query import Query
 from probtree.query.names import tidied
 from probtree.solve.answers import Answerer, Interval
-from probtree.solve.cases import cases
 from probtree.solve.distributions import (
     joint_watcher,
     mean_of,
@@ -65,7 +65,7 @@ from probtree.solve.engine.process import (
     in_time_order,
 )
 from probtree.solve.engine.validate import validate
-from probtree.solve.engine.watchers import Observed, Table, Watcher
+from probtree.solve.engine.watchers import Observed, Watcher
 from probtree.solve.interventions import intervened
 from probtree.solve.reorder import ConditionedProcess, JointTable, chosen_order, redrawn
 from probtree.solve.tree import (
@@ -80,6 +80,8 @@ from probtree.solve.tree import (
     whole_tree,
 )
 from probtree.solve.utility import Utility
+from probtree.solve.waits import waiting_quantile
+from probtree.solve.weighing import Factors, Target, Weigher
 
 _Expression = TypeVar("_Expression")
 
@@ -96,6 +98,7 @@ class Solver(Answerer):
         )
         if check and isinstance(self.written, StagedProcess):
             validate(scenario, self.written)
+        self._weigher = Weigher(scenario, self.written, self._compiler)
         # Queries always use the scenario as written. Trees are expanded from these, which may be reordered.
         self.shown_scenario = scenario
         self.process: Process = self.written
@@ -115,37 +118,35 @@ class Solver(Answerer):
 
     def _weigh(self, event: Event, given: Clause | None) -> Weights[Observed]:
         if (key := (event, _event_of(given))) not in self._weighed:
-            self._weighed[key] = self._weights(self._compiler.event, self._resolved(event), given)
+            self._weighed[key] = self._weights(self._resolved(event), given)
         return self._weighed[key]
 
-    def _weights(
-        self,
-        watch: Callable[[_Expression], Watcher],
-        target: _Expression,
-        given: Clause | None,
-        factors: Sequence[tuple[int, Table]] = (),
-    ) -> Weights[Observed]:
-        """Of each value of the target, on the paths where the condition holds."""
-        return Weights.merged(
-            [
-                self.written.weigh(Measurement(watch(part), self._compiler.event(evidence), factors))
-                for part, evidence in cases(self.scenario, target, self._with_condition(_event_of(given)))
-            ]
-        )
+    def _weights(self, target: Target, given: Clause | None, factors: Factors = ()) -> Weights[Observed]:
+        return self._weigher.weigh(target, self._with_condition(_event_of(given)), factors)
 
     def summary(self, summary: Summary) -> Real:
         if summary.op in ("E", "Var") and self._is_rounded(summary.of):
             return self._rounded_moment(summary)
         quantity = self._resolved(summary.of, must_be_exact=True)
+        evidence = self._with_condition(_event_of(summary.given))
+        if summary.op in ("E", "Var") and evidence == ALWAYS and isinstance(quantity, Arithmetic):
+            combine = sum if quantity.op == "+" else prod if (summary.op, quantity.op) == ("E", "*") else None
+            if combine and (parts := self._weigher.independent_parts(quantity)):
+                return combine(self.summary(replace(summary, of=part)) for part in parts)
         if summary.op == "E":
             return self._mean(quantity, summary)
         if summary.op == "Var":
             square = Arithmetic("^", (quantity, Number(Fraction(2))))
             return self._mean(square, summary) - self._mean(quantity, summary) ** 2
 
+        level = summary.level.value if summary.level else Fraction(1, 2)
+        if (
+            summary.op != "mode"
+            and (wait := waiting_quantile(self._weigher, quantity, evidence, level)) is not None
+        ):
+            return wait
         weights = self._values(quantity, summary)
         _require_rational(weights)
-        level = summary.level.value if summary.level else Fraction(1, 2)
         return mode(weights, summary.text) if summary.op == "mode" else quantile(weights, level)
 
     def _is_rounded(self, quantity: Quantity) -> bool:
@@ -172,7 +173,7 @@ class Solver(Answerer):
     def joint(self, parts: Sequence[Quantity], given: Clause | None) -> dict[Observed, int]:
         """The weight of each tuple of values: for each part, a step's outcome or a quantity's number."""
         target = self._resolved(tuple(parts))
-        return self._weights(partial(joint_watcher, self._compiler), target, given).numerators
+        return self._weights(target, given).numerators
 
     def value_pairs(self, query: Independent) -> list[tuple[Real, Real]]:
         return list(product_tests(self.joint_weights(query)).values())
@@ -233,9 +234,10 @@ class Solver(Answerer):
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
         condition = self._weigh(ALWAYS, summary.given)
         total = Fraction(0)
-        for factors, rest in polynomial(quantity).items():
+        is_whole = self._weigher.tallies_whole(quantity, self._with_condition(_event_of(summary.given)))
+        for factors, rest in ({(): quantity} if is_whole else polynomial(quantity)).items():
             increments = [(factor.stage, self._compiler.increments(factor)) for factor in factors]
-            values = self._weights(self._compiler.quantity, rest, summary.given, increments)
+            values = self._weights(rest, summary.given, increments)
             _require_values(values.numerators, summary)
             total += divide(
                 sum(value * weight for value, weight in values.numerators.items()), values.denominator
@@ -243,7 +245,7 @@ class Solver(Answerer):
         return total / divide(self._total(condition.numerators, summary.given), condition.denominator)  # type: ignore[no-any-return]
 
     def _values(self, quantity: Quantity, summary: Summary) -> dict[Observed, int]:
-        weights = self._weights(self._compiler.quantity, quantity, summary.given).numerators
+        weights = self._weights(quantity, summary.given).numerators
         self._total(weights, summary.given)
         _require_values(weights, summary)
         return weights

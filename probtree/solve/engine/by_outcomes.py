@@ -63,8 +63,8 @@ class _Sum:
         self, watcher: Ranked, held: Sequence[Observed], classes: list[_Class], steps: int, falling: bool
     ):
         factors = watcher.by_rank(steps + len(held))[:: 1 if falling else -1]
-        factor_unit, self._factors = _in_units(factors)
-        value_unit, self._values = _in_units([each.value for each in classes])
+        factor_unit, self._factors = in_units(factors)
+        value_unit, self._values = in_units([each.value for each in classes])
         self.unit = factor_unit * value_unit
         self._up_to = [0, *accumulate(self._factors)]
         # Each value that is held has a class of no weight.
@@ -78,7 +78,7 @@ class _Sum:
         return self._values[index] * (self._up_to[rank + times + self._held[index]] - self._up_to[rank])
 
 
-def _in_units(numbers: Sequence[Observed]) -> tuple[Observed, list[int]]:
+def in_units(numbers: Sequence[Observed]) -> tuple[Observed, list[int]]:
     scale = lcm(*(number.denominator for number in numbers))
     wholes = [int(number * scale) for number in numbers]
     common = gcd(*wholes) or 1

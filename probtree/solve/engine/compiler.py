@@ -111,7 +111,7 @@ class Compiler:
 
     def quantity(self, quantity: Quantity) -> Watcher:
         if isinstance(quantity, Number):
-            return Constant(_plain(quantity.value))
+            return Constant(plain_number(quantity.value))
         if isinstance(quantity, Step):
             return self._value_of(quantity, 1)
         if isinstance(quantity, When):
@@ -129,11 +129,11 @@ class Compiler:
         if quantity.op == "+":
             return self._total(quantity)
         if quantity.op == "mod" and isinstance(last, Number) and last.value:
-            return self._total(first, _plain(last.value))
+            return self._total(first, plain_number(last.value))
         parts = [self.quantity(part) for part in quantity.parts]
         if quantity.op in _COMBINERS:
             return Total(None, {}, parts, _COMBINERS[quantity.op])
-        return Combination(partial(_operated, quantity.op), parts)
+        return Combination(partial(operated, quantity.op), parts)
 
     def outcome(self, step: Step) -> Watcher:
         """The name of a step's outcome, or all those of a repeated stage."""
@@ -145,11 +145,11 @@ class Compiler:
     def increments(self, quantity: Aggregate) -> Table:
         """What each outcome adds to a count or a sum."""
         values = self.stages[quantity.stage].values
-        return {o: 1 if quantity.op == "count" else _plain(values[o]) for o in quantity.outcomes}
+        return {o: 1 if quantity.op == "count" else plain_number(values[o]) for o in quantity.outcomes}
 
     def _value_of(self, step: Step, factor: _Exact) -> Watcher:
         return self._step(
-            step, lambda stage: {o: _plain(factor * value) for o, value in stage.values.items()}
+            step, lambda stage: {o: plain_number(factor * value) for o, value in stage.values.items()}
         )
 
     def _step(self, step: Step, table: Callable[[Stage], Table], missing: Observed = None) -> Watcher:
@@ -273,7 +273,7 @@ class Compiler:
         ranked: dict[int, list[tuple[_Exact, Aggregate]]] = {}
         for factor, term in linear_terms(quantity, 1):
             if isinstance(term, Number):
-                constant += factor * _plain(term.value)
+                constant += factor * plain_number(term.value)
             elif self._is_merged(term) and term.op in _RANKED and has_letters(factor):
                 parts.append(Total(factor, {}, [self._total(term)], operator.mul))
             elif self._is_merged(term) and term.op in _RANKED:
@@ -281,14 +281,14 @@ class Compiler:
             elif self._is_merged(term):
                 table = tables.setdefault(term.stage, {})
                 for outcome, amount in self.increments(term).items():
-                    table[outcome] = _plain(table.get(outcome, 0) + factor * amount)
+                    table[outcome] = plain_number(table.get(outcome, 0) + factor * amount)
             elif isinstance(term, Step):
                 parts.append(self._value_of(term, factor))
             else:
                 part = self.quantity(term)
                 parts.append(part if factor == 1 else Total(factor, {}, [part], operator.mul))
         parts += [self._unordered(self._ranked, stage, tuple(terms)) for stage, terms in ranked.items()]
-        return Total(_plain(constant), tables, parts, operator.add, modulus)
+        return Total(plain_number(constant), tables, parts, operator.add, modulus)
 
 
 class _RoundCompiler(Compiler):
@@ -328,9 +328,9 @@ def linear_terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Q
         if quantity.op == "+":
             return [term for part in quantity.parts for term in linear_terms(part, factor)]
         if quantity.op == "*" and len(others) <= 1:
-            return linear_terms(others[0] if others else ONE, _plain(operate("*", [factor, *numbers])))
+            return linear_terms(others[0] if others else ONE, plain_number(operate("*", [factor, *numbers])))
         if quantity.op == "/" and others == [quantity.parts[0]] and numbers[0]:
-            return linear_terms(others[0], _plain(factor / numbers[0]))
+            return linear_terms(others[0], plain_number(factor / numbers[0]))
     return [(factor, quantity)]
 
 
@@ -338,7 +338,7 @@ def _own_names(stage: Stage) -> Table:
     return {outcome: outcome for outcome in stage.outcomes}
 
 
-def _plain(value: Observed) -> Observed:
+def plain_number(value: Observed) -> Observed:
     """Whole numbers as ints, which add and hash many times faster than fractions."""
     return value.numerator if type(value) is Fraction and value.denominator == 1 else value
 
@@ -349,14 +349,14 @@ def _logic(decisive: bool, *truths: Observed) -> Observed:
     return next(filter(is_missing, truths), not decisive)
 
 
-def _operated(op: Operator, *values: Observed) -> Observed:
+def operated(op: Operator, *values: Observed) -> Observed:
     for value in filter(is_missing, values):
         return value
     try:
         result = operate(op, values)
     except ProbtreeError as error:
         return Failure(error.message)
-    return _plain(result)
+    return plain_number(result)
 
 
 def _compared_nearly(holds: Callable[[Observed, Observed], bool], *terms: Observed) -> Observed:

@@ -12,6 +12,14 @@ MAX_VISITS = 30_000_000  # states summed over the steps
 MAX_LOOP_STATES = 30_000
 MAX_DRAWS_WITH_LETTERS = 100  # states of a loop over an urn whose counts are formulas
 MAX_BITS = 2_000_000_000  # of all the exact numerators at one step
+MAX_COST = 12e9  # nanoseconds, as `series` estimates them
+PATIENCE = 0.08  # the part of a limit after which the work to come is judged by its growth so far
+
+
+def afford(cost: float, bits: float = 0, stage: str = "this tree") -> None:
+    """Work on series, which have so many bits in all."""
+    if cost > MAX_COST or bits > MAX_BITS:
+        raise too_many_states(stage)
 
 
 def too_many_states(stage: str) -> ProbtreeError:

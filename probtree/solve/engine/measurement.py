@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from probtree.errors import ProbtreeError
 from probtree.letters import Symbolic
+from probtree.solve.engine.tally import Tally
 from probtree.solve.engine.watchers import Failure, Observed, Settled, Signal, Table, Watcher
 
 _Key = TypeVar("_Key")
@@ -62,8 +63,14 @@ class Measurement:
     sums is a sum over which step each factor uses; the state only marks the factors not used yet.
     """
 
-    def __init__(self, target: Watcher, evidence: Watcher, factors: Sequence[tuple[int, Table]] = ()) -> None:
-        self.target, self.evidence = target, evidence
+    def __init__(
+        self,
+        target: Watcher,
+        evidence: Watcher,
+        factors: Sequence[tuple[int, Table]] = (),
+        tally: Tally | None = None,
+    ) -> None:
+        self.target, self.evidence, self.tally = target, evidence, tally
         wholes = [(stage, Weights[Signal].of(dict(table.items()))) for stage, table in factors]
         self._factors: list[tuple[int, Mapping[Signal, int]]] = [
             (stage, whole.numerators) for stage, whole in wholes
@@ -115,7 +122,7 @@ class Measurement:
     def results(self, ends: Weights[MeasurementState], ignore_failures: bool = False) -> Weights[Observed]:
         """From the states in which paths end, to the target's values."""
         weights: dict[Observed, int] = {}
-        for (evidence, target, unused), weight in ends.numerators.items():
+        for (evidence, target, unused), weight in self._with_tally(ends.numerators):
             holds = self.evidence.value(evidence)
             if holds is False or not weight:
                 continue
@@ -127,3 +134,13 @@ class Measurement:
                 )
             add_to(weights, [(value, 0 if unused else weight)])  # a value of no weight may still be missing
         return Weights(weights, ends.denominator * self._scale)
+
+    def _with_tally(self, ends: dict[MeasurementState, int]) -> Iterable[tuple[MeasurementState, int]]:
+        if not (tally := self.tally):
+            return ends.items()
+        return (
+            (told, part)
+            for state, weight in ends.items()
+            for value, part in tally.values(weight)
+            for told, _ in self.after(state, tally.slot, cast(Signal, value))
+        )

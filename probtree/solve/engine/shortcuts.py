@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from math import comb, inf, lcm
+from math import comb, inf
 
 from probtree.letters import Symbolic
 from probtree.solve.engine import limits
 from probtree.solve.engine.by_outcomes import OutcomeCounter, goes_by_outcomes
 from probtree.solve.engine.counting import StepCounter, by_counting, is_separable
-from probtree.solve.engine.measurement import Weights, add_to
+from probtree.solve.engine.matrices import Matrix
+from probtree.solve.engine.measurement import Weights
 from probtree.solve.engine.state_graph import StateGraph
+from probtree.solve.engine.sums import by_powers, squaring_pays
+from probtree.solve.engine.tally import Tally
 
 _SMALL_MATRIX = 10
 _WORTH_SQUARING = 300  # steps
@@ -31,6 +34,8 @@ def through_steps(
     graph: StateGraph, current: Weights[int], steps: int, is_exchangeable: bool
 ) -> Weights[int] | None:
     """The weights after all the steps, or None where going step by step is as good."""
+    if (tally := graph.tally) is not None:
+        return _with_series(graph, tally, current, steps)
     inside = [number for number in current.numerators if number not in graph.exits]
     forks = [fork for fork in graph.machine.forks if fork]
     amounts = [*current.numerators.values(), *(p.value for fork in forks for p in fork.probabilities)]
@@ -66,22 +71,15 @@ def _counting_pays(graph: StateGraph, inside: list[int], steps: int) -> bool:
     return graph.closure(inside, affordable, steps) is None
 
 
+def _with_series(graph: StateGraph, tally: Tally, current: Weights[int], steps: int) -> Weights[int] | None:
+    if powers := by_powers(graph, tally, current, steps):
+        return powers
+    inside = [number for number in current.numerators if number not in graph.exits]
+    states = graph.closure(inside, _SMALL_MATRIX, steps)
+    if states and squaring_pays(graph, tally, states, steps):
+        return _by_squaring(graph, current, states, steps)
+    return None
+
+
 def _by_squaring(graph: StateGraph, current: Weights[int], states: list[int], steps: int) -> Weights[int]:
-    scale = lcm(*(graph[number].total for number in states))
-    matrix = {n: {target: w * (scale // graph[n].total) for target, w in graph[n].targets} for n in states}
-
-    def times(row: dict[int, int]) -> dict[int, int]:
-        result: dict[int, int] = {}
-        for number, weight in row.items():
-            add_to(
-                result, ((target, weight * w) for target, w in matrix.get(number, {number: scale}).items())
-            )
-        return result
-
-    weights, denominator = current
-    while steps:
-        if steps & 1:
-            weights, denominator = times(weights), denominator * scale
-        if steps := steps >> 1:
-            matrix, scale = {number: times(row) for number, row in matrix.items()}, scale * scale
-    return Weights(weights, denominator)
+    return Matrix({n: Weights(dict(graph[n].targets), graph[n].total) for n in states}).steps(current, steps)

@@ -9,6 +9,7 @@ from probtree.model.scenario import Fork
 from probtree.solve.engine import limits
 from probtree.solve.engine.machine import Machine, Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState
+from probtree.solve.engine.tally import as_weight
 from probtree.solve.engine.unordered import Distinct, Unordered
 from probtree.solve.engine.watchers import END, Handover, Nth, Table, Watcher, step_all
 
@@ -47,12 +48,17 @@ Reach = Literal["possible", "drawn"]
 class StateGraph:
     def __init__(self, machine: Machine, measurement: Measurement, reach: Reach, stop_early: bool) -> None:
         self.machine, self.measurement, self.reach = machine, measurement, reach
+        tally = measurement.tally
+        self.tally = (
+            tally if tally and min(tally.amounts) < machine.stages.stop else None
+        )  # once it has begun
         self.states: list[Inside | Exit] = []
         self.exits: set[int] = set()
         self.rules_used: set[int] = set()
         # For each draw, its stage and whether its path has met an equal urn before.
         self.urns_repeated: set[tuple[int, bool]] = set()
         self.branchings = self.visits = 0
+        self.cost = 0.0
         self._stop_early = stop_early
         self._size = sum(
             watcher.size
@@ -111,6 +117,11 @@ class StateGraph:
         ):
             raise limits.too_many_states(self.machine.stage.name)
 
+    def spend(self, cost: float, bits: float = 0, to_come: float = 0) -> None:
+        """On series, which have so many bits in all."""
+        self.cost += cost
+        limits.afford(self.cost + to_come, bits, self.machine.stage.name)
+
     def out_of(self, layer: Collection[int]) -> list[Move]:
         """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
         if new := [number for number in layer if number not in self._moves]:
@@ -167,7 +178,15 @@ class StateGraph:
         if self.reach == "drawn":
             return [(group[0], 1) for group in self.classes(rule)], len(self.classes(rule))
         weights, total = self.machine.weights(position, rule)
-        sums = ((group[0], sum([weights[branch] for branch in group])) for group in self.classes(rule))
+        tally, outcomes = self.tally, self.machine.outcomes(rule)
+        amounts = tally.amounts.get(self.machine.stage_of(rule)) if tally else None
+
+        def pooled(group: list[int]) -> int:
+            if tally and amounts:
+                return as_weight([(amounts.get(outcomes[b], 0), weights[b]) for b in group], tally.cap)
+            return sum([weights[branch] for branch in group])
+
+        sums = ((group[0], pooled(group)) for group in self.classes(rule))
         return [(branch, weight) for branch, weight in sums if weight], total
 
     def rule_at(self, position: Position) -> int | None:

@@ -6,11 +6,13 @@ from collections import defaultdict
 from itertools import pairwise
 from math import gcd, lcm, prod
 
+from probtree.integers import product
 from probtree.solve.engine import limits, shortcuts
 from probtree.solve.engine.loops import through_loop
 from probtree.solve.engine.machine import Machine, StageState
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights, add_to
 from probtree.solve.engine.state_graph import Exit, Reach, StateGraph
+from probtree.solve.engine.sums import step_cost
 
 _FEW_STEPS = 8  # shortcuts do not pay below this
 
@@ -85,7 +87,12 @@ def _through_steps(
     graph: StateGraph, current: Weights[int], most_steps: int, steps_taken: int
 ) -> Weights[int]:
     steps = most_steps - steps_taken
-    if steps > _FEW_STEPS or (graph.unordered and steps > 1) or (graph.machine.keeps_draws and steps > 3):
+    if (
+        steps > _FEW_STEPS
+        or (graph.unordered and steps > 1)
+        or (graph.machine.keeps_draws and steps > 3)
+        or (graph.tally and steps > 1)
+    ):
         ordered = max(0, shortcuts.ordered_steps(graph) - steps_taken)
         if is_exchangeable := ordered < steps:
             current, steps = _step_by_step(graph, current, int(ordered)), steps - int(ordered)
@@ -114,6 +121,9 @@ def _step_by_step(graph: StateGraph, current: Weights[int], steps: int, later_st
         graph.visits += len(layer)
         _refuse_excess(graph, len(layer), len(left), steps + later_steps - len(scales) - 1, bits)
         out = graph.out_of(layer)
+        if graph.tally:
+            cost, held = step_cost(graph, layer)
+            graph.spend(cost, held, 0 if graph.machine.stage.until else cost * (steps - len(scales) - 1))
         scale = lcm(*{move.total for move in out})
         following: dict[int, int] = defaultdict(int)
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
@@ -132,9 +142,9 @@ def _step_by_step(graph: StateGraph, current: Weights[int], steps: int, later_st
         layer = following
     weights, scale, upto = dict(layer), 1, len(scales)
     for number, (weight, since) in sorted(left.items(), key=lambda item: -item[1][1]):
-        scale, upto = scale * _product(scales[since:upto]), since
+        scale, upto = scale * product(scales[since:upto]), since
         weights[number] = weight * scale
-    return Weights(weights, current.denominator * scale * _product(scales[:upto]))
+    return Weights(weights, current.denominator * scale * product(scales[:upto]))
 
 
 def _common_factor(scale: int, weights: dict[int, int]) -> int:
@@ -142,12 +152,6 @@ def _common_factor(scale: int, weights: dict[int, int]) -> int:
         if not isinstance(weight, int) or (scale := gcd(scale, weight)) == 1:
             return 1
     return scale
-
-
-def _product(factors: list[int]) -> int:
-    """By halves, which keeps a product of thousands of factors from taking quadratic time."""
-    half = len(factors) // 2
-    return prod(factors) if half < 16 else _product(factors[:half]) * _product(factors[half:])
 
 
 def _refuse_excess(graph: StateGraph, size: int, exits: int, steps_left: int, bits: int) -> None:

@@ -1,0 +1,90 @@
+"""Whole numbers of thousands of digits, where Python's own `gcd`, `str` and `int` take quadratic time or refuse."""
+
+from collections.abc import Sequence
+from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+from math import factorial, gcd, prod
+from numbers import Rational
+from typing import NamedTuple, cast
+
+# `decimal` multiplies long numbers by a number-theoretic transform. In this context it never rounds.
+EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX)
+
+_SHORT_BITS, _SHORT_DIGITS = 2048, 617  # under the lowest limit that Python can set for a conversion
+_SMALL_PRIMES = 1000
+
+
+def digits_of(number: int) -> str:
+    return str(number if number.bit_length() <= _SHORT_BITS else _as_decimal(number))
+
+
+def _as_decimal(number: int) -> Decimal:
+    if number.bit_length() <= _SHORT_BITS:
+        return Decimal(str(number))
+    half = 1 << (number.bit_length() * 2 // 3).bit_length() - 1
+    high = number >> half
+    return EXACT.fma(_as_decimal(high), _power_of_two(half), _as_decimal(number - (high << half)))
+
+
+def from_digits(digits: str) -> int:
+    if len(digits) <= _SHORT_DIGITS:
+        return int(digits)
+    half = 1 << (len(digits) * 2 // 3).bit_length() - 1
+    return (from_digits(digits[:-half]) * _power_of_five(half) << half) + from_digits(digits[-half:])
+
+
+@lru_cache
+def _power_of_two(exponent: int) -> Decimal:
+    return EXACT.power(2, exponent)
+
+
+@lru_cache
+def _power_of_five(exponent: int) -> int:
+    return int(5**exponent)
+
+
+def product(factors: Sequence[int]) -> int:
+    """By halves, which keeps a product of thousands of factors from taking quadratic time."""
+    half = len(factors) // 2
+    return prod(factors) if half < 16 else product(factors[:half]) * product(factors[half:])
+
+
+@Rational.register
+class _Reduced(NamedTuple):
+    """`Fraction` takes it on trust that another rational number is in lowest terms."""
+
+    numerator: int
+    denominator: int
+
+
+def fraction(top: int, bottom: int) -> Fraction:
+    """A long denominator is mostly a power of a few small primes, so only those need be tried."""
+    if bottom.bit_length() <= _SHORT_BITS or bottom < 0 or not top:
+        return Fraction(top, bottom)
+    primes, rough = _small_and_large_factors(bottom)
+    twos = min(_twos_in(top), _twos_in(bottom))
+    top, bottom = top >> twos, bottom >> twos
+    while (shared := gcd(top, primes)) > 1 and (common := gcd(bottom, shared)) > 1:
+        top, bottom, primes = top // common, bottom // common, common**2
+    common = gcd(top, rough)
+    reduced = _Reduced(top // common, bottom // common) if common > 1 else _Reduced(top, bottom)
+    return Fraction(cast(Rational, reduced))
+
+
+def _twos_in(number: int) -> int:
+    return (number & -number).bit_length() - 1
+
+
+@lru_cache(4)
+def _small_and_large_factors(number: int) -> tuple[int, int]:
+    """A short number with each of its small odd primes, and what is left of it without any small prime."""
+    rough, primes = number >> _twos_in(number), 1
+    common = gcd(rough, factorial(_SMALL_PRIMES))
+    for candidate in range(3, _SMALL_PRIMES, 2):
+        if common % candidate == 0 and gcd(primes, candidate) == 1:
+            primes *= candidate
+    while common > 1:
+        rough //= common
+        common = gcd(rough, common**2)
+    return primes, rough

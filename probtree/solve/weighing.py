@@ -1,0 +1,115 @@
+"""Choosing how to weigh the values of a query: from independent parts, with a tally, or by the plain walk."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import inf
+from typing import cast
+
+from probtree.letters import Symbolic
+from probtree.model.expressions import Aggregate, Arithmetic, Event, Quantity, nodes
+from probtree.model.scenario import Fork, Scenario, VaryingFork
+from probtree.numbers import Number
+from probtree.solve.cases import cases
+from probtree.solve.distributions import joint_watcher
+from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.measurement import Measurement, Weights
+from probtree.solve.engine.process import StagedProcess, WrittenProcess
+from probtree.solve.engine.tally import Tally
+from probtree.solve.engine.walk import WeightedWalk
+from probtree.solve.engine.watchers import Observed, Table, Watcher
+from probtree.solve.independent import IndependentParts, Node
+from probtree.solve.tallies import TALLY, Tallies, TallyCompiler, is_wide
+
+Target = Event | Quantity | tuple[Quantity, ...]  # of a tuple, the values together
+Factors = Sequence[tuple[int, Table]]
+
+_FEW_BRANCHES = 24  # over all the steps: the plain walk is then as quick as choosing
+
+
+class Weigher:
+    def __init__(self, scenario: Scenario, process: WrittenProcess, compiler: Compiler) -> None:
+        self._scenario, self._process, self._compiler = scenario, process, compiler
+        self._machines = process.machines if isinstance(process, StagedProcess) else []
+        self.tallies = Tallies(self._machines, compiler)
+        self._parts = IndependentParts(self._machines, compiler, self._walk)
+
+    def weigh(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
+        """Of each value of the target, on the paths where the evidence holds."""
+        if factors or not self.has_choice(target, evidence):
+            return self._walk(target, evidence, factors)
+        found = None
+        if type(target) is not tuple:
+            found = self._parts.weigh(cast(Node, target), evidence)
+        elif len(target) == 1 and (alone := self._parts.weigh(target[0], evidence)):
+            found = Weights(
+                {(value,): weight for value, weight in alone.numerators.items()}, alone.denominator
+            )
+        return found or self._walk(target, evidence)
+
+    def _walk(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
+        if self.has_choice(target, evidence) and (
+            found := self.tallies.find((target, evidence), bool(factors))
+        ):
+            return self.with_tally(*found[0], found[1], factors)
+        compiler = self._compiler
+        return Weights.merged(
+            [
+                self._process.weigh(Measurement(_watcher(compiler, part), compiler.event(given), factors))
+                for part, given in cases(self._scenario, target, evidence)
+            ]
+        )
+
+    def with_tally(
+        self, target: Target, evidence: Event, tally: Tally, factors: Factors = ()
+    ) -> Weights[Observed]:
+        assert isinstance(self._process, StagedProcess)
+        compiler = TallyCompiler(self._compiler.stages)
+        measurement = Measurement(_watcher(compiler, target), compiler.event(evidence), factors, tally)
+        last = self._machines[max([*tally.amounts, *(measurement.stages - {tally.slot})])].stages[-1]
+        walk = WeightedWalk(self._machines[: last + 1], measurement)
+        return measurement.results(walk.run(self._process.start, measurement.start))
+
+    def has_choice(self, *query: Target) -> bool:
+        """Only the plain walk takes formulas for numbers."""
+        return self._is_large and not _has_formulas(query)
+
+    @cached_property
+    def _is_large(self) -> bool:
+        stages, forks = self._scenario.stages, self._scenario.forks()
+        if (
+            not self._machines
+            or sum((s.most_steps or inf) * len(s.outcomes) for s in stages) <= _FEW_BRANCHES
+        ):
+            return False
+        return all(
+            Symbolic not in {type(p.value) for p in fork.probabilities} | set(map(type, fork.counts or ()))
+            if isinstance(fork, Fork)
+            else isinstance(fork, VaryingFork) and not fork.function and not _has_formulas(fork.amounts)
+            for fork in forks
+        ) and not any(Symbolic in map(type, stage.values.values()) for stage in stages)
+
+    def independent_parts(self, quantity: Arithmetic) -> list[Quantity]:
+        """The independent terms of a sum, or factors of a product; none unless there are several."""
+        groups = self._parts.groups(quantity.parts) if self.has_choice(quantity) else []
+        if sum(bool(group.sources) for group in groups) < 2:
+            return []
+        return [group.joined(quantity.op) for group in groups]
+
+    def tallies_whole(self, quantity: Quantity, evidence: Event) -> bool:
+        """Whether the evidence needs every value of a wide sum, and the quantity nothing else."""
+        found = self.has_choice(quantity, evidence) and self.tallies.find((quantity, evidence))
+        if not found or not is_wide(found[1].amounts) or TALLY not in nodes(found[0][1]):
+            return False
+        return not any(isinstance(node, Aggregate) for node in nodes(found[0][0]))
+
+
+def _has_formulas(query: object) -> bool:
+    return any(isinstance(n, Number) and isinstance(n.value, Symbolic) for n in nodes(query))  # type: ignore[arg-type]
+
+
+def _watcher(compiler: Compiler, target: Target) -> Watcher:
+    if type(target) is tuple:
+        return joint_watcher(compiler, cast("tuple[Quantity, ...]", target))
+    return compiler.event(target) if isinstance(target, Event) else compiler.quantity(target)  # type: ignore[arg-type]
