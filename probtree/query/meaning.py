@@ -8,7 +8,7 @@ from math import inf
 
 from probtree.errors import ProbtreeError, listing
 from probtree.letters import has_letters
-from probtree.model.arithmetic import RELATIONS
+from probtree.model.arithmetic import MIRRORED, RELATIONS
 from probtree.model.expressions import (
     LAST,
     WHOLE,
@@ -38,8 +38,6 @@ from probtree.query.literals import ambiguous_mark
 from probtree.query.names import Names, ambiguity, folded, tidied
 from probtree.query.terms import SLICE, Term
 from probtree.query.thousands import doubtful_digits
-
-_MIRRORED: dict[Relation, Relation] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 class Meaning:
@@ -187,7 +185,7 @@ class Meaning:
     def comparison(self, op: Relation, left: Term, right: Term) -> Event:
         first, second = left.node, right.node
         if isinstance(first, Number) and isinstance(second, Step | Summary):
-            return self.comparison(_MIRRORED[op], right, left)
+            return self.comparison(MIRRORED[op], right, left)
         if isinstance(first, Step) and isinstance(second, Step) and op in ("=", "!="):
             first, second = self.single_step(first), self.single_step(second)
             self._require_comparable(first, second, left, right)

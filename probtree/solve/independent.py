@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial, reduce
-from itertools import accumulate
 from math import prod
 from operator import mul, not_
 from typing import NamedTuple, cast
@@ -31,18 +29,24 @@ from probtree.model.expressions import (
     conjuncts,
     free_steps,
     is_irrational,
-    nodes,
     rewritten,
 )
 from probtree.model.scenario import Fork
 from probtree.numbers import Number
-from probtree.solve.engine import limits
 from probtree.solve.engine.compiler import Compiler, linear_terms, operated, plain_number
 from probtree.solve.engine.machine import Machine
-from probtree.solve.engine.measurement import Weights, add_to
-from probtree.solve.engine.values import Bound, Values, chance_within, extreme_of, product_of, repeated_sum, sum_of, summed
-from probtree.solve.engine.series import Power, Shape, Terms, convolve, product_cost
-from probtree.solve.engine.watchers import Observed, is_missing
+from probtree.solve.engine.measurement import NoValue, Weights, add_to
+from probtree.solve.engine.values import (
+    Bound,
+    Values,
+    chance_within,
+    extreme_of,
+    product_of,
+    repeated_sum,
+    sum_of,
+    summed,
+)
+from probtree.solve.engine.watchers import Observed
 from probtree.solve.tallies import compares_names, difference, readers
 
 _LONGEST = 1000  # steps of a stage whose whole distribution is worth having
@@ -68,10 +72,6 @@ class Group(NamedTuple):
         return parts[0] if len(parts) == 1 else Arithmetic(op, parts)
 
 
-class _NoValue(Exception):
-    """On some paths. Only the walk of the whole query knows whether that matters."""
-
-
 class IndependentParts:
     """`walk` weighs what cannot be taken apart."""
 
@@ -87,7 +87,7 @@ class IndependentParts:
             return None
         try:
             return self._apart(target, list(conjuncts(evidence)))
-        except _NoValue:
+        except NoValue:  # only the walk of the whole query knows whether that matters
             return None
 
     def groups(self, parts: Sequence[Node], evidence: Sequence[Event] = ()) -> list[Group]:
@@ -153,7 +153,7 @@ class IndependentParts:
             or self._walk(node, all_of(evidence))
         )
         if not values.numerators or None in values.numerators:
-            raise _NoValue
+            raise NoValue("a part has no exact value")
         return values
 
     def _of_step(self, step: Node, evidence: list[Event]) -> Values | None:
@@ -164,7 +164,9 @@ class IndependentParts:
         allowed = [event.outcomes for event in evidence if isinstance(event, Is) and event.step == step]
         if len(allowed) < len(evidence) or not 0 < step.position <= (stage.most_steps or 0):
             return None
-        wholes, total = Weights.of({o: p.value for o, p in zip(fork.outcomes, fork.probabilities, strict=True)})
+        wholes, total = Weights.of(
+            {o: p.value for o, p in zip(fork.outcomes, fork.probabilities, strict=True)}
+        )
         possible = set(wholes).intersection(*allowed)
         return summed([(plain_number(stage.values.get(o)), wholes[o]) for o in possible], total)
 
@@ -241,7 +243,14 @@ class IndependentParts:
             factors: dict[Quantity, Fraction] = {}
             if isinstance(event, Compare) and event.op != "!=" and not compares_names(event, self._stages):
                 for factor, term in linear_terms(difference(event), 1):
-                    add_to(factors, [(ONE, factor * term.value) if isinstance(term, Number) else (term, Fraction(factor))])
+                    add_to(
+                        factors,
+                        [
+                            (ONE, factor * term.value)
+                            if isinstance(term, Number)
+                            else (term, Fraction(factor))
+                        ],
+                    )
             constant = factors.pop(ONE, Fraction(0))
             if isinstance(event, Compare) and len(factors) == 2 and all(factors.values()):
                 pairs.append((event.op, factors, constant))
@@ -286,7 +295,9 @@ def _totals(values: Values) -> tuple[int, int]:
 
 
 def _mapped(values: Values, function: Callable[[Observed], Observed]) -> Values:
-    mapped = summed(zip(map(function, values.numerators), values.numerators.values(), strict=True), values.denominator)
+    mapped = summed(
+        zip(map(function, values.numerators), values.numerators.values(), strict=True), values.denominator
+    )
     if not {*map(type, mapped.numerators)} <= {bool, int, Fraction}:
-        raise _NoValue
+        raise NoValue("a part has no exact value")
     return mapped

@@ -17,6 +17,10 @@ _Key = TypeVar("_Key")
 _Amount = TypeVar("_Amount", int, Fraction)
 
 
+class NoValue(ProbtreeError):
+    """On some paths that count."""
+
+
 class MeasurementState(NamedTuple):
     evidence: Hashable
     target: Hashable
@@ -128,7 +132,7 @@ class Measurement:
                 continue
             value = self.target.value(target) if holds is True else holds
             if isinstance(value, Failure) and not ignore_failures:
-                raise ProbtreeError(
+                raise NoValue(
                     f"on some paths, {value.reason}",
                     hint="add a condition after '|' that rules those paths out",
                 )
