@@ -200,7 +200,7 @@ class IndependentParts:
         numbers = [plain_number(part.value) for part in parts if isinstance(part, Number)]
         before, after = numbers[: varying[0]], numbers[varying[0] :]
         if isinstance(node, Compare):
-            return parts[varying[0]], lambda value: RELATIONS[node.op](*before, value, *after)
+            return parts[varying[0]], partial(RELATIONS[node.op if before else MIRRORED[node.op]], *numbers)
         if node.op == "*":
             return parts[varying[0]], partial(mul, prod(numbers))
         return parts[varying[0]], lambda value: operated(node.op, *before, value, *after)
