@@ -129,8 +129,8 @@ def _frame_path(path: str, number: int) -> str:
 
 
 def _frames(solver: Answerer, options: Options) -> Frames:
-    if options.view != "curve":
-        options.refuse("vary", "any view but --view curve")
+    if options.view not in ("curve", "tornado"):
+        options.refuse("vary", "any view but --view curve or tornado")
     if options.view in QUERY_VIEWS:
         from probtree.figure.charts import what_if
 

@@ -22,7 +22,7 @@ def overview_lines(tree: Tree, digits: int | None) -> list[str]:
 
         assert isinstance(solver, ContinuousSolver)
         return [plain(line, conventions) for line in summary_lines(solver, digits)]
-    if _is_deciding(solver):
+    if solver.has_policy:
         lines = [*tree.preview(_LEAVES_WHEN_FOLDED, digits=digits).to_bytes("txt").decode().splitlines(), ""]
         return lines + [
             line for result in overview_results(tree) for line in result_lines(result, digits, conventions)
@@ -48,16 +48,12 @@ def overview_results(tree: Tree) -> list[Result]:
             solver.answer(f"{op}({estimate.name}{level}{given})")
             for op, level in (("median", ""), ("interval", ", 95%"))
         ]
-    if _is_deciding(solver):
+    if solver.has_policy:
         queries = ["policy", "E(payoff)", *(["CE(payoff)"] if solver.scenario.utility else [])]
         return [solver.answer(query) for query in queries]
     steps = solver.expand(_depth(solver)).steps
     groups = ([steps] if len(steps) > 1 else []) + [[step] for step in steps]
     return [_distribution(solver, group) for group in groups]
-
-
-def _is_deciding(solver: Solver) -> bool:
-    return bool((solver.scenario.stated or solver.scenario).decision_stages()) and not solver.condition
 
 
 def _depth(solver: Solver) -> int | None:

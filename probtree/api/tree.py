@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from probtree.api.figure import Figure
     from probtree.api.marking import Marking
     from probtree.grade.classes.grades import Grades
+    from probtree.solve.decisions import DecisionSolver
+    from probtree.solve.decisions.switches import Switch
     from probtree.solve.simulation import Sample
 
 _PREVIEW_LEAVES = 64  # in a notebook, a larger tree displays folded
@@ -93,14 +95,23 @@ class Tree:
         self, query: str, vary: str | Mapping[str, object], points: int | None = None
     ) -> list[SweepPoint]:
         """The query at each value of `NAME=FROM..TO`, `NAME=a,b,c` or {NAME: [a, b, c]}."""
+        sweep = self._sweep(vary, points)
+        (column,) = sweep.columns([self.solver.parse(_text(query)).text])
+        return [point._replace(value=exported(point.value)) for point in column]
+
+    def switches(self, vary: str | Mapping[str, object]) -> list[Switch]:
+        """The values of `NAME=FROM..TO` at which the best policy changes. Each has its `at` and its `changes`."""
+        if not self.solver.has_policy:
+            raise ProbtreeError("this scenario has no decision, so it has no policy to change")
+        return self._sweep(vary).switches
+
+    def _sweep(self, vary: str | Mapping[str, object], points: int | None = None) -> Sweep:
         from probtree.figure.options import Options
 
         options = Options.read({"vary": vary, "points": points})
         if len(options.vary) != 1:
             raise ProbtreeError("a sweep varies one name")
-        sweep = Sweep(self.solver, options.vary[0], options.points)
-        (column,) = sweep.columns([self.solver.parse(_text(query)).text])
-        return [point._replace(value=exported(point.value)) for point in column]
+        return Sweep(self.solver, options.vary[0], options.points)
 
     def sample(self, n: int, seed: int | None = None) -> Sample:
         """A list of `n` simulated runs, each a dict from step to outcome. Its `seed` gives them again."""
@@ -150,7 +161,10 @@ class Tree:
         if depth is not None and not (isinstance(depth, int) and depth >= 0):
             raise ProbtreeError(f"depth must be a whole number, 0 or more, not {depth!r:.40}")
         from probtree.read.graph import CUT_LOOP, FIELDS  # imports networkx
+        from probtree.solve.decisions import DecisionSolver
 
+        if isinstance(self.solver, DecisionSolver) and not self.solver.condition:
+            return _decision_graph(self.solver, depth)
         with collector_paused():
             tree = self.discrete.expand(depth)
             graph = tree.plain_graph()
@@ -247,6 +261,23 @@ class Tree:
             scenario.estimate.name if scenario.estimate else ", ".join(s.name for s in scenario.stages[:8])
         )
         return f"<probtree.Tree {scenario.title or scenario.source!r}: {about}>"
+
+
+def _decision_graph(solver: DecisionSolver, depth: int | None) -> nx.DiGraph[int]:
+    """As it is drawn. Its nodes have their payoffs and its order is that of knowing, so neither is stored."""
+    from probtree.read.graph import FIELDS
+
+    tree = solver.decision_tree(depth)
+    graph, fields = tree.plain_graph(), scenario_fields(solver.problem._replace(drawn=()))
+    for _, data in graph.nodes(data=True):
+        data["best"] = ", ".join(data["best"])
+    for *_, edge in graph.edges(data=True):
+        edge["paid"] = edge["paid"] or Fraction(0)
+    kept = {
+        key: fields[key] for key in ("title", "text", "language", "let", "goal", "utility") if key in fields
+    }
+    graph.graph[FIELDS] = json.dumps(kept)
+    return graph
 
 
 def _text(value: object) -> str:

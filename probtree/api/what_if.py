@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING
 
 from probtree.api.results import number_fields, result_fields, result_lines, value_fields
 from probtree.errors import ProbtreeError
-from probtree.explain.answers import answer_ending, truth
-from probtree.explain.what_if import gaps, runs_note, setting
-from probtree.model.expressions import Measure, nodes
+from probtree.explain.answers import answer_ending, policy_line, truth
+from probtree.explain.what_if import gaps, option_names, runs_note, setting, switch_notes
+from probtree.model.expressions import ALWAYS, Measure, nodes
 from probtree.notation import Node, NumberPolicy, label, message, plain
 from probtree.notation.equations import unsigned
+from probtree.notation.nodes import spaced
 from probtree.notation.policy import RESULT_DIGITS
 from probtree.numbers import exact_text
 from probtree.query import read_outcome
+from probtree.query.printer import Printer
 from probtree.render.terminal import table_lines
 from probtree.solve import Result, Value
 from probtree.solve.sweep import Sweep, SweepPoint
@@ -29,7 +31,7 @@ _LONGEST_CELL = 24  # characters; past these, a value goes without its fraction
 
 
 def sweep_lines(sweep: Sweep, queries: Sequence[str], digits: int | None) -> list[str]:
-    """A row for each value, and a column for each query or each entry of a distribution."""
+    """A row for each value, and a column for each query, entry of a distribution or first option."""
     columns, conventions = sweep.columns(queries), sweep.solver.scenario.conventions
     table: list[list[Node]] = [[sweep.name, *(setting(sweep, at) for at in sweep.values)]]
     for query, points in zip(queries, columns, strict=True):
@@ -44,9 +46,14 @@ def sweep_lines(sweep: Sweep, queries: Sequence[str], digits: int | None) -> lis
             )
         if not entries:
             table.append([query, *(_cell(point.value, digits) for point in points)])
+    for option, name in option_names(sweep, sweep.values, Printer(sweep.solver.names)).items():
+        table.append([name, *(_cell(sweep.options(at).get(option), digits) for at in sweep.values)])
     notes = [f"  ({plain(note, conventions)})" for note in gaps(sweep, columns)]
     rows = [[plain(cell, conventions) for cell in row] for row in zip(*table, strict=True)]
-    return [*table_lines(rows), *notes]
+    switches = switch_notes(sweep, digits=digits)
+    if sweep.solver.has_policy and not switches:
+        switches = [message("The best policy does not change in this range.")]
+    return [*table_lines(rows), *notes, *(plain(switch, conventions) for switch in switches)]
 
 
 def _entries(points: Sequence[SweepPoint]) -> list[str]:
@@ -60,21 +67,54 @@ def _cell(value: Value | None, digits: int | None) -> Node:
         return message("undefined")
     if isinstance(value, bool):
         return truth(value)
+    if isinstance(value, list):
+        return spaced(*map(policy_line, value), by=";  ")
     end = answer_ending(value, digits)
     is_long = len(plain(end)) > _LONGEST_CELL
     return unsigned(type(end)(end.sides[-1:]) if is_long else end)
 
 
 def sweep_fields(sweep: Sweep, queries: Sequence[str]) -> list[dict[str, object]]:
-    return [_query_fields(sweep, *pair) for pair in zip(queries, sweep.columns(queries), strict=True)]
+    options = [{o: number_fields(value) for o, value in sweep.options(at).items()} for at in sweep.values]
+    columns = zip(queries, sweep.columns(queries), strict=True)
+    return [_query_fields(sweep, query, points, options) | _switch_fields(sweep) for query, points in columns]
 
 
-def _query_fields(sweep: Sweep, query: str, points: Sequence[SweepPoint]) -> dict[str, object]:
+def _switch_fields(sweep: Sweep) -> dict[str, object]:
+    if not sweep.solver.has_policy:
+        return {}
+    from probtree.solve.decisions.switches import MOST_SWITCHES
+
+    printer, scenario = Printer(sweep.solver.names), sweep.solver.scenario
+    switches = [
+        number_fields(at)
+        | {
+            "changes": [
+                {
+                    "decision": scenario.step_name(step),
+                    "case": "" if known == ALWAYS else plain(printer.expression(known)),
+                    "from": before,
+                    "to": after,
+                }
+                for step, known, before, after in changes
+            ]
+        }
+        for at, changes in sweep.switches[:MOST_SWITCHES]
+    ]
+    return {"switches": switches} | ({"more_switches": True} if len(sweep.switches) > MOST_SWITCHES else {})
+
+
+def _query_fields(
+    sweep: Sweep, query: str, points: Sequence[SweepPoint], options: Sequence[object]
+) -> dict[str, object]:
     """The result at the file's own value, if it has one there, with the sweep."""
     fields: dict[str, object] = {"query": query, "exact": None, "value": None}
     with suppress(ProbtreeError):
         fields = result_fields(sweep.solver.answer(query))
-    return fields | {"vary": sweep.name, "sweep": list(map(_point_fields, points))}
+    rows = [
+        _point_fields(p) | ({"options": own} if own else {}) for p, own in zip(points, options, strict=True)
+    ]
+    return fields | {"vary": sweep.name, "sweep": rows}
 
 
 def _point_fields(point: SweepPoint) -> dict[str, object]:

@@ -7,9 +7,8 @@ from collections import defaultdict
 from probtree.api.figure import Figure
 from probtree.browser.work import Json, rectangle
 from probtree.figure.scene import Box, Item, Line, Scene, Text, box_around
-from probtree.figure.tree import arranged
+from probtree.figure.tree import arranged, content_of
 from probtree.figure.tree.diagram import DiagramNode
-from probtree.figure.tree.outline import outline
 from probtree.model.expressions import NONE
 from probtree.solve import Solver
 
@@ -23,7 +22,8 @@ def spots(solver: Solver, figure: Figure) -> list[Json]:
     if options.view != "tree" or options.blank or options.steps or len(scene.nodes) > _MOST_NODES:
         return []
     shown, items = arranged(solver, options), owned_items(scene)
-    nodes, steps = outline(shown, options)
+    content = content_of(shown, options)
+    nodes, steps = content.nodes, content.steps
     found: list[Json] = []
 
     def add(parts: list[Item], **about: object) -> None:
@@ -38,7 +38,9 @@ def spots(solver: Solver, figure: Figure) -> list[Json]:
         add([*lines[:1]], kind="label", step=step, outcome=None, text=scenario.labels.get((name, None), name))
     for node in filter(_is_one_outcome, nodes[1:]):
         about = {"step": node.step, "outcome": node.outcome, "text": scenario.label(node.step, node.outcome)}
-        if shown is solver and not options.simulate:
+        if node.kind:  # a decision tree's order and posteriors are not the file's either
+            add(items["branch", f"to{node.id}"], kind="label", **about)
+        elif shown is solver and not options.simulate:
             path = [taken.outcome for taken in node.path[:-1]]
             add(items["branch", f"to{node.id}"], kind="fork", field="number", path=path, **about)
             add(items["node", node.id], kind="fork", field="label", path=path, **about)

@@ -18,7 +18,7 @@ from probtree.model.scenario import Question
 from probtree.notation.working import WorkingFormat
 from probtree.render import FORMATS
 from probtree.solve import Result
-from probtree.solve.sweep import Sweep
+from probtree.solve.sweep import Sweep, usual_query
 
 _MARKUP_ENDINGS: dict[str, WorkingFormat] = {
     "md": "markdown",
@@ -136,6 +136,7 @@ def _what_if(
         if as_json:
             return say_json([what_if.simulated_fields(simulation, result) for result in results], output)
         return deliver_lines(what_if.simulation_lines(simulation, results, digits), output)
+    asked = asked or [Question(text) for text in usual_query(tree.solver)]
     if not asked:
         raise click.UsageError('--vary needs a query, such as "P(A | B)"')
     queries = [tree.solver.parse(question.ask, question.place).text for question in asked]

@@ -5,11 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from probtree.explain.answers import interval
-from probtree.notation import Node, message, plural
-from probtree.notation.policy import in_full
+from probtree.model.expressions import ALWAYS
+from probtree.notation import Node, NumberPolicy, label, message, plural
+from probtree.notation.equations import ended, ending
+from probtree.notation.nodes import Equation, is_exact
+from probtree.notation.policy import RESULT_DIGITS, in_full
+from probtree.query.printer import Printer
 from probtree.solve.sweep import Sweep, SweepPoint
+
+if TYPE_CHECKING:
+    from probtree.solve.decisions.switches import Switch
+
+_MOST_CHANGES = 3  # told for one switch
 
 
 def setting(sweep: Sweep, at: Fraction) -> Node:
@@ -35,6 +45,47 @@ def gaps(sweep: Sweep, columns: Iterable[Sequence[SweepPoint]]) -> list[Node]:
                     )
                 )
     return list(dict.fromkeys(notes))
+
+
+def option_names(sweep: Sweep, values: Iterable[Fraction], printer: Printer) -> dict[str, Node]:
+    """The first decision's options at any of these values."""
+    options = dict.fromkeys(option for at in values for option in sweep.options(at))
+    return {option: printer.taken(sweep.first_decision, option) for option in options}
+
+
+def _switch_value(sweep: Sweep, switch: Switch, digits: int | None = None) -> Equation:
+    """`= 7/30 ≈ 0.2333`, or just `= 0.25`."""
+    forms = NumberPolicy().answer(switch.at, digits or RESULT_DIGITS)
+    if isinstance(switch.at, Fraction) and is_exact(forms[-1]):
+        return ending(setting(sweep, switch.at))
+    return ending(*forms)
+
+
+def switch_notes(
+    sweep: Sweep, most: int | None = None, uses_labels: bool = False, digits: int | None = None
+) -> list[Node]:
+    """A sentence for each change of the best policy."""
+    if not sweep.switches:
+        return []
+    from probtree.solve.decisions.switches import MOST_SWITCHES
+
+    most, scenario = most or MOST_SWITCHES, sweep.solver.scenario
+    printer, notes = Printer(sweep.solver.names, uses_labels), list[Node]()
+    for switch in sweep.switches[:most]:
+        at = ended(sweep.name, _switch_value(sweep, switch, digits))
+        for step, known, *options in switch.changes[:_MOST_CHANGES]:
+            before, after = (label(scenario.label(step, o) if uses_labels else o) for o in options)
+            parts = {"setting": at, "decision": printer.heading(step), "before": before, "after": after}
+            if known == ALWAYS:
+                notes.append(message("At {setting}, {decision} changes from {before} to {after}.", **parts))
+            else:
+                parts["case"] = printer.expression(known)
+                notes.append(
+                    message("At {setting}, {decision} changes from {before} to {after}, if {case}.", **parts)
+                )
+    if len(sweep.switches) > most:
+        notes.append(message("The best policy changes again at higher values of {name}.", name=sweep.name))
+    return notes
 
 
 def runs_note(count: int, seed: int) -> Node:

@@ -13,7 +13,7 @@ from probtree.read.nodes import TRUTHS
 from probtree.solve.sweep import MOST_POINTS, MOST_RUNS
 
 DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
-QUERY_VIEWS = ("curve", "bars")
+QUERY_VIEWS = ("curve", "bars", "tornado")
 CHOICES = {
     "numbers": ("auto", "fraction", "decimal", "percent"),
     "fractions": ("stacked", "inline"),

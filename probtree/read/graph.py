@@ -96,7 +96,10 @@ def _stage_order(graph: _Graph, stages: dict[Hashable, str]) -> nx.DiGraph[str]:
 def _stored_fields(graph: _Graph, order: nx.DiGraph[str]) -> dict[str, Any] | None:
     """What `to_networkx` stored, unless the graph has been given other stages since."""
     try:
-        fields: dict[str, Any] = json.loads(graph.graph[FIELDS])
+        fields: dict[str, Any] = {
+            "stages": list(nx.topological_sort(order)),
+            **json.loads(graph.graph[FIELDS]),
+        }
         levels = {name: level for level, name in enumerate(_level_names(fields))}
     except (KeyError, TypeError, ValueError):
         return None
@@ -119,14 +122,19 @@ def _fork(
     if len(names := sorted({stages[child] for child in graph[node]})) > 1:
         raise ProbtreeError(f"the branches out of {node!r} belong to several stages: {listing(names)}")
     for child, edge in graph[node].items():
-        if edge.get("p") is None:
+        if edge.get("p") is None and not edge.get("is_option"):
             raise ProbtreeError(
                 f"the edge from {node!r} to {child!r} has no 'p'", hint="give it the branch's probability"
             )
         if outcomes[child] in fork:
             raise ProbtreeError(f"two branches out of {node!r} have the outcome '{outcomes[child]}'")
-        fork[outcomes[child]] = {"p": edge["p"]} | ({"then": later.pop(child)} if child in later else {})
-    return fork
+        data = graph.nodes[child]
+        if child not in later and data.get("kind", "leaf") != "leaf" and "is_option" in edge:
+            raise ProbtreeError(f"this decision tree is cut at the node {child!r}", hint="leave out 'depth'")
+        branch = {} if edge.get("is_option") else {"p": edge["p"]}
+        branch |= {"payoff": data["payoff"]} if "is_option" in edge and "payoff" in data else {}
+        fork[outcomes[child]] = branch | ({"then": later.pop(child)} if child in later else {})
+    return {"decision": fork} if any(edge.get("is_option") for edge in graph[node].values()) else fork
 
 
 def _listed(nodes: list[Any]) -> str:

@@ -167,6 +167,7 @@ def _label(texts: list[Text]) -> dict[str, str]:
     has_letter = len(texts) > 2 and all(texts[0].box.right < text.left for text in texts[1:])
     for text in texts:
         y = texts[1].y if has_letter and text is texts[0] else text.y
+        y = round(y, 3)
         lines[y] += [Run("  "), *text.runs] if lines[y] else text.runs
     is_bold = all(text.bold for text in texts)
     if is_bold or any(run.italic or run.script or run.bar for text in texts for run in text.runs):

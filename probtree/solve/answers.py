@@ -77,6 +77,11 @@ class Answerer(ABC):
         self._least: dict[Least, int] = {}
         self._read = {(question.ask, question.place): question.query for question in scenario.questions}
 
+    @property
+    def has_policy(self) -> bool:
+        """Whether its scenario stands for a problem with decisions, at their best options."""
+        return bool((self.scenario.stated or self.scenario).decision_stages())
+
     def with_settings(self, settings: Mapping[str, str]) -> "Answerer":
         """The scenario with other values under `let`."""
         if self.reread is None:

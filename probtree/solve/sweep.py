@@ -6,13 +6,20 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from probtree.errors import Place, ProbtreeError, suggestion
+from probtree.model.arithmetic import Real
+from probtree.model.expressions import Step
 from probtree.numbers import Style, common_style, exact_text, round_half_up
 from probtree.query import parse_number
 from probtree.query.names import Lexicon
 from probtree.solve.answers import Answerer, Value
+
+if TYPE_CHECKING:
+    from probtree.solve.decisions import DecisionSolver
+    from probtree.solve.decisions.switches import Switch
 
 MOST_POINTS = 2001
 MOST_RUNS = 10**7  # of a simulation; here so that options can be read without numpy
@@ -27,6 +34,12 @@ class SweepPoint(NamedTuple):
     at: Fraction
     value: Value | None
     error: str = ""
+
+
+def usual_query(solver: Answerer) -> tuple[str, ...]:
+    """What a scenario with payoffs is worth, for a sweep that names no query."""
+    scenario = solver.scenario
+    return () if not scenario.payoff else ("CE(payoff)",) if scenario.utility else ("E(payoff)",)
 
 
 class Sweep:
@@ -47,6 +60,7 @@ class Sweep:
         self.style: Style = common_style(number.style for number in numbers)
         self.values = list(dict.fromkeys(number.value for number in numbers))
         self._solvers: dict[Fraction, Answerer | ProbtreeError] = {}
+        self._options: dict[Fraction, dict[str, Real]] = {}
         self.is_whole = self._counts_things()
         if self.is_range:
             self.values = self._grid(points)
@@ -61,7 +75,7 @@ class Sweep:
             value = solver.answer(query).value
         except ProbtreeError as error:
             return SweepPoint(at, None, error.diagnostics[0].message)
-        if not isinstance(value, Fraction | float | int | dict | tuple):
+        if not isinstance(value, Fraction | float | int | dict | tuple | list):
             return SweepPoint(at, None, "it is a formula; give the other letters values with --set")
         return SweepPoint(at, value)
 
@@ -75,6 +89,35 @@ class Sweep:
                     f"{query} has no value at any of these values of {self.name}: {points[0].error}"
                 )
         return columns
+
+    def options(self, at: Fraction) -> dict[str, Real]:
+        """What each option of the first decision is worth, with the best ones later. Empty where there is none."""
+        if self.solver.has_policy and at not in self._options:
+            with suppress(ProbtreeError):
+                solver = self._deciding(at)
+                self._options[at] = {
+                    o: solver.sure_amount(mean) for o, mean in solver.first_options().items()
+                }
+        return self._options.get(at, {})
+
+    @property
+    def first_decision(self) -> Step:
+        return cast("DecisionSolver", self.solver).first_decision
+
+    @cached_property
+    def switches(self) -> list[Switch]:
+        """Between the lowest value and the highest."""
+        if not self.solver.has_policy:
+            return []
+        from probtree.solve.decisions.switches import find_switches
+
+        low, high = min(self.values), max(self.values)
+        return find_switches(lambda at: self._deciding(at).rollback, low, high, self.is_whole)
+
+    def _deciding(self, at: Fraction) -> DecisionSolver:
+        if isinstance(solver := self.solver_at(at), ProbtreeError):
+            raise solver
+        return cast("DecisionSolver", solver)
 
     def solver_at(self, at: Fraction) -> Answerer | ProbtreeError:
         if at not in self._solvers:

@@ -1,9 +1,9 @@
-"""The views that plot queries: `curve` and `bars`."""
+"""The views that plot queries: `curve`, `bars` and `tornado`."""
 
 from __future__ import annotations
 
 from probtree.errors import ProbtreeError
-from probtree.figure.charts import bars, curves
+from probtree.figure.charts import bars, curves, tornado
 from probtree.figure.options import Options
 from probtree.figure.scene import Scene
 from probtree.figure.stale import require_current_labels
@@ -24,6 +24,8 @@ def draw(solver: Answerer, options: Options) -> tuple[Scene, ...]:
         solver = solver.given(solver.parse_event(options.given))
     if options.view == "curve":
         return curves.draw(solver, options)
+    if options.view == "tornado":
+        return tornado.draw(solver, options)
     if not isinstance(solver, Solver):
         raise ProbtreeError(
             "an 'estimate' has a density, not bars", hint="use --view prior or --view posterior"

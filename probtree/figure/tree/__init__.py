@@ -112,5 +112,6 @@ def _diagram(
     elif content.solver.utility:
         mean = content.data(content.nodes[0])["value"]
         notes.append(certainty_equivalent(content, content.solver.sure_amount(mean)))
+    notes += [Note.line(Styled(remark, theme.muted)) for remark in content.remarks()]
     highlights = (highlight(content, text, series, theme) for series, text in enumerate(options.highlight))
     return diagram._replace(notes=tuple(notes), highlights=tuple(highlights))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
@@ -22,6 +23,7 @@ from probtree.solve.decisions.solver import DecisionSolver
 from probtree.solve.decisions.tree import DecisionEdge, DecisionNode, DecisionTree
 from probtree.solve.tree import ROOT
 
+_MOST_UNFOLDED = 40  # leaves; a larger tree shows equal subtrees once
 _LONGEST_FRACTION = 1000  # a value with more digits than this shows as a decimal
 
 
@@ -32,7 +34,6 @@ class DecisionContent(Content):
     tree: DecisionTree
 
     def diagram(self, corrections: Mapping[Path, Correction] | None = None) -> Diagram:
-        self.nodes[0].label = message("Given {event}", event=self.given) if self.given else ""
         for node in self.nodes:
             if node.kind != "leaf":
                 node.below = self.value(self._worth(node), node in self.blank_joints)
@@ -49,13 +50,21 @@ class DecisionContent(Content):
         for leaf, payoff in self.payoffs().items():
             leaf.row = LeafResult("", "", None, in_full(payoff))
             if has_utility:
-                leaf.row = leaf.row._replace(name="", value=self._worth(leaf))
+                leaf.row = leaf.row._replace(value=self._worth(leaf))
         for leaf in self.leaves if has_joints and not has_utility else ():
             if self.data(leaf)["is_reached"]:
                 leaf.row = (leaf.row or LeafResult("", "", None))._replace(value=self.joint(leaf.joint))
         heading = message("Utility") if has_utility else message("Probability") if has_joints else ""
         paid = message("Cost") if self.solver.problem.goal == "min" else message("Payoff")
         return diagram._replace(result_heading=heading, payoff_heading=paid if self.payoffs() else "")
+
+    def remarks(self) -> list[Node]:
+        remarks: list[Node] = [message("Given {event}", event=self.given)] if self.given else []
+        if self.solver.utility:
+            remarks.append(message("The values are mean utilities."))
+        if self._has_repeats:
+            remarks.append(message("A node with “…” goes on like an earlier one of the same value."))
+        return remarks
 
     def payoffs(self) -> dict[DiagramNode, Fraction]:
         return {leaf: self.data(leaf)["payoff"] for leaf in self.leaves if leaf.kind == "leaf"}
@@ -78,6 +87,9 @@ class DecisionContent(Content):
         self.tree = tree = self.solver.decision_tree(options.depth)
         found = {ROOT: DiagramNode(f"{prefix}{ROOT}", None, 0, tree, (ROOT,))}
         aside: set[DiagramNode] = set()
+        is_large = not (options.depth or focus) and len(tree.leaves) > _MOST_UNFOLDED
+        repeats = _repeats(tree) if is_large else set()
+        self._has_repeats = bool(repeats)
         for index, data in tree.items():
             if index != ROOT:
                 if (parent := found.get(tree.parent(index))) is None or parent in aside:
@@ -88,6 +100,8 @@ class DecisionContent(Content):
             if focus and node.kind != "leaf" and not self._share_of_all(node, focus.event):
                 if index == ROOT:
                     raise ProbtreeError(f"cannot focus on '{focus.text}': no path of this tree leads to it")
+                aside.add(node)
+            if index in repeats:
                 aside.add(node)
             node.fold = "more" if "fold" in data or node in aside else ""
         return list(found.values()), _assign_levels(list(found.values()), self.solver)
@@ -206,6 +220,21 @@ def decision_depth(solver: DecisionSolver, most_leaves: int) -> int | None:
         if all(tree[leaf]["depth"] < depth or not tree.is_folded(leaf) for leaf in tree.leaves):
             break
     return None
+
+
+def _repeats(tree: DecisionTree) -> set[int]:
+    """The forks whose whole subtree is the same as an earlier one."""
+    shapes: dict[Hashable, int] = {}
+    below: dict[int, list[Hashable]] = defaultdict(list)
+    alike: dict[int, list[int]] = defaultdict(list)
+    for index, data in reversed(list(tree.items())):
+        shape = shapes.setdefault((data["kind"], data["value"], *below[index]), len(shapes))
+        if below[index]:
+            alike[shape].append(index)
+        if index != ROOT:
+            edge = tree.edge_to(index)
+            below[tree.parent(index)].append((data["step"], data["outcome"], edge["p"], edge["paid"], shape))
+    return {index for indices in alike.values() for index in indices[:-1]}
 
 
 def _assign_levels(nodes: list[DiagramNode], solver: DecisionSolver) -> list[Step]:

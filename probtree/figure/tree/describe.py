@@ -77,7 +77,7 @@ def spoken(
     )
     sentences: list[Node] = [message("Probability tree of {stages}", stages=stages)]
     if nodes[0].kind:
-        sentences = [message("Decision tree of {stages}", stages=stages), *filter(None, [nodes[0].label])]
+        sentences = [message("Decision tree of {stages}", stages=stages)]
     children = [(node, node.parent) for node in nodes if node.parent]
     ways: dict[DiagramNode, list[Node]] = {}
     forks: dict[DiagramNode, list[Node]] = {}
@@ -91,7 +91,7 @@ def spoken(
         if parent in ways:
             path = spaced(*ways[parent], by=", ")
             sentences.append(message("After {path}: {branches}", path=path, branches=branches))
-        elif _lines(parent, SPOKEN_BLANK) and not parent.kind:
+        elif _lines(parent, SPOKEN_BLANK):
             sentences.append(message("From {root}: {branches}", root=name(parent), branches=branches))
         else:
             sentences.append(message("From the start: {branches}", branches=branches))

@@ -9,13 +9,15 @@ from probtree.explain.event_parts import event_of
 from probtree.figure.options import Options
 from probtree.model.expressions import ALWAYS, Event, all_of
 from probtree.model.scenario import Fork
-from probtree.notation import Node, label, plain
+from probtree.notation import Node, label, message, plain
 from probtree.notation.equations import ending
 from probtree.notation.nodes import Equation
 from probtree.notation.policy import LABEL_DIGITS
 from probtree.numbers import Number
 from probtree.query.printer import Printer
 from probtree.solve import Solver
+
+BEST_OPTIONS = message("Each decision takes its best option.")
 
 
 class FigureText:
@@ -36,6 +38,10 @@ class FigureText:
     def name(self, of: Event, given: Event = ALWAYS) -> Node:
         """`P(A | B)`, with the figure's own condition."""
         return self.printer.probability(of, all_of([given, self.granted]))
+
+    def remarks(self) -> list[Node]:
+        """What a reader cannot tell from the picture itself."""
+        return [BEST_OPTIONS] if self.solver.has_policy else []
 
     def plain(self, node: Node) -> str:
         return plain(node, self._conventions)

@@ -52,13 +52,6 @@ class MeasuredDecisions(MeasuredTree):
                 wash = "#ececec" if theme.monochrome else theme.tint(colour, 0.1)
                 items.append(Shape("rect", plate, wash, radius=em / 4, role="node", owner=owner))
             items += text.below.at(*at, colour, "middle", "node", owner)
-        if not node.parent and node.label:  # what was set
-            at = (
-                (box.right + 0.4 * em, y - em)
-                if self._down
-                else (box.right - text.label.width, box.bottom + _VALUE_GAP * em + text.label.height / 2)
-            )
-            items += text.label.at(*at, theme.muted, "start", "note")
         return items
 
     def heading(self, level: int, edge: float) -> list[Item]:
@@ -114,7 +107,7 @@ class MeasuredDecisions(MeasuredTree):
                 left + _STRIKE * em * bool(node.choice),
                 y if is_stacked else foot - text.label.height / 2,
             )
-            number_at = right, y if is_stacked or not number else foot - number.height / 2
+            number_at = right, y if is_stacked or not number else foot - text.label.lines[-1].height / 2
         is_struck = style.is_chosen and node.choice == "struck"
         colour = self.theme.muted if is_struck and style.emphasis == "plain" else style.text
         items: list[Item] = [*text.label.at(*name_at, colour, "start", "branch", owner)]
@@ -141,8 +134,6 @@ class MeasuredDecisions(MeasuredTree):
         value = node.below and self._block(node.below, bold=True)
         width, height = self._plate(value) if value else (0, 0)
         width += 0.2 * em * bool(node.parent)
-        if not node.parent and node.label:
-            width, height = max(width, label.width), max(height, label.height + em)
         dots = 1.3 * em * bool(node.fold)
         size = (side, max(side, height) + dots) if self._down else (max(side, width) + dots, side)
         return NodeText(None, label, value, size)
@@ -164,8 +155,6 @@ class MeasuredDecisions(MeasuredTree):
         elif text.below:
             placement.reach = text.size[1] / 2 + text.below.height + (_VALUE_GAP + 0.55) * em
             placement.last = text.size[1] / 2 * bool(node.fold)
-        if not node.parent and node.label:
-            placement.after = (text.label.width if self._down else text.label.height) + 1.2 * em
         return placement
 
     def _tag_size(self, node: DiagramNode, name: Label, number: Block | None) -> Size:
@@ -173,5 +162,5 @@ class MeasuredDecisions(MeasuredTree):
         strike = _STRIKE * em * bool(node.choice)
         width, height = (number.width, number.height) if number else (0, 0)
         if self._down:
-            return max(name.width, width), strike + name.height + height + 0.2 * em * bool(number)
+            return max(name.width, width) + 0.5 * em, strike + name.height + height + 0.2 * em * bool(number)
         return strike + name.width + width + _NUMBER_GAP * em * bool(number), max(name.height, height)

@@ -6,6 +6,7 @@ from probtree.figure.options import Options
 from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree import arranged
+from probtree.figure.tree.figure_text import BEST_OPTIONS
 from probtree.figure.views.area import UnitSquare
 from probtree.figure.views.bayes import BayesTable, conditional
 from probtree.figure.views.frames import View, frames
@@ -24,13 +25,13 @@ def draw(solver: Solver, options: Options, key: bool = False) -> tuple[Scene, ..
     theme, title = Theme.of(options), options.title_for(solver.scenario.title)
     if options.view == "table" and (query := conditional(solver, options.highlight)):
         options.refuse("reverse order depth", "the table of a conditional, whose rows the query sets")
-        return frames(
-            BayesTable(arranged(solver, options), options, theme, query), theme, title, options.steps
-        )
-    shown = arranged(solver, options)
-    view: View
-    if options.view == "table":
-        view = TwoWayTable(shown, options, theme, key)
+        view: View = BayesTable(arranged(solver, options), options, theme, query)
+    elif options.view == "table":
+        view = TwoWayTable(arranged(solver, options), options, theme, key)
     else:
-        view = (IconArray if options.view == "icons" else UnitSquare)(shown, options, theme)
+        view = (IconArray if options.view == "icons" else UnitSquare)(
+            arranged(solver, options), options, theme
+        )
+    if solver.has_policy:
+        view.captions = [*view.captions, BEST_OPTIONS]
     return frames(view, theme, title, options.steps)

@@ -40,11 +40,11 @@ class DecisionSolver(Solver):
             checks.refuse_idle_payments(self._open)
         self.utility = Utility(scenario.utility) if scenario.utility else None
         hidden = [index for index, stage in enumerate(scenario.stages) if stage.hidden]
-        self._rollback = Rollback(
+        self.rollback = Rollback(
             self._open, Goal(scenario.total_payoff(), self.utility, self._sign()), hidden
         )
-        self._has_tie = any(len(node.best) > 1 for node in arising(self._rollback))
-        super().__init__(under_policy(self._rollback)._replace(stated=scenario), check=False)
+        self._has_tie = any(len(node.best) > 1 for node in arising(self.rollback))
+        super().__init__(under_policy(self.rollback)._replace(stated=scenario), check=False)
 
     def _sign(self) -> int:
         """Of a cost, a utility may be the pain, which rises with it, or the pleasure, which falls."""
@@ -60,7 +60,7 @@ class DecisionSolver(Solver):
     # Queries
 
     def policy(self) -> list[PolicyCase]:
-        return policy_of(self._rollback)
+        return policy_of(self.rollback)
 
     def _total(self, weights: dict[Any, int], given: Clause | None) -> int:
         try:
@@ -91,9 +91,9 @@ class DecisionSolver(Solver):
         if self.condition:
             raise ProbtreeError(f"{query.op} compares policies, but this tree is conditioned on one of them")
         means = (
-            perfect_information(self._rollback, Solver(self._in_time_order(), check=False), step)
+            perfect_information(self.rollback, Solver(self._in_time_order(), check=False), step)
             if query.op == "EVPI"
-            else sample_information(self._rollback, step.stage)
+            else sample_information(self.rollback, step.stage)
         )
         informed, uninformed = map(self.sure_amount, means)
         if self.utility and self.utility.are_tied(*means):
@@ -105,16 +105,20 @@ class DecisionSolver(Solver):
         """The payoff that is as good as a node of this value: the value itself, unless there is a utility."""
         return self.utility.inverse(value, self._payoffs) if self.utility else value
 
+    @property
+    def first_decision(self) -> Step:
+        return min((site.step for site in self.problem.decision_sites()), key=self.problem.rank_of)
+
     def first_options(self) -> dict[str, Fraction]:
         """The value of taking each option at the first decision, wherever it arises, and the best ones later."""
-        step = min((site.step for site in self.problem.decision_sites()), key=self.problem.rank_of)
+        step = self.first_decision
         sites = (site for site in self.problem.decision_sites() if site.step == step)
         values = {}
         for option in dict.fromkeys(outcome for site in sites for outcome in site.fork.outcomes):
             rollback = Rollback(
                 self._open,
-                self._rollback.goal,
-                self._rollback.hidden,
+                self.rollback.goal,
+                self.rollback.hidden,
                 partial(_only, Step(step.stage, step.position or 1), option),
             )
             values[option] = rollback.best_mean()
@@ -126,7 +130,7 @@ class DecisionSolver(Solver):
         """Folded after `depth` branches, and a few steps into an endless loop."""
         from probtree.solve.decisions.tree import decision_tree
 
-        return decision_tree(self._rollback, depth)
+        return decision_tree(self.rollback, depth)
 
     def _in_time_order(self) -> Scenario:
         return self._open._in_time_order()

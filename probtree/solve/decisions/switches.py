@@ -1,0 +1,221 @@
+"""Where the best policy changes as a name under `let` varies.
+
+Two policies part at some decision, where one option's lead over another changes its sign. That root is found in exact
+arithmetic, to so many places that a fraction cannot be mistaken.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache, partial
+from itertools import count, islice, pairwise
+from math import ceil, floor
+from typing import NamedTuple
+
+from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import Real
+from probtree.model.expressions import NONE, Event, Path, Step, Taken, all_of
+from probtree.solve.decisions.rollback import Node, Rollback, is_taken
+from probtree.solve.traversal import traverse
+
+MOST_SWITCHES = 50
+_SCANNED = 24  # stretches of a range
+_WHOLE_STRETCHES = 100
+# As shares of the range.
+_BESIDE = Fraction(1, 10**14)  # the policies at this distance are those before and after a point
+_PRECISION = Fraction(1, 10**36)
+_SECANT_STEPS = 16  # a lead that jumps needs halving
+_LONGEST_GUESS = 10**45  # denominators
+_LONGEST_SIMPLE = 10**13
+_LOOKS = 10  # towards the end of the valid values, or into a dip of a lead
+
+RollbackAt = Callable[[Fraction], Rollback]  # raises where the value is not valid
+
+
+class Change(NamedTuple):
+    """At a decision, in a case, the best option below a switch and the best one above it."""
+
+    step: Step
+    known: Event
+    before: str
+    after: str
+
+
+class Switch(NamedTuple):
+    """`at` is a float if it is irrational. Of a whole number, it is the first with the new policy."""
+
+    at: Real
+    changes: tuple[Change, ...]
+
+
+class _Parting(NamedTuple):
+    path: Path
+    step: Step
+    before: str
+    after: str
+
+
+def find_switches(rollback_at: RollbackAt, low: Fraction, high: Fraction, is_whole: bool) -> list[Switch]:
+    """From the lowest up. It stops once it has more than MOST_SWITCHES."""
+    search = _Search(rollback_at, low, high, is_whole)
+    return list(islice(search.switches(), MOST_SWITCHES + 1)) if low < high else []
+
+
+class _Search:
+    def __init__(self, rollback_at: RollbackAt, low: Fraction, high: Fraction, is_whole: bool) -> None:
+        self._at, self._low, self._high, self._is_whole = lru_cache(64)(rollback_at), low, high, is_whole
+        self._beside, self._precision = (high - low) * _BESIDE, (high - low) * _PRECISION
+
+    def switches(self) -> Iterator[Switch]:
+        last: Real | None = None
+        for start, end in pairwise(self._points()):
+            with suppress(ProbtreeError):  # a stretch with values that are not valid
+                for switch in self._between(start, end):
+                    if last is None or switch.at - last > self._beside:
+                        yield switch
+                    last = switch.at
+
+    def _points(self) -> list[Fraction]:
+        """Evenly spaced, with more where the valid values end, and where a policy may come and go between two."""
+        low, high = self._low, self._high
+        points = [low + (high - low) * index / _SCANNED for index in range(_SCANNED + 1)]
+        if self._is_whole:
+            stride = max(1, int(high - low) // _WHOLE_STRETCHES)
+            return [*map(Fraction, range(ceil(low), floor(high), stride)), high]
+        points[0], points[-1] = low + self._beside, high - self._beside  # at an end, all options may tie
+        leads = {point: self._leads(point) for point in points}
+        for _ in range(_LOOKS):
+            added = {(a + b) / 2 for a, b in pairwise(points) if (leads[a] is None) != (leads[b] is None)}
+            for index in range(len(points) - 2):
+                trio = points[index : index + 3]
+                added.update(_dips(trio, [leads[point] or {} for point in trio]))
+            leads |= {point: self._leads(point) for point in added - leads.keys()}
+            if len(leads) == len(points):
+                break
+            points = sorted(leads)
+        return points
+
+    def _leads(self, at: Fraction) -> dict[tuple[Path, str, str], float] | None:
+        """Of the option taken over each other, at every decision that can arise."""
+        try:
+            rollback = self._at(at)
+        except ProbtreeError:
+            return None
+        return {
+            (path, node.best[0], option): float(_lead(rollback, node, node.best[0], option))
+            for path, node, _ in _decisions(rollback, rollback)
+            for option in node.branches
+            if option not in node.best
+        }
+
+    def _between(self, low: Fraction, high: Fraction) -> Iterator[Switch]:
+        if low >= high or not (partings := self._partings(low, high)):
+            return
+        if self._is_whole:
+            if high - low == 1:
+                yield self._switch(high, high, partings)
+            else:
+                middle = Fraction((low + high) // 2)
+                yield from (*self._between(low, middle), *self._between(middle, high))
+            return
+        root, is_exact = self._root(partings[0], low, high)
+        near = root if is_exact else root.limit_denominator(ceil(1000 / self._beside))
+        below, above = near - self._beside, near + self._beside
+        yield from self._between(low, below)
+        if partings := self._partings(below, above):
+            yield self._switch(root if is_exact else float(root), above, partings)
+        yield from self._between(above, high)
+
+    def _switch(self, at: Real, above: Fraction, partings: Sequence[_Parting]) -> Switch:
+        scenario = self._at(above).scenario
+        changes = (
+            Change(step, all_of(is_taken(scenario, t) for t in path if t.outcome != NONE), before, after)
+            for path, step, before, after in partings
+        )
+        return Switch(at, tuple(changes))
+
+    def _partings(self, low: Fraction, high: Fraction) -> list[_Parting]:
+        return [
+            _Parting(path, node.step, node.best[0], other.best[0])
+            for path, node, other in _decisions(self._at(low), self._at(high))
+            if node.step and node.best[0] != other.best[0]
+        ]
+
+    def _root(self, parting: _Parting, low: Fraction, high: Fraction) -> tuple[Fraction, bool]:
+        """Where the option before loses its place, and whether that is exact. A linear lead takes one step."""
+        standing, tiny = partial(self._standing, parting), self._precision
+        (x0, y0), (x1, y1) = (low, standing(low)[0]), (high, standing(high)[0])
+        for step in count():
+            guess = x1 - y1 * (x1 - x0) / (y1 - y0) if y0 != y1 and step < _SECANT_STEPS else None
+            if guess is None or not low <= guess <= high:
+                guess = (low + high) / 2
+            guess = guess.limit_denominator(max(_LONGEST_GUESS, ceil(10**9 / tiny)))
+            lead, holds = standing(guess)
+            is_near = not lead or abs(guess - x1) < tiny
+            if high - low < tiny or (is_near and standing(guess - tiny)[1] and not standing(guess + tiny)[1]):
+                break
+            low, high = (guess, high) if holds else (low, guess)
+            (x0, y0), (x1, y1) = (x1, y1), (guess, lead)
+        simple = guess.limit_denominator(ceil(_LONGEST_SIMPLE / min(1, self._high - self._low) ** 0.5))
+        if abs(simple - guess) <= 2 * tiny:
+            return simple, True
+        utility = self._at(guess).goal.utility
+        return guess, not lead and (utility is None or utility.is_exact)
+
+    def _standing(self, parting: _Parting, at: Fraction) -> tuple[Fraction, bool]:
+        """The lead of the option before, weighted to keep it linear in a prior, and whether it is preferred."""
+        rollback, weight = self._at(at), Fraction(1)
+        node = rollback.root
+        for _, outcome in parting.path:
+            if outcome not in rollback.opened(node).branches:
+                return Fraction(0), False
+            weight, node = weight * node.branches[outcome].p, node.branches[outcome].node
+        options = list(rollback.opened(node).branches)
+        if parting.before not in options or parting.after not in options:
+            return Fraction(0), parting.before in options
+        lead = weight * _lead(rollback, node, parting.before, parting.after)
+        return lead, lead > 0 or (not lead and options.index(parting.before) < options.index(parting.after))
+
+
+def _decisions(first: Rollback, second: Rollback) -> Iterator[tuple[Path, Node, Node]]:
+    """Those that both policies can meet, each with the first path to it and its node in both."""
+
+    def following(visit: tuple[Path, Node, Node]) -> Iterator[tuple[Path, Node, Node]]:
+        path, node, other = visit
+        if (
+            node.step
+            and node.step == other.step
+            and node.has_decision_ahead
+            and node.best[:1] == other.best[:1]
+        ):
+            for outcome in node.best[:1] or node.branches:
+                if outcome in other.branches:
+                    pair = node.branches[outcome].node, other.branches[outcome].node
+                    yield (*path, Taken(node.step, outcome)), *pair
+
+    first.best_mean(), second.best_mean()
+    start: tuple[Path, Node, Node] = (), first.root, second.root
+    for path, node, other in traverse(start, following, key=lambda visit: visit[1:]):
+        if node.is_decision and other.is_decision and node.step == other.step:
+            yield path, node, other
+
+
+def _lead(rollback: Rollback, node: Node, option: str, rival: str) -> Fraction:
+    own, other = (rollback.value(node.branches[o].node) + node.branches[o].gain for o in (option, rival))
+    return rollback.goal.sign * (own - other)
+
+
+def _dips(points: Sequence[Fraction], leads: Sequence[dict[tuple[Path, str, str], float]]) -> set[Fraction]:
+    """Between three points, the foot of each parabola along which a lead comes close to vanishing."""
+    x0, x1, x2 = map(float, points)
+    found = set()
+    for key in leads[0].keys() & leads[1].keys() & leads[2].keys() if x0 < x1 < x2 else ():
+        y0, y1, y2 = (each[key] for each in leads)
+        slope = (y1 - y0) / (x1 - x0)
+        if (bend := ((y2 - y1) / (x2 - x1) - slope) / (x2 - x0)) > 0:
+            foot = (x0 + x1 - slope / bend) / 2
+            if x0 < foot < x2 and y0 + (foot - x0) * (slope + bend * (foot - x1)) < min(y0, y1, y2) / 2:
+                found.add(Fraction(f"{foot:.12g}"))
+    return found
