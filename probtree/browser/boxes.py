@@ -15,10 +15,11 @@ from probtree.figure.hidden import Unknowns
 from probtree.figure.options import Options
 from probtree.figure.scene import Shape
 from probtree.figure.tree.content import Content
+from probtree.figure.tree.decisions import DecisionContent
 from probtree.figure.tree.diagram import DiagramNode
 from probtree.grade.answers.judge import Judge
 from probtree.grade.slips.slip import probability_query
-from probtree.model.expressions import Event, Query
+from probtree.model.expressions import ALWAYS, Event, Query
 from probtree.notation import Node, message, plain
 from probtree.numbers import Number
 from probtree.query.printer import Printer
@@ -31,7 +32,7 @@ _NOWHERE = Place("", 1, 1)
 
 
 class _Blank(NamedTuple):
-    role: str  # as in the scene: a "branch", the count in a "node", or a joint as its "result"
+    role: str  # as in the scene: a "branch", the count or value in a "node", or a joint as its "result"
     node: DiagramNode
 
 
@@ -41,17 +42,8 @@ class TreeToFill:
         self._options = on_paper._replace(theme="light", colours=(), blank_height=_BOX_HEIGHT)
         self._shown = tree.arranged(solver, on_paper)
         self._printer, self._conventions = Printer(self._shown.names, uses_labels=True), on_paper.conventions
-        content = Content(tree.arranged(self._masked, on_paper), on_paper)
-        self._population = content.population
-        blanks = [
-            _Blank("branch", n) for n in content.nodes if n in content.blank_branches and on_paper.branches
-        ]
-        blanks += [_Blank("node", n) for n in content.nodes if n in content.blank_joints and on_paper.counts]
-        blanks.sort(key=lambda blank: blank.node.level)
-        blanks += [
-            _Blank("result", n) for n in content.leaves if n in content.blank_joints and on_paper.joints
-        ]
-        self.blanks = {f"{blank.role}-{blank.node.id}": blank for blank in blanks}
+        self._content = tree.content_of(tree.arranged(self._masked, on_paper), on_paper)
+        self.blanks = {f"{blank.role}-{blank.node.id}": blank for blank in _blanks(self._content)}
 
     def figure(self, narrow: bool) -> Json:
         """A `narrow` screen has no room beside the leaves, so their boxes are listed under the tree."""
@@ -69,18 +61,23 @@ class TreeToFill:
         return picture(tree.draw(self._solver, self._options._replace(blank_height=None), key=True)[0])
 
     def judge(self, id: str) -> Judge:
-        blank = self.blanks[id]
-        query = self._query(blank)
-        try:
-            result = self._shown.result(query)
-        except ProbtreeError:  # the path to this branch is impossible
-            result = Result(query, blank.node.number.value)
-        if blank.role != "node":
-            return Judge(self._shown, result)
-        assert isinstance(result.value, Fraction) and isinstance(self._population, int)
-        count = result.value * self._population
-        exactly = Fraction(0) if count.denominator == 1 else None
-        return Judge(self._shown, Result(query._replace(expression=Number(count)), count), exactly)
+        role, node = blank = self.blanks[id]
+        content, name = self._content, plain(self._name(blank), self._conventions)
+        query = Query(probability_query(*self._events(blank)), name, _NOWHERE)
+        if isinstance(content, DecisionContent):  # queries know only the paths of the best policy
+            value = content.data(node)["value"] if role == "node" else node.number.value
+        else:
+            try:
+                value = self._shown.event_probability(*self._events(blank))
+            except ProbtreeError:  # the path to this branch is impossible
+                value = node.number.value
+        if role != "node":
+            return Judge(self._shown, Result(query, value))
+        exactly = None
+        if isinstance(content.population, int):
+            value *= content.population
+            exactly = Fraction(0) if value.denominator == 1 else None
+        return Judge(self._shown, Result(query._replace(expression=Number(value)), value), exactly)
 
     def _for_screen(self, narrow: bool) -> Options:
         if not narrow:
@@ -89,16 +86,31 @@ class TreeToFill:
         return options if options.blank == "joints" else options._replace(joints=False)
 
     def _events(self, blank: _Blank) -> tuple[Event, Event]:
-        *before, last = (outcome_event(self._shown.names, step, (name,)) for step, name in blank.node.path)
-        return (last, both(*before)) if blank.role == "branch" else (both(*before, last), both())
+        """What the box holds the probability of, and its condition."""
+        events = [outcome_event(self._shown.names, step, (name,)) for step, name in blank.node.path]
+        return (events[-1], both(*events[:-1])) if blank.role == "branch" else (both(*events), ALWAYS)
 
     def _name(self, blank: _Blank) -> Node:
         event, given = self._events(blank)
-        if blank.role == "node":
+        if blank.role != "node":
+            return self._printer.probability(event, given)
+        if self._content.population:
             return message("Number of cases with {event}", event=self._printer.in_sentence(event))
-        return self._printer.probability(event, given)
+        if not blank.node.parent:
+            return message("Value at the start")
+        return message("Value after {event}", event=self._printer.in_sentence(event))
 
-    def _query(self, blank: _Blank) -> Query:
-        return Query(
-            probability_query(*self._events(blank)), plain(self._name(blank), self._conventions), _NOWHERE
-        )
+
+def _blanks(content: Content) -> list[_Blank]:
+    """In the order of filling in: level by level, then the joints, or a decision tree's values backwards."""
+    options, nodes = content.options, sorted(content.nodes, key=lambda node: node.level)
+    branches = [
+        _Blank("branch", node) for node in nodes if node in content.blank_branches and options.branches
+    ]
+    inside = [_Blank("node", node) for node in nodes if node in content.blank_joints]
+    if isinstance(content, DecisionContent):
+        return branches + sorted(inside, key=lambda blank: -blank.node.level)
+    joints = [
+        _Blank("result", leaf) for leaf in content.leaves if leaf in content.blank_joints and options.joints
+    ]
+    return [*branches, *(inside if options.counts else ()), *joints]

@@ -47,6 +47,8 @@ def _diagnostics(error: Exception) -> tuple[Diagnostic, ...]:
         return (Diagnostic(message, hint="save the scenario, and see the README for how to install it"),)
     if isinstance(error, ProbtreeError):
         return error.diagnostics
+    if isinstance(error, ConnectionError):
+        return (Diagnostic(str(error), hint="check the connection, and reload the page"),)
     if isinstance(error, MemoryError | RecursionError):
         return (Diagnostic("this is too large for a browser", hint="use the installed probtree command"),)
     message = f"probtree has a bug here ({type(error).__name__}: {error})"

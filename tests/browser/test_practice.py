@@ -81,3 +81,21 @@ def test_every_example_can_be_practised(page, path):
     boxes = shown["figure"]["boxes"] + shown["figure"]["listed"] if shown["figure"] else []
     for each in boxes[:1] + boxes[-1:] + [task for task in shown["tasks"][:1] if task["isMarked"]]:
         assert page.ask("check", text, id=each["id"], answer="-987")["verdict"] in ("wrong", "unreadable")
+
+
+def test_a_decision_tree_is_marked_also_off_the_best_policy(page):
+    text = """\
+tree:
+  decision:
+    stay: {then: {calm: {p: 0.5, payoff: 60}, storm: {p: rest, payoff: 20}}}
+    go: {then: {win: {p: 0.3, payoff: 100}, lose: {p: rest, payoff: -10}}}
+"""
+    assert set(verdicts(page, text, "1/2 50% 0.3 0.7 40 23 40")) == {"correct"}
+    assert set(verdicts(page, text, "0.9 0.9 0.9 0.9 23 40 23")) == {"wrong"}
+    assert {spot["kind"] for spot in page.ask("draw", text)["spots"]} == {"label"}
+
+
+def test_a_tree_with_a_letter_is_marked_by_formula(page):
+    text = "symbols: [p]\nstages: [{name: Toss, branches: {H: p, T: rest}}]"
+    assert set(verdicts(page, text, "p 1-p p 1-p")) == {"correct"}
+    assert set(verdicts(page, text, "1/2 p 1-p 0.3")) == {"wrong"}

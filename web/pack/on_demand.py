@@ -12,13 +12,15 @@ from sys import meta_path
 FONTS = "/packs/probtree/probtree/fonts"
 
 
-def install(modules_by_pack: str, fetch: Callable[[str], bytes]) -> None:
+def install(modules_by_pack: str, fetch: Callable[[str], bytes | None]) -> None:
     packs = {module: name for name, modules in json.loads(modules_by_pack).items() for module in modules}
 
     @cache
     def unpacked(name: str) -> str:
+        if not (pack := fetch(name)):
+            raise ConnectionError(f"{name} could not be fetched")
         home = f"/packs/{name}"
-        for folder, files in marshal.loads(gzip.decompress(fetch(name))).items():
+        for folder, files in marshal.loads(gzip.decompress(pack)).items():
             os.makedirs(f"{home}/{folder}", exist_ok=True)
             for file, content in files.items():
                 with open(f"{home}/{folder}/{file}", "wb", buffering=0) as stream:

@@ -7,15 +7,20 @@ import { answers, description, drawn, work } from "./state";
 const inTurn = latestOnly();
 
 export function Answers() {
-  const query = useSignal("");
+  const query = useSignal({ text: "" });
   const reply = useSignal<Reply<Answer[]> | undefined>(undefined);
   useSignalEffect(() => {
-    const values = drawn.value && query.value.trim() && { work: drawn.value, query: query.value };
-    inTurn(async () => (reply.value = values ? await ask("answer", values) : undefined));
+    const values = drawn.value && query.value.text && { work: drawn.value, query: query.value.text };
+    if (!values) return;
+    inTurn(async () => {
+      reply.value = await ask("answer", values);
+      if (reply.value.problems?.[0]?.isFinal) query.value = { text: "" }; // or each change would run it again
+    });
   });
   const submit = (event: SubmitEvent & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();
-    query.value = `${new FormData(event.currentTarget).get("query")}`;
+    reply.value = undefined;
+    query.value = { text: `${new FormData(event.currentTarget).get("query")}`.trim() };
   };
   const isOutdated = drawn.value?.text !== work.value.text;
   return (

@@ -8,7 +8,7 @@ import { Controls, Sliders } from "./Controls";
 import { goTo, mountCode } from "./code";
 import { newDraft } from "./drafts";
 import { Header } from "./Header";
-import { notice, open, problems } from "./state";
+import { notice, open, openings, problems } from "./state";
 
 /** The fragment goes, so that a reload shows the work as it is by then. */
 export function openLink(work: Work | undefined) {
@@ -30,7 +30,7 @@ export function Editor() {
         <Controls />
         <Problems list={problems.value.filter(({ line }) => !line)} />
         <Canvas />
-        <Answers />
+        <Answers key={openings.value} />
       </main>
       <div class="corner">
         <Busy working={isStarted.value ? "Working…" : "Starting…"} stopping="Stop" />

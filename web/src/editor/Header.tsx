@@ -61,7 +61,7 @@ export function Header() {
           </button>
         ))}
         <p>
-          The first PDF fetches a typesetter of 25 MB. PowerPoint, Word and quizzes need the installed
+          The first PDF fetches a typesetter of 26 MB. PowerPoint, Word and quizzes need the installed
           command.
         </p>
       </div>

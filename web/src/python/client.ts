@@ -24,7 +24,12 @@ let worker = start();
 function start() {
   const thread = new Worker(URL.createObjectURL(entry), { type: "module" });
   thread.onerror = () => failAll(NOT_LOADED);
-  return { thread, respond: wrap<(name: string, values: string) => string>(thread) };
+  const respond = wrap<(name: string, values: string) => string>(thread);
+  respond("controls", "{}").then(
+    () => (isStarted.value = true),
+    () => failAll(NOT_LOADED),
+  );
+  return { thread, respond };
 }
 
 function failAll(problem: Problem) {
@@ -40,14 +45,8 @@ export async function ask<Name extends keyof Requests>(
     fail = (problem) => resolve({ problems: [{ ...problem, isFinal: true }] });
     waiting.value = [...waiting.peek(), fail];
     worker.respond(name, JSON.stringify(values)).then(
-      (text) => {
-        isStarted.value = true;
-        resolve(JSON.parse(text));
-      },
-      (error) =>
-        isStarted.peek()
-          ? stop({ message: `probtree broke off (${error})`, hint: "the installed command may cope" })
-          : fail(NOT_LOADED),
+      (text) => resolve(JSON.parse(text)),
+      (error) => (isStarted.peek() ? stop({ message: `probtree broke off (${error})` }) : fail(NOT_LOADED)),
     );
   });
   waiting.value = waiting.peek().filter((each) => each !== fail);

@@ -2,6 +2,7 @@
 
 export type Options = Record<string, string>;
 export type Work = { text: string; options: Options };
+/** One that `isFinal` ended the worker, so there is no point in asking more of the same. */
 export type Problem = {
   message: string;
   hint?: string | null;

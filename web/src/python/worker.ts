@@ -17,14 +17,17 @@ function byName(files: Record<string, string>): Record<string, string> {
   return Object.fromEntries(Object.entries(files).map(([path, url]) => [path.replace(/.*\//, ""), url]));
 }
 
-/** Python's `import` cannot wait for a promise. */
-function fetchNow(name: string): ArrayBuffer {
+/** Python's `import` cannot wait for a promise. Nothing if the pack cannot be fetched. */
+function fetchNow(name: string): ArrayBuffer | undefined {
   const request = new XMLHttpRequest();
   request.open("GET", `${packs[`${name}.pack`]}`, false);
   request.responseType = "arraybuffer";
-  request.send();
-  if (request.status !== 200) throw new Error(`${name} could not be fetched`);
-  return request.response;
+  try {
+    request.send();
+  } catch {
+    return undefined;
+  }
+  return request.status === 200 ? request.response : undefined;
 }
 
 async function start(): Promise<(name: string, values: string) => string> {
@@ -39,7 +42,7 @@ async function start(): Promise<(name: string, values: string) => string> {
     ...NEEDED_AT_ONCE.map(async (name) => (await fetch(`${packs[`${name}.pack`]}`)).arrayBuffer()),
   ]);
   python.runPython(onDemand);
-  const bytes = python.runPython("lambda buffer: buffer.to_bytes()");
+  const bytes = python.runPython("lambda buffer: buffer and buffer.to_bytes()");
   python.globals.get("install")(modules, (name: string) =>
     bytes(early[NEEDED_AT_ONCE.indexOf(name)] ?? fetchNow(name)),
   );
