@@ -75,6 +75,7 @@ class VaryingFork(NamedTuple):
     function: Callable[[Any], ForkOrEnd] | None = None
     # In place of the whole path, the function may take what is kept of it: a start, and how a step changes it.
     memory: tuple[Hashable, Callable[[Any, int, str], Hashable]] | None = None
+    is_range: bool = False  # the two amounts are then the ends of a range of equally likely outcomes
 
     def formulas(self) -> dict[int, Quantity]:
         """By branch, the amounts that are not plain numbers."""

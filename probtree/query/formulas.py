@@ -50,13 +50,26 @@ class FormulaReader(NamedTuple):
 
     def read(self, text: str, values: Iterable[Fraction] | None = None) -> Real:
         """The formula's value, with other `values` for the names if they are given."""
+        value, *others = self.readings(text, values)
+        if others:
+            raise NeedsBrackets("brackets must show what it is divided by")
+        return value
+
+    def readings(self, text: str, values: Iterable[Fraction] | None = None) -> list[Real]:
+        """`30/n(n - 1)` has two: a divisor may take in the factors that follow it without a sign, or not."""
         if len(text) > LONGEST_FORMULA or _STAND_IN.search(text):
             raise ProbtreeError("it is not a formula")
-        grammar = _Grammar(respelt(plain_signs(self._with_stand_ins(text))), tuple(values or self.values))
-        term = grammar.sum()
-        if not grammar.at_end:
-            raise grammar.error("it is not a formula")
-        return calculate(grammar.quantity(term), no_value)
+        text, values = respelt(plain_signs(self._with_stand_ins(text))), tuple(values or self.values)
+        found = []
+        for takes_factors in (True, False):
+            grammar = _Grammar(text, values, takes_factors)
+            term = grammar.sum()
+            if not grammar.at_end:
+                raise grammar.error("it is not a formula")
+            found.append(calculate(grammar.quantity(term), no_value))
+            if not grammar.has_doubtful_divisor:
+                break
+        return found
 
     def _with_stand_ins(self, text: str) -> str:
         """One character for each name. A word that is all names, such as `pq`, is their product."""
@@ -76,9 +89,10 @@ class FormulaReader(NamedTuple):
 
 
 class _Grammar(LenientGrammar):
-    def __init__(self, text: str, values: tuple[Fraction, ...]) -> None:
+    def __init__(self, text: str, values: tuple[Fraction, ...], takes_factors: bool) -> None:
         super().__init__(text)
-        self._values = values
+        self._values, self._takes_factors = values, takes_factors
+        self.has_doubtful_divisor = False
 
     def has_unsigned_factor(self) -> bool:
         return bool(_STAND_IN.match(self.text, self.at)) or super().has_unsigned_factor()
@@ -86,7 +100,9 @@ class _Grammar(LenientGrammar):
     def divisor(self) -> Term:
         term = self.signed()
         if self.has_unsigned_factor() and not (term.text.isdecimal() and self.at > self.end_of_last):
-            raise NeedsBrackets("brackets must show what it is divided by")
+            self.has_doubtful_divisor = True
+            while self._takes_factors and self.has_unsigned_factor():
+                term = self.operation("*", term, self.signed())
         return term
 
     def operand(self) -> Term:

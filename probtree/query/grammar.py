@@ -32,7 +32,7 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Definition
 from probtree.query import ambiguous_events as ambiguous
-from probtree.query import outcomes, phrases, spoken
+from probtree.query import outcomes, phrases, sequences, spoken
 from probtree.query.complements import NOT_PREFIXES, NOT_WORDS
 from probtree.query.cursor import AND, GIVEN, OR
 from probtree.query.names import Lexicon, Names
@@ -199,7 +199,7 @@ class Grammar(QuantityGrammar):
         start = self.at
 
         def condition() -> Term:
-            return phrases.sequence(self, before if self.at == start else None) or self.condition()
+            return sequences.sequence(self, before if self.at == start else None) or self.condition()
 
         terms = self.separated(lambda: self.conjunction(self.separated(condition, *AND)), *OR)
         return self._joined("or", terms, lambda events: Logic("or", events))

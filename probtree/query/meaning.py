@@ -65,7 +65,8 @@ class Meaning:
         if len(found) > 1 or (repeats and not self.each_step and found[0][1] not in names.this_round):
             options = [option for name, index in found for option in self._spellings(name, index)]
             if len(found) > 1:
-                raise ambiguity(text, options)
+                together = f"; for these stages together, write 'at least one {text}' or 'number of {text}'"
+                raise ambiguity(text, options, together if self.each_step else "")
             raise self._repeats(found[0][1], options)
         name, index = found[0]
         step = self.single_step(Step(index, WHOLE if repeats else 1))

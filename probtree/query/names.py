@@ -95,12 +95,13 @@ class Names:
         self.visible = len(self.stages) if visible is None else visible
         self._root: Names = parent or self
         self.this_round: Collection[int] = ()  # stages that the round has just taken, which need no [-1]
+        self.running: Collection[int] = ()  # stages that may take further steps, as in their own `until`
         # What each name from `define` stands for, outside and inside count(…); None while it is being read.
         self.expansions: dict[tuple[str, bool], Expression | None] = {}
 
-    def up_to(self, visible: int, this_round: Collection[int] = ()) -> Names:
+    def up_to(self, visible: int, this_round: Collection[int] = (), running: Collection[int] = ()) -> Names:
         names = Names(self.scenario, visible, self._root)
-        names.this_round = this_round
+        names.this_round, names.running = this_round, running
         return names
 
     @cached_property
@@ -123,6 +124,13 @@ class Names:
         if self._root is not self:
             return self._root.outcomes
         return Lexicon((name, index) for index, stage in enumerate(self.stages) for name in stage.outcomes)
+
+    @cached_property
+    def shares_outcomes(self) -> bool:
+        """Whether two stages may have an outcome of one name."""
+        if self._root is not self:
+            return self._root.shares_outcomes
+        return any(len(self.outcomes.alike(name)) > 1 for name in self.outcomes)
 
     @cached_property
     def operands(self) -> Lexicon[Quantity | Definition]:
@@ -220,6 +228,8 @@ class Names:
         hint = suggestion(text, [*outcomes, *self.operands])
         if (opposite := complemented(text, lenient=True)) and self.find_outcomes(opposite):
             hint = f"write not {opposite}"
+        elif " then " in text and all(self.find_outcomes(part.strip()) for part in text.split(" then ")):
+            hint = f"write {text.replace(' then ', ', ')}"
         elif len(text) == len(set(text)) == 2 and all(map(self.find_outcomes, text)):
             hint = f"for both events, write {text[0]}, {text[1]}"
         elif not self.stages and not nearest(text, self.operands):
@@ -238,5 +248,6 @@ def _is_code(name: str) -> bool:
     return name[:1] == "0" and name[1:2].isdigit()
 
 
-def ambiguity(text: str, meanings: Iterable[str]) -> ProbtreeError:
-    return ProbtreeError(f"'{text}' could mean more than one thing", hint=f"write {listing(meanings, 'or')}")
+def ambiguity(text: str, meanings: Iterable[str], more: str = "") -> ProbtreeError:
+    hint = f"write {listing(meanings, 'or')}{more}"
+    return ProbtreeError(f"'{text}' could mean more than one thing", hint=hint)

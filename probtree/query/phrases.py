@@ -1,4 +1,4 @@
-"""Events as exercises word them: `both red`, `at least one 6`, `X is even`, and `red, blue` for a sequence."""
+"""Events as exercises word them: `both red`, `at least one 6`, `X is even`."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
+from probtree.model.arithmetic import ONE
 from probtree.model.expressions import (
     WHOLE,
     Aggregate,
     Arithmetic,
     Compare,
     Event,
-    InOrder,
     Is,
     Logic,
     Not,
@@ -21,14 +21,15 @@ from probtree.model.expressions import (
     Relation,
     RoundPattern,
     Step,
+    When,
     all_of,
     free_steps,
 )
 from probtree.numbers import Number
 from probtree.query import spoken, steps
 from probtree.query.cursor import AND
-from probtree.query.literals import read_outcome
 from probtree.query.quantities import QuantityGrammar
+from probtree.query.sequences import next_outcome
 from probtree.query.terms import PHRASE, Term
 
 BOUNDS: dict[str, Relation] = {
@@ -50,29 +51,98 @@ _NUMBERS = {
     **{word: 10 * tens for tens, word in enumerate(_TENS, 2)},
     **{word: number for number, word in enumerate(NUMBER_WORDS)},
 }
+_PLURAL_NUMBERS = {f"{word}{'es' if word == 'six' else 's'}": word for word in NUMBER_WORDS}
 _DIGITS = re.compile(r"\d{1,9}(?=\s)")
+
+_Shared = list[tuple[int, frozenset[str]]]  # stages, each with some of its outcomes
 
 
 def count_phrase(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term | None:
     """`both`, `all`, `no` or a bound with its number, and then one condition on each step."""
     start, word = grammar.at, grammar.peek(*BOUNDS, "both", "all", "no", "neither", "none")
-    if word is None or not grammar.names.visible:
+    if not grammar.names.visible:
         return None
+    if word is None:
+        return _refuse_bare_count(grammar)
     end, named = start + len(word), grammar.next_operand()
     is_call = word == "all" and grammar.peek("(", "[", "{", at=end)
     if is_call or (named and named[1] >= end) or grammar.ends_event(end):
         return None
     grammar.move_to(end)
     if word in ("both", "all"):
-        return grammar.term(_every(grammar, word, start, condition), start, PHRASE)
-    if word == "neither" and (events := _alternatives(grammar, condition)):
-        return grammar.term(Not(Logic("or", events)), start, PHRASE)
-    bound = _bound(grammar, word) if word in BOUNDS else Number(Fraction(0))
-    if shared := _in_several_stages(grammar):
-        count: Quantity = Arithmetic("+", tuple(Aggregate("count", *each) for each in shared))
+        event = _every(grammar, word, start, condition)
+    elif word == "neither" and (events := _alternatives(grammar, condition)):
+        event = Not(Logic("or", events))
     else:
-        count = steps.counted(grammar, _condition(grammar, condition))
-    return grammar.term(Compare(BOUNDS.get(word, "="), count, bound), start, PHRASE)
+        event = _bounded(grammar, word, start, condition)
+    _refuse_dangling_outcome(grammar, start)
+    return grammar.term(event, start, PHRASE)
+
+
+def _bounded(grammar: QuantityGrammar, word: str, start: int, condition: Callable[[], Term]) -> Event:
+    bound = _bound(grammar, word) if word in BOUNDS else Number(Fraction(0))
+    relation = BOUNDS.get(word, "=")
+    _skip_verb(grammar)
+    if not (shared := _in_several_stages(grammar)):
+        return Compare(relation, steps.counted(grammar, _condition(grammar, condition)), bound)
+    counts: tuple[Quantity, ...] = tuple(Aggregate("count", *each) for each in shared)
+    if in_round := _in_one_round(grammar, shared):
+        if grammar.meaning.each_step:
+            counts = tuple(When(event, ONE) for event in in_round)
+        elif relation != ">=" or not isinstance(bound, Number) or bound.value != 1:
+            tests = [f"{grammar.names.stages[stage].name} = {min(outcomes)}" for stage, outcomes in shared]
+            raise grammar.error(
+                f"'{grammar.since(start)}' is ambiguous: it may count in this round or in all so far",
+                f"for this round, name each stage, as in {' or '.join(tests)}; "
+                f"for all, compare {' + '.join(f'count({test})' for test in tests)}",
+                start,
+            )
+    return Compare(relation, Arithmetic("+", counts), bound)
+
+
+def _in_one_round(grammar: QuantityGrammar, shared: _Shared) -> list[Event]:
+    """The event for each stage, where all are in the round that is spoken of."""
+    names, stages = grammar.names, {stage for stage, _ in shared}
+    if grammar.meaning.each_step and stages <= set(names.stages[min(stages)].round):
+        return [Is(Step(stage, WHOLE), outcomes) for stage, outcomes in shared]
+    if not grammar.meaning.each_step and stages <= set(names.this_round):
+        return [Is(Step(stage, -1), outcomes) for stage, outcomes in shared]
+    return []
+
+
+def _skip_verb(grammar: QuantityGrammar) -> None:
+    """Of `both are red`."""
+    if not (next_outcome(grammar) or grammar.next_operand()):
+        grammar.take("are", "is")
+
+
+def _refuse_bare_count(grammar: QuantityGrammar) -> None:
+    """`2 red` may be exactly two, or two at least."""
+    start, resume = grammar.at, grammar.end_of_last
+    digits = _DIGITS.match(grammar.text, start)
+    number = digits[0] if digits else grammar.peek(*_NUMBERS)
+    if not number or next_outcome(grammar) or grammar.next_operand():
+        return
+    grammar.move_to(start + len(number))
+    found = None if grammar.next_operand() else _inflected(grammar) or next_outcome(grammar)
+    grammar.move_to(resume)
+    if found and grammar.text[start + len(number) : found[1]].lstrip()[:1].isalpha():
+        typed = grammar.text[start : found[1]]
+        raise grammar.error(f"'{typed}' is ambiguous", f"write exactly {typed} or at least {typed}")
+
+
+def _refuse_dangling_outcome(grammar: QuantityGrammar, start: int) -> None:
+    """In `at least one red or blue`, the second outcome is no event by itself."""
+    phrase, resume, names = grammar.since(start), grammar.end_of_last, grammar.names
+    found, end = (grammar.take("or") and next_outcome(grammar)) or ([], 0)
+    other = grammar.text[grammar.at : end]
+    grammar.move_to(resume)
+    if len(found) != 1 or grammar.meaning.each_step or found[0][1] in names.this_round:
+        return
+    head, _, last = phrase.rpartition(" ")
+    if names.stages[found[0][1]].repeats and names.find_outcomes(last):
+        hint = f"write {head} ({last} or {other}), or {phrase} or {head} {other}"
+        raise grammar.error(f"'{phrase} or {other}' is ambiguous", hint, start)
 
 
 def _alternatives(grammar: QuantityGrammar, condition: Callable[[], Term]) -> tuple[Event, ...]:
@@ -93,8 +163,14 @@ def _alternatives(grammar: QuantityGrammar, condition: Callable[[], Term]) -> tu
 
 
 def _condition(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term:
-    if parity := _parity(grammar):
-        return parity
+    if parity := _of_parity(grammar):
+        stage, outcomes = parity[0]
+        start = grammar.at
+        grammar.take("even", "odd")
+        return grammar.term(Is(Step(stage, WHOLE), outcomes), start)
+    if sign := grammar.peek("<", ">", "≤", "≥"):
+        stage_name = next((stage.name for stage in grammar.names.stages if stage.values), "STAGE")
+        raise grammar.error(f"say what is compared before '{sign}'", f"write it like {stage_name} {sign} 4")
     start, found = grammar.at, _inflected(grammar)
     if found and len(found[0]) == 1:
         (name, stage), end = found[0][0], found[1]
@@ -106,20 +182,18 @@ def _condition(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term:
         return term._replace(node=grammar.event(term))
 
 
-def _parity(grammar: QuantityGrammar) -> Term | None:
-    """`even` or `odd`, of the one stage of numbers that repeats."""
-    start, names = grammar.at, grammar.names
-    stages = [i for i, stage in enumerate(names.stages[: names.visible]) if stage.repeats and stage.values]
-    if (
-        len(stages) != 1
-        or not grammar.peek("even", "odd")
-        or grammar.next_operand()
-        or _next_outcome(grammar)
-    ):
-        return None
-    with grammar.meaning.for_each_step(True):
-        event = _divisible(grammar, Term(Step(stages[0], WHOLE), grammar.word(), start), negated=False)
-    return grammar.term(event, start)
+def _of_parity(grammar: QuantityGrammar) -> _Shared:
+    """What `even` or `odd` picks, if it comes next: of the stages of numbers that repeat, or else of all."""
+    word, names = grammar.peek("even", "odd"), grammar.names
+    if not word or grammar.next_operand() or next_outcome(grammar):
+        return []
+    stages = [(i, stage) for i, stage in enumerate(names.stages[: names.visible]) if stage.values]
+    picked = [(i, stage) for i, stage in stages if stage.repeats] or stages
+    return [
+        (index, frozenset(name for name, value in stage.values.items() if value % 2 == (word == "odd")))
+        for index, stage in picked
+        if len(picked) > 1 or stage.repeats
+    ]
 
 
 def _bound(grammar: QuantityGrammar, phrase: str) -> Quantity:
@@ -138,10 +212,13 @@ def _bound(grammar: QuantityGrammar, phrase: str) -> Quantity:
 
 
 def _every(grammar: QuantityGrammar, word: str, start: int, condition: Callable[[], Term]) -> Event:
+    _skip_verb(grammar)
     stages, event = grammar.names.stages, _likeness(grammar)
     if event is None and (shared := _in_several_stages(grammar)):
         event = all_of(Pattern("all", *e) if stages[e[0]].repeats else Is(Step(e[0]), e[1]) for e in shared)
         taken = [stages[stage].most_steps for stage, _ in shared]
+        if in_round := _in_one_round(grammar, shared):
+            event, taken = all_of(in_round), [1] * len(shared)
     else:
         term = None if event else _condition(grammar, condition)
         if term and word == "both" and grammar.peek(*AND) and not free_steps(term.node):
@@ -151,7 +228,8 @@ def _every(grammar: QuantityGrammar, word: str, start: int, condition: Callable[
         if not isinstance(event, Pattern | RoundPattern):
             return event
         stage = stages[event.stage]
-        taken = [None if stage.until or stage.times is not None else stage.most_steps]
+        is_open = stage.until or stage.times is not None or event.stage in grammar.names.running
+        taken = [None if is_open else stage.most_steps]
     if word == "both" and taken not in ([2], [1, 1]):
         rest = grammar.since(start)[len(word) :].strip()
         hint = f"write all {rest}" + (
@@ -184,108 +262,34 @@ def _likeness(grammar: QuantityGrammar) -> Event | None:
     return Pattern("different" if word == "different" else "same", *stage)
 
 
-def _next_outcome(grammar: QuantityGrammar) -> tuple[list[tuple[str, int]], int] | None:
-    """The outcomes that go by the next words, if those are a whole event, and where they end."""
-    names, named = grammar.names, grammar.next_operand()
-    match = grammar.longest(
-        names.outcomes.longest, lambda text, end: names.find_outcomes(text) if grammar.ends_event(end) else []
-    )
-    if match and named and named[1] >= match[1]:
-        is_outcome = any(name == grammar.text[grammar.at : named[1]] for name, _ in match[0])
-        return match if is_outcome else None
-    return match
-
-
 def _inflected(grammar: QuantityGrammar) -> tuple[list[tuple[str, int]], int] | None:
-    """As `_next_outcome`, for `boys` where the outcome is `boy`."""
+    """As `next_outcome`, for `boys` where the outcome is `boy`, and `sixes` where it is 6."""
     found, end = spoken.counted_name(grammar, ends_event=True) or ([], 0)
     outcomes = [(name, stage) for name, stage in found if name is not None]
+    if not found and (word := grammar.peek(*NUMBER_WORDS, *_PLURAL_NUMBERS)) and not grammar.next_operand():
+        end = grammar.at + len(word)
+        face = str(_NUMBERS[_PLURAL_NUMBERS.get(word, word)])
+        outcomes = grammar.names.find_outcomes(face) if grammar.ends_event(end) else []
     is_own = grammar.names.find_outcomes(grammar.text[grammar.at : end])
     return (outcomes, end) if outcomes and not is_own else None
 
 
-def _in_several_stages(grammar: QuantityGrammar) -> list[tuple[int, frozenset[str]]]:
+def _in_several_stages(grammar: QuantityGrammar) -> _Shared:
     """`red` of First and of Second, which a phrase counts together."""
-    found, end = _inflected(grammar) or _next_outcome(grammar) or ([], 0)
+    if len(parity := _of_parity(grammar)) > 1:
+        grammar.take("even", "odd")
+        return parity
+    found, end = _inflected(grammar) or next_outcome(grammar) or ([], 0)
     if len({stage for _, stage in found}) != len(found) or len(found) < 2:
         return []
     grammar.move_to(end)
     return [(stage, frozenset([name])) for name, stage in found]
 
 
-def sequence(grammar: QuantityGrammar, before: Term | None) -> Term | None:
-    """Bare outcomes of one repeated stage, as `red, blue` or `HTH`: all its steps, in order."""
-    start, resume, names = grammar.at, grammar.end_of_last, grammar.names
-    if grammar.meaning.each_step or not any(stage.repeats for stage in names.stages):
-        return None
-    stage, outcomes, end = _letters(grammar) or _run(grammar)
-    grammar.move_to(resume)
-    if len(outcomes) < 2 or stage in names.this_round:
-        return None
-    if read_outcome(outcomes[0].removeprefix("not ")) is not None and not _stands_alone(grammar, end, before):
-        return None
-    grammar.move_to(end)
-    own = names.stages[stage]
-    is_fixed = own.until is None and own.times is None and all(rule.fork != "stop" for rule in own.rules)
-    if own.most_steps and (len(outcomes) > own.most_steps or (is_fixed and len(outcomes) < own.most_steps)):
-        first = f"for its first steps, write {own.name}[1..{len(outcomes)}] = [{', '.join(outcomes)}]"
-        if not set(outcomes) <= set(own.outcomes):
-            first = f"for its first steps, name each: {own.name}[1] != …, {own.name}[2] = …"
-        message = f"{own.name} has {own.most_steps} steps, and this lists {len(outcomes)}"
-        raise grammar.error(message, first if len(outcomes) < own.most_steps else None, start)
-
-    def wanted(item: str) -> frozenset[str]:
-        if item in own.outcomes:
-            return names.outcomes_named(item, Step(stage))
-        return frozenset(own.outcomes) - names.outcomes_named(item.removeprefix("not "), Step(stage))
-
-    return grammar.term(InOrder(stage, tuple(map(wanted, outcomes))), start, PHRASE)
-
-
-def _run(grammar: QuantityGrammar) -> tuple[int, list[str], int]:
-    stage, outcomes, end = -1, list[str](), grammar.at
-    while True:
-        negated = not (_next_outcome(grammar) or grammar.next_operand()) and grammar.take("not")
-        if not (match := _next_outcome(grammar)) or len(match[0]) != 1:
-            break
-        (name, owner), after = match[0][0], match[1]
-        is_item = grammar.skip_spaces(after) == len(grammar.text) or not grammar.peek(
-            *grammar.not_suffixes, at=after
-        )
-        if not (is_item and grammar.names.stages[owner].repeats) or (outcomes and owner != stage):
-            break
-        stage, end = owner, after
-        outcomes.append(f"not {name}" if negated else name)
-        grammar.move_to(after)
-        if not grammar.take(","):
-            break
-    return stage, outcomes, end
-
-
-def _letters(grammar: QuantityGrammar) -> tuple[int, list[str], int] | None:
-    word, names = grammar.word(), grammar.names
-    end = grammar.at + len(word)
-    if not (word.isalpha() and grammar.ends_event(end)) or grammar.next_operand() or _next_outcome(grammar):
-        return None
-    found = [[stage for name, stage in names.find_outcomes(letter) if name == letter] for letter in word]
-    if len(found[0]) != 1 or any(each != found[0] for each in found) or not names.stages[found[0][0]].repeats:
-        return None
-    return found[0][0], list(word), end
-
-
-def _stands_alone(grammar: QuantityGrammar, end: int, before: Term | None) -> bool:
-    """Whether numbers can be neither a decimal in arithmetic, `2 * (1,5)`, nor the rest of `Die[1] = 2, 3, 4`."""
-    head, tail = grammar.text[: grammar.at].rstrip("( "), grammar.text[end:].lstrip(") ")
-    is_operand = head.endswith(tuple("+-−*×·/^=<>≠≤≥")) or not grammar.ends_event(
-        len(grammar.text) - len(tail)
-    )
-    return not is_operand and not (before and before.op != PHRASE and before.text[-1].isdigit())
-
-
 def described(grammar: QuantityGrammar, subject: Term) -> Event | None:
     """`X is even`, `X is not odd` or `X is a multiple of 3`."""
     resume, verb = grammar.end_of_last, grammar.take("is not", "is")
-    is_own = _next_outcome(grammar) or (grammar.next_operand() and not grammar.peek("a multiple of"))
+    is_own = next_outcome(grammar) or (grammar.next_operand() and not grammar.peek("a multiple of"))
     if verb and not is_own and grammar.peek("even", "odd", "a multiple of", "divisible by"):
         return _divisible(grammar, subject, verb == "is not")
     if verb and not is_own and grammar.peek("prime", "a prime"):

@@ -52,7 +52,7 @@ def with_times(stage: Stage, repeat: DocumentNode, names: Names, context: Contex
     # A name may be 0 in one run of many. A typed 0 is a slip.
     if isinstance(times, Number) and (times.value or repeat.word == "0"):
         return stage._replace(most_steps=_checked(times.value, repeat))
-    _, most = _span(times, names)
+    _, most = bounds(times, names)
     bound = max(1, int(most)) if most <= MAX_REPEATS else None
     return stage._replace(most_steps=bound, times=times, times_text=repeat.value.strip())
 
@@ -67,7 +67,7 @@ def _checked(count: Fraction, repeat: DocumentNode) -> int:
     return int(count)
 
 
-def _span(quantity: Quantity, names: Names) -> _Span:
+def bounds(quantity: Quantity, names: Names) -> _Span:
     """Bounds that hold on every path, though no path may reach them."""
     match quantity:
         case Number(value):
@@ -75,12 +75,12 @@ def _span(quantity: Quantity, names: Names) -> _Span:
         case Aggregate("count", stage, _):
             return 0, names.stages[stage].most_steps or inf
         case Aggregate("sum", stage, _):
-            return _product([(0, names.stages[stage].most_steps or inf), _span(Step(stage), names)])
+            return _product([(0, names.stages[stage].most_steps or inf), bounds(Step(stage), names)])
         case Step(stage) | Aggregate("min" | "max", stage):
             values = names.values_of(Step(stage)).values()
             return min(values, default=0), max(values, default=0)
         case Arithmetic(op, parts):
-            spans = [_span(part, names) for part in parts]
+            spans = [bounds(part, names) for part in parts]
             lows, highs = zip(*spans, strict=True)
             if op == "+":
                 return sum(lows), sum(highs)

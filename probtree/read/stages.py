@@ -11,6 +11,7 @@ from probtree.read.fork_functions import function_fork, outcomes_at_start
 from probtree.read.fork_pitfalls import as_range, check_stage_list, looks_like_a_row, row_without_outcomes
 from probtree.read.forks import KINDS, Context, ForkReader, Outline, case_kind, respelt, stage_of
 from probtree.read.nodes import DocumentNode
+from probtree.read.ranges import range_fork, range_outline
 from probtree.read.repeats import with_steps, with_times
 
 STAGE_KEYS = (
@@ -72,9 +73,9 @@ def read_drafts(node: DocumentNode, context: Context) -> list[Draft]:
     for item in items:
         with context.problems.collect():
             if _holds_stages(item):
-                drafts += _read_round(item, len(drafts), context)
+                drafts += _read_round(item, drafts, context)
             else:
-                draft = _read_stage(item, not drafts, context)
+                draft = _read_stage(item, drafts, context)
                 drafts.append(draft._replace(stage=with_steps(draft.stage, draft.loop, context)))
             read += 1
     if read < len(items):
@@ -90,7 +91,7 @@ def _holds_stages(node: DocumentNode) -> bool:
     return node.holds_pairs and any(key.word == "stages" for key, _ in node.pairs("a stage"))
 
 
-def _read_round(node: DocumentNode, first: int, context: Context) -> list[Draft]:
+def _read_round(node: DocumentNode, earlier: list[Draft], context: Context) -> list[Draft]:
     for key, _ in node.pairs("a round"):
         if key.word in STAGE_KEYS and key.word not in _ROUND_KEYS:
             raise key.error(f"'{key.value}' does not go with a round", "put it in one of the round's stages")
@@ -101,14 +102,14 @@ def _read_round(node: DocumentNode, first: int, context: Context) -> list[Draft]
     if not items:
         raise fields["stages"].error("this round has no stages")
     name = fields["name"].text("a round's name") if "name" in fields else ""
-    drafts: list[Draft] = []
+    drafts, first = list[Draft](), len(earlier)
     for item in items:
         if _holds_stages(item):
             raise item.error(
                 "a round cannot hold another round",
                 "write the inner round's stages out, each time under new names",
             )
-        draft = _read_stage(item, not (first or drafts), context)
+        draft = _read_stage(item, [*earlier, *drafts], context)
         for word in sorted({"repeat", "until"} & set(draft.loop)):
             raise draft.loop[word].error(
                 f"a stage in a round is taken once in each round, so it cannot have '{word}'",
@@ -119,7 +120,7 @@ def _read_round(node: DocumentNode, first: int, context: Context) -> list[Draft]
     return drafts
 
 
-def _read_stage(node: DocumentNode, is_first: bool, context: Context) -> Draft:
+def _read_stage(node: DocumentNode, earlier: list[Draft], context: Context) -> Draft:
     if node.kind == "text":
         raise node.error(
             "a stage needs a name and its branches", "write '- name: …', or add a 'tree' for these levels"
@@ -139,22 +140,26 @@ def _read_stage(node: DocumentNode, is_first: bool, context: Context) -> Draft:
             "give exactly one of 'branches', 'weights', 'urn', 'decision' and 'given'",
         )
     way, declared = fields[ways[0]], context.outcomes(fields.get("outcomes"))
-    if way.function and is_first and not declared and ways[0] in KINDS:
+    if way.function and not earlier and not declared and ways[0] in KINDS:
         declared = outcomes_at_start(KINDS[ways[0]], way, context)
     reader = ForkReader(context, declared)
     if ways[0] == "given":
-        cases = _read_given(way, reader)
+        cases = _read_given(way, reader, earlier)
     elif ways[0] == "decision":
         cases = [_Case(None, reader.decision(way))]
     else:
-        cases = [_Case(None, _outline(KINDS[ways[0]], way, reader))]
+        cases = [_Case(None, _outline(KINDS[ways[0]], way, reader, earlier))]
     spellings = reader.spellings()
     cases = [c if isinstance(c.fork, str) else c._replace(fork=respelt(c.fork, spellings)) for c in cases]
     hidden = read_hidden(fields, any(isinstance(c.fork, Fork) and c.fork.is_decision for c in cases))
     return Draft(stage_of(name, spellings, node)._replace(hidden=hidden), cases, fields, fields, node)
 
 
-def _outline(kind: ForkKind, node: DocumentNode, reader: ForkReader) -> Fork | Outline:
+def _outline(kind: ForkKind, node: DocumentNode, reader: ForkReader, earlier: list[Draft]) -> Fork | Outline:
+    if earlier and kind == "branches" and node.kind == "text" and ".." in node.value:
+        names = Names(reader.context.constants.scenario._replace(stages=tuple(d.stage for d in earlier)))
+        if outline := range_outline(node, reader, names):
+            return outline
     if not node.function:
         return reader.outline(kind, node)
     if not reader.declared:
@@ -165,7 +170,7 @@ def _outline(kind: ForkKind, node: DocumentNode, reader: ForkReader) -> Fork | O
     return Outline(kind, reader.declared, node, ())
 
 
-def _read_given(node: DocumentNode, reader: ForkReader) -> list[_Case]:
+def _read_given(node: DocumentNode, reader: ForkReader, earlier: list[Draft]) -> list[_Case]:
     if node.function:
         raise node.error(
             "'given' takes events and their forks", "put the function under 'branches' or 'weights'"
@@ -181,7 +186,9 @@ def _read_given(node: DocumentNode, reader: ForkReader) -> list[_Case]:
                 continue
             kind, inner = case_kind(value)
             cases.append(
-                _Case(key, kind if kind == "stop" or kind == "skip" else _outline(kind, inner, reader))
+                _Case(
+                    key, kind if kind == "stop" or kind == "skip" else _outline(kind, inner, reader, earlier)
+                )
             )
     if len(cases) < len(entries):
         reader.context.problems.raise_any()
@@ -216,11 +223,13 @@ def _may_be_left_out(draft: Draft) -> bool:
 def _with_rules(draft: Draft, index: int, sure: list[int], names: Names, context: Context) -> Stage:
     """`sure` are the stages that every round takes."""
     stage, members, rules = draft.stage, names.scenario.round_of(index), []
-    earlier = names.up_to(members.stop if stage.repeats else index, [m for m in sure if m < index])
+    earlier = names.up_to(members.stop if stage.repeats else index, [m for m in sure if m < index], members)
     for key, outline in draft.cases:
         fork: AnyFork | Literal["stop", "skip"]
         if isinstance(outline, Outline) and outline.node.function:
             fork = function_fork(outline, earlier, context)
+        elif isinstance(outline, Outline) and outline.node.kind == "text":
+            fork = range_fork(outline, earlier, context)
         else:
             fork = outline if isinstance(outline, str) else context.fork(outline, earlier)
         condition: Event = ALWAYS
@@ -233,7 +242,8 @@ def _with_rules(draft: Draft, index: int, sure: list[int], names: Names, context
     stage = stage._replace(rules=tuple(rules))
     if until := draft.loop.get("until"):
         with context.problems.collect():
-            clause = parse_event(until.text("'until'"), names.up_to(members.stop, sure), until.text_place)
+            seen = names.up_to(members.stop, sure, members)
+            clause = parse_event(until.text("'until'"), seen, until.text_place)
             stage = stage._replace(until=clause.event, until_text=clause.text)
     with context.problems.collect():
         return stage._replace(replace=_replaces(stage, members, draft.fields.get("replace"), draft.node))

@@ -155,6 +155,9 @@ class _Stages:
         for step, condition, fork, is_otherwise in self._cases[index]:
             if isinstance(fork, str):
                 rule: Node = message("the path ends") if fork == "stop" else message("this stage is left out")
+            elif isinstance(fork, VaryingFork) and fork.is_range:
+                low, high = fork.typed
+                rule = message("the whole numbers from {low} to {high}, equally likely", low=low, high=high)
             elif isinstance(fork, Fork) and not fork.typed:
                 rule = _equally_likely([self._name(step, outcome) for outcome in fork.outcomes])
             else:

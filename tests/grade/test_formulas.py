@@ -40,7 +40,8 @@ def test_any_equal_formula_is_correct(answer):
         (URN, "P(all(red))", "6/n x 5/(n-1)", "correct", None),
         (URN, "P(all(red))", r"\frac{30}{n^{2}-n}", "correct", None),
         (URN, "P(all(red))", "36/n^2", "wrong", "replacement"),
-        (URN, "P(all(red))", "30/n(n-1)", "unreadable", None),
+        (URN, "P(all(red))", "30/n(n-1)", "correct", None),
+        (URN, "P(all(red))", "36/n(n-1)", "unreadable", None),
     ],
 )
 def test_verdicts(tree, query, answer, verdict, mistake):
@@ -76,3 +77,8 @@ def test_a_students_urn_may_hold_letters():
     own = {"name": "Draw", "urn": {"red": 6, "blue": "n - 6"}, "repeat": 2, "replace": False}
     assert URN.check_tree({"symbols": ["n"], "stages": [own]}).is_acceptable()
     assert len(URN.check_tree({"stages": [own | {"urn": {"red": 6, "blue": "n"}}]}).first_errors) == 1
+
+
+def test_a_wrong_formula_is_wrong_where_the_size_of_the_right_one_is_open():
+    tree = probtree.loads("symbols: [p]\nstages: [{name: T, branches: {H: p, T: rest}, repeat: 3}]")
+    assert tree.check("E(count(H))", "2p").verdict == "wrong"

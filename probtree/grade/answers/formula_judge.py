@@ -88,13 +88,13 @@ def _rule_formula(
     try:
         if isinstance(value, SymbolicRoot):
             return CORRECT if _is_root(reader, formula, value) else _wrong(query, formula)
+        if value in reader.readings(formula):
+            return CORRECT
         given = reader.read(formula)
     except NeedsBrackets:
         raise Unreadable(Cause.BRACKETS) from None
     except ProbtreeError:
         raise Unreadable(Cause.NO_FORMULA) from None
-    if given == value:
-        return CORRECT
     if not has_letters(given):
         feedback = message(
             "{answer} is one number, but {query} depends on {letters}. Give a formula.",

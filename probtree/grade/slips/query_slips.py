@@ -18,6 +18,7 @@ from probtree.grade.slips.slip import (
     equal_to,
     probability_query,
 )
+from probtree.letters import has_letters
 from probtree.model.arithmetic import Real, calculate
 from probtree.model.expressions import (
     ALWAYS,
@@ -61,7 +62,7 @@ def possible_slips(answerer: Answerer, expression: Expression, value: Real) -> l
     """Also those that happen to give the right value."""
     sources: list[Source] = [partial(_seen_for_set, answerer, expression)]
     answerer, expression = answerer.apart_from_do(expression)
-    if 0 < value <= 1:
+    if not has_letters(value) and 0 < value <= 1:
         sources.append(partial(_percent, value))
     if isinstance(expression, Probability) and expression.op == "P":
         sources += _ProbabilitySlips(answerer, expression, value).sources()

@@ -1,0 +1,110 @@
+"""Bare outcomes in order: `red, blue` or `HTH`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from probtree.model.expressions import InOrder, Is, Step, all_of
+from probtree.query.literals import read_outcome
+from probtree.query.quantities import QuantityGrammar
+from probtree.query.terms import PHRASE, Term
+
+
+class _Item(NamedTuple):
+    names: dict[int, str]  # of the outcome, in each stage that has it
+    end: int
+    is_negated: bool = False
+
+
+def sequence(grammar: QuantityGrammar, before: Term | None) -> Term | None:
+    """All the steps of one repeated stage, or one outcome for each of the stages that share them."""
+    start, resume, names = grammar.at, grammar.end_of_last, grammar.names
+    if grammar.meaning.each_step or not (names.shares_outcomes or any(s.repeats for s in names.stages)):
+        return None
+    items = _letters(grammar) or _run(grammar)
+    grammar.move_to(resume)
+    stages = sorted({stage for item in items for stage in item.names})
+    repeats = any(names.stages[stage].repeats for stage in stages)
+    owners = stages * len(items) if repeats else stages
+    if len(items) < 2 or len(owners) != len(items):
+        return None
+    pairs = list(zip(items, owners, strict=True))
+    if any(stage not in item.names for item, stage in pairs):
+        return None
+    is_numeric = read_outcome(items[0].names[stages[0]]) is not None
+    if is_numeric and not _stands_alone(grammar, items[-1].end, before):
+        return None
+    grammar.move_to(items[-1].end)
+
+    def wanted(item: _Item, stage: int) -> frozenset[str]:
+        named = names.outcomes_named(item.names[stage], Step(stage))
+        return frozenset(names.stages[stage].outcomes) - named if item.is_negated else named
+
+    if not repeats:
+        return grammar.term(all_of(Is(Step(s), wanted(item, s)) for item, s in pairs), start, PHRASE)
+    _require_whole(grammar, stages[0], items, start)
+    return grammar.term(InOrder(stages[0], tuple(wanted(*pair) for pair in pairs)), start, PHRASE)
+
+
+def _require_whole(grammar: QuantityGrammar, index: int, items: list[_Item], start: int) -> None:
+    stage, count = grammar.names.stages[index], len(items)
+    first = f"{stage.name}[1..{count}] = [{', '.join(item.names[index] for item in items)}]"
+    latest = first.replace(f"[1..{count}]", f"[-{count}..-1]", 1)
+    if any(item.is_negated for item in items):
+        first = f"{stage.name}[1] != …, {stage.name}[2] = …"
+        latest = f"{stage.name}[-2] != …, {stage.name}[-1] = …"
+    if index in grammar.names.running:
+        message = f"'{grammar.since(start)}' is ambiguous while {stage.name} goes on"
+        raise grammar.error(message, f"write {latest} for its latest steps, or {first} for its first", start)
+    is_fixed = stage.until is None and stage.times is None and all(r.fork != "stop" for r in stage.rules)
+    if stage.most_steps and (count > stage.most_steps or (is_fixed and count < stage.most_steps)):
+        hint = f"for its first steps, write {first}" if count < stage.most_steps else None
+        raise grammar.error(f"{stage.name} has {stage.most_steps} steps, and this lists {count}", hint, start)
+
+
+def _run(grammar: QuantityGrammar) -> list[_Item]:
+    """The outcomes between commas, as long as each shares a stage with those before it."""
+    items, stages = list[_Item](), set[int]()
+    while not items or grammar.take(","):
+        is_negated = bool(not (next_outcome(grammar) or grammar.next_operand()) and grammar.take("not"))
+        found, end = next_outcome(grammar) or ([], 0)
+        owners = {stage: name for name, stage in found}
+        if not found or len(owners) < len(found) or (items and stages.isdisjoint(owners)):
+            break
+        if grammar.skip_spaces(end) < len(grammar.text) and grammar.peek(*grammar.not_suffixes, at=end):
+            break
+        items.append(_Item(owners, end, is_negated))
+        stages.update(owners)
+        grammar.move_to(end)
+    return items
+
+
+def _letters(grammar: QuantityGrammar) -> list[_Item]:
+    word, names = grammar.word(), grammar.names
+    end = grammar.at + len(word)
+    if not (word.isalpha() and grammar.ends_event(end)) or grammar.next_operand() or next_outcome(grammar):
+        return []
+    found = [{stage: name for name, stage in names.find_outcomes(c) if name == c} for c in word]
+    is_alike = found[0] and all(each.keys() == found[0].keys() for each in found)
+    return [_Item(each, end) for each in found] if is_alike else []
+
+
+def _stands_alone(grammar: QuantityGrammar, end: int, before: Term | None) -> bool:
+    """Whether numbers can be neither a decimal in arithmetic, `2 * (1,5)`, nor the rest of `Die[1] = 2, 3, 4`."""
+    head, tail = grammar.text[: grammar.at].rstrip("( "), grammar.text[end:].lstrip(") ")
+    is_operand = head.endswith(tuple("+-−*×·/^=<>≠≤≥")) or not grammar.ends_event(
+        len(grammar.text) - len(tail)
+    )
+    return not is_operand and not (before and before.op != PHRASE and before.text[-1].isdigit())
+
+
+def next_outcome(grammar: QuantityGrammar) -> tuple[list[tuple[str, int]], int] | None:
+    """The outcomes that go by the next words, if those are a whole event, and where they end."""
+    names, named = grammar.names, grammar.next_operand()
+    match = grammar.longest(
+        names.outcomes.longest, lambda text, end: names.find_outcomes(text) if grammar.ends_event(end) else []
+    )
+    if match and named and named[1] >= match[1]:
+        is_outcome = any(name == grammar.text[grammar.at : named[1]] for name, _ in match[0])
+        return match if is_outcome else None
+    return match
