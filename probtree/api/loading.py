@@ -162,9 +162,9 @@ def _read(
     overrides = {**earlier, **settings}
     problems = Problems()
     try:
-        scenario = read_scenario(document, source, overrides, language=language, symbolic=symbolic)._replace(
-            variant=variant
-        )
+        scenario = read_scenario(
+            document, source, overrides, language=language, symbolic=symbolic, checks_questions=not settings
+        )._replace(variant=variant)
         if symbolic and scenario.facts:
             from probtree.solve.unknowns import facts_that_leave_letters_open
 

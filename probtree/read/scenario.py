@@ -38,11 +38,12 @@ def read_scenario(
     language: str | None = None,
     symbolic: Sequence[str] = (),
     inherited: Mapping[str, Quantity] = EMPTY,
+    checks_questions: bool = True,
 ) -> Scenario:
     """`overrides` replace values under `let`, and `language` the file's own.
 
     The names in `symbolic` lose their values. `any_sum` keeps forks that do not sum to 1, for marking,
-    and `inherited` are names that the file need not declare.
+    and `inherited` are names that the file need not declare. Unchecked questions are parsed when asked.
     """
     if root.kind != "mapping":
         raise root.error(
@@ -67,7 +68,7 @@ def read_scenario(
                 restrict_letters(scenario)
         except ProbtreeError as error:
             problems.record(error)
-        scenario = _read_extras(scenario._replace(conventions=conventions), fields, context)
+        scenario = _read_extras(scenario._replace(conventions=conventions), fields, context, checks_questions)
     problems.raise_any()
     return scenario._replace(source=source, replaced=constants.replaced)
 
@@ -129,7 +130,9 @@ def _with_distinct_names(scenario: Scenario) -> Scenario:
     return scenario
 
 
-def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: Context) -> Scenario:
+def _read_extras(
+    scenario: Scenario, fields: dict[str, DocumentNode], context: Context, checks_questions: bool
+) -> Scenario:
     problems = context.problems
     is_whole = bool(scenario.stages or scenario.estimate)
     wording = Wording(context.constants.scenario, problems)
@@ -146,7 +149,8 @@ def _read_extras(scenario: Scenario, fields: dict[str, DocumentNode], context: C
             elif key == "figures":
                 scenario = scenario._replace(figures=extras.read_figures(node, problems))
             elif key in ("questions", "parts"):
-                questions = exercise.read_questions(fields, key, names if is_whole else None, context)
+                known = names if is_whole and checks_questions else None
+                questions = exercise.read_questions(fields, key, known, context)
                 scenario = scenario._replace(all_questions=questions)
             elif key == "worksheet":
                 scenario = scenario._replace(worksheet=exercise.read_figure(node, context))

@@ -35,11 +35,16 @@ class _Layer(NamedTuple):
 class Runs:
     """Each group that ends is a leaf, and `sizes` says how many runs end there.
 
-    States with an equal `merge_key` must have the same future.
+    States with an equal `merge_key` must have the same future. No run ends within `fewest_steps`.
     """
 
     def __init__(
-        self, process: Process, count: int, seed: int, merge_key: Callable[[Hashable], Hashable]
+        self,
+        process: Process,
+        count: int,
+        seed: int,
+        merge_key: Callable[[Hashable], Hashable],
+        fewest_steps: int,
     ) -> None:
         self._random = np.random.default_rng(seed)
         self._layers: list[_Layer] = []
@@ -55,7 +60,8 @@ class Runs:
             if len(ended) == len(at):
                 break
             kept += len(at)
-            if kept > _MOST_GROUP_STEPS or len(self._layers) > _LONGEST_RUN:
+            ahead = max(0, fewest_steps - len(self._layers))  # groups only divide, so a refusal need not wait
+            if kept + ahead * len(at) > _MOST_GROUP_STEPS or len(self._layers) + ahead > _LONGEST_RUN:
                 raise ProbtreeError(
                     f"a simulation takes at most {_LONGEST_RUN:,} steps in a run, and {_MOST_GROUP_STEPS:,} in all",
                     hint="simulate fewer runs, or shorter ones",

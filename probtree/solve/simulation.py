@@ -26,7 +26,7 @@ from probtree.model.expressions import (
     Summary,
     Taken,
 )
-from probtree.model.scenario import Fork
+from probtree.model.scenario import Fork, Scenario
 from probtree.solve.answers import Answerer, Interval
 from probtree.solve.distributions import mode, named_distribution, quantile
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights
@@ -69,7 +69,7 @@ class Simulation(Answerer):
         process: Process = solver.written
         if solver.condition:
             process = ConditionedProcess(process, self._condition.evidence, solver.scenario.style())
-        self.runs = Runs(process, count, self.seed, self._merge_key)
+        self.runs = Runs(process, count, self.seed, self._merge_key, _fewest_steps(solver.scenario))
 
     def _merge_key(self, state: Hashable) -> Hashable:
         """A conditioned state holds its whole path, of which only what the condition has seen matters."""
@@ -177,3 +177,11 @@ class Simulation(Answerer):
         steps, levels = once.union(taken), self.solver.shown_scenario.levels
         order = [*levels, *sorted(steps, key=self.scenario.time_of)]
         return {step: self.scenario.step_name(step) for step in order if step in steps}
+
+
+def _fewest_steps(scenario: Scenario) -> int:
+    """So many steps are sure, unless a rule may stop or skip."""
+    stages = scenario.stages
+    if scenario.drawn or not all(isinstance(rule.fork, Fork) for stage in stages for rule in stage.rules):
+        return 0
+    return sum(s.most_steps or 0 for s in stages if s.replace and s.until is None and s.times is None)

@@ -15,7 +15,7 @@ from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
 from probtree.figure.tree.figure_text import FigureText
 from probtree.figure.tree.outline import outline
-from probtree.model.expressions import NONE, Event, Not, Path, Step
+from probtree.model.expressions import NONE, Event, Not, Path, Step, Taken
 from probtree.notation import Node, message, plural
 from probtree.notation.equations import ending
 from probtree.notation.nodes import (
@@ -179,7 +179,7 @@ class Content(FigureText):
             self.branch(node.number),
         )
         name = probability_of(with_step, before.conditions, self.given) if options.notation else ""
-        if self.given and not name and self.solver.scenario.is_set(node.path[-1]):
+        if self.given and not name and self.solver.scenario.is_set(Taken(node.step, node.outcome)):
             blank, number = False, ending(message("set"))
         if options.branches:
             node.branch = self.value(ending(factor) if blank else number, blank, name)
