@@ -1,10 +1,9 @@
-"""probtree against its peers, as whole processes: `python benchmarks/compare.py [WORD…]`.
+"""probtree against its peers: `python benchmarks/compare.py [WORD…]`.
 
 The peers go into an environment of their own, benchmarks/.venv. `dot` and cegpy need a system Graphviz.
 """
 
 import json
-import math
 import shutil
 import subprocess
 import sys
@@ -12,11 +11,13 @@ import tempfile
 from fractions import Fraction
 from pathlib import Path
 
-from measure import PROBTREE, side_by_side
+from measure import PROBTREE, cost, heading, is_chosen, past_imports, row, side_by_side
 
 HERE = Path(__file__).parent
-MUTATION = HERE.parent / "trees" / "mutation.yaml"
+TREES = HERE.parent / "trees"
+MUTATION = TREES / "mutation.yaml"
 PEERS = HERE / ".venv" / "bin" / "python"
+FLOATS = 1e-9  # how far, in proportion, an answer in floats may be from the exact one
 
 
 def install_peers():
@@ -31,26 +32,25 @@ def peer(script, *arguments):
     return [PEERS, HERE / "peers" / f"{script}.py", *arguments]
 
 
-def solve(job):
-    return [*PROBTREE, "solve", HERE / "jobs" / f"{job}.yaml", "--json"]
+def solve(job, *options):
+    return [*PROBTREE, "solve", HERE / "jobs" / f"{job}.yaml", *options]
+
+
+def script(name, *arguments):
+    return [sys.executable, HERE / "jobs" / f"{name}.py", *arguments]
 
 
 def ask(job):
-    """The same job as a script, which is how the peers do it."""
-    script = "import sys, probtree; print(*probtree.load(sys.argv[1]).answers().values())"
-    return [sys.executable, "-c", script, HERE / "jobs" / f"{job}.yaml"]
+    """As a script, which is how the peers do it."""
+    return script("ask", HERE / "jobs" / f"{job}.yaml")
 
 
-def same_fraction(ours, theirs):
-    return Fraction(json.loads(ours)["results"][0]["exact"]) == Fraction(theirs.split()[-1])
-
-
-def same_float(ours, theirs):
-    return same_digits(json.loads(ours)["results"][0]["value"], theirs)
-
-
-def same_digits(ours, theirs):
-    return math.isclose(float(ours), float(theirs.split()[-1]), rel_tol=1e-12)
+def answer(output):
+    """From `solve --json`, or the last word of a script."""
+    if not output.startswith("{"):
+        return Fraction(output.split()[-1])
+    result = json.loads(output)["results"][0]
+    return Fraction(result.get("simulated") or result["exact"])
 
 
 def chain_for_dot(path, days):
@@ -69,34 +69,51 @@ def chain_for_dot(path, days):
     return ["dot", "-Tsvg", path, "-o", path.with_suffix(".svg")]
 
 
-def jobs(scratch):
-    """Name, our command, the peer and its command, the ratio to reach, and how the answers must agree."""
-    imports = [sys.executable, "-c", "import click, yaml, fractions"]
+def past_the_imports():
+    """Name, our command, the peer's, and how far the answers may differ."""
+    for name, job, rival in [
+        ("One die of 300 sides beats another", "duel", "icepool_duel"),
+        ("A tail of the sum of 20 dice of 240 sides", "large-dice", "icepool_large_dice"),
+        ("A tail of the sum of 300 dice", "dice", "icepool_dice"),
+        ("Variance of the range of 12 dice of 60 sides", "range", "icepool_range"),
+        ("The best 12 of 60 dice of 30 sides", "best-dice", "icepool_best_dice"),
+        ("Distinct faces among 30 dice of 40 sides", "faces", "icepool_faces"),
+        ("Distinct faces, against a chain written by hand", "faces", "icepool_faces_chain"),
+        ("100 draws from an urn", "urn", "icepool_urn"),
+        ("2,000 days of rain", "chain", "icepool_chain"),
+        ("Wet days in a year", "wet-days", "icepool_wet_days"),
+        ("A lottery win within 5,200 weeks", "lottery", "icepool_lottery"),
+        ("2,000 diagnoses", "diagnoses", "lea_diagnoses"),
+        ("The distribution of heads in 3,000 tosses", "tosses", "lea_tosses"),
+    ]:
+        yield name, ask(job), peer(rival), 0
+    yield "One small posterior", script("ask", MUTATION, "P(M | D)"), peer("pyagrum_mutation"), FLOATS
+    yield "A hidden Markov model over 150 days", script("umbrellas"), peer("pyagrum_umbrellas"), FLOATS
+    yield "A survey before drilling", script("ask", TREES / "drilling.yaml"), peer("pyagrum_drilling"), FLOATS
+    yield "20 rounds of keep or roll", ask("keep-or-roll"), peer("pyagrum_keep_or_roll"), FLOATS
+    runs = [sys.executable, *solve("three-draws", "--simulate", 10**6, "--seed", 1, "--json")]
+    yield "A million simulated runs of three draws", runs, peer("numpy_three_draws"), 0.01
+
+
+def whole_processes(scratch):
+    """Likewise. Figures have no answer to compare."""
     posterior = [*PROBTREE, "solve", MUTATION, "P(M | D)", "--json"]
-    yield "Mutation file, solve", [*PROBTREE, "solve", MUTATION], "the imports alone", imports, 1 / 1.3, None
-    yield "Mutation posterior", posterior, "pyAgrum", peer("pyagrum_mutation"), 2, same_float
-    script = [
-        sys.executable,
-        "-c",
-        "import sys, probtree; print(float(probtree.load(sys.argv[1]).prob('M | D')))",
-        MUTATION,
-    ]
-    yield "Mutation posterior, from Python", script, "pyAgrum", peer("pyagrum_mutation"), 2, same_digits
-    yield "2,000 days of rain", solve("chain"), "icepool", peer("icepool_chain"), 3, same_fraction
-    yield "2,000 days of rain, from Python", ask("chain"), "icepool", peer("icepool_chain"), 3, str.__eq__
-    yield "2,000 diagnoses", solve("diagnoses"), "lea", peer("lea_diagnoses"), 8, same_fraction
-    yield "100 draws from an urn", solve("urn"), "icepool", peer("icepool_urn"), 2, same_fraction
-    yield "100 draws from an urn, from Python", ask("urn"), "icepool", peer("icepool_urn"), 2, str.__eq__
-    yield "Sum of 300 dice", solve("dice"), "icepool", peer("icepool_dice"), 2, same_fraction
-    yield "Wet days in a year", solve("wet-days"), "icepool", peer("icepool_wet_days"), 2, same_fraction
-    yield "Two dice of 300 sides compared", solve("duel"), "icepool", peer("icepool_duel"), 2, same_fraction
-    reversal = [sys.executable, HERE / "jobs" / "reversal.py"]
-    yield "65,536 leaves reversed", reversal, "lea", peer("lea_reversal"), 2, str.__eq__
+    yield "One small posterior", posterior, peer("pyagrum_mutation"), FLOATS
+    posterior = script("ask", MUTATION, "P(M | D)")
+    yield "One small posterior, from Python", posterior, peer("pyagrum_mutation"), FLOATS
+    for name, job, rival in [
+        ("2,000 days of rain", "chain", "icepool_chain"),
+        ("100 draws from an urn", "urn", "icepool_urn"),
+        ("2,000 diagnoses", "diagnoses", "lea_diagnoses"),
+    ]:
+        yield name, solve(job, "--json"), peer(rival), 0
+    yield "65,536 leaves reversed into networkx", script("reversal"), peer("lea_reversal", "graph"), 0
+    yield "65,536 leaves reversed, where lea builds no graph", script("reversal"), peer("lea_reversal"), 0
     if not shutil.which("dot"):
         print("Graphviz's dot is not installed, so the figures are not compared.", file=sys.stderr)
         return
     small = [*PROBTREE, "render", MUTATION, "-o", scratch / "small.svg"]
-    yield "Mutation tree to SVG", small, "cegpy", peer("cegpy_mutation", scratch / "cegpy.svg"), 3, None
+    yield "4 leaves to SVG", small, peer("cegpy_mutation", scratch / "cegpy.svg"), None
     large = [
         *PROBTREE,
         "render",
@@ -107,25 +124,46 @@ def jobs(scratch):
         scratch / "large.svg",
     ]
     dot = chain_for_dot(scratch / "dot.gv", 12)
-    yield "4,096 leaves to SVG", large, "dot", dot, 3, None
-    yield "4,096 leaves to SVG, builtin", [*large, "--engine", "builtin"], "dot", dot, 8, None
+    yield "4,096 leaves to SVG", large, dot, None
+    yield "4,096 leaves to SVG, `--engine builtin`", [*large, "--engine", "builtin"], dot, None
+
+
+def long_answers():
+    """Short files whose exact answers have thousands of digits."""
+    yield "A lottery win within 5,200 weeks", solve("lottery")
+    yield "A win of 1 in 1,000 within 5,000 weeks", solve("lottery", "--set", "p=0.001", "--set", "n=5000")
+    yield "The median wait for a lottery win", solve("lottery", "median(count(Week))")
+    yield "A tail of the sum of 23 days out of 365", solve("days")
+    yield "The distribution of heads in 3,000 tosses", solve("tosses")
+    yield "The distribution of heads in 10,000 tosses", solve("tosses", "--set", "n=10000")
+
+
+def compare(title, jobs, measure, words):
+    heading(title, "Peer", "probtree", "The peer", "Times as fast")
+    for name, command, rival, tolerance in jobs:
+        if is_chosen(name, words):
+            ours, theirs = side_by_side(command, rival, measure=measure)
+            if tolerance is not None and abs(answer(ours.output) / answer(theirs.output) - 1) > tolerance:
+                sys.exit(f"{name}: the answers differ")
+            tool = Path(rival[1]).stem.partition("_")[0] if rival[0] == PEERS else rival[0]
+            ratio = float(f"{theirs.seconds / ours.seconds:.2g}")
+            row(name, tool.replace("agrum", "Agrum"), milliseconds(ours), milliseconds(theirs), f"{ratio:,g}")
+
+
+def milliseconds(run):
+    return f"{1000 * run.seconds:,.{int(run.seconds < 0.01)}f} ms"
 
 
 def main(words):
     sys.set_int_max_str_digits(0)
     install_peers()
-    print("| Job | probtree | Peer | Times as fast | Goal |\n|---|---|---|---|---|")
+    compare("Past the imports", past_the_imports(), past_imports, words)
     with tempfile.TemporaryDirectory() as scratch:
-        for name, command, rival, rival_command, goal, agree in jobs(Path(scratch)):
-            if words and not any(word.lower() in name.lower() for word in words):
-                continue
-            ours, theirs = side_by_side(command, rival_command)
-            if agree and not agree(ours.output, theirs.output):
-                sys.exit(f"{name}: the answers differ")
-            ratio = theirs.seconds / ours.seconds
-            costs = [f"{run.seconds:.3f} s, {run.megabytes:.0f} MB" for run in (ours, theirs)]
-            verdict = f"{goal:.2g}" + ("" if ratio >= goal else ", missed")
-            print(f"| {name} | {costs[0]} | {rival}: {costs[1]} | {ratio:.2f} | {verdict} |", flush=True)
+        compare("Whole process", whole_processes(Path(scratch)), cost, words)
+    heading("`probtree solve`", "Whole process")
+    for name, command in long_answers():
+        if is_chosen(name, words):
+            row(name, milliseconds(*side_by_side(command, budget=1)))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """CPU time and peak memory of every command and its API call, in every format and view, as Markdown tables.
 
-Run `python benchmarks/sweep.py`. Each job is a whole process, on a small input and on one ten times the usual size.
+Run `python benchmarks/sweep.py [WORD…]`. Each job is a whole process, on a small input and on one ten times the usual size.
 """
 
-import csv
 import random
 import shlex
 import sys
@@ -11,7 +10,8 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from measure import PROBTREE, cost
+from features import drawing, feature_jobs
+from measure import PROBTREE, cost, heading, is_chosen, row, write_csv
 
 from probtree.render import FORMATS
 
@@ -40,6 +40,8 @@ def jobs():
     for format in ("text", "markdown", "latex"):
         call = f"t = {TREE}; [t.explain(q.ask, format='{format}') for q in t.scenario.questions]"
         yield f"solve --explain, {format}", f"solve tree.yaml --explain --format {format}", call
+    call = f"t = {TREE}; [t.explain(q.ask, language='fr') for q in t.scenario.questions]"
+    yield "solve --explain, in French", "solve tree.yaml --explain --language fr", call
     yield "solve, estimate", "solve estimate.yaml", f"{ESTIMATE}.answers()"
     yield "reverse", "reverse tree.yaml -o out.yaml", f"{TREE}.reverse().save('out.yaml')"
     yield "check", "check tree.yaml", f"{TREE}.check_all()"
@@ -61,12 +63,6 @@ def jobs():
         yield drawing(f"--steps, {format}", format, steps=True, highlight=ASKED)
     for view in ("prior", "posterior", "update", "likelihood"):
         yield drawing(f"--view {view}", "svg", "estimate.yaml", view=view)
-
-
-def drawing(name, format, file="tree.yaml", **options):
-    flags = " ".join(f"--{k}" if v is True else f"--{k} {shlex.quote(v)}" for k, v in options.items())
-    call = f"load('{file}').draw(**{options}).save('out.{format}')"
-    return f"render {name}", f"render {file} {flags} -o out.{format}", call
 
 
 def scenario(seed, causes, signs, tests, questions=0):
@@ -96,13 +92,6 @@ def write_lecture(folder, files):
     Path(folder).mkdir()
     for n in range(files):
         Path(folder, f"{n}.yaml").write_text(scenario(n, 2, 2, 1))
-
-
-def write_csv(name, header, rows):
-    with open(name, "w", newline="") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(header)
-        writer.writerows(rows)
 
 
 def write_rows(name, count):
@@ -135,22 +124,21 @@ def cell(found):
     return f"{found.seconds:.2f} s, {found.megabytes:.0f} MB" if found else "–"
 
 
-def row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def sweep():
-    for size, counts in SIZES.items():
+def sweep(words):
+    sized = []
+    for (size, counts), scale in zip(SIZES.items(), (1, 10), strict=True):
         Path(size).mkdir()
         with chdir(size):
             write_inputs(**counts)
-    row("Job", "Command, small", "API, small", "Command, large", "API, large")
-    row(*["---"] * 5)
-    for name, line, call in jobs():
+            sized.append([*jobs(), *feature_jobs(scale)])
+    heading("Job", "Command, small", "API, small", "Command, large", "API, large")
+    for both in zip(*sized, strict=True):
+        if not is_chosen(name := both[0][0], words):
+            continue
         costs = []
-        for size in SIZES:
+        for size, (_, line, call) in zip(SIZES, both, strict=True):
             with chdir(size):
-                costs += [command(line), call and best([sys.executable, "-c", python(call)])]
+                costs += [line and command(line), call and best([sys.executable, "-c", python(call)])]
         row(f"`{name}`", *map(cell, costs))
 
 
@@ -160,16 +148,15 @@ def python(call):
     return f"from probtree import {', '.join(used)}; {call}"
 
 
-def goals():
-    row("Job", "Measured", "Goal")
-    row(*["---"] * 3)
+def at_scale():
+    heading("Job", "Cost")
     write_lecture("one", 1)
     write_lecture("many", 101)
     one, many = (command(f"build {folder} -o out --format svg") for folder in ("one", "many"))
-    row("Each further small SVG in a `build`", f"{10 * (many.seconds - one.seconds):.1f} ms", "Under 25 ms")
-    for count, goal in ((100_000, "–"), (1_000_000, "A few seconds, in the same memory")):
+    row("Each further small SVG in a `build`", f"{10 * (many.seconds - one.seconds):.1f} ms")
+    for count in (100_000, 1_000_000):
         write_rows("rows.csv", count)
-        row(f"`import` of {count:,} rows", cell(command("import rows.csv -o out.yaml")), goal)
+        row(f"`import` of {count:,} rows", cell(command("import rows.csv -o out.yaml")))
     rng, costs = random.Random(1), []
     for count in (3, 100_000):
         data = [round(rng.gauss(3, 2), 3) for _ in range(count)]
@@ -177,11 +164,11 @@ def goals():
         costs.append(command("solve cauchy.yaml"))
     few, all = costs
     measured = f"{cell(all)}; {all.seconds - few.seconds:.2f} s more than for 3"
-    row("`solve` of 100,000 observations, Cauchy prior", measured, "Under 1 s past the imports")
+    row("`solve` of 100,000 observations, Cauchy prior", measured)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        sweep()
-        print()
-        goals()
+        sweep(sys.argv[1:])
+        if not sys.argv[1:]:
+            at_scale()

@@ -1,10 +1,10 @@
 """The same job as jobs/reversal.py: lea's joint, then sums over each prefix of the reversed paths."""
 
+import sys
 from collections import defaultdict
 from fractions import Fraction
 
 import lea
-import networkx as nx
 
 
 def day(wet):
@@ -16,13 +16,19 @@ for _ in range(15):
     days.append(days[-1].switch({"wet": day(Fraction(2, 3)), "dry": day(Fraction(3, 8))}))
 layer = dict(lea.joint(*days[::-1]).calc(sorting=False).pmf_tuple())
 
-graph = nx.DiGraph()
-for depth in range(16, 0, -1):
+branches = []
+for _ in range(16):
     parents = defaultdict(int)
     for path, joint in layer.items():
         parents[path[:-1]] += joint
-    for path, joint in layer.items():
-        graph.add_node(path, outcome=path[-1], stage=f"Day[{17 - depth}]", joint=joint)
-        graph.add_edge(path[:-1], path, p=joint / parents[path[:-1]])
+    branches += [(path, joint, joint / parents[path[:-1]]) for path, joint in layer.items()]
     layer = parents
-print(len(graph), graph.edges[("wet",) * 15, ("wet",) * 16]["p"])
+
+if "graph" in sys.argv:
+    import networkx as nx
+
+    graph = nx.DiGraph()
+    for path, joint, p in branches:
+        graph.add_node(path, outcome=path[-1], stage=f"Day[{17 - len(path)}]", joint=joint)
+        graph.add_edge(path[:-1], path, p=p)
+print(1 + len(branches), next(p for path, _, p in branches if "dry" not in path))

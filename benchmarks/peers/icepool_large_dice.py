@@ -1,0 +1,3 @@
+import icepool
+
+print((20 @ icepool.d(240)).probability(">=", 2600))
