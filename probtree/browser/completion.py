@@ -12,7 +12,7 @@ import yaml
 from probtree.api.schema import schema
 from probtree.api.tree import Tree
 from probtree.browser.work import Json
-from probtree.query.functions import FUNCTIONS
+from probtree.query.grammar.functions import FUNCTIONS
 
 _CURSOR = "‸"
 _WITHOUT_NAMES = ("title", "text", "name")

@@ -10,7 +10,7 @@ import yaml
 from probtree.browser.work import SOURCE
 from probtree.errors import Place, ProbtreeError
 from probtree.read import DocumentNode, read_document
-from probtree.read.yaml_pitfalls import with_plain_spaces
+from probtree.read.document.yaml_pitfalls import with_plain_spaces
 
 Value = str | list["Value"] | dict[str, "Value"]
 

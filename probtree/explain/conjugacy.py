@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from probtree.explain.board import Board
 from probtree.explain.estimates import posterior_distribution, standard_distribution
-from probtree.explain.many_paths import choose
+from probtree.explain.methods.many_paths import choose
 from probtree.model.arithmetic import Real
 from probtree.notation import Node, message
 from probtree.notation.names import translatable

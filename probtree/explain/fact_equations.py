@@ -9,7 +9,7 @@ from probtree.errors import ProbtreeError
 from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import small_distribution
 from probtree.explain.event_parts import both, event_of
-from probtree.explain.few_paths import forward_terms, in_one_line
+from probtree.explain.methods.few_paths import forward_terms, in_one_line
 from probtree.explain.roots import write_roots
 from probtree.explain.rules import weighted_sum
 from probtree.letters import has_letters

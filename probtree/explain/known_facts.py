@@ -15,7 +15,7 @@ from sympy import Matrix
 
 from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both, event_of, opposite
-from probtree.explain.few_paths import write_conditional
+from probtree.explain.methods.few_paths import write_conditional
 from probtree.explain.rules import joint_event
 from probtree.model.expressions import ALWAYS, Event, Independent, Logic, Step, Taken, conjuncts, nodes
 from probtree.model.scenario import Fact

@@ -5,7 +5,6 @@ from __future__ import annotations
 from math import inf
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.chains import Chain, write_recurrence
 from probtree.explain.event_parts import (
     both,
     comes_before,
@@ -15,7 +14,8 @@ from probtree.explain.event_parts import (
     opposite,
     share_a_stage,
 )
-from probtree.explain.few_paths import (
+from probtree.explain.methods.chains import Chain, write_recurrence
+from probtree.explain.methods.few_paths import (
     FEW_TERMS,
     PathTerm,
     follows,
@@ -29,12 +29,12 @@ from probtree.explain.few_paths import (
     write_sum,
     write_total,
 )
-from probtree.explain.frequencies import write_frequencies
-from probtree.explain.head_counts import write_cases, write_outcomes
-from probtree.explain.loops import write_loop_probability
-from probtree.explain.many_paths import write_counted, write_split, write_total_probability
+from probtree.explain.methods.frequencies import write_frequencies
+from probtree.explain.methods.head_counts import write_cases, write_outcomes
+from probtree.explain.methods.loops import write_loop_probability
+from probtree.explain.methods.many_paths import write_counted, write_split, write_total_probability
+from probtree.explain.methods.repeats import write_any_round, write_different
 from probtree.explain.path_names import route_name
-from probtree.explain.repeats import write_any_round, write_different
 from probtree.explain.rules import divided, joint_event
 from probtree.model.expressions import ALWAYS, Event, Logic, Not, RoundPattern
 from probtree.notation import Node, message

@@ -9,8 +9,8 @@ from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import small_distribution, value_event
 from probtree.explain.distributions import MOST_ROWS, write_rows
 from probtree.explain.event_parts import event_of
-from probtree.explain.loops import gain, write_loop_mean
-from probtree.explain.repeats import write_distinct_mean
+from probtree.explain.methods.loops import gain, write_loop_mean
+from probtree.explain.methods.repeats import write_distinct_mean
 from probtree.explain.rules import weighted_sum
 from probtree.model.expressions import (
     Aggregate,

@@ -25,8 +25,8 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Definition, Scenario
 from probtree.numbers import Number
 from probtree.query import thousands
-from probtree.query.functions import FUNCTIONS, probability
-from probtree.query.grammar import Grammar
+from probtree.query.grammar.events import Grammar
+from probtree.query.grammar.functions import FUNCTIONS, probability
 from probtree.query.literals import scan_number
 from probtree.query.names import Names
 

@@ -11,7 +11,7 @@ import yaml
 import probtree
 from probtree.api.schema import schema, schema_text
 from probtree.read import drawn, estimate, exercise, scenario, stages
-from probtree.read.yaml_pitfalls import with_plain_punctuation, with_plain_spaces
+from probtree.read.document.yaml_pitfalls import with_plain_punctuation, with_plain_spaces
 from tests import oracle
 
 ROOT = Path(__file__).parents[2]

@@ -19,7 +19,7 @@ from probtree.model.arithmetic import Real
 from probtree.model.expressions import Expression
 from probtree.notation import Node, message
 from probtree.numbers import exact_text
-from probtree.query.formulas import FormulaReader, NeedsBrackets
+from probtree.query.lenient.formulas import FormulaReader, NeedsBrackets
 from probtree.query.printer import Printer
 from probtree.solve.answers import Answerer
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from probtree.errors import Place, Problems, ProbtreeError, listing
 from probtree.grade.classes.names import NAME_HEADING, asks_name
 from probtree.grade.paper import LETTERED, NUMBERED, Item, Paper
-from probtree.query import functions
+from probtree.query.grammar import functions
 from probtree.read.tables.table import HeadingTest, Table
 from probtree.text import shortened
 

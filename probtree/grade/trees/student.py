@@ -15,8 +15,8 @@ from probtree.model.scenario import Fork, OpenFork, Scenario
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.nodes import is_exact
 from probtree.numbers import Number, Style, exact_text
-from probtree.query.formulas import FormulaReader
 from probtree.query.lenient import Reading
+from probtree.query.lenient.formulas import FormulaReader
 from probtree.read import DocumentNode, read_scenario
 from probtree.solve import Solver
 

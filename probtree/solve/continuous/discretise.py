@@ -14,7 +14,7 @@ from probtree.model.scenario import Fork, Rule, Scenario, Stage
 from probtree.notation import Conventions, Node, message, plain, plural
 from probtree.numbers import Number, Style, magnitude, round_half_up
 from probtree.query import parse_number
-from probtree.read.distributions import require_ordinary
+from probtree.read.estimate.distributions import require_ordinary
 from probtree.solve.continuous.log_numbers import LogNumber, log
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common, region_event, short
 from probtree.solve.continuous.sample import observations

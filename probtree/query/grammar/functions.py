@@ -37,10 +37,11 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import MAX_REPEATS
 from probtree.numbers import Number
-from probtree.query import arithmetic, decisions, steps
-from probtree.query.ambiguous_events import decimal_comma
+from probtree.query import arithmetic
 from probtree.query.cursor import GIVEN
-from probtree.query.grammar import Function, Grammar
+from probtree.query.grammar import decisions, steps
+from probtree.query.grammar.ambiguous_events import decimal_comma
+from probtree.query.grammar.events import Function, Grammar
 from probtree.query.names import Lexicon
 from probtree.query.terms import SLICE, Term
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import LAST, NONE, WHOLE, Compare, Event, InOrder, Logic, Not, Quantity, Step
 from probtree.numbers import Number
-from probtree.query import spoken
-from probtree.query.ambiguous_events import decimal_comma
 from probtree.query.arithmetic import RANGE_SIGNS
 from probtree.query.complements import NOT_PREFIXES, complemented
+from probtree.query.grammar import spoken
+from probtree.query.grammar.ambiguous_events import decimal_comma
+from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.literals import read_outcome, scan_number
-from probtree.query.quantities import QuantityGrammar
 from probtree.query.terms import Term
 
 _BAR_AND_STEP = re.compile("[\u0304\u0305][_0-9₀-₉]")

@@ -67,12 +67,12 @@ from probtree.notation.nodes import (
 )
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
-from probtree.query.event_words import EventWords
 from probtree.query.named_numbers import formula_of
 from probtree.query.names import Names
-from probtree.query.outcome_names import NO_OUTCOME, in_formula
 from probtree.query.parser import parse_definition
-from probtree.query.step_names import SIGNS, membership
+from probtree.query.printer.event_words import EventWords
+from probtree.query.printer.outcome_names import NO_OUTCOME, in_formula
+from probtree.query.printer.step_names import SIGNS, membership
 
 _OPPOSITES: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _REVERSED = {">": "<", "≥": "≤"}

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from probtree.model.expressions import InOrder, Is, Step, all_of
+from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.literals import read_outcome
-from probtree.query.quantities import QuantityGrammar
 from probtree.query.terms import PHRASE, Term
 
 

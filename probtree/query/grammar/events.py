@@ -31,12 +31,12 @@ from probtree.model.expressions import (
     varies,
 )
 from probtree.model.scenario import Definition
-from probtree.query import ambiguous_events as ambiguous
-from probtree.query import outcomes, phrases, sequences, spoken
 from probtree.query.complements import NOT_PREFIXES, NOT_WORDS
 from probtree.query.cursor import AND, GIVEN, OR
+from probtree.query.grammar import ambiguous_events as ambiguous
+from probtree.query.grammar import outcomes, phrases, sequences, spoken
+from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.names import Lexicon, Names
-from probtree.query.quantities import QuantityGrammar
 from probtree.query.terms import SLICE, Term
 
 _MOST_PARTS = 200_000

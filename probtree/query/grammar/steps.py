@@ -24,7 +24,7 @@ from probtree.model.expressions import (
     all_of,
     free_steps,
 )
-from probtree.query.quantities import QuantityGrammar
+from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.terms import SLICE, Term
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from probtree.errors import suggestion
 from probtree.model.expressions import LAST, WHOLE, Clause, Do, Expression, Step, Worth
 from probtree.query.cursor import GIVEN
-from probtree.query.grammar import Grammar
+from probtree.query.grammar.events import Grammar
 
 
 def do(grammar: Grammar) -> Expression:

@@ -27,7 +27,7 @@ from probtree.query.cursor import SUBSCRIPTS
 from probtree.query.literals import read_outcome
 from probtree.query.named_numbers import formula_of
 from probtree.query.names import Names
-from probtree.query.outcome_names import LONGEST_SHORT_NAME, NO_OUTCOME, OutcomeNames, in_formula
+from probtree.query.printer.outcome_names import LONGEST_SHORT_NAME, NO_OUTCOME, OutcomeNames, in_formula
 
 SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _CONNECTIVE = re.compile(r",|\b(and|or|nor|given)\b", re.IGNORECASE)  # in a name, it may end the event early

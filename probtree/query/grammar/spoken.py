@@ -10,8 +10,8 @@ from typing import Literal
 from probtree.model.expressions import WHOLE, Aggregate, Arithmetic, Is, Not, Quantity, Step
 from probtree.query.complements import complemented
 from probtree.query.cursor import SUBSCRIPTS
+from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.names import Names, ambiguity
-from probtree.query.quantities import QuantityGrammar
 from probtree.query.terms import Term
 
 TOTALS: dict[str, Literal["sum", "min", "max"]] = {

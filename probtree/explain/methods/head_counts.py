@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import only_fork
-from probtree.explain.frequencies import write_share
+from probtree.explain.methods.frequencies import write_share
 from probtree.explain.rules import joint_event
 from probtree.model.expressions import ALWAYS, Event
 from probtree.model.scenario import Scenario

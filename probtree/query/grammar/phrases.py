@@ -26,10 +26,10 @@ from probtree.model.expressions import (
     free_steps,
 )
 from probtree.numbers import Number
-from probtree.query import spoken, steps
 from probtree.query.cursor import AND
-from probtree.query.quantities import QuantityGrammar
-from probtree.query.sequences import next_outcome
+from probtree.query.grammar import spoken, steps
+from probtree.query.grammar.quantities import QuantityGrammar
+from probtree.query.grammar.sequences import next_outcome
 from probtree.query.terms import PHRASE, Term
 
 BOUNDS: dict[str, Relation] = {

@@ -12,7 +12,7 @@ from probtree.model.expressions import varies
 from probtree.query import read_outcome
 from probtree.query.literals import ambiguous_mark, may_mark_thousands
 from probtree.read import thousands
-from probtree.read.distributions import LARGEST_COUNT, require_ordinary
+from probtree.read.estimate.distributions import LARGEST_COUNT, require_ordinary
 from probtree.read.forks import Context
 from probtree.read.nodes import DocumentNode
 from probtree.text import shortened

@@ -13,8 +13,8 @@ from probtree.model.arithmetic import calculate
 from probtree.model.expressions import Operator, Quantity
 from probtree.numbers import Number, magnitude
 from probtree.query.arithmetic import FUNCTIONS, ArithmeticGrammar, square_root
+from probtree.query.lenient.respelling import plain_signs, recurring_values, respelt
 from probtree.query.literals import ScannedNumber, scan_number
-from probtree.query.respelling import plain_signs, recurring_values, respelt
 from probtree.query.terms import BRACKETS, FREQUENCY, NUMERAL, Term
 
 __all__ = ["Reading", "plain_signs", "read_number"]

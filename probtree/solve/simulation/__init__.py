@@ -33,7 +33,7 @@ from probtree.solve.engine.measurement import Measurement, MeasurementState, Wei
 from probtree.solve.engine.process import Process, follow, in_time_order
 from probtree.solve.engine.watchers import Observed
 from probtree.solve.reorder import ConditionedProcess
-from probtree.solve.runs import Indices, Runs
+from probtree.solve.simulation.runs import Indices, Runs
 from probtree.solve.solver import Solver
 from probtree.solve.sweep import MOST_RUNS
 

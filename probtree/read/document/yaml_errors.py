@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import yaml
 
 from probtree.errors import Diagnostic, Place, ProbtreeError
-from probtree.read import yaml_pitfalls
+from probtree.read.document import yaml_pitfalls
 from probtree.read.nodes import MAX_NESTING, too_deep
 
 _KEY = r"\s*(?:- +)*(?:[^:'\"]+|\"[^\"]*\"|'[^']*'): +"

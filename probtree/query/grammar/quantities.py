@@ -28,7 +28,7 @@ from probtree.numbers import Number, exact_text
 from probtree.query import thousands
 from probtree.query.arithmetic import RANGE_SIGNS, ArithmeticGrammar
 from probtree.query.cursor import SIGN_HINTS, SUBSCRIPTS
-from probtree.query.meaning import Meaning
+from probtree.query.grammar.meaning import Meaning
 from probtree.query.named_numbers import NamedPosition, with_name
 from probtree.query.names import Names, ambiguity
 from probtree.query.terms import NUMERAL, SLICE, Term

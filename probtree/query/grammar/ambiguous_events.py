@@ -8,7 +8,7 @@ from probtree.errors import Place, ProbtreeError
 from probtree.model.expressions import Is, Relation, Step, varies
 from probtree.numbers import Number
 from probtree.query.ambiguous_arithmetic import between, bracketed, either, refuse_dash_as_range
-from probtree.query.meaning import Meaning
+from probtree.query.grammar.meaning import Meaning
 from probtree.query.terms import BRACKETS, NUMERAL, Term
 
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "∈", "∉")

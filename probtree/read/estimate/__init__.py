@@ -9,8 +9,8 @@ from probtree.model.estimate import Estimate, NamedDistribution
 from probtree.model.expressions import Variable, varies
 from probtree.model.scenario import Scenario
 from probtree.query import Names
-from probtree.read.data import read_data
-from probtree.read.distributions import read_distribution
+from probtree.read.estimate.data import read_data
+from probtree.read.estimate.distributions import read_distribution
 from probtree.read.forks import Context
 from probtree.read.nodes import DocumentNode
 

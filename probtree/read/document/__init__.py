@@ -10,10 +10,10 @@ import yaml
 from probtree.collector import collector_paused
 from probtree.errors import Place, Problems, ProbtreeError
 from probtree.files import refuse_large
-from probtree.read import yaml_pitfalls
-from probtree.read.json_document import read_json, syntax_error
+from probtree.read.document import yaml_pitfalls
+from probtree.read.document.json_document import read_json, syntax_error
+from probtree.read.document.yaml_errors import explain
 from probtree.read.nodes import MAX_NESTING, DocumentNode, too_deep
-from probtree.read.syntax import explain
 
 
 @collector_paused()

@@ -27,8 +27,8 @@ from probtree.notation import Node, message, plain
 from probtree.notation.nodes import Bracketed, Joined, whole
 from probtree.numbers import Number
 from probtree.query import nouns
-from probtree.query.spoken import only_numeric_stage
-from probtree.query.step_names import StepNames, parity
+from probtree.query.grammar.spoken import only_numeric_stage
+from probtree.query.printer.step_names import StepNames, parity
 
 _NUMBERS = (
     *(message("two"), message("three"), message("four"), message("five"), message("six")),

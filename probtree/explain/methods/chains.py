@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both, comes_before
-from probtree.explain.few_paths import forward_terms, in_one_line, starting_point
+from probtree.explain.methods.few_paths import forward_terms, in_one_line, starting_point
 from probtree.model.expressions import LAST, Event, Is, Step
 from probtree.notation import Node, message, plural
 from probtree.notation.nodes import (

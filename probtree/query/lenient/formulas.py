@@ -13,7 +13,7 @@ from probtree.model.arithmetic import Real, calculate
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
 from probtree.query.lenient import LONGEST_FORMULA, LenientGrammar, no_value
-from probtree.query.respelling import plain_signs, respelt
+from probtree.query.lenient.respelling import plain_signs, respelt
 from probtree.query.terms import Term
 
 _FIRST_STAND_IN = 0xE000  # of the characters for private use, which no respelling touches

@@ -1,0 +1,1 @@
+"""The grammar of events and quantities over a scenario's names."""
