@@ -39,10 +39,15 @@ def interval(low: Node, high: Node) -> Node:
     return message("{low} to {high}", low=low, high=high)
 
 
+def choice(best: tuple[str, ...]) -> Node:
+    option, *others = map(label, best)
+    if not others:
+        return option
+    return message("{option}, in a tie with {others}", option=option, others=joined("list", others))
+
+
 def policy_line(case: PolicyCase) -> Node:
-    option, *others = map(label, case.best)
-    if others:
-        option = message("{option}, in a tie with {others}", option=option, others=joined("list", others))
+    option = choice(case.best)
     if not case.case:
         return message("{decision}: {option}", decision=case.decision, option=option)
     return message("{decision}, if {case}: {option}", decision=case.decision, case=case.case, option=option)

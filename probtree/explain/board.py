@@ -91,9 +91,13 @@ class TreeBoard(Board[Solver]):
         """The number that `name` stands for."""
         return self.number(self.probability(of, given))
 
+    @cached_property
+    def decisions(self) -> list[int]:
+        return (self.solver.scenario.stated or self.solver.scenario).decision_stages()
+
     def factors(self, route: Route) -> Node:
         """`0.6 × 2/3`; on a long path, with powers."""
-        numbers = [self.number(branch.p) for branch in route]
+        numbers = [self.number(b.p) for b in route if b.step.stage not in self.decisions or b.p.value != 1]
         if len(numbers) > _MOST_FACTORS or (len(numbers) > _FEW_FACTORS and len(set(numbers)) <= 2):
             numbers.sort(key=list(dict.fromkeys(numbers)).index)
             numbers = [raised(number, len(list(run))) for number, run in groupby(numbers)]

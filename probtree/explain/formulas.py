@@ -44,7 +44,7 @@ def query_name(printer: Printer, query: Query) -> Node:
 
 def write_formula(board: Board[_Solver], expression: Expression, result: Result) -> None:
     solver, value, has_measures = board.solver, result.value, bool(measures_in(expression))
-    if isinstance(value, dict | tuple) or result.query.text in solver.scenario.unknowns:
+    if isinstance(value, dict | tuple | list) or result.query.text in solver.scenario.unknowns:
         return
     name = query_name(board.printer, result.query)
     if not isinstance(expression, Independent):

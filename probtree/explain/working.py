@@ -7,8 +7,8 @@ from itertools import combinations
 from typing import TypeVar
 
 from probtree.errors import ProbtreeError
-from probtree.explain.answers import policy_line
 from probtree.explain.board import Board, TreeBoard
+from probtree.explain.decisions import write_decided, write_equivalent
 from probtree.explain.dependence import write_covariance, write_value_tests
 from probtree.explain.distributions import write_distribution
 from probtree.explain.event_parts import both, event_of
@@ -19,13 +19,16 @@ from probtree.explain.probabilities import write_probability
 from probtree.explain.summaries import write_summary
 from probtree.explain.unknowns import write_unknowns
 from probtree.model.expressions import (
+    Arithmetic,
     BayesFactor,
     Clause,
+    Compare,
     Distribution,
     Event,
     Expression,
     Independent,
     Least,
+    Logic,
     Measure,
     Not,
     Probability,
@@ -41,6 +44,7 @@ from probtree.notation.nodes import Side, abridged, product
 from probtree.notation.working import Working
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer, Result
+from probtree.solve.decisions import DecisionSolver
 
 _Query = TypeVar("_Query", bound=Expression)
 _MOST_MEASURES = 4  # of a formula that are each worked out in full
@@ -57,7 +61,8 @@ def explain(answerer: Answerer, result: Result) -> Working:
         write_estimate(estimate_board := Board(answerer, NumberPolicy()), result)
         return estimate_board.working(result.query.text)
     expression, value, condition = result.query.expression, result.value, answerer.condition
-    solver = Solver(answerer.scenario, check=False) if condition else answerer
+    unconditioned = answerer.problem if isinstance(answerer, DecisionSolver) else answerer.scenario
+    solver = type(answerer)(unconditioned, check=False) if condition else answerer
     board = TreeBoard(solver, replace(_NUMBERS, style=solver.scenario.style()))
     title = query_name(board.printer, result.query)
     if condition:
@@ -65,8 +70,8 @@ def explain(answerer: Answerer, result: Result) -> Working:
         board.say(
             message("The tree takes {event} for granted.", event=board.printer.in_sentence(condition.event))
         )
-    if result.note:
-        board.say(message("Note: {note}.", note=result.note))
+    if note := result.note and Solver.reading_of(answerer, result.query):  # the working itself shows ties
+        board.say(message("Note: {note}.", note=note))
     if _write_from_facts(board, expression, result):
         return board.working(title)
     write_unknowns(board)
@@ -123,21 +128,25 @@ def _apart_from_do(board: TreeBoard, query: _Query) -> tuple[TreeBoard, _Query]:
         return board, query
     done = TreeBoard(solver, board.numbers)
     done.lines = board.lines
-    done.say(
-        message(
-            "{setting} sets its step from outside: that branch is certain, and every other chance stays as it is.",
-            setting=done.printer.expression(all_of(solver.scenario.settings)),
+    setting = done.printer.expression(all_of(solver.scenario.settings))
+    if all(step.stage in done.decisions for step, _ in solver.scenario.interventions):
+        done.say(message("{setting} forces that option. Any other decision is made anew.", setting=setting))
+    else:
+        done.say(
+            message(
+                "{setting} sets its step from outside: that branch is certain, and every other chance stays as it is.",
+                setting=setting,
+            )
         )
-    )
     return done, rest
 
 
 def _write(board: TreeBoard, expression: Expression, result: Result) -> None:
     board, expression = _apart_from_do(board, expression)
+    if not isinstance(expression, Arithmetic | Compare | Logic | Not) and write_decided(board, expression):
+        return
     if isinstance(expression, Distribution) and isinstance(result.value, dict):
         write_distribution(board, expression, result.value)
-    elif isinstance(result.value, list):
-        board.lines += map(policy_line, result.value)
     elif isinstance(expression, Independent):
         write = write_value_tests if expression.variables else _write_independence
         write(board, expression, bool(result.value))
@@ -151,14 +160,15 @@ def _write(board: TreeBoard, expression: Expression, result: Result) -> None:
             if measure is None:
                 board.leave_gap()
             elif len(measures) <= _MOST_MEASURES:
-                _write_measure(board, measure)
+                done, rest = _apart_from_do(board, measure)
+                if not write_decided(done, rest):
+                    _write_measure(done, rest)
             else:
                 board.write(board.printer.expression(measure), board.amount(board.solver.number(measure)))
         write_formula(board, expression, result)
 
 
 def _write_measure(board: TreeBoard, measure: Measure) -> None:
-    board, measure = _apart_from_do(board, measure)
     if isinstance(measure, Probability):
         write = write_probability if measure.op == "P" else write_odds
         write(board, measure.of.event, event_of(measure.given))
@@ -166,9 +176,7 @@ def _write_measure(board: TreeBoard, measure: Measure) -> None:
         rival = measure.rival.event if measure.rival else None
         write_factor(board, measure.hypothesis.event, rival, measure.evidence.event)
     elif isinstance(measure, Worth):
-        board.write(
-            board.printer.expression(measure), result=board.solver.number(measure), is_probability=False
-        )
+        write_equivalent(board, measure)
     elif isinstance(measure, Least):
         write_least(board, measure)
     else:
@@ -215,7 +223,7 @@ def _conditioned(expression: Expression, condition: Event) -> Expression:
         if isinstance(node, BayesFactor):
             rival = node.rival.event if node.rival else Not(node.hypothesis.event)
             return BayesFactor(given(node.hypothesis.event), given(rival), node.evidence)
-        if isinstance(node, Probability | Summary | Independent | Distribution):
+        if isinstance(node, Probability | Summary | Independent | Distribution | Worth):
             return replace(node, given=given(event_of(node.given)))
         return None
 

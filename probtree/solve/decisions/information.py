@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Collection, Hashable
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE, Real
-from probtree.model.expressions import NONE, Clause, Logic, Not, Step, Taken, all_of
+from probtree.model.expressions import ALWAYS, NONE, Clause, Event, Logic, Not, Step, Taken, all_of
 from probtree.model.scenario import Fork
-from probtree.solve.decisions.dependence import chances_of, parents_of, with_ancestors
+from probtree.solve.decisions.dependence import Parents, chances_of, parents_of, with_ancestors
 from probtree.solve.decisions.rollback import Goal, Node, Rollback, is_taken
 from probtree.solve.interventions import intervened
 from probtree.solve.solver import Solver
@@ -30,14 +30,33 @@ class Comparison(NamedTuple):
     gain: Real
 
 
-def perfect_information(rollback: Rollback, in_time_order: Solver, step: Step) -> tuple[Fraction, Fraction]:
-    """The best means with the stage known from the start, and with it and all that depends on it hidden."""
+class Foresight(NamedTuple):
+    """One way that things may be known to turn out, and the best mean then."""
+
+    case: Event
+    p: Fraction
+    mean: Fraction
+    rollback: Rollback | None  # of that case alone
+
+
+class Sides(NamedTuple):
+    """The problem with some information, case by case, and without it."""
+
+    informed: list[Foresight]
+    uninformed: Rollback
+
+    def means(self) -> tuple[Fraction, Fraction]:
+        return sum((each.p * each.mean for each in self.informed), Fraction(0)), self.uninformed.best_mean()
+
+
+def perfect_information(rollback: Rollback, in_time_order: Solver, step: Step) -> Sides:
+    """With the stage known from the start, and with it and all that depends on it hidden."""
     solver, goal, scenario = rollback.solver, rollback.goal, rollback.scenario
     stage, decisions = scenario.stages[step.stage], scenario.decision_stages()
     parents = parents_of(in_time_order.scenario)
     own = [site.fork for site in in_time_order.scenario.sites() if site.step.stage == step.stage]
     first = own[0] if own else None
-    steps = _steps(solver, step)
+    steps, informed = _steps(solver, step), []
     if (
         isinstance(first, Fork)
         and stage.replace
@@ -45,38 +64,53 @@ def perfect_information(rollback: Rollback, in_time_order: Solver, step: Step) -
         and all(isinstance(f, Fork) and chances_of(f) == chances_of(first) for f in own)
     ):
         # It is the same wherever it is taken, so it could as well be drawn first, also for options that skip it.
-        informed = Fraction(0)
         branches = [(o, p.value) for o, p in zip(first.outcomes, first.probabilities, strict=True) if p.value]
         for drawn in product(branches, repeat=len(steps)):
             setting = all_of(
                 is_taken(scenario, Taken(at, o)) for at, (o, _) in zip(steps, drawn, strict=True)
             )
             known = Solver(intervened(in_time_order.scenario, Clause(setting, "")), check=False)
-            informed += prod(p for _, p in drawn) * _best(known, goal, rollback.hidden)
+            best, chance = (
+                Rollback(known, goal, rollback.hidden),
+                prod((p for _, p in drawn), start=Fraction(1)),
+            )
+            informed.append(Foresight(setting, chance, best.best_mean(), best))
     else:
         each = [[is_taken(scenario, Taken(at, outcome)) for outcome in stage.outcomes] for at in steps]
         cases = [all_of(events) for events in product(*each)]
         cases.append(Not(Logic("or", tuple(cases))))  # that some step is not taken
         is_caused = with_ancestors(parents, [step.stage]).intersection(decisions)
-        if is_caused or sum(_best(solver, Goal(ONE, only=case), ()) for case in cases) != 1:
+        chances = {} if is_caused else {c: Rollback(solver, Goal(ONE, only=c), ()).best_mean() for c in cases}
+        if sum(chances.values()) != 1:
             raise ProbtreeError(
                 f"a decision influences {stage.name}, so it cannot be known beforehand",
                 hint=f"ask about a stage that no decision changes; for what seeing it is worth, EVSI({stage.name})",
             )
         # No policy changes a case's probability, so the best policy for it makes the most of its paths alone.
-        informed = sum(
-            (_best(solver, goal._replace(only=case), rollback.hidden) for case in cases), Fraction(0)
-        )
+        informed = [
+            Foresight(
+                case, p, Rollback(solver, goal._replace(only=case), rollback.hidden).best_mean() / p, None
+            )
+            for case, p in chances.items()
+            if p
+        ]
+    return Sides(informed, learning_nothing(rollback, parents, {step.stage}))
+
+
+def learning_nothing(rollback: Rollback, parents: Parents, stages: Collection[int]) -> Rollback:
+    """With these stages hidden, and all that depends on them."""
+    decisions = rollback.scenario.decision_stages()
     dependents = {
         index
-        for index in range(len(scenario.stages))
-        if index not in decisions and step.stage in with_ancestors(parents, [index], ends=decisions)
+        for index in range(len(parents))
+        if index not in decisions and with_ancestors(parents, [index], ends=decisions).intersection(stages)
     }
-    return informed, _best(solver, goal._replace(options_may_tell=True), rollback.hidden | dependents)
+    goal = rollback.goal._replace(options_may_tell=True)
+    return Rollback(rollback.solver, goal, rollback.hidden | dependents)
 
 
-def sample_information(rollback: Rollback, stage: int) -> tuple[Fraction, Fraction]:
-    """The best means with the stage seen and unseen. Both take an option that leads to it."""
+def sample_information(rollback: Rollback, stage: int) -> Sides:
+    """With the stage seen and unseen. Both take an option that leads to it."""
     solver, scenario = rollback.solver, rollback.scenario
     first = min((s for s in scenario.levels if s.stage == stage), key=scenario.rank_of, default=Step(stage))
 
@@ -101,16 +135,10 @@ def sample_information(rollback: Rollback, stage: int) -> tuple[Fraction, Fracti
 
     outcomes = set(scenario.stages[stage].outcomes)
     seen, unseen = (
-        _best(solver, rollback.goal, hidden, offer)
+        Rollback(solver, rollback.goal, hidden, offer)
         for hidden in (rollback.hidden - {stage}, rollback.hidden | {stage})
     )
-    return seen, unseen
-
-
-def _best(
-    solver: Solver, goal: Goal, hidden: Collection[int], offer: Callable[[Node], list[str]] | None = None
-) -> Fraction:
-    return Rollback(solver, goal, hidden, offer).best_mean()
+    return Sides([Foresight(ALWAYS, Fraction(1), seen.best_mean(), seen)], unseen)
 
 
 def _steps(solver: Solver, step: Step) -> list[Step]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import (
@@ -16,6 +16,7 @@ from probtree.model.expressions import (
     Compare,
     Event,
     Is,
+    Path,
     Relation,
     Step,
     Taken,
@@ -36,8 +37,16 @@ _MOST_VISITS = 200_000
 
 _Subject = Step | Aggregate
 _Known = tuple[Any, ...]  # the branches of a path, or each subject's outcome or number
-_Row = tuple[Step, Event, tuple[str, ...]]
-_Choices = dict[_Known, tuple[str, ...]]
+_Place = TypeVar("_Place")
+_Found = TypeVar("_Found")
+
+
+class Survey(NamedTuple, Generic[_Place, _Found]):
+    """A graph of what is known, and what to note at each place in it."""
+
+    root: _Place
+    branches: Callable[[_Place], Iterable[tuple[Taken, _Place]]]
+    finding: Callable[[_Place], tuple[Step, _Found] | None]
 
 
 def under_policy(rollback: Rollback) -> Scenario:
@@ -108,32 +117,46 @@ def _taken(rollback: Rollback, node: Node) -> Iterator[tuple[Taken, Node]]:
 
 def policy_of(rollback: Rollback) -> list[PolicyCase]:
     """By whole paths if they are few, and else by the least that tells the choices apart."""
-    scenario = rollback.scenario
-    paths = _cases(rollback, (), lambda path, taken: (*path, taken), 100 * _FEW_CASES)
-    if paths is None or sum(map(len, paths.values())) > _FEW_CASES:
-        latest, tallies = _subjects(rollback)
-        for subjects in (latest, [*latest, *tallies]):
-            start = tuple(NONE if isinstance(subject, Step) else 0 for subject in subjects)
-            cases = _cases(rollback, start, partial(_learnt, scenario, subjects), _MOST_VISITS)
-            if cases is not None:
-                return _named(
-                    scenario, (c for step in cases for c in _shortened(scenario, step, subjects, cases[step]))
-                )
+
+    def choice(node: Node) -> tuple[Step, tuple[str, ...]] | None:
+        if not (rollback.opened(node).is_decision and node.step):
+            return None
+        rollback.value(node)
+        return node.step, node.best
+
+    scenario, survey = rollback.scenario, Survey(rollback.root, partial(_taken, rollback), choice)
+    paths = _cases(scenario, survey, (), lambda path, taken: (*path, taken), 100 * _FEW_CASES)
+    is_many = paths is None or sum(map(len, paths.values())) > _FEW_CASES
+    if is_many and (rows := shortest_cases(rollback, survey)) is not None:
+        return _named(scenario, rows)
     if paths is None:
         raise ProbtreeError(
             "this policy has too many cases to list", hint="ask about one, as in P(OPTION | CASE)"
         )
     return _named(
         scenario,
-        (
-            (step, all_of(is_taken(scenario, taken) for taken in path if taken.outcome != NONE), best)
-            for step in paths
-            for path, best in paths[step].items()
-        ),
+        ((step, path_event(scenario, path), best) for step in paths for path, best in paths[step].items()),
     )
 
 
-def _named(scenario: Scenario, rows: Iterable[_Row]) -> list[PolicyCase]:
+def path_event(scenario: Scenario, path: Path) -> Event:
+    return all_of(is_taken(scenario, taken) for taken in path if taken.outcome != NONE)
+
+
+def shortest_cases(
+    rollback: Rollback, survey: Survey[_Place, _Found]
+) -> list[tuple[Step, Event, _Found]] | None:
+    """What is found at each step, by the latest outcomes, or else by sums and counts too. None if they do not tell."""
+    scenario, (latest, tallies) = rollback.scenario, _subjects(rollback)
+    for subjects in (latest, [*latest, *tallies]):
+        start = tuple(NONE if isinstance(subject, Step) else 0 for subject in subjects)
+        cases = _cases(scenario, survey, start, partial(_learnt, scenario, subjects), _MOST_VISITS)
+        if cases is not None:
+            return [row for step in cases for row in _shortened(scenario, step, subjects, cases[step])]
+    return None
+
+
+def _named(scenario: Scenario, rows: Iterable[tuple[Step, Event, tuple[str, ...]]]) -> list[PolicyCase]:
     printer = Printer(Names(scenario))
     return [
         PolicyCase(
@@ -148,25 +171,29 @@ def _named(scenario: Scenario, rows: Iterable[_Row]) -> list[PolicyCase]:
 
 
 def _cases(
-    rollback: Rollback, start: _Known, learn: Callable[[_Known, Taken], _Known], most: int
-) -> dict[Step, _Choices] | None:
-    """None if they are too many, or if what is learnt does not settle the choice."""
+    scenario: Scenario,
+    survey: Survey[_Place, _Found],
+    start: _Known,
+    learn: Callable[[_Known, Taken], _Known],
+    most: int,
+) -> dict[Step, dict[_Known, _Found]] | None:
+    """None if they are too many, or if what is learnt does not settle what is found."""
 
-    def following(visit: tuple[Node, _Known]) -> Iterator[tuple[Node, _Known]]:
-        node, known = visit
-        return ((after, learn(known, taken)) for taken, after in _taken(rollback, node))
+    def following(visit: tuple[_Place, _Known]) -> Iterator[tuple[_Place, _Known]]:
+        place, known = visit
+        return ((after, learn(known, taken)) for taken, after in survey.branches(place))
 
-    cases: dict[Step, _Choices] = {}
-    for count, (node, known) in enumerate(
-        traverse((rollback.root, start), following, key=lambda visit: visit)
+    cases: dict[Step, dict[_Known, _Found]] = {}
+    for count, (place, known) in enumerate(
+        traverse((survey.root, start), following, key=lambda visit: visit)
     ):
         if count > most:
             return None
-        if rollback.opened(node).is_decision and node.step:
-            rollback.value(node)
-            if cases.setdefault(node.step, {}).setdefault(known, node.best) != node.best:
+        if finding := survey.finding(place):
+            step, found = finding
+            if cases.setdefault(step, {}).setdefault(known, found) != found:
                 return None
-    return {step: cases[step] for step in sorted(cases, key=rollback.scenario.rank_of)}
+    return {step: cases[step] for step in sorted(cases, key=scenario.rank_of)}
 
 
 def _subjects(rollback: Rollback) -> tuple[list[_Subject], list[_Subject]]:
@@ -198,12 +225,12 @@ def _learnt(scenario: Scenario, subjects: Sequence[_Subject], known: _Known, tak
 
 
 def _shortened(
-    scenario: Scenario, step: Step, subjects: Sequence[_Subject], choices: _Choices
-) -> Iterator[_Row]:
+    scenario: Scenario, step: Step, subjects: Sequence[_Subject], choices: dict[_Known, _Found]
+) -> Iterator[tuple[Step, Event, _Found]]:
     """Without the subjects that no choice depends on, and with the cases joined that differ only in the last."""
     kept: list[_Subject] = []
     for subject in subjects:
-        at, fewer = len(kept), _Choices()
+        at, fewer = len(kept), dict[_Known, _Found]()
         if all(fewer.setdefault(k[:at] + k[at + 1 :], best) == best for k, best in choices.items()):
             choices = fewer
         else:
@@ -211,7 +238,7 @@ def _shortened(
     if not kept:
         yield step, ALWAYS, choices[()]
         return
-    groups: dict[_Known, dict[Any, tuple[str, ...]]] = {}
+    groups: dict[_Known, dict[Any, _Found]] = {}
     for (*others, last), best in choices.items():
         groups.setdefault(tuple(others), {})[last] = best
     for common, bests in groups.items():
@@ -227,11 +254,11 @@ def _equals(scenario: Scenario, subject: _Subject, value: Any) -> Event:
 
 
 def _joined(
-    scenario: Scenario, subject: _Subject, bests: Mapping[Any, tuple[str, ...]]
-) -> Iterator[tuple[Event, tuple[str, ...]]]:
+    scenario: Scenario, subject: _Subject, bests: Mapping[Any, _Found]
+) -> Iterator[tuple[Event, _Found]]:
     """Outcomes with one choice as a set, and neighbouring numbers as a range."""
     if len(set(bests.values())) == 1:
-        yield ALWAYS, min(bests.values())
+        yield ALWAYS, next(iter(bests.values()))
     elif isinstance(subject, Step):
         for best in dict.fromkeys(bests.values()):
             if outcomes := frozenset(o for o in bests if bests[o] == best and o != NONE):

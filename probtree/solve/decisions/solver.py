@@ -16,7 +16,7 @@ from probtree.notation.nodes import spaced
 from probtree.query import Query
 from probtree.solve.answers import PolicyCase
 from probtree.solve.decisions import checks
-from probtree.solve.decisions.information import Comparison, perfect_information, sample_information
+from probtree.solve.decisions.information import Comparison, Sides, perfect_information, sample_information
 from probtree.solve.decisions.policy import arising, policy_of, under_policy
 from probtree.solve.decisions.rollback import Goal, Rollback
 from probtree.solve.decisions.rollback import Node as BeliefNode
@@ -82,19 +82,20 @@ class DecisionSolver(Solver):
     def worth(self, query: Worth) -> Real:
         return super().worth(query) if query.op == "CE" else self.comparison(query).gain
 
-    def comparison(self, query: Worth) -> Comparison:
-        """The two sides of an EVPI or an EVSI."""
+    def sides(self, query: Worth) -> Sides:
+        """Of an EVPI or an EVSI."""
         step = query.of
         assert isinstance(step, Step)
         if step.stage in self.problem.decision_stages():
             raise ProbtreeError(f"{query.text} is a decision; {query.op} takes a chance stage")
         if self.condition:
             raise ProbtreeError(f"{query.op} compares policies, but this tree is conditioned on one of them")
-        means = (
-            perfect_information(self.rollback, Solver(self._in_time_order(), check=False), step)
-            if query.op == "EVPI"
-            else sample_information(self.rollback, step.stage)
-        )
+        if query.op == "EVPI":
+            return perfect_information(self.rollback, Solver(self._in_time_order(), check=False), step)
+        return sample_information(self.rollback, step.stage)
+
+    def comparison(self, query: Worth) -> Comparison:
+        means = self.sides(query).means()
         informed, uninformed = map(self.sure_amount, means)
         if self.utility and self.utility.are_tied(*means):
             return Comparison(informed, informed, Fraction(0))

@@ -46,41 +46,47 @@ class DecisionTree(ExplicitTree):
         return cast(DecisionEdge, super().edge_to(node))
 
 
-class _Draft:
+class Draft:
     """`belief` keeps whole paths, of which `path` is the part that is known."""
 
     def __init__(self, belief: Belief, path: Path, data: DecisionNode, edge: DecisionEdge | None) -> None:
         self.belief, self.path, self.data, self.edge = belief, path, data, edge
-        self.children: list[_Draft] = []
+        self.children: list[Draft] = []
 
 
-@collector_paused()
-def decision_tree(rollback: Rollback, depth: int | None) -> DecisionTree:
+def drafts_of(rollback: Rollback, depth: int | None = None, most: int = MAX_NODES) -> list[Draft]:
+    """Level by level, from the root."""
     builder = _Builder(rollback, depth)
     drafts = []
     for draft in traverse(builder.root, builder.children):
         drafts.append(draft)
-        if len(drafts) > MAX_NODES:
+        if len(drafts) > most:
             raise ProbtreeError(
-                f"this decision tree has more than {MAX_NODES:,} nodes, the limit for laying it out",
+                f"this decision tree has more than {most:,} nodes, the limit for laying it out",
                 hint="draw a part with --depth, or ask for the policy",
             )
     for draft in reversed(drafts) if not rollback.scenario.drawn else ():
         _prune(draft)
+    return drafts
+
+
+@collector_paused()
+def decision_tree(rollback: Rollback, depth: int | None) -> DecisionTree:
+    root = drafts_of(rollback, depth)[0]
     nodes: list[DecisionNode] = []
     edges: list[Edge] = []
 
-    def following(visit: tuple[_Draft, int]) -> list[tuple[_Draft, int]]:
+    def following(visit: tuple[Draft, int]) -> list[tuple[Draft, int]]:
         return [(child, len(nodes) - 1) for child in visit[0].children]
 
-    for node, (draft, parent) in enumerate(traverse((builder.root, ROOT), following, depth_first=True)):
+    for node, (draft, parent) in enumerate(traverse((root, ROOT), following, depth_first=True)):
         nodes.append(draft.data)
         if draft.edge:
             edges.append((parent, node, draft.edge))
     return DecisionTree(rollback.scenario, nodes, edges)
 
 
-def _prune(draft: _Draft) -> None:
+def _prune(draft: Draft) -> None:
     """A chance fork on which nothing hangs becomes a leaf."""
     payoffs = {child.data.get("payoff") for child in draft.children}
     is_set = any(child.edge and child.edge["is_set"] for child in draft.children)
@@ -99,7 +105,7 @@ class _Builder:
 
     def _draft(
         self, belief: Belief, path: Path, joint: Number, is_reached: bool, edge: DecisionEdge | None
-    ) -> _Draft:
+    ) -> Draft:
         step, outcome = path[-1] if path else (ROOT_STEP, "")
         data = DecisionNode(
             step=step,
@@ -111,19 +117,23 @@ class _Builder:
             best=(),
             is_reached=is_reached,
         )
-        return _Draft(self._beliefs.past_hidden(belief), path, data, edge)
+        return Draft(self._beliefs.past_hidden(belief), path, data, edge)
 
-    def children(self, draft: _Draft) -> list[_Draft]:
+    def children(self, draft: Draft) -> list[Draft]:
         rollback, data = self._rollback, draft.data
-        node, data["value"] = rollback.after((_path(each), p) for each, p in draft.belief.items())
+        node, data["value"] = rollback.after((whole_path(each), p) for each, p in draft.belief.items())
         fork = self._next_fork(draft, node.has_decision_ahead)
         if fork is None:
-            data["payoff"] = cast(Fraction, rollback.solver.payoff(_path(next(iter(draft.belief)))))
+            data["payoff"] = cast(Fraction, rollback.solver.payoff(whole_path(next(iter(draft.belief)))))
             return []
         data["kind"] = "decision" if fork.is_decision else "chance"
         while fork.is_decision and not node.is_decision:  # past steps that are surely not taken
             node = node.branches[NONE].node
-        data["best"] = node.best if fork.is_decision else ()
+        if fork.is_decision:
+            data["best"], fork = (
+                node.best,
+                fork._replace(branches={o: fork.branches[o] for o in node.branches}),
+            )
         is_endless = self._scenario.stages[fork.step.stage].most_steps is None and fork.step.position > 2
         if data["depth"] == self._depth or is_endless:
             data["fold"] = "loop" if is_endless else "depth"
@@ -131,15 +141,15 @@ class _Builder:
             draft.children = list(self._branches(draft, fork))
         return draft.children
 
-    def _next_fork(self, draft: _Draft, has_decision_ahead: bool) -> Sight | None:
+    def _next_fork(self, draft: Draft, has_decision_ahead: bool) -> Sight | None:
         """After the last decision, what was hidden comes to light."""
         belief, known = draft.belief, {step for step, _ in draft.path}
         while True:
-            unseen = {s for each in belief for s, o in _path(each) if s not in known and o != NONE}
+            unseen = {s for each in belief for s, o in whole_path(each) if s not in known and o != NONE}
             if unseen and not has_decision_ahead:
                 step, groups = min(unseen, key=self._scenario.rank_of), dict[str, Belief]()
                 for each, p in belief.items():
-                    groups.setdefault(dict(_path(each)).get(step, NONE), {})[each] = p
+                    groups.setdefault(dict(whole_path(each)).get(step, NONE), {})[each] = p
                 return Sight(step, False, {outcome: normalised(group) for outcome, group in groups.items()})
             if (sight := self._beliefs.sight(belief)) is None:
                 return None
@@ -147,14 +157,14 @@ class _Builder:
                 return sight
             belief = draft.belief = self._beliefs.past_hidden(sight.branches[NONE][1])
 
-    def _branches(self, draft: _Draft, fork: Sight) -> Iterator[_Draft]:
+    def _branches(self, draft: Draft, fork: Sight) -> Iterator[Draft]:
         data, scenario = draft.data, self._scenario
         order = {name: rank for rank, name in enumerate((*scenario.stages[fork.step.stage].outcomes, NONE))}
         is_as_written = fork.is_decision or len(draft.belief) == 1
         for outcome in fork.branches if is_as_written else sorted(fork.branches, key=order.__getitem__):
             p, belief = fork.branches[outcome]
             path = (*draft.path, Taken(fork.step, outcome))
-            typed = None if fork.is_decision else self._typed(_path(next(iter(belief))), fork.step)
+            typed = None if fork.is_decision else self._typed(whole_path(next(iter(belief))), fork.step)
             is_typed = typed is not None and typed.value == p
             number = typed if typed and is_typed else derived_number(p, scenario.style())
             edge = DecisionEdge(
@@ -181,7 +191,7 @@ class _Builder:
         return None
 
 
-def _path(possibility: Possibility) -> Path:
+def whole_path(possibility: Possibility) -> Path:
     return cast(Path, possibility.kept)
 
 
