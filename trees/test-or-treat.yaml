@@ -25,3 +25,4 @@ questions:
   - {ask: EVSI(Result), text: "How many days does the test's result save?", answer: 4.89}
 figures:
   test-or-treat: {}
+  test-or-treat-thresholds: {view: curve, vary: prevalence=0..1}

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from probtree.model.expressions import Is, Measure, Path, Taken, Variable, all_of, nodes
+from probtree.model.expressions import NONE, Event, Is, Measure, Not, Step, Variable, all_of, nodes
 from probtree.model.scenario import BranchId, Payment, Scenario, UtilityFormula
 from probtree.query import Names, parse_amount
 from probtree.query.parser import parse_quantity
@@ -65,16 +65,28 @@ def branch_payments(
 ) -> Iterator[Payment]:
     """A drawn branch's payoff is earned by the paths through it."""
     thousands.refuse_in_amounts(amounts.values(), context.constants.scenario.constants)
-    paths: dict[int | None, Path] = {0: ()}
+    paths: dict[int | None, list[tuple[Event, str]]] = {0: []}
     for fork_id, (step, fork, children) in enumerate(scenario.drawn if amounts else ()):
         for position, (outcome, child) in enumerate(zip(fork.outcomes, children, strict=True)):
-            paths[child] = path = (*paths[fork_id], Taken(step, outcome))
+            paths[child] = path = paths[fork_id] + _conditions(scenario, step, outcome, fork.outcomes)
             if node := amounts.get(BranchId(fork_id, position)):
                 with context.problems.collect():
                     amount = context.quantity(node, "a payoff", context.constants, parse_amount)
-                    event = all_of(Is(at, frozenset([name])) for at, name in path)
-                    text = ", ".join(f"{scenario.step_name(at)} = {_quoted(name)}" for at, name in path)
-                    yield Payment(event, amount, text, node.value.strip())
+                    event, text = all_of(part for part, _ in path), ", ".join(words for _, words in path)
+                    yield Payment(event, amount, text or "always", node.value.strip())
+
+
+def _conditions(
+    scenario: Scenario, step: Step, outcome: str, outcomes: Sequence[str]
+) -> list[tuple[Event, str]]:
+    """For taking a branch, each with its spelling. A step that is not taken has none of the fork's other outcomes."""
+    tests = {
+        name: (Is(step, frozenset([name])), f"{scenario.step_name(step)} = {_quoted(name)}")
+        for name in outcomes
+    }
+    if outcome != NONE:
+        return [tests[outcome]]
+    return [(Not(event), f"not ({text})") for name, (event, text) in tests.items() if name != NONE]
 
 
 def _quoted(name: str) -> str:

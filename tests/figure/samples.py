@@ -50,6 +50,31 @@ def random_tree(rng):
     return probtree.from_dict(scenario)
 
 
+def random_decisions(rng):
+    """As `random_tree`, but `a` is chance and at least one later stage is a decision."""
+    letters = "abcd"[: rng.choice([2, 3, 3, 4])]
+    decisions = {rng.choice(letters[1:]), rng.choice(letters[1:])}
+    stages, labels, payoff = [], {}, {}
+    for letter in letters:
+        outcomes = [f"{letter}{n}" for n in range(1, rng.choice([2, 2, 3]) + 1)]
+        stage = {"name": f"Stage {letter.upper()}"}
+        fork = {"decision": outcomes} if letter in decisions else {"branches": _fork(rng, outcomes)}
+        if letter not in decisions:
+            stage["hidden"] = letter < max(decisions) and rng.random() < 0.5
+        if stages and not stages[-1].get("hidden") and rng.random() < 0.5:
+            stage["given"] = {f"{chr(ord(letter) - 1)}2": rng.choice(["stop", "skip"]), "otherwise": fork}
+        else:
+            stage |= fork
+        stages.append(stage)
+        labels |= {name: rng.choice(LABELS) if rng.random() < 0.3 else name for name in outcomes}
+        labels[stage["name"]] = rng.choice([stage["name"], "X", *rng.sample(LABELS, 1)])
+        payoff[", ".join(["a1"] * (letter != "a" and rng.random() < 0.5) + outcomes[:1])] = rng.choice(
+            [5, -12, 40, -1250000, "1/3"]
+        )
+    scenario = {"stages": stages, "labels": labels, "payoff": payoff, "goal": rng.choice(["min", "max"])}
+    return probtree.from_dict(scenario | ({"utility": "sqrt(10^7 + payoff)"} if rng.random() < 0.2 else {}))
+
+
 def _fork(rng, outcomes):
     """The first branch is never 0, so `a1` is always possible."""
     count = len(outcomes)

@@ -95,9 +95,10 @@ class StatesContent(FigureText):
             for feature in features
             if isinstance(feature, Quantity) and not (isinstance(feature, Step) and feature.stage == LAST)
         ]
-        captions = (
+        captions: list[Node] = (
             [message("Each state shows {quantities}.", quantities=joined("list", shown))] if shown else []
         )
+        captions += self.remarks()
         if self.common_probability:
             captions.append(message("{p} is the probability of each branch.", p=self.common_probability))
         if self.options.joints and self.diagram.is_folded:

@@ -13,7 +13,7 @@ from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
 from probtree.model.expressions import Event, Path, Step, all_of
 from probtree.notation import Node, message
-from probtree.notation.equations import ending
+from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import Bracketed, Equation, side_by_side
 from probtree.notation.policy import LABEL_DIGITS, NumberPolicy, digits_to_tell_apart, in_full
 from probtree.query.printer import probability_of
@@ -24,7 +24,8 @@ from probtree.solve.decisions.tree import DecisionEdge, DecisionNode, DecisionTr
 from probtree.solve.tree import ROOT
 
 _MOST_UNFOLDED = 40  # leaves; a larger tree shows equal subtrees once
-_LONGEST_FRACTION = 1000  # a value with more digits than this shows as a decimal
+_LONGEST_PAYOFF = 10**6  # denominator
+_LONGEST_FRACTION = 1000  # a value with a larger numerator or denominator shows as a decimal
 
 
 class DecisionContent(Content):
@@ -48,7 +49,7 @@ class DecisionContent(Content):
         has_utility = bool(self.solver.utility)
         has_joints = bool(self.options.highlight) and self.options.joints and not self.options.blank
         for leaf, payoff in self.payoffs().items():
-            leaf.row = LeafResult("", "", None, in_full(payoff))
+            leaf.row = LeafResult("", "", None, self._payoff(leaf, payoff))
             if has_utility:
                 leaf.row = leaf.row._replace(value=self._worth(leaf))
         for leaf in self.leaves if has_joints and not has_utility else ():
@@ -96,7 +97,7 @@ class DecisionContent(Content):
                     continue
                 found[index] = DiagramNode(f"{prefix}{index}", parent, 0, tree, (index,))
             node = found[index]
-            node.kind = data["kind"]
+            node.kind = tree[index]["kind"]
             if focus and node.kind != "leaf" and not self._share_of_all(node, focus.event):
                 if index == ROOT:
                     raise ProbtreeError(f"cannot focus on '{focus.text}': no path of this tree leads to it")
@@ -124,8 +125,7 @@ class DecisionContent(Content):
         edge, options, blank = self.edge(node), self.options, node in self.blank_branches
         node.label = self.printer.outcome_name(node.step, node.outcome).label
         if (paid := edge["paid"]) and (node.kind != "leaf" or self._adds_up_at_leaves):
-            is_gain = paid > 0 and self.solver.problem.goal != "min"
-            node.paid = Bracketed(side_by_side("+", in_full(paid)) if is_gain else in_full(paid))
+            node.paid = Bracketed(side_by_side("+", in_full(paid)) if paid > 0 else in_full(paid))
         if edge["is_set"]:
             node.branch = NumberLabel(ending(message("set")))
         elif not edge["is_option"] and options.branches:
@@ -138,6 +138,12 @@ class DecisionContent(Content):
             is_told = self.key or node.parent not in self.blank_joints
             is_best = node.outcome in self.data(node.parent)["best"]
             node.choice = "open" if not is_told else "best" if is_best else "struck"
+
+    def _payoff(self, leaf: DiagramNode, amount: Fraction) -> Node:
+        """One that comes of a root or a logarithm is rounded."""
+        if amount.denominator > _LONGEST_PAYOFF:
+            return unsigned(ending(self._amounts.term(amount, False)))
+        return in_full(amount)
 
     def _conditional(self, node: DiagramNode) -> Node:
         assert node.parent
@@ -227,7 +233,8 @@ def _repeats(tree: DecisionTree) -> set[int]:
     shapes: dict[Hashable, int] = {}
     below: dict[int, list[Hashable]] = defaultdict(list)
     alike: dict[int, list[int]] = defaultdict(list)
-    for index, data in reversed(list(tree.items())):
+    for index in reversed([index for index, _ in tree.items()]):
+        data = tree[index]
         shape = shapes.setdefault((data["kind"], data["value"], *below[index]), len(shapes))
         if below[index]:
             alike[shape].append(index)

@@ -32,6 +32,10 @@ def fitted(diagram: Diagram, theme: Theme, down: bool, keeps_results: bool = Fal
             shorter = _largest(diagram, theme, down, without, wanted)
             if shorter.text_size >= min(wanted, _WORTH_A_COLUMN * best.text_size):
                 best = shorter
+    if diagram.has_decisions and best.text_size < wanted:  # each of its many rows would be twice as tall
+        inline = theme._replace(conventions=theme.conventions._replace(stacks_fractions=False))
+        flatter = _largest(diagram, inline, down, (), wanted)
+        best = flatter if flatter.text_size > _WORTH_A_COLUMN * best.text_size else best
     return best if down else _filled(best)
 
 

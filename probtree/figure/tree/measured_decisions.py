@@ -129,7 +129,7 @@ class MeasuredDecisions(MeasuredTree):
         """Its `size` is that of the symbol, with room along the tree for the value."""
         em, side = self.theme.size, _SIDES[node.kind] * self.theme.size
         label = self._wrapped(
-            spaced(node.label, node.paid), WIDEST_LABEL[self._down] + 4, self._label_width + 2
+            spaced(node.label, node.paid), WIDEST_LABEL[self._down] + 4, max(self._label_width, 3.5) + 2
         )
         value = node.below and self._block(node.below, bold=True)
         width, height = self._plate(value) if value else (0, 0)

@@ -11,24 +11,26 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import count, islice, pairwise
-from math import ceil, floor
+from math import ceil, floor, sqrt
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import NONE, Event, Path, Step, Taken, all_of
+from probtree.model.expressions import NONE, Event, Path, Step, Taken, all_of, is_irrational
 from probtree.solve.decisions.rollback import Node, Rollback, is_taken
 from probtree.solve.traversal import traverse
 
 MOST_SWITCHES = 50
-_SCANNED = 24  # stretches of a range
+_SCANNED = 20  # stretches of a range
 _WHOLE_STRETCHES = 100
 # As shares of the range.
-_BESIDE = Fraction(1, 10**14)  # the policies at this distance are those before and after a point
+_BESIDE = Fraction(1, 10**10)  # the policies at this distance are those before and after a point
 _PRECISION = Fraction(1, 10**36)
+_ROUNDED_PRECISION = Fraction(1, 10**15)  # where payoffs have roots or logarithms, and so are floats
 _SECANT_STEPS = 16  # a lead that jumps needs halving
 _LONGEST_GUESS = 10**45  # denominators
 _LONGEST_SIMPLE = 10**13
+_LONGEST_ROUNDED = 10**4
 _LOOKS = 10  # towards the end of the valid values, or into a dip of a lead
 
 RollbackAt = Callable[[Fraction], Rollback]  # raises where the value is not valid
@@ -66,7 +68,7 @@ def find_switches(rollback_at: RollbackAt, low: Fraction, high: Fraction, is_who
 class _Search:
     def __init__(self, rollback_at: RollbackAt, low: Fraction, high: Fraction, is_whole: bool) -> None:
         self._at, self._low, self._high, self._is_whole = lru_cache(64)(rollback_at), low, high, is_whole
-        self._beside, self._precision = (high - low) * _BESIDE, (high - low) * _PRECISION
+        self._beside = (high - low) * _BESIDE
 
     def switches(self) -> Iterator[Switch]:
         last: Real | None = None
@@ -145,12 +147,18 @@ class _Search:
 
     def _root(self, parting: _Parting, low: Fraction, high: Fraction) -> tuple[Fraction, bool]:
         """Where the option before loses its place, and whether that is exact. A linear lead takes one step."""
-        standing, tiny = partial(self._standing, parting), self._precision
+        standing, goal = partial(self._standing, parting), self._at(low).goal
+        is_rounded = is_irrational(goal.payoff)
+        tiny = (self._high - self._low) * (_ROUNDED_PRECISION if is_rounded else _PRECISION)
         (x0, y0), (x1, y1) = (low, standing(low)[0]), (high, standing(high)[0])
         for step in count():
-            guess = x1 - y1 * (x1 - x0) / (y1 - y0) if y0 != y1 and step < _SECANT_STEPS else None
-            if guess is None or not low <= guess <= high:
-                guess = (low + high) / 2
+            guess = (low + high) / 2
+            if (
+                y0 != y1
+                and step < _SECANT_STEPS
+                and low <= (secant := x1 - y1 * (x1 - x0) / (y1 - y0)) <= high
+            ):
+                guess = secant
             guess = guess.limit_denominator(max(_LONGEST_GUESS, ceil(10**9 / tiny)))
             lead, holds = standing(guess)
             is_near = not lead or abs(guess - x1) < tiny
@@ -158,7 +166,13 @@ class _Search:
                 break
             low, high = (guess, high) if holds else (low, guess)
             (x0, y0), (x1, y1) = (x1, y1), (guess, lead)
-        simple = guess.limit_denominator(ceil(_LONGEST_SIMPLE / min(1, self._high - self._low) ** 0.5))
+        if is_rounded:
+            simple = guess.limit_denominator(_LONGEST_ROUNDED)
+            is_tie = abs(simple - guess) < self._beside and not standing(simple)[0]
+            return (simple, True) if is_tie else (guess, False)
+        simple = guess.limit_denominator(
+            ceil(_LONGEST_SIMPLE / sqrt(min(1.0, float(self._high - self._low))))
+        )
         if abs(simple - guess) <= 2 * tiny:
             return simple, True
         utility = self._at(guess).goal.utility
@@ -195,7 +209,8 @@ def _decisions(first: Rollback, second: Rollback) -> Iterator[tuple[Path, Node, 
                     pair = node.branches[outcome].node, other.branches[outcome].node
                     yield (*path, Taken(node.step, outcome)), *pair
 
-    first.best_mean(), second.best_mean()
+    for rollback in (first, second):
+        rollback.value(rollback.root)  # which settles every node
     start: tuple[Path, Node, Node] = (), first.root, second.root
     for path, node, other in traverse(start, following, key=lambda visit: visit[1:]):
         if node.is_decision and other.is_decision and node.step == other.step:
@@ -204,7 +219,8 @@ def _decisions(first: Rollback, second: Rollback) -> Iterator[tuple[Path, Node, 
 
 def _lead(rollback: Rollback, node: Node, option: str, rival: str) -> Fraction:
     own, other = (rollback.value(node.branches[o].node) + node.branches[o].gain for o in (option, rival))
-    return rollback.goal.sign * (own - other)
+    utility = rollback.goal.utility
+    return Fraction(0) if utility and utility.are_tied(own, other) else rollback.goal.sign * (own - other)
 
 
 def _dips(points: Sequence[Fraction], leads: Sequence[dict[tuple[Path, str, str], float]]) -> set[Fraction]:
