@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError, suggestion
-from probtree.figure.scene import Scene
-from probtree.render.engines import svg_of as svg_of
+
+if TYPE_CHECKING:
+    from probtree.figure.scene import Scene
 
 # Formats are named by their file endings.
 FORMATS = ("svg", "png", "pdf", "gv", "dot", "tex", "pptx", "html", "mmd", "txt")
@@ -35,6 +37,8 @@ def render(frames: Sequence[Scene], format: str, engine: str = "graphviz") -> by
         written: bytes = import_module(f"probtree.render.{_WRITERS[format]}").write(frames)
         return written
     if format == "svg":
+        from probtree.render.engines import svg_of
+
         return svg_of(frames[0], engine)
     from probtree.render import typeset
 

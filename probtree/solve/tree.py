@@ -148,7 +148,7 @@ def _digraph(
 
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(range(len(nodes)))
-    for (_, attributes), data in zip(graph.nodes(data=True), nodes, strict=True):
+    for attributes, data in zip(graph.nodes.values(), nodes, strict=True):
         attributes.update(data)  # quicker than giving add_nodes_from the pairs
     graph.add_edges_from(cast("Iterable[tuple[int, int, dict[str, object]]]", edges))
     return graph

@@ -111,3 +111,22 @@ def test_bars_show_each_probability():
     frame = scene(probtree.loads(SHOTS), view="bars", highlight="P(count(hit))")
     assert {f"{comb(3, k) * 5 ** (3 - k) / 216:.3g}" for k in range(3)} <= set(strings(frame))
     assert collisions(frame) == []
+
+
+def test_a_sweep_is_not_held_to_the_files_own_questions():
+    tree = probtree.loads(f"{SHOTS}\nquestions: ['P(Shot[3] = hit)']")
+    assert [point.value for point in tree.sweep("P(all(miss))", "n=1,2")] == [
+        Fraction(5, 6),
+        Fraction(25, 36),
+    ]
+
+
+@pytest.mark.parametrize(("steps", "runs"), [(20_001, 1), (1000, 10**6)])
+def test_a_simulation_past_its_limits_is_refused(steps, runs):
+    with pytest.raises(ProbtreeError, match="at most 20,000 steps in a run"):
+        probtree.loads(SHOTS, {"n": steps}).sample(runs, seed=1)
+
+
+def test_runs_that_stop_early_may_have_a_high_bound():
+    tree = probtree.loads("stages: [{name: Toss, branches: [h, t], repeat: 50000, until: any(h)}]")
+    assert all("h" in run.values() for run in tree.sample(10, seed=1))
