@@ -72,7 +72,7 @@ def write_estimate(board: EstimateBoard, result: Result) -> None:
             _write_probability(board, measure)
         elif isinstance(measure, Least):
             write_least(board, measure)
-        elif measure.op == "Cov":
+        elif not isinstance(measure, Summary) or measure.op == "Cov":
             _write_result(board, measure)
         else:
             _write_summary(board, measure)

@@ -39,7 +39,7 @@ def _statistics(solver: ContinuousSolver, digits: int | None, is_posterior: bool
     for op, level in (("E", ""), ("SD", ""), ("mode", ""), ("median", ""), ("interval", ", 95%")):
         with suppress(ProbtreeError):  # a Cauchy has no mean, and a uniform no mode
             query, value, _ = solver.answer(f"{op}({name}{level}{given})")
-            assert not isinstance(value, dict)
+            assert not isinstance(value, dict | list)
             size = max(-value[0], value[1]) if isinstance(value, tuple) else value
             end = answer_ending(value, digits or digits_to_tell_apart(size, high - low))
             yield side_by_side("  ", ended(printer.expression(query.expression), end))

@@ -5,6 +5,11 @@ from probtree.notation import Node, message
 _MISTAKES = {
     name.singular: name
     for name in (
+        message("seen-not-set"),
+        message("cost"),
+        message("not-gain"),
+        message("utility"),
+        message("not-best"),
         message("inverse"),
         message("joint"),
         message("prior"),

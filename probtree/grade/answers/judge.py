@@ -13,6 +13,7 @@ from probtree.explain.event_parts import event_of
 from probtree.grade.answers.compound_answers import interval_ends, read_truth, table_entries
 from probtree.grade.answers.formula_judge import how_to_answer, judge_of
 from probtree.grade.answers.number_judge import CORRECT, Mistake, NumberJudge, Rubric, Ruling
+from probtree.grade.answers.policy_judge import PolicyJudge
 from probtree.grade.answers.statements import read_statement
 from probtree.grade.answers.unreadable import Unreadable
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
@@ -33,6 +34,7 @@ from probtree.notation.nodes import spaced
 from probtree.query.printer import Printer
 from probtree.solve import Result, Solver, Value
 from probtree.solve.answers import Answerer
+from probtree.solve.decisions import DecisionSolver
 
 _ENDS = message("Lower end"), message("Upper end")
 
@@ -130,7 +132,9 @@ class Judge:
         if isinstance(value, bool):
             return self._truth, message("Write true or false.")
         if isinstance(value, list):
-            raise ProbtreeError("a policy cannot be marked", hint="ask for E(payoff), or P(OPTION | CASE)")
+            assert isinstance(self._answerer, DecisionSolver)
+            advice = message("Name the option for each case, as in: A; B if x, otherwise C.")
+            return PolicyJudge(self._answerer), advice
         if isinstance(value, tuple):
             return self._interval, message("Write an interval such as 2.5 to 7.1.")
         if isinstance(value, dict):

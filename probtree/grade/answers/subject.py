@@ -53,7 +53,7 @@ class Subject:
         for text in dict.fromkeys([label, as_query, spelt_out]) if len(label) <= _LONGEST_LABEL else ():
             with suppress(ProbtreeError):
                 value = self._answerer.answer(text).value
-                if not isinstance(value, dict | tuple | bool):
+                if not isinstance(value, dict | tuple | list | bool):
                     return not isclose(roughly(value), roughly(self._value))
         measures = [name for name, words in _MEASURES.items() if words.search(label)]
         if measures and self._measure in _MEASURES and self._measure not in measures:

@@ -30,6 +30,8 @@ class Cause(Enum):
     )
     BOTH_TRUTHS = message("Cannot read '{answer}': it does not settle on true or false.", answer=ANSWER)
     NO_TRUTH = message("Cannot read '{answer}': it is neither true nor false.", answer=ANSWER)
+    NO_POLICY = message("Cannot read '{answer}' as options, each with its case.", answer=ANSWER)
+    SEVERAL_OPTIONS = message("Cannot read '{answer}': it gives two options for one case.", answer=ANSWER)
     NO_ENDS = message("Cannot read '{answer}': it does not have two ends.", answer=ANSWER)
     NO_TABLE = message(
         "Cannot read '{answer}': it does not give each outcome one probability.", answer=ANSWER

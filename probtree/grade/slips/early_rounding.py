@@ -8,18 +8,21 @@ from functools import partial
 from math import prod
 from typing import NamedTuple
 
+from probtree.explain.decisions import is_rolled_back
 from probtree.explain.distribution_entries import small_distribution
 from probtree.explain.event_parts import both, event_of, hypotheses, observations, opposite
 from probtree.grade.feedback import ANSWER, filled
 from probtree.grade.slips.query_slips import inner_probability
 from probtree.grade.slips.slip import computable, probability_query
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import ALWAYS, Event, Expression, Probability, Summary
+from probtree.model.expressions import ALWAYS, Event, Expression, Probability, Summary, Worth
 from probtree.notation import Node, message
 from probtree.notation.nodes import Message
 from probtree.numbers import magnitude, round_half_up
 from probtree.query.printer import Printer
 from probtree.solve import Solver
+from probtree.solve.decisions import DecisionSolver
+from probtree.solve.decisions.outline import outline, revalued
 from probtree.solve.event_span import horizon_of
 from probtree.solve.paths import Group, groupings
 
@@ -39,6 +42,9 @@ _POSTERIORS = message(
 _PROBABILITY = message("{answer} probably comes from rounding the probability to {precision}.", answer=ANSWER)
 _PROBABILITIES = message(
     "{answer} probably comes from rounding the probabilities to {precision}.", answer=ANSWER
+)
+_VALUES = message(
+    "{answer} probably comes from rounding the values on the tree to {precision}.", answer=ANSWER
 )
 _RESULT = message("{answer} probably comes from rounding the result to {precision}.", answer=ANSWER)
 
@@ -70,7 +76,9 @@ _ROUNDINGS = [Rounding(digits, is_significant) for digits in (2, 3, 4) for is_si
 
 def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
     if isinstance(expression, Summary) and expression.op == "E":
-        return computable([partial(_mean, solver, expression)])
+        return computable(partial(each, solver, expression) for each in (_mean, _rolled_back))
+    if isinstance(expression, Worth):
+        return computable([partial(_rolled_back, solver, expression)])
     if not (found := inner_probability(expression)):
         return []
     probability, outer = found
@@ -93,7 +101,7 @@ def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
     return computable(partial(carried, entry) for entry in computable(sources))
 
 
-def _each(finding: Message, result: Callable[[Rounding], Fraction], **terms: Node) -> list[Rounded]:
+def _each(finding: Message, result: Callable[[Rounding], Real], **terms: Node) -> list[Rounded]:
     def rounded(rounding: Rounding) -> list[Rounded]:
         return [Rounded(result(rounding), filled(finding, precision=rounding.name, **terms))]
 
@@ -171,6 +179,31 @@ class _Update:
             total = sum(joints)
             beliefs = [joint / total for joint in joints]
         return sum((belief * holds for belief, holds in zip(beliefs, self.holds, strict=True)), Fraction(0))
+
+
+def _rolled_back(answerer: Solver, asked: Summary | Worth) -> list[Rounded]:
+    """With the probabilities on a decision tree rounded, as its posteriors usually are, or the values at its nodes."""
+    solver, query = answerer.apart_from_do(asked)
+    if not isinstance(solver, DecisionSolver) or solver.condition:
+        return []
+    rollback, rival = solver.rollback if is_rolled_back(solver, query) else None, None
+    if isinstance(query, Worth) and query.op == "EVSI":
+        sides = solver.sides(query)
+        rollback, rival = sides.informed[0].rollback, solver.sure_amount(sides.uninformed.best_mean())
+    if not rollback or (tree := outline(rollback)).is_recurrence:
+        return []
+
+    def result(rounds_chances: bool, rounds_values: bool, rounding: Rounding) -> Real:
+        chance, worth = (rounding.__call__ if each else Fraction for each in (rounds_chances, rounds_values))
+        mean = revalued(tree.start.to, chance, worth, solver.rollback.goal.sign)
+        value: Real = solver.sure_amount(worth(mean)) if query.op != "E" and solver.utility else mean
+        return value if rival is None else max(value - rival, rival - value)
+
+    return [
+        *_each(_PROBABILITIES, partial(result, True, False)),
+        *_each(_VALUES, partial(result, False, True)),
+        *_each(_VALUES, partial(result, True, True)),
+    ]
 
 
 def _mean(solver: Solver, query: Summary) -> list[Rounded]:

@@ -8,6 +8,7 @@ from functools import partial
 
 from probtree.explain.event_parts import both, event_of, hypotheses
 from probtree.grade.feedback import ANSWER
+from probtree.grade.slips.decision_slips import decision_sources
 from probtree.grade.slips.path_slips import path_sources, wrong_draws
 from probtree.grade.slips.slip import (
     SLIP_NAMES,
@@ -75,7 +76,7 @@ def possible_slips(answerer: Answerer, expression: Expression, value: Real) -> l
     elif isinstance(expression, Arithmetic):
         sources.append(partial(_within, answerer, expression))
     if isinstance(answerer, Solver):
-        sources.append(partial(wrong_draws, answerer, expression))
+        sources += [partial(wrong_draws, answerer, expression), *decision_sources(answerer, expression)]
     return sorted(computable(sources), key=lambda slip: SLIP_NAMES.index(slip.name))
 
 

@@ -14,6 +14,10 @@ from probtree.notation import Node, message
 
 SlipName = Literal[
     "seen-not-set",
+    "not-gain",
+    "utility",
+    "not-best",
+    "cost",
     "inverse",
     "joint",
     "prior",

@@ -28,8 +28,8 @@ def marked(solver: Solver, student: Solver) -> Walk:
     """
     if (solver.scenario.stated or solver.scenario).decision_sites():
         raise ProbtreeError(
-            "a tree with decisions cannot be marked branch by branch",
-            hint="check answers to queries, with -a",
+            "a tree with decisions cannot be marked branch by branch, since right ones differ in where they put costs and which forks they leave out",
+            hint="check the student's policy and values as answers, with -a",
         )
     reference, matcher = Reference(solver), Matcher(solver.names, student.scenario)
     walk = Walk(reference, student, matcher)

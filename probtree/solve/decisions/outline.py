@@ -23,6 +23,8 @@ _MOST_LEVELS = 10
 _FEW_BRANCHES = 8  # past which leaves of one value are pooled
 _ZERO = Fraction(0)
 
+_Change = Callable[[Fraction], Fraction]
+
 
 class Way(NamedTuple):
     """A branch, or several that lead to like points. `gain` is what it adds to the value of that point."""
@@ -174,9 +176,9 @@ def _is_shifted(one: Point, other: Point) -> bool:
     )
 
 
-def revalued(point: Point, chance: Callable[[Fraction], Fraction], sign: int) -> Fraction:
-    """Of a tree: the value with other probabilities, such as rounded ones."""
-    values = [revalued(way.to, chance, sign) for way in point.ways]
+def revalued(point: Point, chance: _Change, worth: _Change, sign: int) -> Fraction:
+    """Of a tree: the value with other probabilities and values on the way, such as rounded ones."""
+    values = [worth(revalued(way.to, chance, worth, sign)) for way in point.ways]
     if point.best or not values:
         return (max if sign > 0 else min)(values, default=point.value)
     return sum((chance(way.p.value) * value for way, value in zip(point.ways, values, strict=True)), _ZERO)
