@@ -157,8 +157,9 @@ def _figures(
 
 
 def _trees(scenarios: Scenarios, settings: Settings, overrides: Overrides) -> list[Tree]:
-    is_several = isinstance(scenarios, Iterable) and not isinstance(scenarios, str | dict)
-    items: list[object] = list(scenarios) if is_several else [scenarios]  # type: ignore[arg-type]
+    items: list[object] = [scenarios]
+    if isinstance(scenarios, Iterable) and not isinstance(scenarios, str | dict):
+        items = list(scenarios)
     if not items or not all(isinstance(item, Tree | str | os.PathLike) for item in items):
         raise ProbtreeError("a worksheet takes one or more trees or paths", hint="for a dict, use from_dict")
     for own in (item.scenario.conventions for item in items if isinstance(item, Tree)):

@@ -51,11 +51,11 @@ def spots(solver: Solver, figure: Figure) -> list[Json]:
 
 def owned_items(scene: Scene) -> dict[tuple[str, str], list[Item]]:
     """Texts and shapes, by role and owner."""
-    items = defaultdict(list)
+    items: dict[tuple[str, str], list[Item]] = defaultdict(list)
     for item in scene.items:
         if not isinstance(item, Line):
-            items[str(item.role), item.owner].append(item)
-    return items  # type: ignore[return-value]
+            items[item.role, item.owner].append(item)
+    return items
 
 
 def _is_one_outcome(node: DiagramNode) -> bool:

@@ -11,20 +11,12 @@ from probtree.errors import ProbtreeError
 from probtree.model.expressions import nodes
 from probtree.model.scenario import Fork, Scenario, Template
 from probtree.numbers import Number
-from probtree.query import parse_number, read_outcome
+from probtree.query import number_words, parse_number, read_outcome
 from probtree.text import shortened
 
 _NUMERAL = re.compile(r"\d+ ?(?:/|in|out of) ?\d+(?:,\d{3})*|\d{1,3}(?:,\d{3})+|\d*[.,]?\d+ ?%?|[½⅓⅔¼¾]")
-_COUNTING = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
 _WORDS: dict[str, int | Fraction] = {
-    **{word: n for n, word in enumerate(_COUNTING.split())},
-    **{
-        word: 10 * n
-        for n, word in enumerate(["thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 3)
-    },
+    **number_words.VALUES,
     "hundred": 100,
     "thousand": 1000,
     "million": 10**6,

@@ -35,8 +35,8 @@ class MeasuredDecisions(MeasuredTree):
             )
             return [polygon(corners, style.line)._replace(role="node", owner=owner)]
         fill = theme.paper if theme.monochrome else theme.tint(colour, 0.2)
-        kind = "rect" if node.kind == "decision" else "ellipse"
-        items: list[Item] = [Shape(kind, box, fill, colour, em / 9, role="node", owner=owner)]  # type: ignore[arg-type]
+        circle = Shape("ellipse", box, fill, colour, em / 9, role="node", owner=owner)
+        items: list[Item] = [circle._replace(kind="rect") if node.kind == "decision" else circle]
         if node.fold:
             dots = measure(ELLIPSIS, theme)
             at = (x, box.bottom + 0.6 * em) if self._down else (box.right + 0.3 * em + dots.width / 2, y)

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.verdicts import digits_fit
-from probtree.grade.answers.words import DENOMINATOR_NAMES, NUMBER_NAMES
+from probtree.grade.answers.words import NUMBER_NAMES
 from probtree.notation import Conventions
 from probtree.numbers import exact_text
 from probtree.query.lenient import Reading, read_number
+from probtree.query.number_words import DENOMINATORS
 
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = re.compile(
@@ -23,7 +24,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _IN_WORDS = re.compile(
-    rf"(?=.)(?P<top>{'|'.join(NUMBER_NAMES)})?(?:[- ]?(?P<bottom>{'|'.join(DENOMINATOR_NAMES)})s?)?"
+    rf"(?=.)(?P<top>{'|'.join(NUMBER_NAMES)})?(?:[- ]?(?P<bottom>{'|'.join(DENOMINATORS)})s?)?"
 )
 _RANGE = re.compile(r"\d[\d.,/]*%?[-–—]\d[\d.,/]*%?")
 _SIGN_OR_SEPARATOR = re.compile(r" ?(?:[-–—]+|[/:\[]) ?")
@@ -104,7 +105,7 @@ def _in_digits(text: str) -> str:
     if not (match := _IN_WORDS.fullmatch(text.lower())):
         return text
     top = NUMBER_NAMES.index(match["top"]) if match["top"] else 1
-    return f"{top}/{DENOMINATOR_NAMES.index(match['bottom']) + 2}" if match["bottom"] else str(top)
+    return f"{top}/{DENOMINATORS.index(match['bottom']) + 2}" if match["bottom"] else str(top)
 
 
 def other_meanings(value: TypedNumber) -> Iterator[TypedNumber]:

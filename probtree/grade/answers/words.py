@@ -5,6 +5,8 @@ A word next to a number must be known to leave it unchanged. Only a label, a uni
 
 import re
 
+from probtree.query import number_words
+
 
 def any_of(words: str) -> str:
     """A pattern for one of the words or phrases. Spaces part them, and `_` is a space within one."""
@@ -73,32 +75,7 @@ ALTERING = any_of(
     "dozens? hundreds? thousands? millions? billions? mille cents? pence hundert tausend millionen promille mal fois "
     r"p[eo]r?[cs]e?nt\w*"
 )
-NUMBER_NAMES = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
-DENOMINATOR_NAMES = [
-    "half",
-    "third",
-    "quarter",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-]  # from 2
+NUMBER_NAMES = number_words.SMALL[:13]
 # After a number, they make it the amount of something else.
 QUALIFYING = any_of("each other extra")
 DOUBTING = any_of(

@@ -19,7 +19,7 @@ from probtree.grade.paper import Item, Paper
 from probtree.model.scenario import EMPTY
 from probtree.notation import message
 from probtree.progress import with_progress
-from probtree.read.tables.table import Table, is_empty
+from probtree.read.tables.table import Table, is_empty, joined_cells
 
 _FOOTER = re.compile(
     r"(?:grand |class |overall |group )?(?:totals?|sum|average|mean)\W*|summe|mittelwert"
@@ -81,7 +81,7 @@ def check_class(
     named = named or name_columns(table, rows, [index for index in others if index not in unnamed])
     extras = [index for index in others if index not in named]
     students, hints = [], table.header
-    own_names = [" ".join(word for index in named for word in row[index].split()) for row in rows]
+    own_names = [joined_cells(row, named) for row in rows]
     keyed = zip(with_progress(rows, "Checking"), own_names, variants.keys(own_names, rows), strict=True)
     for number, (row, name, key) in enumerate(keyed, 1):
         variant, own = variants.items_of(key, row, items)

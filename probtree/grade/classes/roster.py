@@ -13,7 +13,7 @@ from probtree.files import FilePath
 from probtree.grade.classes.class_file import student_rows
 from probtree.grade.classes.names import IDENTIFIER, VARIANT_HEADING, name_columns
 from probtree.read.picks import canonical_key
-from probtree.read.tables.table import HeadingTest, Table, is_empty, open_table
+from probtree.read.tables.table import HeadingTest, Table, is_empty, joined_cells, open_table
 
 _MOST_TITLES = 5  # rows
 _WORD = (
@@ -111,5 +111,4 @@ def _name_columns(table: Table, rows: list[list[str]], keyed: list[int]) -> list
 
 
 def _text(row: list[str], columns: list[int]) -> str:
-    words = " ".join(word for index in columns for word in row[index].split())
-    return "".join(filter(str.isprintable, words))
+    return "".join(filter(str.isprintable, joined_cells(row, columns)))

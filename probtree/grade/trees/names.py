@@ -14,19 +14,14 @@ from probtree.model.scenario import Scenario
 from probtree.query import Names, read_outcome
 from probtree.query.complements import NOT_SIGNS, NOT_SUFFIXES, with_not_sign
 from probtree.query.names import Lexicon, tidied
+from probtree.query.number_words import ORDINALS, SMALL
 
 _DEFAULT_NAME = re.compile(r"(?:stage|step|level) ?\d+", re.IGNORECASE)
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_POSITION = re.compile(rf"\[?(\d{{1,6}})(?:st|nd|rd|th)?\]?|\b({'|'.join(_ORDINALS)})\b", re.IGNORECASE)
+_POSITION = re.compile(rf"\[?(\d{{1,6}})(?:st|nd|rd|th)?\]?|\b({'|'.join(ORDINALS)})\b", re.IGNORECASE)
 _OTHERS = ("other", "others", "otherwise", "else")
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 _SIGNS = {"+": "pos", "-": "neg", "−": "neg"}
-_NUMBERS = {
-    word: str(n)
-    for n, word in enumerate(
-        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-    )
-}
+_NUMBERS = {word: str(number) for number, word in enumerate(SMALL[:11])}
 _RANGE = re.compile(r"(\d{1,9}) ?(?:-|–|\.\.|to) ?(\d{1,9})")
 _BOUND = re.compile(r"(<=|>=|<|>) ?(\d{1,9})")
 _EITHER = re.compile(r" or |, ?|/")
@@ -99,7 +94,7 @@ class Matcher:
             if len(found := self._steps.find(text)) == 1:
                 return found[0][1]
             if number := _POSITION.search(text):
-                position = int(number[1]) if number[1] else _ORDINALS.index(number[2].lower()) + 1
+                position = int(number[1]) if number[1] else ORDINALS.index(number[2].lower()) + 1
                 found = self._steps.find(text.replace(number[0], " ", 1).strip(" _-#"))
                 stage = found[0][1].stage if found else 0
                 if found or len(stages) == 1:

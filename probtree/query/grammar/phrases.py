@@ -26,6 +26,7 @@ from probtree.model.expressions import (
     free_steps,
 )
 from probtree.numbers import Number
+from probtree.query import number_words
 from probtree.query.cursor import AND
 from probtree.query.grammar import spoken, steps
 from probtree.query.grammar.quantities import QuantityGrammar
@@ -36,22 +37,7 @@ BOUNDS: dict[str, Relation] = {
     "exactly": "=", "at least": ">=", "at most": "<=", "no more than": "<=", "no fewer than": ">=",
     "more than": ">", "greater than": ">", "fewer than": "<", "less than": "<",
 }  # fmt: skip
-NUMBER_WORDS = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
-    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
-)
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_NUMBERS = {
-    **{
-        f"{word}{gap}{NUMBER_WORDS[ones]}": 10 * tens + ones
-        for tens, word in enumerate(_TENS, 2)
-        for ones in range(1, 10)
-        for gap in "- "
-    },
-    **{word: 10 * tens for tens, word in enumerate(_TENS, 2)},
-    **{word: number for number, word in enumerate(NUMBER_WORDS)},
-}
-_PLURAL_NUMBERS = {f"{word}{'es' if word == 'six' else 's'}": word for word in NUMBER_WORDS}
+_PLURAL_NUMBERS = {f"{word}{'es' if word == 'six' else 's'}": word for word in number_words.SMALL}
 _DIGITS = re.compile(r"\d{1,9}(?=\s)")
 
 _Shared = list[tuple[int, frozenset[str]]]  # stages, each with some of its outcomes
@@ -120,7 +106,7 @@ def _refuse_bare_count(grammar: QuantityGrammar) -> None:
     """`2 red` may be exactly two, or two at least."""
     start, resume = grammar.at, grammar.end_of_last
     digits = _DIGITS.match(grammar.text, start)
-    number = digits[0] if digits else grammar.peek(*_NUMBERS)
+    number = digits[0] if digits else grammar.peek(*number_words.VALUES)
     if not number or next_outcome(grammar) or grammar.next_operand():
         return
     grammar.move_to(start + len(number))
@@ -200,8 +186,8 @@ def _bound(grammar: QuantityGrammar, phrase: str) -> Quantity:
     if digits := _DIGITS.match(grammar.text, grammar.at):
         grammar.move_to(digits.end())
         bound: Quantity = Number(Fraction(digits[0]))
-    elif word := grammar.take(*_NUMBERS):
-        bound = Number(Fraction(_NUMBERS[word]))
+    elif word := grammar.take(*number_words.VALUES):
+        bound = Number(Fraction(number_words.VALUES[word]))
     elif grammar.peek("(") or grammar.next_operand():
         bound = grammar.quantity(grammar.operand())
     else:
@@ -266,9 +252,13 @@ def _inflected(grammar: QuantityGrammar) -> tuple[list[tuple[str, int]], int] | 
     """As `next_outcome`, for `boys` where the outcome is `boy`, and `sixes` where it is 6."""
     found, end = spoken.counted_name(grammar, ends_event=True) or ([], 0)
     outcomes = [(name, stage) for name, stage in found if name is not None]
-    if not found and (word := grammar.peek(*NUMBER_WORDS, *_PLURAL_NUMBERS)) and not grammar.next_operand():
+    if (
+        not found
+        and (word := grammar.peek(*number_words.SMALL, *_PLURAL_NUMBERS))
+        and not grammar.next_operand()
+    ):
         end = grammar.at + len(word)
-        face = str(_NUMBERS[_PLURAL_NUMBERS.get(word, word)])
+        face = str(number_words.VALUES[_PLURAL_NUMBERS.get(word, word)])
         outcomes = grammar.names.find_outcomes(face) if grammar.ends_event(end) else []
     is_own = grammar.names.find_outcomes(grammar.text[grammar.at : end])
     return (outcomes, end) if outcomes and not is_own else None

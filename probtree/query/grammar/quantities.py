@@ -43,6 +43,10 @@ _BETWEEN_OUTCOMES = {
 }
 
 
+class _UnusableDefinition(ProbtreeError):
+    """It names the innermost definition that has a fault."""
+
+
 class QuantityGrammar(ArithmeticGrammar):
     def __init__(self, text: str, names: Names, place: Place | None) -> None:
         super().__init__(text, place)
@@ -194,12 +198,10 @@ class QuantityGrammar(ArithmeticGrammar):
             try:
                 node = self.defined(node)
             except ProbtreeError as error:
-                cause = (
-                    error.message
-                    if " cannot be used: " in error.message
-                    else f"'{text}' cannot be used: {error.message}"
-                )
-                raise self.error(cause, error.diagnostics[0].hint, start) from None
+                cause, _, hint = error.diagnostics[0]
+                if not isinstance(error, _UnusableDefinition):
+                    cause = f"'{text}' cannot be used: {cause}"
+                raise _UnusableDefinition(cause, self.place.shifted(start), hint) from None
         if isinstance(node, Number):
             self.named_numbers += 1
             return self.term(with_name(node, found[0][0]), start)

@@ -13,13 +13,12 @@ from probtree.model.arithmetic import Real, calculate
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
 from probtree.query.lenient import LONGEST_FORMULA, LenientGrammar, no_value
-from probtree.query.lenient.respelling import plain_signs, respelt
+from probtree.query.lenient.respelling import SUPERSCRIPT, plain_signs, respelt
 from probtree.query.terms import Term
 
 _FIRST_STAND_IN = 0xE000  # of the characters for private use, which no respelling touches
 _STAND_IN = re.compile("[\ue000-\uf8ff]")
 _WORD = re.compile(r"(?<!\\)\b[^\W\d_]+|(?<=\d)[^\W\d_]+")
-_SUPERSCRIPT = re.compile("([⁻⁺]?[⁰¹²³⁴-⁹]+)")
 
 
 class NeedsBrackets(ProbtreeError):
@@ -85,7 +84,7 @@ class FormulaReader(NamedTuple):
                 return word[0]
             return "".join(spellings.get(part) or spellings.get(part.lower(), part) for part in parts)
 
-        return "".join(_WORD.sub(replaced, part) for part in _SUPERSCRIPT.split(text))
+        return "".join(_WORD.sub(replaced, part) for part in SUPERSCRIPT.split(text))
 
 
 class _Grammar(LenientGrammar):

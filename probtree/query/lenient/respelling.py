@@ -10,7 +10,7 @@ from probtree.query.literals import CURRENCY_SIGNS
 _SIGNS = str.maketrans(
     "−–—‐‑×✕⋅∙•⁄∕∶’٫٪˙", "-----*****//:'.%\u0307", "\u200b\u200e\u200f\ufeff" + CURRENCY_SIGNS
 )
-_SUPERSCRIPT = re.compile(f"[⁻⁺]?[{SUPERSCRIPTS}]+")
+SUPERSCRIPT = re.compile(f"([⁻⁺]?[{SUPERSCRIPTS}]+)")
 _SMALL_CHOOSE = re.compile(f"(?<![\\d)])([{SUPERSCRIPTS}]+) ?([CP]) ?([₀-₉]+)")
 _RAISED_POINT = re.compile(
     r"(?:^(-?\d+)(?=·\d+ ?%?$)|(?<![\d.,/])(0))·(?=\d)"
@@ -63,7 +63,7 @@ def plain_signs(text: str) -> str:
     if not text.isascii():
         text = _SMALL_CHOOSE.sub(lambda small: unicodedata.normalize("NFKC", small[0]), text.strip())
         text = _RAISED_POINT.sub(r"\1\2.", text.translate(_SIGNS)).replace("·", "*")
-        text = _SUPERSCRIPT.sub(lambda small: f"^({unicodedata.normalize('NFKC', small[0])})", text)
+        text = SUPERSCRIPT.sub(lambda small: f"^({unicodedata.normalize('NFKC', small[0])})", text)
         # Compatibility forms turn 2½ into 21⁄2, so fractions of one character are kept.
         text = "".join(
             c if "¼" <= c <= "¾" or "⅐" <= c <= "⅞" else unicodedata.normalize("NFKC", c) for c in text

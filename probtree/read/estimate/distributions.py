@@ -17,6 +17,7 @@ from probtree.query import Names, parse_count, parse_quantity
 from probtree.query.literals import ambiguous_mark
 from probtree.query.thousands import doubtful_digits
 from probtree.read.nodes import DocumentNode
+from probtree.text import outside_brackets
 
 LARGEST = 10**50  # of a number's size and of its inverse, so that its square and more fit a float
 LARGEST_COUNT = 10**15  # a float holds every whole number up to here
@@ -77,11 +78,7 @@ def read_distribution(node: DocumentNode, what: str, names: Names) -> NamedDistr
 
 def _arguments(text: str, wanted: int, place: Place | None) -> list[_Argument]:
     """A comma between digits is a decimal comma, unless that leaves too few arguments: `beta(2,3)`."""
-    depth, marks = 0, []
-    for mark in re.finditer(r"[(),;]", text):
-        depth += (mark[0] == "(") - (mark[0] == ")")
-        if depth == 0 and mark[0] in ",;":
-            marks.append(mark.start())
+    marks = list(outside_brackets(text, ",;"))
     clear = [at for at in marks if not re.fullmatch(r"\d,\d", text[max(0, at - 1) : at + 2])]
     cuts = marks if len(clear) + 1 < wanted else clear
     found = []

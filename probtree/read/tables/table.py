@@ -6,7 +6,7 @@ import csv
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
@@ -175,3 +175,8 @@ def _header_index(sample: list[list[str]], is_heading: HeadingTest) -> int:
         ):
             return index
     return next(index for index, cells in enumerate(filled) if cells)
+
+
+def joined_cells(row: list[str], columns: Iterable[int]) -> str:
+    """With single spaces, as a name that stands in two columns."""
+    return " ".join(word for index in columns for word in row[index].split())
