@@ -36,7 +36,10 @@ class DependsOnLetter(ProbtreeError):
     """What was asked has no one answer for all values of the letters."""
 
     def __init__(self, names: Sequence[str], problem: str = "the answer depends on the value of") -> None:
-        super().__init__(f"{problem} {listing(names)}", hint=f"give it one with --set {names[0]}=VALUE")
+        settings = " ".join(f"--set {name}=VALUE" for name in names)
+        whom = "it" if len(names) == 1 else "each"
+        super().__init__(f"{problem} {listing(names)}", hint=f"give {whom} one with {settings}")
+        self.names = names
 
 
 class Letters:

@@ -14,6 +14,7 @@ from probtree.figure.legibility import small_text_hint
 from probtree.figure.options import QUERY_VIEWS, Options
 from probtree.figure.scene import Scene
 from probtree.files import STANDARD_STREAM, FilePath, path_text, write_files
+from probtree.letters import DependsOnLetter
 from probtree.render import FORMATS, SINGLE_FRAME, render
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
@@ -129,6 +130,16 @@ def _frame_path(path: str, number: int) -> str:
 
 
 def _frames(solver: Answerer, options: Options) -> Frames:
+    try:
+        return _frames_of_view(solver, options)
+    except DependsOnLetter as error:
+        if options.view not in ("area", "icons", *QUERY_VIEWS):
+            raise
+        problem = f"--view {options.view} is drawn to scale, so it needs a value for"
+        raise DependsOnLetter(error.names, problem) from None
+
+
+def _frames_of_view(solver: Answerer, options: Options) -> Frames:
     if options.view not in ("curve", "tornado"):
         options.refuse("vary", "any view but --view curve or tornado")
     if options.view in QUERY_VIEWS:

@@ -12,7 +12,7 @@ from probtree.api.results import number_fields, result_fields, result_lines, val
 from probtree.errors import ProbtreeError
 from probtree.explain.answers import answer_ending, policy_line, truth
 from probtree.explain.what_if import gaps, option_names, runs_note, setting, switch_notes
-from probtree.model.expressions import ALWAYS, Measure, nodes
+from probtree.model.expressions import ALWAYS, Least, Measure, nodes
 from probtree.notation import Node, NumberPolicy, label, message, plain
 from probtree.notation.equations import unsigned
 from probtree.notation.nodes import spaced
@@ -124,10 +124,11 @@ def _point_fields(point: SweepPoint) -> dict[str, object]:
 
 
 def _simulated(simulation: Simulation, result: Result) -> tuple[Value | None, Node]:
-    """The value, or else why there is none. A truth or a constant has neither."""
+    """The value, or else why there is none. A truth, a constant or a `least` has neither."""
     expression = result.query.expression
     has_measure = any(isinstance(node, Measure) for node in nodes(expression))
-    if isinstance(result.value, bool) or not (has_measure or isinstance(result.value, dict)):
+    is_search = any(isinstance(node, Least) for node in nodes(expression))
+    if isinstance(result.value, bool) or is_search or not (has_measure or isinstance(result.value, dict)):
         return None, ""
     try:
         value = simulation.evaluate(expression)

@@ -4,17 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import inf
+from numbers import Real
 from typing import Any
 
 from probtree.errors import Problems, ProbtreeError
 from probtree.model.expressions import NONE
 from probtree.model.scenario import Fork, ForkKind, ForkOrEnd, Stage, VaryingFork
-from probtree.query import Names
+from probtree.query import Names, read_outcome
 from probtree.query.names import folded
 from probtree.read.forks import Context, ForkReader, Outline, case_kind, respelt
 from probtree.read.nodes import DocumentNode, from_python
 
 MAX_STEPS = 1000  # before a function, which tells all paths apart
+
+
+class _Face(str):
+    """An outcome that reads as a number equals that number too, or `path[0] == 6` would never hold."""
+
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Real):
+            return float(read_outcome(str(self)) or 0) == float(other)
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 class PathSoFar(tuple[str, ...]):
@@ -24,6 +39,7 @@ class PathSoFar(tuple[str, ...]):
 
     @classmethod
     def of(cls, steps: Sequence[tuple[int, str]], stages: Sequence[Stage]) -> PathSoFar:
+        steps = [(index, _Face(o) if o in stages[index].values else o) for index, o in steps]
         path = cls(outcome for _, outcome in steps)
         path._by_stage = {}
         for index, stage in enumerate(stages):

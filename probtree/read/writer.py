@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -37,10 +38,8 @@ def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
     if 2 * len(scenario.levels) >= MAX_NESTING:
         raise ProbtreeError(f"a tree of {len(scenario.levels):,} levels nests too deeply for a scenario file")
     for question in filter(partial(_varies_tree, scenario), scenario.questions):
-        raise ProbtreeError(
-            f"'{question.ask}' needs the tree for other values, and a file of this tree holds only one",
-            question.place,
-            "remove the question, or draw the tree with render --reverse",
+        logging.getLogger("probtree").warning(
+            "warning: '%s' needs the tree for other values, so the file keeps it as text only", question.ask
         )
     events = _events(scenario_fields(scenario, keeps_answers), _equal_numbers(scenario))
     dumper = yaml.CBaseDumper if yaml.__with_libyaml__ else yaml.BaseDumper
@@ -73,7 +72,7 @@ def scenario_fields(
         "goal": scenario.goal == "min" and "min",
         "utility": scenario.utility and scenario.utility.text,
         "questions": _questions(
-            [q for q in scenario.all_questions if not _varies_tree(scenario, q)], keeps_answers
+            [_as_text(q) if _varies_tree(scenario, q) else q for q in scenario.all_questions], keeps_answers
         ),
     }
     return {key: value for key, value in document.items() if value}
@@ -82,6 +81,10 @@ def scenario_fields(
 def _varies_tree(scenario: Scenario, question: Question) -> bool:
     query = question.query or (question.ask and parse_query(question.ask, Names(scenario), question.place))
     return isinstance(query, Query) and any(isinstance(node, Least) for node in nodes(query.expression))
+
+
+def _as_text(question: Question) -> Question:
+    return question._replace(ask="", text=question.text or question.ask, tolerance=None, precision=None)
 
 
 def _chronology(scenario: Scenario, stages: list[int]) -> tuple[object, ...]:
@@ -170,7 +173,7 @@ def _spelling(number: Number) -> str:
 
 
 def _constants_in_use(scenario: Scenario) -> dict[str, str]:
-    texts = [question.ask for question in scenario.questions]
+    texts = [question.ask for question in scenario.questions if not _varies_tree(scenario, question)]
     texts += [definition.text for definition in scenario.definitions]
     texts += [text for payment in scenario.payoff for text in (payment.event_text, payment.amount_text)]
     texts += [scenario.utility.text] if scenario.utility else []

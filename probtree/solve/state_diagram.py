@@ -19,9 +19,13 @@ from probtree.model.expressions import (
     Arithmetic,
     Compare,
     Event,
+    Expression,
     Is,
     Logic,
+    Pattern,
     Quantity,
+    RoundAggregate,
+    RoundPattern,
     Step,
     free_steps,
     nodes,
@@ -70,9 +74,13 @@ class StateDiagram:
             lambda *values: tuple(None if is_missing(v) else v for v in values), watchers
         )
 
+        def values_at(arrival: Arrival) -> tuple[Observed, ...]:
+            split = process.split(arrival.state)
+            return self._current(self._watcher.value(arrival.seen.target), split.step if split else None)
+
         def key(arrival: Arrival) -> Hashable:
             if process.split(arrival.state) is None:
-                return (self._watcher.value(arrival.seen.target),)
+                return (values_at(arrival),)
             return process.recurring(arrival.state), arrival.seen
 
         def likeness(number: int) -> Hashable:
@@ -82,9 +90,7 @@ class StateDiagram:
         states, arrivals = explore(
             process, self._given(ALWAYS), _branches, key, _MOST_EXPLORED, MOST_BRANCHES
         )
-        self.values: dict[int, tuple[Observed, ...]] = {
-            number: self._watcher.value(arrival.seen.target) for number, arrival in arrivals.items()
-        }
+        self.values: dict[int, tuple[Observed, ...]] = {n: values_at(each) for n, each in arrivals.items()}
         self._unmerged = states
         shown = merged(states, likeness)
         self.is_folded = False
@@ -95,6 +101,20 @@ class StateDiagram:
             shown = quotient(shown, same) if self.is_folded else shown
         self.states = shown
         self._ends = {self.values[n]: n for n in shown if self.is_folded or not shown[n].transitions}
+
+    def _current(self, values: tuple[Observed, ...], coming: Step | None) -> tuple[Observed, ...]:
+        """Without the steps of earlier rounds. A round that has just ended counts if all of it is shown."""
+        stages = self._solver.scenario.stages
+
+        def is_past(feature: Feature) -> bool:
+            if not isinstance(feature, Step) or feature.stage == LAST or not stages[feature.stage].round:
+                return False
+            members = stages[feature.stage].round
+            if coming and coming.stage in members[1:]:
+                return feature.stage >= coming.stage
+            return Step(members[-1], -1) not in self.features
+
+        return tuple(None if is_past(f) else value for f, value in zip(self.features, values, strict=True))
 
     @cached_property
     def graph(self) -> nx.DiGraph[int]:
@@ -125,7 +145,11 @@ class StateDiagram:
     def end_probabilities(self, event: Event = ALWAYS) -> dict[int, Fraction]:
         """For each state, the probability that a path of the event ends in it, unless that is 0."""
         weights, total = self._solver.written.weigh(self._given(event))
-        return dict(sorted((self._ends[values], divide(w, total)) for values, w in weights.items() if w))
+        ends: Counter[int] = Counter()
+        for values, weight in weights.items():
+            if weight:
+                ends[self._ends[self._current(values, None)]] += weight
+        return {number: divide(ends[number], total) for number in sorted(ends)}
 
     def edges_to(self, event: Event) -> set[Edge]:
         """The edges on some path of the event."""
@@ -187,21 +211,27 @@ def _descriptions(names: Names, events: Sequence[Event | Quantity]) -> Iterator[
     endings = [part for stage in scenario.stages if stage.until for part in _alternatives(stage.until)]
     tested = _compared(endings)
     others = tuple(dict.fromkeys(ending for ending in endings if not _compared([ending])))
-    defined = (parse_definition(definition, names) for definition in scenario.definitions)
-    named = tuple(q for q in defined if isinstance(q, Quantity) and varies(q) and not free_steps(q))
+    defined = [parse_definition(definition, names) for definition in scenario.definitions]
+    defined = [each for each in defined if varies(each) and not free_steps(each)]
+    named = tuple(each for each in defined if isinstance(each, Quantity))
+    in_round = tuple(Step(index, -1) for index, stage in enumerate(scenario.stages) if stage.round)
+    unfinished = tuple(step for step in in_round if step.stage != scenario.stages[step.stage].round[-1])
     single = tuple(Step(index) for index, stage in enumerate(scenario.stages) if not stage.repeats)
     asked = _compared(events) or tuple(e for e in events if isinstance(e, Aggregate | Arithmetic))
     for quantities in filter(None, (named, *((each,) for each in named), tested)):
         yield (*quantities, *others)
-        yield (*single, *quantities, *others)
+        yield (*single, *quantities, *unfinished, *others)
     if _is_chain(scenario):
-        yield (_LATEST,)
+        yield in_round or (_LATEST,)
     if endings:
         yield others
         return
-    for quantities in filter(None, (asked, tuple(_tallies(scenario)))):
+    per_round = (_counted([*events, *defined]), _counted(events)) if in_round else ()
+    for quantities in filter(None, (asked, *per_round, tuple(_tallies(scenario)))):
         yield quantities
-        yield (*single, *quantities)
+        yield (*single, *quantities, *unfinished)
+    if in_round:
+        yield in_round
     if len(single) == len(scenario.stages):
         yield (_LATEST,)
 
@@ -213,6 +243,17 @@ def _tallies(scenario: Scenario) -> Iterator[Quantity]:
             yield Aggregate("sum", index, frozenset(stage.outcomes))
         elif stage.repeats:
             yield from (Aggregate("count", index, frozenset([outcome])) for outcome in stage.outcomes[:-1])
+
+
+def _counted(events: Iterable[Expression]) -> tuple[Quantity, ...]:
+    """The counts that decide each `any` and `all` of the events."""
+    counts: list[Quantity] = []
+    for node in (node for event in events for node in nodes(event, False)):
+        if isinstance(node, RoundPattern):
+            counts.append(RoundAggregate("count", node.stage, node.of))
+        elif isinstance(node, Pattern) and node.op in ("any", "all"):
+            counts.append(Aggregate("count", node.stage, node.outcomes))
+    return tuple(dict.fromkeys(counts))
 
 
 def _compared(events: Iterable[Event | Quantity]) -> tuple[Quantity, ...]:
@@ -228,10 +269,15 @@ def _alternatives(event: Event) -> Sequence[Event]:
 
 
 def _is_chain(scenario: Scenario) -> bool:
-    """Whether a repeated stage's fork depends on the latest outcome."""
-    conditions = (rule.condition for stage in scenario.stages if stage.repeats for rule in stage.rules)
+    """Whether a repeated stage's fork depends on the latest outcome, and not just on its own round."""
     return any(
-        isinstance(node, Is) and node.step.position == -1 for each in conditions for node in nodes(each)
+        isinstance(node, Is)
+        and node.step.position == -1
+        and not (stage.round and 0 <= node.step.stage < index)
+        for index, stage in enumerate(scenario.stages)
+        if stage.repeats
+        for rule in stage.rules
+        for node in nodes(rule.condition)
     )
 
 

@@ -61,7 +61,6 @@ class Sweep:
         self.values = list(dict.fromkeys(number.value for number in numbers))
         self._solvers: dict[Fraction, Answerer | ProbtreeError] = {}
         self._options: dict[Fraction, dict[str, Real]] = {}
-        self.is_whole = self._counts_things()
         if self.is_range:
             self.values = self._grid(points)
         elif points is not None:
@@ -129,7 +128,8 @@ class Sweep:
                 self._solvers[at] = error
         return self._solvers[at]
 
-    def _counts_things(self) -> bool:
+    @cached_property
+    def is_whole(self) -> bool:
         """Whether the scenario takes no halves for the name, or leaves it to queries as the k of `X = k`."""
         low, high = min(self.values), max(self.values)
         near = self.own if self.own is not None else Fraction((low + high) // 2)

@@ -253,10 +253,10 @@ class _Picture:
         back = (complex(*shaft[-1]) - tip) / dist(shaft[-1], end)
         base, wing = tip + back * length, back * 1j * half_width
         width = min(style.line_width, self._theme.size / 7)
-        for points in (*before, (*shaft, (base.real, base.imag))):
-            yield Line(
-                tuple(points), style.line, width, style.dash, "branch" if owner and not before else "", owner
-            )
+        for points in before:
+            yield Line(tuple(points), style.line, width, style.dash, "", owner)
+        last = (*shaft, (base.real, base.imag))
+        yield Line(last, style.line, width, style.dash, "branch" if owner else "", owner)
         yield polygon([(corner.real, corner.imag) for corner in (tip, base + wing, base - wing)], style.line)
 
 

@@ -91,7 +91,9 @@ class StatesContent(FigureText):
     def captions(self) -> list[Node]:
         features = self.diagram.features
         shown = [
-            self.printer.heading(feature) if isinstance(feature, Step) else self.printer.expression(feature)
+            self.printer.heading(feature)
+            if isinstance(feature, Step) and feature.position > 0
+            else self.printer.expression(feature)
             for feature in features
             if isinstance(feature, Quantity) and not (isinstance(feature, Step) and feature.stage == LAST)
         ]

@@ -62,7 +62,8 @@ def read_student(document: DocumentNode, source: str, exercise: Scenario) -> Sol
     if scenario.estimate:
         raise ProbtreeError(f"{source} is an 'estimate', which has no branches to mark")
     open_forks = {i: fork for i, fork in enumerate(scenario.forks()) if isinstance(fork, OpenFork)}
-    if open_forks and scenario.facts and not any(map(_has_unreadable, open_forks.values())):
+    is_open = open_forks or scenario.unknowns
+    if is_open and scenario.facts and not any(map(_has_unreadable, open_forks.values())):
         from probtree.solve.unknowns import completed
 
         return completed(scenario)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probtree.errors import ProbtreeError
+from probtree.letters import DependsOnLetter
 from probtree.model.arithmetic import Real, divide
 from probtree.model.expressions import (
     ALWAYS,
@@ -59,9 +60,8 @@ class Simulation(Answerer):
             raise ProbtreeError(f"the number of runs must be a whole number from 1 to {MOST_RUNS:,}")
         if seed is not None and not (type(seed) is int and seed >= 0):
             raise ProbtreeError("a seed must be a whole number, 0 or more")
-        forks = (fork for fork in solver.scenario.forks() if isinstance(fork, Fork))
-        if not all(isinstance(p.value, Fraction | int | float) for fork in forks for p in fork.probabilities):
-            raise ProbtreeError("a tree in letters cannot be simulated", hint="give each a value with --set")
+        if letters := solver.scenario.letters:
+            raise DependsOnLetter(letters.names, "a simulation needs a value for")
         super().__init__(solver.scenario)
         self.solver, self.count = solver, count
         self.seed = secrets.randbelow(10**6) if seed is None else seed
