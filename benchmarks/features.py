@@ -62,21 +62,11 @@ def what_if_jobs(scale):
 
 def class_jobs(students):
     file, rng = "jobs-sweets.yaml", random.Random(1)
-    for name, form, options in [
-        ("PDF", "pdf", {}),
-        ("Word", "docx", {}),
-        ("in German", "pdf", {"language": "de"}),
-    ]:
-        options["variants"] = students
-        call = f"worksheet('{file}', 'out.{form}', 'key.{form}', **{options})"
-        yield (
-            f"worksheet --variants, {name}",
-            f"worksheet {file} -o out.{form} --key key.{form} {flags(options)}",
-            call,
-        )
-    for name, form in (("Moodle", "xml"), ("Canvas", "zip")):
-        call = f"worksheet('{file}', 'out.{form}', variants={students})"
-        yield f"worksheet --variants, {name}", f"worksheet {file} -o out.{form} --variants {students}", call
+    for name, form in (("PDF", "pdf"), ("Word", "docx"), ("Moodle", "xml"), ("Canvas", "zip")):
+        key = f"key.{form}" if form in ("pdf", "docx") else None
+        line = f"worksheet {file} -o out.{form} --variants {students} {f'--key {key}' if key else ''}"
+        call = f"worksheet('{file}', 'out.{form}', {key!r}, variants={students})"
+        yield f"worksheet --variants, {name}", line, call
     rows = ([f"S{n}", n + 1, *(f"{rng.random():.3f}" for _ in range(3))] for n in range(students))
     write_csv("variants.csv", ["Name", "Variant", "Q1", "Q2", "Q3"], rows)
     grading = f"check {file} --answers variants.csv -o grades.csv"

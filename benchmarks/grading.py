@@ -3,12 +3,11 @@
 Run `python benchmarks/grading.py`.
 """
 
-import csv
 import random
 import tempfile
 from pathlib import Path
 
-from measure import PROBTREE, side_by_side
+from measure import PROBTREE, side_by_side, write_csv
 
 import probtree
 
@@ -49,9 +48,8 @@ def classes():
         quiz.write_text(tree + "questions:\n" + "".join(f"  - {query}\n" for query in QUERIES), "utf-8")
         values = probtree.load(quiz).answers().values()
         for answer in (typical, distinct, worded):
-            with open(answers := Path(folder, "class.csv"), "w", encoding="utf-8", newline="") as stream:
-                rows = ([f"Student {n}", *(answer(value, rng) for value in values)] for n in range(1000))
-                csv.writer(stream).writerows([["Name", *QUERIES], *rows])
+            rows = ([f"Student {n}", *(answer(value, rng) for value in values)] for n in range(1000))
+            write_csv(answers := Path(folder, "class.csv"), ["Name", *QUERIES], rows)
             grading = [*PROBTREE, "check", quiz, "--answers", answers, "-o", Path(folder, "grades.csv")]
             solve, check = side_by_side([*PROBTREE, "solve", quiz], grading, statuses=(0, 1))
             print(f"{answer.__name__:<9}{check.seconds:6.2f} s{check.seconds / solve.seconds:6.1f} × solve")
