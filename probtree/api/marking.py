@@ -17,7 +17,7 @@ from probtree.files import FilePath, display_name, read_text
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.classes.grades import marks_csv
-from probtree.grade.feedback import feedback_text, listed
+from probtree.grade.feedback import feedback_text
 from probtree.grade.paper import MarkedAnswer
 from probtree.grade.trees import marked
 from probtree.grade.trees.branch import MarkedBranch, TreeMistake
@@ -27,6 +27,7 @@ from probtree.grade.trees.student import read_student
 from probtree.grade.verdict_words import VERDICT_WORDS
 from probtree.notation import Node, label, message, plain, plural
 from probtree.notation.names import stage_name
+from probtree.notation.nodes import listed
 from probtree.query.printer import Printer
 from probtree.read import from_python, read_document
 from probtree.solve import Solver

@@ -8,7 +8,7 @@ from math import inf
 
 from probtree.explain.conjugacy import DATA, EstimateBoard, closed_evidence, density, integral, write_update
 from probtree.explain.estimates import position, standard_distribution
-from probtree.explain.event_parts import both, event_of
+from probtree.explain.event_parts import both
 from probtree.explain.formulas import measures_in, write_formula
 from probtree.explain.least import write_least
 from probtree.model.arithmetic import Real, power
@@ -23,6 +23,7 @@ from probtree.model.expressions import (
     Probability,
     Summary,
     Variable,
+    event_of,
     nodes,
 )
 from probtree.notation import Node, message
@@ -200,7 +201,7 @@ def _write_evidence(board: EstimateBoard, query: Probability) -> None:
 def _write_summary(board: EstimateBoard, summary: Summary) -> None:
     solver, printer = board.solver, board.printer
     form = solver.density(summary.given).whole_form if isinstance(summary.of, Variable) else None
-    level, weight = summary.level.value if summary.level else HALF, _density(board, summary.given)
+    level, weight = summary.quantile_level, _density(board, summary.given)
     if summary.op in ("interval", "hdi"):
         _write_interval(board, summary, form, level)
     elif summary.op == "SD":

@@ -10,7 +10,6 @@ from probtree.explain.answers import policy_line
 from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import value_event
 from probtree.explain.distributions import MOST_ROWS, write_rows
-from probtree.explain.event_parts import event_of
 from probtree.explain.rollback import RollbackWorking, value_name
 from probtree.explain.summaries import write_summary
 from probtree.explain.utilities import write_sure_amount, write_utilities
@@ -22,6 +21,7 @@ from probtree.model.expressions import (
     Summary,
     Variable,
     Worth,
+    event_of,
     rewritten,
 )
 from probtree.notation import Node, message

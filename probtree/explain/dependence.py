@@ -7,7 +7,7 @@ from typing import cast
 
 from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import small_distribution, value_event
-from probtree.explain.event_parts import both, event_of, outcome_event
+from probtree.explain.event_parts import both, outcome_event
 from probtree.explain.rules import weighted_sum
 from probtree.model.arithmetic import Real, as_fraction
 from probtree.model.expressions import (
@@ -22,6 +22,7 @@ from probtree.model.expressions import (
     Quantity,
     Step,
     Summary,
+    event_of,
 )
 from probtree.notation import message
 from probtree.notation.nodes import Side, abridged, difference, product

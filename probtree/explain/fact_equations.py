@@ -8,7 +8,7 @@ from functools import lru_cache
 from probtree.errors import ProbtreeError
 from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import small_distribution
-from probtree.explain.event_parts import both, event_of
+from probtree.explain.event_parts import both
 from probtree.explain.methods.few_paths import forward_terms, in_one_line
 from probtree.explain.roots import write_roots
 from probtree.explain.rules import weighted_sum
@@ -20,10 +20,11 @@ from probtree.model.expressions import (
     Event,
     Expression,
     Logic,
-    Probability,
     Quantity,
     Summary,
+    asks_probability,
     conjuncts,
+    event_of,
     nodes,
 )
 from probtree.model.scenario import Fact
@@ -129,7 +130,7 @@ class _Equations:
             )
         if isinstance(quantity, Arithmetic):
             return arithmetic(quantity, self._spelt_out)
-        if isinstance(quantity, Probability) and quantity.op == "P":
+        if asks_probability(quantity):
             given = event_of(quantity.given)
             joint = self._over_paths(both(given, quantity.of.event))
             return joint if given == ALWAYS else Quotient(joint, self._over_paths(given))

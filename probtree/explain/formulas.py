@@ -15,9 +15,9 @@ from probtree.model.expressions import (
     Expression,
     Independent,
     Measure,
-    Probability,
     Quantity,
     Query,
+    asks_probability,
     nodes,
 )
 from probtree.notation import Node, message
@@ -79,5 +79,5 @@ def _filled_in(board: Board[_Solver], quantity: Quantity) -> Node:
         return arithmetic(quantity, lambda part: _filled_in(board, part))
     if isinstance(quantity, Number):
         return board.amount(quantity)
-    is_probability = isinstance(quantity, Probability) and quantity.op == "P"
+    is_probability = asks_probability(quantity)
     return board.numbers.term(board.solver.number(quantity), is_probability)

@@ -14,10 +14,20 @@ from typing import NamedTuple
 from sympy import Matrix
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.event_parts import both, event_of, opposite
+from probtree.explain.event_parts import both, opposite
 from probtree.explain.methods.few_paths import write_conditional
 from probtree.explain.rules import joint_event
-from probtree.model.expressions import ALWAYS, Event, Independent, Logic, Step, Taken, conjuncts, nodes
+from probtree.model.expressions import (
+    ALWAYS,
+    Event,
+    Independent,
+    Logic,
+    Step,
+    Taken,
+    conjuncts,
+    event_of,
+    nodes,
+)
 from probtree.model.scenario import Fact
 from probtree.notation import Node, equation, message
 from probtree.notation.nodes import ONE, Negative, Quotient, Sum, product, whole

@@ -7,10 +7,16 @@ from typing import TypeVar
 
 from probtree.errors import ProbtreeError
 from probtree.explain.board import Board, TreeBoard
-from probtree.explain.event_parts import event_of
 from probtree.explain.formulas import rate
 from probtree.explain.probabilities import write_probability
-from probtree.model.expressions import Compare, Least, Probability, Quantity, nodes
+from probtree.model.expressions import (
+    Compare,
+    Least,
+    Quantity,
+    asks_probability,
+    event_of,
+    nodes,
+)
 from probtree.notation import Node, equation, message
 from probtree.notation.nodes import Equation, Power, Product, Side, Sum, compared, whole
 from probtree.numbers import Number
@@ -52,7 +58,7 @@ def _compared(board: Board[Answerer], test: Compare) -> Node:
 
 def _formula(board: Board[Answerer], quantity: Quantity) -> list[Node]:
     """`1 − (5/6)¹⁷`, where one line of arithmetic gives a probability."""
-    if not (isinstance(board.solver, Solver) and isinstance(quantity, Probability) and quantity.op == "P"):
+    if not (isinstance(board.solver, Solver) and asks_probability(quantity)):
         return []
     rough = TreeBoard(board.solver, board.numbers)
     write_probability(rough, quantity.of.event, event_of(quantity.given))

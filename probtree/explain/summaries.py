@@ -8,7 +8,6 @@ from fractions import Fraction
 from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import small_distribution, value_event
 from probtree.explain.distributions import MOST_ROWS, write_rows
-from probtree.explain.event_parts import event_of
 from probtree.explain.methods.loops import gain, write_loop_mean
 from probtree.explain.methods.repeats import write_distinct_mean
 from probtree.explain.rules import weighted_sum
@@ -19,6 +18,7 @@ from probtree.model.expressions import (
     Quantity,
     Step,
     Summary,
+    event_of,
     is_irrational,
     rewritten,
     varies,
@@ -182,7 +182,7 @@ def _write_position(board: TreeBoard, query: Summary, table: ValueTable) -> None
         board.say(message("The mode is the value with the highest probability:"))
     else:
         level, value = (
-            query.level.value if query.level else Fraction(1, 2),
+            query.quantile_level,
             Fraction(board.solver.number(query)),
         )
         reached = board.number(sum((p for x, p in table if x <= value), Fraction(0)))

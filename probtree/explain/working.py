@@ -11,7 +11,7 @@ from probtree.explain.board import Board, TreeBoard
 from probtree.explain.decisions import write_decided, write_equivalent
 from probtree.explain.dependence import write_covariance, write_value_tests
 from probtree.explain.distributions import write_distribution
-from probtree.explain.event_parts import both, event_of
+from probtree.explain.event_parts import both
 from probtree.explain.formulas import measures_in, query_name, write_formula
 from probtree.explain.least import write_least
 from probtree.explain.odds import write_factor, write_odds
@@ -35,6 +35,8 @@ from probtree.model.expressions import (
     Summary,
     Worth,
     all_of,
+    asks_probability,
+    event_of,
     nodes,
     rewritten,
 )
@@ -88,9 +90,7 @@ def explain(answerer: Answerer, result: Result) -> Working:
 def _write_from_facts(board: TreeBoard, expression: Expression, result: Result) -> bool:
     """False, with nothing written, unless the rules of probability lead from the facts to the whole result."""
     is_plain = all(
-        isinstance(node, Probability) and node.op == "P"
-        for node in nodes(expression)
-        if isinstance(node, Measure | Distribution)
+        asks_probability(node) for node in nodes(expression) if isinstance(node, Measure | Distribution)
     )
     stated = board.solver.scenario.stated
     if not (stated and is_plain and _has_only_events(stated) and any(board.solver.scenario.solved)):
@@ -150,7 +150,7 @@ def _write(board: TreeBoard, expression: Expression, result: Result) -> None:
     elif isinstance(expression, Independent):
         write = write_value_tests if expression.variables else _write_independence
         write(board, expression, bool(result.value))
-    elif isinstance(expression, Probability) and expression.op == "P":
+    elif asks_probability(expression):
         write_probability(board, expression.of.event, event_of(expression.given), is_retold=True)
     elif isinstance(expression, Measure):
         _write_measure(board, expression)

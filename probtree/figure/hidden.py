@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from probtree.errors import ProbtreeError
-from probtree.model.expressions import Event, Measure, Path, Probability, Variable, nodes
+from probtree.model.expressions import Event, Measure, Path, Variable, asks_probability, nodes
 from probtree.model.forks import closed
 from probtree.model.scenario import Amount, Fork, OpenFork, Scenario, VaryingFork
 from probtree.numbers import Number
@@ -70,7 +70,7 @@ class Answers:
             with suppress(ProbtreeError):
                 query, value, _ = solver.answer(question.ask, question.place)
                 asked = query.expression
-                event = asked.of.event if isinstance(asked, Probability) and asked.op == "P" else None
+                event = asked.of.event if asks_probability(asked) else None
                 for number in value.values() if isinstance(value, dict) else [value]:
                     if isinstance(number, Fraction):
                         self._events.setdefault(number, []).append(event)

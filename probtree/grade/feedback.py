@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from typing import Literal
 
 from probtree.model.arithmetic import Real
-from probtree.notation import Conventions, Node, NumberPolicy, message, plain, plural
-from probtree.notation.nodes import Message, Sequenced, Span, joined, side_by_side, sign
+from probtree.notation import Conventions, Node, NumberPolicy, message, plain
+from probtree.notation.nodes import Message, Sequenced, Span, sign
 from probtree.notation.setting import spans
 from probtree.text import shortened
 
@@ -42,15 +40,3 @@ def filled(sentence: Message, **values: Node) -> Message:
 def before_rounding(value: Real) -> Node:
     """The right value, with enough digits to show how it rounds."""
     return _UNROUNDED.decimal(value)
-
-
-def listed(items: Iterable[Node], last: Literal["and", "or"] = "and", most: int = 12) -> Node:
-    """`a, b and c`, cut short after `most` items."""
-    parts = list(items)
-    if (more := len(parts) - most) > 0:
-        parts[most:] = [plural("{count} more", "{count} more", more, count=more)]
-    if len(parts) < 2:
-        return side_by_side(*parts)
-    if last == "or":
-        return message("{others} or {last}", others=joined("list", parts[:-1]), last=parts[-1])
-    return message("{others} and {last}", others=joined("list", parts[:-1]), last=parts[-1])

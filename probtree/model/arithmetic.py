@@ -28,7 +28,7 @@ from probtree.numbers import Number, Style, common_style
 
 Real = Fraction | float
 
-ONE, MINUS_ONE = Number(Fraction(1)), Number(Fraction(-1))
+MINUS_ONE, ZERO, HALF, ONE, TWO = (Number(Fraction(halves, 2)) for halves in (-2, 0, 1, 2, 4))
 MAX_EXPONENT = 10_000
 _BITS_OVER_PATHS = 1000  # the size assumed for a quantity's values on all paths together
 
@@ -138,7 +138,7 @@ def selections(size: Fraction, taken: Fraction, budget: Budget, *, is_ordered: b
         raise ProbtreeError("factorials and binomial coefficients take whole numbers that are not negative")
     n, k = int(size), int(taken)
     if k > n:
-        return Number(Fraction(0))
+        return ZERO
     k = k if is_ordered else min(k, n - k)
     budget.spend((k * n.bit_length()) ** 2 // 8)
     return Number(Fraction(math.perm(n, k) if is_ordered else math.comb(n, k)))

@@ -7,12 +7,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import Place
-from probtree.model.arithmetic import Real, calculate
+from probtree.model.arithmetic import HALF, ONE, TWO, Real, calculate
 from probtree.model.expressions import Arithmetic, Quantity
 from probtree.numbers import Number
 
 DISCRETE = ("poisson", "bernoulli", "binomial")
-ZERO, HALF, ONE, TWO = (Number(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
 
 
 class NamedDistribution(NamedTuple):

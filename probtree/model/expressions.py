@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
+from fractions import Fraction
+from typing import Literal, NamedTuple, TypeAlias, TypeGuard, TypeVar, cast
 
 from probtree.errors import Place
 from probtree.numbers import Number
@@ -187,6 +188,10 @@ class BayesFactor(_Compound):
     rival: Clause | None
     evidence: Clause
 
+    @property
+    def alternative(self) -> Clause:
+        return self.rival or Clause(Not(self.hypothesis.event), f"not ({self.hypothesis.text})")
+
 
 @dataclass(frozen=True)
 class Summary(_Compound):
@@ -197,6 +202,11 @@ class Summary(_Compound):
     text: str
     given: Clause | None = None
     level: Number | None = None
+
+    @property
+    def quantile_level(self) -> Fraction:
+        """Of a quantile or a median."""
+        return self.level.value if self.level else Fraction(1, 2)
 
 
 @dataclass(frozen=True)
@@ -246,6 +256,10 @@ Quantity: TypeAlias = Number | Step | Aggregate | RoundAggregate | Arithmetic | 
 Expression: TypeAlias = Event | Quantity | Independent | Distribution | BestPolicy
 
 
+# What reads the steps of a stage.
+StageReader: TypeAlias = Step | Aggregate | RoundAggregate | Pattern | RoundPattern | InOrder
+
+
 class Query(NamedTuple):
     expression: Expression
     text: str
@@ -268,7 +282,22 @@ def conjuncts(event: Event) -> tuple[Event, ...]:
     return event.parts if isinstance(event, Logic) and event.op == "and" else (event,)
 
 
-def nodes(expression: Expression | Clause, into_measures: bool = True) -> Iterator[Expression | Clause]:
+def event_of(clause: Clause | None) -> Event:
+    return clause.event if clause else ALWAYS
+
+
+def all_clauses(clauses: Sequence[Clause]) -> Clause:
+    return Clause(all_of(each.event for each in clauses), ", ".join(each.text for each in clauses))
+
+
+def asks_probability(node: object) -> TypeGuard[Probability]:
+    """`P(…)` of an event, and not its odds."""
+    return isinstance(node, Probability) and node.op == "P"
+
+
+def nodes(
+    expression: Expression | Clause | tuple[object, ...], into_measures: bool = True
+) -> Iterator[Expression | Clause]:
     """The expression and everything in it."""
     pending: list[object] = [expression]
     while pending:
@@ -279,6 +308,10 @@ def nodes(expression: Expression | Clause, into_measures: bool = True) -> Iterat
             pending += reversed(node)
         elif isinstance(node, _Compound) and (into_measures or not isinstance(node, Measure)):
             pending += reversed(vars(node).values())
+
+
+def stage_readers(expression: Expression | tuple[object, ...]) -> Iterator[StageReader]:
+    return (node for node in nodes(expression) if isinstance(node, StageReader))
 
 
 def varies(expression: Expression) -> bool:

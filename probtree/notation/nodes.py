@@ -270,3 +270,15 @@ def with_numerals(node: _Item, change: Callable[[Numeral], Node]) -> _Item:
 
 def is_exact(node: Node) -> bool:
     return all(numeral.rounded_from is None for numeral in numerals(node))
+
+
+def listed(items: Iterable[Node], last: Literal["and", "or"] = "and", most: int | None = 12) -> Node:
+    """`a, b and c`, cut short after `most` items."""
+    parts = list(items)
+    if most and (more := len(parts) - most) > 0:
+        parts[most:] = [plural("{count} more", "{count} more", more, count=more)]
+    if len(parts) < 2:
+        return side_by_side(*parts)
+    if last == "or":
+        return message("{others} or {last}", others=joined("list", parts[:-1]), last=parts[-1])
+    return message("{others} and {last}", others=joined("list", parts[:-1]), last=parts[-1])

@@ -288,7 +288,7 @@ def case_kind(node: DocumentNode) -> tuple[ForkKind | Literal["stop", "skip"], D
 def _style(fork: OpenFork, names: Names) -> Style:
     """That of the numbers and outcomes which the amounts are made of; fractions if they divide."""
     styles: list[Style] = []
-    for part in (part for amount in fork.amounts if not isinstance(amount, str) for part in nodes(amount)):
+    for part in nodes(fork.amounts):
         if isinstance(part, Arithmetic) and part.op == "/":
             return "fraction"
         if isinstance(part, Number):

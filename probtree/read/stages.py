@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from probtree.model.expressions import ALWAYS, LAST, NONE, Event, nodes
+from probtree.model.expressions import ALWAYS, LAST, NONE, Event, stage_readers
 from probtree.model.scenario import AnyFork, Fork, ForkKind, Rule, Scenario, Stage, VaryingFork, is_urn
 from probtree.query import Names, parse_event
 from probtree.read.decisions import options_in, read_hidden
@@ -293,5 +293,5 @@ def _replaces(stage: Stage, members: range, replace: DocumentNode | None, node: 
 
 
 def _follows(fork: VaryingFork, stages: range) -> bool:
-    read = {getattr(node, "stage", None) for formula in fork.formulas().values() for node in nodes(formula)}
+    read = {node.stage for node in stage_readers(fork.amounts)}
     return bool(fork.function) or any(stage == LAST or stage in stages for stage in read)

@@ -27,5 +27,4 @@ def restrict_letters(scenario: Scenario) -> None:
 def _formulas(fork: AnyFork) -> Iterator[Symbolic]:
     if isinstance(fork, Fork):
         return filter(has_letters, fork.counts or [p.value for p in fork.probabilities])
-    parts = (part for amount in fork.amounts if not isinstance(amount, str) for part in nodes(amount))
-    return filter(has_letters, (part.value for part in parts if isinstance(part, Number)))
+    return filter(has_letters, (part.value for part in nodes(fork.amounts) if isinstance(part, Number)))

@@ -30,6 +30,7 @@ from probtree.model.expressions import (
     free_steps,
     is_irrational,
     rewritten,
+    stage_readers,
 )
 from probtree.model.scenario import Fork
 from probtree.numbers import Number
@@ -47,7 +48,7 @@ from probtree.solve.engine.values import (
     summed,
 )
 from probtree.solve.engine.watchers import Observed
-from probtree.solve.tallies import compares_names, difference, readers
+from probtree.solve.tallies import compares_names, difference
 
 _LONGEST = 1000  # steps of a stage whose whole distribution is worth having
 _COMBINERS: dict[Operator, Callable[[Values, Values], Values]] = {
@@ -82,7 +83,7 @@ class IndependentParts:
 
     def weigh(self, target: Node, evidence: Event) -> Values | None:
         """None unless some part of the target falls into independent ones."""
-        lengths = (self._stages[node.stage].most_steps for node in readers((target, evidence)))
+        lengths = (self._stages[node.stage].most_steps for node in stage_readers((target, evidence)))
         if is_irrational(target) or any(steps is None or steps > _LONGEST for steps in lengths):
             return None
         try:
@@ -92,12 +93,16 @@ class IndependentParts:
 
     def groups(self, parts: Sequence[Node], evidence: Sequence[Event] = ()) -> list[Group]:
         """As many as can be independent of each other."""
-        named = {node for node in readers((*parts, *evidence)) if isinstance(node, Step)}
+        named = {node for node in stage_readers((*parts, *evidence)) if isinstance(node, Step)}
         groups: list[Group] = []
         for index, part in enumerate((*parts, *evidence)):
             own = self._sources(part, named)
-            members = ([part], []) if index < len(parts) else ([], [part])
-            joined = [*(group for group in groups if group.sources & own), Group(*members, own)]  # type: ignore[arg-type]
+            alone = (
+                Group([part], [], own)
+                if index < len(parts)
+                else Group([], [evidence[index - len(parts)]], own)
+            )
+            joined = [*(group for group in groups if group.sources & own), alone]
             groups = [group for group in groups if not group.sources & own]
             groups.append(
                 Group(
@@ -111,7 +116,7 @@ class IndependentParts:
     def _sources(self, part: Node, named: set[Step]) -> frozenset[Hashable]:
         """The steps of a plain stage stand alone. Any other stands with all the stages that bear on it."""
         sources: set[Hashable] = set()
-        for node in readers(part):
+        for node in stage_readers(part):
             if isinstance(node, Step) and node.position > 0 and self._plain_fork(node.stage):
                 sources.add(node)
             else:
@@ -276,7 +281,9 @@ class IndependentParts:
     def _over_rounds(self, node: RoundAggregate) -> Values | None:
         """A count or a sum over plain rounds is a power of that of the first."""
         machine = self._machines[node.stage]
-        is_own = list(readers(node.of)) == free_steps(node.of) and all(map(self._plain_fork, machine.stages))
+        is_own = list(stage_readers(node.of)) == free_steps(node.of) and all(
+            map(self._plain_fork, machine.stages)
+        )
         if node.op not in ("count", "sum") or not is_own or not machine.stage.most_steps:
             return None
         first = rewritten(node.of, lambda part: Step(part.stage) if isinstance(part, Step) else None)

@@ -10,6 +10,7 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import ONE
 from probtree.model.expressions import (
     ALWAYS,
     NONE,
@@ -232,7 +233,7 @@ def all_routes(groups: list[Group] | None, most: int = MOST_ROUTES) -> list[tupl
 
 
 def joint_of(route: Route) -> Number:
-    return reduce(Number.times, (branch.p for branch in route)) if route else Number(Fraction(1))
+    return reduce(Number.times, (branch.p for branch in route)) if route else ONE
 
 
 def summed(numbers: list[Number]) -> Number:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor, inf
@@ -16,6 +16,7 @@ from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
     Compare,
+    Expression,
     Pattern,
     Quantity,
     Relation,
@@ -24,8 +25,8 @@ from probtree.model.expressions import (
     Step,
     Variable,
     is_irrational,
-    nodes,
     rewritten,
+    stage_readers,
 )
 from probtree.model.scenario import Stage
 from probtree.numbers import Number
@@ -42,7 +43,7 @@ TALLY = Variable("the tally")
 _SHORT_STAGE = 64  # steps, over which a second count may stay in the states
 _FEW_VALUES = 40  # of a sum, which may as well stay in the states
 
-_Node = TypeVar("_Node")
+_Query = TypeVar("_Query", bound=Expression | tuple[object, ...])
 Cut = tuple[Relation, Fraction]  # the tally is compared so with this number
 
 
@@ -106,7 +107,7 @@ class Tallies:
                 return Aggregate("sum", term.stage, frozenset(stage.outcomes))
         return None
 
-    def find(self, query: _Node, has_factors: bool = False) -> tuple[_Node, Tally] | None:
+    def find(self, query: _Query, has_factors: bool = False) -> tuple[_Query, Tally] | None:
         """The query with `TALLY` in place of its widest sum; None where that gains nothing."""
         forms: list[LinearForm] = []
         self._replaced(query, lambda _, form: forms.append(form))
@@ -119,13 +120,13 @@ class Tallies:
             pays = not has_factors and self._values(amounts) > _FEW_VALUES and self._pays(amounts, query)
         return (query, tally) if pays and self._can_carry(amounts, query) else None
 
-    def wait(self, amounts: Amounts, query: _Node) -> tuple[_Node, Tally] | None:
+    def wait(self, amounts: Amounts, query: _Query) -> tuple[_Query, Tally] | None:
         """As `find`, for these amounts, if they count the steps of a loop and are only compared with numbers."""
         query, tally = self._tallied(amounts, query)
         is_wait = self._is_wait(amounts) and tally.bands is not None
         return (query, tally) if is_wait and self._can_carry(amounts, query) else None
 
-    def _tallied(self, amounts: Amounts, query: _Node) -> tuple[_Node, Tally]:
+    def _tallied(self, amounts: Amounts, query: _Query) -> tuple[_Query, Tally]:
         cuts: list[Cut | None] = []
 
         def tallied(node: object, form: LinearForm) -> object:
@@ -138,7 +139,7 @@ class Tallies:
         query, tally = self._replaced(query, tallied), Tally(amounts, len(self._stages))
         return query, _in_bands(tally, list(filter(None, cuts))) if all(cuts) else tally
 
-    def _replaced(self, query: _Node, substitute: Callable[[object, LinearForm], object]) -> _Node:
+    def _replaced(self, query: _Query, substitute: Callable[[object, LinearForm], object]) -> _Query:
         def visit(node: object) -> object:
             is_remainder = isinstance(node, Arithmetic) and node.op == "mod"
             if is_remainder or isinstance(node, RoundAggregate | RoundPattern):
@@ -165,18 +166,18 @@ class Tallies:
             and all(s in machine.stages and set(table.values()) <= {0, 1} for s, table in amounts.items())
         )
 
-    def _carrying(self, amounts: Amounts, query: object) -> list[Machine]:
+    def _carrying(self, amounts: Amounts, query: _Query) -> list[Machine]:
         """The machines through which the walk takes a series."""
-        last = max([*amounts, *(node.stage % len(self._stages) for node in readers(query))])
+        last = max([*amounts, *(node.stage % len(self._stages) for node in stage_readers(query))])
         return list(dict.fromkeys(self._machines[min(amounts) : last + 1]))
 
-    def _can_carry(self, amounts: Amounts, query: object) -> bool:
+    def _can_carry(self, amounts: Amounts, query: _Query) -> bool:
         """The other shortcuts take whole weights only, so none may be needed on the way."""
         machines = self._carrying(amounts, query)[self._is_wait(amounts) :]
         if any(machine.stage.most_steps is None or machine.keeps_draws for machine in machines):
             return False
         steps = {index: machine.stage.most_steps or 0 for machine in machines for index in machine.stages}
-        counts = [node for node in readers(query) if steps.get(node.stage, 0) > 1 and _remembers(node)]
+        counts = [node for node in stage_readers(query) if steps.get(node.stage, 0) > 1 and _remembers(node)]
         return not counts or (
             len(set(counts)) == 1
             and isinstance(counts[0], Aggregate)
@@ -184,14 +185,14 @@ class Tallies:
             and steps[counts[0].stage] <= _SHORT_STAGE
         )
 
-    def _pays(self, amounts: Amounts, query: object) -> bool:
+    def _pays(self, amounts: Amounts, query: _Query) -> bool:
         """A count of two kinds of outcome gains only where counting cannot be used as well or better."""
         if is_wide(amounts):
             return True
         machines = [self._machines[stage] for stage in amounts]
         if any(machine.stage.until or _counts_own_steps(machine) for machine in machines):
             return False
-        others = [node for node in readers(query) if node.stage in amounts]
+        others = [node for node in stage_readers(query) if node.stage in amounts]
         is_plain = not any(machine.looks_back or machine.later for machine in machines)
         return not others or not (is_plain or any(map(_remembers, others)))
 
@@ -203,11 +204,6 @@ def is_wide(amounts: Amounts) -> bool:
 def _counts_own_steps(machine: Machine) -> bool:
     watchers = (*machine.own, *machine.later)
     return any(isinstance(each, Total) for watcher in watchers for each in watcher.readers(machine.index))
-
-
-def readers(query: object) -> Iterator[Step | Aggregate | Pattern | RoundAggregate | RoundPattern]:
-    """The parts of a query that read a stage."""
-    return (node for node in nodes(query) if hasattr(node, "stage"))  # type: ignore[arg-type, misc]
 
 
 def _remembers(node: Hashable) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict, cast
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict, c
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.letters import exported
+from probtree.model.arithmetic import ONE
 from probtree.model.expressions import NONE, Path, Step, Taken
 from probtree.model.scenario import Fork, Scenario
 from probtree.numbers import Number
@@ -233,7 +233,7 @@ def _nodes_and_edges(
             for after, branch in zip(split.states, branches.after(data, split), strict=True)
         ]
 
-    root: NodeData = {"step": ROOT_STEP, "outcome": "", "depth": 0, "joint": Number(Fraction(1))}
+    root: NodeData = {"step": ROOT_STEP, "outcome": "", "depth": 0, "joint": ONE}
     start: _Visit = process.start, (root, None), ROOT, ()
     for node, (_, (data, edge), parent, _) in enumerate(traverse(start, children, depth_first=True)):
         nodes.append(data)

@@ -105,8 +105,8 @@ class Weigher:
         return not any(isinstance(node, Aggregate) for node in nodes(found[0][0]))
 
 
-def _has_formulas(query: object) -> bool:
-    return any(isinstance(n, Number) and isinstance(n.value, Symbolic) for n in nodes(query))  # type: ignore[arg-type]
+def _has_formulas(query: tuple[object, ...]) -> bool:
+    return any(isinstance(n, Number) and isinstance(n.value, Symbolic) for n in nodes(query))
 
 
 def _watcher(compiler: Compiler, target: Target) -> Watcher:

@@ -17,8 +17,8 @@ from probtree.model.expressions import (
     Step,
     Summary,
     free_steps,
-    nodes,
     rewritten,
+    stage_readers,
 )
 from probtree.model.scenario import Fork, Stage
 from probtree.notation import message
@@ -79,7 +79,7 @@ def write_any_round(board: TreeBoard, of: Event) -> bool:
     scenario = board.solver.scenario
     stages = [scenario.stages[member] for member in scenario.round_of(index)]
     is_alike = all(len(s.rules) == 1 and s.replace and isinstance(s.rules[0].fork, Fork) for s in stages)
-    reading = [node for node in nodes(each) if hasattr(node, "stage")]
+    reading = list(stage_readers(each))
     if not (is_alike and isinstance(each, Event) and len(reading) == len(free_steps(each))):
         return False
     one = rewritten(each, lambda node: Step(node.stage) if isinstance(node, Step) else None)

@@ -30,6 +30,8 @@ from probtree.model.expressions import (
     Quantity,
     Step,
     all_of,
+    asks_probability,
+    event_of,
     nodes,
     varies,
 )
@@ -55,7 +57,7 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     typed = (as_query(text, solver.names) for text in options.highlight)
     queries = [query._replace(expression=solver.apart_from_do(query.expression)[1]) for query in typed]
     shown = [query for query in queries if isinstance(query.expression, Distribution)]
-    events = [q for q in queries if isinstance(q.expression, Probability) and q.expression.op == "P"]
+    events = [q for q in queries if asks_probability(q.expression)]
     if not queries or len(shown) + len(events) < len(queries):
         raise ProbtreeError(
             "--view bars draws a distribution, and marks events on it",
@@ -84,7 +86,7 @@ def _distribution_behind(query: Query) -> Query:
 
 
 def _with(given: Clause | None, event: Event) -> Clause:
-    return Clause(all_of([given.event if given else ALWAYS, event]), given.text if given else "")
+    return Clause(all_of([event_of(given), event]), given.text if given else "")
 
 
 def _part(solver: Solver, query: Distribution, event: Event) -> Entries:

@@ -18,7 +18,7 @@ from probtree.figure.options import Options
 from probtree.figure.scene import Item, Line, Point, Scene
 from probtree.figure.shapes import marker
 from probtree.figure.text import measure, wrap
-from probtree.model.expressions import Probability, Summary
+from probtree.model.expressions import Probability, Summary, asks_probability
 from probtree.notation import Node, equation, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import spaced, whole
@@ -151,7 +151,7 @@ def _strokes(axes: Axes, curve: Plotted) -> list[tuple[Point, ...]]:
 
 
 def _is_probability(query: Query) -> bool:
-    return isinstance(query.expression, Probability) and query.expression.op == "P"
+    return asks_probability(query.expression)
 
 
 def _height_range(heights: Array) -> tuple[float, float]:

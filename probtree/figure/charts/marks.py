@@ -12,7 +12,7 @@ from probtree.explain.answers import interval, true_digits
 from probtree.explain.estimates import position
 from probtree.figure.options import Options
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import Data, Probability, Summary, Variable
+from probtree.model.expressions import Data, Probability, Summary, Variable, asks_probability
 from probtree.notation import Node, NumberPolicy, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.policy import in_full
@@ -66,7 +66,7 @@ def _mark(solver: ContinuousSolver, text: str, options: Options, view: str) -> A
     query = solver.parse(text)
     node, printer = query.expression, Printer(solver.names)
     with located(query.place):
-        is_area = isinstance(node, Probability) and node.op == "P" and not solver.condition(node.of).has_data
+        is_area = asks_probability(node) and not solver.condition(node.of).has_data
         is_summary = (
             isinstance(node, Summary)
             and isinstance(node.of, Variable)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from probtree.explain.event_parts import event_of
 from probtree.figure.charts.axes import SMALL, plot_box
 from probtree.figure.options import Options
 from probtree.figure.page import alt_text, bounds, framed
@@ -19,6 +18,7 @@ from probtree.model.expressions import (
     Probability,
     Summary,
     all_of,
+    event_of,
 )
 from probtree.notation import Node, NumberPolicy
 from probtree.notation.policy import RESULT_DIGITS

@@ -11,7 +11,6 @@ from typing import cast
 from probtree.errors import ProbtreeError
 from probtree.explain import rules
 from probtree.explain.distribution_entries import entry_event
-from probtree.explain.event_parts import event_of
 from probtree.figure.formula import Blank, FormulaPart, Marker, Styled
 from probtree.figure.scene import Emphasis
 from probtree.figure.theme import Theme
@@ -19,7 +18,6 @@ from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import DiagramNode, Highlight, Note
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
-    ALWAYS,
     Clause,
     Distribution,
     Event,
@@ -27,6 +25,8 @@ from probtree.model.expressions import (
     Step,
     Summary,
     all_of,
+    asks_probability,
+    event_of,
 )
 from probtree.notation import Node, equation, label, message
 from probtree.notation.equations import ending, unsigned
@@ -63,7 +63,7 @@ def with_highlights_done(solver: Solver, highlights: Sequence[str]) -> Solver:
 def highlighted_query(solver: Solver, text: str) -> Probability | Distribution:
     """`--highlight` as what it asks for. A bare event needs no `P(…)` round it."""
     _, query = solver.apart_from_do(as_query(text, solver.names).expression)
-    if isinstance(query, Distribution) or (isinstance(query, Probability) and query.op == "P"):
+    if isinstance(query, Distribution) or asks_probability(query):
         return query
     raise ProbtreeError(
         f"cannot highlight '{text}': it is not a probability",
@@ -76,7 +76,7 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
     if isinstance(query, Distribution):
         return _distribution(content, query, series, theme)
     solver, of, given, colour = content.solver, query.of, query.given, theme.series(series)
-    answer, event = solver.probability(of, given), all_of([of.event, given.event if given else ALWAYS])
+    answer, event = solver.probability(of, given), all_of([of.event, event_of(given)])
     numerator = _leaves_in(content, event)
     evidence = _leaves_in(content, given.event) if given else numerator
     leaves: dict[DiagramNode, Emphasis] = {

@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.explain.event_parts import event_of
 from probtree.explain.population import population_for
 from probtree.explain.rules import addends, divided
 from probtree.figure.formula import Blank, FormulaPart
@@ -33,6 +32,7 @@ from probtree.model.expressions import (
     Taken,
     all_of,
     conjuncts,
+    event_of,
 )
 from probtree.notation import Node, equation, label, message, plural
 from probtree.notation.equations import ending, unsigned

@@ -11,13 +11,14 @@ from math import isclose
 from probtree.errors import ProbtreeError
 from probtree.grade.answers.number_judge import CORRECT, NumberJudge, Rubric, Ruling, slipped
 from probtree.grade.answers.unreadable import Cause, Unreadable
-from probtree.grade.feedback import ANSWER, ONE_NUMBER, listed
+from probtree.grade.feedback import ANSWER, ONE_NUMBER
 from probtree.grade.slips.query_slips import slips_of
 from probtree.grade.slips.slip import Slip
 from probtree.letters import Symbolic, SymbolicRoot, evaluated, has_letters
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Expression
 from probtree.notation import Node, message
+from probtree.notation.nodes import listed
 from probtree.numbers import exact_text
 from probtree.query.lenient.formulas import FormulaReader, NeedsBrackets
 from probtree.query.printer import Printer

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.explain.distribution_entries import entry_event
-from probtree.explain.event_parts import event_of
 from probtree.grade.answers.compound_answers import interval_ends, read_truth, table_entries
 from probtree.grade.answers.formula_judge import how_to_answer, judge_of
 from probtree.grade.answers.number_judge import CORRECT, Mistake, NumberJudge, Rubric, Ruling
@@ -17,7 +16,7 @@ from probtree.grade.answers.policy_judge import PolicyJudge
 from probtree.grade.answers.statements import read_statement
 from probtree.grade.answers.unreadable import Unreadable
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
-from probtree.grade.feedback import ANSWER, feedback_text, listed
+from probtree.grade.feedback import ANSWER, feedback_text
 from probtree.grade.slips.query_slips import without_condition
 from probtree.grade.slips.slip import Slip, computable, probability_query
 from probtree.letters import evaluated, exported
@@ -27,10 +26,11 @@ from probtree.model.expressions import (
     Expression,
     Independent,
     Summary,
+    event_of,
 )
 from probtree.model.scenario import Precision
 from probtree.notation import Node, message
-from probtree.notation.nodes import spaced
+from probtree.notation.nodes import listed, spaced
 from probtree.query.printer import Printer
 from probtree.solve import Result, Solver, Value
 from probtree.solve.answers import Answerer

@@ -35,7 +35,7 @@ from probtree.grade.slips.query_slips import slips_of
 from probtree.grade.slips.slip import Slip, SlipName
 from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import Arithmetic, Expression, Measure, Probability, nodes
+from probtree.model.expressions import Arithmetic, Expression, Measure, asks_probability, nodes
 from probtree.model.scenario import Precision
 from probtree.notation import ENGLISH, Conventions, Node, message
 from probtree.notation.nodes import Message, spaced, whole
@@ -321,7 +321,7 @@ def _is_probability(expression: Expression) -> bool:
     """`P(A)`, and what the sum and product rules make of such: `1 - P(A) * P(B)`."""
     parts = list(nodes(expression, into_measures=False))
     return any(isinstance(part, Measure) for part in parts) and all(
-        (isinstance(part, Probability) and part.op == "P")
+        asks_probability(part)
         or (isinstance(part, Number) and abs(part.value) == 1)
         or (isinstance(part, Arithmetic) and part.op in "+*")
         or type(part) is tuple

@@ -9,9 +9,9 @@ from probtree.grade.answers.number_judge import CORRECT, Ruling
 from probtree.grade.answers.policy_rules import PolicyRule, rules_in
 from probtree.grade.answers.policy_words import LAST_ROUND, PolicyWords
 from probtree.grade.answers.unreadable import Cause, Unreadable
-from probtree.grade.feedback import listed
 from probtree.model.expressions import ALWAYS, Is, Taken, all_of, nodes
 from probtree.notation import Node, label, message
+from probtree.notation.nodes import listed
 from probtree.query.printer import Printer
 from probtree.solve.decisions import DecisionSolver
 from probtree.solve.decisions.policy import path_event

@@ -15,12 +15,11 @@ from typing import NamedTuple
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
 from probtree.grade.classes.class_file import Class, Student
-from probtree.grade.feedback import listed
 from probtree.grade.mistake_words import mistake_words
 from probtree.grade.paper import Item, MarkedAnswer
 from probtree.grade.verdict_words import tally
 from probtree.notation import ENGLISH, Conventions, Node, NumberPolicy, message, plain, plural
-from probtree.notation.nodes import joined, side_by_side, spaced
+from probtree.notation.nodes import joined, listed, side_by_side, spaced
 from probtree.text import shortened
 
 _MOST_MISTAKES = 3

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from probtree.explain.decisions import is_rolled_back
 from probtree.explain.distribution_entries import small_distribution
-from probtree.explain.event_parts import both, event_of, hypotheses, observations, opposite
+from probtree.explain.event_parts import both, hypotheses, observations, opposite
 from probtree.grade.feedback import ANSWER, filled
 from probtree.grade.slips.query_slips import inner_probability
 from probtree.grade.slips.slip import computable, probability_query
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import ALWAYS, Event, Expression, Probability, Summary, Worth
+from probtree.model.expressions import ALWAYS, Event, Expression, Probability, Summary, Worth, event_of
 from probtree.notation import Node, message
 from probtree.notation.nodes import Message
 from probtree.numbers import magnitude, round_half_up

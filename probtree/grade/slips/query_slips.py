@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from probtree.explain.event_parts import both, event_of, hypotheses
+from probtree.explain.event_parts import both, hypotheses
 from probtree.grade.feedback import ANSWER
 from probtree.grade.slips.decision_slips import decision_sources
 from probtree.grade.slips.path_slips import path_sources, wrong_draws
@@ -41,6 +41,8 @@ from probtree.model.expressions import (
     Relation,
     Step,
     Summary,
+    asks_probability,
+    event_of,
     nodes,
     rewritten,
 )
@@ -65,7 +67,7 @@ def possible_slips(answerer: Answerer, expression: Expression, value: Real) -> l
     answerer, expression = answerer.apart_from_do(expression)
     if not has_letters(value) and 0 < value <= 1:
         sources.append(partial(_percent, value))
-    if isinstance(expression, Probability) and expression.op == "P":
+    if asks_probability(expression):
         sources += _ProbabilitySlips(answerer, expression, value).sources()
     elif isinstance(expression, Probability):
         sources += [partial(_for_odds, answerer, expression, value), partial(_within, answerer, expression)]

@@ -15,7 +15,7 @@ from probtree.grade.answers.verdicts import (
     is_within,
     nearness,
 )
-from probtree.grade.feedback import ANSWER, before_rounding, filled, listed
+from probtree.grade.feedback import ANSWER, before_rounding, filled
 from probtree.grade.slips.slip import probability_query
 from probtree.grade.trees import causes
 from probtree.grade.trees.branch import MarkedBranch, Pairing
@@ -23,7 +23,7 @@ from probtree.grade.trees.causes import Derivation, fits
 from probtree.grade.trees.student import branch_reader
 from probtree.model.arithmetic import divide
 from probtree.notation import Node, NumberPolicy, message, plain
-from probtree.notation.nodes import Message, spaced
+from probtree.notation.nodes import Message, listed, spaced
 from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.text import shortened

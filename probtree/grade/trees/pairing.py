@@ -12,6 +12,7 @@ from probtree.grade.trees.branch import MarkedBranch, Origin, Pairing
 from probtree.grade.trees.names import Matcher, NameMatch, StageMatch
 from probtree.grade.trees.reference import Reference, ReferencePath
 from probtree.grade.trees.student import Written, branch_reader, written_on
+from probtree.model.arithmetic import ZERO
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork
 from probtree.numbers import Number
@@ -22,7 +23,6 @@ MOST_FORKS = 10_000  # different ones, of a tree given by stages
 _LOOP_FORKS, _LOOP_STEPS = 2000, 100  # a loop with no end is marked as far as the first of these
 _SMALL = 256  # leaves; in a larger tree given by stages, paths that cannot be told apart are marked once
 _MOST_FILLED_IN = 32  # forks that are listed after branches which are themselves missing
-_ZERO = Number(Fraction(0))
 
 
 class _PathEnds(NamedTuple):
@@ -174,7 +174,7 @@ class Walk:
         outcomes = tuple([outcome for outcome in meaning.outcomes if outcome in rights]) or meaning.outcomes
         if outcomes and (meaning.is_guess or len(outcomes) > 1):
             self.guesses.setdefault(name, outcomes)
-        return MarkedBranch(fork, name, outcomes, written, _total([rights.get(o, _ZERO) for o in outcomes]))
+        return MarkedBranch(fork, name, outcomes, written, _total([rights.get(o, ZERO) for o in outcomes]))
 
     def _choose(
         self, spot: ReferencePath, readings: list[StageMatch]

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import ONE
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Time
 from probtree.numbers import Number
@@ -16,7 +17,7 @@ from probtree.solve.tree import ROOT_STEP, WHOLE_LOOP_LEAVES
 
 _MOST_LEAVES = 70_000  # of a tree that is marked in another order
 _REORDERED = object()  # in place of a state, once the path has left the exercise's own order
-_NOT_TAKEN = {NONE: Number(Fraction(1))}
+_NOT_TAKEN = {NONE: ONE}
 
 
 class Reference:

@@ -41,6 +41,7 @@ from probtree.model.expressions import (
     Worth,
     all_of,
     conjuncts,
+    event_of,
 )
 from probtree.notation import Node, NumberPolicy, message, plain
 from probtree.notation.names import translatable
@@ -154,7 +155,7 @@ class Printer(EventWords):
             case BestPolicy():
                 return message("policy")
             case Worth(op, of, _, given):
-                return self.conditional(op, self.expression(of), given.event if given else ALWAYS)
+                return self.conditional(op, self.expression(of), event_of(given))
             case Data():
                 return message("data")
         return self._query(expression)
@@ -163,7 +164,7 @@ class Printer(EventWords):
         if isinstance(query, BayesFactor):
             pair = self.rivals(query.hypothesis.event, query.rival.event if query.rival else None)
             return self.conditional("BF", pair, query.evidence.event)
-        given = query.given.event if query.given else ALWAYS
+        given = event_of(query.given)
         if isinstance(query, Probability):
             return self.probability(query.of.event, given, query.op)
         if isinstance(query, Independent):

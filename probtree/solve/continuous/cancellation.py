@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real, calculate
-from probtree.model.expressions import Probability, Quantity
+from probtree.model.expressions import Quantity, asks_probability
 
 _RELATIVE_ERROR = Fraction(1, 10**13)  # of one rounded measure
 
@@ -18,7 +18,7 @@ def checked_value(quantity: Quantity, value: Real, measures: Mapping[Quantity, R
     error = Fraction(0)
     for measure, part in exact.items():
         if isinstance(measures[measure], float) and measure != quantity:
-            is_probability = isinstance(measure, Probability) and measure.op == "P"
+            is_probability = asks_probability(measure)
             size = min(part, 1000 * (1 - part)) if is_probability else part  # see `rounded`
             moved = {**exact, measure: part - size * _RELATIVE_ERROR}
             error += abs(Fraction(calculate(quantity, moved.__getitem__)) - Fraction(value))

@@ -7,8 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
 from probtree.errors import ProbtreeError
-from probtree.model.arithmetic import Real, calculate
-from probtree.model.estimate import ONE, TWO
+from probtree.model.arithmetic import ONE, TWO, Real, calculate
 from probtree.model.expressions import Arithmetic, Quantity, Variable, varies
 from probtree.numbers import Number
 from probtree.solve.continuous.log_numbers import bits

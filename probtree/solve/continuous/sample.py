@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
-from probtree.model.arithmetic import MINUS_ONE
-from probtree.model.estimate import ONE, ZERO, NamedDistribution
+from probtree.model.arithmetic import MINUS_ONE, ONE, ZERO
+from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import Arithmetic, Compare, Event, all_of
 from probtree.notation import Node, plural
 from probtree.notation.nodes import joined

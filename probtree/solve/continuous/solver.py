@@ -20,7 +20,6 @@ from probtree.model.expressions import (
     Expression,
     Independent,
     Measure,
-    Not,
     Probability,
     Quantity,
     Summary,
@@ -54,7 +53,7 @@ from probtree.solve.continuous.regions import (
     region_of,
 )
 from probtree.solve.continuous.sample import Sample, defined, possible
-from probtree.solve.continuous.standard import HALF, standard
+from probtree.solve.continuous.standard import standard
 
 if TYPE_CHECKING:
     from probtree.solve.continuous.curve import Curve
@@ -238,7 +237,7 @@ class ContinuousSolver(Answerer):
             return found
         if summary.op == "mode":
             return value_at(self._straight(summary, formula), density.mode(self.estimate.name))
-        return self._quantile(summary, summary.level.value if summary.level else HALF)
+        return self._quantile(summary, summary.quantile_level)
 
     def interval(self, summary: Summary) -> Interval:
         assert summary.level
@@ -341,7 +340,7 @@ class ContinuousSolver(Answerer):
                 raise ProbtreeError("these odds are too large to work with")
         if isinstance(measure, BayesFactor) and isinstance(measure.evidence.event, Data):
             hypothesis = measure.hypothesis
-            rival = measure.rival or Clause(Not(hypothesis.event), f"not ({hypothesis.text})")
+            rival = measure.alternative
             for_it, against = self.evidence(hypothesis), self.evidence(rival)
             if not against.is_zero:
                 return for_it.over(against).value

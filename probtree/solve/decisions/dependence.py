@@ -14,7 +14,7 @@ from probtree.model.expressions import (
     Pattern,
     Step,
     Taken,
-    nodes,
+    rewritten,
 )
 from probtree.model.scenario import Fork, Scenario, VaryingFork
 from probtree.solve.traversal import traverse
@@ -25,13 +25,16 @@ Parents = list[set[int]]  # by stage
 def stages_read(scenario: Scenario, expressions: Iterable[Expression], before: int) -> set[int]:
     """`last` may read any stage before the one given, but `last = red` only those that have red."""
     found: set[int] = set()
-    named: set[int] = set()  # the ids of `last`s whose outcomes are known
-    for node in (node for expression in expressions for node in nodes(expression)):
+
+    def visit(node: object) -> object:
         if isinstance(node, Is) and node.step.stage == LAST:
-            named.add(id(node.step))
-            found |= {i for i in range(before) if node.outcomes.intersection(scenario.stages[i].outcomes)}
-        elif isinstance(node, Step | Aggregate | Pattern | InOrder) and id(node) not in named:
+            found.update(i for i in range(before) if node.outcomes.intersection(scenario.stages[i].outcomes))
+            return node
+        if isinstance(node, Step | Aggregate | Pattern | InOrder):
             found.update(range(before) if node.stage == LAST else [node.stage])
+        return None
+
+    rewritten(tuple(expressions), visit)
     return found
 
 

@@ -29,7 +29,7 @@ from probtree.model.expressions import (
     Taken,
     When,
     all_of,
-    nodes,
+    stage_readers,
 )
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
@@ -283,7 +283,7 @@ def _separated(goal: Goal, scenario: Scenario) -> tuple[Quantity, Quantity]:
 def _adds_up(term: Quantity, scenario: Scenario) -> bool:
     if not isinstance(term, Aggregate | RoundAggregate) or term.op not in ("count", "sum"):
         return False
-    steps = (node for node in nodes(term) if node is not term and hasattr(node, "stage"))
+    steps = (node for node in stage_readers(term) if node is not term)
     return all(
         isinstance(s, Step) and s.position == WHOLE and s.stage in scenario.round_of(term.stage)
         for s in steps

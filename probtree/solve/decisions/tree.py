@@ -8,6 +8,7 @@ from typing import Literal, NotRequired, cast
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import ONE
 from probtree.model.expressions import NONE, Is, Path, Step, Taken, conjuncts
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
@@ -101,7 +102,7 @@ class _Builder:
         self._process = process = rollback.solver.written
         self._beliefs = Beliefs(self._scenario, process, rollback.hidden, with_whole_path)
         start = {Possibility(process.start, ()): Fraction(1)}
-        self.root = self._draft(start, (), Number(Fraction(1)), True, None)
+        self.root = self._draft(start, (), ONE, True, None)
 
     def _draft(
         self, belief: Belief, path: Path, joint: Number, is_reached: bool, edge: DecisionEdge | None

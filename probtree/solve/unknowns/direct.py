@@ -7,7 +7,7 @@ from fractions import Fraction
 from random import Random
 
 from probtree.errors import ProbtreeError
-from probtree.model.expressions import Compare, Probability, Variable, nodes
+from probtree.model.expressions import Compare, Probability, Variable, asks_probability, nodes
 from probtree.model.forks import closed
 from probtree.model.scenario import BranchId, Fact, Fork, ForkId, OpenFork, Scenario
 from probtree.numbers import Number
@@ -20,7 +20,7 @@ def stated_value(fact: Fact) -> tuple[Probability, Number] | None:
     if isinstance(statement, Compare) and statement.op == "=":
         for query, number in ((statement.left, statement.right), (statement.right, statement.left)):
             is_plain = not any(isinstance(node, Variable) for node in nodes(statement))
-            if isinstance(query, Probability) and query.op == "P" and isinstance(number, Number) and is_plain:
+            if asks_probability(query) and isinstance(number, Number) and is_plain:
                 return query, number
     return None
 

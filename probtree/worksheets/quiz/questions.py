@@ -14,7 +14,14 @@ from probtree.errors import ProbtreeError, listing
 from probtree.explain.answers import truth
 from probtree.grade.answers.judge import Judge
 from probtree.letters import has_letters
-from probtree.model.expressions import Distribution, Expression, Least, Measure, Probability, nodes
+from probtree.model.expressions import (
+    Distribution,
+    Expression,
+    Least,
+    Measure,
+    asks_probability,
+    nodes,
+)
 from probtree.model.scenario import Precision
 from probtree.notation import Conventions, Node, label, message, plain
 from probtree.notation.nodes import Numeral, raised, spaced, whole
@@ -178,7 +185,7 @@ def _blanks(
 
 def _how_to_type(expression: Expression, language: str) -> Node:
     """A system reads the decimal mark of its own language, whatever the file's conventions are."""
-    if isinstance(expression, Distribution) or (isinstance(expression, Probability) and expression.op == "P"):
+    if isinstance(expression, Distribution) or asks_probability(expression):
         example = plain(Numeral("0.25"), Conventions(language))
         return message("Type a decimal such as {example}, not a fraction or a percentage.", example=example)
     example = plain(Numeral("2.5"), Conventions(language))  # the number itself may be a percentage
