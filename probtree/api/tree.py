@@ -12,7 +12,7 @@ from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath, path_text, write_files
 from probtree.letters import exported
-from probtree.model.expressions import WHOLE, Distribution, Step
+from probtree.model.expressions import Distribution
 from probtree.model.scenario import Scenario
 from probtree.query.parser import parse_probability, parse_step
 from probtree.read.nodes import python_text
@@ -83,8 +83,7 @@ class Tree:
         names = self.discrete.names
         owners = {index for _, index in names.find_outcomes(_text(stage))}
         if len(owners) == 1 and not names.operands.find(stage):
-            index = owners.pop()
-            step = Step(index, WHOLE if names.stages[index].repeats else 1)
+            step = self.scenario.whole_stage(owners.pop())
         else:
             step = parse_step(stage, names)
         return cast("dict[str, Fraction]", exported(self.discrete.distribution(Distribution((step,), stage))))

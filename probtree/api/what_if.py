@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING
 
 from probtree.api.results import number_fields, result_fields, result_lines, value_fields
 from probtree.errors import ProbtreeError
-from probtree.explain.answers import answer_ending, policy_line, truth
+from probtree.explain.answers import answer_ending, short_answer
 from probtree.explain.what_if import gaps, option_names, runs_note, setting, switch_notes
 from probtree.model.expressions import ALWAYS, Least, Measure, nodes
 from probtree.notation import Node, NumberPolicy, label, message, plain
 from probtree.notation.equations import unsigned
-from probtree.notation.nodes import spaced
 from probtree.notation.policy import RESULT_DIGITS
 from probtree.numbers import exact_text
 from probtree.query import read_outcome
@@ -65,10 +64,8 @@ def _entries(points: Sequence[SweepPoint]) -> list[str]:
 def _cell(value: Value | None, digits: int | None) -> Node:
     if value is None or isinstance(value, dict):
         return message("undefined")
-    if isinstance(value, bool):
-        return truth(value)
-    if isinstance(value, list):
-        return spaced(*map(policy_line, value), by=";  ")
+    if isinstance(value, bool | list):
+        return short_answer(value)
     end = answer_ending(value, digits)
     is_long = len(plain(end)) > _LONGEST_CELL
     return unsigned(type(end)(end.sides[-1:]) if is_long else end)

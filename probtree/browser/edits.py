@@ -102,7 +102,7 @@ def _relabelled(work: Work, step: Step, outcome: str | None, text: str) -> Work:
     scenario, source = work.tree.scenario, Source(work.text)
     stage, labels = scenario.stages[step.stage], field(source.root, "labels")
     name = outcome or (scenario.step_name(step) if stage.step_names else stage.name)
-    shown = scenario.label(step, outcome) if outcome else scenario.labels.get((name, None), name)
+    shown = scenario.label(step, outcome) if outcome else scenario.stage_label(name)
     if not text:
         raise ProbtreeError("a name cannot be empty")
     alike = [value for _, value in labels.pairs("") if value.value.strip() == shown] if labels else []

@@ -35,7 +35,7 @@ def spots(solver: Solver, figure: Figure) -> list[Json]:
         stage, words = scenario.stages[step.stage], heading.split()
         lines = [t for t in items["heading", ""] if isinstance(t, Text) and t.string.split()[:9] == words[:9]]
         name = scenario.step_name(step) if stage.step_names else stage.name
-        add([*lines[:1]], kind="label", step=step, outcome=None, text=scenario.labels.get((name, None), name))
+        add([*lines[:1]], kind="label", step=step, outcome=None, text=scenario.stage_label(name))
     for node in filter(_is_one_outcome, nodes[1:]):
         about = {"step": node.step, "outcome": node.outcome, "text": scenario.label(node.step, node.outcome)}
         if node.kind:  # a decision tree's order and posteriors are not the file's either

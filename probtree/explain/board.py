@@ -93,7 +93,7 @@ class TreeBoard(Board[Solver]):
 
     @cached_property
     def decisions(self) -> list[int]:
-        return (self.solver.scenario.stated or self.solver.scenario).decision_stages()
+        return self.solver.scenario.as_stated.decision_stages()
 
     def factors(self, route: Route) -> Node:
         """`0.6 × 2/3`; on a long path, with powers."""

@@ -40,7 +40,7 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
 def _without_unknowns(solver: Solver, options: Options) -> tuple[Solver, Options]:
     """What to draw so that neither the shape, the population, a total nor a label gives an unknown away."""
     unknowns = Unknowns(solver.scenario)
-    for text in options.highlight if (solver.scenario.stated or solver.scenario).unknowns else ():
+    for text in options.highlight if solver.scenario.as_stated.unknowns else ():
         query = highlighted_query(solver, text)
         if isinstance(query, Distribution) and not all(isinstance(q, Step | Aggregate) for q in query.of):
             raise ProbtreeError(

@@ -106,7 +106,7 @@ def _stale(scenario: Scenario, name: str, text: str, word: str, hint: str) -> Pr
 
 
 def _changed(scenario: Scenario) -> list[str]:
-    constants = (scenario.stated or scenario).constants
+    constants = scenario.as_stated.constants
     return [name for name, old in scenario.replaced.items() if _value(old) != _value(constants[name])]
 
 
@@ -128,7 +128,7 @@ def _old_numbers(scenario: Scenario, name: str) -> set[Fraction]:
 
 def _current_numbers(scenario: Scenario) -> set[Fraction]:
     """The numbers that the file itself has, after `--set`."""
-    stated = scenario.stated or scenario
+    stated = scenario.as_stated
     typed: Iterable[str] = (
         *(text for fork in stated.forks() for text in (*fork.typed, *fork.outcomes)),
         *(stage.until_text for stage in stated.stages),

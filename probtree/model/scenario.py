@@ -122,6 +122,21 @@ class Stage(NamedTuple):
     times_text: str = ""
     hidden: bool | None = None  # from every decision; None if the file does not say
 
+    @property
+    def has_fixed_length(self) -> bool:
+        """Whether `most_steps` is the number of its steps, on a path that does not stop."""
+        return self.until is None and self.times is None
+
+    @property
+    def is_numeric(self) -> bool:
+        return len(self.values) == len(self.outcomes)
+
+    @property
+    def only_fork(self) -> Fork | None:
+        """That of a stage with one rule, whose numbers do not depend on the path."""
+        fork = self.rules[0].fork if len(self.rules) == 1 else None
+        return fork if isinstance(fork, Fork) else None
+
 
 class DrawnFork(NamedTuple):
     """A fork of a tree as drawn. `children` are positions in `Scenario.drawn`; None is a leaf."""
@@ -282,6 +297,14 @@ class Scenario(NamedTuple):
         """Those that have a query."""
         return tuple(question for question in self.all_questions if question.ask)
 
+    @property
+    def as_stated(self) -> "Scenario":
+        return self.stated or self
+
+    def whole_stage(self, stage: int) -> Step:
+        """What the stage's name stands for."""
+        return Step(stage, WHOLE if self.stages[stage].repeats else 1)
+
     def round_of(self, stage: int) -> range:
         """The stages of its round. A stage outside rounds is alone in its own."""
         return self.stages[stage].round or range(stage, stage + 1)
@@ -315,14 +338,18 @@ class Scenario(NamedTuple):
             return stage.step_names[step.position - 1]
         return f"{stage.name}[{step.position}]" if stage.repeats and step.position else stage.name
 
+    def stage_label(self, name: str) -> str:
+        """The text to show for a stage's name, or a step's."""
+        return self.labels.get((name, None), name)
+
     def heading(self, step: Step) -> str:
         """The text to show over the step: `Test`, `Draw 2`, `Friday`, or its label."""
         stage, name = self.stages[step.stage], self.step_name(step)
-        own_name = self.labels.get((stage.name, None), stage.name)
+        own_name = self.stage_label(stage.name)
         if stage.round and name in stage.step_names and (name, None) not in self.labels:
             return f"{own_name} ({name.removeprefix(stage.name).strip('[]')})"
         if (name, None) in self.labels or not stage.repeats or name in stage.step_names:
-            return self.labels.get((name, None), name)
+            return self.stage_label(name)
         return f"{own_name} {step.position}"
 
     def label(self, step: Step, outcome: str) -> str:

@@ -140,7 +140,7 @@ class Names:
         entries: list[tuple[str, Quantity | Definition]] = list(self.scenario.constants.items())
         entries += [(definition.name, definition) for definition in self.scenario.definitions]
         for index, stage in enumerate(self.stages):
-            entries.append((stage.name, Step(index, WHOLE if stage.repeats else 1)))
+            entries.append((stage.name, self.scenario.whole_stage(index)))
             entries += [(name, Step(index, position)) for position, name in enumerate(stage.step_names, 1)]
         return Lexicon(entries)
 

@@ -65,7 +65,7 @@ def _steps_set(scenario: Scenario, event: Event, setting: Clause) -> Iterator[Ta
         case Not(Is(step, outcomes)) if step.stage != LAST:
             picked = [(step, frozenset(scenario.stages[step.stage].outcomes) - outcomes)]
         case Pattern("all", stage, outcomes):
-            picked = [(Step(stage, WHOLE if scenario.stages[stage].repeats else 1), outcomes)]
+            picked = [(scenario.whole_stage(stage), outcomes)]
         case InOrder(stage, sequence):
             picked = [(Step(stage, position), each) for position, each in enumerate(sequence, 1)]
     if not picked or any(len(outcomes) != 1 or step.position < 0 for step, outcomes in picked):

@@ -239,7 +239,7 @@ def _descriptions(names: Names, events: Sequence[Event | Quantity]) -> Iterator[
 def _tallies(scenario: Scenario) -> Iterator[Quantity]:
     """Of each repeated stage, its sum, or else the count of each outcome but the last."""
     for index, stage in enumerate(scenario.stages):
-        if stage.repeats and len(stage.values) == len(stage.outcomes):
+        if stage.repeats and stage.is_numeric:
             yield Aggregate("sum", index, frozenset(stage.outcomes))
         elif stage.repeats:
             yield from (Aggregate("count", index, frozenset([outcome])) for outcome in stage.outcomes[:-1])

@@ -166,7 +166,7 @@ class Sweep:
 
 def _own_name(solver: Answerer, name: str) -> str:
     scenario = solver.scenario
-    fixed = {*(scenario.stated or scenario).unknowns, scenario.estimate and scenario.estimate.name}
+    fixed = {*scenario.as_stated.unknowns, scenario.estimate and scenario.estimate.name}
     names = [each for each in scenario.constants if each not in fixed]
     found = Lexicon((each, each) for each in names).find(name)
     if len(found) != 1 or solver.reread is None:

@@ -103,7 +103,7 @@ class Tallies:
             stage = self._stages[term.stage]
             forks = (rule.fork for each in self._stages[: term.stage + 1] for rule in each.rules)
             may_end = any(isinstance(fork, str) or NONE in fork.outcomes for fork in forks)
-            if not (stage.repeats or may_end) and len(stage.values) == len(stage.outcomes):
+            if not (stage.repeats or may_end) and stage.is_numeric:
                 return Aggregate("sum", term.stage, frozenset(stage.outcomes))
         return None
 

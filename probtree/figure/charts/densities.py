@@ -61,7 +61,7 @@ def draw(solver: ContinuousSolver, options: Options, view: str) -> tuple[Scene, 
 
 def _axis_title(solver: ContinuousSolver) -> Node:
     name = solver.estimate.name
-    title = label(solver.scenario.labels.get((name, None), name))
+    title = label(solver.scenario.stage_label(name))
     is_named = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", plain(title), re.IGNORECASE)
     return title if is_named else message("{title}, {parameter}", title=title, parameter=name)
 

@@ -16,7 +16,15 @@ from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
 from probtree.figure.tree.figure_text import FigureText
 from probtree.figure.tree.working import emphasised, highlighted_query
-from probtree.model.expressions import ALWAYS, LAST, Distribution, Probability, Quantity, Step, all_of
+from probtree.model.expressions import (
+    LAST,
+    Distribution,
+    Probability,
+    Quantity,
+    Step,
+    all_of,
+    event_of,
+)
 from probtree.notation import Node, equation, message
 from probtree.notation.equations import unsigned
 from probtree.notation.nodes import ELLIPSIS, Quotient, abridged, joined
@@ -122,7 +130,7 @@ class StatesContent(FigureText):
         return query
 
     def _marks(self, query: Probability, series: int, theme: Theme) -> Marks:
-        given = query.given.event if query.given else ALWAYS
+        given = event_of(query.given)
         answer, event = self.solver.probability(query.of, query.given), all_of([query.of.event, given])
         edges: dict[Edge, Emphasis] = dict.fromkeys(
             self.diagram.edges_to(given) if query.given else (), "marked"

@@ -97,7 +97,7 @@ class PolicyWords:
         names: dict[str, dict[int, frozenset[str]]] = defaultdict(dict)
         stages: dict[str, Word] = {}
         for index, stage in self._visible.items():
-            for name in (stage.name, scenario.labels.get((stage.name, None), stage.name)):
+            for name in (stage.name, scenario.stage_label(stage.name)):
                 stages[_tidy(name)] = Word("stage", {index: frozenset()})
             for position, name in enumerate(stage.step_names, 1):
                 stages[_tidy(name)] = Word("round", rounds=range(position, position + 1))

@@ -26,7 +26,7 @@ def marked(solver: Solver, student: Solver) -> Walk:
     """The judged forks. Where the names fit several orders, the exercise's own stands unless the numbers speak
     clearly for another: one that leaves at most half as many branches wrong.
     """
-    if (solver.scenario.stated or solver.scenario).decision_sites():
+    if solver.scenario.as_stated.decision_sites():
         raise ProbtreeError(
             "a tree with decisions cannot be marked branch by branch, since right ones differ in where they put costs and which forks they leave out",
             hint="check the student's policy and values as answers, with -a",

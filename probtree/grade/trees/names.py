@@ -52,7 +52,7 @@ class Matcher:
         for index, stage in enumerate(names.stages):
             own = [(stage.name, WHOLE), *((name, n) for n, name in enumerate(stage.step_names, 1))]
             for name, position in own:
-                texts = dict.fromkeys((name, self._exercise.labels.get((name, None), name)))
+                texts = dict.fromkeys((name, self._exercise.stage_label(name)))
                 steps += [(text, Step(index, position)) for text in texts]
         self._steps = Lexicon(steps)
         self._spellings, self._readings = cache(self._spellings_of), cache(self._readings_of)
@@ -88,7 +88,7 @@ class Matcher:
     def _named(self, step: Step) -> Step | None:
         """The stage or step that the student's level is named after: `Draw[2]`, `Second draw`, or a label."""
         name, stages = self._student.step_name(step), self._exercise.stages
-        for text in (name, self._student.labels.get((name, None), name)):
+        for text in (name, self._student.stage_label(name)):
             if _DEFAULT_NAME.fullmatch(text):
                 continue
             if len(found := self._steps.find(text)) == 1:

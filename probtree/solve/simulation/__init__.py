@@ -26,6 +26,7 @@ from probtree.model.expressions import (
     Step,
     Summary,
     Taken,
+    event_of,
 )
 from probtree.model.scenario import Fork, Scenario
 from probtree.solve.answers import Answerer, Interval
@@ -81,7 +82,7 @@ class Simulation(Answerer):
     # Queries
 
     def probability(self, of: Clause, given: Clause | None = None) -> Fraction:
-        counts = self._counts(self.solver.measurement(of.event, given.event if given else ALWAYS), given)
+        counts = self._counts(self.solver.measurement(of.event, event_of(given)), given)
         return Fraction(counts.get(True, 0), sum(counts.values()))
 
     def summary(self, summary: Summary) -> Real:
@@ -90,7 +91,7 @@ class Simulation(Answerer):
         if summary.op == "mode":
             return mode(counts, summary.text)
         if summary.op not in ("E", "Var"):
-            return quantile(counts, summary.level.value if summary.level else Fraction(1, 2))
+            return quantile(counts, summary.quantile_level)
         mean, square = (
             divide(sum(value**power * count for value, count in counts.items()), sum(counts.values()))
             for power in (1, 2)
@@ -121,7 +122,7 @@ class Simulation(Answerer):
     def _measurement_of(self, query: Probability | Summary) -> Measurement:
         if isinstance(query, Summary):
             return self.solver.values_measurement([Arithmetic("+", (query.of,))], query.given)
-        return self.solver.measurement(query.of.event, query.given.event if query.given else ALWAYS)
+        return self.solver.measurement(query.of.event, event_of(query.given))
 
     def _counts(self, measurement: Measurement, given: Clause | None) -> dict[Observed, int]:
         ends: Counter[MeasurementState] = Counter()
