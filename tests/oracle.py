@@ -127,6 +127,43 @@ def as_dict(stages):
     return {"stages": entries}
 
 
+def with_names(stages):
+    """The same stages with a name for each key, `until`, `repeat` and amount, and what the names stand for."""
+    meanings = {}
+
+    def named(part):
+        if not isinstance(part, Expr) or part is OTHERWISE:
+            return part
+        return part._replace(text=meanings.setdefault(part.text, f"name{len(meanings)}"))
+
+    def rule(key, fork):
+        is_end = isinstance(fork, str)
+        return named(key), fork if is_end else (fork[0], {name: named(n) for name, n in fork[1].items()})
+
+    renamed = [
+        stage._replace(
+            rules=[rule(*r) for r in stage.rules], until=named(stage.until), times=named(stage.times)
+        )
+        for stage in stages
+    ]
+    return renamed, {name: text for text, name in meanings.items()}
+
+
+def with_letter(stages, rng, value):
+    """The same stages at k = value, with k in some of the amounts that are not 0."""
+
+    def amount(n):
+        is_lettered = isinstance(n, int) and n and rng.random() < 0.4
+        return Expr(f"(k + {n})", lambda path: value + n) if is_lettered else n
+
+    def fork(entry):
+        return (
+            entry if isinstance(entry, str) else (entry[0], {name: amount(n) for name, n in entry[1].items()})
+        )
+
+    return [stage._replace(rules=[(key, fork(entry)) for key, entry in stage.rules]) for stage in stages]
+
+
 def probability(paths, event, given=OTHERWISE):
     total = sum(joint for path, joint in paths if given.on(path))
     return sum(joint for path, joint in paths if given.on(path) and event.on(path)) / total if total else None

@@ -188,3 +188,37 @@ def test_an_endless_loop_lies_within_what_its_first_steps_allow(seed):
     assert tree.prob("count(Go) <= 7") == 1 - unfinished
     steps = sum(len(path) * joint for path, joint in paths)
     assert steps <= tree.ask("E(count(Go))") <= steps + 2 * unfinished
+
+
+@pytest.mark.parametrize("seed", SEEDS[::5])
+def test_a_name_works_wherever_its_expression_does(seed):
+    rng = Random(f"define {seed}")
+    stages, paths, _ = scenario(rng)
+    renamed, meanings = oracle.with_names(stages)
+    event, quantity = oracle.random_event(rng, stages), oracle.random_quantity(rng, stages)
+    meanings |= {"an event": event.text, "Q": quantity.text, "large": "Q > 1"}
+    tree = probtree.from_dict(oracle.as_dict(renamed) | {"define": meanings})
+    both = oracle.Expr("", lambda path: not event.on(path) and (quantity.on(path) or 0) > 1)
+    for same in (tree, probtree.loads(tree.reverse().to_yaml())) if any(path for path, _ in paths) else ():
+        assert same.prob("not an event and large") == oracle.probability(paths, both)
+    assert_agrees(tree, stages, paths, rng, rounds=1)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::8])
+def test_a_formula_has_the_right_value_wherever_its_letter_stands(seed):
+    rng = Random(f"letters {seed}")
+    plain, _, _ = scenario(rng)
+    at = {value: oracle.with_letter(plain, Random(seed), value) for value in (9, 14)}
+    tree = probtree.from_dict(oracle.as_dict(at[9]) | {"symbols": ["k"]})
+    event, given = (oracle.random_event(rng, plain) for _ in range(2))
+    quantity = oracle.random_quantity(rng, plain)
+    for value, stages in at.items():
+        paths = oracle.enumerate_paths(stages)
+        expected = {f"P({event.text})": oracle.probability(paths, event)}
+        if (conditional := oracle.probability(paths, event, given)) is not None:
+            expected[f"P({event.text} | {given.text})"] = conditional
+        if all(quantity.on(path) is not None for path, _ in paths):
+            expected[f"E({quantity.text})"] = sum(quantity.on(path) * joint for path, joint in paths)
+        for query, number in expected.items():
+            formula = tree.ask(query)
+            assert (formula if isinstance(formula, Fraction) else formula.subs("k", value)) == number, query
