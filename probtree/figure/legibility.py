@@ -38,10 +38,10 @@ def _remedies(scene: Scene, options: Options) -> list[str]:
         depth = _depth_that_fits(scene)
         remedies = {
             "--direction right": options.direction == "down",
-            "--no-joints": is_long and options.joints,
+            "--no-joints": is_long and options.joints and not scene.nodes[0].kind,
             f"--depth {depth}": depth is not None,
             "--focus EVENT": not (is_long or options.focus),
-            "--view table": not is_long and len(scene.headings) == 2,
+            "--view table": not is_long and len(scene.headings) == 2 and not scene.nodes[0].kind,
         } | remedies
     return [option for option, helps in remedies.items() if helps]
 

@@ -44,7 +44,7 @@ class MeasuredDecisions(MeasuredTree):
         if text.below and style.is_rolled_back:
             (width, height), gap = self._plate(text.below), _VALUE_GAP * em
             if self._down:
-                at = box.left - 2 * gap - width / 2, min(y, box.bottom - height / 2)
+                at = box.left - 2 * gap - width / 2, min(y, box.bottom - height / 2 - 2 * gap)
             else:
                 at = min(x, box.right - width / 2), box.top - gap - height / 2
             if isinstance(text.below, Label):  # a plate keeps it from being read on with its branch's number
@@ -135,7 +135,7 @@ class MeasuredDecisions(MeasuredTree):
         width, height = self._plate(value) if value else (0, 0)
         width += 0.2 * em * bool(node.parent)
         dots = 1.3 * em * bool(node.fold)
-        size = (side, max(side, height) + dots) if self._down else (max(side, width) + dots, side)
+        size = (side, max(side, height + 2 * _VALUE_GAP * em) + dots) if self._down else (max(side, width) + dots, side)
         return NodeText(None, label, value, size)
 
     def _placement(self, node: DiagramNode, margin: float, room: float) -> Placement:
