@@ -140,7 +140,7 @@ class Sweep:
         if not valid:
             return True
         has_whole_steps = high - low > 1 and all(value.denominator == 1 for value in self.values)
-        parts = ("stages", "drawn", "payoff", "facts", "estimate")
+        parts = ("stages", "drawn", "payoff", "utility", "facts", "estimate")
         is_unused = all(getattr(valid[0], part) == getattr(whole.scenario, part) for part in parts)
         return has_whole_steps and is_unused and not whole.scenario.estimate
 

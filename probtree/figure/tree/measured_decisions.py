@@ -135,7 +135,11 @@ class MeasuredDecisions(MeasuredTree):
         width, height = self._plate(value) if value else (0, 0)
         width += 0.2 * em * bool(node.parent)
         dots = 1.3 * em * bool(node.fold)
-        size = (side, max(side, height + 2 * _VALUE_GAP * em) + dots) if self._down else (max(side, width) + dots, side)
+        size = (
+            (side, max(side, height + 2 * _VALUE_GAP * em) + dots)
+            if self._down
+            else (max(side, width) + dots, side)
+        )
         return NodeText(None, label, value, size)
 
     def _placement(self, node: DiagramNode, margin: float, room: float) -> Placement:
