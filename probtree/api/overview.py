@@ -17,7 +17,7 @@ _LEAVES_WHEN_FOLDED = 64
 def overview_lines(tree: Tree, digits: int | None) -> list[str]:
     solver, conventions = tree.solver, tree.scenario.conventions
     if not isinstance(solver, Solver):
-        from probtree.explain.estimate_summary import summary_lines  # needs numpy and scipy
+        from probtree.explain.continuous.summary import summary_lines  # needs numpy and scipy
         from probtree.solve.continuous import ContinuousSolver
 
         assert isinstance(solver, ContinuousSolver)

@@ -56,7 +56,7 @@ _NUMBERS = NumberPolicy(longest_fraction=10**6, longest_stand_in=10**5)
 
 def explain(answerer: Answerer, result: Result) -> Working:
     if not isinstance(answerer, Solver):
-        from probtree.explain.continuous import write_estimate  # needs numpy and scipy
+        from probtree.explain.continuous.working import write_estimate  # needs numpy and scipy
         from probtree.solve.continuous import ContinuousSolver
 
         assert isinstance(answerer, ContinuousSolver)
@@ -95,7 +95,7 @@ def _write_from_facts(board: TreeBoard, expression: Expression, result: Result) 
     stated = board.solver.scenario.stated
     if not (stated and is_plain and _has_only_events(stated) and any(board.solver.scenario.solved)):
         return False
-    from probtree.explain.known_facts import KnownFacts  # needs sympy
+    from probtree.explain.unknowns.known_facts import KnownFacts  # needs sympy
 
     facts, start, found = KnownFacts(board, stated.facts), len(board.lines), []
 

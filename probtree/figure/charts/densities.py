@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from probtree.errors import ProbtreeError
-from probtree.explain.estimates import standard_distribution
+from probtree.explain.continuous.names import standard_distribution
 from probtree.figure.charts import series
 from probtree.figure.charts.axes import Axes, plot_box
 from probtree.figure.charts.density_plot import POSTERIOR, DensityPlot, Frame, Trace

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, located
 from probtree.explain.answers import interval, true_digits
-from probtree.explain.estimates import position
+from probtree.explain.continuous.names import position
 from probtree.figure.options import Options
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Data, Probability, Summary, Variable, asks_probability

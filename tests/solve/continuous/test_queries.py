@@ -10,7 +10,7 @@ from scipy import stats
 
 from probtree.errors import ProbtreeError
 from probtree.explain.answers import answer_ending
-from probtree.explain.estimate_summary import summary_lines
+from probtree.explain.continuous.summary import summary_lines
 from probtree.notation import plain
 from tests.solve.continuous.models import asker, solver_of
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from probtree.errors import ProbtreeError
 from probtree.explain.answers import answer_ending
-from probtree.explain.estimates import posterior_distribution
+from probtree.explain.continuous.names import posterior_distribution
 from probtree.notation import Node, message
 from probtree.notation.equations import ended
 from probtree.notation.nodes import side_by_side

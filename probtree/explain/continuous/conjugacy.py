@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.explain.board import Board
-from probtree.explain.estimates import posterior_distribution, standard_distribution
+from probtree.explain.continuous.names import posterior_distribution, standard_distribution
 from probtree.explain.methods.many_paths import choose
 from probtree.model.arithmetic import Real
 from probtree.notation import Node, message

@@ -10,8 +10,8 @@ from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import small_distribution
 from probtree.explain.event_parts import both
 from probtree.explain.methods.few_paths import forward_terms, in_one_line
-from probtree.explain.roots import write_roots
 from probtree.explain.rules import weighted_sum
+from probtree.explain.unknowns.roots import write_roots
 from probtree.letters import has_letters
 from probtree.model.expressions import (
     ALWAYS,

@@ -6,8 +6,15 @@ from dataclasses import replace
 from fractions import Fraction
 from math import inf
 
-from probtree.explain.conjugacy import DATA, EstimateBoard, closed_evidence, density, integral, write_update
-from probtree.explain.estimates import position, standard_distribution
+from probtree.explain.continuous.conjugacy import (
+    DATA,
+    EstimateBoard,
+    closed_evidence,
+    density,
+    integral,
+    write_update,
+)
+from probtree.explain.continuous.names import position, standard_distribution
 from probtree.explain.event_parts import both
 from probtree.explain.formulas import measures_in, write_formula
 from probtree.explain.least import write_least

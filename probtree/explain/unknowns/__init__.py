@@ -8,6 +8,6 @@ from probtree.explain.board import TreeBoard
 def write_unknowns(board: TreeBoard) -> None:
     scenario = board.solver.scenario
     if scenario.unknowns or any(value is not None for value in scenario.solved):
-        from probtree.explain.fact_equations import solution_lines  # needs sympy
+        from probtree.explain.unknowns.fact_equations import solution_lines  # needs sympy
 
         board.lines += solution_lines(board.solver, board.numbers)

@@ -1,0 +1,1 @@
+"""Workings and summaries for a continuous estimate."""
