@@ -19,7 +19,6 @@ from probtree.model.expressions import (
     all_of,
     conjuncts,
 )
-from probtree.model.scenario import Fork, Stage
 from probtree.numbers import Number
 from probtree.query import Names
 from probtree.solve import Solver
@@ -46,12 +45,6 @@ def outcome_event(names: Names, step: Step, outcomes: tuple[str, ...]) -> Event:
 
 def route_event(names: Names, route: Route) -> Event:
     return all_of(outcome_event(names, branch.step, branch.outcomes) for branch in route)
-
-
-def only_fork(stage: Stage) -> Fork | None:
-    """The fork of a stage that looks at no other."""
-    fork = stage.rules[0].fork if len(stage.rules) == 1 else None
-    return fork if isinstance(fork, Fork) else None
 
 
 def opposite(solver: Solver, event: Event) -> Event:

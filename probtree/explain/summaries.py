@@ -23,7 +23,6 @@ from probtree.model.expressions import (
     rewritten,
     varies,
 )
-from probtree.model.scenario import Fork
 from probtree.notation import Node, message
 from probtree.notation.nodes import (
     ELLIPSIS,
@@ -137,9 +136,8 @@ def _write_by_steps(board: TreeBoard, query: Summary) -> bool:
     if (quantity := _running_total(query)) is None:
         return False
     stage, first = board.solver.scenario.stages[quantity.stage], Step(quantity.stage, 1)
-    is_alike = len(stage.rules) == 1 and stage.until is None and (stage.replace or query.op == "E")
-    is_fixed = stage.times is None and all(isinstance(rule.fork, Fork) for rule in stage.rules)
-    if not (is_alike and is_fixed) or not stage.most_steps or len(quantity.outcomes) > MOST_ROWS:
+    is_alike = stage.only_fork and stage.has_fixed_length and (stage.replace or query.op == "E")
+    if not is_alike or not stage.most_steps or len(quantity.outcomes) > MOST_ROWS:
         return False
     table = [
         (gain(board, quantity, first, outcome), board.probability(Is(first, frozenset([outcome]))))

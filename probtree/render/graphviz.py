@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lxml import etree  # type: ignore[import-untyped]
+from lxml import etree
 
 from probtree.figure.graphviz_calls import calling_graphviz
 from probtree.figure.scene import DASHES, MAIN_FONT, Scene

@@ -139,15 +139,11 @@ class IndependentParts:
         """That of a stage whose steps depend on nothing."""
         if index == LAST:
             return None
-        machine, rules = self._machines[index], self._stages[index].rules
-        is_fixed = not (machine.keeps_draws or machine.stage.until or machine.stage.times is not None)
+        machine, stage = self._machines[index], self._stages[index]
+        is_fixed = machine.stage.has_fixed_length and not machine.keeps_draws
         is_free = self._ancestors[index] == set(machine.stages) and not machine.stops
-        fork = (
-            rules[0].fork
-            if is_fixed and is_free and len(rules) == 1 and rules[0].condition == ALWAYS
-            else None
-        )
-        return fork if isinstance(fork, Fork) and NONE not in fork.outcomes else None
+        fork = stage.only_fork if is_fixed and is_free else None
+        return fork if fork and stage.rules[0].condition == ALWAYS and NONE not in fork.outcomes else None
 
     def _values(self, node: Node, evidence: list[Event]) -> Values:
         if isinstance(node, Number) and not evidence:

@@ -7,7 +7,7 @@ from math import lcm
 from typing import NamedTuple
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.event_parts import both, comes_before, only_fork, route_event, step_by_step
+from probtree.explain.event_parts import both, comes_before, route_event, step_by_step
 from probtree.explain.path_names import route_name
 from probtree.explain.rules import conditional_rule, divided, joint_event
 from probtree.model.expressions import ALWAYS, Event
@@ -187,7 +187,7 @@ def _named_factors(board: TreeBoard, route: Route, given: Event) -> list[Node]:
         return []
     events = [route_event(board.solver.names, (branch,)) for branch in route]
     factors = product(
-        board.name(event, ALWAYS if only_fork(stage) else both(given, *events[:depth]))
+        board.name(event, ALWAYS if stage.only_fork else both(given, *events[:depth]))
         for depth, (stage, event) in enumerate(zip(stages, events, strict=True))
     )
     return [factors] if len(plain(factors)) <= _LONGEST_NAMES else []

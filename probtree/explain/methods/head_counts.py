@@ -5,7 +5,6 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.event_parts import only_fork
 from probtree.explain.methods.frequencies import write_share
 from probtree.explain.rules import joint_event
 from probtree.model.expressions import ALWAYS, Event
@@ -79,8 +78,8 @@ def _write_ratio(board: TreeBoard, of: Event, given: Event, out_of: int, *rule: 
 def _is_uniform(scenario: Scenario) -> bool:
     """Whether every path takes the same steps, and has the same probability."""
     return not scenario.drawn and all(
-        (fork := only_fork(stage))
-        and not (stage.until or stage.times)
+        (fork := stage.only_fork)
+        and stage.has_fixed_length
         and {p.value for p in fork.probabilities} == {Fraction(1, len(fork.outcomes))}
         and (stage.replace or set(fork.counts or ()) == {1})
         for stage in scenario.stages

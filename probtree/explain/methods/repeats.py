@@ -30,13 +30,8 @@ _MOST_FACTORS = 4
 
 def _fair_fork(stage: Stage) -> Fork | None:
     """The stage's one fork, if its outcomes are equally likely and its number of steps is fixed."""
-    fork = stage.rules[0].fork if len(stage.rules) == 1 else None
-    is_fixed = stage.most_steps and stage.until is None and stage.times is None
-    return (
-        fork
-        if is_fixed and isinstance(fork, Fork) and len({p.value for p in fork.probabilities}) == 1
-        else None
-    )
+    fork = stage.only_fork if stage.most_steps and stage.has_fixed_length else None
+    return fork if fork and len({p.value for p in fork.probabilities}) == 1 else None
 
 
 def write_different(board: TreeBoard, of: Event) -> bool:
@@ -78,7 +73,7 @@ def write_any_round(board: TreeBoard, of: Event) -> bool:
             return False
     scenario = board.solver.scenario
     stages = [scenario.stages[member] for member in scenario.round_of(index)]
-    is_alike = all(len(s.rules) == 1 and s.replace and isinstance(s.rules[0].fork, Fork) for s in stages)
+    is_alike = all(stage.only_fork and stage.replace for stage in stages)
     reading = list(stage_readers(each))
     if not (is_alike and isinstance(each, Event) and len(reading) == len(free_steps(each))):
         return False

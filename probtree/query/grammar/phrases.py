@@ -49,7 +49,8 @@ def count_phrase(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Ter
     if not grammar.names.visible:
         return None
     if word is None:
-        return _refuse_bare_count(grammar)
+        _refuse_bare_count(grammar)
+        return None
     end, named = start + len(word), grammar.next_operand()
     is_call = word == "all" and grammar.peek("(", "[", "{", at=end)
     if is_call or (named and named[1] >= end) or grammar.ends_event(end):
@@ -161,7 +162,7 @@ def _condition(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term:
     if found and len(found[0]) == 1:
         (name, stage), end = found[0][0], found[1]
         grammar.move_to(end)
-        step = Step(stage, WHOLE if grammar.names.stages[stage].repeats else 1)
+        step = grammar.names.scenario.whole_stage(stage)
         return grammar.term(Is(step, grammar.names.outcomes_named(name, step)), start)
     term = steps.each_step(grammar, lambda: grammar.nested(condition))
     with grammar.meaning.for_each_step(True):
