@@ -15,6 +15,7 @@ _SHORT_BITS, _SHORT_DIGITS = 2048, 617  # under the lowest limit that Python can
 _SMALL_PRIMES = 1000
 
 
+@lru_cache(64)  # the entries of a distribution share a few denominators
 def digits_of(number: int) -> str:
     return str(number if number.bit_length() <= _SHORT_BITS else _as_decimal(number))
 
@@ -67,9 +68,9 @@ def fraction(top: int, bottom: int) -> Fraction:
     top, bottom = top >> twos, bottom >> twos
     while (shared := gcd(top, primes)) > 1 and (common := gcd(bottom, shared)) > 1:
         top, bottom, primes = top // common, bottom // common, common**2
-    common = gcd(top, rough)
-    reduced = _Reduced(top // common, bottom // common) if common > 1 else _Reduced(top, bottom)
-    return Fraction(cast(Rational, reduced))
+    if rough > 1 and (common := gcd(top, rough)) > 1:
+        top, bottom = top // common, bottom // common
+    return Fraction(cast(Rational, _Reduced(top, bottom)))
 
 
 def _twos_in(number: int) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import lcm, log10
+from math import floor, lcm, log10
 from typing import Literal, NamedTuple
 
 from probtree.integers import digits_of
@@ -69,6 +69,8 @@ def round_half_up(value: Fraction) -> int:
 def magnitude(value: Fraction) -> int:
     """The power of ten of a non-zero value's first digit: -2 for 0.047."""
     top, bottom = abs(value.numerator), value.denominator
-    guess = round(log10(top) - log10(bottom))
+    guess = round(logarithm := log10(top) - log10(bottom))
+    if abs(logarithm - guess) > 1e-6:
+        return floor(logarithm)
     is_reached = top >= bottom * 10**guess if guess >= 0 else top * 10**-guess >= bottom
     return guess if is_reached else guess - 1

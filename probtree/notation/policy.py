@@ -211,7 +211,7 @@ def rounded(
         first < 2 - most_places and _has_many_digits(shown, digits, first + most_places)
     )
     if is_tiny or first >= max(most_whole, digits):
-        shown, power, first = shown / Fraction(10) ** first, first, 0
+        shown, power, first = _mantissa(shown, first, digits), first, 0
     places = max(0, digits - 1 - first)
     if not power and shown != one and round_half_up(shown * 10**places) == one * 10**places:
         places = -magnitude(shown - one)
@@ -227,6 +227,21 @@ def rounded(
     text = str(units).zfill(places + 1)
     text = f"{text[:-places]}.{text[-places:]}" if places else text
     return _signed(value, Numeral(text, power, is_percent, False, None if ends and not is_float else size))
+
+
+def _mantissa(value: Fraction, power: int, digits: int) -> Fraction:
+    """The value over that power of ten, or a short stand-in that rounds alike to so many digits and never ends.
+
+    The leading bits of a long fraction give it, unless the digits after these are all 0 or all 9.
+    """
+    unit, spare = 10 ** (digits + 1), 4 * digits + 100
+    top, bottom = value.as_integer_ratio()
+    cut_above, cut_below = (max(0, part.bit_length() - spare) for part in (top, bottom))
+    above = (top >> cut_above) * unit * 10 ** max(0, -power) << max(0, cut_above - cut_below)
+    below = (bottom >> cut_below) * 10 ** max(0, power) << max(0, cut_below - cut_above)
+    units, rest = divmod(above, below)
+    is_clear = min(rest, below - rest) << 50 > below
+    return Fraction(2 * units + 1, 2 * unit) if is_clear else value / Fraction(10) ** power
 
 
 def _has_many_digits(value: Fraction, digits: int, places_to_spare: int) -> bool:

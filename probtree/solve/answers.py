@@ -166,7 +166,11 @@ class Answerer(ABC):
     def attempt(self, query: Least, value: int) -> Attempt:
         other = self.with_settings({query.name: str(value)})
         condition = other.parse(query.condition.text).expression
-        return Attempt(other.scenario, condition, lambda: other.evaluate(condition) is True)
+        return Attempt(other.scenario, condition, lambda: other.evaluate(condition) is True, other.work)
+
+    def work(self) -> float:
+        """About how much it has done, in branches of a walk or their equal."""
+        return 400
 
     def _measure(self, measure: Quantity) -> Real:
         answerer, measure = self.apart_from_do(measure)

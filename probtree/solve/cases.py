@@ -19,7 +19,7 @@ from probtree.model.expressions import (
     nodes,
     rewritten,
 )
-from probtree.model.scenario import Fork, Scenario
+from probtree.model.scenario import Fork, Scenario, Stage
 from probtree.numbers import Number
 
 _FEW_WAYS = 500  # for the rounds to turn out, which can all be remembered
@@ -64,14 +64,14 @@ def _late_value(scenario: Scenario, node: object) -> Step | Aggregate | None:
             continue
         if (
             part.stage > node.stage or (part.stage == node.stage and part != Step(node.stage))
-        ) and _surely_gives_number(scenario, part.stage):
+        ) and surely_gives_number(scenario.stages, part.stage):
             return part
     return None
 
 
-def _surely_gives_number(scenario: Scenario, index: int) -> bool:
-    stage = scenario.stages[index]
-    forks = [rule.fork for each in scenario.stages[: index + 1] for rule in each.rules]
+def surely_gives_number(stages: tuple[Stage, ...], index: int) -> bool:
+    stage = stages[index]
+    forks = [rule.fork for each in stages[: index + 1] for rule in each.rules]
     return (
         bool(stage.rules)
         and stage.times is None

@@ -18,6 +18,8 @@ from probtree.solve.engine.limits import MAX_STATES, too_many_states
 from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.watchers import Combination, Failure, Observed, Watcher
 
+_LONGEST_WHOLE = 10**15
+
 
 def joint_watcher(compiler: Compiler, parts: Sequence[Quantity]) -> Watcher:
     """Its value is a tuple: for each part, a step's outcome or a quantity's number."""
@@ -71,6 +73,8 @@ def _rank(value: Observed, ranks: dict[str, int]) -> Observed:
 def _name(value: Observed) -> str:
     if isinstance(value, tuple):
         return ", ".join(value)
+    if type(value) is int and abs(value) < _LONGEST_WHOLE:  # as below, but a distribution may have thousands
+        return str(value)
     return NONE if value is None else value if isinstance(value, str) else plain(in_full(as_fraction(value)))
 
 

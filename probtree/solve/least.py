@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
-from time import process_time
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -29,7 +28,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import MAX_REPEATS, Scenario
 from probtree.numbers import Number
 
-_SECONDS = 1.5  # of work, after which the search gives up
+_MOST_WORK = 200_000  # branches or their equal, after which the search gives up
 _FEW = 30  # values, which are tried in turn however long they take
 _SIGNS = {">": 1, ">=": 1, "<": -1, "<=": -1}
 
@@ -40,6 +39,7 @@ class Attempt(NamedTuple):
     scenario: Scenario
     condition: Expression
     holds: Callable[[], bool]
+    work: Callable[[], float]
 
 
 def least(query: Least, attempt: Callable[[int], Attempt]) -> int:
@@ -47,23 +47,24 @@ def least(query: Least, attempt: Callable[[int], Attempt]) -> int:
 
     The first may be passed over: those that give a stage no step, or the tree or the condition no meaning.
     """
-    attempt, deadline = cache(attempt), process_time() + _SECONDS
+    attempt, spent = cache(attempt), 0.0
     last, failure = None, None
     for value in range(MAX_REPEATS + 1):
-        if value > _FEW and process_time() > deadline:
+        if value > _FEW and spent > _MOST_WORK:
             break
         try:
             if not value and any(isinstance(stage.times, Number) for stage in attempt(0).scenario.stages):
                 continue
             if attempt(value).holds():
                 return value
+            spent += attempt(value).work()
         except ProbtreeError as error:
             failure = error if last is not None else failure or error
             if last is None and value < 10 * _FEW:
                 continue
             break
         last, failure = value, None
-        if value == _FEW and (bounds := _by_halving(attempt, deadline)):
+        if value == _FEW and (bounds := _by_halving(attempt)):
             last, is_found = bounds
             if is_found:
                 return last + 1
@@ -77,7 +78,7 @@ def least(query: Least, attempt: Callable[[int], Attempt]) -> int:
     )
 
 
-def _by_halving(attempt: Callable[[int], Attempt], deadline: float) -> tuple[int, bool] | None:
+def _by_halving(attempt: Callable[[int], Attempt]) -> tuple[int, bool] | None:
     """The last value known to fail, and whether the next holds. None unless the name only lengthens the paths."""
     first = attempt(_FEW)
     if _trend(first.condition) != 1:
@@ -96,7 +97,7 @@ def _by_halving(attempt: Callable[[int], Attempt], deadline: float) -> tuple[int
 
     low, high = _FEW, 2 * _FEW
     while verdict(high) is False:
-        if high == MAX_REPEATS or process_time() > deadline:
+        if high == MAX_REPEATS or attempt(high).work() > _MOST_WORK / 2:
             return high, False
         low, high = high, min(2 * high, MAX_REPEATS)
     found = bisect_left(range(high), True, low + 1, key=lambda value: verdict(value) is not False)

@@ -124,6 +124,9 @@ class Solver(Answerer):
     def _weights(self, target: Target, given: Clause | None, factors: Factors = ()) -> Weights[Observed]:
         return self._weigher.weigh(target, self._with_condition(_event_of(given)), factors)
 
+    def work(self) -> float:
+        return self._weigher.work
+
     def summary(self, summary: Summary) -> Real:
         if summary.op in ("E", "Var") and self._is_rounded(summary.of):
             return self._rounded_moment(summary)

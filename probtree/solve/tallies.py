@@ -11,7 +11,6 @@ from typing import NamedTuple, TypeVar
 from probtree.model.arithmetic import MINUS_ONE, MIRRORED, RELATIONS
 from probtree.model.expressions import (
     LAST,
-    NONE,
     WHOLE,
     Aggregate,
     Arithmetic,
@@ -28,8 +27,9 @@ from probtree.model.expressions import (
     rewritten,
     stage_readers,
 )
-from probtree.model.scenario import Stage
+from probtree.model.scenario import Fork, Stage
 from probtree.numbers import Number
+from probtree.solve.cases import surely_gives_number
 from probtree.solve.engine.by_outcomes import in_units
 from probtree.solve.engine.compiler import Compiler, linear_terms
 from probtree.solve.engine.machine import Machine
@@ -101,10 +101,8 @@ class Tallies:
             return term
         if isinstance(term, Step) and term.stage != LAST and term.position == 1:
             stage = self._stages[term.stage]
-            forks = (rule.fork for each in self._stages[: term.stage + 1] for rule in each.rules)
-            may_end = any(isinstance(fork, str) or NONE in fork.outcomes for fork in forks)
-            if not (stage.repeats or may_end) and stage.is_numeric:
-                return Aggregate("sum", term.stage, frozenset(stage.outcomes))
+            if not stage.repeats and surely_gives_number(self._stages, term.stage):
+                return Aggregate("sum", term.stage, frozenset(stage.values))
         return None
 
     def find(self, query: _Query, has_factors: bool = False) -> tuple[_Query, Tally] | None:
@@ -174,7 +172,10 @@ class Tallies:
     def _can_carry(self, amounts: Amounts, query: _Query) -> bool:
         """The other shortcuts take whole weights only, so none may be needed on the way."""
         machines = self._carrying(amounts, query)[self._is_wait(amounts) :]
-        if any(machine.stage.most_steps is None or machine.keeps_draws for machine in machines):
+        if any(machine.stage.most_steps is None for machine in machines):
+            return False
+        read = {node.stage for node in readers(query)}
+        if not all(_is_only_summed(machine, amounts, read) for machine in machines if machine.keeps_draws):
             return False
         steps = {index: machine.stage.most_steps or 0 for machine in machines for index in machine.stages}
         counts = [node for node in stage_readers(query) if steps.get(node.stage, 0) > 1 and _remembers(node)]
@@ -199,6 +200,19 @@ class Tallies:
 
 def is_wide(amounts: Amounts) -> bool:
     return any(len(set(table.values())) > 2 for table in amounts.values())
+
+
+def _is_only_summed(machine: Machine, amounts: Amounts, read: set[int]) -> bool:
+    """Whether its urns give several draws, of which nothing matters but a wide sum."""
+    stage, index = machine.stage, machine.index
+    return (
+        is_wide({index: amounts.get(index, {})})
+        and read.isdisjoint([index, LAST])
+        and not (machine.looks_back or any(index in watcher.stages for watcher in machine.later))
+        and stage.times is None
+        and stage.most_steps != 1
+        and all(isinstance(rule.fork, Fork) and rule.fork.counts for rule in machine.rules)
+    )
 
 
 def _counts_own_steps(machine: Machine) -> bool:

@@ -8,10 +8,22 @@ from math import inf
 from typing import cast
 
 from probtree.letters import Symbolic
-from probtree.model.expressions import Aggregate, Arithmetic, Event, Quantity, nodes
+from probtree.model.arithmetic import RELATIONS
+from probtree.model.expressions import (
+    Aggregate,
+    Arithmetic,
+    Compare,
+    Event,
+    Pattern,
+    Quantity,
+    RoundAggregate,
+    RoundPattern,
+    nodes,
+    rewritten,
+)
 from probtree.model.scenario import Fork, Scenario, VaryingFork
 from probtree.numbers import Number
-from probtree.solve.cases import cases
+from probtree.solve.cases import cases, surely_gives_number
 from probtree.solve.distributions import joint_watcher
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.measurement import Measurement, Weights
@@ -25,6 +37,7 @@ from probtree.solve.tallies import TALLY, Tallies, TallyCompiler, is_wide
 Target = Event | Quantity | tuple[Quantity, ...]  # of a tuple, the values together
 Factors = Sequence[tuple[int, Table]]
 
+_READING = 80
 _FEW_BRANCHES = 24  # over all the steps: the plain walk is then as quick as choosing
 
 
@@ -37,7 +50,10 @@ class Weigher:
 
     def weigh(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
         """Of each value of the target, on the paths where the evidence holds."""
-        if factors or not self.has_choice(target, evidence):
+        if not self.has_choice(target, evidence):
+            return self._walk(target, evidence, factors)
+        target, evidence = rewritten((target, evidence), self._as_pattern)
+        if factors:
             return self._walk(target, evidence, factors)
         found = None
         if type(target) is not tuple:
@@ -47,6 +63,20 @@ class Weigher:
                 {(value,): weight for value, weight in alone.numerators.items()}, alone.denominator
             )
         return found or self._walk(target, evidence)
+
+    def _as_pattern(self, node: object) -> object:
+        """`max(Die) < 5` is `all(Die < 5)`, which need not know the maximum."""
+        match node:
+            case RoundAggregate() | RoundPattern():
+                return node
+            case Compare(
+                "<" | "<=" | ">" | ">=" as op, Aggregate("max" | "min" as end, index, outcomes), Number(bound)
+            ):
+                values = self._scenario.stages[index].values
+                if outcomes == values.keys() and surely_gives_number(self._scenario.stages, index):
+                    fitting = frozenset(o for o, value in values.items() if RELATIONS[op](value, bound))
+                    return Pattern("all" if (end == "max") == ("<" in op) else "any", index, fitting)
+        return None
 
     def _walk(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
         if self.has_choice(target, evidence) and (
@@ -70,6 +100,12 @@ class Weigher:
         last = self._machines[max([*tally.amounts, *(measurement.stages - {tally.slot})])].stages[-1]
         walk = WeightedWalk(self._machines[: last + 1], measurement)
         return measurement.results(walk.run(self._process.start, measurement.start))
+
+    @property
+    def work(self) -> float:
+        """All that reading the scenario and walking it have taken, in branches or their equal."""
+        sizes = (len(stage.outcomes) + (stage.most_steps or 0) / 10 for stage in self._scenario.stages)
+        return _READING + sum(sizes) + sum(machine.work for machine in set(self._machines))
 
     def has_choice(self, *query: Target) -> bool:
         """Only the plain walk takes formulas for numbers."""

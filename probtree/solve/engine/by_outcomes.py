@@ -18,6 +18,7 @@ from probtree.model.expressions import NONE
 from probtree.solve.engine.counting import Seen, StepCounter
 from probtree.solve.engine.machine import Position
 from probtree.solve.engine.measurement import Weights, add_to
+from probtree.solve.engine.series import unpacked
 from probtree.solve.engine.state_graph import StateGraph
 from probtree.solve.engine.unordered import Distinct, Ranked
 from probtree.solve.engine.watchers import Handover, Observed, Watcher
@@ -129,7 +130,7 @@ class OutcomeCounter(StepCounter):
             classes, [sums[w] for w in ranked], start, steps, min(horizon, steps), 8 * width
         )
         for (seen, _, others), (least, packed) in layer.items():
-            for offset, weight in _digits(packed, width):
+            for offset, weight in unpacked(packed, width) if width else [(0, packed)]:
                 *totals, new = (least + offset, *others) if width else others
                 result = Handover()
                 result.contents |= {w: total * sums[w].unit for w, total in zip(ranked, totals, strict=True)}
@@ -170,7 +171,9 @@ class OutcomeCounter(StepCounter):
                     for times, new, ways in self._choices(each, rest, steps - placed, horizon - placed)
                 ]
             )
-            for (seen, placed, others), (least, packed) in layer.items():
+            for (seen, placed, others), (least, packed) in self._paced(
+                layer, following, len(classes) - index - 2
+            ):
                 self.terms += len(moves(placed)) * (1 + packed.bit_length() // _BITS_PER_TERM)
                 self.graph.require_room(len(following), packed.bit_length(), self.terms)
                 for times, gain, gains, ways in moves(placed):
@@ -225,12 +228,3 @@ class OutcomeCounter(StepCounter):
 def _split(sums: list[int], width: int) -> tuple[int, _Sums]:
     """The sum that is packed, and the others."""
     return (sums[0], tuple(sums[1:])) if width else (0, tuple(sums))
-
-
-def _digits(packed: int, width: int) -> list[tuple[int, int]]:
-    """Each digit of so many bytes that is not 0, with its place."""
-    if not width:
-        return [(0, packed)]
-    raw = packed.to_bytes(-(-packed.bit_length() // 8), "little")
-    digits = (int.from_bytes(raw[at : at + width], "little") for at in range(0, len(raw), width))
-    return [(place, digit) for place, digit in enumerate(digits) if digit]

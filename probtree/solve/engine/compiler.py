@@ -13,6 +13,7 @@ from probtree.errors import ProbtreeError
 from probtree.letters import has_letters
 from probtree.model.arithmetic import MINUS_ONE, ONE, RELATIONS, operate, refuse_letters
 from probtree.model.expressions import (
+    ALWAYS,
     LAST,
     WHOLE,
     Aggregate,
@@ -322,6 +323,8 @@ class _RoundCompiler(Compiler):
 
 def linear_terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Quantity]]:
     """The quantity as a sum of terms, each with its constant factor."""
+    if isinstance(quantity, When) and quantity.event == ALWAYS:
+        return linear_terms(quantity.amount, factor)
     if isinstance(quantity, Arithmetic):
         numbers = [part.value for part in quantity.parts if isinstance(part, Number)]
         others = [part for part in quantity.parts if not isinstance(part, Number)]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sized
 from math import comb
+from typing import TypeVar
 
 from probtree.model.expressions import NONE
 from probtree.solve.engine.machine import Memory, Position
@@ -14,7 +15,11 @@ from probtree.solve.engine.watchers import OnlyLeft, Signal, Watcher
 
 Seen = tuple[Memory, MeasurementState]
 
+_Key = TypeVar("_Key")
+_Item = TypeVar("_Item")
+
 _TRIAL_STEPS = 8
+_LATER_SHARE = 0.5  # of the work of one class, that of each later one: fewer steps are left to place
 
 
 def is_separable(graph: StateGraph, inside: list[int]) -> bool:
@@ -43,10 +48,11 @@ def by_counting(
                 graph.machine.require_drawable(state.position, rule, steps)
             _, members = groups.setdefault((rule, state.position.left), (state.position, {}))
             add_to(members, [((state.position.memory, state.seen), weight)])
-    parts = [
-        counter(graph, position, rule).run(members, steps)
-        for (rule, _), (position, members) in groups.items()
-    ]
+    parts = []
+    for (rule, _), (position, members) in groups.items():
+        counting = counter(graph, position, rule)
+        parts.append(counting.run(members, steps))
+        graph.machine.work += counting.terms
     weights, denominator = Weights.merged([Weights(others), *parts])
     return Weights(weights, denominator * current.denominator)
 
@@ -81,11 +87,22 @@ class StepCounter:
         layer = {(seen, steps): weight * ways for seen, weight in members.items()}
         for index in range(max(1, len(self.classes) - 1)):
             following: dict[tuple[Seen, int], int] = defaultdict(int)
-            for (seen, left), weight in layer.items():
+            for (seen, left), weight in self._paced(layer, following, len(self.classes) - index - 2):
                 self._distribute(index, seen, left, weight, following)
             layer = following
         self._leave(0)
         return Weights(dict(self.exits), ways)
+
+    def _paced(
+        self, layer: dict[_Key, _Item], following: Sized, layers_left: int
+    ) -> Iterator[tuple[_Key, _Item]]:
+        """The layer's items, refused once those still to come are likely to be too much work."""
+        before = self.terms
+        for done, item in enumerate(layer.items(), 1):
+            yield item
+            later = max(len(layer), len(following)) * max(0, layers_left) * _LATER_SHARE
+            likely = (self.terms - before) / done * (len(layer) - done + later)
+            self.graph.require_room(0, 0, self.terms, likely)
 
     def _put_in_order(self, members: list[Seen]) -> None:
         """Classes that move the evidence go first, to rule paths out early. Those that move nothing go last."""

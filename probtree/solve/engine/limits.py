@@ -10,10 +10,11 @@ MAX_BRANCHINGS = 1_200_000  # branches out of distinct states
 MAX_WORK = 6_500_000  # those branches, each counted once for every part
 MAX_VISITS = 30_000_000  # states summed over the steps
 MAX_LOOP_STATES = 30_000
+MAX_LOOP_BRANCHINGS = 200_000
 MAX_DRAWS_WITH_LETTERS = 100  # states of a loop over an urn whose counts are formulas
 MAX_BITS = 2_000_000_000  # of all the exact numerators at one step
 MAX_COST = 12e9  # nanoseconds, as `series` estimates them
-PATIENCE = 0.08  # the part of a limit after which the work to come is judged by its growth so far
+PATIENCE = 0.1  # the part of a limit after which the work to come is judged by the work so far
 
 
 def afford(cost: float, bits: float = 0, stage: str = "this tree") -> None:

@@ -85,6 +85,7 @@ class Machine:
         self.later: list[Watcher] = []  # those of later machines that have started
         self.slots: dict[Watcher, int] = {}  # in the memory that a path brings
         self._keeps = [stage.repeats and not all_stages[owner].replace for owner in self._owners]
+        self.work = 0.0  # of all the walks through it
         self.keeps_draws = any(self._keeps)
         self.twins: dict[int, list[tuple[int, int]]] = {}  # by rule, the other urns equal to its own
         self._resolved: dict[tuple[int, Observed], int | ProbtreeError] = {}

@@ -193,6 +193,36 @@ def _recurrence(step: Terms, steps: int) -> list[tuple[int, int, int]]:
     return min(options, key=len)
 
 
+class Draw:
+    """The sum of so many draws without replacement, from an urn with these counts of each value."""
+
+    def __init__(self, urn: Terms, draws: int) -> None:
+        self._urn, self._draws, self._least, self._stride = urn, draws, min(urn), _stride(urn)
+        self.ways = comb(sum(urn.values()), draws)
+        self._width = comb(sum(urn.values()), min(draws, sum(urn.values()) // 2)).bit_length() // 8 + 1
+        self.bits = Shape.of(urn).span * draws * self._width * 8
+        self.cost = sum(min(count, draws) for count in urn.values()) * draws * multiplying_cost(self.bits, 30)
+
+    def terms(self) -> Terms:
+        """For each number of draws, the weights of its sums are the digits of one number."""
+        rows = [1] + [0] * self._draws
+        for value, count in sorted(self._urn.items()):
+            shift = (value - self._least) // self._stride * self._width * 8
+            ways = [comb(count, times) for times in range(min(count, self._draws) + 1)]
+            for drawn in range(self._draws, 0, -1):
+                for times in range(1, min(count, drawn) + 1):
+                    rows[drawn] += rows[drawn - times] * ways[times] << shift * times
+        first = self._least * self._draws
+        return {first + place * self._stride: weight for place, weight in unpacked(rows[-1], self._width)}
+
+
+def unpacked(packed: int, width: int) -> list[tuple[int, int]]:
+    """Each digit of so many bytes that is not 0, with its place."""
+    raw = packed.to_bytes(-(-packed.bit_length() // 8), "little")
+    digits = (int.from_bytes(raw[at : at + width], "little") for at in range(0, len(raw), width))
+    return [(place, digit) for place, digit in enumerate(digits) if digit]
+
+
 def binomial_bands(step: Terms, steps: int, bands: Sequence[Band]) -> Terms:
     """For a step with two values, the weight of each band at its highest value, without those of its members."""
     (low, failure), (high, success) = sorted(step.items())

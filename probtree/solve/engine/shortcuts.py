@@ -11,7 +11,7 @@ from probtree.solve.engine.counting import StepCounter, by_counting, is_separabl
 from probtree.solve.engine.matrices import Matrix
 from probtree.solve.engine.measurement import Weights
 from probtree.solve.engine.state_graph import StateGraph
-from probtree.solve.engine.sums import by_powers, squaring_pays
+from probtree.solve.engine.sums import by_powers, from_urn, squaring_pays
 from probtree.solve.engine.tally import Tally
 
 _SMALL_MATRIX = 10
@@ -72,6 +72,8 @@ def _counting_pays(graph: StateGraph, inside: list[int], steps: int) -> bool:
 
 
 def _with_series(graph: StateGraph, tally: Tally, current: Weights[int], steps: int) -> Weights[int] | None:
+    if graph.machine.keeps_draws:
+        return from_urn(graph, tally, current, steps)
     if powers := by_powers(graph, tally, current, steps):
         return powers
     inside = [number for number in current.numerators if number not in graph.exits]

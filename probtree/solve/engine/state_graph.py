@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable
 from functools import cached_property, lru_cache
+from math import inf
 from typing import Literal, NamedTuple
 
 from probtree.model.expressions import NONE
@@ -12,6 +13,8 @@ from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.tally import as_weight
 from probtree.solve.engine.unordered import Distinct, Unordered
 from probtree.solve.engine.watchers import END, Handover, Nth, Table, Watcher, step_all
+
+_STEADY_STEPS = 4
 
 
 class Exit(NamedTuple):
@@ -60,11 +63,13 @@ class StateGraph:
         self.branchings = self.visits = 0
         self.cost = 0.0
         self._stop_early = stop_early
+        self._growth: list[int] = []  # the new states of the latest steps, since they last became fewer
         self._size = sum(
             watcher.size
             for watcher in (measurement.target, measurement.evidence, *machine.own, *machine.later)
         )
         self._most_states = limits.MAX_CELLS // self._size
+        self._most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
         self._numbers: dict[Inside | Exit, int] = {}
         self._moves: dict[int, Move] = {}
         self._fork_at = lru_cache(256)(self._fork)  # a position recurs with many states of the measurement
@@ -108,31 +113,52 @@ class StateGraph:
                 self.exits.add(number)
         return number
 
-    def require_room(self, states: int, bits: int, branchings: int = 0) -> None:
-        """For this many states at one step, whose weights have this many bits, after this many more branches."""
+    def require_room(self, states: int, bits: int, branchings: int = 0, likely: float = 0) -> None:
+        """For this many states at one step, whose weights have this many bits, after this many more branches.
+
+        Those that are only `likely` to follow count once the walk has gone on long enough to tell.
+        """
+        spent, most = self.branchings + branchings, self._most_branchings
         if (
             states > limits.MAX_STATES
             or states * bits > limits.MAX_BITS
-            or self.branchings + branchings > min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
+            or spent + (likely if spent > most * limits.PATIENCE else 0) > most
         ):
             raise limits.too_many_states(self.machine.stage.name)
+
+    @property
+    def work(self) -> float:
+        """So far, in branches or their equal."""
+        return self.branchings + self.visits / 10 + self.cost / 10_000
 
     def spend(self, cost: float, bits: float = 0, to_come: float = 0) -> None:
         """On series, which have so many bits in all."""
         self.cost += cost
         limits.afford(self.cost + to_come, bits, self.machine.stage.name)
 
-    def out_of(self, layer: Collection[int]) -> list[Move]:
+    def out_of(self, layer: Collection[int], steps_left: int = 0) -> list[Move]:
         """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
-        if new := [number for number in layer if number not in self._moves]:
-            branchings = self.branchings
+        new = [number for number in layer if number not in self._moves]
+        is_growing = self._growth and len(new) >= self._growth[-1]
+        self._growth = [*self._growth[-_STEADY_STEPS:], len(new)] if is_growing else [len(new)]
+        if new:
+            before, branchings = len(self.states), self.branchings
             self[new[0]]
-            self.require_room(0, 0, (len(new) - 1) * (self.branchings - branchings))
-            before = len(self.states)
-            for number in new:
+            each = self.branchings - branchings
+            self.require_room(0, 0, (len(new) - 1) * each, each * self._new_states_in(steps_left))
+            for done, number in enumerate(new, 1):
                 self[number]
-                self.require_room(len(self.states) - before, 0)
+                made = len(self.states) - before
+                is_ever_new = made > limits.MAX_STATES * limits.PATIENCE and made > 0.9 * done * each
+                self.require_room(made * len(new) // done if is_ever_new else made, 0)
         return [self._moves[number] for number in layer]
+
+    def _new_states_in(self, steps: int) -> float:
+        """If they go on growing as they have for several steps."""
+        if len(self._growth) < _STEADY_STEPS:
+            return 0
+        before, latest = self._growth[-_STEADY_STEPS], self._growth[-1]
+        return steps * (latest + (latest - before) / _STEADY_STEPS * steps / 2)
 
     def enter(self, position: Position, seen: MeasurementState) -> int:
         """Merge the outcomes of an urn that nothing distinguishes, which saves most of its states."""
@@ -279,7 +305,13 @@ class StateGraph:
         found = dict.fromkeys(numbers)
         layer = list(found)
         while layer and steps > 1 and len(found) <= most:
-            reached = dict.fromkeys(target for number in layer for target, _ in self[number].targets)
+            reached: dict[int, int] = {}
+            for number in layer:
+                reached.update(self[number].targets)
+                if len(reached) > most + len(self.exits) or (
+                    steps == inf and self.branchings > limits.MAX_LOOP_BRANCHINGS
+                ):
+                    return None
             layer = [number for number in reached if number not in found and number not in self.exits]
             found.update(dict.fromkeys(layer))
             steps -= 1

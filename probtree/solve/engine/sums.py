@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from math import lcm, log2
+from math import inf, lcm, log2
 from typing import cast
 
+from probtree.model.scenario import Fork
 from probtree.solve.engine.measurement import Weights, add_to
-from probtree.solve.engine.series import Power, Series, Shape, Terms, binomial_bands, product_cost
+from probtree.solve.engine.series import Draw, Power, Series, Shape, Terms, binomial_bands, product_cost
 from probtree.solve.engine.state_graph import StateGraph
-from probtree.solve.engine.tally import Tally
+from probtree.solve.engine.tally import Tally, as_weight
 
 _FEW_VALUES = 4  # of the sum so far
 _EDGE_COST, _ADDING_COST = 8000, 200  # nanoseconds for a branch, and for each term that it adds
@@ -41,6 +42,28 @@ def by_powers(graph: StateGraph, tally: Tally, current: Weights[int], steps: int
             graph.spend(product_cost(Shape.of(before.terms), Shape.of(powers[key])))
             after = before * Series(powers[key], whole, tally.cap)
         parts.append(Weights({number: cast(int, after)}, total**steps))
+    weights, denominator = Weights.merged(parts)
+    return Weights(weights, denominator * current.denominator)
+
+
+def from_urn(graph: StateGraph, tally: Tally, current: Weights[int], steps: int) -> Weights[int]:
+    """All the draws from an urn that nothing else reads."""
+    parts, amounts = [], tally.amounts[graph.machine.index]
+    draws: dict[int | None, Series] = {}
+    for number, weight in current.numerators.items():
+        drawn = Series.of(1)
+        if number not in graph.exits:
+            if (rule := graph.rule_at(graph.inside(number).position)) not in draws:
+                fork = cast(Fork, graph.machine.forks[rule or 0])
+                counts = zip(
+                    [amounts.get(outcome, 0) for outcome in fork.outcomes], fork.counts or (), strict=True
+                )
+                draw = Draw(Series.of(as_weight(counts, inf)).terms, steps)
+                graph.spend(draw.cost, draw.bits * steps)
+                draws[rule] = Series(draw.terms(), draw.ways, tally.cap)
+            drawn = draws[rule]
+            graph.spend(product_cost(Shape.of(Series.of(weight).terms), Shape.of(drawn.terms)))
+        parts.append(Weights({number: cast(int, drawn * weight)}, drawn.total))
     weights, denominator = Weights.merged(parts)
     return Weights(weights, denominator * current.denominator)
 

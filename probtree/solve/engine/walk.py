@@ -44,6 +44,7 @@ class WeightedWalk:
                 group = entered.setdefault(entry.most_steps, Weights({}, going.denominator))
                 add_to(group.numerators, [(graph.enter(entry.position, seen), weight)])
             exits = _through_machine(graph, entered, steps_taken)
+            machine.work += graph.work
             self.rules_used[machine.index] = graph.rules_used
             self.urns_repeated |= graph.urns_repeated
             following = self.machines[machine.stages.stop] if machine is not self.machines[-1] else None
@@ -119,11 +120,13 @@ def _step_by_step(graph: StateGraph, current: Weights[int], steps: int, later_st
     bits = current.denominator.bit_length()
     while layer and len(scales) < steps:
         graph.visits += len(layer)
-        _refuse_excess(graph, len(layer), len(left), steps + later_steps - len(scales) - 1, bits)
-        out = graph.out_of(layer)
+        # Without `until`, layers seldom shrink, so the work to come is known long before it is done.
+        steps_left = 0 if graph.machine.stage.until else steps + later_steps - len(scales) - 1
+        _refuse_excess(graph, len(layer), len(left), steps_left, bits)
+        out = graph.out_of(layer, steps_left)
         if graph.tally:
             cost, held = step_cost(graph, layer)
-            graph.spend(cost, held, 0 if graph.machine.stage.until else cost * (steps - len(scales) - 1))
+            graph.spend(cost, held, cost * steps_left)
         scale = lcm(*{move.total for move in out})
         following: dict[int, int] = defaultdict(int)
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
@@ -155,9 +158,7 @@ def _common_factor(scale: int, weights: dict[int, int]) -> int:
 
 
 def _refuse_excess(graph: StateGraph, size: int, exits: int, steps_left: int, bits: int) -> None:
-    """Without `until`, layers seldom shrink, so the work to come is known long before it is done."""
-    machine = graph.machine
-    to_come = size * steps_left if machine.stage.until is None else 0
+    machine, to_come = graph.machine, size * steps_left
     # An urn that keeps its draws never returns to a state.
     is_ever_new = machine.keeps_draws and graph.reach == "possible"
     if graph.visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
