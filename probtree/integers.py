@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from math import factorial, gcd, prod
+from math import factorial, gcd, log, prod
 from numbers import Rational
 from typing import NamedTuple, cast
 
@@ -85,6 +85,8 @@ def _small_and_large_factors(number: int) -> tuple[int, int]:
     for candidate in range(3, _SMALL_PRIMES, 2):
         if common % candidate == 0 and gcd(primes, candidate) == 1:
             primes *= candidate
+    if primes > 1 and primes ** round(log(rough, primes)) == rough:  # far quicker than dividing
+        return primes, 1
     while common > 1:
         rough //= common
         common = gcd(rough, common**2)

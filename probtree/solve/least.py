@@ -28,7 +28,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import MAX_REPEATS, Scenario
 from probtree.numbers import Number
 
-_MOST_WORK = 200_000  # branches or their equal, after which the search gives up
+_MOST_WORK = 140_000  # branches or their equal, after which the search gives up
 _FEW = 30  # values, which are tried in turn however long they take
 _SIGNS = {">": 1, ">=": 1, "<": -1, "<=": -1}
 

@@ -8,6 +8,7 @@ from math import comb
 from typing import TypeVar
 
 from probtree.model.expressions import NONE
+from probtree.solve.engine import limits
 from probtree.solve.engine.machine import Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights, add_to
 from probtree.solve.engine.state_graph import Inside, StateGraph
@@ -19,6 +20,7 @@ _Key = TypeVar("_Key")
 _Item = TypeVar("_Item")
 
 _TRIAL_STEPS = 8
+_FAR = 4  # work that is so many times past the limit is refused so many times sooner
 _LATER_SHARE = 0.5  # of the work of one class, that of each later one: fewer steps are left to place
 
 
@@ -102,7 +104,9 @@ class StepCounter:
             yield item
             later = max(len(layer), len(following)) * max(0, layers_left) * _LATER_SHARE
             likely = (self.terms - before) / done * (len(layer) - done + later)
-            self.graph.require_room(0, 0, self.terms, likely)
+            most = self.graph.most_branchings
+            is_hopeless = likely > _FAR * most and self.terms * _FAR > most * limits.PATIENCE
+            self.graph.require_room(0, 0, most + 1 if is_hopeless else self.terms, likely)
 
     def _put_in_order(self, members: list[Seen]) -> None:
         """Classes that move the evidence go first, to rule paths out early. Those that move nothing go last."""

@@ -69,7 +69,7 @@ class StateGraph:
             for watcher in (measurement.target, measurement.evidence, *machine.own, *machine.later)
         )
         self._most_states = limits.MAX_CELLS // self._size
-        self._most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
+        self.most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
         self._numbers: dict[Inside | Exit, int] = {}
         self._moves: dict[int, Move] = {}
         self._fork_at = lru_cache(256)(self._fork)  # a position recurs with many states of the measurement
@@ -118,7 +118,7 @@ class StateGraph:
 
         Those that are only `likely` to follow count once the walk has gone on long enough to tell.
         """
-        spent, most = self.branchings + branchings, self._most_branchings
+        spent, most = self.branchings + branchings, self.most_branchings
         if (
             states > limits.MAX_STATES
             or states * bits > limits.MAX_BITS
@@ -309,7 +309,7 @@ class StateGraph:
             for number in layer:
                 reached.update(self[number].targets)
                 if len(reached) > most + len(self.exits) or (
-                    steps == inf and self.branchings > limits.MAX_LOOP_BRANCHINGS
+                    steps == inf and self.branchings > self.most_branchings * limits.LOOP_SHARE
                 ):
                     return None
             layer = [number for number in reached if number not in found and number not in self.exits]

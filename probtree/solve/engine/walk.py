@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from itertools import pairwise
-from math import gcd, lcm, prod
+from math import gcd, lcm, log2, prod
 
 from probtree.integers import product
 from probtree.solve.engine import limits, shortcuts
@@ -117,12 +117,15 @@ def _step_by_step(graph: StateGraph, current: Weights[int], steps: int, later_st
     # An exit's weight is brought up to the current denominator only when it changes, and at the end.
     left = {number: (weight, 0) for number, weight in current.numerators.items() if number in exits}
     scales: list[int] = []
+    widest: list[int] = []  # of the layers up to each step
     bits = current.denominator.bit_length()
     while layer and len(scales) < steps:
         graph.visits += len(layer)
         # Without `until`, layers seldom shrink, so the work to come is known long before it is done.
         steps_left = 0 if graph.machine.stage.until else steps + later_steps - len(scales) - 1
+        widest.append(max([len(layer), *widest[-1:]]))
         _refuse_excess(graph, len(layer), len(left), steps_left, bits)
+        _refuse_growth(graph, widest, steps_left, bits)
         out = graph.out_of(layer, steps_left)
         if graph.tally:
             cost, held = step_cost(graph, layer)
@@ -164,3 +167,14 @@ def _refuse_excess(graph: StateGraph, size: int, exits: int, steps_left: int, bi
     if graph.visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
         raise limits.too_many_states(machine.stage.name)
     graph.require_room(size + exits, bits)
+
+
+def _refuse_growth(graph: StateGraph, widest: list[int], steps_left: int, bits: int) -> None:
+    """Layers that still grow are taken to go on as a power of the number of steps."""
+    taken, is_long = len(widest), graph.work > limits.MAX_BRANCHINGS * limits.PATIENCE
+    if is_long and steps_left and taken > 2 * _FEW_STEPS and widest[-1] > widest[-3]:
+        degree, longer = log2(widest[-1] / widest[taken // 2]), 1 + steps_left / taken
+        last = widest[-1] * longer**degree
+        if last * (taken + steps_left) / (degree + 1) > limits.MAX_VISITS:
+            raise limits.too_many_states(graph.machine.stage.name)
+        graph.require_room(int(last), int(bits * longer))
