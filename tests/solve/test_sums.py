@@ -173,3 +173,67 @@ def test_large_dice():
 def test_many_tosses():
     tree = repeated("branches: {H: 0.37, T: rest}", 20_000)
     assert tree.prob("count(H) = 7400") == comb(20_000, 7400) * F("0.37") ** 7400 * F("0.63") ** 12_600
+
+
+def medium_job(rng):
+    """Too large for the oracle, but not for the plain walk."""
+    steps, faces = rng.randint(9, 24), rng.choice([(0, 1), (-1, 1), (1, 2, 3), (-2, 0, 4, 6), (1, 2.5, 30)])
+
+    def fork(kind="weights", most=4):
+        return {kind: {str(face): rng.randint(most - 3, most) for face in faces}}
+
+    shapes = [
+        fork(),
+        {"given": {"a": fork(), "b": fork()}},
+        {"given": {"a": fork(), "b": rng.choice(["skip", "stop"])}},
+        {"given": {f"last = {faces[0]}": fork(), "otherwise": fork()}},
+        {"given": {"a": fork("urn", 15), "b": fork("urn", 19)}, "replace": False},
+        fork() | {"until": f"count(S = {faces[0]}) = 3"},
+        fork() | {"repeat": f"{steps} + Before"},
+    ]
+    stages = [
+        {"name": "Kind", "branches": {"a": "1/3", "b": "rest"}},
+        {"name": "Before", "branches": "7..9"},
+        {"name": "S", "repeat": steps} | rng.choice(shapes),
+        {"name": "After", "branches": ["x", "y"], "repeat": 10},
+    ]
+    total = rng.choice(
+        ["sum(S)", "sum(S)", "Before - sum(S) / 2", f"count(S = {faces[1]})", "sum(S) + count(x)"]
+    )
+    one, other = (f"{total} {rng.choice(list(oracle.RELATIONS))} {rng.randint(-3, 30)}" for _ in range(2))
+    side = rng.choice(
+        [
+            "a",
+            "any(x)",
+            f"S[2] = {faces[0]}",
+            f"S[-1] = {faces[0]}",
+            f"count(S = {faces[0]}) > 2",
+            "highest(S, 1) > 1",
+        ]
+    )
+    queries = [
+        f"P({one})",
+        f"P({one} | {other})",
+        f"P({side} | {one})",
+        f"P({total} | {side})",
+        f"E({total} | {one})",
+    ]
+    return stages, queries
+
+
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 6])
+def test_a_tally_agrees_with_the_plain_walk(seed, monkeypatch):
+    stages, queries = medium_job(Random(seed))
+
+    def answers():
+        tree = probtree.from_dict({"stages": stages})
+        for query in queries:
+            try:
+                yield tree.ask(query)
+            except probtree.ProbtreeError as error:
+                yield error.message
+
+    monkeypatch.setattr(tallies, "_FEW_VALUES", 0)
+    found = list(answers())
+    monkeypatch.setattr(weighing, "_FEW_BRANCHES", float("inf"))
+    assert found == list(answers())
