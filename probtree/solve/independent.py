@@ -35,6 +35,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Fork
 from probtree.numbers import Number
 from probtree.solve.engine.compiler import Compiler, linear_terms, operated, plain_number
+from probtree.solve.engine.limits import TooCostly
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import NoValue, Weights, add_to
 from probtree.solve.engine.values import (
@@ -88,7 +89,7 @@ class IndependentParts:
             return None
         try:
             return self._apart(target, list(conjuncts(evidence)))
-        except NoValue:  # only the walk of the whole query knows whether that matters
+        except (NoValue, TooCostly):  # the walk of the whole query may not need that part
             return None
 
     def groups(self, parts: Sequence[Node], evidence: Sequence[Event] = ()) -> list[Group]:

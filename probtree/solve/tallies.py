@@ -41,6 +41,7 @@ from probtree.solve.engine.watchers import Total, Watcher
 TALLY = Variable("the tally")
 
 _SHORT_STAGE = 64  # steps, over which a second count may stay in the states
+_FEW_KINDS = 3  # of draw, whose numbers are better counted
 _FEW_VALUES = 40  # of a sum, which may as well stay in the states
 
 _Query = TypeVar("_Query", bound=Expression | tuple[object, ...])
@@ -206,7 +207,7 @@ def _is_only_summed(machine: Machine, amounts: Amounts, read: set[int]) -> bool:
     """Whether its urns give several draws, of which nothing matters but a wide sum."""
     stage, index = machine.stage, machine.index
     return (
-        is_wide({index: amounts.get(index, {})})
+        len(set(amounts.get(index, {}).values())) > _FEW_KINDS
         and read.isdisjoint([index, LAST])
         and not (machine.looks_back or any(index in watcher.stages for watcher in machine.later))
         and stage.times is None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from math import inf
 from typing import cast
@@ -26,6 +27,7 @@ from probtree.numbers import Number
 from probtree.solve.cases import cases, surely_gives_number
 from probtree.solve.distributions import joint_watcher
 from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.limits import TooCostly
 from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.process import StagedProcess, WrittenProcess
 from probtree.solve.engine.tally import Tally
@@ -82,7 +84,8 @@ class Weigher:
         if self.has_choice(target, evidence) and (
             found := self.tallies.find((target, evidence), bool(factors))
         ):
-            return self.with_tally(*found[0], found[1], factors)
+            with suppress(TooCostly):
+                return self.with_tally(*found[0], found[1], factors)
         compiler = self._compiler
         return Weights.merged(
             [

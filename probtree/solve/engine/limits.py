@@ -17,10 +17,14 @@ MAX_COST = 12e9  # nanoseconds, as `series` estimates them
 PATIENCE = 0.1  # the part of a limit after which the work to come is judged by the work so far
 
 
+class TooCostly(ProbtreeError):
+    """Work on series. The plain walk may still manage, if the values are few and far apart."""
+
+
 def afford(cost: float, bits: float = 0, stage: str = "this tree") -> None:
     """Work on series, which have so many bits in all."""
     if cost > MAX_COST or bits > MAX_BITS:
-        raise too_many_states(stage)
+        raise TooCostly.of(too_many_states(stage).diagnostics)
 
 
 def too_many_states(stage: str) -> ProbtreeError:
