@@ -175,7 +175,7 @@ class Tallies:
         machines = self._carrying(amounts, query)[self._is_wait(amounts) :]
         if any(machine.stage.most_steps is None for machine in machines):
             return False
-        read = {node.stage for node in readers(query)}
+        read = {node.stage for node in stage_readers(query)}
         if not all(_is_only_summed(machine, amounts, read) for machine in machines if machine.keeps_draws):
             return False
         steps = {index: machine.stage.most_steps or 0 for machine in machines for index in machine.stages}
@@ -189,10 +189,11 @@ class Tallies:
 
     def _pays(self, amounts: Amounts, query: _Query) -> bool:
         """A count of two kinds of outcome gains only where counting cannot be used as well or better."""
-        if is_wide(amounts):
-            return True
         machines = [self._machines[stage] for stage in amounts]
-        if any(machine.stage.until or _counts_own_steps(machine) for machine in machines):
+        in_states = [sums for machine in machines for sums in _own_sums(machine)]
+        if is_wide(amounts):
+            return not any(map(is_wide, in_states))
+        if in_states or any(machine.stage.until for machine in machines):
             return False
         others = [node for node in stage_readers(query) if node.stage in amounts]
         is_plain = not any(machine.looks_back or machine.later for machine in machines)
@@ -216,9 +217,10 @@ def _is_only_summed(machine: Machine, amounts: Amounts, read: set[int]) -> bool:
     )
 
 
-def _counts_own_steps(machine: Machine) -> bool:
-    watchers = (*machine.own, *machine.later)
-    return any(isinstance(each, Total) for watcher in watchers for each in watcher.readers(machine.index))
+def _own_sums(machine: Machine) -> list[Amounts]:
+    """The counts and sums of its steps that the scenario itself keeps in the states."""
+    readers = (each for watcher in (*machine.own, *machine.later) for each in watcher.readers(machine.index))
+    return [each.tables for each in readers if isinstance(each, Total)]
 
 
 def _remembers(node: Hashable) -> bool:

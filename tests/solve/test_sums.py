@@ -161,6 +161,16 @@ def test_a_quantile_of_a_wait_that_meets_its_level_exactly(level, length):
     assert waiting("1/2").ask(f"quantile(count(S), {level})") == length
 
 
+def test_the_median_of_collecting_coupons():
+    tree = probtree.loads("stages: [{name: S, branches: 1..30, until: distinct(S) = 30}]")
+
+    def is_complete(n):
+        return sum((-1) ** k * comb(30, k) * F(30 - k, 30) ** n for k in range(31))
+
+    median = int(tree.ask("median(count(S))"))
+    assert is_complete(median - 1) < F(1, 2) <= is_complete(median) == tree.prob(f"count(S) <= {median}")
+
+
 def test_large_dice():
     tree = probtree.loads("stages: [{name: A, branches: 1..1000}, {name: B, branches: 1..1000}]")
     assert tree.prob("A > B + 3") == F(comb(997, 2), 10**6)

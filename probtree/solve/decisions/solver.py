@@ -27,6 +27,8 @@ from probtree.solve.utility import Utility
 if TYPE_CHECKING:
     from probtree.solve.decisions.tree import DecisionTree
 
+_DECISION_WORK = 50  # branches of a walk, for each decision that is rolled back
+
 
 class DecisionSolver(Solver):
     """`problem` has its decisions open. In `scenario`, and the trees made of it, each has its best option only."""
@@ -56,6 +58,9 @@ class DecisionSolver(Solver):
     def _payoffs(self) -> list[Fraction]:
         """Those that some policy can give."""
         return list(self._open.chances(self.problem.total_payoff()))
+
+    def work(self) -> float:
+        return super().work() + self._open.work() + _DECISION_WORK * len(arising(self.rollback))
 
     # Queries
 

@@ -33,6 +33,12 @@ class Series:
     def of(weight: Series | int) -> Series:
         return weight if isinstance(weight, Series) else Series({0: weight}, weight)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Series) and (self.terms, self.total) == (other.terms, other.total)
+
+    def __hash__(self) -> int:
+        return hash(self.total)
+
     def __bool__(self) -> bool:
         return bool(self.total)
 

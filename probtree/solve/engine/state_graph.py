@@ -55,6 +55,7 @@ class StateGraph:
         self.tally = (
             tally if tally and min(tally.amounts) < machine.stages.stop else None
         )  # once it has begun
+        self._cap = tally.cap if tally else inf
         self.states: list[Inside | Exit] = []
         self.exits: set[int] = set()
         self.rules_used: set[int] = set()
@@ -208,8 +209,8 @@ class StateGraph:
         amounts = tally.amounts.get(self.machine.stage_of(rule)) if tally else None
 
         def pooled(group: list[int]) -> int:
-            if tally and amounts:
-                return as_weight([(amounts.get(outcomes[b], 0), weights[b]) for b in group], tally.cap)
+            if amounts:
+                return as_weight([(amounts.get(outcomes[b], 0), weights[b]) for b in group], self._cap)
             return sum([weights[branch] for branch in group])
 
         sums = ((group[0], pooled(group)) for group in self.classes(rule))

@@ -1,0 +1,3 @@
+import icepool
+
+print((23 @ icepool.d(365)).probability(">", 4000))
