@@ -106,3 +106,26 @@ def test_a_function_may_compare_a_face_with_a_number():
         {"name": "Prize", "outcomes": ["won", "lost"], "branches": prize},
     ]
     assert probtree.from_dict({"stages": stages}).prob("won") == F(1, 3)
+
+
+def test_a_students_fork_with_memory_need_not_sum_to_one():
+    stage = {"name": "Ball", "repeat": 2}
+    urn = probtree.from_dict({"stages": [stage | {"weights": {"a": "1 + count(a)", "b": "1 + count(b)"}}]})
+    mine = {"stages": [stage | {"branches": {"a": "(1 + count(a))/2", "b": "(1 + count(b))/2"}}]}
+    assert [branch.verdict for branch in urn.check_tree(mine).branches] == ["correct"] * 2 + ["wrong"] * 4
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("n = 17", "correct"),
+        ("n ≥ 16.4, so n = 17", "correct"),
+        ("at least 17 shots", "correct"),
+        ("n >= 16", "wrong"),
+        ("n < 17", "unreadable"),
+        ("n = 16 or n = 17", "unreadable"),
+    ],
+)
+def test_a_least_value_is_marked_as_pupils_state_it(answer, verdict):
+    shots = probtree.loads("let: {n: 1}\nstages: [{name: Shot, branches: {hit: 1/6, miss: rest}, repeat: n}]")
+    assert shots.check("least(n, P(any(hit)) >= 95%)", answer).verdict == verdict

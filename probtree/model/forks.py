@@ -49,7 +49,7 @@ def on_path(fork: VaryingFork, values: Mapping[int, Fraction]) -> Fork:
         amounts[branch] = Number(exact, "whole" if isinstance(value, int) else fork.style)
     if fork.is_range:
         return _in_range(fork, *(exact_text(cast(Number, end).value) for end in amounts))
-    return closed(OpenFork(fork.kind, fork.outcomes, tuple(amounts), fork.place, fork.places))
+    return closed(OpenFork(fork.kind, fork.outcomes, tuple(amounts), fork.place, fork.places), fork.any_sum)
 
 
 def _in_range(fork: VaryingFork, low: str, high: str) -> Fork:

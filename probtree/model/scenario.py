@@ -76,6 +76,7 @@ class VaryingFork(NamedTuple):
     # In place of the whole path, the function may take what is kept of it: a start, and how a step changes it.
     memory: tuple[Hashable, Callable[[Any, int, str], Hashable]] | None = None
     is_range: bool = False  # the two amounts are then the ends of a range of equally likely outcomes
+    any_sum: bool = False  # a student's, which is marked and not refused
 
     def formulas(self) -> dict[int, Quantity]:
         """By branch, the amounts that are not plain numbers."""

@@ -99,7 +99,8 @@ class Context:
         fork = OpenFork(kind, outcomes, tuple(read), node.place, places, typed)
         formulas = [amount for amount in read if not isinstance(amount, Number | str)]
         if any(map(varies, formulas)) and "unknown" not in read:
-            return VaryingFork(*fork, _style(fork, names) if kind == "branches" else "fraction")
+            style = _style(fork, names) if kind == "branches" else "fraction"
+            return VaryingFork(*fork, style, any_sum=self.any_sum)
         if any(map(varies, formulas)) and "unknown" in map(str.lower, typed):
             message = "'unknown' cannot stand beside a number that depends on the path"
             self.problems.add(message, node.place, "give it a name under 'unknowns'")

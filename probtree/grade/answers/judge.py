@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property, partial
@@ -25,6 +26,7 @@ from probtree.model.expressions import (
     Distribution,
     Expression,
     Independent,
+    Least,
     Summary,
     event_of,
 )
@@ -142,7 +144,10 @@ class Judge:
                 "Write each probability by name, as in {outcome}: 1/4.", outcome=next(iter(value))
             )
             return partial(self._table, value), advice
-        return judge_of(self._answerer, self._expression, value, self._rubric), how_to_answer(value)
+        rule = judge_of(self._answerer, self._expression, value, self._rubric)
+        if isinstance(self._expression, Least):
+            rule = partial(_as_threshold, self._expression.name, rule)
+        return rule, how_to_answer(value)
 
     def _truth(self, answer: str) -> Ruling:
         query = self._expression
@@ -209,6 +214,12 @@ class Judge:
         assert isinstance(query, Distribution)
         event = entry_event(answerer, query, name) if isinstance(answerer, Solver) else None
         return probability_query(event, event_of(query.given)) if event else None
+
+
+def _as_threshold(name: str, rule: Callable[[str], Ruling], answer: str) -> Ruling:
+    """`n = 17`, `n ≥ 17` and `at least 17` all state a least n, whatever value the file gives it."""
+    lead = rf"(?i)\b(?:{re.escape(name)} ?(?:>=|[=≥⩾])|at least|mindestens|au moins) ?(?=\d[^=]*$)"
+    return rule(re.sub(lead, "", answer))
 
 
 def _is_numerical(result: Result, precision: Precision) -> bool:

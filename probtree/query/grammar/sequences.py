@@ -57,19 +57,19 @@ def _require_whole(grammar: QuantityGrammar, index: int, items: list[_Item], sta
     if index in grammar.names.running:
         message = f"'{grammar.since(start)}' is ambiguous while {stage.name} goes on"
         raise grammar.error(message, f"write {latest} for its latest steps, or {first} for its first", start)
-    is_fixed = has_fixed_length(grammar.names.scenario, index)
+    is_fixed = _takes_every_step(grammar.names.scenario, index)
     if stage.most_steps and (count > stage.most_steps or (is_fixed and count < stage.most_steps)):
         hint = f"for its first steps, write {first}" if count < stage.most_steps else None
         raise grammar.error(f"{stage.name} has {stage.most_steps} steps, and this lists {count}", hint, start)
 
 
-def has_fixed_length(scenario: Scenario, index: int) -> bool:
+def _takes_every_step(scenario: Scenario, index: int) -> bool:
     """Whether the stage takes as many steps on every path that reaches it."""
     if not scenario.drawn:
         stage = scenario.stages[index]
         rules = (rule for member in scenario.round_of(index) for rule in scenario.stages[member].rules)
         may_end = any(isinstance(rule.fork, str) or NONE in rule.fork.outcomes for rule in rules)
-        return stage.until is None and stage.times is None and not may_end
+        return stage.has_fixed_length and not may_end
     lengths: dict[int | None, set[int]] = {None: {0}}  # from each fork on; children stand after their parents
     for position, (step, fork, children) in reversed(list(enumerate(scenario.drawn))):
         lengths[position] = {
