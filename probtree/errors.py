@@ -110,7 +110,9 @@ def located(place: Place | None) -> Iterator[None]:
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a misspelling of."""
     by_folded = {choice.casefold(): choice for choice in choices}
-    matches = get_close_matches(word.casefold()[:200], by_folded, n=1, cutoff=0.6)
+    typed = word.casefold()[:200]
+    matches = get_close_matches(typed, by_folded, cutoff=0.6)
+    matches.sort(key=lambda match: sorted(match) != sorted(typed))  # swapped letters are the likeliest slip
     return by_folded[matches[0]] if matches else None
 
 

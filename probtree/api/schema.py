@@ -51,7 +51,8 @@ def schema() -> Schema:
             for key, choices in CONVENTIONS.items()
         },
     }
-    lettered = {**_mapping(_ref("asked")), "propertyNames": {"pattern": r"^\(?[a-zA-Z][).]?$"}}
+    letter = {"pattern": r"^\(?[a-zA-Z][).]?$"}
+    lettered: Schema = {"type": "object", "additionalProperties": _ref("asked"), "propertyNames": letter}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "probtree scenario",

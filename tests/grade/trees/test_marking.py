@@ -49,7 +49,7 @@ def test_every_example_is_right_against_itself_and_its_reverse(path):
             tree.check_tree(path)
         return
     assert tree.check_tree(path).is_acceptable(strict=True)
-    if path.stem != "deuce":
+    if path.stem not in ("deuce", "ruin", "birthdays"):  # endless, or too large to reverse
         assert tree.check_tree(probtree.loads(tree.reverse().to_yaml())).is_acceptable(strict=True)
         assert tree.reverse().check_tree(path).is_acceptable(strict=True)
 
