@@ -40,7 +40,8 @@ class _Line(NamedTuple):
 def split_line(line: str) -> tuple[str, str] | None:
     """The question's number or query, and the answer. A query ends at the first `=` outside brackets."""
     if numbered := _NUMBERED_LINE.fullmatch(line):
-        return numbered["label"], numbered["answer"].strip().lstrip("=").strip()
+        label, answer = numbered["label"], numbered["answer"].strip().lstrip("=").strip()
+        return f"({label})" if label.isalpha() else label, answer  # brackets tell a part from a name
     for signs in ("=", "≈:"):
         for index in outside_brackets(line, signs):
             if line[index - 1 : index] not in "<>!":
@@ -136,7 +137,7 @@ def _unreadable_line(line: _Line, error: ProbtreeError, conventions: Conventions
         "Cannot read line {number}, '{line}': {cause}.",
         number=whole(line.place.line),
         line=shortened(line.text),
-        cause=cause,
+        cause=cause if conventions.is_english else message("it is not clear which question it answers"),
     )
     return MarkedAnswer(Check(label, answer, "unreadable", None, None, plain(feedback, conventions), None))
 

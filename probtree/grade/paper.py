@@ -24,7 +24,9 @@ NUMBERED = re.compile(rf"(?:(?:{_QUESTION_WORDS})[._]? ?)?\(?(\d{{1,6}})(?:\.(\d
 LETTERED = re.compile(
     rf"(?:(?:{_QUESTION_WORDS})[._]? ?)?(\d{{1,6}}(?:\.\d{{1,6}})?)[. ]{{0,2}}\(?([a-z])", re.IGNORECASE
 )
-LETTER = re.compile(r"(?:part )?\(?([a-z])", re.IGNORECASE)
+LETTER = re.compile(
+    rf"(?:(?:{_QUESTION_WORDS}|part|partie|teil|teilaufgabe)[._ ] ?)?\(?([a-z])", re.IGNORECASE
+)
 
 
 class Item(NamedTuple):
@@ -93,18 +95,21 @@ class Paper:
             return self._item(self._numbered(number, place), tolerance=tolerance)
         if part := LETTERED.fullmatch(label.strip(" .):")):
             return self._item(self._lettered(part, place), tolerance=tolerance)
-        if (letter := LETTER.fullmatch(label.strip(" .):"))) and (parts := self.parts(letter[1])):
+        if parts := self.parts(label):
+            hint = f"write {listing((part.number for part in parts), 'or')}"
             if len(parts) > 1:
-                hint = f"write {listing((part.number for part in parts), 'or')}"
-                raise ProbtreeError(f"several questions have a part ({letter[1]})", place, hint)
+                raise ProbtreeError(f"several questions have a part ({parts[0].number[-1]})", place, hint)
+            if any(label.strip() in answerer.scenario.constants for answerer in self.answerers):
+                raise ProbtreeError(f"'{label}' could be a part, or the number of that name", place, hint)
             return self._item(parts[0], tolerance=tolerance)
         return self.by_query(label, place, tolerance)
 
-    def parts(self, letter: str) -> list[_Asked]:
-        """Those with this letter, unless a file has a name like it."""
-        if any(letter in answerer.scenario.constants for answerer in self.answerers):
+    def parts(self, label: str) -> list[_Asked]:
+        """Those that a label such as `(b)` stands for. A bare letter that a file asks for is that query."""
+        letter = LETTER.fullmatch(label.strip(" .):"))
+        if not letter or any(asked.question.ask == label.strip() for asked in self.asked):
             return []
-        return [asked for asked in self.asked if asked.number.endswith(letter.lower())]
+        return [asked for asked in self.asked if asked.number.endswith(letter[1].lower())]
 
     def by_query(self, query: str, place: Place | None = None, tolerance: Fraction | None = None) -> Item:
         """A query that a file asks, in whatever spelling, takes that question's tolerance, precision and points."""

@@ -86,3 +86,34 @@ def test_a_class_is_marked_out_of_the_other_questions(cli, heading):
     ada, _ = csv.DictReader(Path("grades.csv").read_text("utf-8-sig").splitlines())
     assert (ada["points"], ada["out of"]) == ("4", "4")
     assert [ada[f"Q2b {part}"] for part in ("answer", "verdict", "points")] == ["It is eaten", "unmarked", ""]
+
+
+PICKED = """
+let: {b: {pick: [0.3, 0.4]}}
+stages: [{name: Way, branches: {bus: b, walk: rest}}]
+parts: [P(bus), P(walk)]
+"""
+
+
+@pytest.mark.parametrize("headings", ["a,b", "a),b)", "(a),(b)", "Part a,Part b", "Aufgabe a,Aufgabe b"])
+def test_columns_headed_by_letters_are_parts_even_where_a_number_has_that_name(cli, headings):
+    Path("way.yaml").write_text(PICKED)
+    bus = probtree.load("way.yaml", variant="A").prob("bus")
+    Path("class.csv").write_text(f"Name,Variant,{headings}\nAnn,A,{float(bus)},{float(1 - bus)}\n")
+    assert "2 / 2" in cli("check", "way.yaml", "--answers", "class.csv")[1]
+
+
+def test_a_parts_letter_is_never_marked_against_the_number_of_that_name(cli):
+    Path("way.yaml").write_text(PICKED)
+    Path("mine.txt").write_text("b) 0.7\nb. 0.3\n")
+    lines = cli("check", "way.yaml", "--answers", "mine.txt")[1].splitlines()
+    assert lines[:2] == ["1b. P(walk) = 0.7: correct", "1b. P(walk) = 0.3: wrong (complement)"]
+    assert "could be a part" in cli("check", "way.yaml", "-a", "b = 0.7")[2]
+
+
+def test_feedback_in_another_language_quotes_no_english_error(cli):
+    Path("way.yaml").write_text(f"{PICKED}language: fr")
+    Path("mine.txt").write_text("P(zut) = 0,7\n")
+    Path("class.csv").write_text("Nom;b;1a\nLéa;30;0,3\n", "utf-8")
+    assert "à quelle question" in cli("check", "way.yaml", "--answers", "mine.txt")[1]
+    assert "b = 30." in cli("check", "way.yaml", "--answers", "class.csv", "-o", "-")[1]

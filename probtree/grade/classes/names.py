@@ -21,7 +21,7 @@ _NO_NAME = re.compile(
     r"time|zeit|horodat|\bdat(?:e|um)\b|submitted|score|points|grade|feedback|comment|status|state",
     re.IGNORECASE,
 )
-IDENTIFIER = re.compile(r"\bid\b|number|nummer|numéro|candidate", re.IGNORECASE)
+IDENTIFIER = re.compile(r"\bid\b|number|nummer|numéro|\bn°|candidate", re.IGNORECASE)
 
 
 def asks_name(heading: str) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
 from probtree.grade.classes.names import NAME_HEADING, asks_name
-from probtree.grade.paper import LETTERED, NUMBERED, Item, Paper
+from probtree.grade.paper import LETTER, LETTERED, NUMBERED, Item, Paper
 from probtree.query.grammar import functions
 from probtree.read.tables.table import HeadingTest, Table
 from probtree.text import shortened
@@ -48,7 +48,10 @@ def heading_test(paper: Paper, given: Collection[str]) -> HeadingTest:
         is_label = cell[:1].isalpha() and (NUMBERED.fullmatch(cell) or LETTERED.fullmatch(cell.rstrip(")")))
         is_query = cell.endswith(")") and re.fullmatch(r"P ?\([^()]*(?:\([^()]*\)[^()]*)*\)", cell)
         wording = labelled["wording"] if labelled else cell
-        return bool(is_label or is_query or NAME_HEADING.fullmatch(cell) or _words(wording) in known)
+        is_part = len(cell) > 1 and paper.parts(cell)
+        return bool(
+            is_label or is_part or is_query or NAME_HEADING.fullmatch(cell) or _words(wording) in known
+        )
 
     return is_heading
 
@@ -62,7 +65,7 @@ def question_columns(
     for index, question in settled.items():
         if str(question).lower() != "none":
             matcher.assign(index, paper.find(str(question), matcher.place(index)))
-    columns = _columns(table.header, rows)
+    columns = [_as_part(paper, column) for column in _columns(table.header, rows)]
     matcher.match([column for column in columns if column.at not in (*settled, *names)], columns)
     if not matcher.items:
         raise ProbtreeError(
@@ -107,6 +110,15 @@ def _parted(index: int, heading: str) -> _Column:
     if labelled := _LABELLED.fullmatch(heading):
         return _Column(index, labelled["label"], labelled["wording"])
     return _Column(index, "", heading)
+
+
+def _as_part(paper: Paper, column: _Column) -> _Column:
+    """A column headed `b`, `(b)` or `Part b`, with or without the wording."""
+    label, bracket, wording = _POINTS_NOTE.sub("", column.wording).strip().partition(")")
+    letter = LETTER.fullmatch(label.strip(" .:"))
+    if column.label or not letter or not paper.parts(label + bracket):
+        return column
+    return column._replace(label=f"({letter[1]})", wording=wording.strip(" .:*"))
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -90,9 +90,8 @@ class RowVariants:
                 paper = self._with_values(key, values)
                 self._dealt[variant] = {index: paper.counterpart(item) for index, item in items.items()}
             except ProbtreeError as error:
-                return variant, message(
-                    "This student's numbers cannot be used: {cause}.", cause=error.message
-                )
+                cause = error.message if self._paper.conventions.is_english else variant
+                return variant, message("This student's numbers cannot be used: {cause}.", cause=cause)
         return variant, self._dealt[variant]
 
     def borrowed(self, variant: str, checks: Sequence[Check]) -> dict[int, str]:
@@ -125,8 +124,8 @@ class RowVariants:
         paper = self._paper.variant(key) if key else self._paper
         for name, text in values.items() if key else ():
             for answerer in paper.answerers:
-                own = answerer.scenario.variant.picks.get(name)
-                if own and parse_number(own).value != parse_number(text).value:
+                own, names = answerer.scenario.variant.picks.get(name), answerer.names
+                if own and parse_number(own, names).value != parse_number(text, names).value:
                     raise ProbtreeError(f"the variant {key} has {name} = {own}, not {text}")
         return paper.with_settings(values) if values else paper
 
@@ -140,10 +139,14 @@ class RowVariants:
                 if isinstance(value, Number) and name not in asked and name not in scenario.replaced:
                     owners.setdefault(name, []).append(scenario.source)
         picks = {folded(name): name for name in drawn}
+        # Under a, b and c stand the answers to the parts, also where a number is called b.
+        parts = [text for text in self._table.header if len(text) == 1 and self._paper.parts(text)]
+        is_lettered = any(text not in owners and folded(text) not in picks for text in parts)
         found = {
             index: name
             for index, heading in enumerate(self._table.header)
             if (name := heading if heading in owners else picks.get(folded(heading), "")) in owners
+            and not (is_lettered and heading in parts)
         }
         for name in found.values():
             if len(owners[name]) > 1 or list(found.values()).count(name) > 1:
