@@ -11,7 +11,7 @@ from probtree.explain.answers import interval
 from probtree.model.expressions import ALWAYS
 from probtree.notation import Node, NumberPolicy, label, message, plural
 from probtree.notation.equations import ended, ending
-from probtree.notation.nodes import Equation, is_exact
+from probtree.notation.nodes import Equation, is_exact, spaced
 from probtree.notation.policy import RESULT_DIGITS, in_full
 from probtree.query.printer import Printer
 from probtree.solve.sweep import Sweep, SweepPoint
@@ -36,13 +36,9 @@ def gaps(sweep: Sweep, columns: Iterable[Sequence[SweepPoint]]) -> list[Node]:
             if is_gap:
                 start = setting(sweep, first.at)
                 values = interval(start, setting(sweep, rest[-1].at)) if rest else start
+                note = message("Undefined at {name} = {values}", name=sweep.name, values=values)
                 notes.append(
-                    message(
-                        "Undefined at {name} = {values}: {reason}",
-                        name=sweep.name,
-                        values=values,
-                        reason=first.error,
-                    )
+                    spaced(note, first.error if sweep.solver.scenario.conventions.is_english else "", by=": ")
                 )
     return list(dict.fromkeys(notes))
 

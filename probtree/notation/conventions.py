@@ -31,6 +31,7 @@ class Conventions(NamedTuple):
 
     language: str = "en"
     chosen: tuple[tuple[str, str], ...] = ()  # from CHOICES, in place of what is usual in the language
+    typed_in: str = "en"  # the file's own language, by which it is read whatever is printed
     minus: str = "-"  # before a negative number; a subtraction always has the true sign
     stacks_fractions: bool = False  # where the medium can; a quotient is stacked there in any case
     groups_digits: bool = False  # of every long whole number, and not only of a headcount
@@ -50,6 +51,15 @@ class Conventions(NamedTuple):
 
     def in_language(self, language: str | None) -> Conventions:
         return self if language is None else self._replace(language=known_language(language))
+
+    @property
+    def as_typed(self) -> Conventions:
+        return self._replace(language=self.typed_in)
+
+    @property
+    def is_english(self) -> bool:
+        """If not, an error's text cannot be quoted to the reader."""
+        return self.language == "en"
 
     def choosing(self, choices: Mapping[str, str]) -> Conventions:
         return self._replace(chosen=tuple({**dict(self.chosen), **choices}.items()))

@@ -42,6 +42,7 @@ class ArithmeticGrammar(Cursor):
         self.budget = Budget()
         self.numerals: list[ScannedNumber] = []  # all that were read, in order
         self.comma_is_decimal = True
+        self.comma_is_usual = False  # as the decimal mark of the file's language
         self._depth = 0
 
     # Building terms
@@ -225,7 +226,7 @@ class ArithmeticGrammar(Cursor):
         start = self.at
         first = start + self.text.startswith(tuple(CURRENCY_SIGNS), start)
         try:
-            found = scan_number(self.text, first, self.comma_is_decimal)
+            found = scan_number(self.text, first, self.comma_is_decimal, comma_is_usual=self.comma_is_usual)
         except ProbtreeError as error:
             if rival_end > start:
                 return None

@@ -41,9 +41,12 @@ class ScannedNumber(NamedTuple):
 
 
 def scan_number(
-    text: str, start: int, comma_is_decimal: bool = True, groups: bool = True
+    text: str, start: int, comma_is_decimal: bool = True, groups: bool = True, comma_is_usual: bool = False
 ) -> ScannedNumber | None:
-    """The number at `start`. With `groups`, a space or an apostrophe may stand between its thousands."""
+    """The number at `start`. With `groups`, a space or an apostrophe may stand between its thousands.
+
+    Where the comma is the usual decimal mark, `1,250` is clear. The needless zeros of `1,000` still leave doubt.
+    """
     if text[start : start + 1] == ",":
         return None
     comma = -1 if comma_is_decimal else text.find(",", start)
@@ -56,7 +59,7 @@ def scan_number(
     is_whole = match[0].isdecimal() and text[start - 1 : start] != "/"
     if is_whole and (part := _FRACTIONAL_PART.match(text, match.end())):
         return _with_fractional_part(match[0], part)
-    return _decimal(match)
+    return _decimal(match, comma_is_usual)
 
 
 def _with_fractional_part(whole: str, part: re.Match[str]) -> ScannedNumber:
@@ -98,10 +101,10 @@ def ambiguous_mark(digits: str) -> ProbtreeError:
     )
 
 
-def _decimal(match: re.Match[str]) -> ScannedNumber:
+def _decimal(match: re.Match[str], comma_is_usual: bool) -> ScannedNumber:
     digits = match["digits"]
     if not digits.replace(".", "", 1).isdecimal():
-        digits = _with_point(re.sub(r"[\s'’]", "", digits))
+        digits = _with_point(re.sub(r"[\s'’]", "", digits), comma_is_usual)
     value, places = _value(digits), len(digits.partition(".")[2])
     exponent = -3 if match["per"] == "‰" else 0
     if match["power"]:
@@ -127,13 +130,15 @@ def _value(digits: str) -> Fraction:
     return Fraction(*Decimal(digits).as_integer_ratio())
 
 
-def _with_point(digits: str) -> str:
+def _with_point(digits: str, comma_is_usual: bool) -> str:
     """The digits with a decimal point and no marks between thousands."""
     marks = digits.count(",") + digits.count(".")
     if marks == 1 and "," in digits:
         whole, fraction = digits.split(",")
         if len(fraction) == 3 and len(whole) <= 3 and not whole.startswith("0"):
-            raise ambiguous_mark(digits)
+            if not comma_is_usual or fraction.endswith("00"):
+                raise ambiguous_mark(digits)
+            fraction = fraction.removesuffix("0")  # or it would be doubted as `1.250` is
         return f"{whole}.{fraction}"
     if marks < 2:
         return digits

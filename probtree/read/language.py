@@ -41,4 +41,4 @@ def read_conventions(
                 if chosen[key] not in CHOICES[key]:
                     hint = f"choose {listing((repr(choice) for choice in CHOICES[key]), 'or')}"
                     raise value.error(f"unknown convention '{word}' for '{key}'", hint)
-    return Conventions(own, tuple(chosen.items())).in_language(language)
+    return Conventions(own, tuple(chosen.items()), own).in_language(language)

@@ -10,11 +10,13 @@ from math import prod
 from typing import NamedTuple
 
 from probtree.errors import Problems, ProbtreeError
+from probtree.model.scenario import Scenario
 from probtree.notation import plain
 from probtree.notation.policy import in_full
 from probtree.numbers import Number, common_style
-from probtree.query import parse_number
+from probtree.query import Names, parse_number
 from probtree.read import fork_pitfalls
+from probtree.read.language import read_conventions
 from probtree.read.nodes import DocumentNode
 
 MOST_VALUES = 100_000  # of one name
@@ -34,10 +36,12 @@ Draw = dict[str, str]  # a value for each pick, as it would be typed
 
 def read_picks(document: DocumentNode) -> list[Pick]:
     problems, picks = Problems(), []
+    fields = {key.word: value for key, value in document.pairs("")} if document.holds_pairs else {}
+    names = Names(Scenario(conventions=read_conventions(fields, None, Problems())))
     for key, value in _constants(document):
         if value.kind == "mapping":
             with problems.collect():
-                picks.append(Pick(key.text("a name"), _values(value), value))
+                picks.append(Pick(key.text("a name"), _values(value, names), value))
     problems.raise_any()
     return picks
 
@@ -99,14 +103,14 @@ def _constants(document: DocumentNode) -> list[tuple[DocumentNode, DocumentNode]
     return [pair for node in lets if node.holds_pairs for pair in node.pairs("'let'")]
 
 
-def _values(node: DocumentNode) -> Sequence[str | int]:
+def _values(node: DocumentNode, names: Names) -> Sequence[str | int]:
     problems = Problems()
     fields = node.fields("a value under 'let'", ("pick", "step"), problems)
     if problems.found or "pick" not in fields:
         raise node.error("a name under 'let' takes a number or a 'pick'", _SPELLING)
     choices = fields["pick"]
     if choices.kind == "text" and ".." in choices.value:
-        return _range(choices, fields.get("step"))
+        return _range(choices, fields.get("step"), names)
     if "step" in fields:
         raise fields["step"].error("'step' goes with a range", "write it like {pick: 10..50, step: 5}")
     if choices.kind != "list" or not choices.children:
@@ -117,21 +121,21 @@ def _values(node: DocumentNode) -> Sequence[str | int]:
         text = item.text("a value to pick")
         if ".." in text or "…" in text:
             raise item.error("a list to pick from holds single numbers", _SPELLING)
-        if (value := _number(item, text).value) in typed:
+        if (value := _number(item, text, names).value) in typed:
             raise item.error(f"'{text}' is listed twice", "remove one")
         typed[value] = text
     return list(typed.values())
 
 
-def _range(node: DocumentNode, step_node: DocumentNode | None) -> Sequence[str | int]:
+def _range(node: DocumentNode, step_node: DocumentNode | None, names: Names) -> Sequence[str | int]:
     if "..." in node.value or node.value.count("..") > 1 or re.search(r"\d (step|by)\b", node.value):
         raise node.error(
             "a range is two ends with two dots between them", "write it like {pick: 10..50, step: 5}"
         )
-    low, high = (_number(node, end) for end in node.value.split(".."))
+    low, high = (_number(node, end, names) for end in node.value.split(".."))
     style = common_style((low.style, high.style))
     if step_node:
-        step = _number(step_node, step_node.text("'step'"))
+        step = _number(step_node, step_node.text("'step'"), names)
         if step.value <= 0:
             raise step_node.error("'step' must be above 0")
         style = common_style((style, step.style))
@@ -152,9 +156,9 @@ def _range(node: DocumentNode, step_node: DocumentNode | None) -> Sequence[str |
     return [plain(in_full(low.value + index * step.value, style)) for index in range(steps + 1)]
 
 
-def _number(node: DocumentNode, text: str) -> Number:
+def _number(node: DocumentNode, text: str, names: Names) -> Number:
     try:
-        return parse_number(text.strip(), place=node.text_place)
+        return parse_number(text.strip(), names, node.text_place)
     except ProbtreeError:
         if text.strip()[:1].isalpha():
             hint = "to make one name depend on another, state it under 'require', as in require: [g < r]"

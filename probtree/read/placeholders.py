@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from probtree.errors import Problems, nearest
 from probtree.model.expressions import Variable, nodes
 from probtree.model.scenario import Scenario, Template
-from probtree.notation import plain
+from probtree.notation import NumberPolicy, plain
 from probtree.notation.labels import MATHS, label
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
@@ -86,7 +86,8 @@ class Wording:
             return name  # an unknown or a symbol stays a letter
         if not value.typed:
             return plain(in_full(value.value, value.style), self._conventions)
-        return plain(label(value.typed), self._conventions)
+        typed = NumberPolicy().written(value) if value.style == "percent" else label(value.typed)
+        return plain(typed, self._conventions)
 
     def _sources(self, name: str) -> set[str]:
         """The name, and those that its value was worked out from."""

@@ -57,7 +57,24 @@ def test_a_letter_with_the_number_of_its_draw():
 
 
 def test_a_colon_divides_in_german():
-    assert probtree.from_dict(TREE, language="de").ask("P(A ∩ B) : P(B)") == F(3, 7)
+    for shown_in in (None, "en"):
+        tree = probtree.from_dict({**TREE, "language": "de"}, language=shown_in)
+        assert tree.ask("P(A ∩ B) : P(B)") == F(3, 7)
+
+
+@pytest.mark.parametrize("value", ["1,250", {"pick": ["1,250", "2,125"]}])
+def test_the_files_own_language_says_what_a_comma_is(value):
+    scenario = {**TREE, "let": {"x": value}}
+    assert probtree.from_dict({**scenario, "language": "fr"}, language="en").ask("x") == F(5, 4)
+    with pytest.raises(probtree.ProbtreeError, match="ambiguous"):
+        probtree.from_dict(scenario, language="fr")
+    with pytest.raises(probtree.ProbtreeError, match="ambiguous"):
+        probtree.from_dict({**TREE, "let": {"x": "1,000"}, "language": "fr"})
+
+
+def test_a_word_takes_the_number_of_its_step():
+    tree = probtree.loads("stages: [{name: Tirage, urn: {rouge: 3, verte: 2}, repeat: 2, replace: false}]")
+    assert tree.ask("P_{rouge1}(verte_2)") == F(1, 2)
 
 
 def test_a_files_own_names_win():

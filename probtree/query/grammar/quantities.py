@@ -53,7 +53,9 @@ class QuantityGrammar(ArithmeticGrammar):
         self.names = names
         self.meaning = Meaning(names)
         self.named_numbers = 0  # how many were read
-        if names.scenario.conventions.colon_divides:
+        conventions = names.scenario.conventions.as_typed
+        self.comma_is_usual = conventions.decimal_mark == ","
+        if conventions.colon_divides:
             self.PRODUCTS = {**self.PRODUCTS, ":": "/"}
         if names.operands.find("c"):  # then `2^c` is a power
             self.not_suffixes = tuple(suffix for suffix in self.not_suffixes if suffix != "^c")
