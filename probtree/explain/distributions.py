@@ -8,6 +8,7 @@ from fractions import Fraction
 from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import entry_event
 from probtree.explain.event_parts import both, comes_before, event_of
+from probtree.explain.methods.chains import write_recurrence_of_all
 from probtree.explain.methods.few_paths import follows, forward_terms, in_one_line
 from probtree.explain.rules import divided
 from probtree.letters import has_letters
@@ -27,6 +28,10 @@ def write_distribution(board: TreeBoard, query: Distribution, table: dict[str, F
     events = {name: entry_event(board.solver, query, name) for name in names if name is not None}
     rows = {name: (event, table[name]) for name, event in events.items() if event}
     if len(rows) == len(events):
+        if len(rows) == len(table) and write_recurrence_of_all(
+            board, [event for event, _ in rows.values()], given
+        ):
+            return
         write_rows(board, [None if name is None else rows[name] for name in names], given)
         return
     board.say(message("Add up the paths of each outcome:"))

@@ -42,6 +42,15 @@ def write_recurrence(board: TreeBoard, of: Event, given: Event) -> bool:
     return bool(chain)
 
 
+def write_recurrence_of_all(board: TreeBoard, outcomes: list[Event], given: Event) -> bool:
+    """The same for all the outcomes of one step."""
+    chain = Chain.leading_to(board, outcomes[0], given)
+    if chain:
+        chain.write(outcomes[0])
+        chain.write_others(outcomes)
+    return bool(chain)
+
+
 class Chain:
     """Its `states` are sets of outcomes, the event's own first. It runs from the step `first` to `last`."""
 
@@ -87,6 +96,18 @@ class Chain:
             else:
                 self._write_row(position, row)
         board.write(*name, self._next(row), result=result)
+
+    def write_others(self, outcomes: list[Event]) -> None:
+        """After the first outcome's own line."""
+        board, given = self._board, self._given
+        before = self._row(self._last - 1) if len(self._states) > 2 else []
+        for event in outcomes[1:]:
+            assert isinstance(event, Is)
+            if before:
+                way = self._weighted(self._states.index(event.outcomes), list(map(board.number, before)))
+            else:
+                way = difference(ONE, board.value(outcomes[0], given))
+            board.write(board.name(event, given), way, result=board.probability(event, given))
 
     # The numbers
 

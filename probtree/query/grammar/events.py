@@ -138,7 +138,7 @@ class Grammar(QuantityGrammar):
         return isinstance(inner, Quantity) and (varies(constant) or not varies(inner))
 
     def function_call(self, word: str, is_name: bool) -> Term | None:
-        if in_words := spoken.quantity(self):
+        if in_words := spoken.quantity(self, self.disjunction):
             return in_words
         if (
             not is_name

@@ -120,7 +120,7 @@ def equality(grammar: QuantityGrammar, left: Term, negated: bool) -> Event | Non
             Logic("and", (grammar.meaning.takes_a_step(step.stage), Not(sequence))) if negated else sequence
         )
     if outcomes is None:
-        is_known = grammar.next_operand() or grammar.peek("last", "(", *spoken.OPENINGS)
+        is_known = grammar.next_operand() or grammar.peek("(", *spoken.OPENINGS)
         if is_known or grammar.text[start : start + 1] in "\"'“‘" or _starts_formula(grammar, step):
             return None
         outcomes = _member(grammar, step)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from math import inf
 from typing import Literal
 
 from probtree.model.expressions import WHOLE, Aggregate, Arithmetic, Is, Not, Quantity, Step
 from probtree.query.complements import complemented
 from probtree.query.cursor import SUBSCRIPTS
+from probtree.query.grammar import steps
 from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.names import Names, ambiguity
 from probtree.query.terms import Term
@@ -20,10 +22,11 @@ TOTALS: dict[str, Literal["sum", "min", "max"]] = {
     "lowest": "min",
     "highest": "max",
 }
-OPENINGS = ("number of", *TOTALS)
+_FROM_END = {"last": -1, "second last": -2, "third last": -3}
+OPENINGS = ("number of", *TOTALS, *_FROM_END)
 _KEPT = re.compile(r"of the ([1-9]\d{0,2}) (highest|lowest)\b")
 _LETTERED = re.compile(
-    rf"(?P<name>[^\W\d_{SUBSCRIPTS}][\u0304\u0305]?)"
+    rf"(?P<name>[^\W\d_{SUBSCRIPTS}]{{1,40}}[\u0304\u0305]?)"
     rf"(?:_?(?P<step>[0-9]{{1,4}}|[{SUBSCRIPTS}]{{1,4}})|_\{{(?P<braced>[0-9]{{1,4}})\}})(?!\w)"
 )
 
@@ -51,7 +54,7 @@ def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
 
 
 def _lettered_outcome(grammar: QuantityGrammar) -> Term | None:
-    """`R1`, `R_1` or `R̄₁`, where the file has no such name."""
+    """`R1`, `red_1` or `R̄₁`, where the file has no such name."""
     start, names, typed = grammar.at, grammar.names, _LETTERED.match(grammar.text, grammar.at)
     if (
         not typed
@@ -72,16 +75,19 @@ def _lettered_outcome(grammar: QuantityGrammar) -> Term | None:
     return grammar.term(Not(event) if opposite else event, start)
 
 
-def quantity(grammar: QuantityGrammar) -> Term | None:
+def quantity(grammar: QuantityGrammar, event: Callable[[], Term]) -> Term | None:
     """None, with nothing read, where the words are a name of the file's own or a function."""
     start, resume, named = grammar.at, grammar.end_of_last, grammar.next_operand()
-    word = grammar.take(*OPENINGS, "last")
+    word = grammar.take(*OPENINGS)
     node: Quantity | None = None
-    if word and not (named and named[1] >= grammar.end_of_last) and not grammar.peek("(", "[", "{"):
+    is_free = word and not (named and named[1] >= grammar.end_of_last)
+    if is_free and word == "number of" and grammar.peek("(") and not counted_name(grammar):
+        node = steps.counted(grammar, grammar.enclosed(lambda: steps.each_step(grammar, event)))
+    elif word and is_free and not grammar.peek("(", "[", "{"):
         if word == "number of":
             node = _number_of(grammar)
-        elif word == "last":
-            node = None if (stage := _repeated_stage(grammar)) is None else Step(stage, -1)
+        elif word in _FROM_END:
+            node = None if (stage := _repeated_stage(grammar)) is None else Step(stage, _FROM_END[word])
         elif not grammar.names.find_outcomes(word):
             node = _total(grammar, TOTALS[word], start)
     if node is None:

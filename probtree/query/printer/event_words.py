@@ -13,7 +13,9 @@ from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
     Compare,
+    Event,
     Expression,
+    Is,
     Logic,
     Not,
     Pattern,
@@ -68,6 +70,8 @@ class EventWords(StepNames):
                 return _bounded(op, int(bound.value), forms) if forms else None
             case Aggregate("count", stage, outcomes):
                 return self._number_of(stage, outcomes)
+            case RoundAggregate("count", _, of) if isinstance(of, Event):
+                return self._number_of_times(self.expression(of))
             case Aggregate("sum" | "min" | "max" as op, stage) if self.names.stages[stage].repeats:
                 return self._total(op, stage)
             case Aggregate("highest" | "lowest" as op, stage, _, 1) if self.names.stages[stage].repeats:
@@ -178,9 +182,17 @@ class EventWords(StepNames):
         name = own.name if is_every_step else self.counted(stage, outcomes)
         meant = [(None, stage)] if is_every_step else [(outcome, stage) for outcome in outcomes]
         if self.spellings.find_counted(plain(name)) != meant:
-            return None
+            return (
+                None
+                if is_every_step
+                else self._number_of_times(self.expression(Is(Step(stage, WHOLE), outcomes)))
+            )
         is_own = is_every_step or name in outcomes
         return message("number of {outcomes}", outcomes=self._inflected(name)[1] if is_own else name)
+
+    def _number_of_times(self, event: Node) -> Node:
+        named = Joined("and", event.parts) if isinstance(event, Joined) and event.by == "joint" else event
+        return message("number of ({event})", event=named)
 
     def _total(self, op: str, stage: int) -> Node:
         if stage == only_numeric_stage(self.names):

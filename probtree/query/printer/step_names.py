@@ -15,6 +15,7 @@ from probtree.notation.nodes import (
     Bracketed,
     Complement,
     Equation,
+    Message,
     Side,
     Subscripted,
     compared,
@@ -31,6 +32,7 @@ from probtree.query.printer.outcome_names import LONGEST_SHORT_NAME, NO_OUTCOME,
 
 SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _CONNECTIVE = re.compile(r",|\b(and|or|nor|given)\b", re.IGNORECASE)  # in a name, it may end the event early
+_AFTER_IS = ("even", "odd", "not", "in", "a")  # `is` would not stand for `=` before these
 _MOST_LISTED = 3  # numbers that have a pattern
 
 
@@ -61,15 +63,21 @@ class StepNames(OutcomeNames):
         if alias := self.aliases.get(step):
             return alias
         if step.stage == LAST:
-            return message("last")
+            stages = self.names.stages
+            return self.step(Step(0, -1)) if len(stages) == 1 and stages[0].repeats else message("last")
         stage, name = self.names.stages[step.stage], self.scenario.step_name(step)
         if not stage.repeats or step.position == WHOLE or name in stage.step_names:
             return self._operand(name)
         base = self._operand(stage.name)
         if formula := self._uses_labels and formula_of(step.position):
             return side_by_side(base, Bracketed(self.expression(formula), "[]"))
-        if step.position == -1 and self._is_free(f"last {stage.name}", "last"):
-            return message("last {stage}", stage=base)
+        from_end = {
+            -1: message("last {stage}", stage=base),
+            -2: message("second last {stage}", stage=base),
+            -3: message("third last {stage}", stage=base),
+        }.get(step.position)
+        if from_end and self._is_free(plain(from_end), "last", plain(from_end).split()[0]):
+            return from_end
         return self._numbered(base, step) or self._operand(name)
 
     def outcomes(self, step: Step, outcomes: frozenset[str]) -> Node:
@@ -137,12 +145,16 @@ class StepNames(OutcomeNames):
         return (is_free and self._numbered(name, step)) or self._equated(step, outcome)
 
     def _equated(self, step: Step, outcome: str) -> Node:
-        return compared(self.step(step), "=", self._outcome(step, outcome))
+        subject, name = self.step(step), self._outcome(step, outcome)
+        is_in_words = isinstance(subject, Message) and step.position < 0 and outcome != NONE
+        if is_in_words and plain(name).isalnum() and plain(name).lower() not in _AFTER_IS:
+            return message("{step} is {outcome}", step=subject, outcome=name)
+        return compared(subject, "=", name)
 
     def _other_than(self, step: Step, outcome: str) -> Node:
         name = self.outcomes(step, frozenset([outcome]))
         if (
-            isinstance(name, Equation)
+            isinstance(name, Equation | Message)
             or not self.is_always_taken(step)
             or not self._is_free(f"not {outcome}")
         ):
