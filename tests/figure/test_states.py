@@ -77,13 +77,15 @@ def test_an_end_that_lies_partly_in_the_event_says_how_much():
     assert steps(frame, "marked") == {("Start", "Normal"), ("Normal", "Says mutant")}
 
 
-@pytest.mark.parametrize("direction", ["right", "down"])
-def test_nothing_touches(direction):
+@pytest.mark.parametrize(
+    ("direction", "language"), [("right", "en"), ("down", "en"), ("right", "de"), ("down", "fr")]
+)
+def test_nothing_touches(direction, language):
     shipped = [path.stem for path in TREES.glob("*.yaml") if "estimate" not in path.read_text("utf-8")]
     drawn = 0
     for tree in (*shipped, WEATHER, TWO_HEADS, DICE, SHOTS % 10):
         try:
-            frame = states(tree, direction=direction)
+            frame = states(tree, direction=direction, language=language)
         except probtree.ProbtreeError as error:
             assert "at most" in error.message, tree
         else:

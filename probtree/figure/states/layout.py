@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
-from math import dist
+from math import ceil, dist
 from typing import Literal, NamedTuple
 
 import networkx as nx
@@ -210,7 +210,9 @@ def _labelled(
     for edge, size in sizes.labels.items():
         if attempt.labels == "on":
             on_line = (_box(dots[edge][int(along * len(dots[edge]))], size) for along in _ALONG)
-            box = space.take(box for box in on_line if space.is_free(box, edge, gaps=0.5))
+            head = dots[edge][-ceil(_ARROWHEAD / _STEP) - 1 :]  # which the cut must leave whole
+            clear = (box for box in on_line if not _overlap(box.grown(gap), box_around(tuple(head))))
+            box = space.take(box for box in clear if space.is_free(box, edge, gaps=0.5))
         elif attempt.labels == "beside":
             middle = box_around((states[edge[0]].centre, states[edge[1]].centre)).centre
             places = [*_places(dots[edge], size, 1.3 * gap, middle if edge[::-1] in curves else None)]

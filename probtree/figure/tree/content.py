@@ -15,7 +15,7 @@ from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
 from probtree.figure.tree.figure_text import FigureText
 from probtree.figure.tree.outline import outline
-from probtree.model.expressions import NONE, Event, Not, Path, Step, Taken
+from probtree.model.expressions import NONE, Event, Not, Path, Step, Taken, nodes
 from probtree.notation import Node, message, plural
 from probtree.notation.equations import ending
 from probtree.notation.nodes import (
@@ -31,7 +31,7 @@ from probtree.notation.nodes import (
     spaced,
 )
 from probtree.notation.policy import headcount, in_full
-from probtree.numbers import Number
+from probtree.numbers import Number, is_whole
 from probtree.query.printer import probability_of
 from probtree.solve import Solver
 
@@ -78,8 +78,10 @@ class Content(FigureText):
         self._unknowns = Unknowns(solver.scenario) if options.blank else None
         self._stated_numbers = {number for _, number in self.stated}
         self._is_rearranged = bool(solver.condition) or solver.shown_scenario is not solver.scenario
-        if cases := observed_cases(solver):
-            self._write_out_of(cases)
+        cases = observed_cases(solver)
+        if out_of := cases or self._denominator_of_facts():
+            self._write_out_of(out_of)
+        self.round_alike([leaf.joint for leaf in self.leaves])
         if self.population == "auto":
             self.population = cases or population_for(leaf.joint.value for leaf in self.leaves)
         self.blank_branches, self.blank_joints = self._chosen_blanks()
@@ -148,6 +150,15 @@ class Content(FigureText):
     def _count(self, probability: Fraction) -> Node:
         assert isinstance(self.population, int)
         return headcount(probability * self.population)
+
+    def _denominator_of_facts(self) -> int | None:
+        """80 for P(F) = 45/80 and P(S) = 30/80, if every joint is a count out of it."""
+        scenario = self.solver.scenario
+        parts = (part for fact in (scenario.stated or scenario).facts for part in nodes(fact.statement))
+        stated = [part.denominator for part in parts if isinstance(part, Number) and part.style == "fraction"]
+        if len(stated) < 2 or len(set(stated)) > 1 or scenario.style() != "fraction":
+            return None
+        return stated[0] if all(is_whole(node.joint.value * stated[0]) for node in self.nodes) else None
 
     def _write_out_of(self, cases: int) -> None:
         """Give each joint as a count out of all the cases, and each branch out of the count before it."""

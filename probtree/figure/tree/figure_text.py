@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 
@@ -11,8 +12,8 @@ from probtree.model.expressions import ALWAYS, Event, all_of
 from probtree.model.scenario import Fork
 from probtree.notation import Node, label, message, plain
 from probtree.notation.equations import ending
-from probtree.notation.nodes import Equation
-from probtree.notation.policy import LABEL_DIGITS
+from probtree.notation.nodes import Equation, Numeral, is_exact
+from probtree.notation.policy import LABEL_DIGITS, rounded
 from probtree.numbers import Number
 from probtree.query.printer import Printer
 from probtree.solve import Solver
@@ -33,6 +34,7 @@ class FigureText:
         self.stated = [pair for fork in forks for pair in zip(fork.outcomes, fork.probabilities, strict=True)]
         has_fractions = any(number.style == "fraction" for _, number in self.stated)
         self.numbers = options.number_policy(solver.scenario.style(), has_fractions)
+        self._has_rounded_joints = False
         self.branch, self.joint, self.factor = cache(self._branch), cache(self._joint), cache(self._factor)
 
     def name(self, of: Event, given: Event = ALWAYS) -> Node:
@@ -49,11 +51,19 @@ class FigureText:
     def derived(self, value: Fraction) -> Number:
         return Number(value, self.solver.scenario.style())
 
+    def round_alike(self, joints: Iterable[Number]) -> None:
+        """If one of these joints has to be rounded, none keeps more digits than it does."""
+        firsts = (self.numbers.in_cell(joint)[0] for joint in set(joints))
+        self._has_rounded_joints = self.numbers.digits is None and not all(map(is_exact, firsts))
+
     def _branch(self, number: Number) -> Equation:
         return ending(*self.numbers.on_branch(number))
 
     def _joint(self, number: Number) -> Equation:
-        return ending(*self.numbers.in_cell(number))
+        forms = self.numbers.in_cell(number)
+        if self._has_rounded_joints and isinstance(forms[0], Numeral) and not number.typed:
+            forms = [rounded(number.value, LABEL_DIGITS, forms[0].is_percent)]
+        return ending(*forms)
 
     def _factor(self, number: Number) -> Node:
         return self.numbers.term(number, digits=LABEL_DIGITS)

@@ -21,6 +21,7 @@ _LONGEST_FAN = 13
 _EVENNESS = 1.2  # how much broader a fork may grow to have its branches evenly spaced
 _SLOPE_SHARE = 0.56  # how far along a sloping line its number sits
 _TALL = 1.5  # a taller number is a stacked fraction, or a box for one
+_WIDEST_RUNG = 1.8  # of a stacked fraction that is narrow enough to stand aside on its shelf
 _APART = 0.5  # between a tall number and a line or a number that is not its own
 
 
@@ -58,6 +59,7 @@ class Placement:
         "margin",
         "parent",
         "reach",
+        "shift",
         "side",
         "tag",
     )
@@ -74,6 +76,7 @@ class Placement:
         # Numbers over shelves may rise into the band before, as far as its last line.
         self.reach = self.last = 0.0
         self.side = 0  # of a sloping line that the tag is on; 0 for a shelf
+        self.shift = 0.0  # of the tag from the middle of its shelf
         if parent:
             parent.children.append(self)
 
@@ -186,7 +189,9 @@ class TreeLayout:
             shelf = self._gaps[level] if is_level else self._shelves[level]
             line += [] if is_level else [point(end - shelf, placement.across)]
             aside = placement.tag[self._across] / 2 + self._clear
-            centre = point(end - shelf / 2, placement.across + (aside if self.style.down else -aside))
+            centre = point(
+                end - shelf / 2 + placement.shift, placement.across + (aside if self.style.down else -aside)
+            )
         line.append(point(end, placement.across))
         return tuple(line), centre
 
@@ -211,6 +216,14 @@ class TreeLayout:
         if not all(child.side for child in children):
             # A shelf that is hardly longer than a fraction would look like its bar.
             shelf = longest + max(2.8 * self._clear, 1.6 * em * (tallest > _TALL * em))
+            is_ladder = (
+                interlocks and tallest > _TALL * em and widest < _WIDEST_RUNG * em and len(parents) > 1
+            )
+            if is_ladder and not any(child.children for child in children):
+                # In one column, fractions and shelves would run together, so every other fraction stands aside.
+                shelf += (aside := widest + _APART * em)
+                for index, child in enumerate(children):
+                    child.shift = aside * (index % 2 - 0.5)
             self._shelves[level] = max(self._shelves[level], shelf)
             crossing = 3 * em * (self.style.shelve_last and level == len(self.lengths) - 1)
             gap = max(gap, self._shelves[level] + crossing + max(spacing.lead * em, 0.55 * fan))

@@ -84,6 +84,7 @@ class ContingencyTable:
             summed([row.leaves[c].joint for row in self.rows if c in row.leaves])
             for c in range(len(self.columns))
         ]
+        self._has_one_denominator = len({leaf.joint.denominator for leaf in placed if leaf.joint.value}) < 2
         self._highlights = [highlight(content, text, n, theme) for n, text in enumerate(options.highlight)]
         self.notes = [each.note for each in self._highlights]
 
@@ -98,8 +99,15 @@ class ContingencyTable:
         return caption(content.unit and spaced(content.count(Fraction(1)), content.unit), content.given)
 
     def shown(self, number: Number) -> Equation:
+        """With no factors in sight, a fraction stays unreduced only if all have its denominator."""
         content = self.content
-        return ending(content.count(number.value)) if content.population else content.joint(number)
+        if content.population:
+            return ending(content.count(number.value))
+        if content.leaves[0].joint.splits_count and number.over:  # a total is a count too
+            number = number._replace(splits_count=True)
+        return content.joint(
+            number if self._has_one_denominator or number.typed else number._replace(over=None)
+        )
 
     def name(self, step: Step, outcome: str, gap: str = " ") -> Node:
         return self.content.printer.outcome_name(step, outcome).in_full(gap) if outcome else ""
