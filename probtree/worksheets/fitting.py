@@ -16,7 +16,7 @@ from probtree.figure.options import Options
 from probtree.figure.page import MARGIN
 from probtree.figure.scene import Scene
 from probtree.model.scenario import ExerciseFigure
-from probtree.notation import Node, label, message
+from probtree.notation import Node, label, message, plural
 from probtree.notation.nodes import spaced
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
@@ -66,12 +66,18 @@ def fitted(solver: Answerer, wanted: ExerciseFigure, layout: Layout) -> Fitted |
     options = _to_fill_in(solver, wanted, options)
     masked = Unknowns(solver.scenario).masked(solver)
     if wanted.kind == "table":
-        figure = _fit(views.draw, masked, solver, options, layout, message("Complete the table."))
+        figure = _fit(views.draw, masked, solver, options, layout, _table_prompt(solver))
     else:
         figure = _tree(masked, solver, wanted, options, layout)
     if not figure and (wanted.kind != "auto" or wanted.points or wanted.text):
         raise ProbtreeError("this figure is too large to fill in on a page", hint="write worksheet: none")
     return figure._replace(prompt=label(wanted.text)) if figure and wanted.text else figure
+
+
+def _table_prompt(solver: Solver) -> Node:
+    """German has a name for the table of four cells alone."""
+    sizes = [len(stage.outcomes) for stage in solver.scenario.stages for _ in range(stage.most_steps or 1)]
+    return plural("Complete the table.", "Complete the table.", 1 + (sizes != [2, 2]))
 
 
 def _to_fill_in(solver: Solver, wanted: ExerciseFigure, options: Options) -> Options:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
+from probtree.explain.formulas import query_name
 from probtree.figure.hidden import Answers
 from probtree.figure.stale import numbers_in
 from probtree.model.arithmetic import as_fraction
@@ -27,6 +28,7 @@ from probtree.notation.nodes import (
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.query import Names
+from probtree.query.parser import parse_definition, parse_query
 from probtree.query.printer import Printer, probability_of
 
 MOST_LINES = 200
@@ -77,7 +79,9 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
         texts += [plain(line) for given in found for line in given.lines]
         # A name that is itself asked for is worked out, not given.
         texts += [q.ask for q in stated.questions if not q.text and q.ask.strip() not in stated.constants]
-    found.append(Given(message("Where"), _constants(stated, "\n".join(texts))))
+    defined = _definitions(printer, "\n".join(texts))
+    texts += map(plain, defined)
+    found.append(Given(message("Where"), [*defined, *_constants(stated, "\n".join(texts))]))
     found = [given for given in found if given.lines or given.table]
     lines = [line for given in found for line in (*given.lines, *(side_by_side(*row) for row in given.table))]
     if len(lines) <= MOST_LINES and sum(len(plain(line)) for line in lines) <= _MOST_CHARACTERS:
@@ -164,10 +168,11 @@ class _Stages:
                 parts = [(self._name(step, name), amount) for name, amount in self._amounts(fork).items()]
                 if not parts:
                     continue
-                if len(parts) == 1 and _kind(fork) == "branches" and not is_otherwise:
+                is_repeated = self._scenario.stages[index].repeats and not self._scenario.drawn
+                if len(parts) == 1 and _kind(fork) == "branches" and not (is_otherwise or is_repeated):
                     yield compared(probability_of(parts[0][0], condition or ""), "=", parts[0][1])
                     continue
-                rule = _fork(_kind(fork), parts)
+                rule = _fork(_kind(fork), parts, is_repeated)
             if is_otherwise:
                 yield message("Otherwise: {rule}", rule=rule)
             else:
@@ -223,13 +228,17 @@ def _kind(fork: AnyFork) -> str:
     return fork.kind if not isinstance(fork, Fork) else "urn" if fork.counts else "branches"
 
 
-def _fork(kind: str, parts: list[tuple[Node, Node]]) -> Node:
+def _fork(kind: str, parts: list[tuple[Node, Node]], is_repeated: bool) -> Node:
+    """Where a stage repeats, P(wet) would not say at which step."""
     if kind == "urn":
         contents = joined("list", (Product((count, name)) for name, count in parts))
         return message("One is drawn at random from {contents}", contents=contents)
     if kind == "weights":
         names, weights = (spaced(*side, by=" : ") for side in zip(*parts, strict=True))
         return compared(names, "=", weights)
+    if is_repeated:
+        chances = (message("{outcome} with probability {p}", outcome=name, p=p) for name, p in parts)
+        return spaced(*chances, by="; ")
     unbroken = sign("\u00a0=\u00a0")
     return joined("list", (side_by_side(probability_of(name), unbroken, amount) for name, amount in parts))
 
@@ -319,6 +328,26 @@ def _estimate(printer: Printer) -> Iterable[Given]:
         yield Given(message("Likelihood"), [message("each observation ~ {model}", model=model)])
     if estimate.data:
         yield Given(message("Data"), [joined("list", map(in_full, estimate.data))])
+
+
+def _definitions(printer: Printer, stated: str) -> list[Node]:
+    """What the names under `define` stand for, where the sheet uses them and its `text` does not have them."""
+    scenario, lines = printer.scenario, list[Node]()
+    unworded = (parse_query(q.ask, printer.names) for q in scenario.questions if not q.text)
+    asked = (plain(query_name(printer, query)) for query in unworded if scenario.definitions)
+    used = "\n".join((stated, *asked))
+    for definition in reversed(scenario.definitions):
+        if _mentions(used, definition.name) and not _mentions(scenario.text or "", definition.name):
+            meaning = parse_definition(definition, printer.names)
+            spelt_out = Printer(printer.names, uses_labels=True)
+            spelt_out.aliases.pop(meaning, None)
+            words = spelt_out.expression(meaning)
+            line = message("{name}: {event}", name=label(definition.name), event=words)
+            lines.insert(
+                0, line if isinstance(meaning, Event) else compared(label(definition.name), "=", words)
+            )
+            used += f"\n{plain(words)}"
+    return lines
 
 
 def _constants(scenario: Scenario, text: str) -> list[Node]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probtree.notation import Conventions, Node, NumberPolicy, message, plain
-from probtree.notation.nodes import Side, Span
+from probtree.notation.nodes import Side, Span, spaced
 from probtree.notation.setting import Stack, pieces, spans
 from probtree.progress import with_progress
 from probtree.render.engines import svg_of
@@ -33,6 +33,8 @@ _WORDS = {
     "answer-key": ANSWER_KEY,
     "page": message("Page {number} of {count}", number="{number}", count="{count}"),  # for the template
     "figure-apart": message("The figure for this exercise has a page of its own."),
+    "working-apart": message("The working is at the end."),
+    "workings": message("Workings"),
 }
 
 
@@ -127,10 +129,10 @@ class _TypstWriter(NamedTuple):
             ],
             "figure": figure,
             "numbered": any(task.number for task in exercise.tasks),
-            "tasks": list(map(self._task, exercise.tasks)),
+            "tasks": [self._task(task, heading) for task in exercise.tasks],
         }
 
-    def _task(self, task: Task) -> dict[str, object]:
+    def _task(self, task: Task, heading: Node) -> dict[str, object]:
         return {
             "number": task.number,
             "letter": task.letter,
@@ -140,10 +142,10 @@ class _TypstWriter(NamedTuple):
             "room": task.room,
             "fixed": not task.result or task.question.lines is not None,
             "width": task.answer_width,
-            "solution": self._solution(task) if self.is_key else None,
+            "solution": self._solution(task, heading) if self.is_key else None,
         }
 
-    def _solution(self, task: Task) -> dict[str, object]:
+    def _solution(self, task: Task, heading: Node) -> dict[str, object]:
         """A block of the working is a paragraph, or equations that line up."""
         blocks = [
             {"equations": [list(map(self._side, equation.sides)) for equation in block]}
@@ -151,7 +153,8 @@ class _TypstWriter(NamedTuple):
             else {"prose": self.runs(block)}
             for block in task.working().blocks()
         ]
-        return {"answer": self._side(Side("", task.answer)), "working": blocks}
+        name = spaced(heading, spaced(task.number, task.letter, *task.paragraphs[-1:]), by=" · ")
+        return {"name": self.runs(name), "answer": self._side(Side("", task.answer)), "working": blocks}
 
     def _side(self, side: Side) -> dict[str, object]:
         """A term is the runs of some text, or those of a stack's two halves."""

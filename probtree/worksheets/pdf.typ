@@ -24,10 +24,24 @@
 
 #show "∩": set text(font: "DejaVu Sans") // as large as ∪, which only this font has
 
-#let runs(parts) = for (body, italic, script, bar) in parts {
+#let run((body, italic, script, bar)) = {
   if italic { body = emph(body) }
-  if bar { body = overline(offset: -0.85em, evade: false, body) }
+  if bar and script != "" { body = overline(offset: -0.85em, evade: false, body) }
   if script == "" { body } else { (if script == "sub" { sub } else { super })(typographic: false, body) }
+}
+
+// A bar that starts on the line runs straight on over any subscripts.
+#let runs(parts) = {
+  let barred = ()
+  for part in (..parts, ("", false, "", false)) {
+    if part.last() and (barred != () or part.at(2) == "") {
+      barred.push((..part.slice(0, 3), false))
+      continue
+    }
+    if barred != () { context box(stroke: (top: 0.06em + text.fill), outset: (top: 0.07em), barred.map(run).join()) }
+    barred = ()
+    run(part)
+  }
 }
 
 #let paragraphs(parts) = for part in parts { par(runs(part)) }
@@ -38,6 +52,11 @@
   let factor = calc.min(most, width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
   scale(factor * 100%, reflow: true, box(width: size.width + 0.01pt, body))
 }
+
+#let foot-names(student, variant) = text(size: 8.5pt, fill: grey, {
+  let names = (if data.key { text(fill: ink, weight: "bold", words.key) } else { student }, variant)
+  names.filter(name => name != "").join(" · ")
+})
 
 // The working
 
@@ -106,15 +125,12 @@
   stack(dir: ltr, spacing: gutter, ..columns.map(column => stacked(column, each)))
 }
 
-// All of the working if it can be read at that size; else its equations alone; else the last of them.
-#let working(blocks, width, height, corner) = {
-  let whole = rows(blocks)
+// All of the working if it can be read at that size; else its equations alone; else it follows the key's pages.
+#let working(solution, width, height, corner) = {
+  let whole = rows(solution.working)
   let least = if whole.all(row => row.is-prose) { whole } else { whole.filter(row => not row.is-prose) }
-  let trials = ((whole, (0.95, 0.85, 0.78, 0.7)), (least, (0.9, 0.8, 0.7, 0.62)))
-  let gap = (body: pad(left: 8pt)[…], size: measure[…], least: 0pt, is-prose: false)
-  trials += range(calc.max(2, least.len() - 12), least.len()).map(start => ((gap, ..least.slice(start)), (0.7,)))
-  for (chosen, factors) in trials + ((least.slice(-1), (0.7, 0.62)),) {
-    for factor in factors {
+  for chosen in (whole, least) {
+    for factor in (0.95, 0.85, 0.78) {
       for count in (1, 2) {
         let clear = (width: corner.width / factor, height: corner.height / factor)
         let found = split(chosen, width / factor, height / factor, clear, count)
@@ -124,8 +140,24 @@
       }
     }
   }
-  let last = stacked(least.slice(-1), calc.max(1.5 * width, least.last().least))
-  within(last, width, height - corner.height, most: 0.62)
+  [#metadata(solution) <moved>]
+  block(width: width - if height < corner.height + 12pt { corner.width } else { 0pt }, text(size: 8.5pt, emph(words.working-apart)))
+}
+
+#let moved-workings(sheet, index) = context {
+  let moved = query(selector(<moved>).after(label("start" + str(index))).before(label("end" + str(index))))
+  if moved != () {
+    page(footer: foot-names("", sheet.variant), {
+      heading(words.workings)
+      for (value,) in moved.map(each => (value: each.value)) {
+        block(sticky: true, above: 0.5cm, strong(runs(value.name)))
+        set text(fill: ink, size: 10pt)
+        context for row in rows(value.working) {
+          block(above: 2 * row-gap, below: 0pt, sticky: row.is-prose, row.body)
+        }
+      }
+    })
+  }
 }
 
 // The parts of a page. Each is one block, so that its measured height is the room that it takes.
@@ -157,8 +189,7 @@
   let (start, end) = ("start", "end").map(name => locate(label(name + str(index))).page())
   let (number, count) = (here().page(), end).map(page => str(page - start + 1))
   set text(size: 8.5pt, fill: grey)
-  let names = (if data.key { text(fill: ink, weight: "bold", words.key) } else { student }, variant)
-  names.filter(name => name != "").join(" · ")
+  foot-names(student, variant)
   h(1fr)
   words.page.replace("{number}", number).replace("{count}", count)
 }
@@ -237,7 +268,7 @@
       set text(fill: ink, size: 10pt)
       place(dx: pad, dy: pad, context {
         let corner = (width: own + measure(name).width + 0.3cm, height: answer-height + 2pt)
-        working(task.solution.working, width - 2 * pad, height - 2 * pad, corner)
+        working(task.solution, width - 2 * pad, height - 2 * pad, corner)
       })
     }
     place(bottom + right, dx: -0.1cm, dy: -0.1cm, grid(
@@ -397,4 +428,4 @@
       if number == pages.len() - 1 { mark("end", index) }
     })
   }
-} }
+}; if data.key { moved-workings(sheet, index) } }

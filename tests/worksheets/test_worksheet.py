@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import probtree
-from tests.worksheets.pages import pages, text_of
+from tests.worksheets.pages import page_texts, pages, text_of
 
 TREES = Path(__file__).parents[2] / "trees"
 
@@ -34,12 +34,29 @@ def gallery(tmp_path_factory):
 
 
 def test_the_key_has_all_of_the_sheet_in_the_same_places(gallery):
-    for blank, filled in zip(*map(pages, gallery), strict=True):
+    for blank, filled in zip(*map(pages, gallery), strict=False):
         assert blank.mediabox == filled.mediabox
         own, with_answers = placed(blank), placed(filled)
         if "Density" in blank.extract_text():  # the key has the posterior in the place of the prior
             own = {(letter, x, y) for letter, x, y in own if x < 70}
         assert own and own <= with_answers
+
+
+def test_a_working_that_would_be_too_small_follows_the_key(tmp_path):
+    tree = probtree.loads(
+        "stages: [{name: Die, branches: 1..6, repeat: 2}]\nquestions: [{ask: E(sum(Die)), lines: 1}]"
+    )
+    sheet = probtree.worksheet(tree, key=tmp_path / "key.pdf", compact=True)
+    *answers, workings = page_texts(tmp_path / "key.pdf")
+    assert len(answers) == len(pages(sheet)) and "The working is at the end" in answers[-1]
+    assert workings.startswith("Workings") and "E(sum)" in workings and "working" not in text_of(sheet)
+
+
+def test_a_sheet_says_what_a_defined_name_stands_for_unless_its_text_does():
+    scenario = "stages: [{name: Toss, branches: [heads, tails], repeat: 2}]\ndefine: {X: count(heads), Y: 2X, Z: 3X}\nquestions: [E(Y)]"
+    text = sheet_text(scenario)
+    assert "X = number of heads Y = 2 × X" in text and "Z" not in text
+    assert "number of heads" not in sheet_text(f"{scenario}\ntext: Y is twice X, which counts the heads.")
 
 
 def test_no_page_overflows(gallery):
@@ -107,7 +124,7 @@ def test_the_sheet_of_an_estimate_does_not_depend_on_its_data():
         ),
         (
             "stages: [{name: Roll, branches: {six: 1/6, other: rest}, until: last = six}]\npayoff: {always: -2, count(Roll) = 1: 9}",
-            ["until last = six", "P(six) = 1/6", "−2 always", "It goes on"],
+            ["until last Roll is six", "six with probability 1/6", "−2 always", "It goes on"],
             ["5/6"],
         ),
         (
