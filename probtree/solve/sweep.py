@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from probtree.errors import Place, ProbtreeError, suggestion
@@ -60,13 +60,14 @@ class Sweep:
         self.style: Style = common_style(number.style for number in numbers)
         self.values = list(dict.fromkeys(number.value for number in numbers))
         self._solvers: dict[Fraction, Answerer | ProbtreeError] = {}
+        self.point = cache(self._point)
         self._options: dict[Fraction, dict[str, Real]] = {}
         if self.is_range:
             self.values = self._grid(points)
         elif points is not None:
             raise ProbtreeError("--points goes with a range, not with a list", hint="write NAME=FROM..TO")
 
-    def point(self, query: str, at: Fraction) -> SweepPoint:
+    def _point(self, query: str, at: Fraction) -> SweepPoint:
         solver = self.solver_at(at)
         if isinstance(solver, ProbtreeError):
             return SweepPoint(at, None, solver.diagnostics[0].message)
