@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from probtree.text import printable
+
 _EXCERPT_WIDTH = 100
 
 
@@ -136,6 +138,5 @@ def _excerpt(source: str, column: int) -> list[str]:
     if not source:
         return []
     start = max(0, column - _EXCERPT_WIDTH)
-    shown = source[start : start + 2 * _EXCERPT_WIDTH]
-    printable = "".join(c if c.isprintable() else " " for c in shown)
-    return [f"    {printable}", f"    {' ' * (column - 1 - start)}^"]
+    shown = printable(source[start : start + 2 * _EXCERPT_WIDTH])
+    return [f"    {shown}", f"    {' ' * (column - 1 - start)}^"]

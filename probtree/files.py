@@ -175,3 +175,8 @@ def _is_stream(path: str) -> bool:
 
 def _reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
+
+
+def ending_of(path: FilePath) -> str:
+    """In lower case, without its dot."""
+    return os.path.splitext(path)[1][1:].lower()

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import csv
 import io
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from probtree.errors import Place, Problems, ProbtreeError
-from probtree.files import MAX_TEXT, FilePath, display_name, reading
+from probtree.files import MAX_TEXT, FilePath, display_name, ending_of, reading
 from probtree.grade.answer_lines import is_class, mark_line, mark_lines
 from probtree.grade.answers.judge import Check
 from probtree.grade.answers.number_answers import answer_text
@@ -83,7 +82,7 @@ def check_file(
     if is_workbook(path) or any(options._replace(encoding=None)):
         return grade_class(answerers, path, strict, options)
     paper, text = Paper(answerers), _answers_in(path, options.encoding)
-    if is_class(paper, text, is_named_so=os.path.splitext(path)[1].lower() in (".csv", ".tsv")):
+    if is_class(paper, text, is_named_so=ending_of(path) in ("csv", "tsv")):
         return _grades(paper, path, text, strict, options)
     return mark_lines(paper, text, display_name(path))
 

@@ -13,7 +13,7 @@ from probtree.errors import ProbtreeError, listing
 from probtree.figure.legibility import small_text_hint
 from probtree.figure.options import QUERY_VIEWS, Options
 from probtree.figure.scene import Scene
-from probtree.files import STANDARD_STREAM, FilePath, path_text, write_files
+from probtree.files import STANDARD_STREAM, FilePath, ending_of, path_text, write_files
 from probtree.letters import DependsOnLetter
 from probtree.render import FORMATS, SINGLE_FRAME, render
 from probtree.solve import Solver
@@ -105,7 +105,7 @@ class Figure:
 
 
 def format_of(path: str) -> str:
-    ending = os.path.splitext(path)[1][1:].lower()
+    ending = ending_of(path)
     if ending not in FORMATS:
         raise ProbtreeError(
             f"the ending of '{path}' is not that of a figure",

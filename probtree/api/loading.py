@@ -11,7 +11,8 @@ from probtree.api.tree import Tree
 from probtree.api.variants import Variants, no_picks
 from probtree.errors import Diagnostic, Place, Problems, ProbtreeError, located
 from probtree.files import FilePath, display_name, read_text
-from probtree.model.scenario import FigureEntry, OpenFork, Scenario, Variant
+from probtree.model.forks import open_forks
+from probtree.model.scenario import FigureEntry, Scenario, Variant
 from probtree.query.names import Lexicon
 from probtree.read import DocumentNode, from_python, read_document, read_scenario
 from probtree.read.constants import sets
@@ -194,7 +195,7 @@ def _solver(scenario: Scenario) -> Answerer:
         from probtree.solve.continuous import ContinuousSolver
 
         return ContinuousSolver(scenario)
-    is_open = scenario.facts or scenario.unknowns or any(isinstance(f, OpenFork) for f in scenario.forks())
+    is_open = scenario.facts or scenario.unknowns or open_forks(scenario)
     if sites := scenario.decision_sites():
         from probtree.solve.decisions import DecisionSolver
 

@@ -15,7 +15,7 @@ from probtree.api.loading import Overrides, Settings, load_sharing
 from probtree.cli.common import deliver_grades, override_options, say
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
-from probtree.files import STANDARD_STREAM
+from probtree.files import STANDARD_STREAM, ending_of
 from probtree.grade.classes.grades import Grades, marks_csv
 from probtree.grade.verdict_words import tally, verdict_line
 from probtree.notation import Node, plain
@@ -122,7 +122,7 @@ def _refuse_misuse(
         raise click.UsageError("only one file can come from standard input")
     if output == STANDARD_STREAM and as_json:
         raise click.UsageError("--json and '-o -' would both print: write the grades to a file")
-    if output and not tree and os.path.splitext(output)[1].lower() not in ("", ".csv", ".tsv", ".txt"):
+    if output and not tree and ending_of(output) not in ("", "csv", "tsv", "txt"):
         raise click.UsageError(f"grades are written as CSV: name the file {os.path.splitext(output)[0]}.csv")
 
 

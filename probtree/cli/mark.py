@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -10,7 +9,7 @@ from functools import partial
 from probtree.api.marking import Marking
 from probtree.api.tree import Tree
 from probtree.cli.common import deliver_grades, say, say_json
-from probtree.files import STANDARD_STREAM, write_files
+from probtree.files import STANDARD_STREAM, ending_of, write_files
 from probtree.grade.verdict_words import tally, verdict_line
 from probtree.notation import Node, plain, plural
 from probtree.notation.nodes import spaced
@@ -38,7 +37,7 @@ def run(tree: Tree, student_path: str, output: str | None, as_json: bool, strict
 
 
 def _write(marking: Marking, output: str, strict: bool) -> None:
-    if os.path.splitext(output)[1].lower() in (".csv", ".tsv") or output == STANDARD_STREAM:
+    if ending_of(output) in ("csv", "tsv") or output == STANDARD_STREAM:
         deliver_grades(partial(marking.to_csv, strict), output, marking.sources)
     else:
         write_files(marking.draw(strict).files(output), marking.sources)

@@ -13,7 +13,7 @@ from probtree.api.loading import Overrides, Settings, load
 from probtree.cli.common import deliver, override_options, say, what_if_options
 from probtree.collector import collector_paused
 from probtree.figure.options import CHOICES
-from probtree.files import STANDARD_STREAM, default_stem, refuse_overwriting
+from probtree.files import STANDARD_STREAM, default_stem, ending_of, refuse_overwriting
 from probtree.render import FORMATS
 
 _Command = Callable[..., None]
@@ -112,7 +112,7 @@ def command(
 
 
 def _format_for(output: str, format: str | None) -> str:
-    ending = os.path.splitext(output)[1][1:].lower()
+    ending = ending_of(output)
     if format and ending in FORMATS and {ending, format} not in ({format}, {"gv", "dot"}):
         raise click.UsageError(f"--format {format} does not fit the ending of {output}")
     return format or format_of(output)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Mapping
 
 import click
@@ -13,7 +12,7 @@ from probtree.api.results import result_fields, result_lines
 from probtree.api.tree import Tree
 from probtree.cli.common import deliver_lines, override_options, say_json, what_if_options
 from probtree.errors import Place, Problems
-from probtree.files import STANDARD_STREAM, refuse_overwriting
+from probtree.files import STANDARD_STREAM, ending_of, refuse_overwriting
 from probtree.model.scenario import Question
 from probtree.notation.working import WorkingFormat
 from probtree.render import FORMATS
@@ -71,7 +70,7 @@ def command(
       probtree solve mutation.yaml "P(M | D)" -o working.md
     """
     refuse_overwriting([output], [file])
-    ending = os.path.splitext(output)[1][1:].lower()
+    ending = ending_of(output)
     if ending in _FOREIGN_ENDINGS:
         raise click.UsageError(
             f"solve writes .txt, .md, .tex or .json, not .{ending}; figures come from 'probtree render'"

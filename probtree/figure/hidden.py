@@ -7,13 +7,13 @@ from fractions import Fraction
 
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import Event, Measure, Path, Variable, asks_probability, nodes
-from probtree.model.forks import closed
+from probtree.model.forks import closed, open_forks
 from probtree.model.scenario import Amount, Fork, OpenFork, Scenario, VaryingFork
 from probtree.numbers import Number
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 from probtree.solve.unknowns.direct import with_stated_branches
-from probtree.solve.unknowns.forks import open_forks, with_rest
+from probtree.solve.unknowns.forks import with_rest
 
 _ENDLESS_URN = 400  # of each kind: enough for a loop of draws to be drawn as endless
 

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, cast
+from typing import Any, cast, overload
 
 from probtree.errors import ProbtreeError
 from probtree.integers import fraction
@@ -155,7 +155,11 @@ def as_fraction(value: Real) -> Fraction:
     return value if isinstance(value, Fraction) else Fraction(value)
 
 
-def divide(top: Any, bottom: Any) -> Any:
+@overload
+def divide(top: int | Fraction, bottom: int | Fraction) -> Fraction: ...
+@overload
+def divide(top: Real, bottom: Real) -> Real: ...
+def divide(top: Real, bottom: Real) -> Real:
     """A quotient that stays exact for whole numbers."""
     return fraction(top, bottom) if type(top) is int and type(bottom) is int else top / bottom
 

@@ -11,7 +11,7 @@ from typing import cast
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
 from probtree.letters import Symbolic, has_letters, is_surely
-from probtree.model.scenario import Fork, ForkKind, OpenFork, VaryingFork
+from probtree.model.scenario import Fork, ForkId, ForkKind, OpenFork, Scenario, VaryingFork
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import ending, unsigned
 from probtree.numbers import Number, common_denominator, common_style, exact_text, is_whole
@@ -166,3 +166,7 @@ def _wrong_sum(fork: OpenFork, numbers: list[Number], total: Fraction) -> Probtr
         return ProbtreeError(message, fork.place, f"write fractions ({fractions}), or 'rest' for one branch")
     hint = "mend a number, write 'rest' for one branch, or use 'weights' for numbers in proportion"
     return ProbtreeError(message, fork.place, hint)
+
+
+def open_forks(scenario: Scenario) -> dict[ForkId, OpenFork]:
+    return {fork_id: fork for fork_id, fork in enumerate(scenario.forks()) if isinstance(fork, OpenFork)}

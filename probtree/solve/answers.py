@@ -33,6 +33,7 @@ from probtree.model.expressions import (
     Summary,
     Variable,
     Worth,
+    all_clauses,
     all_of,
     conjuncts,
 )
@@ -80,7 +81,7 @@ class Answerer(ABC):
     @property
     def has_policy(self) -> bool:
         """Whether its scenario stands for a problem with decisions, at their best options."""
-        return bool((self.scenario.stated or self.scenario).decision_stages())
+        return bool(self.scenario.as_stated.decision_stages())
 
     def with_settings(self, settings: Mapping[str, str]) -> "Answerer":
         """The scenario with other values under `let`."""
@@ -111,10 +112,9 @@ class Answerer(ABC):
         if isinstance(query, Probability | Summary | Worth | Distribution | Independent) and query.given:
             parts = conjuncts(query.given.event)
             if settings := [part.setting for part in parts if isinstance(part, Do)]:
-                setting = Clause(all_of(s.event for s in settings), ", ".join(s.text for s in settings))
                 rest = [part for part in parts if not isinstance(part, Do)]
                 given = Clause(all_of(rest), query.given.text) if rest else None
-                return self.do(setting), replace(query, given=given)
+                return self.do(all_clauses(settings)), replace(query, given=given)
         return self, query
 
     def evaluate(self, expression: Expression) -> Value:
@@ -185,7 +185,7 @@ class Answerer(ABC):
             return probability if measure.op == "P" else probability / (1 - probability)
         if isinstance(measure, BayesFactor):
             hypothesis = measure.hypothesis
-            rival = measure.rival or Clause(Not(hypothesis.event), f"not ({hypothesis.text})")
+            rival = measure.alternative
             likelihood, rival_likelihood = (
                 self.probability(measure.evidence, h) for h in (hypothesis, rival)
             )

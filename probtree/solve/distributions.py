@@ -10,7 +10,7 @@ from math import prod
 from probtree.errors import ProbtreeError, listing
 from probtree.model.arithmetic import Real, as_fraction, divide
 from probtree.model.expressions import LAST, NONE, WHOLE, Quantity, Step
-from probtree.model.scenario import Fork, Scenario
+from probtree.model.scenario import Scenario
 from probtree.notation import plain
 from probtree.notation.policy import in_full
 from probtree.solve.engine.compiler import Compiler
@@ -32,9 +32,8 @@ def joint_watcher(compiler: Compiler, parts: Sequence[Quantity]) -> Watcher:
 def refuse_long_sequences(scenario: Scenario, parts: Sequence[Quantity]) -> None:
     """Where every sequence of a stage is sure to occur, their number is known before any is walked."""
     first = scenario.stages[0]
-    fork = first.rules[0].fork if len(first.rules) == 1 else None
-    is_fixed = not (first.until or first.round) and first.times is None
-    if Step(0, WHOLE) in parts and isinstance(fork, Fork) and first.replace and is_fixed:
+    fork, is_fixed = first.only_fork, first.has_fixed_length and not first.round
+    if Step(0, WHOLE) in parts and fork and first.replace and is_fixed:
         possible = sum(bool(p.value) for p in fork.probabilities)
         if possible ** min(first.most_steps or 1, 64) > MAX_STATES:
             raise too_many_states(first.name)

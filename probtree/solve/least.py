@@ -23,7 +23,7 @@ from probtree.model.expressions import (
     RoundPattern,
     Step,
     Summary,
-    nodes,
+    stage_readers,
 )
 from probtree.model.scenario import MAX_REPEATS, Scenario
 from probtree.numbers import Number
@@ -113,7 +113,7 @@ def _only_lengthens(first: Attempt, other: Attempt, value: int) -> bool:
 
 def _is_own(event: Expression) -> bool:
     """Whether it speaks of one round alone, so that later rounds cannot change it."""
-    reading = (node for node in nodes(event) if hasattr(node, "stage"))
+    reading = stage_readers(event)
     return all(isinstance(node, Step) and node.position == WHOLE for node in reading)
 
 

@@ -33,7 +33,7 @@ class Counted(NamedTuple):
         misses = self.steps - hits
         if self.urn:
             ways = _falling(self.urn[0], hits) * _falling(self.urn[1], misses)
-            return divide(ways, _falling(sum(self.urn), self.steps))  # type: ignore[no-any-return]
+            return divide(ways, _falling(sum(self.urn), self.steps))
         return self.hit.p.value**hits * self.miss.p.value**misses
 
 

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 import probtree
-from probtree.solve import cases
 from probtree.solve.engine import by_outcomes, shortcuts, walk
+from probtree.solve.weighing import cases
 from tests import oracle
 
 SEEDS = range(int(os.environ.get("PROBTREE_SEEDS", "120")))

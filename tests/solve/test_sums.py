@@ -9,8 +9,9 @@ from random import Random
 import pytest
 
 import probtree
-from probtree.solve import tallies, weighing
+from probtree.solve import weighing
 from probtree.solve.engine import series
+from probtree.solve.weighing import tallies
 from tests import oracle
 from tests.oracle import Expr
 from tests.solve.test_properties import SEEDS, assert_agrees, scenario

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 import probtree
-from probtree.solve import cases
 from probtree.solve.engine import by_outcomes
+from probtree.solve.weighing import cases
 from tests import oracle
 from tests.solve.test_properties import SEEDS
 

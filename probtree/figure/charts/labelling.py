@@ -33,7 +33,7 @@ class Caption:
         self.height = sum(row.height + self._gap for row in rows) - self._gap
 
     def box(self, x: float, y: float) -> Box:
-        return Box(x - self.width / 2, y - self.height / 2, x + self.width / 2, y + self.height / 2)
+        return Box.centred((x, y), self.width, self.height)
 
     def items(self, box: Box, side: int = 0) -> list[Item]:
         """A caption that stands to one side of something is ranged against it."""
@@ -184,11 +184,7 @@ class Room:
             return False
         if box.right > max(area.right, area.left + box.width + em):
             return False
-        wide = box.grown(0.6 * em)
-        if any(
-            t.left < wide.right and wide.left < t.right and t.top < wide.bottom and wide.top < t.bottom
-            for t in self._texts
-        ):
+        if any(map(box.grown(0.6 * em).overlaps, self._texts)):
             return False
         return not _within(self._ink, clear) and (on_wash or not _within(self._washes, clear))
 

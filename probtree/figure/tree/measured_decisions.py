@@ -48,7 +48,7 @@ class MeasuredDecisions(MeasuredTree):
             else:
                 at = min(x, box.right - width / 2), box.top - gap - height / 2
             if isinstance(text.below, Label):  # a plate keeps it from being read on with its branch's number
-                plate = Box(at[0] - width / 2, at[1] - height / 2, at[0] + width / 2, at[1] + height / 2)
+                plate = Box.centred(at, width, height)
                 wash = "#ececec" if theme.monochrome else theme.tint(colour, 0.1)
                 items.append(Shape("rect", plate, wash, radius=em / 4, role="node", owner=owner))
             items += text.below.at(*at, colour, "middle", "node", owner)
@@ -77,8 +77,7 @@ class MeasuredDecisions(MeasuredTree):
         along = layout.starts[column] + (layout.lengths[column] - side / 2 if node.children else side / 2)
         if node.fold:
             along += 0 if self._down else self.placements[node].box[0] - side - 1.3 * self.theme.size
-        x, y = layout.point(along, self.placements[node].across)
-        return Box(x, y, x, y).grown(side / 2)
+        return Box.centred(layout.point(along, self.placements[node].across), side, side)
 
     def _branch(self, node: DiagramNode) -> tuple[tuple[Point, ...], Point]:
         points, centre = super()._branch(node)

@@ -57,7 +57,7 @@ def inherited(branch: MarkedBranch) -> Derivation | None:
 def _product(values: list[Fraction]) -> Fraction:
     """Reduced once, at the end."""
     ratios = [value.as_integer_ratio() for value in values]
-    return divide(prod(top for top, _ in ratios), prod(bottom for _, bottom in ratios))  # type: ignore[no-any-return]
+    return divide(prod(top for top, _ in ratios), prod(bottom for _, bottom in ratios))
 
 
 def draws_before(branch: MarkedBranch) -> list[MarkedBranch]:

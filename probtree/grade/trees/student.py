@@ -10,7 +10,7 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.grade.answers.statements import read_answer
 from probtree.model.arithmetic import as_fraction
-from probtree.model.forks import remainder
+from probtree.model.forks import open_forks, remainder
 from probtree.model.scenario import Fork, OpenFork, Scenario
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.nodes import is_exact
@@ -61,14 +61,14 @@ def read_student(document: DocumentNode, source: str, exercise: Scenario) -> Sol
         scenario = read(_without(document, (*_UNUSED_KEYS, "labels", "facts")))
     if scenario.estimate:
         raise ProbtreeError(f"{source} is an 'estimate', which has no branches to mark")
-    open_forks = {i: fork for i, fork in enumerate(scenario.forks()) if isinstance(fork, OpenFork)}
-    is_open = open_forks or scenario.unknowns
-    if is_open and scenario.facts and not any(map(_has_unreadable, open_forks.values())):
+    left_open = open_forks(scenario)
+    is_open = left_open or scenario.unknowns
+    if is_open and scenario.facts and not any(map(_has_unreadable, left_open.values())):
         from probtree.solve.unknowns import completed
 
         return completed(scenario)
     return Solver(
-        scenario.with_forks({i: _closed(fork, reader) for i, fork in open_forks.items()}), check=False
+        scenario.with_forks({i: _closed(fork, reader) for i, fork in left_open.items()}), check=False
     )
 
 

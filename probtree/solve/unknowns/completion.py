@@ -11,7 +11,7 @@ from probtree.errors import Place, Problems, ProbtreeError, listing, located
 from probtree.letters import DependsOnLetter, has_letters
 from probtree.model.arithmetic import as_fraction, calculate
 from probtree.model.expressions import Compare, Quantity, nodes
-from probtree.model.forks import closed, fault_of
+from probtree.model.forks import closed, fault_of, open_forks
 from probtree.model.scenario import Amount, BranchId, Fact, Fork, ForkId, OpenFork, Scenario
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import ending, unsigned
@@ -20,14 +20,7 @@ from probtree.numbers import Number, Style, common_style, is_whole
 from probtree.solve.reorder import derived_number
 from probtree.solve.solver import Solver
 from probtree.solve.unknowns.direct import stated_value, with_stated_branches
-from probtree.solve.unknowns.forks import (
-    BranchNames,
-    open_forks,
-    substituted,
-    unknown_branches,
-    varying_forks,
-    with_rest,
-)
+from probtree.solve.unknowns.forks import BranchNames, substituted, unknown_branches, varying_forks, with_rest
 
 if TYPE_CHECKING:
     from probtree.solve.unknowns.candidates import Candidate

@@ -8,11 +8,11 @@ from random import Random
 
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import Compare, Probability, Variable, asks_probability, nodes
-from probtree.model.forks import closed
+from probtree.model.forks import closed, open_forks
 from probtree.model.scenario import BranchId, Fact, Fork, ForkId, OpenFork, Scenario
 from probtree.numbers import Number
 from probtree.solve.solver import Solver
-from probtree.solve.unknowns.forks import open_forks, with_amount, with_rest
+from probtree.solve.unknowns.forks import with_amount, with_rest
 
 
 def stated_value(fact: Fact) -> tuple[Probability, Number] | None:

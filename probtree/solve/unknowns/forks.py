@@ -15,10 +15,6 @@ from probtree.query.printer import Printer
 ExpressionT = TypeVar("ExpressionT")
 
 
-def open_forks(scenario: Scenario) -> dict[ForkId, OpenFork]:
-    return {fork_id: fork for fork_id, fork in enumerate(scenario.forks()) if isinstance(fork, OpenFork)}
-
-
 def with_rest(fork: OpenFork) -> OpenFork:
     """Probabilities sum to 1, so the last `unknown` of a fork with no `rest` is that."""
     if fork.kind != "branches" or "rest" in fork.amounts or "unknown" not in fork.amounts:

@@ -9,18 +9,12 @@ from probtree.errors import ProbtreeError, located
 from probtree.letters import Letters
 from probtree.model.arithmetic import Real, calculate
 from probtree.model.expressions import Quantity
+from probtree.model.forks import open_forks
 from probtree.model.scenario import Amount, BranchId, Fork, ForkId, OpenFork, Scenario
 from probtree.numbers import Number, Style
 from probtree.solve.solver import Solver
 from probtree.solve.unknowns.algebra import RationalFunction
-from probtree.solve.unknowns.forks import (
-    ExpressionT,
-    open_forks,
-    substituted,
-    unknown_branches,
-    varying_forks,
-    with_rest,
-)
+from probtree.solve.unknowns.forks import ExpressionT, substituted, unknown_branches, varying_forks, with_rest
 
 _LETTERS = "xyzuvw"
 MAX_UNKNOWNS = 40

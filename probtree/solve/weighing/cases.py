@@ -32,7 +32,7 @@ def cases(scenario: Scenario, target: _Target, evidence: Event) -> list[tuple[_T
 
     For `count(A > max(B))`, a walk would remember every step of A until B is over. Given max(B), it only counts.
     """
-    late = next(filter(None, (_late_value(scenario, node) for node in nodes((target, evidence)))), None)  # type: ignore[arg-type]
+    late = next(filter(None, (_late_value(scenario, node) for node in nodes((target, evidence)))), None)
     if late is None:
         return [(target, evidence)]
 
@@ -52,7 +52,7 @@ def _late_value(scenario: Scenario, node: object) -> Step | Aggregate | None:
     if not isinstance(node, RoundAggregate | RoundPattern):
         return None
     stage, own = scenario.stages[node.stage], [scenario.stages[step.stage] for step in free_steps(node.of)]
-    if any(len(each.values) < len(each.outcomes) for each in own):
+    if any(not each.is_numeric for each in own):
         return None
     if stage.most_steps and comb(stage.most_steps + len(stage.outcomes) - 1, stage.most_steps) <= _FEW_WAYS:
         return None

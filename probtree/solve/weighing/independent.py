@@ -49,7 +49,7 @@ from probtree.solve.engine.values import (
     summed,
 )
 from probtree.solve.engine.watchers import Observed
-from probtree.solve.tallies import compares_names, difference
+from probtree.solve.weighing.tallies import compares_names, difference
 
 _LONGEST = 1000  # steps of a stage whose whole distribution is worth having
 _COMBINERS: dict[Operator, Callable[[Values, Values], Values]] = {
@@ -273,7 +273,7 @@ class IndependentParts:
         found = [(group.parts[0] if group.parts else ONE, group.evidence) for group in groups]
         centre = next(self._values(*each) for each in found if each[0] == pivot)
         around = [(self._values(*each), bounds[each[0]]) for each in found if each[0] != pivot]
-        return divide(*chance_within(centre, around))  # type: ignore[no-any-return]
+        return divide(*chance_within(centre, around))
 
     def _over_rounds(self, node: RoundAggregate) -> Values | None:
         """A count or a sum over plain rounds is a power of that of the first."""

@@ -11,8 +11,8 @@ from itertools import accumulate
 from math import inf
 
 from probtree.model.expressions import Event, Quantity
-from probtree.solve.tallies import TALLY
 from probtree.solve.weighing import Weigher
+from probtree.solve.weighing.tallies import TALLY
 
 _LONGEST = 62  # bits of a length
 _SURE_BITS = 256  # beyond those of the level

@@ -24,7 +24,6 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Fork, Scenario, VaryingFork
 from probtree.numbers import Number
-from probtree.solve.cases import cases, surely_gives_number
 from probtree.solve.distributions import joint_watcher
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.limits import TooCostly
@@ -33,8 +32,9 @@ from probtree.solve.engine.process import StagedProcess, WrittenProcess
 from probtree.solve.engine.tally import Tally
 from probtree.solve.engine.walk import WeightedWalk
 from probtree.solve.engine.watchers import Observed, Table, Watcher
-from probtree.solve.independent import IndependentParts, Node
-from probtree.solve.tallies import TALLY, Tallies, TallyCompiler, is_wide
+from probtree.solve.weighing.cases import cases, surely_gives_number
+from probtree.solve.weighing.independent import IndependentParts, Node
+from probtree.solve.weighing.tallies import TALLY, Tallies, TallyCompiler, is_wide
 
 Target = Event | Quantity | tuple[Quantity, ...]  # of a tuple, the values together
 Factors = Sequence[tuple[int, Table]]

@@ -29,7 +29,6 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Fork, Stage
 from probtree.numbers import Number
-from probtree.solve.cases import surely_gives_number
 from probtree.solve.engine.by_outcomes import in_units
 from probtree.solve.engine.compiler import Compiler, linear_terms
 from probtree.solve.engine.machine import Machine
@@ -37,6 +36,7 @@ from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.per_round import Slot
 from probtree.solve.engine.tally import Amounts, Tally
 from probtree.solve.engine.watchers import Total, Watcher
+from probtree.solve.weighing.cases import surely_gives_number
 
 TALLY = Variable("the tally")
 
