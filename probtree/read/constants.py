@@ -13,6 +13,7 @@ from probtree.query import Names, parse_amount
 from probtree.query.literals import CURRENCY_SIGNS
 from probtree.query.names import Lexicon, folded
 from probtree.read import thousands
+from probtree.read.language import read_conventions
 from probtree.read.nodes import DocumentNode
 
 MAX_CONSTANTS = 500
@@ -27,6 +28,7 @@ def read_constants(
     inherited: Mapping[str, Quantity] = EMPTY,
 ) -> Scenario:
     """A scenario that holds only the constants and the unknowns."""
+    conventions = read_conventions(fields, None, Problems())  # the scenario's reader reports their faults
     declared: dict[str, str] = {}  # each name's key
     for key in ("symbols", "unknowns"):
         for item in fields[key].items(f"'{key}'") if key in fields else []:
@@ -61,7 +63,7 @@ def read_constants(
                 raise node.error(f"'{name}' must be one number", f"for variants, write {{pick: {choices}}}")
             if any(sign in node.value for sign in CURRENCY_SIGNS):  # money, whatever its use
                 thousands.refuse_in_amounts([node], {})
-            names = Names(Scenario(constants=constants | later))
+            names = Names(Scenario(constants=constants | later, conventions=conventions))
             value = parse_amount(node.text(f"the value of '{name}'"), names, node.text_place)
             for part in nodes(value):
                 if isinstance(part, Variable) and part.name in later:
@@ -73,7 +75,12 @@ def read_constants(
     own = read_constants(fields, {}, Problems()).constants if overridden else {}
     replaced = {name: own[name] for name in overridden}
     return Scenario(
-        constants=constants, unknowns=unknowns, symbols=tuple(symbols), letters=letters, replaced=replaced
+        constants=constants,
+        unknowns=unknowns,
+        symbols=tuple(symbols),
+        letters=letters,
+        replaced=replaced,
+        conventions=conventions,
     )
 
 

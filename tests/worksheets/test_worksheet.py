@@ -44,12 +44,12 @@ def test_the_key_has_all_of_the_sheet_in_the_same_places(gallery):
 
 def test_a_working_that_would_be_too_small_follows_the_key(tmp_path):
     tree = probtree.loads(
-        "stages: [{name: Die, branches: 1..6, repeat: 2}]\nquestions: [{ask: E(sum(Die)), lines: 1}]"
+        "stages: [{name: Die, branches: 1..6, repeat: 2}]\nquestions: [{ask: Var(sum(Die)), lines: 1}]"
     )
     sheet = probtree.worksheet(tree, key=tmp_path / "key.pdf", compact=True)
     *answers, workings = page_texts(tmp_path / "key.pdf")
     assert len(answers) == len(pages(sheet)) and "The working is at the end" in answers[-1]
-    assert workings.startswith("Workings") and "E(sum)" in workings and "working" not in text_of(sheet)
+    assert workings.startswith("Workings") and "Var(sum)" in workings and "working" not in text_of(sheet)
 
 
 def test_a_sheet_says_what_a_defined_name_stands_for_unless_its_text_does():
