@@ -10,7 +10,7 @@ from probtree.model.arithmetic import Real
 from probtree.model.scenario import Precision
 from probtree.notation import Node, NumberPolicy, label, message
 from probtree.notation.equations import ending, unsigned
-from probtree.notation.nodes import ELLIPSIS, Equation, Negative, Numeral, joined, spaced
+from probtree.notation.nodes import ELLIPSIS, Equation, Negative, Numeral, abridged, joined, spaced
 from probtree.notation.policy import RESULT_DIGITS, in_full
 from probtree.numbers import Style, magnitude, round_half_up
 from probtree.solve.answers import Interval, PolicyCase, Value
@@ -18,6 +18,7 @@ from probtree.solve.answers import Interval, PolicyCase, Value
 _NUMERICAL_DIGITS = 6  # of a value that has no exact form to stand beside it
 _TRUE_DIGITS = 9  # of a float
 _LONGEST_BOXED = 10**5  # a longer fraction is of no use in a key
+_MOST_CASES = 6  # of a policy on one line
 _MOST_ENTRIES = 12  # of a distribution on one line
 
 
@@ -53,6 +54,10 @@ def policy_line(case: PolicyCase) -> Node:
     return message("{decision}, if {case}: {option}", decision=case.decision, case=case.case, option=option)
 
 
+def policy_lines(cases: list[PolicyCase], most: int) -> list[Node]:
+    return [policy_line(case) if case else ELLIPSIS for case in abridged(cases, most)]
+
+
 def truth(value: bool) -> Node:
     return message("true") if value else message("false")
 
@@ -62,7 +67,7 @@ def short_answer(value: Value, precision: Precision | None = None, style: Style 
     if isinstance(value, bool):
         return truth(value)
     if isinstance(value, list):
-        return spaced(*map(policy_line, value), by=";  ")
+        return spaced(*policy_lines(value, _MOST_CASES), by=";  ")
     if isinstance(value, dict):
         entries = [
             message(

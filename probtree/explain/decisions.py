@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from probtree.errors import ProbtreeError
-from probtree.explain.answers import policy_line
+from probtree.explain.answers import choice, policy_lines
 from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import value_event
 from probtree.explain.distributions import MOST_ROWS, write_rows
@@ -25,13 +25,14 @@ from probtree.model.expressions import (
     rewritten,
 )
 from probtree.notation import Node, message
-from probtree.notation.nodes import ELLIPSIS, abridged, applied, difference, product, spaced, total
+from probtree.notation.nodes import abridged, applied, difference, product, total
 from probtree.notation.policy import digits_to_tell_apart
 from probtree.solve.decisions import DecisionSolver
 from probtree.solve.decisions.information import Foresight
 from probtree.solve.utility import Utility
 
 _MOST_CASES = 12
+_MOST_RULES = 24
 
 
 def write_decided(board: TreeBoard, query: Expression) -> bool:
@@ -45,17 +46,17 @@ def write_decided(board: TreeBoard, query: Expression) -> bool:
     elif isinstance(query, BestPolicy):
         with suppress(ProbtreeError):  # too many cases to name
             RollbackWorking(board, solver.rollback).write(_mean_name(board))
-        _write_policy(board, solver, message("So this policy is the best."))
+        _write_policy(board, solver, is_found=True)
     elif is_rolled_back(solver, query):
         is_inverted = isinstance(query, Worth) and solver.utility
         working = RollbackWorking(board, solver.rollback)
         working.write(_mean_name(board) if solver.utility else name)
         if working.is_recurrence:
-            _write_policy(board, solver, message("So this policy is the best."))
+            _write_policy(board, solver, is_found=True)
         if is_inverted:
             _write_inverse(board, name, solver.rollback.best_mean(), query)
     else:
-        _write_policy(board, solver, message("The question is about the best policy."))
+        _write_policy(board, solver, is_found=False)
         return False
     return True
 
@@ -77,11 +78,23 @@ def _mean_name(board: TreeBoard) -> Node:
     )
 
 
-def _write_policy(board: TreeBoard, solver: DecisionSolver, opening: Node) -> None:
+def _write_policy(board: TreeBoard, solver: DecisionSolver, is_found: bool) -> None:
+    """`is_found` if the lines before it have led to it."""
     with suppress(ProbtreeError):  # too many cases to list
-        cases = [policy_line(case) if case else ELLIPSIS for case in abridged(solver.policy(), _MOST_CASES)]
-        if any(case not in board.lines for case in cases):
-            board.lines += [spaced(opening, *cases)] if len(cases) == 1 else [opening, *cases]
+        cases = solver.policy()
+        if len(cases) == 1 and not cases[0].case:
+            found = message("So the best option is {option}.", option=choice(cases[0].best))
+            stated = message("The best option is taken, which is {option}.", option=choice(cases[0].best))
+            lines = []
+        else:
+            found, stated = (
+                message("So the best policy is:"),
+                message("The best policy is followed, which is:"),
+            )
+            lines = policy_lines(cases, _MOST_RULES)
+        if is_found or not any(line in board.lines for line in (found, stated)):
+            board.say(found if is_found else stated)
+            board.lines += lines
 
 
 def write_equivalent(board: TreeBoard, query: Worth) -> None:

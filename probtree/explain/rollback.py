@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,9 +11,9 @@ from probtree.explain.answers import choice
 from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both
 from probtree.explain.utilities import write_utilities
-from probtree.model.expressions import ALWAYS, NONE, Event, Is, Not, Step, all_of, conjuncts
+from probtree.model.expressions import ALWAYS, NONE, Event, Is, Not, Step, conjuncts
 from probtree.notation import Node, equation, label, message
-from probtree.notation.nodes import ELLIPSIS, Quotient, Side, abridged, applied, product, total
+from probtree.notation.nodes import ELLIPSIS, Quotient, Side, abridged, applied, joined, product, total
 from probtree.notation.policy import RESULT_DIGITS, digits_to_tell_apart
 from probtree.solve.decisions.outline import (
     Point,
@@ -32,6 +32,7 @@ _MOST_LINES = 40  # of a tree
 _MOST_ROUNDS = 10  # lines of a recurrence
 _MOST_INLINE = 3  # terms of a recurrence, whose decisions each show all their options
 _MOST_OPTIONS = 8
+_MOST_WEIGHINGS = 10
 _MOST_HYPOTHESES = 6
 
 
@@ -56,25 +57,28 @@ class RollbackWorking:
             self._lines = self._tree(self._root, case)
 
     def _tree(self, root: Point, case: Event) -> list[_Line]:
-        def following(visit: tuple[Point, Event]) -> Iterator[tuple[Point, Event]]:
-            point, known = visit
+        def following(visit: tuple[Point, list[Node]]) -> Iterator[tuple[Point, list[Node]]]:
+            point, path = visit
             for way in reversed(point.ways):
                 if point.step and way.to.step:
-                    yield way.to, all_of([known, self._event(point.step, way)])
+                    yield way.to, [*path, self._branch_name(point.step, way)]
 
-        visits = list(traverse((root, case), following, depth_first=True))
+        start = [] if case == ALWAYS else [self._board.printer.expression(case)]
+        visits = list(traverse((root, start), following, depth_first=True))
         return [
-            _Line(value_name(self._board, self._board.printer.expression(known)), point)
-            for point, known in reversed(visits)
+            _Line(value_name(self._board, joined("list", path)), point)
+            for point, path in reversed(visits)
             if len(point.ways) > 1
         ]
 
-    def _event(self, step: Step, way: Way) -> Event:
-        if NONE not in way.outcomes:
-            return Is(step, frozenset(way.outcomes))
-        return Not(
-            Is(step, frozenset(self._rollback.scenario.stages[step.stage].outcomes) - set(way.outcomes))
-        )
+    def _branch_name(self, step: Step, way: Way) -> Node:
+        """In a path, a word needs no stage beside it."""
+        printer, stage = self._board.printer, self._rollback.scenario.stages[step.stage]
+        if NONE in way.outcomes:
+            return printer.expression(Not(Is(step, frozenset(stage.outcomes) - set(way.outcomes))))
+        if len(way.outcomes) == 1 and way.outcomes[0] not in stage.values:
+            return printer.outcome_name(step, way.outcomes[0]).short
+        return printer.expression(Is(step, frozenset(way.outcomes)))
 
     def _recurrence(self, root: Point) -> list[_Line]:
         printer, rank = self._board.printer, self._rollback.scenario.rank_of
@@ -91,13 +95,15 @@ class RollbackWorking:
 
     def write_posteriors(self) -> None:
         board = self._board
-        found = {w[:3]: w for _, point in self._lines for w in point.weighings}
+        found: dict[Hashable, Weighing] = {}
+        for each in (each for _, point in self._lines for each in point.weighings):
+            found.setdefault((each.outcome, each.p, *each.hypotheses), each)
         if found:
             board.say(
                 message("Find the probabilities in the order in which things become known (Bayes' rule):")
             )
         ordered = sorted(found.values(), key=lambda weighing: len(conjuncts(weighing.known)))
-        for weighing in abridged(ordered, _MOST_ROUNDS):
+        for weighing in abridged(ordered, _MOST_WEIGHINGS):
             if weighing:
                 _write_weighing(board, weighing)
             else:
@@ -137,7 +143,8 @@ class RollbackWorking:
 
     def write_values(self, name: Node) -> None:
         board, start, lines = self._board, self._start, self._lines
-        for line in abridged(lines, _MOST_ROUNDS if self.is_recurrence else _MOST_LINES):
+        most = _MOST_ROUNDS if self.is_recurrence else _MOST_LINES
+        for line in lines if len(lines) <= most else [*lines[: most // 3], None, *lines[-(most // 3) :]]:
             if line is None:
                 board.leave_gap()
             elif line is not lines[-1] or start.gain:

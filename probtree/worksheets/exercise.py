@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from probtree.errors import located
 from probtree.explain.answers import short_answer
+from probtree.explain.decisions import is_rolled_back
 from probtree.explain.formulas import query_name
 from probtree.explain.working import explain
 from probtree.figure.hidden import Answers
@@ -18,6 +19,7 @@ from probtree.figure.options import Options
 from probtree.figure.stale import require_current_wording
 from probtree.model.expressions import (
     BayesFactor,
+    BestPolicy,
     Compare,
     Distribution,
     Expression,
@@ -27,9 +29,10 @@ from probtree.model.expressions import (
     Not,
     Probability,
     Summary,
+    Worth,
     nodes,
 )
-from probtree.model.scenario import ExerciseFigure, Precision, Question
+from probtree.model.scenario import ExerciseFigure, Precision, Question, Scenario
 from probtree.notation import Conventions, Node, NumberPolicy, label, message, plural
 from probtree.notation.nodes import Bracketed, Joined, joined, side_by_side, spaced
 from probtree.notation.working import Working
@@ -38,6 +41,7 @@ from probtree.query import Query
 from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer, Result
+from probtree.solve.decisions import DecisionSolver
 from probtree.worksheets.fitting import Fitted, fitted
 from probtree.worksheets.givens import Given, givens
 from probtree.worksheets.paper import CM, LINE, Layout
@@ -46,6 +50,7 @@ from probtree.worksheets.paper import CM, LINE, Layout
 _ROOM = 2.5 * CM
 _MORE_ROOM = 4.0 * CM
 _MOST_ROOM = 5.8 * CM
+_ROLLBACK_ROOM = 9.0 * CM  # with posteriors
 _COMPACT_SHARE = 0.3  # of those
 _ANSWER_WIDTH = 4.2 * CM
 _MOST_LINES = 8  # for an answer in words, unless the question says
@@ -161,7 +166,9 @@ def _task(
     # Also without a key: a question that has no answer must not reach a class.
     result = solver.answer(question.ask, question.place)
     expression, width = result.query.expression, _ANSWER_WIDTH
-    if isinstance(expression, Distribution):
+    # The length of the best policy must not show in its box.
+    is_list = isinstance(expression, BestPolicy) and not is_one_choice(solver.scenario)
+    if isinstance(expression, Distribution) or is_list:
         width = layout.paper.room()[0]
     elif isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
         width = 1.4 * _ANSWER_WIDTH
@@ -180,8 +187,19 @@ def _task(
     answer = short_answer(
         result.value, question.precision, "decimal" if style == "percent" and not is_percentage else style
     )
-    room = _room(expression) * (_COMPACT_SHARE if layout.is_compact else 1) if lines is None else lines * LINE
+    room = (
+        _room(solver, expression) * (_COMPACT_SHARE if layout.is_compact else 1)
+        if lines is None
+        else lines * LINE
+    )
     return Task(*start, paragraphs, result, answer, working, room, width)
+
+
+def is_one_choice(scenario: Scenario) -> bool:
+    """Whether there is a single decision, before which nothing is seen."""
+    problem = scenario.as_stated
+    first, *others = problem.decision_stages()
+    return not (others or problem.stages[first].repeats) and all(s.hidden for s in problem.stages[:first])
 
 
 def instruction_for(precision: Precision) -> Node:
@@ -216,13 +234,23 @@ def _request(query: Query, printer: Printer) -> Node:
             asked = message("{first} and {second} are independent", first=first, second=second)
     if isinstance(expression, Independent | Compare | Logic | Not):
         return message("True or false: {statement}?", statement=asked)
+    if isinstance(expression, BestPolicy):
+        if is_one_choice(printer.scenario):
+            return message("Which option is best?")
+        return message("Find the best policy: say which option to take in each case that it leads to.")
     if isinstance(expression, Distribution):
         return message("Find the distribution {query}.", query=asked)
     return message("Find {query}.", query=asked)
 
 
-def _room(expression: Expression) -> float:
-    """From the query alone: a long working must not show through as a large space."""
+def _room(solver: Answerer, expression: Expression) -> float:
+    """From the kind of question alone: a long working must not show through as a large space."""
+    if isinstance(solver, DecisionSolver):
+        is_whole = isinstance(expression, BestPolicy) or (
+            isinstance(expression, Worth) and expression.op == "EVSI"
+        )
+        if is_whole or is_rolled_back(solver, expression):
+            return _ROLLBACK_ROOM if solver.rollback.hidden or solver.utility else _MOST_ROOM
     parts = [part for part in nodes(expression) if isinstance(part, Probability | BayesFactor | Summary)]
     if len(parts) != 1 or isinstance(expression, Distribution | Independent):
         return _MOST_ROOM

@@ -20,6 +20,7 @@ from probtree.notation import Node, label, message, plural
 from probtree.notation.nodes import spaced
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
+from probtree.solve.decisions import DecisionSolver
 from probtree.worksheets.paper import CM, KEY_COLOUR, Layout
 
 _LARGEST, _COMFORTABLE, _SMALLEST = 11.0, 8.4, 7.5  # of the figure's text on paper, in points
@@ -64,6 +65,13 @@ def fitted(solver: Answerer, wanted: ExerciseFigure, layout: Layout) -> Fitted |
             raise ProbtreeError("an estimate has no tree or table to fill in", hint="write worksheet: none")
         return _density(solver, options, layout)
     options = _to_fill_in(solver, wanted, options)
+    if isinstance(solver, DecisionSolver) and not tree.shows_decisions(solver, options):
+        if wanted.kind == "auto" and not wanted.counts:
+            return None
+        raise ProbtreeError(
+            "this figure would show only the best options, and so give them away",
+            hint="write worksheet: tree",
+        )
     masked = Unknowns(solver.scenario).masked(solver)
     if wanted.kind == "table":
         figure = _fit(views.draw, masked, solver, options, layout, _table_prompt(solver))
@@ -110,7 +118,8 @@ def _tree(
 ) -> Fitted | None:
     """The whole tree, if need be without its joints; else its first levels."""
     shown = tree.arranged(masked, options)
-    explicit = shown.expand(shown.depth_within(_MOST_LEAVES))
+    depth = tree.depth_within(shown, options, _MOST_LEAVES)
+    explicit = shown.decision_tree(depth) if isinstance(shown, DecisionSolver) else shown.expand(depth)
     if len(explicit.leaves) > _MOST_LEAVES:
         return None
     is_whole = not any(map(explicit.is_folded, explicit.leaves))
@@ -121,6 +130,8 @@ def _tree(
     prompt = message("Fill in the boxes on the tree.")
     if wanted.kind == "frequencies":
         prompt = message("Complete the frequency tree.")
+    elif isinstance(solver, DecisionSolver):
+        prompt = message("Fill in the boxes on the tree, and strike off the options that are not the best.")
     for cut in (*([None] if is_whole else []), *range(levels, 0, -1)):
         for joints in _joints_to_try(wanted, layout):
             told = spaced(prompt, message("It goes on after each “…”.") if cut else None)

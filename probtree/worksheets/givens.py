@@ -18,9 +18,11 @@ from probtree.notation import Node, NumberPolicy, equation, label, message, plai
 from probtree.notation.nodes import (
     Bracketed,
     Product,
+    applied,
     compared,
     is_exact,
     joined,
+    listed,
     side_by_side,
     sign,
     spaced,
@@ -75,6 +77,7 @@ def givens(scenario: Scenario, answers: Answers) -> list[Given]:
             *_estimate(printer),
             Given(message("Known"), [printer.expression(fact.statement) for fact in stated.facts]),
             Given(message("Payoff"), [_payoff(printer)] if stated.payoff else []),
+            *_aim(printer),
         ]
         texts += [plain(line) for given in found for line in given.lines]
         # A name that is itself asked for is worked out, not given.
@@ -136,8 +139,9 @@ class _Stages:
     def given(self, index: int) -> Given:
         stage, table = self._scenario.stages[index], self._table(index)
         lines = [*_repetition(index, self._printer)] if stage.rules and stage.repeats else []
-        heading = label(self._scenario.labels.get((stage.name, None), stage.name))
-        return Given(heading, lines if table else [*lines, *self._lines(index)], table)
+        lines += [] if table else self._lines(index)
+        lines += [message("This is not known when a decision is made")] if stage.hidden else []
+        return Given(label(self._scenario.labels.get((stage.name, None), stage.name)), lines, table)
 
     def _table(self, index: int) -> list[list[Node]]:
         """Forks that each give a number for the same few outcomes; else nothing."""
@@ -162,6 +166,8 @@ class _Stages:
             elif isinstance(fork, VaryingFork) and fork.is_range:
                 low, high = fork.typed
                 rule = message("the whole numbers from {low} to {high}, equally likely", low=low, high=high)
+            elif isinstance(fork, Fork) and fork.is_decision:
+                rule = _options([self._name(step, outcome) for outcome in fork.outcomes])
             elif isinstance(fork, Fork) and not fork.typed:
                 rule = _equally_likely([self._name(step, outcome) for outcome in fork.outcomes])
             else:
@@ -243,12 +249,24 @@ def _fork(kind: str, parts: list[tuple[Node, Node]], is_repeated: bool) -> Node:
     return joined("list", (side_by_side(probability_of(name), unbroken, amount) for name, amount in parts))
 
 
+def _is_range(names: list[Node]) -> bool:
+    texts = list(map(plain, names))
+    first = int(texts[0]) if texts[0].isdecimal() else 0
+    return len(names) > _MOST_LISTED and texts == [str(first + offset) for offset in range(len(names))]
+
+
+def _options(names: list[Node]) -> Node:
+    if _is_range(names):
+        return message("Choose a number from {first} to {last}", first=names[0], last=names[-1])
+    if len(names) == 1:
+        return message("The only option is {option}", option=names[0])
+    return message("Choose {options}", options=listed(names, "or", None))
+
+
 def _equally_likely(names: list[Node]) -> Node:
     if len(names) == 1:
         return message("{outcome} is certain", outcome=names[0])
-    texts = list(map(plain, names))
-    first = int(texts[0]) if texts[0].isdecimal() else 0
-    if len(names) > _MOST_LISTED and texts == [str(first + offset) for offset in range(len(names))]:
+    if _is_range(names):
         return message(
             "the numbers from {first} to {last} are equally likely", first=names[0], last=names[-1]
         )
@@ -316,6 +334,24 @@ def _payoff(printer: Printer) -> Node:
         return message("{amount} if {event}", amount=amount, event=printer.expression(payment.event))
 
     return message("The sum of: {payments}.", payments=spaced(*map(line, printer.scenario.payoff), by="; "))
+
+
+def _aim(printer: Printer) -> Iterable[Given]:
+    scenario, utility = printer.scenario, printer.scenario.utility
+    if utility:
+        formula = compared(applied("u", message("payoff")), "=", utility.text.replace("-", "−"))
+        yield Given(message("Utility"), [formula])
+    if not scenario.decision_stages():
+        return
+    if utility and scenario.goal == "min":
+        aim = message("The payoffs are costs. Decide by the expected utility.")
+    elif utility:
+        aim = message("Make the expected utility as large as possible.")
+    elif scenario.goal == "min":
+        aim = message("The payoffs are costs. Make the expected cost as small as possible.")
+    else:
+        aim = message("Make the expected payoff as large as possible.")
+    yield Given(message("Goal"), [aim])
 
 
 def _estimate(printer: Printer) -> Iterable[Given]:

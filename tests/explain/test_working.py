@@ -41,6 +41,8 @@ HOSTILE = [
 
 def value_of(tree, text):
     """What one side of an equation comes to; None for a side that is neither arithmetic nor a query."""
+    if re.match(r"(max|min)\([^()]*: ", text):  # each value has its option's name before it
+        text = re.sub(r"[^(,:]+: |…,|, …", " ", text)
     try:
         return read_answer(text).value
     except probtree.ProbtreeError:

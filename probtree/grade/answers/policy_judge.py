@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import reduce
 
 from probtree.errors import ProbtreeError
@@ -46,24 +47,24 @@ class _Trial:
         self._solver, self._scenario, self._rules = solver, solver.problem, rules
         self.fault: Ruling | None = None
         self.gap: Ruling | None = None
+        self._guess: Ruling | None = None
 
-    def choose(self, situation: Situation) -> list[str]:
+    def choose(self, situation: Situation) -> Sequence[str]:
         rules = [rule for rule in self._rules if self._speaks_of(rule, situation)]
-        if len(situation.best) == len(situation.options) and not rules:
-            return list(self._implied(situation) or situation.best[:1])
         chosen = self._stated(situation, rules) or self._implied(situation)
         good = [option for option in situation.best if option in chosen]
+        if len(good) == len(chosen) > 0:
+            return good
         if chosen and not good:
             self._note_fault(situation, rules, chosen)
-        elif len(good) < len(chosen) or not chosen:
-            if len(situation.best) < len(situation.options):
-                feedback = message(
-                    "Say which one option to take at {decision}.", decision=self._where(situation)
-                )
-                self.gap = self.gap or Ruling("unreadable", None, feedback)
-            # A later fault counts only if no way of filling the gap avoids it.
-            return list(situation.best) if len(situation.best) == 1 or not self.gap else []
-        return good
+            return ()
+        feedback = message("Say which one option to take at {decision}.", decision=self._where(situation))
+        gap = Ruling("unreadable", None, feedback)
+        if len(situation.best) < len(situation.options):
+            self.gap = self.gap or gap
+        if len(situation.best) > 1:  # a later fault may lie only on the tied option that is followed here
+            self._guess = self._guess or gap
+        return situation.best[:1]
 
     def _note_fault(self, situation: Situation, rules: list[PolicyRule], chosen: set[str]) -> None:
         # "Keep 5 or 6, then keep 4 to 6" speaks of rounds without naming them.
@@ -75,13 +76,13 @@ class _Trial:
             decision=self._where(situation),
             option=listed((label(o) for o in situation.options if o in chosen), "or"),
         )
-        self.fault = self.fault or Ruling("wrong", None, feedback)
+        self.fault = self.fault or self._guess or Ruling("wrong", None, feedback)
 
     def _speaks_of(self, rule: PolicyRule, situation: Situation) -> bool:
         stage, position = situation.step
         is_last = position == self._scenario.stages[stage].most_steps
         is_due = not rule.rounds or position in rule.rounds or (is_last and LAST_ROUND in rule.rounds)
-        is_once = not self._scenario.stages[stage].repeats
+        is_once = not any(self._scenario.stages[each].repeats for each in rule.options)
         return (is_due or is_once) and not rule.options.get(stage, frozenset()).isdisjoint(situation.options)
 
     def _stated(self, situation: Situation, rules: list[PolicyRule]) -> set[str]:

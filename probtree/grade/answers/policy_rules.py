@@ -68,9 +68,9 @@ class _Sentence:
 
     def _read(self, word: Word, following: Word) -> None:
         last = self.parts[-1] if self.parts else None
-        if word.kind == "stage":
+        if word.kind in ("stage", "round"):
             self._stages |= set(word.outcomes)
-        elif word.kind in ("if", "unless"):
+        if word.kind in ("if", "unless"):
             is_exception = (word.kind == "unless") != ("not" in self._pending)
             is_joined = self._open and not (self._open.events or is_exception or self._open.is_exception)
             if not is_joined:

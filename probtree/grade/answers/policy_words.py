@@ -100,7 +100,7 @@ class PolicyWords:
             for name in (stage.name, scenario.stage_label(stage.name)):
                 stages[_tidy(name)] = Word("stage", {index: frozenset()})
             for position, name in enumerate(stage.step_names, 1):
-                stages[_tidy(name)] = Word("round", rounds=range(position, position + 1))
+                stages[_tidy(name)] = Word("round", {index: frozenset()}, range(position, position + 1))
             for outcome in stage.outcomes:
                 for name in (
                     outcome,
@@ -118,7 +118,7 @@ class PolicyWords:
         steps = "|".join(re.escape(_tidy(stage.name)) for stage in self._visible.values() if stage.repeats)
         self._rounds = steps and pattern(
             rf"(?:{'|'.join(f'({ordinal})' for ordinal in _ORDINALS)}|((?<!if )(?<!if the )last|final))\b(?: (?:{steps}|{_ROUND})s?\b)?"
-            rf"|(?:(?:{steps})(?= ?\[| \d+ ?:)|(?:round|turn)s?)[ \[]{{1,2}}(?P<low>\d{{1,6}})(?:(?: ?[-–] ?| to )(?P<high>\d{{1,6}}))?\]?"
+            rf"|(?:(?P<stage>{steps})(?= ?\[| \d+ ?:)|(?:round|turn)s?)[ \[]{{1,2}}(?P<low>\d{{1,6}})(?:(?: ?[-–] ?| to )(?P<high>\d{{1,6}}))?\]?"
         )
 
     def scan(self, text: str) -> Iterator[Word]:
@@ -166,7 +166,8 @@ class PolicyWords:
         if self._rounds and (found := self._rounds.match(text, at)):
             nth = next(index for index, group in enumerate(found.groups(), 1) if group)
             low = int(found["low"] or (nth if nth <= len(_ORDINALS) else LAST_ROUND))
-            yield found.end(), Word("round", rounds=range(low, int(found["high"] or low) + 1))
+            stage = self._names.get(_tidy(found["stage"] or ""), Word("")).outcomes
+            yield found.end(), Word("round", stage, range(low, int(found["high"] or low) + 1))
         yield from self._numbers(text, at)
         for kind, keyword in _PATTERNS.items():
             if found := keyword.match(text, at):

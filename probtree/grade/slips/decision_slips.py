@@ -78,7 +78,7 @@ def _not_the_best(solver: DecisionSolver, query: Summary | Worth) -> Iterator[Sl
 
     first = solver.problem.stages[solver.problem.decision_stages()[0]]
     options = solver.first_options() if len(first.outcomes) <= _MOST_OPTIONS else {}
-    for option, mean in options.items():
+    for option, mean in (each for each in options.items() if each[1] != rollback.best_mean()):
         yield slip(
             mean, message("{answer} is the value of choosing {option}.", answer=ANSWER, option=label(option))
         )

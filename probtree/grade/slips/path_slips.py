@@ -81,7 +81,7 @@ class _PathSlips:
         """A total probability as the plain average of its likelihoods."""
         routes = all_routes(self.groups)
         first = routes[0][0][0] if routes and routes[0][0] and not self.has_condition else None
-        if first and not self.solver.names.stages[first.step.stage].repeats:
+        if first and first.p.value != 1 and not self.solver.names.stages[first.step.stage].repeats:
             is_later = start_of(self.of, self.solver.scenario)[0] > first.step.stage
             size = len(self.solver.names.stages[first.step.stage].outcomes)
             if is_later and all(route[0].step == first.step for route, _ in routes):

@@ -52,6 +52,7 @@ from probtree.query import Names, read_outcome
 from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
+from probtree.solve.decisions.dependence import stages_read
 
 _OTHER_BOUNDARY: dict[Relation, Relation] = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
@@ -84,7 +85,10 @@ def possible_slips(answerer: Answerer, expression: Expression, value: Real) -> l
 
 def _seen_for_set(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
     seen = rewritten(expression, lambda node: node.setting.event if isinstance(node, Do) else None)
-    if seen != expression and isinstance(seen, Quantity):
+    problem = answerer.scenario.as_stated
+    settings = [node.setting.event for node in nodes(expression) if isinstance(node, Do)]
+    is_of_chance = stages_read(problem, settings, 0).difference(problem.decision_stages())
+    if is_of_chance and isinstance(seen, Quantity):
         advice = message(
             "seeing an outcome is evidence about earlier steps, but setting it leaves their chances as they are."
         )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -90,12 +91,11 @@ class _Points:
         return ways[drafts[0]]
 
     def of_graph(self, rollback: Rollback) -> Way:
-        scenario, mean, style = rollback.scenario, rollback.best_mean(), rollback.scenario.style()
+        mean, style = rollback.best_mean(), rollback.scenario.style()
         nodes = traverse(rollback.root, lambda node: (b.node for b in node.branches.values()), key=id)
         points: dict[Node, tuple[Point, Fraction]] = {}
-        for node in sorted(
-            nodes, key=lambda n: (not n.step, n.step and scenario.rank_of(n.step)), reverse=True
-        ):
+        later = {node: [branch.node for branch in node.branches.values()] for node in nodes}
+        for node in TopologicalSorter(later).static_order():
             ways = [
                 Way((outcome,), Number(p, style), points[after][0], points[after][1] + gain)
                 for outcome, (p, after, gain) in node.branches.items()

@@ -116,7 +116,7 @@ def _taken(rollback: Rollback, node: Node) -> Iterator[tuple[Taken, Node]]:
 
 
 def policy_of(rollback: Rollback) -> list[PolicyCase]:
-    """By whole paths if they are few, and else by the least that tells the choices apart."""
+    """By whole paths if they are few and short, and else by the least that tells the choices apart."""
 
     def choice(node: Node) -> tuple[Step, tuple[str, ...]] | None:
         if not (rollback.opened(node).is_decision and node.step):
@@ -126,7 +126,11 @@ def policy_of(rollback: Rollback) -> list[PolicyCase]:
 
     scenario, survey = rollback.scenario, Survey(rollback.root, partial(_taken, rollback), choice)
     paths = _cases(scenario, survey, (), lambda path, taken: (*path, taken), 100 * _FEW_CASES)
-    is_many = paths is None or sum(map(len, paths.values())) > _FEW_CASES
+    is_many = (
+        paths is None
+        or sum(map(len, paths.values())) > _FEW_CASES
+        or any(step.position > 2 for step in paths)
+    )
     if is_many and (rows := shortest_cases(rollback, survey)) is not None:
         return _named(scenario, rows)
     if paths is None:

@@ -26,7 +26,7 @@ from probtree.model.scenario import Precision
 from probtree.notation import Conventions, Node, label, message, plain
 from probtree.notation.nodes import Numeral, raised, spaced, whole
 from probtree.progress import with_progress
-from probtree.worksheets.exercise import Exercise, Task, instruction_for
+from probtree.worksheets.exercise import Exercise, Task, instruction_for, is_one_choice
 from probtree.worksheets.forms import warn
 from probtree.worksheets.quiz.fields import (
     MOST_DIGITS,
@@ -208,7 +208,9 @@ def _choice_field(exercise: Exercise, task: Task) -> ChoiceField:
     if not isinstance(value := task.result.value, list):
         feedback = _judge(exercise, task).check(str(not value)).feedback
         return ChoiceField({truth(each): each is value for each in (True, False)}, feedback)
-    if len(value) != 1 or value[0].case:  # to list the cases would give away the choices that lead to them
+    if not (
+        value and is_one_choice(exercise.solver.scenario)
+    ):  # to list the cases would give away the choices that lead to them
         raise _Unmarkable("a policy of several cases")
     options = exercise.solver.scenario.stages[value[0].step.stage].outcomes
     return ChoiceField({label(option): option in value[0].best for option in options}, NOT_RIGHT)
