@@ -13,7 +13,7 @@ from probtree.errors import Diagnostic, Place, Problems, ProbtreeError, located
 from probtree.files import FilePath, display_name, read_text
 from probtree.model.forks import open_forks
 from probtree.model.scenario import FigureEntry, Scenario, Variant
-from probtree.query.names import Lexicon
+from probtree.query.names import names_meant
 from probtree.read import DocumentNode, from_python, read_document, read_scenario
 from probtree.read.constants import sets
 from probtree.read.nodes import python_text
@@ -184,8 +184,7 @@ def _read(
             f"the formulas of {source} nest too deeply", hint="use fewer names in between"
         ) from None
     problems.raise_any()
-    spellings = Lexicon((name, name) for name in scenario.constants)
-    kept = {own: text for name, text in overrides.items() for own, _ in spellings.find(name)}
+    kept = {own: text for name, text in overrides.items() for own in names_meant(name, scenario.constants)}
     solver.reread = partial(_read, source, language, symbolic, done, document, variant, kept)
     return solver
 

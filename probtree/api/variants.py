@@ -9,7 +9,7 @@ from itertools import islice
 from probtree.errors import Problems, ProbtreeError, listing
 from probtree.model.expressions import Probability, Query, Summary, nodes
 from probtree.model.scenario import Variant
-from probtree.query.names import Lexicon
+from probtree.query.names import names_meant
 from probtree.read import DocumentNode
 from probtree.read.constants import read_constants
 from probtree.read.picks import (
@@ -49,8 +49,8 @@ class Variants:
     ) -> None:
         self._document, self._read, self._settings = document, read, settings
         picks = read_picks(document)
-        lexicon = Lexicon((pick.name, pick.name) for pick in picks)
-        self._fixed = {own: text for name, text in settings.items() for own, _ in lexicon.find(name)}
+        drawn = [pick.name for pick in picks]
+        self._fixed = {own: text for name, text in settings.items() for own in names_meant(name, drawn)}
         self.picks = [p._replace(values=p.values[:1]) if p.name in self._fixed else p for p in picks]
         self._furthest: _Rejection | None = None
         self._numbered: list[Draw] = []

@@ -7,12 +7,12 @@ from fractions import Fraction
 
 from probtree.explain.board import TreeBoard
 from probtree.explain.distribution_entries import entry_event
-from probtree.explain.event_parts import both, comes_before, event_of
+from probtree.explain.event_parts import both, comes_before
 from probtree.explain.methods.chains import write_recurrence_of_all
 from probtree.explain.methods.few_paths import follows, forward_terms, in_one_line
 from probtree.explain.rules import divided
 from probtree.letters import has_letters
-from probtree.model.expressions import ALWAYS, Distribution, Event
+from probtree.model.expressions import ALWAYS, Distribution, Event, event_of
 from probtree.notation import message
 from probtree.notation.nodes import ELLIPSIS, abridged, product, total
 from probtree.solve.paths import summed

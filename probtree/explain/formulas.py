@@ -18,6 +18,7 @@ from probtree.model.expressions import (
     Quantity,
     Query,
     asks_probability,
+    contains,
     nodes,
 )
 from probtree.notation import Node, message
@@ -38,7 +39,7 @@ def measures_in(expression: Expression) -> list[Measure]:
 
 def query_name(printer: Printer, query: Query) -> Node:
     """In words. The parser works out plain arithmetic, so that stays as it was typed."""
-    asks = any(isinstance(node, Measure | Distribution | Independent) for node in nodes(query.expression))
+    asks = contains(query.expression, Measure | Distribution | Independent)
     return printer.expression(query.expression) if asks else query.text
 
 

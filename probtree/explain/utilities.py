@@ -8,7 +8,7 @@ from fractions import Fraction
 from probtree.explain.board import TreeBoard
 from probtree.explain.distributions import MOST_ROWS
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import Arithmetic, Quantity, Variable, nodes
+from probtree.model.expressions import Arithmetic, Quantity, Variable, contains
 from probtree.notation import Node, message
 from probtree.notation.nodes import (
     ZERO,
@@ -54,7 +54,7 @@ def write_sure_amount(board: TreeBoard, name: Node, mean: Fraction, amount: Real
 
 
 def _has_payoff(quantity: Quantity) -> bool:
-    return any(isinstance(node, Variable) for node in nodes(quantity))
+    return contains(quantity, Variable)
 
 
 def _with_payoff(board: TreeBoard, quantity: Quantity, payoff: Node) -> Node:

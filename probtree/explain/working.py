@@ -221,8 +221,7 @@ def _conditioned(expression: Expression, condition: Event) -> Expression:
 
     def given_too(node: Expression | Clause) -> Expression | None:
         if isinstance(node, BayesFactor):
-            rival = node.rival.event if node.rival else Not(node.hypothesis.event)
-            return BayesFactor(given(node.hypothesis.event), given(rival), node.evidence)
+            return BayesFactor(given(node.hypothesis.event), given(node.alternative.event), node.evidence)
         if isinstance(node, Probability | Summary | Independent | Distribution | Worth):
             return replace(node, given=given(event_of(node.given)))
         return None

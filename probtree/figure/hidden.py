@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from probtree.errors import ProbtreeError
-from probtree.model.expressions import Event, Measure, Path, Variable, asks_probability, nodes
+from probtree.model.expressions import Event, Measure, Path, Variable, asks_probability, contains
 from probtree.model.forks import closed, open_forks
 from probtree.model.scenario import Amount, Fork, OpenFork, Scenario, VaryingFork
 from probtree.numbers import Number
@@ -33,14 +33,11 @@ class Unknowns:
         } | {
             (step.stage, outcome)
             for step, fork, _, _ in sites
-            if isinstance(fork, VaryingFork)
-            and any(isinstance(node, Variable) for q in fork.formulas().values() for node in nodes(q))
+            if isinstance(fork, VaryingFork) and contains(fork.amounts, Variable)
             for outcome in fork.outcomes
         }
         self.in_payoff = any(
-            isinstance(node, Variable | Measure)
-            for payment in (stated or scenario).payoff
-            for node in nodes(payment.amount)
+            contains(payment.amount, Variable | Measure) for payment in scenario.as_stated.payoff
         )
 
     def masked(self, solver: Solver) -> Solver:

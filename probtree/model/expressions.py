@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from types import UnionType
 from typing import Literal, NamedTuple, TypeAlias, TypeGuard, TypeVar, cast
 
 from probtree.errors import Place
@@ -308,6 +309,10 @@ def nodes(
             pending += reversed(node)
         elif isinstance(node, _Compound) and (into_measures or not isinstance(node, Measure)):
             pending += reversed(vars(node).values())
+
+
+def contains(expression: Expression | Clause | tuple[object, ...], kind: type | UnionType) -> bool:
+    return any(isinstance(node, kind) for node in nodes(expression))
 
 
 def stage_readers(expression: Expression | tuple[object, ...]) -> Iterator[StageReader]:

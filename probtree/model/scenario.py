@@ -18,7 +18,9 @@ from probtree.model.expressions import (
     Query,
     Step,
     Taken,
+    Variable,
     When,
+    rewritten,
 )
 from probtree.notation.conventions import ENGLISH, Conventions
 from probtree.numbers import Number, Style, common_style
@@ -360,6 +362,13 @@ class Scenario(NamedTuple):
 
     def total_payoff(self) -> Quantity:
         return Arithmetic("+", tuple(When(payment.event, payment.amount) for payment in self.payoff))
+
+    def total_utility(self) -> Quantity:
+        """The payoff itself, where there is no utility."""
+        payoff = self.total_payoff()
+        if self.utility is None:
+            return payoff
+        return rewritten(self.utility.quantity, lambda part: payoff if isinstance(part, Variable) else None)
 
     def forks(self) -> list[AnyFork]:
         """Each stands after any that leads to it."""

@@ -57,7 +57,7 @@ def prose(node: Node, conventions: Conventions = ENGLISH) -> str:
     """For text mode."""
     written = "".join(
         f"${_row(run, escaped)}$" if is_styled else escaped("".join(span.text for span in run))
-        for is_styled, run in groupby(spans(node, conventions), lambda s: bool(s.script or s.bar or s.italic))
+        for is_styled, run in groupby(spans(node, conventions), lambda span: any(span.style()))
     )
     return re.sub(r"(?<=-)(?=-)", "{}", " ".join(written.split()))
 

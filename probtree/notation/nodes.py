@@ -31,6 +31,9 @@ class Span(NamedTuple):
     script: Script = ""
     bar: bool = False
 
+    def style(self) -> tuple[bool, Script, bool]:
+        return self.italic, self.script, self.bar
+
 
 # Numbers
 

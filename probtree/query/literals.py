@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -172,3 +173,13 @@ def read_outcome(name: str) -> Fraction | None:
     if len(values) == 1:
         return sign * values[0]
     return sign * values[0] / values[1] if values[1] else None
+
+
+def outcome_values(names: Iterable[str]) -> dict[str, Fraction]:
+    """Of those that read as numbers."""
+    return {name: value for name in names if (value := read_outcome(name)) is not None}
+
+
+def rising_if_numbers(names: list[str]) -> list[str]:
+    values = outcome_values(names)
+    return sorted(names, key=values.__getitem__) if len(values) == len(names) else names

@@ -76,6 +76,11 @@ class Lexicon(Generic[_Meaning]):
         return closest(text, self.alike(text))
 
 
+def names_meant(text: str, names: Iterable[str]) -> list[str]:
+    """Those that the text may stand for, as they are spelt there."""
+    return [name for name, _ in Lexicon((name, name) for name in names).find(text)]
+
+
 def closest(text: str, alike: list[tuple[str, _Meaning]]) -> list[tuple[str, _Meaning]]:
     """Of names that are alike, those that match the text best."""
     if len(alike) < 2:

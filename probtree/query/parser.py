@@ -19,6 +19,7 @@ from probtree.model.expressions import (
     Query,
     Step,
     Variable,
+    contains,
     nodes,
     varies,
 )
@@ -129,10 +130,9 @@ def parse_amount(text: str, names: Names, place: Place | None = None) -> Quantit
         with suppress(ProbtreeError):  # read it again, for an error with its place
             return _plain_number(text)
     quantity = parse_quantity(text, names, place)
-    parts = list(nodes(quantity))
-    if any(isinstance(part, Measure) for part in parts):
+    if contains(quantity, Measure):
         raise ProbtreeError("a query cannot stand for a number here", place, "state it under 'facts'")
-    if not (isinstance(quantity, Number) or varies(quantity) or any(isinstance(p, Variable) for p in parts)):
+    if not (isinstance(quantity, Number) or varies(quantity) or contains(quantity, Variable)):
         raise ProbtreeError(f"'{text}' is not a rational number", place, "round it to a decimal")
     return quantity
 

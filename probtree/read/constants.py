@@ -11,7 +11,7 @@ from probtree.model.scenario import EMPTY, Scenario
 from probtree.numbers import Number
 from probtree.query import Names, parse_amount
 from probtree.query.literals import CURRENCY_SIGNS
-from probtree.query.names import Lexicon, folded
+from probtree.query.names import folded, names_meant
 from probtree.read import thousands
 from probtree.read.language import read_conventions
 from probtree.read.nodes import DocumentNode
@@ -104,10 +104,10 @@ def _new_name(node: DocumentNode, taken: Mapping[str, object]) -> str:
 
 
 def _kept_as_letters(symbolic: Sequence[str], names: list[str], problems: Problems) -> list[str]:
-    lexicon, kept = Lexicon((name, name) for name in names), []
+    kept = []
     for name in symbolic:
-        if len(found := lexicon.find(name)) == 1:
-            kept.append(found[0][0])
+        if len(found := names_meant(name, names)) == 1:
+            kept.append(found[0])
         else:
             hint = suggestion(name, names) or "name the number first, as in let: {p: 0.3}"
             problems.add(
@@ -118,17 +118,16 @@ def _kept_as_letters(symbolic: Sequence[str], names: list[str], problems: Proble
 
 def _settings(names: list[str], overrides: Mapping[str, str], problems: Problems) -> dict[str, DocumentNode]:
     """The overrides, by the file's own spelling of their names."""
-    lexicon = Lexicon((name, name) for name in names)
     values: dict[str, DocumentNode] = {}
     spellings: dict[str, str] = {}
     for name, text in overrides.items():
         setting = f"{name}={text}"
-        found = lexicon.find(name)
-        if len(found) == 1 and (first := spellings.setdefault(found[0][0], name)) != name:
-            message = f"'{found[0][0]}' is set twice, as '{first}' and as '{name}'"
+        found = names_meant(name, names)
+        if len(found) == 1 and (first := spellings.setdefault(found[0], name)) != name:
+            message = f"'{found[0]}' is set twice, as '{first}' and as '{name}'"
             problems.add(message, Place("--set", 1, 1, setting), "keep one")
         elif len(found) == 1:
-            values[found[0][0]] = DocumentNode("text", text, Place("--set", 1, len(name) + 2, setting))
+            values[found[0]] = DocumentNode("text", text, Place("--set", 1, len(name) + 2, setting))
         else:
             hint = suggestion(name, names) or "name the number first, as in let: {prevalence: 0.001}"
             problems.add(f"there is no '{name}' under 'let' to set", Place("--set", 1, 1, setting), hint)

@@ -14,6 +14,7 @@ from probtree.model.forks import closed, equally_likely
 from probtree.model.scenario import Amount, AnyFork, Fork, ForkKind, OpenFork, Stage, VaryingFork
 from probtree.numbers import Number, Style, common_style
 from probtree.query import Names, parse_amount, parse_count, parse_number, read_outcome
+from probtree.query.literals import outcome_values
 from probtree.query.names import folded, identity
 from probtree.read import fork_pitfalls, thousands
 from probtree.read.nodes import DocumentNode
@@ -315,5 +316,4 @@ def respelt(fork: _Fork, spellings: dict[str, str]) -> _Fork:
 
 def stage_of(name: str, spellings: dict[str, str], node: DocumentNode) -> Stage:
     outcomes = tuple(outcome for outcome in dict.fromkeys(spellings.values()) if outcome != NONE)
-    values = {outcome: value for outcome in outcomes if (value := read_outcome(outcome)) is not None}
-    return Stage(name, outcomes, values, place=node.place)
+    return Stage(name, outcomes, outcome_values(outcomes), place=node.place)

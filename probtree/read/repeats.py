@@ -7,7 +7,7 @@ from math import inf, prod
 
 from probtree.errors import ProbtreeError, located
 from probtree.model.arithmetic import refuse_letters
-from probtree.model.expressions import Aggregate, Arithmetic, Quantity, Step, Variable, nodes
+from probtree.model.expressions import Aggregate, Arithmetic, Quantity, Step, Variable, contains
 from probtree.model.scenario import MAX_REPEATS, Stage
 from probtree.numbers import Number
 from probtree.query import Names, parse_count
@@ -45,7 +45,7 @@ def with_times(stage: Stage, repeat: DocumentNode, names: Names, context: Contex
     if stage.step_names:
         return stage
     times = context.quantity(repeat, "'repeat'", names, parse_count)
-    if any(isinstance(node, Variable) for node in nodes(times)):
+    if contains(times, Variable):
         raise repeat.error(f"'{repeat.value.strip()}' must be a known number here")
     with located(repeat.place):
         refuse_letters(times, "'repeat' needs a value for")

@@ -15,7 +15,7 @@ import yaml
 from probtree.errors import ProbtreeError
 from probtree.files import refuse_large
 from probtree.letters import Symbolic, has_letters
-from probtree.model.expressions import NONE, Least, Query, Step, nodes
+from probtree.model.expressions import NONE, Least, Query, Step, contains
 from probtree.model.scenario import Fork, Question, Scenario
 from probtree.notation import plain
 from probtree.notation.formulas import in_python
@@ -80,7 +80,7 @@ def scenario_fields(
 
 def _varies_tree(scenario: Scenario, question: Question) -> bool:
     query = question.query or (question.ask and parse_query(question.ask, Names(scenario), question.place))
-    return isinstance(query, Query) and any(isinstance(node, Least) for node in nodes(query.expression))
+    return isinstance(query, Query) and contains(query.expression, Least)
 
 
 def _as_text(question: Question) -> Question:

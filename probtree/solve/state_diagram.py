@@ -27,6 +27,7 @@ from probtree.model.expressions import (
     RoundAggregate,
     RoundPattern,
     Step,
+    contains,
     free_steps,
     nodes,
     varies,
@@ -261,7 +262,7 @@ def _compared(events: Iterable[Event | Quantity]) -> tuple[Quantity, ...]:
     comparisons = (node for event in events for node in nodes(event, False) if isinstance(node, Compare))
     sides = (side for each in comparisons for side in (each.left, each.right) if varies(side))
     signed = (side.parts[0] if isinstance(side, Arithmetic) and side.op == "abs" else side for side in sides)
-    return tuple(dict.fromkeys(q for q in signed if any(isinstance(node, Aggregate) for node in nodes(q))))
+    return tuple(dict.fromkeys(q for q in signed if contains(q, Aggregate)))
 
 
 def _alternatives(event: Event) -> Sequence[Event]:

@@ -14,7 +14,7 @@ from probtree.model.arithmetic import Real
 from probtree.model.expressions import Step
 from probtree.numbers import Style, common_style, exact_text, round_half_up
 from probtree.query import parse_number
-from probtree.query.names import Lexicon
+from probtree.query.names import names_meant
 from probtree.solve.answers import Answerer, Value
 
 if TYPE_CHECKING:
@@ -169,11 +169,11 @@ def _own_name(solver: Answerer, name: str) -> str:
     scenario = solver.scenario
     fixed = {*scenario.as_stated.unknowns, scenario.estimate and scenario.estimate.name}
     names = [each for each in scenario.constants if each not in fixed]
-    found = Lexicon((each, each) for each in names).find(name)
+    found = names_meant(name, names)
     if len(found) != 1 or solver.reread is None:
         hint = suggestion(name, names) if names else "name the number first, as in let: {prevalence: 0.001}"
         raise ProbtreeError(f"there is no '{name}' under 'let' to vary", hint=hint)
-    return found[0][0]
+    return found[0]
 
 
 def _parts(listed: str) -> list[str]:

@@ -31,7 +31,7 @@ def add_text(paragraph: Paragraph, node: Node, conventions: Conventions, colour:
         if needs_maths:
             paragraph._p.append(element("m:oMath", *_maths(group, colour)))
             continue
-        for (italic, script), alike in groupby((s for s in group if isinstance(s, Span)), lambda s: s[2:4]):
+        for (italic, script, _), alike in groupby((s for s in group if isinstance(s, Span)), Span.style):
             font = paragraph.add_run("".join(span.text for span in alike)).font
             if italic:
                 font.italic = True

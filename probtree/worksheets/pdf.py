@@ -170,8 +170,7 @@ class _TypstWriter(NamedTuple):
 def _runs(row: Iterable[Span]) -> list[object]:
     """Spans of one style are joined, as typst needs memory for each."""
     return [
-        [_breakable("".join(span.text for span in run)), *style]
-        for style, run in groupby(row, lambda span: (span.italic, span.script, span.bar))
+        [_breakable("".join(span.text for span in run)), *style] for style, run in groupby(row, Span.style)
     ]
 
 

@@ -30,8 +30,8 @@ from probtree.model.expressions import (
     Probability,
     Summary,
     Variable,
+    contains,
     event_of,
-    nodes,
 )
 from probtree.notation import Node, message
 from probtree.notation.names import translatable
@@ -59,7 +59,7 @@ from probtree.solve.continuous.standard import HALF, Beta, Gamma, Normal, Standa
 
 def write_estimate(board: EstimateBoard, result: Result) -> None:
     expression, estimate = result.query.expression, board.solver.estimate
-    if any(isinstance(node, Data) for node in nodes(expression)):
+    if contains(expression, Data):
         write_update(board)
     else:
         board.say(

@@ -70,7 +70,7 @@ class Chain:
         index = len(stages) - 1 if of.step.stage == LAST else of.step.stage
         stage, position = stages[index], of.step.position
         end = Step(index, position if position > 0 else (stage.most_steps or 0) + 1 + position)
-        if len(stage.rules) < 2 or end.position <= _SMALL_TREE or stage.until or stage.times:
+        if len(stage.rules) < 2 or end.position <= _SMALL_TREE or not stage.has_fixed_length:
             return None
         if not comes_before(board.solver, given, Is(end, of.outcomes)):
             return None

@@ -15,7 +15,7 @@ from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
 from probtree.figure.tree.figure_text import FigureText
 from probtree.figure.tree.outline import outline
-from probtree.model.expressions import NONE, Event, Not, Path, Step, Taken, nodes
+from probtree.model.expressions import NONE, Clause, Event, Not, Path, Step, Taken, nodes
 from probtree.notation import Node, message, plural
 from probtree.notation.equations import ending
 from probtree.notation.nodes import (
@@ -154,7 +154,7 @@ class Content(FigureText):
     def _denominator_of_facts(self) -> int | None:
         """80 for P(F) = 45/80 and P(S) = 30/80, if every joint is a count out of it."""
         scenario = self.solver.scenario
-        parts = (part for fact in (scenario.stated or scenario).facts for part in nodes(fact.statement))
+        parts = (part for fact in scenario.as_stated.facts for part in nodes(fact.statement))
         stated = [part.denominator for part in parts if isinstance(part, Number) and part.style == "fraction"]
         if len(stated) < 2 or len(set(stated)) > 1 or scenario.style() != "fraction":
             return None
@@ -175,7 +175,7 @@ class Content(FigureText):
         scenario = self.solver.scenario
         terms = tuple(
             self.printer.expression(stated.amount)
-            for payment, stated in zip(scenario.payoff, (scenario.stated or scenario).payoff, strict=True)
+            for payment, stated in zip(scenario.payoff, scenario.as_stated.payoff, strict=True)
             if self.solver.probability_after(leaf.path, payment.event)
         )
         return Sum(terms) if terms else ZERO
@@ -308,17 +308,22 @@ class Content(FigureText):
             raise ProbtreeError("--blank joints cannot apply to a figure without joints")
         if word in ("all", "branches", "joints"):
             return set(nodes) if word != "joints" else set(), nodes if word != "branches" else set()
-        clause = self.solver.parse_event(self.options.blank)
-        event, text = clause.event, clause.text
+        chosen = self._wholly_in(self.solver.parse_event(self.options.blank))
+        return chosen, set(chosen)
+
+    def _wholly_in(self, blank: Clause) -> set[DiagramNode]:
         chosen: set[DiagramNode] = set()
         for node in self.nodes[1:]:
-            if node.parent in chosen or not any(
-                self.solver.could_hold_after(p, Not(event)) for p in node.paths
-            ):
+            if node.parent in chosen or self._lies_in(node, blank.event):
                 chosen.add(node)
         if not chosen:
-            raise ProbtreeError(f"--blank '{text}' leaves nothing blank: no path shown lies wholly in it")
-        return chosen, set(chosen)
+            raise ProbtreeError(
+                f"--blank '{blank.text}' leaves nothing blank: no path shown lies wholly in it"
+            )
+        return chosen
+
+    def _lies_in(self, node: DiagramNode, event: Event) -> bool:
+        return not any(self.solver.could_hold_after(path, Not(event)) for path in node.paths)
 
 
 def _length(chain: Chain | None) -> int:

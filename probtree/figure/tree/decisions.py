@@ -11,6 +11,7 @@ from itertools import count
 from probtree.errors import ProbtreeError
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
+from probtree.figure.tree.outline import nothing_in_focus
 from probtree.model.expressions import Event, Path, Step, all_of
 from probtree.notation import Node, message
 from probtree.notation.equations import ending, unsigned
@@ -100,7 +101,7 @@ class DecisionContent(Content):
             node.kind = tree[index]["kind"]
             if focus and node.kind != "leaf" and not self._share_of_all(node, focus.event):
                 if index == ROOT:
-                    raise ProbtreeError(f"cannot focus on '{focus.text}': no path of this tree leads to it")
+                    raise nothing_in_focus(focus)
                 aside.add(node)
             if index in repeats:
                 aside.add(node)
@@ -119,6 +120,9 @@ class DecisionContent(Content):
         if not node.joint.value:
             return Fraction(0)
         return self._any_policy.event_probability(event, self._known_at(node))
+
+    def _lies_in(self, node: DiagramNode, event: Event) -> bool:
+        return self._share_of_all(node, event) == 1
 
     def _write(self, node: DiagramNode) -> None:
         assert node.parent
@@ -195,15 +199,7 @@ class DecisionContent(Content):
         is_values = word == "joints" or (word == "values" and not self.solver.names.find_outcomes(word))
         if word in ("all", "branches") or is_values:
             return set() if is_values else chances, set() if word == "branches" else forks
-        clause = self.solver.parse_event(self.options.blank)
-        chosen: set[DiagramNode] = set()
-        for node in self.nodes[1:]:
-            if node.parent in chosen or self._share_of_all(node, clause.event) == 1:
-                chosen.add(node)
-        if not chosen:
-            raise ProbtreeError(
-                f"--blank '{clause.text}' leaves nothing blank: no path shown lies wholly in it"
-            )
+        chosen = self._wholly_in(self.solver.parse_event(self.options.blank))
         valued = set(chosen)
         for node in reversed(self.nodes):  # an earlier value would give a later one away
             if node in valued and node.parent:

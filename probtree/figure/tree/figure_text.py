@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 
-from probtree.explain.event_parts import event_of
 from probtree.figure.options import Options
-from probtree.model.expressions import ALWAYS, Event, all_of
+from probtree.model.expressions import ALWAYS, Event, all_of, event_of
 from probtree.model.scenario import Fork
 from probtree.notation import Node, label, message, plain
 from probtree.notation.equations import ending

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from probtree.errors import ProbtreeError
 from probtree.figure.options import Options
 from probtree.figure.tree.diagram import DiagramNode
-from probtree.model.expressions import Step
+from probtree.model.expressions import Clause, Step
 from probtree.solve import Solver
 from probtree.solve.paths import summed
 from probtree.solve.tree import MAX_LEAVES, ROOT
@@ -20,7 +20,7 @@ def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[D
     """The nodes, depth first and still without text, and the step of each level."""
     focus = solver.parse_event(options.focus) if options.focus else None
     if focus and not solver.could_hold_after((), focus.event):
-        raise ProbtreeError(f"cannot focus on '{focus.text}': no path of this tree leads to it")
+        raise nothing_in_focus(focus)
     tree = solver.expand(options.depth, focus.event if focus else None, MOST_LEAVES)
     if not tree.steps:
         raise ProbtreeError("this tree has no branches to draw")
@@ -57,3 +57,7 @@ def reordered(solver: Solver, order: Sequence[str] = (), is_cut: bool = False) -
             hint="give it fewer repeats, or show one conditional with --view table --highlight 'P(A | B)'",
         )
     return solver.reordered(order or None, most)
+
+
+def nothing_in_focus(focus: Clause) -> ProbtreeError:
+    return ProbtreeError(f"cannot focus on '{focus.text}': no path of this tree leads to it")

@@ -16,6 +16,7 @@ from probtree.figure.tree.diagram import DiagramNode
 from probtree.figure.tree.outline import MOST_LEAVES
 from probtree.figure.tree.working import highlight
 from probtree.figure.views.grid import Cell, CellHighlight, Cells, Grid
+from probtree.model.arithmetic import ZERO
 from probtree.model.expressions import NONE, Step
 from probtree.notation import Node, message
 from probtree.notation.equations import ending
@@ -28,7 +29,6 @@ from probtree.numbers import Number
 from probtree.solve import Solver
 from probtree.solve.paths import summed
 
-ZERO = Number(Fraction(0))
 _WIDEST_COLUMN_NAME = 10  # ems
 
 

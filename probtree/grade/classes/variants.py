@@ -134,7 +134,7 @@ class RowVariants:
         asked = {asked.question.ask for asked in self._paper.asked}
         owners: dict[str, list[str]] = {}
         for scenario in (answerer.scenario for answerer in self._paper.answerers):
-            stated = scenario.stated or scenario
+            stated = scenario.as_stated
             for name, value in stated.constants.items():
                 if isinstance(value, Number) and name not in asked and name not in scenario.replaced:
                     owners.setdefault(name, []).append(scenario.source)

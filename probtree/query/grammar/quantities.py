@@ -18,9 +18,7 @@ from probtree.model.expressions import (
     Operator,
     Quantity,
     Step,
-    Variable,
-    nodes,
-    rewritten,
+    contains,
     varies,
 )
 from probtree.model.scenario import Definition, Stage
@@ -74,7 +72,7 @@ class QuantityGrammar(ArithmeticGrammar):
             for part in filter(thousands.is_round, parts):
                 with self.blaming(start):
                     self.meaning.refuse_thousands_point(result, part)  # X - 1.000
-                    if op in ("*", "/") and any(isinstance(node, Measure) for node in nodes(result)):
+                    if op in ("*", "/") and contains(result, Measure):
                         thousands.refuse_as_count(part)  # 10.000 * P(A)
         return result
 
@@ -179,10 +177,7 @@ class QuantityGrammar(ArithmeticGrammar):
         if keyword == "payoff" and scenario.payoff:
             return scenario.total_payoff()
         if word == "utility" and scenario.utility and not is_name:
-            payoff = scenario.total_payoff()
-            return rewritten(
-                scenario.utility.quantity, lambda part: payoff if isinstance(part, Variable) else None
-            )
+            return scenario.total_utility()
         if keyword == "data" and scenario.estimate:
             return Data()
         if is_name:

@@ -140,7 +140,7 @@ class EventWords(StepNames):
 
     def _every(self, pattern: Pattern | RoundPattern, is_denied: bool) -> Node | None:
         stages, stage = self.names.stages, self.names.stages[pattern.stage]
-        is_two = stage.most_steps == 2 and not (stage.until or stage.times)
+        is_two = stage.most_steps == 2 and stage.has_fixed_length
         if pattern.op == "all":
             _, many = self._forms(pattern)
             if not stage.repeats:

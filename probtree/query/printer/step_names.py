@@ -178,7 +178,7 @@ class StepNames(OutcomeNames):
     def _operand(self, name: str) -> Node:
         if not self._uses_labels:
             return stage_name(name)
-        shown = in_formula(self.scenario.labels.get((name, None), name))
+        shown = in_formula(self.scenario.stage_label(name))
         is_read = self.spellings.operands.find(plain(shown)) == self.names.operands.find(name)
         is_short = len(plain(shown)) <= max(len(name), LONGEST_SHORT_NAME)
         return (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from probtree.errors import Place, ProbtreeError, listing, located, suggestion
 from probtree.model.arithmetic import Real
 from probtree.model.estimate import NamedDistribution
-from probtree.model.expressions import Measure, Quantity, nodes, varies
+from probtree.model.expressions import Measure, Quantity, contains, varies
 from probtree.notation import NumberPolicy, plain
 from probtree.notation.equations import ending, unsigned
 from probtree.numbers import Number
@@ -136,7 +136,7 @@ def _unclear(family: str, arguments: list[_Argument], position: int) -> Probtree
 def _formula(name: str, argument: _Argument, names: Names) -> Quantity:
     parse = parse_count if name == "n" else parse_quantity
     formula = parse(argument.text, names, argument.place)
-    if any(isinstance(part, Measure) for part in nodes(formula)):
+    if contains(formula, Measure):
         raise ProbtreeError("a query cannot stand for a number here", argument.place)
     return formula
 

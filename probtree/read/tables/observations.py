@@ -12,7 +12,7 @@ from typing import Any
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import NONE
 from probtree.numbers import exact_text
-from probtree.query import read_outcome
+from probtree.query.literals import rising_if_numbers
 from probtree.read.nodes import python_text
 from probtree.read.tables.table import Table, open_table
 from probtree.read.tables.tally import Tally, tally
@@ -129,5 +129,4 @@ def _ordered(counted: Tally, level: int) -> list[str]:
         raise ProbtreeError(
             f"the column '{counted.names[level]}' is empty", hint="leave it out with --columns"
         )
-    values = {name: value for name in names if (value := read_outcome(name)) is not None}
-    return sorted(names, key=values.__getitem__) if len(values) == len(names) else names
+    return rising_if_numbers(names)

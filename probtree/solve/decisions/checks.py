@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from probtree.errors import Problems, ProbtreeError
-from probtree.model.expressions import ALWAYS, Measure, Step, nodes
+from probtree.model.expressions import ALWAYS, Measure, Step, contains
 from probtree.model.scenario import Scenario
 from probtree.solve.decisions.dependence import parents_of, stages_read, with_ancestors
 from probtree.solve.solver import Solver
@@ -29,7 +29,7 @@ def refuse_unsolvable(scenario: Scenario) -> None:
                 "add 'repeat' for the most rounds, such as repeat: 100",
             )
     for payment in scenario.payoff:
-        if any(isinstance(node, Measure) for part in (payment.event, payment.amount) for node in nodes(part)):
+        if contains((payment.event, payment.amount), Measure):
             raise ProbtreeError(
                 "the decisions depend on the payoff, so it cannot hold a query", payment.place
             )

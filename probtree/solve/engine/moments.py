@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from probtree.model.arithmetic import ONE
-from probtree.model.expressions import Aggregate, Arithmetic, Quantity, When, nodes
+from probtree.model.expressions import Aggregate, Arithmetic, Quantity, When, contains
 from probtree.numbers import Number
 
 _HIGHEST_DEGREE = 4
@@ -20,7 +20,7 @@ def polynomial(quantity: Quantity) -> Polynomial:
 
 def _expanded(quantity: Quantity) -> Polynomial | None:
     """None where it would be too long."""
-    if not any(isinstance(node, Aggregate) for node in nodes(quantity)):
+    if not contains(quantity, Aggregate):
         return {(): quantity}
     if isinstance(quantity, Aggregate) and quantity.op in ("count", "sum"):
         return {(quantity,): ONE}

@@ -20,6 +20,7 @@ from probtree.model.expressions import (
     Variable,
     all_of,
     conjuncts,
+    contains,
     nodes,
 )
 from probtree.model.scenario import Fact
@@ -79,7 +80,7 @@ def _conditions(statement: Expression) -> Iterator[Event]:
     """The events whose probabilities the statement divides by, which therefore must be possible."""
     for node in nodes(statement):
         if isinstance(node, BayesFactor):
-            rival = node.rival.event if node.rival else Not(node.hypothesis.event)
+            rival = node.alternative.event
             yield from (node.hypothesis.event, all_of([rival, node.evidence.event]))
         elif isinstance(node, Probability) and node.op == "odds":
             yield all_of([Not(node.of.event), *([node.given.event] if node.given else [])])
@@ -98,7 +99,5 @@ def _refuse_unknown_events(fact: Fact) -> None:
     """Which paths count must not depend on what is being solved for."""
     for node in nodes(fact.statement):
         is_ordering = isinstance(node, Arithmetic) and node.op in ("abs", "min", "max", "mod")
-        if (is_ordering or isinstance(node, Clause)) and any(
-            isinstance(part, Variable) for part in nodes(node)
-        ):
+        if (is_ordering or isinstance(node, Clause)) and contains(node, Variable):
             raise ProbtreeError("in a fact, an event, abs, min, max or mod cannot hold an unknown")

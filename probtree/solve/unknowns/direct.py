@@ -7,7 +7,7 @@ from fractions import Fraction
 from random import Random
 
 from probtree.errors import ProbtreeError
-from probtree.model.expressions import Compare, Probability, Variable, asks_probability, nodes
+from probtree.model.expressions import Compare, Probability, Variable, asks_probability, contains
 from probtree.model.forks import closed, open_forks
 from probtree.model.scenario import BranchId, Fact, Fork, ForkId, OpenFork, Scenario
 from probtree.numbers import Number
@@ -19,7 +19,7 @@ def stated_value(fact: Fact) -> tuple[Probability, Number] | None:
     statement = fact.statement
     if isinstance(statement, Compare) and statement.op == "=":
         for query, number in ((statement.left, statement.right), (statement.right, statement.left)):
-            is_plain = not any(isinstance(node, Variable) for node in nodes(statement))
+            is_plain = not contains(statement, Variable)
             if asks_probability(query) and isinstance(number, Number) and is_plain:
                 return query, number
     return None

@@ -37,7 +37,7 @@ class Page:
         self.pictures: dict[str, bytes] = {}
 
     def text(self, node: Node) -> str:
-        runs = groupby(spans(node, self._conventions), lambda span: (span.italic, span.script, span.bar))
+        runs = groupby(spans(node, self._conventions), Span.style)
         return "".join(_styled(list(run)) for _, run in runs)
 
     def option(self, node: Node) -> str:
