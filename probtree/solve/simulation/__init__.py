@@ -185,4 +185,4 @@ def _fewest_steps(scenario: Scenario) -> int:
     stages = scenario.stages
     if scenario.drawn or not all(isinstance(rule.fork, Fork) for stage in stages for rule in stage.rules):
         return 0
-    return sum(s.most_steps or 0 for s in stages if s.replace and s.until is None and s.times is None)
+    return sum(s.most_steps or 0 for s in stages if s.replace and s.has_fixed_length)
