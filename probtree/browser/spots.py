@@ -11,19 +11,20 @@ from probtree.figure.tree import arranged, content_of
 from probtree.figure.tree.diagram import DiagramNode
 from probtree.model.expressions import NONE
 from probtree.solve import Solver
+from probtree.solve.decisions.solver import DecisionSolver
 
 _MOST_NODES = 300
 _PAD = 3  # points
 
 
 def spots(solver: Solver, figure: Figure) -> list[Json]:
-    """In a reordered or conditioned tree the numbers are not the file's, so only names can be changed."""
+    """Where the numbers are not the file's, as after reordering or in a decision tree, only names can change."""
     scene, options, scenario = figure.frames[-1], figure.options, solver.scenario
     if options.view != "tree" or options.blank or options.steps or len(scene.nodes) > _MOST_NODES:
         return []
     shown, items = arranged(solver, options), owned_items(scene)
     content = content_of(shown, options)
-    nodes, steps = content.nodes, content.steps
+    is_as_typed = shown is solver and not options.simulate and not isinstance(solver, DecisionSolver)
     found: list[Json] = []
 
     def add(parts: list[Item], **about: object) -> None:
@@ -31,16 +32,16 @@ def spots(solver: Solver, figure: Figure) -> list[Json]:
             found.append({**rectangle(_around(parts).grown(_PAD)), **about})
 
     add(items["title", ""], kind="title", text=scenario.title or "")
-    for step, heading in zip(steps, scene.headings, strict=False):
-        stage, words = scenario.stages[step.stage], heading.split()
-        lines = [t for t in items["heading", ""] if isinstance(t, Text) and t.string.split()[:9] == words[:9]]
+    for step, heading in zip(content.steps, scene.headings, strict=False):
+        stage = scenario.stages[step.stage]
+        lines = [item for item in items["heading", ""] if isinstance(item, Text) and item.string == heading]
         name = scenario.step_name(step) if stage.step_names else stage.name
-        add([*lines[:1]], kind="label", step=step, outcome=None, text=scenario.stage_label(name))
-    for node in filter(_is_one_outcome, nodes[1:]):
+        add([*lines], kind="label", step=step, outcome=None, text=scenario.stage_label(name))
+    for node in filter(_is_one_outcome, content.nodes[1:]):
         about = {"step": node.step, "outcome": node.outcome, "text": scenario.label(node.step, node.outcome)}
-        if node.kind:  # a decision tree's order and posteriors are not the file's either
+        if node.kind:  # a decision tree has its names on its branches
             add(items["branch", f"to{node.id}"], kind="label", **about)
-        elif shown is solver and not options.simulate:
+        elif is_as_typed:
             path = [taken.outcome for taken in node.path[:-1]]
             add(items["branch", f"to{node.id}"], kind="fork", field="number", path=path, **about)
             add(items["node", node.id], kind="fork", field="label", path=path, **about)
