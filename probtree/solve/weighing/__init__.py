@@ -8,6 +8,7 @@ from functools import cached_property
 from math import inf
 from typing import cast
 
+from probtree.errors import ProbtreeError
 from probtree.letters import Symbolic
 from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import (
@@ -81,11 +82,17 @@ class Weigher:
         return None
 
     def _walk(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
-        if self.has_choice(target, evidence) and (
-            found := self.tallies.find((target, evidence), bool(factors))
-        ):
-            with suppress(TooCostly):
-                return self.with_tally(*found[0], found[1], factors)
+        found = self.has_choice(target, evidence) and self.tallies.find((target, evidence), bool(factors))
+        if not found:
+            return self._plainly(target, evidence, factors)
+        try:
+            return self.with_tally(*found[0], found[1], factors)
+        except TooCostly:
+            with suppress(ProbtreeError):
+                return self._plainly(target, evidence, factors)
+            raise
+
+    def _plainly(self, target: Target, evidence: Event, factors: Factors) -> Weights[Observed]:
         compiler = self._compiler
         return Weights.merged(
             [
