@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 import probtree
-from probtree.solve.state_diagram import state_diagram
+from probtree.solve.states.diagram import state_diagram
 
 CHILDREN = """
 stages:

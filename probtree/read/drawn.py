@@ -11,8 +11,8 @@ from probtree.model.expressions import Step
 from probtree.model.scenario import EMPTY, AnyFork, BranchId, DrawnFork, Fork, OpenFork, Scenario, Stage
 from probtree.query.complements import complemented
 from probtree.read.decisions import branch_payments, options_in, read_hidden
-from probtree.read.fork_pitfalls import looks_like_a_row, row_without_outcomes
 from probtree.read.forks import Context, ForkReader, respelt, stage_of
+from probtree.read.forks.pitfalls import looks_like_a_row, row_without_outcomes
 from probtree.read.nodes import DocumentNode
 
 MAX_EVENTS = 8

@@ -15,7 +15,7 @@ from probtree.notation import plain
 from probtree.notation.policy import in_full
 from probtree.numbers import Number, common_style
 from probtree.query import Names, parse_number
-from probtree.read import fork_pitfalls
+from probtree.read.forks import pitfalls
 from probtree.read.language import read_conventions
 from probtree.read.nodes import DocumentNode
 
@@ -114,7 +114,7 @@ def _values(node: DocumentNode, names: Names) -> Sequence[str | int]:
     if "step" in fields:
         raise fields["step"].error("'step' goes with a range", "write it like {pick: 10..50, step: 5}")
     if choices.kind != "list" or not choices.children:
-        spelling = fork_pitfalls.as_range(choices.value)
+        spelling = pitfalls.as_range(choices.value)
         raise choices.error("'pick' takes a range or a list", f"write {spelling}" if spelling else _SPELLING)
     typed: dict[object, str] = {}
     for item in choices.children:

@@ -7,9 +7,9 @@ from probtree.model.expressions import ALWAYS, LAST, NONE, Event, stage_readers
 from probtree.model.scenario import AnyFork, Fork, ForkKind, Rule, Scenario, Stage, VaryingFork, is_urn
 from probtree.query import Names, parse_event
 from probtree.read.decisions import options_in, read_hidden
-from probtree.read.fork_functions import function_fork, outcomes_at_start
-from probtree.read.fork_pitfalls import as_range, check_stage_list, looks_like_a_row, row_without_outcomes
 from probtree.read.forks import KINDS, Context, ForkReader, Outline, case_kind, respelt, stage_of
+from probtree.read.forks.functions import function_fork, outcomes_at_start
+from probtree.read.forks.pitfalls import as_range, check_stage_list, looks_like_a_row, row_without_outcomes
 from probtree.read.nodes import DocumentNode
 from probtree.read.ranges import range_fork, range_outline
 from probtree.read.repeats import with_steps, with_times

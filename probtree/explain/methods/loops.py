@@ -10,8 +10,8 @@ from probtree.explain.path_names import branch_name
 from probtree.model.expressions import ALWAYS, Aggregate, Event, Step, Summary
 from probtree.notation import Node, message
 from probtree.notation.nodes import Subscripted, joined, product, spaced, total, whole
-from probtree.solve.loop_states import LoopState, loop_states
 from probtree.solve.paths import Paths
+from probtree.solve.states.loop_states import LoopState, loop_states
 
 _MOST_UNKNOWNS = 8
 

@@ -23,7 +23,7 @@ from probtree.figure.tree.styles import RANK, NodeStyle, node_style
 from probtree.notation import Node, message, plural
 from probtree.notation.nodes import side_by_side, spaced
 from probtree.solve import Solver
-from probtree.solve.state_diagram import Edge
+from probtree.solve.states.diagram import Edge
 
 # In ems.
 _WIDEST_LABEL = 8

@@ -31,7 +31,7 @@ from probtree.notation.nodes import ELLIPSIS, Quotient, abridged, joined
 from probtree.notation.policy import in_full
 from probtree.solve import Solver
 from probtree.solve.paths import PathBranch
-from probtree.solve.state_diagram import Edge, state_diagram
+from probtree.solve.states.diagram import Edge, state_diagram
 
 START, END = message("Start"), message("End")
 _MOST_REPEATED = 16  # where more branches all have one probability, a caption gives it

@@ -13,7 +13,7 @@ import networkx as nx
 from probtree.errors import ProbtreeError
 from probtree.figure.graphviz_calls import calling_graphviz
 from probtree.figure.scene import Box, Point, box_around
-from probtree.solve.state_diagram import Edge
+from probtree.solve.states.diagram import Edge
 
 Size = tuple[float, float]
 

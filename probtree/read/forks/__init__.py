@@ -16,7 +16,8 @@ from probtree.numbers import Number, Style, common_style
 from probtree.query import Names, parse_amount, parse_count, parse_number, read_outcome
 from probtree.query.literals import outcome_values
 from probtree.query.names import folded, identity
-from probtree.read import fork_pitfalls, thousands
+from probtree.read import thousands
+from probtree.read.forks import pitfalls
 from probtree.read.nodes import DocumentNode
 
 MAX_BRANCHES = 100_000
@@ -147,12 +148,12 @@ class Context:
         if node.kind == "text" and ".." in node.value:
             return self._range(node)
         if node.kind == "text":
-            hint = f"write {fork_pitfalls.as_range(node.value) or f'[{node.value}]'}" if node.value else None
+            hint = f"write {pitfalls.as_range(node.value) or f'[{node.value}]'}" if node.value else None
             raise node.error(f"{what} must be a list or a range such as 1..6", hint)
         names: dict[str, None] = {}
         for item in node.items(what):
             name = item.text(f"a name in {what}")
-            fork_pitfalls.check_listed_name(item, is_alone=len(node.children) == 1)
+            pitfalls.check_listed_name(item, is_alone=len(node.children) == 1)
             if name in names:
                 raise item.error(
                     f"'{name}' is listed twice", f"for a likelier outcome, write weights: {{{name}: 2, …}}"
@@ -209,10 +210,10 @@ class ForkReader:
         if kind != "branches":
             raise node.error(f"'{kind}' needs a number for each outcome", "write it like {red: 3, blue: 8}")
         if node.kind == "text" and ".." not in node.value:
-            spelling = fork_pitfalls.as_range(node.value) or "{a: 0.6, b: rest}, [heads, tails] or 1..6"
+            spelling = pitfalls.as_range(node.value) or "{a: 0.6, b: rest}, [heads, tails] or 1..6"
             raise node.error("expected branches here", f"write them like {spelling}")
         names = self.context.names(node, "the list of outcomes")
-        fork_pitfalls.check_equally_likely(node)
+        pitfalls.check_equally_likely(node)
         self._check_names(names, node.children)
         return equally_likely(self._noted(names, node), node.place)
 
@@ -234,7 +235,7 @@ class ForkReader:
         """The fork with these outcomes, each with its key and its amount."""
         self._check_names(list(entries), [key for key, _ in entries.values()])
         if not self.context.any_sum and not self.declared:
-            fork_pitfalls.check_amounts(kind, entries)
+            pitfalls.check_amounts(kind, entries)
         return self._of_amounts(kind, node, {name: amount for name, (_, amount) in entries.items()})
 
     def _check_names(self, names: list[str], nodes: list[DocumentNode]) -> None:
@@ -303,7 +304,7 @@ def _style(fork: OpenFork, names: Names) -> Style:
 
 def check_outcomes(nodes: Sequence[DocumentNode]) -> None:
     """Refuse names of one fork whose values as numbers would mislead."""
-    fork_pitfalls.check_numeric_names(nodes)
+    pitfalls.check_numeric_names(nodes)
     thousands.refuse_in_amounts(
         (node for node in nodes if not node.is_quoted and read_outcome(node.value)), {}
     )

@@ -6,7 +6,7 @@ import pytest
 
 import probtree
 from probtree.render import FORMATS
-from probtree.solve.state_diagram import state_diagram
+from probtree.solve.states.diagram import state_diagram
 from tests.figure.geometry import collisions
 from tests.figure.samples import TREES, example, scene
 

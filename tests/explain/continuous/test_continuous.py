@@ -8,7 +8,7 @@ import probtree
 from probtree.explain.working import explain
 from tests.solve.continuous.models import solver_of
 
-TREES = Path(__file__).parents[2] / "trees"
+TREES = Path(__file__).parents[3] / "trees"
 PASTILLES = ("gamma(shape=2, rate=0.2)", "poisson(x)", [7, 8, 19])
 COIN = ("beta(2, 3)", "binomial(n=40, p=x)", [18])
 HEIGHT = ("normal(mean=170, sd=10)", "normal(mean=x, var=25)", [180, 176])

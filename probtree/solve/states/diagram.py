@@ -39,9 +39,9 @@ from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.process import Split
 from probtree.solve.engine.watchers import Combination, Observed, is_missing
-from probtree.solve.loop_states import Arrival, explore, merged, quotient
 from probtree.solve.paths import PathBranch, is_in_order, summed
 from probtree.solve.solver import Solver
+from probtree.solve.states.loop_states import Arrival, explore, merged, quotient
 from probtree.solve.traversal import traverse
 
 MOST_STATES, MOST_BRANCHES = 70, 140

@@ -1,0 +1,1 @@
+"""Graphs of merged states, to write out as equations or to draw."""
