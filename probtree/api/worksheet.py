@@ -16,7 +16,7 @@ from probtree.errors import Problems, ProbtreeError
 from probtree.figure.options import choice
 from probtree.files import FilePath, path_text, write_files
 from probtree.grade.classes.roster import distinct_names, read_roster
-from probtree.model.scenario import ExerciseFigure
+from probtree.model.exercise import ExerciseFigure
 from probtree.notation import label, message
 from probtree.progress import with_progress
 from probtree.read.exercise import BLANKS, figure_named

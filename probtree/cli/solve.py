@@ -13,7 +13,7 @@ from probtree.api.tree import Tree
 from probtree.cli.common import deliver_lines, override_options, say_json, what_if_options
 from probtree.errors import Place, Problems
 from probtree.files import STANDARD_STREAM, ending_of, refuse_overwriting
-from probtree.model.scenario import Question
+from probtree.model.exercise import Question
 from probtree.notation.working import WorkingFormat
 from probtree.render import FORMATS
 from probtree.solve import Result

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
-from probtree.model.scenario import Precision
+from probtree.model.exercise import Precision
 from probtree.notation import Node, NumberPolicy, label, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import ELLIPSIS, Equation, Negative, Numeral, abridged, joined, spaced

@@ -16,13 +16,10 @@ from probtree.explain.utilities import write_sure_amount, write_utilities
 from probtree.model.expressions import (
     BestPolicy,
     Expression,
-    Quantity,
     Step,
     Summary,
-    Variable,
     Worth,
     event_of,
-    rewritten,
 )
 from probtree.notation import Node, message
 from probtree.notation.nodes import abridged, applied, difference, product, total
@@ -63,12 +60,9 @@ def write_decided(board: TreeBoard, query: Expression) -> bool:
 
 def is_rolled_back(solver: DecisionSolver, query: Expression) -> bool:
     """Whether it is the mean that the decisions go by, or its certainty equivalent."""
-    payoff, utility = solver.problem.total_payoff(), solver.problem.utility
     if not isinstance(query, Summary | Worth) or query.given:
         return False
-    goal: Quantity = payoff
-    if utility and query.op == "E":
-        goal = rewritten(utility.quantity, lambda part: payoff if isinstance(part, Variable) else None)
+    goal = solver.problem.total_utility() if query.op == "E" else solver.problem.total_payoff()
     return query.op in ("E", "CE") and query.of == goal
 
 

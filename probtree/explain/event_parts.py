@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import (
-    ALWAYS,
     LAST,
     NONE,
     Aggregate,
-    Clause,
     Compare,
     Event,
     InOrder,
@@ -27,10 +25,6 @@ from probtree.solve.paths import Route
 
 _MOST_OBSERVATIONS = 30
 _MOST_HYPOTHESES = 12
-
-
-def event_of(clause: Clause | None) -> Event:
-    return clause.event if clause else ALWAYS
 
 
 def both(*events: Event) -> Event:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError, listing
 from probtree.grade.answers.judge import Check, Judge, Teacher
+from probtree.model.exercise import Question
 from probtree.model.expressions import Clause, Distribution, Logic, Summary, rewritten
-from probtree.model.scenario import Question
 from probtree.numbers import Number
 from probtree.solve.answers import Answerer
 

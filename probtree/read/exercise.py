@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from probtree.errors import Place, ProbtreeError, listing
-from probtree.model.scenario import ExerciseFigure, FigureKind, Precision, Question
+from probtree.model.exercise import ExerciseFigure, FigureKind, Precision, Question
 from probtree.query import Names, parse_query
 from probtree.read.forks import Context
 from probtree.read.nodes import TRUTHS, DocumentNode

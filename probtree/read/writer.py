@@ -15,8 +15,9 @@ import yaml
 from probtree.errors import ProbtreeError
 from probtree.files import refuse_large
 from probtree.letters import Symbolic, has_letters
+from probtree.model.exercise import Question
 from probtree.model.expressions import NONE, Least, Query, Step, contains
-from probtree.model.scenario import Fork, Question, Scenario
+from probtree.model.scenario import Fork, Scenario
 from probtree.notation import plain
 from probtree.notation.formulas import in_python
 from probtree.notation.policy import in_full

@@ -17,6 +17,7 @@ from probtree.explain.working import explain
 from probtree.figure.hidden import Answers
 from probtree.figure.options import Options
 from probtree.figure.stale import require_current_wording
+from probtree.model.exercise import ExerciseFigure, Precision, Question
 from probtree.model.expressions import (
     BayesFactor,
     BestPolicy,
@@ -32,7 +33,7 @@ from probtree.model.expressions import (
     Worth,
     nodes,
 )
-from probtree.model.scenario import ExerciseFigure, Precision, Question, Scenario
+from probtree.model.scenario import Scenario
 from probtree.notation import Conventions, Node, NumberPolicy, label, message, plural
 from probtree.notation.nodes import Bracketed, Joined, joined, side_by_side, spaced
 from probtree.notation.working import Working

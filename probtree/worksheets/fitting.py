@@ -15,7 +15,7 @@ from probtree.figure.hidden import Unknowns
 from probtree.figure.options import Options
 from probtree.figure.page import MARGIN
 from probtree.figure.scene import Scene
-from probtree.model.scenario import ExerciseFigure
+from probtree.model.exercise import ExerciseFigure
 from probtree.notation import Node, label, message, plural
 from probtree.notation.nodes import spaced
 from probtree.solve import Solver

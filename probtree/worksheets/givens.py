@@ -57,7 +57,7 @@ class _Case(NamedTuple):
 
 def givens(scenario: Scenario, answers: Answers) -> list[Given]:
     """With no `text`, all that defines the exercise; else a table that it leaves out, and what was set or picked."""
-    stated = scenario.stated or scenario
+    stated = scenario.as_stated
     printer = Printer(Names(stated), uses_labels=True)
     stages = _Stages(printer, answers)
     found = [
@@ -141,7 +141,7 @@ class _Stages:
         lines = [*_repetition(index, self._printer)] if stage.rules and stage.repeats else []
         lines += [] if table else self._lines(index)
         lines += [message("This is not known when a decision is made")] if stage.hidden else []
-        return Given(label(self._scenario.labels.get((stage.name, None), stage.name)), lines, table)
+        return Given(label(self._scenario.stage_label(stage.name)), lines, table)
 
     def _table(self, index: int) -> list[list[Node]]:
         """Forks that each give a number for the same few outcomes; else nothing."""
@@ -270,13 +270,7 @@ def _equally_likely(names: list[Node]) -> Node:
         return message(
             "the numbers from {first} to {last} are equally likely", first=names[0], last=names[-1]
         )
-    return message("{outcomes} are equally likely", outcomes=_listing(names))
-
-
-def _listing(names: Sequence[Node]) -> Node:
-    if len(names) == 1:
-        return names[0]
-    return message("{others} and {last}", others=joined("list", names[:-1]), last=names[-1])
+    return message("{outcomes} are equally likely", outcomes=listed(names, most=None))
 
 
 def _repetition(index: int, printer: Printer) -> Iterator[Node]:
@@ -284,11 +278,11 @@ def _repetition(index: int, printer: Printer) -> Iterator[Node]:
     stage = stages[index]
     often = _how_often(stage, printer)
     if stage.round and index == stage.round[0]:
-        names = [
-            label(printer.scenario.labels.get((stages[i].name, None), stages[i].name)) for i in stage.round
-        ]
+        names = [label(printer.scenario.stage_label(stages[i].name)) for i in stage.round]
         yield message(
-            "One round is {stages}, in this order. {repetition}.", stages=_listing(names), repetition=often
+            "One round is {stages}, in this order. {repetition}.",
+            stages=listed(names, most=None),
+            repetition=often,
         )
     is_varying = any(isinstance(rule.fork, VaryingFork) for rule in stage.rules)
     has_urn = any(is_urn(rule.fork) for rule in stage.rules)
@@ -320,7 +314,7 @@ def _how_often(stage: Stage, printer: Printer) -> Node:
         if count or stage.times is not None:
             steps = message("Repeated until {event}, at most {times}", event=event, times=times)
     return spaced(
-        steps, Bracketed(_listing(list(map(label, stage.step_names)))) if stage.step_names else None
+        steps, Bracketed(listed(map(label, stage.step_names), most=None)) if stage.step_names else None
     )
 
 

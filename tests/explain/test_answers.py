@@ -5,7 +5,7 @@ import pytest
 import probtree
 from probtree.api.results import result_lines
 from probtree.explain.answers import short_answer
-from probtree.model.scenario import Precision
+from probtree.model.exercise import Precision
 from probtree.notation import plain
 
 

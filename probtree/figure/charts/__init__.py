@@ -1,4 +1,4 @@
-"""Figures of a continuous parameter: densities, the likelihood's distributions, and the parameter as a tree."""
+"""Figures with axes. `draw` makes those of a continuous parameter, and `what_if.draw` those of queries."""
 
 from __future__ import annotations
 

@@ -22,6 +22,7 @@ from probtree.grade.slips.query_slips import without_condition
 from probtree.grade.slips.slip import Slip, computable, probability_query
 from probtree.letters import evaluated, exported
 from probtree.model.arithmetic import Real
+from probtree.model.exercise import Precision
 from probtree.model.expressions import (
     Distribution,
     Expression,
@@ -30,7 +31,6 @@ from probtree.model.expressions import (
     Summary,
     event_of,
 )
-from probtree.model.scenario import Precision
 from probtree.notation import Node, message
 from probtree.notation.nodes import listed, spaced
 from probtree.query.printer import Printer

@@ -35,8 +35,8 @@ from probtree.grade.slips.query_slips import slips_of
 from probtree.grade.slips.slip import Slip, SlipName
 from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
+from probtree.model.exercise import Precision
 from probtree.model.expressions import Arithmetic, Expression, Measure, asks_probability, nodes
-from probtree.model.scenario import Precision
 from probtree.notation import ENGLISH, Conventions, Node, message
 from probtree.notation.nodes import Message, spaced, whole
 from probtree.numbers import Number

@@ -8,12 +8,12 @@ from fractions import Fraction
 from functools import cached_property, partial
 from math import prod
 
-from probtree.explain.event_parts import both, comes_before, event_of, observations, route_event
+from probtree.explain.event_parts import both, comes_before, observations, route_event
 from probtree.explain.path_names import route_name
 from probtree.grade.feedback import ANSWER
 from probtree.grade.slips.slip import Slip, Source, computable, equal_to, probability_query
 from probtree.model.arithmetic import divide
-from probtree.model.expressions import ALWAYS, Event, Expression, Is, Quantity
+from probtree.model.expressions import ALWAYS, Event, Expression, Is, Quantity, event_of
 from probtree.model.scenario import Fork, ForkId
 from probtree.notation import Node, NumberPolicy, message, plural
 from probtree.notation.nodes import ELLIPSIS, Product, Sum, abridged

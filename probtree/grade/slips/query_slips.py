@@ -258,7 +258,7 @@ def _for_odds(answerer: Answerer, query: Probability, value: Real) -> Iterator[S
 
 def _for_factor(answerer: Answerer, query: BayesFactor, value: Real) -> Iterator[Slip]:
     printer, hypothesis, evidence = Printer(answerer.names), query.hypothesis.event, query.evidence.event
-    rival = query.rival.event if query.rival else Not(hypothesis)
+    rival = query.alternative.event
     terms = {"top": printer.probability(evidence, hypothesis), "bottom": printer.probability(evidence, rival)}
     posterior = answerer.probability(query.hypothesis, query.evidence)
     advice = message("you may have given a probability for the factor. Divide {top} by {bottom}.", **terms)

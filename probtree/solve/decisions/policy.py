@@ -85,11 +85,11 @@ def _at_stage(rollback: Rollback, node: Node | None, stage: int) -> Node | None:
     return node
 
 
-def _after(rollback: Rollback, node: Any, stage: int, outcome: str) -> Node | None:
+def _after(rollback: Rollback, node: Node | None, stage: int, outcome: str) -> Node | None:
     if stage not in rollback.hidden:
         node = _at_stage(rollback, node, stage)
         return node.branches[outcome].node if node and outcome in node.branches else None
-    return node  # type: ignore[no-any-return]
+    return node
 
 
 def _fork_at(rollback: Rollback, stage: int, fork: Fork, node: Node | None) -> Fork:
@@ -207,7 +207,7 @@ def _subjects(rollback: Rollback) -> tuple[list[_Subject], list[_Subject]]:
     for index, stage in enumerate(rollback.scenario.stages):
         if index not in rollback.hidden:
             latest.append(Step(index, -1 if stage.repeats else 1))
-        if index not in rollback.hidden and stage.repeats and len(stage.values) == len(stage.outcomes):
+        if index not in rollback.hidden and stage.repeats and stage.is_numeric:
             tallies.append(Aggregate("sum", index, frozenset(stage.outcomes)))
         elif index not in rollback.hidden and stage.repeats:
             tallies += [Aggregate("count", index, frozenset([o])) for o in reversed(stage.outcomes)]

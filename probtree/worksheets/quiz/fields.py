@@ -17,7 +17,7 @@ from probtree.grade.answers.verdicts import agrees_to
 from probtree.grade.feedback import feedback_text
 from probtree.grade.slips.slip import SLIP_NAMES, Slip
 from probtree.model.arithmetic import Real
-from probtree.model.scenario import Precision
+from probtree.model.exercise import Precision
 from probtree.notation import Conventions, Node, message, plain
 from probtree.numbers import exact_text, magnitude, round_half_up
 from probtree.query.lenient import Reading

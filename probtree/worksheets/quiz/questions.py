@@ -14,15 +14,15 @@ from probtree.errors import ProbtreeError, listing
 from probtree.explain.answers import truth
 from probtree.grade.answers.judge import Judge
 from probtree.letters import has_letters
+from probtree.model.exercise import Precision
 from probtree.model.expressions import (
     Distribution,
     Expression,
     Least,
     Measure,
     asks_probability,
-    nodes,
+    contains,
 )
-from probtree.model.scenario import Precision
 from probtree.notation import Conventions, Node, label, message, plain
 from probtree.notation.nodes import Numeral, raised, spaced, whole
 from probtree.progress import with_progress
@@ -194,7 +194,7 @@ def _how_to_type(expression: Expression, language: str) -> Node:
 
 def _is_count(expression: Expression, markers: Sequence[Marker]) -> bool:
     """Of a probability or a mean, to say that it is whole would give part of it away."""
-    is_measured = any(isinstance(node, Measure | Distribution) for node in nodes(expression))
+    is_measured = contains(expression, Measure | Distribution)
     return (isinstance(expression, Least) or not is_measured) and not any(m.judge.value % 1 for m in markers)
 
 
