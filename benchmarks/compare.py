@@ -73,8 +73,12 @@ def past_the_imports():
     """Name, our command, the peer's, and how far the answers may differ."""
     for name, job, rival in [
         ("One die of 300 sides beats another", "duel", "icepool_duel"),
+        ("One die beats two others", "three-duel", "icepool_three_duel"),
+        ("One sum of dice beats another", "sums-duel", "icepool_sums_duel"),
         ("A tail of the sum of 20 dice of 240 sides", "large-dice", "icepool_large_dice"),
+        ("A tail of the sum of 23 days out of 365", "birthday-sum", "icepool_birthday_sum"),
         ("A tail of the sum of 300 dice", "dice", "icepool_dice"),
+        ("A tail of the points in a league", "league", "icepool_league"),
         ("Variance of the range of 12 dice of 60 sides", "range", "icepool_range"),
         ("The best 12 of 60 dice of 30 sides", "best-dice", "icepool_best_dice"),
         ("Distinct faces among 30 dice of 40 sides", "faces", "icepool_faces"),
@@ -133,7 +137,7 @@ def long_answers():
     yield "A lottery win within 5,200 weeks", solve("lottery")
     yield "A win of 1 in 1,000 within 5,000 weeks", solve("lottery", "--set", "p=0.001", "--set", "n=5000")
     yield "The median wait for a lottery win", solve("lottery", "median(count(Week))")
-    yield "A tail of the sum of 23 days out of 365", solve("days")
+    yield "A tail of the sum of 23 days out of 365", solve("birthday-sum")
     yield "The distribution of heads in 3,000 tosses", solve("tosses")
     yield "The distribution of heads in 10,000 tosses", solve("tosses", "--set", "n=10000")
 

@@ -47,10 +47,10 @@ def past_imports(command, statuses=(0,)):
 
 
 def side_by_side(*commands, statuses=(0,), budget=5, measure=cost):
-    """Each command's best of 3 to 40 runs. They take turns, so that a busy moment hits all alike."""
+    """Each command's best of 2 to 40 runs. They take turns, so that a busy moment hits all alike."""
     runs = [[] for _ in commands]
     deadline = time.monotonic() + budget
-    while len(runs[0]) < 3 or (len(runs[0]) < 40 and time.monotonic() < deadline):
+    while len(runs[0]) < 2 or (len(runs[0]) < 40 and time.monotonic() < deadline):
         for own, command in zip(runs, commands, strict=True):
             own.append(measure(command, statuses))
     return [min(own) for own in runs]
