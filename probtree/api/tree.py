@@ -102,7 +102,9 @@ class Tree:
         """The values of `NAME=FROM..TO` at which the best policy changes. Each has its `at` and its `changes`."""
         if not self.solver.has_policy:
             raise ProbtreeError("this scenario has no decision, so it has no policy to change")
-        return self._sweep(vary).switches
+        if (sweep := self._sweep(vary)).may_have_more_switches:
+            raise ProbtreeError("the search for changes of policy is past its limit", hint="narrow the range")
+        return sweep.switches
 
     def _sweep(self, vary: str | Mapping[str, object], points: int | None = None) -> Sweep:
         from probtree.figure.options import Options

@@ -80,8 +80,6 @@ def sweep_fields(sweep: Sweep, queries: Sequence[str]) -> list[dict[str, object]
 def _switch_fields(sweep: Sweep) -> dict[str, object]:
     if not sweep.solver.has_policy:
         return {}
-    from probtree.solve.decisions.switches import MOST_SWITCHES
-
     printer, scenario = Printer(sweep.solver.names), sweep.solver.scenario
     switches = [
         number_fields(at)
@@ -96,9 +94,9 @@ def _switch_fields(sweep: Sweep) -> dict[str, object]:
                 for step, known, before, after in changes
             ]
         }
-        for at, changes in sweep.switches[:MOST_SWITCHES]
+        for at, changes in sweep.switches
     ]
-    return {"switches": switches} | ({"more_switches": True} if len(sweep.switches) > MOST_SWITCHES else {})
+    return {"switches": switches} | ({"more_switches": True} if sweep.may_have_more_switches else {})
 
 
 def _query_fields(

@@ -61,11 +61,7 @@ def switch_notes(
     sweep: Sweep, most: int | None = None, uses_labels: bool = False, digits: int | None = None
 ) -> list[Node]:
     """A sentence for each change of the best policy."""
-    if not sweep.switches:
-        return []
-    from probtree.solve.decisions.switches import MOST_SWITCHES
-
-    most, scenario = most or MOST_SWITCHES, sweep.solver.scenario
+    scenario = sweep.solver.scenario
     printer, notes = Printer(sweep.solver.names, uses_labels), list[Node]()
     for switch in sweep.switches[:most]:
         at = ended(sweep.name, _switch_value(sweep, switch, digits))
@@ -79,7 +75,11 @@ def switch_notes(
                 notes.append(
                     message("At {setting}, {decision} changes from {before} to {after}, if {case}.", **parts)
                 )
-    if len(sweep.switches) > most:
+    if sweep.may_have_more_switches:
+        notes.append(
+            message("The search stopped at its limit; the best policy may change at other values too.")
+        )
+    elif most and len(sweep.switches) > most:
         notes.append(message("The best policy changes again at higher values of {name}.", name=sweep.name))
     return notes
 

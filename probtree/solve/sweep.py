@@ -19,7 +19,7 @@ from probtree.solve.answers import Answerer, Value
 
 if TYPE_CHECKING:
     from probtree.solve.decisions import DecisionSolver
-    from probtree.solve.decisions.switches import Switch
+    from probtree.solve.decisions.switches import Switch, Switches
 
 MOST_POINTS = 2001
 MOST_RUNS = 10**7  # of a simulation; here so that options can be read without numpy
@@ -104,11 +104,17 @@ class Sweep:
     def first_decision(self) -> Step:
         return cast("DecisionSolver", self.solver).first_decision
 
-    @cached_property
+    @property
     def switches(self) -> list[Switch]:
         """Between the lowest value and the highest."""
-        if not self.solver.has_policy:
-            return []
+        return self._search.found if self.solver.has_policy else []
+
+    @property
+    def may_have_more_switches(self) -> bool:
+        return self.solver.has_policy and not self._search.is_complete
+
+    @cached_property
+    def _search(self) -> Switches:
         from probtree.solve.decisions.switches import find_switches
 
         low, high = min(self.values), max(self.values)

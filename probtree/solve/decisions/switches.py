@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import count, islice, pairwise
+from itertools import count, pairwise
 from math import ceil, floor, sqrt
 from typing import NamedTuple
 
@@ -20,7 +20,8 @@ from probtree.model.expressions import NONE, Event, Path, Step, Taken, all_of, i
 from probtree.solve.decisions.rollback import Node, Rollback, is_taken
 from probtree.solve.traversal import traverse
 
-MOST_SWITCHES = 50
+_MOST_SWITCHES = 50
+_MOST_NODES = 40_000  # rolled back in one search
 _SCANNED = 20  # stretches of a range
 _WHOLE_STRETCHES = 100
 # As shares of the range.
@@ -52,6 +53,15 @@ class Switch(NamedTuple):
     changes: tuple[Change, ...]
 
 
+class Switches(NamedTuple):
+    found: list[Switch]  # from the lowest up
+    is_complete: bool  # or else the search stopped at one of its limits
+
+
+class _PastLimit(Exception):
+    pass
+
+
 class _Parting(NamedTuple):
     path: Path
     step: Step
@@ -59,16 +69,32 @@ class _Parting(NamedTuple):
     after: str
 
 
-def find_switches(rollback_at: RollbackAt, low: Fraction, high: Fraction, is_whole: bool) -> list[Switch]:
-    """From the lowest up. It stops once it has more than MOST_SWITCHES."""
-    search = _Search(rollback_at, low, high, is_whole)
-    return list(islice(search.switches(), MOST_SWITCHES + 1)) if low < high else []
+def find_switches(rollback_at: RollbackAt, low: Fraction, high: Fraction, is_whole: bool) -> Switches:
+    found: list[Switch] = []
+    with suppress(_PastLimit):
+        for switch in _Search(rollback_at, low, high, is_whole).switches() if low < high else ():
+            if len(found) == _MOST_SWITCHES:
+                raise _PastLimit
+            found.append(switch)
+        return Switches(found, is_complete=True)
+    return Switches(found, is_complete=False)
 
 
 class _Search:
     def __init__(self, rollback_at: RollbackAt, low: Fraction, high: Fraction, is_whole: bool) -> None:
-        self._at, self._low, self._high, self._is_whole = lru_cache(64)(rollback_at), low, high, is_whole
-        self._beside = (high - low) * _BESIDE
+        self._at, self._low, self._high, self._is_whole = lru_cache(64)(self._counted), low, high, is_whole
+        self._rollback_at, self._nodes, self._beside = rollback_at, 0, (high - low) * _BESIDE
+
+    def _counted(self, at: Fraction) -> Rollback:
+        if self._nodes > _MOST_NODES:
+            raise _PastLimit
+        rollback = self._rollback_at(at)
+        rollback.value(rollback.root)  # which settles every node
+        nodes = traverse(
+            rollback.root, lambda node: (branch.node for branch in node.branches.values()), key=id
+        )
+        self._nodes += sum(1 for _ in nodes)
+        return rollback
 
     def switches(self) -> Iterator[Switch]:
         last: Real | None = None
@@ -209,8 +235,6 @@ def _decisions(first: Rollback, second: Rollback) -> Iterator[tuple[Path, Node, 
                     pair = node.branches[outcome].node, other.branches[outcome].node
                     yield (*path, Taken(node.step, outcome)), *pair
 
-    for rollback in (first, second):
-        rollback.value(rollback.root)  # which settles every node
     start: tuple[Path, Node, Node] = (), first.root, second.root
     for path, node, other in traverse(start, following, key=lambda visit: visit[1:]):
         if node.is_decision and other.is_decision and node.step == other.step:

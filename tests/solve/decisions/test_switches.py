@@ -97,6 +97,14 @@ def test_a_count_changes_at_whole_numbers():
     assert points(probtree.loads(ROLLS), "n=2..4") == [3, 4]
 
 
+def test_a_search_that_stops_says_so(monkeypatch):
+    monkeypatch.setattr("probtree.solve.decisions.switches._MOST_NODES", 100)
+    sweep = Sweep(example("drilling").solver, "price=0..30", 2)
+    assert "may change at other values" in sweep_lines(sweep, ["E(payoff)"], None)[-1]
+    with pytest.raises(probtree.ProbtreeError, match="limit"):
+        example("drilling").switches("price=0..30")
+
+
 def test_the_table_and_its_json():
     sweep = Sweep(example("drilling").solver, "price=0..30", 2)
     heading, *_, sentence = sweep_lines(sweep, ["E(payoff)"], None)
