@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from probtree.explain.answers import interval
-from probtree.model.expressions import ALWAYS
+from probtree.model.expressions import ALWAYS, Event, conjuncts
 from probtree.notation import Node, NumberPolicy, label, message, plural
 from probtree.notation.equations import ended, ending
-from probtree.notation.nodes import Equation, is_exact, spaced
+from probtree.notation.nodes import ELLIPSIS, Equation, is_exact, joined, spaced
 from probtree.notation.policy import RESULT_DIGITS, in_full
 from probtree.query.printer import Printer
 from probtree.solve.sweep import Sweep, SweepPoint
@@ -19,6 +19,7 @@ from probtree.solve.sweep import Sweep, SweepPoint
 if TYPE_CHECKING:
     from probtree.solve.decisions.switches import Switch
 
+_MOST_STEPS = 6  # of a case that is told in full
 _MOST_CHANGES = 3  # told for one switch
 
 
@@ -71,7 +72,7 @@ def switch_notes(
             if known == ALWAYS:
                 notes.append(message("At {setting}, {decision} changes from {before} to {after}.", **parts))
             else:
-                parts["case"] = printer.expression(known)
+                parts["case"] = _case(printer, known)
                 notes.append(
                     message("At {setting}, {decision} changes from {before} to {after}, if {case}.", **parts)
                 )
@@ -82,6 +83,13 @@ def switch_notes(
     elif most and len(sweep.switches) > most:
         notes.append(message("The best policy changes again at higher values of {name}.", name=sweep.name))
     return notes
+
+
+def _case(printer: Printer, known: Event) -> Node:
+    """A long path by its last steps."""
+    if len(steps := conjuncts(known)) <= _MOST_STEPS:
+        return printer.expression(known)
+    return joined("list", [ELLIPSIS, *map(printer.expression, steps[-2:])])
 
 
 def runs_note(count: int, seed: int) -> Node:
