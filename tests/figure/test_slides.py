@@ -94,7 +94,7 @@ stages:
 """)
     frame = scene(match)
     assert {"500,000", "−"} <= set(strings(frame))
-    assert frame.nodes[-2].result.endswith("= 9.99998 × 10⁻⁶")
+    assert frame.nodes[-2].result.endswith("≈ 1.00 × 10⁻⁵")
     assert frame.nodes[-1].result.endswith("≈ 0.99999")
 
 
