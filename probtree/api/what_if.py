@@ -12,12 +12,12 @@ from probtree.api.results import number_fields, result_fields, result_lines, val
 from probtree.errors import ProbtreeError
 from probtree.explain.answers import answer_ending, short_answer
 from probtree.explain.what_if import gaps, option_names, runs_note, setting, switch_notes
-from probtree.model.expressions import ALWAYS, Least, Measure, nodes
+from probtree.model.expressions import ALWAYS, Least, Measure, contains
 from probtree.notation import Node, NumberPolicy, label, message, plain
 from probtree.notation.equations import unsigned
 from probtree.notation.policy import RESULT_DIGITS
 from probtree.numbers import exact_text
-from probtree.query import read_outcome
+from probtree.query.literals import rising_if_numbers
 from probtree.query.printer import Printer
 from probtree.render.terminal import table_lines
 from probtree.solve import Result, Value
@@ -57,8 +57,7 @@ def sweep_lines(sweep: Sweep, queries: Sequence[str], digits: int | None) -> lis
 
 def _entries(points: Sequence[SweepPoint]) -> list[str]:
     names = list(dict.fromkeys(name for p in points if isinstance(p.value, dict) for name in p.value))
-    values = {name: value for name in names if (value := read_outcome(name)) is not None}
-    return sorted(names, key=values.__getitem__) if len(values) == len(names) else names
+    return rising_if_numbers(names)
 
 
 def _cell(value: Value | None, digits: int | None) -> Node:
@@ -121,8 +120,8 @@ def _point_fields(point: SweepPoint) -> dict[str, object]:
 def _simulated(simulation: Simulation, result: Result) -> tuple[Value | None, Node]:
     """The value, or else why there is none. A truth, a constant or a `least` has neither."""
     expression = result.query.expression
-    has_measure = any(isinstance(node, Measure) for node in nodes(expression))
-    is_search = any(isinstance(node, Least) for node in nodes(expression))
+    has_measure = contains(expression, Measure)
+    is_search = contains(expression, Least)
     if isinstance(result.value, bool) or is_search or not (has_measure or isinstance(result.value, dict)):
         return None, ""
     try:

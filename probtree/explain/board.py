@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
@@ -24,6 +24,7 @@ from probtree.solve.paths import Route
 _FEW_FACTORS = 3
 _MOST_FACTORS = 6
 
+_Item = TypeVar("_Item")
 _Solver = TypeVar("_Solver", bound=Answerer)
 
 
@@ -42,8 +43,13 @@ class Board(Generic[_Solver]):
         ends = [] if result is None else self.numbers.result(result, is_probability)
         self.lines.append(equation(*pieces, *ends))
 
-    def leave_gap(self) -> None:
-        self.write(ELLIPSIS)
+    def with_gaps(self, items: Iterable[_Item | None]) -> Iterator[_Item]:
+        """The items of an abridged list, to be written in turn. Where some are left out, it writes the dots."""
+        for item in items:
+            if item is None:
+                self.write(ELLIPSIS)
+            else:
+                yield item
 
     def number(self, value: Real | Number) -> Node:
         """A probability, for use in a calculation."""

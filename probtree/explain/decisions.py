@@ -105,7 +105,7 @@ def write_equivalent(board: TreeBoard, query: Worth) -> None:
     write_utilities(board, (amount for amount, _ in chances))
     board.say(message("Weight each utility by its probability, and add:"))
     terms = (product([board.number(p), board.amount(utility(amount))]) for amount, p in chances)
-    value = sum((p * utility(amount) for amount, p in chances), Fraction(0))
+    value = utility.mean(dict(chances))
     board.write(message("EU"), total(terms), result=value, is_probability=False)
     _write_inverse(board, name, value, query)
 
@@ -157,10 +157,7 @@ def _write_information(board: TreeBoard, solver: DecisionSolver, query: Worth) -
 
 
 def _write_cases(board: TreeBoard, cases: list[Foresight], name: Node) -> None:
-    for each in abridged(cases, _MOST_CASES):
-        if each is None:
-            board.leave_gap()
-            continue
+    for each in board.with_gaps(abridged(cases, _MOST_CASES)):
         own = value_name(board, board.printer.expression(each.case))
         working = each.rollback and RollbackWorking(board, each.rollback, each.case, is_brief=True)
         if working and not working.is_recurrence:

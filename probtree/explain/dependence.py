@@ -59,10 +59,7 @@ def write_value_tests(board: TreeBoard, query: Independent, holds: bool) -> None
             "For each combination of values, compare the product of the probabilities with the joint one:"
         )
     )
-    for test in abridged(failed[:1] or tests, _MOST_TESTS):
-        if test is None:
-            board.leave_gap()
-            continue
+    for test in board.with_gaps(abridged(failed[:1] or tests, _MOST_TESTS)):
         values, (joint, multiplied) = test
         events = [c.event if value else Not(c.event) for c, value in zip(query.events, values, strict=False)]
         events += [_has(board, *pair) for pair in zip(query.variables, values[len(events) :], strict=True)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from probtree.explain.board import TreeBoard
@@ -35,11 +34,8 @@ def write_distribution(board: TreeBoard, query: Distribution, table: dict[str, F
         write_rows(board, [None if name is None else rows[name] for name in names], given)
         return
     board.say(message("Add up the paths of each outcome:"))
-    for name in names:
-        if name is None:
-            board.leave_gap()
-        else:
-            board.write(board.printer.conditional("P", name, given), result=table[name])
+    for name in board.with_gaps(names):
+        board.write(board.printer.conditional("P", name, given), result=table[name])
 
 
 def write_rows(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
@@ -52,7 +48,7 @@ def write_rows(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
     evidence = board.probability(given)
     if comes_before(board.solver, first, given):
         board.say(message("Multiply each prior by its likelihood:"))
-        for event, posterior in _shown(board, rows):
+        for event, posterior in board.with_gaps(rows):
             factors = (
                 [product([board.value(event), board.value(given, event)])] if board.probability(event) else []
             )
@@ -68,7 +64,7 @@ def write_rows(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
     board.say(message("Add these, and divide each by the total:"))
     joints = (board.number(row[1] * evidence) if row else ELLIPSIS for row in rows)
     board.write(board.name(given), total(joints), board.number(evidence))
-    for event, posterior in _shown(board, rows):
+    for event, posterior in board.with_gaps(rows):
         ends = divided(board.numbers, board.number(posterior * evidence), board.number(evidence), posterior)
         board.write(board.name(event, given), *ends)
 
@@ -76,17 +72,8 @@ def write_rows(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
 def _write_sums(board: TreeBoard, rows: list[Row | None], given: Event) -> None:
     """If one row's fraction is too long to read, all are decimals, so that they can be compared."""
     is_long = any(row and not has_letters(row[1]) and row[1].denominator > _LONGEST_IN_ROW for row in rows)
-    for event, probability in _shown(board, rows):
+    for event, probability in board.with_gaps(rows):
         terms = forward_terms(board, event, given)
         number = summed([term.number for term in terms]) if terms else probability
         ends = [board.numbers.decimal(probability)] if is_long else board.numbers.forms(number)
         board.write(board.name(event, given), *(in_one_line(board, terms) if terms else []), *ends)
-
-
-def _shown(board: TreeBoard, rows: list[Row | None]) -> Iterator[Row]:
-    """The rows, with a gap on the board in place of those that are left out."""
-    for row in rows:
-        if row:
-            yield row
-        else:
-            board.leave_gap()

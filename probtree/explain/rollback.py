@@ -9,9 +9,9 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.explain.answers import choice
 from probtree.explain.board import TreeBoard
-from probtree.explain.event_parts import both
+from probtree.explain.event_parts import both, outcome_event
 from probtree.explain.utilities import write_utilities
-from probtree.model.expressions import ALWAYS, NONE, Event, Is, Not, Step, conjuncts
+from probtree.model.expressions import ALWAYS, NONE, Event, Step, conjuncts
 from probtree.notation import Node, equation, label, message
 from probtree.notation.nodes import ELLIPSIS, Quotient, Side, abridged, applied, joined, product, total
 from probtree.notation.policy import RESULT_DIGITS, digits_to_tell_apart
@@ -74,11 +74,9 @@ class RollbackWorking:
     def _branch_name(self, step: Step, way: Way) -> Node:
         """In a path, a word needs no stage beside it."""
         printer, stage = self._board.printer, self._rollback.scenario.stages[step.stage]
-        if NONE in way.outcomes:
-            return printer.expression(Not(Is(step, frozenset(stage.outcomes) - set(way.outcomes))))
-        if len(way.outcomes) == 1 and way.outcomes[0] not in stage.values:
+        if len(way.outcomes) == 1 and way.outcomes[0] not in (NONE, *stage.values):
             return printer.outcome_name(step, way.outcomes[0]).short
-        return printer.expression(Is(step, frozenset(way.outcomes)))
+        return printer.expression(outcome_event(printer.names, step, way.outcomes))
 
     def _recurrence(self, root: Point) -> list[_Line]:
         printer, rank = self._board.printer, self._rollback.scenario.rank_of
@@ -103,11 +101,8 @@ class RollbackWorking:
                 message("Find the probabilities in the order in which things become known (Bayes' rule):")
             )
         ordered = sorted(found.values(), key=lambda weighing: len(conjuncts(weighing.known)))
-        for weighing in abridged(ordered, _MOST_WEIGHINGS):
-            if weighing:
-                _write_weighing(board, weighing)
-            else:
-                board.leave_gap()
+        for weighing in board.with_gaps(abridged(ordered, _MOST_WEIGHINGS)):
+            _write_weighing(board, weighing)
 
     @property
     def meaning(self) -> Node:
@@ -144,10 +139,10 @@ class RollbackWorking:
     def write_values(self, name: Node) -> None:
         board, start, lines = self._board, self._start, self._lines
         most = _MOST_ROUNDS if self.is_recurrence else _MOST_LINES
-        for line in lines if len(lines) <= most else [*lines[: most // 3], None, *lines[-(most // 3) :]]:
-            if line is None:
-                board.leave_gap()
-            elif line is not lines[-1] or start.gain:
+        for line in board.with_gaps(
+            lines if len(lines) <= most else [*lines[: most // 3], None, *lines[-(most // 3) :]]
+        ):
+            if line is not lines[-1] or start.gain:
                 self._write_point(line.point, line.name)
             else:
                 # After forced options, or in a recurrence, the last point has a name of its own too.
@@ -204,10 +199,9 @@ def _write_weighing(board: TreeBoard, weighing: Weighing) -> None:
     outcome, known, p, hypotheses, is_observed = weighing
     terms = [product([board.number(each.prior), board.number(each.likelihood)]) for each in hypotheses]
     board.write(board.name(outcome, known), *([total(terms)] if terms else []), result=p)
-    for pair in abridged(list(zip(hypotheses, terms, strict=True)), _MOST_HYPOTHESES) if is_observed else ():
-        if pair is None:
-            board.leave_gap()
-            continue
+    for pair in board.with_gaps(
+        abridged(list(zip(hypotheses, terms, strict=True)), _MOST_HYPOTHESES) if is_observed else ()
+    ):
         (event, prior, likelihood), term = pair
         ends = board.numbers.result(prior * likelihood / p)
         board.write(board.name(event, both(known, outcome)), Quotient(term, board.number(p)), *ends)

@@ -35,12 +35,9 @@ def write_utilities(board: TreeBoard, payoffs: Iterable[Fraction]) -> None:
         return
     utility = Utility(formula)
     board.say(message("Find the utility of each payoff:"))
-    for amount in abridged(amounts, MOST_ROWS):
-        if amount is None:
-            board.leave_gap()
-        else:
-            calculation = _with_payoff(board, formula.quantity, in_full(amount))
-            board.write(applied("u", in_full(amount)), calculation, board.amount(utility(amount)))
+    for amount in board.with_gaps(abridged(amounts, MOST_ROWS)):
+        calculation = _with_payoff(board, formula.quantity, in_full(amount))
+        board.write(applied("u", in_full(amount)), calculation, board.amount(utility(amount)))
 
 
 def write_sure_amount(board: TreeBoard, name: Node, mean: Fraction, amount: Real) -> None:

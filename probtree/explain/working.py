@@ -156,10 +156,8 @@ def _write(board: TreeBoard, expression: Expression, result: Result) -> None:
         _write_measure(board, expression)
     else:
         measures = measures_in(expression)
-        for measure in abridged(measures):
-            if measure is None:
-                board.leave_gap()
-            elif len(measures) <= _MOST_MEASURES:
+        for measure in board.with_gaps(abridged(measures)):
+            if len(measures) <= _MOST_MEASURES:
                 done, rest = _apart_from_do(board, measure)
                 if not write_decided(done, rest):
                     _write_measure(done, rest)
@@ -196,10 +194,7 @@ def _write_independence(board: TreeBoard, query: Independent, holds: bool) -> No
     board.say(
         message("Compare the product of the probabilities with the probability of the events together:")
     )
-    for test in abridged(failed[:1] or tests):
-        if test is None:
-            board.leave_gap()
-            continue
+    for test in board.with_gaps(abridged(failed[:1] or tests)):
         group, joint, multiplied = test
         board.write(
             *(product(shown(event, given) for event in group) for shown in (board.name, board.value)),

@@ -62,9 +62,12 @@ class Utility:
         gaps = (higher - lower for lower, higher in pairwise(sorted(set(self._values.values()))))
         return all(abs(first - second) * 10**30 < gap for gap in gaps)
 
-    def certainty_equivalent(self, chances: Mapping[Fraction, Fraction]) -> Real:
+    def mean(self, chances: Mapping[Fraction, Fraction]) -> Fraction:
         """`chances` are the probabilities of the possible payoffs."""
-        return self.inverse(sum((p * self(payoff) for payoff, p in chances.items()), Fraction(0)), chances)
+        return sum((p * self(payoff) for payoff, p in chances.items()), Fraction(0))
+
+    def certainty_equivalent(self, chances: Mapping[Fraction, Fraction]) -> Real:
+        return self.inverse(self.mean(chances), chances)
 
     def inverse(self, mean: Fraction, possible: Iterable[Fraction]) -> Real:
         """The amount that has this utility, which is a mean over the possible payoffs."""

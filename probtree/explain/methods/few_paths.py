@@ -126,10 +126,7 @@ def write_paths(
         )
     has_names = len(terms) <= _FEW_IN_LINE and all(_named_factors(board, term.route, given) for term in terms)
     by_first_branch = part_at_once(terms) and max(len(term.route) for term in terms) > _FEW_IN_LINE
-    for term in abridged(terms, FEW_TERMS):
-        if term is None:
-            board.leave_gap()
-            continue
+    for term in board.with_gaps(abridged(terms, FEW_TERMS)):
         name = board.printer.conditional("P", route_name(board.printer, term.route), given)
         if by_first_branch:
             name = board.name(both(route_event(board.solver.names, term.route[:1]), of), given)

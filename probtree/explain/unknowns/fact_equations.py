@@ -81,11 +81,8 @@ def solution_lines(solver: Solver, numbers: NumberPolicy) -> list[Node]:
         and write_roots(board, tree, names, equations.zero[-1], solution)
     ):
         board.say(message("Solve:"))
-    for entry in abridged(list(solution.items())):
-        if entry:
-            board.write(board.amount(tree.letters[entry[0]]), board.amount(entry[1]))
-        else:
-            board.leave_gap()
+    for entry in board.with_gaps(abridged(list(solution.items()))):
+        board.write(board.amount(tree.letters[entry[0]]), board.amount(entry[1]))
     return board.lines
 
 

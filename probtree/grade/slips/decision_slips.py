@@ -44,8 +44,7 @@ def decision_sources(solver: Solver, query: Expression) -> list[Source]:
 
 def _for_equivalent(solver: Solver, query: Worth) -> Iterator[Slip]:
     assert solver.scenario.utility
-    utility, chances = Utility(solver.scenario.utility), solver.chances(query.of, query.given)
-    mean = sum((p * utility(payoff) for payoff, p in chances.items()), Fraction(0))
+    mean = Utility(solver.scenario.utility).mean(solver.chances(query.of, query.given))
     advice = message("you may have stopped a step early. Find the sure amount that has this utility.")
     yield Slip("utility", mean, message("{answer} is the mean utility.", answer=ANSWER), advice)
     money = Summary("E", query.of, query.text, query.given)

@@ -10,6 +10,7 @@ from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import ONE
 from probtree.model.expressions import ALWAYS, Event, Step, Taken
 from probtree.numbers import Number
 from probtree.solve.decisions.policy import Survey, shortest_cases
@@ -87,7 +88,7 @@ class _Points:
                 point = Point(data["value"], step, own, data["best"], weighings=found.get(draft, ()))
             is_certain = len(point.ways) == 1 and not point.best
             to = point.ways[0].to if is_certain else self._one(point)
-            ways[draft] = Way((data["outcome"],), draft.edge["p"] if draft.edge else Number(Fraction(1)), to)
+            ways[draft] = Way((data["outcome"],), draft.edge["p"] if draft.edge else ONE, to)
         return ways[drafts[0]]
 
     def of_graph(self, rollback: Rollback) -> Way:
@@ -106,7 +107,7 @@ class _Points:
                 point = Point(rollback.value(node), node.step, _pooled(ways, node.best, 0), node.best)
                 points[node] = self._one(point), _ZERO
         root, _ = points[rollback.root]
-        return Way((), Number(Fraction(1)), root, mean - root.value)
+        return Way((), ONE, root, mean - root.value)
 
     def _one(self, point: Point) -> Point:
         ways = tuple((way.outcomes, way.p.value, way.to, way.gain) for way in point.ways)
