@@ -24,7 +24,7 @@ def feedback_text(feedback: Node, answer: str, conventions: Conventions) -> str:
 @lru_cache(maxsize=1024)
 def _around_answer(feedback: Node, conventions: Conventions) -> list[str]:
     runs: list[list[Span]] = [[]]
-    for span in spans(feedback, conventions):
+    for span in spans(feedback, conventions, has_long_bars=False):
         if span == ANSWER:
             runs.append([])
         else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from docx.oxml import OxmlElement
@@ -53,7 +53,7 @@ def element(tag: str, *children: BaseOxmlElement, **attributes: object) -> BaseO
 
 def _maths(row: Iterable[Piece], colour: str | None) -> list[BaseOxmlElement]:
     made: list[BaseOxmlElement] = []
-    for script, group in groupby(row, lambda piece: isinstance(piece, Span) and piece.script):
+    for script, group in groupby(_with_bars(row), lambda piece: isinstance(piece, Span) and piece.script):
         run = list(group)
         parts = [_piece(piece, index in (0, len(run) - 1), colour) for index, piece in enumerate(run)]
         if script:
@@ -64,7 +64,17 @@ def _maths(row: Iterable[Piece], colour: str | None) -> list[BaseOxmlElement]:
     return made
 
 
-def _piece(piece: Piece, is_at_end: bool, colour: str | None) -> BaseOxmlElement:
+def _with_bars(row: Iterable[Piece]) -> Iterator[Piece | list[Span]]:
+    """A list for the spans under one bar that starts on the line, and so passes over any subscripts."""
+    for is_barred, group in groupby(row, lambda piece: isinstance(piece, Span) and piece.bar):
+        run = list(group)
+        barred = [span for span in run if is_barred and isinstance(span, Span)]
+        yield from [barred] if barred and not barred[0].script else run
+
+
+def _piece(piece: Piece | list[Span], is_at_end: bool, colour: str | None) -> BaseOxmlElement:
+    if isinstance(piece, list):
+        return _bar(*_maths((span._replace(bar=False) for span in piece), colour))
     if isinstance(piece, Stack):
         top, bottom = (_maths(half, colour) for half in piece)
         return element("m:f", element("m:num", *top), element("m:den", *bottom))
@@ -83,6 +93,8 @@ def _piece(piece: Piece, is_at_end: bool, colour: str | None) -> BaseOxmlElement
     style = element("w:rPr", element("w:rFonts", ascii="Cambria Math", hAnsi="Cambria Math"))
     style.extend([element("w:color", val=colour)] if colour else [])
     run = element("m:r", *([] if is_native else [element("m:rPr", element("m:nor"))]), style, text)
-    if piece.bar:
-        return element("m:bar", element("m:barPr", element("m:pos", val="top")), element("m:e", run))
-    return run
+    return _bar(run) if piece.bar else run
+
+
+def _bar(*parts: BaseOxmlElement) -> BaseOxmlElement:
+    return element("m:bar", element("m:barPr", element("m:pos", val="top")), element("m:e", *parts))

@@ -106,6 +106,13 @@ def test_each_row_of_a_recurrence_is_that_steps_probability(seed):
             expected = tree.ask(f"P(Day[{'₂₃₄₅'.index(day) + 2}] = {state}{condition})")
             assert abs(Fraction(shown) - expected) < 0.0001
         assert assert_true_throughout(tree, query)
+    assert "pₙ₊₁" in tree.explain("P(Day[6])") and assert_true_throughout(tree, "P(Day[6])")
+
+
+def test_a_chain_that_may_end_early_has_a_true_distribution():
+    given = {"last = dry": "stop", "otherwise": {"wet": 0.3, "dry": "rest"}}
+    tree = probtree.from_dict({"stages": [{"name": "Day", "repeat": 5, "given": given}]})
+    assert assert_true_throughout(tree, "P(Day[5])")
 
 
 def test_a_fork_that_looks_two_steps_back_gets_no_recurrence():

@@ -2,6 +2,7 @@
 
 import io
 import logging
+from itertools import pairwise
 
 import pptx
 import pytest
@@ -84,6 +85,29 @@ def test_fractions_are_stacked_at_full_size_unless_inline():
     assert {"2", "3", "0.6"} <= {text.string for text in stacked}
     assert len({text.size for text in stacked}) == 1
     assert "2/3" in strings(scene("rain", fractions="inline"), "branch")
+
+
+def test_crowded_fractions_do_not_stand_in_one_column():
+    tree = probtree.loads("stages: [{name: Ball, urn: {a: 3, b: 2, c: 2}, repeat: 2, replace: false}]")
+    sixths = [
+        item.box
+        for item in scene(tree).items
+        if isinstance(item, Text) and item.role == "branch" and item.string == "6"
+    ]
+    assert len(sixths) == 9
+    for upper, lower in pairwise(sorted(sixths, key=lambda box: box.top)):
+        assert upper.right < lower.left or lower.right < upper.left
+
+
+def test_a_column_of_joints_is_rounded_alike():
+    tree = probtree.loads("stages: [{name: Test, branches: {wrong: 0.0153, right: rest}, repeat: 3}]")
+    assert all("≈" in node.result for node in scene(tree).nodes if node.result)
+
+
+def test_facts_out_of_one_total_keep_it():
+    tree = probtree.loads("{events: [F, S], facts: [P(F) = 45/80, P(S) = 30/80, P(F and S) = 12/80]}")
+    assert "45/80 × 12/45 = 12/80" in tree.draw().to_bytes("txt").decode()
+    assert tree.draw(view="table").to_bytes("txt").decode().count("/80") == 8
 
 
 def test_numbers_are_set_as_in_a_textbook():

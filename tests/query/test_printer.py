@@ -65,6 +65,8 @@ def printed(tree, query, uses_labels=False):
         (SOCKS, "P(Sock[2] = grey | Sock[1] != red)", "P(grey₂ | not red₁)"),
         (OWN_NAMES, "P(all(red) or not any(red))", "P(all(red) or not (at least one red))"),
         (OWN_NAMES, "P(Draw[1] = red, sum(Die) = 3)", "P(Draw₁ = red, sum(Die) = 3)"),
+        (DICE, "P(last = 6 | Die[-2] > Die[-3])", "P(last Die is 6 | second last Die > third last Die)"),
+        (DICE, "E(count(Die > 4))", "E(number of (Die > 4))"),
         (DEFINED, "P(count(boy) = 2 | two sons first, Child[3] = girl)", "P(X = 2 | two sons first, girl₃)"),
     ],
 )

@@ -43,6 +43,12 @@ def test_the_command_overrides_each_files_figure():
     assert text.index("Complete the table") < text.index("Exercise 2") < text.index("the frequency tree")
 
 
+def test_german_calls_only_four_cells_a_vierfeldertafel():
+    for outcomes, name in (("[x, y]", "Vierfeldertafel"), ("[x, y, z]", "Mehrfeldertafel")):
+        stages = f"stages: [{{name: A, branches: [u, v]}}, {{name: B, branches: {outcomes}}}]"
+        assert name in text_of(probtree.worksheet(probtree.loads(stages, language="de"), figure="table"))
+
+
 def test_a_total_that_answers_a_question_is_a_box(tmp_path):
     sheet, _ = sheet_and_key(tmp_path, DRIVING + "worksheet: table\nquestions: [P(pass)]", blank="joints")
     assert "0.33" in sheet and "0.67" not in sheet

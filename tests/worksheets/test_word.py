@@ -40,6 +40,15 @@ def test_text_is_text_and_fractions_are_equations(folder):
     assert not fractions(folder / "sheet.docx") and "One is gone" not in sheet.element.xml
 
 
+def test_one_bar_passes_over_a_formula_with_subscripts_and_text_has_none(tmp_path):
+    stages = [{"name": "Tirage", "branches": ["R", "V"], "repeat": 2}]
+    tree = probtree.from_dict({"language": "fr", "stages": stages, "questions": ["P(non (R1 ∩ R2))"]})
+    probtree.worksheet(tree, tmp_path / "sheet.docx")
+    (bar,) = docx.Document(tmp_path / "sheet.docx").element.xpath("//m:bar")
+    assert sum(part.tag.endswith("}sSub") for part in bar.iter()) == 2
+    assert "P(non (R₁ ∩ R₂))" in tree.check("P(non (R1 ∩ R2))", "1/4").feedback
+
+
 def test_the_same_input_gives_the_same_bytes(folder, tmp_path):
     again = probtree.worksheet(probtree.from_dict(BAG), tmp_path / "again.docx", variants=2)
     assert again == (folder / "sheet.docx").read_bytes()

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both, comes_before
 from probtree.explain.methods.few_paths import forward_terms, in_one_line, starting_point
-from probtree.model.expressions import LAST, Event, Is, Step
+from probtree.model.expressions import LAST, NONE, Event, Is, Step
 from probtree.notation import Node, message, plural
 from probtree.notation.nodes import (
     ONE,
@@ -43,11 +43,12 @@ def write_recurrence(board: TreeBoard, of: Event, given: Event) -> bool:
 
 
 def write_recurrence_of_all(board: TreeBoard, outcomes: list[Event], given: Event) -> bool:
-    """The same for all the outcomes of one step."""
-    chain = Chain.leading_to(board, outcomes[0], given)
+    """The same for all the outcomes of one step, if every path takes it."""
+    taken = [event for event in outcomes if isinstance(event, Is) and NONE not in event.outcomes]
+    chain = Chain.leading_to(board, taken[0], given) if taken == outcomes else None
     if chain:
         chain.write(outcomes[0])
-        chain.write_others(outcomes)
+        chain.write_others(taken)
     return bool(chain)
 
 
@@ -97,12 +98,11 @@ class Chain:
                 self._write_row(position, row)
         board.write(*name, self._next(row), result=result)
 
-    def write_others(self, outcomes: list[Event]) -> None:
+    def write_others(self, outcomes: list[Is]) -> None:
         """After the first outcome's own line."""
         board, given = self._board, self._given
         before = self._row(self._last - 1) if len(self._states) > 2 else []
         for event in outcomes[1:]:
-            assert isinstance(event, Is)
             if before:
                 way = self._weighted(self._states.index(event.outcomes), list(map(board.number, before)))
             else:

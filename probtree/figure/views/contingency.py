@@ -155,7 +155,12 @@ class ContingencyTable:
             ]
         )
 
-        named = [cells.heading(text)._replace(kind="label") for text in self.headings[: len(self.row_steps)]]
+        # Over the outcomes A and ¬A, the heading A would say nothing.
+        stages = (content.solver.scenario.stages[step.stage] for step in content.steps)
+        headings = [
+            "" if s.name in s.outcomes else text for s, text in zip(stages, self.headings, strict=True)
+        ]
+        named = [cells.heading(text)._replace(kind="label") for text in headings[: len(self.row_steps)]]
         named += [cells.heading(picture_heading)] * bool(pictures)
         if self.is_two_way:
             names = (self.name(content.steps[-1], outcome, "\n" if key else " ") for outcome in self.columns)
@@ -163,7 +168,7 @@ class ContingencyTable:
                 *(cells.heading(name, False, _WIDEST_COLUMN_NAME) for name in names),
                 cells.heading(message("Total")),
             ]
-            over = cells.heading(self.headings[-1])._replace(span=len(self.columns))
+            over = cells.heading(headings[-1])._replace(span=len(self.columns))
             head = [
                 [*[Cell()] * before, over],
                 named,

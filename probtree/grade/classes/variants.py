@@ -23,13 +23,17 @@ Dealer = Callable[[str, list[str]], str | None]  # a student's key, from the nam
 Items = dict[int, Item]  # by column
 
 _FEWEST_LOST = 3  # students with no right answer, before the keys are doubted
-_TYPED_KEY = re.compile(rf"(?:(?:{VARIANT_HEADING.pattern})\b[ :#.]*)?(.+?)\.?", re.I | re.S)
+_TYPED_KEY = re.compile(rf"(?:(?:{VARIANT_HEADING.pattern}|gruppe)\b[ :#.]*)?(.+?)\.?", re.I | re.S)
 
 
 def typed_key(text: str) -> str:
     """Without the word that the sheet prints before it."""
     match = _TYPED_KEY.fullmatch(text.strip())
     return match[1] if match and match[1] != "-" else ""
+
+
+def _identity(key: str) -> int | str:
+    return number_of(canonical_key(key)) or canonical_key(key)
 
 
 class RowVariants:
@@ -45,7 +49,7 @@ class RowVariants:
                 hint="to name the column of students, use --names",
             )
         headed = [i for i, text in enumerate(table.header) if drawn and VARIANT_HEADING.fullmatch(text)]
-        self.key_column = table.column(heading) if heading else headed[0] if headed and not dealer else None
+        self.key_column = table.column(heading) if heading else headed[0] if headed else None
         self.value_columns = self._value_columns(set(drawn))
         self._has_keys = self.key_column is not None or dealer is not None
         has_one_key = any(s.variant.key is not None for s in scenarios)
@@ -70,9 +74,10 @@ class RowVariants:
 
     def keys(self, names: Sequence[str], rows: Sequence[list[str]]) -> list[str]:
         """Empty where it is unknown. Among numbered variants, any other text is a slip of the pen."""
-        if self._dealer:
-            return [self._dealer(name, row) or "" for name, row in zip(names, rows, strict=True)]
         keys = ["" if self.key_column is None else typed_key(row[self.key_column]) for row in rows]
+        if self._dealer:  # a student who names another variant than the roster's may have had another's sheet
+            dealt = zip(map(self._dealer, names, rows), keys, strict=True)
+            return [own if own and _identity(key or own) == _identity(own) else "" for own, key in dealt]
         numbered = [bool(key and number_of(canonical_key(key))) for key in keys]
         is_dealt = sum(numbered) * 2 > sum(map(bool, keys)) and VARIANT_HEADING.fullmatch(self._heading)
         return [key if fits or not is_dealt else "" for key, fits in zip(keys, numbered, strict=True)]

@@ -90,6 +90,12 @@ def test_the_roster_finds_each_students_variant_and_other_keys_are_doubted(check
     assert "--students" in check(rows, "--variant-column", "ID").err
 
 
+def test_a_variant_column_must_agree_with_the_roster(check):
+    Path("roster.csv").write_text("Name\nAda\nBo\nCy")
+    rows = ["Name,Variant,Q1", f"Ada,Gruppe A,{right(1)}", f"Bo,3,{right(3)}", f"Cy,,{right(3)}"]
+    assert verdicts(check(rows, "--json", "--students", "roster.csv")) == ["correct", "unreadable", "correct"]
+
+
 def test_a_students_own_file_may_state_its_variant(cli):
     Path("socks.yaml").write_text(SOCKS)
     Path("mine.txt").write_text(f"Ada\nVariant: 7\n1. {right(7)}\n")
