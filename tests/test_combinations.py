@@ -129,3 +129,19 @@ def test_a_students_fork_with_memory_need_not_sum_to_one():
 def test_a_least_value_is_marked_as_pupils_state_it(answer, verdict):
     shots = probtree.loads("let: {n: 1}\nstages: [{name: Shot, branches: {hit: 1/6, miss: rest}, repeat: n}]")
     assert shots.check("least(n, P(any(hit)) >= 95%)", answer).verdict == verdict
+
+
+def test_a_search_counts_the_work_of_reading_a_drawn_tree_again(monkeypatch):
+    monkeypatch.setattr("probtree.solve.least._MOST_WORK", 5000)
+    coins = probtree.loads("stages: [{name: Coin, branches: [H, T], repeat: 3}]")
+    with pytest.raises(probtree.ProbtreeError, match="up to 30,"):
+        probtree.loads("let: {n: 1}\n" + coins.to_yaml()).ask("least(n, P(all H) > 1/2)")
+
+
+def test_a_reversed_file_keeps_the_names_of_a_product_with_no_signs():
+    tree = probtree.loads("""
+    let: {n: 2, p: 0.3, q: 1 - p}
+    stages: [{name: Go, branches: {W: p, L: q}, repeat: n}]
+    questions: [npq]
+    """)
+    assert probtree.loads(tree.reverse().to_yaml()).answers() == {"npq": F("0.42")}

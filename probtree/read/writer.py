@@ -179,6 +179,10 @@ def _constants_in_use(scenario: Scenario) -> dict[str, str]:
     texts += [text for payment in scenario.payoff for text in (payment.event_text, payment.amount_text)]
     texts += [scenario.utility.text] if scenario.utility else []
     wording = " ".join(" ".join(texts).split())
+    operands = set(Names(scenario).operands)
+    factors = {
+        letter for word in re.findall(r"[^\W\d_]+", wording) if set(word) <= operands for letter in word
+    }
     return {
         name: _spelling(value)
         for name, value in scenario.constants.items()
@@ -186,7 +190,10 @@ def _constants_in_use(scenario: Scenario) -> dict[str, str]:
         and not (scenario.letters and name in scenario.letters.names)
         and (
             name in scenario.unknowns
-            or re.search(rf"(?i)(?<![^\W\d]){re.escape(name)}(?![\w(])|(?-i:{re.escape(name)})\(", wording)
+            or name in factors  # of a product such as `np`
+            or re.search(
+                rf"(?i)(?<![^\W\d])(?:{re.escape(name)}(?![\w(])|(?-i:{re.escape(name)})\()", wording
+            )
         )
     }
 

@@ -29,6 +29,7 @@ from probtree.model.scenario import MAX_REPEATS, Scenario
 from probtree.numbers import Number
 
 _MOST_WORK = 140_000  # branches or their equal, after which the search gives up
+_READING = 30  # the work of reading one drawn fork again
 _FEW = 30  # values, which are tried in turn however long they take
 _SIGNS = {">": 1, ">=": 1, "<": -1, "<=": -1}
 
@@ -57,7 +58,7 @@ def least(query: Least, attempt: Callable[[int], Attempt]) -> int:
                 continue
             if attempt(value).holds():
                 return value
-            spent += attempt(value).work()
+            spent += attempt(value).work() + _READING * len(attempt(value).scenario.drawn)
         except ProbtreeError as error:
             failure = error if last is not None else failure or error
             if last is None and value < 10 * _FEW:
