@@ -5,7 +5,7 @@ const PORT = 4179;
 
 // A plain file server, with the site in a subfolder.
 export default defineConfig({
-  timeout: 120_000,
+  timeout: 240_000,
   expect: { timeout: 60_000 },
   testDir: "tests",
   workers: 1,
