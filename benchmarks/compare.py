@@ -93,7 +93,8 @@ def past_the_imports():
         yield name, ask(job), peer(rival), 0
     yield "One small posterior", script("ask", MUTATION, "P(M | D)"), peer("pyagrum_mutation"), FLOATS
     yield "A hidden Markov model over 150 days", script("umbrellas"), peer("pyagrum_umbrellas"), FLOATS
-    yield "A survey before drilling", script("ask", TREES / "drilling.yaml"), peer("pyagrum_drilling"), FLOATS
+    drilling = script("ask", TREES / "drilling.yaml", "E(payoff)")
+    yield "A survey before drilling", drilling, peer("pyagrum_drilling"), FLOATS
     yield "20 rounds of keep or roll", ask("keep-or-roll"), peer("pyagrum_keep_or_roll"), FLOATS
     runs = [sys.executable, *solve("three-draws", "--simulate", 10**6, "--seed", 1, "--json")]
     yield "A million simulated runs of three draws", runs, peer("numpy_three_draws"), 0.01

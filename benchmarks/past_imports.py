@@ -2,9 +2,9 @@
 
 import builtins
 import importlib
-import runpy
 import sys
 import time
+from pathlib import Path
 
 spent = 0.0
 depth = 0
@@ -25,8 +25,9 @@ def timed(importer):
 
 builtins.__import__, importlib.import_module = timed(builtins.__import__), timed(importlib.import_module)
 del sys.argv[0]
+script = compile(Path(sys.argv[0]).read_bytes(), sys.argv[0], "exec")
 start = time.process_time()
 try:
-    runpy.run_path(sys.argv[0], run_name="__main__")
+    exec(script, {"__name__": "__main__"})
 finally:
     print(time.process_time() - start - spent)
