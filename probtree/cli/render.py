@@ -45,7 +45,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
 @click.option("--focus", metavar="EVENT", help="Fold what does not lead to EVENT.")
 @click.option("--depth", metavar="N", help="Fold the tree after N levels.")
 @_flag("--steps", help="Reveal the figure frame by frame.")
-@click.option("--blank", metavar="all|branches|joints|EVENT", help="Leave boxes to fill in.")
+@click.option("--blank", metavar="all|branches|joints|values|EVENT", help="Leave boxes to fill in.")
 @click.option("--counts", metavar="N|auto", help="Show a population's counts; a unit may follow N.")
 @click.option("--unit", metavar="WORD", help="What --counts counts.")
 @click.option("--cuts", metavar="5,10|auto", help="Cut a continuous parameter there and draw it as a tree.")

@@ -125,3 +125,13 @@ stages:
 def test_narrow_bars_get_shorter_numbers():
     throws = probtree.loads("stages: [{name: Throw, branches: {hit: 0.7, miss: rest}, repeat: 10}]")
     assert {"0.009", "0.267"} <= set(strings(scene(throws, view="bars", highlight="P(count(hit))")))
+
+
+def test_a_short_label_stays_on_one_line():
+    rain = probtree.loads("""
+title: Will it rain?
+stages:
+  - {name: Today, branches: {A: 0.6, not A: rest}}
+  - {name: Tomorrow, given: {A: {B: 2/3, not B: rest}, not A: {B: rest, not B: 0.625}}}
+""")
+    assert {"not A", "not B"} <= set(strings(scene(rain)))

@@ -33,6 +33,7 @@ _DOT = 0.5
 _STRIPES = 0.32  # the width of a branch that highlights share
 WIDEST_LABEL = {False: 12, True: 7}  # by whether the tree grows down
 _WIDEST_HEADING = 12
+_UNBROKEN = 3.3  # a label as short as "not A" stays on one line
 
 
 class Arrangement(NamedTuple):
@@ -194,7 +195,7 @@ class MeasuredTree:
     def _wrapped(self, text: Node, most: float, wanted: float, bold: bool = False) -> Label:
         """In `wanted` ems if that cuts no word, and never in more than `most`."""
         theme, em = self.theme, self.theme.size
-        width = max(wanted * em, widest_word(text, theme, bold)) if wanted < most else most * em
+        width = max(max(wanted, _UNBROKEN) * em, widest_word(text, theme, bold)) if wanted < most else inf
         return wrap(text, theme, min(width, most * em), bold=bold)
 
     def _node_text(self, node: DiagramNode) -> NodeText:
