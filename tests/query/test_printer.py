@@ -24,6 +24,7 @@ SEEDS = range(int(os.environ.get("PROBTREE_SEEDS", "30")))
 CHILDREN = "stages: [{name: Child, branches: [boy, girl], repeat: 2}]"
 TOSSES = "{let: {k: 2}, stages: [{name: Toss, branches: [heads, tails], repeat: 12}]}"
 DICE = "{let: {k: 4}, stages: [{name: Die, branches: 1..6, repeat: 3}]}"
+MAYBE_DICE = "stages: [{name: Coin, branches: [H, T]}, {name: Die, given: {H: 1..3, T: skip}, repeat: 2}]"
 BAGS = "stages: [{name: First, branches: [red, blue]}, {name: Second, branches: [red, blue, green]}]"
 EVENTS = "{events: [A, B], facts: [P(A) = 0.5, P(B) = 0.4, P(A and B) = 0.1]}"
 SOCKS = "stages: [{name: Sock, urn: {red: 2, grey: 3, pink: 1}, repeat: 2, replace: false}]"
@@ -66,6 +67,7 @@ def printed(tree, query, uses_labels=False):
         (OWN_NAMES, "P(all(red) or not any(red))", "P(all(red) or not (at least one red))"),
         (OWN_NAMES, "P(Draw[1] = red, sum(Die) = 3)", "P(Draw₁ = red, sum(Die) = 3)"),
         (DICE, "P(last = 6 | Die[-2] > Die[-3])", "P(last Die is 6 | second last Die > third last Die)"),
+        (MAYBE_DICE, "E(highest(Die, 1))", "E(highest(Die, 1))"),
         (DICE, "E(count(Die > 4))", "E(number of (Die > 4))"),
         (DEFINED, "P(count(boy) = 2 | two sons first, Child[3] = girl)", "P(X = 2 | two sons first, girl₃)"),
     ],

@@ -75,6 +75,8 @@ class EventWords(StepNames):
             case Aggregate("sum" | "min" | "max" as op, stage) if self.names.stages[stage].repeats:
                 return self._total(op, stage)
             case Aggregate("highest" | "lowest" as op, stage, _, 1) if self.names.stages[stage].repeats:
+                if not self.is_always_taken(Step(stage, 1)):
+                    return None  # with no step this is 0, while "highest" has no value
                 return self._total("max" if op == "highest" else "min", stage)
             case Aggregate("highest" | "lowest" as op, stage, _, kept) if stage == only_numeric_stage(
                 self.names
