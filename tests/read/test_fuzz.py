@@ -21,6 +21,15 @@ stages:
   - {name: Go, branches: [+, -], until: last = +}
 payoff: {A: 5}
 """)
+ROUNDS = probtree.loads("""
+let: {k: 2}
+stages:
+  - {name: Box, branches: {A: 0.3, ¬A: rest}, hidden: true}
+  - {repeat: k, stages: [{name: Die, weights: {1: 1 + count(+), 2: 1}}, {name: Go, decision: [+, -]}]}
+define: {One: sum(Die)}
+payoff: {A: One}
+""")
+LETTERS = probtree.loads("symbols: [p]\nstages: [{name: Box, branches: {A: p, ¬A: rest}, repeat: 2}]")
 ESTIMATE = probtree.loads("estimate: {name: k, prior: 'beta(2, 3)', likelihood: bernoulli(k), data: [1, 0]}")
 
 NUMBER_PARTS = [*"0123456789.,%/*^()+-e ½×−:²", " in ", " out of ", "1e308", "1e-400", "10000", "0.5", "٣"]
@@ -48,6 +57,8 @@ QUERY_PARTS = [
         "mode(",
     ],
     *["A", "Box", "Die", "One", "Go", "last", "payoff", "k", "data", "always", "(none)", "..", "[1]", "[-1]"],
+    *(f"{name}(" for name in ["different", "distinct", "highest", "Cov", "least", "log", "do", "EVPI", "CE"]),
+    *["both ", "at least one ", "exactly 2 ", " is even", "policy", "P_", "₂", "neither ", " nor ", "p"],
     *[" and ", " or ", "not ", " vs ", " mod ", ")", ")", " = "],
 ]
 FILE_PARTS = [
@@ -71,7 +82,11 @@ FILE_PARTS = [
         "{}",
         "[]",
     ],
-    *["rest", "unknown", "stop", "skip", "otherwise"],
+    *["rest", "unknown", "stop", "skip", "otherwise", "{pick: 1..3}", "{k}", "goal: min", "language: de"],
+    *(
+        f"{key}: "
+        for key in ["define", "symbols", "decision", "hidden", "utility", "require", "parts", "stages"]
+    ),
     *(
         f"{key}: "
         for key in [
@@ -126,8 +141,8 @@ def test_numbers(text):
     texts(QUERY_PARTS, 7),
 )
 def test_queries(frame, text):
-    answer(TREE, frame.format(text))
-    answer(ESTIMATE, frame.format(text))
+    for tree in (TREE, ROUNDS, LETTERS, ESTIMATE):
+        answer(tree, frame.format(text))
 
 
 @fuzzed
