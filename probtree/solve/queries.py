@@ -104,7 +104,10 @@ class QuerySolver(Answerer):
             return self._rounded_moment(summary)
         quantity = self._resolved(summary.of, must_be_exact=True)
         evidence = self._with_condition(event_of(summary.given))
-        if summary.op in ("E", "Var") and evidence == ALWAYS and isinstance(quantity, Arithmetic):
+        is_plain_moment = summary.op in ("E", "Var") and evidence == ALWAYS
+        if is_plain_moment and (moments := self._weigher.mean_and_variance(quantity)):
+            return moments[summary.op == "Var"]
+        if is_plain_moment and isinstance(quantity, Arithmetic):
             combine = sum if quantity.op == "+" else prod if (summary.op, quantity.op) == ("E", "*") else None
             if combine and (parts := self._weigher.independent_parts(quantity)):
                 return combine(self.summary(replace(summary, of=part)) for part in parts)

@@ -165,6 +165,7 @@ class Compiler:
             lambda recent, entry: (*recent, entry)[-back:],
             lambda recent: recent[0] if len(recent) == back else missing,
             is_ordered=True,
+            horizon=back,
         )
 
     def _pattern(self, event: Pattern) -> Watcher:
@@ -261,7 +262,9 @@ class Compiler:
             total = result + value * times
             return Settled(int(most) + 1) if node.op == "count" and total > most else total
 
-        return PerRound(outcomes, one, compiler.outer, start, fold, node.op in ("count", "sum"))
+        watcher = PerRound(outcomes, one, compiler.outer, start, fold, node.op in ("count", "sum"))
+        watcher.horizon = float(most)
+        return watcher
 
     def _is_merged(self, term: Quantity) -> TypeGuard[Aggregate]:
         """Whether a total reads the term's steps itself."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from probtree.integers import EXACT, digits_of, from_digits
 
-Terms = dict[int, int]  # the weight of each value; none is negative
+Terms = dict[int, int]  # the weight of each value; only the factor of a mean can make one negative
 Band = tuple[float, int]  # the values from one to another
 
 _TERM_COST = 150
@@ -40,7 +40,7 @@ class Series:
         return hash(self.total)
 
     def __bool__(self) -> bool:
-        return bool(self.total)
+        return bool(self.total) or any(self.terms.values())
 
     def __add__(self, other: Series | int) -> Series:
         if not other:
@@ -155,26 +155,39 @@ class Power:
         one = Shape.of(self._step)._replace(bits=log2(sum(step.values()) / len(step) if len(step) > 1 else 1))
         self.shape, half = (one.after(n, max(self._last, 0)) for n in (steps, steps // 2 + 1))
         self._recurrence = _recurrence(self._step, steps)
-        self._by_recurrence = (
-            self.shape.span * (len(self._recurrence) + 3) * multiplying_cost(self.shape.bits, 30)
-        )
-        self.cost = min(self._by_recurrence, 2 * product_cost(half, half))
+        self._rest = dict(sorted(self._step.items())[:-1])
+        bits, rest = self.shape.bits, Shape.of(self._rest).after(steps, max(self._last, 0))
+        costs = {
+            self._recurring: self.shape.span * (len(self._recurrence) + 3) * multiplying_cost(bits, 30),
+            self._squaring: 2 * product_cost(half, half),
+            self._expanding: steps * (1 + rest.terms * len(step)) * multiplying_cost(bits / 2, bits / 2),
+        }
+        self._method, self.cost = min(costs.items(), key=lambda item: item[1])
 
     def terms(self) -> Terms:
         if self._last < 0:
             return {}
-        weights = (
-            self._recurring() if self.cost == self._by_recurrence else self._squaring(self._steps).items()
-        )
-        first = self._steps * self._least
+        first, weights = self._steps * self._least, self._method()
         return {first + place * self._stride: weight for place, weight in weights if weight}
 
-    def _squaring(self, steps: int) -> Terms:
-        if not steps:
-            return {0: 1}
-        half = self._squaring(steps // 2)
-        square = convolve(half, half, self._last)
-        return convolve(square, self._step, self._last) if steps % 2 else square
+    def _squaring(self) -> Iterable[tuple[int, int]]:
+        power = {0: 1}
+        for bit in f"{self._steps:b}":
+            power = convolve(power, power, self._last)
+            power = convolve(power, self._step, self._last) if bit == "1" else power
+        return power.items()
+
+    def _expanding(self) -> Iterable[tuple[int, int]]:
+        """By the binomial theorem, in the highest value and the rest. It suits a few values that are far apart."""
+        top, weight = max(self._step.items())
+        sums: Terms = defaultdict(int)
+        rest, factor = {0: 1}, weight**self._steps
+        for times in range(self._steps, -1, -1):
+            for value, part in convolve({top * times: factor}, rest, self._last).items():
+                sums[value] += part
+            rest = convolve(rest, self._rest, self._last)
+            factor = factor * times // ((self._steps - times + 1) * weight)
+        return sums.items()
 
     def _recurring(self) -> Iterable[tuple[int, int]]:
         first = self._step[0]

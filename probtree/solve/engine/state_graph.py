@@ -12,7 +12,7 @@ from probtree.solve.engine.machine import Machine, Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.tally import as_weight
 from probtree.solve.engine.unordered import Distinct, Unordered
-from probtree.solve.engine.watchers import END, Handover, Nth, Table, Watcher, step_all
+from probtree.solve.engine.watchers import END, Handover, Nth, Table, Watcher, step_all, steps_until
 
 _STEADY_STEPS = 4
 
@@ -65,10 +65,8 @@ class StateGraph:
         self.cost = 0.0
         self._stop_early = stop_early
         self._growth: list[int] = []  # the new states of the latest steps, since they last became fewer
-        self._size = sum(
-            watcher.size
-            for watcher in (measurement.target, measurement.evidence, *machine.own, *machine.later)
-        )
+        self._watchers = measurement.target, measurement.evidence, *machine.own, *machine.later
+        self._size = sum(watcher.size for watcher in self._watchers)
         self._most_states = limits.MAX_CELLS // self._size
         self.most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
         self._numbers: dict[Inside | Exit, int] = {}
@@ -79,15 +77,8 @@ class StateGraph:
     @cached_property
     def _readers(self) -> list[Watcher]:
         """Of the machine's first stage."""
-        watchers = (
-            self.measurement.target,
-            self.measurement.evidence,
-            *self.machine.own,
-            *self.machine.later,
-        )
-        return list(
-            dict.fromkeys(each for watcher in watchers for each in watcher.readers(self.machine.index))
-        )
+        stage = self.machine.index
+        return list(dict.fromkeys(each for watcher in self._watchers for each in watcher.readers(stage)))
 
     @cached_property
     def unordered(self) -> list[Unordered]:
@@ -137,7 +128,22 @@ class StateGraph:
         self.cost += cost
         limits.afford(self.cost + to_come, bits, self.machine.stage.name)
 
-    def out_of(self, layer: Collection[int], steps_left: int = 0) -> list[Move]:
+    def growing_steps(self, taken: int, steps_left: int) -> float:
+        """Of the steps left, those over which the states can be relied on to multiply as they have.
+
+        There are none until the walk has gone on long enough to tell.
+        """
+        if self.work <= self.most_branchings * limits.PATIENCE:
+            return 0
+        machine = self.machine
+        rounds = taken // len(machine.stages)
+        steps = [each.growing_steps(stage, rounds) for each in self._watchers for stage in machine.stages]
+        if machine.keeps_draws:
+            counts = (count for fork in machine.forks if fork for count in fork.counts or ())
+            steps += [steps_until(count, rounds) for count in counts if isinstance(count, int)]
+        return min(steps_left, min(steps) * len(machine.stages))
+
+    def out_of(self, layer: Collection[int], growing_steps: float = 0) -> list[Move]:
         """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
         new = [number for number in layer if number not in self._moves]
         is_growing = self._growth and len(new) >= self._growth[-1]
@@ -146,15 +152,15 @@ class StateGraph:
             before, branchings = len(self.states), self.branchings
             self[new[0]]
             each = self.branchings - branchings
-            self.require_room(0, 0, (len(new) - 1) * each, each * self._new_states_in(steps_left))
+            self.require_room(0, 0, (len(new) - 1) * each, each * self._new_states_in(growing_steps))
             for done, number in enumerate(new, 1):
                 self[number]
                 made = len(self.states) - before
-                is_ever_new = made > limits.MAX_STATES * limits.PATIENCE and made > 0.9 * done * each
+                is_ever_new = made > max(limits.MAX_STATES * limits.PATIENCE, 0.9 * max(done, 2) * each)
                 self.require_room(made * len(new) // done if is_ever_new else made, 0)
         return [self._moves[number] for number in layer]
 
-    def _new_states_in(self, steps: int) -> float:
+    def _new_states_in(self, steps: float) -> float:
         """If they go on growing as they have for several steps."""
         if len(self._growth) < _STEADY_STEPS:
             return 0

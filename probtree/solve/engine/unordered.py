@@ -44,7 +44,7 @@ class Distinct(Unordered):
 
     def __init__(self, stage: int, outcomes: Sequence[str], is_strict: bool) -> None:
         super().__init__(stage, {outcome: outcome for outcome in outcomes})
-        self.is_strict = is_strict
+        self.is_strict, self.horizon = is_strict, len(outcomes) // 2
 
     def most_states(self) -> int:
         return 1 << len(self.table)
@@ -73,6 +73,7 @@ class Ranked(Unordered):
         super().__init__(stage, values)
         self._factors, self._empty = factors, empty
         self.top, self.bottom = max(0, *factors), -min(0, *factors)
+        self.horizon = self.top + self.bottom
 
     def most_states(self) -> int:
         values = len(set(self.table.values()))

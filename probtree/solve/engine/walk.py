@@ -125,8 +125,9 @@ def _step_by_step(graph: StateGraph, current: Weights[int], steps: int, later_st
         steps_left = 0 if graph.machine.stage.until else steps + later_steps - len(scales) - 1
         widest.append(max([len(layer), *widest[-1:]]))
         _refuse_excess(graph, len(layer), len(left), steps_left, bits)
-        _refuse_growth(graph, widest, steps_left, bits)
-        out = graph.out_of(layer, steps_left)
+        if growing := graph.growing_steps(len(scales), steps_left):
+            _refuse_growth(graph, widest, growing, steps_left, bits)
+        out = graph.out_of(layer, growing)
         if graph.tally:
             cost, held = step_cost(graph, layer)
             graph.spend(cost, held, cost * steps_left)
@@ -169,12 +170,11 @@ def _refuse_excess(graph: StateGraph, size: int, exits: int, steps_left: int, bi
     graph.require_room(size + exits, bits)
 
 
-def _refuse_growth(graph: StateGraph, widest: list[int], steps_left: int, bits: int) -> None:
-    """Layers that still grow are taken to go on as a power of the number of steps."""
-    taken, is_long = len(widest), graph.work > limits.MAX_BRANCHINGS * limits.PATIENCE
-    if is_long and steps_left and taken > 2 * _FEW_STEPS and widest[-1] > widest[-3]:
-        degree, longer = log2(widest[-1] / widest[taken // 2]), 1 + steps_left / taken
+def _refuse_growth(graph: StateGraph, widest: list[int], growing: float, steps_left: int, bits: int) -> None:
+    """For the `growing` steps, layers that still grow are taken to go on as a power of the number of steps."""
+    if (taken := len(widest)) > 2 * _FEW_STEPS and widest[-1] > widest[-3]:
+        degree, longer = log2(widest[-1] / widest[taken // 2]), 1 + growing / taken
         last = widest[-1] * longer**degree
-        if last * (taken + steps_left) / (degree + 1) > limits.MAX_VISITS:
+        if last * ((taken + growing) / (degree + 1) + steps_left - growing) > limits.MAX_VISITS:
             raise limits.too_many_states(graph.machine.stage.name)
         graph.require_room(int(last), int(bits * longer))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias, cast
 from probtree.model.expressions import NONE
 
 END = "\0end"  # in place of an outcome: the path leaves the stage
+_LONG_PAST = 4  # times a horizon
 
 # What a watcher finds on a path: a truth, a number, a name or a tuple of these; None where a step is not
 # taken; or a Failure. Which of them follows from the expression, which the type checker cannot see.
@@ -50,6 +51,7 @@ class Watcher:
     """Each kind of watcher has its own kind of state, which others only store and compare."""
 
     start: Hashable = ()
+    horizon: float = 0  # steps, from which its states may stop multiplying
 
     def __init__(self, tables: Tables, parts: "Sequence[Watcher]" = ()) -> None:
         self.tables = tables
@@ -88,6 +90,12 @@ class Watcher:
         """How many of the stage's first steps matter by their order."""
         return max((part.ordered_steps(stage) for part in self.parts if stage in part.stages), default=0)
 
+    def growing_steps(self, stage: int, taken: int) -> float:
+        """For how many more steps its states can be relied on to multiply as they have."""
+        if stage not in self.stages:
+            return inf
+        return min([steps_until(self.horizon, taken), *(p.growing_steps(stage, taken) for p in self.parts)])
+
     def _step(self, state: Any, stage: int, outcome: Signal, times: int) -> Hashable:
         raise NotImplementedError
 
@@ -106,7 +114,7 @@ class Nth(Watcher):
 
     def __init__(self, tables: Tables, position: int, missing: Observed) -> None:
         super().__init__(tables)
-        self.start = self._position = position
+        self.start = self.horizon = self._position = position
         self._missing = missing
 
     def ordered_steps(self, stage: int) -> float:
@@ -129,8 +137,10 @@ class Scan(Watcher):
         fold: Callable[[Any, Observed], Hashable],
         finish: Callable[[Any], Observed],
         is_ordered: bool,
+        horizon: int = 0,
     ) -> None:
         super().__init__(tables)
+        self.horizon = horizon
         self.start, self._fold, self._finish, self._is_ordered = start, fold, finish, is_ordered
 
     def ordered_steps(self, stage: int) -> float:
@@ -195,6 +205,12 @@ class Total(Watcher):
         super().__init__(tables, parts)
         self._combine, self._modulus = combine, modulus
         self.start = self._absorbed(initial, tuple(part.start for part in parts))
+        self.horizon = self.steps_to_cover(modulus) if modulus else 0
+
+    def steps_to_cover(self, distance: Observed) -> int:
+        """The fewest in which the sum can move so far."""
+        longest = max((abs(a) for table in self.tables.values() for a in table.values()), default=0)
+        return int(abs(distance) // longest) if longest else 0
 
     def _step(self, state: tuple[Hashable, ...], stage: int, outcome: Signal, times: int) -> Hashable:
         total: Observed = state[0]
@@ -255,6 +271,14 @@ class Threshold(Watcher):
             self._directions[stage] = directions
         self.start = self._judged(total.start, directions)
 
+    def growing_steps(self, stage: int, taken: int) -> float:
+        total = self._total
+        if stage not in total.tables or not self._directions[stage]:
+            return total.growing_steps(stage, taken)
+        if total.parts or len(total.tables) > 1:  # how far it has to go depends on the path
+            return 0
+        return steps_until(total.steps_to_cover(cast("tuple[Observed]", total.start)[0]), taken)
+
     def _step(self, state: Hashable, stage: int, outcome: Signal, times: int) -> Hashable:
         return self._judged(self._total.after(state, stage, outcome, times), self._directions[stage])
 
@@ -273,6 +297,11 @@ class Threshold(Watcher):
         if value is None:
             return False
         return value if isinstance(value, Failure) else self._holds(value, 0)
+
+
+def steps_until(horizon: float, taken: int) -> float:
+    """One that is long past has shown all its effect, and sets no bound."""
+    return inf if horizon * _LONG_PAST <= taken else max(0, horizon - taken)
 
 
 def step_all(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
 from math import inf
 from typing import cast
@@ -142,6 +143,13 @@ class Weigher:
         if sum(bool(group.sources) for group in groups) < 2:
             return []
         return [group.joined(quantity.op) for group in groups]
+
+    def mean_and_variance(self, quantity: Quantity) -> tuple[Fraction, Fraction] | None:
+        """By linearity; None unless it only adds up steps that depend on nothing."""
+        form = self.tallies.form(quantity) if self.has_choice(quantity) else None
+        if not form or form.others or not (moments := self._parts.mean_and_variance(form.amounts)):
+            return None
+        return form.constant + form.scale * moments[0], form.scale**2 * moments[1]
 
     def tallies_whole(self, quantity: Quantity, evidence: Event) -> bool:
         """Whether the evidence needs every value of a wide sum, and the quantity nothing else."""

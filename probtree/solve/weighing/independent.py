@@ -38,6 +38,7 @@ from probtree.solve.engine.compiler import Compiler, linear_terms, operated, pla
 from probtree.solve.engine.limits import TooCostly
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import NoValue, Weights, add_to
+from probtree.solve.engine.tally import Amounts
 from probtree.solve.engine.values import (
     Bound,
     Values,
@@ -91,6 +92,20 @@ class IndependentParts:
             return self._apart(target, list(conjuncts(evidence)))
         except (NoValue, TooCostly):  # the walk of the whole query may not need that part
             return None
+
+    def mean_and_variance(self, amounts: Amounts) -> tuple[Fraction, Fraction] | None:
+        """Of a sum over plain stages, to which each step adds its own."""
+        mean = variance = Fraction(0)
+        for index, table in amounts.items():
+            if not (fork := self._plain_fork(index)):
+                return None
+            wholes, total = _whole_weights(fork)
+            first, second = (
+                Fraction(sum(w * table[o] ** k for o, w in wholes.items()), total) for k in (1, 2)
+            )
+            steps = self._stages[index].most_steps or 0
+            mean, variance = mean + steps * first, variance + steps * (second - first**2)
+        return mean, variance
 
     def groups(self, parts: Sequence[Node], evidence: Sequence[Event] = ()) -> list[Group]:
         """As many as can be independent of each other."""
@@ -166,9 +181,7 @@ class IndependentParts:
         allowed = [event.outcomes for event in evidence if isinstance(event, Is) and event.step == step]
         if len(allowed) < len(evidence) or not 0 < step.position <= (stage.most_steps or 0):
             return None
-        wholes, total = Weights.of(
-            {o: p.value for o, p in zip(fork.outcomes, fork.probabilities, strict=True)}
-        )
+        wholes, total = _whole_weights(fork)
         possible = set(wholes).intersection(*allowed)
         return summed([(plain_number(stage.values.get(o)), wholes[o]) for o in possible], total)
 
@@ -285,6 +298,10 @@ class IndependentParts:
             return None
         first = rewritten(node.of, lambda part: Step(part.stage) if isinstance(part, Step) else None)
         return repeated_sum(self._values(first, []), machine.stage.most_steps)
+
+
+def _whole_weights(fork: Fork) -> Weights[str]:
+    return Weights.of({o: p.value for o, p in zip(fork.outcomes, fork.probabilities, strict=True)})
 
 
 def _summands(quantity: Quantity) -> list[Quantity]:

@@ -10,7 +10,7 @@ import pytest
 
 import probtree
 from probtree.solve import weighing
-from probtree.solve.engine import series
+from probtree.solve.engine import limits, series
 from probtree.solve.weighing import tallies
 from tests import oracle
 from tests.oracle import Expr
@@ -124,6 +124,35 @@ def test_every_way_to_multiply_series_agrees(seed, monkeypatch):
         for value, weight in before.items():
             expected.update({value + more: weight * times for more, times in step.items()})
     assert series.Power(step, steps, cap).terms() == {v: w for v, w in expected.items() if v <= cap}
+
+
+def test_values_that_are_far_apart():
+    ways = sum(comb(200, k) * (2 ** (200 - k) - (k == 60)) for k in range(60, 201))
+    assert repeated("branches: [0, 1, 100000]", 200).prob("sum(S) > 6000000") == F(ways, 3**200)
+
+
+def test_the_variance_of_a_sum_of_large_dice():
+    assert repeated("branches: 1..240", 20).ask("Var(1 - sum(S) / 2)") == F(20 * (240**2 - 1), 12 * 4)
+
+
+def test_a_mean_whose_parts_cancel_over_a_wait():
+    tree = probtree.loads(
+        "stages: [{name: S, branches: [1, -1, 0], until: last = 0}, {name: B, branches: [x, y], repeat: 2}]"
+    )
+    # k ones have probability 1/2^(k + 1), and then (k + 1)/2 minus ones are expected.
+    mean = sum(F(k - 1, 2 ** (k + 2)) for k in range(46)) / (1 - F(1, 2**46))
+    assert tree.ask("E(sum(S) | count(S = 1) <= 45 and count(x) >= 1)") == mean
+
+
+@pytest.mark.parametrize(
+    "query", ["count(a) >= 9 and count(b) >= 9", "S[-9] = a", "count(a) mod 9 = 1 and count(b) mod 9 = 2"]
+)
+def test_states_that_level_off_are_not_refused_early(query, monkeypatch):
+    fork = "given: {last = a: [a, b, c], otherwise: {a: 1/2, b: 1/4, c: rest}}"
+    expected = repeated(fork, 100).prob(query)
+    monkeypatch.setattr(limits, "MAX_BRANCHINGS", 3000)
+    monkeypatch.setattr(limits, "PATIENCE", 0.01)
+    assert repeated(fork, 100).prob(query) == expected
 
 
 def waiting(p, until="last = win"):
