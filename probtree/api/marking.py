@@ -15,6 +15,7 @@ from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Correction
 from probtree.files import FilePath, display_name, read_text
 from probtree.grade.answers.judge import Check
+from probtree.grade.answers.number_judge import CORRECT
 from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.classes.grades import marks_csv
 from probtree.grade.feedback import feedback_text
@@ -22,15 +23,18 @@ from probtree.grade.paper import MarkedAnswer
 from probtree.grade.trees import marked
 from probtree.grade.trees.branch import MarkedBranch, TreeMistake
 from probtree.grade.trees.corrected import corrected
+from probtree.grade.trees.decisions import DecisionWalk, PathPayoff
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.student import read_student
 from probtree.grade.verdict_words import VERDICT_WORDS
 from probtree.notation import Node, label, message, plain, plural
 from probtree.notation.names import stage_name
 from probtree.notation.nodes import listed
+from probtree.numbers import exact_text
 from probtree.query.printer import Printer
 from probtree.read import from_python, read_document
 from probtree.solve import Solver
+from probtree.solve.decisions import DecisionSolver
 from probtree.text import shortened
 
 
@@ -65,6 +69,8 @@ class Marking:
         shown = (branch for fork in walk.forks if fork.is_listed for branch in fork.branches)
         # An outcome that the exercise lacks may be given 0, but that earns no point.
         self.branches = [self._check(branch) for branch in shown if branch.outcomes or branch.is_faulty]
+        if isinstance(walk, DecisionWalk):
+            self.branches += map(self._payoff_check, walk.payoffs())
         self.notes = [plain(note, self.conventions) for note in _notes(solver, walk)]
 
     @property
@@ -84,6 +90,11 @@ class Marking:
 
     def draw(self, strict: bool = False, **options: object) -> Figure:
         """The student's tree with its wrong branches marked and corrected. The keywords are those of `Tree.draw`."""
+        if self._solver.scenario.decision_sites():
+            raise ProbtreeError(
+                "a marked decision tree cannot be drawn",
+                hint="write the marks as .csv, or render the exercise",
+            )
         chosen = Options.read(options)
         chosen.refuse("reverse order given focus highlight blank view", "a marked tree")
         scenario, branches = corrected(self._solver.scenario, self._forks)
@@ -104,7 +115,8 @@ class Marking:
         return query
 
     def _check(self, branch: MarkedBranch) -> BranchCheck:
-        exact = branch.right.value if branch.outcomes and type(branch.right.value) is Fraction else None
+        has_number = branch.outcomes and not branch.fork.is_decision
+        exact = branch.right.value if has_number and type(branch.right.value) is Fraction else None
         follows = tuple(map(self._query, branch.causes))
         return BranchCheck(
             self._query(branch),
@@ -116,8 +128,18 @@ class Marking:
             follows,
         )
 
-    def _repr_svg_(self) -> str:
-        return self.draw()._repr_svg_()
+    def _payoff_check(self, payoff: PathPayoff) -> BranchCheck:
+        name = message("Payoff after {case}", case=self._printer.in_sentence(payoff.path))
+        self.names[query := plain(name)] = name
+        verdict: Verdict = "correct"
+        feedback, answer = CORRECT.feedback, "" if payoff.written is None else exact_text(payoff.written)
+        if payoff.written != payoff.right:
+            verdict = "wrong" if answer else "missing"
+            feedback = message("Add up every gain and cost on this path, each once.")
+        return BranchCheck(query, answer, verdict, None, payoff.right, plain(feedback, self.conventions))
+
+    def _repr_svg_(self) -> str | None:
+        return None if self._solver.scenario.decision_sites() else self.draw()._repr_svg_()
 
     def __repr__(self) -> str:
         errors = len(self.first_errors)
@@ -126,8 +148,9 @@ class Marking:
 
 def check_tree(solver: Solver, student: Solver | FilePath | Mapping[str, object]) -> Marking:
     """A file or a dict may have forks that do not sum to 1, and numbers that cannot be read."""
+    solver = _with_every_option(solver)
     if isinstance(student, Solver):
-        own = student
+        own = _with_every_option(student)
     elif isinstance(student, Mapping):
         own = read_student(from_python(student), "<scenario>", solver.scenario)
     elif isinstance(student, str | os.PathLike):
@@ -136,6 +159,10 @@ def check_tree(solver: Solver, student: Solver | FilePath | Mapping[str, object]
     else:
         raise ProbtreeError(f"check_tree takes a path, a dict or a tree, not {type(student).__name__}")
     return Marking(solver, marked(solver, own), [solver.scenario.source, own.scenario.source])
+
+
+def _with_every_option(solver: Solver) -> Solver:
+    return solver.rollback.solver if isinstance(solver, DecisionSolver) else solver
 
 
 def _answer(branch: MarkedBranch) -> str:

@@ -26,7 +26,7 @@ def _remedies(scene: Scene, options: Options) -> list[str]:
     """The options that shorten whichever side is too long."""
     is_tall = scene.width < options.aspect * scene.height
     remedies = {
-        "--fractions inline": is_tall and options.fractions == "stacked" and _has_fractions(scene),
+        "--fractions inline": is_tall and options.fractions != "inline" and _has_fractions(scene),
         "one --highlight": len(options.highlight) > 1,
     }
     if options.view in ("table", "icons", "area"):

@@ -16,7 +16,7 @@ DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
 QUERY_VIEWS = ("curve", "bars", "tornado")
 CHOICES = {
     "numbers": ("auto", "fraction", "decimal", "percent"),
-    "fractions": ("stacked", "inline"),
+    "fractions": ("auto", "stacked", "inline"),
     "view": ("tree", "double", "table", "icons", "area", "states", *QUERY_VIEWS, *DENSITY_VIEWS),
     "theme": ("light", "dark", "print"),
     "direction": ("right", "down"),
@@ -51,7 +51,7 @@ class Options(NamedTuple):
     order: tuple[str, ...] = ()
     numbers: Literal["auto", "fraction", "decimal", "percent"] = "auto"
     digits: int | None = None
-    fractions: Literal["stacked", "inline"] = "stacked"
+    fractions: Literal["auto", "stacked", "inline"] = "auto"
     aspect: float = 16 / 9  # the width over the height of the slide that the figure should fill
     counts: int | Literal["auto"] | None = None
     unit: str = ""  # what is counted: "plants"
@@ -128,7 +128,7 @@ class Options(NamedTuple):
         return (own.choosing({"decimal": "comma"}) if self.decimal_comma else own)._replace(
             language=self.language or own.language,
             minus="−",
-            stacks_fractions=self.fractions == "stacked",
+            stacks_fractions=self.fractions != "inline",
             groups_digits=True,
         )
 

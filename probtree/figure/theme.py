@@ -42,7 +42,7 @@ class Theme(NamedTuple):
         if "box" in own:
             theme = theme._replace(box=own["box"], border=mix(own["box"], theme.text, 0.25))
         highlights = tuple(colour for part, colour in options.colours if part == "highlight")
-        may_stack = options.fractions == "stacked" and options.numbers in ("auto", "fraction")
+        may_stack = options.fractions != "inline" and options.numbers in ("auto", "fraction")
         return theme._replace(
             transparent=options.transparent,
             size=options.font_size,

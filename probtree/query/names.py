@@ -47,6 +47,16 @@ def identity(name: str) -> str:
     return text if len(letters) == 1 or letters[::2] == letters[1::2] else lower
 
 
+_DECISION_WORDS = {
+    **dict.fromkeys(("EMV", "EV"), "write E(payoff)"),
+    **dict.fromkeys(("CE", "EU"), "write CE(payoff) or E(utility)"),
+    **dict.fromkeys(
+        ("EVPI", "EVSI"), "name the stage: EVPI(STAGE) for knowing it, EVSI(STAGE) for seeing a test"
+    ),
+    **dict.fromkeys(("POLICY", "STRATEGY"), "write policy on its own; to force an option, add --do OPTION"),
+}
+
+
 class Lexicon(Generic[_Meaning]):
     """Names with their meanings."""
 
@@ -233,6 +243,8 @@ class Names:
         hint = suggestion(text, [*outcomes, *self.operands])
         if (opposite := complemented(text, lenient=True)) and self.find_outcomes(opposite):
             hint = f"write not {opposite}"
+        elif self.scenario.payoff and text.upper() in _DECISION_WORDS:
+            hint = _DECISION_WORDS[text.upper()]
         elif " then " in text and all(self.find_outcomes(part.strip()) for part in text.split(" then ")):
             hint = f"write {text.replace(' then ', ', ')}"
         elif len(text) == len(set(text)) == 2 and all(map(self.find_outcomes, text)):

@@ -50,10 +50,16 @@ def read_scenario(
             "this is not a scenario",
             "a scenario starts with 'stages:', 'tree:' or 'events:'; see probtree new",
         )
-    for key, _ in root.pairs("the scenario"):
+    for key, value in root.pairs("the scenario"):
         if key.word in ("repeat", "until", "rounds"):
             hint = "put it in a stage; to repeat several in turn, write stages: [{repeat: 3, stages: […]}]"
             raise key.error(f"unknown key '{key.value}' in the scenario", hint)
+        if key.word in ("cost", "costs"):
+            hint = "write payoff for the amounts, and goal: min"
+            raise key.error(f"unknown key '{key.value}' in the scenario", hint)
+        if key.word == "payoff" and value.kind == "text" and value.value.strip():
+            hint = f'for an amount on every path, write payoff: {{always: "{value.value}"}}'
+            raise value.error("'payoff' must be 'event: amount' pairs, but is a single value", hint)
     problems = Problems()
     fields = root.fields("the scenario", KEYS, problems)
     scenario, conventions = Scenario(), read_conventions(fields, language, problems)

@@ -21,12 +21,15 @@ POLICIES = {
         "survey and drill, but not if poor",
         "Surveying is best because 123 > 100; don't drill if poor, drill otherwise",
         "survey (EV = 123); drill if good; if no survey, drill",
+        "survey; drill if good; if no survey, sell",
+        "Il faut faire le survey, puis drill si good, sinon sell",
     ],
     (GOFERBROKE, "wrong"): [
         "no survey",
         "drill without surveying",
         "survey and drill",
         "sell unless poor",
+        "survey; drill if good; if survey and poor, drill; if no survey, sell",
         "sell",
     ],
     (GOFERBROKE, "unreadable"): [

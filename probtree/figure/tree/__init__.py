@@ -55,7 +55,7 @@ def draw(
     down = options.direction == "down"
     if not options.fits_slide or len(diagram.nodes) > MOST_FITTED_NODES:
         return TreePicture(diagram, theme, down).frames(frames)
-    return fitted(diagram, theme, down, keeps_results=bool(options.blank)).frames(frames)
+    return fitted(diagram, theme, options).frames(frames)
 
 
 def content_of(solver: Solver, options: Options, key: bool = False) -> Content:

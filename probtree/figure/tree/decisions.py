@@ -49,15 +49,16 @@ class DecisionContent(Content):
         """Each leaf has its payoff and its utility, or else the probability that a highlight adds up."""
         has_utility = bool(self.solver.utility)
         has_joints = bool(self.options.highlight) and self.options.joints and not self.options.blank
+        is_cost = self.solver.problem.goal == "min"
         for leaf, payoff in self.payoffs().items():
-            leaf.row = LeafResult("", "", None, self._payoff(leaf, payoff))
+            leaf.row = LeafResult("", "", None, self._payoff(leaf, payoff), is_cost=is_cost)
             if has_utility:
                 leaf.row = leaf.row._replace(value=self._worth(leaf))
         for leaf in self.leaves if has_joints and not has_utility else ():
             if self.data(leaf)["is_reached"]:
                 leaf.row = (leaf.row or LeafResult("", "", None))._replace(value=self.joint(leaf.joint))
         heading = message("Utility") if has_utility else message("Probability") if has_joints else ""
-        paid = message("Cost") if self.solver.problem.goal == "min" else message("Payoff")
+        paid = message("Cost") if is_cost else message("Payoff")
         return diagram._replace(result_heading=heading, payoff_heading=paid if self.payoffs() else "")
 
     def remarks(self) -> list[Node]:

@@ -118,7 +118,7 @@ def _spoken_branch(node: DiagramNode, name: Node, style: NodeStyle) -> Node:
     if node.kind and node.fold:
         return message("{branch}, worth {value}", branch=name, value=_value(node, style, SPOKEN_BLANK))
     if node.kind and node.row:
-        return message("{branch}, payoff {amount}", branch=name, amount=node.row.payoff)
+        return spaced(name, _amount(node.row), by=", ")
     return name
 
 
@@ -155,5 +155,13 @@ def _result(row: LeafResult, blank: Node) -> Node:
     if not row.payoff:
         return joint
     if not joint:
-        return message("payoff {amount}", amount=row.payoff)
+        return _amount(row)
+    if row.is_cost:
+        return message("{probability}; cost {amount}", probability=joint, amount=row.payoff)
     return message("{probability}; payoff {amount}", probability=joint, amount=row.payoff)
+
+
+def _amount(row: LeafResult) -> Node:
+    if row.is_cost:
+        return message("cost {amount}", amount=row.payoff)
+    return message("payoff {amount}", amount=row.payoff)

@@ -43,6 +43,7 @@ class LeafResult(NamedTuple):
     value: Equation | None  # `= 0.4`, or `= 6/110 = 3/55`
     payoff: Node = ""
     blank: bool = False
+    is_cost: bool = False
 
 
 class Correction(NamedTuple):

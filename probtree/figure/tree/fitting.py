@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import inf, sqrt
 
+from probtree.figure.options import Options
 from probtree.figure.page import SLIDE_WIDTH, largest, slide_size
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Diagram
@@ -21,18 +22,19 @@ _MOST_SPREAD = 2.5  # ems between leaves, to use a slide's height
 _MOST_STRETCH = 3.5  # ems along a branch, to use its width
 
 
-def fitted(diagram: Diagram, theme: Theme, down: bool, keeps_results: bool = False) -> TreePicture:
+def fitted(diagram: Diagram, theme: Theme, options: Options) -> TreePicture:
     """The paths' names go only where the text would be too small with them, and the factors after them."""
-    leaves = len(diagram.leaves)
+    leaves, down = len(diagram.leaves), options.direction == "down"
     narrowness = min(1, sqrt(slide_size(theme.aspect)[0] / SLIDE_WIDTH))
     wanted = (22 if leaves <= 4 else 18 if leaves <= 8 else 16) * narrowness  # points
     best = _largest(diagram, theme, down, (), wanted)
-    for without in () if keeps_results or diagram.mirror else ((NAME,), (NAME, WORKING)):
+    for without in () if options.blank or diagram.mirror else ((NAME,), (NAME, WORKING)):
         if best.text_size < wanted:
             shorter = _largest(diagram, theme, down, without, wanted)
             if shorter.text_size >= min(wanted, _WORTH_A_COLUMN * best.text_size):
                 best = shorter
-    if diagram.has_decisions and best.text_size < wanted:  # each of its many rows would be twice as tall
+    # Stacked fractions make each of a decision tree's many rows twice as tall.
+    if diagram.has_decisions and options.fractions == "auto" and best.text_size < wanted:
         inline = theme._replace(conventions=theme.conventions._replace(stacks_fractions=False))
         flatter = _largest(diagram, inline, down, (), wanted)
         best = flatter if flatter.text_size > _WORTH_A_COLUMN * best.text_size else best

@@ -10,7 +10,7 @@ from probtree.grade.answers.number_judge import CORRECT, Ruling
 from probtree.grade.answers.policy_rules import PolicyRule, rules_in
 from probtree.grade.answers.policy_words import LAST_ROUND, PolicyWords
 from probtree.grade.answers.unreadable import Cause, Unreadable
-from probtree.model.expressions import ALWAYS, Is, Taken, all_of, nodes
+from probtree.model.expressions import ALWAYS, Event, Is, Taken, all_of, conjuncts, nodes
 from probtree.notation import Node, label, message
 from probtree.notation.nodes import listed
 from probtree.query.printer import Printer
@@ -82,8 +82,17 @@ class _Trial:
         stage, position = situation.step
         is_last = position == self._scenario.stages[stage].most_steps
         is_due = not rule.rounds or position in rule.rounds or (is_last and LAST_ROUND in rule.rounds)
+        if any(self._is_forgone(part, situation) for part in conjuncts(rule.case)):
+            return False
         is_once = not any(self._scenario.stages[each].repeats for each in rule.options)
         return (is_due or is_once) and not rule.options.get(stage, frozenset()).isdisjoint(situation.options)
+
+    def _is_forgone(self, case: Event, situation: Situation) -> bool:
+        """Whether it is an option that was passed over, as in "test; …; if no test, leave"."""
+        if not isinstance(case, Is) or case.step.stage not in self._scenario.decision_stages():
+            return False
+        taken = dict(situation.path).get(case.step)
+        return taken is not None and taken not in case.outcomes
 
     def _stated(self, situation: Situation, rules: list[PolicyRule]) -> set[str]:
         """The options that the most particular rules leave. Where none applies, "drill if open" means not otherwise."""

@@ -60,9 +60,11 @@ _KEYWORDS = {
                 "you they he she one their its our your his her to do go ahead for with on in at of choose chooses pick take select "
                 "buy run perform carry_out conduct use make decide recommend opt best better optimal right option choice decision "
                 "policy strategy plan alternative action course always anyway regardless whatever_happens either_way in_any_case "
-                "first next afterwards straight_away right_away immediately outcome comes_(?:back|out|up) shows? says? turns_out units? ne"
+                "first next afterwards straight_away right_away immediately outcome comes_(?:back|out|up) shows? says? turns_out units? ne "
+                "il_faut faire fait puis ensuite choisir toujours la le les man sollte soll sich immer wählen der die das den"
             ),
             rf"{any_of('ev emv eu expected_(?:value|payoff|profit|cost|utility)')} ?(?:[=:≈]|of|is)? ?{_MONEY}",
+            r"\bl['’](?=\w)",
             rf"\({_MONEY}\)|, in a tie with [^;\n]*|[\s\"'“”$£€={{}}]",
         ]
     ),

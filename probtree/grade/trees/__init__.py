@@ -9,6 +9,7 @@ from math import prod
 
 from probtree.errors import ProbtreeError, listing
 from probtree.explain.population import observed_cases
+from probtree.grade.trees.decisions import DecisionWalk
 from probtree.grade.trees.judging import MOST_SEARCHED, Judging
 from probtree.grade.trees.names import Matcher
 from probtree.grade.trees.pairing import Walk
@@ -26,11 +27,12 @@ def marked(solver: Solver, student: Solver) -> Walk:
     """The judged forks. Where the names fit several orders, the exercise's own stands unless the numbers speak
     clearly for another: one that leaves at most half as many branches wrong.
     """
-    if solver.scenario.as_stated.decision_sites():
-        raise ProbtreeError(
-            "a tree with decisions cannot be marked branch by branch, since right ones differ in where they put costs and which forks they leave out",
-            hint="check the student's policy and values as answers, with -a",
-        )
+    if solver.scenario.decision_sites():
+        decisions = DecisionWalk(solver, student)
+        _require_shared_names(decisions, solver, student)
+        Judging(solver, decisions.forks)
+        decisions.judge_options()
+        return decisions
     reference, matcher = Reference(solver), Matcher(solver.names, student.scenario)
     walk = Walk(reference, student, matcher)
     _require_shared_names(walk, solver, student)

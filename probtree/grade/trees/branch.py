@@ -11,14 +11,14 @@ from probtree.grade.answers.number_judge import CORRECT, Mistake
 from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.trees.student import Written
 from probtree.model.expressions import Event, Step
-from probtree.notation import Node
+from probtree.notation import Node, message
 from probtree.notation.names import stage_name
 from probtree.notation.nodes import compared
 from probtree.numbers import Number
 from probtree.query import Names
 from probtree.query.printer import Printer
 
-TreeMistake = Mistake | Literal["follows", "extra-branch", "missing-branch"]
+TreeMistake = Mistake | Literal["follows", "extra-branch", "missing-branch", "wrong-order"]
 
 
 class MarkedBranch:
@@ -63,6 +63,11 @@ class MarkedBranch:
 
     def query(self, printer: Printer) -> Node:
         condition = self.condition(printer.names)
+        if self.fork.is_decision:
+            option = compared(self.fork.name(printer), "=", self.name)
+            if not self.fork.parent:
+                return option
+            return message("{decision} after {case}", decision=option, case=printer.in_sentence(condition))
         if self.outcomes:
             event = self.event(printer.names)
             printer.aliases[event] = printer.expression(event)  # every later branch's condition repeats it
@@ -85,6 +90,8 @@ class Pairing:
         self.depth: int = parent.fork.depth + 1 if parent else 1
         self.branches: list[MarkedBranch] = []
         self.urn: dict[str, int] = {}
+        self.own_step: Step | None = None  # in the student's scenario, unless it was left out
+        self.is_decision = False  # in the exercise
         self.is_taken = True  # whether the exercise's tree has this step here
         self.is_listed = True  # in a large tree, a fork like an earlier one is not
         if parent:

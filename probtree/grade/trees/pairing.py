@@ -100,11 +100,14 @@ class Walk:
     def _loops(self, step: Step) -> bool:
         return self._student.scenario.stages[step.stage].most_steps is None
 
+    def _due(self, parent: MarkedBranch | None, spot: ReferencePath) -> Step | None:
+        return spot.due()
+
     def _left_out(
         self, parent: MarkedBranch | None, spot: ReferencePath, may_stop: bool = True
     ) -> Pairing | None:
         """The fork that should follow where the student's path ends."""
-        if not spot.is_possible or (step := spot.due()) is None:
+        if not spot.is_possible or (step := self._due(parent, spot)) is None:
             return None
         has_loop = any(stage.most_steps is None for stage in self._student.scenario.stages)
         if parent and parent.written is None:
@@ -134,6 +137,7 @@ class Walk:
             self._reference.scenario.step_name(step) if step else self._student.scenario.step_name(split.step)
         )
         fork = Pairing(parent, step or spot.due() or Step(0), level, _origin(split))
+        fork.own_step = split.step
         fork.is_taken = any(outcome != NONE for outcome in rights)
         if spot.split and spot.split.step == step:
             fork.urn = self._urn(spot.split)

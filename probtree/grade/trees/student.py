@@ -27,7 +27,7 @@ _UNUSED_KEYS = (
     "parts",
     "worksheet",
     "figures",
-    "payoff",
+    "utility",
     "require",
     "name",
     "class",
@@ -55,10 +55,11 @@ def read_student(document: DocumentNode, source: str, exercise: Scenario) -> Sol
     read = partial(read_scenario, source=source, any_sum=True, inherited=inherited)
     if exercise.letters or _has_no_facts(document):  # the letters are the exercise's
         document = _without(document, ("symbols", "unknowns"))
+    unused = _UNUSED_KEYS if exercise.as_stated.decision_sites() else (*_UNUSED_KEYS, "payoff")
     try:
-        scenario = read(_without(document, _UNUSED_KEYS))
+        scenario = read(_without(document, unused))
     except ProbtreeError:  # labels and facts, too, may name branches that the student left out
-        scenario = read(_without(document, (*_UNUSED_KEYS, "labels", "facts")))
+        scenario = read(_without(document, (*unused, "labels", "facts")))
     if scenario.estimate:
         raise ProbtreeError(f"{source} is an 'estimate', which has no branches to mark")
     left_open = open_forks(scenario)

@@ -23,6 +23,8 @@ def information(op: Literal["EVPI", "EVSI"], grammar: Grammar) -> Expression:
         raise grammar.error(f"{op} takes a stage", hint)
     term = grammar.sum()
     step = term.node
+    if grammar.peek(*GIVEN):
+        hint += "; to force an option, add --do OPTION"
     if not isinstance(step, Step) or step.stage == LAST or step.position < WHOLE or grammar.peek(*GIVEN, ","):
         raise grammar.error(f"{op} takes one stage, and no condition", hint, start)
     if stages[step.stage].repeats and step.position != WHOLE:

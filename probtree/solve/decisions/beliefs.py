@@ -16,6 +16,10 @@ from probtree.solve.engine.process import Process, Split
 MAX_BRANCHES = 500_000
 
 
+class OptionsTell(ProbtreeError):
+    """The options on offer would give away a hidden stage."""
+
+
 class Possibility(NamedTuple):
     """A state of the process, with as much of the path to it as is kept."""
 
@@ -100,7 +104,7 @@ class Beliefs:
         if len(groups) > 1 and self._options_may_tell:
             return Sight(step, False, {name: normalised(group) for name, group in groups.items()})
         if len(groups) > 1:
-            raise ProbtreeError(
+            raise OptionsTell(
                 f"the options of {self._scenario.step_name(step)} depend on a stage that it does not see, so they would give that away",
                 forks[0].place,
                 "give it the same options whatever is hidden",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -13,8 +14,9 @@ from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE, Real
 from probtree.model.expressions import ALWAYS, NONE, Clause, Event, Logic, Not, Step, Taken, all_of
 from probtree.model.scenario import Fork
-from probtree.solve.decisions.dependence import Parents, chances_of, parents_of, with_ancestors
-from probtree.solve.decisions.rollback import Goal, Node, Rollback, is_taken
+from probtree.solve.decisions.beliefs import OptionsTell
+from probtree.solve.decisions.dependence import Parents, chances_of, parents_of, stages_read, with_ancestors
+from probtree.solve.decisions.rollback import Goal, Node, Offer, Rollback, is_taken
 from probtree.solve.interventions import intervened
 from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
@@ -105,14 +107,33 @@ def learning_nothing(rollback: Rollback, parents: Parents, stages: Collection[in
         for index in range(len(parents))
         if index not in decisions and with_ancestors(parents, [index], ends=decisions).intersection(stages)
     }
-    goal = rollback.goal._replace(options_may_tell=True)
-    return Rollback(rollback.solver, goal, rollback.hidden | dependents)
+    solver, goal, hidden = rollback.solver, rollback.goal, rollback.hidden | dependents
+    paying = stages_read(rollback.scenario, [rollback.scenario.total_payoff()], len(parents))
+    tests = dependents.difference(stages, paying) & {stage for index in decisions for stage in parents[index]}
+    if not tests:  # one may still react to how things turn out
+        return Rollback(solver, goal._replace(options_may_tell=True), hidden)
+    with suppress(OptionsTell):
+        (unaware := Rollback(solver, goal, hidden)).best_mean()
+        return unaware
+    # The options that follow a test give its result away, so to learn nothing is not to take it.
+    return Rollback(solver, goal, hidden, _steering(solver, min(tests), towards=False))
 
 
 def sample_information(rollback: Rollback, stage: int) -> Sides:
     """With the stage seen and unseen. Both take an option that leads to it."""
-    solver, scenario = rollback.solver, rollback.scenario
+    offer = _steering(rollback.solver, stage, towards=True)
+    seen, unseen = (
+        Rollback(rollback.solver, rollback.goal, hidden, offer)
+        for hidden in (rollback.hidden - {stage}, rollback.hidden | {stage})
+    )
+    return Sides([Foresight(ALWAYS, Fraction(1), seen.best_mean(), seen)], unseen)
+
+
+def _steering(solver: Solver, stage: int, towards: bool) -> Offer:
+    """Offers only the options that lead to the stage, or only the others, wherever there are such."""
+    scenario = solver.scenario
     first = min((s for s in scenario.levels if s.stage == stage), key=scenario.rank_of, default=Step(stage))
+    outcomes = set(scenario.stages[stage].outcomes)
 
     def is_before(state: Hashable) -> bool:
         split = solver.written.split(state)
@@ -131,14 +152,9 @@ def sample_information(rollback: Rollback, stage: int) -> Sides:
     def offer(node: Node) -> list[str]:
         splits = [solver.written.split(each.state) for each in node.belief if is_before(each.state)]
         leading = {o for split in splits if split for o, _, after in split.branches() if leads_to_it(after)}
-        return [option for option in node.branches if option in leading or not leading]
+        return [option for option in node.branches if (option in leading) == towards] or list(node.branches)
 
-    outcomes = set(scenario.stages[stage].outcomes)
-    seen, unseen = (
-        Rollback(solver, rollback.goal, hidden, offer)
-        for hidden in (rollback.hidden - {stage}, rollback.hidden | {stage})
-    )
-    return Sides([Foresight(ALWAYS, Fraction(1), seen.best_mean(), seen)], unseen)
+    return offer
 
 
 def _steps(solver: Solver, step: Step) -> list[Step]:

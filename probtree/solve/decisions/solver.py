@@ -16,6 +16,7 @@ from probtree.notation.nodes import spaced
 from probtree.query import Query
 from probtree.solve.answers import PolicyCase
 from probtree.solve.decisions import checks
+from probtree.solve.decisions.beliefs import OptionsTell
 from probtree.solve.decisions.information import Comparison, Sides, perfect_information, sample_information
 from probtree.solve.decisions.policy import arising, policy_of, under_policy
 from probtree.solve.decisions.rollback import Goal, Rollback
@@ -100,7 +101,13 @@ class DecisionSolver(Solver):
         return sample_information(self.rollback, step.stage)
 
     def comparison(self, query: Worth) -> Comparison:
-        means = self.sides(query).means()
+        try:
+            means = self.sides(query).means()
+        except OptionsTell as error:
+            raise ProbtreeError(
+                f"{query.op}({query.text}) needs a side that does not see it, but there {error.message}",
+                hint="offer the same options after each result, or compare E(payoff | do(OPTION)) with and without the test",
+            ) from None
         informed, uninformed = map(self.sure_amount, means)
         if self.utility and self.utility.are_tied(*means):
             return Comparison(informed, informed, Fraction(0))

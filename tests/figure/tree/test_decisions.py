@@ -148,3 +148,15 @@ def test_nothing_collides_in_random_decision_trees():
         options, drawn = rng.choice(OPTIONS) | OPTIONS[seed % len(OPTIONS)], drawn + 1
         assert collisions(scene(problem, **options)) == [], (seed, options)
     assert drawn > 30
+
+
+def test_costs_are_called_costs():
+    frame = probtree.loads(ROLLS.replace("repeat: 3", "repeat: 1") + "goal: min").draw().frames[0]
+    assert "cost 6" in frame.alt
+    assert "payoff" not in frame.alt + "".join(node.result for node in frame.nodes)
+
+
+def test_fractions_are_stacked_when_that_is_asked_for():
+    rolls = probtree.loads(ROLLS.replace("repeat: 3", "repeat: 2"))
+    assert "1/6" in strings(rolls.draw().frames[0])
+    assert "1/6" not in strings(rolls.draw(fractions="stacked").frames[0])

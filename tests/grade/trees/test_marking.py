@@ -44,11 +44,13 @@ def errors(marking):
 @pytest.mark.parametrize("path", sorted(TREES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_every_example_is_right_against_itself_and_its_reverse(path):
     tree = probtree.load(path)
-    if tree.scenario.estimate or (tree.scenario.stated or tree.scenario).decision_sites():
-        with pytest.raises(probtree.ProbtreeError, match=r"no branches|with decisions"):
+    if tree.scenario.estimate:
+        with pytest.raises(probtree.ProbtreeError, match="no branches"):
             tree.check_tree(path)
         return
     assert tree.check_tree(path).is_acceptable(strict=True)
+    if tree.scenario.as_stated.decision_sites():  # it cannot be reversed
+        return
     if path.stem not in ("deuce", "ruin", "birthdays"):  # endless, or too large to reverse
         assert tree.check_tree(probtree.loads(tree.reverse().to_yaml())).is_acceptable(strict=True)
         assert tree.reverse().check_tree(path).is_acceptable(strict=True)

@@ -222,3 +222,39 @@ def test_a_faulty_query_is_refused(query, words):
 def test_an_order_must_keep_what_each_decision_knows(order, words):
     with pytest.raises(probtree.ProbtreeError, match=words):
         probtree.loads(WILDCATTER).reverse(order)
+
+
+SECOND_OPINION = """
+goal: min
+stages:
+  - {name: Disease, hidden: true, branches: {ill: 0.3, well: rest}}
+  - {name: First, decision: [test, wait]}
+  - {name: Blood, given: {wait: skip, ill: {pos: 0.8, neg: rest}, well: {pos: 0.3, neg: rest}}}
+  - {name: Second, given: {pos: {decision: [rest up, carry on]}, otherwise: skip}}
+  - {name: Therapy, decision: [operate, watch]}
+payoff: {test: 1, operate: 40, watch and ill: 100}
+"""
+
+
+def test_options_that_follow_a_result_do_not_give_it_away():
+    tree = probtree.loads(SECOND_OPINION)
+    assert tree.ask("EVPI(Disease)") == min(40, 30) - F(3, 10) * 40
+    with pytest.raises(probtree.ProbtreeError, match="needs a side that does not see it"):
+        tree.ask("EVSI(Blood)")
+
+
+@pytest.mark.parametrize(
+    ("scenario", "query", "hint"),
+    [
+        (PARTY, "EMV", "E(payoff)"),
+        (PARTY, "EVPI", "EVPI(STAGE)"),
+        (PARTY, "policy | do(porch)", "--do"),
+        (PARTY, "EVSI(Sky | do(porch))", "--do"),
+        (PARTY.replace("payoff:", "cost:"), "policy", "goal: min"),
+        ("stages: [{name: Bid, decision: 1..3}]\npayoff: 2 * Bid", "policy", '{always: "2 * Bid"}'),
+    ],
+)
+def test_a_natural_spelling_is_answered_with_the_one_to_use(scenario, query, hint):
+    with pytest.raises(probtree.ProbtreeError) as caught:
+        probtree.loads(scenario).ask(query)
+    assert hint in str(caught.value)
