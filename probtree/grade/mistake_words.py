@@ -31,6 +31,7 @@ _MISTAKES = {
         message("follows"),
         message("extra-branch"),
         message("missing-branch"),
+        message("wrong-order"),
     )
 }
 

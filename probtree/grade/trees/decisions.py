@@ -101,7 +101,7 @@ class DecisionWalk(Walk):
         for branch in fork.branches if is_decision or split.fork.is_decision else ():
             if branch.written:  # an option has no number to be wrong
                 branch.answer = Reading(branch.right.value or Fraction(1))
-                branch.written = Written(branch.name, branch.answer)
+                branch.written = Written("", branch.answer)
         if not fork.is_taken:
             return fork
         if is_decision and not split.fork.is_decision:

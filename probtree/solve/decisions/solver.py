@@ -103,9 +103,9 @@ class DecisionSolver(Solver):
     def comparison(self, query: Worth) -> Comparison:
         try:
             means = self.sides(query).means()
-        except OptionsTell as error:
+        except OptionsTell:
             raise ProbtreeError(
-                f"{query.op}({query.text}) needs a side that does not see it, but there {error.message}",
+                f"{query.op}({query.text}) compares with not knowing, but the options on offer would give the result away",
                 hint="offer the same options after each result, or compare E(payoff | do(OPTION)) with and without the test",
             ) from None
         informed, uninformed = map(self.sure_amount, means)

@@ -239,7 +239,7 @@ payoff: {test: 1, operate: 40, watch and ill: 100}
 def test_options_that_follow_a_result_do_not_give_it_away():
     tree = probtree.loads(SECOND_OPINION)
     assert tree.ask("EVPI(Disease)") == min(40, 30) - F(3, 10) * 40
-    with pytest.raises(probtree.ProbtreeError, match="needs a side that does not see it"):
+    with pytest.raises(probtree.ProbtreeError, match="would give the result away"):
         tree.ask("EVSI(Blood)")
 
 
