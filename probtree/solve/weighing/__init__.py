@@ -34,7 +34,7 @@ from probtree.solve.engine.process import StagedProcess, WrittenProcess
 from probtree.solve.engine.tally import Tally
 from probtree.solve.engine.walk import WeightedWalk
 from probtree.solve.engine.watchers import Observed, Table, Watcher
-from probtree.solve.weighing.cases import cases, surely_gives_number
+from probtree.solve.weighing.cases import split_into_cases, surely_gives_number
 from probtree.solve.weighing.independent import IndependentParts, Node
 from probtree.solve.weighing.tallies import TALLY, Tallies, TallyCompiler, is_wide
 
@@ -98,7 +98,7 @@ class Weigher:
         return Weights.merged(
             [
                 self._process.weigh(Measurement(_watcher(compiler, part), compiler.event(given), factors))
-                for part, given in cases(self._scenario, target, evidence)
+                for part, given in split_into_cases(self._scenario, target, evidence)
             ]
         )
 

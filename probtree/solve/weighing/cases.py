@@ -27,7 +27,7 @@ _FEW_WAYS = 500  # for the rounds to turn out, which can all be remembered
 _Target = TypeVar("_Target")
 
 
-def cases(scenario: Scenario, target: _Target, evidence: Event) -> list[tuple[_Target, Event]]:
+def split_into_cases(scenario: Scenario, target: _Target, evidence: Event) -> list[tuple[_Target, Event]]:
     """Targets with evidence that between them cover each path once.
 
     For `count(A > max(B))`, a walk would remember every step of A until B is over. Given max(B), it only counts.
