@@ -21,6 +21,7 @@ _Item = TypeVar("_Item")
 
 _TRIAL_STEPS = 8
 _FAR = 4  # work that is so many times past the limit is refused so many times sooner
+_MARGIN = 2  # by which the work to come may be overrated
 _LATER_SHARE = 0.5  # of the work of one class, that of each later one: fewer steps are left to place
 
 
@@ -106,7 +107,7 @@ class StepCounter:
             likely = (self.terms - before) / done * (len(layer) - done + later)
             most = self.graph.most_branchings
             is_hopeless = likely > _FAR * most and self.terms * _FAR > most * limits.PATIENCE
-            self.graph.require_room(0, 0, most + 1 if is_hopeless else self.terms, likely)
+            self.graph.require_room(0, 0, most + 1 if is_hopeless else self.terms, likely / _MARGIN)
 
     def _put_in_order(self, members: list[Seen]) -> None:
         """Classes that move the evidence go first, to rule paths out early. Those that move nothing go last."""

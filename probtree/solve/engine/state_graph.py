@@ -15,6 +15,7 @@ from probtree.solve.engine.unordered import Distinct, Unordered
 from probtree.solve.engine.watchers import END, Handover, Nth, Table, Watcher, step_all, steps_until
 
 _STEADY_STEPS = 4
+_FORK_WORK = 8  # branches, for working out a fork that varies
 
 
 class Exit(NamedTuple):
@@ -62,7 +63,7 @@ class StateGraph:
         # For each draw, its stage and whether its path has met an equal urn before.
         self.urns_repeated: set[tuple[int, bool]] = set()
         self.branchings = self.visits = 0
-        self.cost = 0.0
+        self.cost, self._known_forks = 0.0, len(machine.forks)
         self._stop_early = stop_early
         self._growth: list[int] = []  # the new states of the latest steps, since they last became fewer
         self._watchers = measurement.target, measurement.evidence, *machine.own, *machine.later
@@ -111,17 +112,16 @@ class StateGraph:
         Those that are only `likely` to follow count once the walk has gone on long enough to tell.
         """
         spent, most = self.branchings + branchings, self.most_branchings
-        if (
-            states > limits.MAX_STATES
-            or states * bits > limits.MAX_BITS
-            or spent + (likely if spent > most * limits.PATIENCE else 0) > most
-        ):
+        if likely and self.work + branchings > most * limits.PATIENCE:
+            spent += int(min(likely, most))
+        if states > limits.MAX_STATES or states * bits > limits.MAX_BITS or spent > most:
             raise limits.too_many_states(self.machine.stage.name)
 
     @property
     def work(self) -> float:
         """So far, in branches or their equal."""
-        return self.branchings + self.visits / 10 + self.cost / 10_000
+        forks = len(self.machine.forks) - self._known_forks
+        return self.branchings + forks * _FORK_WORK + self.visits / 10 + self.cost / 10_000
 
     def spend(self, cost: float, bits: float = 0, to_come: float = 0) -> None:
         """On series, which have so many bits in all."""

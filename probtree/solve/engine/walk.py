@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import pairwise
 from math import gcd, lcm, log2, prod
 
+from probtree.collector import collector_paused
 from probtree.integers import product
 from probtree.solve.engine import limits, shortcuts
 from probtree.solve.engine.loops import through_loop
@@ -33,6 +34,7 @@ class WeightedWalk:
         self.rules_used: dict[int, set[int]] = {}
         self.urns_repeated: set[tuple[int, bool]] = set()
 
+    @collector_paused()
     def run(self, start: StageState, seen: MeasurementState) -> Weights[MeasurementState]:
         """The measurement's states at the ends of all paths from here."""
         ended: list[Weights[MeasurementState]] = []
