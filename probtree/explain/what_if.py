@@ -76,6 +76,8 @@ def switch_notes(
                 notes.append(
                     message("At {setting}, {decision} changes from {before} to {after}, if {case}.", **parts)
                 )
+        if len(switch.changes) > _MOST_CHANGES:
+            notes.append(message("At {setting}, the best option changes in further cases too.", setting=at))
     if sweep.may_have_more_switches:
         notes.append(
             message("The search stopped at its limit; the best policy may change at other values too.")

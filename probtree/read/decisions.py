@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
+from probtree.errors import ProbtreeError
 from probtree.model.expressions import NONE, Event, Is, Measure, Not, Step, Variable, all_of, nodes
 from probtree.model.scenario import BranchId, Payment, Scenario, UtilityFormula
 from probtree.query import Names, parse_amount
@@ -54,7 +55,12 @@ def read_utility(node: DocumentNode, scenario: Scenario) -> UtilityFormula:
     names = Names(
         Scenario(constants={**scenario.constants, "payoff": (payoff := Variable("payoff", "parameter"))})
     )
-    formula = parse_quantity(node.value, names, node.text_place)
+    try:
+        formula = parse_quantity(node.value, names, node.text_place)
+    except ProbtreeError as error:
+        if "payoff" in node.value.lower():
+            raise
+        raise node.error(error.message, f"the amount is called payoff; {hint}") from None
     if {part for part in nodes(formula) if isinstance(part, Variable | Measure)} != {payoff}:
         raise node.error("'utility' is a formula in payoff and known numbers", hint)
     return UtilityFormula(formula, node.value.strip(), node.place)

@@ -246,6 +246,7 @@ def test_options_that_follow_a_result_do_not_give_it_away():
 @pytest.mark.parametrize(
     ("scenario", "query", "hint"),
     [
+        (PARTY + "utility: sqrt(x)", "policy", "is called payoff"),
         (PARTY, "EMV", "E(payoff)"),
         (PARTY, "EVPI", "EVPI(STAGE)"),
         (PARTY, "policy | do(porch)", "--do"),

@@ -141,3 +141,13 @@ def test_the_tornado_ranks_the_inputs(options):
 def test_a_tornado_finds_an_extreme_inside_the_range():
     frame = scene(choice("x * (1 - x)", "-1"), view="tornado", vary="x=0..0.9")
     assert frame.rows[1] == ("x", "0 (at 0)", "0.25 (at 0.5)", "0.25")
+
+
+def test_changes_that_are_not_told_are_mentioned():
+    tree = probtree.loads("""
+let: {x: 0}
+stages: [{name: Die, branches: 1..6}, {name: Pick, decision: [a, b]}]
+payoff: {a: Die * x, b: Die / 2}
+""")
+    notes = tree.draw(view="curve", vary="x=0..1").frames[0].notes
+    assert "further cases" in " ".join(notes)
