@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
 
 from probtree.api.tree import Tree
-from probtree.browser.work import OVERRIDES, Json
+from probtree.browser.work import OVERRIDES, PICK, Json
 from probtree.errors import ProbtreeError
 from probtree.figure.options import CHOICES, OPTION_NAMES, Options
 from probtree.notation.conventions import languages
 from probtree.query import parse_number
 from probtree.read import DocumentNode
+from probtree.read.picks import read_picks
 
 _PERCENTAGES = ("0.01", "0.02", "0.05", "0.1", "0.2", "0.5", *map(str, range(1, 100)), "99.5", "99.9")
 _MOST_STOPS = 100
@@ -47,6 +49,17 @@ def sliders(named: DocumentNode | None) -> list[Json]:
                 found.append(
                     {"name": key.value, "value": value, "stops": [by_value[v] for v in sorted(by_value)]}
                 )
+    return found
+
+
+def pick_sliders(root: DocumentNode, values: Mapping[str, str]) -> list[Json]:
+    """Each sets an `option`, so that the text keeps its pick."""
+    found = []
+    for name, choices, _ in read_picks(root):
+        value, step = values[name], max(1, len(choices) // _MOST_STOPS)
+        stops = {value, *(str(choices[index]) for index in (*range(0, len(choices), step), -1))}
+        in_order = sorted(stops, key=lambda stop: parse_number(stop).value)
+        found.append({"name": name, "value": value, "stops": in_order, "option": PICK + name})
     return found
 
 

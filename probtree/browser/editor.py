@@ -38,7 +38,7 @@ def describe(work: Work) -> Json:
         "hasVariants": bool(tree.picks),
         "queries": [question.ask for question in tree.scenario.questions],
         "names": completion.names(tree),
-        "sliders": controls.sliders(field(root, "let")),
+        "sliders": controls.sliders(field(root, "let")) + controls.pick_sliders(root, work.picks),
         "presets": controls.presets(tree),
     }
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 
 from probtree.api.tree import Tree
-from probtree.browser.forks import TypedFork, event_text
-from probtree.browser.source import Source, Value, field, within
+from probtree.browser.forks import TypedFork, event_text, is_value
+from probtree.browser.leftovers import without_leftovers
+from probtree.browser.source import PROSE, Source, Value, field, mentions, word
 from probtree.browser.work import Json, Work
 from probtree.errors import Problems, ProbtreeError
 from probtree.figure.stale import numbers_in
@@ -18,26 +18,39 @@ from probtree.query import parse_number
 from probtree.read import DocumentNode
 from probtree.read.forks import Context
 
-_PROSE = ("title", "text")
-
 
 def fork_form(work: Work, path: list[str]) -> Json:
     return TypedFork(work, path).form()
 
 
 def change_fork(work: Work, path: list[str], rows: list[Json]) -> Json:
-    """`rows` are those of the form. One that has no outcome is a new branch."""
+    """`rows` are those of the form. One that has no outcome is a new branch, and one left out is removed."""
     fork = TypedFork(work, path)
     before = {row["outcome"]: row for row in fork.form()["rows"]}
     rows = [row for row in rows if row["outcome"] or row["label"].strip() or row["number"].strip()]
     numbers = {row["outcome"] or row["label"].strip(): row["number"].strip() for row in rows}
     if len(numbers) < len(rows) or not all(row["label"].strip() for row in rows):
         raise ProbtreeError("each branch needs a name of its own")
-    changed = _first_valid(work, fork.candidates(numbers))
+    if not rows:
+        raise ProbtreeError("a fork needs a branch")
+    is_cut = not before.keys() <= numbers.keys()
+    texts = fork.candidates(numbers)
+    changed = _first_valid(work, (without_leftovers(work, text) for text in texts) if is_cut else texts)
+    outcomes = changed.tree.scenario.stages[fork.step.stage].outcomes
+    old_numbers = [row["number"] for name, row in before.items() if numbers.get(name) != row["number"]]
     for row in rows:
-        if row["outcome"] and row["label"] != before[row["outcome"]]["label"]:
-            changed = _relabelled(changed, fork.step, row["outcome"], row["label"].strip())
-    return _result(changed, [row["number"] for name, row in before.items() if numbers[name] != row["number"]])
+        outcome, label = row["outcome"], row["label"].strip()
+        if not outcome or label == before[outcome]["label"]:
+            continue
+        if is_value(outcome) and is_value(label):
+            changed = _first_valid(work, [TypedFork(changed, path).with_value(outcome, label)])
+            old_numbers.append(outcome)
+            continue
+        now = changed.tree.scenario.stages[fork.step.stage].outcomes
+        if outcome not in now:  # a complement was renamed with its event
+            outcome = now[outcomes.index(outcome)]
+        changed = _relabelled(changed, fork.step, outcome, label)
+    return _result(changed, old_numbers) | _lost_questions(work, changed)
 
 
 def change_label(work: Work, step: list[int], outcome: str | None, text: str) -> Json:
@@ -81,10 +94,38 @@ def add_stage(work: Work, name: str, outcomes: list[str], depends: bool) -> Json
     return _result(_first_valid(work, [source.changed()]))
 
 
+def remove_stage(work: Work) -> Json:
+    """The last one."""
+    source, count = Source(work.text), len(work.tree.discrete.scenario.stages)
+    if count < 2:
+        raise ProbtreeError("a tree needs a stage")
+    stages = field(source.root, "stages")
+    if tree := field(source.root, "tree"):
+        level = [tree]
+        while deeper := _forks_after(level):
+            level = deeper
+        for fork in level:
+            source.remove(fork)
+    elif stages is None:
+        raise ProbtreeError("the facts are about this event too", hint="remove both in the text")
+    if stages:
+        source.remove(stages.children[-1])
+    changed = _first_valid(work, [without_leftovers(work, source.changed())])
+    return _result(changed) | _lost_questions(work, changed)
+
+
+def _lost_questions(before: Work, after: Work) -> Json:
+    return {"lostQuestions": len(before.tree.scenario.questions) - len(after.tree.scenario.questions)}
+
+
+def _forks_after(level: list[DocumentNode]) -> list[DocumentNode]:
+    return [then for node in level for branch in node.children if (then := field(branch, "then"))]
+
+
 def _grow(source: Source, tree: DocumentNode, fork: Value, context: Context) -> None:
     """Put the fork after each branch on the last level of a tree as drawn."""
     level = [tree]
-    while deeper := [then for node in level for branch in node.children if (then := field(branch, "then"))]:
+    while deeper := _forks_after(level):
         level = deeper
     for node in level:
         if not node.holds_pairs:
@@ -105,6 +146,8 @@ def _relabelled(work: Work, step: Step, outcome: str | None, text: str) -> Work:
     shown = scenario.label(step, outcome) if outcome else scenario.stage_label(name)
     if not text:
         raise ProbtreeError("a name cannot be empty")
+    if outcome and is_value(outcome) and is_value(text):  # a label would show one number and use another
+        raise ProbtreeError("answers calculate with this number", hint="change it in the text")
     alike = [value for _, value in labels.pairs("") if value.value.strip() == shown] if labels else []
     if alike and shown != name:
         source.replace(next((node for node in alike if node is field(labels, name)), alike[0]), text)
@@ -122,13 +165,8 @@ def _relabelled(work: Work, step: Step, outcome: str | None, text: str) -> Work:
 
 
 def _renamed(source: Source, old: str, new: str) -> str:
-    word = re.compile(rf"(?<![\w.]){re.escape(old)}(?![\w.(])")
-    labels = field(source.root, "labels")
-    prose = {field(node, key) for node in within(source.root) if node.kind == "mapping" for key in _PROSE}
-    prose |= {label for _, label in labels.pairs("")} if labels else set()
-    for node in within(source.root) if not old[0].isdigit() else ():  # a number is also a value
-        if node not in prose and word.search(node.value):
-            source.replace(node, word.sub(lambda _: new, node.value))
+    for node in mentions(source.root, old) if not old[0].isdigit() else ():  # a number is also a value
+        source.replace(node, word(old).sub(lambda _: new, node.value))
     return source.changed()
 
 
@@ -167,8 +205,8 @@ def _result(work: Work, old_numbers: Iterable[str] = ()) -> Json:
         with suppress(ProbtreeError):  # `rest` is no number
             value = parse_number(number).value
             old |= {value, 1 / value} if 0 < value < 1 else {value}  # as in "one in a thousand"
-    wording = " ".join(node.value for key in _PROSE if (node := field(root, key)))
+    wording = " ".join(node.value for key in PROSE if (node := field(root, key)))
     return {
         "text": work.text,
-        "stale": [word for word, values in numbers_in(wording).items() if values & old],
+        "stale": [words for words, values in numbers_in(wording).items() if values & old],
     }

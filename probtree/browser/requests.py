@@ -22,6 +22,7 @@ _HANDLERS = {
     "changeTitle": "edits:change_title",
     "changeConstant": "edits:change_constant",
     "addStage": "edits:add_stage",
+    "removeStage": "edits:remove_stage",
     "exercise": "practice:describe",
     "check": "practice:check",
     "solution": "practice:solution",

@@ -14,6 +14,8 @@ from probtree.read.document.yaml_pitfalls import with_plain_spaces
 
 Value = str | list["Value"] | dict[str, "Value"]
 
+PROSE = ("title", "text")
+
 
 class Source:
     """Changes are gathered against the text as it was read, and `changed` makes them and starts afresh."""
@@ -71,6 +73,29 @@ class Source:
         line_end = end + len(self.text[end:].partition("\n")[0])
         self._changes.append((line_end, line_end, "".join(f"\n{indent}{line}" for line in lines)))
 
+    def remove(self, *nodes: DocumentNode) -> None:
+        """Items of one collection, or keys or values with their pairs. It goes with its last entry."""
+        parent = self._parent(nodes[0])
+        size, children = 2 if parent.kind == "mapping" else 1, parent.children
+        gone = {children.index(node) // size * size for node in nodes}
+        if not (kept := [first for first in range(0, len(children), size) if first not in gone]):
+            return self.remove(parent)
+        for first in gone:
+            start, end = self._span(children[first])[0], self._span(children[first + size - 1])[1]
+            line = self.text.rfind("\n", 0, start) + 1
+            if self._has_brackets(parent) and first > kept[-1]:
+                start = self._span(children[first - 1])[1]
+            elif self._has_brackets(parent) or (size == 2 and self.text[line:start].strip()):  # after a dash
+                end = self._span(children[first + size])[0]
+            else:
+                start, end = line, end + len(self.text[end:].partition("\n")[0]) + 1
+            self._changes.append((start, end, ""))
+
+    def holds(self, node: DocumentNode, place: Place) -> bool:
+        start, end = self._span(node)
+        before = sum(len(line) + 1 for line in self.text.split("\n")[: place.line - 1])
+        return start <= before + place.column - 1 <= end
+
     def _span(self, node: DocumentNode) -> tuple[int, int]:
         if node.span is None:
             raise ProbtreeError("a scenario in JSON can be changed only in its text")
@@ -98,6 +123,19 @@ def field(mapping: DocumentNode | None, key: str) -> DocumentNode | None:
     pairs = mapping.pairs("") if mapping and mapping.holds_pairs else []
     exact = (value for name, value in pairs if name.value.strip() == key)
     return next(exact, None) or next((value for name, value in pairs if name.word == key), None)
+
+
+def mentions(root: DocumentNode, name: str) -> list[DocumentNode]:
+    """The keys, values and formulas that use a name. Prose may have the same word by chance."""
+    labels = field(root, "labels")
+    prose: set[DocumentNode | None] = {label for _, label in labels.pairs("")} if labels else set()
+    for node in (node for node in within(root) if node.kind == "mapping"):
+        prose |= {field(node, key) for key in (PROSE if field(node, "ask") else (*PROSE, "answer"))}
+    return [node for node in within(root) if node not in prose and word(name).search(node.value)]
+
+
+def word(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w.]){re.escape(name)}(?![\w.(])")
 
 
 def inline(value: Value, quote: str | None = None, is_in_brackets: bool = True) -> str:

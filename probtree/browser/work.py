@@ -17,25 +17,34 @@ Json = dict[str, Any]
 
 SOURCE = "the scenario"
 OVERRIDES = tuple(Overrides.__annotations__)
+PICK = "pick "  # before a name, as an option
 _MOST_LEAVES = 256  # a larger tree is folded, unless the controls say what to show of it
 
 
 class Work(NamedTuple):
-    """`options` are those of `probtree render`, as typed."""
+    """`options` are those of `probtree render`, as typed, and the values that sliders give to picks."""
 
     text: str
     options: Mapping[str, str]
 
     @property
     def tree(self) -> Tree:
-        return _loaded(self.text, **{name: self.options[name] for name in OVERRIDES if name in self.options})
+        overrides = {name: self.options[name] for name in OVERRIDES if name in self.options}
+        tree = _loaded(self.text, **overrides)
+        fixed = [(name, self.options[PICK + name]) for name in tree.picks if PICK + name in self.options]
+        return _loaded(self.text, *fixed, **overrides) if fixed else tree
+
+    @property
+    def picks(self) -> dict[str, str]:
+        fixed = {key.removeprefix(PICK): value for key, value in self.options.items() if key.startswith(PICK)}
+        return fixed | self.tree.picks
 
     @property
     def is_reversed(self) -> bool:
         return Options.read({"reverse": self.options.get("reverse")}).reverse
 
     def figure(self, **defaults: object) -> Figure:
-        own = {name: value for name, value in self.options.items() if name not in OVERRIDES}
+        own = {k: v for k, v in self.options.items() if k not in OVERRIDES and not k.startswith(PICK)}
         options: Json = {**defaults, **own, "engine": "builtin"}
         if "highlight" in own:
             options["highlight"] = [query for query in own["highlight"].split(";") if query.strip()]
@@ -44,8 +53,8 @@ class Work(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _loaded(text: str, **overrides: Any) -> Tree:
-    return loads(text, source=SOURCE, **overrides)
+def _loaded(text: str, *fixed: tuple[str, str], **overrides: Any) -> Tree:
+    return loads(text, dict(fixed), source=SOURCE, **overrides)
 
 
 def picture(scene: Scene) -> Json:

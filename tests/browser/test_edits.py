@@ -36,8 +36,9 @@ DRAWN = (
 )
 
 
-def changed(page, text, path=(), numbers=None, labels=None, added=()):
+def changed(page, text, path=(), numbers=None, labels=None, added=(), removed=()):
     rows = page.ask("forkForm", text, path=list(path))["rows"]
+    rows = [row for row in rows if row["outcome"] not in removed]
     for row in rows:
         row["number"] = (numbers or {}).get(row["outcome"], row["number"])
         row["label"] = (labels or {}).get(row["outcome"], row["label"])
@@ -166,3 +167,76 @@ def test_every_spot_of_an_example_can_be_changed(page, name):
         assert list(tree.answers().values()) == answers
     for path in {tuple(spot["path"]) for spot in spots if spot["kind"] == "fork"}:
         assert changed(page, text, path) == text
+
+
+def test_a_named_number_that_is_used_elsewhere_stays(page):
+    text = (
+        "let: {p: 0.1}\nstages: [{name: S, branches: {a: p, b: rest}}, {name: T, branches: {x: p, y: rest}}]"
+    )
+    assert changed(page, text, numbers={"a": "0.2"}) == text.replace("a: p", "a: 0.2")
+
+
+@pytest.mark.parametrize(("old", "typed", "new"), [("0.1", "0.7", "0.3"), ("10%", "70%", "30%")])
+def test_a_named_number_follows_the_other_branch(page, old, typed, new):
+    text = "let: {p: %s}\nstages: [{name: S, branches: {a: p, b: %s}}]"
+    assert changed(page, text % (old, "rest"), numbers={"b": typed}) == text % (new, typed)
+
+
+@pytest.mark.parametrize("fork", ["{0: 0.5, 1: 0.5}", "[0, 1]", "0..1"])
+def test_an_outcome_that_is_a_number_changes_its_value(page, fork):
+    text = f"stages: [{{name: Win, branches: {fork}}}]\nquestions: [E(Win)]"
+    assert probtree.loads(changed(page, text, labels={"1": "10"})).answers() == {"E(Win)": 5}
+    with pytest.raises(page.Refused, match="calculate"):
+        page.ask("changeLabel", text, step=[0, 1], outcome="1", text="10")
+
+
+def test_a_written_answer_is_not_renamed(page):
+    text = "stages: [{name: S, branches: [a, b]}]\nquestions: [{text: Why, answer: It is a fair one}]"
+    assert changed(page, text, labels={"a": "red"}) == text.replace("[a,", "[red,")
+
+
+def test_an_event_and_its_complement_are_renamed_at_once(page):
+    text = changed(page, "stages: [{name: T, branches: [S, ¬S]}]", labels={"S": "Sick", "¬S": "Well"})
+    assert [node.label for node in probtree.loads(text).draw().frames[0].nodes[1:]] == ["Sick", "Well"]
+
+
+@pytest.mark.parametrize(
+    ("fork", "removed", "left"),
+    [
+        ("branches: {a: 0.2, b: 0.3, c: rest}", "a", "branches: {b: 0.3, c: rest}"),
+        ("branches: {a: 0.2, b: 0.8}", "b", "branches: {a: 1}"),
+        ("urn: {a: 1, b: 2, c: 3, d: 4}", "cd", "urn: {a: 1, b: 2}"),
+        ("urn: {a: 1, b: 2, c: 3, d: 4}", "abd", "urn: {c: 3}"),
+        ("branches: [a, b, c]", "b", "branches: [a, c]"),
+        ("branches: 1..3", "2", "branches: [1, 3]"),
+        ("urn:\n    a: 1  # one\n    b: 2\n    c: 3", "ac", "urn:\n    b: 2"),
+    ],
+)
+def test_branches_are_removed(page, fork, removed, left):
+    text = "stages:\n- name: S\n  %s\n"
+    assert changed(page, text % fork, removed=removed) == text % left
+
+
+def test_a_removed_branch_takes_its_case_and_its_questions(page):
+    tree = probtree.loads(changed(page, WEATHER.replace("late)]", "late), P(late)]"), removed=["wet"]))
+    assert tree.answers() == {"P(late)": Fraction(1, 2)}
+
+
+@pytest.mark.parametrize("text", [WEATHER, TABLE, DRAWN, (TREES / "rain.yaml").read_text()])
+def test_the_last_stage_is_removed(page, text):
+    before, reply = probtree.loads(text).scenario, page.ask("removeStage", text)
+    after = probtree.loads(reply["text"]).scenario
+    assert [(s.name, s.outcomes) for s in after.stages] == [(s.name, s.outcomes) for s in before.stages[:1]]
+    assert reply["lostQuestions"] == len(before.questions)
+    with pytest.raises(page.Refused, match="needs a stage"):
+        page.ask("removeStage", reply["text"])
+
+
+def test_a_slider_fixes_a_pick_for_as_long_as_it_is_one(page):
+    text = "let: {n: {pick: 2..4}}\nstages: [{name: S, urn: {a: n, b: 1}}]\nquestions: [P(a)]"
+    options = {"pick n": "4"}
+    assert page.ask("describe", text, options)["sliders"] == [
+        {"name": "n", "value": "4", "stops": ["2", "3", "4"], "option": "pick n"}
+    ]
+    assert "4/5" in page.ask("draw", text, options)["frames"][0]["svg"]
+    assert "6/7" in page.ask("draw", text.replace("{pick: 2..4}", "6"), options)["frames"][0]["svg"]

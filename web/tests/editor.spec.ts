@@ -84,6 +84,27 @@ test("a tree is built by clicks, and work outlives reloads, links and other tabs
   await expect(page.locator(".drafts li")).toContainText(["This tab", "Other tab"]);
 });
 
+test("branches and stages are removed by clicks, and a pick has a slider", async ({ page }) => {
+  const text = `let: {n: {pick: 2..7}}
+stages:
+  - {name: Ball, weights: {red: n, green: 4, blue: 8}}
+  - {name: Coin, branches: [H, T]}
+questions: [P(red), P(H)]`;
+  await page.goto(link("edit", text));
+  await live(page);
+  await button(page, "Change the number of red").click();
+  await button(page, "Remove green").click();
+  await button(page, "Done").click();
+  await expect(page.locator(".cm-content")).toContainText("{red: n, blue: 8}");
+  await button(page, "− Remove the last").click();
+  await expect(page.locator(".notice")).toContainText("removed too (1)");
+  await page.getByRole("slider", { name: "n" }).press("ArrowRight");
+  await expect(page.locator("summary")).toContainText(["0.2727"]);
+  await button(page, "Undo").click();
+  await expect(page.locator(".cm-content")).toContainText("P(H)");
+  await expect(page.locator(".cm-content")).toContainText("{pick: 2..7}");
+});
+
 test("files go out and come in, and libraries load when they are needed", async ({ page }) => {
   await page.goto("");
   const figure = await live(page);

@@ -54,4 +54,7 @@ questions: [P(rouge)]`;
   await page.locator("form input").fill(`1/${size}`);
   await page.keyboard.press("Enter");
   await expect(page.locator("form input")).toHaveClass("correct");
+  await page.reload();
+  await expect(page.locator("form input")).toHaveValue(`1/${size}`);
+  await expect(page.locator("form input")).toHaveClass("correct");
 });

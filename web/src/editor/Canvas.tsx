@@ -1,6 +1,6 @@
 // The figure, and the forms that a click in it opens.
 import { useSignal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, Fragment } from "preact";
 import { Figure, over, Problems } from "../parts";
 import { ask } from "../python/client";
 import type { Edit, ForkForm, Problem, Reply, Row, Spot, Work } from "../python/protocol";
@@ -23,8 +23,13 @@ export function Canvas() {
     const reply =
       spot.kind === "fork" ? await ask("forkForm", { work: work.value, path: spot.path }) : undefined;
     const problem = spot.kind === "fork" && spot.field === "number" && reply?.problems?.[0];
-    if (problem) notice.value = [problem.message, problem.hint].filter(Boolean).join(": ");
+    if (problem) report(problem);
     else opened.value = { near, spot, fork: reply?.value };
+  }
+
+  async function removeStage() {
+    const [problem] = await edit((work) => ask("removeStage", { work }));
+    if (problem) report(problem);
   }
 
   return (
@@ -75,12 +80,19 @@ export function Canvas() {
             >
               + Add a stage
             </button>
+            <button type="button" class="quiet" onClick={removeStage}>
+              − Remove the last
+            </button>
           </>
         )}
       </footer>
       {opened.value && <Change {...opened.value} onClose={() => (opened.value = undefined)} />}
     </section>
   );
+}
+
+function report({ message, hint }: Problem) {
+  notice.value = [message, hint].filter(Boolean).join(": ");
 }
 
 function Change({ spot, fork, ...closing }: Opened & Closing) {
@@ -136,7 +148,21 @@ function Fork({ spot, fork, ...closing }: Closing & { spot: Spot & { kind: "fork
       <div class="rows">
         <small>Outcome</small>
         <small>{fork.heading}</small>
-        {rows.value.map((row) => [cell(row, "label", "Name"), cell(row, "number", fork.heading)])}
+        <span />
+        {rows.value.map((row) => (
+          <Fragment key={row}>
+            {cell(row, "label", "Name")}
+            {cell(row, "number", fork.heading)}
+            <button
+              type="button"
+              class="quiet"
+              aria-label={`Remove ${row.label || "the new branch"}`}
+              onClick={() => (rows.value = rows.value.filter((other) => other !== row))}
+            >
+              ×
+            </button>
+          </Fragment>
+        ))}
       </div>
       {fork.heading === "Probability" && <small>Such as 0.3, 30% or 3/10. One may be “rest”.</small>}
     </Form>

@@ -107,7 +107,8 @@ function Range({ slider }: { slider: Slider }) {
   const move = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
     const text = stops[currentTarget.valueAsNumber] as string;
     held.value = { name, stops, value: text };
-    inTurn(() => edit((work) => ask("changeConstant", { work, name, text })));
+    if (slider.option) setOption(slider.option, text);
+    else inTurn(() => edit((work) => ask("changeConstant", { work, name, text })));
   };
   return (
     <label>

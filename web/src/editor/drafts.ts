@@ -1,5 +1,6 @@
 // Every scenario that was edited is kept in the browser, each under a key of its own.
 import type { Work } from "../python/protocol";
+import { attempt } from "../storage";
 
 /** It is kept for good once it is `saved`: a time, which is 0 for an example or a link as it was opened. */
 export type Draft = Work & { id: string; title: string; saved: number };
@@ -44,13 +45,4 @@ export function forget(draft: Draft) {
 
 function read(storage: () => Storage, key: string): Draft | undefined {
   return attempt(() => JSON.parse(storage().getItem(key) ?? "")) ?? undefined;
-}
-
-/** Storage may be full, or switched off. */
-function attempt<Value>(action: () => Value): Value | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

@@ -87,6 +87,8 @@ export async function edit(request: (work: Work) => Promise<Reply<Edit>>): Promi
   if (text.value !== before.text) return [{ message: "the text has changed meanwhile", hint: "try again" }];
   change({ text: value.text });
   if (value.stale.length) notice.value = `The wording still says “${value.stale[0]}”. Change it there too.`;
+  if (value.lostQuestions)
+    notice.value = `Questions about it were removed too (${value.lostQuestions}). Undo brings them back.`;
   return [];
 }
 

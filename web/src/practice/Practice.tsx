@@ -1,21 +1,22 @@
 import "../styles/practice.css";
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import icon from "../icon.svg";
 import { Busy, Problems, Rich } from "../parts";
 import { ask } from "../python/client";
 import type { Exercise, Given, Problem, Work } from "../python/protocol";
+import { progress } from "./progress";
 import { Paragraphs, Question, Tree } from "./Tasks";
 
 const DAMAGED = { message: "This link is damaged or cut short.", hint: "Ask for it again." };
 const PHONE = matchMedia("(width < 640px)");
 
 export function Practice({ work: linked }: { work: Work | undefined }) {
-  const asked = useSignal(linked);
+  const variant = useComputed(() => progress.value.variant);
   const shown = useSignal<{ work: Work; exercise: Exercise } | undefined>(undefined);
   const problems = useSignal<Problem[]>(linked ? [] : [DAMAGED]);
   useSignalEffect(() => {
-    const work = asked.value;
-    if (!work) return;
+    if (!linked) return;
+    const work = variant.value ? { ...linked, options: { ...linked.options, variant: variant.value } } : linked;
     const show = async () => {
       const reply = await ask("exercise", { work, narrow: PHONE.matches });
       problems.value = reply.problems ?? [];
@@ -30,7 +31,7 @@ export function Practice({ work: linked }: { work: Work | undefined }) {
   const { work, exercise } = shown.value ?? {};
   const words = exercise?.words ?? {};
   const renew = () => {
-    asked.value = work && { ...work, options: { ...work.options, variant: Math.random().toFixed(9) } };
+    progress.value = { variant: Math.random().toFixed(9), typed: {} };
   };
   return (
     <div class="practice">

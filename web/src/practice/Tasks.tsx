@@ -1,9 +1,11 @@
 // The tree with its boxes, and the questions.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
+import { useEffect } from "preact/hooks";
 import { Figure, over, Problems, Rich, WorkingLines } from "../parts";
 import { ask } from "../python/client";
 import type { Piece, Reply, Task, TreeToFill, Verdict, Work } from "../python/protocol";
+import { note, progress } from "./progress";
 
 type Shared = { work: Work; words: Record<string, string> };
 
@@ -22,21 +24,22 @@ export function Paragraphs({ list }: { list: Piece[][] }) {
 }
 
 /** The answers to some fields, each with its verdict for as long as it stays as typed. */
-function useAnswers(work: Work) {
-  const typed = useSignal<Record<string, string>>({});
+function useAnswers(work: Work, marked: string[]) {
   const replies = useSignal<Record<string, Reply<Verdict> | undefined>>({});
   async function check(id: string) {
-    const answer = typed.value[id];
+    const answer = progress.value.typed[id];
     if (!answer?.trim()) return;
     const reply = await ask("check", { work, id, answer });
-    if (typed.value[id] === answer) replies.value = { ...replies.value, [id]: reply };
+    if (progress.value.typed[id] === answer) replies.value = { ...replies.value, [id]: reply };
   }
+  useEffect(() => marked.forEach(check), []); // the answers from before a reload
   function field(id: string): InputHTMLAttributes<HTMLInputElement> {
+    const answer = progress.value.typed[id] ?? "";
     const verdict = replies.value[id]?.value?.verdict;
     return {
       class: verdict,
-      style: { "--length": typed.value[id]?.length || 1 },
-      value: typed.value[id] ?? "",
+      style: { "--length": answer.length || 1 },
+      value: answer,
       "aria-invalid": verdict && verdict !== "correct" ? true : undefined,
       "aria-describedby": `feedback-${id}`,
       autocomplete: "off",
@@ -44,7 +47,7 @@ function useAnswers(work: Work) {
       spellcheck: false,
       maxLength: 1000,
       onInput({ currentTarget }) {
-        typed.value = { ...typed.value, [id]: currentTarget.value };
+        note(id, currentTarget.value);
         replies.value = { ...replies.value, [id]: undefined };
       },
       onChange: () => check(id),
@@ -101,7 +104,7 @@ export function Tree({
   boxes,
   listed,
 }: Shared & TreeToFill & { prompt: Piece[] }) {
-  const { replies, field } = useAnswers(work);
+  const { replies, field } = useAnswers(work, [...boxes, ...listed].map(({ id }) => id));
   return (
     <section>
       <Paragraphs list={[prompt]} />
@@ -149,8 +152,8 @@ export function Tree({
 }
 
 export function Question({ work, words, task }: Shared & { task: Task }) {
-  const { replies, check, field } = useAnswers(work);
   const { id, isMarked } = task;
+  const { replies, check, field } = useAnswers(work, isMarked ? [id] : []);
   const submit = (event: Event) => {
     event.preventDefault();
     check(id);
@@ -179,7 +182,7 @@ export function Question({ work, words, task }: Shared & { task: Task }) {
               </button>
             </form>
           ) : (
-            <textarea aria-labelledby={`question-${id}`} placeholder={words.answer} rows={3} />
+            <textarea aria-labelledby={`question-${id}`} placeholder={words.answer} rows={3} value={progress.value.typed[id] ?? ""} onInput={({ currentTarget }) => note(id, currentTarget.value)} />
           )}
           <div aria-live="polite">
             <Feedback id={id} reply={replies[id]} />

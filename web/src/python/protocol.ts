@@ -21,7 +21,7 @@ export type Spot = Rectangle & { text: string } & (
   );
 export type Drawing = { frames: Picture[]; spots: Spot[] };
 export type Control = { name: string; choices: string[] | null; default: unknown };
-export type Slider = { name: string; value: string; stops: string[] };
+export type Slider = { name: string; value: string; stops: string[]; option?: string };
 export type Word = { label: string; apply?: string; info?: string; detail?: string };
 export type Description = {
   title: string;
@@ -36,7 +36,7 @@ export type Description = {
 export type Answer = { text: Piece[]; query: Piece[]; answer: Piece[]; working: Working };
 export type Row = { outcome: string | null; label: string; number: string };
 export type ForkForm = { title: string; heading: string; rows: Row[] };
-export type Edit = { text: string; stale: string[] };
+export type Edit = { text: string; stale: string[]; lostQuestions?: number };
 
 export type Box = Rectangle & { id: string; name: string };
 export type Task = {
@@ -76,6 +76,7 @@ export type Requests = {
   changeTitle(values: { work: Work; text: string }): Edit;
   changeConstant(values: { work: Work; name: string; text: string }): Edit;
   addStage(values: { work: Work; name: string; outcomes: string[]; depends: boolean }): Edit;
+  removeStage(values: { work: Work }): Edit;
   exercise(values: { work: Work; narrow: boolean }): Exercise;
   check(values: { work: Work; id: string; answer: string }): Verdict;
   solution(values: { work: Work; id: string }): Working;
