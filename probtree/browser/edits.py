@@ -33,9 +33,8 @@ def change_fork(work: Work, path: list[str], rows: list[Json]) -> Json:
         raise ProbtreeError("each branch needs a name of its own")
     if not rows:
         raise ProbtreeError("a fork needs a branch")
-    is_cut = not before.keys() <= numbers.keys()
     texts = fork.candidates(numbers)
-    changed = _first_valid(work, (without_leftovers(work, text) for text in texts) if is_cut else texts)
+    changed = _first_valid(work, texts) if before.keys() <= numbers.keys() else _after_removal(work, texts)
     outcomes = changed.tree.scenario.stages[fork.step.stage].outcomes
     old_numbers = [row["number"] for name, row in before.items() if numbers.get(name) != row["number"]]
     for row in rows:
@@ -110,8 +109,17 @@ def remove_stage(work: Work) -> Json:
         raise ProbtreeError("the facts are about this event too", hint="remove both in the text")
     if stages:
         source.remove(stages.children[-1])
-    changed = _first_valid(work, [without_leftovers(work, source.changed())])
+    changed = _after_removal(work, [source.changed()])
     return _result(changed) | _lost_questions(work, changed)
+
+
+def _after_removal(work: Work, texts: Iterable[str]) -> Work:
+    try:
+        return _first_valid(work, (without_leftovers(work, text) for text in texts))
+    except ProbtreeError as error:
+        message, place, _ = error.diagnostics[0]
+        hint = place and f"see “{place.source.strip()}”"
+        raise ProbtreeError(f"without it, the scenario has an error: {message}", hint=hint) from None
 
 
 def _lost_questions(before: Work, after: Work) -> Json:
@@ -200,13 +208,12 @@ def _first_valid(work: Work, texts: Iterable[str]) -> Work:
 def _result(work: Work, old_numbers: Iterable[str] = ()) -> Json:
     """`stale` lists the words of the title or the wording that may state a number which is gone."""
     root = Source(work.text).root
-    old = set()
+    old, placeholders = set(), []
     for number in old_numbers:
+        placeholders += [f"{{{name}}}" for name in number.split()]
         with suppress(ProbtreeError):  # `rest` is no number
             value = parse_number(number).value
             old |= {value, 1 / value} if 0 < value < 1 else {value}  # as in "one in a thousand"
     wording = " ".join(node.value for key in PROSE if (node := field(root, key)))
-    return {
-        "text": work.text,
-        "stale": [words for words, values in numbers_in(wording).items() if values & old],
-    }
+    stale = [words for words, values in numbers_in(wording).items() if values & old]
+    return {"text": work.text, "stale": stale + [each for each in placeholders if each in wording]}

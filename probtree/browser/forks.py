@@ -115,9 +115,11 @@ class TypedFork:
             elif list(numbers) != list(self._rows):
                 source.replace(node, list(numbers))
             return
-        pairs = zip(self._rows, node.pairs(""), strict=True) if node.holds_pairs else ()
-        if removed := [key for outcome, (key, _) in pairs if outcome not in numbers]:
-            source.remove(*removed)
+        if node.holds_pairs and not self._rows.keys() <= numbers.keys():
+            keys = (key for key, _ in node.pairs(""))
+            source.remove(
+                *(key for key, outcome in zip(keys, self._rows, strict=True) if outcome not in numbers)
+            )
         for outcome, row in self._rows.items():
             number = numbers.get(outcome, "0") or "rest"  # a row of a table keeps its place for each outcome
             if row.node and number != row.number and (outcome in numbers or self._is_row):

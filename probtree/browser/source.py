@@ -74,12 +74,19 @@ class Source:
         self._changes.append((line_end, line_end, "".join(f"\n{indent}{line}" for line in lines)))
 
     def remove(self, *nodes: DocumentNode) -> None:
-        """Items of one collection, or keys or values with their pairs. It goes with its last entry."""
-        parent = self._parent(nodes[0])
+        """Items, or keys or values with their pairs. A collection goes with its last entry."""
+        entries: dict[DocumentNode, list[DocumentNode]] = {}
+        for node in nodes:
+            entries.setdefault(self._parent(node), []).append(node)
+        if emptied := [parent for parent, own in entries.items() if not self._cut(parent, own)]:
+            self.remove(*emptied)
+
+    def _cut(self, parent: DocumentNode, nodes: list[DocumentNode]) -> bool:
+        """Nothing is cut if nothing would be left."""
         size, children = 2 if parent.kind == "mapping" else 1, parent.children
         gone = {children.index(node) // size * size for node in nodes}
         if not (kept := [first for first in range(0, len(children), size) if first not in gone]):
-            return self.remove(parent)
+            return False
         for first in gone:
             start, end = self._span(children[first])[0], self._span(children[first + size - 1])[1]
             line = self.text.rfind("\n", 0, start) + 1
@@ -90,6 +97,7 @@ class Source:
             else:
                 start, end = line, end + len(self.text[end:].partition("\n")[0]) + 1
             self._changes.append((start, end, ""))
+        return True
 
     def holds(self, node: DocumentNode, place: Place) -> bool:
         start, end = self._span(node)

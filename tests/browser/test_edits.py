@@ -208,6 +208,7 @@ def test_an_event_and_its_complement_are_renamed_at_once(page):
         ("urn: {a: 1, b: 2, c: 3, d: 4}", "cd", "urn: {a: 1, b: 2}"),
         ("urn: {a: 1, b: 2, c: 3, d: 4}", "abd", "urn: {c: 3}"),
         ("branches: [a, b, c]", "b", "branches: [a, c]"),
+        ("urn:\n  - a: 1\n  - b: 2\n  - c: 3", "ab", "urn:\n  - c: 3"),
         ("branches: 1..3", "2", "branches: [1, 3]"),
         ("urn:\n    a: 1  # one\n    b: 2\n    c: 3", "ac", "urn:\n    b: 2"),
     ],
@@ -240,3 +241,14 @@ def test_a_slider_fixes_a_pick_for_as_long_as_it_is_one(page):
     ]
     assert "4/5" in page.ask("draw", text, options)["frames"][0]["svg"]
     assert "6/7" in page.ask("draw", text.replace("{pick: 2..4}", "6"), options)["frames"][0]["svg"]
+
+
+def test_wording_that_names_a_replaced_pick_is_pointed_out(page):
+    text = "text: It has {n}.\nlet: {n: {pick: 2..5}}\nstages: [{name: S, urn: {a: n, b: 3}}]"
+    rows = [{"outcome": o, "label": o, "number": n} for o, n in (("a", "4"), ("b", "3"))]
+    assert page.ask("changeFork", text, path=[], rows=rows)["stale"] == ["{n}"]
+
+
+def test_a_stage_that_a_fact_needs_is_not_removed(page):
+    with pytest.raises(page.Refused, match="without it"):
+        page.ask("removeStage", (TREES / "missing-branch.yaml").read_text())

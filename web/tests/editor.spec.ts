@@ -96,7 +96,7 @@ questions: [P(red), P(H)]`;
   await button(page, "Remove green").click();
   await button(page, "Done").click();
   await expect(page.locator(".cm-content")).toContainText("{red: n, blue: 8}");
-  await button(page, "− Remove the last").click();
+  await button(page, "− Remove Coin").click();
   await expect(page.locator(".notice")).toContainText("removed too (1)");
   await page.getByRole("slider", { name: "n" }).press("ArrowRight");
   await expect(page.locator("summary")).toContainText(["0.2727"]);

@@ -81,7 +81,7 @@ export function Canvas() {
               + Add a stage
             </button>
             <button type="button" class="quiet" onClick={removeStage}>
-              − Remove the last
+              − Remove {description.value?.lastStage}
             </button>
           </>
         )}

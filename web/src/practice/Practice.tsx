@@ -16,7 +16,9 @@ export function Practice({ work: linked }: { work: Work | undefined }) {
   const problems = useSignal<Problem[]>(linked ? [] : [DAMAGED]);
   useSignalEffect(() => {
     if (!linked) return;
-    const work = variant.value ? { ...linked, options: { ...linked.options, variant: variant.value } } : linked;
+    const work = variant.value
+      ? { ...linked, options: { ...linked.options, variant: variant.value } }
+      : linked;
     const show = async () => {
       const reply = await ask("exercise", { work, narrow: PHONE.matches });
       problems.value = reply.problems ?? [];

@@ -104,7 +104,10 @@ export function Tree({
   boxes,
   listed,
 }: Shared & TreeToFill & { prompt: Piece[] }) {
-  const { replies, field } = useAnswers(work, [...boxes, ...listed].map(({ id }) => id));
+  const { replies, field } = useAnswers(
+    work,
+    [...boxes, ...listed].map(({ id }) => id),
+  );
   return (
     <section>
       <Paragraphs list={[prompt]} />
@@ -182,7 +185,13 @@ export function Question({ work, words, task }: Shared & { task: Task }) {
               </button>
             </form>
           ) : (
-            <textarea aria-labelledby={`question-${id}`} placeholder={words.answer} rows={3} value={progress.value.typed[id] ?? ""} onInput={({ currentTarget }) => note(id, currentTarget.value)} />
+            <textarea
+              aria-labelledby={`question-${id}`}
+              placeholder={words.answer}
+              rows={3}
+              value={progress.value.typed[id] ?? ""}
+              onInput={({ currentTarget }) => note(id, currentTarget.value)}
+            />
           )}
           <div aria-live="polite">
             <Feedback id={id} reply={replies[id]} />
