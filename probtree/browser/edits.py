@@ -100,11 +100,7 @@ def remove_stage(work: Work) -> Json:
         raise ProbtreeError("a tree needs a stage")
     stages = field(source.root, "stages")
     if tree := field(source.root, "tree"):
-        level = [tree]
-        while deeper := _forks_after(level):
-            level = deeper
-        for fork in level:
-            source.remove(fork)
+        source.remove(*_last_forks(tree))
     elif stages is None:
         raise ProbtreeError("the facts are about this event too", hint="remove both in the text")
     if stages:
@@ -126,16 +122,16 @@ def _lost_questions(before: Work, after: Work) -> Json:
     return {"lostQuestions": len(before.tree.scenario.questions) - len(after.tree.scenario.questions)}
 
 
-def _forks_after(level: list[DocumentNode]) -> list[DocumentNode]:
-    return [then for node in level for branch in node.children if (then := field(branch, "then"))]
+def _last_forks(tree: DocumentNode) -> list[DocumentNode]:
+    level = [tree]
+    while deeper := [then for node in level for branch in node.children if (then := field(branch, "then"))]:
+        level = deeper
+    return level
 
 
 def _grow(source: Source, tree: DocumentNode, fork: Value, context: Context) -> None:
     """Put the fork after each branch on the last level of a tree as drawn."""
-    level = [tree]
-    while deeper := _forks_after(level):
-        level = deeper
-    for node in level:
+    for node in _last_forks(tree):
         if not node.holds_pairs:
             names = context.names(node, "a fork")
             source.replace(node, {name: {"p": f"1/{len(names)}", "then": fork} for name in names})

@@ -11,6 +11,7 @@ from probtree.browser.work import SOURCE
 from probtree.errors import Place, ProbtreeError
 from probtree.read import DocumentNode, read_document
 from probtree.read.document.yaml_pitfalls import with_plain_spaces
+from probtree.solve.traversal import traverse
 
 Value = str | list["Value"] | dict[str, "Value"]
 
@@ -121,10 +122,7 @@ class Source:
 
 def within(node: DocumentNode) -> Iterator[DocumentNode]:
     """The node and all inside it, in the order of the text."""
-    pending = [node]
-    while pending:
-        yield (node := pending.pop())
-        pending += reversed(node.children)
+    return traverse(node, lambda each: each.children, depth_first=True)
 
 
 def field(mapping: DocumentNode | None, key: str) -> DocumentNode | None:

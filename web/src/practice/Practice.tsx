@@ -1,5 +1,5 @@
 import "../styles/practice.css";
-import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
 import icon from "../icon.svg";
 import { Busy, Problems, Rich } from "../parts";
 import { ask } from "../python/client";
@@ -11,7 +11,7 @@ const DAMAGED = { message: "This link is damaged or cut short.", hint: "Ask for 
 const PHONE = matchMedia("(width < 640px)");
 
 export function Practice({ work: linked }: { work: Work | undefined }) {
-  const variant = useComputed(() => progress.value.variant);
+  const variant = useSignal(progress.peek().variant);
   const shown = useSignal<{ work: Work; exercise: Exercise } | undefined>(undefined);
   const problems = useSignal<Problem[]>(linked ? [] : [DAMAGED]);
   useSignalEffect(() => {
@@ -23,6 +23,8 @@ export function Practice({ work: linked }: { work: Work | undefined }) {
       const reply = await ask("exercise", { work, narrow: PHONE.matches });
       problems.value = reply.problems ?? [];
       if (!reply.value) return;
+      const drawn = work.options.variant;
+      if (drawn !== progress.value.variant) progress.value = { variant: drawn, typed: {} };
       shown.value = { work, exercise: reply.value };
       document.documentElement.lang = reply.value.language.replace("_", "-");
       document.title = `${reply.value.words.practice} · probtree`;
@@ -33,7 +35,7 @@ export function Practice({ work: linked }: { work: Work | undefined }) {
   const { work, exercise } = shown.value ?? {};
   const words = exercise?.words ?? {};
   const renew = () => {
-    progress.value = { variant: Math.random().toFixed(9), typed: {} };
+    variant.value = Math.random().toFixed(9);
   };
   return (
     <div class="practice">
