@@ -25,7 +25,7 @@ from probtree.notation import Node, message
 from probtree.notation.nodes import abridged, applied, difference, product, total
 from probtree.notation.policy import digits_to_tell_apart
 from probtree.solve.decisions import DecisionSolver
-from probtree.solve.decisions.information import Foresight
+from probtree.solve.decisions.information import Sides
 from probtree.solve.utility import Utility
 
 _MOST_CASES = 12
@@ -81,10 +81,8 @@ def _write_policy(board: TreeBoard, solver: DecisionSolver, is_found: bool) -> N
             stated = message("The best option is taken, which is {option}.", option=choice(cases[0].best))
             lines = []
         else:
-            found, stated = (
-                message("So the best policy is:"),
-                message("The best policy is followed, which is:"),
-            )
+            found = message("So the best policy is:")
+            stated = message("The best policy is followed, which is:")
             lines = policy_lines(cases, _MOST_RULES)
         if is_found or not any(line in board.lines for line in (found, stated)):
             board.say(found if is_found else stated)
@@ -126,7 +124,7 @@ def _write_information(board: TreeBoard, solver: DecisionSolver, query: Worth) -
         board.say(blind.meaning, message("If nothing is learnt about {stage}:", stage=stage))
         blind.write_values(value_name(board, unknown))
         board.say(message("If {stage} is known beforehand, choose the best in each case:", stage=stage))
-        _write_cases(board, sides.informed, value_name(board, known))
+        _write_cases(board, sides, value_name(board, known))
     else:
         ((*_, seeing),) = sides.informed
         assert seeing
@@ -156,14 +154,13 @@ def _write_information(board: TreeBoard, solver: DecisionSolver, query: Worth) -
     board.write(board.printer.expression(query), *differences, result=comparison.gain, is_probability=False)
 
 
-def _write_cases(board: TreeBoard, cases: list[Foresight], name: Node) -> None:
-    for each in board.with_gaps(abridged(cases, _MOST_CASES)):
+def _write_cases(board: TreeBoard, sides: Sides, name: Node) -> None:
+    for each in board.with_gaps(abridged(sides.informed, _MOST_CASES)):
         own = value_name(board, board.printer.expression(each.case))
         working = each.rollback and RollbackWorking(board, each.rollback, each.case, is_brief=True)
         if working and not working.is_recurrence:
             working.write_values(own)
         else:
             board.write(own, result=each.mean, is_probability=False)
-    terms = (product([board.number(each.p), board.amount(each.mean)]) for each in cases)
-    mean = sum((each.p * each.mean for each in cases), Fraction(0))
-    board.write(name, total(terms), result=mean, is_probability=False)
+    terms = (product([board.number(each.p), board.amount(each.mean)]) for each in sides.informed)
+    board.write(name, total(terms), result=sides.means()[0], is_probability=False)

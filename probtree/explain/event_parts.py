@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import (
     LAST,
     NONE,
-    Aggregate,
-    Compare,
     Event,
     InOrder,
     Is,
@@ -17,11 +14,11 @@ from probtree.model.expressions import (
     all_of,
     conjuncts,
 )
-from probtree.numbers import Number
 from probtree.query import Names
 from probtree.solve import Solver
 from probtree.solve.event_span import horizon_of, start_of, steps_in
 from probtree.solve.paths import Route
+from probtree.solve.weighing.cases import bound_as_pattern
 
 _MOST_OBSERVATIONS = 30
 _MOST_HYPOTHESES = 12
@@ -86,12 +83,8 @@ def is_repeated(solver: Solver, event: Event) -> bool:
 
 def step_by_step(solver: Solver, event: Event) -> Event:
     """A bound that each step must keep, such as `max(Die) <= 4`, as an event about all of them."""
-    match event:
-        case Compare(op, Aggregate("max" | "min" as extreme, stage), Number(bound)):
-            if op in (("<", "<=") if extreme == "max" else (">", ">=")):
-                values = solver.scenario.stages[stage].values.items()
-                return Pattern("all", stage, frozenset(name for name, x in values if RELATIONS[op](x, bound)))
-    return event
+    pattern = bound_as_pattern(solver.scenario.stages, event)
+    return pattern if pattern and pattern.op == "all" else event
 
 
 def _single_steps(solver: Solver, event: Event) -> list[Event]:

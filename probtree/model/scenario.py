@@ -50,6 +50,10 @@ class Fork(NamedTuple):
     typed: tuple[str, ...] = ()  # each amount as its author wrote it
     is_decision: bool = False  # its outcomes are options, which count as equally likely until one is chosen
 
+    @property
+    def chances(self) -> dict[str, Fraction]:
+        return {outcome: p.value for outcome, p in zip(self.outcomes, self.probabilities, strict=True)}
+
 
 class OpenFork(NamedTuple):
     """A fork as typed, which stays open while it holds unknowns."""
@@ -276,6 +280,10 @@ class Scenario(NamedTuple):
     def time_of(self, step: Step) -> Time:
         """Sorts steps in the order in which they happen."""
         return self.round_of(step.stage)[-1], step.position, step.stage
+
+    def time_known(self, step: Step) -> tuple[bool, Time]:
+        """Sorts steps in the order in which they become known: the hidden ones last."""
+        return bool(self.stages[step.stage].hidden), self.time_of(step)
 
     def rank_of(self, step: Step) -> tuple[int, Time]:
         """Sorts steps as the tree has them."""

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from probtree.explain.board import TreeBoard
 from probtree.explain.methods.frequencies import write_share
+from probtree.explain.methods.repeats import fair_fork
 from probtree.explain.rules import joint_event
 from probtree.model.expressions import ALWAYS, Event
 from probtree.model.scenario import Scenario
@@ -26,10 +25,8 @@ def write_cases(board: TreeBoard, of: Event, given: Event) -> bool:
         return False
 
     def write_count(event: Event) -> Node:
-        routes, name = (
-            all_routes(groups_of(board.solver, event)),
-            applied("n", board.printer.expression(event)),
-        )
+        routes = all_routes(groups_of(board.solver, event))
+        name = applied("n", board.printer.expression(event))
         counts = [whole(int(joint_of(route).value * cases), True) for route, _ in routes]
         board.write(name, *([total(counts)] if counts else []), whole(count_of(event), True))
         return name
@@ -78,10 +75,7 @@ def _write_ratio(board: TreeBoard, of: Event, given: Event, out_of: int, *rule: 
 def _is_uniform(scenario: Scenario) -> bool:
     """Whether every path takes the same steps, and has the same probability."""
     return not scenario.drawn and all(
-        (fork := stage.only_fork)
-        and stage.has_fixed_length
-        and {p.value for p in fork.probabilities} == {Fraction(1, len(fork.outcomes))}
-        and (stage.replace or set(fork.counts or ()) == {1})
+        (fork := fair_fork(stage)) and (stage.replace or set(fork.counts or ()) == {1})
         for stage in scenario.stages
     )
 

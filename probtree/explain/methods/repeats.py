@@ -28,7 +28,7 @@ from probtree.numbers import Number
 _MOST_FACTORS = 4
 
 
-def _fair_fork(stage: Stage) -> Fork | None:
+def fair_fork(stage: Stage) -> Fork | None:
     """The stage's one fork, if its outcomes are equally likely and its number of steps is fixed."""
     fork = stage.only_fork if stage.most_steps and stage.has_fixed_length else None
     return fork if fork and len({p.value for p in fork.probabilities}) == 1 else None
@@ -40,7 +40,7 @@ def write_different(board: TreeBoard, of: Event) -> bool:
     if not (isinstance(event, Pattern) and event.op == "different"):
         return False
     stage = board.solver.scenario.stages[event.stage]
-    if not (fork := _fair_fork(stage)) or not 1 < (steps := stage.most_steps or 0) <= len(fork.outcomes):
+    if not (fork := fair_fork(stage)) or not 1 < (steps := stage.most_steps or 0) <= len(fork.outcomes):
         return False
     size, each = len(fork.outcomes), fork.counts[0] if fork.counts else 1
     totals = [size * each - (0 if stage.replace else taken) for taken in range(steps)]
@@ -96,7 +96,7 @@ def write_distinct_mean(board: TreeBoard, query: Summary) -> bool:
     if query.op != "E" or query.given or not (isinstance(count, Aggregate) and count.op == "distinct"):
         return False
     stage = board.solver.scenario.stages[count.stage]
-    if not (fork := _fair_fork(stage)):
+    if not (fork := fair_fork(stage)):
         return False
     size, steps, mean = len(fork.outcomes), stage.most_steps or 0, board.solver.number(query)
     miss = Number(1 - Fraction(1, size), "fraction")

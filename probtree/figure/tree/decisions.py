@@ -12,14 +12,13 @@ from probtree.errors import ProbtreeError
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
 from probtree.figure.tree.outline import nothing_in_focus
-from probtree.model.expressions import Event, Path, Step, all_of
+from probtree.model.expressions import Event, Path, Step
 from probtree.notation import Node, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import Bracketed, Equation, side_by_side
 from probtree.notation.policy import LABEL_DIGITS, NumberPolicy, digits_to_tell_apart, in_full
 from probtree.query.printer import probability_of
-from probtree.solve import Solver
-from probtree.solve.decisions.rollback import is_taken
+from probtree.solve.decisions.rollback import all_taken
 from probtree.solve.decisions.solver import DecisionSolver
 from probtree.solve.decisions.tree import DecisionEdge, DecisionNode, DecisionTree
 from probtree.solve.tree import ROOT
@@ -76,7 +75,7 @@ class DecisionContent(Content):
         """Queries are about the best policy, so no other path has a share in them."""
         if not (self.data(leaf)["is_reached"] and leaf.joint.value):
             return {Fraction(0)}
-        return {self.solver.event_probability(event, self._known_at(leaf))}
+        return {self.solver.event_probability(event, all_taken(self.solver.problem, leaf.path))}
 
     def data(self, node: DiagramNode) -> DecisionNode:
         return self.tree[node.tree_nodes[0]]
@@ -109,18 +108,11 @@ class DecisionContent(Content):
             node.fold = "more" if "fold" in data or node in aside else ""
         return list(found.values()), _assign_levels(list(found.values()), self.solver)
 
-    @cached_property
-    def _any_policy(self) -> Solver:
-        return Solver(self.solver.problem, check=False)
-
-    def _known_at(self, node: DiagramNode) -> Event:
-        return all_of(is_taken(self.solver.problem, taken) for taken in node.path)
-
     def _share_of_all(self, node: DiagramNode, event: Event) -> Fraction:
         """The event's share of the paths through the node, whatever is chosen later."""
         if not node.joint.value:
             return Fraction(0)
-        return self._any_policy.event_probability(event, self._known_at(node))
+        return self.solver.rollback.solver.event_probability(event, all_taken(self.solver.problem, node.path))
 
     def _lies_in(self, node: DiagramNode, event: Event) -> bool:
         return self._share_of_all(node, event) == 1

@@ -31,7 +31,7 @@ from probtree.solve import Solver
 # In ems.
 _SIDE = 18
 _GAP = 0.2  # between bands and tiles, which sets even a hairline apart
-_HAIRLINE = _SIDE / 1000  # the least that a possible tile is drawn, a thousandth of the side
+_HAIRLINE = _SIDE / 1000  # the least that a possible tile is drawn
 _THIN = 0.5  # a band under this is shown enlarged
 _ENLARGED = (5.0, 1.0)
 _LEADER = 2.2

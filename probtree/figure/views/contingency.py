@@ -40,6 +40,11 @@ class TableRow(NamedTuple):
     def joint(self, column: int) -> Number:
         return self.leaves[column].joint if column in self.leaves else ZERO
 
+    @property
+    def across(self) -> Number:
+        """The sum of its cells, over their denominator."""
+        return summed([leaf.joint for leaf in self.leaves.values()])
+
 
 class ContingencyTable:
     """A tree of one step has a row for each outcome, and one column with no name."""
@@ -141,8 +146,7 @@ class ContingencyTable:
             for column in range(len(self.columns)):
                 is_blank = blank in ("all", "joints") or row.leaves.get(column) in content.blank_joints
                 line.append(cells.number(self.shown(row.joint(column)), inner, blank=is_blank))
-            across = summed([leaf.joint for leaf in row.leaves.values()])
-            body.append(line + [total(across, outer)] * self.is_two_way)
+            body.append(line + [total(row.across, outer)] * self.is_two_way)
         before = len(self.row_steps) + bool(pictures)
         sums = [total(n, max(inner, outer)) for n in self.column_totals]
         whole = cells.number(self.shown(content.derived(Fraction(1))), outer, True)

@@ -31,7 +31,6 @@ from probtree.notation.nodes import (
 from probtree.notation.policy import headcount
 from probtree.numbers import Number
 from probtree.solve import Solver
-from probtree.solve.paths import summed
 
 MOST_ICONS = 1000
 # The most icons in all, and the ems from one to the next.
@@ -116,9 +115,8 @@ class IconArray:
             return message("{event}: {count}", event=name, count=unsigned(table.shown(number)))
 
         names = filter(None, map(table.name, table.row_steps, row.outcomes))
-        total = summed([leaf.joint for leaf in row.leaves.values()])
         lines: list[Label | FormulaLine] = [
-            wrap(entry(spaced(*names, by=", "), total), theme, _LONGEST_NAME * theme.size, bold=True)
+            wrap(entry(spaced(*names, by=", "), row.across), theme, _LONGEST_NAME * theme.size, bold=True)
         ]
         for column, leaf in sorted(row.leaves.items()) if table.is_two_way else ():
             sample = Swatch(icon(column, (0, 0), _KEY * theme.size))

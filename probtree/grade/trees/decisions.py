@@ -82,7 +82,7 @@ class DecisionWalk(Walk):
         """The steps that the path lacks, in the order in which they become known."""
         scenario, taken = self._solver.scenario, {each.step for each in spot.lineage()}
         steps = [s for s in self._reference.table.columns if s not in taken and set(spot.fork(s)) - {NONE}]
-        return sorted(steps, key=lambda s: (bool(scenario.stages[s.stage].hidden), scenario.time_of(s)))
+        return sorted(steps, key=scenario.time_known)
 
     def _due(self, parent: MarkedBranch | None, spot: ReferencePath) -> Step | None:
         """A fork on which no payoff hangs may be left out."""

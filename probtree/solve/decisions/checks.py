@@ -89,6 +89,6 @@ def refuse_other_knowledge(scenario: Scenario, order: Sequence[Step]) -> None:
         if a.stage in decisions and not scenario.stages[b.stage].hidden
     ]
     for decision, fault in faults[:1]:
-        known = sorted(order, key=lambda step: (bool(scenario.stages[step.stage].hidden), time_of(step)))
+        known = sorted(order, key=scenario.time_known)
         hint = f"for the order in which things become known, write --order '{', '.join(map(name, known))}'"
         raise ProbtreeError(f"this order {fault}", scenario.stages[decision.stage].place, hint)

@@ -57,19 +57,15 @@ def _drawn_parents(scenario: Scenario) -> Parents:
     """A level depends on an earlier one if two of its forks differ, whose paths differ only there."""
     parents: Parents = [set() for _ in scenario.stages]
     paths: dict[int | None, Path] = {0: ()}
-    chances: dict[Hashable, Hashable] = {}
+    chances: dict[Hashable, object] = {}
     for index, (step, fork, children) in enumerate(scenario.drawn):
         assert isinstance(fork, Fork)
         path = paths[index]
         paths |= {child: (*path, Taken(step, o)) for o, child in zip(fork.outcomes, children, strict=True)}
         for at, (earlier, _) in enumerate(path):
-            if chances.setdefault((at, path[:at], path[at + 1 :]), own := chances_of(fork)) != own:
+            if chances.setdefault((at, path[:at], path[at + 1 :]), own := fork.chances) != own:
                 parents[step.stage].add(earlier.stage)
     return parents
-
-
-def chances_of(fork: Fork) -> Hashable:
-    return frozenset((outcome, p.value) for outcome, p in zip(fork.outcomes, fork.probabilities, strict=True))
 
 
 def with_ancestors(parents: Parents, stages: Iterable[int], ends: Collection[int] = ()) -> set[int]:

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE, Real
-from probtree.model.expressions import ALWAYS, NONE, Clause, Event, Logic, Not, Step, Taken, all_of
-from probtree.model.scenario import Fork
+from probtree.model.expressions import ALWAYS, NONE, Clause, Event, Logic, Not, Step, Taken
+from probtree.model.scenario import Fork, Scenario
 from probtree.solve.decisions.beliefs import OptionsTell
-from probtree.solve.decisions.dependence import Parents, chances_of, parents_of, stages_read, with_ancestors
-from probtree.solve.decisions.rollback import Goal, Node, Offer, Rollback, is_taken
+from probtree.solve.decisions.dependence import Parents, parents_of, stages_read, with_ancestors
+from probtree.solve.decisions.rollback import Goal, Node, Offer, Rollback, all_taken
 from probtree.solve.interventions import intervened
 from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
@@ -51,35 +51,31 @@ class Sides(NamedTuple):
         return sum((each.p * each.mean for each in self.informed), Fraction(0)), self.uninformed.best_mean()
 
 
-def perfect_information(rollback: Rollback, in_time_order: Solver, step: Step) -> Sides:
+def perfect_information(rollback: Rollback, in_time_order: Scenario, step: Step) -> Sides:
     """With the stage known from the start, and with it and all that depends on it hidden."""
     solver, goal, scenario = rollback.solver, rollback.goal, rollback.scenario
     stage, decisions = scenario.stages[step.stage], scenario.decision_stages()
-    parents = parents_of(in_time_order.scenario)
-    own = [site.fork for site in in_time_order.scenario.sites() if site.step.stage == step.stage]
+    parents = parents_of(in_time_order)
+    own = [site.fork for site in in_time_order.sites() if site.step.stage == step.stage]
     first = own[0] if own else None
     steps, informed = _steps(solver, step), []
     if (
         isinstance(first, Fork)
         and stage.replace
         and NONE not in first.outcomes
-        and all(isinstance(f, Fork) and chances_of(f) == chances_of(first) for f in own)
+        and all(isinstance(f, Fork) and f.chances == first.chances for f in own)
     ):
         # It is the same wherever it is taken, so it could as well be drawn first, also for options that skip it.
-        branches = [(o, p.value) for o, p in zip(first.outcomes, first.probabilities, strict=True) if p.value]
+        branches = [(outcome, p) for outcome, p in first.chances.items() if p]
         for drawn in product(branches, repeat=len(steps)):
-            setting = all_of(
-                is_taken(scenario, Taken(at, o)) for at, (o, _) in zip(steps, drawn, strict=True)
-            )
-            known = Solver(intervened(in_time_order.scenario, Clause(setting, "")), check=False)
-            best, chance = (
-                Rollback(known, goal, rollback.hidden),
-                prod((p for _, p in drawn), start=Fraction(1)),
-            )
+            setting = all_taken(scenario, (Taken(at, o) for at, (o, _) in zip(steps, drawn, strict=True)))
+            known = Solver(intervened(in_time_order, Clause(setting, "")), check=False)
+            best = Rollback(known, goal, rollback.hidden)
+            chance = prod((p for _, p in drawn), start=Fraction(1))
             informed.append(Foresight(setting, chance, best.best_mean(), best))
     else:
-        each = [[is_taken(scenario, Taken(at, outcome)) for outcome in stage.outcomes] for at in steps]
-        cases = [all_of(events) for events in product(*each)]
+        each = [[Taken(at, outcome) for outcome in stage.outcomes] for at in steps]
+        cases = [all_taken(scenario, path) for path in product(*each)]
         cases.append(Not(Logic("or", tuple(cases))))  # that some step is not taken
         is_caused = with_ancestors(parents, [step.stage]).intersection(decisions)
         chances = {} if is_caused else {c: Rollback(solver, Goal(ONE, only=c), ()).best_mean() for c in cases}

@@ -93,9 +93,10 @@ class _Points:
 
     def of_graph(self, rollback: Rollback) -> Way:
         mean, style = rollback.best_mean(), rollback.scenario.style()
-        nodes = traverse(rollback.root, lambda node: (b.node for b in node.branches.values()), key=id)
         points: dict[Node, tuple[Point, Fraction]] = {}
-        later = {node: [branch.node for branch in node.branches.values()] for node in nodes}
+        later = {
+            node: [branch.node for branch in node.branches.values()] for node in rollback.settled_nodes()
+        }
         for node in TopologicalSorter(later).static_order():
             ways = [
                 Way((outcome,), Number(p, style), points[after][0], points[after][1] + gain)

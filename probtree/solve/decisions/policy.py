@@ -28,7 +28,7 @@ from probtree.numbers import Number
 from probtree.query import Names
 from probtree.query.printer import Printer
 from probtree.solve.answers import PolicyCase
-from probtree.solve.decisions.rollback import Node, Rollback, is_taken
+from probtree.solve.decisions.rollback import Node, Rollback, all_taken, is_taken
 from probtree.solve.interventions import certain, with_one_branch
 from probtree.solve.traversal import traverse
 
@@ -144,7 +144,7 @@ def policy_of(rollback: Rollback) -> list[PolicyCase]:
 
 
 def path_event(scenario: Scenario, path: Path) -> Event:
-    return all_of(is_taken(scenario, taken) for taken in path if taken.outcome != NONE)
+    return all_taken(scenario, (taken for taken in path if taken.outcome != NONE))
 
 
 def shortest_cases(
@@ -205,11 +205,12 @@ def _subjects(rollback: Rollback) -> tuple[list[_Subject], list[_Subject]]:
     latest: list[_Subject] = []
     tallies: list[_Subject] = []
     for index, stage in enumerate(rollback.scenario.stages):
-        if index not in rollback.hidden:
-            latest.append(Step(index, -1 if stage.repeats else 1))
-        if index not in rollback.hidden and stage.repeats and stage.is_numeric:
+        if index in rollback.hidden:
+            continue
+        latest.append(Step(index, -1 if stage.repeats else 1))
+        if stage.repeats and stage.is_numeric:
             tallies.append(Aggregate("sum", index, frozenset(stage.outcomes)))
-        elif index not in rollback.hidden and stage.repeats:
+        elif stage.repeats:
             tallies += [Aggregate("count", index, frozenset([o])) for o in reversed(stage.outcomes)]
     return latest, tallies
 

@@ -7,10 +7,10 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.model.expressions import NONE, Event, Path, Step, Taken, all_of
+from probtree.model.expressions import NONE, Event, Path, Step, Taken
 from probtree.solve.decisions.beliefs import Possibility
 from probtree.solve.decisions.policy import path_event
-from probtree.solve.decisions.rollback import Rollback, is_taken
+from probtree.solve.decisions.rollback import Rollback, all_taken, is_taken
 from probtree.solve.decisions.tree import Draft, whole_path
 
 _Joints = dict[Path, dict[str, Fraction]]  # by hypothesis and outcome
@@ -51,7 +51,7 @@ def weighings(rollback: Rollback, drafts: Sequence[Draft]) -> dict[Draft, list[W
             is_observed = taken.step.stage not in rollback.hidden
             if priors or not is_observed:
                 hypotheses = [
-                    Hypothesis(all_of(is_taken(scenario, t) for t in h), p, joints[h][taken.outcome] / p)
+                    Hypothesis(all_taken(scenario, h), p, joints[h][taken.outcome] / p)
                     for h, p in priors.items()
                 ]
                 events = is_taken(scenario, taken), path_event(scenario, draft.path)

@@ -39,6 +39,7 @@ from probtree.solve.engine.measurement import Measurement, add_to
 from probtree.solve.engine.process import in_time_order
 from probtree.solve.engine.watchers import Combination, Constant, Observed, is_missing
 from probtree.solve.solver import Solver
+from probtree.solve.traversal import traverse
 from probtree.solve.utility import Utility
 
 _LONG_END = 12  # steps after the last decision; more are left to the solver's shortcuts
@@ -157,6 +158,10 @@ class Rollback:
     def best_mean(self) -> Fraction:
         return self.value(self.root) + self._first_gain
 
+    def settled_nodes(self) -> list[Node]:
+        self.value(self.root)
+        return list(traverse(self.root, lambda node: (b.node for b in node.branches.values()), key=id))
+
     def opened(self, node: Node) -> Node:
         if not node.is_opened:
             node.is_opened = True
@@ -253,7 +258,7 @@ class Rollback:
         if self.goal.utility:
             weights, total = self.solver.written.weigh(Measurement(self._watcher, Constant(True)), path)
             return sum((weight * self._worth(seen, end) for seen, weight in weights.items()), _ZERO) / total
-        given = Clause(all_of(is_taken(self.scenario, taken) for taken in path), "")
+        given = Clause(all_taken(self.scenario, path), "")
         mean = self.solver.summary(Summary("E", When(self.goal.only, self.goal.payoff), "payoff", given))
         return Fraction(self._number(mean, "some paths")) - cast(_Kept, self._along(path).kept).gain
 
@@ -265,18 +270,18 @@ def is_taken(scenario: Scenario, taken: Taken) -> Event:
     return Is(step, frozenset([outcome]))
 
 
+def all_taken(scenario: Scenario, path: Iterable[Taken]) -> Event:
+    return all_of(is_taken(scenario, taken) for taken in path)
+
+
 def _separated(goal: Goal, scenario: Scenario) -> tuple[Quantity, Quantity]:
     """The payoff in two parts. The second is a sum of what each step or round adds, whatever the others do."""
     rest: list[Quantity] = []
     gains: list[Quantity] = []
     is_linear = not (goal.utility or goal.only != ALWAYS or scenario.drawn)
-    for factor, payment in linear_terms(goal.payoff, 1):
-        is_sure = isinstance(payment, When) and payment.event == ALWAYS
-        for times, term in linear_terms(
-            payment.amount if isinstance(payment, When) and is_sure else payment, factor
-        ):
-            part = gains if is_linear and _adds_up(term, scenario) else rest
-            part.append(term if times == 1 else Arithmetic("*", (Number(as_fraction(times)), term)))
+    for times, term in linear_terms(goal.payoff, 1):
+        part = gains if is_linear and _adds_up(term, scenario) else rest
+        part.append(term if times == 1 else Arithmetic("*", (Number(as_fraction(times)), term)))
     return Arithmetic("+", (Number(_ZERO), *rest)), Arithmetic("+", (Number(_ZERO), *gains))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
@@ -21,12 +21,10 @@ from probtree.solve.decisions.information import Comparison, Sides, perfect_info
 from probtree.solve.decisions.policy import arising, policy_of, under_policy
 from probtree.solve.decisions.rollback import Goal, Rollback
 from probtree.solve.decisions.rollback import Node as BeliefNode
+from probtree.solve.decisions.tree import DecisionTree, decision_tree
 from probtree.solve.reorder import chosen_order, redrawn
 from probtree.solve.solver import Solver
 from probtree.solve.utility import Utility
-
-if TYPE_CHECKING:
-    from probtree.solve.decisions.tree import DecisionTree
 
 _DECISION_WORK = 50  # branches of a walk, for each decision that is rolled back
 
@@ -97,7 +95,7 @@ class DecisionSolver(Solver):
         if self.condition:
             raise ProbtreeError(f"{query.op} compares policies, but this tree is conditioned on one of them")
         if query.op == "EVPI":
-            return perfect_information(self.rollback, Solver(self._in_time_order(), check=False), step)
+            return perfect_information(self.rollback, self._in_time_order(), step)
         return sample_information(self.rollback, step.stage)
 
     def comparison(self, query: Worth) -> Comparison:
@@ -141,8 +139,6 @@ class DecisionSolver(Solver):
 
     def decision_tree(self, depth: int | None = None) -> DecisionTree:
         """Folded after `depth` branches, and a few steps into an endless loop."""
-        from probtree.solve.decisions.tree import decision_tree
-
         return decision_tree(self.rollback, depth)
 
     def _in_time_order(self) -> Scenario:

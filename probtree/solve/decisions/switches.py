@@ -16,8 +16,9 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import NONE, Event, Path, Step, Taken, all_of, is_irrational
-from probtree.solve.decisions.rollback import Node, Rollback, is_taken
+from probtree.model.expressions import Event, Path, Step, Taken, is_irrational
+from probtree.solve.decisions.policy import path_event
+from probtree.solve.decisions.rollback import Node, Rollback
 from probtree.solve.traversal import traverse
 
 _MOST_SWITCHES = 50
@@ -89,11 +90,7 @@ class _Search:
         if self._nodes > _MOST_NODES:
             raise _PastLimit
         rollback = self._rollback_at(at)
-        rollback.value(rollback.root)  # which settles every node
-        nodes = traverse(
-            rollback.root, lambda node: (branch.node for branch in node.branches.values()), key=id
-        )
-        self._nodes += sum(1 for _ in nodes)
+        self._nodes += len(rollback.settled_nodes())
         return rollback
 
     def switches(self) -> Iterator[Switch]:
@@ -158,10 +155,7 @@ class _Search:
 
     def _switch(self, at: Real, above: Fraction, partings: Sequence[_Parting]) -> Switch:
         scenario = self._at(above).scenario
-        changes = (
-            Change(step, all_of(is_taken(scenario, t) for t in path if t.outcome != NONE), before, after)
-            for path, step, before, after in partings
-        )
+        changes = (Change(p.step, path_event(scenario, p.path), p.before, p.after) for p in partings)
         return Switch(at, tuple(changes))
 
     def _partings(self, low: Fraction, high: Fraction) -> list[_Parting]:

@@ -179,11 +179,8 @@ class OutcomeCounter(StepCounter):
                 for times, gain, gains, ways in moves(placed):
                     totals = tuple(map(sum, zip(others, gains, strict=True))) if any(gains) else others
                     for after, multiple in self._stepped(seen, each.outcome, times) if seen else ((None, 1),):
-                        key, low, part = (
-                            (after, placed + times, totals),
-                            least + gain,
-                            packed * (ways * multiple),
-                        )
+                        key = after, placed + times, totals
+                        low, part = least + gain, packed * (ways * multiple)
                         if known := following.get(key):
                             shift = (known[0] - low) * width
                             part = part + (known[1] << shift) if shift >= 0 else known[1] + (part << -shift)

@@ -203,18 +203,15 @@ class Compiler:
             table = _own_names if left.stage == right.stage else self._identities(left, right)
             parts = [self._step(left, table), self._step(right, table)]
             return Combination(lambda one, other: None not in (one, other) and holds(one, other), parts)
-        difference = Arithmetic("+", (left, Arithmetic("*", (MINUS_ONE, right))))
-        if is_irrational(difference):
-            terms = [
-                self._total(Arithmetic("*", (Number(Fraction(f)), t))) for f, t in linear_terms(difference, 1)
-            ]
+        if is_irrational(gap := difference(event)):
+            terms = [self._total(Arithmetic("*", (Number(Fraction(f)), t))) for f, t in linear_terms(gap, 1)]
             return Combination(partial(_compared_nearly, holds), terms)
         if isinstance(left, RoundAggregate) and isinstance(right, Number):
             count, bound = self._per_round(left, max(right.value, Fraction(0))), right.value
             return Combination(
                 lambda n: n if isinstance(n, Failure) else n is not None and holds(n, bound), [count]
             )
-        return Threshold(holds, self._total(difference), self._round_of)
+        return Threshold(holds, self._total(gap), self._round_of)
 
     def _round_of(self, stage: int) -> range:
         return self.stages[stage].round if stage < len(self.stages) else range(0)
@@ -322,6 +319,10 @@ class _RoundCompiler(Compiler):
 
     def _is_merged(self, term: Quantity) -> TypeGuard[Aggregate]:
         return False
+
+
+def difference(event: Compare) -> Quantity:
+    return Arithmetic("+", (event.left, Arithmetic("*", (MINUS_ONE, event.right))))
 
 
 def linear_terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Quantity]]:

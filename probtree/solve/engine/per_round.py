@@ -10,7 +10,7 @@ from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.watchers import END, Observed, Settled, Signal, Watcher, is_missing, step_all
 
 # From the result so far, and the value of so many further rounds, to the next result. It may be `Settled`.
-Fold = Callable[[Observed, Observed, int], Observed]
+_Update = Callable[[Observed, Observed, int], Observed]
 
 
 class Slot(Watcher):
@@ -26,9 +26,7 @@ class Slot(Watcher):
 class _Rounds(NamedTuple):
     result: Observed
     current: Hashable  # of the round under way; None before it takes a step
-    waiting: frozenset[
-        tuple[Hashable, int]
-    ]  # rounds that need a value of the whole path, and how many of each
+    waiting: frozenset[tuple[Hashable, int]]  # rounds that need a value of the whole path, counted
     outer: tuple[Hashable, ...]
 
 
@@ -41,7 +39,7 @@ class PerRound(Watcher):
         one: Watcher,
         outer: Mapping[int, Watcher],
         start: Observed,
-        fold: Fold,
+        fold: _Update,
         counts_rounds: bool,
     ) -> None:
         def meaning(stage: int, outcome: str) -> Hashable:

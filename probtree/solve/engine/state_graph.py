@@ -53,9 +53,8 @@ class StateGraph:
     def __init__(self, machine: Machine, measurement: Measurement, reach: Reach, stop_early: bool) -> None:
         self.machine, self.measurement, self.reach = machine, measurement, reach
         tally = measurement.tally
-        self.tally = (
-            tally if tally and min(tally.amounts) < machine.stages.stop else None
-        )  # once it has begun
+        # None in the stages before those that it adds up.
+        self.tally = tally if tally and min(tally.amounts) < machine.stages.stop else None
         self._cap = tally.cap if tally else inf
         self.states: list[Inside | Exit] = []
         self.exits: set[int] = set()
@@ -288,10 +287,8 @@ class StateGraph:
         return _Fork(rule, branches, total)
 
     def _move(self, position: Position, seen: MeasurementState) -> Move:
-        machine, (rule, branches, total) = (
-            self.machine,
-            self._fork_at(position, self._outcomes_seen(position, seen)),
-        )
+        machine = self.machine
+        rule, branches, total = self._fork_at(position, self._outcomes_seen(position, seen))
         if rule is None or rule in machine.stops:
             return Move([(self.number(Exit(None, seen)), 1)], 1)
         if machine.forks[rule] is None:

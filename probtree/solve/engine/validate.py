@@ -41,10 +41,8 @@ def validate(scenario: Scenario, process: StagedProcess) -> None:
     else:
         idle = _unused(idle, walk)
         for stage, _ in sorted(walk.urns_repeated):
-            if (
-                stage,
-                False,
-            ) not in walk.urns_repeated:  # where some path has another urn, it is a coincidence
+            # Where some path has another urn, the equal one is a coincidence.
+            if (stage, False) not in walk.urns_repeated:
                 machine = machines[stage]
                 used = walk.rules_used[machine.index] & machine.twins.keys()
                 raise machine.same_urn(min(rule for rule in used if machine.stage_of(rule) == stage))

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from math import lcm
+from operator import itemgetter
 from typing import NamedTuple
 
 from probtree.model.expressions import Relation
 from probtree.solve.engine import limits
 from probtree.solve.engine.compiler import plain_number
-from probtree.solve.engine.measurement import Weights
+from probtree.solve.engine.measurement import Weights, add_to
 from probtree.solve.engine.series import Power, Shape, Terms, convolve, product_cost
 from probtree.solve.engine.watchers import Observed
 
@@ -31,11 +31,9 @@ class Bound(NamedTuple):
 
 
 def summed(pairs: Iterable[tuple[Observed, int]], total: int) -> Values:
-    weights: dict[Observed, int] = defaultdict(int)
-    for value, weight in pairs:
-        if weight:
-            weights[value] += weight
-    return Weights(dict(weights), total)
+    weights: dict[Observed, int] = {}
+    add_to(weights, filter(itemgetter(1), pairs))
+    return Weights(weights, total)
 
 
 def sum_of(one: Values, other: Values) -> Values:

@@ -11,16 +11,14 @@ from typing import cast
 
 from probtree.errors import ProbtreeError
 from probtree.letters import Symbolic
-from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
-    Compare,
     Event,
-    Pattern,
     Quantity,
     RoundAggregate,
     RoundPattern,
+    contains,
     nodes,
     rewritten,
 )
@@ -34,7 +32,7 @@ from probtree.solve.engine.process import StagedProcess, WrittenProcess
 from probtree.solve.engine.tally import Tally
 from probtree.solve.engine.walk import WeightedWalk
 from probtree.solve.engine.watchers import Observed, Table, Watcher
-from probtree.solve.weighing.cases import split_into_cases, surely_gives_number
+from probtree.solve.weighing.cases import bound_as_pattern, split_into_cases, surely_gives_number
 from probtree.solve.weighing.independent import IndependentParts, Node
 from probtree.solve.weighing.tallies import TALLY, Tallies, TallyCompiler, is_wide
 
@@ -69,18 +67,10 @@ class Weigher:
         return found or self._walk(target, evidence)
 
     def _as_pattern(self, node: object) -> object:
-        """`max(Die) < 5` is `all(Die < 5)`, which need not know the maximum."""
-        match node:
-            case RoundAggregate() | RoundPattern():
-                return node
-            case Compare(
-                "<" | "<=" | ">" | ">=" as op, Aggregate("max" | "min" as end, index, outcomes), Number(bound)
-            ):
-                values = self._scenario.stages[index].values
-                if outcomes == values.keys() and surely_gives_number(self._scenario.stages, index):
-                    fitting = frozenset(o for o, value in values.items() if RELATIONS[op](value, bound))
-                    return Pattern("all" if (end == "max") == ("<" in op) else "any", index, fitting)
-        return None
+        if isinstance(node, RoundAggregate | RoundPattern):
+            return node
+        pattern = bound_as_pattern(stages := self._scenario.stages, node)
+        return pattern if pattern and surely_gives_number(stages, pattern.stage) else None
 
     def _walk(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
         found = self.has_choice(target, evidence) and self.tallies.find((target, evidence), bool(factors))
@@ -156,7 +146,7 @@ class Weigher:
         found = self.has_choice(quantity, evidence) and self.tallies.find((quantity, evidence))
         if not found or not is_wide(found[1].amounts) or TALLY not in nodes(found[0][1]):
             return False
-        return not any(isinstance(node, Aggregate) for node in nodes(found[0][0]))
+        return not contains(found[0][0], Aggregate)
 
 
 def _has_formulas(query: tuple[object, ...]) -> bool:

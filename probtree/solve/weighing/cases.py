@@ -5,12 +5,14 @@ from __future__ import annotations
 from math import comb
 from typing import TypeVar
 
+from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import (
     LAST,
     Aggregate,
     Compare,
     Event,
     Is,
+    Pattern,
     RoundAggregate,
     RoundPattern,
     Step,
@@ -66,6 +68,16 @@ def _late_value(scenario: Scenario, node: object) -> Step | Aggregate | None:
             part.stage > node.stage or (part.stage == node.stage and part != Step(node.stage))
         ) and surely_gives_number(scenario.stages, part.stage):
             return part
+    return None
+
+
+def bound_as_pattern(stages: tuple[Stage, ...], node: object) -> Pattern | None:
+    """`max(Die) < 5` is `all(Die < 5)`, which need not know the maximum."""
+    match node:
+        case Compare(op, Aggregate("max" | "min" as end, index, outcomes), Number(bound)):
+            if op not in ("=", "!=") and outcomes == (values := stages[index].values).keys():
+                fitting = frozenset(o for o, value in values.items() if RELATIONS[op](value, bound))
+                return Pattern("all" if (end == "max") == ("<" in op) else "any", index, fitting)
     return None
 
 

@@ -34,7 +34,7 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Fork
 from probtree.numbers import Number
-from probtree.solve.engine.compiler import Compiler, linear_terms, operated, plain_number
+from probtree.solve.engine.compiler import Compiler, difference, linear_terms, operated, plain_number
 from probtree.solve.engine.limits import TooCostly
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import NoValue, Weights, add_to
@@ -50,7 +50,7 @@ from probtree.solve.engine.values import (
     summed,
 )
 from probtree.solve.engine.watchers import Observed
-from probtree.solve.weighing.tallies import compares_names, difference
+from probtree.solve.weighing.tallies import compares_names
 
 _LONGEST = 1000  # steps of a stage whose whole distribution is worth having
 _COMBINERS: dict[Operator, Callable[[Values, Values], Values]] = {
@@ -99,7 +99,7 @@ class IndependentParts:
         for index, table in amounts.items():
             if not (fork := self._plain_fork(index)):
                 return None
-            wholes, total = _whole_weights(fork)
+            wholes, total = Weights.of(fork.chances)
             first, second = (
                 Fraction(sum(w * table[o] ** k for o, w in wholes.items()), total) for k in (1, 2)
             )
@@ -181,7 +181,7 @@ class IndependentParts:
         allowed = [event.outcomes for event in evidence if isinstance(event, Is) and event.step == step]
         if len(allowed) < len(evidence) or not 0 < step.position <= (stage.most_steps or 0):
             return None
-        wholes, total = _whole_weights(fork)
+        wholes, total = Weights.of(fork.chances)
         possible = set(wholes).intersection(*allowed)
         return summed([(plain_number(stage.values.get(o)), wholes[o]) for o in possible], total)
 
@@ -258,14 +258,8 @@ class IndependentParts:
             factors: dict[Quantity, Fraction] = {}
             if isinstance(event, Compare) and event.op != "!=" and not compares_names(event, self._stages):
                 for factor, term in linear_terms(difference(event), 1):
-                    add_to(
-                        factors,
-                        [
-                            (ONE, factor * term.value)
-                            if isinstance(term, Number)
-                            else (term, Fraction(factor))
-                        ],
-                    )
+                    key, size = (ONE, term.value) if isinstance(term, Number) else (term, Fraction(1))
+                    add_to(factors, [(key, factor * size)])
             constant = factors.pop(ONE, Fraction(0))
             if isinstance(event, Compare) and len(factors) == 2 and all(factors.values()):
                 pairs.append((event.op, factors, constant))
@@ -298,10 +292,6 @@ class IndependentParts:
             return None
         first = rewritten(node.of, lambda part: Step(part.stage) if isinstance(part, Step) else None)
         return repeated_sum(self._values(first, []), machine.stage.most_steps)
-
-
-def _whole_weights(fork: Fork) -> Weights[str]:
-    return Weights.of({o: p.value for o, p in zip(fork.outcomes, fork.probabilities, strict=True)})
 
 
 def _summands(quantity: Quantity) -> list[Quantity]:

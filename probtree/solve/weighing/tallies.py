@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import ceil, floor, inf
 from typing import NamedTuple, TypeVar
 
-from probtree.model.arithmetic import MINUS_ONE, MIRRORED, RELATIONS
+from probtree.model.arithmetic import MIRRORED, RELATIONS
 from probtree.model.expressions import (
     LAST,
     WHOLE,
@@ -30,7 +30,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Fork, Stage
 from probtree.numbers import Number
 from probtree.solve.engine.by_outcomes import in_units
-from probtree.solve.engine.compiler import Compiler, linear_terms
+from probtree.solve.engine.compiler import Compiler, difference, linear_terms
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.per_round import Slot
@@ -228,10 +228,6 @@ def _remembers(node: Hashable) -> bool:
     if isinstance(node, Step):
         return node.position == WHOLE
     return not (isinstance(node, Pattern) and node.op in ("any", "all"))
-
-
-def difference(event: Compare) -> Quantity:
-    return Arithmetic("+", (event.left, Arithmetic("*", (MINUS_ONE, event.right))))
 
 
 def compares_names(event: Compare, stages: tuple[Stage, ...]) -> bool:
