@@ -1,13 +1,12 @@
 """The page in Chromium, on the screens that a class uses."""
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 import probtree
 from tests.figure.samples import example
 from tests.render.figures import story
 from tests.render.test_html import FLAGS
-
-playwright = pytest.importorskip("playwright.sync_api")
 
 PHONE, PROJECTORS = (390, 844), [(1920, 1080), (1024, 768)]
 MEASURE = """() => {
@@ -22,7 +21,7 @@ MEASURE = """() => {
 
 @pytest.fixture
 def show(need):
-    with playwright.sync_playwright() as driver:
+    with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=need("chromium"), args=FLAGS.split())
 
         def page_of(figure, size):
