@@ -51,10 +51,11 @@ class TreeToFill:
         items, boxes, listed = owned_items(scene), [], []
         for id, blank in self.blanks.items():
             owner, name = f"to{blank.node.id}" if blank.role == "branch" else blank.node.id, self._name(blank)
+            entry = {"id": id, "name": rich(name, self._conventions)}
             if shapes := [item for item in items[blank.role, owner] if isinstance(item, Shape)]:
-                boxes.append({"id": id, "name": plain(name, self._conventions), **rectangle(shapes[-1].box)})
+                boxes.append({**entry, "label": plain(name, self._conventions), **rectangle(shapes[-1].box)})
             else:
-                listed.append({"id": id, "name": rich(name, self._conventions)})
+                listed.append(entry)
         return {"picture": picture(scene), "boxes": boxes, "listed": listed}
 
     def filled(self) -> Json:

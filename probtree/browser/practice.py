@@ -8,11 +8,14 @@ from probtree.api.tree import Tree
 from probtree.browser.boxes import TreeToFill
 from probtree.browser.rich_text import rich, rich_working
 from probtree.browser.work import Json, Work, picture
+from probtree.grade import feedback
 from probtree.grade.answers.judge import Judge
 from probtree.grade.verdict_words import VERDICT_WORDS
 from probtree.notation import Node, message, plain
 from probtree.notation.nodes import spaced
 from probtree.notation.working import Working
+from probtree.solve.decisions import DecisionSolver
+from probtree.text import shortened
 from probtree.worksheets.exercise import Exercise, exercise
 from probtree.worksheets.paper import Layout
 from probtree.worksheets.sheet import ANSWER
@@ -38,6 +41,9 @@ def describe(work: Work, narrow: bool) -> Json:
     def lines(*nodes: Node) -> list[list[Json]]:
         return [rich(node, conventions) for node in nodes]
 
+    prompt = sheet.figure.prompt if sheet.figure else ""
+    if to_fill and isinstance(sheet.solver, DecisionSolver) and not work.tree.scenario.worksheet.text:
+        prompt = message("Fill in the boxes on the tree.")  # nothing can be struck off on a screen
     figure = to_fill and to_fill.figure(narrow)
     if sheet.figure and not figure:
         figure = {"picture": picture(sheet.figure.blank), "boxes": [], "listed": []}
@@ -54,7 +60,7 @@ def describe(work: Work, narrow: bool) -> Json:
             }
             for heading, said, table in sheet.givens
         ],
-        "prompt": rich(sheet.figure.prompt if sheet.figure else "", conventions),
+        "prompt": rich(prompt, conventions),
         "figure": figure,
         "tasks": [
             {
@@ -81,9 +87,12 @@ def check(work: Work, id: str, answer: str) -> Json:
         task = sheet.tasks[int(id)]
         assert task.result
         judge = Judge(sheet.solver, task.result, task.question.tolerance, task.question.precision)
-    verdict = judge.check(answer.strip())
-    word = plain(VERDICT_WORDS[verdict.verdict], sheet.conventions)
-    return {"verdict": verdict.verdict, "word": word, "feedback": verdict.feedback}
+    ruling = judge.ruling(answer.strip())
+    said = rich(ruling.feedback, sheet.conventions)
+    for piece in (piece for piece in said if "text" in piece):
+        piece["text"] = piece["text"].replace(plain(feedback.ANSWER), shortened(ruling.quoted))
+    word = plain(VERDICT_WORDS[ruling.verdict], sheet.conventions)
+    return {"verdict": ruling.verdict, "word": word, "feedback": said}
 
 
 def solution(work: Work, id: str) -> list[list[list[Json]]]:

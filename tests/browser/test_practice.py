@@ -54,7 +54,18 @@ def test_the_exercise_shows_no_answer(page):
 def test_a_slip_gets_its_feedback(page):
     found = page.ask("check", RAIN, id="1", answer="2/3")
     assert found["verdict"] == "wrong"
-    assert "P(B | A)" in found["feedback"]
+    assert "".join(piece.get("text", "") for piece in found["feedback"]).startswith("2/3 is P(B | A)")
+
+
+def test_a_condition_is_set_as_a_subscript_in_german_feedback(page):
+    found = page.ask("check", RAIN, {"language": "de"}, id="1", answer="2/3")
+    assert "_" not in json.dumps(found)
+    assert any("sub" in piece.get("styles", "") for piece in found["feedback"])
+
+
+def test_a_pupil_is_not_asked_to_strike_off_options(page):
+    shown = page.ask("exercise", "stages: [{name: Go, decision: [a, b]}]\npayoff: {a: 1, b: 2}", narrow=False)
+    assert [piece["text"] for piece in shown["prompt"]] == ["Fill in the boxes on the tree."]
 
 
 def test_new_numbers_are_marked_as_their_own(page):

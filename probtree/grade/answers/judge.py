@@ -91,7 +91,7 @@ class Judge:
 
     def check(self, answer: str) -> Check:
         if (check := self._checks.get(answer)) is None:
-            check = self._checks[answer] = self.ruled(answer, self._ruling(answer))
+            check = self._checks[answer] = self.ruled(answer, self.ruling(answer))
         return check
 
     def ruled(self, answer: str, ruling: Ruling) -> Check:
@@ -115,7 +115,7 @@ class Judge:
             for name, p in value.items()
         }
 
-    def _ruling(self, answer: str) -> Ruling:
+    def ruling(self, answer: str) -> Ruling:
         if not answer:
             return Ruling("missing", None, message("No answer was given."))
         rule, advice = self._kind

@@ -74,7 +74,7 @@ function Feedback({
       </span>
       <span>
         {children && <b>{children} </b>}
-        {feedback}
+        <Rich pieces={feedback} />
       </span>
     </p>
   );
@@ -115,7 +115,7 @@ export function Tree({
         <Figure picture={picture}>
           {boxes.map((box) => (
             <label key={box.id} class="box" style={over(box, picture)}>
-              <input aria-label={box.name} {...field(box.id)} />
+              <input aria-label={box.label} {...field(box.id)} />
               <i aria-hidden="true">{SIGNS[replies[box.id]?.value?.verdict ?? ""]}</i>
             </label>
           ))}
@@ -125,7 +125,7 @@ export function Tree({
         {boxes.map(({ id, name }) => (
           <div key={id} class={replies[id]?.value?.verdict === "correct" ? "unseen" : ""}>
             <Feedback id={id} reply={replies[id]}>
-              {name}
+              <Rich pieces={name} />
             </Feedback>
           </div>
         ))}

@@ -38,7 +38,7 @@ export type Row = { outcome: string | null; label: string; number: string };
 export type ForkForm = { title: string; heading: string; rows: Row[] };
 export type Edit = { text: string; stale: string[]; lostQuestions?: number };
 
-export type Box = Rectangle & { id: string; name: string };
+export type Box = Rectangle & { id: string; name: Piece[]; label: string };
 export type Task = {
   id: string;
   number: string;
@@ -61,7 +61,7 @@ export type Exercise = {
   tasks: Task[];
   hasVariants: boolean;
 };
-export type Verdict = { verdict: string; word: string; feedback: string };
+export type Verdict = { verdict: string; word: string; feedback: Piece[] };
 
 export type Requests = {
   controls(values: object): Control[];
