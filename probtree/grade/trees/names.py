@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple, cast
 
 from probtree.model.arithmetic import RELATIONS
@@ -193,10 +193,15 @@ class Matcher:
         return tuple(dict.fromkeys(o for part in parts for o in part)) if all(parts) else ()
 
 
+def _shared_start(texts: list[str]) -> str:
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in columns)
+
+
 def _without_shared_ends(names: tuple[str, ...]) -> list[str]:
     """Without what all names of a fork share, as in `1st red`, `R₂`, `P(R | G)` or `RG`, unless that negates them."""
-    start = commonprefix([name[:-1] for name in names])  # noqa: RUF071
-    end = commonprefix([name[: len(start) : -1] for name in names])[::-1]  # noqa: RUF071
+    start = _shared_start([name[:-1] for name in names])
+    end = _shared_start([name[: len(start) : -1] for name in names])[::-1]
     shared = f"{start} {end}"
     if (
         len(names) < 2
