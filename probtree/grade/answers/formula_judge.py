@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from math import isclose
 
 from probtree.errors import ProbtreeError
+from probtree.grade.answers.clauses import without_brackets
 from probtree.grade.answers.number_judge import CORRECT, NumberJudge, Rubric, Ruling, slipped
+from probtree.grade.answers.subject import Subject
 from probtree.grade.answers.unreadable import Cause, Unreadable
+from probtree.grade.answers.words import ALTERNATIVE, NEGATING, pattern
 from probtree.grade.feedback import ANSWER, ONE_NUMBER
 from probtree.grade.slips.query_slips import slips_of
 from probtree.grade.slips.slip import Slip
@@ -23,8 +27,12 @@ from probtree.numbers import exact_text
 from probtree.query.lenient.formulas import FormulaReader, NeedsBrackets
 from probtree.query.printer import Printer
 from probtree.solve.answers import Answerer
+from probtree.text import outside_brackets
 
 _TRIALS = 5  # values of the letters at which roots are compared
+_DIVISOR = re.compile(r"/ ?(\w+ ?[-−+] ?\w+)(?![\w/])")
+_DIFFERENCE = re.compile(r"(?<![\w^])\d+ ?[-−] ?[^\W\d]\b(?![\^(])")
+_NOT_AN_EQUATION = pattern(rf"(?:[<>!/]|{NEGATING}) ?=$|(?:=.*|[\d)²] ){ALTERNATIVE} ")
 _LAST_EQUALS = re.compile(r".*[=≈]", re.DOTALL)
 
 
@@ -43,7 +51,8 @@ def judge_of(
     )
     if has_letters(value):
         slips = cache(partial(slips_of, answerer, expression, value)) if seeks_slips else list
-        return partial(_rule_formula, reader, name, value, rubric, slips)
+        rule = partial(_rule_formula, reader, name, value, rubric, slips)
+        return partial(_rule_labelled, Subject(answerer, expression, rubric.query, value), rule)
     value = evaluated(value)
     judge = (
         NumberJudge.of(answerer, expression, value, rubric)
@@ -77,6 +86,19 @@ def _rule_number(reader: FormulaReader, judge: NumberJudge, query: Node, text: s
     return judge.rule(exact_text(Fraction(value)))._replace(quoted=formula)
 
 
+def _rule_labelled(subject: Subject, rule: Callable[[str], Ruling], text: str) -> Ruling:
+    """A right formula earns nothing if the words before it bound it, deny it or name something else."""
+    ruling = rule(text)
+    if ruling.verdict == "correct" and (lead := _LAST_EQUALS.match(text)):
+        outside = without_brackets(lead[0])
+        label = text[: next(iter(outside_brackets(text, "=≈")), 0)].strip()
+        if _NOT_AN_EQUATION.search(outside):
+            raise Unreadable(Cause.WORDS)
+        if label and subject.differs_from(label):
+            raise Unreadable(Cause.OTHER_SUBJECT)
+    return ruling
+
+
 def _rule_formula(
     reader: FormulaReader,
     query: Node,
@@ -92,6 +114,8 @@ def _rule_formula(
         if value in reader.readings(formula):
             return CORRECT
         given = reader.read(formula)
+        if _lacks_only_brackets(reader, formula, value):
+            raise NeedsBrackets("brackets must show what it is divided by")
     except NeedsBrackets:
         raise Unreadable(Cause.BRACKETS) from None
     except ProbtreeError:
@@ -107,6 +131,16 @@ def _rule_formula(
     if fitting := [slip for slip in slips() if slip.value == given]:
         return slipped(fitting, query, rubric)._replace(quoted=formula)
     return _wrong(query, formula)
+
+
+def _lacks_only_brackets(reader: FormulaReader, formula: str, value: Symbolic) -> bool:
+    """Whether it is right with the brackets that were left out of `5/n * 4/n-1` or `2p * 1-p`."""
+    as_one_fraction = f"({formula.replace('/', ')/(', 1)})"
+    for bracketed in (_DIVISOR.sub(r"/(\1)", formula), _DIFFERENCE.sub(r"(\g<0>)", formula), as_one_fraction):
+        with suppress(ProbtreeError):
+            if value in reader.readings(bracketed):
+                return True
+    return False
 
 
 def _is_root(reader: FormulaReader, formula: str, root: SymbolicRoot) -> bool:

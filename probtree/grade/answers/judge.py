@@ -15,7 +15,7 @@ from probtree.grade.answers.formula_judge import how_to_answer, judge_of
 from probtree.grade.answers.number_judge import CORRECT, Mistake, NumberJudge, Rubric, Ruling
 from probtree.grade.answers.policy_judge import PolicyJudge
 from probtree.grade.answers.statements import read_statement
-from probtree.grade.answers.unreadable import Unreadable
+from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
 from probtree.grade.feedback import ANSWER, feedback_text
 from probtree.grade.slips.query_slips import without_condition
@@ -194,6 +194,8 @@ class Judge:
             name: self._entry(name, table[name])(text) for name, text in entries.items()
         }
         if left_out := [name for name, p in table.items() if p and name not in entries]:
+            if any(re.search(rf"\s{re.escape(name)} ?[=:]", answer) for name in left_out):
+                raise Unreadable(Cause.NO_TABLE)  # it is there, but nothing parts it from the one before
             return Ruling(
                 "wrong",
                 None,

@@ -48,6 +48,14 @@ _OTHER_MEANINGS = [
     (re.compile(r"^100 ?%$"), "1.00"),  # its zeros may be digits of a rounding
     (re.compile(r"\)(\d)$"), r")^\1"),  # a power that has lost its superscript
     (re.compile(r" ?[x×*] ?100$| out of \d+$"), ""),  # a step to a percentage; a mean of 2.4 out of 3
+    (re.compile(r"^([^/]+)/([^/]+)$"), r"(\1)/(\2)"),  # a fraction bar, copied without brackets
+    (re.compile(r"(/\d+)\.(?=\d+/)"), r"\1*"),  # a point between fractions multiplies
+    (re.compile(r"(\d+/\d+)(?=[\^²³⁴-⁹])"), r"(\1)"),  # a power of the whole fraction
+    (re.compile(r"^(\d+) (\d+)$"), r"\1/\2"),  # a fraction that has lost its bar
+    (re.compile(r"^([2-9]|[1-9]\d+) ?(?:/|in|of) ?\d+$"), r"\1"),  # a count of 42, out of 200
+    (re.compile(r"(?<=[x×*])( ?10)(?=[-−]\d+$)"), r"\1^"),  # standard form without its superscript
+    (re.compile(r"^0:(?=\d+$)"), "0."),  # the key for a point, with shift
+    (re.compile(r"^\(([$£€]?[\d.,]+)\)$"), r"-\1"),  # a loss, as accounts show it
     (re.compile(r"^50 ?[/-] ?50$"), "1/2"),
 ]
 
@@ -119,6 +127,8 @@ def other_meanings(value: TypedNumber) -> Iterator[TypedNumber]:
             )
             if says_the_same(one, other, fewest_digits=2):
                 yield one
+    if value.reading.form == "frequency" and value.reading.value.numerator == 1:  # `1 in 7` may be rounded
+        yield value._replace(readings=(value.reading._replace(power=0, digits=1, is_inverted=True),))
     for spelling, rewritten in _OTHER_MEANINGS:
         if spelling.search(value.text[:200]):
             with suppress(ProbtreeError):

@@ -28,6 +28,7 @@ from probtree.grade.answers.verdicts import (
     reach,
     roughly,
 )
+from probtree.grade.answers.words import LOSING, pattern
 from probtree.grade.feedback import ANSWER, before_rounding, filled
 from probtree.grade.mistake_words import mistake_words
 from probtree.grade.slips.early_rounding import Rounded, rounded_early
@@ -70,6 +71,7 @@ class Rubric(NamedTuple):
 CORRECT = Ruling("correct", None, message("Correct."))
 
 _DECIMAL = re.compile(r"\d[.,]\d\d")
+_LOSING = pattern(LOSING)
 _ROUNDED_INPUTS_WITHIN = 2000  # one part in so many: three significant digits agree
 _ROUNDING_FAULTS = {
     "truncated": message("{answer} is cut off after its last digit.", answer=ANSWER),
@@ -120,6 +122,8 @@ class NumberJudge:
         statement = read_statement(respelt, self._rubric.query)
         result = self._result(statement)
         ruling = self._rule_value(result)
+        if self._may_be_a_loss(statement, result.reading):
+            raise Unreadable(Cause.WORDS)
         if is_acceptable(ruling.verdict):
             if self._subject and any(map(self._subject.differs_from, statement.labels)):
                 raise Unreadable(Cause.OTHER_SUBJECT)
@@ -142,6 +146,14 @@ class NumberJudge:
         wants_exact = self._precision and self._precision.kind == "exact"
         calculation = [statement.calculation] if wants_exact and statement.calculation else []
         return min(statement.spellings + calculation, key=lambda value: coarseness(value.reading))
+
+    def _may_be_a_loss(self, statement: Statement, answer: Reading) -> bool:
+        """Whether the verdict hangs on a word that may stand for a minus sign, as in `130 loss`."""
+        if self._is_probability or answer.value <= 0 or _LOSING.search(self._rubric.query):
+            return False
+        return any(map(_LOSING.search, statement.labels)) and (
+            self._is_right(answer) or self._is_right(answer._replace(value=-answer.value))
+        )
 
     def _is_right(self, answer: Reading) -> bool:
         return is_acceptable(self._rule_reading(answer, "").verdict)

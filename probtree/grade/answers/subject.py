@@ -8,8 +8,10 @@ from functools import cached_property
 from math import isclose
 
 from probtree.errors import ProbtreeError
+from probtree.grade.answers.clauses import names_a_complement
 from probtree.grade.answers.verdicts import roughly
-from probtree.grade.answers.words import NUMBER_NAMES, any_of, pattern
+from probtree.grade.answers.words import NUMBER_NAMES, any_of, inflected, pattern
+from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import Expression, Probability, Summary
 from probtree.solve.answers import Answerer
@@ -24,6 +26,31 @@ _MEASURES = {
     "mode": pattern(any_of("mode")),
 }
 _PRIOR = pattern(any_of("prior priori"))
+_OPPOSITES = [
+    (pattern(any_of(one)), pattern(any_of(other)))
+    for one, other in (
+        (
+            r"wins? winning won gagn\w+ gewinn\w* sieg",
+            r"los(?:es?|ing|s|t) perd\w* verl(?:ier|or|ust)\w* niederlage",
+        ),
+        (
+            r"pass(?:e[sd]|ing)? success succeeds? réussi\w* succès erfolg",
+            r"fail\w* éch(?:ec|ou)\w* misserfolg",
+        ),
+        ("hits? scores? treffer trifft", "miss(?:e[sd]|ing) daneben verfehlt"),
+        ("late retard verspätet", "on_time early à_l'heure pünktlich"),
+        (r"rain\w* wet pluie pleut regen regnet", "dry sec trocken"),
+    )
+]
+_ONE_EVENT = re.compile(r"(?:\d+ ?\* ?)?P\((\w+)(?: ?\|.*)?\)")
+_NEITHER, _UNION = pattern(any_of("neither none")), re.compile(r" or |∪|\bany\(")
+_COIN_SIDE = pattern(any_of("heads? tails?"))
+_KEYBOARD_SPELLINGS = [
+    (re.compile(r"(?<=[A-Z']) ?n ?(?=[A-Z]'?\))"), " ∩ "),
+    (re.compile(r"(?<=[A-Z']) ?u ?(?=[A-Z]'?\))"), " ∪ "),
+    (re.compile(r"(?<=[^\W\d]) ?/ ?(?=[^\W\d]+\))"), " | "),
+    (re.compile(r"^[A-Z]{2,4}$"), r"P(\g<0>)"),
+]
 _RELATIONS = {"at least": ">=", "at most": "<=", "more than": ">", "less than": "<", "fewer than": "<"}
 _AMOUNTS = {"no": 0} | {name: number for number, name in enumerate(NUMBER_NAMES)}
 _COUNTED = re.compile(r"\b(?:all|any)\((\w+)\)|(?<=^P\()([^<>=≤≥|]+?) ?[<>=≤≥]")
@@ -54,6 +81,8 @@ class Subject:
             with suppress(ProbtreeError):
                 value = self._answerer.answer(text).value
                 if not isinstance(value, dict | tuple | list | bool):
+                    if has_letters(value) or has_letters(self._value):
+                        return bool(value != self._value)
                     return not isclose(roughly(value), roughly(self._value))
         measures = [name for name, words in _MEASURES.items() if words.search(label)]
         if measures and self._measure in _MEASURES and self._measure not in measures:
@@ -62,15 +91,26 @@ class Subject:
             return True
         if _PRIOR.search(label) and "|" in self._query:
             return True
+        if _NEITHER.search(label) and _UNION.search(self._query) and not names_a_complement(self._query):
+            return True
+        if _names_the_opposite(label, self._query):
+            return True
         named, asked = self._outcomes_in(spelt_out), self._outcomes_in(self._query)
         return bool(named - asked and asked - named)
 
     def _as_query(self, label: str) -> str:
         """`the chance of at least 2 goals` or `P(X >= 2)` as `P(count(goal) >= 2)`."""
         text = _IN_WORDS.sub(r"P(\1)", label)
+        for typed, meant in _KEYBOARD_SPELLINGS:
+            text = typed.sub(meant, text)
         if counted := _COUNTED.search(self._query):
             text = _RANDOM_VARIABLE.sub(lambda _: counted[2] or f"count({counted[1]})", text)
-        return self._mention.sub(_as_event, text) if self._outcomes else text
+        text = self._mention.sub(_as_event, text) if self._outcomes else text
+        return _COIN_SIDE.sub(lambda side: side[0][0].upper(), text) if self._has_coin_letters else text
+
+    @cached_property
+    def _has_coin_letters(self) -> bool:
+        return any(set(stage.outcomes) == {"H", "T"} for stage in self._answerer.scenario.stages)
 
     @cached_property
     def _mention(self) -> re.Pattern[str]:
@@ -88,17 +128,35 @@ class Subject:
         if any(len(names) != 1 for names in found):
             return initials[0]
         outcomes, stages = ", ".join(names[0] for names in found), self._answerer.scenario.stages
+        outcomes = ", ".join(initials[0].upper()) if self._has_coin_letters else outcomes
         return f"{stages[0].name} = [{outcomes}]" if len(stages) == 1 < len(found) else outcomes
 
     def _outcomes_in(self, text: str) -> set[str]:
-        words = re.sub(r"\W+", " ", f" {text} ".casefold())
-        return {name for name in self._outcomes if re.search(f" {re.escape(name)}(?:e?[nrs]|e)? ", words)}
+        """By name or by label. A letter counts only as the query writes it."""
+        words = re.sub(r"\W+", " ", text.casefold())
+        letters = re.findall(r"\w+", text) if text == self._query else []
+        return {name for name in self._outcomes if re.search(inflected(name), words)} | {
+            name.casefold()
+            for (_, name), label in self._answerer.scenario.labels.items()
+            if name and label and (name in letters or re.search(inflected(label.casefold()), words))
+        }
 
     @cached_property
     def _outcomes(self) -> set[str]:
         """Those that are words. A number or a letter in a sentence need not be an outcome."""
         names = (name for stage in self._answerer.scenario.stages for name in stage.outcomes)
-        return {name.casefold() for name in names if len(name) > 1 and name[0].isalpha()}
+        sides = {"head", "tail"} if self._has_coin_letters else set()
+        return sides | {name.casefold() for name in names if len(name) > 1 and name[0].isalpha()}
+
+
+def _names_the_opposite(label: str, query: str) -> bool:
+    """`P(she loses)` for `P(win)`, also where the scenario has no name for losing."""
+    event, said = _ONE_EVENT.fullmatch(query), label.partition("|")[0]
+    return event is not None and any(
+        own.fullmatch(event[1]) and other.search(said) and not own.search(said)
+        for pair in _OPPOSITES
+        for own, other in (pair, pair[::-1])
+    )
 
 
 def _tokens(text: str) -> set[str]:

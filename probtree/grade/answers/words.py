@@ -14,6 +14,12 @@ def any_of(words: str) -> str:
     return rf"(?<![^\W\d])(?:{'|'.join(longest_first).replace('_', ' ')})(?![^\W\d])"
 
 
+def inflected(name: str) -> str:
+    """A pattern for a name with any usual ending: `losing`, `winning`, `rote`."""
+    stem, last = re.escape(name.removesuffix("e")), re.escape(name[-1])
+    return rf"\b(?:{re.escape(name)}(?:e?[mnrs]|e)?|{stem}{last}?(?:ing|ed))\b"
+
+
 def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
@@ -76,6 +82,10 @@ ALTERING = any_of(
     r"p[eo]r?[cs]e?nt\w*"
 )
 NUMBER_NAMES = number_words.SMALL[:13]
+# They stand for a minus sign before an amount of money.
+LOSING = any_of(
+    "loss lose loses losing lost debt deficit worse down perte perd perds verlust verliert verliere"
+)
 # After a number, they make it the amount of something else.
 QUALIFYING = any_of("each other extra")
 DOUBTING = any_of(

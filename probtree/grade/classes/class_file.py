@@ -27,6 +27,7 @@ _FOOTER = re.compile(
     re.IGNORECASE,
 )
 _POINTS_POSSIBLE = "points possible"  # Canvas's row under the header
+_USUAL_TOP_MARK = 5  # a teacher may give more points than the file does
 _FEWEST_MARKS = 4  # of 0 or 1, which could also be a few wrong answers
 _GRADEBOOK_HEADING = re.compile(r".* \(\d{3,}\)")
 _MOODLE_MARK_HEADING = re.compile(r"\w\.? ?\d+ ?/ ?\d+(?:[.,]\d+)?")
@@ -195,18 +196,29 @@ def _refuse_report_of_marks(table: Table, passed_over: list[list[str]]) -> None:
 
 
 def _refuse_marks(table: Table, rows: list[list[str]], items: dict[int, Item]) -> None:
-    """Whole numbers up to each question's points, where every right answer is between 0 and 1."""
+    """Small whole numbers throughout, also where the right answer is between 0 and 1."""
     has_mark_above_one, given = False, 0
     for index, item in items.items():
         if not item.judge.query:
             continue
         cells = {row[index].strip() for row in rows} - {"", "-"}
+        if item.judge.value != Fraction(1, 2):
+            cells -= {
+                "0.5",
+                "0,5",
+                "1.5",
+                "1,5",
+                "2.5",
+                "2,5",
+            }  # half marks, which show nothing by themselves
         marks = [int(mark[1]) for cell in cells if (mark := re.fullmatch(r"(\d\d?)(?:[.,]0+)?", cell))]
         is_probability = isinstance(item.judge.value, Fraction) and 0 < item.judge.value < 1
-        if not is_probability or len(marks) < len(cells) or max(marks, default=0) > item.points:
+        top = max(marks, default=0)
+        if len(marks) < len(cells) or (top > item.points and top > _USUAL_TOP_MARK):
             return
-        has_mark_above_one |= max(marks, default=0) > 1
-        given += sum(row[index].strip() not in ("", "-") for row in rows)
+        if is_probability:
+            has_mark_above_one |= 1 < top <= item.points
+            given += sum(row[index].strip() in cells for row in rows)
     if has_mark_above_one or given >= _FEWEST_MARKS:
         hint = 'export the responses; if these are the answers, say so with --column "HEADING=NUMBER"'
         raise ProbtreeError(f"{table.name} seems to hold marks, not answers", hint=hint)

@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
+from difflib import SequenceMatcher
+from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
+from probtree.grade.answers.words import NEGATING, NUMBER_NAMES, any_of, inflected, pattern
 from probtree.grade.classes.names import NAME_HEADING, asks_name
 from probtree.grade.paper import LETTER, LETTERED, NUMBERED, Item, Paper
 from probtree.query.grammar import functions
@@ -19,14 +22,31 @@ _LABELLED = re.compile(rf"(?P<label>{_LABEL})(?:[.):]+ ?| [-–] |(?<=\D\d) )(?P
 _CALL = re.compile(r"\b(\w+(?=\()|P(?= \())")
 _SIDE_COLUMN = re.compile(
     r"(?:^|\W)(?:score|feedback|comments?|(?<!\d )(?:points|marks?)|notes?|working|time(?: taken)?|confidence"
-    r"|correct(?=\?))(?: \([^()]*\))?\W*$"
-    r"|^(?:points|feedback|score|marks?|working|comments?)\b",
+    r"|attempts|difficulty|seconds|barème|(?<!\d )punkte|rechenweg|kommentar|commentaires?|correct(?=\?))(?: \([^()]*\))?\W*$"
+    r"|^(?:points|feedback|score|marks?|working|comments?)\b"
+    r"|^\W*(?:(?:model|correct|right|expected) answer|expected|(?:answer )?key|corrigé|musterlösung)\W*$",
     re.IGNORECASE,
 )
 _POINTS_NOTE = re.compile(r"[(\[]\d+ ?(?:marks?|points?|pts?|punkte?)[)\]]", re.IGNORECASE)
 _RESPONSE = re.compile(
     r"(?:response|answer|r[ée]ponse|antwort|antwoord|respuesta|risposta) (\d+)", re.IGNORECASE
 )
+_DENIAL = pattern(rf"{NEGATING}|n t\b|{any_of('neither none')}")
+_EVENT_WORDS = [
+    pattern(any_of(words))
+    for words in (
+        "least mindestens moins",
+        "most höchstens",
+        "more mehr plus",
+        "less fewer weniger",
+        "exactly genau exactement",
+        "same gleiche[nr]? même",
+        r"different verschieden\w* différente?s?",
+        "both two beiden? zwei deux",
+        "three drei trois",
+        *NUMBER_NAMES[4:],
+    )
+]
 _CANVAS_QUESTION = re.compile(r"(\d+): (.*)")
 
 
@@ -127,6 +147,12 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+|[<>=≤≥≠¬|+∩∪]|-(?=\d)|(?<!\w)-(?!\w)", plain))
 
 
+def _holds_only_counts(item: Item, cells: list[str]) -> bool:
+    """Whether the cells are whole numbers, though the answer is between 0 and 1."""
+    is_probability = isinstance(item.judge.value, Fraction) and 0 < item.judge.value < 1
+    return is_probability and "".join(map(str.strip, cells)).isdecimal()
+
+
 class _Matcher:
     def __init__(self, paper: Paper, table: Table, rows: list[list[str]]) -> None:
         self.paper, self.table, self.rows = paper, table, rows
@@ -134,7 +160,9 @@ class _Matcher:
         self.texts = {asked.number: _words(asked.question.text or "") for asked in paper.asked}
         self.introductions = {a.number: _words(a.answerer.scenario.text or "") for a in paper.asked}
         outcomes = (name for a in paper.answerers for stage in a.scenario.stages for name in stage.outcomes)
-        self.event_words = {"not", "no", "neither", *(name.casefold() for name in outcomes if len(name) > 1)}
+        self.event_words = [
+            pattern(inflected(name)) for name in set(outcomes) if len(name) > 1
+        ] + _EVENT_WORDS
 
     def place(self, index: int) -> Place:
         return self.table.place(self.table.header_row, self.table.header, index)
@@ -208,17 +236,17 @@ class _Matcher:
                 return None  # a sentence that mentions a query
             raise
 
-    def _with_text(self, wording: str) -> str | None:
+    def _fixed(self, words: tuple[str, ...]) -> list[str]:
+        """The words that are the same in every variant."""
         varies = any(answerer.scenario.templates for answerer in self.paper.answerers)
+        return [word for word in words if not (varies and word.isdecimal())]
 
-        def fixed(words: tuple[str, ...]) -> list[str]:
-            return [word for word in words if not (varies and word.isdecimal())]
-
-        words = fixed(_words(wording))
+    def _with_text(self, wording: str) -> str | None:
+        words = self._fixed(_words(wording))
         found = [
             n
             for n, text in self.texts.items()
-            if text and words in (fixed(text), fixed(self.introductions[n] + text))
+            if text and words in (self._fixed(text), self._fixed(self.introductions[n] + text))
         ]
         return found[0] if len(found) == 1 else None
 
@@ -251,6 +279,12 @@ class _Matcher:
         likeness = self._likeness(column.wording)
         if column.label and not is_renumbered and self._agrees(column, likeness):
             item = self.paper.find(column.label)
+            if (
+                "%" not in column.wording
+                and _holds_only_counts(item, cells)
+                and not likeness.get(item.number or "")
+            ):
+                raise self._doubt(column, likeness)  # `1. How old are you?`
             if has_numbers or not cells or any(item.judge.check(c).verdict != "unreadable" for c in cells):
                 return item
             raise self._doubt(column, likeness)
@@ -279,12 +313,27 @@ class _Matcher:
         asked = _words(column.wording)
         if asked[: len(self.introductions[number])] == self.introductions[number]:
             asked = asked[len(self.introductions[number]) :]
-        if text and len(asked) > 4 and self.event_words.intersection(asked).difference(text):
-            return False  # a whole question, about another event
+        if text and self._is_another_event(asked, text):
+            return False
+        said, written = (set(filter(str.isdecimal, self._fixed(words))) for words in (asked, text))
+        if column.label[0].isdigit() and said and written and not said & written:
+            return False  # about other numbers
         own, best = likeness[number], max(likeness.values())
         if column.label[0].isalpha() or not text:
             return own == best or best <= 0.5
         return own == best > 1 / 3
+
+    def _is_another_event(self, heading: tuple[str, ...], question: tuple[str, ...]) -> bool:
+        """Whether the heading is the text with words exchanged, adds an outcome or a bound, or differs by a denial."""
+        copy = SequenceMatcher(None, self._fixed(heading), self._fixed(question))
+        edits = {edit for edit, *_ in copy.get_opcodes()}
+        if copy.ratio() > 0.75 and ("replace" in edits or {"insert", "delete"} <= edits):
+            return True
+        asked, text = " ".join(heading), " ".join(question)
+        is_whole = len(heading) > 4  # a short heading may leave a denial out
+        return (is_whole and bool(_DENIAL.search(text)) and not _DENIAL.search(asked)) or any(
+            word.search(asked) and not word.search(text) for word in (_DENIAL, *self.event_words)
+        )
 
     def _doubt(self, column: _Column, likeness: dict[str, float]) -> ProbtreeError:
         heading = self.table.header[column.at]

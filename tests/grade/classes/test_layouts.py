@@ -48,3 +48,32 @@ def test_units_side_columns_and_split_decimals(tmp_path, text, expected):
 def test_a_sheet_of_ones_and_zeros_holds_marks(tmp_path):
     with pytest.raises(probtree.ProbtreeError, match="marks, not answers"):
         verdicts(tmp_path, "Name,Q1,Q2\nAnn,1,0\nBo,1,1\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "heading"),
+    [
+        ("Est-ce que les bonbons sont rouges ?", "Est-ce que les bonbons ne sont pas rouges ?"),
+        ("How likely is it that no sweet is red?", "How likely is a red sweet?"),
+        ("How likely is at least one red sweet?", "The chance of at most one red sweet"),
+        ("How likely is it that the sweets are alike?", "How likely is it that the sweets are unlike?"),
+        ("How likely are 2 red?", "3 red"),
+        ("How likely is a red sweet?", "No red"),
+        (None, "How old are you?"),
+    ],
+)
+def test_a_numbered_heading_that_asks_something_else_is_not_graded(tmp_path, text, heading):
+    (path := tmp_path / "class.csv").write_text(f"Name,1. {heading}\nAnn,15\n", encoding="utf-8")
+    question = {"ask": "P(all(red))"} | ({"text": text} if text else {})
+    with pytest.raises(probtree.ProbtreeError, match="which question"):
+        probtree.from_dict(SWEETS | {"questions": [question]}).grade(path)
+
+
+@pytest.mark.parametrize("side", ["model answer", "expected", "attempts", "barème", "Punkte"])
+def test_the_key_and_the_marks_beside_an_answer_are_not_graded(tmp_path, side):
+    assert verdicts(tmp_path, f"Name,Q1 {side},Q2\nAnn,2/15,1/2\n") == [["wrong"]]
+
+
+def test_marks_may_exceed_the_points_of_the_file(tmp_path):
+    with pytest.raises(probtree.ProbtreeError, match="marks, not answers"):
+        verdicts(tmp_path, "Name,Q1,Q2\nAnn,2,3\nBo,1,2\nCy,0.5,1.5\n")
