@@ -52,7 +52,7 @@ _OTHER_MEANINGS = [
     (re.compile(r"(/\d+)\.(?=\d+/)"), r"\1*"),  # a point between fractions multiplies
     (re.compile(r"(\d+/\d+)(?=[\^²³⁴-⁹])"), r"(\1)"),  # a power of the whole fraction
     (re.compile(r"^(\d+) (\d+)$"), r"\1/\2"),  # a fraction that has lost its bar
-    (re.compile(r"^([2-9]|[1-9]\d+) ?(?:/|in|of) ?\d+$"), r"\1"),  # a count of 42, out of 200
+    (re.compile(r"^([2-9]|[1-9][\d.,]+) ?(?:/|in|of) ?\d+$"), r"\1"),  # a count of 42, out of 200
     (re.compile(r"(?<=[x×*])( ?10)(?=[-−]\d+$)"), r"\1^"),  # standard form without its superscript
     (re.compile(r"^0:(?=\d+$)"), "0."),  # the key for a point, with shift
     (re.compile(r"^\(([$£€]?[\d.,]+)\)$"), r"-\1"),  # a loss, as accounts show it

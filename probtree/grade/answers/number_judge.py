@@ -28,7 +28,7 @@ from probtree.grade.answers.verdicts import (
     reach,
     roughly,
 )
-from probtree.grade.answers.words import LOSING, pattern
+from probtree.grade.answers.words import LOSING, PAYING, pattern
 from probtree.grade.feedback import ANSWER, before_rounding, filled
 from probtree.grade.mistake_words import mistake_words
 from probtree.grade.slips.early_rounding import Rounded, rounded_early
@@ -71,7 +71,7 @@ class Rubric(NamedTuple):
 CORRECT = Ruling("correct", None, message("Correct."))
 
 _DECIMAL = re.compile(r"\d[.,]\d\d")
-_LOSING = pattern(LOSING)
+_LOSING, _PAYING = pattern(LOSING), pattern(PAYING)
 _ROUNDED_INPUTS_WITHIN = 2000  # one part in so many: three significant digits agree
 _ROUNDING_FAULTS = {
     "truncated": message("{answer} is cut off after its last digit.", answer=ANSWER),
@@ -151,9 +151,11 @@ class NumberJudge:
         """Whether the verdict hangs on a word that may stand for a minus sign, as in `130 loss`."""
         if self._is_probability or answer.value <= 0 or _LOSING.search(self._rubric.query):
             return False
-        return any(map(_LOSING.search, statement.labels)) and (
-            self._is_right(answer) or self._is_right(answer._replace(value=-answer.value))
-        )
+        said = " ".join(statement.labels)
+        if _LOSING.search(said) and self._is_right(answer):
+            return True
+        is_outgoing = _LOSING.search(said) or _PAYING.search(said)
+        return bool(is_outgoing) and self._is_right(answer._replace(value=-answer.value))
 
     def _is_right(self, answer: Reading) -> bool:
         return is_acceptable(self._rule_reading(answer, "").verdict)

@@ -52,6 +52,7 @@ _KEYBOARD_SPELLINGS = [
     (re.compile(r"^[A-Z]{2,4}$"), r"P(\g<0>)"),
 ]
 _RELATIONS = {"at least": ">=", "at most": "<=", "more than": ">", "less than": "<", "fewer than": "<"}
+_BARE_BOUND = pattern(rf"({'|'.join(_RELATIONS)}) (\d+)")
 _AMOUNTS = {"no": 0} | {name: number for number, name in enumerate(NUMBER_NAMES)}
 _COUNTED = re.compile(r"\b(?:all|any)\((\w+)\)|(?<=^P\()([^<>=≤≥|]+?) ?[<>=≤≥]")
 _RANDOM_VARIABLE = re.compile(r"(?<=\()[A-Za-z](?= ?[<>=≤≥])")
@@ -104,6 +105,8 @@ class Subject:
         for typed, meant in _KEYBOARD_SPELLINGS:
             text = typed.sub(meant, text)
         if counted := _COUNTED.search(self._query):
+            if bound := _BARE_BOUND.fullmatch(text):
+                text = f"P(X {_RELATIONS[bound[1].lower()]} {bound[2]})"
             text = _RANDOM_VARIABLE.sub(lambda _: counted[2] or f"count({counted[1]})", text)
         text = self._mention.sub(_as_event, text) if self._outcomes else text
         return _COIN_SIDE.sub(lambda side: side[0][0].upper(), text) if self._has_coin_letters else text

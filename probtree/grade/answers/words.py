@@ -16,6 +16,7 @@ def any_of(words: str) -> str:
 
 def inflected(name: str) -> str:
     """A pattern for a name with any usual ending: `losing`, `winning`, `rote`."""
+    name = re.sub(r"(?<=\w\w[^s])s$", "", name)  # `dies` is also written `die`
     stem, last = re.escape(name.removesuffix("e")), re.escape(name[-1])
     return rf"\b(?:{re.escape(name)}(?:e?[mnrs]|e)?|{stem}{last}?(?:ing|ed))\b"
 
@@ -86,6 +87,8 @@ NUMBER_NAMES = number_words.SMALL[:13]
 LOSING = any_of(
     "loss lose loses losing lost debt deficit worse down perte perd perds verlust verliert verliere"
 )
+# So do these, unless the payoffs are costs.
+PAYING = any_of("costs? pays? spends? owes? coûte? kosten kostet")
 # After a number, they make it the amount of something else.
 QUALIFYING = any_of("each other extra")
 DOUBTING = any_of(

@@ -147,6 +147,10 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+|[<>=≤≥≠¬|+∩∪]|-(?=\d)|(?<!\w)-(?!\w)", plain))
 
 
+def _in_order_of(text: str, words: list[re.Pattern[str]]) -> list[re.Pattern[str]]:
+    return sorted(words, key=lambda word: next(word.finditer(text)).start())
+
+
 def _holds_only_counts(item: Item, cells: list[str]) -> bool:
     """Whether the cells are whole numbers, though the answer is between 0 and 1."""
     is_probability = isinstance(item.judge.value, Fraction) and 0 < item.judge.value < 1
@@ -160,9 +164,7 @@ class _Matcher:
         self.texts = {asked.number: _words(asked.question.text or "") for asked in paper.asked}
         self.introductions = {a.number: _words(a.answerer.scenario.text or "") for a in paper.asked}
         outcomes = (name for a in paper.answerers for stage in a.scenario.stages for name in stage.outcomes)
-        self.event_words = [
-            pattern(inflected(name)) for name in set(outcomes) if len(name) > 1
-        ] + _EVENT_WORDS
+        self.outcomes = [pattern(inflected(name)) for name in dict.fromkeys(outcomes) if len(name) > 1]
 
     def place(self, index: int) -> Place:
         return self.table.place(self.table.header_row, self.table.header, index)
@@ -331,8 +333,11 @@ class _Matcher:
             return True
         asked, text = " ".join(heading), " ".join(question)
         is_whole = len(heading) > 4  # a short heading may leave a denial out
+        shared = [word for word in self.outcomes if word.search(asked) and word.search(text)]
+        if is_whole and _in_order_of(asked, shared) != _in_order_of(text, shared):
+            return True  # the condition may be turned round
         return (is_whole and bool(_DENIAL.search(text)) and not _DENIAL.search(asked)) or any(
-            word.search(asked) and not word.search(text) for word in (_DENIAL, *self.event_words)
+            word.search(asked) and not word.search(text) for word in (_DENIAL, *self.outcomes, *_EVENT_WORDS)
         )
 
     def _doubt(self, column: _Column, likeness: dict[str, float]) -> ProbtreeError:

@@ -48,6 +48,8 @@ EVENTS = {"events": ["F", "G"], "facts": ["P(F) = 0.5", "P(G) = 0.4", "P(F, G) =
         (LETTERS, "P(win)", "P = p", "P >= p"),
         (LETTERS, "P(win)", "P = 1 - (1 - p) = p", "p^2 or P = p"),
         (LETTERS, "P(win) * P(lose)", "p x (1-p)", "p x 1-p"),
+        (COINS, "P(any(H))", "at least 1 = 0.84", "at most 1 = 0.84"),
+        (fork({"grows": 0.6, "dies": 0.4}), "10 * P(grows)", "6 grow", "6 die"),
         (EVENTS, "P(G | F)", "P(G/F) = 0.3", "P(F/G) = 0.3"),
     ],
 )
@@ -69,6 +71,8 @@ def test_words_that_change_the_subject_or_the_sign_are_left_to_the_teacher(scena
         (BET, "200 * P(win)", "120/200"),
         (COINS, "P(all(H))", "3.6x10-1"),
         (GAME, "E(payoff)", "1 worse off"),
+        (GAME, "E(payoff)", "1 cost"),
+        (COINS, "E(count(H))", "1.2/2"),
         (GAME, "E(payoff)", "(1.00)"),
         (fork({"A": "1/(n - 1)", "B": "rest"}, symbols=["n"]), "P(A)", "1/n-1"),
     ],

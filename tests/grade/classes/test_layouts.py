@@ -59,6 +59,7 @@ def test_a_sheet_of_ones_and_zeros_holds_marks(tmp_path):
         ("How likely is it that the sweets are alike?", "How likely is it that the sweets are unlike?"),
         ("How likely are 2 red?", "3 red"),
         ("How likely is a red sweet?", "No red"),
+        ("One is green. How likely is it that the other is red?", "One is red. How likely is green?"),
         (None, "How old are you?"),
     ],
 )
