@@ -266,6 +266,7 @@ class Query(NamedTuple):
     text: str
     place: Place
     negative_outcomes: tuple[Is, ...] = ()  # named like complements, and read as outcomes
+    bare_sequences: tuple[InOrder, ...] = ()  # typed without their stage, so perhaps only its first steps
 
 
 ALWAYS = Logic("and", ())

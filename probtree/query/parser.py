@@ -66,7 +66,7 @@ def parse_query(text: str, names: Names, place: Place | None = None) -> Query:
     with grammar.blaming(term.start):
         if not isinstance(term.node, Distribution | Independent):
             grammar.meaning.require_fixed(term)
-    return Query(term.node, text.strip(), grammar.place, tuple(grammar.meaning.negative_outcomes))
+    return _query(term.node, text.strip(), grammar)
 
 
 @_or_by_labels
@@ -82,7 +82,12 @@ def as_query(text: str, names: Names, place: Place | None = None) -> Query:
         return parse_query(text, names, place)
     grammar = Grammar(text, names, place, FUNCTIONS)
     term = grammar.whole(lambda: grammar.term(probability(grammar), 0))
-    return Query(term.node, f"P({text.strip()})", grammar.place, tuple(grammar.meaning.negative_outcomes))
+    return _query(term.node, f"P({text.strip()})", grammar)
+
+
+def _query(expression: Expression, text: str, grammar: Grammar) -> Query:
+    read = grammar.meaning
+    return Query(expression, text, grammar.place, tuple(read.negative_outcomes), tuple(read.bare_sequences))
 
 
 def parse_probability(text: str, names: Names, place: Place | None = None) -> Query:

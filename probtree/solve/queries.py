@@ -21,6 +21,7 @@ from probtree.model.expressions import (
     Is,
     Measure,
     Quantity,
+    Step,
     Summary,
     When,
     Worth,
@@ -182,7 +183,23 @@ class QuerySolver(Answerer):
         _require_rational(value for values in weights for value in values)
         return named_distribution(self.scenario, parts, weights, self._total(weights, query.given))
 
+    def _refuse_unfinished(self, order: InOrder) -> None:
+        """`miss, miss` means the first two shots, where paths start so but none ends there."""
+        own, count = self.scenario.stages[order.stage], len(order.outcomes)
+        if count == own.most_steps or self.event_probability(order):
+            return
+        if self.event_probability(
+            all_of(Is(Step(order.stage, i), o) for i, o in enumerate(order.outcomes, 1))
+        ):
+            listed = ", ".join(min(each) if len(each) == 1 else "…" for each in order.outcomes)
+            raise ProbtreeError(
+                f"{own.name} never ends after just these {count} steps",
+                hint=f"for its first steps, write {own.name}[1..{count}] = [{listed}]",
+            )
+
     def reading_of(self, query: Query) -> Node | None:
+        for order in query.bare_sequences:
+            self._refuse_unfinished(order)
         notes = []
         for negative in dict.fromkeys(query.negative_outcomes):
             step, outcomes = negative.step, negative.outcomes

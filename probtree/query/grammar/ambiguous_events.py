@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from probtree.errors import Place, ProbtreeError
-from probtree.model.expressions import Is, Relation, Step, varies
+from probtree.model.expressions import InOrder, Is, Relation, Step, nodes, varies
 from probtree.numbers import Number
 from probtree.query.ambiguous_arithmetic import between, bracketed, either, refuse_dash_as_range
 from probtree.query.grammar.meaning import Meaning
-from probtree.query.terms import BRACKETS, NUMERAL, Term
+from probtree.query.terms import BRACKETS, NUMERAL, PHRASE, Term
 
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "∈", "∉")
 _TIGHT_COMMA = re.compile(r"(\d+),(\d+)")
@@ -46,6 +46,19 @@ def _refuse_list_as_number(subject: Term, value: Term) -> None:
 
 def _refuse_in_chain(term: Term, relations: Sequence[Relation]) -> None:
     for before, middle, after in zip(term.parts, term.parts[1:], term.parts[2:], strict=False):
+        if than := re.search(r"(\w+) than", between(term, middle.end, after.start)):
+            sign = "+" if than[1].lower() in ("more", "greater") else "-"
+            raise ProbtreeError(
+                f"'{term.text}' is ambiguous: it may be a difference or two comparisons",
+                hint=f"write {between(term, before.start, middle.start)}{after.text} {sign} {middle.text}, "
+                "or join the comparisons with 'and'",
+            )
+        if before.text.startswith("number of") and not (varies(middle.node) or varies(after.node)):
+            condition = between(term, before.start, middle.end).removeprefix("number of").strip()
+            raise ProbtreeError(
+                f"'{term.text}' compares two plain numbers",
+                hint=f"write number of ({condition}){between(term, middle.end, term.end)}",
+            )
         if comma := _TIGHT_COMMA.search(middle.text):
             raise decimal_comma(comma[1], comma[2])
         for left, right in pairwise(middle.parts):
@@ -128,6 +141,33 @@ def refuse_outcome_after_unequal(terms: Sequence[Term], place: Place) -> None:
             neither, both = f"{step} not in {{{outcome}, {after.text}}}", f"{step} = {after.text}"
             cause = f"it may continue '{before.text}'"
             raise either(after.text, cause, neither, both).at(place.shifted(after.start))
+
+
+def refuse_listed_sequences(terms: Sequence[Term], place: Place) -> None:
+    """`HT, TH` lists the paths of an event. As two conditions, they exclude each other."""
+    for left, right in pairwise(terms):
+        (*_, before), (after, *_) = _leaves(left), _leaves(right)
+        if (
+            before.node != after.node
+            and (taken := _steps_in_order(before))
+            and taken == _steps_in_order(after)
+        ):
+            raise ProbtreeError(
+                f"a comma means 'and', but {before.text} and {after.text} are sequences of the same steps",
+                place.shifted(after.start),
+                f"write {before.text} or {after.text}",
+            )
+
+
+def _steps_in_order(term: Term) -> list[Step]:
+    """The steps, or the whole stage, that a bare sequence gives the outcomes of."""
+    if term.op == BRACKETS:
+        return _steps_in_order(term.parts[0])
+    if term.op == PHRASE and isinstance(term.node, InOrder):
+        return [Step(term.node.stage)]
+    is_letters = term.op == PHRASE and term.text.isalpha()
+    parts = nodes(term.node) if is_letters or (term.op == PHRASE and "," in term.text) else ()
+    return [part.step for part in parts if isinstance(part, Is)]
 
 
 def _leaves(term: Term) -> Iterator[Term]:

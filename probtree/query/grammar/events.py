@@ -192,6 +192,7 @@ class Grammar(QuantityGrammar):
         terms: list[Term] = []
         while not terms or self.take(","):
             terms.append(self.disjunction(terms[-1] if terms else None))
+        ambiguous.refuse_listed_sequences(terms, self.place)
         return terms
 
     def disjunction(self, before: Term | None = None) -> Term:

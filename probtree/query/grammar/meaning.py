@@ -20,6 +20,7 @@ from probtree.model.expressions import (
     Event,
     Expression,
     Independent,
+    InOrder,
     Is,
     Logic,
     Not,
@@ -47,6 +48,7 @@ class Meaning:
         self.each_step = False
         # Outcomes such as "not isolated", which a reader may take for a complement.
         self.negative_outcomes: list[Is] = []
+        self.bare_sequences: list[InOrder] = []
 
     @contextmanager
     def for_each_step(self, each_step: bool) -> Iterator[None]:

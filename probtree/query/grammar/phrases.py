@@ -27,7 +27,7 @@ from probtree.model.expressions import (
 )
 from probtree.numbers import Number
 from probtree.query import number_words
-from probtree.query.cursor import AND
+from probtree.query.cursor import AND, OR
 from probtree.query.grammar import spoken, steps
 from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.grammar.sequences import next_outcome
@@ -37,6 +37,7 @@ BOUNDS: dict[str, Relation] = {
     "exactly": "=", "at least": ">=", "at most": "<=", "no more than": "<=", "no fewer than": ">=",
     "more than": ">", "greater than": ">", "fewer than": "<", "less than": "<",
 }  # fmt: skip
+_COUNTING = (*BOUNDS, "both", "all", "no", "neither", "none")
 _PLURAL_NUMBERS = {f"{word}{'es' if word == 'six' else 's'}": word for word in number_words.SMALL}
 _DIGITS = re.compile(r"\d{1,9}(?=\s)")
 
@@ -45,7 +46,7 @@ _Shared = list[tuple[int, frozenset[str]]]  # stages, each with some of its outc
 
 def count_phrase(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term | None:
     """`both`, `all`, `no` or a bound with its number, and then one condition on each step."""
-    start, word = grammar.at, grammar.peek(*BOUNDS, "both", "all", "no", "neither", "none")
+    start, word = grammar.at, grammar.peek(*_COUNTING)
     if not grammar.names.visible:
         return None
     if word is None:
@@ -71,7 +72,9 @@ def _bounded(grammar: QuantityGrammar, word: str, start: int, condition: Callabl
     relation = BOUNDS.get(word, "=")
     _skip_verb(grammar)
     if not (shared := _in_several_stages(grammar)):
-        return Compare(relation, steps.counted(grammar, _condition(grammar, condition)), bound)
+        term = _condition(grammar, condition)
+        _refuse_list_of_events(grammar, word, term, start, condition)
+        return Compare(relation, steps.counted(grammar, term), bound)
     counts: tuple[Quantity, ...] = tuple(Aggregate("count", *each) for each in shared)
     if in_round := _in_one_round(grammar, shared):
         if grammar.meaning.each_step:
@@ -85,6 +88,48 @@ def _bounded(grammar: QuantityGrammar, word: str, start: int, condition: Callabl
                 start,
             )
     return Compare(relation, Arithmetic("+", counts), bound)
+
+
+def _refuse_list_of_events(
+    grammar: QuantityGrammar, word: str, first: Term, start: int, condition: Callable[[], Term]
+) -> None:
+    """`exactly one A or B` counts A alone, which happens once at most."""
+    phrase, resume = grammar.since(start), grammar.end_of_last
+    joints = OR if word == "no" else (*OR, *AND, ",")  # `no rain and late` is plain
+    if free_steps(first.node) or grammar.meaning.each_step or not (joint := grammar.take(*joints)):
+        return
+    if next_outcome(grammar) or ((joint in OR or first.op == "=") and not grammar.peek(*_COUNTING)):
+        a, b = first.text, grammar.nested(condition).text
+        raise grammar.error(
+            f"'{grammar.since(start)}' is ambiguous: it may count {b} too",
+            f"write neither {a} nor {b}, {a} or {b}, ({a} and not {b}) or ({b} and not {a}), "
+            f"or else ({phrase}) {joint} {b}",
+            start,
+        )
+    grammar.move_to(resume)
+
+
+def _refuse_early_end(grammar: QuantityGrammar, shared: _Shared, start: int) -> None:
+    """`all pass`, where a pass spares the resit, may speak of the steps that are taken."""
+    names, earlier = grammar.names, dict(shared[:-1])
+    endings = [
+        Is(step, frozenset([outcome]))
+        for step, fork, children in names.scenario.drawn
+        for outcome, child in zip(fork.outcomes, children, strict=True)
+        if child is None
+    ] or [
+        rule.condition
+        for stage, _ in shared
+        for rule in names.stages[stage].rules
+        if isinstance(rule.fork, str)
+    ]
+    if any(isinstance(e, Is) and e.outcomes & earlier.get(e.step.stage, frozenset()) for e in endings):
+        tests = " and ".join(f"{names.stages[stage].name} = {min(outcomes)}" for stage, outcomes in shared)
+        raise grammar.error(
+            f"'{grammar.since(start)}' is ambiguous: some paths leave out one of its stages",
+            f"write {tests} for every stage; for the steps taken, write no OUTCOME with each other outcome",
+            start,
+        )
 
 
 def _in_one_round(grammar: QuantityGrammar, shared: _Shared) -> list[Event]:
@@ -127,9 +172,15 @@ def _refuse_dangling_outcome(grammar: QuantityGrammar, start: int) -> None:
     if len(found) != 1 or grammar.meaning.each_step or found[0][1] in names.this_round:
         return
     head, _, last = phrase.rpartition(" ")
-    if names.stages[found[0][1]].repeats and names.find_outcomes(last):
+    owners = {stage for _, stage in names.find_outcomes(last)}
+    stage = names.stages[found[0][1]]
+    if stage.repeats and owners:
         hint = f"write {head} ({last} or {other}), or {phrase} or {head} {other}"
-        raise grammar.error(f"'{phrase} or {other}' is ambiguous", hint, start)
+    elif len(owners) > 1 and found[0][1] in owners:
+        hint = f"name each stage, as in {stage.name} in {{{last}, {other}}}, or write ({phrase}) or {other}"
+    else:
+        return
+    raise grammar.error(f"'{phrase} or {other}' is ambiguous", hint, start)
 
 
 def _alternatives(grammar: QuantityGrammar, condition: Callable[[], Term]) -> tuple[Event, ...]:
@@ -204,12 +255,16 @@ def _every(grammar: QuantityGrammar, word: str, start: int, condition: Callable[
     if event is None and (shared := _in_several_stages(grammar)):
         event = all_of(Pattern("all", *e) if stages[e[0]].repeats else Is(Step(e[0]), e[1]) for e in shared)
         taken = [stages[stage].most_steps for stage, _ in shared]
+        if word == "all":
+            _refuse_early_end(grammar, shared, start)
         if in_round := _in_one_round(grammar, shared):
             event, taken = all_of(in_round), [1] * len(shared)
     else:
         term = None if event else _condition(grammar, condition)
-        if term and word == "both" and grammar.peek(*AND) and not free_steps(term.node):
-            return grammar.event(term)  # both A and B
+        if term and word == "both" and not free_steps(term.node) and grammar.take(*AND):
+            return all_of(map(grammar.event, (term, grammar.nested(condition))))  # so `not` denies the pair
+        if term and word == "all":
+            _refuse_list_of_events(grammar, word, term, start, condition)
         event = steps.quantified("all", grammar, term) if term else event
         assert event
         if not isinstance(event, Pattern | RoundPattern):

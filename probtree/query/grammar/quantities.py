@@ -69,7 +69,7 @@ class QuantityGrammar(ArithmeticGrammar):
     def combined(self, op: Operator, start: int, *parts: Quantity) -> Quantity:
         result = super().combined(op, start, *parts)
         if not isinstance(result, Number):
-            for part in filter(thousands.is_round, parts):
+            for part in (part for part in parts if thousands.is_round(part, self.comma_is_usual)):
                 with self.blaming(start):
                     self.meaning.refuse_thousands_point(result, part)  # X - 1.000
                     if op in ("*", "/") and contains(result, Measure):

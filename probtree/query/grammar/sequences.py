@@ -44,7 +44,9 @@ def sequence(grammar: QuantityGrammar, before: Term | None) -> Term | None:
     if not repeats:
         return grammar.term(all_of(Is(Step(s), wanted(item, s)) for item, s in pairs), start, PHRASE)
     _require_whole(grammar, stages[0], items, start)
-    return grammar.term(InOrder(stages[0], tuple(wanted(*pair) for pair in pairs)), start, PHRASE)
+    order = InOrder(stages[0], tuple(wanted(*pair) for pair in pairs))
+    grammar.meaning.bare_sequences.append(order)
+    return grammar.term(order, start, PHRASE)
 
 
 def _require_whole(grammar: QuantityGrammar, index: int, items: list[_Item], start: int) -> None:

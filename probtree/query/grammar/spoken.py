@@ -138,12 +138,18 @@ def _number_of_different(grammar: QuantityGrammar) -> Aggregate | None:
 def _total(grammar: QuantityGrammar, op: Literal["sum", "min", "max"], start: int) -> Aggregate | None:
     if kept := op == "sum" and _KEPT.match(grammar.text, grammar.at):
         grammar.move_to(kept.end())
-    stage = _repeated_stage(grammar) if grammar.take("of") else only_numeric_stage(grammar.names)
+    is_named = grammar.take("of")
+    stage = _repeated_stage(grammar) if is_named else only_numeric_stage(grammar.names)
     if stage is None or stage >= grammar.names.visible:
         return None
     with grammar.blaming(start):
         grammar.meaning.require_numbers(Step(stage))
     own = grammar.names.stages[stage]
+    if is_named and op == "sum" and grammar.peek("^", "**", "²", "³"):
+        raise grammar.error(
+            "the power may be of each step or of the sum",
+            f"write it like sum({own.name}^2) or ({grammar.since(start)})^2",
+        )
     if not kept:
         return Aggregate(op, stage, frozenset(own.outcomes))
     if int(kept[1]) > (own.most_steps or inf):

@@ -52,6 +52,10 @@ class EventWords(StepNames):
 
     def _phrase(self, expression: Expression) -> Node | None:
         match expression:
+            case Pattern(_, stage) | Not(Pattern(_, stage)) | Compare(_, Aggregate("count", stage)) if (
+                not self.names.stages[stage].repeats
+            ):
+                return None  # "at least one A, B" would seem to count B too
             case Pattern("any") | RoundPattern("any"):
                 return _bounded(">=", 1, self._forms(expression))
             case Not(Pattern("any") | RoundPattern("any") as pattern) if pattern not in self.aliases:
@@ -145,8 +149,6 @@ class EventWords(StepNames):
         is_two = stage.most_steps == 2 and stage.has_fixed_length
         if pattern.op == "all":
             _, many = self._forms(pattern)
-            if not stage.repeats:
-                return None
             if is_denied:
                 return (
                     message("not both {outcomes}", outcomes=many)
@@ -158,7 +160,7 @@ class EventWords(StepNames):
                 if is_two
                 else message("all {outcomes}", outcomes=many)
             )
-        if not stage.repeats or any(map(self.names.outcomes.alike, ("the same", "same", "different"))):
+        if any(map(self.names.outcomes.alike, ("the same", "same", "different"))):
             return None
         if sum(each.repeats for each in stages) > 1:
             name = self.step(Step(pattern.stage, WHOLE))

@@ -190,6 +190,7 @@ class ForkReader:
         self.context = context
         self.declared = tuple(declared)
         self._groups = {self.declared: None}  # the distinct forks' outcomes, in order
+        self._lone_names: list[DocumentNode] = []  # each is a whole list
 
     def read(self, kind: ForkKind, node: DocumentNode) -> AnyFork:
         return self.context.fork(self.outline(kind, node))
@@ -215,6 +216,7 @@ class ForkReader:
         names = self.context.names(node, "the list of outcomes")
         pitfalls.check_equally_likely(node)
         self._check_names(names, node.children)
+        self._lone_names += node.children if len(node.children) == 1 else []
         return equally_likely(self._noted(names, node), node.place)
 
     def decision(self, node: DocumentNode, options: list[str] | None = None) -> Fork:
@@ -265,6 +267,7 @@ class ForkReader:
     def spellings(self) -> dict[str, str]:
         """Each name as typed, with its first spelling: `Full` in one fork and `full` in another are one outcome."""
         keys = {name: identity(name) for group in self._groups for name in group}
+        pitfalls.check_lone_names(self._lone_names, self._groups)
         distinct: set[str] = set()  # alike names that stand in one fork are meant to differ
         for group in self._groups:
             seen: set[str] = set()

@@ -3,20 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from probtree.errors import ProbtreeError, listing
 from probtree.query import read_outcome
 from probtree.query.literals import CURRENCY_SIGNS
+from probtree.query.number_words import SMALL
 from probtree.read.nodes import DocumentNode
 from probtree.text import shortened
 
 _DOTTED_RANGE = r"(-?\w+)? *(\.{2,}|…) *(-?\w+)?(?: (?:step|by) \d+)?"
 _WRITTEN_RANGE = re.compile(r"(\d{1,9}) *(?:[-–—]|to|à|bis) *(\d{1,9})")
 _NUMBER_AFTER_NAME = r"([^\W\d_][^:=(]{0,80}?)\s*(?:([:=])|[\s(])\s*\(?([^\s:=()]+(?: %)?)\)?"
-_COUNTED_NAME = re.compile(r"(?P<count>\d+) ?[x×]? (?P<name>[^\W\d_]{3}\D*|[RBGW])")
-_NAME_WITH_COUNT = re.compile(r"(?P<name>[^\W\d_]{3}\D*?) (?:[x×] ?|\((?=\d+\)))(?P<count>\d+)\)?")
+_COLOUR = "[RBGWYVNJ]"  # its initial, in English, French or German
+_COUNT_WORDS = {
+    word: str(count)
+    for words in (
+        SMALL[2:],
+        ("deux", "trois", "quatre", "cinq", "six"),
+        ("zwei", "drei", "vier", "fünf", "sechs"),
+    )
+    for count, word in enumerate(words, 2)
+} | dict.fromkeys(("one", "un", "une", "ein", "eine"), "1")
+_COUNT = rf"\d+|(?i:{'|'.join(_COUNT_WORDS)})(?= )"
+_COUNTED_NAME = re.compile(
+    rf"(?P<count>{_COUNT})(?: ?[x×]? |[x×]?(?={_COLOUR}$|(?!ste|nde|[ei]?[eè][mr]e)[a-z]{{3}}))(?P<name>[^\W\d_]{{3}}\D*|{_COLOUR})"
+)
+_NAME_WITH_COUNT = re.compile(
+    r"(?!(?i:under|over|below|above|unter|über|up to|at|[a-z]+ than|moins de|plus de) )"  # a band, as of ages
+    r"(?P<name>[^\W\d_]{3}\D*?) (?:[x×] ?|\((?=\d+\))|(?=\d{1,3}$))(?P<count>\d+)\)?"
+)
 # A number before one of these is an amount, which names one outcome.
 _UNIT = re.compile(
     r"(?i)(?:cent(?:ime)?|euro?|dollar|pound|pence|penny|franc|franken|sec(?:ond)?e?|min(?:ute)?|hour|day|week|month"
@@ -58,7 +75,7 @@ def check_stage_list(node: DocumentNode, may_be_condition: bool) -> None:
     if node.kind != "list" or any(item.is_quoted for item in node.children):
         return
     if len(node.children) == 1 and read_outcome(name := node.children[0].value) is None:
-        parts = re.split(r" *[/|] *| (?:or|ou|oder|and|et|und) |(?<=\b\w) (?=\w\b)", name)
+        parts = re.split(r" *[/|] *| (?:or|ou|oder|and|et|und) |(?<=\w) +(?=\w)", name)
         if len(parts) > 1 or re.fullmatch(r"\w ?[-–] ?\w", name):
             listed = f"write [{shortened(', '.join(parts), 200)}]" if len(parts) > 1 else "list every outcome"
             raise node.error(
@@ -67,6 +84,18 @@ def check_stage_list(node: DocumentNode, may_be_condition: bool) -> None:
             )
     elif not may_be_condition and looks_like_a_row(node):
         raise row_without_outcomes(node)
+
+
+def check_lone_names(items: Sequence[DocumentNode], forks: Iterable[Sequence[str]]) -> None:
+    """`[heads tails]`, where the stage's other forks have those words as outcomes of their own."""
+    outcomes = {name for fork in forks for name in fork}
+    for item in items:
+        if len(words := item.value.split()) > 1 and not item.is_quoted and outcomes.issuperset(words):
+            name = shortened(item.value)
+            raise item.error(
+                f"'{name}' would be the only outcome",
+                f"write [{shortened(', '.join(words), 200)}], or write {{{name}: 1}}",
+            )
 
 
 def looks_like_a_row(node: DocumentNode) -> bool:
@@ -97,8 +126,11 @@ def _refuse_counts(names: list[str], node: DocumentNode) -> None:
     matches = (_COUNTED_NAME.fullmatch(name) or _NAME_WITH_COUNT.fullmatch(name) for name in names)
     pairs = [pair for pair in matches if pair and not _UNIT.match(pair["name"])]
     things, counts = {pair["name"][:3].lower() for pair in pairs}, {pair["count"] for pair in pairs}
-    if len(things) == len(names) and len(counts) > 1:
-        mended = ", ".join(f"{pair['name']}: {pair['count']}" for pair in pairs[:8])
+    are_leading = all(pair.start("count") == 0 for pair in pairs)  # then `green` beside them is one green
+    if len(things) == (len(pairs) if are_leading else len(names)) and len(counts) > 1:
+        mended = ", ".join(
+            f"{pair['name']}: {_COUNT_WORDS.get(pair['count'].lower(), pair['count'])}" for pair in pairs[:8]
+        ) + (", …" if len(pairs) < len(names) else "")
         raise node.error(
             "in a list, each of these would be a name, all equally likely",
             f"write urn: {{{mended}}} for counts, or put the names in quotes",

@@ -11,6 +11,7 @@ COINS = (
     "{name: A, branches: [H, T]}, {name: B, branches: [H, T]}, {name: C, given: {HT: [x], otherwise: [y]}}"
 )
 PAIR = "{name: A, branches: 1..6}, {name: B, branches: 1..6}"
+WEATHER = "{name: Sky, branches: [rain, sun]}, {name: Bus, branches: [late, early]}"
 THREE = "{name: Die, branches: 1..6, repeat: 3}"
 BALLS = "{name: Ball, branches: [red, blue, green], repeat: 2}"
 
@@ -30,6 +31,10 @@ def rounds(ending):
         (BAGS, "P(blue, red)", F(1, 10)),
         (BAGS, "P(red, green)", F(3, 20)),
         (BAGS, "P(red, not red)", F(9, 20)),
+        (BAGS, "P(not both A = red and B = red)", F(17, 20)),
+        (WEATHER, "P(not both rain and late)", F(3, 4)),
+        (WEATHER, "P(no rain and late)", F(1, 4)),
+        (WEATHER, "P((no rain) or late)", F(3, 4)),
         (COINS, "P(x | HT or TH)", F(1, 2)),
         (PAIR, "P(3, 4)", F(1, 36)),
         (PAIR, "P(both are even)", F(1, 4)),
@@ -54,6 +59,25 @@ def test_a_first_attempt_has_its_answer(stages, query, value):
     [
         (BAGS, "P(green, red)", "A = red or B = red"),
         (BAGS, "E(count(red))", "number of red"),
+        (WEATHER, "P(exactly one rain or late)", "rain and not late"),
+        (WEATHER, "P(at least one rain, late)", "rain or late"),
+        (WEATHER, "P(no rain or late)", "neither rain nor late"),
+        (WEATHER, "P(not all rain, late)", "may count late too"),
+        (WEATHER, "P(neither rain and late)", "neither rain nor late"),
+        (BAGS, "P(no red or green)", "B in {red, green}"),
+        (THREE, "E(sum of Die^2)", r"sum\(Die\^2\) or \(sum of Die\)\^2"),
+        (THREE, "P(number of Die > 4 = 1)", r"number of \(Die > 4\) = 1"),
+        ("{name: C, branches: [H, T], until: last = H}", "P(T, T)", r"C\[1..2\] = \[T, T\]"),
+        (COINS, "P(HH or HT, TH)", "HT or TH"),
+        (WEATHER, "P(exactly one Sky = rain or Bus = late)", "may count Bus = late too"),
+        (PAIR, "P(A is 2 more than B)", r"A is B \+ 2"),
+        (
+            "{name: A, branches: [H, T]}, {name: B, given: {H: skip, T: [H, T]}}",
+            "P(all H)",
+            "A = H and B = H",
+        ),
+        (COINS, "P(HT, TH)", "HT or TH"),
+        (BALLS, "P((red, blue), (blue, red))", r"\(red, blue\) or \(blue, red\)"),
         (BALLS, "P(2 red)", "exactly 2 red or at least 2 red"),
         (BALLS, "P(red then blue)", "write red, blue"),
         (BALLS, "P(at least one red or blue)", r"at least one \(red or blue\)"),
