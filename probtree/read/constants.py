@@ -62,7 +62,7 @@ def read_constants(
                 )
                 raise node.error(f"'{name}' must be one number", f"for variants, write {{pick: {choices}}}")
             if any(sign in node.value for sign in CURRENCY_SIGNS):  # money, whatever its use
-                thousands.refuse_in_amounts([node], {})
+                thousands.refuse_in_amounts([node], Scenario())
             names = Names(Scenario(constants=constants | later, conventions=conventions))
             value = parse_amount(node.text(f"the value of '{name}'"), names, node.text_place)
             for part in nodes(value):

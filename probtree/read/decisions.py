@@ -70,7 +70,7 @@ def branch_payments(
     scenario: Scenario, amounts: Mapping[BranchId, DocumentNode], context: Context
 ) -> Iterator[Payment]:
     """A drawn branch's payoff is earned by the paths through it."""
-    thousands.refuse_in_amounts(amounts.values(), context.constants.scenario.constants)
+    thousands.refuse_in_amounts(amounts.values(), context.constants.scenario)
     paths: dict[int | None, list[tuple[Event, str]]] = {0: []}
     for fork_id, (step, fork, children) in enumerate(scenario.drawn if amounts else ()):
         for position, (outcome, child) in enumerate(zip(fork.outcomes, children, strict=True)):

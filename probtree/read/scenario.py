@@ -167,9 +167,7 @@ def _read_extras(
             elif key == "labels" and is_whole:
                 scenario = scenario._replace(labels=extras.read_labels(node, names, problems))
             elif key == "payoff" and is_whole:
-                thousands.refuse_in_amounts(
-                    (amount for _, amount in node.pairs("'payoff'")), scenario.constants
-                )
+                thousands.refuse_in_amounts((amount for _, amount in node.pairs("'payoff'")), scenario)
                 scenario = scenario._replace(
                     payoff=scenario.payoff + extras.read_payoff(node, names, problems)
                 )

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from probtree.model.expressions import Quantity
+from probtree.model.scenario import Scenario
 from probtree.query.literals import CURRENCY_SIGNS, THOUSANDS_POINT, ambiguous_mark
 from probtree.query.thousands import doubtful_digits
 from probtree.read.nodes import DocumentNode
 
 
 def refuse_in_amounts(
-    amounts: Iterable[DocumentNode], constants: Mapping[str, Quantity], *, are_relative: bool = False
+    amounts: Iterable[DocumentNode], scenario: Scenario, *, are_relative: bool = False
 ) -> None:
     """Refuse such a number if it is round, is money, or stands beside hundreds that would dwarf it.
 
     A plain decimal among the amounts, such as 0.998, shows that the point is a decimal one.
     """
-    by_name = {name: digits for name, value in constants.items() if (digits := doubtful_digits(value))}
+    by_name = {
+        name: digits for name, value in scenario.constants.items() if (digits := doubtful_digits(value))
+    }
     doubtful: dict[str, DocumentNode] = {}
     others: list[str] = []
     for node in amounts:
@@ -33,8 +35,9 @@ def refuse_in_amounts(
     if not doubtful or (are_relative and not others):  # both readings give the same proportions
         return
     least = 10 * min(map(float, doubtful))
+    zeros = "0" if scenario.conventions.decimal_mark == "," else "00"
     if (
-        all(digits.endswith("00") for digits in doubtful)
+        all(digits.endswith(zeros) for digits in doubtful)
         or any(sign in node.value for node in doubtful.values() for sign in CURRENCY_SIGNS)
         or any(re.fullmatch(r"-?\d{3}", text) and abs(int(text)) >= least for text in others)
     ):

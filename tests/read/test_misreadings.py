@@ -44,6 +44,8 @@ COIN = stage("branches: [H, T]")
         ("tree:\n  a: {p: 0.5, then: [up down]}\n  b: {p: 0.5, then: [up, down]}", 2, "[up, down]"),
         (stage("branches: [3red, 2blue, green]"), 3, "urn: {red: 3, blue: 2"),
         (stage("branches: [deux rouges, une bleue]"), 3, "urn: {rouges: 2, bleue: 1}"),
+        (COIN + "payoff: {H: 1.250}\nlanguage: de", 4, "1250"),
+        (stage("branches: [0, 1.250]") + "language: de", 3, "1250"),
         (COIN + "language: de\nquestions: [1.250 * P(H)]", 5, "1250"),
         (stage("urn: {a: 3 balls, b: 2}"), 3, "write 3"),
         (stage("branches: [H, T]", "repeat: 1..3"), 4, "write repeat: 3"),

@@ -98,7 +98,7 @@ def _refuse_list_of_events(
     joints = OR if word == "no" else (*OR, *AND, ",")  # `no rain and late` is plain
     if free_steps(first.node) or grammar.meaning.each_step or not (joint := grammar.take(*joints)):
         return
-    if next_outcome(grammar) or ((joint in OR or first.op == "=") and not grammar.peek(*_COUNTING)):
+    if next_outcome(grammar) or ((joint in OR or first.op) and not grammar.peek(*_COUNTING)):
         a, b = first.text, grammar.nested(condition).text
         raise grammar.error(
             f"'{grammar.since(start)}' is ambiguous: it may count {b} too",

@@ -106,6 +106,9 @@ def _letters(grammar: QuantityGrammar) -> list[_Item]:
     if not (word.isalpha() and grammar.ends_event(end)) or grammar.next_operand() or next_outcome(grammar):
         return []
     found = [{stage: name for name, stage in names.find_outcomes(c) if name == c} for c in word]
+    if len(word) == 2 and word[0] == word[1].swapcase() != word[1] and all(found):
+        hint = f"write {word[0]}, {word[1]} for this order, or exactly one {word[0]} for either"
+        raise grammar.error(f"'{word}' is ambiguous: a genotype has no order", hint)
     is_alike = found[0] and all(each.keys() == found[0].keys() for each in found)
     return [_Item(each, end) for each in found] if is_alike else []
 

@@ -33,7 +33,7 @@ def read_data(
     pairs = list(node.entries("'data'", context.problems).values()) if node.holds_pairs else []
     items = [item for item, _ in pairs] or node.items("'data'")
     _refuse_many(len(items), node)
-    thousands.refuse_in_amounts(items, context.constants.scenario.constants)
+    thousands.refuse_in_amounts(items, context.constants.scenario)
     # In a table, or in a list such as [1 200, 12 500], a space cannot be meant to separate observations.
     has_groups = bool(pairs) or (
         len(items) > 1 and all(_ONE_OBSERVATION.fullmatch(item.value) for item in items)

@@ -11,7 +11,7 @@ from probtree.errors import Place, Problems, ProbtreeError, located, suggestion
 from probtree.model.arithmetic import refuse_letters
 from probtree.model.expressions import NONE, Aggregate, Arithmetic, Quantity, Step, nodes, varies
 from probtree.model.forks import closed, equally_likely
-from probtree.model.scenario import Amount, AnyFork, Fork, ForkKind, OpenFork, Stage, VaryingFork
+from probtree.model.scenario import Amount, AnyFork, Fork, ForkKind, OpenFork, Scenario, Stage, VaryingFork
 from probtree.numbers import Number, Style, common_style
 from probtree.query import Names, parse_amount, parse_count, parse_number, read_outcome
 from probtree.query.literals import outcome_values
@@ -168,8 +168,16 @@ class Context:
         if node is None:
             return []
         names = self.names(node, "'outcomes'")
-        check_outcomes([item for item in node.children if not item.is_quoted])
+        self.check_outcomes([item for item in node.children if not item.is_quoted])
         return names
+
+    def check_outcomes(self, nodes: Sequence[DocumentNode]) -> None:
+        """Refuse names of one fork whose values as numbers would mislead."""
+        pitfalls.check_numeric_names(nodes)
+        thousands.refuse_in_amounts(
+            (node for node in nodes if not node.is_quoted and read_outcome(node.value)),
+            Scenario(conventions=self.constants.scenario.conventions),
+        )
 
     def _range(self, node: DocumentNode) -> list[str]:
         low, high = (
@@ -242,16 +250,14 @@ class ForkReader:
 
     def _check_names(self, names: list[str], nodes: list[DocumentNode]) -> None:
         if not self.declared and tuple(names) not in self._groups:
-            check_outcomes(nodes)
+            self.context.check_outcomes(nodes)
 
     def _of_amounts(self, kind: ForkKind, node: DocumentNode, amounts: dict[str, DocumentNode]) -> Outline:
         if not amounts:
             raise node.error("this fork has no branches")
         outcomes = self._noted(list(amounts), node)
         if kind == "weights":
-            thousands.refuse_in_amounts(
-                amounts.values(), self.context.constants.scenario.constants, are_relative=True
-            )
+            thousands.refuse_in_amounts(amounts.values(), self.context.constants.scenario, are_relative=True)
         return Outline(kind, outcomes, node, tuple(amounts.values()))
 
     def _noted(self, names: list[str], node: DocumentNode) -> tuple[str, ...]:
@@ -303,14 +309,6 @@ def _style(fork: OpenFork, names: Names) -> Style:
             outcomes = names.values_of(Step(part.stage))
             styles += ["percent" if "%" in name else "decimal" for name in outcomes if set(name) & set("%.,")]
     return "fraction" if (style := common_style(styles)) == "whole" else style
-
-
-def check_outcomes(nodes: Sequence[DocumentNode]) -> None:
-    """Refuse names of one fork whose values as numbers would mislead."""
-    pitfalls.check_numeric_names(nodes)
-    thousands.refuse_in_amounts(
-        (node for node in nodes if not node.is_quoted and read_outcome(node.value)), {}
-    )
 
 
 def respelt(fork: _Fork, spellings: dict[str, str]) -> _Fork:

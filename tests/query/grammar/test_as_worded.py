@@ -76,6 +76,8 @@ def test_a_first_attempt_has_its_answer(stages, query, value):
             "P(all H)",
             "A = H and B = H",
         ),
+        (PAIR, "P(exactly one A > 4 and B > 4)", "may count B > 4 too"),
+        ("{name: Gene, branches: [A, a], repeat: 2}", "P(Aa)", "exactly one A"),
         (COINS, "P(HT, TH)", "HT or TH"),
         (BALLS, "P((red, blue), (blue, red))", r"\(red, blue\) or \(blue, red\)"),
         (BALLS, "P(2 red)", "exactly 2 red or at least 2 red"),
