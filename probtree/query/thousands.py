@@ -30,6 +30,6 @@ def refuse_as_count(node: Expression) -> None:
         raise ambiguous_mark(digits)
 
 
-def is_round(node: Expression, comma_is_usual: bool = False) -> bool:
-    """As a decimal, `10.000` has needless zeros and `1.960` hardly so, unless decimals take a comma."""
-    return (doubtful_digits(node) or "").endswith("0" if comma_is_usual else "00")
+def is_round(node: Expression) -> bool:
+    """As a decimal, `10.000` has needless zeros and `1.960` hardly so."""
+    return (doubtful_digits(node) or "").endswith("00")

@@ -96,7 +96,8 @@ def _refuse_list_of_events(
     """`exactly one A or B` counts A alone, which happens once at most."""
     phrase, resume = grammar.since(start), grammar.end_of_last
     joints = OR if word == "no" else (*OR, *AND, ",")  # `no rain and late` is plain
-    if free_steps(first.node) or grammar.meaning.each_step or not (joint := grammar.take(*joints)):
+    is_single = bool(free_steps(first.node)) == grammar.meaning.each_step  # of the path, or of one round
+    if not is_single or not (joint := grammar.take(*joints)):
         return
     if next_outcome(grammar) or ((joint in OR or first.op) and not grammar.peek(*_COUNTING)):
         a, b = first.text, grammar.nested(condition).text
@@ -112,7 +113,7 @@ def _refuse_list_of_events(
 def _refuse_early_end(grammar: QuantityGrammar, shared: _Shared, start: int) -> None:
     """`all pass`, where a pass spares the resit, may speak of the steps that are taken."""
     names, earlier = grammar.names, dict(shared[:-1])
-    endings = [
+    endings: list[Event] = [
         Is(step, frozenset([outcome]))
         for step, fork, children in names.scenario.drawn
         for outcome, child in zip(fork.outcomes, children, strict=True)

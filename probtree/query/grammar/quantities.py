@@ -69,7 +69,8 @@ class QuantityGrammar(ArithmeticGrammar):
     def combined(self, op: Operator, start: int, *parts: Quantity) -> Quantity:
         result = super().combined(op, start, *parts)
         if not isinstance(result, Number):
-            for part in (part for part in parts if thousands.is_round(part, self.comma_is_usual)):
+            is_doubtful = thousands.doubtful_digits if self.comma_is_usual else thousands.is_round
+            for part in filter(is_doubtful, parts):
                 with self.blaming(start):
                     self.meaning.refuse_thousands_point(result, part)  # X - 1.000
                     if op in ("*", "/") and contains(result, Measure):

@@ -78,6 +78,7 @@ def test_a_first_attempt_has_its_answer(stages, query, value):
         ),
         (PAIR, "P(exactly one A > 4 and B > 4)", "may count B > 4 too"),
         ("{name: Gene, branches: [A, a], repeat: 2}", "P(Aa)", "exactly one A"),
+        (rounds("repeat: 2"), "P(any(exactly one A = 6 or B = 6))", "may count B = 6 too"),
         (COINS, "P(HT, TH)", "HT or TH"),
         (BALLS, "P((red, blue), (blue, red))", r"\(red, blue\) or \(blue, red\)"),
         (BALLS, "P(2 red)", "exactly 2 red or at least 2 red"),
