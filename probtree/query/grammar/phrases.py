@@ -99,7 +99,7 @@ def _refuse_list_of_events(
     is_single = bool(free_steps(first.node)) == grammar.meaning.each_step  # of the path, or of one round
     if not is_single or not (joint := grammar.take(*joints)):
         return
-    if next_outcome(grammar) or ((joint in OR or first.op) and not grammar.peek(*_COUNTING)):
+    if next_outcome(grammar) or not grammar.peek(*_COUNTING):
         a, b = first.text, grammar.nested(condition).text
         raise grammar.error(
             f"'{grammar.since(start)}' is ambiguous: it may count {b} too",

@@ -69,13 +69,17 @@ class QuantityGrammar(ArithmeticGrammar):
     def combined(self, op: Operator, start: int, *parts: Quantity) -> Quantity:
         result = super().combined(op, start, *parts)
         if not isinstance(result, Number):
-            is_doubtful = thousands.doubtful_digits if self.comma_is_usual else thousands.is_round
-            for part in filter(is_doubtful, parts):
+            for part in filter(self._may_be_thousands, parts):
                 with self.blaming(start):
                     self.meaning.refuse_thousands_point(result, part)  # X - 1.000
                     if op in ("*", "/") and contains(result, Measure):
                         thousands.refuse_as_count(part)  # 10.000 * P(A)
         return result
+
+    def _may_be_thousands(self, part: Quantity) -> bool:
+        """Where decimals take a comma, so may any `1.234` that is typed with a point."""
+        digits = thousands.doubtful_digits(part)
+        return thousands.is_round(part) or bool(self.comma_is_usual and digits and digits in self.text)
 
     def next_operand(self) -> tuple[list[tuple[str, Quantity | Definition]], int] | None:
         """The stages or constants that the next words name, and where those end."""

@@ -97,6 +97,12 @@ def test_a_doubtful_attempt_gets_its_spelling(stages, query, spelling):
         staged(stages).ask(query)
 
 
+def test_a_count_does_not_drop_a_defined_event():
+    tree = probtree.loads(f"stages: [{PAIR}]\ndefine: {{big: A > 4, low: B < 3}}")
+    with pytest.raises(probtree.ProbtreeError, match="may count low too"):
+        tree.prob("at least one big and low")
+
+
 def test_a_files_own_names_win():
     tree = staged("{name: Word, branches: [six, 6, are, even, 2, two six], repeat: 2}")
     assert {tree.prob(f"both {word}") for word in ("six", "are", "even", "two six")} == {F(1, 36)}
