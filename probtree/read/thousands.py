@@ -35,7 +35,8 @@ def refuse_in_amounts(
     if not doubtful or (are_relative and not others):  # both readings give the same proportions
         return
     least = 10 * min(map(float, doubtful))
-    zeros = "0" if scenario.conventions.decimal_mark == "," else "00"
+    is_foreign = scenario.conventions.decimal_mark == "," and all(d in n.value for d, n in doubtful.items())
+    zeros = "0" if is_foreign else "00"  # where decimals take a comma, one needless zero is enough
     if (
         all(digits.endswith(zeros) for digits in doubtful)
         or any(sign in node.value for node in doubtful.values() for sign in CURRENCY_SIGNS)

@@ -148,7 +148,7 @@ def test_it_is_refused_with_the_spelling_to_use(text, line, words):
         (stage("branches: [under 18, over 65]"), "P(under 18)", F(1, 2)),
         (stage("branches: [1ere, 2eme]"), "P(1ere)", F(1, 2)),
         (COIN + "language: fr", "1,645 * P(H)", F("0.8225")),
-        (stage("branches:", "  0: 0.5", "  1,250: 0.5") + "language: de", "E(X)", F(5, 8)),
+        (COIN + "language: de\nlet:\n  a: 1,250\npayoff: {H: a}", "E(payoff)", F(5, 8)),
         (COIN + "language: de\npayoff:\n  H: 1,250", "E(payoff)", F(5, 8)),
         (COIN, "1.250 * P(H)", F(5, 8)),
         (stage("branches: [0, 00, 1, 2]"), "P(X = 00)", F(1, 4)),
