@@ -304,7 +304,9 @@ def random_event(rng, stages, depth=2, ordered=True):
         Expr(f"all({name} = {outcome})", lambda path: set(steps(path, stage)) == {outcome}),
         Expr(f"same({name})", lambda path: len(set(steps(path, stage))) == 1),
         Expr(f"different({name})", lambda path: len(set(steps(path, stage))) == len(steps(path, stage))),
-        Expr(f"at most {bound} {name} = {outcome}", lambda path: steps(path, stage).count(outcome) <= bound),
+        Expr(
+            f"(at most {bound} {name} = {outcome})", lambda path: steps(path, stage).count(outcome) <= bound
+        ),
         Expr(f"{quantity.text} is odd", lambda path: (v := quantity.on(path)) is not None and v % 2 == 1),
     ]
     if stage.repeat:
