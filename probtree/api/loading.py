@@ -164,8 +164,14 @@ def _read(
     problems = Problems()
     try:
         scenario = read_scenario(
-            document, source, overrides, language=language, symbolic=symbolic, checks_questions=not settings
-        )._replace(variant=variant)
+            document,
+            source,
+            overrides,
+            language=language,
+            symbolic=symbolic,
+            checks_questions=not settings,
+            variant=variant,
+        )
         if symbolic and scenario.facts:
             from probtree.solve.unknowns import facts_that_leave_letters_open
 

@@ -216,6 +216,9 @@ class Variant(NamedTuple):
     picks: Mapping[str, str] = EMPTY
 
 
+NO_VARIANT = Variant()
+
+
 class Template(NamedTuple):
     """Wording that held `{name}`: its other words, and the names whose values went into it."""
 
@@ -239,7 +242,7 @@ class Scenario(NamedTuple):
     symbols: tuple[str, ...] = ()  # the names that answers may hold, also where --set gives one a value
     letters: Letters | None = None  # the symbols that have no value
     replaced: Mapping[str, Quantity] = EMPTY  # the value in the file of each name that --set overrides
-    variant: Variant = Variant()
+    variant: Variant = NO_VARIANT
     requirements: tuple[Query, ...] = ()
     templates: Mapping[str, Template] = EMPTY  # by the text as filled in
     definitions: tuple[Definition, ...] = ()

@@ -29,6 +29,7 @@ class Wording:
             scenario.conventions,
             problems,
         )
+        self._has_picks = bool(scenario.variant.picks)
         self.templates: dict[str, Template] = {}
 
     def filled(self, key: str, node: DocumentNode) -> DocumentNode:
@@ -76,7 +77,13 @@ class Wording:
         return name if name in self._constants else None
 
     def _refuse_misspelling(self, node: DocumentNode, word: str) -> None:
-        if len(word) > 3 and word.isidentifier() and (name := nearest(word, self._constants)):
+        """Only beside picks: in any other file, `{heads}` near a name `p_heads` has always been plain text."""
+        if (
+            self._has_picks
+            and len(word) > 3
+            and word.isidentifier()
+            and (name := nearest(word, self._constants))
+        ):
             hint = f"write {{{name}}} for its value, or $\\{{\\text{{{word}}}\\}}$ for a set"
             self._problems.add(f"there is no '{word}' under 'let'", node.place, hint)
 

@@ -8,7 +8,7 @@ from probtree.collector import collector_paused
 from probtree.errors import Problems, ProbtreeError
 from probtree.letters import DependsOnLetter
 from probtree.model.expressions import Quantity, Variable
-from probtree.model.scenario import EMPTY, Scenario
+from probtree.model.scenario import EMPTY, NO_VARIANT, Scenario, Variant
 from probtree.query import Names
 from probtree.read import decisions, exercise, extras, thousands
 from probtree.read.constants import read_constants
@@ -39,6 +39,7 @@ def read_scenario(
     symbolic: Sequence[str] = (),
     inherited: Mapping[str, Quantity] = EMPTY,
     checks_questions: bool = True,
+    variant: Variant = NO_VARIANT,
 ) -> Scenario:
     """`overrides` replace values under `let`, and `language` the file's own.
 
@@ -66,7 +67,7 @@ def read_scenario(
     with problems.collect():
         constants = read_constants(fields, overrides, problems, symbolic, inherited)
         definitions = read_definitions(fields.get("define"), problems)
-        constants = constants._replace(conventions=conventions, definitions=definitions)
+        constants = constants._replace(conventions=conventions, definitions=definitions, variant=variant)
         context = Context(Names(constants), problems, any_sum)
         try:
             scenario = _read_structure(root, fields, constants, context)
@@ -76,7 +77,7 @@ def read_scenario(
             problems.record(error)
         scenario = _read_extras(scenario._replace(conventions=conventions), fields, context, checks_questions)
     problems.raise_any()
-    return scenario._replace(source=source, replaced=constants.replaced)
+    return scenario._replace(source=source, replaced=constants.replaced, variant=variant)
 
 
 def _read_structure(

@@ -104,6 +104,11 @@ def test_placeholders_leave_maths_and_sets_alone():
     assert list(tree.answers().values()) == [Fraction(1, 2), Fraction(1, 4)]
 
 
+def test_a_file_without_picks_keeps_braces_that_only_resemble_a_name():
+    tree = probtree.loads("let: {p: 0.6, p_heads: 0.6}\ntext: The event {heads}\n" + STAGES)
+    assert tree.scenario.text == "The event {heads}"
+
+
 def test_set_fixes_a_pick_and_the_others_are_drawn_to_suit():
     assert numbers(probtree.loads(SOCKS, {"b": 3})) == (3, 5)
     assert numbers(probtree.loads(SOCKS, {"b": 5})) == (5, 3)
@@ -129,7 +134,7 @@ def test_a_sweep_keeps_the_other_picks():
         ("let: {p: {pick: [0.5, 5%%]}}", "1:"),
         ("let: {p: {random: 1..9}}", "a number or a 'pick'"),
         ("let: {p: 0.5}\nrequire: P(ill)", "true or false"),
-        ("let: {p: 0.5, total: 3}\ntext: Of {totl}", r"write \{total\}"),
+        ("let: {p: {pick: [0.5]}, total: 3}\ntext: Of {totl}", r"write \{total\}"),
         ("let: {p: 0.5}\ntitle: {p}", "put quotes round all the text"),
     ],
 )
