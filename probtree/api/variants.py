@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from itertools import islice
 
 from probtree.errors import Problems, ProbtreeError, listing
@@ -110,19 +109,20 @@ class Variants:
     def _test_numbers(self, draw: Draw) -> None:
         """A shortcut past building the tree. What cannot be judged without it is left to `_attempt`."""
         fields = with_draw(self._document, self.picks, draw).fields("", KEYS, Problems())
-        unmet = []
-        with suppress(ProbtreeError):
-            items = fields["require"].items("") if "require" in fields else []
-            constants = items and ConstantsOnly(read_constants(fields, self._settings, Problems()))
-            for index, item in enumerate(items):
-                with suppress(ProbtreeError):
-                    if (
-                        constants
-                        and (found := constants.answer(item.text(""), item.text_place)).value is False
-                    ):
-                        unmet.append(self._unmet(found.query, (_NUMBERS, index)))
-        if unmet:
-            raise unmet[0]
+        if "require" not in fields:
+            return
+        try:
+            items = fields["require"].items("")
+            constants = ConstantsOnly(read_constants(fields, self._settings, Problems()))
+        except ProbtreeError:
+            return
+        for index, item in enumerate(items):
+            try:
+                found = constants.answer(item.text(""), item.text_place)
+            except ProbtreeError:
+                continue
+            if found.value is False:
+                raise self._unmet(found.query, (_NUMBERS, index))
 
     def _attempt(self, draw: Draw, key: str | None) -> Answerer:
         values = draw | self._fixed
