@@ -37,7 +37,7 @@ def render(frames: Sequence[Scene], format: str, engine: str = "graphviz") -> by
         written: bytes = import_module(f"probtree.render.{_WRITERS[format]}").write(frames)
         return written
     if format == "svg":
-        from probtree.render.engines import svg_of
+        from probtree.render.graphviz import svg_of
 
         return svg_of(frames[0], engine)
     from probtree.render import typeset

@@ -6,13 +6,12 @@ Graphviz's y grows upwards, so every y changes its sign.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cache
 from html import escape
 from itertools import pairwise
 from textwrap import wrap
-
-from graphviz import Digraph, nohtml
+from typing import TYPE_CHECKING, NamedTuple
 
 from probtree.figure.page import bounds
 from probtree.figure.scene import (
@@ -30,7 +29,13 @@ from probtree.figure.scene import (
 )
 from probtree.render.svg import font_list
 
+if TYPE_CHECKING:
+    from graphviz import Digraph
+
 _ADVICE = "Positions are in points. To have Graphviz place the tree anew, set layout=dot; delete the captions and _background."
+_PINNED = """graph [notranslate=true bgcolor=transparent]
+node [shape=none style=invis label="" width=0 height=0]
+edge [dir=none]"""
 _LONGEST_LINE = 4000  # older Graphviz cannot read 16 kB of a string at once
 _JUSTIFY = {"start": -1, "middle": 0, "end": 1}
 _LIFT = 0.05  # Graphviz raises text by this fraction of its size
@@ -41,6 +46,8 @@ BACKSLASH = "\x80"
 
 def write(frames: Sequence[Scene]) -> bytes:
     """The editable file: a node for each node, and a labelled edge for each branch."""
+    from graphviz import Digraph
+
     scene = frames[-1]
     graph = Digraph(
         "probtree",
@@ -65,42 +72,38 @@ def write(frames: Sequence[Scene]) -> bytes:
     for branch in scene.branches:
         loose += _add_edge(graph, branch, owned[branch.id])
     _add_captions(graph, [item for item in loose if isinstance(item, Text)])
-    if drawing := " ".join(_operations(item) for item in loose if not isinstance(item, Text)):
+    if drawing := " ".join(_operations(item)[0] for item in loose if not isinstance(item, Text)):
         graph.attr(_background="\\\n".join(wrap(drawing, _LONGEST_LINE, drop_whitespace=False)))
     source: str = graph.source
     return source.encode()
 
 
-def pinned(scene: Scene) -> tuple[str, str]:
-    """The engine's input: DOT with an edge for each branch, and the `_background` that draws everything else.
+class Pinned(NamedTuple):
+    """The engine's input: DOT with an edge for each branch, and the `_background` that draws everything else."""
 
-    Text and boxes are xdot operations and not labels, because Graphviz places a label by the fonts that it finds,
+    source: str
+    background: str
+    marks: list[int]  # for each item, how many texts, lines and shapes of the background it is; 0 for an edge
+
+
+def pinned(scene: Scene) -> Pinned:
+    """Text and boxes are xdot operations and not labels, because Graphviz places a label by the fonts that it finds,
     and the same input must give the same bytes everywhere.
     """
     branches = {branch.id: branch for branch in scene.branches}
-    graph = Digraph(
-        graph_attr={"notranslate": "true", "bgcolor": "transparent"},
-        node_attr={"shape": "none", "style": "invis", "label": "", "width": "0", "height": "0"},
-        edge_attr={"dir": "none"},
-    )
     places: dict[str, Point] = {"origin": (0, 0)}
-    edges, operations = [], []
+    edges, operations, marks = [], [], []
     for item in scene.items:
         if isinstance(item, Line) and item.role == "branch" and (branch := branches.pop(item.owner, None)):
             places[branch.parent], places[branch.child] = item.points[0], item.points[-1]
-            edges.append((branch, item))
+            pen = f'color="{item.colour}" penwidth={item.width:.2f} style={item.dash}'
+            edges.append(f'{branch.parent} -> {branch.child} [pos="{_spline(item)}" {pen}]')
+            marks.append(0)
         else:
-            operations.append(_operations(item))
-    # Generated ids and numbers need no quoting, which would take a quarter of a large figure's time.
-    graph.body += [f'{node} [pos="{_position(place)}"]\n' for node, place in places.items()]
-    previous_pen = None
-    for branch, line in edges:
-        pen = {"color": line.colour, "penwidth": f"{line.width:.2f}", "style": line.dash}
-        if pen != previous_pen:
-            graph.attr("edge", **pen)
-            previous_pen = pen
-        graph.body.append(f'{branch.parent} -> {branch.child} [pos="{_spline(line)}"]\n')
-    return graph.source, " ".join(operations)
+            operations += (own := _operations(item))
+            marks.append(len(own))
+    nodes = (f'{node} [pos="{_position(place)}"]' for node, place in places.items())
+    return Pinned("\n".join(["digraph {", _PINNED, *nodes, *edges, "}"]), " ".join(operations), marks)
 
 
 def _add_node(graph: Digraph, node: SceneNode, items: list[Item]) -> list[Item]:
@@ -160,6 +163,8 @@ def _frame(box: Box) -> dict[str, str]:
 
 
 def _label(texts: list[Text]) -> dict[str, str]:
+    from graphviz import nohtml
+
     if not texts:
         return {"label": ""}
     lines: dict[float, list[Run]] = defaultdict(list)
@@ -191,16 +196,16 @@ def _marked_up(run: Run, is_bold: bool) -> str:
     return text
 
 
-def _operations(item: Item) -> str:
-    """The xdot operations that draw an item, whatever pen and font came before."""
+def _operations(item: Item) -> list[str]:
+    """The xdot operations that draw an item, a mark at a time, whatever pen and font came before."""
     if isinstance(item, Text):
-        return " ".join([_text(item), *map(_operations, item.bars())])
+        return [*_runs(item), *(_operations(bar)[0] for bar in item.bars())]
     if isinstance(item, Line):
-        return f"{_pen(item.colour, None, item.width, item.dash)} L {_points(item.points)}"
+        return [f"{_pen(item.colour, None, item.width, item.dash)} L {_points(item.points)}"]
     operation, geometry = _outline(item)
     pen = _pen(item.stroke, item.fill, item.width, item.dash)
     # The filled forms are the capitals, except for Bézier curves.
-    return f"{pen} {operation.swapcase() if item.fill else operation} {geometry}"
+    return [f"{pen} {operation.swapcase() if item.fill else operation} {geometry}"]
 
 
 def _position(point: Point) -> str:
@@ -232,16 +237,12 @@ def _font(font: str, size: float, bold: bool, italic: bool, colour: str) -> str:
     return f"F {size:.2f} {_string(font_list(font))} t {bold + 2 * italic} c {_string(colour)}"
 
 
-def _text(text: Text) -> str:
-    parts = []
+def _runs(text: Text) -> Iterator[str]:
     for run, left, baseline, size in text.placed():
         x, justify = (text.x, _JUSTIFY[text.anchor]) if len(text.runs) == 1 else (left, -1)
         font = _font(run.font, size, text.bold, run.italic, text.colour)
-        literal = run.text.replace("\\", BACKSLASH)
-        parts.append(
-            f"{font} T {x:.2f} {-baseline - _LIFT * size:.2f} {justify} {run.width:.0f} {_string(literal)}"
-        )
-    return " ".join(parts)
+        literal = _string(run.text.replace("\\", BACKSLASH))
+        yield f"{font} T {x:.2f} {-baseline - _LIFT * size:.2f} {justify} {run.width:.0f} {literal}"
 
 
 def _outline(shape: Shape) -> tuple[str, str]:
@@ -258,7 +259,6 @@ def _outline(shape: Shape) -> tuple[str, str]:
     )
 
 
-@lru_cache(maxsize=1024)  # a tree's boxes line up
 def _stops(low: float, high: float, radius: float, sign: int) -> list[str]:
     near = _ARC * radius
     return [f"{sign * at:.2f}" for at in (low, low + near, low + radius, high - radius, high - near, high)]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from probtree.errors import ProbtreeError, listing
 from probtree.figure import fonts
 from probtree.figure.scene import SYSTEM_FONT, Item, Run, Scene, Text
-from probtree.render.engines import svg_of
+from probtree.render.graphviz import svg_of
 
 if TYPE_CHECKING:
     import typst

@@ -14,7 +14,7 @@ from probtree.notation import Conventions, Node, NumberPolicy, message, plain
 from probtree.notation.nodes import Side, Span, spaced
 from probtree.notation.setting import Stack, pieces, spans
 from probtree.progress import with_progress
-from probtree.render.engines import svg_of
+from probtree.render.graphviz import svg_of
 from probtree.render.typeset import compile_document, free_memory, with_system_fonts
 from probtree.worksheets.exercise import Exercise, Task, worth
 from probtree.worksheets.paper import ANSWER_HEIGHT, FOOT, KEY_COLOUR, LINE, MARGIN

@@ -67,6 +67,14 @@ def test_both_engines_draw_the_same_picture(tree, options):
     )
 
 
+def test_a_large_figure_is_copied_together_from_few_drawn_items(monkeypatch):
+    frame = scene("best-of-three", highlight=["count(won) = 2", "Set[1] = won"])
+    in_place = image(frame, "graphviz").convert("L")
+    monkeypatch.setattr("probtree.render.graphviz._MOST_DRAWN_IN_PLACE", 0)
+    assert b"translate(" in render([frame], "svg")
+    assert ImageChops.difference(in_place, image(frame, "graphviz").convert("L")).getextrema()[1] < 70
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_labels_come_out_as_typed(engine):
     figure = with_labels(SPECIAL).draw(engine=engine)
