@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from probtree.api.figure import format_of
+from probtree.api.figure import Figure, format_of
 from probtree.api.loading import Overrides, Settings, load
 from probtree.cli.common import deliver, override_options, say, what_if_options
 from probtree.collector import collector_paused
-from probtree.figure.options import CHOICES
+from probtree.figure.options import CHOICES, Options
 from probtree.files import STANDARD_STREAM, default_stem, ending_of, refuse_overwriting
 from probtree.render import FORMATS
 
@@ -96,7 +96,9 @@ def command(
     format = format or "svg" if output == STANDARD_STREAM else _format_for(output, format)
     refuse_overwriting([output], [file])
     given = {name: value for name, value in options.items() if value != ()}
-    figure = load(file, settings, **overrides).draw(**given | ({"title": False} if no_title else {}))
+    solver = load(file, settings, **overrides).solver
+    chosen = Options.read(given | ({"title": False} if no_title else {}))
+    figure = Figure(solver, chosen._replace(is_for_png=format == "png"))
     if output != STANDARD_STREAM:
         written = figure.save(output, format)
         say(written if written != [output] or not is_named else [])

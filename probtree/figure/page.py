@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from math import ceil
 from typing import TypeVar
 
+from probtree.errors import ProbtreeError
 from probtree.figure.scene import Box, Item, Scene
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
@@ -15,6 +16,7 @@ from probtree.notation import Node, label, plain
 SLIDE_WIDTH, _SLIDE_HEIGHT = 960, 540
 LARGEST_ON_SLIDE = 28  # text gains nothing by being larger
 
+_MOST_MEGAPIXELS = 100  # at one for each square point
 _WORTH_A_CHANGE = 1.02  # how much larger a less plain arrangement must make the text
 
 _Candidate = TypeVar("_Candidate")
@@ -56,6 +58,14 @@ def page_size(drawing: Box, title: str, theme: Theme) -> tuple[int, int]:
 def size_on_slide(drawing: Box, title: str, theme: Theme) -> float:
     """Of ordinary text, in points, when the drawing's page fills the slide."""
     return theme.size * slide_scale(*page_size(drawing, title, theme), theme.aspect)
+
+
+def require_room_in_png(area: float) -> None:
+    if area > _MOST_MEGAPIXELS * 10**6:
+        raise ProbtreeError(
+            f"this PNG would have more than {_MOST_MEGAPIXELS} megapixels, the limit",
+            hint="write .svg or .pdf, or draw less of the tree with --depth or --focus",
+        )
 
 
 def bounds(items: Iterable[Item]) -> Box:

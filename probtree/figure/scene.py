@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from probtree.notation import Node
+
 Point = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
 Dash = Literal["solid", "dashed", "dotted"]
@@ -191,7 +193,7 @@ class SceneNode(NamedTuple):
     id: str
     label: str  # empty for a bare root; may hold several lines
     result: str = ""  # what follows a leaf: `P(A, B) = 0.6 × 2/3 = 0.4`
-    tooltip: str = ""  # the working of the path that ends here
+    tooltip: Node = ""  # the working of the path that ends here, which only a web page sets as text
     emphasis: Emphasis = "plain"
     path_name: str = ""  # the start of `result`: `P(A, B)`
     kind: NodeKind = ""  # with one, `label` is the node's value, and its branch has the name

@@ -46,17 +46,13 @@ class _Segment(NamedTuple):
     x: float
     width: float
     runs: tuple[Run, ...]
-    halves: tuple[Label, Label] | None = None
+    halves: tuple[tuple[Label, float], ...] = ()  # each with how far its middle is below the bar
 
 
 class TextLine(NamedTuple):
     segments: tuple[_Segment, ...]
     width: float
     height: float
-
-    @property
-    def runs(self) -> list[Run]:
-        return [run for segment in self.segments for run in segment.runs]
 
 
 class Label(NamedTuple):
@@ -80,12 +76,10 @@ class Label(NamedTuple):
                 if halves:
                     centre, half = left + offset + width / 2, width / 2 - _BEARING * size
                     bar = (centre - half, middle), (centre + half, middle)
-                    above, below = ((tier + _clearance(halves)) * size for tier in _TIERS)
-                    items += halves[0].at(centre, middle - above, colour, "middle", role, owner)
+                    (upper, rise), (lower, drop) = halves
+                    items += upper.at(centre, middle + rise, colour, "middle", role, owner)
                     items.append(Line(bar, colour, size / 16, "solid", role, owner))
-                    has_power = any(run.script == "sup" for run in halves[1].lines[0].runs)
-                    drop = below + _POWER_ROOM * has_power * size
-                    items += halves[1].at(centre, middle + drop, colour, "middle", role, owner)
+                    items += lower.at(centre, middle + drop, colour, "middle", role, owner)
                 else:
                     at = x if len(segments) == 1 else left + offset + width * ANCHOR_POSITION[anchor]
                     baseline = middle + MIDDLE * size
@@ -199,10 +193,9 @@ def _line(row: Sequence[Piece], size: float, bold: bool, italic: bool = False) -
         if kind is Stack:
             for stack in group:
                 assert isinstance(stack, Stack)
-                top, bottom = (_label([half], size, bold, italic) for half in stack)
-                width = max(top.width, bottom.width) + 2 * (_OVERHANG + _BEARING) * size
-                segments.append(_Segment(x, width, (), (top, bottom)))
-                x, height = x + width, max(height, (STACK_HEIGHT + 3 * _clearance((top, bottom))) * size)
+                segment, tall = _stacked(stack, x, size, bold, italic)
+                segments.append(segment)
+                x, height = x + segment.width, max(height, tall)
             continue
         spans = [span for span in group if isinstance(span, Span)]
         before = after = 0.0
@@ -219,8 +212,15 @@ def _line(row: Sequence[Piece], size: float, bold: bool, italic: bool = False) -
     return TextLine(tuple(segments), x, height)
 
 
-def _clearance(halves: tuple[Label, Label]) -> float:
-    return _CLEARANCE * any(run.bar or run.script == "sub" for half in halves for run in half.lines[0].runs)
+def _stacked(stack: Stack, x: float, size: float, bold: bool, italic: bool) -> tuple[_Segment, float]:
+    """The stack's segment, and its height."""
+    top, bottom = (_label([half], size, bold, italic) for half in stack)
+    clearance = _CLEARANCE * any(span.bar or span.script == "sub" for half in stack for span in half)
+    above, below = (tier + clearance for tier in _TIERS)
+    below += _POWER_ROOM * any(span.script == "sup" for span in stack.bottom)
+    width = max(top.width, bottom.width) + 2 * (_OVERHANG + _BEARING) * size
+    halves = (top, -above * size), (bottom, below * size)
+    return _Segment(x, width, (), halves), (STACK_HEIGHT + 3 * clearance) * size
 
 
 def _space(size: float, bold: bool) -> float:

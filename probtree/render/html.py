@@ -30,7 +30,6 @@ def write(
         "previous": message("Previous step"),
         "next": message("Next step"),
     }
-    paths = escape(plain(message("Paths"), conventions))
     page = Template(_TEMPLATE.read_text("utf-8")).substitute(
         {name: escape(plain(text, conventions)) for name, text in words.items()},
         language=escape(conventions.tag),
@@ -38,33 +37,34 @@ def write(
         paper=whole.background or theme.paper,
         ink=theme.text,
         embedded=whole.background or "transparent",
-        layouts="\n".join(_layout(layout, paths, bool(index)) for index, layout in enumerate(layouts)),
+        layouts="\n".join(_layout(layout, conventions, bool(index)) for index, layout in enumerate(layouts)),
     )
     return page.encode()
 
 
-def _layout(frames: Sequence[Scene], paths: str, is_hidden: bool) -> str:
+def _layout(frames: Sequence[Scene], conventions: Conventions, is_hidden: bool) -> str:
     whole = frames[-1]
     smallest = min((item.size for item in whole.items if isinstance(item, Text)), default=16)
     size = f"--width: {number(whole.width)}; --height: {number(whole.height)}; --text: {number(smallest)}"
     figures = (
-        f"<figure{' hidden' if index else ''}>\n{document(frame)}{_paths(frame, paths)}"
+        f"<figure{' hidden' if index else ''}>\n{document(frame)}{_paths(frame, conventions)}"
         f"<figcaption>{'<br>'.join(map(escape, frame.notes))}</figcaption></figure>"
         for index, frame in enumerate(frames)
     )
     return "\n".join([f'<section style="{size}"{" hidden" if is_hidden else ""}>', *figures, "</section>"])
 
 
-def _paths(scene: Scene, name: str) -> str:
+def _paths(scene: Scene, conventions: Conventions) -> str:
     """A clear sheet over the picture, which takes the pointer and the focus."""
     if not any(node.tooltip for node in scene.nodes):
         return ""
     view = f"0 0 {number(scene.width)} {number(scene.height)}"
+    name = escape(plain(message("Paths"), conventions))
     start = f'<svg class="paths" viewBox="{view}" role="list" aria-label="{name}">'
-    return "\n".join([start, *_targets(scene), "</svg>\n"])
+    return "\n".join([start, *_targets(scene, conventions), "</svg>\n"])
 
 
-def _targets(scene: Scene) -> Iterator[str]:
+def _targets(scene: Scene, conventions: Conventions) -> Iterator[str]:
     owned: dict[tuple[str, str], list[Item]] = defaultdict(list)
     for item in scene.items:
         owned[item.role, item.owner].append(item)
@@ -74,7 +74,8 @@ def _targets(scene: Scene) -> Iterator[str]:
             yield f'<polyline data-from="{branch.parent}" data-to="{branch.child}" points="{points}"/>'
     for node in scene.nodes:
         if node.tooltip:
-            yield f'<g data-node="{node.id}" tabindex="0" role="listitem" aria-label="{escape(node.tooltip)}">'
+            working = escape(plain(node.tooltip, conventions))
+            yield f'<g data-node="{node.id}" tabindex="0" role="listitem" aria-label="{working}">'
             result: list[Item] = [item for item in owned["result", node.id] if not isinstance(item, Line)]
             for items in filter(None, (owned["node", node.id], result)):
                 box = bounds(items).grown(_REACH)

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Literal
 
 from probtree.errors import ProbtreeError, listing
 from probtree.figure import fonts
+from probtree.figure.page import require_room_in_png
 from probtree.figure.scene import SYSTEM_FONT, Item, Run, Scene, Text
 from probtree.render.graphviz import svg_of
 
 if TYPE_CHECKING:
     import typst
 
-MOST_PIXELS = 100_000_000
 _PIXELS_PER_POINT = (3, 2, 1.5, 1)  # a larger figure gets fewer
 _ENOUGH_PIXELS = 12_000_000
 _PAGES = b"""
@@ -34,11 +34,7 @@ _PAGES = b"""
 def png(scene: Scene, engine: str, width: int | None = None) -> bytes:
     """`width` is in pixels."""
     area = scene.width * scene.height
-    if area > MOST_PIXELS:
-        raise ProbtreeError(
-            f"this PNG would have {area / 1e6:,.0f} megapixels; the limit is {MOST_PIXELS // 10**6}",
-            hint="write .svg or .pdf, or draw less of the tree with --depth or --focus",
-        )
+    require_room_in_png(area)
     scale = next((each for each in _PIXELS_PER_POINT if area * each**2 <= _ENOUGH_PIXELS), 1)
     return _convert([scene], engine, "png", 72 * (width / scene.width if width else scale))
 

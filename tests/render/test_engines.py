@@ -10,6 +10,7 @@ from pypdf import PdfReader
 
 import probtree
 from probtree import ProbtreeError
+from probtree.figure.options import Options
 from probtree.figure.scene import Scene
 from probtree.render import render
 from tests.figure.samples import TREES, example, scene
@@ -144,6 +145,13 @@ def test_a_png_can_be_transparent(engine):
 def test_a_png_over_100_megapixels_is_refused():
     with pytest.raises(ProbtreeError, match="megapixels"):
         render([Scene(10_001, 10_000, ())], "png")
+
+
+def test_a_tree_far_too_large_for_a_png_is_refused_before_its_layout(monkeypatch):
+    monkeypatch.delattr("probtree.figure.tree.TreePicture")
+    tree = probtree.loads("stages: [{name: Toss, branches: [H, T], repeat: 10}]")
+    with pytest.raises(ProbtreeError, match="megapixels"):
+        probtree.Figure(tree.solver, Options(font_size=72, is_for_png=True))
 
 
 def test_a_character_that_no_font_has_is_an_error_and_no_empty_box():

@@ -8,6 +8,7 @@ from typing import TypeGuard
 from probtree.errors import ProbtreeError
 from probtree.figure.formula import Styled
 from probtree.figure.options import Options
+from probtree.figure.page import require_room_in_png
 from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
@@ -28,6 +29,7 @@ from probtree.solve.decisions.solver import DecisionSolver
 
 MOST_NODES_IN_FRAMES = 100_000
 MOST_FITTED_NODES = 130  # a larger tree fits no slide, however it is arranged
+_LEAST_CELL = 4  # square ems, that a leaf takes at each level
 
 
 def draw(
@@ -44,7 +46,10 @@ def draw(
         options.refuse("focus depth joints", "a double tree")
     shown = arranged(solver, options)
     back = reordered(shown) if options.view == "double" else None
-    diagram = _diagram(content_of(shown, options, key), back, theme, corrections)
+    content = content_of(shown, options, key)
+    if options.is_for_png:
+        require_room_in_png(len(content.leaves) * len(content.steps) * _LEAST_CELL * theme.size**2)
+    diagram = _diagram(content, back, theme, corrections)
     frames = frame_extents(diagram, options.steps)
     if len(frames) * len(diagram.nodes) > MOST_NODES_IN_FRAMES and options.steps:
         raise ProbtreeError(

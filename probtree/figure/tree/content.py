@@ -92,7 +92,6 @@ class Content(FigureText):
         self.count = cache(self._count)
         self._as_next_name = cache(lambda name: self.plain(Joined("joint", ("", name))))
         self._as_next_factor = cache(lambda factor: self.plain(Product(("", factor))))
-        self._joint_text = cache(lambda joint: self.plain(self.joint(joint)))
 
     def diagram(self, corrections: Mapping[Path, Correction] | None = None) -> Diagram:
         root = self.nodes[0]
@@ -199,7 +198,7 @@ class Content(FigureText):
             node.below = self.value(ending(self.count(node.joint.value)), node in self.blank_joints)
 
         conditions = joined("joint", filter(None, (before.conditions, with_step))) if options.notation else ""
-        is_long = len(self.plain(conditions)) > _LONGEST_CONDITION
+        is_long = conditions and len(self.plain(conditions)) > _LONGEST_CONDITION
         names, factors, exact, *_ = self.path_texts[node] = PathText(
             self._longer(before.names, short, self._as_next_name),
             self._longer(before.factors, factor, self._as_next_factor),
@@ -212,10 +211,12 @@ class Content(FigureText):
         )
         names = numbered if node.children else names
         if not options.blank:
-            sides = [Side("", probability_of(names.text if names else message("this path"), self.given))]
-            if factors and exact and node.parent.parent:
-                sides.append(Side("=", factors.text))
-            node.tooltip = f"{self.plain(Equation(tuple(sides)))} {self._joint_text(node.joint)}"
+            node.tooltip = self._working(node, names, factors if exact and node.parent.parent else None)
+
+    def _working(self, node: DiagramNode, names: Chain | None, factors: Chain | None) -> Equation:
+        name = Side("", probability_of(names.text if names else message("this path"), self.given))
+        start = (name, Side("=", factors.text)) if factors else (name,)
+        return Equation(start + self.joint(node.joint).sides)
 
     def _write_label(self, node: DiagramNode) -> tuple[Node, Node]:
         """Returns the node's name in a path, and its name with its step."""

@@ -70,7 +70,7 @@ class DiagramNode:
         self.branch: NumberLabel | None = None
         self.below: NumberLabel | None = None  # a count, a double tree's joint, or a decision tree's value
         self.row: LeafResult | None = None
-        self.tooltip = ""
+        self.tooltip: Node = ""
         self.derived = False
         self.correction: Correction | None = None
         self.kind: NodeKind = ""

@@ -164,5 +164,5 @@ def test_a_figures_paths_can_be_typed_back(seed):
     shown = tree.reverse() if seed % 3 == 0 else tree
     content = Content(shown.solver, Options(depth=rng.choice([1, 2, 3, 3])))
     for node in content.diagram().nodes[1:]:
-        name = re.match(r"P\(.*?\)(?= [=≈] [\d(])", node.tooltip)[0]
+        name = re.match(r"P\(.*?\)(?= [=≈] [\d(])", content.plain(node.tooltip))[0]
         assert tree.ask(name) == node.joint.value, name
