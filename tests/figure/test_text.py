@@ -15,7 +15,7 @@ THEME = THEMES["light"]
 
 
 def lines(measured):
-    return ["".join(run.text for run in line.runs) for line in measured.lines]
+    return ["".join(run.text for run in line.segments[0].runs) for line in measured.lines]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_widths_agree_with_freetype():
 
 
 def test_each_character_is_measured_in_the_font_that_draws_it():
-    runs = measure("A∪病", THEME).lines[0].runs
+    runs = measure("A∪病", THEME).lines[0].segments[0].runs
     assert [(run.text, run.font) for run in runs] == [
         ("A", MAIN_FONT),
         ("∪", SYMBOL_FONT),
