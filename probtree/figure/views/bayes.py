@@ -36,11 +36,7 @@ from probtree.model.expressions import (
 )
 from probtree.notation import Node, equation, label, message, plural
 from probtree.notation.equations import ending, unsigned
-from probtree.notation.nodes import (
-    Equation,
-    is_exact,
-    spaced,
-)
+from probtree.notation.nodes import Equation, is_exact, listed, spaced
 from probtree.notation.policy import LABEL_DIGITS, headcount
 from probtree.query.printer import Printer, probability_of
 from probtree.solve import Solver
@@ -105,12 +101,13 @@ class BayesUpdate:
         return parts[0] if len(parts) == 1 and _is_plain(parts[0]) and isinstance(parts[0], Step) else None
 
     @property
+    def subject(self) -> Node:
+        """What the hypotheses are the values of. An event and its complement have no such name."""
+        return self._printer.subject(self._query) if isinstance(self._query, Distribution) else ""
+
+    @property
     def heading(self) -> Node:
-        if self.step:
-            return self._printer.heading(self.step)
-        if isinstance(self._query, Distribution):
-            return self._printer.subject(self._query)
-        return message("Hypothesis")
+        return self._printer.heading(self.step) if self.step else self.subject or message("Hypothesis")
 
     def name(self, hypothesis: str) -> Node:
         if self.step:
@@ -207,10 +204,14 @@ class BayesTable:
             ]
         )
         subject, given = update.heading, self._text.given
-        formulas = [message("count") if self._population else probability_of(subject, given)]
+        prior = probability_of(update.subject, given) if update.subject else ""
+        formulas = [message("count") if self._population else prior]
         for index, part in enumerate(update.evidence):
             earlier = [each.name for each in update.evidence[:index]] if part.depends else []
-            formulas.append(probability_of(part.name, subject, *earlier, given))
+            conditions = listed(filter(None, (subject, *earlier, given)))
+            formulas.append(
+                message("{evidence} given {conditions}", evidence=part.name, conditions=conditions)
+            )
         formulas += [plural("prior × likelihood", "prior × likelihoods", parts), message("joint ÷ total")]
         titles = [message("Prior"), *[message("Likelihood")] * parts, message("Joint"), message("Posterior")]
         head = [

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import BestPolicy, Clause, Step, Worth
+from probtree.model.expressions import BestPolicy, Clause, Do, Event, Is, Step, Worth, all_of, conjuncts
 from probtree.model.scenario import Scenario
 from probtree.notation import Node, message
 from probtree.notation.nodes import spaced
@@ -65,6 +65,16 @@ class DecisionSolver(Solver):
 
     def policy(self) -> list[PolicyCase]:
         return policy_of(self.rollback)
+
+    def reaching(self, case: Event) -> Event:
+        """The case as a condition. Where the best policy never leads to it, its options are forced with do(…)."""
+        if self.event_probability(case):
+            return case
+        decisions = self.problem.decision_stages()
+        return all_of(
+            Do(Clause(part, "")) if isinstance(part, Is) and part.step.stage in decisions else part
+            for part in conjuncts(case)
+        )
 
     def _total(self, weights: dict[Any, int], given: Clause | None) -> int:
         try:

@@ -97,7 +97,7 @@ def test_cells_and_margins_agree_with_the_oracle():
 
 def test_sorting_hat_has_prior_likelihoods_joint_and_posterior():
     assert table("sorting-hat", highlight=HAT, numbers="fraction") == [
-        ["House", "Prior", "P(Says Slytherin | House)", "P(Excellent | House)", "Joint", "Posterior"],
+        ["House", "Prior", "Says Slytherin given House", "Excellent given House", "Joint", "Posterior"],
         ["Slytherin", "1/4", "1", "4/5", "1/5", "40/41"],
         ["Gryffindor", "1/4", "1/5", "1/20", "1/400", "1/82"],
         ["Ravenclaw", "1/4", "1/5", "1/20", "1/400", "1/82"],
