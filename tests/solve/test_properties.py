@@ -123,7 +123,7 @@ def test_a_folded_tree_carries_the_probabilities_of_what_it_hides(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_shortcuts_agree(seed, monkeypatch):
     monkeypatch.setattr(walk, "_FEW_STEPS", 1)
-    monkeypatch.setattr(shortcuts, "_WORTH_SQUARING", 2)
+    monkeypatch.setattr(shortcuts, "WORTH_SQUARING", 2)
     monkeypatch.setattr(shortcuts, "_NEW_STATE_COST", 0.01 if seed % 2 else 100)
     monkeypatch.setattr(by_outcomes, "_NEW_STATE_COST", 10**6 if seed % 4 else -100)
     monkeypatch.setattr(by_outcomes, "_MOST_PACKED_BITS", 10**6 if seed % 5 else 0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from math import inf
@@ -15,6 +15,7 @@ from probtree.model.arithmetic import MINUS_ONE, ONE, RELATIONS, operate, refuse
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
+    NONE,
     WHOLE,
     Aggregate,
     Arithmetic,
@@ -36,17 +37,17 @@ from probtree.model.expressions import (
     is_irrational,
     varies,
 )
-from probtree.model.scenario import Stage
+from probtree.model.scenario import Fork, Stage
 from probtree.numbers import Number
 from probtree.query.names import folded, tidied
 from probtree.solve.engine.measurement import add_to
+from probtree.solve.engine.numbered import Numbered, joined
 from probtree.solve.engine.per_round import PerRound, Slot
 from probtree.solve.engine.unordered import Distinct, Ranked
 from probtree.solve.engine.watchers import (
     Combination,
     Constant,
     Failure,
-    Nth,
     Observed,
     Scan,
     Settled,
@@ -83,18 +84,13 @@ class Compiler:
 
     def _event(self, event: Event) -> Watcher:
         if isinstance(event, Is):
-            return self._step(
-                event.step, lambda stage: {o: o in event.outcomes for o in stage.outcomes}, False
-            )
+            return self._if_among(event, True, False)
         if isinstance(event, Not):
             return Combination(
                 lambda truth: truth if is_missing(truth) else not truth, [self.event(event.event)]
             )
         if isinstance(event, Logic):
-            decisive = event.op == "or"
-            return Combination(
-                partial(_logic, decisive), [self.event(part) for part in event.parts], decisive
-            )
+            return _logical(event.op == "or", [self.event(part) for part in event.parts])
         if isinstance(event, Pattern):
             return self._pattern(event)
         if isinstance(event, RoundPattern):
@@ -148,6 +144,9 @@ class Compiler:
         values = self.stages[quantity.stage].values
         return {o: 1 if quantity.op == "count" else plain_number(values[o]) for o in quantity.outcomes}
 
+    def _if_among(self, test: Is, then: Observed, otherwise: Observed) -> Watcher:
+        return self._step(test.step, partial(_choice, test.outcomes, then, otherwise), otherwise)
+
     def _value_of(self, step: Step, factor: _Exact) -> Watcher:
         return self._step(
             step, lambda stage: {o: plain_number(factor * value) for o, value in stage.values.items()}
@@ -157,7 +156,7 @@ class Compiler:
         indices = range(len(self.stages)) if step.stage == LAST else [step.stage]
         tables = {index: table(self.stages[index]) for index in indices}
         if step.position > 0:
-            return Nth(tables, step.position, missing)
+            return Numbered(step.stage, {step.position: tables[step.stage]}, missing)
         back = -step.position
         return Scan(
             tables,
@@ -185,7 +184,15 @@ class Compiler:
         return Scan(tables, False, lambda _, fits: Settled(fits) if fits == decisive else fits, bool, False)
 
     def _in_order(self, event: InOrder) -> Watcher:
-        wanted = event.outcomes
+        wanted, stage = event.outcomes, self.stages[event.stage]
+        if wanted and not _may_have_gaps(stage):
+            tables = {each: _choice(each, True, False, stage) for each in set(wanted)}
+            steps = dict(enumerate(map(tables.__getitem__, wanted), 1))
+            listed = Numbered(event.stage, steps, False, operator.and_, True, False)
+            if len(wanted) == stage.most_steps:
+                return listed
+            goes_on = Is(Step(event.stage, len(wanted) + 1), frozenset(stage.outcomes))
+            return _logical(False, [listed, self._if_among(goes_on, False, True)])
         return Scan(
             {event.stage: {name: name for outcomes in wanted for name in outcomes}},
             0,
@@ -285,10 +292,15 @@ class Compiler:
                     table[outcome] = plain_number(table.get(outcome, 0) + factor * amount)
             elif isinstance(term, Step):
                 parts.append(self._value_of(term, factor))
+            elif isinstance(term, When) and isinstance(term.event, Is) and isinstance(term.amount, Number):
+                parts.append(self._if_among(term.event, plain_number(factor * term.amount.value), 0))
             else:
                 part = self.quantity(term)
                 parts.append(part if factor == 1 else Total(factor, {}, [part], operator.mul))
         parts += [self._unordered(self._ranked, stage, tuple(terms)) for stage, terms in ranked.items()]
+        # Beside other terms, a sum of its own would multiply the states.
+        if len(parts) > 2 and not (tables or modulus) and len(alone := joined(parts, operator.add, 0)) == 1:
+            parts = alone
         return Total(plain_number(constant), tables, parts, operator.add, modulus)
 
 
@@ -341,6 +353,16 @@ def linear_terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Q
     return [(factor, quantity)]
 
 
+def _choice(outcomes: frozenset[str], then: Observed, otherwise: Observed, stage: Stage) -> Table:
+    return {outcome: then if outcome in outcomes else otherwise for outcome in stage.outcomes}
+
+
+def _may_have_gaps(stage: Stage) -> bool:
+    """Whether one of its steps may be left out and a later one taken."""
+    forks = [rule.fork for rule in stage.rules if rule.fork != "stop"]
+    return not forks or not all(isinstance(fork, Fork) and NONE not in fork.outcomes for fork in forks)
+
+
 def _own_names(stage: Stage) -> Table:
     return {outcome: outcome for outcome in stage.outcomes}
 
@@ -348,6 +370,12 @@ def _own_names(stage: Stage) -> Table:
 def plain_number(value: Observed) -> Observed:
     """Whole numbers as ints, which add and hash many times faster than fractions."""
     return value.numerator if type(value) is Fraction and value.denominator == 1 else value
+
+
+def _logical(decisive: bool, parts: Sequence[Watcher]) -> Watcher:
+    """`or` if true is decisive, and otherwise `and`."""
+    parts = joined(parts, operator.or_ if decisive else operator.and_, not decisive, decisive)
+    return parts[0] if len(parts) == 1 else Combination(partial(_logic, decisive), parts, decisive)
 
 
 def _logic(decisive: bool, *truths: Observed) -> Observed:

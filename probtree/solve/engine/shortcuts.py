@@ -15,7 +15,7 @@ from probtree.solve.engine.sums import by_powers, from_urn, squaring_pays
 from probtree.solve.engine.tally import Tally
 
 _SMALL_MATRIX = 10
-_WORTH_SQUARING = 300  # steps
+WORTH_SQUARING = 300  # steps
 _NEW_STATE_COST = 100  # against one step from a state that is already known
 
 
@@ -49,7 +49,7 @@ def through_steps(
         return by_counting(graph, current, steps, StepCounter)
     if (
         not keeps_draws
-        and steps >= _WORTH_SQUARING
+        and steps >= WORTH_SQUARING
         and (states := graph.closure(inside, _SMALL_MATRIX, steps))
     ):
         return _by_squaring(graph, current, states, steps)

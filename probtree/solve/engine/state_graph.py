@@ -1,7 +1,7 @@
 """The graph of merged states within one stage, for one measurement. It grows as it is explored."""
 
 from collections.abc import Collection, Hashable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import inf
 from typing import Literal, NamedTuple
 
@@ -10,9 +10,10 @@ from probtree.model.scenario import Fork
 from probtree.solve.engine import limits
 from probtree.solve.engine.machine import Machine, Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState
+from probtree.solve.engine.numbered import Numbered
 from probtree.solve.engine.tally import as_weight
 from probtree.solve.engine.unordered import Distinct, Unordered
-from probtree.solve.engine.watchers import END, Handover, Nth, Table, Watcher, step_all, steps_until
+from probtree.solve.engine.watchers import END, Cue, Handover, Table, Watcher, step_all, steps_until
 
 _STEADY_STEPS = 4
 _FORK_WORK = 8  # branches, for working out a fork that varies
@@ -70,7 +71,8 @@ class StateGraph:
         self._most_states = limits.MAX_CELLS // self._size
         self.most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
         self._numbers: dict[Inside | Exit, int] = {}
-        self._moves: dict[int, Move] = {}
+        self.moves: dict[int, Move] = {}
+        self.cued = cache(self._cued)
         self._fork_at = lru_cache(256)(self._fork)  # a position recurs with many states of the measurement
         self._classes: dict[tuple[int, tuple[str, ...]], list[list[int]]] = {}
 
@@ -89,7 +91,9 @@ class StateGraph:
         """What outcomes mean to all else, once the steps that are asked for by number are past."""
         stage = self.machine.index
         tables = [
-            watcher.tables[stage] for watcher in self._readers if not isinstance(watcher, Unordered | Nth)
+            watcher.tables[stage]
+            for watcher in self._readers
+            if not isinstance(watcher, Unordered | Numbered)
         ]
         return tables + self.measurement.increments(stage)
 
@@ -144,7 +148,7 @@ class StateGraph:
 
     def out_of(self, layer: Collection[int], growing_steps: float = 0) -> list[Move]:
         """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
-        new = [number for number in layer if number not in self._moves]
+        new = [number for number in layer if number not in self.moves]
         is_growing = self._growth and len(new) >= self._growth[-1]
         self._growth = [*self._growth[-_STEADY_STEPS:], len(new)] if is_growing else [len(new)]
         if new:
@@ -157,7 +161,7 @@ class StateGraph:
                 made = len(self.states) - before
                 is_ever_new = made > max(limits.MAX_STATES * limits.PATIENCE, 0.9 * max(done, 2) * each)
                 self.require_room(made * len(new) // done if is_ever_new else made, 0)
-        return [self._moves[number] for number in layer]
+        return [self.moves[number] for number in layer]
 
     def _new_states_in(self, steps: float) -> float:
         """If they go on growing as they have for several steps."""
@@ -178,6 +182,12 @@ class StateGraph:
         state = self.states[number]
         assert isinstance(state, Inside)
         return state
+
+    def _cued(self, number: int, cue: Cue) -> int:
+        position, seen = self.inside(number)
+        for stage in self.machine.stages:
+            ((seen, _),) = self.measurement.after(seen, stage, cue)
+        return self.number(Inside(position, seen))
 
     def leave(self, memory: Memory, seen: MeasurementState) -> list[int]:
         """The exit to the next stage; none if the evidence now rules the path out."""
@@ -232,9 +242,9 @@ class StateGraph:
         return rule
 
     def __getitem__(self, number: int) -> Move:
-        if number not in self._moves:
-            self._moves[number] = self._move(*self.inside(number))
-        return self._moves[number]
+        if number not in self.moves:
+            self.moves[number] = self._move(*self.inside(number))
+        return self.moves[number]
 
     def _outcomes_seen(self, position: Position, seen: MeasurementState) -> frozenset[str] | None:
         """Those that `Distinct` watchers hold; None unless outcomes of equal weight can stand in for each other."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from math import gcd, lcm, log2, prod
 
@@ -12,10 +13,13 @@ from probtree.solve.engine import limits, shortcuts
 from probtree.solve.engine.loops import through_loop
 from probtree.solve.engine.machine import Machine, StageState
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights, add_to
-from probtree.solve.engine.state_graph import Exit, Reach, StateGraph
+from probtree.solve.engine.numbered import cues
+from probtree.solve.engine.state_graph import Exit, Move, Reach, StateGraph
 from probtree.solve.engine.sums import step_cost
+from probtree.solve.engine.watchers import Cue
 
 _FEW_STEPS = 8  # shortcuts do not pay below this
+_FEW_STATES = 16  # so many known states are within every limit, however many steps they take
 
 
 class WeightedWalk:
@@ -89,6 +93,8 @@ def _through_machine(
 def _through_steps(
     graph: StateGraph, current: Weights[int], most_steps: int, steps_taken: int
 ) -> Weights[int]:
+    if most_steps - steps_taken > _FEW_STEPS:
+        current, steps_taken = _through_numbered(graph, current, most_steps, steps_taken)
     steps = most_steps - steps_taken
     if (
         steps > _FEW_STEPS
@@ -104,6 +110,29 @@ def _through_steps(
     return _leaving(graph, _step_by_step(graph, current, steps))
 
 
+def _through_numbered(
+    graph: StateGraph, current: Weights[int], most_steps: int, taken: int
+) -> tuple[Weights[int], int]:
+    """Up to the last step that is asked for by number, with the steps taken by then."""
+    measurement = graph.measurement
+    due = cues((measurement.target, measurement.evidence), graph.machine.stages)
+    times = sorted(time for time in due if taken <= time < most_steps)
+    if not times or times[-1] < taken + _FEW_STEPS:
+        return current, taken
+
+    def up_to(stop: int) -> Weights[int]:
+        return _step_by_step(
+            graph, current, stop - taken, most_steps - stop, map(due.get, range(taken, stop))
+        )
+
+    for time, later in pairwise(times):
+        if later - time > shortcuts.WORTH_SQUARING and not graph.tally:
+            current, taken = up_to(time + 1), time + 1
+            if shortcut := shortcuts.through_steps(graph, current, later - taken, is_exchangeable=False):
+                current, taken = shortcut, later
+    return up_to(times[-1] + 1), times[-1] + 1
+
+
 def _leaving(graph: StateGraph, current: Weights[int]) -> Weights[int]:
     exits: dict[int, int] = {}
     for number, weight in current.numerators.items():
@@ -113,8 +142,14 @@ def _leaving(graph: StateGraph, current: Weights[int]) -> Weights[int]:
     return Weights(exits, current.denominator)
 
 
-def _step_by_step(graph: StateGraph, current: Weights[int], steps: int, later_steps: int = 0) -> Weights[int]:
-    exits = graph.exits
+def _step_by_step(
+    graph: StateGraph,
+    current: Weights[int],
+    steps: int,
+    later_steps: int = 0,
+    cued: Iterator[Cue | None] | None = None,
+) -> Weights[int]:
+    exits, moves = graph.exits, graph.moves
     layer = {number: weight for number, weight in current.numerators.items() if number not in exits}
     # An exit's weight is brought up to the current denominator only when it changes, and at the end.
     left = {number: (weight, 0) for number, weight in current.numerators.items() if number in exits}
@@ -122,19 +157,20 @@ def _step_by_step(graph: StateGraph, current: Weights[int], steps: int, later_st
     widest: list[int] = []  # of the layers up to each step
     bits = current.denominator.bit_length()
     while layer and len(scales) < steps:
-        graph.visits += len(layer)
-        # Without `until`, layers seldom shrink, so the work to come is known long before it is done.
-        steps_left = 0 if graph.machine.stage.until else steps + later_steps - len(scales) - 1
-        widest.append(max([len(layer), *widest[-1:]]))
-        _refuse_excess(graph, len(layer), len(left), steps_left, bits)
-        if growing := graph.growing_steps(len(scales), steps_left):
-            _refuse_growth(graph, widest, growing, steps_left, bits)
-        out = graph.out_of(layer, growing)
-        if graph.tally:
-            cost, held = step_cost(graph, layer)
-            graph.spend(cost, held, cost * steps_left)
-        scale = lcm(*{move.total for move in out})
         following: dict[int, int] = defaultdict(int)
+        if cued and (cue := next(cued)):
+            for number, weight in layer.items():
+                following[graph.cued(number, cue)] += weight
+            layer, following = following, defaultdict(int)
+        graph.visits += len(layer)
+        if len(layer) <= _FEW_STATES and layer.keys() <= moves.keys() and not graph.tally:
+            out = [moves[number] for number in layer]
+        else:
+            widest += [max([len(layer), *widest[-1:]])] * (len(scales) + 1 - len(widest))
+            # Without `until`, layers seldom shrink, so the work to come is known long before it is done.
+            steps_left = 0 if graph.machine.stage.until else steps + later_steps - len(scales) - 1
+            out = _moves_within_limits(graph, layer, len(left), widest, steps_left, bits)
+        scale = lcm(*{move.total for move in out})
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
             if total != scale:
                 weight *= scale // total
@@ -163,13 +199,22 @@ def _common_factor(scale: int, weights: dict[int, int]) -> int:
     return scale
 
 
-def _refuse_excess(graph: StateGraph, size: int, exits: int, steps_left: int, bits: int) -> None:
-    machine, to_come = graph.machine, size * steps_left
+def _moves_within_limits(
+    graph: StateGraph, layer: dict[int, int], exits: int, widest: list[int], steps_left: int, bits: int
+) -> list[Move]:
+    machine, to_come = graph.machine, len(layer) * steps_left
     # An urn that keeps its draws never returns to a state.
     is_ever_new = machine.keeps_draws and graph.reach == "possible"
     if graph.visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
         raise limits.too_many_states(machine.stage.name)
-    graph.require_room(size + exits, bits)
+    graph.require_room(len(layer) + exits, bits)
+    if growing := graph.growing_steps(len(widest) - 1, steps_left):
+        _refuse_growth(graph, widest, growing, steps_left, bits)
+    out = graph.out_of(layer, growing)
+    if graph.tally:
+        cost, held = step_cost(graph, layer)
+        graph.spend(cost, held, cost * steps_left)
+    return out
 
 
 def _refuse_growth(graph: StateGraph, widest: list[int], growing: float, steps_left: int, bits: int) -> None:

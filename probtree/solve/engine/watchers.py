@@ -38,7 +38,14 @@ class Handover:
         self.contents: dict[Watcher, Observed] = {}
 
 
-Signal = str | OnlyLeft | Handover
+class Cue:
+    """In place of an outcome: the number that some `Numbered` watchers are to give their next step."""
+
+    def __init__(self, numbers: "Mapping[Watcher, float]") -> None:
+        self.numbers = numbers
+
+
+Signal = str | OnlyLeft | Handover | Cue
 
 
 class Failure(NamedTuple):
@@ -107,24 +114,6 @@ class Constant(Watcher):
     def __init__(self, value: Observed) -> None:
         super().__init__({})
         self.start = Settled(value)
-
-
-class Nth(Watcher):
-    """One step, counted from the first. The state counts down to it."""
-
-    def __init__(self, tables: Tables, position: int, missing: Observed) -> None:
-        super().__init__(tables)
-        self.start = self.horizon = self._position = position
-        self._missing = missing
-
-    def ordered_steps(self, stage: int) -> float:
-        return self._position
-
-    def _step(self, state: int, stage: int, outcome: Signal, times: int) -> Hashable:
-        return state - 1 if state > 1 else Settled(self.tables[stage].get(str(outcome), self._missing))
-
-    def _value(self, state: int) -> Observed:
-        return self._missing
 
 
 class Scan(Watcher):
