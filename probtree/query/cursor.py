@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cached_property
-from typing import TypeVar
 
 from probtree.errors import Place, ProbtreeError, located
 from probtree.query.complements import NOT_SUFFIXES
@@ -46,11 +43,10 @@ _HINTS_IN_CONTEXT = (
     (r"[\d)]\w", "to multiply, write *"),
 )
 
-_Found = TypeVar("_Found")
-
-
-def is_word_part(character: str) -> bool:
-    return character.isalnum() or character == "_"
+# A superscript or a subscript starts a word of its own.
+_BOUNDARY = re.compile(rf"(?<!\w)|(?!\w)|(?=[ᶜ{SUPERSCRIPTS}])|(?<![{SUBSCRIPTS}])(?=[{SUBSCRIPTS}])")
+_WORD = re.compile(rf"\S+?(?:{_BOUNDARY.pattern})")
+_LETTERS = re.compile(r"\w+")
 
 
 class Cursor:
@@ -82,10 +78,10 @@ class Cursor:
         """The first of these signs or whole words that comes next."""
         start = self.at if at is None else self.skip_spaces(at)
         first = self.text[start : start + 1].lower()
-        for spelling in spellings:
+        for spelling in spellings if first else ():
             if spelling[0] == first:
                 end = start + len(spelling)
-                if self.text[start:end].lower() == spelling and self._is_boundary(end):
+                if self.text[start:end].lower() == spelling and _BOUNDARY.match(self.text, end):
                     return spelling
         return None
 
@@ -103,17 +99,10 @@ class Cursor:
         is_last = self.skip_spaces(position) >= len(self.text)
         return is_last or bool(self.peek(*_AFTER_EVENT, *self.not_suffixes, at=position))
 
-    def longest(self, most: int, find: Callable[[str, int], _Found | None]) -> tuple[_Found, int] | None:
-        """What `find` makes of the longest run of whole words from here, and where that ends."""
-        # Runs of spaces, accents typed apart and a spelt-out "not" make a name longer than its tidied form.
-        for end in range(min(len(self.text), self.at + 2 * most + 8), self.at, -1):
-            if end in self._word_ends and (found := find(self.text[self.at : end], end)):
-                return found, end
-        return None
-
-    @cached_property
-    def _word_ends(self) -> set[int]:
-        return {end for end, last in enumerate(self.text, 1) if not last.isspace() and self._is_boundary(end)}
+    def word_ends(self, most: int) -> list[int]:
+        """Where a run of whole words from here can end, within so many characters."""
+        ends = (match.end() for match in _WORD.finditer(self.text, self.at, self.at + most + 1))
+        return [end for end in ends if end <= self.at + most]
 
     def take_quoted(self) -> str | None:
         closers = _QUOTES.get(self.text[self.at : self.at + 1])
@@ -127,10 +116,7 @@ class Cursor:
         raise self.error("this quote is never closed")
 
     def word(self) -> str:
-        end = self.at
-        while is_word_part(self.text[end : end + 1]):
-            end += 1
-        return self.text[self.at : end]
+        return match[0] if (match := _LETTERS.match(self.text, self.at)) else ""
 
     def phrase(self) -> str:
         """What stands before the next sign or keyword: a name that was not recognised."""
@@ -158,8 +144,3 @@ class Cursor:
     def blaming(self, start: int) -> AbstractContextManager[None]:
         """Point errors that have no place at `start`."""
         return located(self.place.shifted(start))
-
-    def _is_boundary(self, end: int) -> bool:
-        before, after = self.text[end - 1], self.text[end : end + 1]
-        starts_script = after in f"ᶜ{SUPERSCRIPTS}" or (after in SUBSCRIPTS and before not in SUBSCRIPTS)
-        return not (is_word_part(before) and is_word_part(after)) or starts_script

@@ -64,7 +64,6 @@ class Lexicon(Generic[_Meaning]):
         self._entries: dict[str, list[tuple[str, _Meaning]]] = {}
         for name, meaning in entries:
             self._entries.setdefault(folded(name), []).append((name, meaning))
-        self.longest = max(map(len, self._entries), default=0)
 
     def also_as(self, entries: Iterable[tuple[str, str, _Meaning]]) -> Lexicon[_Meaning]:
         """With further spellings, each before the name and the meaning that it stands for."""
@@ -73,8 +72,20 @@ class Lexicon(Generic[_Meaning]):
         for spelling, name, meaning in entries:
             if (name, meaning) not in (alike := wider.alike(spelling)):
                 wider._entries[folded(spelling)] = [*alike, (name, meaning)]
-        wider.longest = max(map(len, wider._entries), default=0)
         return wider
+
+    def longest_from(self, character: str) -> int:
+        """The length of the longest name that may be typed with this first character."""
+        return self._longest.get(character.lower() if character.isascii() else "", 0)
+
+    @cached_property
+    def _longest(self) -> dict[str, int]:
+        longest = {}
+        for name in sorted(self._entries, key=len):
+            first = unicodedata.normalize("NFD", name[:1])[:1]  # its accent may be typed apart
+            for character in ("", *NOT_SIGNS, "n") if first == "¬" else ("", first):
+                longest[character] = len(name)
+        return longest
 
     def __iter__(self) -> Iterator[str]:
         return (name for entries in self._entries.values() for name, _ in entries)

@@ -36,7 +36,7 @@ def bare_outcome(grammar: QuantityGrammar) -> Term | None:
         found = [] if _BAR_AND_STEP.match(grammar.text, end) else names.find_outcomes(text)
         return found if found and (grammar.ends_event(end) or grammar.peek("=", "!=", "≠", at=end)) else []
 
-    match = names.visible and grammar.longest(names.outcomes.longest, find)
+    match = names.visible and grammar.longest(find, names.outcomes)
     if not match:
         return None
     found, end = match
@@ -74,8 +74,8 @@ def _has_better_reading(grammar: QuantityGrammar, text: str, outcome: str, end: 
     negation = grammar.take(*NOT_PREFIXES)
     rival = grammar.next_operand()
     longer = negation and grammar.longest(
-        grammar.names.outcomes.longest,
         lambda t, e: e > end and grammar.ends_event(e) and grammar.names.find_outcomes(t),
+        grammar.names.outcomes,
     )
     is_keyword = grammar.peek("last", "payoff")
     grammar.move_to(start)
@@ -139,8 +139,7 @@ def _outcome_of(grammar: QuantityGrammar, step: Step) -> frozenset[str] | None:
     start, names = grammar.at, grammar.names
     stages = names.stages_of(step)
     match = grammar.longest(
-        names.outcomes.longest,
-        lambda text, end: names.find_outcomes(text, stages) and grammar.ends_event(end),
+        lambda text, end: names.find_outcomes(text, stages) and grammar.ends_event(end), names.outcomes
     )
     with grammar.blaming(start):
         ends = [match[1]] if match else []

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from fractions import Fraction
+from typing import TypeVar
 
 from probtree.errors import Place, ProbtreeError
 from probtree.model.expressions import (
@@ -28,7 +30,7 @@ from probtree.query.arithmetic import RANGE_SIGNS, ArithmeticGrammar
 from probtree.query.cursor import SIGN_HINTS, SUBSCRIPTS
 from probtree.query.grammar.meaning import Meaning
 from probtree.query.named_numbers import NamedPosition, with_name
-from probtree.query.names import Names, ambiguity
+from probtree.query.names import Lexicon, Names, ambiguity
 from probtree.query.terms import NUMERAL, SLICE, Term
 
 _FARTHEST_STEP = 100_000
@@ -41,6 +43,10 @@ _BETWEEN_OUTCOMES = {
 }
 
 
+_Found = TypeVar("_Found")
+_Named = tuple[list[tuple[str, Quantity | Definition]], int]
+
+
 class _UnusableDefinition(ProbtreeError):
     """It names the innermost definition that has a fault."""
 
@@ -50,6 +56,7 @@ class QuantityGrammar(ArithmeticGrammar):
         super().__init__(text, place)
         self.names = names
         self.meaning = Meaning(names)
+        self._operands: dict[int, _Named | None] = {}  # by where they start
         self.named_numbers = 0  # how many were read
         conventions = names.scenario.conventions.as_typed
         self.comma_is_usual = conventions.decimal_mark == ","
@@ -81,12 +88,27 @@ class QuantityGrammar(ArithmeticGrammar):
         digits = thousands.doubtful_digits(part)
         return thousands.is_round(part) or bool(self.comma_is_usual and digits and digits in self.text)
 
-    def next_operand(self) -> tuple[list[tuple[str, Quantity | Definition]], int] | None:
-        """The stages or constants that the next words name, and where those end."""
-        found = self.longest(self.names.operands.longest, lambda text, _: self.names.operands.find(text))
-        return found or self._first_of_letters()
+    def longest(
+        self,
+        find: Callable[[str, int], _Found | None],
+        *lexicons: Lexicon[int] | Lexicon[Quantity | Definition],
+    ) -> tuple[_Found, int] | None:
+        """What `find` makes of the longest run of whole words from here, and where that ends."""
+        most = max([lexicon.longest_from(self.text[self.at : self.at + 1]) for lexicon in lexicons])
+        # Runs of spaces, accents typed apart and a spelt-out "not" make a name longer than its tidied form.
+        for end in reversed(self.word_ends(2 * most + 8)) if most else ():
+            if found := find(self.text[self.at : end], end):
+                return found, end
+        return None
 
-    def _first_of_letters(self) -> tuple[list[tuple[str, Quantity | Definition]], int] | None:
+    def next_operand(self) -> _Named | None:
+        """The stages or constants that the next words name, and where those end."""
+        if self.at not in self._operands:
+            found = self.longest(lambda text, _: self.names.operands.find(text), self.names.operands)
+            self._operands[self.at] = found or self._first_of_letters()
+        return self._operands[self.at]
+
+    def _first_of_letters(self) -> _Named | None:
         """The `p` of `pq`, where that word means nothing else."""
         word, operands = self.word(), self.names.operands
         is_letters = word and all(letter in dict(operands.alike(letter)) for letter in word)

@@ -87,7 +87,8 @@ def _run(grammar: QuantityGrammar) -> list[_Item]:
     """The outcomes between commas, as long as each shares a stage with those before it."""
     items, stages = list[_Item](), set[int]()
     while not items or grammar.take(","):
-        is_negated = bool(not (next_outcome(grammar) or grammar.next_operand()) and grammar.take("not"))
+        is_name = grammar.peek("not") and (next_outcome(grammar) or grammar.next_operand())
+        is_negated = not is_name and bool(grammar.take("not"))
         found, end = next_outcome(grammar) or ([], 0)
         owners = {stage: name for name, stage in found}
         if not found or len(owners) < len(found) or (items and stages.isdisjoint(owners)):
@@ -124,11 +125,12 @@ def _stands_alone(grammar: QuantityGrammar, end: int, before: Term | None) -> bo
 
 def next_outcome(grammar: QuantityGrammar) -> tuple[list[tuple[str, int]], int] | None:
     """The outcomes that go by the next words, if those are a whole event, and where they end."""
-    names, named = grammar.names, grammar.next_operand()
+    names = grammar.names
     match = grammar.longest(
-        names.outcomes.longest, lambda text, end: names.find_outcomes(text) if grammar.ends_event(end) else []
+        lambda text, end: found if (found := names.find_outcomes(text)) and grammar.ends_event(end) else [],
+        names.outcomes,
     )
-    if match and named and named[1] >= match[1]:
+    if match and (named := grammar.next_operand()) and named[1] >= match[1]:
         is_outcome = any(name == grammar.text[grammar.at : named[1]] for name, _ in match[0])
         return match if is_outcome else None
     return match

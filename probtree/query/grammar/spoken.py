@@ -40,7 +40,7 @@ def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
             return []
         return [(name, stage) for name, stage in names.find_outcomes(text) if names.stages[stage].repeats]
 
-    match = grammar.longest(names.outcomes.longest, find)
+    match = grammar.longest(find, names.outcomes)
     if not match:
         return _lettered_outcome(grammar)
     found, end = match
@@ -108,8 +108,9 @@ def counted_name(
     """What the next words count, and where they end."""
     names = grammar.names
     return grammar.longest(
-        max(names.outcomes.longest, names.operands.longest),
         lambda text, end: names.find_counted(text) if grammar.ends_event(end) or not ends_event else None,
+        names.outcomes,
+        names.operands,
     )
 
 
