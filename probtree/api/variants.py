@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
 
 from probtree.errors import Problems, ProbtreeError, listing
 from probtree.model.expressions import Probability, Query, Summary, nodes
@@ -53,19 +52,23 @@ class Variants:
         self.picks = [p._replace(values=p.values[:1]) if p.name in self._fixed else p for p in picks]
         self._furthest: _Rejection | None = None
         self._numbered: list[Draw] = []
-        self._more_numbered = self._valid(shuffled_draws(self.picks, ""), _PATIENCE_ONCE_FOUND)
+        self._unnumbered = iter(shuffled_draws(self.picks, ""))
         self.first = self._first()
 
     def solver(self, key: object) -> Answerer:
         """Numbered variants differ until all have been used. Any other key draws on its own."""
-        text = canonical_key(key)
+        text, name = canonical_key(key), str(key).strip()
         if number := number_of(text):
-            more = islice(self._more_numbered, max(0, number - len(self._numbered)))
-            self._numbered += [draw for draw, _ in more]
+            if number > len(self._numbered):
+                for draw, solver in self._valid(self._unnumbered, _PATIENCE_ONCE_FOUND, name):
+                    self._numbered.append(draw)
+                    if len(self._numbered) == number:
+                        return solver
+                self._unnumbered = iter(())  # no more can be found
             draws: Iterable[Draw] = self._numbered and [self._numbered[(number - 1) % len(self._numbered)]]
         else:
             draws = shuffled_draws(self.picks, text)
-        for _, solver in self._valid(draws, _PATIENCE_ONCE_FOUND, str(key).strip()):
+        for _, solver in self._valid(draws, _PATIENCE_ONCE_FOUND, name):
             return solver
         raise ProbtreeError(
             f"too few draws meet the conditions to find one for the variant '{key}'",
@@ -103,7 +106,7 @@ class Variants:
                 if spent >= patience:
                     return
             else:
-                spent = 0
+                spent, last_fault = 0, ""
                 yield draw, solver
 
     def _test_numbers(self, draw: Draw) -> None:

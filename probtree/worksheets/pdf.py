@@ -119,6 +119,7 @@ class _TypstWriter(NamedTuple):
                 "alt": scene.alt,
                 **{name: getattr(fitted, name) for name in ("width", "height", "trim", "least", "sideways")},
             }
+        numbered = {"numbered": any(task.number for task in exercise.tasks)}
         return {
             "heading": self.runs(heading),
             "continued": self.runs(message("Exercise {number}, continued", number=number) if number else ""),
@@ -128,8 +129,7 @@ class _TypstWriter(NamedTuple):
                 for name, lines, table in exercise.givens
             ],
             "figure": figure,
-            "numbered": any(task.number for task in exercise.tasks),
-            "tasks": [self._task(task, heading) for task in exercise.tasks],
+            "tasks": [self._task(task, heading) | numbered for task in exercise.tasks],
         }
 
     def _task(self, task: Task, heading: Node) -> dict[str, object]:

@@ -1,5 +1,6 @@
 // A worksheet or its key. Whatever only the key shows is placed inside a box of fixed size, so nothing moves.
-#let data = json(bytes(sys.inputs.data))
+// typst hashes a function's arguments and all that a closure names, so the small parts never name a whole sheet.
+#let (sheets, tables, ..data) = json(bytes(sys.inputs.data))
 #let words = data.words
 #let ink = rgb(data.colour)
 #let grey = luma(70)
@@ -280,8 +281,8 @@
   })
 }
 
-#let question(exercise, task, room, across) = block(width: 100%, {
-  let columns = (exercise.numbered, task.letter != "").map(has => if has { indent } else { 0pt })
+#let question(task, room, across) = block(width: 100%, {
+  let columns = (task.numbered, task.letter != "").map(has => if has { indent } else { 0pt })
   let number = strong(task.number)
   if task.lead != () {
     block(sticky: true, below: 0.25cm, grid(columns: (columns.first(), 1fr), number, paragraphs(task.lead)))
@@ -311,23 +312,23 @@
 #let used(parts, factor) = parts.map(each => calc.max(each.least, each.height + each.room * factor)).sum(default: 0pt) - between
 #let set-out(parts, factor) = for each in parts { block(above: between, below: between, (each.draw)(factor)) }
 
-#let asked(exercise, task, width) = part(
-  factor => question(exercise, task, task.room * factor * 1pt, width), width,
+#let asked(task, width) = part(
+  factor => question(task, task.room * factor * 1pt, width), width,
   room: if task.fixed { 0pt } else { task.room * 1pt },
 )
 
-#let continued(exercise) = if exercise.continued == () { () } else {
-  (part(_ => block(text(size: 9pt, fill: grey, runs(exercise.continued))), across(false)),)
+#let continued(note) = if note == () { () } else {
+  (part(_ => block(text(size: 9pt, fill: grey, runs(note))), across(false)),)
 }
 
 // The pages with these questions added.
 #let flowed(pages, exercise, tasks, factor) = {
   for task in tasks {
     let (sideways, parts) = pages.last()
-    if used((..parts, asked(exercise, task, across(sideways))), factor) > down(sideways) {
-      pages.push((sideways: false, parts: continued(exercise)))
+    if used((..parts, asked(task, across(sideways))), factor) > down(sideways) {
+      pages.push((sideways: false, parts: continued(exercise.continued)))
     }
-    let added = asked(exercise, task, across(pages.last().sideways))
+    let added = asked(task, across(pages.last().sideways))
     pages.last().parts.push(added)
   }
   pages
@@ -341,7 +342,7 @@
   let drawn = picture(exercise.figure, 1)
   let (least, parts) = (measure(drawn, width: left).height, ())
   for task in exercise.tasks {
-    let more = (..parts, asked(exercise, task, right))
+    let more = (..parts, asked(task, right))
     if used(parts, 1) > least + 2cm or used(more, 1) > space { break }
     parts = more
   }
@@ -369,7 +370,7 @@
     let drawn(factor) = part(_ => picture(figure, factor), across(figure.sideways))
     let shrunk(parts, factor) = calc.min(1, 1 - (used(parts, factor) - down(figure.sideways)) / (figure.height * 1pt))
     // A little smaller, if that keeps the whole exercise on one page.
-    let whole = shrunk((..first.parts, drawn(1), ..tasks.map(task => asked(exercise, task, across(figure.sideways)))), factors.last())
+    let whole = shrunk((..first.parts, drawn(1), ..tasks.map(task => asked(task, across(figure.sideways)))), factors.last())
     let factor = if whole >= calc.max(0.85, figure.least) { whole - 0.001 } else { shrunk((..first.parts, drawn(1)), 1) }
     if factor >= figure.least { first.parts.push(drawn(factor)) } else {
       apart = (sideways: figure.sideways, parts: (drawn(1),))
@@ -385,11 +386,11 @@
 
 #let divider = block(height: if data.compact { 0.1pt } else { 0.1cm }, if data.compact { line(length: 100%, stroke: 0.5pt + luma(120)) })
 
-#if data.tables != () {
+#if tables != () {
   page(footer: context foot("", "", -1), {
     mark("start", -1)
     block(below: 0.5cm, text(size: 16pt, weight: "bold", runs(data.title)))
-    for each in data.tables {
+    for each in tables {
       let (header, ..rows) = each.rows
       if each.heading != () { heading(runs(each.heading)) }
       set text(size: 9.5pt)
@@ -406,8 +407,8 @@
   })
 }
 
-#for (index, sheet) in data.sheets.enumerate() { context {
-  let pages = ()
+#for (index, sheet) in sheets.enumerate() { context {
+  let (pages, (student, variant)) = ((), sheet)
   for exercise in sheet.exercises {
     let own = laid-out(exercise, if pages == () { head(sheet) })
     if pages != () and own.len() == 1 and not (own.first().sideways or pages.last().sideways) {
@@ -422,7 +423,7 @@
   for (number, (sideways, parts)) in pages.enumerate() {
     let factor = largest-factor
     while factor > factors.last() and used(parts, factor) > down(sideways) { factor = calc.max(factors.last(), factor - 0.05) }
-    page(flipped: sideways, footer: context foot(sheet.student, sheet.variant, index), {
+    page(flipped: sideways, footer: context foot(student, variant, index), {
       if number == 0 { mark("start", index) }
       set-out(parts, factor)
       if number == pages.len() - 1 { mark("end", index) }
