@@ -60,7 +60,8 @@ from probtree.solve.engine.process import (
 from probtree.solve.engine.validate import validate
 from probtree.solve.engine.watchers import Observed, Watcher
 from probtree.solve.utility import Utility
-from probtree.solve.weighing import Factors, Target, Weigher
+from probtree.solve.weighing import Target, Weigher
+from probtree.solve.weighing.cases import Factors
 from probtree.solve.weighing.waits import waiting_quantile
 
 _Expression = TypeVar("_Expression")

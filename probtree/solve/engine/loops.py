@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from heapq import heappop, heappush
 from itertools import pairwise
 from math import inf, lcm, log2
 from typing import cast
@@ -43,18 +44,23 @@ def through_loop(graph: StateGraph, current: Weights[int]) -> Weights[int]:
 
 
 def _with_count(graph: StateGraph, tally: Tally, inside: list[int], current: Weights[int]) -> Weights[int]:
-    """Each exit's series of a count that is only compared with numbers.
+    """Each exit's series of a count or a rising sum that is only compared with numbers.
 
-    One step of the matrix goes from just after a counted step, which leads to the state ~n, to just after the next.
-    Paths with a count of at most c have therefore left after c + 1 such steps.
+    One step of the matrix goes from just after a counted unit, which leads to the state ~n, to just after the next.
+    Paths with a count of at most c have therefore left after c + 1 such steps. A step that adds several units
+    passes through copies of its target, whose numbers are `size` apart.
     """
     whole: _Edges = {number: {} for number in inside}
     uncounted: _Edges = {number: {} for number in inside}
+    size = len(graph.states)
     for number in inside:
         for target, weight in graph[number].targets:
             series, total = Series.of(weight), graph[number].total
             whole[number][target] = divide(series.total, total)
-            uncounted[number] |= {~target if n else target: divide(w, total) for n, w in series.terms.items()}
+            for units, part in series.terms.items():
+                uncounted[number][~(target + (units - 1) * size) if units else target] = divide(part, total)
+            for copy in range(target + size, target + max(series.terms, default=0) * size, size):
+                uncounted[copy] = {~(copy - size): Fraction(1)}
     ends = _way_out(graph, whole, current)
 
     def to_next_count(number: int) -> Weights[int]:
@@ -64,7 +70,7 @@ def _with_count(graph: StateGraph, tally: Tally, inside: list[int], current: Wei
         edges = {n: dict(uncounted[n]) for n in reached if n in uncounted}
         return _way_out(graph, edges, Weights({number: 1}))
 
-    rows = {~number: to_next_count(number) for number in (*inside, *graph.exits)}
+    rows = {~number: to_next_count(number) for number in (*uncounted, *graph.exits)}
     start = Weights({~number: weight for number, weight in current.numerators.items()}, current.denominator)
     bands = tally.bands or ()
     counts = sorted({int(end) for bottom, top in bands for end in (bottom - 1, top) if end >= 0})
@@ -95,9 +101,13 @@ def _after_steps(
             graph.spend(by_squares + multiplying_cost(bits, bits) * 4)
             current = matrix.steps(current, steps)
         else:
-            while steps and not matrix.is_at_rest(current):
-                graph.spend(by_step * len(current.numerators) / len(rows))
-                current, steps = matrix.step(current), steps - 1
+            for taken in range(before, time):
+                if matrix.is_at_rest(current):
+                    break
+                cost = by_step * len(current.numerators) / len(rows)
+                # A path that outlasts the states goes round, so no step will be spared.
+                graph.spend(cost, to_come=cost * (times[-1] - taken) * (taken > len(rows)))
+                current = matrix.step(current)
         yield current
 
 
@@ -109,7 +119,7 @@ def _way_out(graph: StateGraph, edges: _Edges, current: Weights[int]) -> Weights
         for target in targets:
             sources[target].add(number)
     flow = {number: divide(weight, 1) for number, weight in current.numerators.items()}
-    for number in _removal_order(edges):
+    for number in _removal_order(edges, sources):
         targets = edges.pop(number)
         escape = 1 - targets.pop(number, 0)
         if not escape and graph.reach == "possible":
@@ -121,26 +131,29 @@ def _way_out(graph: StateGraph, edges: _Edges, current: Weights[int]) -> Weights
         onward = {target: divide(p, escape) for target, p in targets.items() if escape}
         arriving = flow.pop(number, 0)
         add_to(flow, ((target, arriving * p) for target, p in onward.items()))
-        for source in sources.pop(number, ()):
-            if source in edges:
-                via = edges[source].pop(number)
-                add_to(edges[source], ((target, via * p) for target, p in onward.items()))
-                for target in onward:
-                    sources[target].add(source)
+        earlier = sources.pop(number) - {number}
+        for source in earlier:
+            via = edges[source].pop(number)
+            add_to(edges[source], ((target, via * p) for target, p in onward.items()))
+        for target in targets:
+            sources[target].discard(number)
+            sources[target].update(earlier if escape else ())
     weights, denominator = Weights.of(flow)
     return Weights(weights, denominator * current.denominator)
 
 
-def _removal_order(edges: dict[int, dict[int, Fraction]]) -> list[int]:
-    """A strongly connected component at a time, upstream first, so that no edge is added between them."""
-    if all(target >= number or target not in edges for number in edges for target in edges[number]):
-        return sorted(edges)  # already in that order, which spares the import
-    import networkx as nx
+def _removal_order(edges: _Edges, sources: dict[int, set[int]]) -> Iterator[int]:
+    """As the graph shrinks, always the state whose removal makes the fewest edges (Markowitz's rule)."""
 
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_nodes_from(edges)
-    graph.add_edges_from((number, target) for number in edges for target in edges[number] if target in edges)
-    components = nx.condensation(graph)
-    return [
-        n for index in nx.topological_sort(components) for n in sorted(components.nodes[index]["members"])
-    ]
+    def ranked(number: int) -> tuple[int, int]:
+        has_loop = number in edges[number]
+        return (len(sources[number]) - has_loop) * (len(edges[number]) - has_loop), number
+
+    queue = sorted(map(ranked, edges))
+    while edges:
+        _, number = rank = heappop(queue)
+        if number in edges and rank == ranked(number):
+            neighbours = sources[number].union(edges[number])
+            yield number
+            for other in filter(edges.__contains__, neighbours):
+                heappush(queue, ranked(other))

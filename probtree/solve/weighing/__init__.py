@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -31,13 +30,18 @@ from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.process import StagedProcess, WrittenProcess
 from probtree.solve.engine.tally import Tally
 from probtree.solve.engine.walk import WeightedWalk
-from probtree.solve.engine.watchers import Observed, Table, Watcher
-from probtree.solve.weighing.cases import bound_as_pattern, split_into_cases, surely_gives_number
+from probtree.solve.engine.watchers import Observed, Watcher
+from probtree.solve.weighing.cases import (
+    Case,
+    Factors,
+    bound_as_pattern,
+    split_into_cases,
+    surely_gives_number,
+)
 from probtree.solve.weighing.independent import IndependentParts, Node
 from probtree.solve.weighing.tallies import TALLY, Tallies, TallyCompiler, is_wide
 
 Target = Event | Quantity | tuple[Quantity, ...]  # of a tuple, the values together
-Factors = Sequence[tuple[int, Table]]
 
 _READING = 80
 _FEW_BRANCHES = 24  # over all the steps: the plain walk is then as quick as choosing
@@ -84,13 +88,12 @@ class Weigher:
             raise
 
     def _plainly(self, target: Target, evidence: Event, factors: Factors) -> Weights[Observed]:
-        compiler = self._compiler
-        return Weights.merged(
-            [
-                self._process.weigh(Measurement(_watcher(compiler, part), compiler.event(given), factors))
-                for part, given in split_into_cases(self._scenario, target, evidence)
-            ]
-        )
+        compiler, parts = self._compiler, []
+        for part, given, times in split_into_cases(self._scenario, Case(target, evidence), factors):
+            measurement = Measurement(_watcher(compiler, part), compiler.event(given), factors)
+            weights, total = self._process.weigh(measurement)
+            parts.append(Weights({value: weight * times for value, weight in weights.items()}, total))
+        return Weights.merged(parts)
 
     def with_tally(
         self, target: Target, evidence: Event, tally: Tally, factors: Factors = ()

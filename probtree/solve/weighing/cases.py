@@ -1,17 +1,22 @@
-"""Splitting a query by the value that each round is compared with, where that is known only later."""
+"""Splitting a query by the value of one step or extreme, which the walk then need not remember."""
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from math import comb
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeGuard, TypeVar, cast
 
 from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import (
     LAST,
+    WHOLE,
     Aggregate,
     Compare,
     Event,
+    InOrder,
     Is,
+    Not,
     Pattern,
     RoundAggregate,
     RoundPattern,
@@ -21,31 +26,114 @@ from probtree.model.expressions import (
     nodes,
     rewritten,
 )
-from probtree.model.scenario import Fork, Scenario, Stage
+from probtree.model.scenario import Fork, Scenario, Stage, VaryingFork
 from probtree.numbers import Number
+from probtree.solve.engine.watchers import Table
 
 _FEW_WAYS = 500  # for the rounds to turn out, which can all be remembered
+_FEW_OUTCOMES = 20  # of a step, which can all be remembered
+_FEW_NAMED = 4  # steps that are compared by name; the cases multiply with each
 
+Factors = Sequence[tuple[int, Table]]
 _Target = TypeVar("_Target")
 
 
-def split_into_cases(scenario: Scenario, target: _Target, evidence: Event) -> list[tuple[_Target, Event]]:
-    """Targets with evidence that between them cover each path once.
+class Case(NamedTuple, Generic[_Target]):
+    target: _Target
+    evidence: Event
+    times: int = 1  # the cases that it stands for, which differ only in the names of outcomes
 
-    For `count(A > max(B))`, a walk would remember every step of A until B is over. Given max(B), it only counts.
-    """
+
+def split_into_cases(scenario: Scenario, whole: Case[_Target], factors: Factors) -> list[Case[_Target]]:
+    """Between them, they cover each path once."""
+    if cases := list(_by_name(scenario, whole, factors)):
+        return [part for case in cases for part in split_into_cases(scenario, case, factors)]
+    return _by_late_value(scenario, whole) or [whole]
+
+
+def _by_name(scenario: Scenario, whole: Case[_Target], factors: Factors) -> Iterator[Case[_Target]]:
+    """For `count(Day = Day[1])`, one day can stand for all that nothing else tells apart."""
+    query = whole.target, whole.evidence
+    sides = (side for node in nodes(query) if _is_match(node) for side in (node.left, node.right))
+    named = [side for side in dict.fromkeys(sides) if isinstance(side, Step) and side.position != WHOLE]
+    if not 0 < len(named) <= _FEW_NAMED:
+        return
+    step, outcomes = named[0], frozenset(scenario.stages[named[0].stage].outcomes)
+    alike = _alike(scenario, step.stage, query, factors) if len(outcomes) > _FEW_OUTCOMES else {}
+    if len(alike) > _FEW_NAMED + 1:
+        return
+
+    def known(same: frozenset[str], other: frozenset[str]) -> tuple[_Target, Event]:
+        def tested(node: object) -> Is | None:
+            if not _is_match(node) or step not in (node.left, node.right):
+                return None
+            return Is(
+                cast(Step, node.right if node.left == step else node.left), same if node.op == "=" else other
+            )
+
+        return rewritten(query, tested)
+
+    for outcome, count in alike.items():
+        target, evidence = known(same := frozenset([outcome]), outcomes - same)
+        yield Case(target, all_of([Is(step, same), evidence]), whole.times * count)
+    if alike:
+        target, evidence = known(frozenset(), frozenset())
+        yield Case(target, all_of([Not(Is(step, outcomes)), evidence]), whole.times)
+
+
+def _is_match(node: object) -> TypeGuard[Compare]:
+    """Whether it tests two steps of one stage for the same outcome."""
+    match node:
+        case Compare("=" | "!=", Step(stage), Step(other)):
+            return stage == other != LAST
+    return False
+
+
+def _alike(scenario: Scenario, index: int, query: tuple[object, ...], factors: Factors) -> Counter[str]:
+    """One of each group of the stage's outcomes that could swap names, with its size; none if values matter."""
+    stage, forks = scenario.stages[index], [rule.fork for rule in scenario.stages[index].rules]
+    varying = [fork for fork in scenario.forks() if isinstance(fork, VaryingFork)]
+    if not forks or any(fork.function or fork in forks for fork in varying):
+        return Counter()
+    tables: list[Table] = [table for own, table in factors if own == index]
+    tables += [fork.chances for fork in forks if isinstance(fork, Fork)]
+    valued = []
+
+    def visit(node: object) -> object:
+        match node:
+            case (
+                Is(Step(own), picked) | Pattern(_, own, picked) | Aggregate("count" | "distinct", own, picked)
+            ):
+                tables.extend([dict.fromkeys(picked, True)] if own in (index, LAST) else [])
+            case InOrder(own, listed):
+                tables.extend(dict.fromkeys(picked, True) for picked in listed if own == index)
+            case Step(own) | Aggregate(_, own) if own in (index, LAST):
+                valued.append(node)
+        return node if isinstance(node, Is) or _is_match(node) else None
+
+    conditions = [(s.until, s.times, *(rule.condition for rule in s.rules)) for s in scenario.stages]
+    rewritten((query, *conditions, *(fork.amounts for fork in varying)), visit)
+    first: dict[Hashable, str] = {}
+    outcomes = () if valued else stage.outcomes
+    return Counter(first.setdefault(tuple([table.get(o) for table in tables]), o) for o in outcomes)
+
+
+def _by_late_value(scenario: Scenario, whole: Case[_Target]) -> list[Case[_Target]]:
+    """For `count(A > max(B))`, a walk would remember every step of A until B is over. Given max(B), it only counts."""
+    target, evidence, times = whole
     late = next(filter(None, (_late_value(scenario, node) for node in nodes((target, evidence)))), None)
     if late is None:
-        return [(target, evidence)]
+        return []
 
-    def case(value: Number) -> tuple[_Target, Event]:
+    def case(value: Number) -> Case[_Target]:
         def known(node: object) -> object:
             return node if isinstance(node, Is) else value if node == late else None
 
         def inside(node: object) -> object:
             return rewritten(node, known) if isinstance(node, RoundAggregate | RoundPattern) else None
 
-        return rewritten(target, inside), all_of([Compare("=", late, value), rewritten(evidence, inside)])
+        given = all_of([Compare("=", late, value), rewritten(evidence, inside)])
+        return Case(rewritten(target, inside), given, times)
 
     return [case(Number(value)) for value in set(scenario.stages[late.stage].values.values())]
 

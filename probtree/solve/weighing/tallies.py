@@ -43,6 +43,7 @@ TALLY = Variable("the tally")
 _SHORT_STAGE = 64  # steps, over which a second count may stay in the states
 _FEW_KINDS = 3  # of draw, whose numbers are better counted
 _FEW_VALUES = 40  # of a sum, which may as well stay in the states
+_LARGEST_UNITS = 100  # that a step of an endless loop may add, each of which takes a state
 
 _Query = TypeVar("_Query", bound=Expression | tuple[object, ...])
 Cut = tuple[Relation, Fraction]  # the tally is compared so with this number
@@ -156,13 +157,15 @@ class Tallies:
         )
 
     def _is_wait(self, amounts: Amounts) -> bool:
-        """Whether they count steps of one loop that has no bound."""
+        """Whether they count steps of one loop that has no bound, or add up small whole numbers over them."""
         machine = self._machines[min(amounts)]
+        largest = 1 if any(map(is_wide, _own_sums(machine))) else _LARGEST_UNITS
         return (
             machine.stage.most_steps is None
             and machine.stage.times is None
             and not machine.keeps_draws
-            and all(s in machine.stages and set(table.values()) <= {0, 1} for s, table in amounts.items())
+            and all(stage in machine.stages for stage in amounts)
+            and all(0 <= amount <= largest for table in amounts.values() for amount in table.values())
         )
 
     def _carrying(self, amounts: Amounts, query: _Query) -> list[Machine]:

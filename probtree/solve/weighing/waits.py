@@ -1,4 +1,4 @@
-"""A quantile of the length of a loop with no bound.
+"""A quantile of the length of a loop with no bound, or of a rising sum over it.
 
 The exact probabilities near it may have millions of digits. Rounded ones, whose error is bounded, decide unless the
 level is met almost exactly.
@@ -18,6 +18,7 @@ _LONGEST = 62  # bits of a length
 _SURE_BITS = 256  # beyond those of the level
 _LOST_BITS = _LONGEST + 64  # to rounding: each squaring at most doubles what is lost
 _PARTS = 64  # into which each walk cuts the range that is left
+_GROWTH = 1.25  # the power by which the range grows until it reaches the level
 
 
 def waiting_quantile(
@@ -45,16 +46,16 @@ def waiting_quantile(
 
     sure = _SURE_BITS + level.denominator.bit_length()
     error = Fraction(1, 1 << sure)
-    short, tops = -1, [(1 << bits) - 1 for bits in range(_LONGEST)]
+    short, long = -1, _PARTS - 1
     while True:
-        tried = surpluses(tops, sure + _LOST_BITS)
+        tried = surpluses([*range(short + 1, long, -((short - long) // _PARTS)), long], sure + _LOST_BITS)
         short = max([short, *(top for top, surplus in tried if surplus < -error)])
-        long, surplus = next(((top, surplus) for top, surplus in tried if top > short), (None, 0))
-        if long is None:
+        further = int(max(short, long) ** _GROWTH), error
+        long, surplus = next(((top, surplus) for top, surplus in tried if top > short), further)
+        if not tried or long.bit_length() > _LONGEST:
             return None
         if long == short + 1:
             break
-        tops = [*range(short + 1, long, -((short - long) // _PARTS)), long]
     if surplus <= error and dict(surpluses([long], None)).get(long, -1) < 0:
         return None
     return form.constant + form.scale * long
