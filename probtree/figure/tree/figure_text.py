@@ -7,11 +7,12 @@ from fractions import Fraction
 from functools import cache
 
 from probtree.figure.options import Options
+from probtree.letters import has_letters
 from probtree.model.expressions import ALWAYS, Event, all_of, event_of
 from probtree.model.scenario import Fork
 from probtree.notation import Node, label, message, plain
 from probtree.notation.equations import ending
-from probtree.notation.nodes import Equation, Numeral, is_exact
+from probtree.notation.nodes import Equation, is_exact, numerals
 from probtree.notation.policy import LABEL_DIGITS, rounded
 from probtree.numbers import Number
 from probtree.query.printer import Printer
@@ -51,7 +52,7 @@ class FigureText:
         return Number(value, self.solver.scenario.style())
 
     def round_alike(self, joints: Iterable[Number]) -> None:
-        """If one of these joints has to be rounded, none keeps more digits than it does."""
+        """If one of these joints has to be rounded, all are decimals of as many digits."""
         firsts = (self.numbers.in_cell(joint)[0] for joint in set(joints))
         self._has_rounded_joints = self.numbers.digits is None and not all(map(is_exact, firsts))
 
@@ -60,8 +61,8 @@ class FigureText:
 
     def _joint(self, number: Number) -> Equation:
         forms = self.numbers.in_cell(number)
-        if self._has_rounded_joints and isinstance(forms[0], Numeral) and not number.typed:
-            forms = [rounded(number.value, LABEL_DIGITS, forms[0].is_percent)]
+        if self._has_rounded_joints and not number.typed and not has_letters(number.value):
+            forms = [rounded(number.value, LABEL_DIGITS, any(n.is_percent for n in numerals(tuple(forms))))]
         return ending(*forms)
 
     def _factor(self, number: Number) -> Node:

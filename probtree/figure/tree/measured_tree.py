@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache
-from itertools import pairwise
-from math import hypot, inf
+from math import inf
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -15,7 +14,7 @@ from probtree.figure.text import Label, measure, widest_word, wrap
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Diagram, DiagramNode, NumberLabel
 from probtree.figure.tree.layout import ROOMY, LayoutSettings, Placement, Size, Spacing, TreeLayout
-from probtree.figure.tree.styles import RANK, NodeStyle, derived_colour
+from probtree.figure.tree.styles import RANK, NodeStyle, derived_colour, strokes
 from probtree.notation import Node
 from probtree.notation.nodes import (
     ELLIPSIS,
@@ -30,7 +29,6 @@ MOST_LINES = 200_000
 _SYMBOL_GAP = 0.5
 _LINE_GAP = 0.25
 _DOT = 0.5
-_STRIPES = 0.32  # the width of a branch that highlights share
 WIDEST_LABEL = {False: 12, True: 7}  # by whether the tree grows down
 _WIDEST_HEADING = 12
 _UNBROKEN = 3.3  # a label as short as "not A" stays on one line
@@ -103,10 +101,7 @@ class MeasuredTree:
                 if node.correction:
                     dash: Dash = "dotted" if node.correction.follows else "dashed"
                     style = style._replace(line=self.theme.wrong, line_width=self.theme.size / 7, dash=dash)
-                if style.shared:
-                    items += _stripes(points, (style, *style.shared), self.theme.size, owner)
-                else:
-                    items.append(Line(points, style.line, style.line_width, style.dash, "branch", owner))
+                items += strokes(points, style, self.theme.size, owner)
                 items += self._on_branch(node, centre, style)
         return items
 
@@ -231,24 +226,6 @@ class MeasuredTree:
         if value.blank:
             return FormulaLine(value.parts(), self.theme)
         return measure(value.node(), self.theme, bold=bold, italic=italic)
-
-
-def _stripes(points: tuple[Point, ...], styles: tuple[NodeStyle, ...], em: float, owner: str) -> list[Item]:
-    """A branch that several highlights share, as a line for each, side by side."""
-    width = _STRIPES * em / len(styles)
-    normals = [
-        ((y0 - y1) / (d := hypot(x1 - x0, y1 - y0) or 1), (x1 - x0) / d)
-        for (x0, y0), (x1, y1) in pairwise(points)
-    ]
-    corners = [((a + c) / 2, (b + d) / 2) for (a, b), (c, d) in pairwise([normals[0], *normals, normals[-1]])]
-    items: list[Item] = []
-    for index, style in enumerate(styles):
-        shift = (index - (len(styles) - 1) / 2) * width
-        moved = tuple(
-            (x + shift * dx, y + shift * dy) for (x, y), (dx, dy) in zip(points, corners, strict=True)
-        )
-        items.append(Line(moved, style.line, min(0.9 * width, style.line_width), style.dash, "branch", owner))
-    return items
 
 
 def ruled_heading(label: Label, left: float, right: float, foot: float, theme: Theme) -> list[Item]:

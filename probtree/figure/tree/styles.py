@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
+from math import hypot
 from typing import NamedTuple
 
-from probtree.figure.scene import Dash, Emphasis, NodeKind
+from probtree.figure.scene import Dash, Emphasis, Line, NodeKind, Point
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Diagram, DiagramNode
 
 RANK: dict[Emphasis, int] = {"faded": 0, "plain": 1, "marked": 2, "strong": 3}
+_STRIPES = 0.32  # ems: the width of a branch that highlights share
 
 
 class FrameExtent(NamedTuple):
@@ -55,6 +59,34 @@ def node_style(theme: Theme, emphasis: Emphasis = "plain", series: int = 0) -> N
     )
 
 
+def strongest(styles: Iterable[NodeStyle], theme: Theme) -> NodeStyle:
+    """Of the styles that several highlights give to one branch. It is shared with the others that mark it."""
+    first, *others = sorted(styles, key=lambda style: -RANK[style.emphasis])
+    shared = tuple(style for style in others if style.emphasis in ("strong", "marked"))
+    return first._replace(number=theme.text, shared=shared) if shared else first
+
+
+def strokes(points: tuple[Point, ...], style: NodeStyle, em: float, owner: str) -> list[Line]:
+    """A branch's line; or one for each highlight that shares it, side by side."""
+    if not style.shared:
+        return [Line(points, style.line, style.line_width, style.dash, "branch", owner)]
+    styles = (style, *style.shared)
+    width = _STRIPES * em / len(styles)
+    normals = [
+        ((y0 - y1) / (d := hypot(x1 - x0, y1 - y0) or 1), (x1 - x0) / d)
+        for (x0, y0), (x1, y1) in pairwise(points)
+    ]
+    corners = [((a + c) / 2, (b + d) / 2) for (a, b), (c, d) in pairwise([normals[0], *normals, normals[-1]])]
+    lines = []
+    for index, each in enumerate(styles):
+        shift = (index - (len(styles) - 1) / 2) * width
+        moved = tuple(
+            (x + shift * dx, y + shift * dy) for (x, y), (dx, dy) in zip(points, corners, strict=True)
+        )
+        lines.append(Line(moved, each.line, min(0.9 * width, each.line_width), each.dash, "branch", owner))
+    return lines
+
+
 def derived_colour(theme: Theme) -> str:
     return theme.series(3)
 
@@ -97,10 +129,7 @@ def node_styles(diagram: Diagram, highlights: int, theme: Theme) -> dict[Diagram
                     own[node], node = emphasis, node.parent
         for node, emphasis in own.items():
             claims.setdefault(node, []).append(node_style(theme, emphasis, series))
-    for node, styles in claims.items():
-        first, *others = sorted(styles, key=lambda style: -RANK[style.emphasis])
-        shared = tuple(style for style in others if style.emphasis != "plain")
-        found[node] = first._replace(number=theme.text, shared=shared) if shared else first
+    found |= {node: strongest(styles, theme) for node, styles in claims.items()}
     return found | {half.nodes[0]: node_style(theme) for half in halves}
 
 

@@ -15,6 +15,7 @@ from probtree.model.arithmetic import divide
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
+    NONE,
     Aggregate,
     Arithmetic,
     Compare,
@@ -41,27 +42,32 @@ from probtree.solve.engine.process import Split
 from probtree.solve.engine.watchers import Combination, Observed, is_missing
 from probtree.solve.paths import PathBranch, is_in_order, summed
 from probtree.solve.solver import Solver
-from probtree.solve.states.loop_states import Arrival, explore, merged, quotient
+from probtree.solve.states.loop_states import Arrival, Same, explore, first_alike, quotient
 from probtree.solve.traversal import traverse
 
-MOST_STATES, MOST_BRANCHES = 70, 140
+MOST_STATES, MOST_BRANCHES = 250, 500
+_FEW_STATES = 70  # past this, a description with fewer is looked for
 _MOST_EXPLORED = 1500  # before merging
+_MOST_OUTCOMES = 140  # of one fork
 _MOST_MARKED = 20_000  # pairs of a state and what an event remembers
 _LATEST = Step(LAST, -1)
 
 Feature = Quantity | Event  # describes a state; a step does so by its outcome
 Edge = tuple[int, int]
+_Place = tuple[int, MeasurementState]  # a state before merging, and what an event remembers there
 
 
 class StateDiagram:
-    """`graph` has a node for each state, 0 at the start, and a `branch` on each edge.
+    """`graph` has a node for each state, the start first, and a `branch` on each edge.
 
     Paths share a state if they agree in the features, and in all that can follow. In a chain that
     remembers only its latest outcome, the steps share their states too, and `is_folded` is set.
+    Where only the names of outcomes would keep equal values apart, as in collecting coupons, the
+    branches lose those names, and `is_lumped` is set.
     """
 
     def __init__(self, solver: Solver, features: Sequence[Feature]) -> None:
-        self._solver, self.features = solver, features
+        self._solver, self.features, self._is_chain = solver, features, _is_chain(solver.scenario)
         compiler, process = Compiler(solver.scenario.stages), solver.written
         watchers = [
             compiler.outcome(feature)
@@ -84,33 +90,72 @@ class StateDiagram:
                 return (values_at(arrival),)
             return process.recurring(arrival.state), arrival.seen
 
-        def likeness(number: int) -> Hashable:
-            branches = [(t.branch.outcomes, t.branch.p.value) for t in states[number].transitions]
-            return self.values[number], *branches
-
         states, arrivals = explore(
-            process, self._given(ALWAYS), _branches, key, _MOST_EXPLORED, MOST_BRANCHES
+            process, self._given(ALWAYS), _branches, key, _MOST_EXPLORED, _MOST_OUTCOMES
         )
         self.values: dict[int, tuple[Observed, ...]] = {n: values_at(each) for n, each in arrivals.items()}
         self._unmerged = states
-        shown = merged(states, likeness)
-        self.is_folded = False
-        if list(features) == [_LATEST] and _is_chain(solver.scenario):
-            firsts: dict[Hashable, int] = {}
-            same = {number: firsts.setdefault(self.values[number], number) for number in shown}
-            self.is_folded = all(likeness(n) == likeness(same[n]) for n in shown if shown[n].transitions)
-            shown = quotient(shown, same) if self.is_folded else shown
-        self.states = shown
-        self._ends = {self.values[n]: n for n in shown if self.is_folded or not shown[n].transitions}
+        same = first_alike(states, self._by_outcomes)
+        self.is_folded = self.is_lumped = False
+        if list(features) == [_LATEST] and self._is_chain:
+            folded = first_alike(states, lambda number, _: self.values[number])
+            self.is_folded = all(
+                self._by_outcomes(n, folded) == self._by_outcomes(folded[n], folded)
+                for n in states
+                if states[n].transitions
+            )
+            same = folded if self.is_folded else same
+        elif any(isinstance(each, Aggregate | Arithmetic) for each in features) and self._ambiguous(same):
+            lumped = first_alike(states, self._by_probabilities)
+            self.is_lumped = not self._ambiguous(lumped)
+            same = lumped if self.is_lumped else same
+        self._skips = {
+            n: on[0].target or 0
+            for n, (_, on) in states.items()
+            if n and on and on[0].branch.outcomes == (NONE,)
+        }
+        same = dict(same)
+        for number in reversed(self._skips):  # a stage that is passed by takes no branch
+            same[number] = same[self._skips[number]]
+        self._same, self.states = same, quotient(states, same)
+        self.ambiguous = self._ambiguous(same)
+        self._ends = {self.values[n]: same[n] for n in states if not states[n].transitions}
+
+    def _by_outcomes(self, number: int, same: Same) -> Hashable:
+        transitions = self._unmerged[number].transitions
+        return self.values[number], *(
+            (t.branch.outcomes, t.branch.p.value, same[t.target or 0]) for t in transitions
+        )
+
+    def _by_probabilities(self, number: int, same: Same) -> Hashable:
+        totals: dict[int, Fraction] = defaultdict(Fraction)
+        for branch, _, target in self._unmerged[number].transitions:
+            totals[same[target or 0]] += branch.p.value
+        return self.values[number], frozenset(totals.items())
+
+    def _ambiguous(self, same: Same) -> set[int]:
+        """The states that their values do not tell from another, at the same step if there is no loop."""
+        states = quotient(self._unmerged, same)
+        graph = nx.DiGraph((n, t.target) for n, state in states.items() for t in state.transitions)
+        has_loop = not nx.is_directed_acyclic_graph(graph)
+        keys = {n: (self.values[n], has_loop or len(route)) for n, (route, on) in states.items() if on}
+        counts = Counter(keys.values())
+        return {number for number, key in keys.items() if counts[key] > 1}
 
     def _current(self, values: tuple[Observed, ...], coming: Step | None) -> tuple[Observed, ...]:
-        """Without the steps of earlier rounds. A round that has just ended counts if all of it is shown."""
+        """Without the steps of earlier rounds. A round that has just ended counts if all of it is shown.
+
+        An event only tells the ends apart, as does the latest outcome in a loop that does not remember it.
+        """
         stages = self._solver.scenario.stages
 
         def is_past(feature: Feature) -> bool:
-            if not isinstance(feature, Step) or feature.stage == LAST or not stages[feature.stage].round:
+            if not isinstance(feature, Quantity):
+                return bool(coming)
+            if feature == _LATEST:
+                return bool(coming) and any(stage.until for stage in stages) and not self._is_chain
+            if not isinstance(feature, Step) or not (members := stages[feature.stage].round):
                 return False
-            members = stages[feature.stage].round
             if coming and coming.stage in members[1:]:
                 return feature.stage >= coming.stage
             return Step(members[-1], -1) not in self.features
@@ -129,19 +174,9 @@ class StateDiagram:
                 outcomes = tuple(branch.outcomes[0] for branch in branches)
                 pooled = branches[0]._replace(outcomes=outcomes, p=summed([branch.p for branch in branches]))
                 graph.add_edge(number, target, branch=pooled)
+        if self.is_folded and graph.degree(0) == 1:  # the start is certain
+            graph.remove_node(0)
         return graph
-
-    @cached_property
-    def ambiguous(self) -> set[int]:
-        """The states that their values do not tell from another, at the same step if there is no loop."""
-        has_loop = not nx.is_directed_acyclic_graph(self.graph)
-        keys = {
-            n: (self.values[n], has_loop or len(state.route))
-            for n, state in self.states.items()
-            if state.transitions
-        }
-        counts = Counter(keys.values())
-        return {number for number, key in keys.items() if counts[key] > 1}
 
     def end_probabilities(self, event: Event = ALWAYS) -> dict[int, Fraction]:
         """For each state, the probability that a path of the event ends in it, unless that is 0."""
@@ -155,30 +190,30 @@ class StateDiagram:
     def edges_to(self, event: Event) -> set[Edge]:
         """The edges on some path of the event."""
         measurement = self._solver.measurement(event, ALWAYS)
-        # Each place is a state before merging, the state that shows it, and what the event remembers.
-        places: nx.DiGraph[tuple[int, int, MeasurementState]] = nx.DiGraph()
+        places: nx.DiGraph[_Place] = nx.DiGraph()
 
-        def following(
-            place: tuple[int, int, MeasurementState],
-        ) -> Iterator[tuple[int, int, MeasurementState]]:
-            number, shown, seen = place
-            pairs = zip(self._unmerged[number].transitions, self.states[shown].transitions, strict=False)
-            for (branch, _, target), (_, _, shown_target) in pairs:
+        def following(place: _Place) -> Iterator[_Place]:
+            number, seen = place
+            for branch, _, target in self._unmerged[number].transitions:
                 ((then, _),) = measurement.after(seen, branch.step.stage, branch.outcomes[0])
-                places.add_edge(place, later := (target or 0, shown_target or 0, then))
+                places.add_edge(place, later := (target or 0, then))
                 yield later
 
         ends = []
-        for place in traverse((0, 0, measurement.start), following, key=lambda place: place):
+        for place in traverse((0, measurement.start), following, key=lambda place: place):
             if len(places) > _MOST_MARKED:
                 raise ProbtreeError(
                     "cannot highlight this event among the states: it depends on too much of the path",
                     hint="highlight an event about what the states show",
                 )
-            if not self._unmerged[place[0]].transitions and measurement.target.value(place[2].target) is True:
+            if not self._unmerged[place[0]].transitions and measurement.target.value(place[1].target) is True:
                 ends.append(place)
         leading = {place for layer in nx.bfs_layers(places.reverse(copy=False), ends) for place in layer}
-        return {(start[1], end[1]) for start, end in places.edges if end in leading}
+        return {
+            (self._same[start[0]], self._same[end[0]])
+            for start, end in places.edges
+            if end in leading and start[0] not in self._skips
+        }
 
     def _given(self, event: Event) -> Measurement:
         return Measurement(self._watcher, self._solver.measurement(ALWAYS, event).evidence)
@@ -195,7 +230,7 @@ def state_diagram(solver: Solver, events: Sequence[Event | Quantity] = ()) -> St
         with suppress(ProbtreeError):  # a quantity that holds a query cannot be followed along a path
             diagram = StateDiagram(solver, features)
             if 0 < len(diagram.states) <= MOST_STATES and len(diagram.graph.edges) <= MOST_BRANCHES:
-                if not diagram.ambiguous:
+                if not diagram.ambiguous and len(diagram.states) <= _FEW_STATES:
                     return diagram
                 fitting.append(diagram)
     if not fitting:
@@ -203,7 +238,7 @@ def state_diagram(solver: Solver, events: Sequence[Event | Quantity] = ()) -> St
             f"--view states draws at most {MOST_STATES} states and {MOST_BRANCHES} branches, and this has more",
             hint="repeat fewer times, name a quantity with fewer values in 'define', or draw a tree with --depth",
         )
-    return fitting[0]
+    return min(fitting, key=lambda diagram: max(len(diagram.states), _FEW_STATES))
 
 
 def _descriptions(names: Names, events: Sequence[Event | Quantity]) -> Iterator[tuple[Feature, ...]]:
@@ -225,7 +260,10 @@ def _descriptions(names: Names, events: Sequence[Event | Quantity]) -> Iterator[
     if _is_chain(scenario):
         yield in_round or (_LATEST,)
     if endings:
-        yield others
+        looping = next(index for index, stage in enumerate(scenario.stages) if stage.until)
+        if not in_round:
+            yield Aggregate("count", looping, frozenset(scenario.stages[looping].outcomes)), *others
+        yield others or (_LATEST,)
         return
     per_round = (_counted([*events, *defined]), _counted(events)) if in_round else ()
     for quantities in filter(None, (asked, *per_round, tuple(_tallies(scenario)))):

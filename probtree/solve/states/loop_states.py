@@ -12,6 +12,7 @@ from probtree.solve.paths import PathBranch, Paths, Route
 from probtree.solve.traversal import traverse
 
 Gain = Callable[[PathBranch], Fraction]
+Same = Mapping[int, int]  # for each state, the one that stands for it
 
 
 class Transition(NamedTuple):
@@ -56,7 +57,11 @@ def loop_states(
         return Fraction(key(arrival) is None and measurement.target.value(arrival.seen.target) is True)
 
     states, _ = explore(process, measurement, paths.branches, key, most_states, most_branches, amount)
-    return merged(states, lambda number: tuple((t.branch.p, t.amount) for t in states[number].transitions))
+
+    def equation(number: int, same: Same) -> Hashable:
+        return tuple((t.branch.p, t.amount, t.target and same[t.target]) for t in states[number].transitions)
+
+    return quotient(states, first_alike(states, equation))
 
 
 def explore(
@@ -94,20 +99,18 @@ def explore(
     return states, arrivals
 
 
-def merged(states: dict[int, LoopState], likeness: Callable[[int], Hashable]) -> dict[int, LoopState]:
-    """Merge like states that lead to the same states, such as deuce after either player's point."""
+def first_alike(states: Iterable[int], likeness: Callable[[int, Same], Hashable]) -> Same:
+    """Parts the states until those of each group are alike, given the groups of the states that they lead to."""
+    same = dict.fromkeys(states, 0)
     while True:
         firsts: dict[Hashable, int] = {}
-        same = {
-            number: firsts.setdefault((likeness(number), *(t.target for t in transitions)), number)
-            for number, (_, transitions) in states.items()
-        }
-        if len(firsts) == len(states):
-            return states
-        states = quotient(states, same)
+        finer = {number: firsts.setdefault(likeness(number, same), number) for number in same}
+        if finer == same:
+            return same
+        same = finer
 
 
-def quotient(states: dict[int, LoopState], same: Mapping[int, int]) -> dict[int, LoopState]:
+def quotient(states: dict[int, LoopState], same: Same) -> dict[int, LoopState]:
     """Each state in place of all those that `same` maps to it."""
     return {
         number: LoopState(route, tuple(t._replace(target=t.target and same[t.target]) for t in transitions))

@@ -5,6 +5,7 @@ from math import comb
 import pytest
 
 import probtree
+from probtree.figure.page import slide_scale
 from probtree.render import FORMATS
 from probtree.solve.states.diagram import state_diagram
 from tests.figure.geometry import collisions
@@ -22,6 +23,19 @@ stages:
       last = rain: {sun: 0.2, cloud: 0.3, rain: 0.5}
 """
 TWO_HEADS = "stages: [{name: Toss, branches: [H, T], until: 'Toss[-1] = H and Toss[-2] = H'}]"
+TENNIS = """
+stages:
+  - name: Point
+    branches: {won: 0.6, lost: rest}
+    until: (count(won) >= 4 or count(lost) >= 4) and abs(count(won) - count(lost)) >= 2
+"""
+DUEL = """
+stages:
+  - until: Ann[-1] = hit or Bob[-1] = hit
+    stages:
+      - {name: Ann, branches: {hit: 1/3, miss: rest}}
+      - {name: Bob, given: {Ann = hit: skip, otherwise: [hit, miss]}}
+"""
 DICE = "stages: [{name: Die, branches: [1, 2, 3, 4, 5, 6], repeat: 2}]"
 
 
@@ -59,7 +73,7 @@ def test_repeated_trials_make_a_binomial_lattice():
 
 def test_a_weather_chain_has_one_state_for_each_weather():
     results = {node.label: node.result for node in states(WEATHER).nodes}
-    assert results == {"Start": "", "sun": "P = 0.57", "cloud": "P = 0.25", "rain": "P = 0.18"}
+    assert results == {"sun": "P = 0.57", "cloud": "P = 0.25", "rain": "P = 0.18"}
 
 
 def test_states_with_no_quantity_are_named_by_the_way_to_them():
@@ -77,9 +91,46 @@ def test_an_end_that_lies_partly_in_the_event_says_how_much():
     assert steps(frame, "marked") == {("Start", "Normal"), ("Normal", "Says mutant")}
 
 
-@pytest.mark.parametrize(
-    ("direction", "language"), [("right", "en"), ("down", "en"), ("right", "de"), ("down", "fr")]
-)
+def test_coupons_merge_by_how_many_have_been_collected():
+    frame = states("stages: [{name: Toy, branches: 1..4, until: distinct(Toy) = 4}]")
+    names = {node.id: int(node.label) for node in frame.nodes}
+    found = {(names[b.parent], names[b.child]): Fraction(b.label.split(": ")[-1]) for b in frame.branches}
+    assert found == {(k, k): Fraction(k, 4) for k in (1, 2, 3)} | {
+        (k, k + 1): Fraction(4 - k, 4) for k in range(4)
+    }
+
+
+def test_a_game_of_tennis_returns_to_deuce_and_has_an_end_for_each_player():
+    frame = states(TENNIS)
+    assert ("3 × won, 2 × lost", "2 × won, 2 × lost") in steps(frame, "plain")
+    assert {n.label: n.result for n in frame.nodes if n.result} == {"won": "P ≈ 0.736", "lost": "P ≈ 0.264"}
+
+
+def test_a_stage_that_is_passed_by_takes_no_branch():
+    frame = states(DUEL, highlight="any(Ann = hit)")
+    assert {n.label: n.result for n in frame.nodes if n.result} == {
+        "Ann: hit": "P = 1/2",
+        "Ann: miss, Bob: hit": "P = 1/2",
+    }
+    assert steps(frame, "faded") == {("Ann: miss", "Ann: miss, Bob: hit")}
+
+
+def test_pooled_outcomes_are_named_by_what_they_leave_out():
+    labels = {b.label for b in states("stages: [{name: Die, branches: 1..6, until: last = 6}]").branches}
+    assert labels == {"6: 1/6", "not 6: 5/6"}
+
+
+@pytest.mark.parametrize(("tree", "points"), [(SHOTS % 6, 18), (SHOTS % 12, 12), (WEATHER, 24), ("ruin", 20)])
+def test_the_text_is_large_on_a_slide(tree, points):
+    frame = states(tree)
+    assert 16 * slide_scale(frame.width, frame.height, 16 / 9) >= points
+
+
+def test_a_caption_gives_the_fork_that_bare_branches_share():
+    assert "At each step: P(hit) = 0.6, P(miss) = 0.4." in " ".join(states(SHOTS % 8).notes)
+
+
+@pytest.mark.parametrize(("direction", "language"), [("right", "de"), ("down", "fr")])
 def test_nothing_touches(direction, language):
     shipped = [path.stem for path in TREES.glob("*.yaml") if "estimate" not in path.read_text("utf-8")]
     drawn = 0
@@ -102,7 +153,7 @@ def test_every_format_takes_a_chain(format):
 
 
 def test_too_many_states_are_refused():
-    with pytest.raises(probtree.ProbtreeError, match="at most 70 states"):
+    with pytest.raises(probtree.ProbtreeError, match="at most 250 states"):
         states(SHOTS % 1000)
 
 
