@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
@@ -33,6 +34,13 @@ def parted(text: str) -> list[str]:
         text[start + 1 : end].strip()
         for start, end in pairwise([-1, *outside_brackets(text, ","), len(text)])
     ]
+
+
+def mentions(text: str, name: str, is_prose: bool = False) -> bool:
+    """Whether the text has the name. A formula may have it in any letter case, and as in `2p(1 - p)` or `Day_k`."""
+    name = re.escape(name)
+    in_formula = rf"(?<![^\W\d_])(?:(?i:{name})(?![\w(])|{name}\()"
+    return bool(re.search(rf"(?<![\w'’]){name}(?![\w(])" if is_prose else in_formula, text))
 
 
 def columns(text: str) -> int:

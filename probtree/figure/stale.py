@@ -12,7 +12,7 @@ from probtree.model.expressions import nodes
 from probtree.model.scenario import Fork, Scenario, Template
 from probtree.numbers import Number
 from probtree.query import number_words, parse_number, read_outcome
-from probtree.text import shortened
+from probtree.text import mentions, shortened
 
 _NUMERAL = re.compile(r"\d+ ?(?:/|in|out of) ?\d+(?:,\d{3})*|\d{1,3}(?:,\d{3})+|\d*[.,]?\d+ ?%?|[½⅓⅔¼¾]")
 _WORDS: dict[str, int | Fraction] = {
@@ -67,10 +67,10 @@ def require_current_wording(scenario: Scenario) -> None:
     for name in (*_changed(scenario), *scenario.variant.picks):
         if any(name in template.names for template in scenario.templates.values()):
             continue
-        asking = [q.text for q in questions if _mentions(f"${q.ask}$", name)]
+        asking = [q.text for q in questions if mentions(q.ask, name)]
         is_only_asked = name in scenario.variant.picks and asking and not _in_forks(scenario, name)
         for text in filter(None, asking if is_only_asked else (scenario.text, *asking)):
-            if not _mentions(text, name):
+            if not _has_symbol(text, name):
                 change = "in every variant" if name in scenario.variant.picks else f"after --set {name}"
                 raise ProbtreeError(
                     f"'{shortened(text, 60)}' in {scenario.source} does not name {name}, so it may not hold {change}",
@@ -80,7 +80,7 @@ def require_current_wording(scenario: Scenario) -> None:
 
 
 def _in_forks(scenario: Scenario, name: str) -> bool:
-    return any(_mentions(f"${text}$", name) for fork in scenario.forks() for text in fork.typed)
+    return any(mentions(text, name) for fork in scenario.forks() for text in fork.typed)
 
 
 def _name_it(name: str) -> str:
@@ -91,11 +91,11 @@ def _template(scenario: Scenario, text: str) -> Template:
     return scenario.templates.get(text) or Template(text)
 
 
-def _mentions(text: str, name: str) -> bool:
-    """Whether the text has the name as a symbol. A name that is also a word counts only as maths."""
+def _has_symbol(text: str, name: str) -> bool:
+    """A name that is also a word counts only as maths."""
     if len(name) > 1 or name in "aAI":
         text = " ".join(re.findall(r"\$([^$]+)\$", text))
-    return re.search(rf"(?<![\w'’]){re.escape(name)}(?![\w(])", text) is not None
+    return mentions(text, name, is_prose=True)
 
 
 def _stale(scenario: Scenario, name: str, text: str, word: str, hint: str) -> ProbtreeError:

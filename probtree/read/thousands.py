@@ -9,6 +9,7 @@ from probtree.model.scenario import Scenario
 from probtree.query.literals import CURRENCY_SIGNS, THOUSANDS_POINT, ambiguous_mark
 from probtree.query.thousands import doubtful_digits
 from probtree.read.nodes import DocumentNode
+from probtree.text import mentions
 
 
 def refuse_in_amounts(
@@ -28,7 +29,7 @@ def refuse_in_amounts(
             doubtful.setdefault(found[0], node)
         elif "." in node.value:
             return
-        elif named := [name for name in by_name if re.search(rf"(?i)\b{re.escape(name)}\b", node.value)]:
+        elif named := [name for name in by_name if mentions(node.value, name)]:
             doubtful.setdefault(by_name[named[0]], node)
         else:
             others.append(node.value)

@@ -26,6 +26,7 @@ from probtree.query import Names, parse_query
 from probtree.query.literals import may_mark_thousands
 from probtree.query.names import folded
 from probtree.read.nodes import MAX_NESTING
+from probtree.text import mentions
 
 # What YAML would leave plain, but the reader would take for a merge, a range, a number or a word processor's sign.
 _NEEDS_QUOTES = r"^<<$|\.\.|[…;“„‘–—−•]|^\d+( \d+)+$|^\W*[1-9]\d*\.\d{3}\W*$"
@@ -191,9 +192,7 @@ def _constants_in_use(scenario: Scenario) -> dict[str, str]:
         and (
             name in scenario.unknowns
             or name in factors  # of a product such as `np`
-            or re.search(
-                rf"(?i)(?<![^\W\d])(?:{re.escape(name)}(?![\w(])|(?-i:{re.escape(name)})\()", wording
-            )
+            or mentions(wording, name)
         )
     }
 

@@ -14,7 +14,6 @@ from probtree.explain.answers import short_answer
 from probtree.explain.decisions import is_rolled_back
 from probtree.explain.formulas import query_name
 from probtree.explain.working import explain
-from probtree.figure.hidden import Answers
 from probtree.figure.options import Options
 from probtree.figure.stale import require_current_wording
 from probtree.model.exercise import ExerciseFigure, Precision, Question
@@ -115,7 +114,7 @@ def exercise(
         for question, labels in zip(questions, _labels(questions, bool(number)), strict=True)
     ]
     require_current_wording(scenario)
-    stated = givens(scenario, Answers(solver))
+    stated = givens(solver)
     if isinstance(solver, Solver) and solver.condition:
         stated.append(Given(message("Observed"), [printer.expression(solver.condition.event)]))
     with located(figure.place):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from probtree.explain.formulas import query_name
 from probtree.figure.hidden import Answers
 from probtree.figure.stale import numbers_in
 from probtree.model.arithmetic import as_fraction
-from probtree.model.expressions import ALWAYS, NONE, Event, Is, Step
+from probtree.model.expressions import ALWAYS, LAST, NONE, Clause, Event, Is, Not, Step, all_of, nodes
 from probtree.model.scenario import AnyFork, Fork, Payment, Scenario, Stage, VaryingFork, is_urn
 from probtree.notation import Node, NumberPolicy, equation, label, message, plain, plural
 from probtree.notation.nodes import (
@@ -32,6 +33,8 @@ from probtree.numbers import Number
 from probtree.query import Names
 from probtree.query.parser import parse_definition, parse_query
 from probtree.query.printer import Printer, probability_of
+from probtree.solve.answers import Answerer
+from probtree.text import mentions
 
 MOST_LINES = 200
 _MOST_CHARACTERS = 40_000
@@ -39,6 +42,7 @@ _MOST_COLUMNS = 6
 _MOST_LISTED = 8  # consecutive numbers
 _FORMULA = re.compile(r"[\w)]\s*[-+*×^]")
 _TABLE = 4  # a stage with this many numbers that the text lacks is a table that goes with the text
+_UNBROKEN_EQUALS = sign("\u00a0=\u00a0")
 _NUMBERS = NumberPolicy(longest_fraction=10**12)
 
 
@@ -55,11 +59,11 @@ class _Case(NamedTuple):
     is_otherwise: bool = False
 
 
-def givens(scenario: Scenario, answers: Answers) -> list[Given]:
+def givens(solver: Answerer) -> list[Given]:
     """With no `text`, all that defines the exercise; else a table that it leaves out, and what was set or picked."""
-    stated = scenario.as_stated
+    stated = solver.scenario.as_stated
     printer = Printer(Names(stated), uses_labels=True)
-    stages = _Stages(printer, answers)
+    stages = _Stages(printer, solver)
     found = [
         stages.given(index)
         for index in range(len(stated.stages))
@@ -106,8 +110,9 @@ def _condition(key: str, event: Event, printer: Printer) -> Node:
 
 
 class _Stages:
-    def __init__(self, printer: Printer, answers: Answers) -> None:
-        self._printer, self._scenario, self._answers = printer, printer.scenario, answers
+    def __init__(self, printer: Printer, solver: Answerer) -> None:
+        self._printer, self._scenario, self._solver = printer, printer.scenario, solver
+        self._answers = Answers(solver)
         self._cases: list[list[_Case]] = [[] for _ in self._scenario.stages]
         for index, stage in enumerate(self._scenario.stages):
             for event, fork, text, _ in stage.rules:
@@ -139,7 +144,7 @@ class _Stages:
     def given(self, index: int) -> Given:
         stage, table = self._scenario.stages[index], self._table(index)
         lines = [*_repetition(index, self._printer)] if stage.rules and stage.repeats else []
-        lines += [] if table else self._lines(index)
+        lines += [message("The probability of each outcome:")] if table else self._lines(index)
         lines += [message("This is not known when a decision is made")] if stage.hidden else []
         return Given(label(self._scenario.stage_label(stage.name)), lines, table)
 
@@ -154,13 +159,10 @@ class _Stages:
             amounts = self._amounts(fork)
             rows.append([condition or "", *(amounts.get(outcome, "?") for outcome in outcomes)])
         step = self._cases[index][-1].step
-        return [
-            [message("Given"), *(probability_of(self._name(step, outcome)) for outcome in outcomes)],
-            *rows,
-        ]
+        return [[message("Given"), *(self._name(step, outcome) for outcome in outcomes)], *rows]
 
     def _lines(self, index: int) -> Iterator[Node]:
-        for step, condition, fork, is_otherwise in self._cases[index]:
+        for at, (step, condition, fork, is_otherwise) in enumerate(self._cases[index]):
             if isinstance(fork, str):
                 rule: Node = message("the path ends") if fork == "stop" else message("this stage is left out")
             elif isinstance(fork, VaryingFork) and fork.is_range:
@@ -171,18 +173,33 @@ class _Stages:
             elif isinstance(fork, Fork) and not fork.typed:
                 rule = _equally_likely([self._name(step, outcome) for outcome in fork.outcomes])
             else:
-                parts = [(self._name(step, name), amount) for name, amount in self._amounts(fork).items()]
-                if not parts:
+                if not (amounts := self._amounts(fork)):
                     continue
-                is_repeated = self._scenario.stages[index].repeats and not self._scenario.drawn
-                if len(parts) == 1 and _kind(fork) == "branches" and not (is_otherwise or is_repeated):
-                    yield compared(probability_of(parts[0][0], condition or ""), "=", parts[0][1])
+                if _kind(fork) == "branches" and not is_otherwise and self._is_conditional(index, at):
+                    names = (probability_of(self._printer.taken(step, o), condition or "") for o in amounts)
+                    pairs = zip(names, amounts.values(), strict=True)
+                    yield joined("list", (side_by_side(name, _UNBROKEN_EQUALS, p) for name, p in pairs))
                     continue
-                rule = _fork(_kind(fork), parts, is_repeated)
+                rule = _fork(_kind(fork), [(self._name(step, o), amount) for o, amount in amounts.items()])
             if is_otherwise:
                 yield message("Otherwise: {rule}", rule=rule)
             else:
                 yield message("Given {event}: {rule}", event=condition, rule=rule) if condition else rule
+
+    def _is_conditional(self, index: int, at: int) -> bool:
+        """Whether the fork's numbers are P(outcome | its key): it follows on each path with that key."""
+        scenario, solver = self._scenario, self._solver
+        if scenario.drawn:
+            return not solver.has_policy
+        stage = scenario.stages[index]
+        *earlier, key = (rule.condition for rule in stage.rules[: at + 1])
+        is_fixed = not (stage.repeats or isinstance(stage.rules[at].fork, VaryingFork))
+        if not is_fixed or Step(LAST, -1) in nodes((key, *earlier)):
+            return False
+        follows = all_of([Is(Step(index), frozenset(stage.outcomes)), *map(Not, earlier)])
+        with suppress(ProbtreeError):
+            return solver.probability(Clause(follows, ""), Clause(key, "")) == 1
+        return False
 
     def _amounts(self, fork: AnyFork) -> dict[str, Node]:
         """Each outcome's amount, but for those that are left to work out."""
@@ -234,19 +251,15 @@ def _kind(fork: AnyFork) -> str:
     return fork.kind if not isinstance(fork, Fork) else "urn" if fork.counts else "branches"
 
 
-def _fork(kind: str, parts: list[tuple[Node, Node]], is_repeated: bool) -> Node:
-    """Where a stage repeats, P(wet) would not say at which step."""
+def _fork(kind: str, parts: list[tuple[Node, Node]]) -> Node:
     if kind == "urn":
         contents = joined("list", (Product((count, name)) for name, count in parts))
         return message("One is drawn at random from {contents}", contents=contents)
     if kind == "weights":
         names, weights = (spaced(*side, by=" : ") for side in zip(*parts, strict=True))
         return compared(names, "=", weights)
-    if is_repeated:
-        chances = (message("{outcome} with probability {p}", outcome=name, p=p) for name, p in parts)
-        return spaced(*chances, by="; ")
-    unbroken = sign("\u00a0=\u00a0")
-    return joined("list", (side_by_side(probability_of(name), unbroken, amount) for name, amount in parts))
+    chances = (message("{outcome} with probability {p}", outcome=name, p=p) for name, p in parts)
+    return spaced(*chances, by="; ")
 
 
 def _is_range(names: list[Node]) -> bool:
@@ -367,7 +380,7 @@ def _definitions(printer: Printer, stated: str) -> list[Node]:
     asked = (plain(query_name(printer, query)) for query in unworded if scenario.definitions)
     used = "\n".join((stated, *asked))
     for definition in reversed(scenario.definitions):
-        if _mentions(used, definition.name) and not _mentions(scenario.text or "", definition.name):
+        if mentions(used, definition.name) and not mentions(scenario.text or "", definition.name):
             meaning = parse_definition(definition, printer.names)
             spelt_out = Printer(printer.names, uses_labels=True)
             spelt_out.aliases.pop(meaning, None)
@@ -386,10 +399,6 @@ def _constants(scenario: Scenario, text: str) -> list[Node]:
         equation(name, _NUMBERS.written(value))
         for name, value in scenario.constants.items()
         if isinstance(value, Number)
-        and _mentions(text, name)
+        and mentions(text.replace("ₙ", "_n").replace("ᵢ", "_i"), name)
         and not (scenario.letters and name in scenario.letters.names)
     ]
-
-
-def _mentions(text: str, name: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(name)}(?![\w(])", text, re.IGNORECASE))

@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 import probtree
-from probtree.figure.hidden import Answers
 from probtree.notation import plain
 from probtree.worksheets.givens import givens
 
@@ -85,9 +84,7 @@ def test_facts_fix_an_unknown_in_a_number_that_depends_on_the_path():
 )
 def test_a_worksheet_lists_what_is_given(stages):
     tree = staged(stages)
-    words = " ".join(
-        plain(line) for given in givens(tree.scenario, Answers(tree.solver)) for line in given.lines
-    )
+    words = " ".join(plain(line) for given in givens(tree.solver) for line in given.lines)
     assert ("One round is Ann and Bob" if stages == DUEL else "as often as N says") in words
 
 

@@ -39,7 +39,7 @@ from probtree.solve import Solver
 _LONGEST_NAME = 56
 _LONGEST_WORKING = 48
 _LONGEST_UNDER_LEAF = 22  # of either, in a tree that grows down
-_LONGEST_CONDITION = 36
+_LONGEST_CONDITION = 60  # past which a branch has its number alone, even with `--notation`
 _LONGEST_PATH = 200
 _LONGEST_STUB = 20
 
@@ -62,7 +62,6 @@ class PathText(NamedTuple):
     names: Chain | None = Chain()
     factors: Chain | None = Chain()
     exact: bool = True
-    conditions: Node = ""  # the names again, as `--notation` writes them
     has_blank: bool = False  # among the factors
     numbered: Chain | None = Chain()  # the names with their steps, which a path needs until it is whole
 
@@ -188,7 +187,7 @@ class Content(FigureText):
             self.factor(node.number),
             self.branch(node.number),
         )
-        name = probability_of(with_step, before.conditions, self.given) if options.notation else ""
+        name = self._conditional(with_step, before.numbered) if options.notation else ""
         if self.given and not name and self.solver.scenario.is_set(Taken(node.step, node.outcome)):
             blank, number = False, ending(message("set"))
         if options.branches:
@@ -197,13 +196,10 @@ class Content(FigureText):
         if self.population:
             node.below = self.value(ending(self.count(node.joint.value)), node in self.blank_joints)
 
-        conditions = joined("joint", filter(None, (before.conditions, with_step))) if options.notation else ""
-        is_long = conditions and len(self.plain(conditions)) > _LONGEST_CONDITION
         names, factors, exact, *_ = self.path_texts[node] = PathText(
             self._longer(before.names, short, self._as_next_name),
             self._longer(before.factors, factor, self._as_next_factor),
             before.exact and number.sides[0].relation == "=",
-            joined("joint", [ELLIPSIS, with_step]) if is_long else conditions,
             before.has_blank or blank,
             numbered := self._longer(before.numbered, with_step, self._as_next_name)
             if node.children
@@ -214,9 +210,13 @@ class Content(FigureText):
             node.tooltip = self._working(node, names, factors if exact and node.parent.parent else None)
 
     def _working(self, node: DiagramNode, names: Chain | None, factors: Chain | None) -> Equation:
-        name = Side("", probability_of(names.text if names else message("this path"), self.given))
+        name = Side("", probability_of(names.joint, self.given) if names else message("Probability"))
         start = (name, Side("=", factors.text)) if factors else (name,)
         return Equation(start + self.joint(node.joint).sides)
+
+    def _conditional(self, outcome: Node, before: Chain | None) -> Node:
+        is_short = before and len(before.text) <= _LONGEST_CONDITION
+        return probability_of(outcome, *before.parts, self.given) if before and is_short else ""
 
     def _write_label(self, node: DiagramNode) -> tuple[Node, Node]:
         """Returns the node's name in a path, and its name with its step."""

@@ -9,15 +9,15 @@ from functools import cached_property
 from itertools import count
 
 from probtree.errors import ProbtreeError
+from probtree.explain.event_parts import outcome_event
 from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
 from probtree.figure.tree.outline import nothing_in_focus
-from probtree.model.expressions import Event, Path, Step
+from probtree.model.expressions import Event, Path, Step, all_of
 from probtree.notation import Node, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import Bracketed, Equation, side_by_side
 from probtree.notation.policy import LABEL_DIGITS, NumberPolicy, digits_to_tell_apart, in_full
-from probtree.query.printer import probability_of
 from probtree.solve.decisions.rollback import all_taken
 from probtree.solve.decisions.solver import DecisionSolver
 from probtree.solve.decisions.tree import DecisionEdge, DecisionNode, DecisionTree
@@ -126,7 +126,7 @@ class DecisionContent(Content):
         if edge["is_set"]:
             node.branch = NumberLabel(ending(message("set")))
         elif not edge["is_option"] and options.branches:
-            name = self._conditional(node) if options.notation else ""
+            name = self._branch_name(node) if options.notation else ""
             node.branch = self.value(
                 ending(self.factor(node.number)) if blank else self.branch(node.number), blank, name
             )
@@ -142,14 +142,18 @@ class DecisionContent(Content):
             return unsigned(ending(self._amounts.term(amount, False)))
         return in_full(amount)
 
-    def _conditional(self, node: DiagramNode) -> Node:
-        assert node.parent
-        seen, before = [], node.parent
-        while before.parent:
-            if before.parent.kind == "chance":
-                seen.append(self.printer.taken(before.step, before.outcome))
-            before = before.parent
-        return probability_of(self.printer.taken(node.step, node.outcome), *reversed(seen))
+    def _branch_name(self, node: DiagramNode) -> Node:
+        """With the options that lead to it only where they bear on its number."""
+        solver = self.solver
+        *path, event = (outcome_event(solver.names, step, (outcome,)) for step, outcome in node.path)
+        options = solver.problem.decision_stages()
+        seen = all_of(
+            part for part, taken in zip(path, node.path, strict=False) if taken.step.stage not in options
+        )
+        is_enough = (
+            solver.event_probability(seen) and solver.event_probability(event, seen) == node.number.value
+        )
+        return self.name(event, seen if is_enough else solver.reaching(all_of(path)))
 
     @cached_property
     def _adds_up_at_leaves(self) -> bool:
