@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from math import factorial, gcd, log, prod
+from math import gcd, log, prod
 from numbers import Rational
 from typing import NamedTuple, cast
 
@@ -80,11 +80,11 @@ def _twos_in(number: int) -> int:
 @lru_cache(4)
 def _small_and_large_factors(number: int) -> tuple[int, int]:
     """A short number with each of its small odd primes, and what is left of it without any small prime."""
-    rough, primes = number >> _twos_in(number), 1
-    common = gcd(rough, factorial(_SMALL_PRIMES))
+    rough, small = number >> _twos_in(number), 1
     for candidate in range(3, _SMALL_PRIMES, 2):
-        if common % candidate == 0 and gcd(primes, candidate) == 1:
-            primes *= candidate
+        if gcd(candidate, small) == 1:
+            small *= candidate
+    primes = common = gcd(rough, small)
     if primes > 1 and primes ** round(log(rough, primes)) == rough:  # far quicker than dividing
         return primes, 1
     while common > 1:

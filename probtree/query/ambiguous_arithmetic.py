@@ -99,7 +99,7 @@ def _refuse_after_frequency(term: Term, left: Term, right: Term) -> None:
 
 
 def refuse_dash_as_range(term: Term) -> None:
-    match = re.fullmatch(r"([\d.]+)(?:-| ?– ?)([\d.]+)", term.bare_text)
+    match = term.op != NUMERAL and re.fullmatch(r"([\d.]+)(?:-| ?– ?)([\d.]+)", term.bare_text)
     if match and isinstance(term.node, Number) and term.node.value < 0:
         hint = f"for a range, write in {match[1]}..{match[2]}; to subtract, write {match[1]} - {match[2]}"
         raise ProbtreeError(f"'{term.text}' is ambiguous: it may be a range or a difference", hint=hint)

@@ -34,7 +34,7 @@ def with_steps(stage: Stage, fields: dict[str, DocumentNode], context: Context) 
             )
         own = tuple(f"{stage.name}[{name}]" if stage.round else name for name in names)
         return stage._replace(step_names=own, most_steps=_checked(Fraction(len(own)), repeat))
-    if steps := re.fullmatch(r"1 *\.\. *(\w+)", repeat.value):
+    if steps := ".." in repeat.value and re.fullmatch(r"1 *\.\. *(\w+)", repeat.value):
         raise repeat.error("'repeat' takes the number of steps", f"write repeat: {steps[1]}")
     with suppress(ProbtreeError):  # `with_times` reads it again, with all the names
         return with_times(stage, repeat, context.constants, context)

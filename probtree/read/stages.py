@@ -1,6 +1,5 @@
 """A tree given stage by stage. All outcomes are read first, since conditions and amounts may name them."""
 
-import re
 from typing import Literal, NamedTuple
 
 from probtree.model.expressions import ALWAYS, LAST, NONE, Event, stage_readers
@@ -255,9 +254,8 @@ def _refuse_informal_key(key: DocumentNode, names: Names) -> None:
         return
     if key.word in _WORDS_FOR_OTHERWISE:
         raise key.error(f"unknown name '{key.value}'", "for every other case, write otherwise")
-    if numbers := as_range(key.value) or (
-        re.fullmatch(r"\d+(,\d+)+", key.value) and key.value.replace(",", ", ")
-    ):
+    is_list = "," in key.value and all(map(str.isdecimal, key.value.split(",")))
+    if numbers := as_range(key.value) or (is_list and key.value.replace(",", ", ")):
         raise key.error(
             f"unknown name '{key.value}'", f"for any of several numbers, write STAGE in {{{numbers}}}"
         )

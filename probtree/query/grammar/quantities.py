@@ -34,7 +34,7 @@ from probtree.query.names import Lexicon, Names, ambiguity
 from probtree.query.terms import NUMERAL, SLICE, Term
 
 _FARTHEST_STEP = 100_000
-_SUBSCRIPT = re.compile(f"[{SUBSCRIPTS}]{{1,9}}")
+_PLAIN_POSITION = re.compile(rf"[{SUBSCRIPTS}]{{1,9}}|-?[0-9]{{1,9}}(?=\])")
 _BETWEEN_OUTCOMES = {
     "/": SIGN_HINTS["/"],
     "^": SIGN_HINTS["^"],
@@ -247,9 +247,9 @@ class QuantityGrammar(ArithmeticGrammar):
 
     def position(self, stage: Stage, start: int) -> int:
         """A step's number, as a subscript or between brackets."""
-        if small := _SUBSCRIPT.match(self.text, self.at):
-            self.move_to(small.end())
-            number = Number(Fraction(unicodedata.normalize("NFKC", small[0])))
+        if digits := _PLAIN_POSITION.match(self.text, self.at):
+            self.move_to(digits.end())
+            number = Number(Fraction(int(unicodedata.normalize("NFKC", digits[0]))))
         else:
             number = self.constant(self.nested(self.sum))
         position = number.value

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 
 import yaml
 
@@ -20,7 +19,7 @@ from probtree.read.nodes import MAX_NESTING, DocumentNode, too_deep
 def read_document(text: str, name: str) -> DocumentNode:
     refuse_large(len(text), name)
     text = yaml_pitfalls.with_plain_spaces(text)
-    if not name.lower().endswith(".json") and not re.match(r'\s*\{\s*"', text):
+    if not name.lower().endswith(".json") and not "".join(text.split(maxsplit=1)).startswith('{"'):
         return _read_yaml(text, name)
     try:
         return read_json(text, name)

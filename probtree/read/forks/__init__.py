@@ -52,7 +52,7 @@ class Context:
     def unitless(self, node: DocumentNode, what: str) -> str:
         """The text of a number. A word after it is a unit, as in `3 balls`, unless `let` has that name."""
         text = node.text(what)
-        quantity = re.fullmatch(r"(-?[\d.,]+)(?: ([^\W\d_]+)| ?°)", text)
+        quantity = (" " in text or "°" in text) and re.fullmatch(r"(-?[\d.,]+)(?: ([^\W\d_]+)| ?°)", text)
         if quantity and not self.constants.operands.alike(quantity[2] or "°"):
             raise node.error(f"{what} takes no unit or word after it", f"write {quantity[1]}")
         return text

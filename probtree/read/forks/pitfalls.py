@@ -221,7 +221,7 @@ def _may_be_per_number(
     if ends := _WRITTEN_RANGE.fullmatch(_in_words(name) if is_dotted else name):
         size = int(ends[2]) - int(ends[1]) + 1
     else:
-        size = name.count(",") + 1 if re.fullmatch(r"\d+(, \d+)+", name) else 1 + is_dotted
+        size = name.count(",") + 1 if all(map(str.isdecimal, name.split(", "))) else 1 + is_dotted
     if size < 2 or not (is_dotted or all(other.isdecimal() or other == name for other in entries)):
         return False
     if kind != "branches":

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sized
+from functools import lru_cache
+from itertools import count, islice
 from math import comb
 from typing import TypeVar
 
@@ -16,10 +18,13 @@ from probtree.solve.engine.watchers import OnlyLeft, Signal, Watcher
 
 Seen = tuple[Memory, MeasurementState]
 
+_Exits = list[tuple[int, int]]  # each with a multiplier
+
 _Key = TypeVar("_Key")
 _Item = TypeVar("_Item")
 
 _TRIAL_STEPS = 8
+_KNOWN_TERMS = 2  # whose states are known take as long as one other
 _FAR = 4  # work that is so many times past the limit is refused so many times sooner
 _MARGIN = 2  # by which the work to come may be overrated
 _LATER_SHARE = 0.5  # of the work of one class, that of each later one: fewer steps are left to place
@@ -73,6 +78,8 @@ class StepCounter:
         self.ends: dict[Seen, int] = defaultdict(int)
         self.exits: dict[int, int] = defaultdict(int)
         self.terms = self.bits = 0
+        self._endings: dict[Seen, tuple[list[_Exits], Iterator[_Exits]]] = {}
+        self._left = lru_cache(4096)(graph.leave)
 
     def forgets(self, seen: Seen) -> bool:
         self._put_in_order([seen])
@@ -90,8 +97,12 @@ class StepCounter:
         layer = {(seen, steps): weight * ways for seen, weight in members.items()}
         for index in range(max(1, len(self.classes) - 1)):
             following: dict[tuple[Seen, int], int] = defaultdict(int)
+            is_last = index == len(self.classes) - 2 and self._is_blank(self.classes[-1][0])
             for (seen, left), weight in self._paced(layer, following, len(self.classes) - index - 2):
-                self._distribute(index, seen, left, weight, following)
+                if is_last:
+                    self._finish(seen, left, weight)
+                else:
+                    self._distribute(index, seen, left, weight, following)
             layer = following
         self._leave(0)
         return Weights(dict(self.exits), ways)
@@ -129,7 +140,7 @@ class StepCounter:
     ) -> None:
         (outcome, size), later = self.classes[index], self.classes[index + 1 :]
         rest: Signal = self._only_after(index) if len(later) > 1 else later[0][0] if later else outcome
-        previous, is_blank = None, len(later) == 1 and self._is_blank(later[0][0])
+        previous = None
         for times, part in self._parts(size, sum(size for _, size in later), steps, weight):
             reached = self._after(seen, outcome, times)
             if (not reached or reached == previous) and self._all_inert(reached, index):
@@ -138,9 +149,6 @@ class StepCounter:
             previous, weight = reached, weight - part
             goes_on = times < steps and len(later) > 1
             for state, multiplier in reached:
-                if is_blank:
-                    self.ends[state] += multiplier * part
-                    continue
                 for after, more in self._after(state, rest, 1 if goes_on else steps - times):
                     if goes_on:
                         following[after, steps - times] += multiplier * more * part
@@ -149,6 +157,38 @@ class StepCounter:
             self.terms += 1
             if len(self.ends) > 256 or not self.terms % 256:
                 self._leave(len(following))
+
+    def _finish(self, seen: Seen, steps: int, weight: int) -> None:
+        """With the last class that matters. Where its steps lead is the same however many steps are left."""
+        (_, size), (_, rest) = self.classes[-2:]
+        known, further = self._endings.get(seen) or self._endings.setdefault(
+            seen, ([], self._exits_by_times(seen))
+        )
+        most = min(steps, size) if self.keeps_draws else steps
+        known += islice(further, max(0, most + 1 - len(known)))
+        last = min(most, len(known) - 1)
+        while last and known[last - 1] == known[last]:
+            last -= 1
+        for times, part in self._parts(size, rest, steps, weight) if last else ():
+            if times >= last:
+                break
+            weight -= part
+            for number, multiplier in known[times]:
+                self.exits[number] += multiplier * part
+        add_to(self.exits, [(number, multiplier * weight) for number, multiplier in known[last]])
+        self.terms += last // _KNOWN_TERMS
+
+    def _exits_by_times(self, seen: Seen) -> Iterator[_Exits]:
+        """After none, one, two… steps of that class, until more of them change nothing."""
+        index, previous = len(self.classes) - 2, None
+        for times in count():
+            reached = self._after(seen, self.classes[index][0], times)
+            yield [(number, multiplier) for state, multiplier in reached for number in self._left(*state)]
+            if (not reached or reached == previous) and self._all_inert(reached, index):
+                return
+            previous, self.terms = reached, self.terms + 1
+            if not self.terms % 256:
+                self.graph.require_room(len(self.graph.exits), self.bits, self.terms)
 
     def _parts(self, size: int, rest: int, steps: int, weight: int) -> Iterator[tuple[int, int]]:
         """For each number of steps that fall to a class, its part of the weight. Each follows from the last."""
@@ -198,7 +238,7 @@ class StepCounter:
     def _leave(self, waiting: int) -> None:
         """Most of the states in which steps end merge as they leave the stage."""
         for end, weight in self.ends.items():
-            for number in self.graph.leave(*end):
+            for number in self._left(*end):
                 self.exits[number] += weight
         self.ends.clear()
         self.graph.require_room(waiting + len(self.exits), self.bits, self.terms)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -25,6 +25,7 @@ from probtree.solve.engine.watchers import (
     step_all,
 )
 
+_REMEMBERED = 50_000
 _NOT_TAKEN = equally_likely((NONE,), None)
 _RULE_OUT = "rule such paths out with 'and' or with an earlier key"
 
@@ -88,6 +89,7 @@ class Machine:
         self.work = 0.0  # of all the walks through it
         self.keeps_draws = any(self._keeps)
         self.twins: dict[int, list[tuple[int, int]]] = {}  # by rule, the other urns equal to its own
+        self.after = lru_cache(_REMEMBERED)(self._after)  # each walk meets the positions of the one before
         self._resolved: dict[tuple[int, Observed], int | ProbtreeError] = {}
         self._whole_weights: dict[int, tuple[tuple[int, ...], int]] = {}
 
@@ -199,7 +201,7 @@ class Machine:
             self._whole_weights[rule] = tuple(numerators.values()), total
         return self._whole_weights[rule]
 
-    def after(self, position: Position, rule: int, branch: int) -> tuple[Position, bool]:
+    def _after(self, position: Position, rule: int, branch: int) -> tuple[Position, bool]:
         """The position after a branch, and whether the path then leaves however many steps remain."""
         fork, origin = self.forks[rule], self.origins[rule]
         assert fork

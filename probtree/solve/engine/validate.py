@@ -70,7 +70,7 @@ def _can_go_wrong(machine: Machine) -> bool:
 
 def _walk(machines: list[Machine], process: StagedProcess, reach: Reach) -> WeightedWalk:
     measurement = Measurement(Constant(True), Constant(True))
-    walk = WeightedWalk(machines, measurement, reach, stop_early=False)
+    walk = WeightedWalk(machines, measurement, reach, explores=True)
     walk.run(process.start, measurement.start)
     return walk
 

@@ -19,22 +19,26 @@ from probtree.solve.engine.sums import step_cost
 from probtree.solve.engine.watchers import Cue
 
 _FEW_STEPS = 8  # shortcuts do not pay below this
+_MOST_EXPLORED = 500
 _FEW_STATES = 16  # so many known states are within every limit, however many steps they take
 
 
 class WeightedWalk:
-    """With `stop_early`, a path is followed only until the measurement is done with it."""
+    """A path is followed until the measurement is done with it.
+
+    A walk that `explores` goes on to the end, and is only after the faults and the rules that it meets.
+    """
 
     def __init__(
         self,
         machines: list[Machine],
         measurement: Measurement,
         reach: Reach = "possible",
-        stop_early: bool = True,
+        explores: bool = False,
     ):
         self.machines, self.measurement = machines, measurement
         self.reach: Reach = reach
-        self.stop_early = stop_early
+        self.explores = explores
         self.rules_used: dict[int, set[int]] = {}
         self.urns_repeated: set[tuple[int, bool]] = set()
 
@@ -44,12 +48,13 @@ class WeightedWalk:
         ended: list[Weights[MeasurementState]] = []
         going, steps_taken = Weights({(start, seen): 1}), start.steps_taken
         for machine in dict.fromkeys(self.machines[start.stage :]):
-            graph = StateGraph(machine, self.measurement, self.reach, self.stop_early)
+            graph = StateGraph(machine, self.measurement, self.reach, not self.explores)
             entered: dict[int | None, Weights[int]] = {}  # by their most steps
             for (entry, seen), weight in going.numerators.items():
                 group = entered.setdefault(entry.most_steps, Weights({}, going.denominator))
                 add_to(group.numerators, [(graph.enter(entry.position, seen), weight)])
-            exits = _through_machine(graph, entered, steps_taken)
+            is_explored = self.explores and machine is self.machines[-1] and _has_few_states(graph, entered)
+            exits = Weights({}) if is_explored else _through_machine(graph, entered, steps_taken)
             machine.work += graph.work
             self.rules_used[machine.index] = graph.rules_used
             self.urns_repeated |= graph.urns_repeated
@@ -68,6 +73,15 @@ class WeightedWalk:
             if not going.numerators:
                 break
         return Weights.merged(ended)
+
+
+def _has_few_states(graph: StateGraph, entered: dict[int | None, Weights[int]]) -> bool:
+    """If so, each has been met once, however many steps pass through it."""
+    (steps, group), *others = entered.items()
+    if others or not steps or graph.machine.keeps_draws or not graph.machine.looks_back:
+        return False
+    states = graph.closure(list(group.numerators), _MOST_EXPLORED, steps)
+    return bool(states and graph.out_of(states))
 
 
 def _through_machine(
