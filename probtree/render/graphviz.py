@@ -89,6 +89,7 @@ def _look_and_place(item: Item) -> tuple[Hashable, Point]:
     """The look is all but the place and the owner. Lengths are rounded, as moving changes their last digits."""
     if isinstance(item, Text):
         return item[2:-1], item[:2]
+    style: Hashable
     if isinstance(item, Line):
         points, style = item.points, item[1:-1]
     else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import cache
 from itertools import count
 
@@ -12,9 +13,10 @@ from docx.enum.section import WD_ORIENT, WD_SECTION
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
 from docx.oxml.shape import CT_Inline
+from docx.oxml.table import CT_Tbl
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Pt
-from docx.table import _Cell
+from docx.table import Table, _Cell
 from docx.text.paragraph import Paragraph
 
 from probtree.notation import Node, NumberPolicy, plain
@@ -57,6 +59,7 @@ class _Writer:
         self._handout, self._is_key, self._conventions = handout, is_key, handout.conventions
         self._width = handout.layout.paper.room()[0]
         self._png = cache(lambda scene: png(scene, "builtin"))  # variants often share their blank figure
+        self._empty_box = cache(self._box)  # python-docx makes a table far more slowly than it is copied
         self.document, self._ids = docx.Document(), count(1)
         self._section, self._is_empty = self.document.sections[0], True
         self._section.left_margin = self._section.right_margin = self._section.top_margin = Pt(MARGIN)
@@ -187,9 +190,21 @@ class _Writer:
 
     def _add_box(self, task: Task, indent: float) -> None:
         """The room for the working, over the box for the answer."""
-        width = self._width - indent
-        own = min(task.answer_width, width - _POINTS_WIDTH)
-        table = self.document._body.add_table(2, 2, Pt(width))  # which measures no sections
+        empty = self._empty_box(self._width - indent, task.answer_width, task.room)
+        table = Table(deepcopy(empty._tbl), empty._parent)
+        self._section._sectPr.addprevious(table._tbl)
+        (room, _), (name, box) = (row.cells for row in table.rows)
+        self._fill(name, ANSWER, WD_ALIGN_PARAGRAPH.RIGHT)
+        self._fill(box, task.answer if self._is_key else "", WD_ALIGN_PARAGRAPH.CENTER, _INK)
+        for index, line in enumerate(task.working().lines if self._is_key else ()):
+            add_text(room.add_paragraph() if index else room.paragraphs[0], line, self._conventions, _INK)
+        for paragraph in room.paragraphs:
+            shape = paragraph.paragraph_format
+            shape.keep_with_next, shape.space_before, shape.space_after = True, Pt(4), Pt(0)
+
+    def _box(self, width: float, answer_width: float, room: float) -> Table:
+        own, indent = min(answer_width, width - _POINTS_WIDTH), self._width - width
+        table = Table(CT_Tbl.new_tbl(2, 2, Pt(width)), self.document)
         table.autofit = False
         table._tbl.tblPr.insert_element_before(
             element("w:tblInd", w=round(20 * indent), type="dxa"), "w:tblLayout"
@@ -199,17 +214,11 @@ class _Writer:
             column.width = Pt(size)
             for cell in column.cells:
                 cell.width = Pt(size)
-        for row, height in zip(table.rows, (task.room, ANSWER_HEIGHT), strict=True):
+        for row, height in zip(table.rows, (room, ANSWER_HEIGHT), strict=True):
             row.height = Pt(height)
-        room, (name, box) = table.cell(0, 0).merge(table.cell(0, 1)), table.rows[1].cells
-        box._tc.get_or_add_tcPr().append(_borders("w:tcBorders", 8, "000000"))
-        self._fill(name, ANSWER, WD_ALIGN_PARAGRAPH.RIGHT)
-        self._fill(box, task.answer if self._is_key else "", WD_ALIGN_PARAGRAPH.CENTER, _INK)
-        for index, line in enumerate(task.working().lines if self._is_key else ()):
-            add_text(room.add_paragraph() if index else room.paragraphs[0], line, self._conventions, _INK)
-        for paragraph in room.paragraphs:
-            shape = paragraph.paragraph_format
-            shape.keep_with_next, shape.space_before, shape.space_after = True, Pt(4), Pt(0)
+        table.cell(0, 0).merge(table.cell(0, 1))
+        table.cell(1, 1)._tc.get_or_add_tcPr().append(_borders("w:tcBorders", 8, "000000"))
+        return table
 
     def _fill(
         self, cell: _Cell, node: Node, alignment: WD_ALIGN_PARAGRAPH, colour: str | None = None
