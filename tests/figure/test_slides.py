@@ -2,13 +2,12 @@
 
 import io
 import logging
-from itertools import pairwise
 
 import pptx
 import pytest
 
 import probtree
-from probtree.figure.scene import Line, Text
+from probtree.figure.scene import Line, Shape, Text
 from tests.figure.geometry import collisions
 from tests.figure.samples import example, scene, strings
 
@@ -87,16 +86,18 @@ def test_fractions_are_stacked_at_full_size_unless_inline():
     assert "2/3" in strings(scene("rain", fractions="inline"), "branch")
 
 
-def test_crowded_fractions_do_not_stand_in_one_column():
-    tree = probtree.loads("stages: [{name: Ball, urn: {a: 3, b: 2, c: 2}, repeat: 2, replace: false}]")
-    sixths = [
-        item.box
-        for item in scene(tree).items
-        if isinstance(item, Text) and item.role == "branch" and item.string == "6"
-    ]
-    assert len(sixths) == 9
-    for upper, lower in pairwise(sorted(sixths, key=lambda box: box.top)):
-        assert upper.right < lower.left or lower.right < upper.left
+def test_crowded_fractions_stand_level_with_their_own_outcome():
+    frame = scene(probtree.loads("stages: [{name: Die, branches: 1..6}]"))
+    for node in frame.nodes[1:]:
+        (box,) = (
+            item.box
+            for item in frame.items
+            if isinstance(item, Shape) and item.owner == node.id and item.role == "node"
+        )
+        top, bottom = (
+            item.box for item in frame.items if isinstance(item, Text) and item.owner == f"to{node.id}"
+        )
+        assert top.bottom < box.centre[1] < bottom.top
 
 
 def test_a_column_of_joints_is_rounded_alike():

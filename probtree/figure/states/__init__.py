@@ -308,15 +308,14 @@ class _Picture:
         back = (shaft[-1] - tip) / abs(shaft[-1] - tip)
         base, wing = tip + back * length, back * 1j * half_width
         style = style._replace(line_width=min(style.line_width, self._theme.size / 7))
-        for piece in (*before, [*shaft, base]):
-            points = _points(
-                [piece[0], piece[-1]]
-                if is_straight(piece)
-                else [*piece[: -1 : 1 + len(piece) // _MOST_POINTS], piece[-1]]
-            )
-            for line in strokes(points, style, self._theme.size, owner):
-                yield line if owner and piece[-1] == base else line._replace(role="")
+        drawn = (_points(_thinned(piece)) for piece in (*before, [*shaft, base]))
+        yield from strokes(drawn, style, self._theme.size, owner)
         yield polygon(_points([tip, base + wing, base - wing]), style.line)
+
+
+def _thinned(curve: Curve) -> Curve:
+    step = len(curve) if is_straight(curve) else 1 + len(curve) // _MOST_POINTS
+    return [*curve[:-1:step], curve[-1]]
 
 
 def _points(curve: Curve) -> tuple[Point, ...]:

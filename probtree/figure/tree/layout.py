@@ -21,7 +21,8 @@ _LONGEST_FAN = 13
 _EVENNESS = 1.2  # how much broader a fork may grow to have its branches evenly spaced
 _SLOPE_SHARE = 0.56  # how far along a sloping line its number sits
 _TALL = 1.5  # a taller number is a stacked fraction, or a box for one
-_WIDEST_RUNG = 1.8  # of a stacked fraction that is narrow enough to stand aside on its shelf
+_STUB = 0.7  # of a shelf on each side of a number that breaks it
+_BETWEEN_INSETS = 0.4
 _APART = 0.5  # between a tall number and a line or a number that is not its own
 
 
@@ -35,9 +36,7 @@ class Spacing(NamedTuple):
     lead: float  # of the slope before a shelf
     fan: float  # the least run of a fork, for each em of its rise
     gap: float  # before the results
-    is_packed: bool = (
-        False  # the last level saves height: flat numbers get shelves, and tall ones are staggered
-    )
+    is_packed: bool = False  # the last level saves height: its numbers stand on shelves, or in them
 
 
 ROOMY = Spacing((0.7, 0.42), (0.6, 0.4, 0.24), 0.28, 3.2, 2.4, 0.75, 1.3)
@@ -54,12 +53,12 @@ class Placement:
         "box",
         "children",
         "column",
+        "is_inset",
         "last",
         "level",
         "margin",
         "parent",
         "reach",
-        "shift",
         "side",
         "tag",
     )
@@ -76,7 +75,7 @@ class Placement:
         # Numbers over shelves may rise into the band before, as far as its last line.
         self.reach = self.last = 0.0
         self.side = 0  # of a sloping line that the tag is on; 0 for a shelf
-        self.shift = 0.0  # of the tag from the middle of its shelf
+        self.is_inset = False  # the tag stands in a break in its shelf
         if parent:
             parent.children.append(self)
 
@@ -124,23 +123,20 @@ class TreeLayout:
                 self.overhangs[level] = max(0, heading[self._along] - self.lengths[level]) / 2
         last = [child for parent in forks[-1] for child in parent.children]
         is_packed = style.spacing.is_packed and not style.down
-        is_tall = any(child.tag[1] > _TALL * style.em for child in last)
-        in_pairs = all(len(fork.children) == 2 for fork in forks[-1])
-        has_all_leaves = len(last) == len(placements) - sum(map(len, forks))
-        self._staggered = 0.0  # how far the last level's numbers are from the middle of their lines
-        beyond = 0.0
+        # Over a crowded shelf, a stacked fraction would be as near to the branch above.
+        is_crowded = is_packed or (not style.down and any(len(fork.children) > 2 for fork in forks[-1]))
+        has_insets = is_crowded and any(child.tag[1] > _TALL * style.em for child in last)
         for level in range(count - 1, 0, -1):
             if style.names_on_branches:
                 self._spread(level, forks[level], shelved=True)
             elif level < count - 1 or style.shelve_last:
                 self._spread(level, forks[level], level == count - 1)
-            elif is_packed and is_tall and in_pairs and has_all_leaves:
-                beyond = self._stagger(forks[level])
             else:
-                self._spread(level, forks[level], is_packed and not is_tall)
-        is_heading_wide = max(self.overhangs[-2:]) > _APART * style.em  # or else a number may rise beside it
-        placements[0].before = max(placements[0].before + beyond * is_heading_wide, placements[0].reach)
-        placements[0].after += beyond
+                for child in last if has_insets else ():
+                    child.is_inset, half = True, (child.tag[1] + _BETWEEN_INSETS * style.em) / 2
+                    child.before, child.after = max(child.before, half), max(child.after, half)
+                self._spread(level, forks[level], is_packed or has_insets)
+        placements[0].before = max(placements[0].before, placements[0].reach)
         self.starts = [0.0]
         for level in range(1, count):
             self.starts.append(self.starts[-1] + self.lengths[level - 1] + self._gaps[level])
@@ -172,8 +168,8 @@ class TreeLayout:
         height = (self.lengths[placement.level] if self.style.down else placement.box[1]) / 2
         return Box(x - width, y - height, x + width, y + height)
 
-    def branch(self, placement: Placement) -> tuple[tuple[Point, ...], Point]:
-        """The line from the placement's parent, and the centre of its tag."""
+    def branch(self, placement: Placement) -> tuple[list[tuple[Point, ...]], Point]:
+        """The line from the placement's parent, in two pieces if its tag is inset; and the centre of its tag."""
         parent, level, point = placement.parent, placement.level, self.point
         assert parent
         end = self.starts[level]
@@ -181,6 +177,11 @@ class TreeLayout:
         line = [point(start, parent.across)]
         if parent.column < level - 1:  # the path skips a stage
             line.insert(0, point(self.starts[parent.level] + self.lengths[parent.level], parent.across))
+        if placement.is_inset:
+            middle, half = end - self._shelves[level] / 2, placement.tag[0] / 2 + self._clear
+            before = [point(x, placement.across) for x in (end - self._shelves[level], middle - half)]
+            after = point(middle + half, placement.across), point(end, placement.across)
+            return [(*line, *before), after], point(middle, placement.across)
         if placement.side:
             along, across = self._beside_slope(placement, placement.across - parent.across, placement.tag)
             centre = point(start + along, parent.across + across)
@@ -189,11 +190,9 @@ class TreeLayout:
             shelf = self._gaps[level] if is_level else self._shelves[level]
             line += [] if is_level else [point(end - shelf, placement.across)]
             aside = placement.tag[self._across] / 2 + self._clear
-            centre = point(
-                end - shelf / 2 + placement.shift, placement.across + (aside if self.style.down else -aside)
-            )
+            centre = point(end - shelf / 2, placement.across + (aside if self.style.down else -aside))
         line.append(point(end, placement.across))
-        return tuple(line), centre
+        return [tuple(line)], centre
 
     def _spread(self, level: int, parents: list[Placement], shelved: bool) -> None:
         """Space the children at this level, size the gap before it, and widen their parents' bands to suit."""
@@ -216,14 +215,8 @@ class TreeLayout:
         if not all(child.side for child in children):
             # A shelf that is hardly longer than a fraction would look like its bar.
             shelf = longest + max(2.8 * self._clear, 1.6 * em * (tallest > _TALL * em))
-            is_ladder = (
-                interlocks and tallest > _TALL * em and widest < _WIDEST_RUNG * em and len(parents) > 1
-            )
-            if is_ladder and not any(child.children for child in children):
-                # In one column, fractions and shelves would run together, so every other fraction stands aside.
-                shelf += (aside := widest + _APART * em)
-                for index, child in enumerate(children):
-                    child.shift = aside * (index % 2 - 0.5)
+            if children[0].is_inset:
+                shelf = longest + 2 * (self._clear + _STUB * em)
             self._shelves[level] = max(self._shelves[level], shelf)
             crossing = 3 * em * (self.style.shelve_last and level == len(self.lengths) - 1)
             gap = max(gap, self._shelves[level] + crossing + max(spacing.lead * em, 0.55 * fan))
@@ -232,31 +225,10 @@ class TreeLayout:
         for parent in parents:
             self._enclose(parent, interlocks)
 
-    def _stagger(self, parents: list[Placement]) -> float:
-        """Space pairs of leaves so closely that the number under one stands beside the number over the next.
-
-        Returns how far the outermost numbers reach beyond the tree's band.
-        """
-        em, beyond = self.style.em, 0.0
-        widest, tallest = map(
-            max, zip(*(child.tag for parent in parents for child in parent.children), strict=True)
-        )
-        self._staggered = (widest + _APART * em) / 2 + self.style.stretch / 6
-        gap = max(2 * widest + 2.6 * em, sum(self.overhangs[-2:]) + em) + self.style.stretch
-        self._gaps[-1] = gap
-        for parent in parents:
-            parent.children[0].side, parent.children[1].side = -1, 1
-            rise = self._stack(parent)
-            self._enclose(parent, interlocks=True)
-            line = rise * (0.5 + (self._staggered + widest / 2) / gap)
-            number = tallest + self._clear * hypot(1, rise / gap)
-            band = line + (number + _APART * em) / 2  # two such bands leave room for one number
-            parent.before, parent.after = max(parent.before, band), max(parent.after, band)
-            beyond = max(beyond, line + number - min(parent.before, parent.after))
-        return beyond
-
     def _headroom(self, placement: Placement) -> float:
         """From a shelf to the next line, past its number."""
+        if placement.is_inset:
+            return 0
         is_tall = not self.style.down and placement.tag[1] > _TALL * self.style.em
         return (
             self._clear
@@ -303,6 +275,4 @@ class TreeLayout:
         secant = hypot(1, slope)
         distance = (length * slope + breadth) / secant + clear
         along = max(_SLOPE_SHARE * gap - distance * slope / secant, length + clear)
-        if self._staggered and placement.level == len(self.lengths) - 1:
-            along = gap / 2 - placement.side * self._staggered
         return along, placement.side * (slope * (along + length) + breadth + clear * secant)

@@ -79,10 +79,11 @@ class MeasuredDecisions(MeasuredTree):
             along += 0 if self._down else self.placements[node].box[0] - side - 1.3 * self.theme.size
         return Box.centred(layout.point(along, self.placements[node].across), side, side)
 
-    def _branch(self, node: DiagramNode) -> tuple[tuple[Point, ...], Point]:
-        points, centre = super()._branch(node)
+    def _branch(self, node: DiagramNode) -> tuple[list[tuple[Point, ...]], Point]:
+        (points,), centre = super()._branch(node)
         box = self._symbol(node)
-        return (*points[:-1], (box.centre[0], box.top) if self._down else (box.left, box.centre[1])), centre
+        end = (box.centre[0], box.top) if self._down else (box.left, box.centre[1])
+        return [(*points[:-1], end)], centre
 
     def _on_branch(self, node: DiagramNode, centre: Point, style: NodeStyle) -> list[Item]:
         """The name starts the shelf and the number ends it, so that both line up down a level."""

@@ -97,11 +97,11 @@ class MeasuredTree:
         for node in sorted(nodes, key=lambda node: RANK[styles[node].emphasis]):
             if node.parent:
                 style, owner = styles[node], f"to{node.id}"
-                points, centre = self._branch(node)
+                pieces, centre = self._branch(node)
                 if node.correction:
                     dash: Dash = "dotted" if node.correction.follows else "dashed"
                     style = style._replace(line=self.theme.wrong, line_width=self.theme.size / 7, dash=dash)
-                items += strokes(points, style, self.theme.size, owner)
+                items += strokes(pieces, style, self.theme.size, owner)
                 items += self._on_branch(node, centre, style)
         return items
 
@@ -173,7 +173,7 @@ class MeasuredTree:
             room,
         )
 
-    def _branch(self, node: DiagramNode) -> tuple[tuple[Point, ...], Point]:
+    def _branch(self, node: DiagramNode) -> tuple[list[tuple[Point, ...]], Point]:
         return self.layout.branch(self.placements[node])
 
     def _on_branch(self, node: DiagramNode, centre: Point, style: NodeStyle) -> list[Item]:

@@ -66,8 +66,14 @@ def strongest(styles: Iterable[NodeStyle], theme: Theme) -> NodeStyle:
     return first._replace(number=theme.text, shared=shared) if shared else first
 
 
-def strokes(points: tuple[Point, ...], style: NodeStyle, em: float, owner: str) -> list[Line]:
-    """A branch's line; or one for each highlight that shares it, side by side."""
+def strokes(pieces: Iterable[tuple[Point, ...]], style: NodeStyle, em: float, owner: str) -> list[Line]:
+    """A branch, which its number may break in two. The first piece stands for it."""
+    first, *others = (_stripes(points, style, em, owner) for points in pieces)
+    return first + [line._replace(role="") for lines in others for line in lines]
+
+
+def _stripes(points: tuple[Point, ...], style: NodeStyle, em: float, owner: str) -> list[Line]:
+    """A line for each highlight that shares the branch, side by side."""
     if not style.shared:
         return [Line(points, style.line, style.line_width, style.dash, "branch", owner)]
     styles = (style, *style.shared)
