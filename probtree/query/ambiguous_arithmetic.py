@@ -99,8 +99,8 @@ def _refuse_after_frequency(term: Term, left: Term, right: Term) -> None:
 
 
 def refuse_dash_as_range(term: Term) -> None:
-    match = term.op != NUMERAL and re.fullmatch(r"([\d.]+)(?:-| ?– ?)([\d.]+)", term.bare_text)
-    if match and isinstance(term.node, Number) and term.node.value < 0:
+    is_negative = isinstance(term.node, Number) and not has_letters(term.node.value) and term.node.value < 0
+    if match := is_negative and re.fullmatch(r"([\d.]+)(?:-| ?– ?)([\d.]+)", term.bare_text):
         hint = f"for a range, write in {match[1]}..{match[2]}; to subtract, write {match[1]} - {match[2]}"
         raise ProbtreeError(f"'{term.text}' is ambiguous: it may be a range or a difference", hint=hint)
 

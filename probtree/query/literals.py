@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -151,13 +152,14 @@ def _with_point(digits: str, comma_is_usual: bool) -> str:
     )
 
 
+@lru_cache(4096)  # each check of a fork asks again
 def read_outcome(name: str) -> Fraction | None:
     """The value of an outcome that reads as a number: `6`, `-1.5`, `1/2`, `20%`, `$5`."""
     if name[:1].isalpha():
         return None
     if bare := _BARE_DECIMAL.fullmatch(name):
         whole, decimals = bare.groups("")
-        return Fraction(int(whole + decimals), 10 ** len(decimals))
+        return Fraction(int(whole + decimals), 10 ** len(decimals)) if decimals else Fraction(int(whole))
     text = name.strip(CURRENCY_SIGNS + " ")
     sign = -1 if text[:1] and text[0] in MINUS_SIGNS else 1
     text = (text[1:] if sign < 0 else text.removeprefix("+")).lstrip(CURRENCY_SIGNS)
