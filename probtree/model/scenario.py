@@ -10,6 +10,7 @@ from probtree.errors import Place
 from probtree.letters import Letters
 from probtree.model.exercise import ExerciseFigure, Question
 from probtree.model.expressions import (
+    NONE,
     WHOLE,
     Arithmetic,
     Do,
@@ -134,6 +135,12 @@ class Stage(NamedTuple):
     def has_fixed_length(self) -> bool:
         """Whether `most_steps` is the number of its steps, on a path that does not stop."""
         return self.until is None and self.times is None
+
+    @property
+    def may_have_gaps(self) -> bool:
+        """Whether one of its steps may be left out and a later one taken."""
+        forks = [rule.fork for rule in self.rules if rule.fork != "stop"]
+        return not forks or not all(isinstance(fork, Fork) and NONE not in fork.outcomes for fork in forks)
 
     @property
     def is_numeric(self) -> bool:

@@ -15,7 +15,6 @@ from probtree.model.arithmetic import MINUS_ONE, ONE, RELATIONS, operate, refuse
 from probtree.model.expressions import (
     ALWAYS,
     LAST,
-    NONE,
     WHOLE,
     Aggregate,
     Arithmetic,
@@ -33,13 +32,15 @@ from probtree.model.expressions import (
     RoundPattern,
     Step,
     When,
+    conjuncts,
     free_steps,
     is_irrational,
     varies,
 )
-from probtree.model.scenario import Fork, Stage
+from probtree.model.scenario import Stage
 from probtree.numbers import Number
 from probtree.query.names import folded, tidied
+from probtree.solve.engine.latest import Ending, Latest, is_ending, with_endings_joined
 from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.numbered import Numbered, joined
 from probtree.solve.engine.per_round import PerRound, Slot
@@ -83,6 +84,8 @@ class Compiler:
         return self._events[event]
 
     def _event(self, event: Event) -> Watcher:
+        if is_ending(tests := conjuncts(event)):
+            return Ending(self._stages_of(tests[0].step), tests)
         if isinstance(event, Is):
             return self._if_among(event, True, False)
         if isinstance(event, Not):
@@ -90,7 +93,8 @@ class Compiler:
                 lambda truth: truth if is_missing(truth) else not truth, [self.event(event.event)]
             )
         if isinstance(event, Logic):
-            return _logical(event.op == "or", [self.event(part) for part in event.parts])
+            parts = with_endings_joined(event.parts) if event.op == "and" else event.parts
+            return _logical(event.op == "or", [self.event(part) for part in parts])
         if isinstance(event, Pattern):
             return self._pattern(event)
         if isinstance(event, RoundPattern):
@@ -152,20 +156,14 @@ class Compiler:
             step, lambda stage: {o: plain_number(factor * value) for o, value in stage.values.items()}
         )
 
+    def _stages_of(self, step: Step) -> dict[int, Stage]:
+        return dict(enumerate(self.stages)) if step.stage == LAST else {step.stage: self.stages[step.stage]}
+
     def _step(self, step: Step, table: Callable[[Stage], Table], missing: Observed = None) -> Watcher:
-        indices = range(len(self.stages)) if step.stage == LAST else [step.stage]
-        tables = {index: table(self.stages[index]) for index in indices}
+        tables = {index: table(stage) for index, stage in self._stages_of(step).items()}
         if step.position > 0:
             return Numbered(step.stage, {step.position: tables[step.stage]}, missing)
-        back = -step.position
-        return Scan(
-            tables,
-            (),
-            lambda recent, entry: (*recent, entry)[-back:],
-            lambda recent: recent[0] if len(recent) == back else missing,
-            is_ordered=True,
-            horizon=back,
-        )
+        return Latest(tables, -step.position, missing)
 
     def _pattern(self, event: Pattern) -> Watcher:
         stage = self.stages[event.stage]
@@ -185,7 +183,7 @@ class Compiler:
 
     def _in_order(self, event: InOrder) -> Watcher:
         wanted, stage = event.outcomes, self.stages[event.stage]
-        if wanted and not _may_have_gaps(stage):
+        if wanted and not stage.may_have_gaps:
             tables = {each: _choice(each, True, False, stage) for each in set(wanted)}
             steps = dict(enumerate(map(tables.__getitem__, wanted), 1))
             listed = Numbered(event.stage, steps, False, operator.and_, True, False)
@@ -253,7 +251,10 @@ class Compiler:
         """A count that passes `most` need go no further."""
         compiler = _RoundCompiler(self)
         one = compiler.event(node.of) if isinstance(node.of, Event) else compiler.quantity(node.of)
-        outcomes = {s: self.stages[s].outcomes for s in self.stages[node.stage].round or [node.stage]}
+        stages, read = self.stages[node.stage].round or [node.stage], {s.stage for s in free_steps(node.of)}
+        # Like `sum(Die)`, `sum(Die^2)` passes over the rounds that skip the die.
+        stages = list(read) if len(read) == 1 and not isinstance(node.of, Event) else stages
+        outcomes = {s: self.stages[s].outcomes for s in stages}
         start: Observed = False if isinstance(node, RoundPattern) else 0
         if node.op in _RANKED:
             start = Failure(f"{node.op}(…) has no value, since {self.stages[node.stage].name} is never taken")
@@ -355,12 +356,6 @@ def linear_terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Q
 
 def _choice(outcomes: frozenset[str], then: Observed, otherwise: Observed, stage: Stage) -> Table:
     return {outcome: then if outcome in outcomes else otherwise for outcome in stage.outcomes}
-
-
-def _may_have_gaps(stage: Stage) -> bool:
-    """Whether one of its steps may be left out and a later one taken."""
-    forks = [rule.fork for rule in stage.rules if rule.fork != "stop"]
-    return not forks or not all(isinstance(fork, Fork) and NONE not in fork.outcomes for fork in forks)
 
 
 def _own_names(stage: Stage) -> Table:

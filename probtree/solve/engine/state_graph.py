@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Hashable
 from functools import cache, cached_property, lru_cache
+from itertools import filterfalse
 from math import inf
 from typing import Literal, NamedTuple
 
 from probtree.model.expressions import NONE
-from probtree.model.scenario import Fork
 from probtree.solve.engine import limits
+from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.machine import Machine, Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.numbered import Numbered
@@ -17,6 +18,8 @@ from probtree.solve.engine.watchers import END, Cue, Handover, Table, Watcher, s
 
 _STEADY_STEPS = 4
 _FORK_WORK = 8  # branches, for working out a fork that varies
+
+_Named = dict[str, int]  # branches by their outcomes
 
 
 class Exit(NamedTuple):
@@ -70,10 +73,15 @@ class StateGraph:
         self._size = sum(watcher.size for watcher in self._watchers)
         self._most_states = limits.MAX_CELLS // self._size
         self.most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
+        # Inside a loop that only `until` can end, another round is sure to follow.
+        goes_on = machine.stage.most_steps is None and machine.stage.times is None and not machine.stops
+        sure = [] if machine.stage.may_have_gaps or machine.stage.round else [machine.index]
+        self._forgets = forgetful(self._watchers[:2], sure) if goes_on and reach == "possible" else []
         self._numbers: dict[Inside | Exit, int] = {}
         self.moves: dict[int, Move] = {}
         self.cued = cache(self._cued)
         self._fork_at = lru_cache(256)(self._fork)  # a position recurs with many states of the measurement
+        self._alike_at = lru_cache(1)(self._alike)
         self._classes: dict[tuple[int, tuple[str, ...]], list[list[int]]] = {}
 
     @cached_property
@@ -265,19 +273,28 @@ class StateGraph:
         has_one_fork = len(machine.stages) == len(machine.rules) == 1 and machine.forks[0] is not None
         return has_one_fork and any(isinstance(watcher, Distinct) for watcher in self.unordered)
 
-    def _up_to_names(
-        self, fork: Fork, classes: list[tuple[int, int]], held: frozenset[str]
-    ) -> list[tuple[int, int]]:
-        """The first new outcome stands for all the new ones, so a state tells only how many have occurred."""
+    def _alike(self, rule: int, left: tuple[tuple[int, ...], ...]) -> tuple[list[tuple[int, _Named]], int]:
+        """Groups of classes that only `Distinct` tells apart, with the weight of each member; and the total."""
         tables = [w.tables[self.machine.index] for w in self._readers if not isinstance(w, Distinct)]
         tables += self.measurement.increments(self.machine.index)
-        pooled: dict[Hashable, tuple[int, int]] = {}
+        groups: dict[tuple[int, Hashable], _Named] = {}
+        classes, total = self.branches(Position((), Memory(), left), rule)
         for branch, weight in classes:
-            outcome = fork.outcomes[branch]
-            key = weight, outcome in held, outcome == NONE, *(table.get(outcome) for table in tables)
-            first, total = pooled.get(key, (branch, 0))
-            pooled[key] = first, total + weight
-        return list(pooled.values())
+            outcome = self.machine.outcomes(rule)[branch]
+            meaning = outcome == NONE, *(table.get(outcome) for table in tables)
+            groups.setdefault((weight, meaning), {})[outcome] = branch
+        return [(weight, group) for (weight, _), group in groups.items()], total
+
+    def _up_to_names(
+        self, position: Position, rule: int, held: frozenset[str]
+    ) -> tuple[list[tuple[int, int]], int]:
+        """The first new outcome stands for all the new ones, so a state tells only how many have occurred."""
+        (groups, total), classes = self._alike_at(rule, position.left), []
+        for weight, group in groups:
+            old = len(held.intersection(group))
+            for choose, count in ((filter, old), (filterfalse, len(group) - old)):
+                classes += [(group[next(choose(held.__contains__, group))], weight * count)] if count else []
+        return classes, total
 
     def _fork(self, position: Position, held: frozenset[str] | None) -> _Fork:
         machine, rule = self.machine, self.rule_at(position)
@@ -285,9 +302,9 @@ class StateGraph:
             return _Fork(rule, [])
         if self.reach == "possible":
             machine.require_drawable(position, rule)
-        classes, total = self.branches(position, rule)
-        if held is not None:
-            classes = self._up_to_names(fork, classes, held)
+        classes, total = (
+            self.branches(position, rule) if held is None else self._up_to_names(position, rule, held)
+        )
         branches = []
         for branch, weight in classes:
             reached, is_over = machine.after(position, rule, branch)
@@ -308,6 +325,8 @@ class StateGraph:
         stage = machine.stage_of(rule)
         for outcome, weight, reached, is_over in branches:
             for state, multiplier in self.measurement.after(seen, stage, outcome):
+                for sure in () if is_over or reached.turn else self._forgets:
+                    ((state, _),) = self.measurement.after(state, sure, GOES_ON)
                 for number in (
                     self.leave(reached.memory, state) if is_over else (self.number(Inside(reached, state)),)
                 ):

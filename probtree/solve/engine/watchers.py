@@ -45,7 +45,11 @@ class Cue:
         self.numbers = numbers
 
 
-Signal = str | OnlyLeft | Handover | Cue
+class GoesOn:
+    """In place of an outcome: the stage takes another step before the watcher's value is asked for."""
+
+
+Signal = str | OnlyLeft | Handover | Cue | GoesOn
 
 
 class Failure(NamedTuple):
@@ -126,10 +130,8 @@ class Scan(Watcher):
         fold: Callable[[Any, Observed], Hashable],
         finish: Callable[[Any], Observed],
         is_ordered: bool,
-        horizon: int = 0,
     ) -> None:
         super().__init__(tables)
-        self.horizon = horizon
         self.start, self._fold, self._finish, self._is_ordered = start, fold, finish, is_ordered
 
     def ordered_steps(self, stage: int) -> float:
