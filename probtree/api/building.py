@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Unpack
 from probtree.api.figure import Figure, warn_of_stale_frames
 from probtree.api.loading import Overrides, Settings, drawing_options, load, load_sharing, read_settings
 from probtree.api.tree import Tree
-from probtree.errors import Diagnostic, Place, ProbtreeError, located, suggestion
+from probtree.errors import Diagnostic, Place, ProbtreeError, located
 from probtree.figure.options import Options
 from probtree.files import (
     FilePath,
@@ -24,7 +24,7 @@ from probtree.files import (
 from probtree.model.scenario import FigureEntry
 from probtree.progress import with_progress
 from probtree.query.names import folded
-from probtree.render import FORMATS
+from probtree.render import known_format
 
 ENDINGS = (".yaml", ".yml", ".json")
 _RENAME = "give one another name under 'figures'"
@@ -107,11 +107,7 @@ def _formats(formats: object) -> list[str]:
     words = formats.split(",") if isinstance(formats, str) else formats
     if not isinstance(words, Iterable):
         words = [words]
-    names = [str(word).strip(" .").lower() for word in words]
-    for name in names:
-        if name not in FORMATS:
-            raise ProbtreeError(f"unknown figure format '{name}'", hint=suggestion(name, FORMATS))
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(known_format(str(word).strip(" .").lower()) for word in words))
 
 
 def _jobs(trees: dict[str, Tree], failures: list[Diagnostic]) -> Iterator[_Job]:

@@ -10,12 +10,13 @@ from functools import partial
 from itertools import count, takewhile
 
 from probtree.errors import ProbtreeError, listing
+from probtree.figure.drawing import draw
 from probtree.figure.legibility import small_text_hint
 from probtree.figure.options import QUERY_VIEWS, Options
 from probtree.figure.scene import Scene
 from probtree.files import STANDARD_STREAM, FilePath, ending_of, path_text, write_files
 from probtree.letters import DependsOnLetter
-from probtree.render import FORMATS, SINGLE_FRAME, render
+from probtree.render import FORMATS, SINGLE_FRAME, html, render
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
@@ -44,8 +45,6 @@ class Figure:
     def to_bytes(self, format: str = "svg") -> bytes:
         """The file's content. A format that holds a single frame gets the last."""
         if format == "html":
-            from probtree.render import html
-
             return html.write(self.frames, self._upright_frames(), self.options.conventions)
         if format in ("gv", "dot"):  # Graphviz's own labels cannot stack a fraction
             return render(self._lay_out(self.options._replace(fractions="inline")), format)
@@ -153,8 +152,6 @@ def _frames_of_view(solver: Answerer, options: Options) -> Frames:
         ):
             options.refuse("simulate", "this view, only to a tree, a curve or bars")
     if isinstance(solver, Solver):
-        from probtree.figure.drawing import draw
-
         return draw(solver, options)
     from probtree.figure import charts
     from probtree.solve.continuous import ContinuousSolver

@@ -23,19 +23,13 @@ def overview_lines(tree: Tree, digits: int | None) -> list[str]:
         assert isinstance(solver, ContinuousSolver)
         return [plain(line, conventions) for line in summary_lines(solver, digits)]
     if solver.has_policy:
-        lines = [*tree.preview(_LEAVES_WHEN_FOLDED, digits=digits).to_bytes("txt").decode().splitlines(), ""]
-        return lines + [
-            line for result in overview_results(tree) for line in result_lines(result, digits, conventions)
-        ]
-    depth = _depth(solver)
-    lines = [*tree.draw(depth=depth, digits=digits).to_bytes("txt").decode().splitlines(), ""]
-    for step in solver.expand(depth).steps:
-        lines += result_lines(_distribution(solver, [step]), digits, conventions)
-    return lines + [
-        line
-        for name in solver.scenario.unknowns
-        for line in result_lines(solver.answer(name), digits, conventions)
-    ]
+        figure, results = tree.preview(_LEAVES_WHEN_FOLDED, digits=digits), overview_results(tree)
+    else:
+        figure = tree.draw(depth=(depth := _depth(solver)), digits=digits)
+        results = [_distribution(solver, [step]) for step in solver.expand(depth).steps]
+        results += map(solver.answer, solver.scenario.unknowns)
+    lines = (line for result in results for line in result_lines(result, digits, conventions))
+    return [*figure.to_bytes("txt").decode().splitlines(), "", *lines]
 
 
 def overview_results(tree: Tree) -> list[Result]:

@@ -15,31 +15,28 @@ if TYPE_CHECKING:
 # Formats are named by their file endings.
 FORMATS = ("svg", "png", "pdf", "gv", "dot", "tex", "pptx", "html", "mmd", "txt")
 SINGLE_FRAME = ("svg", "png", "gv", "dot", "mmd")  # a figure of several frames needs a file for each
-_WRITERS = {
-    "gv": "dot",
-    "dot": "dot",
-    "tex": "tikz",
-    "pptx": "pptx",
-    "html": "html",
-    "mmd": "mermaid",
-    "txt": "terminal",
-}
+# Formats whose module has another name.
+_WRITERS = {"gv": "dot", "tex": "tikz", "mmd": "mermaid", "txt": "terminal"}
+
+
+def known_format(format: str) -> str:
+    if format not in FORMATS:
+        raise ProbtreeError(f"unknown figure format '{format}'", hint=suggestion(format, FORMATS))
+    return format
 
 
 @collector_paused()
 def render(frames: Sequence[Scene], format: str, engine: str = "graphviz") -> bytes:
     """The bytes of a file. A format that holds a single frame gets the last, which is the whole figure."""
-    if format not in FORMATS:
-        raise ProbtreeError(f"unknown figure format '{format}'", hint=suggestion(format, FORMATS))
-    if format in SINGLE_FRAME:
+    if known_format(format) in SINGLE_FRAME:
         frames = frames[-1:]
-    if format in _WRITERS:
-        written: bytes = import_module(f"probtree.render.{_WRITERS[format]}").write(frames)
-        return written
     if format == "svg":
         from probtree.render.graphviz import svg_of
 
         return svg_of(frames[0], engine)
-    from probtree.render import typeset
+    if format in ("png", "pdf"):
+        from probtree.render import typeset
 
-    return typeset.png(frames[0], engine) if format == "png" else typeset.pdf(frames, engine)
+        return typeset.png(frames[0], engine) if format == "png" else typeset.pdf(frames, engine)
+    written: bytes = import_module(f"probtree.render.{_WRITERS.get(format, format)}").write(frames)
+    return written

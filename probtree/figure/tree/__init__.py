@@ -57,9 +57,8 @@ def draw(
             f"the limit is {MOST_NODES_IN_FRAMES:,} nodes in all",
             hint="draw a part with --depth or --focus",
         )
-    down = options.direction == "down"
     if not options.fits_slide or len(diagram.nodes) > MOST_FITTED_NODES:
-        return TreePicture(diagram, theme, down).frames(frames)
+        return TreePicture(diagram, theme, options.direction == "down").frames(frames)
     return fitted(diagram, theme, options).frames(frames)
 
 

@@ -73,6 +73,8 @@ class Content(FigureText):
         super().__init__(solver, options)
         self.key, self.population = key, options.counts
         self.nodes, self.steps = self._outline(prefix)
+        if not self.steps:
+            raise ProbtreeError("this tree has no branches to draw")
         self.leaves = [node for node in self.nodes if not node.children]
         self._unknowns = Unknowns(solver.scenario) if options.blank else None
         self._stated_numbers = {number for _, number in self.stated}
@@ -93,11 +95,7 @@ class Content(FigureText):
         self._as_next_factor = cache(lambda factor: self.plain(Product(("", factor))))
 
     def diagram(self, corrections: Mapping[Path, Correction] | None = None) -> Diagram:
-        root = self.nodes[0]
-        root.label = message("Given {event}", event=self.given) if self.given else ""
-        if self.population:
-            root.below = NumberLabel(ending(spaced(self.count(Fraction(1)), self.unit)))
-        for node in self.nodes[1:]:
+        for node in self.nodes:
             self._write(node)
             if corrections:
                 node.correction = corrections.get(node.path)
@@ -179,14 +177,15 @@ class Content(FigureText):
         return Sum(terms) if terms else ZERO
 
     def _write(self, node: DiagramNode) -> None:
-        assert node.parent
+        if not node.parent:
+            node.label = message("Given {event}", event=self.given) if self.given else ""
+            if self.population:
+                node.below = NumberLabel(ending(spaced(self.count(Fraction(1)), self.unit)))
+            return
         options, before = self.options, self.path_texts[node.parent]
         short, with_step = self._write_label(node)
-        blank, factor, number = (
-            node in self.blank_branches,
-            self.factor(node.number),
-            self.branch(node.number),
-        )
+        blank = node in self.blank_branches
+        factor, number = self.factor(node.number), self.branch(node.number)
         name = self._conditional(with_step, before.numbered) if options.notation else ""
         if self.given and not name and self.solver.scenario.is_set(Taken(node.step, node.outcome)):
             blank, number = False, ending(message("set"))
@@ -196,14 +195,13 @@ class Content(FigureText):
         if self.population:
             node.below = self.value(ending(self.count(node.joint.value)), node in self.blank_joints)
 
+        numbered = self._longer(before.numbered, with_step, self._as_next_name) if node.children else None
         names, factors, exact, *_ = self.path_texts[node] = PathText(
             self._longer(before.names, short, self._as_next_name),
             self._longer(before.factors, factor, self._as_next_factor),
             before.exact and number.sides[0].relation == "=",
             before.has_blank or blank,
-            numbered := self._longer(before.numbered, with_step, self._as_next_name)
-            if node.children
-            else None,
+            numbered,
         )
         names = numbered if node.children else names
         if not options.blank:
@@ -278,8 +276,7 @@ class Content(FigureText):
         is_usable = all(path_text.exact and not path_text.has_blank for path_text in path_texts)
         if self.options.direction == "down":
             return names <= _LONGEST_UNDER_LEAF, is_usable and working <= _LONGEST_UNDER_LEAF
-        has_names = names <= _LONGEST_NAME
-        return has_names, is_usable and working <= _LONGEST_WORKING
+        return names <= _LONGEST_NAME, is_usable and working <= _LONGEST_WORKING
 
     def _add_revealing_numbers(self) -> None:
         """Make blank what depends on an unknown, what answers a question, and what repeats a blank."""

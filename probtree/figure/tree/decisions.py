@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
 
-from probtree.errors import ProbtreeError
 from probtree.explain.event_parts import outcome_event
 from probtree.figure.tree.content import Content
-from probtree.figure.tree.diagram import Correction, Diagram, DiagramNode, LeafResult, NumberLabel
+from probtree.figure.tree.diagram import Diagram, DiagramNode, LeafResult, NumberLabel
 from probtree.figure.tree.outline import nothing_in_focus
-from probtree.model.expressions import Event, Path, Step, all_of
+from probtree.model.expressions import Event, Step, all_of
 from probtree.notation import Node, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import Bracketed, Equation, side_by_side
@@ -33,16 +32,6 @@ class DecisionContent(Content):
 
     solver: DecisionSolver
     tree: DecisionTree
-
-    def diagram(self, corrections: Mapping[Path, Correction] | None = None) -> Diagram:
-        for node in self.nodes:
-            if node.kind != "leaf":
-                node.below = self.value(self._worth(node), node in self.blank_joints)
-            if node.parent:
-                self._write(node)
-                node.correction = (corrections or {}).get(node.path)
-        headings = list(map(self.printer.heading, self.steps))
-        return Diagram(self.nodes, headings, self.options.title_for(self.solver.scenario.title))
 
     def with_rows(self, diagram: Diagram) -> Diagram:
         """Each leaf has its payoff and its utility, or else the probability that a highlight adds up."""
@@ -118,7 +107,10 @@ class DecisionContent(Content):
         return self._share_of_all(node, event) == 1
 
     def _write(self, node: DiagramNode) -> None:
-        assert node.parent
+        if node.kind != "leaf":
+            node.below = self.value(self._worth(node), node in self.blank_joints)
+        if not node.parent:
+            return
         edge, options, blank = self.edge(node), self.options, node in self.blank_branches
         node.label = self.printer.outcome_name(node.step, node.outcome).label
         if (paid := edge["paid"]) and (node.kind != "leaf" or self._adds_up_at_leaves):
@@ -253,6 +245,4 @@ def _assign_levels(nodes: list[DiagramNode], solver: DecisionSolver) -> list[Ste
         for child in taken:
             child.level = len(steps)
         waiting = [node for node in waiting + taken if node.children and not node.children[0].level]
-    if not steps:
-        raise ProbtreeError("this tree has no branches to draw")
     return steps

@@ -11,6 +11,7 @@ from probtree.notation.nodes import (
     joined,
 )
 from probtree.solve import Solver
+from probtree.solve.traversal import traverse
 
 
 def doubled(content: Content, diagram: Diagram, reverse: Solver) -> Diagram:
@@ -56,8 +57,4 @@ def _in_last_level(leaf: DiagramNode, diagram: Diagram) -> DiagramNode:
 
 
 def _depth_first(root: DiagramNode) -> list[DiagramNode]:
-    nodes, pending = [], [root]
-    while pending:
-        nodes.append(pending.pop())
-        pending += reversed(nodes[-1].children)
-    return nodes
+    return list(traverse(root, lambda node: node.children, depth_first=True))

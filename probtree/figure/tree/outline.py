@@ -22,8 +22,6 @@ def outline(solver: Solver, options: Options, prefix: str = "n") -> tuple[list[D
     if focus and not solver.could_hold_after((), focus.event):
         raise nothing_in_focus(focus)
     tree = solver.expand(options.depth, focus.event if focus else None, MOST_LEAVES)
-    if not tree.steps:
-        raise ProbtreeError("this tree has no branches to draw")
     levels = {step: level for level, step in enumerate(tree.steps, 1)}
     stubs: dict[int, list[int]] = defaultdict(list)  # by parent
     if focus:
