@@ -20,7 +20,7 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/lint-imports
 
 catalogue: $(VENV)/.test
-	$(BIN)/pybabel -q extract --no-default-keywords -k message -k plural:1,2 -k pgettext:1c,2 --omit-header \
+	$(BIN)/pybabel -q extract --no-default-keywords -k message -k quoting -k plural:1,2 -k pgettext:1c,2 --omit-header \
 		--no-location --no-wrap --sort-output -o $(LOCALE)/probtree.pot probtree
 	for po in $(LOCALE)/*.po; do \
 		$(BIN)/pybabel -q update -i $(LOCALE)/probtree.pot -o $$po -l $$(basename $$po .po) --no-wrap \

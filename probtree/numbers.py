@@ -66,6 +66,12 @@ def round_half_up(value: Fraction) -> int:
     return size if value >= 0 else -size
 
 
+def rounded_at(value: Fraction, power: int) -> Fraction:
+    """To the nearest multiple of that power of ten."""
+    unit = Fraction(10) ** power
+    return round_half_up(value / unit) * unit
+
+
 def magnitude(value: Fraction) -> int:
     """The power of ten of a non-zero value's first digit: -2 for 0.047."""
     top, bottom = abs(value.numerator), value.denominator

@@ -50,3 +50,19 @@ factory:
     new: {p: 0.7, then: {faulty: 0.01, sound: 0.99}}
   questions:
     - {ask: "P(new | sound)", precision: 2 sf}
+counters:
+  text: A bag holds 3 yellow and 8 purple counters. Priya takes two without looking.
+  stages:
+    - {name: Draw, urn: {yellow: 3, purple: 8}, repeat: 2, replace: false}
+  questions:
+    - {ask: P(count(yellow) = 1), text: Work out the probability that she takes one of each colour.}
+    - {ask: P(all(purple)), text: Work out the probability that both counters are purple.}
+alarm:
+  text: A smoke alarm in a workshop sounds on some days when there is no fire.
+  stages:
+    - {name: Workshop, branches: {fire: 0.02, safe: rest}}
+    - {name: Alarm, given: {fire: {rings: 0.95, silent: rest}, safe: {rings: 0.05, silent: rest}}}
+serves:
+  text: Tom serves four times. Each serve is in with probability 0.7.
+  stages:
+    - {name: Serve, branches: {good: 0.7, fault: 0.3}, repeat: 4}

@@ -12,27 +12,18 @@ from typing import NamedTuple
 from probtree.errors import Place, Problems, ProbtreeError
 from probtree.files import MAX_TEXT, FilePath, display_name, ending_of, reading
 from probtree.grade.answer_lines import is_class, mark_line, mark_lines
-from probtree.grade.answers.judge import Check
 from probtree.grade.answers.number_answers import answer_text
 from probtree.grade.classes.class_file import check_class
 from probtree.grade.classes.grades import Grades
 from probtree.grade.classes.question_columns import heading_test
 from probtree.grade.classes.roster import read_roster
 from probtree.grade.paper import MarkedAnswer, Paper
+from probtree.grade.verdicts import Check
 from probtree.query import parse_number
 from probtree.read.tables.table import is_workbook, open_table, table_in
 from probtree.solve.answers import Answerer
 
-__all__ = [
-    "Check",
-    "ClassOptions",
-    "MarkedAnswer",
-    "check_answer",
-    "check_file",
-    "check_lines",
-    "check_own",
-    "grade_class",
-]
+__all__ = ["Check", "ClassOptions", "check_answer", "check_file", "check_lines", "check_own", "grade_class"]
 
 
 class ClassOptions(NamedTuple):
@@ -79,35 +70,37 @@ def check_file(
     answerers: Sequence[Answerer], path: FilePath, strict: bool, options: ClassOptions
 ) -> list[MarkedAnswer] | Grades:
     """One student's lines, or a class's table. The file's ending and its content say which it is."""
-    if is_workbook(path) or any(options._replace(encoding=None)):
-        return grade_class(answerers, path, strict, options)
-    paper, text = Paper(answerers), _answers_in(path, options.encoding)
-    if is_class(paper, text, is_named_so=ending_of(path) in ("csv", "tsv")):
-        return _grades(paper, path, text, strict, options)
-    return mark_lines(paper, text, display_name(path))
+    paper, text = Paper(answerers), None
+    if not (is_workbook(path) or any(options._replace(encoding=None))):
+        text = _answers_in(path, options.encoding)
+        if not is_class(paper, text, is_named_so=ending_of(path) in ("csv", "tsv")):
+            return mark_lines(paper, text, display_name(path))
+    return grade_class(answerers, path, strict, options, text)
 
 
-def grade_class(answerers: Sequence[Answerer], path: FilePath, strict: bool, options: ClassOptions) -> Grades:
-    """A CSV file or a workbook, with a row for each student and a column for each question."""
-    text = None if is_workbook(path) else _answers_in(path, options.encoding)
-    return _grades(Paper(answerers), path, text, strict, options)
-
-
-def _grades(paper: Paper, path: FilePath, text: str | None, strict: bool, options: ClassOptions) -> Grades:
-    """`text` is that of a CSV file, which is read only once because it may be standard input."""
+def grade_class(
+    answerers: Sequence[Answerer],
+    path: FilePath,
+    strict: bool,
+    options: ClassOptions,
+    text: str | None = None,
+) -> Grades:
+    """A CSV file or a workbook. `text` is what was already read of it, since it may be standard input."""
+    paper = Paper(answerers)
     columns = {str(heading): question for heading, question in (options.columns or {}).items()}
     names = [options.names] if isinstance(options.names, str) else options.names or []
     is_heading = heading_test(paper, [*columns, *names, options.variant_column or "Variant"])
     dealer = read_roster(options.students, encoding=options.encoding).key_of if options.students else None
-    if text is None:
+    if is_workbook(path):
         opened = open_table(path, is_heading, sheet=options.sheet)
     else:
-        opened = table_in(io.StringIO(text), display_name(path), is_heading, options.sheet)
+        lines = io.StringIO(_answers_in(path, options.encoding) if text is None else text)
+        opened = table_in(lines, display_name(path), is_heading, options.sheet)
     usual = csv.field_size_limit(MAX_TEXT)  # one student's endless cell must not stop the class
     try:
         with opened as table:
             checked = check_class(paper, table, columns, names, strict, options.variant_column, dealer)
-            return Grades(checked, strict, paper.conventions)
+            return Grades(checked, strict, paper)
     finally:
         csv.field_size_limit(usual)
 

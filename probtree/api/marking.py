@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import cache
-from typing import NamedTuple
 
 from probtree.api.figure import Figure
 from probtree.errors import ProbtreeError
@@ -14,19 +13,16 @@ from probtree.figure import tree
 from probtree.figure.options import Options
 from probtree.figure.tree.diagram import Correction
 from probtree.files import FilePath, display_name, read_text
-from probtree.grade.answers.judge import Check
-from probtree.grade.answers.number_judge import CORRECT
-from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.classes.grades import marks_csv
 from probtree.grade.feedback import feedback_text
 from probtree.grade.paper import MarkedAnswer
 from probtree.grade.trees import marked
-from probtree.grade.trees.branch import MarkedBranch, TreeMistake
+from probtree.grade.trees.branch import MarkedBranch
 from probtree.grade.trees.corrected import corrected
 from probtree.grade.trees.decisions import DecisionWalk, PathPayoff
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.student import read_student
-from probtree.grade.verdict_words import VERDICT_WORDS
+from probtree.grade.verdicts import CORRECT, VERDICTS, Check, Verdict, is_acceptable
 from probtree.notation import Node, label, message, plain, plural
 from probtree.notation.names import stage_name
 from probtree.notation.nodes import listed
@@ -38,33 +34,13 @@ from probtree.solve.decisions import DecisionSolver
 from probtree.text import shortened
 
 
-class BranchCheck(NamedTuple):
-    """`follows` holds the queries of the first errors that this one only follows from.
-
-    `exact` is None for an outcome that the exercise does not have.
-    """
-
-    query: str
-    answer: str
-    verdict: Verdict
-    mistake: TreeMistake | None
-    exact: Fraction | None
-    feedback: str
-    follows: tuple[str, ...] = ()
-
-    def is_acceptable(self, strict: bool = False) -> bool:
-        return is_acceptable(self.verdict, strict)
-
-
 class Marking:
     """Get one from `Tree.check_tree`. `branches` come a level at a time; `notes` say how the tree was read."""
 
     def __init__(self, solver: Solver, walk: Walk, sources: list[str]) -> None:
         self._solver, self._forks, self.sources = solver, walk.forks, sources
         self._printer, self.conventions = Printer(solver.names), solver.scenario.conventions
-        self.names: dict[
-            str, Node
-        ] = {}  # each branch's `query`, which is the same in every language, to show
+        self.names: dict[str, Node] = {}  # to show for each `query`, which is the same in every language
         self._query = cache(self._query_of)
         shown = (branch for fork in walk.forks if fork.is_listed for branch in fork.branches)
         # An outcome that the exercise lacks may be given 0, but that earns no point.
@@ -74,7 +50,7 @@ class Marking:
         self.notes = [plain(note, self.conventions) for note in _notes(solver, walk)]
 
     @property
-    def first_errors(self) -> list[BranchCheck]:
+    def first_errors(self) -> list[Check]:
         """What the student has to mend; every other error follows from these."""
         return [branch for branch in self.branches if not branch.is_acceptable() and not branch.follows]
 
@@ -83,10 +59,8 @@ class Marking:
 
     def to_csv(self, strict: bool = False, separator: str | None = None) -> str:
         """A row for each branch, which is worth one point."""
-        checks = (Check._make((*branch[:6], branch.exact)) for branch in self.branches)
-        return marks_csv(
-            [MarkedAnswer(check, str(number)) for number, check in enumerate(checks, 1)], strict, separator
-        )
+        marks = [MarkedAnswer(check, str(number)) for number, check in enumerate(self.branches, 1)]
+        return marks_csv(marks, strict, separator)
 
     def draw(self, strict: bool = False, **options: object) -> Figure:
         """The student's tree with its wrong branches marked and corrected. The keywords are those of `Tree.draw`."""
@@ -99,10 +73,7 @@ class Marking:
         chosen.refuse("reverse order given focus highlight blank view", "a marked tree")
         scenario, branches = corrected(self._solver.scenario, self._forks)
         corrections = {
-            path: Correction(
-                label(shortened(_answer(branch))) or VERDICT_WORDS["missing"],
-                bool(branch.causes),
-            )
+            path: Correction(label(shortened(_answer(branch))) or VERDICTS["missing"], bool(branch.causes))
             for path, branch in branches.items()
             if not is_acceptable(branch.verdict, strict)
         }
@@ -114,21 +85,14 @@ class Marking:
         self.names[query := plain(name)] = name
         return query
 
-    def _check(self, branch: MarkedBranch) -> BranchCheck:
+    def _check(self, branch: MarkedBranch) -> Check:
         has_number = branch.outcomes and not branch.fork.is_decision
         exact = branch.right.value if has_number and type(branch.right.value) is Fraction else None
-        follows = tuple(map(self._query, branch.causes))
-        return BranchCheck(
-            self._query(branch),
-            _answer(branch),
-            branch.verdict,
-            branch.mistake,
-            exact,
-            feedback_text(branch.feedback, _answer(branch), self.conventions),
-            follows,
-        )
+        query, answer, follows = self._query(branch), _answer(branch), tuple(map(self._query, branch.causes))
+        feedback = feedback_text(branch.feedback, answer, self.conventions)
+        return Check(query, answer, branch.verdict, branch.mistake, exact, feedback, exact, follows)
 
-    def _payoff_check(self, payoff: PathPayoff) -> BranchCheck:
+    def _payoff_check(self, payoff: PathPayoff) -> Check:
         name = message("Payoff after {case}", case=self._printer.in_sentence(payoff.path))
         self.names[query := plain(name)] = name
         verdict: Verdict = "correct"
@@ -136,7 +100,7 @@ class Marking:
         if payoff.written != payoff.right:
             verdict = "wrong" if answer else "missing"
             feedback = message("Add up every gain and cost on this path, each once.")
-        return BranchCheck(query, answer, verdict, None, payoff.right, plain(feedback, self.conventions))
+        return Check(query, answer, verdict, None, payoff.right, plain(feedback, self.conventions))
 
     def _repr_svg_(self) -> str | None:
         return None if self._solver.scenario.decision_sites() else self.draw()._repr_svg_()

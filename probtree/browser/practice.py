@@ -10,7 +10,7 @@ from probtree.browser.rich_text import rich, rich_working
 from probtree.browser.work import Json, Work, picture
 from probtree.grade import feedback
 from probtree.grade.answers.judge import Judge
-from probtree.grade.verdict_words import VERDICT_WORDS
+from probtree.grade.verdicts import VERDICTS
 from probtree.notation import Node, message, plain
 from probtree.notation.nodes import spaced
 from probtree.notation.working import Working
@@ -91,7 +91,7 @@ def check(work: Work, id: str, answer: str) -> Json:
     said = rich(ruling.feedback, sheet.conventions)
     for piece in (piece for piece in said if "text" in piece):
         piece["text"] = piece["text"].replace(plain(feedback.ANSWER), shortened(ruling.quoted))
-    word = plain(VERDICT_WORDS[ruling.verdict], sheet.conventions)
+    word = plain(VERDICTS[ruling.verdict], sheet.conventions)
     return {"verdict": ruling.verdict, "word": word, "feedback": said}
 
 

@@ -5,24 +5,42 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from probtree.api.checking import Check, ClassOptions, MarkedAnswer, check_file, check_lines, check_own
+from probtree.api.checking import ClassOptions, check_file, check_lines, check_own
 from probtree.api.loading import Overrides, Settings, load_sharing
-from probtree.cli.common import deliver_grades, override_options, say
+from probtree.cli.common import deliver, override_options, say
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError, listing
-from probtree.files import STANDARD_STREAM, ending_of
+from probtree.files import STANDARD_STREAM, ending_of, write_files
 from probtree.grade.classes.grades import Grades, marks_csv
-from probtree.grade.verdict_words import tally, verdict_line
-from probtree.notation import Node, plain
-from probtree.notation.nodes import side_by_side
+from probtree.grade.paper import MarkedAnswer
+from probtree.grade.verdicts import Check, tally, verdict_line
+from probtree.notation import Node, plain, plural
+from probtree.notation.nodes import side_by_side, spaced
 from probtree.numbers import exact_text
 from probtree.solve.answers import Answerer
-from probtree.text import outside_brackets
+from probtree.text import outside_brackets, printable
+
+if TYPE_CHECKING:
+    from probtree.api.marking import Marking
+
+_MOST_LISTED = 64  # branches; of more, only those that are not correct
+
+_exact_text = cache(exact_text)  # a class repeats each value
+
+
+class _Report(NamedTuple):
+    """What was checked, in each form that it may be asked for."""
+
+    is_acceptable: bool
+    to_csv: Callable[[str | None], str]
+    results: Iterable[Mapping[str, object]]
+    lines: Iterable[str]
 
 
 @click.command("check", short_help="Check answers, and name the likely mistakes.")
@@ -83,29 +101,25 @@ def command(
     trees, failures = load_sharing(files, settings, **overrides)
     if failures:
         raise ProbtreeError.of(failures)
-    if tree:
-        from probtree.cli.mark import run as mark_tree  # a command of its own, which loads the figures
-
-        raise click.exceptions.Exit(mark_tree(trees[files[0]], tree, output, as_json, strict))
     answerers = [loaded.solver for loaded in trees.values()]
-    checked = _checked(answerers, lines, answers, strict, options)
+    inputs = [*files, *filter(None, [answers, students, tree])]
+    if tree:
+        marking = trees[files[0]].check_tree(tree)
+        if output and output != STANDARD_STREAM and ending_of(output) not in ("csv", "tsv"):
+            write_files(marking.draw(strict).files(output), inputs)
+            output = None
+        report = _of_tree(marking, strict)
+    elif isinstance(checked := _checked(answerers, lines, answers, strict, options), Grades):
+        report = _of_class(checked, lists_points=not output)
+    else:
+        report = _of_student(checked, answerers, strict)
     if output:
-        to_csv = partial(marks_csv, checked, strict) if isinstance(checked, list) else checked.to_csv
-        deliver_grades(to_csv, output, [*files, *filter(None, [answers, students])])
-    if as_json:
-        say(_json_lines(checked))
-    elif output != STANDARD_STREAM:
-        say(
-            (
-                plain(line, answerers[0].scenario.conventions)
-                for line in _mark_lines(checked, len(answerers) > 1)
-            )
-            if isinstance(checked, list)
-            else _class_lines(checked, output)
-        )
-    if isinstance(checked, list):
-        raise click.exceptions.Exit(int(any(mark.check.fails(strict) for mark in checked)))
-    raise click.exceptions.Exit(int(not checked.is_acceptable))
+        text = report.to_csv("\t" if ending_of(output) == "tsv" else None)
+        # Without a byte-order mark, Excel misreads ¬ and accented names.
+        deliver(text.encode("utf-8" if output == STANDARD_STREAM else "utf-8-sig", "replace"), output, inputs)
+    if output != STANDARD_STREAM:
+        say(_json_lines(report) if as_json else report.lines)
+    raise click.exceptions.Exit(int(not report.is_acceptable))
 
 
 def _refuse_misuse(
@@ -157,44 +171,66 @@ def _checked(
     return marks
 
 
-def _mark_lines(marks: list[MarkedAnswer], names_sources: bool) -> Iterator[Node]:
-    source = ""
-    for mark in marks:
-        if names_sources and mark.source != source:
-            yield f"\n{mark.source}" if source else mark.source
-            source = mark.source
-        query, answer, verdict, mistake, _, feedback, _ = mark.check
-        yield side_by_side(
-            f"{mark.number}. " if mark.number else "", verdict_line(query, answer, verdict, mistake)
+def _of_student(marks: list[MarkedAnswer], answerers: list[Answerer], strict: bool) -> _Report:
+    def lines() -> Iterator[Node]:
+        source = ""
+        for check, number, _, own_source in marks:
+            if len(answerers) > 1 and own_source != source:
+                yield f"\n{own_source}" if source else own_source
+                source = own_source
+            yield side_by_side(f"{number}. " if number else "", verdict_line(check))
+            if check.verdict not in ("correct", "unmarked"):
+                yield f"   {check.feedback}"
+        if len(marks) > 1:
+            yield from ("", tally(Counter(mark.check.verdict for mark in marks)))
+
+    is_acceptable = not any(mark.check.fails(strict) for mark in marks)
+    text = (plain(line, answerers[0].scenario.conventions) for line in lines())
+    return _Report(is_acceptable, partial(marks_csv, marks, strict), (_fields(m.check) for m in marks), text)
+
+
+def _of_class(grades: Grades, lists_points: bool) -> _Report:
+    lines = [*([*grades.points_lines(), ""] if lists_points else []), *grades.summary_lines()]
+    results = ({"student": each.name, **_fields(check)} for each in grades.students for check in each.checks)
+    return _Report(grades.is_acceptable, grades.to_csv, results, lines)
+
+
+def _of_tree(marking: Marking, strict: bool) -> _Report:
+    results = ({**_fields(branch), "follows": branch.follows} for branch in marking.branches)
+    lines = (plain(line, marking.conventions) for line in _tree_lines(marking))
+    return _Report(marking.is_acceptable(strict), partial(marking.to_csv, strict), results, lines)
+
+
+def _tree_lines(marking: Marking) -> Iterator[Node]:
+    branches = marking.branches
+    for branch in branches:
+        if branch.verdict != "correct" or len(branches) <= _MOST_LISTED:
+            yield verdict_line(branch, marking.names[branch.query])
+        if branch.verdict != "correct" and (branch.answer or branch.mistake != "follows"):
+            yield f"   {printable(branch.feedback)}"
+    yield from ("", *marking.notes)
+    count, verdicts = len(branches), tally(Counter(branch.verdict for branch in branches))
+    total = plural(
+        "{count} branch: {verdicts}.", "{count} branches: {verdicts}.", count, count=count, verdicts=verdicts
+    )
+    first, later = len(marking.first_errors), sum(bool(branch.follows) for branch in branches)
+    errors = plural("{first} first error.", "{first} first errors.", first, first=first)
+    if later:
+        errors = plural(
+            "{first} first error, and {later} following from it.",
+            "{first} first errors, and {later} following from them.",
+            first,
+            first=first,
+            later=later,
         )
-        if verdict not in ("correct", "unmarked"):
-            yield f"   {feedback}"
-    if len(marks) > 1:
-        yield ""
-        yield tally(Counter(mark.check.verdict for mark in marks))
+    yield spaced(total, errors if first else None)
 
 
-def _class_lines(grades: Grades, output: str | None) -> list[str]:
-    return grades.summary_lines() if output else [*grades.points_lines(), "", *grades.summary_lines()]
+def _fields(check: Check) -> dict[str, object]:
+    exact = None if check.exact is None else _exact_text(check.exact)
+    return dict(zip(Check._fields[:6], check, strict=False), exact=exact)
 
 
-def _json_lines(checked: list[MarkedAnswer] | Grades) -> list[str]:
-    """Written by hand around the encoder's strings, which is several times as quick for a large class."""
-    quote = json.encoder.encode_basestring if is_utf8() else json.encoder.encode_basestring_ascii
-    exact_json = cache(lambda exact: "null" if exact is None else quote(exact_text(exact)))
-
-    def result(check: Check, student: str) -> str:
-        query, answer, verdict, mistake, exact, feedback, _ = check
-        return (
-            f'  {{{student}"query": {quote(query)}, "answer": {quote(answer)}, "verdict": "{verdict}", '
-            f'"mistake": {quote(mistake) if mistake else "null"}, "exact": {exact_json(exact)}, '
-            f'"feedback": {quote(feedback)}}}'
-        )
-
-    results: Iterable[str]
-    if isinstance(checked, list):
-        results = (result(mark.check, "") for mark in checked)
-    else:
-        named = ((f'"student": {quote(student.name)}, ', student.checks) for student in checked.students)
-        results = (result(check, name) for name, checks in named for check in checks)
-    return ['{"results": [', ",\n".join(results), "]}"]
+def _json_lines(report: _Report) -> list[str]:
+    encode = json.JSONEncoder(ensure_ascii=not is_utf8()).encode
+    return ['{"results": [', ",\n".join(f"  {encode(result)}" for result in report.results), "]}"]

@@ -109,9 +109,3 @@ def deliver_scenario(text: str, output: str, inputs: Iterable[str] = ()) -> None
         hint = f"name it {stem}.yaml; figures come from 'probtree render'"
         raise ProbtreeError(f"this command writes a scenario as YAML, not a {ending} file", hint=hint)
     deliver(text.encode(), output, inputs)
-
-
-def deliver_grades(to_csv: Callable[[str | None], str], output: str, inputs: Iterable[str]) -> None:
-    text = to_csv("\t" if output.lower().endswith(".tsv") else None)
-    # Without a byte-order mark, Excel misreads ¬ and accented names.
-    deliver(text.encode("utf-8" if output == STANDARD_STREAM else "utf-8-sig", "replace"), output, inputs)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError
 from probtree.grade.answers.clauses import leaves_unchanged
-from probtree.grade.answers.judge import Check
 from probtree.grade.classes.names import VARIANT_HEADING
 from probtree.grade.classes.variants import typed_key
 from probtree.grade.paper import NUMBERED, Item, MarkedAnswer, Paper
+from probtree.grade.verdicts import Check
 from probtree.notation import Conventions, message, plain
 from probtree.notation.nodes import whole
 from probtree.text import outside_brackets, shortened
@@ -115,9 +115,8 @@ def _further_lines(
     items = [_item_on(paper, line.text) for line in block]
     is_own = [is_numbered and other is not None and other.number == item.number for other in items]
     for index, (line, other) in enumerate(zip(block, items, strict=True)):
-        is_step = (
-            line.indent > first.indent or any(is_own[index:]) or not (answer or (other and other.number))
-        )
+        is_step = line.indent > first.indent or any(is_own[index:])
+        is_step = is_step or not (answer or (other and other.number))
         if other and not (is_numbered and is_step):
             return [line.text for line in block[:index]]
     return [line.text for line in block]
@@ -139,7 +138,7 @@ def _unreadable_line(line: _Line, error: ProbtreeError, conventions: Conventions
         line=shortened(line.text),
         cause=cause if conventions.is_english else message("it is not clear which question it answers"),
     )
-    return MarkedAnswer(Check(label, answer, "unreadable", None, None, plain(feedback, conventions), None))
+    return MarkedAnswer(Check(label, answer, "unreadable", feedback=plain(feedback, conventions)))
 
 
 def is_class(paper: Paper, text: str, is_named_so: bool) -> bool:

@@ -11,7 +11,8 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from probtree.errors import Place, ProbtreeError, listing
-from probtree.grade.answers.judge import Check, Judge, Teacher
+from probtree.grade.answers.judge import Judge, Teacher
+from probtree.grade.verdicts import Check
 from probtree.model.exercise import Question
 from probtree.model.expressions import Clause, Distribution, Logic, Summary, rewritten
 from probtree.numbers import Number
@@ -36,6 +37,11 @@ class Item(NamedTuple):
     judge: Judge | Teacher
     points: Fraction
 
+    @property
+    def is_probability(self) -> bool:
+        """Whether the right answer lies strictly between 0 and 1."""
+        return isinstance(self.judge.value, Fraction) and 0 < self.judge.value < 1
+
 
 class MarkedAnswer(NamedTuple):
     """A check with what it belongs to."""
@@ -58,13 +64,9 @@ class Paper:
     def __init__(self, answerers: Sequence[Answerer]) -> None:
         self.answerers, self.conventions = answerers, answerers[0].scenario.conventions
         self.asked = [
-            _Asked(
-                _number(question, answerer, exercise) if len(answerers) > 1 else question.number,
-                answerer,
-                question,
-            )
+            _Asked(_number(q, answerer, exercise) if len(answerers) > 1 else q.number, answerer, q)
             for exercise, answerer in enumerate(answerers, 1)
-            for question in answerer.scenario.all_questions
+            for q in answerer.scenario.all_questions
         ]
         self._items: dict[tuple[str, Answerer, str, Fraction | None], Item] = {}
 
@@ -91,18 +93,19 @@ class Paper:
 
     def find(self, label: str, place: Place | None = None, tolerance: Fraction | None = None) -> Item:
         """By a number such as `2`, `Q2` or `1b`, or by a query."""
-        if number := NUMBERED.fullmatch(label.strip(" .):")):
-            return self._item(self._numbered(number, place), tolerance=tolerance)
-        if part := LETTERED.fullmatch(label.strip(" .):")):
-            return self._item(self._lettered(part, place), tolerance=tolerance)
-        if parts := self.parts(label):
-            hint = f"write {listing((part.number for part in parts), 'or')}"
-            if len(parts) > 1:
-                raise ProbtreeError(f"several questions have a part ({parts[0].number[-1]})", place, hint)
-            if any(label.strip() in answerer.scenario.constants for answerer in self.answerers):
-                raise ProbtreeError(f"'{label}' could be a part, or the number of that name", place, hint)
-            return self._item(parts[0], tolerance=tolerance)
-        return self.by_query(label, place, tolerance)
+        bare = label.strip(" .):")
+        if number := NUMBERED.fullmatch(bare):
+            return self._item(self._numbered(number, place), tolerance)
+        if part := LETTERED.fullmatch(bare):
+            return self._item(self._lettered(part, place), tolerance)
+        if not (parts := self.parts(label)):
+            return self.by_query(label, place, tolerance)
+        hint = f"write {listing((part.number for part in parts), 'or')}"
+        if len(parts) > 1:
+            raise ProbtreeError(f"several questions have a part ({parts[0].number[-1]})", place, hint)
+        if any(label.strip() in answerer.scenario.constants for answerer in self.answerers):
+            raise ProbtreeError(f"'{label}' could be a part, or the number of that name", place, hint)
+        return self._item(parts[0], tolerance)
 
     def parts(self, label: str) -> list[_Asked]:
         """Those that a label such as `(b)` stands for. A bare letter that a file asks for is that query."""

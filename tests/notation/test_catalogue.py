@@ -10,7 +10,7 @@ from babel.messages.pofile import read_po
 from probtree.notation.conventions import CHOICES, LOCALE, Conventions, languages
 
 PACKAGE = Path(__file__).parents[2] / "probtree"
-TEXTS = {"message": 1, "plural": 2}  # how many arguments are text
+TEXTS = {"message": 1, "quoting": 1, "plural": 2}  # how many arguments are text
 
 
 def messages_in_source():

@@ -9,38 +9,29 @@ from probtree.grade.answers import words
 from probtree.grade.answers.clauses import leaves_unchanged
 from probtree.grade.answers.statements import LONGEST_STATEMENT
 from probtree.grade.answers.unreadable import Cause, Unreadable
-from probtree.grade.answers.words import any_of, pattern
+from probtree.grade.answers.words import any_of
 
 _LONGEST = 100_000  # characters
 
-_YES = pattern(
-    any_of("true yes yeah yep yup ye wahr richtig ja vrai oui waar verdadero sí vero") + "|^(?:t|y|si)$"
-)
-_NO = pattern(any_of("false no nope nah naw falsch nein faux non onwaar nee falso") + "|^[fn]$")
-_INDEPENDENT = pattern(any_of(r"ind[eé]?p[ea]nd[ae]nte?s? independientes? unabhängig onafhankelijk"))
-_DEPENDENT = pattern(
-    any_of(r"d[eé]p[ea]nd[ae]nte?s? dependientes? abhängig afhankelijk depends?(?:_on)? affects?")
-)
-_NEGATION = pattern(any_of(r"not \w+n't arent isnt pas nicht niet") + r"|\bno(?= son)|\bnon(?=[- ]ind)")
-_SUBJECT = pattern(
-    rf"\b\w {words.JOINING} \w\b|"
+_YES = any_of("true yes yeah yep yup ye wahr richtig ja vrai oui waar verdadero sí vero") + "|^(?i:t|y|si)$"
+_NO = any_of("false no nope nah naw falsch nein faux non onwaar nee falso") + "|^[fnFN]$"
+_INDEPENDENT = any_of(r"ind[eé]?p[ea]nd[ae]nte?s? independientes? unabhängig onafhankelijk")
+_DEPENDENT = any_of(r"d[eé]p[ea]nd[ae]nte?s? dependientes? abhängig afhankelijk depends?(?:_on)? affects?")
+_NEGATION = any_of(r"not \w+n't arent isnt pas nicht niet") + r"|(?i:\bno(?= son)|\bnon(?=[- ]ind))"
+_SUBJECT = (
+    rf"(?i)\b\w {words.JOINING} \w\b|"
     + any_of(
         r"they they're theyre the two events? do does ne n' ils elles les ces deux [ée]v[éè]nements sie beiden ereignisse stochastisch voneinander"
     )
     + rf"|{words.FILLER}|{words.EQUATING}|{words.ANSWER}|\b(?:of )?each other\b|[\W_]"
 )
-_REASON = pattern(rf"{words.REASONING}|[,;(\n]|[.:] | - ")
-_CONCLUSION = pattern(rf"{words.CONCLUDING}|[=-]+>|[→⇒∴]")
-_DOUBT = pattern(words.DOUBTING)
+_REASON = rf"(?i){words.REASONING}|[,;(\n]|[.:] | - "
+_CONCLUSION = rf"(?i){words.CONCLUDING}|[=-]+>|[→⇒∴]"
 
-_INTERVAL_LEAD = pattern(
-    rf"^(?:(.{{0,80}}?)(?:{any_of('between from entre zwischen von tussen')}|\bde(?= \d.* à )|[=≈∈]|: |\b(?:is|in)\b(?= ?[\[(\d])) ?)+"
-)
-_END_NOTE = re.compile(r"^lower:? (?=.*upper)|(?<=[,;] )upper:? |(?<=\d) ?(?:cm|kg|km)\b")
-_MARGIN = re.compile(
-    r"(-?\d{1,12}(?:[.,]\d{1,12})?)( ?%)? ?(?:±|\+/?-) ?(\d{1,12}(?:[.,]\d{1,12})?) ?((?(2)%|%?))"
-)
-_BOUNDED = re.compile(r"([^<≤]+?) ?(?:<=?|≤) ?[^\d<≤]+ ?(?:<=?|≤) ?([^<≤]+)")
+_INTERVAL_LEAD = rf"(?i)^(?:(.{{0,80}}?)(?:{any_of('between from entre zwischen von tussen')}|\bde(?= \d.* à )|[=≈∈]|: |\b(?:is|in)\b(?= ?[\[(\d])) ?)+"
+_END_NOTE = r"^lower:? (?=.*upper)|(?<=[,;] )upper:? |(?<=\d) ?(?:cm|kg|km)\b"
+_MARGIN = r"(-?\d{1,12}(?:[.,]\d{1,12})?)( ?%)? ?(?:±|\+/?-) ?(\d{1,12}(?:[.,]\d{1,12})?) ?((?(2)%|%?))"
+_BOUNDED = r"([^<≤]+?) ?(?:<=?|≤) ?[^\d<≤]+ ?(?:<=?|≤) ?([^<≤]+)"
 _INTERVAL_SEPARATORS = (
     r" (?:to|and|et|à|und|bis) |;|\.{2,3}|…",
     r", ",
@@ -54,12 +45,12 @@ def read_truth(text: str, is_independence: bool = False) -> bool:
     if len(text) > LONGEST_STATEMENT:
         raise Unreadable(Cause.TOO_LONG)
     text = text.replace("’", "'").strip()
-    first, *reasons = _REASON.split(text)
-    *working, conclusion = _CONCLUSION.split(text)
-    claims = [first, *reasons, _REASON.split(conclusion)[0] if working else conclusion.rpartition("=")[2]]
+    first, *reasons = re.split(_REASON, text)
+    *working, conclusion = re.split(_CONCLUSION, text)
+    claims = [first, *reasons, re.split(_REASON, conclusion)[0] if working else conclusion.rpartition("=")[2]]
     truths = {truth for claim in claims for truth in _truths(claim, is_independence)}
     opens_or_ends = any(_truths(claim, is_independence) for claim in (first, *claims[-2:]))
-    if len(truths) > 1 or (truths and _DOUBT.search(text)):
+    if len(truths) > 1 or (truths and re.search(words.DOUBTING, text)):
         raise Unreadable(Cause.BOTH_TRUTHS)
     if not truths or not opens_or_ends:
         raise Unreadable(Cause.NO_TRUTH)
@@ -68,33 +59,33 @@ def read_truth(text: str, is_independence: bool = False) -> bool:
 
 def _truths(claim: str, is_independence: bool) -> set[bool]:
     """What `no`, `not true` or `yes they are independent` says; nothing if the claim holds any other word."""
-    claim, negations = _NEGATION.subn(" ", claim.strip(" .!?"))
+    claim, negations = re.subn(_NEGATION, " ", claim.strip(" .!?"))
     is_plain = negations == 0
     meanings = [(_INDEPENDENT, True), (_DEPENDENT, False)] if is_independence else []
     truths = set()
     for word, truth in meanings:
-        claim, count = word.subn(" ", claim)
+        claim, count = re.subn(word, " ", claim)
         truths |= {truth == is_plain} if count else set()
     for word, truth in ((_YES, True), (_NO, False)):
-        if match := word.search(claim):
+        if match := re.search(word, claim):
             # The `not` of `no they are not` repeats the word; that of `not true` turns it round.
             is_turned = not is_plain and not truths and (truth or match.start() > 0)
             truths |= {truth != is_turned}
-            claim = word.sub(" ", claim)
-    return set() if negations > 1 or _SUBJECT.sub("", claim) else truths
+            claim = re.sub(word, " ", claim)
+    return set() if negations > 1 or re.sub(_SUBJECT, "", claim) else truths
 
 
 def interval_ends(text: str) -> list[str]:
     """The two ends of `8.35 to 14.5`, `[8.35, 14.5]`, `[8,35; 14,5]`, `8.35–14.5` or `8.35 < λ < 14.5`."""
     inside = " ".join(text.casefold().split())[:_LONGEST].removesuffix(".")
-    if bounded := len(inside) < 200 and _BOUNDED.fullmatch(inside):
+    if bounded := len(inside) < 200 and re.fullmatch(_BOUNDED, inside):
         return list(bounded.groups())
-    if lead := _INTERVAL_LEAD.match(inside):
+    if lead := re.match(_INTERVAL_LEAD, inside):
         if not leaves_unchanged(lead[0].replace("between", "").rstrip("=≈ ")) or " or " in lead[0]:
             raise Unreadable(Cause.WORDS)
         inside = inside[lead.end() :]
-    inside = _END_NOTE.sub("", inside)
-    if margin := _MARGIN.fullmatch(inside):
+    inside = re.sub(_END_NOTE, "", inside)
+    if margin := re.fullmatch(_MARGIN, inside):
         centre, half = (Decimal(number.replace(",", ".")) for number in margin.group(1, 3))
         return [f"{end:f}{margin[4]}" for end in (centre - half, centre + half)]
     if inside[:1] in "[(]" and inside[-1:] in "])[":

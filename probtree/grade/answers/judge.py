@@ -5,58 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cache, cached_property, partial
 
 from probtree.errors import ProbtreeError
 from probtree.explain.distribution_entries import entry_event
 from probtree.grade.answers.compound_answers import interval_ends, read_truth, table_entries
 from probtree.grade.answers.formula_judge import how_to_answer, judge_of
-from probtree.grade.answers.number_judge import CORRECT, Mistake, NumberJudge, Rubric, Ruling
+from probtree.grade.answers.number_judge import NumberJudge
 from probtree.grade.answers.policy_judge import PolicyJudge
 from probtree.grade.answers.statements import read_statement
 from probtree.grade.answers.unreadable import Cause, Unreadable
-from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
-from probtree.grade.feedback import ANSWER, feedback_text
-from probtree.grade.slips.query_slips import without_condition
-from probtree.grade.slips.slip import Slip, computable, probability_query
-from probtree.letters import evaluated, exported
-from probtree.model.arithmetic import Real
+from probtree.grade.answers.value_judge import Rubric, ValueJudge
+from probtree.grade.feedback import feedback_text, quoting
+from probtree.grade.slips.slip import probability_query
+from probtree.grade.verdicts import CORRECT, VERDICTS, Check, Ruling
+from probtree.letters import exported
 from probtree.model.exercise import Precision
-from probtree.model.expressions import (
-    Distribution,
-    Expression,
-    Independent,
-    Least,
-    Summary,
-    event_of,
-)
+from probtree.model.expressions import Distribution, Independent, Least, Summary, event_of
 from probtree.notation import Node, message
 from probtree.notation.nodes import listed, spaced
-from probtree.query.printer import Printer
-from probtree.solve import Result, Solver, Value
+from probtree.query.lenient.formulas import FormulaReader
+from probtree.solve import Result, Solver
 from probtree.solve.answers import Answerer
 from probtree.solve.decisions import DecisionSolver
 
 _ENDS = message("Lower end"), message("Upper end")
-
-
-class Check(NamedTuple):
-    """`value` is the query's; `exact` is the same where that is a rational number, else None."""
-
-    query: str
-    answer: str
-    verdict: Verdict
-    mistake: Mistake | None
-    exact: Fraction | None
-    feedback: str
-    value: Value | None
-
-    def is_acceptable(self, strict: bool = False) -> bool:
-        return is_acceptable(self.verdict, strict)
-
-    def fails(self, strict: bool = False) -> bool:
-        return self.verdict != "unmarked" and not self.is_acceptable(strict)
 
 
 class Teacher:
@@ -65,11 +38,14 @@ class Teacher:
     query, value = "", None
 
     def check(self, answer: str) -> Check:
-        return Check("", answer, "unmarked", None, None, "", None)
+        return Check("", answer, "unmarked")
+
+    def refuse(self, answer: str, cause: Node) -> Check:
+        return self.check(answer)
 
 
 class Judge:
-    """Made once for a question. Its slips are computed when an answer first needs them."""
+    """Made once for a question. Each distinct answer is judged once."""
 
     def __init__(
         self,
@@ -83,37 +59,28 @@ class Judge:
             raise ProbtreeError(problem, result.query.place, "ask for digits, as in precision: 3 sf")
         self.query, self.value = result.query.text, result.value
         self._answerer, self._expression = answerer, result.query.expression
-        self._rubric = Rubric(self.query, tolerance, precision, conventions=answerer.scenario.conventions)
+        self._rubric = Rubric(self.query, FormulaReader.of(answerer.scenario), tolerance, precision)
         self._exact = self.value if type(self.value) is Fraction else None
         self._exported = exported(self.value)
-        self._checks: dict[str, Check] = {}
-        self._entries: dict[str, Callable[[str], Ruling]] = {}
+        self.check, self._entry = cache(self._check), cache(self._judge_of_entry)
 
-    def check(self, answer: str) -> Check:
-        if (check := self._checks.get(answer)) is None:
-            check = self._checks[answer] = self.ruled(answer, self.ruling(answer))
-        return check
+    def _check(self, answer: str) -> Check:
+        return self._written(answer, self.ruling(answer))
 
-    def ruled(self, answer: str, ruling: Ruling) -> Check:
-        feedback = feedback_text(ruling.feedback, ruling.quoted, self._rubric.conventions)
-        return Check(
-            self.query, answer, ruling.verdict, ruling.mistake, self._exact, feedback, self._exported
-        )
+    def refuse(self, answer: str, cause: Node) -> Check:
+        return self._written(answer, Ruling("unreadable", None, cause))
+
+    def _written(self, answer: str, ruling: Ruling) -> Check:
+        verdict, mistake, feedback, quoted = ruling
+        text = feedback_text(feedback, quoted, self._answerer.scenario.conventions)
+        return Check(self.query, answer, verdict, mistake, self._exact, text, self._exported)
 
     def numbers(self) -> dict[Node, NumberJudge]:
         """A judge for each number of the answer, by its name. One that stands alone has none."""
-        answerer, value, rubric = self._answerer, self.value, self._rubric
-        if isinstance(value, tuple):
-            return dict(zip(_ENDS, self._ends, strict=True))
-        if not isinstance(value, dict):
-            assert not isinstance(value, list)
-            return {"": NumberJudge.of(answerer, self._expression, value, rubric)}
-        return {
-            name: NumberJudge.of(answerer, query, evaluated(p), rubric)
-            if (query := self._entry_query(name))
-            else NumberJudge(name, evaluated(p), True, rubric)
-            for name, p in value.items()
-        }
+        judges = (
+            {name: self._entry(name) for name in self.value} if isinstance(self.value, dict) else self._parts
+        )
+        return {name: judge for name, judge in judges.items() if isinstance(judge, NumberJudge)}
 
     def ruling(self, answer: str) -> Ruling:
         if not answer:
@@ -124,7 +91,7 @@ class Judge:
         except Unreadable as error:
             cause = error.feedback
         except ProbtreeError:
-            cause = message("Cannot read '{answer}' as a number.", answer=ANSWER)
+            cause = quoting("Cannot read '{answer}' as a number.")
         return Ruling("unreadable", None, spaced(cause, advice), answer)
 
     @cached_property
@@ -144,7 +111,7 @@ class Judge:
                 "Write each probability by name, as in {outcome}: 1/4.", outcome=next(iter(value))
             )
             return partial(self._table, value), advice
-        rule = judge_of(self._answerer, self._expression, value, self._rubric)
+        rule = self._parts[""].rule
         if isinstance(self._expression, Least):
             rule = partial(_as_threshold, self._expression.name, rule)
         return rule, how_to_answer(value)
@@ -164,58 +131,33 @@ class Judge:
     def _interval(self, answer: str) -> Ruling:
         ends = interval_ends(answer)
         ends.sort(key=lambda end: read_statement(end).spellings[0].reading.value)
-        return _worst(
-            {name: judge.rule(end) for name, judge, end in zip(_ENDS, self._ends, ends, strict=True)}
-        )
+        return _worst({name: self._parts[name].rule(end) for name, end in zip(_ENDS, ends, strict=True)})
 
     @cached_property
-    def _ends(self) -> list[NumberJudge]:
-        query, ends = self._expression, self.value
-        assert isinstance(query, Summary) and isinstance(ends, tuple)
-
-        def prior_end(index: int) -> list[Slip]:
-            return computable(
-                [
-                    lambda: without_condition(
-                        self._answerer, query, lambda prior: self._answerer.interval(prior)[index]
-                    )
-                ]
-            )
-
-        name = Printer(self._answerer.names).expression(query)
-        return [
-            NumberJudge(name, end, False, self._rubric, partial(prior_end, index))
-            for index, end in enumerate(ends)
-        ]
+    def _parts(self) -> dict[Node, ValueJudge]:
+        """The judges of an interval's ends, or of the one value."""
+        assert not isinstance(self.value, dict | list)
+        values = zip(_ENDS, self.value, strict=True) if isinstance(self.value, tuple) else [("", self.value)]
+        return {
+            name: judge_of(self._answerer, self._expression, value, self._rubric) for name, value in values
+        }
 
     def _table(self, table: dict[str, Fraction], answer: str) -> Ruling:
         entries = table_entries(answer, list(table))
-        rulings: dict[Node, Ruling] = {
-            name: self._entry(name, table[name])(text) for name, text in entries.items()
-        }
+        rulings: dict[Node, Ruling] = {name: self._entry(name).rule(text) for name, text in entries.items()}
         if left_out := [name for name, p in table.items() if p and name not in entries]:
             if any(re.search(rf"\s{re.escape(name)} ?[=:]", answer) for name in left_out):
                 raise Unreadable(Cause.NO_TABLE)  # it is there, but nothing parts it from the one before
-            return Ruling(
-                "wrong",
-                None,
-                message("Give {outcomes} a probability too.", outcomes=listed(left_out, most=4)),
-            )
+            feedback = message("Give {outcomes} a probability too.", outcomes=listed(left_out, most=4))
+            return Ruling("wrong", None, feedback)
         return _worst(rulings)
 
-    def _entry(self, name: str, value: Real) -> Callable[[str], Ruling]:
-        if name not in self._entries:
-            query = self._entry_query(name)
-            self._entries[name] = judge_of(
-                self._answerer, query or self._expression, value, self._rubric, seeks_slips=bool(query)
-            )
-        return self._entries[name]
-
-    def _entry_query(self, name: str) -> Expression | None:
+    def _judge_of_entry(self, name: str) -> ValueJudge:
         answerer, query = self._answerer, self._expression
-        assert isinstance(query, Distribution)
+        assert isinstance(query, Distribution) and isinstance(self.value, dict)
         event = entry_event(answerer, query, name) if isinstance(answerer, Solver) else None
-        return probability_query(event, event_of(query.given)) if event else None
+        entry = probability_query(event, event_of(query.given)) if event else query
+        return judge_of(answerer, entry, self.value[name], self._rubric._replace(seeks_slips=bool(event)))
 
 
 def _as_threshold(name: str, rule: Callable[[str], Ruling], answer: str) -> Ruling:
@@ -234,6 +176,6 @@ def _is_numerical(result: Result, precision: Precision) -> bool:
 
 
 def _worst(parts: dict[Node, Ruling]) -> Ruling:
-    name, ruling = max(parts.items(), key=lambda part: VERDICTS.index(part[1].verdict))
+    name, ruling = max(parts.items(), key=lambda part: list(VERDICTS).index(part[1].verdict))
     feedback = message("{part}: {feedback}", part=name, feedback=ruling.feedback)
     return ruling if ruling.verdict == "correct" else ruling._replace(feedback=feedback)

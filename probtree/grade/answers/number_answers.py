@@ -10,53 +10,49 @@ from itertools import islice
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
+from probtree.grade.answers.nearness import digits_fit
 from probtree.grade.answers.unreadable import Cause, Unreadable
-from probtree.grade.answers.verdicts import digits_fit
-from probtree.grade.answers.words import NUMBER_NAMES
 from probtree.notation import Conventions
 from probtree.numbers import exact_text
 from probtree.query.lenient import Reading, read_number
-from probtree.query.number_words import DENOMINATORS
+from probtree.query.number_words import in_digits
 
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = re.compile(
     rf"\d{{4}}-\d\d-\d\d|20\d\d/\d\d?/\d\d?$|\d\d?[/.]\d\d?[/.]20\d\d\b|\d\d?[-. ]+{_MONTH}$|{_MONTH}[-. ]+\d",
     re.IGNORECASE,
 )
-_IN_WORDS = re.compile(
-    rf"(?=.)(?P<top>{'|'.join(NUMBER_NAMES)})?(?:[- ]?(?P<bottom>{'|'.join(DENOMINATORS)})s?)?"
-)
 _RANGE = re.compile(r"\d[\d.,/]*%?[-–—]\d[\d.,/]*%?")
 _SIGN_OR_SEPARATOR = re.compile(r" ?(?:[-–—]+|[/:\[]) ?")
-_CURRENCY_AS_POINT = re.compile(r"(?<=\d) ?[€£$] ?(?=\d)")  # 2€25
+_PLAIN_DECIMAL = re.compile(r"0?\.\d+|[\d.]+(?<!^100)%")
 _MOST_SIGNS = 6
 _LETTER = re.compile(r"[^\W\d]")
 # Not the colon after a label: `P(A): 0,3`, `Aufgabe 1: 0,3`.
-_DIVIDING_COLON = re.compile(
+_DIVIDING_COLON = (
     r"(?<=[\d%)] ):(?= ?[\d(])|(?<=[\d%]):(?=[\d(])|(?<=\)):(?=\()|(?:(?<=\))|(?<=\) )):(?= ?P[_(])"
 )
 _COMMA_BEFORE_THREE_DIGITS = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(?=\d{3}(?![.,]?\d))")
 # Ways to rewrite a text into what else it may mean.
 _OTHER_MEANINGS = [
-    (re.compile(r"!$"), ""),  # an exclamation, not a factorial
-    (re.compile(r"(\d)(?:\.{2,}|…)$"), r"(\1)"),  # the last digit recurs
-    (re.compile(r"^([1-9]\d{0,2})\.(\d{3})$"), r"\1\2"),  # a point between thousands
-    (re.compile(r"^(.+?) ?\([^()]*\)$"), r"\1"),  # a remark after the answer, not a factor
-    (re.compile(r"^[^()]+ \((.+)\)$"), r"\1"),
-    (re.compile(r"^\(.+\) ?([^()]+)$"), r"\1"),
-    (re.compile(r"^[-–] "), ""),  # a bullet, not a minus sign
-    (re.compile(r"^100 ?%$"), "1.00"),  # its zeros may be digits of a rounding
-    (re.compile(r"\)(\d)$"), r")^\1"),  # a power that has lost its superscript
-    (re.compile(r" ?[x×*] ?100$| out of \d+$"), ""),  # a step to a percentage; a mean of 2.4 out of 3
-    (re.compile(r"^([^/]+)/([^/]+)$"), r"(\1)/(\2)"),  # a fraction bar, copied without brackets
-    (re.compile(r"(/\d+)\.(?=\d+/)"), r"\1*"),  # a point between fractions multiplies
-    (re.compile(r"(\d+/\d+)(?=[\^²³⁴-⁹])"), r"(\1)"),  # a power of the whole fraction
-    (re.compile(r"^(\d+) (\d+)$"), r"\1/\2"),  # a fraction that has lost its bar
-    (re.compile(r"^([2-9]|[1-9][\d.,]+) ?(?:/|in|of) ?\d+$"), r"\1"),  # a count of 42, out of 200
-    (re.compile(r"(?<=[x×*])( ?10)(?=[-−]\d+$)"), r"\1^"),  # standard form without its superscript
-    (re.compile(r"^0:(?=\d+$)"), "0."),  # the key for a point, with shift
-    (re.compile(r"^\(([$£€]?[\d.,]+)\)$"), r"-\1"),  # a loss, as accounts show it
-    (re.compile(r"^50 ?[/-] ?50$"), "1/2"),
+    (r"!$", ""),  # an exclamation, not a factorial
+    (r"(\d)(?:\.{2,}|…)$", r"(\1)"),  # the last digit recurs
+    (r"^([1-9]\d{0,2})\.(\d{3})$", r"\1\2"),  # a point between thousands
+    (r"^(.+?) ?\([^()]*\)$", r"\1"),  # a remark after the answer, not a factor
+    (r"^[^()]+ \((.+)\)$", r"\1"),
+    (r"^\(.+\) ?([^()]+)$", r"\1"),
+    (r"^[-–] ", ""),  # a bullet, not a minus sign
+    (r"^100 ?%$", "1.00"),  # its zeros may be digits of a rounding
+    (r"\)(\d)$", r")^\1"),  # a power that has lost its superscript
+    (r" ?[x×*] ?100$| out of \d+$", ""),  # a step to a percentage; a mean of 2.4 out of 3
+    (r"^(?!\d+/\d+$)([^/]+)/([^/]+)$", r"(\1)/(\2)"),  # a fraction bar, copied without brackets
+    (r"(/\d+)\.(?=\d+/)", r"\1*"),  # a point between fractions multiplies
+    (r"(\d+/\d+)(?=[\^²³⁴-⁹])", r"(\1)"),  # a power of the whole fraction
+    (r"^(\d+) (\d+)$", r"\1/\2"),  # a fraction that has lost its bar
+    (r"^([2-9]|[1-9][\d.,]+) ?(?:/|in|of) ?\d+$", r"\1"),  # a count of 42, out of 200
+    (r"(?<=[x×*])( ?10)(?=[-−]\d+$)", r"\1^"),  # standard form without its superscript
+    (r"^0:(?=\d+$)", "0."),  # the key for a point, with shift
+    (r"^\(([$£€]?[\d.,]+)\)$", r"-\1"),  # a loss, as accounts show it
+    (r"^50 ?[/-] ?50$", "1/2"),
 ]
 
 
@@ -95,44 +91,37 @@ def answer_text(answer: object) -> str:
 def in_english_signs(text: str, conventions: Conventions) -> str:
     """Sign for sign, where the language settles what `3:4` or `2,125` means."""
     if conventions.colon_divides:
-        text = _DIVIDING_COLON.sub("÷", text) if _LETTER.search(text) else text.replace(":", "÷")
+        text = re.sub(_DIVIDING_COLON, "÷", text) if _LETTER.search(text) else text.replace(":", "÷")
     return _COMMA_BEFORE_THREE_DIGITS.sub(r"\1.", text) if conventions.decimal_mark == "," else text
 
 
 def read_value(text: str) -> TypedNumber:
     if _DATE.match(text):
         raise Unreadable(Cause.DATE)
-    value = TypedNumber(text, read_number(_CURRENCY_AS_POINT.sub(".", _in_digits(text))))
+    digits = in_digits(text) if text[:1].isalpha() or text[-1:].isalpha() else text
+    value = TypedNumber(text, read_number(digits))
     if _RANGE.fullmatch(text) and (value.reading.value < 0 or (value.reading.value > 1 and "%" in text)):
         raise Unreadable(Cause.SEVERAL_VALUES)
     return value
 
 
-def _in_digits(text: str) -> str:
-    """`ten`, `two thirds` or `half`. Among other words they count things, and are left as they are."""
-    if not (match := _IN_WORDS.fullmatch(text.lower())):
-        return text
-    top = NUMBER_NAMES.index(match["top"]) if match["top"] else 1
-    return f"{top}/{DENOMINATORS.index(match['bottom']) + 2}" if match["bottom"] else str(top)
-
-
 def other_meanings(value: TypedNumber) -> Iterator[TypedNumber]:
     """What else the text may mean, such as a number and its working with a dash or a slash between them."""
+    if _PLAIN_DECIMAL.fullmatch(value.text):
+        return
     is_compound = value.reading.form in ("formula", "odds")
     for sign in islice(_SIGN_OR_SEPARATOR.finditer(value.text), _MOST_SIGNS) if is_compound else ():
         with suppress(ProbtreeError):
-            one, other = (
-                read_value(value.text[: sign.start()]),
-                read_value(value.text[sign.end() :].rstrip("]")),
-            )
+            one = read_value(value.text[: sign.start()])
+            other = read_value(value.text[sign.end() :].rstrip("]"))
             if says_the_same(one, other, fewest_digits=2):
                 yield one
     if value.reading.form == "frequency" and value.reading.value.numerator == 1:  # `1 in 7` may be rounded
         yield value._replace(readings=(value.reading._replace(power=0, digits=1, is_inverted=True),))
     for spelling, rewritten in _OTHER_MEANINGS:
-        if spelling.search(value.text[:200]):
+        if re.search(spelling, value.text[:200]):
             with suppress(ProbtreeError):
-                yield read_value(spelling.sub(rewritten, value.text))
+                yield read_value(re.sub(spelling, rewritten, value.text))
 
 
 def says_the_same(one: TypedNumber, other: TypedNumber, fewest_digits: int = 1) -> bool:
@@ -145,9 +134,4 @@ def says_the_same(one: TypedNumber, other: TypedNumber, fewest_digits: int = 1) 
 
 def coarseness(reading: Reading) -> tuple[bool, bool, int, bool]:
     """Sorts exact numbers before rounded ones, and those by their last digit."""
-    return (
-        reading.form == "odds",
-        reading.power is not None,
-        -(reading.digits or 0),
-        not reading.is_reduced,
-    )
+    return reading.form == "odds", reading.power is not None, -(reading.digits or 0), not reading.is_reduced

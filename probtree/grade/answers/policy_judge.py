@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import reduce
 
 from probtree.errors import ProbtreeError
-from probtree.grade.answers.number_judge import CORRECT, Ruling
 from probtree.grade.answers.policy_rules import PolicyRule, rules_in
 from probtree.grade.answers.policy_words import LAST_ROUND, PolicyWords
 from probtree.grade.answers.unreadable import Cause, Unreadable
+from probtree.grade.verdicts import CORRECT, Ruling
 from probtree.model.expressions import ALWAYS, Event, Is, Taken, all_of, conjuncts, nodes
 from probtree.notation import Node, label, message
 from probtree.notation.nodes import listed

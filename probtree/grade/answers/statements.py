@@ -26,20 +26,19 @@ from probtree.grade.answers.clauses import (
 )
 from probtree.grade.answers.number_answers import TypedNumber, other_meanings, read_value, says_the_same
 from probtree.grade.answers.unreadable import Cause, Unreadable
-from probtree.grade.answers.words import pattern
 from probtree.query.complements import NOT_SUFFIXES
 from probtree.query.lenient import Reading
+from probtree.query.number_words import in_digits
 
 LONGEST_STATEMENT = 2000  # characters of an answer that is more than one number
 _MOST_CLAUSES = 40
 
-_ANSWER = pattern(words.ANSWER)
-_ALGEBRA = pattern(r"(?<![^\W\d])[a-wyz](?= ?[-+*/^²³×])|(?:[-+*/×] ?|\d)[a-z]\b(?!\()|\b[a-z]\([a-z] ?-")
-_ONE_MINUS = pattern(r"\b1 ?[-−–] ?pr? ?\([^=]*")
+_ALGEBRA = r"(?i)(?<![^\W\d])[a-wyz](?= ?[-+*/^²³×])|(?:[-+*/×] ?|\d)[a-z]\b(?!\()|\b[a-z]\([a-z] ?-"
+_ONE_MINUS = r"(?i)\b1 ?[-−–] ?pr? ?\([^=]*"
 _LETTER = re.compile(r"[^\W\d]")
 _LONE_NUMBER = re.compile(r"[\d.,/]+ ?%?")
 _ENDS_IN_NUMBER = re.compile(r"[a-z] \d[\d.,/]*[\d%]$")
-_SENTENCE = re.compile(r"[\n=]|^[^\W\d]+ ")
+_SENTENCE = re.compile(r"[\n=]|^[^\W\d]+ | \(.*\)$")
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?(?: ?/ ?\d+| ?%)?")
 
 
@@ -59,9 +58,11 @@ class Statement(NamedTuple):
 
 def read_statement(text: str, query: str = "") -> Statement:
     """The one result that the text states. `query` is the question, which may label it."""
+    if " " in text and text.rstrip(".!")[-1:].isalpha():
+        text = in_digits(text)
     if len(text) < LONGEST_STATEMENT and _ENDS_IN_NUMBER.search(text):
         text = number if _LONE_NUMBER.fullmatch(number := without_filler(text)) else text
-    if not (_SENTENCE.search(text) or has_aside(text)):
+    if not _SENTENCE.search(text):
         try:
             return Statement([read_value(text)], None, [])
         except Unreadable:
@@ -110,7 +111,7 @@ def _refuse_doubtful(steps: list[AnswerClause], last: AnswerClause, query: str) 
     result = last.values[-1]
     if _is_algebra(last) and len(last.values) == 1 and result.is_single:
         raise Unreadable(Cause.EQUATION)
-    if names_a_complement(_ONE_MINUS.sub("", last.text)) and not _asks_for_a_complement(query):
+    if names_a_complement(re.sub(_ONE_MINUS, "", last.text)) and not _asks_for_a_complement(query):
         raise Unreadable(Cause.WORDS)  # `P(not late) = 0.225` does not answer P(late)
     is_contradicted = any(value.is_single and not says_the_same(value, result) for value in last.values[-2:])
     if is_contradicted or not all(
@@ -125,7 +126,7 @@ def _asks_for_a_complement(query: str) -> bool:
 
 
 def _is_algebra(clause: AnswerClause) -> bool:
-    return any(_ALGEBRA.search(without_brackets(label)) for label in clause.labels)
+    return any(re.search(_ALGEBRA, without_brackets(label)) for label in clause.labels)
 
 
 def _concludes(clause: AnswerClause, clauses: list[AnswerClause], query: str) -> bool:
@@ -133,10 +134,12 @@ def _concludes(clause: AnswerClause, clauses: list[AnswerClause], query: str) ->
 
     def names_the_answer(other: AnswerClause) -> bool:
         label = other.text.partition("=")[0].replace(" ", "").casefold()
-        return label == query.replace(" ", "").casefold() or bool(_ANSWER.search(other.text))
+        return label == query.replace(" ", "").casefold() or bool(re.search(words.ANSWER, other.text))
 
     if clause == clauses[-1] and clause.link == "conclusion" and names_the_answer(clause):
-        return not any(_ANSWER.search(other.text) for other in clauses[:-1])  # `n = 10 or n = -9, so n = 10`
+        return not any(
+            re.search(words.ANSWER, other.text) for other in clauses[:-1]
+        )  # `n = 10 or n = -9, so n = 10`
     if not has_number(clause.text) or any(other.link == "alternative" for other in clauses):
         return False
     if len(clauses) == 2 and all(_LONE_NUMBER.fullmatch(each.text) for each in clauses):
@@ -173,17 +176,10 @@ def _leads_to(step: AnswerClause, later: list[AnswerClause], steps: list[AnswerC
     ):
         return True
     results = [clause.values[-1].reading.value for clause in steps]
-    used = [found for clause in later for found in _numerals(clause)]
-    is_used = any(says_the_same(value, other) for other in used)
-    combined = [
-        sum(results, Fraction(0)),
-        prod(results, start=Fraction(1)),
-        *(results[0] / last for last in results[1:2] if last),
-    ]
-    return is_used or (
-        len(results) > 1
-        and any(says_the_same(TypedNumber("", (Reading(each),)), result, 2) for each in combined)
-    )
+    is_used = any(says_the_same(value, other) for clause in later for other in _numerals(clause))
+    combined = [sum(results, Fraction(0)), prod(results, start=Fraction(1))] if len(results) > 1 else []
+    combined += [results[0] / last for last in results[1:2] if last]
+    return is_used or any(says_the_same(TypedNumber("", (Reading(each),)), result, 2) for each in combined)
 
 
 def _numerals(clause: AnswerClause) -> Iterator[TypedNumber]:

@@ -1,28 +1,41 @@
 """The words that may stand around an answer, in English, French, German, Spanish and Dutch.
 
 A word next to a number must be known to leave it unchanged. Only a label, a unit and a reason are free text.
+The patterns are strings, which fit into larger ones.
 """
 
 import re
+from collections.abc import Iterable
 
 from probtree.query import number_words
 
 
 def any_of(words: str) -> str:
-    """A pattern for one of the words or phrases. Spaces part them, and `_` is a space within one."""
+    """A pattern for one of the words or phrases, in any case. Spaces part them, and `_` is a space within one."""
     longest_first = sorted(words.split(), key=len, reverse=True)
-    return rf"(?<![^\W\d])(?:{'|'.join(longest_first).replace('_', ' ')})(?![^\W\d])"
+    return rf"(?<![^\W\d])(?i:{'|'.join(longest_first).replace('_', ' ')})(?![^\W\d])"
 
 
 def inflected(name: str) -> str:
     """A pattern for a name with any usual ending: `losing`, `winning`, `rote`."""
     name = re.sub(r"(?<=\w\w[^s])s$", "", name)  # `dies` is also written `die`
     stem, last = re.escape(name.removesuffix("e")), re.escape(name[-1])
-    return rf"\b(?:{re.escape(name)}(?:e?[mnrs]|e)?|{stem}{last}?(?:ing|ed))\b"
+    return rf"\b(?i:{re.escape(name)}(?:e?[mnrs]|e)?|{stem}{last}?(?:ing|ed))\b"
 
 
 def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
+
+
+def says_more(text: str, other: str, words: Iterable[str]) -> bool:
+    """Whether the text has one of the words, and the other text does not."""
+    return any(re.search(word, text) and not re.search(word, other) for word in words)
+
+
+def rewritten(text: str, rules: Iterable[tuple[str, str]]) -> str:
+    for spelling, replacement in rules:
+        text = re.sub(spelling, replacement, text)
+    return text
 
 
 CONCLUDING = any_of(
@@ -50,6 +63,7 @@ PROBABILITY = any_of(
     "probability probabilty probablity probabilities prob chances? likelihood odds probabilité proba "
     "wahrscheinlichkeit wk wkt wsk wskt probabilidad kans"
 )
+TOPIC = rf"{PROBABILITY}|\b[pP]r? ?[(_]"
 # They say how sure the student is, or that the number is rounded.
 FILLER = any_of(
     "i i'm im i'd we it that this which there the a an my final think believe guess reckon hope say would "
@@ -91,6 +105,32 @@ LOSING = any_of(
 PAYING = any_of("costs? pays? spends? owes? coûte? kosten kostet")
 # After a number, they make it the amount of something else.
 QUALIFYING = any_of("each other extra")
+# They tell one event from another, each under the word that a query has for it.
+EVENT_WORDS = {
+    "at least": any_of("(?:at_)?least (?:au_)?moins(?!_de) mindestens"),
+    "at most": any_of("(?:at_)?most au_plus höchstens"),
+    "more than": any_of("more(?:_than)? plus(?:_de)? mehr(?:_als)?"),
+    "fewer than": any_of("(?:less|fewer)(?:_than)? moins_de weniger(?:_als)?"),
+    "exactly": any_of("exactly genau exactement"),
+    "same": any_of("same alike matching they_match gleiche[nr]? mêmes?"),
+    "different": any_of(r"different (?:one|1)_of_each verschieden\w* différente?s?"),
+    "two": any_of("both two beiden? zwei deux"),
+    "three": any_of("three drei trois"),
+    **{name: any_of(name) for name in NUMBER_NAMES[4:]},
+}
+OPPOSITES = [
+    (
+        any_of(r"wins? winning won gagn\w+ gewinn\w* sieg"),
+        any_of(r"los(?:es?|ing|s|t) perd\w* verl(?:ier|or|ust)\w* niederlage"),
+    ),
+    (
+        any_of(r"pass(?:e[sd]|ing)? success succeeds? réussi\w* succès erfolg"),
+        any_of(r"fail\w* éch(?:ec|ou)\w* misserfolg"),
+    ),
+    (any_of("hits? scores? treffer trifft"), any_of("miss(?:e[sd]|ing) daneben verfehlt")),
+    (any_of("late retard verspätet"), any_of("on_time early à_l'heure pünktlich")),
+    (any_of(r"rain\w* wet pluie pleut regen regnet"), any_of("dry sec trocken")),
+]
 DOUBTING = any_of(
     "no_(?:answer|result|solution) or ou oder idk dunno idea clue know it_depends tell sais ça_dépend ahnung weiß kommt_d(?:a)?rauf_an"
 )

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from probtree.grade.answers.judge import Check, Judge, Teacher
-from probtree.grade.answers.number_judge import Ruling
-from probtree.notation import Node, message
+from probtree.grade.answers.judge import Judge, Teacher
+from probtree.grade.verdicts import Check
+from probtree.notation import message
 from probtree.read.tables.workbook import StoredDate, StoredNumber, UnsavedFormula
 
 _DECIMAL = re.compile(r"(-?\d+)(?:[.,](\d+))?(%?)")
@@ -26,39 +26,32 @@ def check_cell(judge: Judge | Teacher, cell: str, strict: bool, heading: str) ->
     """An answer that earns nothing, but would as it may have been typed, is left to the teacher."""
     answer = cell.strip()
     if isinstance(cell, StoredDate):
-        return unreadable(judge, answer, _DATE)
+        return judge.refuse(answer, _DATE)
     if isinstance(cell, UnsavedFormula):
-        return unreadable(judge, answer, message("The file holds this formula without its result."))
+        return judge.refuse(answer, message("The file holds this formula without its result."))
     if answer.startswith(("'-", "'+", "'=")):  # an export's guard against formulas
         answer = answer[1:]
     check = judge.check("" if answer == "-" else answer)  # Moodle writes a dash for no answer
+    if check.is_acceptable(strict):
+        return check
     if check.verdict == "wrong" and _MAYBE_DATE.fullmatch(answer):
-        return unreadable(judge, answer, _DATE)
-    may_be_percent = (
-        _asks_for_percent(heading) and not check.is_acceptable(strict) and _DECIMAL.fullmatch(answer)
-    )
+        return judge.refuse(answer, _DATE)
+    may_be_percent = _asks_for_percent(heading) and _DECIMAL.fullmatch(answer)
     if may_be_percent and (in_percent := judge.check(f"{answer}%")).is_acceptable(strict):
         return in_percent
-    if (isinstance(cell, StoredNumber) or _PADDED.fullmatch(answer)) and not check.is_acceptable(strict):
-        for spelling in _as_typed(cell):
-            if judge.check(spelling).is_acceptable(strict):
-                cause = message(
-                    "The file holds {answer}, but a spreadsheet or a quiz tool may have changed what was typed.",
-                    answer=answer,
-                )
-                return unreadable(judge, answer, cause)
+    may_be_changed = isinstance(cell, StoredNumber) or _PADDED.fullmatch(answer)
+    if may_be_changed and any(judge.check(typed).is_acceptable(strict) for typed in _as_typed(cell)):
+        cause = message(
+            "The file holds {answer}, but a spreadsheet or a quiz tool may have changed what was typed.",
+            answer=answer,
+        )
+        return judge.refuse(answer, cause)
     return check
 
 
 @lru_cache(256)
 def _asks_for_percent(heading: str) -> bool:
     return bool(_PERCENT.search(heading))
-
-
-def unreadable(judge: Judge | Teacher, answer: str, cause: Node) -> Check:
-    if isinstance(judge, Teacher):
-        return judge.check(answer)
-    return judge.ruled(answer, Ruling("unreadable", None, cause))
 
 
 def _as_typed(cell: str) -> Iterator[str]:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, listing
-from probtree.grade.answers.judge import Check
-from probtree.grade.classes.cells import check_cell, unreadable
+from probtree.grade.classes.cells import check_cell
 from probtree.grade.classes.names import name_columns
 from probtree.grade.classes.question_columns import question_columns
 from probtree.grade.classes.variants import Dealer, RowVariants
 from probtree.grade.paper import Item, Paper
+from probtree.grade.verdicts import Check
 from probtree.model.scenario import EMPTY
 from probtree.notation import message
 from probtree.progress import with_progress
@@ -26,15 +26,15 @@ _FOOTER = re.compile(
     r"|(?:gesamt|gruppen)?durchschnitt|moyenne(?: globale| générale| du groupe)?",
     re.IGNORECASE,
 )
-_POINTS_POSSIBLE = "points possible"  # Canvas's row under the header
 _USUAL_TOP_MARK = 5  # a teacher may give more points than the file does
 _FEWEST_MARKS = 4  # of 0 or 1, which could also be a few wrong answers
+_HALF_MARKS = {"0.5", "0,5", "1.5", "1,5", "2.5", "2,5"}  # which show nothing by themselves
 _GRADEBOOK_HEADING = re.compile(r".* \(\d{3,}\)")
 _MOODLE_MARK_HEADING = re.compile(r"\w\.? ?\d+ ?/ ?\d+(?:[.,]\d+)?")
 
 
 class Student(NamedTuple):
-    """`checks` stand in the order of the class's `items`, and `extras` in that of its `extra_headings`."""
+    """`checks` stand in the order of the class's `items`, and `extras` in that of its `extra_columns`."""
 
     name: str
     checks: list[Check]
@@ -44,15 +44,18 @@ class Student(NamedTuple):
 
 
 class Class(NamedTuple):
-    items: list[Item]
-    headings: list[str]  # of the items' columns
-    name_headings: list[str]
-    extra_headings: list[str]
+    """Columns are given by their positions in the table's header."""
+
+    table: Table
+    items: dict[int, Item]
+    name_columns: list[int]
+    extra_columns: list[int]
+    variant_columns: list[int]
     students: list[Student]
     passed_over: list[list[str]]
-    unanswered: list[str]  # the numbers of the questions that have no column
-    separator: str
-    variant_headings: list[str]
+
+    def headings(self, columns: Iterable[int]) -> list[str]:
+        return [self.table.header[index] for index in columns]
 
 
 def check_class(
@@ -76,7 +79,7 @@ def check_class(
     if not columns:
         _refuse_marks(table, rows, items)
     others = [
-        i for i, heading in enumerate(table.header) if i not in items and (heading or any(r[i] for r in rows))
+        i for i, text in enumerate(table.header) if i not in items and (text or any(r[i] for r in rows))
     ]
     unnamed = [i for i in variants.columns if not (variant_column and i == variants.key_column)]
     named = named or name_columns(table, rows, [index for index in others if index not in unnamed])
@@ -89,7 +92,7 @@ def check_class(
         if isinstance(own, dict):
             checks = _checks(table, row, own, strict, hints)
         else:
-            left = (unreadable(item.judge, row[index].strip(), own) for index, item in items.items())
+            left = (item.judge.refuse(row[index].strip(), own) for index, item in items.items())
             checks = [check._replace(exact=None, value=None) for check in left]
         is_unanswered = all(check.verdict in ("unreadable", "missing", "unmarked") for check in checks)
         if number == 1 < len(rows) and named and not name and is_unanswered:
@@ -101,22 +104,7 @@ def check_class(
         students = [each._replace(borrowed=variants.borrowed(each.variant, each.checks)) for each in students]
     if variant_column:
         variants.refuse_other_keys([student.checks for student in students], items)
-    headings = ([table.header[index] for index in indices] for indices in (items, named, extras))
-    answered = {item.number for item in items.values()}
-    unanswered = [
-        asked.number for asked in paper.asked if asked.question.ask and asked.number not in answered
-    ]
-    return Class(
-        list(items.values()),
-        next(headings),
-        next(headings),
-        next(headings),
-        students,
-        passed_over,
-        unanswered,
-        table.separator,
-        [table.header[index] for index in variants.columns],
-    )
+    return Class(table, items, named, extras, variants.columns, students, passed_over)
 
 
 def student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
@@ -128,9 +116,7 @@ def student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
         if not is_empty(row):
             row = row + [""] * (width - len(row))
             _refuse_second_header(table, row)
-            is_other = (
-                row[:width] == table.header or _is_comment(row) or _label(row).lower() == _POINTS_POSSIBLE
-            )
+            is_other = row[:width] == table.header or _is_comment(row) or _is_points_row(row)
             (passed_over if is_other else rows).append(row)
     while rows and _is_footer(rows[-1]):
         passed_over.append(rows.pop())
@@ -153,6 +139,11 @@ def _refuse_second_header(table: Table, row: list[str]) -> None:
         )
 
 
+def _is_points_row(row: list[str]) -> bool:
+    """Canvas has one under its header."""
+    return _label(row).lower() == "points possible"
+
+
 def _is_footer(row: list[str]) -> bool:
     """Sum is also a name, but a spreadsheet's sum is no fraction."""
     return bool(_FOOTER.fullmatch(_label(row))) and not any(re.fullmatch(r"\d+/\d+", cell) for cell in row)
@@ -172,7 +163,7 @@ def _checks(
             "This row has more cells than the header. Put quotes round a cell that holds '{separator}'.",
             separator=table.separator,
         )
-        return [unreadable(item.judge, row[index].strip(), cause) for index, item in items.items()]
+        return [item.judge.refuse(row[index].strip(), cause) for index, item in items.items()]
     return [check_cell(item.judge, row[index], strict, hints[index]) for index, item in items.items()]
 
 
@@ -183,8 +174,7 @@ def _is_shifted(row: list[str], width: int) -> bool:
 
 
 def _refuse_report_of_marks(table: Table, passed_over: list[list[str]]) -> None:
-    has_points_row = any(_label(row).lower() == _POINTS_POSSIBLE for row in passed_over)
-    if has_points_row and any(map(_GRADEBOOK_HEADING.fullmatch, table.header)):
+    if any(map(_is_points_row, passed_over)) and any(map(_GRADEBOOK_HEADING.fullmatch, table.header)):
         hint = "in Canvas, open the quiz's statistics and export the report 'Student Analysis'"
     elif any(map(_MOODLE_MARK_HEADING.fullmatch, table.header)):
         hint = "in Moodle, export the quiz's report 'Responses' instead of 'Grades'"
@@ -203,20 +193,12 @@ def _refuse_marks(table: Table, rows: list[list[str]], items: dict[int, Item]) -
             continue
         cells = {row[index].strip() for row in rows} - {"", "-"}
         if item.judge.value != Fraction(1, 2):
-            cells -= {
-                "0.5",
-                "0,5",
-                "1.5",
-                "1,5",
-                "2.5",
-                "2,5",
-            }  # half marks, which show nothing by themselves
+            cells -= _HALF_MARKS
         marks = [int(mark[1]) for cell in cells if (mark := re.fullmatch(r"(\d\d?)(?:[.,]0+)?", cell))]
-        is_probability = isinstance(item.judge.value, Fraction) and 0 < item.judge.value < 1
         top = max(marks, default=0)
         if len(marks) < len(cells) or (top > item.points and top > _USUAL_TOP_MARK):
             return
-        if is_probability:
+        if item.is_probability:
             has_mark_above_one |= 1 < top <= item.points
             given += sum(row[index].strip() in cells for row in rows)
     if has_mark_above_one or given >= _FEWEST_MARKS:

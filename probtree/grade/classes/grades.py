@@ -12,13 +12,10 @@ from functools import cache, cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from probtree.grade.answers.judge import Check
-from probtree.grade.answers.verdicts import VERDICTS, Verdict, is_acceptable
 from probtree.grade.classes.class_file import Class, Student
-from probtree.grade.mistake_words import mistake_words
-from probtree.grade.paper import Item, MarkedAnswer
-from probtree.grade.verdict_words import tally
-from probtree.notation import ENGLISH, Conventions, Node, NumberPolicy, message, plain, plural
+from probtree.grade.paper import Item, MarkedAnswer, Paper
+from probtree.grade.verdicts import MISTAKES, VERDICTS, Check, Verdict, is_acceptable, tally
+from probtree.notation import ENGLISH, Node, NumberPolicy, message, plain, plural
 from probtree.notation.nodes import joined, listed, side_by_side, spaced
 from probtree.text import shortened
 
@@ -48,11 +45,11 @@ class QuestionSummary(NamedTuple):
 class Grades:
     """With `strict`, a `close` answer earns no points."""
 
-    def __init__(self, checked: Class, strict: bool, conventions: Conventions) -> None:
-        self.items, self.students = checked.items, checked.students
+    def __init__(self, checked: Class, strict: bool, paper: Paper) -> None:
+        self.items, self.students = list(checked.items.values()), checked.students
         self.out_of = sum((item.points for item in self.items if item.judge.query), Fraction(0))
-        self.name_headings, self.passed_over = checked.name_headings, checked.passed_over
-        self._class, self._conventions = checked, conventions
+        self.name_headings, self.passed_over = checked.headings(checked.name_columns), checked.passed_over
+        self._class, self._paper = checked, paper
         self._earning = {verdict for verdict in VERDICTS if is_acceptable(verdict, strict)}
         self._total = cache(self._sum)
 
@@ -66,41 +63,42 @@ class Grades:
     @cached_property
     def questions(self) -> list[QuestionSummary]:
         columns = zip(*(student.checks for student in self.students), strict=True)
-        return [
-            QuestionSummary(
-                item,
-                Counter([check.verdict for check in checks]),
-                _mistakes(checks),
-                heading,
-                self._unreadable(checks),
-            )
-            for item, heading, checks in zip(self.items, self._class.headings, columns, strict=True)
-        ]
+        headed = zip(self.items, self._class.headings(self._class.items), columns, strict=True)
+        return [self._summary(*column) for column in headed]
 
     def to_csv(self, separator: str | None = None) -> str:
         """A row for each student, by default with the separator, and so the decimal mark, of the class's file."""
-        separator = separator or (";" if self._class.separator == ";" else ",")
+        separator = separator or (";" if self._class.table.separator == ";" else ",")
         conventions = ENGLISH.choosing({"decimal": "comma" if separator == ";" else "point"})
         number = cache(lambda points: plain(_points(points), conventions))
         header = ["student", "points", "out of"]
         for item in self.items:
             name = f"Q{item.number}" if item.number else item.judge.query
             header += [f"{name} {part}" for part in ("answer", "verdict", "mistake", "points", "feedback")]
-        rows = [list(map(_inert, header + self._class.extra_headings))]
+        rows = [list(map(_inert, header + self._class.headings(self._class.extra_columns)))]
         worths, out_of = [number(item.points) for item in self.items], number(self.out_of)
         for student in self.students:
             row = [_inert(student.name), number(self.points(student)), out_of]
-            for (_, answer, verdict, mistake, _, feedback, _), worth in zip(
-                student.checks, worths, strict=True
-            ):
-                earned = worth if verdict in self._earning else "" if verdict == "unmarked" else "0"
-                row += (_inert(answer), verdict, mistake or "", earned, _inert(feedback))
+            for check, worth in zip(student.checks, worths, strict=True):
+                earned = (
+                    worth if check.verdict in self._earning else "" if check.verdict == "unmarked" else "0"
+                )
+                row += (
+                    _inert(check.answer),
+                    check.verdict,
+                    check.mistake or "",
+                    earned,
+                    _inert(check.feedback),
+                )
             rows.append(row + list(map(_inert, student.extras)))
         return _csv(rows, separator)
 
     def points_lines(self) -> list[str]:
         names = [shortened(student.name) for student in self.students]
-        width, text = max(map(len, names)), cache(lambda points: plain(_points(points), self._conventions))
+        width, text = (
+            max(map(len, names)),
+            cache(lambda points: plain(_points(points), self._paper.conventions)),
+        )
         out_of = text(self.out_of)
         return [
             f"{name:<{width}}  {text(self.points(student))} / {out_of}"
@@ -122,7 +120,7 @@ class Grades:
         for position, question in enumerate(self.questions):
             findings = chain(_findings(question), islice(self._borrowed(position), _MOST_UNREADABLE))
             lines += ["", _title(question), *(side_by_side("  ", line) for line in findings)]
-        return [plain(line, self._conventions) for line in lines]
+        return [plain(line, self._paper.conventions) for line in lines]
 
     def _borrowed(self, position: int) -> Iterator[Node]:
         for student in self.students:
@@ -140,12 +138,14 @@ class Grades:
             yield message("Names are from {columns}.", columns=listed(map(_column, self.name_headings)))
         else:
             yield message("No column has names, so the students are numbered.")
-        if variant_headings := self._class.variant_headings:
-            yield message("Variants are from {columns}.", columns=listed(map(_column, variant_headings)))
-        if extras := [shortened(h) for h in self._class.extra_headings if h and h not in variant_headings]:
+        variants, extras = map(self._class.headings, (self._class.variant_columns, self._class.extra_columns))
+        if variants:
+            yield message("Variants are from {columns}.", columns=listed(map(_column, variants)))
+        if extras := [shortened(heading) for heading in extras if heading and heading not in variants]:
             yield message("Columns that were not marked: {headings}.", headings=joined("list", extras))
-        if self._class.unanswered:
-            yield message("Questions that have no column: {numbers}.", numbers=listed(self._class.unanswered))
+        answered = {item.number for item in self.items}
+        if left := [a.number for a in self._paper.asked if a.question.ask and a.number not in answered]:
+            yield message("Questions that have no column: {numbers}.", numbers=listed(left))
         if self.passed_over:
             texts = (shortened(", ".join(filter(None, map(str.strip, row)))) for row in self.passed_over)
             quoted = (message("'{text}'", text=text) for text in texts)
@@ -154,12 +154,13 @@ class Grades:
         if repeated := [f"{shortened(name)} ({count})" for name, count in rows.items() if count > 1]:
             yield message("Names with several rows, each graded by itself: {names}.", names=listed(repeated))
 
-    def _unreadable(self, checks: tuple[Check, ...]) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
+    def _summary(self, item: Item, heading: str, checks: tuple[Check, ...]) -> QuestionSummary:
+        unreadable: dict[str, list[str]] = {}
         for student, check in zip(self.students, checks, strict=True):
             if check.verdict == "unreadable":
-                found.setdefault(check.answer, []).append(student.name)
-        return found
+                unreadable.setdefault(check.answer, []).append(student.name)
+        verdicts = Counter([check.verdict for check in checks])
+        return QuestionSummary(item, verdicts, _mistakes(checks), heading, unreadable)
 
     def _sum(self, earned: tuple[bool, ...]) -> Fraction:
         points = [item.points for item, is_earned in zip(self.items, earned, strict=True) if is_earned]
@@ -188,20 +189,13 @@ def _findings(question: QuestionSummary) -> Iterator[Node]:
     for mistake, count, example in question.mistakes[:_MOST_MISTAKES]:
         answer = shortened(example.answer)
         if mistake:
-            yield message(
-                "{count} × {mistake}, such as {answer}",
-                count=count,
-                mistake=mistake_words(mistake),
-                answer=answer,
-            )
+            name = MISTAKES[mistake]
+            yield message("{count} × {mistake}, such as {answer}", count=count, mistake=name, answer=answer)
         else:
             yield message("{count} × no known slip, each {answer}", count=count, answer=answer)
     for answer, names in islice(question.unreadable.items(), _MOST_UNREADABLE):
-        yield message(
-            "unreadable, from {names}: {answer}",
-            names=listed(map(shortened, names)),
-            answer=shortened(answer),
-        )
+        students = listed(map(shortened, names))
+        yield message("unreadable, from {names}: {answer}", names=students, answer=shortened(answer))
     if (more := len(question.unreadable) - _MOST_UNREADABLE) > 0:
         yield message("unreadable: {count} more, which -o writes with the grades", count=more)
 
@@ -226,10 +220,8 @@ def _mistakes(checks: tuple[Check, ...]) -> list[CommonMistake]:
     found = []
     for (mistake, _), members in groups.items():
         if mistake or len(members) > 1:
-            ((commonest, _),) = Counter([check.answer for check in members]).most_common(1)
-            found.append(
-                CommonMistake(mistake, len(members), next(c for c in members if c.answer == commonest))
-            )
+            ((answer, _),) = Counter([check.answer for check in members]).most_common(1)
+            found.append(CommonMistake(mistake, len(members), next(c for c in members if c.answer == answer)))
     return sorted(found, key=lambda entry: -entry.students)
 
 

@@ -6,11 +6,10 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
-from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import Place, Problems, ProbtreeError, listing
-from probtree.grade.answers.words import NEGATING, NUMBER_NAMES, any_of, inflected, pattern
+from probtree.grade.answers.words import EVENT_WORDS, NEGATING, any_of, inflected, says_more
 from probtree.grade.classes.names import NAME_HEADING, asks_name
 from probtree.grade.paper import LETTER, LETTERED, NUMBERED, Item, Paper
 from probtree.query.grammar import functions
@@ -31,22 +30,7 @@ _POINTS_NOTE = re.compile(r"[(\[]\d+ ?(?:marks?|points?|pts?|punkte?)[)\]]", re.
 _RESPONSE = re.compile(
     r"(?:response|answer|r[ée]ponse|antwort|antwoord|respuesta|risposta) (\d+)", re.IGNORECASE
 )
-_DENIAL = pattern(rf"{NEGATING}|n t\b|{any_of('neither none')}")
-_EVENT_WORDS = [
-    pattern(any_of(words))
-    for words in (
-        "least mindestens moins",
-        "most höchstens",
-        "more mehr plus",
-        "less fewer weniger",
-        "exactly genau exactement",
-        "same gleiche[nr]? même",
-        r"different verschieden\w* différente?s?",
-        "both two beiden? zwei deux",
-        "three drei trois",
-        *NUMBER_NAMES[4:],
-    )
-]
+_DENIAL = rf"{NEGATING}|n t\b|{any_of('neither none')}"
 _CANVAS_QUESTION = re.compile(r"(\d+): (.*)")
 
 
@@ -69,9 +53,8 @@ def heading_test(paper: Paper, given: Collection[str]) -> HeadingTest:
         is_query = cell.endswith(")") and re.fullmatch(r"P ?\([^()]*(?:\([^()]*\)[^()]*)*\)", cell)
         wording = labelled["wording"] if labelled else cell
         is_part = len(cell) > 1 and paper.parts(cell)
-        return bool(
-            is_label or is_part or is_query or NAME_HEADING.fullmatch(cell) or _words(wording) in known
-        )
+        is_known = NAME_HEADING.fullmatch(cell) or _words(wording) in known
+        return bool(is_label or is_part or is_query or is_known)
 
     return is_heading
 
@@ -147,14 +130,8 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+|[<>=≤≥≠¬|+∩∪]|-(?=\d)|(?<!\w)-(?!\w)", plain))
 
 
-def _in_order_of(text: str, words: list[re.Pattern[str]]) -> list[re.Pattern[str]]:
-    return sorted(words, key=lambda word: next(word.finditer(text)).start())
-
-
-def _holds_only_counts(item: Item, cells: list[str]) -> bool:
-    """Whether the cells are whole numbers, though the answer is between 0 and 1."""
-    is_probability = isinstance(item.judge.value, Fraction) and 0 < item.judge.value < 1
-    return is_probability and "".join(map(str.strip, cells)).isdecimal()
+def _in_order_of(text: str, words: list[str]) -> list[str]:
+    return sorted(words, key=lambda word: next(re.finditer(word, text)).start())
 
 
 class _Matcher:
@@ -164,7 +141,7 @@ class _Matcher:
         self.texts = {asked.number: _words(asked.question.text or "") for asked in paper.asked}
         self.introductions = {a.number: _words(a.answerer.scenario.text or "") for a in paper.asked}
         outcomes = (name for a in paper.answerers for stage in a.scenario.stages for name in stage.outcomes)
-        self.outcomes = [pattern(inflected(name)) for name in dict.fromkeys(outcomes) if len(name) > 1]
+        self.outcomes = [inflected(name) for name in dict.fromkeys(outcomes) if len(name) > 1]
 
     def place(self, index: int) -> Place:
         return self.table.place(self.table.header_row, self.table.header, index)
@@ -281,11 +258,8 @@ class _Matcher:
         likeness = self._likeness(column.wording)
         if column.label and not is_renumbered and self._agrees(column, likeness):
             item = self.paper.find(column.label)
-            if (
-                "%" not in column.wording
-                and _holds_only_counts(item, cells)
-                and not likeness.get(item.number or "")
-            ):
+            holds_counts = item.is_probability and "".join(map(str.strip, cells)).isdecimal()
+            if holds_counts and "%" not in column.wording and not likeness.get(item.number or ""):
                 raise self._doubt(column, likeness)  # `1. How old are you?`
             if has_numbers or not cells or any(item.judge.check(c).verdict != "unreadable" for c in cells):
                 return item
@@ -333,12 +307,12 @@ class _Matcher:
             return True
         asked, text = " ".join(heading), " ".join(question)
         is_whole = len(heading) > 4  # a short heading may leave a denial out
-        shared = [word for word in self.outcomes if word.search(asked) and word.search(text)]
+        shared = [word for word in self.outcomes if re.search(word, asked) and re.search(word, text)]
         if is_whole and _in_order_of(asked, shared) != _in_order_of(text, shared):
             return True  # the condition may be turned round
-        return (is_whole and bool(_DENIAL.search(text)) and not _DENIAL.search(asked)) or any(
-            word.search(asked) and not word.search(text) for word in (_DENIAL, *self.outcomes, *_EVENT_WORDS)
-        )
+        if is_whole and re.search(_DENIAL, text) and not re.search(_DENIAL, asked):
+            return True
+        return says_more(asked, text, [_DENIAL, *self.outcomes, *EVENT_WORDS.values()])
 
     def _doubt(self, column: _Column, likeness: dict[str, float]) -> ProbtreeError:
         heading = self.table.header[column.at]

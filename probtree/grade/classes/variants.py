@@ -8,10 +8,10 @@ from contextlib import suppress
 from fractions import Fraction
 
 from probtree.errors import ProbtreeError, listing
-from probtree.grade.answers.judge import Check
 from probtree.grade.answers.statements import read_statement
 from probtree.grade.classes.names import VARIANT_HEADING
 from probtree.grade.paper import Item, Paper
+from probtree.grade.verdicts import Check
 from probtree.notation import Node, message
 from probtree.numbers import Number
 from probtree.query import parse_number
@@ -51,6 +51,8 @@ class RowVariants:
         headed = [i for i, text in enumerate(table.header) if drawn and VARIANT_HEADING.fullmatch(text)]
         self.key_column = table.column(heading) if heading else headed[0] if headed else None
         self.value_columns = self._value_columns(set(drawn))
+        self.columns = [*self.value_columns, *([] if self.key_column is None else [self.key_column])]
+        self._heading = "" if self.key_column is None else table.header[self.key_column]
         self._has_keys = self.key_column is not None or dealer is not None
         has_one_key = any(s.variant.key is not None for s in scenarios)
         if has_one_key and self._has_keys:
@@ -67,10 +69,6 @@ class RowVariants:
                 "--students ROSTER, or --variant KEY if all had the same",
             )
         self._dealt: dict[str, Items] = {}
-
-    @property
-    def columns(self) -> list[int]:
-        return [*self.value_columns, *([] if self.key_column is None else [self.key_column])]
 
     def keys(self, names: Sequence[str], rows: Sequence[list[str]]) -> list[str]:
         """Empty where it is unknown. Among numbered variants, any other text is a slip of the pen."""
@@ -92,8 +90,7 @@ class RowVariants:
             return "", items
         if variant not in self._dealt:
             try:
-                paper = self._with_values(key, values)
-                self._dealt[variant] = {index: paper.counterpart(item) for index, item in items.items()}
+                self._dealt[variant] = _counterparts(self._with_values(key, values), items)
             except ProbtreeError as error:
                 cause = error.message if self._paper.conventions.is_english else variant
                 return variant, message("This student's numbers cannot be used: {cause}.", cause=cause)
@@ -109,21 +106,13 @@ class RowVariants:
         lost = [checks for checks in students if not any(check.is_acceptable() for check in checks)]
         if len(lost) < max(_FEWEST_LOST, len(students) / 2) or VARIANT_HEADING.fullmatch(self._heading):
             return
-        papers = {
-            str(n): self._paper.variant(str(n)) for n in range(1, min(len(students), MOST_NUMBERED) + 1)
-        }
-        numbered = {
-            key: {i: paper.counterpart(item) for i, item in items.items()} for key, paper in papers.items()
-        }
+        keys = map(str, range(1, min(len(students), MOST_NUMBERED) + 1))
+        numbered = {key: _counterparts(self._paper.variant(key), items) for key in keys}
         if sum(bool(_right_for(checks, numbered)) for checks in lost) * 2 > len(students):
             raise ProbtreeError(
                 f"the answers in {self._table.name} fit the variants 1, 2, 3, …, not the keys under '{self._heading}'",
                 hint="in place of --variant-column, give --students with the roster that the sheets were made from",
             )
-
-    @property
-    def _heading(self) -> str:
-        return "" if self.key_column is None else self._table.header[self.key_column]
 
     def _with_values(self, key: str, values: dict[str, str]) -> Paper:
         paper = self._paper.variant(key) if key else self._paper
@@ -160,6 +149,10 @@ class RowVariants:
                     hint="give each its own name under 'let', or use a column Variant",
                 )
         return found
+
+
+def _counterparts(paper: Paper, items: Items) -> Items:
+    return {index: paper.counterpart(item) for index, item in items.items()}
 
 
 def _right_for(checks: Sequence[Check], variants: Mapping[str, Items]) -> dict[int, str]:

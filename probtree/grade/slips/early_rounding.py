@@ -3,22 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from math import prod
 from typing import NamedTuple
 
+from probtree.errors import ProbtreeError
+from probtree.explain.answers import last_place
 from probtree.explain.decisions import is_rolled_back
 from probtree.explain.distribution_entries import small_distribution
 from probtree.explain.event_parts import both, hypotheses, observations, opposite
-from probtree.grade.feedback import ANSWER, filled
+from probtree.grade.feedback import filled, quoting
 from probtree.grade.slips.query_slips import inner_probability
 from probtree.grade.slips.slip import computable, probability_query
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import ALWAYS, Event, Expression, Probability, Summary, Worth, event_of
+from probtree.model.exercise import Precision
+from probtree.model.expressions import (
+    ALWAYS,
+    Event,
+    Expression,
+    Summary,
+    Worth,
+    asks_probability,
+    event_of,
+)
 from probtree.notation import Node, message
 from probtree.notation.nodes import Message
-from probtree.numbers import magnitude, round_half_up
+from probtree.numbers import rounded_at
 from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.decisions import DecisionSolver
@@ -28,42 +40,23 @@ from probtree.solve.paths import Group, groupings
 
 _MOST_GROUPS = 64
 
-_BRANCHES = message("{answer} probably comes from rounding the branches to {precision}.", answer=ANSWER)
-_JOINT = message("{answer} probably comes from rounding the joint to {precision}.", answer=ANSWER)
-_JOINTS = message("{answer} probably comes from rounding the joints to {precision}.", answer=ANSWER)
-_EVIDENCE = message("{answer} probably comes from rounding {evidence} to {precision}.", answer=ANSWER)
-_JOINT_AND_EVIDENCE = message(
-    "{answer} probably comes from rounding the joint and {evidence} to {precision}.", answer=ANSWER
+_BRANCHES = quoting("{answer} probably comes from rounding the branches to {precision}.")
+_JOINT = quoting("{answer} probably comes from rounding the joint to {precision}.")
+_JOINTS = quoting("{answer} probably comes from rounding the joints to {precision}.")
+_EVIDENCE = quoting("{answer} probably comes from rounding {evidence} to {precision}.")
+_JOINT_AND_EVIDENCE = quoting(
+    "{answer} probably comes from rounding the joint and {evidence} to {precision}."
 )
-_POSTERIORS = message(
-    "{answer} probably comes from rounding the posterior after each observation to {precision}.",
-    answer=ANSWER,
+_POSTERIORS = quoting(
+    "{answer} probably comes from rounding the posterior after each observation to {precision}."
 )
-_PROBABILITY = message("{answer} probably comes from rounding the probability to {precision}.", answer=ANSWER)
-_PROBABILITIES = message(
-    "{answer} probably comes from rounding the probabilities to {precision}.", answer=ANSWER
-)
-_VALUES = message(
-    "{answer} probably comes from rounding the values on the tree to {precision}.", answer=ANSWER
-)
-_RESULT = message("{answer} probably comes from rounding the result to {precision}.", answer=ANSWER)
+_PROBABILITY = quoting("{answer} probably comes from rounding the probability to {precision}.")
+_PROBABILITIES = quoting("{answer} probably comes from rounding the probabilities to {precision}.")
+_VALUES = quoting("{answer} probably comes from rounding the values on the tree to {precision}.")
+_RESULT = quoting("{answer} probably comes from rounding the result to {precision}.")
 
 
-class Rounding(NamedTuple):
-    digits: int
-    is_significant: bool
-
-    @property
-    def name(self) -> Node:
-        if self.is_significant:
-            return message("{digits} sf", digits=self.digits)
-        return message("{digits} dp", digits=self.digits)
-
-    def __call__(self, value: Fraction) -> Fraction:
-        places = self.digits - 1 - magnitude(value) if self.is_significant and value else self.digits
-        if places < 0:
-            return Fraction(round_half_up(value / 10**-places) * 10**-places)
-        return Fraction(round_half_up(value * 10**places), 10**places)
+Rounding = Callable[[Fraction], Fraction]
 
 
 class Rounded(NamedTuple):
@@ -71,41 +64,39 @@ class Rounded(NamedTuple):
     finding: Node
 
 
-_ROUNDINGS = [Rounding(digits, is_significant) for digits in (2, 3, 4) for is_significant in (False, True)]
-
-
-def rounded_early(solver: Solver, expression: Expression) -> list[Rounded]:
+def rounded_early(solver: Solver, expression: Expression) -> Iterator[Rounded]:
     if isinstance(expression, Summary) and expression.op == "E":
-        return computable(partial(each, solver, expression) for each in (_mean, _rolled_back))
-    if isinstance(expression, Worth):
-        return computable([partial(_rolled_back, solver, expression)])
-    if not (found := inner_probability(expression)):
-        return []
-    probability, outer = found
-    of, given = probability.of.event, both(event_of(solver.condition), event_of(probability.given))
-    query = probability_query(of, given)
-    solver = Solver(solver.scenario, check=False) if solver.condition else solver
-    sources: list[Callable[[], Iterable[Rounded]]] = [
-        partial(_paths, groups, given) for groups in groupings(solver, query.of, query.given)
-    ]
-    if given != ALWAYS:
-        sources += [partial(_quotient, solver, of, given), partial(_updates, solver, of, given)]
-    if not isinstance(expression, Probability) or expression.op == "odds":
-        sources.append(
-            partial(_each, _PROBABILITY, lambda rounded: rounded(solver.event_probability(of, given)))
-        )
-
-    def carried(entry: Rounded) -> list[Rounded]:
-        return [entry._replace(value=outer(entry.value))]
-
-    return computable(partial(carried, entry) for entry in computable(sources))
+        yield from computable([_mean(solver, expression), _rolled_back(solver, expression)])
+    elif isinstance(expression, Worth):
+        yield from computable([_rolled_back(solver, expression)])
+    elif found := inner_probability(expression):
+        probability, outer = found
+        of, given = probability.of.event, both(event_of(solver.condition), event_of(probability.given))
+        query = probability_query(of, given)
+        solver = Solver(solver.scenario, check=False) if solver.condition else solver
+        sources = [_paths(groups, given) for groups in groupings(solver, query.of, query.given)]
+        if given != ALWAYS:
+            sources += [_quotient(solver, of, given), _updates(solver, of, given)]
+        if not asks_probability(expression):
+            sources.append(_each(_PROBABILITY, lambda rounded: rounded(solver.event_probability(of, given))))
+        for value, finding in computable(sources):
+            with suppress(ProbtreeError, ZeroDivisionError):
+                yield Rounded(outer(value), finding)
 
 
-def _each(finding: Message, result: Callable[[Rounding], Real], **terms: Node) -> list[Rounded]:
-    def rounded(rounding: Rounding) -> list[Rounded]:
-        return [Rounded(result(rounding), filled(finding, precision=rounding.name, **terms))]
+def _each(finding: Message, result: Callable[[Rounding], Real], **terms: Node) -> Iterator[Rounded]:
+    """The result under each way of rounding."""
+    for digits in (2, 3, 4):
+        for precision, name in (
+            (Precision("dp", digits), message("{digits} dp", digits=digits)),
+            (Precision("sf", digits), message("{digits} sf", digits=digits)),
+        ):
+            with suppress(ProbtreeError, ZeroDivisionError):
+                yield Rounded(result(partial(_rounded, precision)), filled(finding, precision=name, **terms))
 
-    return computable(partial(rounded, rounding) for rounding in _ROUNDINGS)
+
+def _rounded(precision: Precision, value: Fraction) -> Fraction:
+    return rounded_at(value, last_place(value, precision))
 
 
 def _paths(groups: list[Group], given: Event) -> Iterator[Rounded]:
@@ -139,9 +130,8 @@ def _updates(solver: Solver, of: Event, given: Event) -> Iterator[Rounded]:
     seen = observations(solver, given)
     pair, rivals = [of, opposite(solver, of)], hypotheses(solver, of)
     finding = _POSTERIORS if len(seen) > 1 else _RESULT
-    for order in dict.fromkeys(
-        [tuple(seen), tuple(sorted(seen, key=lambda event: horizon_of(event, solver.scenario)))]
-    ):
+    in_time = sorted(seen, key=lambda event: horizon_of(event, solver.scenario))
+    for order in dict.fromkeys([tuple(seen), tuple(in_time)]):
         for partition in [pair, rivals] if len(rivals) > 2 else [pair]:
             update = _Update(solver, of, partition, order, keeps_total=partition is pair)
             yield from _each(finding, update.result)
@@ -159,10 +149,7 @@ class _Update:
         known: Event = ALWAYS
         for observation in seen:
             known = both(known, observation)
-            before, joints = (
-                joints,
-                [solver.event_probability(both(hypothesis, known)) for hypothesis in partition],
-            )
+            before, joints = joints, [solver.event_probability(both(each, known)) for each in partition]
             self.likelihoods.append([b and j / b for j, b in zip(joints, before, strict=True)])
 
     def rounded_result(self, rounded: Rounding) -> Fraction:
@@ -181,33 +168,29 @@ class _Update:
         return sum((belief * holds for belief, holds in zip(beliefs, self.holds, strict=True)), Fraction(0))
 
 
-def _rolled_back(answerer: Solver, asked: Summary | Worth) -> list[Rounded]:
+def _rolled_back(answerer: Solver, asked: Summary | Worth) -> Iterator[Rounded]:
     """With the probabilities on a decision tree rounded, as its posteriors usually are, or the values at its nodes."""
     solver, query = answerer.apart_from_do(asked)
     if not isinstance(solver, DecisionSolver) or solver.condition:
-        return []
+        return
     rollback, rival = solver.rollback if is_rolled_back(solver, query) else None, None
     if isinstance(query, Worth) and query.op == "EVSI":
         sides = solver.sides(query)
         rollback, rival = sides.informed[0].rollback, solver.sure_amount(sides.uninformed.best_mean())
     if not rollback or (tree := outline(rollback)).is_recurrence:
-        return []
+        return
 
     def result(rounds_chances: bool, rounds_values: bool, rounding: Rounding) -> Real:
-        chance, worth = (rounding.__call__ if each else Fraction for each in (rounds_chances, rounds_values))
+        chance, worth = (rounding if each else Fraction for each in (rounds_chances, rounds_values))
         mean = revalued(tree.start.to, chance, worth, solver.rollback.goal.sign)
         value: Real = solver.sure_amount(worth(mean)) if query.op != "E" and solver.utility else mean
         return value if rival is None else max(value - rival, rival - value)
 
-    return [
-        *_each(_PROBABILITIES, partial(result, True, False)),
-        *_each(_VALUES, partial(result, False, True)),
-        *_each(_VALUES, partial(result, True, True)),
-    ]
+    yield from _each(_PROBABILITIES, partial(result, True, False))
+    yield from _each(_VALUES, partial(result, False, True))
+    yield from _each(_VALUES, partial(result, True, True))
 
 
-def _mean(solver: Solver, query: Summary) -> list[Rounded]:
-    table = small_distribution(solver, query)
-    if not table:
-        return []
-    return _each(_PROBABILITIES, lambda rounded: sum((x * rounded(p) for x, p in table), Fraction(0)))
+def _mean(solver: Solver, query: Summary) -> Iterator[Rounded]:
+    if table := small_distribution(solver, query):
+        yield from _each(_PROBABILITIES, lambda rounded: sum((x * rounded(p) for x, p in table), Fraction(0)))

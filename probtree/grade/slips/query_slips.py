@@ -4,21 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from probtree.explain.event_parts import both, hypotheses
-from probtree.grade.feedback import ANSWER
-from probtree.grade.slips.decision_slips import decision_sources
-from probtree.grade.slips.path_slips import path_sources, wrong_draws
-from probtree.grade.slips.slip import (
-    SLIP_NAMES,
-    Slip,
-    SlipName,
-    Source,
-    computable,
-    equal_to,
-    probability_query,
-)
+from probtree.grade.feedback import quoting
+from probtree.grade.slips.decision_slips import decision_slips
+from probtree.grade.slips.path_slips import path_slips, wrong_draws
+from probtree.grade.slips.slip import Slip, computable, equal_to, other_query, probability_query
+from probtree.grade.verdicts import SLIP_NAMES
 from probtree.letters import has_letters
 from probtree.model.arithmetic import Real, calculate
 from probtree.model.expressions import (
@@ -47,7 +39,7 @@ from probtree.model.expressions import (
     rewritten,
 )
 from probtree.notation import Node, NumberPolicy, message
-from probtree.notation.nodes import ONE, difference
+from probtree.notation.nodes import ONE, difference, whole
 from probtree.query import Names, read_outcome
 from probtree.query.printer import Printer
 from probtree.solve import Solver
@@ -63,23 +55,25 @@ def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Sl
 
 
 def possible_slips(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
-    """Also those that happen to give the right value."""
-    sources: list[Source] = [partial(_seen_for_set, answerer, expression)]
+    """Also those that happen to give the right value. For an interval, `value` is one of its ends."""
+    if isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
+        return list(computable([_without_condition(answerer, expression, end=value)]))
+    sources = [_seen_for_set(answerer, expression)]
     answerer, expression = answerer.apart_from_do(expression)
     if not has_letters(value) and 0 < value <= 1:
-        sources.append(partial(_percent, value))
+        sources.append(_percent(value))
     if asks_probability(expression):
         sources += _ProbabilitySlips(answerer, expression, value).sources()
     elif isinstance(expression, Probability):
-        sources += [partial(_for_odds, answerer, expression, value), partial(_within, answerer, expression)]
+        sources += [_for_odds(answerer, expression, value), _within(answerer, expression)]
     elif isinstance(expression, BayesFactor):
-        sources.append(partial(_for_factor, answerer, expression, value))
+        sources.append(_for_factor(answerer, expression, value))
     elif isinstance(expression, Summary):
-        sources.append(partial(without_condition, answerer, expression, answerer.number))
+        sources.append(_without_condition(answerer, expression))
     elif isinstance(expression, Arithmetic):
-        sources.append(partial(_within, answerer, expression))
+        sources.append(_within(answerer, expression))
     if isinstance(answerer, Solver):
-        sources += [partial(wrong_draws, answerer, expression), *decision_sources(answerer, expression)]
+        sources += [wrong_draws(answerer, expression), *decision_slips(answerer, expression)]
     return sorted(computable(sources), key=lambda slip: SLIP_NAMES.index(slip.name))
 
 
@@ -92,9 +86,7 @@ def _seen_for_set(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
         advice = message(
             "seeing an outcome is evidence about earlier steps, but setting it leaves their chances as they are."
         )
-        yield Slip(
-            "seen-not-set", answerer.number(seen), equal_to(Printer(answerer.names).expression(seen)), advice
-        )
+        yield from other_query(answerer, "seen-not-set", seen, advice)
 
 
 def inner_probability(expression: Expression) -> tuple[Probability, Callable[[Real], Real]] | None:
@@ -115,74 +107,65 @@ class _ProbabilitySlips:
         self.answerer, self.printer, self.query, self.value = answerer, Printer(answerer.names), query, value
         self.of, self.given = query.of.event, event_of(query.given)
 
-    def sources(self) -> list[Source]:
-        sources: list[Source] = [self._complement, self._odds, self._boundaries]
+    def sources(self) -> Iterator[Iterator[Slip]]:
+        yield from (self._complement(), self._odds())
+        advice = message("you may have misplaced the boundary. Check whether the value at the limit counts.")
+        for query in _other_boundaries(self.answerer.names, self.query):
+            yield other_query(self.answerer, "boundary", query, advice)
         if self.query.given:
-            sources += [*self._other_probabilities(), self._likelihoods, self._equal_outcomes]
+            yield from (*self._other_probabilities(), self._likelihoods(), self._equal_outcomes())
         if isinstance(self.answerer, Solver):
-            sources += path_sources(self.answerer, self.of, self.given)
-        return sources
+            yield from path_slips(self.answerer, self.of, self.given)
 
     def _probability(self, of: Event, given: Event = ALWAYS) -> Real:
         return self.answerer.number(probability_query(of, given))
 
-    def _other(self, name: SlipName, query: Probability, advice: Node) -> Iterator[Slip]:
-        yield Slip(name, self.answerer.number(query), equal_to(self.printer.expression(query)), advice)
-
-    def _other_probabilities(self) -> Iterator[Source]:
+    def _other_probabilities(self) -> Iterator[Iterator[Slip]]:
         of, given, joint = self.of, self.given, both(self.of, self.given)
         terms = {"top": self.printer.probability(joint), "bottom": self.printer.probability(given)}
         advice = message("you may have turned the condition round. Divide {top} by {bottom}.", **terms)
-        yield partial(self._other, "inverse", probability_query(given, of), advice)
+        yield other_query(self.answerer, "inverse", probability_query(given, of), advice)
         advice = message("you may have stopped a step early. Divide {top} by {bottom}.", **terms)
-        yield partial(self._other, "joint", probability_query(joint), advice)
+        yield other_query(self.answerer, "joint", probability_query(joint), advice)
         advice = message("you may have left out the condition. Divide {top} by {bottom}.", **terms)
-        yield partial(self._other, "prior", probability_query(of), advice)
+        yield other_query(self.answerer, "prior", probability_query(of), advice)
         advice = message("you may have given only the denominator. Divide {top} by {bottom}.", **terms)
-        yield partial(self._other, "evidence", probability_query(given), advice)
+        yield other_query(self.answerer, "evidence", probability_query(given), advice)
 
     def _complement(self) -> Iterator[Slip]:
         finding = equal_to(difference(ONE, self.printer.expression(self.query)))
         advice = message("you may have found the opposite event. Take your number from 1.")
         yield Slip("complement", 1 - self.value, finding, advice)
 
-    def _boundaries(self) -> Iterator[Slip]:
-        advice = message("you may have misplaced the boundary. Check whether the value at the limit counts.")
-        queries = _other_boundaries(self.answerer.names, self.query)
-        yield from computable(partial(self._other, "boundary", query, advice) for query in queries)
-
     def _odds(self) -> Iterator[Slip]:
         advice = message("you may have stopped at odds. A probability is odds / (1 + odds).")
-        yield from self._other("odds", replace(self.query, op="odds"), advice)
+        yield from other_query(self.answerer, "odds", replace(self.query, op="odds"), advice)
         if self.query.given:
             advice = message(
                 "you may have stopped at the prior odds. Multiply them by the Bayes factor, then take odds / (1 + odds)."
             )
-            yield from self._other("odds", replace(self.query, op="odds", given=None), advice)
+            yield from other_query(self.answerer, "odds", replace(self.query, op="odds", given=None), advice)
 
     def _likelihoods(self) -> Iterator[Slip]:
         likelihood, rival = (self._probability(self.given, each) for each in (self.of, Not(self.of)))
-        finding = message(
+        finding = quoting(
             "{answer} is the result if {event} and its opposite start out equally likely.",
-            answer=ANSWER,
             event=self.printer.expression(self.of),
         )
         yield self._base_rate_ignored(likelihood / (likelihood + rival), finding)
         advice = message(
             "you may have stopped at the Bayes factor. Multiply it by the prior odds, then take odds / (1 + odds)."
         )
-        yield Slip(
-            "odds", likelihood / rival, equal_to(self.printer.probability(self.of, self.given, "BF")), advice
-        )
+        factor = self.printer.probability(self.of, self.given, "BF")
+        yield Slip("odds", likelihood / rival, equal_to(factor), advice)
 
     def _equal_outcomes(self) -> Iterator[Slip]:
         if isinstance(self.answerer, Solver) and len(rivals := hypotheses(self.answerer, self.of)) > 2:
             likelihoods = {rival: self._probability(self.given, rival) for rival in rivals}
             top = sum(likelihoods[rival] * self._probability(self.of, rival) for rival in rivals)
-            finding = message(
+            finding = quoting(
                 "{answer} is the result if the {count} possibilities start out equally likely.",
-                answer=ANSWER,
-                count=len(rivals),
+                count=whole(len(rivals)),
             )
             yield self._base_rate_ignored(top / sum(likelihoods.values()), finding)
 
@@ -217,9 +200,9 @@ def _other_boundaries(names: Names, query: Probability) -> Iterator[Probability]
 
 def _percent(value: Real) -> Iterator[Slip]:
     advice = message("you may have left out the % sign.")
-    yield Slip("percent", value * 100, message("{answer} is 100 times too large.", answer=ANSWER), advice)
+    yield Slip("percent", value * 100, quoting("{answer} is 100 times too large."), advice)
     advice = message("you may have added a % sign without multiplying by 100.")
-    yield Slip("percent", value / 100, message("{answer} is 100 times too small.", answer=ANSWER), advice)
+    yield Slip("percent", value / 100, quoting("{answer} is 100 times too small."), advice)
 
 
 def _within(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
@@ -229,31 +212,30 @@ def _within(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
         name = Printer(answerer.names).expression(inner)
 
         def carried(slip: Slip) -> Iterator[Slip]:
-            finding = message(
+            finding = quoting(
                 "{answer} follows from taking {probability} to be {taken}.",
-                answer=ANSWER,
                 probability=name,
                 taken=NumberPolicy().decimal(slip.value),
             )
             yield slip._replace(value=outer(slip.value), finding=finding)
 
         slips = slips_of(answerer, inner, answerer.number(inner))
-        yield from computable(partial(carried, slip) for slip in slips if slip.name != "odds")
+        yield from computable(carried(slip) for slip in slips if slip.name != "odds")
 
 
 def _for_odds(answerer: Answerer, query: Probability, value: Real) -> Iterator[Slip]:
     written = Printer(answerer.names).expression
     advice = message("you may have given the probability. Odds are p / (1 − p).")
     yield Slip("odds", value / (1 + value), equal_to(written(replace(query, op="P"))), advice)
-    finding = message("{answer} is the odds against {event}.", answer=ANSWER, event=written(query.of.event))
+    finding = quoting("{answer} is the odds against {event}.", event=written(query.of.event))
     advice = message("you may have turned the ratio round. The event's own probability comes first.")
     yield Slip("complement", 1 / value, finding, advice)
     if query.given:
         prior, factor = replace(query, given=None), BayesFactor(query.of, None, query.given)
         advice = message("you may have stopped at the prior odds. Multiply them by the Bayes factor.")
-        yield Slip("prior", answerer.number(prior), equal_to(written(prior)), advice)
+        yield from other_query(answerer, "prior", prior, advice)
         advice = message("you may have ignored the base rate. Multiply the Bayes factor by the prior odds.")
-        yield Slip("equal-priors", answerer.number(factor), equal_to(written(factor)), advice)
+        yield from other_query(answerer, "equal-priors", factor, advice)
 
 
 def _for_factor(answerer: Answerer, query: BayesFactor, value: Real) -> Iterator[Slip]:
@@ -263,23 +245,25 @@ def _for_factor(answerer: Answerer, query: BayesFactor, value: Real) -> Iterator
     posterior = answerer.probability(query.hypothesis, query.evidence)
     advice = message("you may have given a probability for the factor. Divide {top} by {bottom}.", **terms)
     yield Slip("odds", posterior, equal_to(printer.probability(hypothesis, evidence)), advice)
-    finding = message(
-        "{answer} is the factor against {event}.", answer=ANSWER, event=printer.expression(hypothesis)
-    )
+    finding = quoting("{answer} is the factor against {event}.", event=printer.expression(hypothesis))
     advice = message("you may have turned the ratio round. Divide {top} by {bottom}.", **terms)
     yield Slip("complement", 1 / value, finding, advice)
     odds = posterior / answerer.number(probability_query(rival, evidence))
     advice = message(
         "you may have brought in the prior, which plays no part. Divide {top} by {bottom}.", **terms
     )
-    yield Slip("odds", odds, message("{answer} is the posterior odds.", answer=ANSWER), advice)
+    yield Slip("odds", odds, quoting("{answer} is the posterior odds."), advice)
 
 
-def without_condition(
-    answerer: Answerer, query: Summary, value_of: Callable[[Summary], Real]
-) -> Iterator[Slip]:
+def _without_condition(answerer: Answerer, query: Summary, end: Real | None = None) -> Iterator[Slip]:
     if query.given:
         event = Printer(answerer.names).expression(query.given.event)
-        finding = message("{answer} is the value before {event} is known.", answer=ANSWER, event=event)
+        finding = quoting("{answer} is the value before {event} is known.", event=event)
         advice = message("you may have left out the condition. Take {event} into account.", event=event)
-        yield Slip("prior", value_of(replace(query, given=None)), finding, advice)
+        prior = replace(query, given=None)
+        if end is None:
+            yield Slip("prior", answerer.number(prior), finding, advice)
+        else:
+            yield Slip(
+                "prior", answerer.interval(prior)[answerer.interval(query).index(end)], finding, advice
+            )

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from probtree.explain.event_parts import both, outcome_event
-from probtree.grade.answers.number_judge import CORRECT, Mistake
-from probtree.grade.answers.verdicts import Verdict, is_acceptable
 from probtree.grade.trees.student import Written
+from probtree.grade.verdicts import CORRECT, Verdict, is_acceptable
 from probtree.model.expressions import Event, Step
 from probtree.notation import Node, message
 from probtree.notation.names import stage_name
@@ -17,8 +16,6 @@ from probtree.notation.nodes import compared
 from probtree.numbers import Number
 from probtree.query import Names
 from probtree.query.printer import Printer
-
-TreeMistake = Mistake | Literal["follows", "extra-branch", "missing-branch", "wrong-order"]
 
 
 class MarkedBranch:
@@ -32,7 +29,7 @@ class MarkedBranch:
         self.next: Pairing | None = None
         self.goes_on = False  # past what is marked
         self.verdict: Verdict = "correct"
-        self.mistake: TreeMistake | None = None
+        self.mistake: str | None = None
         self.feedback = CORRECT.feedback
         self.causes: list[MarkedBranch] = []  # the first errors that it follows from
 
@@ -52,7 +49,7 @@ class MarkedBranch:
             yield branch
             branch = branch.fork.parent
 
-    def rule(self, verdict: Verdict, mistake: TreeMistake | None, feedback: Node) -> None:
+    def rule(self, verdict: Verdict, mistake: str | None, feedback: Node) -> None:
         self.verdict, self.mistake, self.feedback = verdict, mistake, feedback
 
     def event(self, names: Names) -> Event:

@@ -8,12 +8,12 @@ from fractions import Fraction
 from math import lcm, prod
 from typing import NamedTuple
 
-from probtree.grade.answers.verdicts import nearness
+from probtree.grade.answers.nearness import nearness
+from probtree.grade.feedback import quoting
 from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.letters import has_letters
 from probtree.model.arithmetic import divide
 from probtree.model.expressions import Step
-from probtree.notation import message
 from probtree.notation.nodes import Message
 from probtree.query.parser import parse_number
 
@@ -42,14 +42,14 @@ def inherited(branch: MarkedBranch) -> Derivation | None:
         and all(each.value for each in earlier)
         and fits(branch, _product([branch.right.value, *(e.right.value for e in off)]) / own)
     ):
-        return Derivation(off, message("{answer} is the right joint divided by your own {source}."))
+        return Derivation(off, quoting("{answer} is the right joint divided by your own {source}."))
     draws = draws_before(branch)
     if draws and (wrong := [each for each in draws[-1].fork.branches if each.is_faulty]):
         for urn in _own_urns(draws[-1].fork, branch):
             left, total = drawn_from(urn, branch)
             if total and fits(branch, divide(left, total)):
                 return Derivation(
-                    wrong[:1], message("{answer} is the right draw from the urn behind your {source}.")
+                    wrong[:1], quoting("{answer} is the right draw from the urn behind your {source}.")
                 )
     return None
 
@@ -112,14 +112,14 @@ class Repeats:
         fork = branch.fork
         yield (
             (fork.step.stage, branch.outcomes, branch.value, branch.right.value),
-            message("{answer} repeats your {source}."),
+            quoting("{answer} repeats your {source}."),
         )
         if fork.origin.is_urn:
-            yield fork.origin.source, message("{answer} comes from the same urn as your {source}.")
+            yield fork.origin.source, quoting("{answer} comes from the same urn as your {source}.")
         elif fork.origin.source:
             yield (
                 (fork.origin.source, branch.name),
-                message("{answer} comes from the same line as your {source}."),
+                quoting("{answer} comes from the same line as your {source}."),
             )
 
 

@@ -6,8 +6,7 @@ from fractions import Fraction
 
 from probtree.errors import ProbtreeError
 from probtree.grade.answers.formula_judge import how_to_answer, judge_of
-from probtree.grade.answers.number_judge import CORRECT, Rubric
-from probtree.grade.answers.verdicts import (
+from probtree.grade.answers.nearness import (
     CLOSE_WITHIN,
     CORRECT_WITHIN,
     has_two_digits,
@@ -15,12 +14,14 @@ from probtree.grade.answers.verdicts import (
     is_within,
     nearness,
 )
-from probtree.grade.feedback import ANSWER, before_rounding, filled
+from probtree.grade.answers.value_judge import Rubric
+from probtree.grade.feedback import UNROUNDED, filled, quoting
 from probtree.grade.slips.slip import probability_query
 from probtree.grade.trees import causes
 from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.grade.trees.causes import Derivation, fits
 from probtree.grade.trees.student import branch_reader
+from probtree.grade.verdicts import CORRECT
 from probtree.model.arithmetic import divide
 from probtree.notation import Node, NumberPolicy, message, plain
 from probtree.notation.nodes import Message, listed, spaced
@@ -88,9 +89,7 @@ class Judging:
                 message("The branch for {outcome} is missing here.", outcome=branch.name),
             )
         elif answer and answer.form == "odds" and branch.outcomes and not self._is_division(written.text):
-            feedback = message(
-                "{answer} is a ratio, as for odds. A branch needs a probability, such as 1/4.", answer=ANSWER
-            )
+            feedback = quoting("{answer} is a ratio, as for odds. A branch needs a probability, such as 1/4.")
             branch.rule("wrong", "odds", feedback)
         elif answer and nearness(answer, branch.right.value) == "correct":
             pass
@@ -118,7 +117,7 @@ class Judging:
             branch.rule(
                 "unreadable",
                 None,
-                spaced(message("Cannot read '{answer}'.", answer=ANSWER), how_to_answer(branch.right.value)),
+                spaced(quoting("Cannot read '{answer}'."), how_to_answer(branch.right.value)),
             )
         else:
             branch.verdict = "wrong"
@@ -133,24 +132,24 @@ class Judging:
         right, query = branch.right.value, branch.query(self._printer)
         if not fits(branch, right) and (self._wrong_draw(branch) or self._swapped(branch)):
             return
-        rubric = Rubric(plain(query), is_branch=True, conventions=self._solver.scenario.conventions)
         seeks_slips = self._searches > 0 and branch.fork.depth <= _DEEPEST_SEARCH
         self._searches -= seeks_slips
         expression = probability_query(branch.event(self._names), branch.condition(self._names))
-        judge = judge_of(self._solver, expression, right, rubric, seeks_slips, self._reader)
+        rubric = Rubric(plain(query), self._reader, is_branch=True, seeks_slips=seeks_slips)
         try:
-            verdict, mistake, feedback, _ = judge(branch.written.text)
+            verdict, mistake, feedback, _ = judge_of(self._solver, expression, right, rubric).rule(
+                branch.written.text
+            )
         except ProbtreeError:
-            feedback = message("Cannot tell which number '{answer}' means. Write just one.", answer=ANSWER)
+            feedback = quoting("Cannot tell which number '{answer}' means. Write just one.")
             verdict, mistake = "unreadable", None
         branch.rule(verdict, mistake, feedback)
         if verdict != "wrong" or mistake:
             return
         cousins = self._cousins[branch.fork.step, branch.outcomes][:_MOST_COMPARED]
         if other := next((cousin for cousin in cousins if self._is_meant_for(branch, cousin)), None):
-            feedback = message(
+            feedback = quoting(
                 "{answer} is {other}: you may have put it on the wrong fork. Check which path leads to each number.",
-                answer=ANSWER,
                 other=other.query(self._printer),
             )
             branch.rule("wrong", "swapped-branch", feedback)
@@ -172,9 +171,8 @@ class Judging:
                 and self._is_meant_for(branch, other)
                 and self._is_meant_for(other, branch)
             ):
-                feedback = message(
+                feedback = quoting(
                     "{answer} is {other}: you may have swapped the two. Check which outcome each number belongs to.",
-                    answer=ANSWER,
                     other=other.query(self._printer),
                 )
                 branch.rule("wrong", "swapped-branch", feedback)
@@ -189,19 +187,19 @@ class Judging:
         left, total = causes.drawn_from(urn, branch)
         if self._names.stages[stage].replace:
             slips = {
-                (left, total): message(
+                (left, total): quoting(
                     "{answer} is not what the urn holds now: you may have kept a draw out. It is put back, so every draw is like the first."
                 )
             }
         else:
             slips = {
-                (whole, size): message(
+                (whole, size): quoting(
                     "{answer} is not what the urn holds now: you may have put a draw back. It stays out, so the counts go down by one."
                 ),
-                (left, size): message(
+                (left, size): quoting(
                     "{answer} is not what the urn holds now: you may have kept the old total. Each draw leaves one fewer in all."
                 ),
-                (whole, total): message(
+                (whole, total): quoting(
                     "{answer} is not what the urn holds now: you may have kept the old count. Each draw leaves one fewer of its own kind."
                 ),
             }
@@ -209,11 +207,11 @@ class Judging:
             (text for (top, end), text in slips.items() if end and fits(branch, divide(top, end))), None
         )
         if advice:
-            branch.rule("wrong", "replacement", filled(advice, answer=ANSWER))
+            branch.rule("wrong", "replacement", advice)
             first = self._wrong_draws.setdefault(stage, branch)
             if first.fork is not branch.fork:
                 self._derive(
-                    branch, Derivation([first], message("{answer} makes the same slip as your {source}."))
+                    branch, Derivation([first], quoting("{answer} makes the same slip as your {source}."))
                 )
         return bool(advice)
 
@@ -234,7 +232,7 @@ class Judging:
             last,
             Derivation(
                 [each for each in others if each.written] or others,
-                message("{answer} is what your {source} leaves of 1."),
+                quoting("{answer} is what your {source} leaves of 1."),
             ),
         )
 
@@ -276,7 +274,7 @@ class Judging:
             branch.rule("correct", None, CORRECT.feedback)
         else:
             remark = message(
-                "That number is rounded. Exact numbers give {value}.", value=before_rounding(right)
+                "That number is rounded. Exact numbers give {value}.", value=UNROUNDED.decimal(right)
             )
             feedback = spaced(self._naming(cause.sentence, cause.sources), remark)
             is_close = is_within(answer, right, CLOSE_WITHIN) and (
@@ -291,9 +289,7 @@ class Judging:
     def _naming(self, sentence: Message, sources: list[MarkedBranch]) -> Node:
         queries = [each.query(self._printer) for each in sources[:2]]
         # Further sources are only counted.
-        return filled(
-            sentence, answer=ANSWER, source=listed([*queries, *(s.name for s in sources[2:])], most=2)
-        )
+        return filled(sentence, source=listed([*queries, *(s.name for s in sources[2:])], most=2))
 
     def _one_prior(self, forks: list[Pairing]) -> None:
         """A wrong base rate changes every number of a reversed tree, and is still one error."""

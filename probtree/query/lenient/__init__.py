@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from math import log10
 from typing import Literal, NamedTuple, NoReturn
@@ -17,8 +18,6 @@ from probtree.query.lenient.respelling import plain_signs, recurring_values, res
 from probtree.query.literals import ScannedNumber, scan_number
 from probtree.query.terms import BRACKETS, FREQUENCY, NUMERAL, Term
 
-__all__ = ["Reading", "plain_signs", "read_number"]
-
 LONGEST_NUMBER = 100_000  # characters
 LONGEST_FORMULA = 1000
 _MOST_DIGITS = 35_000  # of a formula's value
@@ -28,8 +27,8 @@ Form = Literal["decimal", "percent", "fraction", "frequency", "odds", "formula"]
 _ODDS = ":"
 _DOUBTFUL_COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![.,]?\d)")
 _DOUBTFUL_POINT = re.compile(r"(?<![\d.,])([1-9]\d{0,2})\.(\d{3})(?![.,]?\d)")
-_DIVIDING = re.compile(" ?/ ?| (out of|in) ")
-_SHORT_DECIMAL = re.compile(r"([0-9]{1,20})\.([0-9]{1,20})(%?)")
+_QUOTIENT = re.compile(r"(\d+) ?(/| out of | in ) ?(0*[1-9]\d*)")
+_SHORT_DECIMAL = re.compile(r"([0-9]{1,20})(?:\.([0-9]{1,20}))?(%?)")
 _TIGHT_SLASH = re.compile(r"/\d")
 _ELLIPSIS = re.compile(r"(?<=\d)\.{3,}(?= ?%?$)")
 _FRACTION_OF_WHOLES = re.compile(r"-?[\d., ]+(?:/| in | out of | of | over )[\d., ]+")
@@ -91,32 +90,20 @@ def _unmistakable(text: str) -> str:
 
 
 def _plain(text: str) -> Reading | None:
-    """Nearly every answer is a decimal, a fraction or a frequency, which the scanner reads alone."""
+    """Nearly every answer is a decimal, a fraction or a frequency, which needs no grammar."""
     if short := _SHORT_DECIMAL.fullmatch(text):  # most of a class's answers, in whole-number arithmetic
-        whole, decimals, percent = short.groups()
+        whole, decimals, percent = short.groups("")
         digits, power = (whole + decimals).lstrip("0"), -len(decimals) - (2 if percent else 0)
         value = Fraction(int(digits or 0), 10**-power)
         return Reading(value, "percent" if percent else "decimal", power, len(digits), len(decimals))
-    is_negative = text.startswith("-")
-    try:
-        first = scan_number(text, int(is_negative))
-        if first is None:
-            return None
-        if first.end == len(text):
-            reading = _of_numeral(first, text)
-        elif (sign := _DIVIDING.match(text, first.end)) and (second := scan_number(text, sign.end())):
-            is_fraction = second.end == len(text) and first.number.style == second.number.style == "whole"
-            if not is_fraction or not second.number.value:
-                return None
-            if sign[1]:
-                reading = _of_ratio(_of_numeral(first, text), _of_numeral(second, text), "frequency")
-            else:
-                reading = _of_fraction(first.number.value, second.number.value, "fraction")
-        else:
-            return None
-    except ProbtreeError:
-        return None
-    return reading._replace(value=-reading.value) if is_negative else reading
+    if text.startswith("-") and not text.startswith("--"):
+        return (size := _plain(text[1:])) and size._replace(value=-size.value)
+    if (parts := _QUOTIENT.fullmatch(text)) and (top := _plain(parts[1])) and (bottom := _plain(parts[3])):
+        return _of_quotient(top, bottom, "fraction" if parts[2] == "/" else "frequency")
+    with suppress(ProbtreeError):
+        if (numeral := scan_number(text, 0)) and numeral.end == len(text):
+            return _of_numeral(numeral, text)
+    return None
 
 
 def _of_numeral(numeral: ScannedNumber, text: str) -> Reading:
@@ -128,11 +115,6 @@ def _of_numeral(numeral: ScannedNumber, text: str) -> Reading:
         return Reading(value, "percent" if is_percent else "fraction", is_reduced=is_reduced)
     digits = magnitude(value) - power + 1 if value else 0
     return Reading(value, "percent" if is_percent else "decimal", power, digits, numeral.places)
-
-
-def _of_fraction(top: Fraction, bottom: Fraction, form: Form) -> Reading:
-    value = top / bottom
-    return Reading(value, form, is_reduced=value.denominator == bottom and top.denominator == 1)
 
 
 def _parsed(text: str) -> Reading:
@@ -147,25 +129,25 @@ def _parsed(text: str) -> Reading:
         term = term.parts[0]
     if term.op == NUMERAL:
         return _of_numeral(grammar.numerals[0], term.text)._replace(value=value)
-    sides = [_plain(part.bare_text) for part in term.parts] if term.op in ("/", FREQUENCY, _ODDS) else []
-    if not (sides and sides[0] and sides[1]):
-        return Reading(value, "odds" if term.op == _ODDS else "formula")
-    top, bottom = sides[0], sides[1]
-    if term.op == "/" or " over " in term.text:
-        is_fraction = top.places == bottom.places == 0 and top.form == bottom.form == "decimal"
-        return (
-            _of_fraction(top.value, bottom.value, "fraction")._replace(value=value)
-            if is_fraction
-            else Reading(value)
-        )
-    return _of_ratio(top, bottom, "odds" if term.op == _ODDS else "frequency")._replace(value=value)
+    form: Form = "odds" if term.op == _ODDS else "formula"
+    if term.op in ("/", FREQUENCY, _ODDS):
+        top, bottom = (_plain(part.bare_text) for part in term.parts)
+        if top and bottom and term.op != _ODDS:
+            form = "fraction" if term.op == "/" or " over " in term.text else "frequency"
+        if top and bottom:
+            return _of_quotient(top, bottom, form)._replace(value=value)
+    return Reading(value, form)
 
 
-def _of_ratio(top: Reading, bottom: Reading, form: Form) -> Reading:
-    """`47 in 1000`, `1 in 21` and `7:1` may be roundings. Short frequencies such as 1 in 3 are exact."""
-    exact, is_odds = _of_fraction(top.value, bottom.value, form), form == "odds"
+def _of_quotient(top: Reading, bottom: Reading, form: Form) -> Reading:
+    """`47 in 1000`, `1 in 21` and `7:1` may be roundings. Fractions, and short frequencies such as 1 in 3, are exact."""
+    value, is_odds = top.value / bottom.value, form == "odds"
+    exact = Reading(value, form, is_reduced=bottom.value == value.denominator and top.value.denominator == 1)
+    if form == "fraction":
+        is_of_wholes = top.places == bottom.places == 0 and top.form == bottom.form == "decimal"
+        return exact if is_of_wholes else Reading(value)
     scale = magnitude(bottom.value)
-    if bottom.places == 0 and bottom.value == Fraction(10) ** scale:
+    if bottom.places == 0 and scale >= 0 and bottom.value == 10**scale:
         if top.power is not None and (_has_two_digits(top) or (is_odds and scale == 0)):
             return exact._replace(power=top.power - scale, digits=top.digits)
     elif top.value == 1 and (_has_two_digits(bottom) or is_odds):
@@ -184,13 +166,7 @@ def no_value(part: Quantity) -> NoReturn:
 class LenientGrammar(ArithmeticGrammar):
     """Adds odds, `x`, `of`, `over`, `√`, square brackets, and factors with no sign between them."""
 
-    PRODUCTS: Mapping[str, Operator] = {
-        "*": "*",
-        "of": "*",
-        "times": "*",
-        "/": "/",
-        "divided by": "/",
-    }
+    PRODUCTS: Mapping[str, Operator] = {"*": "*", "of": "*", "times": "*", "/": "/", "divided by": "/"}
 
     def ratio(self) -> Term:
         first = self.sum()

@@ -15,6 +15,7 @@ _SMALL_CHOOSE = re.compile(f"(?<![\\d)])([{SUPERSCRIPTS}]+) ?([CP]) ?([₀-₉]+
 _RAISED_POINT = re.compile(
     r"(?:^(-?\d+)(?=·\d+ ?%?$)|(?<![\d.,/])(0))·(?=\d)"
 )  # 0·457, as British books print it
+_CURRENCY_AS_POINT = re.compile(r"(?<=\d) ?[€£$] ?(?=\d)")  # 2€25
 _MARK = "[\u0304\u0305\u0307]"  # a dot or a bar over a recurring digit
 _MARKED = re.compile(rf"(\d{{1,30}})[.,](\d{{0,100}})(\d{_MARK}(?:(?:\d{_MARK}?){{0,100}}\d{_MARK})?)")
 _PERIOD_IN_BRACKETS = re.compile(r"(-?)(\d{1,30})[.,](\d{0,100})\((\d{1,100})\)( ?%)?")
@@ -24,42 +25,43 @@ _PERIOD_IN_WORDS = re.compile(
 
 # Each pattern is tried only on text that holds the sign before it.
 _REWRITES = [
-    (sign, re.compile(pattern), replacement)
-    for sign, pattern, replacement in (
-        ("ent", r" ?(?:per ?cento?|pro[cz]ent|pour ?cent|por ciento)", "%"),
-        (" v", r"(?<=\d) v[oa]n (?=\d)", " out of "),
-        (" su", r"(?<=\d) sur? (?=\d)", " out of "),
-        (" de ", r"(?<=\d) de (?:cada )?(?=\d)", " out of "),
-        ("chance", r"(?<=\d) chances? (?:in|out of|sur) ", " in "),
-        ("one ", r"^one (?=in |out of )", "1 "),
-        ("\\", r"\\(?:left|right|[,;! ])", ""),
-        ("\\", r"\\times|\\cdot", "*"),
-        ("\\", r"\\div", "÷"),
-        ("\\", r"\\sqrt", "√"),
-        ("\\", r"\\%", "%"),
-        ("{,}", r"\{,\}", ","),
-        ("\\", r"\\dot ?\{?(\d)\}?", "\\1\u0307"),
-        ("\\", r"\\(?:overline|bar) ?\{(\d+)\}$", r"(\1)"),
-        ("^{", r"\^\{(-?\d+)\}", r"^(\1)"),
-        ("binom", r"\\[dt]?binom ?\{(\d+)\} ?\{(\d+)\}", r"ncr(\1;\2)"),
-        ("frac", r"(?<![\d.,^/])(\d+) ?\\[dt]?frac ?\{(\d\d?)\} ?\{(\d+)\}", r"\1 \2/\3"),
-        ("frac", r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"((\1)/(\2))"),
-        ("frac", r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"((\1)/(\2))"),  # one within another
-        ("x", r"(?<=[\d)\]%!¼-¾⅐-⅞]) ?x ?(?=[\d(\[.√¼-¾⅐-⅞]|n?cr?\()", "*"),
-        ("÷", r" ?÷ ?", " / "),
-        ("c", r"(?<![\d.])(\d+) ?(?:c|ncr|choose) ?(\d+)", r"ncr(\1;\2)"),
-        ("p", r"(?<![\d.])(\d+) ?(?:p|npr) ?(\d+)", r"npr(\1;\2)"),
-        (",", r"(\b(?:c|n[cp]r|choose|binom) ?\( ?\d+),", r"\1;"),
-        (",", r"^(-?),(?=\d)", r"\g<1>0,"),
-        ("%", r"^(-?)% ?([\d.,]+)$", r"\1\2%"),  # as in Turkish
-        (" /", r"^(-?\d+ \d\d?) ?/ ?(?=\d+%?$)", r"\1/"),
-        ("^", r"^([^%*/+^]*\d) ?\* ?10 ?\^ ?(?:\(([-+]?\d+)\)|([-+]?\d+))( ?%)?$", r"\1e\2\3\4"),
-    )
+    ("ent", r" ?(?:per ?cento?|pro[cz]ent|pour ?cent|por ciento)", "%"),
+    (" v", r"(?<=\d) v[oa]n (?=\d)", " out of "),
+    (" su", r"(?<=\d) sur? (?=\d)", " out of "),
+    (" de ", r"(?<=\d) de (?:cada )?(?=\d)", " out of "),
+    ("chance", r"(?<=\d) chances? (?:in|out of|sur) ", " in "),
+    ("\\", r"\\(?:left|right|[,;! ])", ""),
+    ("\\", r"\\times|\\cdot", "*"),
+    ("\\", r"\\div", "÷"),
+    ("\\", r"\\sqrt", "√"),
+    ("\\", r"\\%", "%"),
+    ("{,}", r"\{,\}", ","),
+    ("\\", r"\\dot ?\{?(\d)\}?", "\\1\u0307"),
+    ("\\", r"\\(?:overline|bar) ?\{(\d+)\}$", r"(\1)"),
+    ("^{", r"\^\{(-?\d+)\}", r"^(\1)"),
+    ("binom", r"\\[dt]?binom ?\{(\d+)\} ?\{(\d+)\}", r"ncr(\1;\2)"),
+    ("frac", r"(?<![\d.,^/])(\d+) ?\\[dt]?frac ?\{(\d\d?)\} ?\{(\d+)\}", r"\1 \2/\3"),
+    ("frac", r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"((\1)/(\2))"),
+    ("frac", r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", r"((\1)/(\2))"),  # one within another
+    ("x", r"(?<=[\d)\]%!¼-¾⅐-⅞]) ?x ?(?=[\d(\[.√¼-¾⅐-⅞]|n?cr?\()", "*"),
+    ("÷", r" ?÷ ?", " / "),
+    ("c", r"(?<![\d.])(\d+) ?(?:c|ncr|choose) ?(\d+)", r"ncr(\1;\2)"),
+    ("p", r"(?<![\d.])(\d+) ?(?:p|npr) ?(\d+)", r"npr(\1;\2)"),
+    (",", r"(\b(?:c|n[cp]r|choose|binom) ?\( ?\d+),", r"\1;"),
+    (",", r"^(-?),(?=\d)", r"\g<1>0,"),
+    ("%", r"^(-?)% ?([\d.,]+)$", r"\1\2%"),  # as in Turkish
+    (" /", r"^(-?\d+ \d\d?) ?/ ?(?=\d+%?$)", r"\1/"),
+    ("^", r"^([^%*/+^]*\d) ?\* ?10 ?\^ ?(?:\(([-+]?\d+)\)|([-+]?\d+))( ?%)?$", r"\1e\2\3\4"),
+    # Slips of the keyboard that can mean nothing else.
+    ("\\", r"^(\d+)\\(?=\d+$)", r"\1/"),
+    ("o", r"^o(?=[.,]\d)", "0"),
+    ("0", r"^0(?:'|\. )(?=\d+$)", "0."),
 ]
 
 
 def plain_signs(text: str) -> str:
     """The text in lower case, with one kind of space and of each sign, and no currency."""
+    text = _CURRENCY_AS_POINT.sub(".", text)
     if not text.isascii():
         text = _SMALL_CHOOSE.sub(lambda small: unicodedata.normalize("NFKC", small[0]), text.strip())
         text = _RAISED_POINT.sub(r"\1\2.", text.translate(_SIGNS)).replace("·", "*")
@@ -76,7 +78,7 @@ def respelt(text: str) -> str:
     """Text with plain signs, in the grammar's spellings."""
     for sign, pattern, replacement in _REWRITES:
         if sign in text:
-            text = pattern.sub(replacement, text)
+            text = re.sub(pattern, replacement, text)
     return text if text.isascii() else _MARKED.sub(_marked_as_fraction, text)
 
 
@@ -99,6 +101,5 @@ def _marked_as_fraction(match: re.Match[str]) -> str:
 
 
 def _recurring(whole: str, fixed: str, period: str) -> Fraction:
-    return (int(whole + fixed or 0) + Fraction(int(period), 10 ** len(period) - 1)) / Fraction(
-        10 ** len(fixed)
-    )
+    recurring = Fraction(int(period), 10 ** len(period) - 1)
+    return (int(whole + fixed or 0) + recurring) / Fraction(10) ** len(fixed)

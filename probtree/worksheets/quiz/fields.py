@@ -11,15 +11,16 @@ from itertools import count, product
 from typing import NamedTuple
 
 from probtree.explain.answers import last_place, to_precision
+from probtree.grade.answers.nearness import agrees_to
 from probtree.grade.answers.number_judge import NumberJudge
 from probtree.grade.answers.unreadable import Unreadable
-from probtree.grade.answers.verdicts import agrees_to
 from probtree.grade.feedback import feedback_text
-from probtree.grade.slips.slip import SLIP_NAMES, Slip
+from probtree.grade.slips.slip import Slip
+from probtree.grade.verdicts import SLIP_NAMES
 from probtree.model.arithmetic import Real
 from probtree.model.exercise import Precision
 from probtree.notation import Conventions, Node, message, plain
-from probtree.numbers import exact_text, magnitude, round_half_up
+from probtree.numbers import exact_text, magnitude, rounded_at
 from probtree.query.lenient import Reading
 
 MOST_DIGITS = 12  # both systems keep their answers as floats
@@ -103,7 +104,7 @@ class Marker(NamedTuple):
         if not self.tolerance:
             return _roundings(self.judge.value, precision)
         unit = _TEN**-precision.digits
-        key = _rounded(self.judge.value, unit / 10**_SPARE_PLACES)
+        key = rounded_at(Fraction(self.judge.value), -precision.digits - _SPARE_PLACES)
         low, high = key - self.tolerance, key + self.tolerance
         # No tolerance lets a probability be 0 or 1, and the rounded key may reach one answer too far.
         for edge in (low, high, Fraction(0), Fraction(1)):
@@ -145,7 +146,7 @@ def _roundings(value: Real, precision: Precision) -> Range:
     """The value's rounding, both if it is a tie, and every longer decimal that rounds to it."""
     power = last_place(value, precision)
     unit = _TEN**power
-    key = _rounded(value, unit)
+    key = rounded_at(Fraction(value), power)
     inward = outward = unit / 2
     if precision.kind == "sf" and abs(key) == _TEN ** (power + precision.digits - 1):
         inward /= 10  # below 0.100 comes 0.0999
@@ -154,10 +155,6 @@ def _roundings(value: Real, precision: Precision) -> Range:
     below, above = (inward, outward) if key > 0 else (outward, inward)
     ties = [near for near in (key - unit, key + unit) if agrees_to(Reading(near), value, power)]
     return Range(key, min([key - below, *ties]), max([key + above, *ties]))
-
-
-def _rounded(value: Real, unit: Fraction) -> Fraction:
-    return round_half_up(Fraction(value) / unit) * unit
 
 
 def _as_fraction(value: Real) -> str:

@@ -15,6 +15,45 @@ def test_a_right_number_earns_points_only_under_its_own_label(label, verdict):
     assert probtree.from_dict(SWEETS).check("P(all(red))", f"{label} = 2/15").verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("label", "verdict"),
+    [
+        *((own, "correct") for own in ("P(different)", "one of each", "P(red and green)", "P(not the same)")),
+        *(
+            (own, "correct")
+            for own in ("P(1 red 1 green)", "the chance that the sweets are different colours")
+        ),
+        *((other, "unreadable") for other in ("P(same)", "same colour", "P(red then green)", "P(first red)")),
+        *((other, "unreadable") for other in ("P(red twice)", "P(même couleur)")),
+        ("the chance that Sam ends up with the same kind", "unreadable"),
+    ],
+)
+def test_a_label_in_words_is_worked_out(label, verdict):
+    assert probtree.from_dict(SWEETS).check("P(count(red) = 1)", f"{label} = 8/15").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("she takes two reds 13.3% of the time", "correct"),
+        ("she takes two reds 16% of the time", "wrong"),
+        ("2/15 (not 4/25)", "correct"),
+        ("4/25, not 2/15", "unreadable"),
+        ("2/15, P(GG) = 1/3", "correct"),
+        ("she takes two greens 13.3% of the time", "unreadable"),
+        ("nowhere near 2/15 for two reds", "unreadable"),
+        ("not 2/15 two reds", "unreadable"),
+        ("2/15, not 0.133", "unreadable"),
+        ("2/15, P(GG) = 2/15", "unreadable"),
+        ("2/15, second try 4/25", "unreadable"),
+        ("2/15, P(RR) = 4/25", "unreadable"),
+        ("2/15 chance maybe 4/25", "unreadable"),
+    ],
+)
+def test_a_number_in_a_sentence_or_beside_values_that_are_set_aside(answer, verdict):
+    assert probtree.from_dict(SWEETS).check("P(all(red))", answer).verdict == verdict
+
+
 def test_an_inexact_fraction_is_never_close():
     assert probtree.from_dict(SWEETS).check("P(all(red))", "13/100").verdict == "unreadable"
 

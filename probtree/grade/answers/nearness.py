@@ -9,11 +9,9 @@ from typing import Generic, Literal, TypeVar
 
 from probtree.letters import evaluated, has_letters
 from probtree.model.arithmetic import Real
-from probtree.numbers import magnitude, round_half_up
+from probtree.numbers import magnitude, rounded_at
 from probtree.query.lenient import Reading
 
-Verdict = Literal["correct", "close", "wrong", "unreadable", "missing", "unmarked"]
-VERDICTS: tuple[Verdict, ...] = ("correct", "close", "wrong", "unreadable", "missing", "unmarked")
 Nearness = Literal["correct", "truncated", "too-coarse"]
 
 CORRECT_WITHIN = 20  # one part in so many: 5%
@@ -24,10 +22,6 @@ _NUMERICAL_ERROR = 10**7  # of a value that is itself a float
 _HUGE = 1e300
 
 _Item = TypeVar("_Item")
-
-
-def is_acceptable(verdict: Verdict, strict: bool = False) -> bool:
-    return verdict == "correct" or (verdict == "close" and not strict)
 
 
 def nearness(
@@ -67,9 +61,8 @@ def has_two_digits(answer: Reading) -> bool:
 
 def agrees_to(answer: Reading, value: Real, power: int) -> bool:
     """Whether the answer, rounded to that power of ten, is a right rounding of the value."""
-    unit = Fraction(10) ** power
-    rounded = round_half_up(answer.value / unit) * unit
-    return any(2 * abs(given - Fraction(value)) <= unit for given in (answer.value, rounded))
+    given = answer.value, rounded_at(answer.value, power)
+    return any(2 * abs(each - Fraction(value)) <= Fraction(10) ** power for each in given)
 
 
 def is_extreme(answer: Reading) -> bool:
@@ -116,14 +109,14 @@ def roughly(value: Real) -> float:
         return _HUGE if value > 0 else -_HUGE
 
 
-def reach(answer: Reading, tolerance: float = 0) -> tuple[float, float]:
+def reach(answer: Reading, tolerance: Fraction | None) -> tuple[float, float]:
     """Floats around all the values that the answer could stand for. Exact tests are spent only on those."""
     size = roughly(answer.value)
     if answer.is_inverted:
         margin = abs(size) / 4
     else:
         margin = 0 if answer.power is None else 10.0 ** min(answer.power, 300)
-    margin += tolerance + abs(size) * 1e-6 + 1 / _HUGE
+    margin += (roughly(tolerance) if tolerance else 0) + abs(size) * 1e-6 + 1 / _HUGE
     return size - margin, size + margin
 
 
