@@ -3,24 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import cast
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.distribution_entries import small_distribution, value_event
-from probtree.explain.event_parts import both, outcome_event
+from probtree.explain.distribution_entries import has_value, small_distribution
+from probtree.explain.event_parts import both
 from probtree.explain.rules import weighted_sum
-from probtree.model.arithmetic import Real, as_fraction
 from probtree.model.expressions import (
-    NONE,
-    WHOLE,
     Arithmetic,
-    Compare,
-    Event,
     Independent,
-    InOrder,
     Not,
-    Quantity,
-    Step,
     Summary,
     event_of,
 )
@@ -62,7 +53,10 @@ def write_value_tests(board: TreeBoard, query: Independent, holds: bool) -> None
     for test in board.with_gaps(abridged(failed[:1] or tests, _MOST_TESTS)):
         values, (joint, multiplied) = test
         events = [c.event if value else Not(c.event) for c, value in zip(query.events, values, strict=False)]
-        events += [_has(board, *pair) for pair in zip(query.variables, values[len(events) :], strict=True)]
+        events += [
+            has_value(board.solver, *pair)
+            for pair in zip(query.variables, values[len(events) :], strict=True)
+        ]
         board.write(
             *(product(shown(event, given) for event in events) for shown in (board.name, board.value)),
             board.number(multiplied),
@@ -74,15 +68,3 @@ def write_value_tests(board: TreeBoard, query: Independent, holds: bool) -> None
         if holds
         else message("They differ, so the answer is false.")
     )
-
-
-def _has(board: TreeBoard, variable: Quantity, value: object) -> Event:
-    if isinstance(variable, Step) and variable.position == WHOLE:
-        return InOrder(
-            variable.stage, tuple(frozenset([name]) for name in cast(tuple[str, ...], value or ()))
-        )
-    if isinstance(variable, Step):
-        return outcome_event(board.solver.names, variable, (str(value or NONE),))
-    if value is None:
-        return Not(Compare("=", Arithmetic("+", (variable,)), variable))
-    return value_event(variable, as_fraction(cast(Real, value)))

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from fractions import Fraction
+from typing import cast
 
 from probtree.errors import ProbtreeError
 from probtree.explain.event_parts import outcome_event
 from probtree.letters import has_letters
-from probtree.model.arithmetic import as_fraction, divide
+from probtree.model.arithmetic import Real, as_fraction, divide
 from probtree.model.expressions import (
-    LAST,
     NONE,
     WHOLE,
+    Aggregate,
     Arithmetic,
     Compare,
     Distribution,
     Event,
     InOrder,
+    Not,
     Quantity,
     Step,
     Summary,
@@ -50,24 +54,47 @@ def small_distribution(solver: Solver, query: Summary) -> list[tuple[Fraction, F
 
 
 def entry_event(solver: Solver, query: Distribution, name: str) -> Event | None:
-    """The event of one entry of a distribution."""
-    first = query.of[0]
-    if len(query.of) == 1 and isinstance(first, Step) and first.position == WHOLE:
-        sequence = name.split(", ")
-        is_known = set(sequence) <= set(solver.names.stages[first.stage].outcomes)
-        return InOrder(first.stage, tuple(frozenset([outcome]) for outcome in sequence)) if is_known else None
-    values = name.split(", ") if len(query.of) > 1 else [name]
-    parts = [_has_value(solver, *pair) for pair in zip(query.of, values, strict=False)]
-    return all_of(filter(None, parts)) if len(values) == len(query.of) and all(parts) else None
+    """The event of one entry of a distribution. None where its name does not tell its values."""
+    match = re.fullmatch(", ".join(f"({_values_of(solver, part)})" for part in query.of), name, re.DOTALL)
+    if not match:
+        return None
+    events = []
+    for part, text in zip(query.of, match.groups(), strict=True):
+        value: object = text if isinstance(part, Step) else read_outcome(text)
+        if isinstance(part, Step) and part.position == WHOLE:
+            value = re.findall(f"({_any_outcome(solver, part)})(?:, |$)", text) if text != NONE else ()
+        elif value is None and text != NONE:
+            return None
+        events.append(has_value(solver, part, value))
+    return all_of(events)
 
 
-def _has_value(solver: Solver, quantity: Quantity, name: str) -> Event | None:
-    if isinstance(quantity, Step):
-        is_known = quantity.stage != LAST and quantity.position != WHOLE
-        is_known = is_known and name in (*solver.names.stages[quantity.stage].outcomes, NONE)
-        return outcome_event(solver.names, quantity, (name,)) if is_known else None
-    value = read_outcome(name)
-    return None if value is None else value_event(quantity, value)
+def _values_of(solver: Solver, part: Quantity) -> str:
+    """A pattern, since an outcome's name may hold a comma."""
+    if not isinstance(part, Step):
+        return "[^,]+"
+    one = _any_outcome(solver, part)
+    return f"(?:{one})(?:, (?:{one}))*" if part.position == WHOLE else one
+
+
+def _any_outcome(solver: Solver, step: Step) -> str:
+    with_commas = (re.escape(name) for name in solver.names.outcomes_of(step) if "," in name)
+    return "|".join([*sorted(with_commas, key=len, reverse=True), "[^,]+"])
+
+
+def has_value(solver: Solver, part: Quantity, value: object) -> Event:
+    """That a stage has these outcomes, a step this one, or a quantity this number. None stands for no value."""
+    if isinstance(part, Step) and part.position == WHOLE:
+        if not value:
+            return value_event(
+                Aggregate("count", part.stage, frozenset(solver.names.outcomes_of(part))), Fraction(0)
+            )
+        return InOrder(part.stage, tuple(frozenset([name]) for name in cast(Iterable[str], value)))
+    if isinstance(part, Step):
+        return outcome_event(solver.names, part, (str(value or NONE),))
+    if value is None:
+        return Not(Compare("=", Arithmetic("+", (part,)), part))
+    return value_event(part, as_fraction(cast(Real, value)))
 
 
 def value_event(quantity: Quantity, value: Fraction) -> Event:

@@ -13,7 +13,7 @@ from probtree.explain.rules import divided
 from probtree.letters import has_letters
 from probtree.model.expressions import ALWAYS, Distribution, Event, event_of
 from probtree.notation import message
-from probtree.notation.nodes import ELLIPSIS, abridged, product, total
+from probtree.notation.nodes import ELLIPSIS, abridged, compared, product, total
 from probtree.solve.paths import summed
 
 MOST_ROWS = 12
@@ -35,7 +35,8 @@ def write_distribution(board: TreeBoard, query: Distribution, table: dict[str, F
         return
     board.say(message("Add up the paths of each outcome:"))
     for name in board.with_gaps(names):
-        board.write(board.printer.conditional("P", name, given), result=table[name])
+        value = compared(board.printer.subject(query), "=", name)
+        board.write(board.printer.conditional("P", value, given), result=table[name])
 
 
 def write_rows(board: TreeBoard, rows: list[Row | None], given: Event) -> None:

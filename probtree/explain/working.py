@@ -61,7 +61,7 @@ def explain(answerer: Answerer, result: Result) -> Working:
 
         assert isinstance(answerer, ContinuousSolver)
         write_estimate(estimate_board := Board(answerer, NumberPolicy()), result)
-        return estimate_board.working(result.query.text)
+        return estimate_board.working(query_name(estimate_board.printer, result.query))
     expression, value, condition = result.query.expression, result.value, answerer.condition
     unconditioned = answerer.problem if isinstance(answerer, DecisionSolver) else answerer.scenario
     solver = type(answerer)(unconditioned, check=False) if condition else answerer

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from types import UnionType
 from typing import Literal, NamedTuple, TypeAlias, TypeGuard, TypeVar, cast
@@ -83,6 +83,7 @@ class InOrder(_Compound):
 
     stage: int
     outcomes: tuple[frozenset[str], ...]
+    is_bracketed: bool = field(default=False, compare=False)  # as typed, so no path need end after it
 
 
 @dataclass(frozen=True)

@@ -171,12 +171,11 @@ class _Setter(NamedTuple):
         mark = "word" if _has_words(event) else self.conventions.choice("not")
         operand, formula = event if _is_atom(event) else Bracketed(event), self._replace(is_formula=True)
         if mark == "bar":
-            if isinstance(event, Subscripted):
-                return self.set(Subscripted(Complement(event.base), event.index))
-            row = formula._on_one_line(event)
+            base, index = (event.base, event.index) if isinstance(event, Subscripted) else (event, "")
+            row = formula._on_one_line(base)
             is_short = not any(" " in span.text or span.script for span in row)
             if (is_short or self.has_long_bars) and not any(span.bar for span in row):
-                return [span._replace(bar=True) for span in row]
+                return [*(span._replace(bar=True) for span in row), *self._script(index, "sub")]
         elif mark == "¬":
             return [sign("¬"), *formula.set(operand)]
         elif mark != "word":
@@ -185,9 +184,12 @@ class _Setter(NamedTuple):
 
     def _retyped(self, typed: re.Match[str]) -> list[Piece]:
         """Text with an author's `¬A`, `not A` or `Ā` in it, in the convention that holds."""
-        name = typed["name"] or typed["symbol"] or unicodedata.normalize("NFD", typed["barred"])[0]
         before, after = typed.string[: typed.start()], typed.string[typed.end() :]
-        return [*([Span(before)] if before else []), *self._complement(name), *self.set(after)]
+        return [
+            *([Span(before)] if before else []),
+            *self._complement(_complemented(typed)),
+            *self.set(after),
+        ]
 
     def _on_one_line(self, node: Node) -> list[Span]:
         return cast(list[Span], self._replace(stacking="none").set(node))
@@ -253,6 +255,16 @@ class _Setter(NamedTuple):
         return row
 
 
+def retyped_complement(text: str, conventions: Conventions) -> str | None:
+    """The `A` of an author's `¬A`, `not A` or `Ā`, where the conventions have a sign that replaces theirs."""
+    typed = _TYPED_COMPLEMENT.search(text) if conventions.choice("not") != "word" else None
+    return typed and _complemented(typed)
+
+
+def _complemented(typed: re.Match[str]) -> str:
+    return typed["name"] or typed["symbol"] or unicodedata.normalize("NFD", typed["barred"])[0]
+
+
 def _between(separator: Span, parts: Iterable[list[Piece]]) -> list[Piece]:
     row: list[Piece] = []
     for part in parts:
@@ -313,6 +325,8 @@ def _is_atom(node: Node) -> bool:
         return not (node.power or node.is_percent)
     if isinstance(node, str):
         return " " not in node
+    if isinstance(node, Message):
+        return node.singular.isalpha()
     if isinstance(node, Sequenced):  # a label with maths in it
         return all(
             isinstance(part, str | Span) and " " not in (part if isinstance(part, str) else part.text)

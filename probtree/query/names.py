@@ -41,6 +41,8 @@ def folded(name: str) -> str:
 
 def identity(name: str) -> str:
     """Equal for two spellings of one outcome. Genotypes, such as A and a or Aa and aa, differ by case alone."""
+    if name.isdecimal():
+        return name
     text = with_not_sign(tidied(name))
     lower = text.casefold()
     letters = lower.removeprefix("¬")
@@ -83,7 +85,7 @@ class Lexicon(Generic[_Meaning]):
         longest = {}
         for name in sorted(self._entries, key=len):
             first = unicodedata.normalize("NFD", name[:1])[:1]  # its accent may be typed apart
-            for character in ("", *NOT_SIGNS, "n") if first == "¬" else ("", first):
+            for character in ("", *NOT_SIGNS, "n", "(", name[1]) if first == "¬" != name else ("", first):
                 longest[character] = len(name)
         return longest
 
@@ -183,10 +185,14 @@ class Names:
         within = range(self.visible) if stages is None else stages
         return closest(text, [entry for entry in alike if entry[1] in within])
 
+    def find_spelt(self, text: str, stages: range | None = None) -> list[tuple[str, int]]:
+        """Also with `A′` or `Ā` for an outcome `¬A`, where the text can only be an outcome."""
+        return self.find_outcomes(text, stages) or self.find_outcomes(with_not_sign(text), stages)
+
     def find_counted(self, text: str) -> list[tuple[str | None, int]]:
         """What the text counts, in the singular or the plural: outcomes, or with None the steps of a stage."""
         for stem in (text, *nouns.stems(text)):
-            if outcomes := self.find_outcomes(stem):
+            if outcomes := self.find_spelt(stem):
                 return [*outcomes]
             if operands := self.operands.find(stem):
                 steps = (step for _, step in operands if isinstance(step, Step) and step.position == WHOLE)
@@ -215,7 +221,7 @@ class Names:
         is_numeric = bool(values) and (step.stage == LAST or len(values) == len(self.outcomes_of(step)))
         if found or (value is not None and is_numeric and "," not in text):
             return frozenset(found)
-        if found := {
+        if found := {name for name, _ in self.find_spelt(text, stages)} or {
             name for name in self.outcomes_of(step) if complemented(text) and identity(name) == identity(text)
         }:
             return frozenset(found)

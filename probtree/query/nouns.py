@@ -7,9 +7,13 @@ from __future__ import annotations
 
 _REGULAR = """ace answer attempt ball bet birthday boy card club coin day diamond draw error failure fault flip game
 girl goal head heart hit item jack king marble point queen roll round set shot sock spade spin step sweet tail test
-throw trial turn win"""
+throw trial turn win
+apple arrow bag bead bid bulb call candle car chocolate colour counter coupon customer defect dart egg exam face hand
+key kick lap letter light month move night number offer packet patient pen pick prize pupil question race sample seed
+serve student ticket token toy train visit vote week year"""
 _PLURALS = {noun: f"{noun}s" for noun in _REGULAR.split()} | {
     **{noun: f"{noun}es" for noun in ("loss", "match", "miss", "six", "success", "toss")},
+    **{noun: f"{noun[:-1]}ies" for noun in ("baby", "battery", "penalty", "try")},
     "child": "children",
     "die": "dice",
     "man": "men",

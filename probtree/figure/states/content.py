@@ -35,7 +35,6 @@ from probtree.notation.nodes import (
     Complement,
     Quotient,
     abridged,
-    compared,
     is_exact,
     joined,
     product,
@@ -44,7 +43,6 @@ from probtree.notation.nodes import (
 )
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
-from probtree.query.printer import probability_of
 from probtree.solve import Solver
 from probtree.solve.paths import PathBranch, Route
 from probtree.solve.states.diagram import Edge, state_diagram
@@ -167,7 +165,10 @@ class StatesContent(FigureText):
         if detail != "full" and self._is_even:
             captions.append(message("Each outcome has probability {p}.", p=self.probability(self._fork[0])))
         elif detail != "full" and "bare" in self.details:
-            pairs = (compared(probability_of(self.outcomes(b)), "=", self.probability(b)) for b in self._fork)
+            pairs = (
+                message("{outcome} with probability {p}", outcome=self.outcomes(b), p=self.probability(b))
+                for b in self._fork
+            )
             captions.append(message("At each step: {probabilities}.", probabilities=joined("list", pairs)))
         if any(map(self.diagram.graph.out_degree, self.shown_ends)):
             captions.append(message("P is the probability of being there after the last step."))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from probtree.errors import Place, ProbtreeError
-from probtree.model.expressions import InOrder, Is, Relation, Step, nodes, varies
+from probtree.model.expressions import InOrder, Is, Not, Relation, Step, nodes, varies
 from probtree.numbers import Number
 from probtree.query.ambiguous_arithmetic import between, bracketed, either, refuse_dash_as_range
 from probtree.query.grammar.meaning import Meaning
@@ -186,7 +186,8 @@ def _is_only_numbers(term: Term) -> bool:
 def _compares_number(term: Term, meaning: Meaning) -> bool:
     if term.op not in _COMPARISONS:
         return False
-    return not isinstance(term.node, Is) or bool(meaning.names.values_of(term.node.step))
+    event = term.node.event if isinstance(term.node, Not) else term.node  # as `Step = (none)` is
+    return not isinstance(event, Is) or bool(meaning.names.values_of(event.step))
 
 
 def _subject(term: Term, meaning: Meaning) -> Step | None:

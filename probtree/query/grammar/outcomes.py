@@ -115,7 +115,7 @@ def equality(grammar: QuantityGrammar, left: Term, negated: bool) -> Event | Non
             raise grammar.error(
                 f"{left.text} is one step, not a sequence", "for one of several, write in {…}", start
             )
-        sequence = InOrder(step.stage, tuple(members(grammar, step, "]")))
+        sequence = InOrder(step.stage, tuple(members(grammar, step, "]")), is_bracketed=True)
         return (
             Logic("and", (grammar.meaning.takes_a_step(step.stage), Not(sequence))) if negated else sequence
         )
@@ -139,7 +139,7 @@ def _outcome_of(grammar: QuantityGrammar, step: Step) -> frozenset[str] | None:
     start, names = grammar.at, grammar.names
     stages = names.stages_of(step)
     match = grammar.longest(
-        lambda text, end: names.find_outcomes(text, stages) and grammar.ends_event(end), names.outcomes
+        lambda text, end: grammar.ends_event(end) and names.find_spelt(text, stages), names.outcomes
     )
     with grammar.blaming(start):
         ends = [match[1]] if match else []

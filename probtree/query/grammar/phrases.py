@@ -207,6 +207,8 @@ def _condition(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term:
         start = grammar.at
         grammar.take("even", "odd")
         return grammar.term(Is(Step(stage, WHOLE), outcomes), start)
+    if described := spoken.described_steps(grammar):
+        return described
     if sign := grammar.peek("<", ">", "≤", "≥"):
         stage_name = next((stage.name for stage in grammar.names.stages if stage.values), "STAGE")
         raise grammar.error(f"say what is compared before '{sign}'", f"write it like {stage_name} {sign} 4")

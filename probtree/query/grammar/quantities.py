@@ -34,7 +34,10 @@ from probtree.query.names import Lexicon, Names, ambiguity
 from probtree.query.terms import NUMERAL, SLICE, Term
 
 _FARTHEST_STEP = 100_000
-_PLAIN_POSITION = re.compile(rf"[{SUBSCRIPTS}]{{1,9}}|-?[0-9]{{1,9}}(?=\])")
+_LONGEST_STAGE = 80  # characters
+_PLAIN_POSITION = re.compile(rf"[{SUBSCRIPTS}]{{1,9}}(?![ₙᵢ₊₋])|-?[0-9]{{1,9}}(?=\])")
+_SUBSCRIPT = re.compile(rf"([{SUBSCRIPTS}ₙᵢ₊₋]{{1,9}})|_([^\W_]+)|_\{{([^{{}}]+)\}}")
+_LETTER_SUBSCRIPT = re.compile("[_ₙᵢ]")
 _BETWEEN_OUTCOMES = {
     "/": SIGN_HINTS["/"],
     "^": SIGN_HINTS["^"],
@@ -105,8 +108,15 @@ class QuantityGrammar(ArithmeticGrammar):
         """The stages or constants that the next words name, and where those end."""
         if self.at not in self._operands:
             found = self.longest(lambda text, _: self.names.operands.find(text), self.names.operands)
-            self._operands[self.at] = found or self._first_of_letters()
+            self._operands[self.at] = found or self._stage_before_subscript() or self._first_of_letters()
         return self._operands[self.at]
+
+    def _stage_before_subscript(self) -> _Named | None:
+        """The `Day` of `Dayₙ` or `Day_{k + 1}`, where no word ends."""
+        sign = _LETTER_SUBSCRIPT.search(self.text, self.at, self.at + _LONGEST_STAGE)
+        found = self.names.operands.find(self.text[self.at : sign.start()]) if sign else []
+        is_repeated = any(isinstance(step, Step) and step.position == WHOLE for _, step in found)
+        return (found, sign.start()) if sign and is_repeated else None
 
     def _first_of_letters(self) -> _Named | None:
         """The `p` of `pq`, where that word means nothing else."""
@@ -152,7 +162,7 @@ class QuantityGrammar(ArithmeticGrammar):
 
     def defined(self, definition: Definition) -> Expression:
         """What a name from `define` stands for. It may be an event, so the grammar of events reads it."""
-        raise NotImplementedError
+        raise self.error(f"write {definition.name} between square brackets, not as a subscript")
 
     def operand(self) -> Term:
         start, word, named = self.at, self.word(), self.next_operand()
@@ -234,7 +244,7 @@ class QuantityGrammar(ArithmeticGrammar):
         if node.stage >= self.names.visible:
             raise self.names.too_early(text, node.stage).at(self.place.shifted(start))
         stage = self.names.stages[node.stage]
-        if node.position == WHOLE and self.text.startswith(tuple(SUBSCRIPTS), self.end_of_last):
+        if node.position == WHOLE and _SUBSCRIPT.match(self.text, self.end_of_last):
             node = Step(node.stage, self.position(stage, start))
         elif (node.position == WHOLE or not stage.repeats) and self.take("["):
             first = self.position(stage, start)
@@ -250,6 +260,13 @@ class QuantityGrammar(ArithmeticGrammar):
         if digits := _PLAIN_POSITION.match(self.text, self.at):
             self.move_to(digits.end())
             number = Number(Fraction(int(unicodedata.normalize("NFKC", digits[0]))))
+        elif small := _SUBSCRIPT.match(self.text, self.at):
+            self.move_to(small.end())
+            index = unicodedata.normalize("NFKC", small[small.lastindex or 0])
+            part = QuantityGrammar(index, self.names, self.place.shifted(small.start()))
+            number = part.constant(part.sum())
+            if not part.at_end:
+                raise part.unexpected("a step's number")
         else:
             number = self.constant(self.nested(self.sum))
         position = number.value

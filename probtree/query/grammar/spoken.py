@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable
 from math import inf
 from typing import Literal
 
-from probtree.model.expressions import WHOLE, Aggregate, Arithmetic, Is, Not, Quantity, Step
-from probtree.query.complements import complemented
+from probtree.model.expressions import WHOLE, Aggregate, Arithmetic, Event, Is, Not, Quantity, Relation, Step
+from probtree.query.complements import NOT_SIGNS, complemented
 from probtree.query.cursor import SUBSCRIPTS
 from probtree.query.grammar import steps
 from probtree.query.grammar.quantities import QuantityGrammar
+from probtree.query.literals import MINUS_SIGNS
 from probtree.query.names import Names, ambiguity
 from probtree.query.terms import Term
 
@@ -24,21 +24,27 @@ TOTALS: dict[str, Literal["sum", "min", "max"]] = {
 }
 _FROM_END = {"last": -1, "second last": -2, "third last": -3}
 OPENINGS = ("number of", *TOTALS, *_FROM_END)
+_PREPOSITIONS: dict[str, Relation] = {
+    "with": "=", "without": "!=", "above": ">", "below": "<", "of at least": ">=", "of at most": "<=",
+}  # fmt: skip
 _KEPT = re.compile(r"of the ([1-9]\d{0,2}) (highest|lowest)\b")
+_SMALL_DIGITS = re.compile(f"[{SUBSCRIPTS}]+")
 _LETTERED = re.compile(
     rf"(?P<name>[^\W\d_{SUBSCRIPTS}]{{1,40}}[\u0304\u0305]?)"
-    rf"(?:_?(?P<step>[0-9]{{1,4}}|[{SUBSCRIPTS}]{{1,4}})|_\{{(?P<braced>[0-9]{{1,4}})\}})(?!\w)"
+    rf"(?:_?(?P<step>[0-9]{{1,4}})|_\{{(?P<braced>[0-9]{{1,4}})\}})(?!\w)"
 )
 
 
 def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
-    """`grey₂`."""
+    """`grey₂`, or its complement `R̄₁`."""
     start, names = grammar.at, grammar.names
 
     def find(text: str, end: int) -> list[tuple[str, int]]:
-        if not grammar.text.startswith(tuple(SUBSCRIPTS), end) or names.operands.find(text):
+        small = _SMALL_DIGITS.match(grammar.text, end)
+        if not (small and grammar.ends_event(small.end())) or names.operands.find(text):
             return []
-        return [(name, stage) for name, stage in names.find_outcomes(text) if names.stages[stage].repeats]
+        found = names.find_outcomes(text) or names.find_outcomes(_without_suffix(text))
+        return [(name, stage) for name, stage in found if names.stages[stage].repeats]
 
     match = grammar.longest(find, names.outcomes)
     if not match:
@@ -50,11 +56,17 @@ def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
     if len(found) > 1:
         options = (f"{names.stages[index].name}[{step.position}] = {each}" for each, index in found)
         raise ambiguity(grammar.since(start), options).at(grammar.place.shifted(start))
-    return grammar.term(Is(step, names.outcomes_named(name, step)), start)
+    event = Is(step, names.outcomes_named(name, step))
+    return grammar.term(event if names.find_outcomes(grammar.text[start:end]) else Not(event), start)
+
+
+def _without_suffix(text: str) -> str:
+    """`A` for `A′` or `Ā`. A "not" before a name is an operator of its own."""
+    return "" if text.lower().startswith(("not ", *NOT_SIGNS)) else complemented(text) or ""
 
 
 def _lettered_outcome(grammar: QuantityGrammar) -> Term | None:
-    """`R1`, `red_1` or `R̄₁`, where the file has no such name."""
+    """`R1`, `red_1` or `R̄1`, where the file has no such name."""
     start, names, typed = grammar.at, grammar.names, _LETTERED.match(grammar.text, grammar.at)
     if (
         not typed
@@ -65,7 +77,7 @@ def _lettered_outcome(grammar: QuantityGrammar) -> Term | None:
         return None
     opposite = None if names.find_outcomes(typed["name"]) else complemented(typed["name"])
     found = names.find_outcomes(opposite or typed["name"])
-    position = int(unicodedata.normalize("NFKC", typed["step"] or typed["braced"]))
+    position = int(typed["step"] or typed["braced"])
     stage = names.stages[found[0][1]] if len(found) == 1 else None
     if not stage or not stage.repeats or not 0 < position <= (stage.most_steps or position):
         return None
@@ -81,7 +93,7 @@ def quantity(grammar: QuantityGrammar, event: Callable[[], Term]) -> Term | None
     word = grammar.take(*OPENINGS)
     node: Quantity | None = None
     is_free = word and not (named and named[1] >= grammar.end_of_last)
-    if is_free and word == "number of" and grammar.peek("(") and not counted_name(grammar):
+    if is_free and word == "number of" and _opens_event(grammar):
         node = steps.counted(grammar, grammar.enclosed(lambda: steps.each_step(grammar, event)))
     elif word and is_free and not grammar.peek("(", "[", "{"):
         if word == "number of":
@@ -94,6 +106,41 @@ def quantity(grammar: QuantityGrammar, event: Callable[[], Term]) -> Term | None
         grammar.move_to(resume)
         return None
     return grammar.term(node, start)
+
+
+def _opens_event(grammar: QuantityGrammar) -> bool:
+    """Reads up to the bracket of `number of times (boy and Tue)`, if that comes next."""
+    if grammar.peek("times") and grammar.peek("(", at=grammar.at + len("times")):
+        return bool(grammar.take("times"))
+    return bool(grammar.peek("(")) and not counted_name(grammar)
+
+
+def described_steps(grammar: QuantityGrammar) -> Term | None:
+    """`Dice above 4` or `Days without rain`, as a condition on each step. Else nothing is read."""
+    start, names = grammar.at, grammar.names
+    found, end = counted_name(grammar) or ([], 0)
+    word = grammar.peek(*_PREPOSITIONS, at=end) if len(found) == 1 and found[0][0] is None else None
+    if not word:
+        return None
+    stage, relation = grammar.term(Step(found[0][1], WHOLE), start), _PREPOSITIONS[word]
+    assert isinstance(stage.node, Step)
+    grammar.move_to(grammar.skip_spaces(end) + len(word))
+    with grammar.meaning.for_each_step(True), grammar.blaming(start):
+        stages = names.stages_of(stage.node)
+        named = grammar.longest(lambda text, _: names.find_spelt(text, stages), names.outcomes)
+        if named and relation in ("=", "!="):
+            grammar.move_to(named[1])
+            outcomes = names.outcomes_named(named[0][0][0], stage.node)
+            event: Event = grammar.meaning.among(stage.node, outcomes, relation == "!=")
+        else:
+            event = grammar.meaning.comparison(relation, stage, grammar.signed())
+    if grammar.peek("+", *MINUS_SIGNS, *grammar.PRODUCTS):
+        raise grammar.error(
+            f"'{grammar.since(start)}' is ambiguous before arithmetic",
+            f"put brackets round what follows '{word}', or round the whole count",
+            start,
+        )
+    return grammar.term(event, start)
 
 
 def only_numeric_stage(names: Names) -> int | None:
@@ -116,6 +163,8 @@ def counted_name(
 
 def _number_of(grammar: QuantityGrammar) -> Quantity | None:
     """An outcome that several stages have is counted in all of them."""
+    if described := described_steps(grammar):
+        return steps.counted(grammar, described)
     if not (match := counted_name(grammar)):
         return _number_of_different(grammar)
     grammar.move_to(match[1])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from itertools import pairwise
 from math import inf
 
 from probtree.errors import ProbtreeError
@@ -50,6 +51,7 @@ from probtree.notation.nodes import (
     Complement,
     Equation,
     Joined,
+    Message,
     Negative,
     Power,
     Product,
@@ -129,14 +131,16 @@ class Printer(EventWords):
             case Least(name, condition):
                 stated = Printer(self.names, uses_labels=True).in_sentence(condition.event)
                 return message("least {name} with {condition}", name=name, condition=stated)
+            case Pattern("any" | "all", stage, outcomes) if not self.names.stages[stage].repeats:
+                return self.expression(Is(Step(stage), outcomes))
             case Pattern(op, stage, outcomes) | Aggregate(op, stage, outcomes):
                 name = self.names.stages[stage].name
                 is_whole = op not in ("any", "all") and len(outcomes) == len(
                     self.names.stages[stage].outcomes
                 )
                 return applied(op, name if is_whole else self.expression(Is(Step(stage, WHOLE), outcomes)))
-            case InOrder(stage, sequence):
-                return self._sequence(stage, sequence)
+            case InOrder():
+                return self._sequence(expression)
             case Step():
                 return self.step(expression)
             case Number() if self._uses_labels and (formula := formula_of(expression)):
@@ -145,7 +149,7 @@ class Printer(EventWords):
                 written = NumberPolicy().written(expression)
                 return written if is_exact(written) else in_full(expression.value)
             case Arithmetic():
-                return arithmetic(expression, self.expression)
+                return arithmetic(expression, self._term)
             case When(event, amount):
                 return Product((Bracketed(self.expression(event), "[]"), self.expression(amount)))
             case Variable(name):
@@ -192,14 +196,23 @@ class Printer(EventWords):
         first = self.expression(hypothesis)
         return message("{first} vs {second}", first=first, second=self.expression(rival)) if rival else first
 
-    def _sequence(self, stage: int, sequence: tuple[frozenset[str], ...]) -> Node:
+    def _term(self, quantity: Quantity) -> Node:
+        """In `number of Dice above 4 + 1`, the words would seem to run on."""
+        node = self.expression(quantity)
+        counted = dict(node.values).get("outcomes") if isinstance(node, Message) else None
+        return Bracketed(node) if isinstance(counted, Message) and "value" in dict(counted.values) else node
+
+    def _sequence(self, order: InOrder) -> Node:
         """`red, blue`, or else `red₁, blue₂` or `Draw = [red, blue]`."""
-        own = self.names.stages[stage]
+        stage, sequence, own = order.stage, order.outcomes, self.names.stages[order.stage]
         members = [
             joined("or", (self._outcome(Step(stage), name) for name in own.outcomes if name in each))
             for each in sequence
         ]
-        is_whole = len(sequence) == own.most_steps or (own.until and len(sequence) < (own.most_steps or inf))
+        ends = not order.is_bracketed or (isinstance(own.until, Is) and sequence[-1] <= own.until.outcomes)
+        is_whole = len(sequence) == own.most_steps or (
+            own.until and ends and len(sequence) < (own.most_steps or inf)
+        )
         if (
             is_whole
             and len(sequence) > 1
@@ -247,7 +260,11 @@ class Printer(EventWords):
         tests = [event for event in events if isinstance(event, Compare) and event.op == "="]
         if len(tests) == len(events) > 2 and len({test.left for test in tests}) == 1:
             return membership(self.expression(tests[0].left), [self.expression(test.right) for test in tests])
-        return joined("or", map(self.in_sentence, events))
+        parts = list(map(self.in_sentence, events))
+        for index, (part, following) in enumerate(pairwise(parts)):
+            if _ends_in_words(part) and not isinstance(following, Message | Equation):
+                parts[index] = Bracketed(part)  # `at least one red or green` would seem to count green too
+        return joined("or", parts)
 
 
 def named_distribution(family: str, arguments: Mapping[str, Node]) -> Node:
@@ -294,6 +311,10 @@ def arithmetic(formula: Arithmetic, part_of: Callable[[Quantity], Node]) -> Node
             )
             return spaced(dividend, "mod", divisor)
     return applied(formula.op, *parts)
+
+
+def _ends_in_words(event: Node) -> bool:
+    return _ends_in_words(event.parts[-1]) if isinstance(event, Joined) else isinstance(event, Message)
 
 
 def _chained(first: Node, second: Node) -> Node | None:

@@ -26,7 +26,7 @@ from probtree.model.expressions import (
     Step,
 )
 from probtree.notation import Node, message, plain
-from probtree.notation.nodes import Bracketed, Joined, whole
+from probtree.notation.nodes import Bracketed, Equation, Joined, Numeral, whole
 from probtree.numbers import Number
 from probtree.query import nouns
 from probtree.query.grammar.spoken import only_numeric_stage
@@ -36,6 +36,8 @@ _NUMBERS = (
     *(message("two"), message("three"), message("four"), message("five"), message("six")),
     *(message("seven"), message("eight"), message("nine"), message("ten")),
 )
+
+_PARITIES = message("even"), message("odd")
 
 _Forms = tuple[Node, Node]  # after "one", and after any other number
 
@@ -109,10 +111,41 @@ class EventWords(StepNames):
                 picked = Joined("and", picked.parts)
         else:
             picked = self.counted(over.stage, over.outcomes)
+            if described := self._described(over.stage, picked):
+                return described
+            for remainder, word in enumerate(
+                _PARITIES if over.stage == only_numeric_stage(self.names) else ()
+            ):
+                if picked == parity(self.step(Step(over.stage, WHOLE)), remainder) and self._is_free(
+                    plain(word)
+                ):
+                    return word, word
             if picked in over.outcomes:
                 return self._inflected(picked)
         picked = Bracketed(picked) if isinstance(picked, Joined) else picked
         return picked, picked
+
+    def _described(self, stage: int, condition: Node) -> _Forms | None:
+        """`Die above 4` and `Dice above 4`, for a comparison of each step with one name or number."""
+        subject = self.step(Step(stage, WHOLE))
+        if not (isinstance(condition, Equation) and isinstance(subject, str)) or len(condition.sides) > 2:
+            return None
+        (_, left), (relation, value) = condition.sides
+        is_simple = isinstance(value, str | Numeral)
+        if left != subject or not is_simple or self.spellings.find_counted(subject) != [(None, stage)]:
+            return None
+        one, many = (
+            {
+                "=": message("{steps} with {value}", steps=steps, value=value),
+                "≠": message("{steps} without {value}", steps=steps, value=value),
+                ">": message("{steps} above {value}", steps=steps, value=value),
+                "<": message("{steps} below {value}", steps=steps, value=value),
+                "≥": message("{steps} of at least {value}", steps=steps, value=value),
+                "≤": message("{steps} of at most {value}", steps=steps, value=value),
+            }[relation]
+            for steps in self._inflected(subject)
+        )
+        return one, many
 
     def _inflected(self, name: Node) -> _Forms:
         assert isinstance(name, str)
@@ -185,6 +218,8 @@ class EventWords(StepNames):
         is_every_step = len(outcomes) == len(own.outcomes)
         name = own.name if is_every_step else self.counted(stage, outcomes)
         meant = [(None, stage)] if is_every_step else [(outcome, stage) for outcome in outcomes]
+        if described := self._described(stage, name):
+            return message("number of {outcomes}", outcomes=described[1])
         if self.spellings.find_counted(plain(name)) != meant:
             return (
                 None
@@ -196,7 +231,7 @@ class EventWords(StepNames):
 
     def _number_of_times(self, event: Node) -> Node:
         named = Joined("and", event.parts) if isinstance(event, Joined) and event.by == "joint" else event
-        return message("number of ({event})", event=named)
+        return message("number of times ({event})", event=named)
 
     def _total(self, op: str, stage: int) -> Node:
         if stage == only_numeric_stage(self.names):

@@ -20,9 +20,9 @@ from probtree.notation.nodes import (
     Subscripted,
     compared,
     joined,
-    side_by_side,
     whole,
 )
+from probtree.notation.setting import retyped_complement
 from probtree.numbers import Number
 from probtree.query.cursor import SUBSCRIPTS
 from probtree.query.literals import read_outcome
@@ -70,7 +70,7 @@ class StepNames(OutcomeNames):
             return self._operand(name)
         base = self._operand(stage.name)
         if formula := self._uses_labels and formula_of(step.position):
-            return side_by_side(base, Bracketed(self.expression(formula), "[]"))
+            return Subscripted(base, self.expression(formula))
         from_end = {
             -1: message("last {stage}", stage=base),
             -2: message("second last {stage}", stage=base),
@@ -126,6 +126,7 @@ class StepNames(OutcomeNames):
             and not (own.round or (own.values and len(self.names.stages) > 1))
             and self.scenario.conventions.choice("and") == "comma"
             and all(self._is_bare(Step(stage), outcome) for outcome in own.outcomes)
+            and not any(retyped_complement(outcome, self.scenario.conventions) for outcome in own.outcomes)
         )
 
     def _taken(self, step: Step, outcome: str) -> Node:
@@ -210,10 +211,17 @@ class StepNames(OutcomeNames):
         return not any(self.spellings.outcomes.alike(t) or self.spellings.operands.alike(t) for t in texts)
 
     def _says_its_stage(self, step: Step, outcome: str) -> bool:
-        """A stage that shares one of its outcomes with another is named beside all of them."""
+        """A stage that shares one of its outcomes with another is named beside all of them, if it has a name."""
         text = plain(self._outcome(step, outcome))
         if self.spellings.find_outcomes(text) != [(outcome, step.stage)]:
             return False
+        if opposite := retyped_complement(text, self.scenario.conventions):
+            is_each_step = step.position == WHOLE and not self.names.stages[step.stage].round
+            others = [(each, step.stage) for each in self.names.outcomes_of(step) if each != outcome]
+            if self.spellings.find_outcomes(opposite) != others or not (
+                is_each_step or self.is_always_taken(step)
+            ):
+                return False  # alone, `A′` is read as the complement of A, which is more than the outcome ¬A
         is_labelled = text != plain(in_formula(outcome))
         return not self.names.operands.alike(text) if is_labelled else step.stage not in self._sharing_stages
 
@@ -224,6 +232,7 @@ class StepNames(OutcomeNames):
             index
             for index, stage in enumerate(self.names.stages)
             if any(stages_with[outcome] > 1 for outcome in stage.outcomes)
+            and stage_name(stage.name) == stage.name
         }
 
     @cached_property

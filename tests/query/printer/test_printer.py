@@ -28,6 +28,8 @@ MAYBE_DICE = "stages: [{name: Coin, branches: [H, T]}, {name: Die, given: {H: 1.
 BAGS = "stages: [{name: First, branches: [red, blue]}, {name: Second, branches: [red, blue, green]}]"
 EVENTS = "{events: [A, B], facts: [P(A) = 0.5, P(B) = 0.4, P(A and B) = 0.1]}"
 SOCKS = "stages: [{name: Sock, urn: {red: 2, grey: 3, pink: 1}, repeat: 2, replace: false}]"
+SOCKS_AND_HAT = SOCKS[:-1] + ", {name: Hat, branches: [green, black]}]"
+SHOTS = "stages: [{name: Shot, branches: [hit, miss], until: last = hit}]"
 OWN_NAMES = """
 stages: [{name: Draw, branches: [red, both red, red₁, sum], repeat: 2}, {name: Die, branches: 1..3, repeat: 2}]
 define: {no red: "Die[1] = 1"}
@@ -57,7 +59,7 @@ def printed(tree, query, uses_labels=False):
         (TOSSES, "E(count(heads) - count(tails))", "E(number of heads − number of tails)"),
         (TOSSES, "P(count(heads) >= k)", "P(at least two heads)"),
         (DICE, "P(count(6) = 2 | sum(Die) > max(Die) + 7)", "P(exactly two 6s | sum > highest + 7)"),
-        (DICE, "P(Die[1] in {2, 4, 6}, all(Die > 1))", "P(Die₁ is even, all Die > 1)"),
+        (DICE, "P(Die[1] in {2, 4, 6}, all(Die > 1))", "P(Die₁ is even, all Dice above 1)"),
         (DICE, "P(Die[1] = Die[-1] or sum(Die) mod 2 = 1)", "P(Die₁ = last Die or sum is odd)"),
         (BAGS, "P(green | at least one red)", "P(Second = green | at least one red)"),
         (EVENTS, "P(not (A or B))", "P(neither A nor B)"),
@@ -68,7 +70,14 @@ def printed(tree, query, uses_labels=False):
         (OWN_NAMES, "P(Draw[1] = red, sum(Die) = 3)", "P(Draw₁ = red, sum(Die) = 3)"),
         (DICE, "P(last = 6 | Die[-2] > Die[-3])", "P(last Die is 6 | second last Die > third last Die)"),
         (MAYBE_DICE, "E(highest(Die, 1))", "E(highest(Die, 1))"),
-        (DICE, "E(count(Die > 4))", "E(number of (Die > 4))"),
+        (DICE, "E(count(Die > 4))", "E(number of Dice above 4)"),
+        (DICE, "E(2 * count(Die <= 2) + 1)", "E(2 × (number of Dice of at most 2) + 1)"),
+        (DICE, "E(count(Die in {1, 2, 6}))", "E(number of times (Die in {1, 2, 6}))"),
+        (DICE, "P(any(Die != 6) | all(Die in {2, 4, 6}))", "P(at least one Die without 6 | all even)"),
+        (BAGS, "P(any(green) | all(First = red))", "P(Second = green | First = red)"),
+        (SOCKS_AND_HAT, "P(any(red) or green)", "P((at least one red) or green)"),
+        (SHOTS, "P(Shot = [miss, hit])", "P(miss, hit)"),
+        (SHOTS, "P(not (Shot = [miss, miss]))", "P(not (Shot = [miss, miss]))"),
         (DEFINED, "P(count(boy) = 2 | two sons first, Child[3] = girl)", "P(X = 2 | two sons first, girl₃)"),
     ],
 )
@@ -82,7 +91,9 @@ def test_events_print_in_words(source, query, expected):
     ("source", "query", "expected"),
     [
         (TOSSES, "P(count(heads) >= 2 * k - 1)", "P(number of heads ≥ 2 × k − 1)"),
-        (TOSSES, "P(Toss[k + 1] = heads)", "P(Toss[k + 1] = heads)"),
+        (TOSSES, "P(Toss[k + 1] = heads)", "P(Toss_{k + 1} = heads)"),
+        (TOSSES, "P(Toss[k] = heads)", "P(Toss_k = heads)"),
+        (TOSSES.replace("k:", "n:"), "P(Toss[n - 1] = Toss[n])", "P(Tossₙ₋₁ = Tossₙ)"),
         (DICE, "P(Die[1] in 2..k | Die[2] = k)", "P(2 ≤ Die₁ ≤ k | Die₂ = k)"),
     ],
 )
