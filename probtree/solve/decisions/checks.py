@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 
 from probtree.errors import Problems, ProbtreeError
-from probtree.model.expressions import ALWAYS, Measure, Step, contains
+from probtree.model.expressions import ALWAYS, Measure, Quantity, Step, When, contains
 from probtree.model.scenario import Scenario
 from probtree.solve.decisions.dependence import parents_of, stages_read, with_ancestors
 from probtree.solve.solver import Solver
@@ -34,17 +34,18 @@ def refuse_unsolvable(scenario: Scenario) -> None:
                 "the decisions depend on the payoff, so it cannot hold a query", payment.place
             )
     if scenario.drawn:
-        refuse_other_knowledge(scenario, scenario.levels)
+        reached = {step for step, _, _ in scenario.drawn}
+        refuse_other_knowledge(scenario, [step for step in scenario.levels if step in reached])
     else:
         _require_hidden(scenario)
 
 
-def refuse_idle_payments(solver: Solver) -> None:
+def refuse_idle_payments(solver: Solver, earned: Collection[Quantity]) -> None:
     """Branches of probability 0 count as paths, so that a sweep may reach 0."""
     problems = Problems()
-    for event, _, text, _, place in solver.scenario.payoff:
+    for event, amount, text, _, place in solver.scenario.payoff:
         is_typed = event != ALWAYS and text.lower() != "otherwise" and place
-        if is_typed and not solver.could_hold_after((), event):
+        if is_typed and When(event, amount) not in earned and not solver.could_hold_after((), event):
             problems.add(
                 f"no path earns the payoff for '{text}'", place, "mend the event, or remove the line"
             )

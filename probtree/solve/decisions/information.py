@@ -16,7 +16,8 @@ from probtree.model.expressions import ALWAYS, NONE, Clause, Event, Logic, Not, 
 from probtree.model.scenario import Fork, Scenario
 from probtree.solve.decisions.beliefs import OptionsTell
 from probtree.solve.decisions.dependence import Parents, parents_of, stages_read, with_ancestors
-from probtree.solve.decisions.rollback import Goal, Node, Offer, Rollback, all_taken
+from probtree.solve.decisions.ledger import Goal
+from probtree.solve.decisions.rollback import Node, Offer, Rollback, all_taken
 from probtree.solve.interventions import intervened
 from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
@@ -146,9 +147,10 @@ def _steering(solver: Solver, stage: int, towards: bool) -> Offer:
         return any(s and s.step.stage == stage and set(s.fork.outcomes) & outcomes for s in splits)
 
     def offer(node: Node) -> list[str]:
-        splits = [solver.written.split(each.state) for each in node.belief if is_before(each.state)]
+        states = [prospect.site.state_at(count) for prospect, count in node.belief]
+        splits = map(solver.written.split, filter(is_before, states))
         leading = {o for split in splits if split for o, _, after in split.branches() if leads_to_it(after)}
-        return [option for option in node.branches if (option in leading) == towards] or list(node.branches)
+        return [option for option in node.outcomes if (option in leading) == towards] or list(node.outcomes)
 
     return offer
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -94,10 +93,7 @@ class _Points:
     def of_graph(self, rollback: Rollback) -> Way:
         mean, style = rollback.best_mean(), rollback.scenario.style()
         points: dict[Node, tuple[Point, Fraction]] = {}
-        later = {
-            node: [branch.node for branch in node.branches.values()] for node in rollback.settled_nodes()
-        }
-        for node in TopologicalSorter(later).static_order():
+        for node in rollback.settled:
             ways = [
                 Way((outcome,), Number(p, style), points[after][0], points[after][1] + gain)
                 for outcome, (p, after, gain) in node.branches.items()

@@ -95,22 +95,13 @@ def _after(rollback: Rollback, node: Node | None, stage: int, outcome: str) -> N
 def _fork_at(rollback: Rollback, stage: int, fork: Fork, node: Node | None) -> Fork:
     options = fork.outcomes
     if (node := _at_stage(rollback, node, stage)) and node.is_decision:
-        rollback.value(node)
-        options = node.best
+        options = rollback.solved(node).best
     return certain(options[0], fork)._replace(is_decision=False)
 
 
-def arising(rollback: Rollback) -> list[Node]:
-    """The decisions that the best policy can meet."""
-    nodes = traverse(rollback.root, lambda node: (after for _, after in _taken(rollback, node)), key=id)
-    return [node for node in nodes if rollback.opened(node).is_decision]
-
-
-def _taken(rollback: Rollback, node: Node) -> Iterator[tuple[Taken, Node]]:
+def _taken(node: Node) -> Iterator[tuple[Taken, Node]]:
     """The branches that the policy follows, as long as a decision may come."""
-    if rollback.opened(node).is_decision:
-        rollback.value(node)
-    if node.step and (node.value is None or node.has_decision_ahead):
+    if node.step and (node.has_decision_ahead or not node.is_settled):
         for outcome in node.best[:1] or node.branches:
             yield Taken(node.step, outcome), node.branches[outcome].node
 
@@ -119,12 +110,9 @@ def policy_of(rollback: Rollback) -> list[PolicyCase]:
     """By whole paths if they are few and short, and else by the least that tells the choices apart."""
 
     def choice(node: Node) -> tuple[Step, tuple[str, ...]] | None:
-        if not (rollback.opened(node).is_decision and node.step):
-            return None
-        rollback.value(node)
-        return node.step, node.best
+        return (node.step, node.best) if node.step and node.is_decision else None
 
-    scenario, survey = rollback.scenario, Survey(rollback.root, partial(_taken, rollback), choice)
+    scenario, survey = rollback.scenario, Survey(rollback.root, _taken, choice)
     paths = _cases(scenario, survey, (), lambda path, taken: (*path, taken), 100 * _FEW_CASES)
     is_many = (
         paths is None

@@ -8,10 +8,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.model.expressions import NONE, Event, Path, Step, Taken
-from probtree.solve.decisions.beliefs import Possibility
 from probtree.solve.decisions.policy import path_event
 from probtree.solve.decisions.rollback import Rollback, all_taken, is_taken
-from probtree.solve.decisions.tree import Draft, whole_path
+from probtree.solve.decisions.tree import Draft
 
 _Joints = dict[Path, dict[str, Fraction]]  # by hypothesis and outcome
 
@@ -63,18 +62,19 @@ def weighings(rollback: Rollback, drafts: Sequence[Draft]) -> dict[Draft, list[W
 def _joints(draft: Draft) -> _Joints:
     """Over those hidden steps that the fork's chances depend on."""
     known = {step for step, _ in draft.children[0].path}
-    steps = list(dict.fromkeys(s for each in draft.belief for s, _ in whole_path(each) if s not in known))
+    steps = list(dict.fromkeys(s for path in draft.whole_paths for s, _ in path if s not in known))
 
     def over(kept: list[Step]) -> _Joints:
-        def hypothesis(each: Possibility) -> Path:
-            outcomes = dict(whole_path(each))
+        def hypothesis(path: Path) -> Path:
+            outcomes = dict(path)
             return tuple(Taken(step, outcomes.get(step, NONE)) for step in kept)
 
-        joints: _Joints = {hypothesis(each): defaultdict(Fraction) for each in draft.belief}
+        joints: _Joints = {hypothesis(path): defaultdict(Fraction) for path in draft.whole_paths}
         for child in draft.children:
             assert child.edge
-            for each, weight in child.belief.items():
-                joints[hypothesis(each)][child.data["outcome"]] += child.edge["p"].value * weight
+            share = child.edge["p"].value / sum(child.belief.values())
+            for path, weight in child.whole_paths.items():
+                joints[hypothesis(path)][child.data["outcome"]] += share * weight
         return joints
 
     def forks(joints: _Joints) -> set[Hashable]:

@@ -38,7 +38,7 @@ def follow_policy(
 
     def following(visit: _Visit) -> Iterator[_Visit]:
         node, states, path = visit
-        rollback.value(node)
+        rollback.solved(node)
         if not (node.step and node.has_decision_ahead):
             return
         outcomes: Iterable[str] = node.branches

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, cast
 
 from probtree.errors import ProbtreeError
@@ -18,15 +18,13 @@ from probtree.solve.answers import PolicyCase
 from probtree.solve.decisions import checks
 from probtree.solve.decisions.beliefs import OptionsTell
 from probtree.solve.decisions.information import Comparison, Sides, perfect_information, sample_information
-from probtree.solve.decisions.policy import arising, policy_of, under_policy
-from probtree.solve.decisions.rollback import Goal, Rollback
-from probtree.solve.decisions.rollback import Node as BeliefNode
+from probtree.solve.decisions.ledger import Goal
+from probtree.solve.decisions.policy import policy_of, under_policy
+from probtree.solve.decisions.rollback import Rollback
 from probtree.solve.decisions.tree import DecisionTree, decision_tree
 from probtree.solve.reorder import chosen_order, redrawn
 from probtree.solve.solver import Solver
 from probtree.solve.utility import Utility
-
-_DECISION_WORK = 50  # branches of a walk, for each decision that is rolled back
 
 
 class DecisionSolver(Solver):
@@ -37,14 +35,14 @@ class DecisionSolver(Solver):
         if check:
             checks.refuse_unsolvable(scenario)
         self._open = Solver(scenario, check)  # takes every option at random
-        if check:
-            checks.refuse_idle_payments(self._open)
         self.utility = Utility(scenario.utility) if scenario.utility else None
         hidden = [index for index, stage in enumerate(scenario.stages) if stage.hidden]
         self.rollback = Rollback(
             self._open, Goal(scenario.total_payoff(), self.utility, self._sign()), hidden
         )
-        self._has_tie = any(len(node.best) > 1 for node in arising(self.rollback))
+        self._has_tie = any(node.has_tie_ahead for node in self.rollback.first_decisions())
+        if check:
+            checks.refuse_idle_payments(self._open, self.rollback.ledger.earned)
         super().__init__(under_policy(self.rollback)._replace(stated=scenario), check=False)
 
     def _sign(self) -> int:
@@ -59,9 +57,18 @@ class DecisionSolver(Solver):
         return list(self._open.chances(self.problem.total_payoff()))
 
     def work(self) -> float:
-        return super().work() + self._open.work() + _DECISION_WORK * len(arising(self.rollback))
+        return super().work() + self._open.work() + self.rollback.prospects.branches
 
     # Queries
+
+    def summary(self, summary: Summary) -> Real:
+        rollback = self.rollback
+        is_goal = summary.op == "E" and summary.of == rollback.goal.payoff and not self.utility
+        if is_goal and not (summary.given or self.condition) and rollback.is_bounded:
+            mean = rollback.best_mean()
+            if rollback.ledger.is_exact:
+                return mean
+        return super().summary(summary)
 
     def policy(self) -> list[PolicyCase]:
         return policy_of(self.rollback)
@@ -134,16 +141,8 @@ class DecisionSolver(Solver):
         """The value of taking each option at the first decision, wherever it arises, and the best ones later."""
         step = self.first_decision
         sites = (site for site in self.problem.decision_sites() if site.step == step)
-        values = {}
-        for option in dict.fromkeys(outcome for site in sites for outcome in site.fork.outcomes):
-            rollback = Rollback(
-                self._open,
-                self.rollback.goal,
-                self.rollback.hidden,
-                partial(_only, Step(step.stage, step.position or 1), option),
-            )
-            values[option] = rollback.best_mean()
-        return values
+        options = (outcome for site in sites for outcome in site.fork.outcomes)
+        return self.rollback.forced_means(Step(step.stage, step.position or 1), options)
 
     # Other trees
 
@@ -172,7 +171,3 @@ class DecisionSolver(Solver):
 
     def as_drawn(self) -> Scenario:
         return super().as_drawn() if self.condition else self._open.as_drawn()
-
-
-def _only(step: Step, option: str, node: BeliefNode) -> list[str]:
-    return [option] if node.step == step and option in node.branches else list(node.branches)

@@ -1,7 +1,8 @@
 """Where the best policy changes as a name under `let` varies.
 
 Two policies part at some decision, where one option's lead over another changes its sign. That root is found in exact
-arithmetic, to so many places that a fraction cannot be mistaken.
+arithmetic, to so many places that a fraction cannot be mistaken. If every policy's value is linear in the name, one
+that is best at two points is best between them, so no switch escapes. Otherwise the search looks where leads dip.
 """
 
 from __future__ import annotations
@@ -90,7 +91,8 @@ class _Search:
         if self._nodes > _MOST_NODES:
             raise _PastLimit
         rollback = self._rollback_at(at)
-        self._nodes += len(rollback.settled_nodes())
+        rollback.best_mean()
+        self._nodes += len(rollback.settled)
         return rollback
 
     def switches(self) -> Iterator[Switch]:
@@ -103,13 +105,16 @@ class _Search:
                     last = switch.at
 
     def _points(self) -> list[Fraction]:
-        """Evenly spaced, with more where the valid values end, and where a policy may come and go between two."""
+        """Evenly spaced, with more at the ends, where the valid values end, and where a policy may come and go."""
         low, high = self._low, self._high
         points = [low + (high - low) * index / _SCANNED for index in range(_SCANNED + 1)]
         if self._is_whole:
             stride = max(1, int(high - low) // _WHOLE_STRETCHES)
             return [*map(Fraction, range(ceil(low), floor(high), stride)), high]
-        points[0], points[-1] = low + self._beside, high - self._beside  # at an end, all options may tie
+        points[0], points[-1] = (
+            low + self._beside,
+            high - self._beside,
+        )  # the policies beyond the ends may not be valid
         leads = {point: self._leads(point) for point in points}
         for _ in range(_LOOKS):
             added = {(a + b) / 2 for a, b in pairwise(points) if (leads[a] is None) != (leads[b] is None)}
@@ -120,7 +125,7 @@ class _Search:
             if len(leads) == len(points):
                 break
             points = sorted(leads)
-        return points
+        return [low - self._beside, *points, high + self._beside]
 
     def _leads(self, at: Fraction) -> dict[tuple[Path, str, str], float] | None:
         """Of the option taken over each other, at every decision that can arise."""

@@ -12,7 +12,9 @@ from probtree.model.arithmetic import ONE
 from probtree.model.expressions import NONE, Is, Path, Step, Taken, conjuncts
 from probtree.model.scenario import Scenario
 from probtree.numbers import Number
-from probtree.solve.decisions.beliefs import Belief, Beliefs, Possibility, Sight, normalised, with_whole_path
+from probtree.solve.decisions.beliefs import Belief, Beliefs, Sight
+from probtree.solve.decisions.ledger import Keeper
+from probtree.solve.decisions.prospects import Prospects
 from probtree.solve.decisions.rollback import Rollback
 from probtree.solve.reorder import derived_number
 from probtree.solve.traversal import traverse
@@ -48,11 +50,15 @@ class DecisionTree(ExplicitTree):
 
 
 class Draft:
-    """`belief` keeps whole paths, of which `path` is the part that is known."""
+    """`path` is the part of the belief's paths that is known."""
 
     def __init__(self, belief: Belief, path: Path, data: DecisionNode, edge: DecisionEdge | None) -> None:
         self.belief, self.path, self.data, self.edge = belief, path, data, edge
         self.children: list[Draft] = []
+
+    @property
+    def whole_paths(self) -> dict[Path, int]:
+        return _whole_paths(self.belief)
 
 
 def drafts_of(rollback: Rollback, depth: int | None = None, most: int = MAX_NODES) -> list[Draft]:
@@ -100,9 +106,9 @@ class _Builder:
     def __init__(self, rollback: Rollback, depth: int | None) -> None:
         self._rollback, self._depth, self._scenario = rollback, depth, rollback.scenario
         self._process = process = rollback.solver.written
-        self._beliefs = Beliefs(self._scenario, process, rollback.hidden, with_whole_path)
-        start = {Possibility(process.start, ()): Fraction(1)}
-        self.root = self._draft(start, (), ONE, True, None)
+        prospects = Prospects(process, Keeper())
+        self._beliefs = Beliefs(self._scenario, prospects, rollback.hidden)
+        self.root = self._draft(self._beliefs.past_hidden({prospects.start: 1}).belief, (), ONE, True, None)
 
     def _draft(
         self, belief: Belief, path: Path, joint: Number, is_reached: bool, edge: DecisionEdge | None
@@ -118,23 +124,20 @@ class _Builder:
             best=(),
             is_reached=is_reached,
         )
-        return Draft(self._beliefs.past_hidden(belief), path, data, edge)
+        return Draft(belief, path, data, edge)
 
     def children(self, draft: Draft) -> list[Draft]:
         rollback, data = self._rollback, draft.data
-        node, data["value"] = rollback.after((whole_path(each), p) for each, p in draft.belief.items())
+        node, data["value"] = rollback.after(draft.whole_paths)
         fork = self._next_fork(draft, node.has_decision_ahead)
         if fork is None:
-            data["payoff"] = cast(Fraction, rollback.solver.payoff(whole_path(next(iter(draft.belief)))))
+            data["payoff"] = cast(Fraction, rollback.solver.payoff(next(iter(draft.whole_paths))))
             return []
         data["kind"] = "decision" if fork.is_decision else "chance"
         while fork.is_decision and not node.is_decision:  # past steps that are surely not taken
             node = node.branches[NONE].node
         if fork.is_decision:
-            data["best"], fork = (
-                node.best,
-                fork._replace(branches={o: fork.branches[o] for o in node.branches}),
-            )
+            data["best"], fork = node.best, fork._replace(parts={o: fork.parts[o] for o in node.outcomes})
         is_endless = self._scenario.stages[fork.step.stage].most_steps is None and fork.step.position > 2
         if data["depth"] == self._depth or is_endless:
             data["fold"] = "loop" if is_endless else "depth"
@@ -144,28 +147,28 @@ class _Builder:
 
     def _next_fork(self, draft: Draft, has_decision_ahead: bool) -> Sight | None:
         """After the last decision, what was hidden comes to light."""
-        belief, known = draft.belief, {step for step, _ in draft.path}
+        known = {step for step, _ in draft.path}
         while True:
-            unseen = {s for each in belief for s, o in whole_path(each) if s not in known and o != NONE}
+            paths = draft.whole_paths
+            unseen = {s for path in paths for s, o in path if s not in known and o != NONE}
             if unseen and not has_decision_ahead:
-                step, groups = min(unseen, key=self._scenario.rank_of), dict[str, Belief]()
-                for each, p in belief.items():
-                    groups.setdefault(dict(whole_path(each)).get(step, NONE), {})[each] = p
-                return Sight(step, False, {outcome: normalised(group) for outcome, group in groups.items()})
-            if (sight := self._beliefs.sight(belief)) is None:
-                return None
-            if list(sight.branches) != [NONE]:
+                step = min(unseen, key=self._scenario.rank_of)
+                return self._beliefs.parted(
+                    draft.belief, step, [dict(path).get(step, NONE) for path in paths]
+                )
+            sight = self._beliefs.sight(draft.belief)
+            if sight is None or list(sight.parts) != [NONE]:
                 return sight
-            belief = draft.belief = self._beliefs.past_hidden(sight.branches[NONE][1])
+            draft.belief = sight.parts[NONE].belief
 
     def _branches(self, draft: Draft, fork: Sight) -> Iterator[Draft]:
         data, scenario = draft.data, self._scenario
         order = {name: rank for rank, name in enumerate((*scenario.stages[fork.step.stage].outcomes, NONE))}
         is_as_written = fork.is_decision or len(draft.belief) == 1
-        for outcome in fork.branches if is_as_written else sorted(fork.branches, key=order.__getitem__):
-            p, belief = fork.branches[outcome]
-            path = (*draft.path, Taken(fork.step, outcome))
-            typed = None if fork.is_decision else self._typed(whole_path(next(iter(belief))), fork.step)
+        for outcome in fork.parts if is_as_written else sorted(fork.parts, key=order.__getitem__):
+            weight, belief, _ = fork.parts[outcome]
+            p, path = Fraction(weight, fork.total), (*draft.path, Taken(fork.step, outcome))
+            typed = None if fork.is_decision else self._typed(next(iter(_whole_paths(belief))), fork.step)
             is_typed = typed is not None and typed.value == p
             number = typed if typed and is_typed else derived_number(p, scenario.style())
             edge = DecisionEdge(
@@ -192,8 +195,8 @@ class _Builder:
         return None
 
 
-def whole_path(possibility: Possibility) -> Path:
-    return cast(Path, possibility.kept)
+def _whole_paths(belief: Belief) -> dict[Path, int]:
+    return {cast(Path, prospect.kept): weight for (prospect, _), weight in belief.items()}
 
 
 def _paid(scenario: Scenario, path: Path) -> Fraction | None:

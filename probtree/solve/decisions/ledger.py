@@ -1,0 +1,154 @@
+"""What is kept of a path: all of it, or only what the payoff still needs."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from probtree.errors import ProbtreeError
+from probtree.letters import has_letters
+from probtree.model.expressions import (
+    ALWAYS,
+    WHOLE,
+    Aggregate,
+    Event,
+    Path,
+    Quantity,
+    RoundAggregate,
+    Step,
+    Taken,
+    stage_readers,
+)
+from probtree.model.scenario import Scenario
+from probtree.solve.engine.compiler import Compiler, linear_terms, plain_number
+from probtree.solve.engine.watchers import Failure, Observed, Settled, Watcher, is_missing
+from probtree.solve.utility import Utility
+
+Amount = int | Fraction
+
+
+class Goal(NamedTuple):
+    """The mean to make greatest, or least if `sign` is -1. Paths outside `only` count as 0."""
+
+    payoff: Quantity
+    utility: Utility | None = None
+    sign: int = 1
+    only: Event = ALWAYS
+    options_may_tell: bool = False  # of what is hidden; else that is an error
+
+
+class Keeper:
+    """Keeps the whole path."""
+
+    start: Hashable = ()
+    first_gain: Amount = 0
+    counts_steps = True  # of a loop with no bound
+
+    def after(self, kept: Any, step: Step, outcome: str) -> tuple[Hashable, Amount]:
+        """What is kept after a branch, and what the branch gains."""
+        return (*kept, Taken(step, outcome)), 0
+
+    def before(self, kept: Any, stage: int) -> Hashable:
+        """What need be kept, if a step of the stage surely comes next."""
+        return kept  # type: ignore[no-any-return]
+
+
+class _Term:
+    """One of the amounts that the payoff adds up. A count or a sum starts afresh after each step of `due`."""
+
+    def __init__(self, factor: Amount, quantity: Quantity, watcher: Watcher, due: int | None) -> None:
+        self.factor, self.quantity, self.watcher, self.due = factor, quantity, watcher, due
+        self.is_earned = False
+
+
+# The sum that is held back, the state of the goal's event, and that of each term whose amount is still open.
+_Account = tuple[Amount, Hashable, tuple[tuple[_Term, Any], ...]]
+
+
+class Ledger(Keeper):
+    """Pays each term as soon as its amount is known, so that it keeps no paths apart.
+
+    A utility, or an event that paths must be in, needs the whole sum, which is then held back to the end.
+    """
+
+    counts_steps = False
+
+    def __init__(self, scenario: Scenario, goal: Goal) -> None:
+        compiler = Compiler(scenario.stages)
+        self._utility, self._only = goal.utility, compiler.event(goal.only)
+        self._holds_back = goal.utility is not None or goal.only != ALWAYS
+        self._terms = [
+            _Term(factor, term, compiler.quantity(term), _due(term, scenario))
+            for factor, term in linear_terms(goal.payoff, 1)
+        ]
+        self.is_exact = True  # until some amount is irrational
+        account = 0, self._only.start, tuple([(term, term.watcher.start) for term in self._terms])
+        self.start, self.first_gain = self.after(account, Step(len(scenario.stages)), "")
+
+    def after(self, kept: _Account, step: Step, outcome: str) -> tuple[Hashable, Amount]:
+        gain, only, terms = kept
+        stage, still_open = step.stage, []
+        for term, state in terms:
+            state = term.watcher.after(state, stage, outcome)
+            if type(state) is not Settled and stage != term.due:
+                still_open.append((term, state))
+            elif is_missing(value := term.watcher.value(state)):
+                still_open.append((term, Settled(value)))
+            else:
+                gain += self._amount(term, value)
+                if term.due is not None:
+                    still_open.append((term, term.watcher.start))
+        if self._holds_back:
+            return (gain, self._only.after(only, stage, outcome), tuple(still_open)), 0
+        return (0, only, tuple(still_open)), gain
+
+    def before(self, kept: _Account, stage: int) -> Hashable:
+        held, only, terms = kept
+        return held, only, tuple([(term, term.watcher.before(state, stage)) for term, state in terms])
+
+    def rest(self, kept: _Account) -> Amount | Failure | None:
+        """What a path that ends here is worth, apart from its gains."""
+        payoff, only, terms = kept
+        for term, state in terms:
+            if is_missing(value := term.watcher.value(state)):
+                return value  # type: ignore[no-any-return]
+            payoff += self._amount(term, value)
+        return self.worth(payoff) if self._only.value(only) is True else 0
+
+    def worth(self, payoff: Amount) -> Amount:
+        return self._utility(Fraction(payoff)) if self._utility else payoff
+
+    @property
+    def earned(self) -> set[Quantity]:
+        """The terms that have been other than 0 on some path."""
+        return {term.quantity for term in self._terms if term.is_earned}
+
+    def _amount(self, term: _Term, value: Observed) -> Amount:
+        term.is_earned |= value != 0
+        amount = term.factor * value
+        return amount if type(amount) is int else self.exactly(amount)
+
+    def exactly(self, amount: Observed) -> Amount:
+        if has_letters(amount):
+            raise in_letters()
+        self.is_exact &= not isinstance(amount, float)
+        return plain_number(Fraction(amount) if isinstance(amount, float) else amount)  # type: ignore[no-any-return]
+
+
+def _due(term: Quantity, scenario: Scenario) -> int | None:
+    """The stage after which a step or a round has added its part to the term, whatever the others do."""
+    if not isinstance(term, Aggregate | RoundAggregate) or term.op not in ("count", "sum"):
+        return None
+    if isinstance(term, Aggregate):
+        return term.stage
+    stages, steps = scenario.round_of(term.stage), stage_readers(term.of)
+    is_own = all(isinstance(s, Step) and s.position == WHOLE and s.stage in stages for s in steps)
+    return stages[-1] if is_own else None
+
+
+def in_letters() -> ProbtreeError:
+    return ProbtreeError(
+        "the best option depends on the letters' values",
+        hint="give each a value under 'let' or with --set; --vary shows where the best option changes",
+    )

@@ -1,0 +1,168 @@
+"""A process without its count of steps, so that what follows a point is worked out once for all the rounds."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from probtree.errors import ProbtreeError
+from probtree.letters import has_letters
+from probtree.model.expressions import NONE, Path, Step, Taken
+from probtree.solve.decisions.ledger import Amount, Keeper, in_letters
+from probtree.solve.engine.machine import StageState
+from probtree.solve.engine.measurement import Weights
+from probtree.solve.engine.process import Split, StagedProcess, WrittenProcess
+from probtree.solve.traversal import traverse
+
+MAX_BRANCHES = 1_000_000
+_NEW_BRANCH = 3  # what a branch counts for besides, the first time that it is worked out
+
+
+class _Ways(NamedTuple):
+    """The possible branches of a fork. Each leads to a site, and may add 1 to the count of steps."""
+
+    outcomes: list[str]
+    weights: list[int]
+    total: int  # an option has the whole weight
+    sites: list[Site]
+    goes_on: list[bool]
+    stages: frozenset[int]  # of those sites
+
+
+class Site:
+    """A state of the process, whatever its count of steps. At an end it has no `split`, and its `stage` is -1."""
+
+    def __init__(self, state: Hashable, split: Split | None, round_size: int) -> None:
+        self.state, self.split, self._round_size = state, split, round_size
+        self.stage = split.step.stage if split else -1
+        self.is_decision = bool(split and split.fork.is_decision)
+        self.is_sure = bool(split and NONE not in split.fork.outcomes)
+        self.last_count = (state.most_steps or 0) - 1 if isinstance(state, StageState) else -1
+        self.ways: dict[bool, _Ways] = {}  # by whether the step is the last of its repeat
+        self.prospects: dict[Hashable, Prospect] = {}
+
+    def state_at(self, count: int) -> Hashable:
+        return self.state._replace(steps_taken=count) if isinstance(self.state, StageState) else self.state
+
+    def step_at(self, count: int) -> Step:
+        assert self.split
+        return Step(self.stage, count // self._round_size + 1) if self._round_size else self.split.step
+
+
+class Prospect:
+    """A site, with what is kept of the paths to it."""
+
+    __slots__ = ("kept", "moves", "site")
+
+    def __init__(self, site: Site, kept: Hashable) -> None:
+        self.site, self.kept = site, kept
+        self.moves: dict[bool, Move] = {}  # as `Site.ways`
+
+
+Possibility = tuple[Prospect, int]  # with the count of steps that its repeat has taken
+
+
+class Move(NamedTuple):
+    ways: _Ways
+    prospects: Sequence[Prospect]
+    gains: Sequence[Amount]
+
+    def after(self, count: int) -> list[Possibility]:
+        count += 1
+        return [
+            (each, goes_on * count) for each, goes_on in zip(self.prospects, self.ways.goes_on, strict=True)
+        ]
+
+
+class Prospects:
+    def __init__(self, process: WrittenProcess, keeper: Keeper) -> None:
+        self._process, self._keeper = process, keeper
+        self._sites: dict[Hashable, Site] = {}
+        self.branches = 0
+        self.start: Possibility = self._prospect(self._site(self._entered(process.start)), keeper.start), 0
+
+    def spend(self, branches: int) -> None:
+        self.branches += branches
+        if self.branches > MAX_BRANCHES:
+            raise ProbtreeError(
+                f"these decisions have too many cases to tell apart (the limit is {MAX_BRANCHES:,} branches; fewer if no two rounds are alike)",
+                hint="lower 'repeat', or let the payoff depend on counts and sums rather than on single steps",
+            )
+
+    def move(self, possibility: Possibility) -> Move:
+        prospect, count = possibility
+        site = prospect.site
+        is_last = count == site.last_count
+        if (move := prospect.moves.get(is_last)) is None:
+            ways = site.ways.get(is_last) or site.ways.setdefault(is_last, self._ways(site, count))
+            self.spend(_NEW_BRANCH * len(ways.sites))
+            step = site.step_at(count)
+            kept, gains = zip(
+                *[self._keeper.after(prospect.kept, step, o) for o in ways.outcomes], strict=True
+            )
+            move = prospect.moves[is_last] = Move(ways, list(map(self._prospect, ways.sites, kept)), gains)
+        return move
+
+    def _prospect(self, site: Site, kept: Hashable) -> Prospect:
+        if site.is_sure:
+            kept = self._keeper.before(kept, site.stage)
+        return site.prospects.get(kept) or site.prospects.setdefault(kept, Prospect(site, kept))
+
+    def _ways(self, site: Site, count: int) -> _Ways:
+        split = self._process.split(site.state_at(count))
+        assert split
+        if any(has_letters(p.value) for p in split.fork.probabilities):
+            raise in_letters()
+        self.spend(_NEW_BRANCH * len(split.states))
+        states = {outcome: self._entered(state) for outcome, p, state in split.branches() if p.value}
+        chances = dict.fromkeys(states, 1) if site.is_decision else split.fork.chances
+        weights, total = Weights.of(chances)
+        sites = list(map(self._site, states.values()))
+        goes_on = [
+            isinstance(state, StageState)
+            and state.steps_taken > 0
+            and (state.most_steps is not None or self._keeper.counts_steps)
+            for state in states.values()
+        ]
+        stages = frozenset([site.stage for site in sites])
+        return _Ways(list(states), [weights[outcome] for outcome in states], total, sites, goes_on, stages)
+
+    def _entered(self, state: Any) -> Hashable:
+        """Past any stages that are skipped."""
+        return self._process.next_rule(state)[0] if isinstance(self._process, StagedProcess) else state
+
+    def _site(self, state: Hashable) -> Site:
+        key, round_size = state, 0
+        if isinstance(state, StageState) and isinstance(self._process, StagedProcess):
+            key = state.stage, state.most_steps, state.position
+            round_size = len(self._process.machines[state.stage].stages)
+        return self._sites.get(key) or self._sites.setdefault(
+            key, Site(state, self._process.split(state), round_size)
+        )
+
+    def along(self, path: Path) -> tuple[Possibility, Amount]:
+        """Where the path leads, and all that it gains."""
+        at, gain = self.start, self._keeper.first_gain
+        for _, outcome in path:
+            move = self.move(at)
+            branch = move.ways.outcomes.index(outcome)
+            at = move.prospects[branch], move.ways.goes_on[branch] * (at[1] + 1)
+            gain += move.gains[branch]
+        return at, gain
+
+    def path_to(self, wanted: Possibility) -> Path:
+        """A shortest one, of those that have been followed."""
+        origins: dict[Possibility, tuple[Possibility, str]] = {}
+
+        def following(at: Possibility) -> Iterator[Possibility]:
+            prospect, count = at
+            if move := prospect.moves.get(count == prospect.site.last_count):
+                for outcome, after in zip(move.ways.outcomes, move.after(count), strict=True):
+                    origins.setdefault(after, (at, outcome))
+                    yield after
+
+        path, at = [], next(at for at in traverse(self.start, following, key=tuple) if at == wanted)
+        while at != self.start:
+            at, outcome = origins[at]
+            path.append(Taken(at[0].site.step_at(at[1]), outcome))
+        return tuple(reversed(path))
