@@ -162,10 +162,9 @@ class Tree:
         if depth is not None and not (isinstance(depth, int) and depth >= 0):
             raise ProbtreeError(f"depth must be a whole number, 0 or more, not {depth!r:.40}")
         from probtree.read.graph import CUT_LOOP, FIELDS  # imports networkx
-        from probtree.solve.decisions import DecisionSolver
 
-        if isinstance(self.solver, DecisionSolver) and not self.solver.condition:
-            return _decision_graph(self.solver, depth)
+        if self.solver.has_policy and not self.discrete.condition:
+            return _decision_graph(cast("DecisionSolver", self.solver), depth)
         with collector_paused():
             tree = self.discrete.expand(depth)
             graph = tree.plain_graph()

@@ -31,7 +31,7 @@ _LONGEST_CELL = 24  # characters; past these, a value goes without its fraction
 
 def sweep_lines(sweep: Sweep, queries: Sequence[str], digits: int | None) -> list[str]:
     """A row for each value, and a column for each query, entry of a distribution or first option."""
-    columns, conventions = sweep.columns(queries), sweep.solver.scenario.conventions
+    columns, conventions = sweep.tabulate(queries), sweep.solver.scenario.conventions
     table: list[list[Node]] = [[sweep.name, *(setting(sweep, at) for at in sweep.values)]]
     for query, points in zip(queries, columns, strict=True):
         entries = _entries(points)
@@ -51,7 +51,7 @@ def sweep_lines(sweep: Sweep, queries: Sequence[str], digits: int | None) -> lis
     rows = [[plain(cell, conventions) for cell in row] for row in zip(*table, strict=True)]
     switches = switch_notes(sweep, digits=digits)
     if sweep.solver.has_policy and not switches:
-        switches = [message("The best policy does not change in this range.")]
+        switches = [message("No change of the best policy was found in this range.")]
     return [*table_lines(rows), *notes, *(plain(switch, conventions) for switch in switches)]
 
 
@@ -71,8 +71,8 @@ def _cell(value: Value | None, digits: int | None) -> Node:
 
 
 def sweep_fields(sweep: Sweep, queries: Sequence[str]) -> list[dict[str, object]]:
+    columns = zip(queries, sweep.tabulate(queries), strict=True)
     options = [{o: number_fields(value) for o, value in sweep.options(at).items()} for at in sweep.values]
-    columns = zip(queries, sweep.columns(queries), strict=True)
     return [_query_fields(sweep, query, points, options) | _switch_fields(sweep) for query, points in columns]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from probtree.errors import ProbtreeError
 from probtree.explain.answers import choice
@@ -15,6 +15,7 @@ from probtree.model.expressions import ALWAYS, NONE, Event, Step, conjuncts
 from probtree.notation import Node, equation, label, message
 from probtree.notation.nodes import ELLIPSIS, Quotient, Side, abridged, applied, joined, product, total
 from probtree.notation.policy import RESULT_DIGITS, digits_to_tell_apart
+from probtree.solve.decisions import DecisionSolver
 from probtree.solve.decisions.outline import (
     Point,
     Way,
@@ -198,10 +199,11 @@ def value_name(board: TreeBoard, of: Node, given: Event = ALWAYS) -> Node:
 def _write_weighing(board: TreeBoard, weighing: Weighing) -> None:
     outcome, known, p, hypotheses, is_observed = weighing
     terms = [product([board.number(each.prior), board.number(each.likelihood)]) for each in hypotheses]
-    board.write(board.name(outcome, known), *([total(terms)] if terms else []), result=p)
+    reaching = cast(DecisionSolver, board.solver).reaching
+    board.write(board.name(outcome, reaching(known)), *([total(terms)] if terms else []), result=p)
     for pair in board.with_gaps(
         abridged(list(zip(hypotheses, terms, strict=True)), _MOST_HYPOTHESES) if is_observed else ()
     ):
         (event, prior, likelihood), term = pair
         ends = board.numbers.result(prior * likelihood / p)
-        board.write(board.name(event, both(known, outcome)), Quotient(term, board.number(p)), *ends)
+        board.write(board.name(event, reaching(both(known, outcome))), Quotient(term, board.number(p)), *ends)

@@ -67,6 +67,14 @@ class Sweep:
         elif points is not None:
             raise ProbtreeError("--points goes with a range, not with a list", hint="write NAME=FROM..TO")
 
+    def tabulate(self, queries: Sequence[str]) -> list[list[SweepPoint]]:
+        """The columns of the grid. Its options are valued as well, while each point's solver is at hand."""
+        for at in self.values:
+            self.options(at)
+            for query in queries:
+                self.point(query, at)
+        return self.columns(queries)
+
     def _point(self, query: str, at: Fraction) -> SweepPoint:
         solver = self.solver_at(at)
         if isinstance(solver, ProbtreeError):
@@ -115,10 +123,8 @@ class Sweep:
 
     @cached_property
     def _search(self) -> Switches:
-        from probtree.solve.decisions.switches import find_switches
-
         low, high = min(self.values), max(self.values)
-        return find_switches(lambda at: self._deciding(at).rollback, low, high, self.is_whole)
+        return cast("DecisionSolver", self.solver).switches(self._deciding, low, high, self.is_whole)
 
     def _deciding(self, at: Fraction) -> DecisionSolver:
         if isinstance(solver := self.solver_at(at), ProbtreeError):

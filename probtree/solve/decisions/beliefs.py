@@ -59,7 +59,7 @@ class Beliefs:
             belief, earned, total = beliefs[NONE], earned * scale + gains[NONE], total * scale
         if (common := gcd(*belief.values())) > 1:
             belief = {each: own // common for each, own in belief.items()}
-        return Part(weight, belief, earned and Fraction(earned, total))
+        return Part(weight, belief, Fraction(earned, total) if earned % total else earned // total)
 
     def sight(self, belief: Belief) -> Sight | None:
         """Of a belief that is past its hidden steps, as are those of the parts. None where every path has ended."""
@@ -109,7 +109,7 @@ class Beliefs:
                 continue
             outcomes, weights, total, *_ = move.ways
             weight *= scale // total
-            self._prospects.spend(len(outcomes) * (2 + weight.bit_length() // _BITS))
+            self._prospects.spend((len(outcomes) + 1) * (2 + weight.bit_length() // _BITS))
             for outcome, own, after, gain in zip(
                 outcomes, weights, move.after(each[1]), move.gains, strict=True
             ):

@@ -14,10 +14,10 @@ from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE, Real
 from probtree.model.expressions import ALWAYS, NONE, Clause, Event, Logic, Not, Step, Taken
 from probtree.model.scenario import Fork, Scenario
-from probtree.solve.decisions.beliefs import OptionsTell
+from probtree.solve.decisions.beliefs import Belief, OptionsTell
 from probtree.solve.decisions.dependence import Parents, parents_of, stages_read, with_ancestors
 from probtree.solve.decisions.ledger import Goal
-from probtree.solve.decisions.rollback import Node, Offer, Rollback, all_taken
+from probtree.solve.decisions.rollback import Offer, Rollback, all_taken
 from probtree.solve.interventions import intervened
 from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
@@ -146,11 +146,11 @@ def _steering(solver: Solver, stage: int, towards: bool) -> Offer:
         splits = map(solver.written.split, traverse(start, following, key=lambda state: state))
         return any(s and s.step.stage == stage and set(s.fork.outcomes) & outcomes for s in splits)
 
-    def offer(node: Node) -> list[str]:
-        states = [prospect.site.state_at(count) for prospect, count in node.belief]
+    def offer(belief: Belief, options: Collection[str]) -> list[str]:
+        states = [prospect.site.state_at(count) for prospect, count in belief]
         splits = map(solver.written.split, filter(is_before, states))
         leading = {o for split in splits if split for o, _, after in split.branches() if leads_to_it(after)}
-        return [option for option in node.outcomes if (option in leading) == towards] or list(node.outcomes)
+        return [option for option in options if (option in leading) == towards] or list(options)
 
     return offer
 

@@ -13,7 +13,6 @@ from probtree.model.expressions import (
     WHOLE,
     Aggregate,
     Event,
-    Path,
     Quantity,
     RoundAggregate,
     Step,
@@ -22,6 +21,7 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Scenario
 from probtree.solve.engine.compiler import Compiler, linear_terms, plain_number
+from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.watchers import Failure, Observed, Settled, Watcher, is_missing
 from probtree.solve.utility import Utility
 
@@ -82,6 +82,7 @@ class Ledger(Keeper):
             _Term(factor, term, compiler.quantity(term), _due(term, scenario))
             for factor, term in linear_terms(goal.payoff, 1)
         ]
+        self._overwriting = forgetful([term.watcher for term in self._terms], range(len(scenario.stages)))
         self.is_exact = True  # until some amount is irrational
         account = 0, self._only.start, tuple([(term, term.watcher.start) for term in self._terms])
         self.start, self.first_gain = self.after(account, Step(len(scenario.stages)), "")
@@ -104,8 +105,10 @@ class Ledger(Keeper):
         return (0, only, tuple(still_open)), gain
 
     def before(self, kept: _Account, stage: int) -> Hashable:
+        if stage not in self._overwriting:
+            return kept
         held, only, terms = kept
-        return held, only, tuple([(term, term.watcher.before(state, stage)) for term, state in terms])
+        return held, only, tuple([(term, term.watcher.after(state, stage, GOES_ON)) for term, state in terms])
 
     def rest(self, kept: _Account) -> Amount | Failure | None:
         """What a path that ends here is worth, apart from its gains."""

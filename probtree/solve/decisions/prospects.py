@@ -14,7 +14,7 @@ from probtree.solve.engine.measurement import Weights
 from probtree.solve.engine.process import Split, StagedProcess, WrittenProcess
 from probtree.solve.traversal import traverse
 
-MAX_BRANCHES = 1_000_000
+MAX_BRANCHES = 1_200_000
 _NEW_BRANCH = 3  # what a branch counts for besides, the first time that it is worked out
 
 
@@ -54,7 +54,7 @@ class Prospect:
 
     __slots__ = ("kept", "moves", "site")
 
-    def __init__(self, site: Site, kept: Hashable) -> None:
+    def __init__(self, site: Site, kept: Any) -> None:
         self.site, self.kept = site, kept
         self.moves: dict[bool, Move] = {}  # as `Site.ways`
 
@@ -95,7 +95,7 @@ class Prospects:
         is_last = count == site.last_count
         if (move := prospect.moves.get(is_last)) is None:
             ways = site.ways.get(is_last) or site.ways.setdefault(is_last, self._ways(site, count))
-            self.spend(_NEW_BRANCH * len(ways.sites))
+            self.spend(_NEW_BRANCH * (len(ways.sites) + 1))
             step = site.step_at(count)
             kept, gains = zip(
                 *[self._keeper.after(prospect.kept, step, o) for o in ways.outcomes], strict=True

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, S
 from fractions import Fraction
 from functools import cache, cached_property
 from math import inf, lcm
-from operator import mul
+from operator import eq, mul
 from typing import Any, NamedTuple
 
 from probtree.collector import collector_paused
@@ -62,7 +62,7 @@ class Node:
         return dict(zip(self.outcomes, map(Branch, chances, self.children, self.gains), strict=True))
 
 
-Offer = Callable[[Node], Sequence[str]]  # the options that may be taken
+Offer = Callable[[Belief, Collection[str]], Iterable[str]]  # of the options, those that may be taken
 
 
 class Rollback:
@@ -136,20 +136,16 @@ class Rollback:
             return node
         if not self._opened_alone(node) and (sight := self._beliefs.sight(node.belief)):
             node.step, node.is_decision, parts, node.total = sight
-            node.outcomes = list(parts)
-            node.weights, beliefs, node.gains = zip(*parts.values(), strict=True)
-            node.children = list(map(self._node, beliefs))
-        if node.is_decision and self._offer:
-            offered = [node.outcomes.index(option) for option in self._offer(node)]
-            node.outcomes, node.weights, node.children, node.gains = (
-                [each[at] for at in offered]
-                for each in (node.outcomes, node.weights, node.children, node.gains)
+            node.outcomes = list(
+                self._offer(node.belief, parts) if self._offer and node.is_decision else parts
             )
+            node.weights, beliefs, node.gains = zip(*map(parts.__getitem__, node.outcomes), strict=True)
+            node.children = list(map(self._node, beliefs))
         return node
 
     def _opened_alone(self, node: Node) -> bool:
         """Where nothing is in doubt before or after a step, its branches are those of the one possibility."""
-        if len(node.belief) > 1:
+        if len(node.belief) > 1 or self._offer:
             return False
         (possibility,) = node.belief
         site, count = possibility[0].site, possibility[1]
@@ -160,7 +156,7 @@ class Rollback:
             return False
         node.step, node.is_decision, node.gains = site.step_at(count), site.is_decision, move.gains
         node.outcomes, node.weights, node.total = move.ways[:3]
-        self.prospects.spend(len(move.gains))
+        self.prospects.spend(len(move.gains) + 2)
         nodes = self._nodes
         node.children = [
             nodes.get(each) or nodes.setdefault(each, Node({each: 1})) for each in move.after(count)
@@ -208,8 +204,8 @@ class Rollback:
                 self._choose(node, amounts, common)
             else:
                 node.value = Fraction(sum(map(mul, node.weights, amounts)), common * node.total)
-                node.has_decision_ahead = any([child.has_decision_ahead for child in children])
-                node.has_tie_ahead = any([child.has_tie_ahead for child in children])
+                node.has_decision_ahead = any(child.has_decision_ahead for child in children)
+                node.has_tie_ahead = any(child.has_tie_ahead for child in children)
         node.is_settled = True
         self.settled.append(node)
 
@@ -219,12 +215,11 @@ class Rollback:
         child, gain, utility = node.children[at], node.gains[at], self.goal.utility
         node.value, node.best = child.value + gain if gain else child.value, (node.outcomes[at],)
         if utility or amounts.count(best) > 1:
-            tied = [
-                index
-                for index, amount in enumerate(amounts)
-                if amount == best or (utility and utility.are_tied(Fraction(amount, common), node.value))
-            ]
-            node.best = tuple([node.outcomes[index] for index in tied])
+            are_tied = utility.are_tied if utility else eq
+            values = [Fraction(amount, common) for amount in amounts]
+            node.best = tuple(
+                o for o, v in zip(node.outcomes, values, strict=True) if are_tied(v, values[at])
+            )
         node.has_decision_ahead, node.has_tie_ahead = True, len(node.best) > 1 or child.has_tie_ahead
 
     def _end_value(self, end: Possibility) -> Amount:

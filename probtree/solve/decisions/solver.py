@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, cast
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import BestPolicy, Clause, Do, Event, Is, Step, Worth, all_of, conjuncts
+from probtree.model.expressions import (
+    BestPolicy,
+    Clause,
+    Do,
+    Event,
+    Is,
+    Step,
+    Summary,
+    Worth,
+    all_of,
+    conjuncts,
+)
 from probtree.model.scenario import Scenario
 from probtree.notation import Node, message
 from probtree.notation.nodes import spaced
@@ -21,6 +32,7 @@ from probtree.solve.decisions.information import Comparison, Sides, perfect_info
 from probtree.solve.decisions.ledger import Goal
 from probtree.solve.decisions.policy import policy_of, under_policy
 from probtree.solve.decisions.rollback import Rollback
+from probtree.solve.decisions.switches import Switches, find_switches
 from probtree.solve.decisions.tree import DecisionTree, decision_tree
 from probtree.solve.reorder import chosen_order, redrawn
 from probtree.solve.solver import Solver
@@ -143,6 +155,12 @@ class DecisionSolver(Solver):
         sites = (site for site in self.problem.decision_sites() if site.step == step)
         options = (outcome for site in sites for outcome in site.fork.outcomes)
         return self.rollback.forced_means(Step(step.stage, step.position or 1), options)
+
+    def switches(
+        self, solver_at: Callable[[Fraction], DecisionSolver], low: Fraction, high: Fraction, is_whole: bool
+    ) -> Switches:
+        """Where the best policy changes, as this problem is read again with other values of a name."""
+        return find_switches(lambda at: solver_at(at).rollback, low, high, is_whole)
 
     # Other trees
 

@@ -39,7 +39,7 @@ def test_the_thresholds_for_testing_and_for_treating():
 
 def test_a_change_deeper_in_the_policy():
     # Of two rolls, keep k once it beats 3.5 - fee.
-    switches = probtree.loads(ROLLS, {"n": 2}).switches("fee=0..3")
+    switches = probtree.loads(ROLLS, {"n": 2}).switches("fee=0.1..3")
     assert [switch.at for switch in switches] == [F(1, 2), F(3, 2), F(5, 2)]
     assert {change[2:] for switch in switches for change in switch.changes} == {("again", "keep")}
 
@@ -55,7 +55,9 @@ def test_a_change_deeper_in_the_policy():
         ("(x - 0.5)^2", "0", "x=0..1", []),  # they only touch
         ("0", "(x - 0.5)^2", "x=0..1", []),
         ("0", "max(0, x - 0.3)", "x=0..1", [F(3, 10)]),  # tied up to there
-        ("x", "0", "x=0..1", []),
+        ("x", "0", "x=0..1", [F(0)]),
+        ("x", "1", "x=0..1", [F(1)]),
+        ("sqrt(x)", "0", "x=0..1", []),  # nothing lies beyond that end
         ("sqrt(x)", "0.5", "x=-1..1", [F(1, 4)]),
     ],
 )
@@ -76,6 +78,13 @@ def test_exact_points(first, second, vary, expected):
 def test_an_irrational_point_is_a_float(first, root):
     (found,) = points(choice(first, "0.5"), "x=0..1")
     assert type(found) is float and found == pytest.approx(root, rel=1e-12)
+
+
+def test_an_option_that_is_best_on_a_narrow_stretch():
+    tree = probtree.loads(
+        "let: {x: 0}\nstages: [{name: Pick, decision: [a, b, c]}]\npayoff: {a: 0.513 - x, b: 0.000001, c: x - 0.513}"
+    )
+    assert points(tree, "x=0..1") == [F("0.512999"), F("0.513001")]
 
 
 def test_a_payoff_that_jumps():
