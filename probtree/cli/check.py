@@ -174,11 +174,11 @@ def _checked(
 def _of_student(marks: list[MarkedAnswer], answerers: list[Answerer], strict: bool) -> _Report:
     def lines() -> Iterator[Node]:
         source = ""
-        for check, number, _, own_source in marks:
+        for check, number, _, own_source, name in marks:
             if len(answerers) > 1 and own_source != source:
                 yield f"\n{own_source}" if source else own_source
                 source = own_source
-            yield side_by_side(f"{number}. " if number else "", verdict_line(check))
+            yield side_by_side(f"{number}. " if number else "", verdict_line(check, name))
             if check.verdict not in ("correct", "unmarked"):
                 yield f"   {check.feedback}"
         if len(marks) > 1:

@@ -52,7 +52,12 @@ def split_line(line: str) -> tuple[str, str] | None:
 
 def mark_line(paper: Paper, line: str, place: Place) -> MarkedAnswer:
     item, answer = _answer_on(paper, line, place)
-    return MarkedAnswer(item.judge.check(answer), item.number, item.points)
+    return _marked(item, item.judge.check(answer), line)
+
+
+def _marked(item: Item, check: Check, line: str) -> MarkedAnswer:
+    is_typed = line.strip().startswith(check.query)
+    return MarkedAnswer(check, item.number, item.points, name="" if is_typed else item.judge.name)
 
 
 def _answer_on(paper: Paper, line: str, place: Place | None = None) -> tuple[Item, str]:
@@ -96,7 +101,7 @@ def mark_lines(paper: Paper, text: str, source: str) -> list[MarkedAnswer]:
             alone = item.judge.check(answer)
             check, further = (alone, []) if alone.is_acceptable() else (check, further)
         index += len(further)
-        marks.append(MarkedAnswer(check, item.number, item.points))
+        marks.append(_marked(item, check, line.text))
     if not marks:
         raise ProbtreeError(f"{source} holds no answers", hint=_FORMS)
     return marks

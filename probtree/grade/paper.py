@@ -15,6 +15,7 @@ from probtree.grade.answers.judge import Judge, Teacher
 from probtree.grade.verdicts import Check
 from probtree.model.exercise import Question
 from probtree.model.expressions import Clause, Distribution, Logic, Summary, rewritten
+from probtree.notation import Node
 from probtree.numbers import Number
 from probtree.solve.answers import Answerer
 
@@ -50,6 +51,7 @@ class MarkedAnswer(NamedTuple):
     number: str | None = None
     points: Fraction = Fraction(1)  # that the question is worth
     source: str = ""
+    name: Node = ""  # the query in words, unless the student typed it
 
 
 class _Asked(NamedTuple):
@@ -87,9 +89,9 @@ class Paper:
         """For each `answer` in the files."""
         for asked in self.asked:
             if (answer := asked.question.answer) is not None and asked.question.ask:
-                number = asked.question.number
-                check = self._item(asked).judge.check(answer)
-                yield MarkedAnswer(check, number, asked.question.points, asked.answerer.scenario.source)
+                _, judge, points = self._item(asked)
+                source = asked.answerer.scenario.source
+                yield MarkedAnswer(judge.check(answer), asked.question.number, points, source, judge.name)
 
     def find(self, label: str, place: Place | None = None, tolerance: Fraction | None = None) -> Item:
         """By a number such as `2`, `Q2` or `1b`, or by a query."""

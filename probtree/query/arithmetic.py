@@ -174,7 +174,7 @@ class ArithmeticGrammar(Cursor):
             return self.term(
                 value if sign == "+" else self.combined("*", start, MINUS_ONE, value), start, "sign", operand
             )
-        base = self.postfixed(self.operand())
+        base = self.postfixed(self._root() if self.peek("√") else self.operand())
         if not isinstance(base.node, Quantity):  # an event, which `^c` may follow
             return base
         if self.take("^", "**"):
@@ -189,6 +189,12 @@ class ArithmeticGrammar(Cursor):
         with self.blaming(start):
             ambiguous.refuse_in_power(term)
         return term
+
+    def _root(self) -> Term:
+        start = self.at
+        if self.take("√"):
+            return self.term(square_root(self, self.nested(self._root)), start)
+        return self.operand()
 
     def postfixed(self, term: Term) -> Term:
         if not self.text.startswith("!", self.end_of_last) or self.peek("!="):
@@ -239,20 +245,8 @@ class ArithmeticGrammar(Cursor):
         return self.term(found.number, start, NUMERAL)
 
 
-def _absolute(grammar: ArithmeticGrammar) -> Expression:
-    return grammar.operation("abs", grammar.sum()).node
-
-
-def _square_root(grammar: ArithmeticGrammar) -> Expression:
-    return square_root(grammar, grammar.sum())
-
-
 def square_root(grammar: ArithmeticGrammar, term: Term) -> Quantity:
     return grammar.combined("^", term.start, grammar.quantity(term), Number(Fraction(1, 2)))
-
-
-def _exponential(grammar: ArithmeticGrammar) -> Expression:
-    return grammar.operation("exp", grammar.sum()).node
 
 
 def _logarithm(grammar: ArithmeticGrammar, base: int | None = None) -> Expression:
@@ -279,9 +273,9 @@ def _selections(grammar: ArithmeticGrammar, *, is_ordered: bool) -> Expression:
 
 # By their names in lower case. Each reads what stands between its brackets.
 FUNCTIONS: dict[str, Callable[[ArithmeticGrammar], Expression]] = {
-    "abs": _absolute,
-    "sqrt": _square_root,
-    "exp": _exponential,
+    "abs": lambda grammar: grammar.operation("abs", grammar.sum()).node,
+    "sqrt": lambda grammar: square_root(grammar, grammar.sum()),
+    "exp": lambda grammar: grammar.operation("exp", grammar.sum()).node,
     **dict.fromkeys(("log", "ln"), _logarithm),
     **{f"log{base}": partial(_logarithm, base=base) for base in (2, 10)},
     "min": partial(_extreme, "min"),

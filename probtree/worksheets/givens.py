@@ -9,7 +9,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.explain.formulas import query_name
 from probtree.figure.hidden import Answers
 from probtree.figure.stale import numbers_in
 from probtree.model.arithmetic import as_fraction
@@ -377,7 +376,7 @@ def _definitions(printer: Printer, stated: str) -> list[Node]:
     """What the names under `define` stand for, where the sheet uses them and its `text` does not have them."""
     scenario, lines = printer.scenario, list[Node]()
     unworded = (parse_query(q.ask, printer.names) for q in scenario.questions if not q.text)
-    asked = (plain(query_name(printer, query)) for query in unworded if scenario.definitions)
+    asked = (plain(printer.query(query)) for query in unworded if scenario.definitions)
     used = "\n".join((stated, *asked))
     for definition in reversed(scenario.definitions):
         if mentions(used, definition.name) and not mentions(scenario.text or "", definition.name):

@@ -25,8 +25,8 @@ def test_braces_in_an_answer_stay_text():
     [
         ("P(Die[1] > 4)", "1/2", "P(Die₁ ≥ 4)"),
         ("P(2 < Die[1] <= 5)", "1/3", "P(2 < Die₁ < 5)"),
-        ("P(any(Die > 5))", "5/9", "P(at least one Die ≥ 5)"),
-        ("P(count(Die >= 3) = 2)", "1/4", "P(exactly two Die > 3)"),
+        ("P(any(Die > 5))", "5/9", "P(at least one Die of at least 5)"),
+        ("P(count(Die >= 3) = 2)", "1/4", "P(exactly two Dice above 3)"),
         ("P(sum(Die) >= 8)", "10/36", "P(sum > 8)"),
     ],
 )

@@ -63,7 +63,7 @@ def test_faults(keys, message):
 @pytest.mark.parametrize("label", ["2a.", "2a)", "2(a)", "Q2 (a):", "(a)", "a)", "2a ="])
 def test_a_part_is_found_as_students_write_it(cli, label):
     Path("bag.yaml").write_text(MIXED)
-    assert cli("check", "bag.yaml", "-a", f"{label} 0.3")[:2] == (0, "2a. P(all(red)) = 0.3: correct\n")
+    assert cli("check", "bag.yaml", "-a", f"{label} 0.3")[:2] == (0, "2a. P(both red) = 0.3: correct\n")
 
 
 def test_a_number_alone_does_not_choose_a_part(cli):

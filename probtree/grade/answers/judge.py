@@ -25,6 +25,7 @@ from probtree.model.expressions import Distribution, Independent, Least, Summary
 from probtree.notation import Node, message
 from probtree.notation.nodes import listed, spaced
 from probtree.query.lenient.formulas import FormulaReader
+from probtree.query.printer import Printer
 from probtree.solve import Result, Solver
 from probtree.solve.answers import Answerer
 from probtree.solve.decisions import DecisionSolver
@@ -35,7 +36,7 @@ _ENDS = message("Lower end"), message("Upper end")
 class Teacher:
     """Stands in for the judge of a question that has no query."""
 
-    query, value = "", None
+    query, name, value = "", "", None
 
     def check(self, answer: str) -> Check:
         return Check("", answer, "unmarked")
@@ -58,11 +59,16 @@ class Judge:
             problem = f"{result.query.text} has no value that could be given with 'precision: {precision}'"
             raise ProbtreeError(problem, result.query.place, "ask for digits, as in precision: 3 sf")
         self.query, self.value = result.query.text, result.value
-        self._answerer, self._expression = answerer, result.query.expression
+        self._answerer, self._asked, self._expression = answerer, result.query, result.query.expression
         self._rubric = Rubric(self.query, FormulaReader.of(answerer.scenario), tolerance, precision)
         self._exact = self.value if type(self.value) is Fraction else None
         self._exported = exported(self.value)
         self.check, self._entry = cache(self._check), cache(self._judge_of_entry)
+
+    @cached_property
+    def name(self) -> Node:
+        """The query in words."""
+        return Printer(self._answerer.names).query(self._asked)
 
     def _check(self, answer: str) -> Check:
         return self._written(answer, self.ruling(answer))

@@ -170,7 +170,7 @@ class Grades:
 def marks_csv(marks: list[MarkedAnswer], strict: bool = False, separator: str | None = None) -> str:
     """One student's grades, with a row for each answer."""
     rows = [["question", "query", "answer", "verdict", "mistake", "points", "out of", "feedback"]]
-    for check, number, points, _ in marks:
+    for check, number, points, *_ in marks:
         worth = plain(_points(points))
         earned = worth if check.is_acceptable(strict) else "0" if check.fails(strict) else ""
         row = [number or "", *check[:3], check.mistake or "", earned, worth, check.feedback]
@@ -180,7 +180,7 @@ def marks_csv(marks: list[MarkedAnswer], strict: bool = False, separator: str | 
 
 def _title(question: QuestionSummary) -> Node:
     item = question.item
-    numbered = spaced(item.number, item.judge.query, by=". ")
+    numbered = spaced(item.number, item.judge.name, by=". ")
     return message("{question}, from {column}", question=numbered, column=_column(question.heading))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -65,6 +65,7 @@ class MarkedBranch:
             if not self.fork.parent:
                 return option
             return message("{decision} after {case}", decision=option, case=printer.in_sentence(condition))
+        condition = self.fork.reaching(condition)
         if self.outcomes:
             event = self.event(printer.names)
             printer.aliases[event] = printer.expression(event)  # every later branch's condition repeats it
@@ -89,6 +90,7 @@ class Pairing:
         self.urn: dict[str, int] = {}
         self.own_step: Step | None = None  # in the student's scenario, unless it was left out
         self.is_decision = False  # in the exercise
+        self.reaching: Callable[[Event], Event] = lambda case: case  # see `DecisionSolver.reaching`
         self.is_taken = True  # whether the exercise's tree has this step here
         self.is_listed = True  # in a large tree, a fork like an earlier one is not
         if parent:

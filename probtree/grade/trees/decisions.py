@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -19,6 +20,7 @@ from probtree.notation import Node, message
 from probtree.query.lenient import Reading
 from probtree.query.printer import Printer
 from probtree.solve import Solver, Split
+from probtree.solve.decisions import DecisionSolver
 
 _MOST_LEAVES = 2000
 
@@ -41,8 +43,10 @@ class DecisionWalk(Walk):
         self._solver, self._printer = solver, Printer(solver.names)
         self._faults: dict[Pairing, Node] = {}
         super().__init__(Reference(solver), student, Matcher(solver.names, student.scenario))
+        reaching = cache(DecisionSolver(solver.scenario, check=False).reaching)
         for fork in self.forks:
             fork.is_decision = fork.step.stage in solver.scenario.decision_stages()
+            fork.reaching = reaching
 
     def judge_options(self) -> None:
         """After the numbers have been judged."""

@@ -247,7 +247,7 @@ def _bound(grammar: QuantityGrammar, phrase: str) -> Quantity:
         bound = grammar.quantity(grammar.operand())
     else:
         raise grammar.unexpected("a whole number and an outcome", f"write it like {phrase} 2 heads")
-    if grammar.ends_event(grammar.at) and not grammar.names.find_outcomes(grammar.phrase()):
+    if grammar.ends_event(grammar.at) and not spoken.counted_name(grammar):
         raise grammar.unexpected("the outcome to count", f"write it like {phrase} 2 heads")
     return bound
 

@@ -7,14 +7,25 @@ from collections.abc import Callable
 from math import inf
 from typing import Literal
 
-from probtree.model.expressions import WHOLE, Aggregate, Arithmetic, Event, Is, Not, Quantity, Relation, Step
+from probtree.model.expressions import (
+    WHOLE,
+    Aggregate,
+    Arithmetic,
+    Event,
+    Is,
+    Not,
+    Quantity,
+    Relation,
+    Step,
+    free_steps,
+)
 from probtree.query.complements import NOT_SIGNS, complemented
 from probtree.query.cursor import SUBSCRIPTS
 from probtree.query.grammar import steps
 from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.literals import MINUS_SIGNS
 from probtree.query.names import Names, ambiguity
-from probtree.query.terms import Term
+from probtree.query.terms import SLICE, Term
 
 TOTALS: dict[str, Literal["sum", "min", "max"]] = {
     "sum": "sum",
@@ -94,7 +105,13 @@ def quantity(grammar: QuantityGrammar, event: Callable[[], Term]) -> Term | None
     node: Quantity | None = None
     is_free = word and not (named and named[1] >= grammar.end_of_last)
     if is_free and word == "number of" and _opens_event(grammar):
-        node = steps.counted(grammar, grammar.enclosed(lambda: steps.each_step(grammar, event)))
+        terms = grammar.enclosed(lambda: grammar.separated(lambda: steps.each_step(grammar, event), ",", ";"))
+        is_list = len(terms) > 1 or not (
+            terms[0].op == SLICE or isinstance(terms[0].node, Step) or free_steps(terms[0].node)
+        )
+        node = steps.counted(
+            grammar, grammar.term(terms[0].node, start, SLICE, *terms) if is_list else terms[0]
+        )
     elif word and is_free and not grammar.peek("(", "[", "{"):
         if word == "number of":
             node = _number_of(grammar)
@@ -116,9 +133,11 @@ def _opens_event(grammar: QuantityGrammar) -> bool:
 
 
 def described_steps(grammar: QuantityGrammar) -> Term | None:
-    """`Dice above 4` or `Days without rain`, as a condition on each step. Else nothing is read."""
+    """`Dice above 4`, `Days without rain` or `hits for Ann`, as a condition on each step. Else nothing is read."""
     start, names = grammar.at, grammar.names
     found, end = counted_name(grammar) or ([], 0)
+    if found and grammar.peek("for", at=end):
+        return _outcome_for(grammar, end)
     word = grammar.peek(*_PREPOSITIONS, at=end) if len(found) == 1 and found[0][0] is None else None
     if not word:
         return None
@@ -141,6 +160,18 @@ def described_steps(grammar: QuantityGrammar) -> Term | None:
             start,
         )
     return grammar.term(event, start)
+
+
+def _outcome_for(grammar: QuantityGrammar, end: int) -> Term | None:
+    """`hits for Ann`, whose first words reach to `end`."""
+    start, resume, names = grammar.at, grammar.end_of_last, grammar.names
+    grammar.move_to(grammar.skip_spaces(end) + len("for"))
+    stage = _repeated_stage(grammar)
+    for name, owner in names.find_counted(grammar.text[start:end]):
+        if name is not None and owner == stage:
+            return grammar.term(Is(Step(owner, WHOLE), names.outcomes_named(name, Step(owner))), start)
+    grammar.move_to(resume)
+    return None
 
 
 def only_numeric_stage(names: Names) -> int | None:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from math import inf
 
 from probtree.errors import ProbtreeError
+from probtree.model.arithmetic import ONE
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import (
     ALWAYS,
@@ -28,10 +29,12 @@ from probtree.model.expressions import (
     Is,
     Least,
     Logic,
+    Measure,
     Not,
     Pattern,
     Probability,
     Quantity,
+    Query,
     Relation,
     RoundAggregate,
     RoundPattern,
@@ -42,6 +45,7 @@ from probtree.model.expressions import (
     Worth,
     all_of,
     conjuncts,
+    contains,
     event_of,
 )
 from probtree.notation import Node, NumberPolicy, message, plain
@@ -99,6 +103,11 @@ class Printer(EventWords):
         given = all_of(dict.fromkeys((*self.scenario.settings, *conjuncts(given))))
         return applied(function, argument, given=None if given == ALWAYS else self.expression(given))
 
+    def query(self, query: Query) -> Node:
+        """In words. The parser works out plain arithmetic, so that stays as it was typed."""
+        asks = contains(query.expression, Measure | Distribution | Independent | BestPolicy)
+        return self.expression(query.expression) if asks else query.text
+
     def subject(self, query: Distribution) -> Node:
         """What a distribution is of."""
         return joined("list", map(self.expression, query.of))
@@ -148,6 +157,9 @@ class Printer(EventWords):
             case Number():
                 written = NumberPolicy().written(expression)
                 return written if is_exact(written) else in_full(expression.value)
+            case Arithmetic("+", parts) if all(isinstance(p, When) and p.amount == ONE for p in parts):
+                events = (self.in_sentence(part.event) for part in parts if isinstance(part, When))
+                return message("number of ({events})", events=Joined("list", tuple(events)))
             case Arithmetic():
                 return arithmetic(expression, self._term)
             case When(event, amount):

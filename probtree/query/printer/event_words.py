@@ -26,7 +26,7 @@ from probtree.model.expressions import (
     Step,
 )
 from probtree.notation import Node, message, plain
-from probtree.notation.nodes import Bracketed, Equation, Joined, Numeral, whole
+from probtree.notation.nodes import Bracketed, Equation, Joined, Numeral, compared, whole
 from probtree.numbers import Number
 from probtree.query import nouns
 from probtree.query.grammar.spoken import only_numeric_stage
@@ -58,6 +58,8 @@ class EventWords(StepNames):
                 not self.names.stages[stage].repeats
             ):
                 return None  # "at least one A, B" would seem to count B too
+            case Pattern("any", stage, outcomes) if len(outcomes) == len(self.names.stages[stage].outcomes):
+                return compared(self.expression(Aggregate("count", stage, outcomes)), "≥", whole(1))
             case Pattern("any") | RoundPattern("any"):
                 return _bounded(">=", 1, self._forms(expression))
             case Not(Pattern("any") | RoundPattern("any") as pattern) if pattern not in self.aliases:
@@ -122,11 +124,12 @@ class EventWords(StepNames):
                     return word, word
             if picked in over.outcomes:
                 return self._inflected(picked)
-        picked = Bracketed(picked) if isinstance(picked, Joined) else picked
+        is_chain = isinstance(picked, Equation) and len(picked.sides) > 2
+        picked = Bracketed(picked) if is_chain or isinstance(picked, Joined) else picked
         return picked, picked
 
     def _described(self, stage: int, condition: Node) -> _Forms | None:
-        """`Die above 4` and `Dice above 4`, for a comparison of each step with one name or number."""
+        """`Dice above 4` or `hits for Ann`, for a comparison of each step with one name or number."""
         subject = self.step(Step(stage, WHOLE))
         if not (isinstance(condition, Equation) and isinstance(subject, str)) or len(condition.sides) > 2:
             return None
@@ -134,6 +137,11 @@ class EventWords(StepNames):
         is_simple = isinstance(value, str | Numeral)
         if left != subject or not is_simple or self.spellings.find_counted(subject) != [(None, stage)]:
             return None
+        if relation == "=" and value in self.names.stages[stage].outcomes:
+            one, many = (
+                message("{value} for {stage}", value=v, stage=subject) for v in self._inflected(value)
+            )
+            return one, many
         one, many = (
             {
                 "=": message("{steps} with {value}", steps=steps, value=value),

@@ -108,7 +108,7 @@ def test_the_teacher_settles_the_rest_and_the_summary_says_how(cli):
         "Columns that were not marked: House, Q2.",
         "Rows that were passed over: 'Average, 1'.",
         "Names with several rows, each graded by itself: Zoë (2).",
-        "2. P(count(red) = 1), from the column 'x = ?'",
+        "2. P(exactly one red), from the column 'x = ?'",
         "  unreadable, from Zoë: dunno",
         "  1 correct, 1 missing",
     ):

@@ -29,6 +29,9 @@ BAGS = "stages: [{name: First, branches: [red, blue]}, {name: Second, branches: 
 EVENTS = "{events: [A, B], facts: [P(A) = 0.5, P(B) = 0.4, P(A and B) = 0.1]}"
 SOCKS = "stages: [{name: Sock, urn: {red: 2, grey: 3, pink: 1}, repeat: 2, replace: false}]"
 SOCKS_AND_HAT = SOCKS[:-1] + ", {name: Hat, branches: [green, black]}]"
+DUEL = (
+    "stages: [{name: Ann, branches: [hit, miss], repeat: 3}, {name: Bob, branches: [hit, miss], repeat: 2}]"
+)
 SHOTS = "stages: [{name: Shot, branches: [hit, miss], until: last = hit}]"
 OWN_NAMES = """
 stages: [{name: Draw, branches: [red, both red, red₁, sum], repeat: 2}, {name: Die, branches: 1..3, repeat: 2}]
@@ -76,6 +79,13 @@ def printed(tree, query, uses_labels=False):
         (DICE, "P(any(Die != 6) | all(Die in {2, 4, 6}))", "P(at least one Die without 6 | all even)"),
         (BAGS, "P(any(green) | all(First = red))", "P(Second = green | First = red)"),
         (SOCKS_AND_HAT, "P(any(red) or green)", "P((at least one red) or green)"),
+        (
+            DUEL,
+            "P(count(Ann = hit) = 2 | any(Bob = miss))",
+            "P(exactly two hits for Ann | at least one miss for Bob)",
+        ),
+        (TOSSES, "P(count(Toss[1..2] = heads) = 1)", "P(number of (heads₁, heads₂) = 1)"),
+        (DICE, "P(sqrt(Die[1]) > count(Die[2..2] > 3))", "P(√(Die₁) > number of (Die₂ > 3))"),
         (SHOTS, "P(Shot = [miss, hit])", "P(miss, hit)"),
         (SHOTS, "P(not (Shot = [miss, miss]))", "P(not (Shot = [miss, miss]))"),
         (DEFINED, "P(count(boy) = 2 | two sons first, Child[3] = girl)", "P(X = 2 | two sons first, girl₃)"),
