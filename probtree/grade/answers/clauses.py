@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -65,6 +66,7 @@ def without_filler(text: str) -> str:
     return text[lead.end() :] if (lead := re.match(_LEADING_FILLER, text)) else text
 
 
+@lru_cache(maxsize=1)  # an answer that cannot be read is tried again, among remarks
 def split_clauses(text: str) -> tuple[list[AnswerClause], list[AnswerClause]]:
     """The clauses that state something, and those that give reasons for it."""
     text = re.sub(_DECORATION, " ", re.sub(_PRECISION_NOTE, "", text.replace("’", "'")))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,7 +25,6 @@ _DATE = re.compile(
 )
 _RANGE = re.compile(r"\d[\d.,/]*%?[-–—]\d[\d.,/]*%?")
 _SIGN_OR_SEPARATOR = re.compile(r" ?(?:[-–—]+|[/:\[]) ?")
-_PLAIN_DECIMAL = re.compile(r"0?\.\d+|[\d.]+(?<!^100)%")
 _MOST_SIGNS = 6
 _LETTER = re.compile(r"[^\W\d]")
 # Not the colon after a label: `P(A): 0,3`, `Aufgabe 1: 0,3`.
@@ -32,27 +32,27 @@ _DIVIDING_COLON = (
     r"(?<=[\d%)] ):(?= ?[\d(])|(?<=[\d%]):(?=[\d(])|(?<=\)):(?=\()|(?:(?<=\))|(?<=\) )):(?= ?P[_(])"
 )
 _COMMA_BEFORE_THREE_DIGITS = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(?=\d{3}(?![.,]?\d))")
-# Ways to rewrite a text into what else it may mean.
+# Ways to rewrite a text into what else it may mean. Each is tried only if the text has one of its signs.
 _OTHER_MEANINGS = [
-    (r"!$", ""),  # an exclamation, not a factorial
-    (r"(\d)(?:\.{2,}|…)$", r"(\1)"),  # the last digit recurs
-    (r"^([1-9]\d{0,2})\.(\d{3})$", r"\1\2"),  # a point between thousands
-    (r"^(.+?) ?\([^()]*\)$", r"\1"),  # a remark after the answer, not a factor
-    (r"^[^()]+ \((.+)\)$", r"\1"),
-    (r"^\(.+\) ?([^()]+)$", r"\1"),
-    (r"^[-–] ", ""),  # a bullet, not a minus sign
-    (r"^100 ?%$", "1.00"),  # its zeros may be digits of a rounding
-    (r"\)(\d)$", r")^\1"),  # a power that has lost its superscript
-    (r" ?[x×*] ?100$| out of \d+$", ""),  # a step to a percentage; a mean of 2.4 out of 3
-    (r"^(?!\d+/\d+$)([^/]+)/([^/]+)$", r"(\1)/(\2)"),  # a fraction bar, copied without brackets
-    (r"(/\d+)\.(?=\d+/)", r"\1*"),  # a point between fractions multiplies
-    (r"(\d+/\d+)(?=[\^²³⁴-⁹])", r"(\1)"),  # a power of the whole fraction
-    (r"^(\d+) (\d+)$", r"\1/\2"),  # a fraction that has lost its bar
-    (r"^([2-9]|[1-9][\d.,]+) ?(?:/|in|of) ?\d+$", r"\1"),  # a count of 42, out of 200
-    (r"(?<=[x×*])( ?10)(?=[-−]\d+$)", r"\1^"),  # standard form without its superscript
-    (r"^0:(?=\d+$)", "0."),  # the key for a point, with shift
-    (r"^\(([$£€]?[\d.,]+)\)$", r"-\1"),  # a loss, as accounts show it
-    (r"^50 ?[/-] ?50$", "1/2"),
+    ("!", r"!$", ""),  # an exclamation, not a factorial
+    (".…", r"(\d)(?:\.{2,}|…)$", r"(\1)"),  # the last digit recurs
+    (".", r"^([1-9]\d{0,2})\.(\d{3})$", r"\1\2"),  # a point between thousands
+    ("(", r"^(.+?) ?\([^()]*\)$", r"\1"),  # a remark after the answer, not a factor
+    ("(", r"^[^()]+ \((.+)\)$", r"\1"),
+    ("(", r"^\(.+\) ?([^()]+)$", r"\1"),
+    ("-–", r"^[-–] ", ""),  # a bullet, not a minus sign
+    ("%", r"^100 ?%$", "1.00"),  # its zeros may be digits of a rounding
+    (")", r"\)(\d)$", r")^\1"),  # a power that has lost its superscript
+    ("x×*o", r" ?[x×*] ?100$| out of \d+$", ""),  # a step to a percentage; a mean of 2.4 out of 3
+    ("/", r"^(?!\d+/\d+$)([^/]+)/([^/]+)$", r"(\1)/(\2)"),  # a fraction bar, copied without brackets
+    ("/", r"(/\d+)\.(?=\d+/)", r"\1*"),  # a point between fractions multiplies
+    ("^²³⁴⁵⁶⁷⁸⁹", r"(\d+/\d+)(?=[\^²³⁴-⁹])", r"(\1)"),  # a power of the whole fraction
+    (" ", r"^(\d+) (\d+)$", r"\1/\2"),  # a fraction that has lost its bar
+    ("/io", r"^([2-9]|[1-9][\d.,]+) ?(?:/|in|of) ?\d+$", r"\1"),  # a count of 42, out of 200
+    ("x×*", r"(?<=[x×*])( ?10)(?=[-−]\d+$)", r"\1^"),  # standard form without its superscript
+    (":", r"^0:(?=\d+$)", "0."),  # the key for a point, with shift
+    ("(", r"^\(([$£€]?[\d.,]+)\)$", r"-\1"),  # a loss, as accounts show it
+    ("/-", r"^50 ?[/-] ?50$", "1/2"),
 ]
 
 
@@ -95,6 +95,7 @@ def in_english_signs(text: str, conventions: Conventions) -> str:
     return _COMMA_BEFORE_THREE_DIGITS.sub(r"\1.", text) if conventions.decimal_mark == "," else text
 
 
+@lru_cache(maxsize=4096)  # the students of a class share most steps of their working
 def read_value(text: str) -> TypedNumber:
     if _DATE.match(text):
         raise Unreadable(Cause.DATE)
@@ -107,8 +108,6 @@ def read_value(text: str) -> TypedNumber:
 
 def other_meanings(value: TypedNumber) -> Iterator[TypedNumber]:
     """What else the text may mean, such as a number and its working with a dash or a slash between them."""
-    if _PLAIN_DECIMAL.fullmatch(value.text):
-        return
     is_compound = value.reading.form in ("formula", "odds")
     for sign in islice(_SIGN_OR_SEPARATOR.finditer(value.text), _MOST_SIGNS) if is_compound else ():
         with suppress(ProbtreeError):
@@ -118,8 +117,9 @@ def other_meanings(value: TypedNumber) -> Iterator[TypedNumber]:
                 yield one
     if value.reading.form == "frequency" and value.reading.value.numerator == 1:  # `1 in 7` may be rounded
         yield value._replace(readings=(value.reading._replace(power=0, digits=1, is_inverted=True),))
-    for spelling, rewritten in _OTHER_MEANINGS:
-        if re.search(spelling, value.text[:200]):
+    characters = set(value.text)
+    for signs, spelling, rewritten in _OTHER_MEANINGS:
+        if not characters.isdisjoint(signs) and re.search(spelling, value.text[:200]):
             with suppress(ProbtreeError):
                 yield read_value(re.sub(spelling, rewritten, value.text))
 

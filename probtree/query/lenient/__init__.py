@@ -101,7 +101,7 @@ def _plain(text: str) -> Reading | None:
     if (parts := _QUOTIENT.fullmatch(text)) and (top := _plain(parts[1])) and (bottom := _plain(parts[3])):
         return _of_quotient(top, bottom, "fraction" if parts[2] == "/" else "frequency")
     with suppress(ProbtreeError):
-        if (numeral := scan_number(text, 0)) and numeral.end == len(text):
+        if "*" not in text and (numeral := scan_number(text, 0)) and numeral.end == len(text):
             return _of_numeral(numeral, text)
     return None
 

@@ -27,12 +27,9 @@ def count_observations(
     totals: str | None,
 ) -> Tally:
     """From the path of a CSV file or a workbook, a DataFrame, or rows."""
-    names = (
-        [name.strip() for name in next(csv.reader([columns], skipinitialspace=True))]
-        if isinstance(columns, str)
-        else columns
-    )
-    names = None if names is None else [str(name) for name in names]
+    if isinstance(columns, str):
+        columns = [name.strip() for name in next(csv.reader([columns], skipinitialspace=True))]
+    names = None if columns is None else [str(name) for name in columns]
     weight = None if weight is None else str(weight)
     if not isinstance(data, str | os.PathLike):
         return tally(_table_of(data, names, weight), names, weight, totals)
@@ -108,11 +105,8 @@ def scenario_of(counted: Tally) -> dict[str, Any]:
         sizes = {name: sum(counted.weights[path] for path in group) for name, group in groups.items()}
         total = sum(sizes.values())
         for name, group in groups.items():
-            probability = (
-                f"{sizes[name]}/{total}"
-                if isinstance(total, int)
-                else exact_text(Fraction(sizes[name]) / total)
-            )
+            is_count = isinstance(total, int)
+            probability = f"{sizes[name]}/{total}" if is_count else exact_text(Fraction(sizes[name]) / total)
             if sizes[name] and any(outcome != NONE for path in group for outcome in path[level + 1 :]):
                 fork[name] = {"p": probability, "then": {}}
                 pending.append((fork[name]["then"], group, level + 1))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from probtree.errors import ProbtreeError, listing
 from probtree.query import read_outcome
@@ -22,21 +21,14 @@ _FORM_HEADING = re.compile(r"time ?stamp|zeitstempel|horodateur|(?:start|complet
 _FORM_CELL = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]\d\d?:\d\d|[^@\s]+@[^@\s]+\.\w+$")
 
 
-class StageColumns(NamedTuple):
-    stages: list[int]
-    weight: int | None
-
-
 def stage_columns(
     table: Table, sample: list[list[str]], columns: Sequence[str] | None, weight: str | None
-) -> StageColumns:
-    """`sample` holds the table's first rows that are not empty."""
+) -> tuple[list[int], int | None]:
+    """The stages and the weight. `sample` holds the table's first rows that are not empty."""
     header = table.header
     if all(read_outcome(name) is not None for name in header if name):
-        place = table.place(table.header_row, header)
-        raise ProbtreeError(
-            "this row must name the columns, but holds only numbers", place, "add a row of names"
-        )
+        problem = "this row must name the columns, but holds only numbers"
+        raise ProbtreeError(problem, table.heading_place(), "add a row of names")
     named = [table.column(name) for name in columns or ()]
     cells = {
         index: [row[index].strip() if index < len(row) else "" for row in sample]
@@ -61,7 +53,7 @@ def stage_columns(
         if columns is None:
             _refuse_two_way_table(table, sample)
         _refuse_count_column(table, cells, named)
-    return StageColumns(stages, weight_at)
+    return stages, weight_at
 
 
 def _refuse_form_export(table: Table, cells: dict[int, list[str]]) -> None:
@@ -113,7 +105,7 @@ def _refuse_two_way_table(table: Table, sample: list[list[str]]) -> None:
         if len(cells) >= 2 * len(rows) and None not in map(read_outcome, cells):
             raise ProbtreeError(
                 f"{table.name} looks like a two-way table, whose numbers are counts",
-                table.place(table.header_row, table.header),
+                table.heading_place(),
                 f"give each count a row, as in '{rows[0][0]},{table.header[1]},{cells[0]}' under the names "
                 "'Row,Column,Freq'; if the numbers are outcomes, name their columns with --columns",
             )

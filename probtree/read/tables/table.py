@@ -41,6 +41,9 @@ class Table(NamedTuple):
         before = sum(len(cell) + 1 for cell in cells[:column])
         return Place(self.name, row, before + 1, (self.separator or "|").join(cells))
 
+    def heading_place(self, column: int = 0) -> Place:
+        return self.place(self.header_row, self.header, column)
+
     def column(self, heading: str) -> int:
         """The column that a user names, by its heading or as `#3`."""
         found = Lexicon((text, index) for index, text in enumerate(self.header) if text).find(heading)
@@ -167,12 +170,8 @@ def _header_index(sample: list[list[str]], is_heading: HeadingTest) -> int:
         has_unnamed_first = len(row) == width == 2 and not row[0].strip()  # as R heads its row names
         # A title with a comma in it.
         is_set_apart = len(row) < width and not any(filled[index + 1 : index + 2])
-        if (
-            cells
-            and not is_set_apart
-            and not row[0].startswith("# ")
-            and (len(cells) * 2 > width or has_unnamed_first)
-        ):
+        is_wide = len(cells) * 2 > width or has_unnamed_first
+        if cells and is_wide and not is_set_apart and not row[0].startswith("# "):
             return index
     return next(index for index, cells in enumerate(filled) if cells)
 

@@ -10,11 +10,12 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO
-from zipfile import ZipFile
 
 from probtree.errors import ProbtreeError
 
 if TYPE_CHECKING:
+    from zipfile import ZipFile
+
     from openpyxl import Workbook
     from openpyxl.cell import Cell, MergedCell
 
@@ -43,6 +44,8 @@ class UnsavedFormula(str):
 @contextmanager
 def open_sheets(stream: BinaryIO, name: str) -> Iterator[dict[str, Iterator[list[str]]]]:
     """The rows of each visible sheet, which are read as they are needed."""
+    from zipfile import ZipFile
+
     with ExitStack() as stack:
         with _readable(name):
             archive = stack.enter_context(ZipFile(stream))
