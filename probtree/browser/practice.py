@@ -98,7 +98,9 @@ def check(work: Work, id: str, answer: str) -> Json:
 def solution(work: Work, id: str) -> list[list[list[Json]]]:
     sheet, _ = _exercise(work)
     task = sheet.tasks[int(id)]
-    return rich_working(task.working() if task.result else Working("", (task.answer,)), sheet.conventions)
+    return rich_working(
+        sheet.working(task) if task.result else Working("", (task.answer,)), sheet.conventions
+    )
 
 
 def filled_figure(work: Work) -> Json:

@@ -43,7 +43,7 @@ def write_least(board: Board[_Solver], query: Least) -> None:
             )
             board.lines += lines
     board.say(message("So:"))
-    board.write(board.printer.expression(query), whole(answer))
+    board.write(query.name, whole(answer))
 
 
 def _compared(board: Board[Answerer], test: Compare) -> Node:

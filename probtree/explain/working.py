@@ -54,7 +54,8 @@ _MOST_EVENTS = 4
 _NUMBERS = NumberPolicy(longest_fraction=10**6, longest_stand_in=10**5)
 
 
-def explain(answerer: Answerer, result: Result) -> Working:
+def explain(answerer: Answerer, result: Result, population: int | None = None) -> Working:
+    """With a `population` in which every path is a whole count, a probability is one count out of another."""
     if not isinstance(answerer, Solver):
         from probtree.explain.continuous.working import write_estimate  # needs numpy and scipy
         from probtree.solve.continuous import ContinuousSolver
@@ -66,6 +67,8 @@ def explain(answerer: Answerer, result: Result) -> Working:
     unconditioned = answerer.problem if isinstance(answerer, DecisionSolver) else answerer.scenario
     solver = type(answerer)(unconditioned, check=False) if condition else answerer
     board = TreeBoard(solver, replace(_NUMBERS, style=solver.scenario.style()))
+    if population and not condition:
+        board.observed_cases = population
     title = query_name(board.printer, result.query)
     if condition:
         expression = _conditioned(expression, condition.event)

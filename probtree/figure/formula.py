@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -134,6 +134,24 @@ class FormulaLine:
             answer = _fitted(part.answer or "", width - 0.4 * em, 2 * half - 0.2 * em, theme)
             return [box, *answer.at(middle, y, theme.accent, "middle")]
         return self._label(part).at(x, y, (isinstance(part, Styled) and part.colour) or colour)
+
+
+class Column:
+    """Rows of text, one over another. It is placed like a `Label`."""
+
+    def __init__(self, rows: Sequence[Label | FormulaLine], em: float) -> None:
+        self.rows, self._gap = rows, _SPACE * em
+        self.width = max((row.width for row in rows), default=0.0)
+        self.height = sum(row.height + self._gap for row in rows) - self._gap
+
+    def at(
+        self, x: float, y: float, colour: str, anchor: Anchor = "start", role: Role = "", owner: str = ""
+    ) -> list[Item]:
+        top, items = y - self.height / 2, []
+        for row in self.rows:
+            items += row.at(x, top + row.height / 2, colour, anchor, role, owner)
+            top += row.height + self._gap
+        return items
 
 
 def _sides(part: FormulaPart) -> list[FormulaPart]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from math import ceil
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from probtree.errors import ProbtreeError
 from probtree.figure.scene import Box, Item, Scene
@@ -26,6 +26,15 @@ MARGIN = 0.5
 _TITLE_SIZE = 1.2
 _TITLE_GAP = 0.5
 _NARROWEST_TITLE = 24
+
+
+class Drawing(NamedTuple):
+    """One frame, anywhere on the plane, and what it shows in words."""
+
+    items: Sequence[Item]
+    sentences: Sequence[Node]  # of the alt text, the summary first
+    rows: Iterable[Iterable[Node]]  # as a table
+    notes: Sequence[str] = ()
 
 
 def slide_size(aspect: float) -> tuple[float, float]:
@@ -88,19 +97,21 @@ def title_block(title: str, width: float, theme: Theme) -> tuple[list[Item], Box
     return items, Box(0, 0, margin + text.width, margin + text.height + _TITLE_GAP * theme.size)
 
 
-def framed(drawings: Sequence[Sequence[Item]], theme: Theme, title: str = "") -> list[Scene]:
-    """A scene for each drawing. They may lie anywhere; all move alike. Set `alt` on the results."""
-    box = bounds(item for drawing in drawings for item in drawing)
+def framed(drawings: Sequence[Drawing], theme: Theme, title: str) -> tuple[Scene, ...]:
+    """A scene for each drawing. All move alike."""
+    box = bounds(item for drawing in drawings for item in drawing.items)
     heading, room = title_block(title, box.width, theme)
-    margin = MARGIN * theme.size
-    dx, dy = margin - box.left, room.bottom - box.top
-    size = page_size(box, title, theme)
-    return [
+    dx, dy = MARGIN * theme.size - box.left, room.bottom - box.top
+    return tuple(
         Scene(
-            *size,
-            (*heading, *(item.moved(dx, dy) for item in drawing)),
+            *page_size(box, title, theme),
+            (*heading, *(item.moved(dx, dy) for item in items)),
             theme.background,
             plain(label(title)),
+            alt_text(sentences, theme),
+            notes=tuple(notes),
+            rows=tuple(tuple(theme.plain(cell).replace("\n", " ") for cell in row) for row in rows),
+            summary=theme.plain(sentences[0]),
         )
-        for drawing in drawings
-    ]
+        for items, sentences, rows, notes in drawings
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import groupby
 from textwrap import fill
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from probtree.errors import ProbtreeError, suggestion
 from probtree.notation import latex, markdown
 from probtree.notation.conventions import ENGLISH, Conventions
-from probtree.notation.nodes import Equation, Node, Side, sign
+from probtree.notation.nodes import CommonFraction, Equation, Negative, Node, Numeral, Side, message, sign
 from probtree.notation.setting import Piece, Stack, pieces
 from probtree.notation.text import plain
 from probtree.text import columns, padded
@@ -28,6 +28,11 @@ _SHORT_BRACKETS = re.compile(r"\([^()]{,40}\)")
 _INDENT = r"\quad{}"
 
 
+class _Step(NamedTuple):
+    words: list[Node]
+    equations: list[Equation]
+
+
 class Working(NamedTuple):
     """`title` is the query that is worked out. A line is an equation, or else a paragraph."""
 
@@ -42,11 +47,41 @@ class Working(NamedTuple):
             else:
                 yield from lines
 
+    def after(self, earlier: Collection[Node]) -> Working:
+        """Steps whose equations all stand among the `earlier` lines give way to what the last of them found."""
+        steps = [_Step([], [])]
+        for line in self.lines:
+            if isinstance(line, Equation):
+                steps[-1].equations.append(line)
+            elif steps[-1].equations:
+                steps.append(_Step([line], []))
+            else:
+                steps[-1].words.append(line)
+        answer = next((step for step in reversed(steps) if step.equations), None)
+
+        def is_known(step: _Step) -> bool:
+            return bool(step.equations) and step is not answer and all(e in earlier for e in step.equations)
+
+        lines: list[Node] = []
+        for are_known, run in groupby(steps, is_known):
+            if are_known:
+                lines += [message("From above:"), *map(_outcome, list(run)[-1].equations)]
+            else:
+                lines += [line for step in run for line in (*step.words, *step.equations)]
+        return self._replace(lines=tuple(lines))
+
     def write(self, format: str = "text", conventions: Conventions = ENGLISH) -> str:
         """With no final line end. LaTeX is a fragment that needs `amsmath`."""
         if format not in _WRITERS:
             raise ProbtreeError(f"unknown format '{format}'", hint=suggestion(str(format), _WRITERS))
         return _WRITERS[format](self, conventions)
+
+
+def _outcome(equation: Equation) -> Equation:
+    """Without the steps between its subject and its value."""
+    subject, *sides = equation.sides
+    values = [side for side in sides[:-1] if isinstance(side.node, Numeral | CommonFraction | Negative)]
+    return Equation((subject, *values, *sides[-1:]))
 
 
 def _as_text(working: Working, conventions: Conventions) -> str:

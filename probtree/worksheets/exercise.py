@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil
 from string import ascii_lowercase
@@ -66,7 +66,6 @@ class Task(NamedTuple):
     paragraphs: list[Node]
     result: Result | None
     answer: Node
-    working: Callable[[], Working]
     room: float  # the height for the working, beside the answer's box
     answer_width: float  # of that box; 0 for ruled lines in its place
 
@@ -98,6 +97,19 @@ class Exercise(NamedTuple):
             (side_by_side(name, "\u00a0=\u00a0", written(v)) for name, v in values if isinstance(v, Number)),
         )
 
+    def working(self, task: Task) -> Working:
+        if not task.result:
+            return Working("", ())
+        with located(task.result.query.place):
+            return explain(self.solver, task.result, self.figure.population if self.figure else None)
+
+    def workings(self) -> Iterator[Working]:
+        """For each task in turn, without the steps that those before it have shown."""
+        shown: set[Node] = set()
+        for working in map(self.working, self.tasks):
+            yield working.after(shown)
+            shown.update(working.lines)
+
     @property
     def points(self) -> Fraction:
         return sum((task.question.points for task in self.tasks), self.figure_points)
@@ -106,7 +118,7 @@ class Exercise(NamedTuple):
 def exercise(
     solver: Answerer, layout: Layout, figure: ExerciseFigure | None = None, number: int | None = None
 ) -> Exercise:
-    """`figure` stands in for the scenario's own. Workings and filled figures are made only when they are called for."""
+    """`figure` stands in for the scenario's own. Filled figures are made only when they are called for."""
     scenario, printer = solver.scenario, Printer(solver.names, uses_labels=True)
     questions, figure = scenario.all_questions, figure or scenario.worksheet
     tasks = [
@@ -160,9 +172,7 @@ def _task(
     if not question.ask:
         if lines is None:
             lines = min(_MOST_LINES, max(1, ceil(question.points)) + (not layout.is_compact))
-        return Task(
-            *start, paragraphs, None, label(question.answer or ""), lambda: Working("", ()), lines * LINE, 0
-        )
+        return Task(*start, paragraphs, None, label(question.answer or ""), lines * LINE, 0)
     # Also without a key: a question that has no answer must not reach a class.
     result = solver.answer(question.ask, question.place)
     expression, width = result.query.expression, _ANSWER_WIDTH
@@ -177,11 +187,6 @@ def _task(
         instruction = instruction_for(question.precision)
         is_mid_sentence = question.text and not re.search(r"[.?!]\W*$", question.text)
         paragraphs[-1] = spaced(paragraphs[-1], Bracketed(instruction) if is_mid_sentence else instruction)
-
-    def working() -> Working:
-        with located(result.query.place):
-            return explain(solver, result)
-
     style = solver.scenario.style()
     is_percentage = isinstance(expression, Probability | Distribution)
     answer = short_answer(
@@ -192,7 +197,7 @@ def _task(
         if lines is None
         else lines * LINE
     )
-    return Task(*start, paragraphs, result, answer, working, room, width)
+    return Task(*start, paragraphs, result, answer, room, width)
 
 
 def is_one_choice(scenario: Scenario) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -48,6 +49,7 @@ class Fitted(NamedTuple):
     least: float = 1  # the fraction of that size to which it may shrink, to stay with its text
     sideways: bool = False
     options: Options | None = None  # that a tree or a table was drawn with
+    population: int | None = None  # of a figure that holds whole counts alone
 
 
 def fitted(solver: Answerer, wanted: ExerciseFigure, layout: Layout) -> Fitted | None:
@@ -79,6 +81,13 @@ def fitted(solver: Answerer, wanted: ExerciseFigure, layout: Layout) -> Fitted |
         figure = _tree(masked, solver, wanted, options, layout)
     if not figure and (wanted.kind != "auto" or wanted.points or wanted.text):
         raise ProbtreeError("this figure is too large to fill in on a page", hint="write worksheet: none")
+    if (
+        figure
+        and not options.branches
+        and isinstance(options.counts, int)
+        and _is_whole(solver, options.counts)
+    ):
+        figure = figure._replace(population=options.counts)
     return figure._replace(prompt=label(wanted.text)) if figure and wanted.text else figure
 
 
@@ -106,11 +115,19 @@ def _population(solver: Solver) -> str:
     """If there is one, the largest number in the wording that gives whole counts: "200 pupils sit a test"."""
     if observed_cases(solver) or not solver.has_at_most(_MOST_LEAVES):
         return "auto"
-    whole = solver.whole_tree()
-    joints = [whole[leaf]["joint"].value for leaf in whole.leaves]
     sizes = (int(re.sub(r"\D", "", size)) for size in _POPULATION.findall(solver.scenario.text or ""))
-    fitting = (size for size in sizes if all(size % joint.denominator == 0 for joint in joints))
-    return str(max(fitting, default=population_for(joints)))
+    fitting = (size for size in sizes if _is_whole(solver, size))
+    return str(max(fitting, default=population_for(_joints(solver))))
+
+
+def _is_whole(solver: Solver, population: int) -> bool:
+    is_small = solver.has_at_most(_MOST_LEAVES) and not solver.scenario.letters
+    return is_small and all(population % joint.denominator == 0 for joint in _joints(solver))
+
+
+def _joints(solver: Solver) -> list[Fraction]:
+    whole = solver.whole_tree()
+    return [whole[leaf]["joint"].value for leaf in whole.leaves]
 
 
 def _tree(

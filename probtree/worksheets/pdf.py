@@ -13,6 +13,7 @@ from typing import NamedTuple
 from probtree.notation import Conventions, Node, NumberPolicy, message, plain
 from probtree.notation.nodes import Side, Span, spaced
 from probtree.notation.setting import Stack, pieces, spans
+from probtree.notation.working import Working
 from probtree.progress import with_progress
 from probtree.render.graphviz import svg_of
 from probtree.render.typeset import compile_document, free_memory, with_system_fonts
@@ -119,6 +120,7 @@ class _TypstWriter(NamedTuple):
                 "alt": scene.alt,
                 **{name: getattr(fitted, name) for name in ("width", "height", "trim", "least", "sideways")},
             }
+        workings = exercise.workings() if self.is_key else iter(())
         numbered = {"numbered": any(task.number for task in exercise.tasks)}
         return {
             "heading": self.runs(heading),
@@ -129,10 +131,10 @@ class _TypstWriter(NamedTuple):
                 for name, lines, table in exercise.givens
             ],
             "figure": figure,
-            "tasks": [self._task(task, heading) | numbered for task in exercise.tasks],
+            "tasks": [self._task(task, heading, next(workings, None)) | numbered for task in exercise.tasks],
         }
 
-    def _task(self, task: Task, heading: Node) -> dict[str, object]:
+    def _task(self, task: Task, heading: Node, working: Working | None) -> dict[str, object]:
         return {
             "number": task.number,
             "letter": task.letter,
@@ -142,16 +144,16 @@ class _TypstWriter(NamedTuple):
             "room": task.room,
             "fixed": not task.result or task.question.lines is not None,
             "width": task.answer_width,
-            "solution": self._solution(task, heading) if self.is_key else None,
+            "solution": working and self._solution(task, heading, working),
         }
 
-    def _solution(self, task: Task, heading: Node) -> dict[str, object]:
+    def _solution(self, task: Task, heading: Node, working: Working) -> dict[str, object]:
         """A block of the working is a paragraph, or equations that line up."""
         blocks = [
             {"equations": [list(map(self._side, equation.sides)) for equation in block]}
             if isinstance(block, list)
             else {"prose": self.runs(block)}
-            for block in task.working().blocks()
+            for block in working.blocks()
         ]
         name = spaced(heading, spaced(task.number, task.letter, *task.paragraphs[-1:]), by=" · ")
         return {"name": self.runs(name), "answer": self._side(Side("", task.answer)), "working": blocks}

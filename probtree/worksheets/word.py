@@ -6,7 +6,7 @@ import io
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache
-from itertools import count
+from itertools import count, repeat
 
 import docx
 from docx.enum.section import WD_ORIENT, WD_SECTION
@@ -132,14 +132,18 @@ class _Writer:
         if exercise.figure:
             self._add_figure(exercise.figure, worth(exercise.figure_points))
         outer = _INDENT * any(task.number for task in exercise.tasks)
-        for task in exercise.tasks:
+        workings = (working.lines for working in exercise.workings()) if self._is_key else repeat(())
+        for task, working in zip(exercise.tasks, workings, strict=False):
             if task.lead:
                 self._item(task.number, task.lead, outer, outer)
             indent = outer + _INDENT * bool(task.letter)
             labels = list(filter(None, ("" if task.lead else task.number, task.letter)))
             points = worth(task.question.points)
             self._item("\t".join(labels), task.paragraphs, indent, _INDENT * len(labels), points)
-            (self._add_box if task.result else self._add_lines)(task, indent)
+            if task.result:
+                self._add_box(task, working, indent)
+            else:
+                self._add_lines(task, indent)
 
     def _item(
         self, label: Node, texts: Sequence[Node], indent: float, hang: float, points: Node = ""
@@ -188,7 +192,7 @@ class _Writer:
             shape.left_indent, shape.space_before, shape.space_after = Pt(indent), Pt(LINE - 12), Pt(0)
             shape.tab_stops.add_tab_stop(Pt(self._width), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS)
 
-    def _add_box(self, task: Task, indent: float) -> None:
+    def _add_box(self, task: Task, working: Sequence[Node], indent: float) -> None:
         """The room for the working, over the box for the answer."""
         empty = self._empty_box(self._width - indent, task.answer_width, task.room)
         table = Table(deepcopy(empty._tbl), empty._parent)
@@ -196,7 +200,7 @@ class _Writer:
         (room, _), (name, box) = (row.cells for row in table.rows)
         self._fill(name, ANSWER, WD_ALIGN_PARAGRAPH.RIGHT)
         self._fill(box, task.answer if self._is_key else "", WD_ALIGN_PARAGRAPH.CENTER, _INK)
-        for index, line in enumerate(task.working().lines if self._is_key else ()):
+        for index, line in enumerate(working):
             add_text(room.add_paragraph() if index else room.paragraphs[0], line, self._conventions, _INK)
         for paragraph in room.paragraphs:
             shape = paragraph.paragraph_format

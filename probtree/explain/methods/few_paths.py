@@ -160,6 +160,8 @@ def quotient(board: TreeBoard, joint: Number, condition: Number) -> list[Node]:
 
 def in_one_line(board: TreeBoard, terms: list[PathTerm]) -> list[Node]:
     """The sum of products, where it is short enough for a row of a table."""
+    if len(terms) > 1 and len({board.factors(term.route) for term in terms}) == 1:
+        terms = [terms[0]._replace(size=sum(term.size for term in terms))]
     line = total(_spelt_out(board, term) for term in terms)
     return [line] if len(terms) <= _FEW_IN_LINE and len(plain(line)) <= _LONGEST_LINE else []
 

@@ -170,8 +170,13 @@ class _Cases:
 
 def _unit(scenario: Scenario) -> str | None:
     """What the scenario's own figures count, as in `counts: 100000 plants`."""
-    for figure in scenario.figures:
-        unit = figure.options.get("unit") or str(figure.options.get("counts", "")).removeprefix("auto")
-        if isinstance(unit, str) and (word := unit.lstrip("0123456789,._' \u00a0\u202f"))[:2].isalpha():
+    stated = (
+        figure.options.get("unit") or str(figure.options.get("counts", "")) for figure in scenario.figures
+    )
+    for unit in (scenario.worksheet.counts, *stated):
+        if (
+            isinstance(unit, str)
+            and (word := unit.removeprefix("auto").lstrip("0123456789,._' \u00a0\u202f"))[:2].isalpha()
+        ):
             return word
     return None

@@ -209,11 +209,9 @@ class BarChart(PlainChart):
             for name, row in zip(self._positions, rows, strict=True)
             if name in likeliest
         ]
-        events = [text for text, _ in self._parts]
         summary = message("Bar chart of {queries}.", queries=spaced(*self._names, by="; "))
         heading = [subject, *self._names, *(message("simulated") for _ in self._simulated)]
-        (scene,) = self.scenes(summary, [*events, *facts], [heading, *rows])
-        return (scene._replace(notes=(*map(theme.plain, events), *scene.notes)),)
+        return self.scenes(summary, facts, [heading, *rows], [text for text, _ in self._parts])
 
     def _subject(self, query: Distribution) -> Node:
         first, *others = query.of

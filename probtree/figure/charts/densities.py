@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from functools import partial
 
 from probtree.errors import ProbtreeError
 from probtree.explain.continuous.names import standard_distribution
@@ -15,7 +14,7 @@ from probtree.figure.charts.marks import Annotation, marks_of
 from probtree.figure.charts.series import Extent
 from probtree.figure.formula import BLANK_TEXT, SPOKEN_BLANK
 from probtree.figure.options import Options
-from probtree.figure.page import framed
+from probtree.figure.page import Drawing, framed
 from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme
 from probtree.notation import Node, label, message, plain
@@ -55,8 +54,8 @@ def draw(solver: ContinuousSolver, options: Options, view: str) -> tuple[Scene, 
     axes = Axes(plot_box(theme), *span, 1.12 * tallest)
     title = _axis_title(solver)
     plot = DensityPlot(axes, theme, options, frames, marks, title)
-    scenes = framed(list(map(plot.items, frames)), theme, options.title_for(solver.scenario.title))
-    return tuple(_described(*pair, marks, title, options) for pair in zip(scenes, frames, strict=True))
+    drawings = [_drawing(plot, frame, title) for frame in frames]
+    return framed(drawings, theme, options.title_for(solver.scenario.title))
 
 
 def _axis_title(solver: ContinuousSolver) -> Node:
@@ -128,19 +127,17 @@ def _frames(
     return frames
 
 
-def _described(scene: Scene, frame: Frame, marks: list[Annotation], title: Node, options: Options) -> Scene:
+def _drawing(plot: DensityPlot, frame: Frame, title: Node) -> Drawing:
     def rows(blank: Node) -> list[tuple[Node, Node]]:
         return [
             *((curve.name, curve.detail) for curve in frame.curves if curve.name),
             *([(message("Data"), frame.data)] if frame.data else []),
-            *((mark.name, ending(blank) if options.blank else mark.value) for mark in marks[: frame.marks]),
+            *(
+                (mark.name, ending(blank) if plot.options.blank else mark.value)
+                for mark in plot.marks[: frame.marks]
+            ),
         ]
 
     labels = spaced(*(spaced(*row) for row in rows(SPOKEN_BLANK)), by="; ")
     summary = message("Density of {parameter}.", parameter=title)
-    text = partial(plain, conventions=options.conventions)
-    return scene._replace(
-        alt=text(spaced(summary, message("{labels}.", labels=labels))),
-        summary=text(summary),
-        rows=tuple((text(name), text(value)) for name, value in rows(BLANK_TEXT)),
-    )
+    return Drawing(plot.items(frame), [summary, labels], rows(BLANK_TEXT))

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from probtree.figure.formula import FormulaLine
+from probtree.figure.formula import Column, FormulaLine
 from probtree.figure.scene import Box, Item, Line, Point, Shape, Text
 from probtree.figure.shapes import marker
 from probtree.figure.text import Label
@@ -17,32 +17,26 @@ from probtree.solve.continuous.arrays import Array
 # In ems.
 _CLEARANCE = 0.36
 _SPACING = 0.16  # of the points that stand for a line
-_ROW_GAP = 0.3
 _HEADROOM = 14.0  # over the plot, for labels that fit nowhere in it
 
 _MOST_WEIGHED = 60  # free places for one label
 _SIDES = ((0, -1), (1, -1), (-1, -1), (1, 0), (-1, 0))
 
 
-class Caption:
+class Caption(Column):
     """Rows of text in one colour, centred on each other."""
 
     def __init__(self, rows: Sequence[Label | FormulaLine], colour: str, em: float) -> None:
-        self.rows, self.colour, self._gap = rows, colour, _ROW_GAP * em
-        self.width = max(row.width for row in rows)
-        self.height = sum(row.height + self._gap for row in rows) - self._gap
+        super().__init__(rows, em)
+        self.colour = colour
 
     def box(self, x: float, y: float) -> Box:
         return Box.centred((x, y), self.width, self.height)
 
     def items(self, box: Box, side: int = 0) -> list[Item]:
         """A caption that stands to one side of something is ranged against it."""
-        x, y = (box.centre[0], box.left, box.right)[side], box.top
-        items: list[Item] = []
-        for row in self.rows:
-            items += row.at(x, y + row.height / 2, self.colour, ("middle", "start", "end")[side])
-            y += row.height + self._gap
-        return items
+        x, y = box.centre
+        return self.at((x, box.left, box.right)[side], y, self.colour, ("middle", "start", "end")[side])
 
 
 class Room:

@@ -13,7 +13,7 @@ from probtree.figure.charts import series
 from probtree.figure.charts.axes import SMALL, Axes, plot_box
 from probtree.figure.charts.series import Extent, Series
 from probtree.figure.options import Options
-from probtree.figure.page import framed
+from probtree.figure.page import Drawing, framed
 from probtree.figure.scene import Box, Item, Line, Scene, Shape
 from probtree.figure.shapes import marker, polygon
 from probtree.figure.text import wrap
@@ -85,21 +85,19 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
             *key.at(right, y, theme.accent, "end"),
             marker(0, (right - key.width - 0.7 * em, y), em / 4.5, theme.accent, None),
         ]
-    counts = range(1, len(values) + 1) if options.steps else [len(values)]
-    drawings = [[*(item for panel in panels[:count] for item in panel), *fixed] for count in counts]
-    scenes = framed(drawings, theme, options.title_for(solver.scenario.title))
     rows = [
         (text, message("highest at {value}", value=_peak(curve)))
         for text, curve in zip(names, curves, strict=True)
     ]
-
-    def described(scene: Scene, count: int) -> Scene:
-        peaks = spaced(*(spaced(*row, by=", ") for row in rows[:count]), by="; ")
-        alt = spaced(message("{caption}: {peaks}.", caption=caption, peaks=peaks), observed)
-        table = tuple((theme.plain(text), theme.plain(peak)) for text, peak in rows[:count])
-        return scene._replace(alt=theme.plain(alt), summary=theme.plain(caption), rows=table)
-
-    return tuple(map(described, scenes, counts))
+    drawings = [
+        Drawing(
+            [*(item for panel in panels[:count] for item in panel), *fixed],
+            [caption, *(spaced(*row, by=", ") for row in rows[:count]), *filter(None, [observed])],
+            rows[:count],
+        )
+        for count in (range(1, len(values) + 1) if options.steps else [len(values)])
+    ]
+    return framed(drawings, theme, options.title_for(solver.scenario.title))
 
 
 def _out_of_range() -> ProbtreeError:

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from probtree.figure.charts.axes import SMALL, plot_box
 from probtree.figure.options import Options
-from probtree.figure.page import alt_text, bounds, framed
+from probtree.figure.page import Drawing, bounds, framed
 from probtree.figure.scene import Dash, Item, Scene
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
@@ -70,21 +70,15 @@ class PlainChart:
         return _DASHES[index % len(_DASHES)]
 
     def scenes(
-        self, summary: Node, facts: Sequence[Node], rows: Sequence[Sequence[Node]]
+        self, summary: Node, facts: Sequence[Node], rows: Sequence[Sequence[Node]], keys: Sequence[Node] = ()
     ) -> tuple[Scene, ...]:
-        """`facts` complete the alt text, and `rows` are the chart as a table."""
+        """`facts` complete the alt text, `rows` are the chart as a table, and `keys` the results in its legend."""
         theme, items = self.theme, list(self.items)
         y = bounds(items).bottom + 0.9 * self.em
         for note in self.notes:
             text = wrap(note, theme, self.box.width, SMALL)
             items += text.at(self.box.left, y + text.height / 2, theme.muted)
             y += text.height + 0.4 * self.em
-        (scene,) = framed([items], theme, self.options.title_for(self.solver.scenario.title))
-        return (
-            scene._replace(
-                alt=alt_text([summary, *facts, *self.notes], theme),
-                summary=theme.plain(summary),
-                rows=tuple(tuple(map(theme.plain, row)) for row in rows),
-                notes=tuple(map(theme.plain, self.notes)),
-            ),
-        )
+        notes = [*map(theme.plain, (*keys, *self.notes))]
+        drawing = Drawing(items, [summary, *keys, *facts, *self.notes], rows, notes)
+        return framed([drawing], theme, self.options.title_for(self.solver.scenario.title))

@@ -16,6 +16,8 @@ from probtree.figure.tree.decisions import DecisionContent, decision_depth
 from probtree.figure.tree.diagram import Correction, Diagram, Note
 from probtree.figure.tree.double import doubled
 from probtree.figure.tree.fitting import fitted
+from probtree.figure.tree.layout import ROOMY
+from probtree.figure.tree.measured_tree import Arrangement
 from probtree.figure.tree.observed import observed_counts
 from probtree.figure.tree.outline import reordered
 from probtree.figure.tree.picture import TreePicture
@@ -28,6 +30,7 @@ from probtree.solve import Solver
 from probtree.solve.decisions.solver import DecisionSolver
 
 MOST_NODES_IN_FRAMES = 100_000
+_FEW_LEAVES = 6  # with more, boxes to fill in stand in their branches, to save height
 MOST_FITTED_NODES = 130  # a larger tree fits no slide, however it is arranged
 _LEAST_CELL = 4  # square ems, that a leaf takes at each level
 
@@ -58,7 +61,9 @@ def draw(
             hint="draw a part with --depth or --focus",
         )
     if not options.fits_slide or len(diagram.nodes) > MOST_FITTED_NODES:
-        return TreePicture(diagram, theme, options.direction == "down").frames(frames)
+        is_packed = bool(options.blank) and options.branches and len(diagram.leaves) > _FEW_LEAVES
+        arrangement = Arrangement(ROOMY._replace(is_packed=is_packed))
+        return TreePicture(diagram, theme, options.direction == "down", arrangement).frames(frames)
     return fitted(diagram, theme, options).frames(frames)
 
 

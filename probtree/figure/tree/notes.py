@@ -7,6 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from probtree.figure.formula import FormulaLine
+from probtree.figure.page import Drawing
 from probtree.figure.scene import Box, Item, Point
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
@@ -73,6 +74,16 @@ def settings(notes: Sequence[MeasuredNote], picture: Box, theme: Theme) -> Itera
 def with_notes(picture: Box, notes: Sequence[SetNote]) -> Box:
     right = max([picture.right, *(note.right for note in notes)])
     return Box(picture.left, picture.top, right, max([picture.bottom, *(note.bottom for note in notes)]))
+
+
+def noted(drawing: Drawing, notes: Sequence[SetNote]) -> Drawing:
+    lines = [line for note in notes for line in note.lines]
+    return Drawing(
+        [*drawing.items, *(item for note in notes for item in note.items)],
+        [*drawing.sentences, *(line.spoken for line in lines)],
+        drawing.rows,
+        [line.text for line in lines],
+    )
 
 
 def _below(

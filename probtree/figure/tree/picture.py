@@ -15,13 +15,11 @@ from probtree.figure.tree.results import Results
 from probtree.figure.tree.styles import FrameExtent, node_styles, rolled_back
 from probtree.notation import label, plain
 
-_PLAIN = Arrangement()
-
 
 class TreePicture:
     """Making one only measures it, so that arrangements can be compared. `frames` places and paints it."""
 
-    def __init__(self, diagram: Diagram, theme: Theme, down: bool, arrangement: Arrangement = _PLAIN) -> None:
+    def __init__(self, diagram: Diagram, theme: Theme, down: bool, arrangement: Arrangement) -> None:
         self.diagram, self.theme, self.down, self.arrangement = diagram, theme, down, arrangement
         self.results = Results(diagram, theme, down, arrangement)
         em, (spacing, label_width, _, spread, stretch) = theme.size, arrangement

@@ -31,10 +31,12 @@ from probtree.model.expressions import (
 from probtree.notation import Node, equation, label, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import (
+    ONE,
     Bracketed,
     Equation,
     Quotient,
     compared,
+    difference,
     is_exact,
     spaced,
 )
@@ -46,6 +48,7 @@ from probtree.solve import Solver
 from probtree.solve.paths import summed
 
 _LONGEST_IN_QUOTIENT = 30  # characters
+_MOST_ADDED = 4  # paths, where the complement has only one
 _MOST_VALUES = 40  # of a highlighted distribution
 _ANSWER_BLANK = 7.0  # ems
 
@@ -88,6 +91,9 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
         in_counts = _counts_whole(content, numerator)
         terms = _addition(content, numerator, in_counts)
         working = Quotient(terms, content.count(Fraction(1))) if terms and in_counts else terms
+        others = [leaf for leaf in content.leaves if leaf not in numerator]
+        if terms and not in_counts and len(others) == 1 and len(numerator) > _MOST_ADDED:
+            working = difference(ONE, content.numbers.term(others[0].joint))
         line = _line(content, content.name(named), [working], content.numbers.result(answer), colour)
         return Highlight(leaves, Note(_beyond(numerator, theme), [[Marker(series), *line]]))
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtree.figure.formula import Marker
+from probtree.figure.formula import Column, Marker
 from probtree.figure.options import Options
-from probtree.figure.scene import Anchor, Box, Item, Line, Shape
+from probtree.figure.scene import Box, Item, Line, Shape
 from probtree.figure.shapes import hatch
-from probtree.figure.text import Label, measure, wrap
+from probtree.figure.text import measure, wrap
 from probtree.figure.theme import Theme, mix
 from probtree.figure.tree.measured_tree import ruled_heading
 from probtree.figure.views.contingency import ContingencyTable, TableRow
@@ -21,11 +21,7 @@ from probtree.figure.views.grid import Cell, CellHighlight, strongest
 from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
 from probtree.notation import Node, message
 from probtree.notation.equations import ended, unsigned
-from probtree.notation.nodes import (
-    Product,
-    is_exact,
-    spaced,
-)
+from probtree.notation.nodes import Product, is_exact, spaced
 from probtree.solve import Solver
 
 # In ems.
@@ -35,7 +31,7 @@ _HAIRLINE = _SIDE / 1000  # the least that a possible tile is drawn
 _THIN = 0.5  # a band under this is shown enlarged
 _ENLARGED = (5.0, 1.0)
 _LEADER = 2.2
-_TEXT_GAP = 0.3
+_MARKER = 1.3  # the room for a highlight's, under a tile's text
 _MARGIN = 0.3  # round a tile's text
 _KEY = 0.8
 # The hatchings of kinds that have run out of colours: the ems between lines, and whether each set rises.
@@ -61,7 +57,7 @@ class UnitSquare:
             else message("Unit square of {rows}", **table.stages())
         )
         self.captions, self.notes = table.captions(), table.notes
-        self._side = _SIDE * em
+        self._side, self._markers = _SIDE * em, _MARKER * em * bool(self.notes)
         possible = {index: row.total.value for index, row in enumerate(table.rows) if row.total.value}
         spans = _spans(list(possible.values()), 0, self._side, min(_GAP * em, 2 * em / len(possible)), em)
         self._bands = {
@@ -74,8 +70,10 @@ class UnitSquare:
         }
         self._texts = {place: self._tile_text(*place, box) for place, box in self._tiles.items()}
         self._band_texts = {index: self._band_text(table.rows[index]) for index in self._bands}
-        fits = all(_height(self._band_texts[index], em) <= band.height for index, band in self._bands.items())
-        self._has_table = not (fits or not table.is_two_way) or any(len(t) < 2 for t in self._texts.values())
+        fits = all(self._band_texts[index].height <= band.height for index, band in self._bands.items())
+        self._has_table = not (fits or not table.is_two_way) or any(
+            len(t.rows) < 2 for t in self._texts.values()
+        )
         self._thin = [index for index, band in self._bands.items() if band.height < _THIN * em]
         self._thin *= table.is_two_way
         rooms = [Cell(room=(_ENLARGED[0] * em, 0))] * len(table.rows) * bool(self._thin)
@@ -112,7 +110,7 @@ class UnitSquare:
                 left, right = left + inset * (column > present[0]), right - inset * (column < present[-1])
                 yield column, band._replace(left=left, right=right)
 
-    def _tile_text(self, row: int, column: int, box: Box) -> list[Label]:
+    def _tile_text(self, row: int, column: int, box: Box) -> Column:
         """The fullest text that fits: the name over the product, over the joint, or the joint alone."""
         table, theme, em = self._table, self._theme, self._theme.size
         leaf = table.rows[row].leaves[column]
@@ -132,22 +130,14 @@ class UnitSquare:
                     [name, measure(ended(factors, joint), theme, bold=True)],
                     [name, measure(factors, theme), measure(joint, theme, bold=True)],
                 ]
-        markers = (1 + _TEXT_GAP) * em * bool(self.notes)
-        for labels in choices:
-            if (
-                _height(labels, em) + markers <= room.height
-                and max(text.width for text in labels) <= room.width
-            ):
-                return labels
-        return []
+        texts = (Column(labels, em) for labels in choices)
+        fitting = (t for t in texts if t.height + self._markers <= room.height and t.width <= room.width)
+        return next(fitting, Column([], em))
 
-    def _band_text(self, row: TableRow) -> list[Label]:
-        table, em = self._table, self._theme.size
-        names = spaced(*map(table.name, table.row_steps, row.outcomes), by=", ")
-        return [
-            wrap(names, self._theme, 12 * em),
-            measure(unsigned(table.shown(row.total)), self._theme, bold=True),
-        ]
+    def _band_text(self, row: TableRow) -> Column:
+        table, theme = self._table, self._theme
+        names = wrap(spaced(*map(table.name, table.row_steps, row.outcomes), by=", "), theme, 12 * theme.size)
+        return Column([names, measure(unsigned(table.shown(row.total)), theme, bold=True)], theme.size)
 
     # Painting
 
@@ -177,7 +167,7 @@ class UnitSquare:
             else TileStyle(colour)
         )
 
-    def _tile(self, box: Box, style: TileStyle, labels: Sequence[Label] = ()) -> list[Item]:
+    def _tile(self, box: Box, style: TileStyle, text: Column | None = None) -> list[Item]:
         theme, em = self._theme, self._theme.size
         if min(box.width, box.height) < _GAP * em:  # too thin for a pale fill, a border or hatching to show
             is_pale = style.fill == quiet_colour(theme)
@@ -190,23 +180,20 @@ class UnitSquare:
             ]
         items: list[Item] = [Shape("rect", box, style.fill, style.border, em / 24)]
         x, y = box.centre
-        markers = (1 + _TEXT_GAP) * em * bool(self.notes)
-        top, half = (
-            y - (_height(labels, em) + markers) / 2,
-            max((text.width for text in labels), default=0) / 2,
-        )
+        text = text or Column([], em)
+        room = Box.centred((x, y), text.width, text.height + self._markers)
         if style.hatching and style.border:
             outline = [*box.corners, box.corners[0]]
-            if labels:  # a hole, which keeps the hatching off the text
-                hole = Box(x - half, top, x + half, 2 * y - top).grown(0.8 * _MARGIN * em).corners
+            if text.rows:  # a hole, which keeps the hatching off the text
+                hole = room.grown(0.8 * _MARGIN * em).corners
                 outline += [*hole, hole[0]]
             for rising in style.hatching[1]:
                 items += hatch(outline, style.border, style.hatching[0] * em, em / 20, rising)
         ink = theme.text_on(style.fill)
-        if labels and style.sign:
-            for shape in style.sign.shapes(x, 2 * y - top - em / 2, theme):
+        if text.rows and style.sign:
+            for shape in style.sign.shapes(x, room.bottom - em / 2, theme):
                 items.append(shape._replace(fill=ink, stroke=ink) if style.sign.filled else shape)
-        return items + _stack(labels, x, top, ink, "middle", em)
+        return items + text.at(x, y - self._markers / 2, ink, "middle")
 
     def _labels(self) -> list[Item]:
         """Where no table names them: the stages over the square, and the bands beside it."""
@@ -219,12 +206,10 @@ class UnitSquare:
         beside = wrap(spaced(*earlier, by=", "), theme, 12 * em, bold=True)
         items += beside.at(-1.3 * em, -0.9 * em - beside.height / 2, theme.muted, "end", "heading")
         for index, band in self._bands.items():
-            labels, x = self._band_texts[index], -0.7 * em
+            x = -0.7 * em
             bracket = (x + 0.3 * em, band.top), (x, band.top), (x, band.bottom), (x + 0.3 * em, band.bottom)
             items.append(Line(bracket, theme.line, em / 16))
-            items += _stack(
-                labels, x - 0.6 * em, band.centre[1] - _height(labels, em) / 2, theme.text, "end", em
-            )
+            items += self._band_texts[index].at(x - 0.6 * em, band.centre[1], theme.text, "end")
         return items
 
     def _enlarged(self, styles: dict[tuple[int, int], TileStyle]) -> list[Item]:
@@ -272,17 +257,3 @@ def _spans(
         spans.append((start, start + max(size, _HAIRLINE * em)))
         start += size + gap
     return spans
-
-
-def _height(labels: Sequence[Label], em: float) -> float:
-    return sum(label.height + _TEXT_GAP * em for label in labels) - _TEXT_GAP * em
-
-
-def _stack(
-    labels: Sequence[Label], x: float, top: float, colour: str, anchor: Anchor, em: float
-) -> list[Item]:
-    items: list[Item] = []
-    for label in labels:
-        items += label.at(x, top + label.height / 2, colour, anchor)
-        top += label.height + _TEXT_GAP * em
-    return items

@@ -5,16 +5,14 @@ from __future__ import annotations
 from typing import Protocol
 
 from probtree.figure.formula import BLANK_TEXT, SPOKEN_BLANK, Styled
-from probtree.figure.page import alt_text, bounds, framed, largest, size_on_slide
+from probtree.figure.page import Drawing, bounds, framed, largest, size_on_slide
 from probtree.figure.scene import Item, Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
-from probtree.figure.tree.notes import MeasuredNote, settings, with_notes
+from probtree.figure.tree.notes import MeasuredNote, noted, settings, with_notes
 from probtree.figure.views.grid import Grid
 from probtree.notation import Node, message, plural
-from probtree.notation.nodes import (
-    spaced,
-)
+from probtree.notation.nodes import spaced
 
 _MOST_CELLS = 200  # in alt text
 
@@ -40,24 +38,14 @@ def frames(view: View, theme: Theme, title: str, steps: bool) -> tuple[Scene, ..
     notes = largest(
         settings(measured, box, theme), lambda notes: size_on_slide(with_notes(box, notes), title, theme)
     )
-    extents = extents if steps else extents[-1:]
     drawings = [
-        [*view.items(step, count), *(item for note in notes[: len(captions) + count] for item in note.items)]
-        for step, count in extents
-    ]
-    scenes = []
-    for scene, (step, count) in zip(framed(drawings, theme, title), extents, strict=True):
-        rows = view.grid.rows(step, BLANK_TEXT)
-        lines = [line for note in notes[: len(captions) + count] for line in note.lines]
-        scenes.append(
-            scene._replace(
-                rows=tuple(tuple(theme.plain(cell).replace("\n", " ") for cell in row) for row in rows),
-                summary=theme.plain(view.summary),
-                notes=tuple(line.text for line in lines),
-                alt=alt_text([*_spoken(view, step), *(line.spoken for line in lines)], theme),
-            )
+        noted(
+            Drawing(view.items(step, count), _spoken(view, step), view.grid.rows(step, BLANK_TEXT)),
+            notes[: len(captions) + count],
         )
-    return tuple(scenes)
+        for step, count in (extents if steps else extents[-1:])
+    ]
+    return framed(drawings, theme, title)
 
 
 def _spoken(view: View, step: int) -> list[Node]:

@@ -44,7 +44,7 @@ _KEY = 0.32  # ems: the radius of an icon in a legend
 _ENTRY_GAP, _LINE_GAP, _BLOCK_GAP = 1.3, 0.35, 0.8  # ems
 _LONGEST_NAME = 30  # ems
 _LEAST_WIDTH = 26  # ems that a legend may take, on a square slide
-_QUIET = {False: 0.5, True: 0.3}  # the strength of the grey, by whether the theme is monochrome
+_QUIET = {False: 0.62, True: 0.3}  # the strength of the grey, by whether the theme is monochrome
 
 
 class _Block(NamedTuple):

@@ -40,7 +40,7 @@ from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.process import Split
 from probtree.solve.engine.watchers import Combination, Observed, is_missing
-from probtree.solve.paths import PathBranch, is_in_order, summed
+from probtree.solve.paths import PathBranch, Route, is_in_order, summed
 from probtree.solve.solver import Solver
 from probtree.solve.states.loop_states import Arrival, Same, explore, first_alike, quotient
 from probtree.solve.traversal import traverse
@@ -177,6 +177,13 @@ class StateDiagram:
         if self.is_folded and graph.degree(0) == 1:  # the start is certain
             graph.remove_node(0)
         return graph
+
+    def values_after(self, route: Route) -> tuple[Observed, ...]:
+        number = 0
+        for taken in route:
+            transitions = self._unmerged[number].transitions
+            number = next(t.target or 0 for t in transitions if t.branch.outcomes[0] in taken.outcomes)
+        return self.values[number]
 
     def end_probabilities(self, event: Event = ALWAYS) -> dict[int, Fraction]:
         """For each state, the probability that a path of the event ends in it, unless that is 0."""

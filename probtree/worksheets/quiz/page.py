@@ -86,7 +86,7 @@ class Page:
         if not task.answer:
             return ""
         answer = self.paragraphs([spaced(message("{name}:", name=ANSWER), task.answer)], label)
-        return answer + "".join(f"<p>{self._line(line)}</p>" for line in task.working().lines)
+        return answer + "".join(f"<p>{self._line(line)}</p>" for line in self._exercise.working(task).lines)
 
     def filled_figure(self) -> str:
         return self._picture(self._exercise.figure.filled()) if self._exercise.figure else ""

@@ -127,7 +127,7 @@ def test_the_text_is_large_on_a_slide(tree, points):
 
 
 def test_a_caption_gives_the_fork_that_bare_branches_share():
-    assert "At each step: P(hit) = 0.6, P(miss) = 0.4." in " ".join(states(SHOTS % 8).notes)
+    assert "At each step: hit with probability 0.6" in " ".join(states(SHOTS % 8).notes)
 
 
 @pytest.mark.parametrize(("direction", "language"), [("right", "de"), ("down", "fr")])

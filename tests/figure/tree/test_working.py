@@ -32,7 +32,10 @@ def value_of(side):
         return Fraction(text.rstrip("%")) / (100 if "%" in text else 1)
 
     def added(text):
-        products = ([number(factor) for factor in term.split(" × ")] for term in text.split(" + "))
+        products = (
+            [number(factor) for factor in term.split(" × ")]
+            for term in text.replace(" − ", " + -").split(" + ")
+        )
         return sum(map(product, products))
 
     def product(factors):
