@@ -13,6 +13,8 @@ EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX)
 
 _SHORT_BITS, _SHORT_DIGITS = 2048, 617  # under the lowest limit that Python can set for a conversion
 _SMALL_PRIMES = 1000
+_WORD_BITS = 30  # Python divides by one word of a number far faster than by two
+_LOW_BITS = (1 << 256) - 1
 
 
 @lru_cache(64)  # the entries of a distribution share a few denominators
@@ -65,16 +67,23 @@ def fraction(top: int, bottom: int) -> Fraction:
         return Fraction(top, bottom)
     primes, rough = _small_and_large_factors(bottom)
     twos = min(_twos_in(top), _twos_in(bottom))
-    top, bottom = top >> twos, bottom >> twos
-    while (shared := gcd(top, primes)) > 1 and (common := gcd(bottom, shared)) > 1:
-        top, bottom, primes = top // common, bottom // common, common**2
-    if rough > 1 and (common := gcd(top, rough)) > 1:
-        top, bottom = top // common, bottom // common
-    return Fraction(cast(Rational, _Reduced(top, bottom)))
+    probe = primes ** max(1, _WORD_BITS // primes.bit_length())
+    while probe // (shared := gcd(top, probe)) % primes:  # some prime may divide it more often still
+        probe **= 2
+    common, bottom = _cancelled(bottom, twos, shared * gcd(top, rough) if rough > 1 else shared)
+    return Fraction(cast(Rational, _Reduced((top >> twos) // common if common > 1 else top >> twos, bottom)))
+
+
+@lru_cache(256)
+def _cancelled(bottom: int, twos: int, odd: int) -> tuple[int, int]:
+    """Its common factor with an odd number, and what is left of it without that and so many twos."""
+    common = gcd(bottom, odd)
+    return common, (bottom >> twos) // common
 
 
 def _twos_in(number: int) -> int:
-    return (number & -number).bit_length() - 1
+    low = number & _LOW_BITS or number
+    return (low & -low).bit_length() - 1
 
 
 @lru_cache(4)

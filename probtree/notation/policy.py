@@ -105,9 +105,8 @@ class NumberPolicy:
         if has_letters(value):
             return [tidy(value)]
         exact = None if isinstance(value, float | Symbolic) else _fraction(value, _LONGEST_ANSWER)
-        return list(
-            dict.fromkeys(filter(None, [exact, self.decimal(value, digits, False, _MOST_PLACES_IN_ANSWER)]))
-        )
+        decimal = self.decimal(value, digits, False, _MOST_PLACES_IN_ANSWER)
+        return [exact, decimal] if exact and exact != decimal else [decimal]
 
     def forms(
         self,
@@ -203,7 +202,7 @@ def rounded(
     if not size:
         return Numeral("0", 0, is_percent, rounded_from=size) if is_float else Numeral("0", 0, is_percent)
     one = 100 if is_percent else 1
-    shown, power = size * one, 0
+    shown, power = size * one if is_percent else size, 0
     first = magnitude(shown)
     most_whole = _MOST_WHOLE_DIGITS if not is_float and shown.denominator == 1 else _MOST_ROUNDED_DIGITS
     # Near the limit, only a value with few digits is read more easily with its zeros: 0.0000012.
@@ -252,8 +251,7 @@ def _has_many_digits(value: Fraction, digits: int, places_to_spare: int) -> bool
 def _fraction(value: Fraction, longest: int, over: int | None = None) -> Node | None:
     """None where it is too long to read."""
     bottom = over or value.denominator
-    top = abs(value.numerator) * (bottom // value.denominator)
-    if max(top, bottom) >= longest:
+    if bottom >= longest or (top := abs(value.numerator) * (bottom // value.denominator)) >= longest:
         return None
     return _signed(value, _common_fraction(top, bottom)) if top or over else ZERO
 

@@ -181,3 +181,17 @@ def test_a_formula_at_a_value_is_the_answer_with_that_value(fork):
     formulas, numbers = probtree.loads(text), probtree.loads(text, set={"n": 7, "p": "2/9"})
     for query in QUERIES:
         assert sympy.S(formulas.ask(query)).subs({n: 7, p: F(2, 9)}) == numbers.ask(query), query
+
+
+def test_a_count_after_letters_that_have_cancelled():
+    stages = "[{name: A, branches: {a: p, b: 1/3 - p, c: 2/3}}, {name: T, branches: [H, X], repeat: 10}]"
+    assert probtree.loads(f"symbols: [p]\nstages: {stages}").prob("c and count(H) = 5") == F(
+        2 * 252, 3 * 1024
+    )
+
+
+def test_a_long_count_is_one_term_until_its_degree_is_too_high():
+    forty, many = (probtree.loads(COIN.replace("repeat: 2", f"repeat: {times}")) for times in (40, 5000))
+    assert sympy.expand(forty.prob("count(heads) = 15") - sympy.binomial(40, 15) * p**15 * (1 - p) ** 25) == 0
+    with pytest.raises(probtree.ProbtreeError, match="degree 200"):
+        many.prob("count(heads) = 2500")

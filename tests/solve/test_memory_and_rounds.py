@@ -141,3 +141,9 @@ def test_a_fork_may_be_a_function():
 def test_a_faulty_function_names_the_path(function, words):
     with pytest.raises(probtree.ProbtreeError, match=words):
         probtree.from_dict({"stages": [{"name": "Go", "repeat": 2, "branches": function}]})
+
+
+def test_a_sum_of_squares_passes_over_the_rounds_that_skip_its_stage():
+    die = "{name: Die, given: {H: 1..2, T: skip}}"
+    tree = probtree.loads(f"stages: [{{repeat: 2, stages: [{{name: Coin, branches: [H, T]}}, {die}]}}]")
+    assert tree.prob("sum(Die^2) = 4") == tree.prob("sum(Die) = 2 and count(Die) = 1") == 1 / 4

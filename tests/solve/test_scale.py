@@ -1,7 +1,7 @@
 """Large scenarios against closed forms, and the refusals past the limits."""
 
 from fractions import Fraction as F
-from math import comb, factorial
+from math import comb, factorial, perm
 
 import pytest
 
@@ -107,6 +107,40 @@ def test_waiting_for_a_pattern_and_collecting_coupons():
     assert [probtree.loads(waiting % last).ask("E(count(T))") for last in "HX"] == [6, 4]
     coupons = {"name": "Die", "branches": "1..6", "until": " and ".join(f"any({n})" for n in range(1, 7))}
     assert probtree.from_dict({"stages": [coupons]}).ask("E(count(Die))") == F(147, 10)
+
+
+def waiting(fork, until):
+    return probtree.loads(f"stages: [{{name: S, {fork}, until: '{until}'}}]")
+
+
+def test_long_runs():
+    assert waiting("branches: 1..6", "S[-20..-1] = 6").ask("E(count(S))") == sum(6**k for k in range(1, 21))
+    assert waiting("branches: 1..40", "S[-1] = S[-2]").ask("E(count(S))") == 41
+    without = [2**n for n in range(12)]  # sequences with no run of twelve heads, by length
+    while len(without) <= 500:
+        without.append(sum(without[-12:]))
+    tree = repeated("branches: [H, T]", 500, ", until: 'S[-12..-1] = H'")
+    assert tree.prob("S[-12..-1] = H") == 1 - F(without[500], 2**500)
+
+
+def test_the_median_of_an_exploding_die():
+    tree = waiting("branches: 1..6", "last < 6")
+    assert tree.prob("sum(S) >= 62") == F(5, 6**11)
+    assert [tree.ask(f"quantile(sum(S), {level})") for level in ("1/2", "5/6", "0.84", "0.99")] == [
+        3,
+        5,
+        7,
+        16,
+    ]
+
+
+def test_sharing_the_first_birthday():
+    tree = repeated("branches: 1..365", 23)
+    assert tree.prob("count(S = S[1]) >= 2") == 1 - F(364, 365) ** 22
+    assert tree.prob("S[1] = S[2] | not different(S)") == F(1, 365) / (1 - F(perm(365, 23), 365**23))
+    assert tree.prob("count(S = S[1]) = 2 | S[2] = 7") == F(1, 365) * F(364, 365) ** 21 + F(364, 365) * F(
+        21 * 364**20, 365**21
+    )
 
 
 def test_a_thousand_stages():

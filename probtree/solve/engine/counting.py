@@ -7,8 +7,9 @@ from collections.abc import Hashable, Iterator, Sized
 from functools import lru_cache
 from itertools import count, islice
 from math import comb
-from typing import TypeVar
+from typing import TypeVar, cast
 
+from probtree.model.arithmetic import divide
 from probtree.model.expressions import NONE
 from probtree.solve.engine import limits
 from probtree.solve.engine.machine import Memory, Position
@@ -242,3 +243,12 @@ class StepCounter:
                 self.exits[number] += weight
         self.ends.clear()
         self.graph.require_room(waiting + len(self.exits), self.bits, self.terms)
+
+
+class FormulaCounter(StepCounter):
+    """For weights with letters, which cannot be divided as cheaply as whole numbers."""
+
+    def _parts(self, size: int, rest: int, steps: int, weight: int) -> Iterator[tuple[int, int]]:
+        unit = divide(weight, (size + rest) ** steps)
+        for times in range(steps + 1):
+            yield times, cast(int, unit * comb(steps, times) * size**times * rest ** (steps - times))

@@ -11,6 +11,7 @@ from probtree.model.forks import equally_likely, on_path
 from probtree.model.scenario import MAX_REPEATS, Fork, ForkOrEnd, Stage, VaryingFork
 from probtree.numbers import exact_text
 from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.measurement import Weights
 from probtree.solve.engine.watchers import (
     END,
@@ -81,6 +82,8 @@ class Machine:
                 self._varying[index] = rule.fork, len(self.own)
                 self.own.append(_inputs(rule.fork, stages.stop, compiler))
         self.own += [compiler.event(stage.until)] if stage.until else []
+        self.sure_stages = [index for index in stages if not all_stages[index].may_have_gaps]
+        self._until_forgets = forgetful(self.own[-1:], self.sure_stages) if stage.until else []
         self._times = [] if stage.times is None else [compiler.quantity(stage.times)]
         self.needs = self.own + self._times
         self.later: list[Watcher] = []  # those of later machines that have started
@@ -217,6 +220,8 @@ class Machine:
         if isinstance(is_over := self.own[-1].value(own[-1]), Failure):
             fault = f"'until' of {_loop_name(self.stage)} cannot be tested: {is_over.reason}"
             return Position(own, memory, left, fault=fault), False
+        for stage in self._until_forgets:
+            own = (*own[:-1], self.own[-1].after(own[-1], stage, GOES_ON))
         return Position(own, memory, left), is_over is True
 
     def remember(self, memory: Memory, rule: int, outcome: Signal, times: int = 1) -> Memory:

@@ -7,7 +7,7 @@ from math import comb, inf
 from probtree.letters import Symbolic
 from probtree.solve.engine import limits
 from probtree.solve.engine.by_outcomes import OutcomeCounter, goes_by_outcomes
-from probtree.solve.engine.counting import StepCounter, by_counting, is_separable
+from probtree.solve.engine.counting import FormulaCounter, StepCounter, by_counting, is_separable
 from probtree.solve.engine.matrices import Matrix
 from probtree.solve.engine.measurement import Weights
 from probtree.solve.engine.state_graph import StateGraph
@@ -40,9 +40,23 @@ def through_steps(
     forks = [fork for fork in graph.machine.forks if fork]
     amounts = [*current.numerators.values(), *(p.value for fork in forks for p in fork.probabilities)]
     amounts += [count for fork in forks for count in fork.counts or ()]
-    if not forks or any(isinstance(amount, Symbolic) for amount in amounts):
-        return None
     keeps_draws = graph.machine.keeps_draws and graph.reach == "possible"
+    if not forks:
+        return None
+    if any(isinstance(amount, Symbolic) for amount in amounts):
+        # Over few states, the terms of a formula may cancel at each step.
+        is_plain = is_exchangeable and not (
+            keeps_draws or graph.unordered or graph.measurement.start.unused_factors
+        )
+        if (
+            is_plain
+            and not graph.closure(inside, _SMALL_MATRIX, steps)
+            and _counting_pays(graph, inside, steps)
+        ):
+            return by_counting(graph, current, steps, FormulaCounter)
+        return None
+    wholes, scale = Weights.of(current.numerators)  # letters that have cancelled may leave fractions
+    current = Weights(wholes, current.denominator * scale)
     if is_exchangeable and goes_by_outcomes(graph, steps):
         return by_counting(graph, current, steps, OutcomeCounter)
     if is_exchangeable and (keeps_draws or _counting_pays(graph, inside, steps)):

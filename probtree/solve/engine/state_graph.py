@@ -75,8 +75,8 @@ class StateGraph:
         self.most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
         # Inside a loop that only `until` can end, another round is sure to follow.
         goes_on = machine.stage.most_steps is None and machine.stage.times is None and not machine.stops
-        sure = [] if machine.stage.may_have_gaps or machine.stage.round else [machine.index]
-        self._forgets = forgetful(self._watchers[:2], sure) if goes_on and reach == "possible" else []
+        sure = machine.sure_stages if goes_on and reach == "possible" else []
+        self._forgets = forgetful(self._watchers[:2], sure)
         self._numbers: dict[Inside | Exit, int] = {}
         self.moves: dict[int, Move] = {}
         self.cued = cache(self._cued)

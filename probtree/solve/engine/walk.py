@@ -170,6 +170,7 @@ def _step_by_step(
     scales: list[int] = []
     widest: list[int] = []  # of the layers up to each step
     bits = current.denominator.bit_length()
+    is_lasting, earlier = not graph.machine.stage.until, set[int]()
     while layer and len(scales) < steps:
         following: dict[int, int] = defaultdict(int)
         if cued and (cue := next(cued)):
@@ -181,8 +182,11 @@ def _step_by_step(
             out = [moves[number] for number in layer]
         else:
             widest += [max([len(layer), *widest[-1:]])] * (len(scales) + 1 - len(widest))
-            # Without `until`, layers seldom shrink, so the work to come is known long before it is done.
-            steps_left = 0 if graph.machine.stage.until else steps + later_steps - len(scales) - 1
+            # Layers seldom shrink without `until`, and never once one has all the states of an earlier one.
+            # The work to come is then known long before it is done.
+            is_lasting = is_lasting or (bool(earlier) and not cued and earlier <= layer.keys())
+            earlier = set(layer) if len(scales).bit_count() == 1 and not is_lasting else earlier
+            steps_left = steps + later_steps - len(scales) - 1 if is_lasting else 0
             out = _moves_within_limits(graph, layer, len(left), widest, steps_left, bits)
         scale = lcm(*{move.total for move in out})
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
@@ -222,7 +226,7 @@ def _moves_within_limits(
     if graph.visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
         raise limits.too_many_states(machine.stage.name)
     graph.require_room(len(layer) + exits, bits)
-    if growing := graph.growing_steps(len(widest) - 1, steps_left):
+    if growing := 0 if machine.stage.until else graph.growing_steps(len(widest) - 1, steps_left):
         _refuse_growth(graph, widest, growing, steps_left, bits)
     out = graph.out_of(layer, growing)
     if graph.tally:
