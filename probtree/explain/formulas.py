@@ -11,21 +11,18 @@ from probtree.model.arithmetic import Real
 from probtree.model.expressions import (
     Arithmetic,
     Compare,
-    Distribution,
     Expression,
     Independent,
     Measure,
     Quantity,
-    Query,
     asks_probability,
-    contains,
     nodes,
 )
 from probtree.notation import Node, message
 from probtree.notation.nodes import compared
 from probtree.notation.policy import RESULT_DIGITS, digits_to_tell_apart
 from probtree.numbers import Number
-from probtree.query.printer import Printer, arithmetic
+from probtree.query.printer import arithmetic
 from probtree.solve.answers import Answerer, Result
 
 _Solver = TypeVar("_Solver", bound=Answerer)
@@ -37,17 +34,11 @@ def measures_in(expression: Expression) -> list[Measure]:
     )
 
 
-def query_name(printer: Printer, query: Query) -> Node:
-    """In words. The parser works out plain arithmetic, so that stays as it was typed."""
-    asks = contains(query.expression, Measure | Distribution | Independent)
-    return printer.expression(query.expression) if asks else query.text
-
-
 def write_formula(board: Board[_Solver], expression: Expression, result: Result) -> None:
     solver, value, has_measures = board.solver, result.value, bool(measures_in(expression))
     if isinstance(value, dict | tuple | list) or result.query.text in solver.scenario.unknowns:
         return
-    name = query_name(board.printer, result.query)
+    name = board.printer.query(result.query)
     if not isinstance(expression, Independent):
         board.say(message("Put the values in:") if has_measures else message("So:"))
     if not isinstance(value, bool):

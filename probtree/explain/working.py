@@ -12,7 +12,7 @@ from probtree.explain.decisions import write_decided, write_equivalent
 from probtree.explain.dependence import write_covariance, write_value_tests
 from probtree.explain.distributions import write_distribution
 from probtree.explain.event_parts import both
-from probtree.explain.formulas import measures_in, query_name, write_formula
+from probtree.explain.formulas import measures_in, write_formula
 from probtree.explain.least import write_least
 from probtree.explain.odds import write_factor, write_odds
 from probtree.explain.probabilities import write_probability
@@ -62,14 +62,14 @@ def explain(answerer: Answerer, result: Result, population: int | None = None) -
 
         assert isinstance(answerer, ContinuousSolver)
         write_estimate(estimate_board := Board(answerer, NumberPolicy()), result)
-        return estimate_board.working(query_name(estimate_board.printer, result.query))
+        return estimate_board.working(estimate_board.printer.query(result.query))
     expression, value, condition = result.query.expression, result.value, answerer.condition
     unconditioned = answerer.problem if isinstance(answerer, DecisionSolver) else answerer.scenario
     solver = type(answerer)(unconditioned, check=False) if condition else answerer
     board = TreeBoard(solver, replace(_NUMBERS, style=solver.scenario.style()))
     if population and not condition:
         board.observed_cases = population
-    title = query_name(board.printer, result.query)
+    title = board.printer.query(result.query)
     if condition:
         expression = _conditioned(expression, condition.event)
         board.say(

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from probtree.errors import located
 from probtree.explain.answers import short_answer
 from probtree.explain.decisions import is_rolled_back
-from probtree.explain.formulas import query_name
 from probtree.explain.working import explain
 from probtree.figure.options import Options
 from probtree.figure.stale import require_current_wording
@@ -232,7 +231,7 @@ def instruction_for(precision: Precision) -> Node:
 
 def _request(query: Query, printer: Printer) -> Node:
     """For a question that has no `text`."""
-    expression, asked = query.expression, query_name(printer, query)
+    expression, asked = query.expression, printer.query(query)
     if isinstance(expression, Independent) and len(expression.events) == 2 and not expression.given:
         first, second = (printer.in_sentence(clause.event) for clause in expression.events)
         if not isinstance(first, Joined) and not isinstance(second, Joined):

@@ -30,7 +30,7 @@ from probtree.notation.nodes import Bracketed, Equation, Joined, Numeral, compar
 from probtree.numbers import Number
 from probtree.query import nouns
 from probtree.query.grammar.spoken import only_numeric_stage
-from probtree.query.printer.step_names import StepNames, parity
+from probtree.query.printer.step_names import CONNECTIVE, StepNames, parity
 
 _NUMBERS = (
     *(message("two"), message("three"), message("four"), message("five"), message("six")),
@@ -134,7 +134,7 @@ class EventWords(StepNames):
         if not (isinstance(condition, Equation) and isinstance(subject, str)) or len(condition.sides) > 2:
             return None
         (_, left), (relation, value) = condition.sides
-        is_simple = isinstance(value, str | Numeral)
+        is_simple = isinstance(value, str | Numeral) and not CONNECTIVE.search(plain(value))
         if left != subject or not is_simple or self.spellings.find_counted(subject) != [(None, stage)]:
             return None
         if relation == "=" and value in self.names.stages[stage].outcomes:

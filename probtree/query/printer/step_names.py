@@ -31,7 +31,7 @@ from probtree.query.names import Names
 from probtree.query.printer.outcome_names import LONGEST_SHORT_NAME, NO_OUTCOME, OutcomeNames, in_formula
 
 SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
-_CONNECTIVE = re.compile(r",|\b(and|or|nor|given)\b", re.IGNORECASE)  # in a name, it may end the event early
+CONNECTIVE = re.compile(r",|\b(and|or|nor|given)\b", re.IGNORECASE)  # in a name, it may end the event early
 _AFTER_IS = ("even", "odd", "not", "in", "a")  # `is` would not stand for `=` before these
 _MOST_LISTED = 3  # numbers that have a pattern
 
@@ -138,7 +138,7 @@ class StepNames(OutcomeNames):
             return self._equated(step, outcome)
         if not self.names.stages[step.stage].repeats:
             return name
-        if _CONNECTIVE.search(plain(name)):
+        if CONNECTIVE.search(plain(name)):
             return self._equated(step, outcome)
         if step.position == WHOLE:
             return name
