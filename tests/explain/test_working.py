@@ -87,6 +87,7 @@ def assert_true_throughout(tree, query):
         ("missing-branch", "P(late | bike)", "x = 0.05"),
         ("urn", "P(same(Sock))", "12/90 + 30/90 = 42/90 = 7/15"),
         ("deuce", "P(last = won)", "x₁ = 0.6 × 1 + 0.4 × x₀"),
+        ("ruin", "P(last = +1)", "x₆ = 0.45 × 1 + 0.55 × x₅"),
         ("deuce", "E(count(Point))", "m₁ = 0.6 × 1 + 0.4 × (1 + m₀)"),
         ("fairground", "E(payoff)", "-2 × 9/16 + 1 × 3/8 + 10 × 1/16 = -1/8"),
         ("rain", "independent(A, B)", "0.6 × 0.55 = 0.33 ≠ P(A, B)"),
@@ -100,7 +101,7 @@ def test_the_board_of_the_lecture(name, query, expected):
 @pytest.mark.parametrize(
     ("scenario", "query", "expected"),
     [
-        ([URN | {"repeat": 3}], "P(count(red) = 1)", "3 × (3/11 × 8/10 × 7/9)"),
+        ([URN | {"repeat": 3}], "P(count(red) = 1)", "3 × 3/11 × 8/10 × 7/9"),
         ([URN | {"repeat": 3}], "P(any(red))", "1 − 336/990"),
         ([URN | {"repeat": 6}], "P(count(red) = 1)", "C(3, 1) × C(8, 5) / C(11, 6)"),
         (DIAGNOSES, "P(M | count(D) >= 61)", "C(2000, 61) × 0.02⁶¹ × 0.98¹⁹³⁹ + … + 0.02²⁰⁰⁰"),

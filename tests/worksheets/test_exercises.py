@@ -93,3 +93,14 @@ def test_twenty_trials_have_a_decimal_and_no_tree(tmp_path):
 def test_a_figure_that_was_asked_for_is_not_dropped():
     with pytest.raises(probtree.ProbtreeError, match="too large"):
         probtree.worksheet(probtree.loads("stages: [{name: N, branches: 1..100}]\nworksheet: {points: 2}"))
+
+
+def test_a_key_recalls_what_an_earlier_part_found(tmp_path):
+    _, key = sheet_and_key(tmp_path, DRIVING + "parts: [P(pass), P(some | pass)]")
+    assert key.count("0.51 + 0.16") == 1
+    assert "From above: P(pass) = 0.67" in key
+
+
+def test_a_key_counts_on_its_frequency_tree(tmp_path):
+    _, key = sheet_and_key(tmp_path, DRIVING + "parts: [P(some | pass)]", figure="frequency tree")
+    assert "204 + 64 = 268" in key and "Bayes" not in key

@@ -13,7 +13,7 @@ from probtree.explain.rules import conditional_rule, divided, joint_event
 from probtree.model.expressions import ALWAYS, Event
 from probtree.model.scenario import Scenario, Stage
 from probtree.notation import Node, message, plain
-from probtree.notation.nodes import ZERO, Bracketed, Product, abridged, product, total, whole
+from probtree.notation.nodes import ZERO, Product, abridged, product, total, whole
 from probtree.numbers import Number
 from probtree.solve.event_span import horizon_of
 from probtree.solve.paths import Group, Route, all_routes, groups_of, is_in_order, joint_of, summed
@@ -176,7 +176,7 @@ def _spelt_out(board: TreeBoard, term: PathTerm) -> Node:
     factors = board.factors(term.route)
     if term.size == 1:
         return factors
-    return product([whole(term.size), Bracketed(factors) if isinstance(factors, Product) else factors])
+    return product([whole(term.size), *(factors.factors if isinstance(factors, Product) else [factors])])
 
 
 def _named_factors(board: TreeBoard, route: Route, given: Event) -> list[Node]:

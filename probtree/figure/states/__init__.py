@@ -17,14 +17,13 @@ from probtree.figure.theme import Theme
 from probtree.solve import Solver
 
 _AMPLE = 18  # points: the branches say all that they can at this size
+_LONG = 1.5  # a plan that is so many times wider than high is turned for an upright slide
 _WORTH_A_LOSS = 1.15  # how much larger the text must grow for them to say less
 
 
 def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     """With `--steps`: the states, the probabilities of the ends, and then each highlight."""
     options.refuse("reverse order given focus depth counts unit blank notation derived", "--view states")
-    if options.aspect < 1:
-        options = options._replace(direction="down")
     theme = Theme.of(options)
     content = StatesContent(solver, options, theme)
     picture = _clearest(content, theme)
@@ -38,9 +37,11 @@ def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
 def _clearest(content: StatesContent, theme: Theme) -> StatesPicture:
     """The picture whose branches say most, of those whose text is ample or nearly the largest."""
     places, best, largest = _plan(content), None, 0.0
+    width, height = plan.extent(places)
+    is_down = content.options.direction == "down" or (theme.aspect < 1 and width > _LONG * height)
     for detail in content.details:
         for on_line in (True, False) if detail == "short" else (False,):
-            picture = StatesPicture(content, theme, detail)
+            picture = StatesPicture(content, theme, detail, is_down)
             if picture.fit(places, min(_AMPLE, largest / _WORTH_A_LOSS), on_line):
                 best, largest = picture, max(largest, picture.text_size)
     if not best:

@@ -10,7 +10,7 @@ from math import ceil, inf, pi
 from typing import NamedTuple
 
 from probtree.figure.scene import Box, box_around
-from probtree.figure.states.plan import Plan
+from probtree.figure.states.plan import Plan, extent
 from probtree.solve.states.diagram import Edge
 
 Size = tuple[float, float]
@@ -50,14 +50,13 @@ class _Crowded(Exception):
 def fitted(plan: Plan, sizes: Sizes, em: float, rooms: Iterable[Size], on_line: bool) -> Placement | None:
     """In the first of the rooms that is large enough. Labels stand `on_line`, or else beside their branches."""
     turned = {n: 1j * centre.conjugate() for n, centre in plan.items()} if sizes.is_down else plan
-    extent = box_around(tuple((centre.real, centre.imag) for centre in turned.values()))
+    spans = extent(turned)
     state, label = (
         [max(each) for each in zip(*s.values(), strict=True)] for s in (sizes.states, sizes.labels)
     )
     margins, ample = state, [state[0] + label[0] + 9 * em, state[1] + label[1] + 2.5 * em]
     for room in rooms:
         for _ in range(2):  # the first try shows how far the drawing reaches beyond the states' centres
-            spans = extent.width, extent.height
             x, y = (min(ample[i], max(0, room[i] - margins[i]) / (spans[i] or 1e-9)) for i in (0, 1))
             try:
                 centres = {n: complex(x * centre.real, y * centre.imag) for n, centre in turned.items()}
@@ -67,7 +66,7 @@ def fitted(plan: Plan, sizes: Sizes, em: float, rooms: Iterable[Size], on_line: 
                 break
             if (box := placed.box).width <= room[0] + em / 4 and box.height <= room[1] + em / 4:
                 return placed
-            margins = [box.width - x * extent.width, box.height - y * extent.height]
+            margins = [box.width - x * spans[0], box.height - y * spans[1]]
     return None
 
 

@@ -40,12 +40,13 @@ _MOST_POINTS = 32  # of a curve as drawn
 
 
 class StatesPicture:
-    def __init__(self, content: StatesContent, theme: Theme, detail: Detail) -> None:
+    def __init__(self, content: StatesContent, theme: Theme, detail: Detail, is_down: bool) -> None:
         self._content, self._theme, self._detail, self._graph = content, theme, detail, content.diagram.graph
+        self._is_down = is_down
         self._texts = {edge: content.label(edge, detail) for edge in content.branches}
         # A chain is wide, and a lattice is tall. So is a fraction.
         has_fractions = any(measure(p, theme).height > theme.size for _, p in self._texts.values())
-        is_tall = nx.is_directed_acyclic_graph(self._graph) != (content.options.direction == "down")
+        is_tall = nx.is_directed_acyclic_graph(self._graph) != is_down
         self._is_stacked = not is_tall and not has_fractions
         # A state that paths also leave has branches on all sides, so it holds its result.
         self._inner_results = [n for n in content.shown_ends if self._graph.out_degree(n)]
@@ -60,7 +61,7 @@ class StatesPicture:
             {n: self._result_size(n) for n in content.shown_ends if n not in self._inner_results},
             {edge: (label.width, label.height) for edge, label in labels.items()},
             (start.width, start.height),
-            content.options.direction == "down",
+            self._is_down,
         )
         if placed := fitted(places, sizes, theme.size, self._rooms(least), on_line):
             self._placed = placed
@@ -123,7 +124,7 @@ class StatesPicture:
             for edge, branch in content.branches.items()
         )
         return scene._replace(
-            nodes=tuple(nodes), branches=tuple(branches), direction=content.options.direction
+            nodes=tuple(nodes), branches=tuple(branches), direction="down" if self._is_down else "right"
         )
 
     def _rooms(self, least: float) -> Iterator[Size]:

@@ -9,11 +9,17 @@ import networkx as nx
 
 from probtree.errors import ProbtreeError
 from probtree.figure.graphviz_calls import calling_graphviz
+from probtree.figure.scene import box_around
 
 OTHER_VIEW = "draw a tree, with --depth if it is large"
 _INCH = 72
 
 Plan = dict[int, complex]  # the centre of each state, about 1 from its neighbours
+
+
+def extent(plan: Plan) -> tuple[float, float]:
+    box = box_around(tuple((centre.real, centre.imag) for centre in plan.values()))
+    return box.width, box.height
 
 
 def row(states: Sequence[int]) -> Plan:

@@ -17,6 +17,7 @@ from probtree.figure.tree.results import NAME, WORKING
 _PACKED = TIGHT._replace(is_packed=True)
 _LABEL_WIDTHS = (12, 7, 4.5, 0)  # ems; no word is cut to fit these
 _AMPLE = 25  # points: text so large needs no tighter spacing
+_ON_A_PHONE = 18  # points on an upright slide, which are about 12 pixels there
 _WORTH_A_COLUMN = 1.06  # how much larger the text must grow for the results to lose one
 _MOST_SPREAD = 2.5  # ems between leaves, to use a slide's height
 _MOST_STRETCH = 3.5  # ems along a branch, to use its width
@@ -27,6 +28,7 @@ def fitted(diagram: Diagram, theme: Theme, options: Options) -> TreePicture:
     leaves, down = len(diagram.leaves), options.direction == "down"
     narrowness = min(1, sqrt(slide_size(theme.aspect)[0] / SLIDE_WIDTH))
     wanted = (22 if leaves <= 4 else 18 if leaves <= 8 else 16) * narrowness  # points
+    wanted = max(wanted, _ON_A_PHONE) if theme.aspect < 1 else wanted
     best = _largest(diagram, theme, down, (), wanted)
     for without in () if options.blank or diagram.mirror else ((NAME,), (NAME, WORKING)):
         if best.text_size < wanted:

@@ -58,16 +58,17 @@ def set_notes(notes: Iterable[Note], corner: Point, room: float, theme: Theme) -
 
 
 def settings(notes: Sequence[MeasuredNote], picture: Box, theme: Theme) -> Iterator[list[SetNote]]:
-    """The ways to set the notes, the plainest first: under the picture in ever longer rows, then beside it."""
+    """The ways to set the notes, the plainest first: under the picture in long rows or in broken ones, then beside it."""
     corner = picture.left, picture.bottom
     yield _below(notes, corner, picture.width, theme)
     if not notes:
         return
     for room in (1.15 * picture.width, theme.aspect * (picture.height + 6 * theme.size), inf):
         yield _below(notes, corner, max(room, picture.width), theme)
+    yield _below(notes, corner, picture.width, theme, is_broken=True)
     left = picture.right + _COLUMN_GAP * theme.size
     room = theme.aspect * (picture.height + 3 * theme.size) - (left - picture.left)
-    column = _below(notes, (left, picture.top), room, theme, is_beside=True)
+    column = _below(notes, (left, picture.top), room, theme, is_broken=True)
     yield [note.moved(0, max(0, picture.bottom - column[-1].bottom) / 2) for note in column]
 
 
@@ -87,13 +88,13 @@ def noted(drawing: Drawing, notes: Sequence[SetNote]) -> Drawing:
 
 
 def _below(
-    notes: Iterable[MeasuredNote], corner: Point, room: float, theme: Theme, is_beside: bool = False
+    notes: Iterable[MeasuredNote], corner: Point, room: float, theme: Theme, is_broken: bool = False
 ) -> list[SetNote]:
     found: list[SetNote] = []
     left, top = corner
     for note in notes:
         lines = [*note.sums, *note.answers]
-        if is_beside:
+        if is_broken:
             parts = [part for line in lines for part in line.broken(room)]
             placed = _column(parts, 2 * _LINE_GAP * theme.size)[0]
         else:
