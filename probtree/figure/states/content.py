@@ -111,9 +111,7 @@ class StatesContent(FigureText):
         values = joined("list", parts) if parts else ""
         if not route or (values and number not in diagram.ambiguous):
             return values or START
-        if number in self.ends and (
-            len(entries) > 1 or len(entries[0].outcomes) > 1
-        ):  # no one way stands for all
+        if number in self.ends and sum(len(b.outcomes) for b in entries) > 1:  # no one way stands for all
             return joined("and", endings) if endings and len(self.ends) > 1 else END
         if not values or all(isinstance(feature, Step) for feature in diagram.features):
             return self._way(route)
@@ -179,8 +177,8 @@ class StatesContent(FigureText):
     def _way(self, route: Route) -> Node:
         """`H, T, H`; or `3 × won, lost` where some ways are long."""
         parts: list[Node] = []
-        taken = ((branch.step, branch.outcomes[0]) for branch in route if branch.outcomes != (NONE,))
-        for name, run in groupby(self._with_stage(step, self._outcome(step, o)) for step, o in taken):
+        taken = [branch for branch in route if branch.outcomes != (NONE,)] or route
+        for name, run in groupby(self._with_stage(b.step, self.outcomes(b)) for b in taken):
             count = len(list(run))
             parts += [product([whole(count), name])] if count > 1 and self._counts_runs else [name] * count
         return joined("list", (part or ELLIPSIS for part in abridged(parts, _MOST_LISTED)))

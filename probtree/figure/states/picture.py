@@ -218,7 +218,7 @@ class StatesPicture:
             result = self._result_size(number)
             width, height = max(width, result[0]), height + _PADDING * em + result[1]
         elif width < 2 * em:
-            diameter = max(_SMALLEST_STATE * em, hypot(width, height) + _PADDING * em / 2) + ring
+            diameter = max(_SMALLEST_STATE * em, hypot(width, height) + _PADDING * em) + ring
             return diameter, diameter
         return width + 2 * _PADDING * em + ring, height + 2 * _PADDING * em + ring
 

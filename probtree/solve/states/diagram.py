@@ -112,14 +112,18 @@ class StateDiagram:
         self._skips = {
             n: on[0].target or 0
             for n, (_, on) in states.items()
-            if n and on and on[0].branch.outcomes == (NONE,)
+            if n and [t.branch.outcomes for t in on] == [(NONE,)] and not (self.is_folded or self.is_lumped)
         }
-        same = dict(same)
-        for number in reversed(self._skips):  # a stage that is passed by takes no branch
-            same[number] = same[self._skips[number]]
+        same = {number: same[self._past_skips(number)] for number in same}
         self._same, self.states = same, quotient(states, same)
         self.ambiguous = self._ambiguous(same)
         self._ends = {self.values[n]: same[n] for n in states if not states[n].transitions}
+
+    def _past_skips(self, number: int) -> int:
+        """A stage that is sure to be passed by takes no branch."""
+        while number in self._skips:
+            number = self._skips[number]
+        return number
 
     def _by_outcomes(self, number: int, same: Same) -> Hashable:
         transitions = self._unmerged[number].transitions

@@ -1,13 +1,17 @@
 import sys
+from collections import Counter
 from fractions import Fraction
 from math import comb
+from random import Random
 
+import networkx as nx
 import pytest
 
 import probtree
 from probtree.figure.page import slide_scale
 from probtree.render import FORMATS
 from probtree.solve.states.diagram import state_diagram
+from tests import oracle
 from tests.figure.geometry import collisions
 from tests.figure.samples import TREES, example, scene
 
@@ -113,6 +117,16 @@ def test_a_stage_that_is_passed_by_takes_no_branch():
         "Ann: miss, Bob: hit": "P = 1/2",
     }
     assert steps(frame, "faded") == {("Ann: miss", "Ann: miss, Bob: hit")}
+
+
+@pytest.mark.parametrize("seed", [0, 5, 17, 19, 27, 47, 53])
+def test_the_branches_of_a_random_lattice_multiply_to_its_ends(seed):
+    diagram = state_diagram(probtree.from_dict(oracle.as_dict(oracle.random_stages(Random(seed)))).solver)
+    graph, reached = diagram.graph, Counter({0: 1})
+    for number in nx.topological_sort(graph):
+        for target, edge in graph[number].items():
+            reached[target] += reached[number] * edge["branch"].p.value
+        assert graph[number] or reached[number] == diagram.end_probabilities()[number]
 
 
 def test_pooled_outcomes_are_named_by_what_they_leave_out():
