@@ -171,3 +171,16 @@ def test_too_many_leaves_are_refused_and_depth_is_the_way_round():
     with pytest.raises(probtree.ProbtreeError, match="--depth"):
         tree.joints()
     assert len(tree.to_networkx(depth=3)) == 15
+
+
+def test_counts_that_can_be_forgotten():
+    steps = repeated("branches: [n, s, e, w]", 100)
+    assert steps.prob("count(n) = count(s) and count(e) = count(w)") == F(comb(100, 50), 2**100) ** 2
+    assert steps.prob("max(count(n), count(s), count(e), count(w)) < 26") == F(
+        factorial(100), factorial(25) ** 4 * 4**100
+    )
+
+
+def test_late_steps_under_evidence_that_can_never_hold():
+    with pytest.raises(probtree.ProbtreeError, match="impossible"):
+        repeated("branches: [h, t]", 30).prob("S[20] = h | count(h) < 0")

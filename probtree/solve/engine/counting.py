@@ -32,7 +32,7 @@ _LATER_SHARE = 0.5  # of the work of one class, that of each later one: fewer st
 
 
 def is_separable(graph: StateGraph, inside: list[int]) -> bool:
-    """Whether the number of steps of one class matters little once that class is done."""
+    """Whether the numbers of steps of one class or two matter little once those are done."""
     for number in inside[:1]:
         position, seen = graph.inside(number)
         if (rule := graph.machine.rule_at(position)) is not None and graph.machine.forks[rule]:
@@ -84,12 +84,17 @@ class StepCounter:
 
     def forgets(self, seen: Seen) -> bool:
         self._put_in_order([seen])
-        rest = self._only_after(0)
-        reached = [
-            pair for times in range(_TRIAL_STEPS) for pair in self._after(seen, self.classes[0][0], times)
-        ]
-        closed = {state for before, _ in reached for state, _ in self._after(before, rest, 1)}
-        return len(closed) <= 3 and closed.isdisjoint(state for state, _ in reached)
+        closed = {seen}
+        for index, (outcome, _) in enumerate(self.classes[:2]):
+            reached = {
+                s for old in closed for n in range(_TRIAL_STEPS) for s, _ in self._after(old, outcome, n)
+            }
+            closed = {
+                state for before in reached for state, _ in self._after(before, self._only_after(index), 1)
+            }
+            if len(closed) <= 3 and closed.isdisjoint(reached):
+                return True
+        return False
 
     def run(self, members: dict[Seen, int], steps: int) -> Weights[int]:
         ways = self._ways(self.total, steps)

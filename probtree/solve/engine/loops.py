@@ -36,11 +36,21 @@ def through_loop(graph: StateGraph, current: Weights[int]) -> Weights[int]:
         raise DependsOnLetter(formula.names, f"how long the loop of {stage.name} can last depends on")
     if inside is None:
         raise endless_states(stage.name)
+    if graph.explores and _can_all_end(graph, inside):
+        return Weights(dict.fromkeys(graph.exits, 1))
     if graph.tally:
         return _with_count(graph, graph.tally, inside, current)
     return _way_out(
         graph, {n: {t: divide(w, graph[n].total) for t, w in graph[n].targets} for n in inside}, current
     )
+
+
+def _can_all_end(graph: StateGraph, inside: list[int]) -> bool:
+    sources: dict[int | None, list[int]] = defaultdict(list, {None: list(graph.exits)})
+    for number in inside:
+        for target, _ in graph[number].targets:
+            sources[target].append(number)
+    return set(traverse(None, sources.__getitem__, key=lambda number: number)).issuperset(inside)
 
 
 def _with_count(graph: StateGraph, tally: Tally, inside: list[int], current: Weights[int]) -> Weights[int]:

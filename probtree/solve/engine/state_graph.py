@@ -54,7 +54,7 @@ Reach = Literal["possible", "drawn"]
 
 
 class StateGraph:
-    def __init__(self, machine: Machine, measurement: Measurement, reach: Reach, stop_early: bool) -> None:
+    def __init__(self, machine: Machine, measurement: Measurement, reach: Reach, explores: bool) -> None:
         self.machine, self.measurement, self.reach = machine, measurement, reach
         tally = measurement.tally
         # None in the stages before those that it adds up.
@@ -67,7 +67,7 @@ class StateGraph:
         self.urns_repeated: set[tuple[int, bool]] = set()
         self.branchings = self.visits = 0
         self.cost, self._known_forks = 0.0, len(machine.forks)
-        self._stop_early = stop_early
+        self.explores = explores
         self._growth: list[int] = []  # the new states of the latest steps, since they last became fewer
         self._watchers = measurement.target, measurement.evidence, *machine.own, *machine.later
         self._size = sum(watcher.size for watcher in self._watchers)
@@ -106,7 +106,7 @@ class StateGraph:
         return tables + self.measurement.increments(stage)
 
     def number(self, state: Inside | Exit) -> int:
-        if self._stop_early and self.measurement.is_done(state.seen):
+        if not self.explores and self.measurement.is_done(state.seen):
             state = Exit(None, state.seen)
         number = self._numbers.setdefault(state, len(self.states))
         if number == len(self.states):
@@ -194,7 +194,8 @@ class StateGraph:
     def _cued(self, number: int, cue: Cue) -> int:
         position, seen = self.inside(number)
         for stage in self.machine.stages:
-            ((seen, _),) = self.measurement.after(seen, stage, cue)
+            # Evidence that can never hold leaves no state.
+            seen = next((cued for cued, _ in self.measurement.after(seen, stage, cue)), seen)
         return self.number(Inside(position, seen))
 
     def leave(self, memory: Memory, seen: MeasurementState) -> list[int]:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 
 from probtree.errors import Problems, ProbtreeError, located
-from probtree.model.expressions import NONE
-from probtree.model.scenario import Scenario, VaryingFork
+from probtree.model.expressions import NONE, Aggregate, Arithmetic, RoundAggregate, nodes
+from probtree.model.scenario import Fork, Scenario, VaryingFork
 from probtree.solve.engine.limits import MAX_LOOP_STATES
 from probtree.solve.engine.machine import DeadEnd, Machine, StageState
 from probtree.solve.engine.measurement import Measurement
@@ -60,12 +60,23 @@ def _can_go_wrong(machine: Machine) -> bool:
     has_keys = any(rule.text or isinstance(rule.fork, VaryingFork) for rule in machine.rules)
     return (
         has_keys
-        or stage.until is not None
+        or (stage.until is not None and any(map(_may_fail, nodes(stage.until))))
         or stage.times is not None
         or stage.most_steps is None
-        or machine.keeps_draws
+        or (machine.keeps_draws and any(_may_run_out(fork, stage.most_steps) for fork in machine.forks))
         or bool(machine.twins)
     )
+
+
+def _may_fail(node: object) -> bool:
+    """Whether it may have no value, as a quotient has none at 0, or the highest of no steps."""
+    safe = ("+", "*", "abs", "count", "sum", "distinct")
+    return isinstance(node, Arithmetic | Aggregate | RoundAggregate) and node.op not in safe
+
+
+def _may_run_out(fork: Fork | None, draws: int) -> bool:
+    total = sum(fork.counts) if fork and fork.counts else draws
+    return type(total) is not int or total < draws
 
 
 def _walk(machines: list[Machine], process: StagedProcess, reach: Reach) -> WeightedWalk:

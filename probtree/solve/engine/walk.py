@@ -48,7 +48,7 @@ class WeightedWalk:
         ended: list[Weights[MeasurementState]] = []
         going, steps_taken = Weights({(start, seen): 1}), start.steps_taken
         for machine in dict.fromkeys(self.machines[start.stage :]):
-            graph = StateGraph(machine, self.measurement, self.reach, not self.explores)
+            graph = StateGraph(machine, self.measurement, self.reach, self.explores)
             entered: dict[int | None, Weights[int]] = {}  # by their most steps
             for (entry, seen), weight in going.numerators.items():
                 group = entered.setdefault(entry.most_steps, Weights({}, going.denominator))

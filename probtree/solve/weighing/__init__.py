@@ -35,6 +35,7 @@ from probtree.solve.weighing.cases import (
     Case,
     Factors,
     bound_as_pattern,
+    bound_on_each,
     split_into_cases,
     surely_gives_number,
 )
@@ -74,7 +75,7 @@ class Weigher:
         if isinstance(node, RoundAggregate | RoundPattern):
             return node
         pattern = bound_as_pattern(stages := self._scenario.stages, node)
-        return pattern if pattern and surely_gives_number(stages, pattern.stage) else None
+        return pattern if pattern and surely_gives_number(stages, pattern.stage) else bound_on_each(node)
 
     def _walk(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
         found = self.has_choice(target, evidence) and self.tallies.find((target, evidence), bool(factors))
