@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cache
 
 from probtree.api.figure import Figure
 from probtree.errors import ProbtreeError
@@ -27,7 +26,6 @@ from probtree.notation import Node, label, message, plain, plural
 from probtree.notation.names import stage_name
 from probtree.notation.nodes import listed
 from probtree.numbers import exact_text
-from probtree.query.printer import Printer
 from probtree.read import from_python, read_document
 from probtree.solve import Solver
 from probtree.solve.decisions import DecisionSolver
@@ -37,16 +35,15 @@ from probtree.text import shortened
 class Marking:
     """Get one from `Tree.check_tree`. `branches` come a level at a time; `notes` say how the tree was read."""
 
-    def __init__(self, solver: Solver, walk: Walk, sources: list[str]) -> None:
-        self._solver, self._forks, self.sources = solver, walk.forks, sources
-        self._printer, self.conventions = Printer(solver.names), solver.scenario.conventions
-        self.names: dict[str, Node] = {}  # to show for each `query`, which is the same in every language
-        self._query = cache(self._query_of)
+    def __init__(self, solver: Solver, walk: Walk) -> None:
+        self._solver, self._forks, self.conventions = solver, walk.forks, solver.scenario.conventions
         shown = (branch for fork in walk.forks if fork.is_listed for branch in fork.branches)
         # An outcome that the exercise lacks may be given 0, but that earns no point.
-        self.branches = [self._check(branch) for branch in shown if branch.outcomes or branch.is_faulty]
+        named = [(b.query, self._check(b)) for b in shown if b.outcomes or b.is_faulty]
         if isinstance(walk, DecisionWalk):
-            self.branches += map(self._payoff_check, walk.payoffs())
+            named += map(self._payoff_check, walk.payoffs())
+        self.marks = [MarkedAnswer(check, str(n), name=name) for n, (name, check) in enumerate(named, 1)]
+        self.branches = [mark.check for mark in self.marks]
         self.notes = [plain(note, self.conventions) for note in _notes(solver, walk)]
 
     @property
@@ -59,8 +56,7 @@ class Marking:
 
     def to_csv(self, strict: bool = False, separator: str | None = None) -> str:
         """A row for each branch, which is worth one point."""
-        marks = [MarkedAnswer(check, str(number)) for number, check in enumerate(self.branches, 1)]
-        return marks_csv(marks, strict, separator)
+        return marks_csv(self.marks, strict, separator)
 
     def draw(self, strict: bool = False, **options: object) -> Figure:
         """The student's tree with its wrong branches marked and corrected. The keywords are those of `Tree.draw`."""
@@ -73,34 +69,30 @@ class Marking:
         chosen.refuse("reverse order given focus highlight blank view", "a marked tree")
         scenario, branches = corrected(self._solver.scenario, self._forks)
         corrections = {
-            path: Correction(label(shortened(_answer(branch))) or VERDICTS["missing"], bool(branch.causes))
+            path: Correction(label(shortened(branch.text)) or VERDICTS["missing"], bool(branch.causes))
             for path, branch in branches.items()
             if not is_acceptable(branch.verdict, strict)
         }
         solver = Solver(scenario, check=False)
         return Figure(solver, chosen, lambda options: tree.draw(solver, options, corrections=corrections))
 
-    def _query_of(self, branch: MarkedBranch) -> str:
-        name = branch.query(self._printer)
-        self.names[query := plain(name)] = name
-        return query
-
     def _check(self, branch: MarkedBranch) -> Check:
         has_number = branch.outcomes and not branch.fork.is_decision
         exact = branch.right.value if has_number and type(branch.right.value) is Fraction else None
-        query, answer, follows = self._query(branch), _answer(branch), tuple(map(self._query, branch.causes))
-        feedback = feedback_text(branch.feedback, answer, self.conventions)
-        return Check(query, answer, branch.verdict, branch.mistake, exact, feedback, exact, follows)
+        query, *follows = (plain(each.query) for each in (branch, *branch.causes))
+        feedback = feedback_text(branch.feedback, branch.text, self.conventions)
+        return Check(query, branch.text, branch.verdict, branch.mistake, exact, feedback, exact, (*follows,))
 
-    def _payoff_check(self, payoff: PathPayoff) -> Check:
-        name = message("Payoff after {case}", case=self._printer.in_sentence(payoff.path))
-        self.names[query := plain(name)] = name
+    def _payoff_check(self, payoff: PathPayoff) -> tuple[Node, Check]:
+        name = message("Payoff after {case}", case=self._forks[0].reference.printer.in_sentence(payoff.path))
         verdict: Verdict = "correct"
         feedback, answer = CORRECT.feedback, "" if payoff.written is None else exact_text(payoff.written)
         if payoff.written != payoff.right:
             verdict = "wrong" if answer else "missing"
             feedback = message("Add up every gain and cost on this path, each once.")
-        return Check(query, answer, verdict, None, payoff.right, plain(feedback, self.conventions))
+        return name, Check(
+            plain(name), answer, verdict, None, payoff.right, plain(feedback, self.conventions)
+        )
 
     def _repr_svg_(self) -> str | None:
         return None if self._solver.scenario.decision_sites() else self.draw()._repr_svg_()
@@ -122,15 +114,11 @@ def check_tree(solver: Solver, student: Solver | FilePath | Mapping[str, object]
         own = read_student(read_document(read_text(student), source), source, solver.scenario)
     else:
         raise ProbtreeError(f"check_tree takes a path, a dict or a tree, not {type(student).__name__}")
-    return Marking(solver, marked(solver, own), [solver.scenario.source, own.scenario.source])
+    return Marking(solver, marked(solver, own))
 
 
 def _with_every_option(solver: Solver) -> Solver:
     return solver.rollback.solver if isinstance(solver, DecisionSolver) else solver
-
-
-def _answer(branch: MarkedBranch) -> str:
-    return branch.written.text if branch.written else ""
 
 
 def _notes(solver: Solver, walk: Walk) -> Iterator[Node]:

@@ -203,9 +203,9 @@ def _of_tree(marking: Marking, strict: bool) -> _Report:
 
 def _tree_lines(marking: Marking) -> Iterator[Node]:
     branches = marking.branches
-    for branch in branches:
+    for branch, *_, name in marking.marks:
         if branch.verdict != "correct" or len(branches) <= _MOST_LISTED:
-            yield verdict_line(branch, marking.names[branch.query])
+            yield verdict_line(branch, name)
         if branch.verdict != "correct" and (branch.answer or branch.mistake != "follows"):
             yield f"   {printable(branch.feedback)}"
     yield from ("", *marking.notes)

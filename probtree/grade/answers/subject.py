@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from fractions import Fraction
 from functools import cache, cached_property
 from math import isclose
 
@@ -14,7 +15,7 @@ from probtree.grade.answers.nearness import roughly
 from probtree.grade.answers.words import EQUATING, EVENT_WORDS, FILLER, OPPOSITES, TOPIC, any_of, says_more
 from probtree.letters import has_letters
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import Expression, Probability, Summary
+from probtree.model.expressions import Expression, Probability, Quantity, Summary
 from probtree.notation import plain
 from probtree.query.printer import Printer
 from probtree.solve.answers import Answerer
@@ -74,10 +75,11 @@ class Subject:
 
     def _has_the_value(self, query: str) -> bool | None:
         with suppress(ProbtreeError):
-            value = self._answerer.answer(query).value
-            if has_letters(value) or has_letters(self._value):
+            parsed = self._answerer.parse(query)
+            value = self._answerer.result(parsed).value if isinstance(parsed.expression, Quantity) else None
+            if has_letters(value) or (value is not None and has_letters(self._value)):
                 return bool(value == self._value)
-            if not isinstance(value, dict | tuple | list | bool):
+            if isinstance(value, Fraction | float):
                 return isclose(roughly(value), roughly(self._value))
         return None
 

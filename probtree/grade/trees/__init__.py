@@ -10,7 +10,7 @@ from math import prod
 from probtree.errors import ProbtreeError, listing
 from probtree.explain.population import observed_cases
 from probtree.grade.trees.decisions import DecisionWalk
-from probtree.grade.trees.judging import MOST_SEARCHED, Judging
+from probtree.grade.trees.judging import MOST_SEARCHED, judge_forks
 from probtree.grade.trees.names import Matcher
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.reference import Reference
@@ -30,7 +30,7 @@ def marked(solver: Solver, student: Solver) -> Walk:
     if solver.scenario.decision_sites():
         decisions = DecisionWalk(solver, student)
         _require_shared_names(decisions, solver, student)
-        Judging(solver, decisions.forks)
+        judge_forks(decisions.forks)
         decisions.judge_options()
         return decisions
     reference, matcher = Reference(solver), Matcher(solver.names, student.scenario)
@@ -55,12 +55,11 @@ def _judge(solver: Solver, walk: Walk, searches: int = MOST_SEARCHED) -> None:
     is_counts = all(is_whole(b.value) for b in written) and any(b.value > 1 for b in written)
     if is_counts and (cases := observed_cases(solver)):
         for branch in written:
-            if before := cases * prod(each.right.value for each in list(branch.lineage())[1:]):
-                is_rest = bool(branch.written and branch.written.is_rest)  # so far the rest of 1
-                count = branch.value - 1 + before if is_rest else branch.value
-                branch.written = written_as(f"{count}/{before}")._replace(is_rest=is_rest)
+            if before := cases * prod(each.right.value for each in branch.fork.earlier):
+                count = branch.value - 1 + before if branch.is_rest else branch.value  # so far the rest of 1
+                branch.written = written_as(f"{count}/{before}")._replace(is_rest=branch.is_rest)
                 branch.answer = branch.written.answer
-    Judging(solver, walk.forks, searches)
+    judge_forks(walk.forks, searches)
 
 
 def _orders(reference: Reference) -> Iterator[tuple[Step, ...]]:
@@ -77,9 +76,7 @@ def _faults(solver: Solver, walk: Walk) -> int:
 def _require_shared_names(walk: Walk, solver: Solver, student: Solver) -> None:
     written = [branch for branch in (walk.forks[0].branches if walk.forks else ()) if branch.written]
     if not walk.forks or (written and not any(branch.outcomes for branch in written)):
-        stages = (
-            f"{stage.name} has {listing(stage.outcomes, most=6)}" for stage in solver.scenario.stages[:6]
-        )
+        stages = (f"{s.name} has {listing(s.outcomes, most=6)}" for s in solver.scenario.stages[:6])
         raise ProbtreeError(
             f"the first fork of {student.scenario.source} has none of the outcomes of {solver.scenario.source}",
             student.scenario.stages[0].place,

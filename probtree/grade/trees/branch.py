@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from probtree.explain.event_parts import both, outcome_event
+from probtree.grade.answers.nearness import nearness
+from probtree.grade.feedback import filled
+from probtree.grade.trees.reference import Reference
 from probtree.grade.trees.student import Written
 from probtree.grade.verdicts import CORRECT, Verdict, is_acceptable
 from probtree.model.expressions import Event, Step
 from probtree.notation import Node, message
 from probtree.notation.names import stage_name
-from probtree.notation.nodes import compared
+from probtree.notation.nodes import Message, compared, listed
 from probtree.numbers import Number
-from probtree.query import Names
-from probtree.query.printer import Printer
 
 
 class MarkedBranch:
@@ -26,6 +28,7 @@ class MarkedBranch:
     ) -> None:
         self.fork, self.name, self.outcomes, self.written, self.right = fork, name, outcomes, written, right
         self.answer = written.answer if written else None
+        self.is_rest = bool(written and written.is_rest)
         self.next: Pairing | None = None
         self.goes_on = False  # past what is marked
         self.verdict: Verdict = "correct"
@@ -42,6 +45,21 @@ class MarkedBranch:
         """As written; 0 where there is no number."""
         return self.answer.value if self.answer else Fraction(0)
 
+    @property
+    def is_first_error(self) -> bool:
+        return self.is_faulty and not self.causes
+
+    @property
+    def text(self) -> str:
+        return self.written.text if self.written else ""
+
+    def is_near(self, value: Fraction) -> bool:
+        """Whether its number would be correct or close for this value."""
+        return self.answer is not None and nearness(self.answer, value) is not None
+
+    def is_right_for(self, other: MarkedBranch) -> bool:
+        return self.answer is not None and nearness(self.answer, other.right.value) == "correct"
+
     def lineage(self) -> Iterator[MarkedBranch]:
         """From here back to the first branch."""
         branch: MarkedBranch | None = self
@@ -52,25 +70,36 @@ class MarkedBranch:
     def rule(self, verdict: Verdict, mistake: str | None, feedback: Node) -> None:
         self.verdict, self.mistake, self.feedback = verdict, mistake, feedback
 
-    def event(self, names: Names) -> Event:
-        return outcome_event(names, self.fork.step, self.outcomes)
+    def follow(self, sources: list[MarkedBranch], sentence: Message) -> None:
+        """Put its fault down to those of the sources."""
+        self.causes = list(dict.fromkeys(first for each in sources for first in each.causes or [each]))
+        self.rule(self.verdict, "follows", naming(sentence, sources))
 
-    def condition(self, names: Names) -> Event:
-        return both(*(branch.event(names) for branch in list(self.lineage())[:0:-1]))
+    @property
+    def event(self) -> Event:
+        return outcome_event(self.fork.reference.solver.names, self.fork.step, self.outcomes)
 
-    def query(self, printer: Printer) -> Node:
-        condition = self.condition(printer.names)
-        if self.fork.is_decision:
-            option = compared(self.fork.name(printer), "=", self.name)
-            if not self.fork.parent:
-                return option
-            return message("{decision} after {case}", decision=option, case=printer.in_sentence(condition))
-        condition = self.fork.reaching(condition)
-        if self.outcomes:
-            event = self.event(printer.names)
-            printer.aliases[event] = printer.expression(event)  # every later branch's condition repeats it
-            return printer.probability(event, condition)
-        return printer.conditional("P", compared(self.fork.name(printer), "=", self.name), condition)
+    @cached_property
+    def query(self) -> Node:
+        fork, printer = self.fork, self.fork.reference.printer
+        as_written = compared(fork.name, "=", self.name)
+        if fork.is_decision and fork.parent:
+            return message(
+                "{decision} after {case}", decision=as_written, case=printer.in_sentence(fork.path)
+            )
+        if fork.is_decision:
+            return as_written
+        condition = fork.reference.reaching(fork.path)
+        if not self.outcomes:
+            return printer.conditional("P", as_written, condition)
+        printer.aliases[self.event] = printer.expression(self.event)  # every later condition repeats it
+        return printer.probability(self.event, condition)
+
+
+def naming(sentence: Message, sources: list[MarkedBranch]) -> Node:
+    """With the first two as its `{source}`. Further ones are only counted."""
+    names = [each.query if rank < 2 else "" for rank, each in enumerate(sources)]
+    return filled(sentence, source=listed(names, most=2))
 
 
 class Origin(NamedTuple):
@@ -83,22 +112,33 @@ class Origin(NamedTuple):
 class Pairing:
     """A student's fork, read as a `step` of the exercise. `urn` is the exercise's, before any draw."""
 
-    def __init__(self, parent: MarkedBranch | None, step: Step, level: str, origin: Origin) -> None:
+    def __init__(
+        self, reference: Reference, parent: MarkedBranch | None, step: Step, level: str, origin: Origin
+    ) -> None:
+        self.reference = reference
         self.parent, self.step, self.level, self.origin = parent, step, level, origin
         self.depth: int = parent.fork.depth + 1 if parent else 1
         self.branches: list[MarkedBranch] = []
         self.urn: dict[str, int] = {}
         self.own_step: Step | None = None  # in the student's scenario, unless it was left out
-        self.is_decision = False  # in the exercise
-        self.reaching: Callable[[Event], Event] = lambda case: case  # see `DecisionSolver.reaching`
+        self.is_decision = step.stage in reference.decisions  # in the exercise
         self.is_taken = True  # whether the exercise's tree has this step here
         self.is_listed = True  # in a large tree, a fork like an earlier one is not
         if parent:
             parent.next = self
 
-    def name(self, printer: Printer) -> Node:
+    @property
+    def earlier(self) -> list[MarkedBranch]:
+        """The branches that lead here, the latest first."""
+        return list(self.parent.lineage()) if self.parent else []
+
+    @cached_property
+    def path(self) -> Event:
+        return both(*(branch.event for branch in reversed(self.earlier)))
+
+    @cached_property
+    def name(self) -> Node:
         """The exercise's own step, or else what the student calls the level."""
-        is_known = self.step.stage < len(printer.names.stages) and self.level == printer.scenario.step_name(
-            self.step
-        )
-        return printer.step(self.step) if is_known else stage_name(self.level)
+        exercise, step = self.reference.scenario, self.step
+        is_known = step.stage < len(exercise.stages) and self.level == exercise.step_name(step)
+        return self.reference.printer.step(step) if is_known else stage_name(self.level)

@@ -8,7 +8,6 @@ from fractions import Fraction
 from math import lcm, prod
 from typing import NamedTuple
 
-from probtree.grade.answers.nearness import nearness
 from probtree.grade.feedback import quoting
 from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.letters import has_letters
@@ -22,35 +21,27 @@ _COARSEST = Fraction(1, 50)  # the part of a number that its rounding may explai
 
 
 class Derivation(NamedTuple):
-    """`sentence` leaves `{answer}` open, and `{source}` for the branches that the number comes from."""
+    """`sentence` leaves `{source}` open for the branches that the number comes from."""
 
     sources: list[MarkedBranch]
     sentence: Message
 
 
-def fits(branch: MarkedBranch, value: Fraction) -> bool:
-    return branch.answer is not None and nearness(branch.answer, value) is not None
-
-
 def inherited(branch: MarkedBranch) -> Derivation | None:
     """A conditional from the student's own total, or a draw from their own urn."""
-    earlier = list(branch.lineage())[1:] if branch.fork.depth <= _DEEPEST else []
+    earlier = branch.fork.earlier if branch.fork.depth <= _DEEPEST else []
     off = [each for each in earlier if each.value != each.right.value]
-    own = _product([each.value for each in off])
-    if (
-        off
-        and all(each.value for each in earlier)
-        and fits(branch, _product([branch.right.value, *(e.right.value for e in off)]) / own)
-    ):
-        return Derivation(off, quoting("{answer} is the right joint divided by your own {source}."))
+    if off and all(each.value for each in earlier):
+        joint = _product([branch.right.value, *(each.right.value for each in off)])
+        if branch.is_near(joint / _product([each.value for each in off])):
+            return Derivation(off, quoting("{answer} is the right joint divided by your own {source}."))
     draws = draws_before(branch)
     if draws and (wrong := [each for each in draws[-1].fork.branches if each.is_faulty]):
-        for urn in _own_urns(draws[-1].fork, branch):
-            left, total = drawn_from(urn, branch)
-            if total and fits(branch, divide(left, total)):
-                return Derivation(
-                    wrong[:1], quoting("{answer} is the right draw from the urn behind your {source}.")
-                )
+        shares = (drawn_from(urn, branch) for urn in _own_urns(draws[-1].fork, branch))
+        if any(total and branch.is_near(divide(left, total)) for left, total in shares):
+            return Derivation(
+                wrong[:1], quoting("{answer} is the right draw from the urn behind your {source}.")
+            )
     return None
 
 
@@ -63,7 +54,7 @@ def _product(values: list[Fraction]) -> Fraction:
 def draws_before(branch: MarkedBranch) -> list[MarkedBranch]:
     """The earlier draws from the branch's urn, the latest first."""
     fork = branch.fork
-    earlier = list(branch.lineage())[1:] if fork.urn else []
+    earlier = fork.earlier if fork.urn else []
     return [each for each in earlier if each.fork.step.stage == fork.step.stage and each.fork.urn == fork.urn]
 
 
@@ -81,13 +72,13 @@ def _own_urns(first: Pairing, later: MarkedBranch) -> Iterator[dict[str, int]]:
     totals = sum(first.urn.values()), lcm(*map(_denominator, branches.values()))
     for total in (*totals, _denominator(later) + len(draws_before(later))):
         counts = {outcome: round(branch.value * total) for outcome, branch in branches.items()}
-        if all(fits(branch, Fraction(counts[outcome], total)) for outcome, branch in branches.items()):
+        if all(branch.is_near(Fraction(counts[outcome], total)) for outcome, branch in branches.items()):
             yield counts | {"": total - sum(counts.values())}
 
 
 def _denominator(branch: MarkedBranch) -> int:
     """Before reducing."""
-    top, _, bottom = (branch.written.text if branch.written else "").partition("/")
+    top, _, bottom = branch.text.partition("/")
     return parse_number(f"{top}/{bottom}").denominator if top.isdecimal() and bottom.isdecimal() else 1
 
 
@@ -102,45 +93,34 @@ class Repeats:
             self._first.setdefault(key, branch)
 
     def cause(self, branch: MarkedBranch) -> Derivation | None:
-        found = (
-            Derivation([self._first[key]], text) for key, text in self._keys(branch) if key in self._first
-        )
+        found = (Derivation([self._first[k]], text) for k, text in self._keys(branch) if k in self._first)
         return next(found, None)
 
     @staticmethod
     def _keys(branch: MarkedBranch) -> Iterator[tuple[Hashable, Message]]:
-        fork = branch.fork
-        yield (
-            (fork.step.stage, branch.outcomes, branch.value, branch.right.value),
-            quoting("{answer} repeats your {source}."),
-        )
-        if fork.origin.is_urn:
-            yield fork.origin.source, quoting("{answer} comes from the same urn as your {source}.")
-        elif fork.origin.source:
-            yield (
-                (fork.origin.source, branch.name),
-                quoting("{answer} comes from the same line as your {source}."),
-            )
+        numbers = branch.fork.step.stage, branch.outcomes, branch.value, branch.right.value
+        yield numbers, quoting("{answer} repeats your {source}.")
+        source, is_urn = branch.fork.origin
+        if is_urn:
+            yield source, quoting("{answer} comes from the same urn as your {source}.")
+        elif source:
+            yield (source, branch.name), quoting("{answer} comes from the same line as your {source}.")
 
 
 def sums_to_one(branches: Iterable[MarkedBranch]) -> bool:
     """As nearly as their rounding allows."""
     written = [branch for branch in branches if branch.written]
     gap = sum((branch.value for branch in written), Fraction(-1))
-    return (
-        all(branch.answer for branch in written)
-        and not has_letters(gap)
-        and (not gap or abs(gap) < sum(map(_slack, written)))
-    )
+    if has_letters(gap) or not all(branch.answer for branch in written):
+        return False
+    return not gap or abs(gap) < sum(map(_slack, written))
 
 
 def _slack(branch: MarkedBranch) -> Fraction:
     power = branch.answer.power if branch.answer else None
-    return (
-        Fraction(0)
-        if power is None or power > -2
-        else min(Fraction(10) ** power / 2, _COARSEST * abs(branch.value))
-    )
+    if power is None or power > -2:
+        return Fraction(0)
+    return min(Fraction(10) ** power / 2, _COARSEST * abs(branch.value))
 
 
 def has_other_prior(forks: list[Pairing], first: Step) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -18,9 +17,7 @@ from probtree.grade.trees.student import Written
 from probtree.model.expressions import NONE, Clause, Event, Step, Taken
 from probtree.notation import Node, message
 from probtree.query.lenient import Reading
-from probtree.query.printer import Printer
 from probtree.solve import Solver, Split
-from probtree.solve.decisions import DecisionSolver
 
 _MOST_LEAVES = 2000
 
@@ -40,13 +37,9 @@ class DecisionWalk(Walk):
                 f"a decision tree of over {_MOST_LEAVES:,} leaves cannot be marked branch by branch",
                 hint="check the student's policy and values as answers, with -a",
             )
-        self._solver, self._printer = solver, Printer(solver.names)
+        self._solver = solver
         self._faults: dict[Pairing, Node] = {}
         super().__init__(Reference(solver), student, Matcher(solver.names, student.scenario))
-        reaching = cache(DecisionSolver(solver.scenario, check=False).reaching)
-        for fork in self.forks:
-            fork.is_decision = fork.step.stage in solver.scenario.decision_stages()
-            fork.reaching = reaching
 
     def judge_options(self) -> None:
         """After the numbers have been judged."""
@@ -76,7 +69,7 @@ class DecisionWalk(Walk):
             yield each._replace(right=-each.right) if may_negate and agreement < 0 else each
 
     def _path(self, branch: MarkedBranch) -> Event:
-        return both(branch.condition(self._solver.names), branch.event(self._solver.names))
+        return both(branch.fork.path, branch.event)
 
     def _amounts(self, branch: MarkedBranch) -> list[Fraction]:
         given = Clause(self._path(branch), "")
@@ -98,10 +91,7 @@ class DecisionWalk(Walk):
         fork = super()._pair(parent, split, spot)
         if not fork:
             return None
-        is_decision, name = (
-            fork.step.stage in self._solver.scenario.decision_stages(),
-            fork.name(self._printer),
-        )
+        is_decision, name = fork.is_decision, fork.name
         for branch in fork.branches if is_decision or split.fork.is_decision else ():
             if branch.written:  # an option has no number to be wrong
                 branch.answer = Reading(branch.right.value or Fraction(1))
@@ -118,19 +108,16 @@ class DecisionWalk(Walk):
 
     def _knowledge_fault(self, fork: Pairing, spot: ReferencePath) -> Node | None:
         scenario, own = self._solver.scenario, self._student.scenario
-        earlier = [branch.fork for branch in fork.parent.lineage()] if fork.parent else []
+        earlier = [branch.fork for branch in fork.earlier]
         seen = [f.step for f in earlier if f.own_step and not own.stages[f.own_step.stage].hidden]
-
-        def is_known(step: Step) -> bool:
-            return not scenario.stages[step.stage].hidden and scenario.time_of(step) < scenario.time_of(
-                fork.step
-            )
-
-        decision, due = fork.name(self._printer), [*(each.step for each in earlier), *self._ahead(spot)]
-        if early := [step for step in seen if not is_known(step)]:
+        due, now = [*(each.step for each in earlier), *self._ahead(spot)], scenario.time_of(fork.step)
+        known = [
+            step for step in due if not scenario.stages[step.stage].hidden and scenario.time_of(step) < now
+        ]
+        if early := [step for step in seen if step not in known]:
             text = message("{step} is not known at {decision}, so its fork comes after that decision.")
-        elif early := [step for step in due if is_known(step) and step not in seen]:
+        elif early := [step for step in known if step not in seen]:
             text = message("{step} is known at {decision}, so its fork comes before that decision.")
         else:
             return None
-        return filled(text, step=self._printer.step(early[0]), decision=decision)
+        return filled(text, step=self._reference.printer.step(early[0]), decision=fork.name)

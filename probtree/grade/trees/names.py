@@ -103,11 +103,7 @@ class Matcher:
 
     def _meanings(self, stage: int, branches: list[list[str]]) -> tuple[NameMatch, ...]:
         """No outcome goes to two branches: plain names claim theirs first, and `other` gets what is left."""
-        found = [next(filter(None, (self._plain(stage, text) for text in texts)), ()) for texts in branches]
-        wanted = [
-            NameMatch(own) if own else self._guess(stage, texts)
-            for own, texts in zip(found, branches, strict=True)
-        ]
+        wanted = [self._meaning(stage, texts) for texts in branches]
         claimed: set[str] = set()
         for index in sorted(range(len(wanted)), key=lambda n: (len(wanted[n].outcomes), wanted[n].is_guess)):
             own = tuple(outcome for outcome in wanted[index].outcomes if outcome not in claimed)
@@ -117,6 +113,10 @@ class Matcher:
             claimed.update(own)
             wanted[index] = wanted[index]._replace(outcomes=own)
         return tuple(wanted)
+
+    def _meaning(self, stage: int, texts: list[str]) -> NameMatch:
+        outcomes = next(filter(None, (self._plain(stage, text) for text in texts)), None)
+        return NameMatch(outcomes) if outcomes else self._guess(stage, texts)
 
     def _spellings_of(self, index: int) -> tuple[Lexicon[str], Lexicon[str]]:
         """The stage's outcomes by their names, and by their labels."""
@@ -157,9 +157,9 @@ class Matcher:
             if word in _TRUTHS:
                 continue
             found = self._resembling(stage, word)
-            if found := found or (
-                self._others(stage, self._resembling(stage, word[1:])) if word[0] == "¬" else ()
-            ):
+            if not found and word[0] == "¬":
+                found = self._others(stage, self._resembling(stage, word[1:]))
+            if found:
                 return NameMatch(found, True)
         return NameMatch()
 
@@ -203,11 +203,8 @@ def _without_shared_ends(names: tuple[str, ...]) -> list[str]:
     start = _shared_start([name[:-1] for name in names])
     end = _shared_start([name[: len(start) : -1] for name in names])[::-1]
     shared = f"{start} {end}"
-    if (
-        len(names) < 2
-        or _NEGATING.search(shared)
-        or any(sign in shared for sign in (*NOT_SIGNS, *NOT_SUFFIXES))
-    ):
+    is_negated = _NEGATING.search(shared) or any(sign in shared for sign in (*NOT_SIGNS, *NOT_SUFFIXES))
+    if len(names) < 2 or is_negated:
         return list(names)
     return [name.removeprefix(start).removesuffix(end).strip() or name for name in names]
 

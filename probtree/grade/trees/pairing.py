@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork
 from probtree.numbers import Number
 from probtree.solve import Solver, Split
+from probtree.solve.paths import summed
 from probtree.solve.traversal import traverse
 
 MOST_FORKS = 10_000  # different ones, of a tree given by stages
@@ -118,7 +118,7 @@ class Walk:
         elif parent and may_stop and not has_loop and self._reference.goes_on_for_ever(step):
             parent.goes_on = self.is_loop_cut = True
             return None
-        fork = Pairing(parent, step, self._reference.scenario.step_name(step), Origin())
+        fork = Pairing(self._reference, parent, step, self._reference.scenario.step_name(step), Origin())
         fork.branches = _missing(fork, spot.fork(step))
         return fork
 
@@ -133,18 +133,15 @@ class Walk:
         rights = spot.fork(step) if step else {}
         if not (rights or spot.is_possible):
             return None
-        level = (
-            self._reference.scenario.step_name(step) if step else self._student.scenario.step_name(split.step)
-        )
-        fork = Pairing(parent, step or spot.due() or Step(0), level, _origin(split))
+        exercise = self._reference.scenario
+        level = exercise.step_name(step) if step else self._student.scenario.step_name(split.step)
+        fork = Pairing(self._reference, parent, step or spot.due() or Step(0), level, _origin(split))
         fork.own_step = split.step
         fork.is_taken = any(outcome != NONE for outcome in rights)
         if spot.split and spot.split.step == step:
             fork.urn = self._urn(spot.split)
-        for name, meaning, each in zip(
-            own.outcomes, meanings or [NameMatch()] * len(written), written, strict=True
-        ):
-            fork.branches.append(self._branch(fork, name, meaning, each, rights))
+        named = zip(own.outcomes, meanings or [NameMatch()] * len(written), written, strict=True)
+        fork.branches = [self._branch(fork, name, meaning, each, rights) for name, meaning, each in named]
         if fork.is_taken:
             fork.branches += _missing(fork, rights)
         return fork
@@ -162,13 +159,10 @@ class Walk:
 
     def _urn(self, split: Split) -> dict[str, int]:
         """What the exercise's urn held before any draw. Its fork on a path lacks the outcomes that have run out."""
+        fork = split.fork
         for rule in self._reference.scenario.stages[split.step.stage].rules:
             urn = rule.fork
-            if (
-                isinstance(urn, Fork)
-                and urn.counts
-                and (urn.counts, urn.place) == (split.fork.counts, split.fork.place)
-            ):
+            if isinstance(urn, Fork) and urn.counts and (urn.counts, urn.place) == (fork.counts, fork.place):
                 return dict(zip(urn.outcomes, urn.counts, strict=True))
         return {}
 
@@ -178,7 +172,9 @@ class Walk:
         outcomes = tuple([outcome for outcome in meaning.outcomes if outcome in rights]) or meaning.outcomes
         if outcomes and (meaning.is_guess or len(outcomes) > 1):
             self.guesses.setdefault(name, outcomes)
-        return MarkedBranch(fork, name, outcomes, written, _total([rights.get(o, ZERO) for o in outcomes]))
+        return MarkedBranch(
+            fork, name, outcomes, written, summed([rights.get(o, ZERO) for o in outcomes] or [ZERO])
+        )
 
     def _choose(
         self, spot: ReferencePath, readings: list[StageMatch]
@@ -219,14 +215,4 @@ def _origin(split: Split) -> Origin:
 def _missing(fork: Pairing, rights: dict[str, Number]) -> list[MarkedBranch]:
     """The possible branches that the fork does not cover."""
     covered = {outcome for branch in fork.branches for outcome in branch.outcomes}
-    return [
-        MarkedBranch(fork, name, (name,), None, p)
-        for name, p in rights.items()
-        if p.value and name not in covered
-    ]
-
-
-def _total(numbers: list[Number]) -> Number:
-    if len(numbers) == 1:
-        return numbers[0]
-    return Number(sum((n.value for n in numbers), Fraction(0)), numbers[0].style if numbers else "whole")
+    return [MarkedBranch(fork, o, (o,), None, p) for o, p in rights.items() if p.value and o not in covered]

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE
-from probtree.model.expressions import NONE, Step
+from probtree.model.expressions import NONE, Event, Step
 from probtree.model.scenario import Time
 from probtree.numbers import Number
+from probtree.query.printer import Printer
 from probtree.solve import Solver, Split
+from probtree.solve.decisions import DecisionSolver
 from probtree.solve.reorder import Groups, JointTable
 from probtree.solve.tree import ROOT_STEP, WHOLE_LOOP_LEAVES
 
@@ -23,12 +25,20 @@ _NOT_TAKEN = {NONE: ONE}
 class Reference:
     def __init__(self, solver: Solver) -> None:
         self.solver, self.scenario = solver, solver.scenario
+        self.printer, self.decisions = Printer(solver.names), self.scenario.decision_stages()
         self._ranks = {step: rank for rank, step in enumerate(solver.shown_scenario.levels)}
         self.start = ReferencePath(self, None, ROOT_STEP, (), solver.process.start, True)
 
     def rank(self, step: Step) -> tuple[int, Time]:
         """Sorts steps as the exercise's tree has them."""
         return self._ranks.get(step, 0), self.scenario.time_of(step)
+
+    @cached_property
+    def reaching(self) -> Callable[[Event], Event]:
+        """A path as the condition of a query, which forces the options that the best policy does not take."""
+        if self.decisions:
+            return cache(DecisionSolver(self.scenario, check=False).reaching)
+        return lambda path: path
 
     @cached_property
     def table(self) -> JointTable:
@@ -77,9 +87,8 @@ class ReferencePath:
 
     def may_take(self, step: Step) -> bool:
         if self.is_in_order:
-            return self.split is not None and self._reference.rank(step) >= self._reference.rank(
-                self.split.step
-            )
+            rank = self._reference.rank
+            return self.split is not None and rank(step) >= rank(self.split.step)
         return any(outcome != NONE for outcome in self._grouped(step))
 
     def due(self) -> Step | None:
@@ -87,10 +96,8 @@ class ReferencePath:
         if self.is_in_order:
             return self.split.step if self.split else None
         taken = {spot.step for spot in self.lineage()}
-        return next(
-            (step for step in self._reference.table.columns if step not in taken and self.may_take(step)),
-            None,
-        )
+        left = (step for step in self._reference.table.columns if step not in taken)
+        return next(filter(self.may_take, left), None)
 
     def fork(self, step: Step) -> dict[str, Number]:
         """The right branches for this step. After an impossible path there may be none."""

@@ -21,18 +21,8 @@ from probtree.read import DocumentNode, read_scenario
 from probtree.solve import Solver
 
 # A student may start from a copy of the exercise, whose questions need not fit their tree, or sign it.
-_UNUSED_KEYS = (
-    "text",
-    "questions",
-    "parts",
-    "worksheet",
-    "figures",
-    "utility",
-    "require",
-    "name",
-    "class",
-    "date",
-)
+_OF_THE_EXERCISE = ("text", "questions", "parts", "worksheet", "figures", "utility", "require")
+_UNUSED_KEYS = (*_OF_THE_EXERCISE, "name", "class", "date")
 _LEFT_OPEN = ("", "unknown")
 
 

@@ -149,9 +149,10 @@ def _weight(cell: str, separator: str) -> Decimal | Fraction:
     try:
         value = parse_number(text).value
     except ProbtreeError as error:
-        raise ProbtreeError(
-            f"the weight '{text}' cannot be read: {error.message}", hint=error.diagnostics[0].hint
-        ) from None
+        if any(map(str.isalpha, text)):
+            raise ProbtreeError(f"the weight '{text}' is not a number") from None
+        problem = f"the weight '{text}' cannot be read: {error.message}"
+        raise ProbtreeError(problem, hint=error.diagnostics[0].hint) from None
     if value < 0:
         raise ProbtreeError(f"the weight {text} is negative")
     return value
