@@ -15,7 +15,7 @@ from probtree.numbers import Number, exact_text
 
 # In floats, 1 - exp(-payoff / R) is 1 for every large payoff, and options that differ would tie.
 _DECIMALS = Context(prec=60)
-_NOISE = Fraction(1, 10**45)
+_NOISE = 10**45  # rounding changes a mean by less than one part in so many
 _LARGEST_EXPONENT = 5000
 _HALVINGS = 120
 
@@ -55,12 +55,15 @@ class Utility:
         self.is_exact = False
         return _irrational(quantity.op, values)
 
-    def are_tied(self, first: Fraction, second: Fraction) -> bool:
-        """Of two means. Rounded ones tie if they differ by far less than the utilities of any two payoffs do."""
-        if first == second or self.is_exact or abs(first - second) > _NOISE * (1 + abs(first)):
+    def are_tied(self, first: Fraction | int, second: Fraction | int, over: int = 1) -> bool:
+        """Of two means, or their numerators `over` one denominator.
+
+        Rounded ones tie if they differ by far less than the utilities of any two payoffs do.
+        """
+        if self.is_exact or not 0 < abs(first - second) * _NOISE <= over + abs(first):
             return first == second
         gaps = (higher - lower for lower, higher in pairwise(sorted(set(self._values.values()))))
-        return all(abs(first - second) * 10**30 < gap for gap in gaps)
+        return all(abs(first - second) * 10**30 < gap * over for gap in gaps)
 
     def mean(self, chances: Mapping[Fraction, Fraction]) -> Fraction:
         """`chances` are the probabilities of the possible payoffs."""

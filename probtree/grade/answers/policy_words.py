@@ -31,9 +31,9 @@ _BOUNDS: dict[Relation, tuple[str, str]] = {  # before the number, and after it
     ">": (">|(?:more|greater|higher) than|above|over", "(?!)"),
     "<": ("<|(?:less|fewer|lower) than|below|under", "(?!)"),
 }
-_RANGE = pattern(r"(\d{1,12})(?: ?(?:-|–|\.\.) ?| to )(\d{1,12})\b")
-_TOTAL = pattern(r"(?:total|sum)(?: so far)? (?:is |of )?")
-_ARTICLE = pattern(any_of("the an? their its our your his her"))
+_RANGE = r"(\d{1,12})(?: ?(?:-|–|\.\.) ?| to )(\d{1,12})\b"
+_TOTAL = r"(?:total|sum)(?: so far)? (?:is |of )?"
+_ARTICLE = any_of("the an? their its our your his her")
 _KEYWORDS = {
     "end": r"[;\n]|[.!?](?!\w)",
     "reason": any_of(
@@ -69,15 +69,14 @@ _KEYWORDS = {
         ]
     ),
 }
-_PATTERNS = {kind: pattern(text) for kind, text in _KEYWORDS.items()}
-_NO_NOUN = pattern(
+_NO_NOUN = (
     rf"{words.ALTERING}|{words.NEGATING}|{any_of('worst worse poorer others? alternative total sum average')}"
 )
-_NOUN = pattern(r"[^\W\d]+")
-_BEFORE_COPULA = pattern(rf" {words.EQUATING}")
-_AFTER_THOUGHT = pattern(rf"{words.CONCLUDING}|{any_of('but however actually instead')}")
-_WORKING = pattern(rf"^[^\n;]*[=<>] ?{_MONEY}[,. ]*{any_of('so therefore thus hence')}")
-_FORMULA = pattern(r" ([^:;\n]{1,200}):| ([^:;\n,]{0,200}[(<>=≤≥][^:;\n,]{1,200}?)\.?(?=[,;\n]|$)")
+_NOUN = r"[^\W\d]+"
+_BEFORE_COPULA = rf" {words.EQUATING}"
+_AFTER_THOUGHT = rf"{words.CONCLUDING}|{any_of('but however actually instead')}"
+_WORKING = rf"^[^\n;]*[=<>] ?{_MONEY}[,. ]*{any_of('so therefore thus hence')}"
+_FORMULA = r" ([^:;\n]{1,200}):| ([^:;\n,]{0,200}[(<>=≤≥][^:;\n,]{1,200}?)\.?(?=[,;\n]|$)"
 
 
 class Word(NamedTuple):
@@ -125,18 +124,18 @@ class PolicyWords:
 
     def scan(self, text: str) -> Iterator[Word]:
         """The longest word at each point, and the scenario's own before any other."""
-        text = _WORKING.sub("", re.sub(r"[^\S\n]+", " ", text.replace("’", "'")))
+        text = pattern(_WORKING).sub("", re.sub(r"[^\S\n]+", " ", text.replace("’", "'")))
         at, before, kind = 0, "", "end"
         while at < len(text):
             end, word = max(self._candidates(text, at), key=lambda found: found[0], default=(at, Word("")))
             if end == at or word.kind == "total":
                 end, word = self._noun(text, at, before, kind), Word("filler")
             if word.kind == "reason":
-                stop = _PATTERNS["end"].search(text, at)
+                stop = pattern(_KEYWORDS["end"]).search(text, at)
                 end = stop.start() if stop else len(text)
                 if any(
                     self._name.search(text, found.end(), end)
-                    for found in _AFTER_THOUGHT.finditer(text, at, end)
+                    for found in pattern(_AFTER_THOUGHT).finditer(text, at, end)
                 ):
                     raise Unreadable(Cause.NO_POLICY)
             elif word.kind not in ("filler", "copula"):
@@ -150,10 +149,15 @@ class PolicyWords:
 
     def _noun(self, text: str, at: int, before: str, kind: str) -> int:
         """The end of a word after an article, as in "drill the well", unless it could pass judgement on an option."""
-        noun = _NOUN.match(text, at)
-        if not noun or not _ARTICLE.fullmatch(before) or kind == "copula" or _NO_NOUN.match(text, at):
+        noun = pattern(_NOUN).match(text, at)
+        if (
+            not noun
+            or not pattern(_ARTICLE).fullmatch(before)
+            or kind == "copula"
+            or pattern(_NO_NOUN).match(text, at)
+        ):
             raise Unreadable(Cause.NO_POLICY)
-        if kind not in ("if", "unless") and _BEFORE_COPULA.match(text, noun.end()):
+        if kind not in ("if", "unless") and pattern(_BEFORE_COPULA).match(text, noun.end()):
             raise Unreadable(Cause.NO_POLICY)
         return noun.end()
 
@@ -171,16 +175,16 @@ class PolicyWords:
             stage = self._names.get(_tidy(found["stage"] or ""), Word("")).outcomes
             yield found.end(), Word("round", stage, range(low, int(found["high"] or low) + 1))
         yield from self._numbers(text, at)
-        for kind, keyword in _PATTERNS.items():
-            if found := keyword.match(text, at):
+        for kind, keyword in _KEYWORDS.items():
+            if found := pattern(keyword).match(text, at):
                 yield found.end(), Word(kind)
 
     def _numbers(self, text: str, at: int) -> Iterator[tuple[int, Word]]:
         """`at least 5`, `5 or more` and `1-4`, as the outcomes of each chance stage that has such, or as a total."""
         tests: list[tuple[int, list[tuple[Relation, str]]]] = []
-        total = _TOTAL.match(text, at)
+        total = pattern(_TOTAL).match(text, at)
         at = total.end() if total else at
-        if found := _RANGE.match(text, at):
+        if found := pattern(_RANGE).match(text, at):
             tests.append((found.end(), [(">=", found[1]), ("<=", found[2])]))
         for relation, (before, after) in _BOUNDS.items():
             if found := pattern(rf"(?:{before}) ?(?:an? |[$£€])?({_NUMBER})|({_NUMBER})(?:{after})").match(
@@ -210,7 +214,7 @@ class PolicyWords:
 
     def _formula(self, text: str, at: int) -> tuple[int, Word] | None:
         """A case as a key prints it, or as a query would: `if 1 ≤ last Roll ≤ 4:`."""
-        if found := _FORMULA.match(text, at):
+        if found := pattern(_FORMULA).match(text, at):
             with suppress(ProbtreeError):
                 event = self._solver.parse_event(found[1] or found[2]).event
                 if self._solver.event_probability(event):

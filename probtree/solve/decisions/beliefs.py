@@ -14,7 +14,9 @@ from probtree.model.scenario import Scenario
 from probtree.solve.decisions.ledger import Amount
 from probtree.solve.decisions.prospects import Possibility, Prospects
 
-_BITS = 500  # of a weight, that take as long as a branch
+# What counts as a branch towards the limit.
+_STEP = 30  # branches for each step of a belief
+_BITS = 1000  # of a weight
 
 Belief = dict[Possibility, int]  # whole weights
 
@@ -101,6 +103,8 @@ class Beliefs:
         """By what is seen, the weights after a step of some paths and their weighted gains; and how much weights grow."""
         moves = {each: self._prospects.move(each) for each in going}
         scale = lcm(*[move.ways.total for move in moves.values()])
+        branches = len(belief) + sum(len(move.gains) for move in moves.values())
+        self._prospects.spend(_STEP + branches * (1 + max(belief.values()).bit_length() // _BITS))
         beliefs: dict[str, Belief] = defaultdict(lambda: defaultdict(int))
         gains: dict[str, Amount] = defaultdict(int)
         for each, weight in belief.items():
@@ -109,7 +113,6 @@ class Beliefs:
                 continue
             outcomes, weights, total, *_ = move.ways
             weight *= scale // total
-            self._prospects.spend((len(outcomes) + 1) * (2 + weight.bit_length() // _BITS))
             for outcome, own, after, gain in zip(
                 outcomes, weights, move.after(each[1]), move.gains, strict=True
             ):

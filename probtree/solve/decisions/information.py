@@ -23,6 +23,7 @@ from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
 
 _MOST_CASES = 1000
+_MOST_BRANCHES = 3_000_000
 
 
 class Comparison(NamedTuple):
@@ -68,18 +69,23 @@ def perfect_information(rollback: Rollback, in_time_order: Scenario, step: Step)
     ):
         # It is the same wherever it is taken, so it could as well be drawn first, also for options that skip it.
         branches = [(outcome, p) for outcome, p in first.chances.items() if p]
-        for drawn in product(branches, repeat=len(steps)):
-            setting = all_taken(scenario, (Taken(at, o) for at, (o, _) in zip(steps, drawn, strict=True)))
-            known = Solver(intervened(in_time_order, Clause(setting, "")), check=False)
-            best = Rollback(known, goal, rollback.hidden)
-            chance = prod((p for _, p in drawn), start=Fraction(1))
-            informed.append(Foresight(setting, chance, best.best_mean(), best))
+        cases = {
+            all_taken(scenario, map(Taken, steps, (o for o, _ in drawn))): prod(
+                (p for _, p in drawn), start=Fraction(1)
+            )
+            for drawn in product(branches, repeat=len(steps))
+        }
+        for case, p in cases.items():
+            known = Solver(intervened(in_time_order, Clause(case, "")), check=False)
+            best = _one_of(len(cases), Rollback(known, goal, rollback.hidden))
+            informed.append(Foresight(case, p, best.best_mean(), best))
     else:
         each = [[Taken(at, outcome) for outcome in stage.outcomes] for at in steps]
-        cases = [all_taken(scenario, path) for path in product(*each)]
-        cases.append(Not(Logic("or", tuple(cases))))  # that some step is not taken
+        events = [all_taken(scenario, path) for path in product(*each)]
+        events.append(Not(Logic("or", tuple(events))))  # that some step is not taken
         is_caused = with_ancestors(parents, [step.stage]).intersection(decisions)
-        chances = {} if is_caused else {c: Rollback(solver, Goal(ONE, only=c), ()).best_mean() for c in cases}
+        shares = (_one_of(2 * len(events), Rollback(solver, Goal(ONE, only=case), ())) for case in events)
+        chances = {} if is_caused else dict(zip(events, map(Rollback.best_mean, shares), strict=True))
         if sum(chances.values()) != 1:
             raise ProbtreeError(
                 f"a decision influences {stage.name}, so it cannot be known beforehand",
@@ -94,6 +100,17 @@ def perfect_information(rollback: Rollback, in_time_order: Scenario, step: Step)
             if p
         ]
     return Sides(informed, learning_nothing(rollback, parents, {step.stage}))
+
+
+def _one_of(count: int, rollback: Rollback) -> Rollback:
+    """Solved, unless so many like it would take too long."""
+    rollback.best_mean()
+    if count * rollback.prospects.branches > _MOST_BRANCHES:
+        raise ProbtreeError(
+            f"EVPI needs the best policy in each of too many cases (the limit is {_MOST_BRANCHES:,} branches in all)",
+            hint="group the stage's outcomes, or offer fewer options",
+        )
+    return rollback
 
 
 def learning_nothing(rollback: Rollback, parents: Parents, stages: Collection[int]) -> Rollback:

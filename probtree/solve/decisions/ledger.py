@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from probtree.errors import ProbtreeError
 from probtree.letters import has_letters
 from probtree.model.expressions import (
     ALWAYS,
+    NONE,
     WHOLE,
     Aggregate,
     Event,
+    Path,
     Quantity,
     RoundAggregate,
     Step,
@@ -22,7 +24,8 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Scenario
 from probtree.solve.engine.compiler import Compiler, linear_terms, plain_number
 from probtree.solve.engine.latest import GOES_ON, forgetful
-from probtree.solve.engine.watchers import Failure, Observed, Settled, Watcher, is_missing
+from probtree.solve.engine.process import in_time_order
+from probtree.solve.engine.watchers import Observed, Settled, Watcher, is_missing
 from probtree.solve.utility import Utility
 
 Amount = int | Fraction
@@ -49,9 +52,9 @@ class Keeper:
         """What is kept after a branch, and what the branch gains."""
         return (*kept, Taken(step, outcome)), 0
 
-    def before(self, kept: Any, stage: int) -> Hashable:
+    def before(self, kept: Any, stage: int) -> Any:
         """What need be kept, if a step of the stage surely comes next."""
-        return kept  # type: ignore[no-any-return]
+        return kept
 
 
 class _Term:
@@ -72,11 +75,12 @@ class Ledger(Keeper):
     A utility, or an event that paths must be in, needs the whole sum, which is then held back to the end.
     """
 
+    start: _Account
     counts_steps = False
 
     def __init__(self, scenario: Scenario, goal: Goal) -> None:
         compiler = Compiler(scenario.stages)
-        self._utility, self._only = goal.utility, compiler.event(goal.only)
+        self._scenario, self._only = scenario, compiler.event(goal.only)
         self._holds_back = goal.utility is not None or goal.only != ALWAYS
         self._terms = [
             _Term(factor, term, compiler.quantity(term), _due(term, scenario))
@@ -85,9 +89,10 @@ class Ledger(Keeper):
         self._overwriting = forgetful([term.watcher for term in self._terms], range(len(scenario.stages)))
         self.is_exact = True  # until some amount is irrational
         account = 0, self._only.start, tuple([(term, term.watcher.start) for term in self._terms])
-        self.start, self.first_gain = self.after(account, Step(len(scenario.stages)), "")
+        self.start, self.first_gain = self.after(account, Step(len(scenario.stages)), NONE)
+        self._booked = {cast(Path, ()): (self.start, self.first_gain)}
 
-    def after(self, kept: _Account, step: Step, outcome: str) -> tuple[Hashable, Amount]:
+    def after(self, kept: _Account, step: Step, outcome: str) -> tuple[_Account, Amount]:
         gain, only, terms = kept
         stage, still_open = step.stage, []
         for term, state in terms:
@@ -110,17 +115,27 @@ class Ledger(Keeper):
         held, only, terms = kept
         return held, only, tuple([(term, term.watcher.after(state, stage, GOES_ON)) for term, state in terms])
 
-    def rest(self, kept: _Account) -> Amount | Failure | None:
-        """What a path that ends here is worth, apart from its gains."""
-        payoff, only, terms = kept
+    def along(self, path: Path) -> tuple[_Account, Amount]:
+        """The account after a path in any order of its steps, and all its gains."""
+        path, booked = in_time_order(self._scenario, path), self._booked
+        for length, taken in enumerate(path):
+            if path[: length + 1] not in booked:
+                kept, earlier = booked[path[:length]]
+                kept, gain = self.after(kept, *taken)
+                booked[path[: length + 1]] = kept, earlier + gain
+        return booked[path]
+
+    def balance(self, kept: _Account) -> Observed:
+        """The payoff of a path that ends here, apart from its gains. It may be missing."""
+        payoff, _, terms = kept
         for term, state in terms:
             if is_missing(value := term.watcher.value(state)):
-                return value  # type: ignore[no-any-return]
+                return value
             payoff += self._amount(term, value)
-        return self.worth(payoff) if self._only.value(only) is True else 0
+        return payoff
 
-    def worth(self, payoff: Amount) -> Amount:
-        return self._utility(Fraction(payoff)) if self._utility else payoff
+    def counts(self, kept: _Account) -> bool:
+        return self._only.value(kept[1]) is True
 
     @property
     def earned(self) -> set[Quantity]:

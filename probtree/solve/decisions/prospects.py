@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -12,10 +12,11 @@ from probtree.solve.decisions.ledger import Amount, Keeper, in_letters
 from probtree.solve.engine.machine import StageState
 from probtree.solve.engine.measurement import Weights
 from probtree.solve.engine.process import Split, StagedProcess, WrittenProcess
-from probtree.solve.traversal import traverse
 
-MAX_BRANCHES = 1_200_000
-_NEW_BRANCH = 3  # what a branch counts for besides, the first time that it is worked out
+MAX_BRANCHES = 1_400_000
+# What a branch and a fork count for besides, the first time that they are worked out.
+_NEW_BRANCH = 3
+_NEW_FORK = 60
 
 
 class _Ways(NamedTuple):
@@ -78,6 +79,8 @@ class Prospects:
     def __init__(self, process: WrittenProcess, keeper: Keeper) -> None:
         self._process, self._keeper = process, keeper
         self._sites: dict[Hashable, Site] = {}
+        self._followed: list[tuple[Possibility, Move]] = []  # and not yet among the origins
+        self._origins: dict[Possibility, tuple[Possibility, str]] = {}
         self.branches = 0
         self.start: Possibility = self._prospect(self._site(self._entered(process.start)), keeper.start), 0
 
@@ -95,12 +98,13 @@ class Prospects:
         is_last = count == site.last_count
         if (move := prospect.moves.get(is_last)) is None:
             ways = site.ways.get(is_last) or site.ways.setdefault(is_last, self._ways(site, count))
-            self.spend(_NEW_BRANCH * (len(ways.sites) + 1))
+            self.spend(_NEW_BRANCH * (len(ways.sites) + 3))
             step = site.step_at(count)
             kept, gains = zip(
                 *[self._keeper.after(prospect.kept, step, o) for o in ways.outcomes], strict=True
             )
             move = prospect.moves[is_last] = Move(ways, list(map(self._prospect, ways.sites, kept)), gains)
+        self._followed.append((possibility, move))
         return move
 
     def _prospect(self, site: Site, kept: Hashable) -> Prospect:
@@ -113,7 +117,7 @@ class Prospects:
         assert split
         if any(has_letters(p.value) for p in split.fork.probabilities):
             raise in_letters()
-        self.spend(_NEW_BRANCH * len(split.states))
+        self.spend(_NEW_FORK + _NEW_BRANCH * len(split.states))
         states = {outcome: self._entered(state) for outcome, p, state in split.branches() if p.value}
         chances = dict.fromkeys(states, 1) if site.is_decision else split.fork.chances
         weights, total = Weights.of(chances)
@@ -150,19 +154,14 @@ class Prospects:
             gain += move.gains[branch]
         return at, gain
 
-    def path_to(self, wanted: Possibility) -> Path:
-        """A shortest one, of those that have been followed."""
-        origins: dict[Possibility, tuple[Possibility, str]] = {}
-
-        def following(at: Possibility) -> Iterator[Possibility]:
-            prospect, count = at
-            if move := prospect.moves.get(count == prospect.site.last_count):
-                for outcome, after in zip(move.ways.outcomes, move.after(count), strict=True):
-                    origins.setdefault(after, (at, outcome))
-                    yield after
-
-        path, at = [], next(at for at in traverse(self.start, following, key=tuple) if at == wanted)
+    def path_to(self, at: Possibility) -> Path:
+        """The first that was followed."""
+        for before, move in self._followed:
+            for outcome, after in zip(move.ways.outcomes, move.after(before[1]), strict=True):
+                self._origins.setdefault(after, (before, outcome))
+        self._followed.clear()
+        path = []
         while at != self.start:
-            at, outcome = origins[at]
+            at, outcome = self._origins[at]
             path.append(Taken(at[0].site.step_at(at[1]), outcome))
         return tuple(reversed(path))

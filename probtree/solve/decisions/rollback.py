@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from math import inf, lcm
 from operator import eq, mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
@@ -18,13 +18,15 @@ from probtree.model.scenario import Scenario
 from probtree.solve.decisions.beliefs import Belief, Beliefs
 from probtree.solve.decisions.ledger import Amount, Goal, Keeper, Ledger
 from probtree.solve.decisions.prospects import Possibility, Prospects
-from probtree.solve.engine.process import in_time_order
 from probtree.solve.engine.watchers import Observed, is_missing
 from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
 
 _LONG_END = 12  # steps after the last decision; more are left to the solver's shortcuts
-_BITS = 1000  # a value with n times so many counts as n² branches
+# What counts as a branch towards the limit.
+_NODE = 6  # branches for each node
+_WALKED = 5  # for each branch of the solver's own walks
+_BITS = 800  # a value with n times so many is n² branches
 
 
 class Branch(NamedTuple):
@@ -57,7 +59,6 @@ class Node:
 
     @cached_property
     def branches(self) -> dict[str, Branch]:
-        assert self.is_opened
         chances = [Fraction(weight, self.total) for weight in self.weights]
         return dict(zip(self.outcomes, map(Branch, chances, self.children, self.gains), strict=True))
 
@@ -84,7 +85,7 @@ class Rollback:
         self.prospects = Prospects(solver.written, keeper)
         self._beliefs = Beliefs(scenario, self.prospects, self.hidden, goal.options_may_tell)
         self._nodes: dict[Hashable, Node] = {}
-        self._ends: dict[Possibility, Amount] = {}
+        self._end_values = cache(self._end_value)
         self.settled: list[Node] = []  # each after all that follow it
         self.root, self._first_gain = self._reached({(): 1})
 
@@ -129,10 +130,7 @@ class Rollback:
             return [self.solved(node) for node in nodes if self.opened(node).is_decision]
 
     def opened(self, node: Node) -> Node:
-        if node.is_opened:
-            return node
-        node.is_opened = True
-        if self._has_long_end and not any(0 <= p.site.stage <= self._last_decision for p, _ in node.belief):
+        if node.is_opened or (self._has_long_end and self._is_past_decisions(node)):
             return node
         if not self._opened_alone(node) and (sight := self._beliefs.sight(node.belief)):
             node.step, node.is_decision, parts, node.total = sight
@@ -141,7 +139,12 @@ class Rollback:
             )
             node.weights, beliefs, node.gains = zip(*map(parts.__getitem__, node.outcomes), strict=True)
             node.children = list(map(self._node, beliefs))
+        self.prospects.spend(_NODE)
+        node.is_opened = True
         return node
+
+    def _is_past_decisions(self, node: Node) -> bool:
+        return not any(0 <= prospect.site.stage <= self._last_decision for prospect, _ in node.belief)
 
     def _opened_alone(self, node: Node) -> bool:
         """Where nothing is in doubt before or after a step, its branches are those of the one possibility."""
@@ -156,7 +159,7 @@ class Rollback:
             return False
         node.step, node.is_decision, node.gains = site.step_at(count), site.is_decision, move.gains
         node.outcomes, node.weights, node.total = move.ways[:3]
-        self.prospects.spend(len(move.gains) + 2)
+        self.prospects.spend(len(move.gains))
         nodes = self._nodes
         node.children = [
             nodes.get(each) or nodes.setdefault(each, Node({each: 1})) for each in move.after(count)
@@ -190,7 +193,7 @@ class Rollback:
 
     def _settle(self, node: Node) -> None:
         if not (children := node.children):
-            earned = sum([weight * self._end_value(each) for each, weight in node.belief.items()])
+            earned = sum([weight * self._end_values(each) for each, weight in node.belief.items()])
             node.value = Fraction(earned, sum(node.belief.values()))
         else:
             values = [child.value.as_integer_ratio() for child in children]
@@ -215,33 +218,22 @@ class Rollback:
         child, gain, utility = node.children[at], node.gains[at], self.goal.utility
         node.value, node.best = child.value + gain if gain else child.value, (node.outcomes[at],)
         if utility or amounts.count(best) > 1:
-            are_tied = utility.are_tied if utility else eq
-            values = [Fraction(amount, common) for amount in amounts]
-            node.best = tuple(
-                o for o, v in zip(node.outcomes, values, strict=True) if are_tied(v, values[at])
-            )
+            are_tied = partial(utility.are_tied, over=common) if utility else eq
+            node.best = tuple(o for o, own in zip(node.outcomes, amounts, strict=True) if are_tied(own, best))
         node.has_decision_ahead, node.has_tie_ahead = True, len(node.best) > 1 or child.has_tie_ahead
 
     def _end_value(self, end: Possibility) -> Amount:
-        if end not in self._ends:
-            prospect = end[0]
-            if prospect.site.split:
-                self._ends[end] = self._mean_after(end)
-            else:
-                kept, gain = self._booked(prospect.kept) if self.scenario.drawn else (prospect.kept, 0)
-                self._ends[end] = self._required(self.ledger.rest(kept), end) + gain
-        return self._ends[end]
+        prospect, ledger = end[0], self.ledger
+        if prospect.site.split:
+            work, mean = self.solver.work(), self._mean_after(end)
+            self.prospects.spend(_WALKED * int(self.solver.work() - work))
+            return mean
+        kept, gain = ledger.along(prospect.kept) if self.scenario.drawn else (prospect.kept, 0)
+        payoff = self._required(ledger.balance(kept), end) + gain
+        return self._worth(payoff) if ledger.counts(kept) else 0
 
-    def _booked(self, path: Any) -> tuple[Any, Amount]:
-        kept, total = self.ledger.start, self.ledger.first_gain
-        for step, outcome in in_time_order(self.scenario, path):
-            kept, gain = self._ledger_after(kept, step, outcome)
-            total += gain
-        return kept, total
-
-    @cached_property
-    def _ledger_after(self) -> Callable[..., tuple[Hashable, Amount]]:
-        return cache(self.ledger.after)
+    def _worth(self, payoff: Amount) -> Amount:
+        return self.goal.utility(Fraction(payoff)) if self.goal.utility else payoff
 
     def _required(self, payoff: Observed, end: Possibility) -> Amount:
         if not is_missing(payoff):
@@ -263,9 +255,7 @@ class Rollback:
             mean = self.solver.summary(Summary("E", When(only, payoff), "payoff", given))
             return self._required(mean, end) - self.prospects.along(path)[1]
         weights = self.solver.joint([payoff, When(only, ONE)], given)
-        worths = (
-            w * self.ledger.worth(self._required(x, end)) for (x, counts), w in weights.items() if counts
-        )
+        worths = (w * self._worth(self._required(x, end)) for (x, counts), w in weights.items() if counts)
         return Fraction(sum(worths), sum(weights.values()))
 
 

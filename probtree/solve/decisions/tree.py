@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Literal, NotRequired, cast
@@ -16,6 +17,7 @@ from probtree.solve.decisions.beliefs import Belief, Beliefs, Sight
 from probtree.solve.decisions.ledger import Keeper
 from probtree.solve.decisions.prospects import Prospects
 from probtree.solve.decisions.rollback import Rollback
+from probtree.solve.engine.process import descend
 from probtree.solve.reorder import derived_number
 from probtree.solve.traversal import traverse
 from probtree.solve.tree import ROOT, ROOT_STEP, Edge, EdgeData, ExplicitTree, NodeData
@@ -106,6 +108,7 @@ class _Builder:
     def __init__(self, rollback: Rollback, depth: int | None) -> None:
         self._rollback, self._depth, self._scenario = rollback, depth, rollback.scenario
         self._process = process = rollback.solver.written
+        self._fixed_amounts = _fixed_amounts(self._scenario)
         prospects = Prospects(process, Keeper())
         self._beliefs = Beliefs(self._scenario, prospects, rollback.hidden)
         self.root = self._draft(self._beliefs.past_hidden({prospects.start: 1}).belief, (), ONE, True, None)
@@ -131,7 +134,8 @@ class _Builder:
         node, data["value"] = rollback.after(draft.whole_paths)
         fork = self._next_fork(draft, node.has_decision_ahead)
         if fork is None:
-            data["payoff"] = cast(Fraction, rollback.solver.payoff(next(iter(draft.whole_paths))))
+            kept, gain = rollback.ledger.along(next(iter(draft.whole_paths)))
+            data["payoff"] = Fraction(rollback.ledger.balance(kept) + gain)
             return []
         data["kind"] = "decision" if fork.is_decision else "chance"
         while fork.is_decision and not node.is_decision:  # past steps that are surely not taken
@@ -175,7 +179,7 @@ class _Builder:
                 p=number,
                 derived=not (is_typed or fork.is_decision),
                 is_option=fork.is_decision,
-                paid=_paid(scenario, path),
+                paid=self._paid(path),
                 is_set=scenario.is_set(path[-1]),
             )
             joint = data["joint"] if fork.is_decision else data["joint"].times(number)
@@ -184,26 +188,31 @@ class _Builder:
 
     def _typed(self, path: Path, wanted: Step) -> Number | None:
         """The number on the path's branch at this step."""
-        state = self._process.start
-        for step, outcome in path:
-            split = self._process.split(state)
-            assert split
-            branch = split.fork.outcomes.index(outcome)
-            if step == wanted:
-                return split.fork.probabilities[branch]
-            state = split.states[branch]
+        for index, (step, outcome) in enumerate(path):
+            if step == wanted and (split := self._process.split(descend(self._process, path[:index])[0])):
+                return split.fork.probabilities[split.fork.outcomes.index(outcome)]
         return None
+
+    def _paid(self, path: Path) -> Fraction | None:
+        outcomes = dict(path)
+        amounts = [
+            amount
+            for tests, amount in self._fixed_amounts.get(path[-1], ())
+            if all(outcomes.get(test.step) in test.outcomes for test in tests)
+        ]
+        return sum(amounts, Fraction(0)) if amounts else None
+
+
+def _fixed_amounts(scenario: Scenario) -> dict[Taken, list[tuple[list[Is], Fraction]]]:
+    """By each branch that their events ask for, if those only name outcomes."""
+    found = defaultdict(list)
+    for event, amount, *_ in scenario.payoff:
+        tests = [part for part in conjuncts(event) if isinstance(part, Is)]
+        if isinstance(amount, Number) and len(tests) == len(conjuncts(event)):
+            for taken in {Taken(test.step, outcome) for test in tests for outcome in test.outcomes}:
+                found[taken].append((tests, amount.value))
+    return found
 
 
 def _whole_paths(belief: Belief) -> dict[Path, int]:
     return {cast(Path, prospect.kept): weight for (prospect, _), weight in belief.items()}
-
-
-def _paid(scenario: Scenario, path: Path) -> Fraction | None:
-    outcomes, amounts = dict(path), []
-    for payment in scenario.payoff:
-        parts = conjuncts(payment.event)
-        met = [p.step for p in parts if isinstance(p, Is) and outcomes.get(p.step) in p.outcomes]
-        if isinstance(payment.amount, Number) and len(met) == len(parts) and path[-1].step in met:
-            amounts.append(payment.amount.value)
-    return sum(amounts, Fraction(0)) if amounts else None

@@ -259,3 +259,38 @@ def test_a_natural_spelling_is_answered_with_the_one_to_use(scenario, query, hin
     with pytest.raises(probtree.ProbtreeError) as caught:
         probtree.loads(scenario).ask(query)
     assert hint in str(caught.value)
+
+
+def test_a_tree_with_irrational_payoffs():
+    tree = probtree.loads(
+        "stages: [{name: Act, decision: [a, b]}, {name: X, branches: 1..2}]\npayoff: {a: sqrt(X), b: 1.1}"
+    )
+    drawn = tree.solver.decision_tree()
+    assert sorted(drawn[leaf]["payoff"] for leaf in drawn.leaves) == [1, F("1.1"), pytest.approx(2**0.5)]
+    assert tree.ask("E(payoff)") == pytest.approx((1 + 2**0.5) / 2)
+
+
+def test_a_saved_tree_opens_though_no_path_reaches_one_of_its_steps():
+    tree = probtree.loads(
+        ROLLS.replace("until: keep", "until: count(Roll) = 2").replace(
+            "payoff", "  - {name: Tip, decision: [big, small]}\npayoff"
+        )
+    )
+    assert probtree.loads(tree.to_yaml()).ask("E(payoff)") == F(7, 2)
+
+
+def test_the_work_of_rounds_grows_as_their_faces_do():
+    def work(faces):
+        tree = probtree.loads(ROLLS.replace("1..6", f"1..{faces}"))
+        return tree.solver.rollback.prospects.branches
+
+    assert work(200) < 11 * work(20)
+
+
+def test_too_many_cases_are_refused(monkeypatch):
+    monkeypatch.setattr("probtree.solve.decisions.information._MOST_BRANCHES", 10_000)
+    with pytest.raises(probtree.ProbtreeError, match="too many cases"):
+        asked(ROLLS, "EVPI(Roll)")
+    monkeypatch.setattr("probtree.solve.decisions.prospects.MAX_BRANCHES", 100)
+    with pytest.raises(probtree.ProbtreeError, match="too many cases"):
+        probtree.loads(ROLLS)
