@@ -136,3 +136,11 @@ stages:
   - {name: Tomorrow, given: {A: {B: 2/3, not B: rest}, not A: {B: rest, not B: 0.625}}}
 """)
     assert {"not A", "not B"} <= set(strings(scene(rain)))
+
+
+def test_french_letters_stand_beside_their_labels():
+    tree = probtree.loads(
+        "language: fr\nstages: [{name: Santé, branches: {M: 0.1, non M: rest}}]\n"
+        "labels: {M: Malade, non M: En bonne santé}"
+    )
+    assert scene(tree, highlight="M").notes[-1].startswith("● P(M) = ")

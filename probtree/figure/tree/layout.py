@@ -22,7 +22,7 @@ _EVENNESS = 1.2  # how much broader a fork may grow to have its branches evenly 
 _SLOPE_SHARE = 0.56  # how far along a sloping line its number sits
 _TALL = 1.5  # a taller number is a stacked fraction, or a box for one
 _STUB = 0.7  # of a shelf on each side of a number that breaks it
-_BETWEEN_INSETS = 0.4
+_BETWEEN_INSETS = {False: 0.4, True: 0.2}  # by whether the level is packed
 _APART = 0.5  # between a tall number and a line or a number that is not its own
 
 
@@ -133,7 +133,7 @@ class TreeLayout:
                 self._spread(level, forks[level], level == count - 1)
             else:
                 for child in last if has_insets else ():
-                    child.is_inset, half = True, (child.tag[1] + _BETWEEN_INSETS * style.em) / 2
+                    child.is_inset, half = True, (child.tag[1] + _BETWEEN_INSETS[is_packed] * style.em) / 2
                     child.before, child.after = max(child.before, half), max(child.after, half)
                 self._spread(level, forks[level], is_packed or has_insets)
         placements[0].before = max(placements[0].before, placements[0].reach)

@@ -10,10 +10,13 @@ from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Scenario
 from probtree.notation import Node, label, message
 from probtree.notation.nodes import Bracketed, side_by_side
+from probtree.query.complements import NOT_SIGNS, NOT_WORDS
 
 NO_OUTCOME = message("(none)")
 LONGEST_SHORT_NAME = 24
-_SYMBOL = re.compile(r"(?:[¬~!]|not )?(?:[^\W\d_a-z][A-Z0-9+\-']{0,2}|[+\-−])")
+_SYMBOL = re.compile(
+    rf"(?:[{NOT_SIGNS}]|(?:{'|'.join(NOT_WORDS)}) )?(?:[^\W\d_a-z][A-Z0-9+\-'′ᶜ\u0304\u0305]{{0,2}}|[+\-−])"
+)
 _RIGHT_TO_LEFT_END = re.compile(r"[\u0590-\u08ff]$")
 
 
