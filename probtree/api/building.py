@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
 from probtree.api.figure import Figure, warn_of_stale_frames
-from probtree.api.loading import Overrides, Settings, drawing_options, load, load_sharing, read_settings
+from probtree.api.loading import Overrides, Settings, load, load_sharing, read_settings
 from probtree.api.tree import Tree
 from probtree.errors import Diagnostic, Place, ProbtreeError, located
 from probtree.figure.options import Options
@@ -63,7 +63,8 @@ def build(
         contents: dict[str, bytes] = {}
         try:
             with located(job.entry.place or Place(display_name(job.path), 1, 1)):
-                figure, outputs = _figure(job, set or {}, overrides), _outputs(job, folder, formats)
+                outputs = _outputs(job, folder, formats)
+                figure = _figure(job, set or {}, overrides, any(name.endswith(".png") for name in outputs))
                 for output in outputs:
                     contents |= figure.files(output)
                 if clash := [name for name in contents if folded_name(name) in written]:
@@ -127,7 +128,7 @@ def _own_options(job: _Job) -> dict[str, Any]:
     return {name.lower(): value for name, value in job.entry.options.items()}
 
 
-def _figure(job: _Job, settings: Settings, overrides: Overrides) -> Figure:
+def _figure(job: _Job, settings: Settings, overrides: Overrides, is_for_png: bool) -> Figure:
     tree, own = job.tree, _own_options(job)
     if "set" in own:
         own_settings = read_settings(own["set"])
@@ -138,7 +139,7 @@ def _figure(job: _Job, settings: Settings, overrides: Overrides) -> Figure:
             if tree.solver.names.operands.find(name) and folded(name) not in overridden
         }
         tree = load(job.path, shared | own_settings, **overrides)
-    return Figure(tree.solver, Options.read(drawing_options(job.entry)))
+    return Figure(tree.solver, Options.read(job.entry.drawing_options)._replace(is_for_png=is_for_png))
 
 
 def _outputs(job: _Job, folder: FilePath, formats: list[str]) -> list[str]:

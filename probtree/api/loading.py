@@ -4,22 +4,16 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any, TypedDict, Unpack
 
+from probtree.api.reading import Reading, Variants, no_picks
 from probtree.api.tree import Tree
-from probtree.api.variants import Variants, no_picks
-from probtree.errors import Diagnostic, Place, Problems, ProbtreeError, located
+from probtree.errors import Diagnostic, ProbtreeError
 from probtree.files import FilePath, display_name, read_text
-from probtree.model.forks import open_forks
-from probtree.model.scenario import FigureEntry, Scenario, Variant
-from probtree.query.names import names_meant
-from probtree.read import DocumentNode, from_python, read_document, read_scenario
+from probtree.read import DocumentNode, from_python, read_document
 from probtree.read.constants import sets
 from probtree.read.nodes import python_text
 from probtree.read.picks import read_picks
-from probtree.solve import Solver
-from probtree.solve.answers import Answerer
 
 Settings = Mapping[str, object]
 
@@ -31,9 +25,6 @@ class Overrides(TypedDict, total=False):
     symbolic: str | Sequence[str] | None
     do: str | Sequence[str] | None
     language: str | None
-
-
-BUILD_OPTIONS = ("set", "format")  # of an entry in `figures`: how to build it, not how to draw it
 
 
 def load(path: FilePath, set: Settings | None = None, **overrides: Unpack[Overrides]) -> Tree:
@@ -127,10 +118,6 @@ def read_settings(settings: str | Sequence[str] | Mapping[str, object]) -> dict[
     return found
 
 
-def drawing_options(entry: FigureEntry) -> dict[str, Any]:
-    return {name: value for name, value in entry.options.items() if name.lower() not in BUILD_OPTIONS}
-
-
 def _tree(document: DocumentNode, source: str, settings: Settings | None, overrides: Overrides) -> Tree:
     for keyword in overrides.keys() - Overrides.__annotations__:
         raise TypeError(f"unexpected keyword argument '{keyword}'")
@@ -142,77 +129,6 @@ def _tree(document: DocumentNode, source: str, settings: Settings | None, overri
         for name in str(each).split(",")
     ]
     done = overrides.get("do") or ()
-    read = partial(
-        _read, source, overrides.get("language"), symbolic, done if isinstance(done, str) else ", ".join(done)
-    )
-    variants = Variants(document, lambda drawn, variant: read(drawn, variant, values, {}), values)
-    tree, key = Tree(variants.first), overrides.get("variant")
-    return tree if key is None else tree.variant(key)
-
-
-def _read(
-    source: str,
-    language: str | None,
-    symbolic: Sequence[str],
-    done: str,
-    document: DocumentNode,
-    variant: Variant,
-    earlier: Mapping[str, str],
-    settings: Mapping[str, str],
-) -> Answerer:
-    overrides = {**earlier, **settings}
-    problems = Problems()
-    try:
-        scenario = read_scenario(
-            document,
-            source,
-            overrides,
-            language=language,
-            symbolic=symbolic,
-            checks_questions=not settings,
-            variant=variant,
-        )
-        if symbolic and scenario.facts:
-            from probtree.solve.unknowns import facts_that_leave_letters_open
-
-            scenario = scenario._replace(facts=facts_that_leave_letters_open(scenario))
-        for entry in () if settings else scenario.figures:
-            from probtree.figure.options import Options
-
-            with problems.collect(), located(entry.place):
-                Options.read(drawing_options(entry))
-        with problems.collect():
-            solver = _solver(scenario)
-            if done:
-                solver = solver.do(solver.parse_event(done, Place("<do>", 1, 1, done)))
-    except RecursionError:
-        raise ProbtreeError(
-            f"the formulas of {source} nest too deeply", hint="use fewer names in between"
-        ) from None
-    problems.raise_any()
-    kept = {own: text for name, text in overrides.items() for own in names_meant(name, scenario.constants)}
-    solver.reread = partial(_read, source, language, symbolic, done, document, variant, kept)
-    return solver
-
-
-def _solver(scenario: Scenario) -> Answerer:
-    if scenario.estimate:
-        from probtree.solve.continuous import ContinuousSolver
-
-        return ContinuousSolver(scenario)
-    is_open = scenario.facts or scenario.unknowns or open_forks(scenario)
-    if sites := scenario.decision_sites():
-        from probtree.solve.decisions import DecisionSolver
-
-        if is_open:
-            raise ProbtreeError(
-                "a decision needs every number: 'facts' and unknowns do not go with one",
-                scenario.facts[0].place if scenario.facts else sites[0].fork.place,
-                "give the number under 'let'; --vary shows where the best option changes",
-            )
-        return DecisionSolver(scenario)
-    if is_open:
-        from probtree.solve.unknowns import completed
-
-        return completed(scenario._replace(stated=scenario))
-    return Solver(scenario)
+    done = done if isinstance(done, str) else ", ".join(done)
+    tree = Tree(Variants(Reading(document, source, values, overrides.get("language"), symbolic, done)).first)
+    return tree if (key := overrides.get("variant")) is None else tree.variant(key)

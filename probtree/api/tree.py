@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
-from probtree.api.variants import no_picks
+from probtree.api.reading import no_picks
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath, path_text, write_files
@@ -129,9 +129,9 @@ class Tree:
 
     def variant(self, key: str | int) -> Tree:
         """The same file with the numbers of this key."""
-        if not self.solver.variant_of:
-            raise no_picks(self.scenario.source if self.solver.reread else "a tree made from another")
-        return Tree(self.solver.variant_of(key))
+        if not (self.solver.origin and self.picks):
+            raise no_picks(self.scenario.source if self.solver.origin else "a tree made from another")
+        return Tree(self.solver.variant(key))
 
     def reverse(self, order: str | Sequence[str] | None = None) -> Tree:
         """The same joint distribution with the stages reversed, or with those of `order` first."""

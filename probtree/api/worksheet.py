@@ -10,8 +10,8 @@ from string import ascii_uppercase
 from typing import Any, TypeAlias, Unpack
 
 from probtree.api.loading import Overrides, Settings, load_sharing
+from probtree.api.reading import no_picks
 from probtree.api.tree import Tree
-from probtree.api.variants import no_picks
 from probtree.errors import Problems, ProbtreeError
 from probtree.figure.options import choice
 from probtree.files import FilePath, path_text, write_files

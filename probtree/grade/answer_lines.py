@@ -80,7 +80,7 @@ def mark_lines(paper: Paper, text: str, source: str) -> list[MarkedAnswer]:
     marks: list[MarkedAnswer] = []
     lines = list(_lines(text, source))
     stated = next((line for line in lines if VARIANT_HEADING.match(line.text)), None)
-    if stated and any(each.variant_of for each in paper.answerers):
+    if stated and any(each.scenario.variant.picks for each in paper.answerers):
         lines.remove(stated)
         if not any(each.scenario.variant.key for each in paper.answerers):
             paper = paper.variant(typed_key(stated.text.replace("=", " ")))

@@ -73,7 +73,7 @@ class Paper:
         self._items: dict[tuple[str, Answerer, str, Fraction | None], Item] = {}
 
     def variant(self, key: str) -> Paper:
-        return Paper([each.variant_of(key) if each.variant_of else each for each in self.answerers])
+        return Paper([each.variant(key) for each in self.answerers])
 
     def with_settings(self, settings: Mapping[str, str]) -> Paper:
         """Each value goes to the scenario that has its name."""

@@ -215,6 +215,11 @@ class FigureEntry(NamedTuple):
     options: Mapping[str, Any]
     place: Place | None = None
 
+    @property
+    def drawing_options(self) -> dict[str, Any]:
+        """Without those that say how to build it."""
+        return {name: value for name, value in self.options.items() if name.lower() not in ("set", "format")}
+
 
 class Variant(NamedTuple):
     """The value of each `pick`, as typed, and the key that drew them."""

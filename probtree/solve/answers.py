@@ -1,14 +1,14 @@
 """The value of a query, from the probabilities and means that it is made of."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
 from math import prod
 from operator import eq, ne
-from typing import NamedTuple, NoReturn, TypeAlias, TypeVar
+from typing import NamedTuple, NoReturn, Protocol, TypeAlias, TypeVar
 
 from probtree.errors import Place, ProbtreeError, located
 from probtree.letters import decided, evaluated, is_surely
@@ -67,15 +67,22 @@ class Result(NamedTuple):
     note: Node | None = None
 
 
+class Origin(Protocol):
+    """What an answerer was made from, which makes it again with other numbers."""
+
+    def with_settings(self, settings: Mapping[str, str]) -> "Answerer": ...
+
+    def variant(self, key: object) -> "Answerer": ...
+
+
 class Answerer(ABC):
     """The arithmetic of queries, shared by trees and by continuous estimates."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.names = Names(scenario)
-        self.reread: Callable[[Mapping[str, str]], Answerer] | None = None  # set by whoever read the file
-        self.variant_of: Callable[[object], Answerer] | None = None  # likewise, if the file has picks
-        self._least: dict[Least, int] = {}
+        self.origin: Origin | None = None
+        self._measured: dict[Quantity, Real] = {}
         self._read = {(question.ask, question.place): question.query for question in scenario.questions}
 
     @property
@@ -85,11 +92,15 @@ class Answerer(ABC):
 
     def with_settings(self, settings: Mapping[str, str]) -> "Answerer":
         """The scenario with other values under `let`."""
-        if self.reread is None:
+        if self.origin is None:
             raise ProbtreeError(
                 "this tree has no names under 'let' to vary", hint="vary the one that it came from"
             )
-        return self.reread(settings)
+        return self.origin.with_settings(settings)
+
+    def variant(self, key: object) -> "Answerer":
+        """The scenario with the numbers of this key. Fixed numbers are the same for all."""
+        return self.origin.variant(key) if self.origin and self.scenario.variant.picks else self
 
     def parse(self, text: str, place: Place | None = None) -> Query:
         return self._read.get((text, place)) or parse_query(text, self.names, place)
@@ -173,6 +184,11 @@ class Answerer(ABC):
         return 400
 
     def _measure(self, measure: Quantity) -> Real:
+        if measure not in self._measured:
+            self._measured[measure] = self._new_measure(measure)
+        return self._measured[measure]
+
+    def _new_measure(self, measure: Quantity) -> Real:
         answerer, measure = self.apart_from_do(measure)
         if answerer is not self:
             return answerer.number(measure)
@@ -207,9 +223,7 @@ class Answerer(ABC):
                 return power(self.summary(replace(measure, op="Var")), Fraction(1, 2))
             return self.summary(measure)
         if isinstance(measure, Least):
-            if measure not in self._least:
-                self._least[measure] = least(measure, partial(self.attempt, measure))
-            return Fraction(self._least[measure])
+            return Fraction(least(measure, partial(self.attempt, measure)))
         name = measure.name if isinstance(measure, Variable) else "this"
         raise ProbtreeError(f"'{name}' has no single value")
 

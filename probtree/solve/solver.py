@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple, cast
 
 from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
@@ -19,7 +20,7 @@ from probtree.model.expressions import (
     all_clauses,
 )
 from probtree.model.scenario import Scenario
-from probtree.solve.answers import Answerer
+from probtree.solve.answers import Origin
 from probtree.solve.engine.focus import Focus
 from probtree.solve.engine.measurement import Measurement
 from probtree.solve.engine.process import (
@@ -45,6 +46,19 @@ from probtree.solve.tree import (
 )
 
 
+class _Derived(NamedTuple):
+    """The origin of a tree that is made from another: the other's, and the change that was made to it."""
+
+    origin: Origin
+    change: Callable[[Solver], Solver]
+
+    def with_settings(self, settings: Mapping[str, str]) -> Solver:
+        return self.change(cast(Solver, self.origin.with_settings(settings)))
+
+    def variant(self, key: object) -> Solver:
+        return self.change(cast(Solver, self.origin.variant(key)))
+
+
 class Solver(QuerySolver):
     """`do`, `given` and `reordered` return new solvers; none ever changes."""
 
@@ -58,20 +72,17 @@ class Solver(QuerySolver):
 
     # Other trees
 
-    def with_settings(self, settings: Mapping[str, str]) -> Answerer:
-        other = super().with_settings(settings)
-        if self.condition and isinstance(other, Solver):
-            return other.given(other.parse_event(self.condition.text))
-        return other
-
     def do(self, setting: Clause) -> Solver:
         """With these steps set from outside. A condition of this tree is taken as seen after that."""
         if setting not in self._done:
             solver = type(self)(intervened(self._in_time_order(), setting), check=False)
-            if reread := self.reread:
-                solver.reread = lambda values: (other := reread(values)).do(other.parse_event(setting.text))
-            self._done[setting] = solver.given(self.condition) if self.condition else solver
+            solver = solver.given(self.condition) if self.condition else solver
+            solver.origin = self._derived(lambda other: other.do(other.parse_event(setting.text)))
+            self._done[setting] = solver
         return self._done[setting]
+
+    def _derived(self, change: Callable[[Solver], Solver]) -> Origin | None:
+        return self.origin and _Derived(self.origin, change)
 
     def _in_time_order(self) -> Scenario:
         """That is the causal order, which a reversed tree's levels do not have."""
@@ -87,7 +98,8 @@ class Solver(QuerySolver):
         evidence = replace(evidence, event=self._resolved(evidence.event))
         solver = copy(self)
         solver.condition = all_clauses([self.condition, evidence] if self.condition else [evidence])
-        solver._measurements, solver._weighed, solver._least, solver._done = {}, {}, {}, {}
+        solver._measurements, solver._weighed, solver._measured, solver._done = {}, {}, {}, {}
+        solver.origin = self._derived(lambda other: other.given(other.parse_event(evidence.text)))
         solver.process = ConditionedProcess(self.process, solver._evidence(ALWAYS), self.scenario.style())
         return solver
 

@@ -182,7 +182,7 @@ def _own_name(solver: Answerer, name: str) -> str:
     fixed = {*scenario.as_stated.unknowns, scenario.estimate and scenario.estimate.name}
     names = [each for each in scenario.constants if each not in fixed]
     found = names_meant(name, names)
-    if len(found) != 1 or solver.reread is None:
+    if len(found) != 1 or solver.origin is None:
         hint = suggestion(name, names) if names else "name the number first, as in let: {prevalence: 0.001}"
         raise ProbtreeError(f"there is no '{name}' under 'let' to vary", hint=hint)
     return found[0]

@@ -375,8 +375,8 @@ def _estimate(printer: Printer) -> Iterable[Given]:
 def _definitions(printer: Printer, stated: str) -> list[Node]:
     """What the names under `define` stand for, where the sheet uses them and its `text` does not have them."""
     scenario, lines = printer.scenario, list[Node]()
-    unworded = (parse_query(q.ask, printer.names) for q in scenario.questions if not q.text)
-    asked = (plain(printer.query(query)) for query in unworded if scenario.definitions)
+    unworded = (q for q in scenario.questions if scenario.definitions and not q.text)
+    asked = (plain(printer.query(parse_query(q.ask, printer.names))) for q in unworded)
     used = "\n".join((stated, *asked))
     for definition in reversed(scenario.definitions):
         if mentions(used, definition.name) and not mentions(scenario.text or "", definition.name):

@@ -159,3 +159,10 @@ def test_a_sheet_is_refused_when_its_wording_hides_a_pick():
     with pytest.raises(ProbtreeError, match=r"write \{b\}"):
         probtree.worksheet(probtree.loads(fixed))
     assert probtree.worksheet(probtree.loads(SOCKS, {"b": 7})).startswith(b"%PDF")
+
+
+def test_a_variant_of_a_conditioned_tree_keeps_its_condition():
+    tree = probtree.loads(SOCKS)
+    b, w = map(int, tree.variant("B").picks.values())
+    assert tree.given("Sock[1] = black").variant("B").prob("all(black)") == Fraction(b - 1, b + w - 1)
+    assert tree.do("Sock[1] = black").variant("B").prob("Sock[1] = black") == 1

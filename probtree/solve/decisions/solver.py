@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import Real
@@ -181,10 +181,7 @@ class DecisionSolver(Solver):
             return self
         checks.refuse_other_knowledge(self.problem, steps)
         solver = DecisionSolver(redrawn(table, steps, self.problem), check=False)
-        if self.reread:
-            solver.reread = lambda settings: cast(Solver, self.with_settings(settings)).reordered(
-                order, most_leaves
-            )
+        solver.origin = self._derived(lambda other: other.reordered(order, most_leaves))
         return solver
 
     def as_drawn(self) -> Scenario:

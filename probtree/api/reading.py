@@ -1,14 +1,16 @@
-"""The variants of a file: draws of its picks that give a valid tree and meet its conditions."""
+"""A scenario's document read into an answerer: for each draw of its picks, and again with other settings."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from probtree.errors import Problems, ProbtreeError, listing
+from probtree.errors import Place, Problems, ProbtreeError, listing, located
 from probtree.model.expressions import Probability, Query, Summary, nodes
-from probtree.model.scenario import Variant
+from probtree.model.forks import open_forks
+from probtree.model.scenario import EMPTY, NO_VARIANT, Scenario, Variant
 from probtree.query.names import names_meant
-from probtree.read import DocumentNode
+from probtree.read import DocumentNode, read_scenario
 from probtree.read.constants import read_constants
 from probtree.read.picks import (
     Draw,
@@ -20,6 +22,7 @@ from probtree.read.picks import (
     with_draw,
 )
 from probtree.read.scenario import KEYS
+from probtree.solve import Solver
 from probtree.solve.answers import Answerer, ConstantsOnly
 
 # A search is counted in draws, not in seconds, so that every machine finds the same one.
@@ -32,21 +35,92 @@ _PATIENCE_ONCE_FOUND = 30 * _PATIENCE
 _NUMBERS, _TREE, _CONDITIONS, _QUESTIONS = range(4)
 
 
+class Reading(NamedTuple):
+    """A document with all that says how to read it. It is the `origin` of the answerers that it makes."""
+
+    document: DocumentNode
+    source: str
+    settings: Mapping[str, str]
+    language: str | None
+    symbolic: Sequence[str]
+    done: str
+    drawn: Variant = NO_VARIANT  # the numbers that the document has in place of its picks
+    variants: Variants | None = None
+
+    def with_settings(self, settings: Mapping[str, str] = EMPTY) -> Answerer:
+        """The questions and figures are checked only with no further settings, since those cannot change them."""
+        overrides, problems = {**self.settings, **settings}, Problems()
+        try:
+            scenario = read_scenario(
+                self.document,
+                self.source,
+                overrides,
+                language=self.language,
+                symbolic=self.symbolic,
+                checks_questions=not settings,
+                variant=self.drawn,
+            )
+            for entry in () if settings else scenario.figures:
+                from probtree.figure.options import Options
+
+                with problems.collect(), located(entry.place):
+                    Options.read(entry.drawing_options)
+            with problems.collect():
+                solver = _solver(scenario, bool(self.symbolic))
+                if self.done:
+                    solver = solver.do(solver.parse_event(self.done, Place("<do>", 1, 1, self.done)))
+        except RecursionError:
+            raise ProbtreeError(
+                f"the formulas of {self.source} nest too deeply", hint="use fewer names in between"
+            ) from None
+        problems.raise_any()
+        kept = {
+            own: text for name, text in overrides.items() for own in names_meant(name, scenario.constants)
+        }
+        solver.origin = self._replace(settings=kept)
+        return solver
+
+    def variant(self, key: object) -> Answerer:
+        assert self.variants
+        return self.variants.solver(key)
+
+
+def _solver(scenario: Scenario, keeps_letters: bool) -> Answerer:
+    """Each kind of scenario has its own. Those that a plain tree does without are imported here, when needed."""
+    if scenario.estimate:
+        from probtree.solve.continuous import ContinuousSolver
+
+        return ContinuousSolver(scenario)
+    is_open = scenario.facts or scenario.unknowns or open_forks(scenario)
+    if sites := scenario.decision_sites():
+        from probtree.solve.decisions import DecisionSolver
+
+        if is_open:
+            raise ProbtreeError(
+                "a decision needs every number: 'facts' and unknowns do not go with one",
+                scenario.facts[0].place if scenario.facts else sites[0].fork.place,
+                "give the number under 'let'; --vary shows where the best option changes",
+            )
+        return DecisionSolver(scenario)
+    if is_open:
+        from probtree.solve.unknowns import completed, facts_that_leave_letters_open
+
+        if keeps_letters and scenario.facts:
+            scenario = scenario._replace(facts=facts_that_leave_letters_open(scenario))
+        return completed(scenario._replace(stated=scenario))
+    return Solver(scenario)
+
+
 class _Rejection(ProbtreeError):
     reach = (_TREE, 0)  # how far the draw got
 
 
 class Variants:
-    """`read` makes a solver of a document with no picks. A name in `settings` is not drawn."""
+    """The draws of a file's picks that give a valid tree and meet its conditions. A name that is set is not drawn."""
 
-    def __init__(
-        self,
-        document: DocumentNode,
-        read: Callable[[DocumentNode, Variant], Answerer],
-        settings: Mapping[str, str],
-    ) -> None:
-        self._document, self._read, self._settings = document, read, settings
-        picks = read_picks(document)
+    def __init__(self, reading: Reading) -> None:
+        self._reading, settings = reading._replace(variants=self), reading.settings
+        picks = read_picks(reading.document)
         drawn = [pick.name for pick in picks]
         self._fixed = {own: text for name, text in settings.items() for own in names_meant(name, drawn)}
         self.picks = [p._replace(values=p.values[:1]) if p.name in self._fixed else p for p in picks]
@@ -111,12 +185,12 @@ class Variants:
 
     def _test_numbers(self, draw: Draw) -> None:
         """A shortcut past building the tree. What cannot be judged without it is left to `_attempt`."""
-        fields = with_draw(self._document, self.picks, draw).fields("", KEYS, Problems())
+        fields = with_draw(self._reading.document, self.picks, draw).fields("", KEYS, Problems())
         if "require" not in fields:
             return
         try:
             items = fields["require"].items("")
-            constants = ConstantsOnly(read_constants(fields, self._settings, Problems()))
+            constants = ConstantsOnly(read_constants(fields, self._reading.settings, Problems()))
         except ProbtreeError:
             return
         for index, item in enumerate(items):
@@ -131,15 +205,15 @@ class Variants:
         values = draw | self._fixed
         reach = _TREE, 0
         try:
-            solver = self._read(with_draw(self._document, self.picks, draw), Variant(key, values))
+            document = with_draw(self._reading.document, self.picks, draw)
+            solver = self._reading._replace(document=document, drawn=Variant(key, values)).with_settings()
             for index, condition in enumerate(solver.scenario.requirements):
                 reach = _CONDITIONS, index
-                if not solver.answer(condition.text, condition.place).value:
+                if not solver.result(condition).value:
                     raise self._unmet(condition, reach)
             reach = _QUESTIONS, 0
             if self.picks:
                 _require_possible_evidence(solver)
-                solver.variant_of = self.solver
         except _Rejection:
             raise
         except ProbtreeError as error:
