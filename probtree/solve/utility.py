@@ -60,10 +60,11 @@ class Utility:
 
         Rounded ones tie if they differ by far less than the utilities of any two payoffs do.
         """
-        if self.is_exact or not 0 < abs(first - second) * _NOISE <= over + abs(first):
-            return first == second
+        low, high = sorted((first, second))
+        if low == high or self.is_exact or (high - low) * _NOISE > over + max(high, -low):
+            return low == high
         gaps = (higher - lower for lower, higher in pairwise(sorted(set(self._values.values()))))
-        return all(abs(first - second) * 10**30 < gap * over for gap in gaps)
+        return all((high - low) * 10**30 < gap * over for gap in gaps)
 
     def mean(self, chances: Mapping[Fraction, Fraction]) -> Fraction:
         """`chances` are the probabilities of the possible payoffs."""

@@ -83,7 +83,7 @@ class Machine:
                 self.own.append(_inputs(rule.fork, stages.stop, compiler))
         self.own += [compiler.event(stage.until)] if stage.until else []
         self.sure_stages = [index for index in stages if not all_stages[index].may_have_gaps]
-        self._until_forgets = forgetful(self.own[-1:], self.sure_stages) if stage.until else []
+        self._forgets = self._overwritten() if stage.repeats else {}
         self._times = [] if stage.times is None else [compiler.quantity(stage.times)]
         self.needs = self.own + self._times
         self.later: list[Watcher] = []  # those of later machines that have started
@@ -95,6 +95,15 @@ class Machine:
         self.after = lru_cache(_REMEMBERED)(self._after)  # each walk meets the positions of the one before
         self._resolved: dict[tuple[int, Observed], int | ProbtreeError] = {}
         self._whole_weights: dict[int, tuple[tuple[int, ...], int]] = {}
+
+    def _overwritten(self) -> dict[int, list[tuple[int, int]]]:
+        """By the stage that reads them, the slots of `own` with each stage that steps before they are read again."""
+        found: dict[int, list[tuple[int, int]]] = {stage: [] for stage in self.stages}
+        readers = dict(enumerate([*self._owners, *map(self.stage_of, self._varying)]))  # the rest is `until`
+        for slot, watcher in enumerate(self.own):
+            stages = [stage for stage in self.sure_stages if stage != readers.get(slot)]
+            found[readers.get(slot, self.stages[-1])] += [(slot, s) for s in forgetful([watcher], stages)]
+        return found
 
     def _add(self, fork: ForkOrEnd | None, origin: int) -> int:
         if fork == "stop":
@@ -215,14 +224,13 @@ class Machine:
             counts = (*counts[:branch], counts[branch] - 1, *counts[branch + 1 :])
             left = (*left[:origin], counts, *left[origin + 1 :])
         memory, turn = self.remember(position.memory, rule, outcome), (position.turn + 1) % len(self.stages)
-        if self.stage.until is None or turn:
-            return Position(own, memory, left, turn), not self.stage.repeats
-        if isinstance(is_over := self.own[-1].value(own[-1]), Failure):
+        is_over = self.own[-1].value(own[-1]) if self.stage.until and not turn else not self.stage.repeats
+        if isinstance(is_over, Failure):
             fault = f"'until' of {_loop_name(self.stage)} cannot be tested: {is_over.reason}"
             return Position(own, memory, left, fault=fault), False
-        for stage in self._until_forgets:
-            own = (*own[:-1], self.own[-1].after(own[-1], stage, GOES_ON))
-        return Position(own, memory, left), is_over is True
+        for slot, stage in self._forgets.get(self._owners[origin], ()):
+            own = (*own[:slot], self.own[slot].after(own[slot], stage, GOES_ON), *own[slot + 1 :])
+        return Position(own, memory, left, turn), is_over is True
 
     def remember(self, memory: Memory, rule: int, outcome: Signal, times: int = 1) -> Memory:
         if not self.later and rule not in self.twins:

@@ -75,8 +75,8 @@ class StateGraph:
         self.most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
         # Inside a loop that only `until` can end, another round is sure to follow.
         goes_on = machine.stage.most_steps is None and machine.stage.times is None and not machine.stops
-        sure = machine.sure_stages if goes_on and reach == "possible" else []
-        self._forgets = forgetful(self._watchers[:2], sure)
+        self._overwrites = forgetful(self._watchers[:2], machine.sure_stages if reach == "possible" else [])
+        self._forgets = self._overwrites if goes_on else []
         self._numbers: dict[Inside | Exit, int] = {}
         self.moves: dict[int, Move] = {}
         self.cued = cache(self._cued)
@@ -321,9 +321,14 @@ class StateGraph:
             return Move([(self.number(Exit(None, seen)), 1)], 1)
         if machine.forks[rule] is None:
             return Move([(number, 1) for number in self.leave(position.memory, seen)], 1)
+        if (
+            stage := machine.stage_of(rule)
+        ) in self._overwrites:  # states that differ only in that share a move
+            ((rest, _),) = self.measurement.after(seen, stage, GOES_ON)
+            if rest != seen:
+                return self[self.number(Inside(position, rest))]
         self.branchings += len(branches)
         targets: dict[int, int] = {}
-        stage = machine.stage_of(rule)
         for outcome, weight, reached, is_over in branches:
             for state, multiplier in self.measurement.after(seen, stage, outcome):
                 for sure in () if is_over or reached.turn else self._forgets:
