@@ -113,12 +113,12 @@ class LabelReader:
 
     def _at_step(self, match: re.Match[str]) -> str:
         owners = [stage.name for stage in self._scenario.stages if match[2][1:-1] in stage.outcomes]
-        return (
-            f"{owners[0]}[{1 if match[1] == 'first' else 2}] = {match[2]}" if len(owners) == 1 else match[0]
-        )
+        position = 1 if match[1] == "first" else 2
+        return f"{owners[0]}[{position}] = {match[2]}" if len(owners) == 1 else match[0]
 
     def _quoted(self, mention: re.Match[str]) -> str:
-        return f'"{list(self._spellings.values())[(mention.lastindex or 0) - 1]}"'
+        alike = list(self._spellings.values())[(mention.lastindex or 0) - 1]
+        return f'"{self._spellings.get(mention[0], alike)}"'  # `aa` is not `AA`
 
     @cached_property
     def _mention(self) -> re.Pattern[str]:

@@ -47,9 +47,9 @@ def read_among_remarks(text: str, subject: Subject) -> Statement | None:
 def _parts(clause: str) -> list[str]:
     """A value in brackets or after `not` is a clause of its own, if it follows another."""
     head, aside = split_aside(clause)
-    return (
-        [head, aside] if has_number(head) and has_number(aside) else re.split(r"(?<=[\d%]) (?=not )", clause)
-    )
+    if has_number(head) and has_number(aside):
+        return [head, aside]
+    return re.split(r"(?<=[\d%]) (?=not )", clause)
 
 
 def _named_value(clause: str, subject: Subject) -> tuple[TypedNumber, bool] | None:

@@ -90,9 +90,8 @@ class Subject:
         measures = [name for name, words in _MEASURES.items() if re.search(words, label)]
         has_count = re.fullmatch(r"(?i)p ?\([^()]*\d[^()]*\)", label)
         named, asked = self._reader.outcomes_in(label), self._reader.outcomes_in(self._query)
-        is_of_an_event = (
-            named or re.search(TOPIC, label) or len(label.split()) < 3
-        )  # not `added both branches`
+        # A remark such as `added both branches` is about the working.
+        is_of_an_event = named or re.search(TOPIC, label) or len(label.split()) < 3
         return bool(
             (measures and self._measure in _MEASURES and self._measure not in measures)
             or (has_count and not _tokens(label) <= _tokens(self._query))

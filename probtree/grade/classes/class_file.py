@@ -127,11 +127,8 @@ def student_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
 
 def _refuse_second_header(table: Table, row: list[str]) -> None:
     """Rows under headings in another order would be marked against the wrong questions."""
-    moved = [
-        cell
-        for cell, heading in zip(row, table.header, strict=False)
-        if cell != heading and cell[:1].isalpha() and cell in table.header
-    ]
+    cells = (cell for cell, heading in zip(row, table.header, strict=False) if cell != heading)
+    moved = [cell for cell in cells if cell[:1].isalpha() and cell in table.header]
     if len(moved) > 1:
         raise ProbtreeError(
             f"{table.name} has a second header, with {listing(moved)} in other columns",
@@ -180,9 +177,7 @@ def _refuse_report_of_marks(table: Table, passed_over: list[list[str]]) -> None:
         hint = "in Moodle, export the quiz's report 'Responses' instead of 'Grades'"
     else:
         return
-    raise ProbtreeError(
-        f"{table.name} holds marks, not answers", table.place(table.header_row, table.header), hint
-    )
+    raise ProbtreeError(f"{table.name} holds marks, not answers", table.heading_place(), hint)
 
 
 def _refuse_marks(table: Table, rows: list[list[str]], items: dict[int, Item]) -> None:

@@ -34,16 +34,14 @@ def name_columns(table: Table, rows: list[list[str]], candidates: list[int]) -> 
     cells = {index: [row[index].strip() for row in rows if row[index].strip()] for index in candidates}
     filled = [index for index in candidates if cells[index] and set(cells[index]) != {"anonymous"}]
     filled.sort(key=lambda index: len(cells[index]) * 2 < len(rows))
-    own = [
-        i for i in filled if not _OTHERS_NAME.search(header[i]) or _has_word(header[i], "your name|full name")
-    ]
+    others = [i for i in filled if _OTHERS_NAME.search(header[i])]  # such as the teacher's
+    own = [i for i in filled if i not in others or _has_word(header[i], "your name|full name")]
     first, last = ([i for i in own if _has_word(header[i], half)] for half in (_FIRST_NAME, _LAST_NAME))
     if first and last and first[0] != last[0]:
         return [first[0], last[0]]
-    if headed := [i for i in own if asks_name(header[i])] or [
-        i for i in own if NAME_HEADING.fullmatch(header[i])
-    ]:
-        return headed[:1]
+    for is_name in (asks_name, NAME_HEADING.fullmatch):
+        if headed := [i for i in own if is_name(header[i])]:
+            return headed[:1]
     possible = [index for index in own if not _NO_NAME.search(header[index])]
     addresses = [index for index in filled if all("@" in cell for cell in cells[index])]
     worded = [i for i in possible if i not in addresses and any(cell[0].isalpha() for cell in cells[i])]

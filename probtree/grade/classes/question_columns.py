@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from probtree.errors import Place, Problems, ProbtreeError, listing
+from probtree.errors import Problems, ProbtreeError, listing
 from probtree.grade.answers.words import EVENT_WORDS, NEGATING, any_of, inflected, says_more
 from probtree.grade.classes.names import NAME_HEADING, asks_name
 from probtree.grade.paper import LETTER, LETTERED, NUMBERED, Item, Paper
@@ -67,13 +67,13 @@ def question_columns(
     matcher = _Matcher(paper, table, rows)
     for index, question in settled.items():
         if str(question).lower() != "none":
-            matcher.assign(index, paper.find(str(question), matcher.place(index)))
+            matcher.assign(index, paper.find(str(question), table.heading_place(index)))
     columns = [_as_part(paper, column) for column in _columns(table.header, rows)]
     matcher.match([column for column in columns if column.at not in (*settled, *names)], columns)
     if not matcher.items:
         raise ProbtreeError(
             f"no column of {table.name} is headed by a question: it has {listing(filter(None, table.header))}",
-            matcher.place(0),
+            table.heading_place(0),
             "head each column with a query, such as P(A | B), or a number, such as Q2; or say which is which "
             'with --column "HEADING=2"',
         )
@@ -143,9 +143,6 @@ class _Matcher:
         outcomes = (name for a in paper.answerers for stage in a.scenario.stages for name in stage.outcomes)
         self.outcomes = [inflected(name) for name in dict.fromkeys(outcomes) if len(name) > 1]
 
-    def place(self, index: int) -> Place:
-        return self.table.place(self.table.header_row, self.table.header, index)
-
     def assign(self, index: int, item: Item | None) -> None:
         if item is None:
             return
@@ -154,7 +151,7 @@ class _Matcher:
                 heading, first = self.table.header[index], self.table.header[other]
                 raise ProbtreeError(
                     f"'{heading}' is a second column for one question, after '{first}'",
-                    self.place(index),
+                    self.table.heading_place(index),
                     f'leave one out with --column "{heading}=none", or give it another number',
                 )
         self.items[index] = item
@@ -186,7 +183,7 @@ class _Matcher:
             number, heading = self.items[index].number or 1, header[index]
             raise ProbtreeError(
                 f"'{shortened(heading, 80)}' stands over two columns: which holds the answers?",
-                self.place(index),
+                self.table.heading_place(index),
                 f'say so with --column "#{index + 1}={number}", or with --column "#{index + 1}=none" '
                 f'--column "#{beside + 1}={number}"',
             )
@@ -197,7 +194,7 @@ class _Matcher:
         if len(found) > 1:
             raise ProbtreeError(
                 f"the students had different questions under '{self.table.header[column.at]}'",
-                self.place(column.at),
+                self.table.heading_place(column.at),
                 "check each set of questions from a file of its own",
             )
         if number := found.pop() or self._with_text(self.table.header[column.at]):
@@ -209,7 +206,7 @@ class _Matcher:
             return None
         query = re.sub(r"^(?:find|calculate|compute|work out|what is) ", "", query, flags=re.I).rstrip(".")
         try:
-            return self.paper.by_query(query, self.place(column.at))
+            return self.paper.by_query(query, self.table.heading_place(column.at))
         except ProbtreeError:
             if column.label or column.is_question:
                 return None  # a sentence that mentions a query
@@ -222,11 +219,8 @@ class _Matcher:
 
     def _with_text(self, wording: str) -> str | None:
         words = self._fixed(_words(wording))
-        found = [
-            n
-            for n, text in self.texts.items()
-            if text and words in (self._fixed(text), self._fixed(self.introductions[n] + text))
-        ]
+        spellings = {n: (text, self.introductions[n] + text) for n, text in self.texts.items() if text}
+        found = [number for number, texts in spellings.items() if words in map(self._fixed, texts)]
         return found[0] if len(found) == 1 else None
 
     def _is_renumbered(self, column: _Column) -> bool:
@@ -248,7 +242,7 @@ class _Matcher:
         if column.label and not column.wording:
             if is_renumbered and (column.is_question or column.label[0].isdigit()):
                 raise self._doubt(column, {})
-            return self.paper.find(column.label, self.place(column.at))
+            return self.paper.find(column.label, self.table.heading_place(column.at))
         if not column.is_question and _SIDE_COLUMN.search(column.wording):
             return None
         cells = [row[column.at] for row in self.rows if row[column.at].strip()]
@@ -285,10 +279,9 @@ class _Matcher:
         """A form numbers all that it asks, so a bare number needs support from the wording. `Q2` only needs no rival."""
         if (number := self._number(column)) is None:
             return False
-        text = self.texts[number]
-        asked = _words(column.wording)
-        if asked[: len(self.introductions[number])] == self.introductions[number]:
-            asked = asked[len(self.introductions[number]) :]
+        text, introduction, asked = self.texts[number], self.introductions[number], _words(column.wording)
+        if asked[: len(introduction)] == introduction:
+            asked = asked[len(introduction) :]
         if text and self._is_another_event(asked, text):
             return False
         said, written = (set(filter(str.isdecimal, self._fixed(words))) for words in (asked, text))
@@ -320,6 +313,6 @@ class _Matcher:
         likeliest = max(likeness, key=likeness.__getitem__, default="1")
         return ProbtreeError(
             f"which question does the column '{shortened(heading, 80)}' answer?",
-            self.place(column.at),
+            self.table.heading_place(column.at),
             f'say so with --column "{name}={likeliest}" or another number, or leave it out with --column "{name}=none"',
         )

@@ -64,7 +64,7 @@ class RowVariants:
         if lacking and not (has_one_key or self._has_keys):
             raise ProbtreeError(
                 f"{table.name} does not say which variant of {drawn[lacking[0]].source} each student had",
-                table.place(table.header_row, table.header),
+                table.heading_place(),
                 f"add a column Variant, or one for {listing(lacking)}; or give --variant-column HEADING, "
                 "--students ROSTER, or --variant KEY if all had the same",
             )

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import accumulate, pairwise
 from math import prod
+from operator import mul
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -133,39 +135,33 @@ def _updates(solver: Solver, of: Event, given: Event) -> Iterator[Rounded]:
     in_time = sorted(seen, key=lambda event: horizon_of(event, solver.scenario))
     for order in dict.fromkeys([tuple(seen), tuple(in_time)]):
         for partition in [pair, rivals] if len(rivals) > 2 else [pair]:
-            update = _Update(solver, of, partition, order, keeps_total=partition is pair)
-            yield from _each(finding, update.result)
-            yield from _each(finding, update.rounded_result)
+            posterior = _updating(solver, of, partition, order, keeps_total=partition is pair)
+            yield from _each(finding, posterior)
+            yield from _each(finding, partial(posterior, rounds_result=True))
 
 
-class _Update:
-    def __init__(
-        self, solver: Solver, of: Event, partition: list[Event], seen: Iterable[Event], keeps_total: bool
-    ) -> None:
-        self.keeps_total = keeps_total
-        self.holds = [solver.event_probability(of, hypothesis) for hypothesis in partition]
-        self.priors = joints = [solver.event_probability(hypothesis) for hypothesis in partition]
-        self.likelihoods = []
-        known: Event = ALWAYS
-        for observation in seen:
-            known = both(known, observation)
-            before, joints = joints, [solver.event_probability(both(each, known)) for each in partition]
-            self.likelihoods.append([b and j / b for j, b in zip(joints, before, strict=True)])
+def _updating(
+    solver: Solver, of: Event, partition: list[Event], seen: Iterable[Event], keeps_total: bool
+) -> Callable[..., Fraction]:
+    """The last posterior of the event, for a way of rounding those of the partition before it."""
+    holds = [solver.event_probability(of, hypothesis) for hypothesis in partition]
+    known = accumulate(seen, both, initial=ALWAYS)
+    joints = [[solver.event_probability(both(each, so_far)) for each in partition] for so_far in known]
+    likelihoods = [[b and a / b for b, a in zip(*pair, strict=True)] for pair in pairwise(joints)]
 
-    def rounded_result(self, rounded: Rounding) -> Fraction:
-        return rounded(self.result(rounded))
-
-    def result(self, rounded: Rounding) -> Fraction:
-        beliefs = self.priors
-        for likelihoods in self.likelihoods:
-            if beliefs is not self.priors:
+    def posterior(rounded: Rounding, rounds_result: bool = False) -> Fraction:
+        beliefs = joints[0]
+        for index, factors in enumerate(likelihoods):
+            if index:
                 beliefs = [rounded(belief) for belief in beliefs]
-                if self.keeps_total:
-                    beliefs[1] = 1 - beliefs[0]
-            joints = [belief * likelihood for belief, likelihood in zip(beliefs, likelihoods, strict=True)]
-            total = sum(joints)
-            beliefs = [joint / total for joint in joints]
-        return sum((belief * holds for belief, holds in zip(beliefs, self.holds, strict=True)), Fraction(0))
+                beliefs = [beliefs[0], 1 - beliefs[0]] if keeps_total else beliefs
+            weights = list(map(mul, beliefs, factors))
+            total = sum(weights)
+            beliefs = [weight / total for weight in weights]
+        result = Fraction(sum(map(mul, beliefs, holds)))
+        return rounded(result) if rounds_result else result
+
+    return posterior
 
 
 def _rolled_back(answerer: Solver, asked: Summary | Worth) -> Iterator[Rounded]:

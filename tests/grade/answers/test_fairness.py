@@ -25,7 +25,7 @@ def test_no_typed_answer_is_marked_unfairly_and_most_are_read(batch):
     checks = list(marked(batch))
     assert [check.answer for label, check in checks if is_unfair(label, check)] == []
     right = [check.verdict for label, check in checks if label == "right"]
-    assert right.count("unreadable") < len(right) / 4
+    assert right.count("unreadable") < len(right) / 5
 
 
 @pytest.mark.parametrize(

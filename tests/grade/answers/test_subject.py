@@ -89,6 +89,7 @@ EVENTS = {"events": ["F", "G"], "facts": ["P(F) = 0.5", "P(G) = 0.4", "P(F, G) =
         (LETTERS, "P(win) * P(lose)", "p x (1-p)", "p x 1-p"),
         (COINS, "P(any(H))", "at least 1 = 0.84", "at most 1 = 0.84"),
         (fork({"grows": 0.6, "dies": 0.4}), "10 * P(grows)", "6 grow", "6 die"),
+        (fork({"AA": 0.36, "Aa": 0.48, "aa": 0.16}), "P(aa)", "chance of aa = 0.16", "chance of AA = 0.16"),
         (EVENTS, "P(G | F)", "P(G/F) = 0.3", "P(F/G) = 0.3"),
     ],
 )

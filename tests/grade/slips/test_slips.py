@@ -50,6 +50,18 @@ def test_slips_of_a_posterior(answer, mistake):
 
 
 @pytest.mark.parametrize(
+    ("answer", "mistake"), [("11/233", "odds"), ("0.02 / 0.99", "complement"), ("99:1998", "odds")]
+)
+def test_slips_of_a_bayes_factor(answer, mistake):
+    assert ruling(load("mutation").check("BF(M | D)", answer)) == ("wrong", mistake)
+
+
+def test_an_interval_without_its_condition():
+    dice = stages({"name": "Die", "branches": "1..6", "repeat": 2})
+    assert ruling(dice.check("interval(sum(Die), 99% | Die[1] = 6)", "2 to 12")) == ("wrong", "prior")
+
+
+@pytest.mark.parametrize(
     ("scenario", "query", "answer", "mistake"),
     [
         ([URN], "P(all(red))", "3/11 + 2/10", "added"),
