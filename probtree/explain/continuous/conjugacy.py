@@ -29,7 +29,7 @@ from probtree.notation.nodes import (
 from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.conjugate import ConjugateUpdate
 from probtree.solve.continuous.formulas import linear
-from probtree.solve.continuous.regions import common, outside, region_event
+from probtree.solve.continuous.regions import common, region_event
 from probtree.solve.continuous.sample import observations
 from probtree.solve.continuous.standard import is_whole
 
@@ -86,11 +86,11 @@ def write_update(board: EstimateBoard) -> None:
 
 def _write_support(board: EstimateBoard) -> None:
     solver, name = board.solver, board.solver.estimate.name
-    if undefined := common(solver.prior.region, outside(solver.defined)):
+    if solver.undefined:
         board.say(
             message(
                 "Here the prior allows {region}, where {model} is not defined; the likelihood counts as 0 there.",
-                region=region_event(undefined, name),
+                region=region_event(solver.undefined, name),
                 model=board.printer.distribution(solver.model),
             )
         )

@@ -26,7 +26,6 @@ from probtree.model.expressions import (
     Independent,
     Least,
     Measure,
-    Not,
     Probability,
     Summary,
     Variable,
@@ -105,15 +104,12 @@ def _write_ratio(board: EstimateBoard, measure: Measure, top: Probability, botto
     )
 
 
-def _complement(clause: Clause) -> Clause:
-    return Clause(Not(clause.event), f"not ({clause.text})")
-
-
 def _write_factor(board: EstimateBoard, factor: BayesFactor) -> None:
-    rival = factor.rival or _complement(factor.hypothesis)
     board.say(message("A Bayes factor compares how well two hypotheses predict the evidence:"))
     _write_ratio(
-        board, factor, *(Probability("P", factor.evidence, each) for each in (factor.hypothesis, rival))
+        board,
+        factor,
+        *(Probability("P", factor.evidence, each) for each in (factor.hypothesis, factor.alternative)),
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import lru_cache
+from typing import cast
 
 from probtree.errors import ProbtreeError
 from probtree.explain.board import TreeBoard
@@ -19,7 +20,6 @@ from probtree.model.expressions import (
     Compare,
     Event,
     Expression,
-    Logic,
     Quantity,
     Summary,
     asks_probability,
@@ -94,8 +94,7 @@ class _Equations:
         self.zero: list[RationalFunction] = []
 
     def write_fact(self, fact: Fact) -> None:
-        whole = fact.statement
-        for part in conjuncts(whole) if isinstance(whole, Logic) else [whole]:
+        for part in conjuncts(cast(Event, fact.statement)):
             for left, right in equation_sides(self._tree, fact._replace(statement=part)):
                 if left != right:
                     statement = self._tree.with_symbols(part)

@@ -31,7 +31,7 @@ class Points(NamedTuple):
 Function: TypeAlias = Callable[[Points], Array]
 
 _OPERATIONS: dict[str, np.ufunc] = {
-    "+": np.add, "*": np.multiply, "^": np.power, "min": np.minimum, "max": np.maximum,
+    "+": np.add, "*": np.multiply, "^": np.power, "min": np.minimum, "max": np.maximum, "abs": np.abs, "exp": np.exp,
 }  # fmt: skip
 _DISTANCES = np.exp(np.arange(-140, 140, 0.25))
 
@@ -50,10 +50,8 @@ def compiled(formula: Quantity) -> Function:
         return lambda at: rounded(slope * at.anchor + intercept) + steepness * at.offsets
     assert isinstance(formula, Arithmetic)
     parts = [compiled(part) for part in formula.parts]
-    if formula.op == "abs":
-        return lambda at: np.abs(parts[0](at))
-    if formula.op == "exp":
-        return lambda at: np.exp(parts[0](at))
+    if formula.op in ("abs", "exp"):
+        return lambda at: _OPERATIONS[formula.op](parts[0](at))
     if formula.op == "log":
         return lambda at: reduce(np.divide, [np.log(part(at)) for part in parts])
     if formula.op == "/":

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING
 
 from probtree.errors import ProbtreeError, listing
 from probtree.model.arithmetic import Real
+from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import Quantity
 from probtree.notation import plain
 from probtree.solve.continuous.formulas import constant, divided_out, linear, minus, ratio, squared
 from probtree.solve.continuous.log_numbers import NO_WEIGHT, DivergenceError, LogNumber, rounded, total
-from probtree.solve.continuous.regions import Region, common, outside, short
+from probtree.solve.continuous.regions import Region, common, contains, outside, short
+from probtree.solve.continuous.sample import Sample
 from probtree.solve.continuous.standard import HALF, Beta, Standard, Uniform
 
 if TYPE_CHECKING:
@@ -24,27 +26,33 @@ if TYPE_CHECKING:
 _SMALLEST_TAIL = Fraction(1, 10**12)  # of a quantile
 
 
+def lazy_curve(
+    factors: list[tuple[NamedDistribution, Sample | None]], support: Region
+) -> Callable[[], Curve]:
+    @cache
+    def curve() -> Curve:
+        from probtree.solve.continuous.curve import Curve
+
+        return Curve(factors, support)
+
+    return curve
+
+
 class Density:
     """`closed` answers what it can, and `curve` the rest. Only the curve needs numpy."""
 
     def __init__(self, closed: Standard | None, curve: Callable[[], Curve], region: Region) -> None:
-        self.closed, self._curve, self.region = closed, curve, region
+        self.closed, self.curve, self.region = closed, curve, region
 
     @classmethod
     def of(cls, closed: Standard) -> Density:
-        @cache
-        def curve() -> Curve:
-            from probtree.solve.continuous.curve import Curve
-
-            return Curve([(closed.named, None)], closed.support)
-
-        return cls(closed, curve, closed.support)
+        return cls(closed, lazy_curve([(closed.named, None)], closed.support), closed.support)
 
     def within(self, region: Region) -> Density:
         region = common(self.region, region)
         if isinstance(self.closed, Uniform) and len(region) == 1:
             return Density.of(Uniform(*region[0]))
-        return Density(self.closed, self._curve, region)
+        return Density(self.closed, self.curve, region)
 
     @property
     def whole_form(self) -> Standard | None:
@@ -57,8 +65,8 @@ class Density:
         if not region:
             return NO_WEIGHT
         if not self.closed:
-            return self._curve().weight(region)
-        return total(self.closed.between(*piece) or self._curve().weight((piece,)) for piece in region)
+            return self.curve().weight(region)
+        return total(self.closed.between(*piece) or self.curve().weight((piece,)) for piece in region)
 
     def probability(self, region: Region) -> Real:
         if not common(self.region, region):
@@ -66,22 +74,22 @@ class Density:
         return self.weight(region).normalised(self.weight(outside(region)))
 
     def log_density(self, values: Array) -> Array:
-        return self._curve().logs(values, self.region) - self._log_scale
+        return self.curve().logs(values, self.region) - self._log_scale
 
     @cached_property
     def _log_scale(self) -> float:
-        return self.weight(self.region).log - self._curve().constant
+        return self.weight(self.region).log - self.curve().constant
 
     @property
     def peaks(self) -> list[float]:
-        return self._curve().peaks
+        return self.curve().peaks
 
     def mean(self, formula: Quantity) -> Real | None:
         """None if it does not exist."""
         if (found := self._closed_mean(formula)) is not None:
             return found
         try:
-            return self._curve().mean(formula, self.region)
+            return self.curve().mean(formula, self.region)
         except DivergenceError:
             return None
 
@@ -123,16 +131,14 @@ class Density:
         return moment * tilted.weight(self.region).over(self.weight(self.region)).value
 
     def quantile(self, level: Real) -> Real:
-        if level in (0, 1):
-            if abs(self._quantile(level)) == math.inf:
-                side = "greatest" if level else "least"
-                raise ProbtreeError(
-                    f"this quantile is infinite: the parameter has no {side} value",
-                    hint="use a level above 0 and below 1",
-                )
-        elif min(level, 1 - level) < _SMALLEST_TAIL:
+        if 0 < min(level, 1 - level) < _SMALLEST_TAIL:
             raise ProbtreeError("a quantile's level must be at least 1e-12 away from 0 and from 1")
-        return self._quantile(level)
+        if abs(found := self._quantile(level)) == math.inf:
+            raise ProbtreeError(
+                f"this quantile is infinite: the parameter has no {'greatest' if level else 'least'} value",
+                hint="use a level above 0 and below 1",
+            )
+        return found
 
     def _quantile(self, level: Real) -> Real:
         if level <= 0 or level >= 1:
@@ -141,7 +147,7 @@ class Density:
             found = self.whole_form.quantile(level)
             if not isinstance(found, float) or self.region[0][0] + 1e-290 < found < self.region[-1][1]:
                 return found
-        integral = self._curve().integral(self.region).require_precise()
+        integral = self.curve().integral(self.region).require_precise()
         found = integral.quantile(level)
         # The median of a symmetric density is 0, not the rounding error around it.
         is_noise = math.fabs(found) < 1e-6 and integral.quantile(level * (1 - 1e-10)) < 0 < integral.quantile(
@@ -153,13 +159,9 @@ class Density:
         return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
 
     def mode(self, name: str) -> Real:
-        if self.whole_form and (found := self.whole_form.mode()) is not None:
-            return found
-        if self.closed and self.closed.mode() is not None:  # one peak: the nearest value to it is highest
-            peak = self.closed.mode() or Fraction(0)
-            if any(low <= peak <= high for low, high in self.region):
-                return peak
-        maxima = self._curve().maxima(self.region)
+        if self.closed and (peak := self.closed.mode()) is not None and contains(self.region, peak):
+            return peak
+        maxima = self.curve().maxima(self.region)
         top = max(height for _, height in maxima)
         best = sorted(
             x for x, height in maxima if height >= top or top - height < 1e-9 + 1e-14 * abs(top) < math.inf
@@ -167,7 +169,7 @@ class Density:
         if len(best) == 1:
             return best[0]
         shown = [plain(short(x)) for x in best]
-        between = float(self._curve().logs(float(best[0] + best[1]) / 2, self.region))
+        between = float(self.curve().logs(float(best[0] + best[1]) / 2, self.region))
         cause = (
             f"flat from {shown[0]} to {shown[1]}"
             if abs(between - top) < 1e-9
@@ -177,13 +179,13 @@ class Density:
 
     def hdi(self, level: Real, name: str) -> tuple[Real, Real]:
         """The interval in which every value has a higher density than any outside."""
+        equal_tails = self.interval(level)
         if self.whole_form and self.whole_form.is_symmetric:
-            return self.interval(level)
-        self.interval(level)  # refuses a level that is too extreme
+            return equal_tails
         import numpy as np
         from scipy.optimize import bisect
 
-        curve, spare = self._curve(), 1 - level
+        curve, spare = self.curve(), 1 - level
 
         def ends(below: Real) -> tuple[Real, Real]:
             return self._quantile(below), self._quantile(below + level)
@@ -197,7 +199,7 @@ class Density:
         tails[0], tails[-1] = spare * Fraction(1, 10**9), spare * (1 - Fraction(1, 10**9))
         widths = [float(high - low) for low, high in map(ends, tails)]
         if max(widths) - min(widths) < 1e-9 * min(widths):  # flat, so any interval will do
-            return self.interval(level)
+            return equal_tails
         index = widths.index(min(widths))
         if index == 0 and self.region[0][0] > -math.inf and height_difference(tails[0]) >= 0:
             low, high = ends(Fraction(0))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
@@ -41,9 +41,10 @@ def as_tree(
     style = _style(values)
     first = Fork(tuple(regions), tuple(Number(value, style) for value in values))
     stages = [Stage(estimate.name, first.outcomes, rules=(Rule(ALWAYS, first),))]
+    ends = [-math.inf, *[region[0][0] for region in regions.values()][1:], math.inf]
     shown: dict[tuple[str, str | None], Node] = {
         (estimate.name, name): region_event((piece,), estimate.name)
-        for name, piece in zip(regions, _pieces(regions), strict=True)
+        for name, piece in zip(regions, pairwise(ends), strict=True)
     }
     if estimate.data:
         likelihoods = [
@@ -64,9 +65,7 @@ def as_tree(
                 data=data,
                 margin=short(width / 2),
             )
-        seen = [
-            Fraction(0) if likelihood.is_zero else Fraction(likelihood.value) for likelihood in likelihoods
-        ]
+        seen = [Fraction(0 if each.is_zero else each.value) for each in likelihoods]
         style = _style(seen)
         rules = tuple(
             Rule(
@@ -90,11 +89,6 @@ def as_tree(
         source=scenario.source,
         conventions=conventions,
     )
-
-
-def _pieces(regions: dict[str, Region]) -> Iterator[tuple[Real, Real]]:
-    """The first and the last have no outer end."""
-    return pairwise([-math.inf, *[region[0][0] for region in regions.values()][1:], math.inf])
 
 
 def intervals(solver: ContinuousSolver, cuts: Sequence[str]) -> dict[str, Region]:

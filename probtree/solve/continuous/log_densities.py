@@ -105,13 +105,9 @@ def _lognormal(distribution: NamedDistribution, observed: SampleArrays) -> Terms
 
 
 def _gamma(distribution: NamedDistribution, observed: SampleArrays) -> Terms:
-    values, n = (
-        _functions(observed.mean, distribution.formula("shape"), distribution.formula("rate")),
-        observed.size,
-    )
-    if (
-        not varies(distribution.formula("shape")) and distribution.value("shape") == 1
-    ):  # observations may be 0
+    values, n = _functions(observed.mean, *map(distribution.formula, ("shape", "rate"))), observed.size
+    # An exponential's observations may be 0.
+    if not varies(distribution.formula("shape")) and distribution.value("shape") == 1:
         if observed.sample and observed.sample.total:
             return lambda at: [n * _log_minus_tangent((v := values(at))[0] * v[2]), -n * (1 + np.log(v[0]))]
         return lambda at: [n * np.log((v := values(at))[2]), -n * v[0] * v[2]]
@@ -193,21 +189,16 @@ def _best_poisson_fit(observed: SampleArrays, counts: Callable[[Array], Array]) 
 
 def _poisson(distribution: NamedDistribution, observed: SampleArrays) -> Terms:
     assert observed.sample
-    rate, total, best = (
-        compiled(distribution.formula("rate")),
-        float(observed.sample.total),
-        _best_poisson_fit(observed, lambda x: x),
-    )
+    rate, total = compiled(distribution.formula("rate")), float(observed.sample.total)
+    best = _best_poisson_fit(observed, lambda x: x)
     return lambda at: [_poisson_term(total, observed.size * rate(at)), best]
 
 
 def _binomial(distribution: NamedDistribution, observed: SampleArrays) -> Terms:
     """Successes and failures are two Poisson counts, given their sum."""
     assert observed.sample
-    values, n = (
-        _functions(distribution.formula("p"), complement(distribution.formula("p"))),
-        distribution.value("n"),
-    )
+    p, n = distribution.formula("p"), distribution.value("n")
+    values = _functions(p, complement(p))
     trials = float(n * observed.size)
     counts = float(observed.sample.total), float(n * observed.size - observed.sample.total)
     best = _best_poisson_fit(observed, lambda x: x) + _best_poisson_fit(observed, lambda x: float(n) - x)

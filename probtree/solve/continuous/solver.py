@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from probtree.errors import Place, ProbtreeError, located
@@ -34,7 +34,7 @@ from probtree.query import Query
 from probtree.solve.answers import Answerer, Interval, Result, Value
 from probtree.solve.continuous.cancellation import are_equal, checked_value
 from probtree.solve.continuous.conjugate import ConjugateUpdate, conjugate, exact_evidence, exact_likelihood
-from probtree.solve.continuous.density import Density
+from probtree.solve.continuous.density import Density, lazy_curve
 from probtree.solve.continuous.formulas import constant, linear, minus, value_at
 from probtree.solve.continuous.log_numbers import (
     NO_WEIGHT,
@@ -83,6 +83,7 @@ class ContinuousSolver(Answerer):
             self.possible = (
                 region_of(possible(model, self.sample)) if model and self.sample.size else self.defined
             )
+        self.undefined = common(self.prior.region, outside(self.defined))  # but allowed by the prior
         if model and not common(self.prior.region, self.possible):
             raise self._impossible(model)
 
@@ -110,28 +111,20 @@ class ContinuousSolver(Answerer):
         region = common(self.prior.region, self.possible)
         if self.update:
             return Density.of(self.update.after).within(region)
-        curve = self._curve(region, with_prior=True)
+        curve = lazy_curve([(self.estimate.prior, None), (self.model, self.sample)], region)
         try:
-            curve.integral(region).require_precise()
+            curve().integral(region).require_precise()
         except DivergenceError:
             raise ProbtreeError(
                 "there is no posterior: prior × likelihood has an infinite area",
                 self.estimate.data_place,
                 "use a prior that gives less weight to where the likelihood has no bound",
             ) from None
-        return Density(None, cache(lambda: curve), region)
+        return Density(None, curve, region)
 
     @cached_property
     def likelihood(self) -> Curve:
-        return self._curve(self.possible, with_prior=False)
-
-    def _curve(self, region: Region, with_prior: bool) -> Curve:
-        from probtree.solve.continuous.curve import Curve
-
-        prior: list[tuple[NamedDistribution, Sample | None]] = (
-            [(self.estimate.prior, None)] if with_prior else []
-        )
-        return Curve([*prior, (self.model, self.sample)], region)
+        return lazy_curve([(self.model, self.sample)], self.possible)()
 
     def joint(self, region: Region) -> LogNumber:
         """P(region, data)."""
@@ -145,12 +138,8 @@ class ContinuousSolver(Answerer):
         if (exact := exact_evidence(self.update, self.model, self.sample)) is not None:
             evidence = LogNumber.of(exact)
         else:  # Bayes' rule holds at every value: P(data) = prior × likelihood / posterior
-            from probtree.solve.continuous.curve import Curve
-
             middle = after.moment(1) or Fraction(0)
-            prior, posterior = (
-                Curve([(form.named, None)], form.support).at(middle) for form in (before, after)
-            )
+            prior, posterior = (Density.of(form).curve().at(middle) for form in (before, after))
             evidence = LogNumber(prior.log + self._likelihood_at(middle).log - posterior.log)
         if before is self.prior.closed:
             return evidence
@@ -164,13 +153,13 @@ class ContinuousSolver(Answerer):
             return LogNumber.of(exact)
         return self.likelihood.at(value) if contains(self.possible, value) else NO_WEIGHT
 
-    def evidence(self, given: Clause | None) -> LogNumber:
-        """P(data | given)."""
-        condition = self.condition(given)
-        if condition.point is not None:
-            return self._likelihood_at(condition.point)
-        self.density(given)
-        return self.joint(condition.region).over(self.prior.weight(condition.region))
+    def _evidence(self, given: Clause | None, within: Region = EVERYWHERE) -> LogNumber:
+        """P(data, within | given)."""
+        _, region, point = self.condition(given)
+        if point is not None:
+            return self._likelihood_at(point) if contains(within, point) else NO_WEIGHT
+        self.density(given)  # refuses a condition that is impossible
+        return self.joint(common(within, region)).over(self.prior.weight(region))
 
     def _impossible(self, model: NamedDistribution) -> ProbtreeError:
         name, prior = self.estimate.name, self.estimate.prior
@@ -221,19 +210,14 @@ class ContinuousSolver(Answerer):
         event, condition = self.condition(of), self.condition(given)
         if not event.has_data or condition.has_data:
             return self.density(given).probability(event.region)
-        if condition.point is not None:
-            return (self.evidence(given) if contains(event.region, condition.point) else NO_WEIGHT).value
-        self.density(given)
-        return (
-            self.joint(common(event.region, condition.region)).over(self.prior.weight(condition.region)).value
-        )
+        return self._evidence(given, event.region).value
 
     def summary(self, summary: Summary) -> Real:
         density, formula = self.density(summary.given), self.resolved(summary.of)
         if summary.op in ("E", "Var"):
             found = density.mean(formula) if summary.op == "E" else density.variance(formula)
             if found is None:
-                raise self._no_moment(summary, density, formula)
+                raise self._no_moment(summary, formula)
             return found
         if summary.op == "mode":
             return value_at(self._straight(summary, formula), density.mode(self.estimate.name))
@@ -270,7 +254,7 @@ class ContinuousSolver(Answerer):
             )
         return formula
 
-    def _no_moment(self, summary: Summary, density: Density, formula: Quantity) -> ProbtreeError:
+    def _no_moment(self, summary: Summary, formula: Quantity) -> ProbtreeError:
         source = "the posterior" if self.condition(summary.given).has_data else self.estimate.prior.text
         what = "mean" if summary.op == "E" else "variance"
         cause = "whose tails are too heavy" if linear(formula) else "where its integral is infinite"
@@ -339,9 +323,7 @@ class ContinuousSolver(Answerer):
             if isinstance(self.probability(measure.of, measure.given), float):
                 raise ProbtreeError("these odds are too large to work with")
         if isinstance(measure, BayesFactor) and isinstance(measure.evidence.event, Data):
-            hypothesis = measure.hypothesis
-            rival = measure.alternative
-            for_it, against = self.evidence(hypothesis), self.evidence(rival)
+            for_it, against = self._evidence(measure.hypothesis), self._evidence(measure.alternative)
             if not against.is_zero:
                 return for_it.over(against).value
         return super()._measure(measure)
@@ -349,11 +331,10 @@ class ContinuousSolver(Answerer):
     def reading_of(self, query: Query) -> Node | None:
         parts = (part for part in nodes(query.expression) if isinstance(part, Probability))
         asks_evidence = any(isinstance(node, Data) for part in parts for node in nodes(part.of))
-        undefined = common(self.prior.region, outside(self.defined))
-        if not (asks_evidence and undefined):
+        if not (asks_evidence and self.undefined):
             return None
         return message(
             "the prior allows {region}, where {model} is not defined; the likelihood counts as 0 there",
-            region=region_event(undefined, self.estimate.name),
+            region=region_event(self.undefined, self.estimate.name),
             model=self.model.text,
         )

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from fractions import Fraction
-from math import prod
 from statistics import NormalDist
 
+from probtree.integers import fraction, product
 from probtree.model.arithmetic import Real, power
 from probtree.model.estimate import NamedDistribution
 from probtree.solve.continuous.formulas import constant
@@ -25,6 +25,7 @@ class Standard(ABC):
     family: str
     names: tuple[str, ...]
     support: Region = EVERYWHERE
+    is_symmetric = False  # about one peak, or flat: the shortest interval then has equal tails
 
     def __init__(self, *values: Real) -> None:
         self.values = values
@@ -46,11 +47,6 @@ class Standard(ABC):
 
     def mode(self) -> Real | None:
         return self.quantile(HALF) if self.is_symmetric else None
-
-    @property
-    def is_symmetric(self) -> bool:
-        """About one peak, or flat: the shortest interval then has equal tails."""
-        return False
 
     def between(self, low: Real, high: Real) -> LogNumber | None:
         """The probability of an interval in the support; None where floats would lose its digits."""
@@ -75,10 +71,7 @@ def rising(start: Real, steps: int) -> Real:
     if steps < 0:
         return 1 / rising(start + steps, -steps)
     top, bottom = start.as_integer_ratio()
-    factors = [top + step * bottom for step in range(steps)]
-    while len(factors) > 1:  # in pairs, which keeps the multiplications balanced
-        factors = [prod(factors[i : i + 2]) for i in range(0, len(factors), 2)]
-    found = Fraction(prod(factors), bottom**steps)
+    found = fraction(product(range(top, top + steps * bottom, bottom)), bottom**steps)
     return rounded(found) if isinstance(start, float) else found
 
 
@@ -122,6 +115,10 @@ class Gamma(Standard):
 
 class Beta(Standard):
     family, names, support = "beta", ("a", "b"), ((Fraction(0), Fraction(1)),)
+
+    def __init__(self, a: Real, b: Real) -> None:
+        super().__init__(a, b)
+        self.is_symmetric = a == b >= 1
 
     def tail(self, x: Real, upper: bool) -> Real:
         if (exact := self._exactly_below(x)) is not None:
@@ -174,10 +171,6 @@ class Beta(Standard):
             return (a - 1) / (a + b - 2)
         return None if a == b or max(a, b) < 1 else Fraction(a > b)
 
-    @property
-    def is_symmetric(self) -> bool:
-        return self.values[0] == self.values[1] >= 1
-
 
 def _beta_sum(a: Fraction, b: int, x: Fraction) -> Fraction | None:
     """P(below x) = x^a × Σ a(a + 1)…(a + j − 1) / j! × (1 − x)^j, over j < b, by Horner's rule."""
@@ -193,7 +186,7 @@ def _beta_sum(a: Fraction, b: int, x: Fraction) -> Fraction | None:
 
 
 class Normal(Standard):
-    family, names = "normal", ("mean", "var")
+    family, names, is_symmetric = "normal", ("mean", "var"), True
 
     def tail(self, x: Real, upper: bool) -> Real:
         mean, variance = self.values
@@ -216,13 +209,9 @@ class Normal(Standard):
             before, found = found, mean * found + (k * variance * before if k else 0)
         return found if order >= 0 else None
 
-    @property
-    def is_symmetric(self) -> bool:
-        return True
-
 
 class Cauchy(Standard):
-    family, names = "cauchy", ("location", "scale")
+    family, names, is_symmetric = "cauchy", ("location", "scale"), True
 
     def tail(self, x: Real, upper: bool) -> Real:
         location, scale = self.values
@@ -239,13 +228,9 @@ class Cauchy(Standard):
     def moment(self, order: int) -> Real | None:
         return None if order else Fraction(1)
 
-    @property
-    def is_symmetric(self) -> bool:
-        return True
-
 
 class Uniform(Standard):
-    family, names = "uniform", ("low", "high")
+    family, names, is_symmetric = "uniform", ("low", "high"), True
 
     def __init__(self, low: Real, high: Real) -> None:
         super().__init__(low, high)
@@ -267,10 +252,6 @@ class Uniform(Standard):
 
     def mode(self) -> Real | None:
         return None
-
-    @property
-    def is_symmetric(self) -> bool:
-        return True
 
 
 class Lognormal(Standard):

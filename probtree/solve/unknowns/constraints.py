@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from probtree.errors import ProbtreeError, located
 from probtree.model.expressions import (
@@ -13,7 +14,6 @@ from probtree.model.expressions import (
     Event,
     Expression,
     Independent,
-    Logic,
     Not,
     Probability,
     Summary,
@@ -49,7 +49,7 @@ class Constraints:
         if not all(conditions):
             return
         self.zero += [left - right for left, right in equation_sides(tree, fact)]
-        for part in _parts(statement):
+        for part in conjuncts(cast(Event, statement)):
             if isinstance(part, Compare) and part.op != "=" and _is_rational_function(part):
                 difference = tree.number(part.left) - tree.number(part.right)
                 self.nonzero.append(tree.field(difference.denom))
@@ -64,16 +64,12 @@ class Constraints:
 
 def equation_sides(tree: SymbolicTree, fact: Fact) -> Iterator[tuple[RationalFunction, RationalFunction]]:
     """The two sides of each of the fact's equations."""
-    for part in _parts(tree.with_symbols(fact.statement)):
+    for part in conjuncts(cast(Event, tree.with_symbols(fact.statement))):
         if isinstance(part, Independent):
             for joint, product in tree.solver.independence_pairs(part):
                 yield tree.function(joint), tree.function(product)
         elif isinstance(part, Compare) and part.op == "=":
             yield tree.number(part.left), tree.number(part.right)
-
-
-def _parts(statement: Expression) -> tuple[Expression, ...]:
-    return conjuncts(statement) if isinstance(statement, Logic) else (statement,)
 
 
 def _conditions(statement: Expression) -> Iterator[Event]:

@@ -127,7 +127,7 @@ def test_open_trees(facts, expected):
     assert outcome_of({"events": list("ABC"), "facts": facts}) == expected
 
 
-def test_textbook_facts_need_no_linear_programme():
+def test_facts_need_no_scipy():
     program = """
 import sys, probtree
 def ask(names, *facts):
