@@ -71,7 +71,7 @@ def explain(answerer: Answerer, result: Result, population: int | None = None) -
         board.observed_cases = population
     title = board.printer.query(result.query)
     if condition:
-        expression = _conditioned(expression, condition.event)
+        expression = conditioned(expression, condition.event)
         board.say(
             message("The tree takes {event} for granted.", event=board.printer.in_sentence(condition.event))
         )
@@ -211,7 +211,7 @@ def _write_independence(board: TreeBoard, query: Independent, holds: bool) -> No
     )
 
 
-def _conditioned(expression: Expression, condition: Event) -> Expression:
+def conditioned(expression: Expression, condition: Event) -> Expression:
     """The same query of the tree without its condition."""
 
     def given(event: Event) -> Clause:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from probtree.figure.scene import ANCHOR_POSITION, Anchor, Box, Item, Role, Shape
+from probtree.figure.scene import ANCHOR_POSITION, Anchor, Box, Item, Point, Role, Shape
 from probtree.figure.shapes import marker
 from probtree.figure.text import Label, measure
 from probtree.figure.theme import Theme
@@ -38,18 +38,18 @@ class Blank(NamedTuple):
 
 
 class Marker(NamedTuple):
-    """The marker of the highlight with this number; with none, an empty place for one."""
+    """The marker of the highlight with this number."""
 
-    series: int | None
+    series: int
     filled: bool = True
+    is_shown: bool = True  # or else it only keeps its place
 
-    def shapes(self, x: float, y: float, theme: Theme) -> list[Shape]:
-        if self.series is None:
-            return []
-        colour = theme.series(self.series)
-        return [
-            marker(self.series, (x, y), _MARKER_RADIUS * theme.size, colour if self.filled else None, colour)
-        ]
+    def shape(self, centre: Point, theme: Theme, radius: float | None = None) -> Shape:
+        colour, radius = theme.series(self.series), radius or _MARKER_RADIUS * theme.size
+        return marker(self.series, centre, radius, colour if self.filled else None, colour)
+
+
+NO_MARKER = Marker(0, is_shown=False)
 
 
 class Swatch(NamedTuple):
@@ -91,7 +91,7 @@ class FormulaLine:
             node = part.node if isinstance(part, Styled) else part
             length = self._size(part)[0] + _SPACE * self._theme.size
             if isinstance(node, Equation) and node.sides[0].relation and used + length > width:
-                lines.append([Marker(None)])
+                lines.append([NO_MARKER])
                 used = self._theme.size
             lines[-1].append(part)
             used += length
@@ -123,7 +123,7 @@ class FormulaLine:
     def _items(self, part: FormulaPart, x: float, y: float, width: float, colour: str) -> list[Item]:
         theme, em, middle = self._theme, self._theme.size, x + width / 2
         if isinstance(part, Marker):
-            return [*part.shapes(middle, y, theme)]
+            return [part.shape((middle, y), theme)] if part.is_shown else []
         if isinstance(part, Swatch):
             return [part.shape.moved(middle, y)]
         if isinstance(part, Blank):
@@ -165,7 +165,7 @@ def _as_node(part: FormulaPart, blank: Node) -> Node:
     if isinstance(part, Blank):
         return part.answer or blank
     if isinstance(part, Marker):
-        return " " if part.series is None else "●" if part.filled else "○"
+        return " " if not part.is_shown else "●" if part.filled else "○"
     if isinstance(part, Swatch):
         return "·"
     return part.node if isinstance(part, Styled) else part

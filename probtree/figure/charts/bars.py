@@ -16,7 +16,7 @@ from probtree.figure.page import bounds
 from probtree.figure.scene import Box, Item, Line, Scene, Shape
 from probtree.figure.shapes import hatch, marker
 from probtree.figure.text import Label, measure, wrap
-from probtree.figure.tree.working import with_highlights_done
+from probtree.figure.tree.working import plain_step, with_highlights_done
 from probtree.model.expressions import (
     ALWAYS,
     WHOLE,
@@ -99,9 +99,11 @@ def _part(solver: Solver, query: Distribution, event: Event) -> Entries:
 def _bulk(solver: Solver, query: Distribution) -> Event:
     """Where to cut a count of an endless loop. Anything else is drawn whole."""
     count, *others = query.of
-    is_count = not others and isinstance(count, Aggregate) and count.op == "count"
-    if not (
-        is_count and isinstance(count, Aggregate) and solver.scenario.stages[count.stage].most_steps is None
+    if (
+        others
+        or not isinstance(count, Aggregate)
+        or count.op != "count"
+        or solver.scenario.stages[count.stage].most_steps
     ):
         return ALWAYS
     most = 8
@@ -214,13 +216,8 @@ class BarChart(PlainChart):
         return self.scenes(summary, facts, [heading, *rows], [text for text, _ in self._parts])
 
     def _subject(self, query: Distribution) -> Node:
-        first, *others = query.of
-        is_step = not others and isinstance(first, Step) and first.stage >= 0 and first.position > 0
-        return (
-            self.printer.heading(first)
-            if is_step and isinstance(first, Step)
-            else self.printer.subject(query)
-        )
+        step = plain_step(query)
+        return self.printer.heading(step) if step else self.printer.subject(query)
 
     def _entry(self, name: str) -> Node:
         first, *others = self._queries[0].of
@@ -235,23 +232,17 @@ class BarChart(PlainChart):
         numbers = []
         for index, entries in enumerate(self._series):
             for name, place in self._positions.items():
-                p, x = (
-                    entries.get(name, Fraction(0)),
-                    axes.x(place) + (index - (len(self._series) - 1) / 2) * width,
-                )
+                p = entries.get(name, Fraction(0))
+                x = axes.x(place) + (index - (len(self._series) - 1) / 2) * width
                 box = Box(x - width / 2, float(axes.y(float(p))), x + width / 2, axes.box.bottom)
                 items += self._bar(box, index)
-                for order, (_, part) in enumerate(self._parts, 1):
-                    # Events that share a bar each take a strip of it.
-                    sharing = [o for o, (_, other) in enumerate(self._parts, 1) if other.get(name)]
-                    if order in sharing:
-                        left, strip = (
-                            box.left + sharing.index(order) * width / len(sharing),
-                            width / len(sharing),
-                        )
-                        items += self._bar(
-                            Box(left, float(axes.y(float(part[name]))), left + strip, box.bottom), order
-                        )
+                # Events that share a bar each take a strip of it.
+                shares = {
+                    order: part[name] for order, (_, part) in enumerate(self._parts, 1) if part.get(name)
+                }
+                for strip, (order, share) in enumerate(shares.items()):
+                    left, right = (box.left + n * width / len(shares) for n in (strip, strip + 1))
+                    items += self._bar(Box(left, float(axes.y(float(share))), right, box.bottom), order)
                 y = box.top
                 if self._simulated:
                     dot = float(axes.y(float(self._simulated[index].get(name, 0))))

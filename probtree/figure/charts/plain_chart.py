@@ -3,23 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
+from probtree.explain.working import conditioned
 from probtree.figure.charts.axes import SMALL, plot_box
 from probtree.figure.options import Options
 from probtree.figure.page import Drawing, bounds, framed
 from probtree.figure.scene import Dash, Item, Scene
 from probtree.figure.text import wrap
 from probtree.figure.theme import Theme
-from probtree.model.expressions import (
-    Clause,
-    Distribution,
-    Probability,
-    Summary,
-    all_of,
-    event_of,
-)
 from probtree.notation import Node, NumberPolicy
 from probtree.notation.policy import RESULT_DIGITS
 from probtree.query import Query
@@ -43,14 +35,10 @@ class PlainChart:
 
     def name(self, query: Query) -> Node:
         """With the figure's own condition."""
-        expression, granted = (
-            query.expression,
-            self.solver.condition if isinstance(self.solver, Solver) else None,
+        granted = self.solver.condition if isinstance(self.solver, Solver) else None
+        return self.printer.expression(
+            conditioned(query.expression, granted.event) if granted else query.expression
         )
-        if granted and isinstance(expression, Probability | Distribution | Summary):
-            given = all_of([event_of(expression.given), granted.event])
-            expression = replace(expression, given=Clause(given, ""))
-        return self.printer.expression(expression)
 
     def number(
         self, value: Fraction | float, is_probability: bool = True, digits: int = RESULT_DIGITS

@@ -14,6 +14,7 @@ from probtree.figure.states.plan import Plan, extent
 from probtree.solve.states.diagram import Edge
 
 Size = tuple[float, float]
+_Owner = int | Edge | None  # of something drawn: a state, or a branch
 Curve = list[complex]  # points that are closer together than any clearance
 
 # In ems.
@@ -22,6 +23,7 @@ _CLEARANCE = 0.2  # round a text
 _APART = 0.65  # between a label and another branch or its label, lest it be read as theirs
 _STEP = 0.2  # between the points of a curve
 _SHORTEST = 1.0  # branch
+_STUB = 0.6  # of a branch on each side of a label that stands on it
 _START_ARROW = 1.1
 _LOOP = 0.62  # its radius
 _BOW = 0.75  # of two branches that run opposite ways
@@ -29,7 +31,7 @@ _CELL = 1.5  # of the index of what is drawn
 
 _DETOURS = (0.15, -0.15, 0.22, -0.22, 0.32, -0.32)  # the bow of a long branch, over its length
 _ALONG = sorted((step / 20 for step in range(3, 18)), key=lambda along: abs(along - 0.49))
-_RIGHT, _LEFT, _UP, _DOWN = 1, -1, -1j, 1j
+_RIGHT, _UP, _DOWN = 1, -1j, 1j
 _CORNERS = (1 - 1j, 1 + 1j, -1 - 1j, -1 + 1j)
 
 
@@ -74,27 +76,39 @@ class Placement:
     """Raises `_Crowded` unless nothing touches. A curve is in two pieces where its label stands on it."""
 
     def __init__(self, plan: Plan, centres: Plan, sizes: Sizes, em: float, on_line: bool) -> None:
-        self._em, self._centres, self._gap, self._is_down = em, centres, _CLEARANCE * em, sizes.is_down
-        self._drawn: dict[tuple[int, int], list[tuple[Box, object]]] = defaultdict(list)
+        self._em, self._centres, self._gap = em, centres, _CLEARANCE * em
+        ahead, aside = (_DOWN, _RIGHT) if sizes.is_down else (_RIGHT, _DOWN)
+        self._drawn: dict[tuple[int, int], list[tuple[Box, _Owner]]] = defaultdict(list)
         self._exits: dict[int, list[complex]] = defaultdict(list)  # the ways in which lines leave each state
         self.states = {n: self._take([_box(centres[n], size)], n, 0.6) for n, size in sizes.states.items()}
         lines = {}
         for a, b in sorted(sizes.labels, key=lambda edge: abs(plan[edge[0]] - plan[edge[1]]) or inf):
             is_long = abs((plan[a] - plan[b]).real) > 1.5
-            line = self._loop(a) if a == b else self._between(a, b, (b, a) in sizes.labels, is_long)
+            if a == b:
+                line = self._loop(a, self._open_side(a, (-aside, aside, ahead, -ahead)))
+            else:
+                line = self._between(a, b, (b, a) in sizes.labels, is_long)
             lines[a, b] = self._arrow(line, (a, b))
         first = next(iter(sizes.labels))[0]
-        side = self._open_side(first, (_UP, _LEFT, _RIGHT) if sizes.is_down else (_LEFT, _UP, _DOWN))
+        side = self._open_side(first, (-ahead, -aside, aside))
         rim = self._rim(first, side)
         self.start_arrow = self._arrow(_arc(rim + _START_ARROW * em * side, rim, 0, _STEP * em), None)
         self.start = self._take([_beside(self.start_arrow[0], side, sizes.start, 1.2 * self._gap)])
-        self.results = {n: self._take(self._round(n, size)) for n, size in sizes.results.items()}
+        sides = (
+            (ahead, aside) if extent(plan)[1] else (aside, ahead)
+        )  # a row has no room to spare at its ends
+        self.results = {
+            n: self._take(
+                _beside(self._rim(n, side), side, size, 1.6 * self._gap) for side in (*sides, -aside, -ahead)
+            )
+            for n, size in sizes.results.items()
+        }
         self.curves, self.labels = {edge: [line] for edge, line in lines.items()}, {}
         for (a, b), size in sizes.labels.items():
             line = lines[a, b]
             if size[0] and on_line and a != b:
                 boxes = (_box(line[int(along * len(line))], size) for along in _ALONG)
-                ends = [_box(point, (1.2 * em, 1.2 * em)) for point in (line[0], line[-2])]
+                ends = [_box(point, (2 * _STUB * em,) * 2) for point in (line[0], line[-2])]
                 self.labels[a, b] = self._take((x for x in boxes if not any(map(x.overlaps, ends))), (a, b))
                 self.curves[a, b] = _cut(line, self.labels[a, b].grown(self._gap))
             elif size[0]:
@@ -132,13 +146,8 @@ class Placement:
         self._add(_box(line[-3], (2 * ARROWHEAD[1] * self._em,) * 2), None)
         return line
 
-    def _loop(self, number: int) -> Curve:
-        side, radius = (
-            self._open_side(
-                number, (_RIGHT, _LEFT, _UP, _DOWN) if self._is_down else (_UP, _DOWN, _RIGHT, _LEFT)
-            ),
-            _LOOP * self._em,
-        )
+    def _loop(self, number: int, side: complex) -> Curve:
+        radius = _LOOP * self._em
         centre, count = self._rim(number, side) + 0.7 * radius * side, ceil(2 * pi * _LOOP / _STEP)
         if self._at(_box(centre, (2.4 * radius,) * 2)) - {number}:
             raise _Crowded
@@ -175,14 +184,6 @@ class Placement:
         self._exits[number] += [side * rect(1, turn) for turn in (-0.5, 0.5)]
         return side
 
-    def _round(self, number: int, size: Size) -> Iterator[Box]:
-        """Places for a state's result: first straight on, past an end of a lattice."""
-        is_in_row = len({round(c.real if self._is_down else c.imag) for c in self._centres.values()}) == 1
-        for side in (
-            (_DOWN, _RIGHT, _UP, _LEFT) if is_in_row != self._is_down else (_RIGHT, _DOWN, _UP, _LEFT)
-        ):
-            yield _beside(self._rim(number, side), side, size, 1.6 * self._gap)
-
     def _by(self, line: Curve, size: Size, edge: Edge) -> Iterator[Box]:
         """Places beside a line, from its middle outwards: outside its bow, or else above it first."""
         middle = (self._centres[edge[0]] + self._centres[edge[1]]) / 2
@@ -194,12 +195,11 @@ class Placement:
             normal *= 1 if (normal / away).real > 0 else -1
             for side in (normal,) if is_bowed else (normal, -normal):
                 box = _beside(point, side, size, 1.5 * self._gap)
-                if not any(
-                    isinstance(o, tuple) and o != edge for o in self._at(box.grown(_APART * self._em))
-                ):
+                near = self._at(box.grown(_APART * self._em)) - {edge}
+                if not any(isinstance(owner, tuple) for owner in near):
                     yield box
 
-    def _take(self, boxes: Iterable[Box], owner: object = None, gaps: float = 1) -> Box:
+    def _take(self, boxes: Iterable[Box], owner: _Owner = None, gaps: float = 1) -> Box:
         """The first place that is clear of all but the owner's line."""
         for box in boxes:
             if not self._at(box.grown(gaps * self._gap)) - ({owner} - {None}):
@@ -207,11 +207,11 @@ class Placement:
                 return box
         raise _Crowded
 
-    def _add(self, box: Box, owner: object) -> None:
+    def _add(self, box: Box, owner: _Owner) -> None:
         for cell in self._cells(box):
             self._drawn[cell].append((box, owner))
 
-    def _at(self, box: Box) -> set[object]:
+    def _at(self, box: Box) -> set[_Owner]:
         """The owners of what is drawn there."""
         near = (each for cell in self._cells(box) for each in self._drawn.get(cell, ()))
         return {owner for other, owner in near if box.overlaps(other)}

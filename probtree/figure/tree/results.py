@@ -149,7 +149,7 @@ class Results:
             if (emphasis := highlight.leaves.get(leaf)) in ("strong", "marked"):
                 shift = (series + 0.5) * _MARKER * self.theme.size
                 centre = (x, y + shift) if self.down else (x + shift, y)
-                (sign,) = Marker(series, emphasis == "strong").shapes(*centre, self.theme)
+                sign = Marker(series, emphasis == "strong").shape(centre, self.theme)
                 items.append(sign._replace(role="result", owner=leaf.id))
         return items
 

@@ -11,7 +11,7 @@ from typing import cast
 from probtree.errors import ProbtreeError
 from probtree.explain import rules
 from probtree.explain.distribution_entries import entry_event
-from probtree.figure.formula import Blank, FormulaPart, Marker, Styled
+from probtree.figure.formula import NO_MARKER, Blank, FormulaPart, Marker, Styled
 from probtree.figure.scene import Emphasis
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
@@ -74,6 +74,12 @@ def highlighted_query(solver: Solver, text: str) -> Probability | Distribution:
     )
 
 
+def plain_step(query: Probability | Distribution) -> Step | None:
+    """The step that this is the distribution of, if it has a fixed place, unlike `last` or a whole sequence."""
+    step, *others = query.of if isinstance(query, Distribution) else [None]
+    return step if isinstance(step, Step) and step.stage >= 0 and step.position > 0 and not others else None
+
+
 def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlight:
     query = highlighted_query(content.solver, text)
     if isinstance(query, Distribution):
@@ -102,7 +108,7 @@ def highlight(content: Content, text: str, series: int, theme: Theme) -> Highlig
     is_short = len(content.plain(content.name(both))) <= _LONGEST_IN_QUOTIENT and not total.in_counts
     rule = rules.conditional_rule(content.printer, both, condition, content.granted) if is_short else None
     sums: list[list[FormulaPart]] = [
-        [Marker(series), Marker(None), *total.sum_line(both, part, numerator)],
+        [Marker(series), NO_MARKER, *total.sum_line(both, part, numerator)],
         [Marker(series), Marker(series, filled=False), *total.sum_line(condition, total.whole, evidence)],
         *_beyond(evidence | {leaf: False for leaf, is_whole in numerator.items() if not is_whole}, theme),
     ]

@@ -17,7 +17,7 @@ from probtree.figure.text import measure, wrap
 from probtree.figure.theme import Theme, mix
 from probtree.figure.tree.measured_tree import ruled_heading
 from probtree.figure.views.contingency import ContingencyTable, TableRow
-from probtree.figure.views.grid import Cell, CellHighlight, strongest
+from probtree.figure.views.grid import Cell, strongest
 from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, quiet_colour, ranks, series_colour
 from probtree.notation import Node, message
 from probtree.notation.equations import ended, unsigned
@@ -141,12 +141,12 @@ class UnitSquare:
 
     # Painting
 
-    def _tile_style(self, column: int, marks: list[CellHighlight] | None, is_highlighted: bool) -> TileStyle:
+    def _tile_style(self, column: int, marks: list[Marker] | None, is_highlighted: bool) -> TileStyle:
         theme = self._theme
         if marks:
-            series, is_strong = strongest(marks, theme)
-            colour, sign = theme.series(series), Marker(series, is_strong)
-            if is_strong:
+            sign = strongest(marks)
+            colour = theme.series(sign.series)
+            if sign.filled:
                 return TileStyle(colour, sign=sign)
             return TileStyle(
                 theme.paper if theme.monochrome else theme.tint(colour), colour, _HATCHINGS[0], sign
@@ -191,8 +191,8 @@ class UnitSquare:
                 items += hatch(outline, style.border, style.hatching[0] * em, em / 20, rising)
         ink = theme.text_on(style.fill)
         if text.rows and style.sign:
-            for shape in style.sign.shapes(x, room.bottom - em / 2, theme):
-                items.append(shape._replace(fill=ink, stroke=ink) if style.sign.filled else shape)
+            shape = style.sign.shape((x, room.bottom - em / 2), theme)
+            items.append(shape._replace(fill=ink, stroke=ink) if style.sign.filled else shape)
         return items + text.at(x, y - self._markers / 2, ink, "middle")
 
     def _labels(self) -> list[Item]:

@@ -10,15 +10,15 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError
 from probtree.explain.population import population_for
 from probtree.explain.rules import addends, divided
-from probtree.figure.formula import Blank, FormulaPart
+from probtree.figure.formula import Blank, FormulaPart, Marker
 from probtree.figure.options import Options
 from probtree.figure.scene import Item
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
 from probtree.figure.tree.figure_text import FigureText
-from probtree.figure.tree.working import emphasised, highlighted_query
+from probtree.figure.tree.working import emphasised, highlighted_query, plain_step
 from probtree.figure.views.contingency import caption
-from probtree.figure.views.grid import Cell, CellHighlight, Cells, Grid
+from probtree.figure.views.grid import Cell, Cells, Grid
 from probtree.figure.views.table import MOST_ROWS
 from probtree.model.expressions import (
     Clause,
@@ -27,8 +27,6 @@ from probtree.model.expressions import (
     Is,
     Not,
     Probability,
-    Quantity,
-    Step,
     Taken,
     all_of,
     conjuncts,
@@ -76,6 +74,7 @@ class BayesUpdate:
             self._query, self.asked = Distribution((taken.step,), ""), taken.outcome
         elif isinstance(query, Probability):
             self.asked = _HOLDS
+        self.step = plain_step(self._query)  # whose outcomes the hypotheses are
         self.evidence_total = solver.probability(query.given)
         solver.probability(query.given, query.given)  # refuses impossible evidence by name
         self.priors = self._joints([])
@@ -93,12 +92,6 @@ class BayesUpdate:
             depends = any(alone[hypothesis] != value for hypothesis, value in chained.items())
             self.evidence.append(Evidence(name, outcome, chained if depends else alone, depends))
             self.joints = joints
-
-    @property
-    def step(self) -> Step | None:
-        """The step whose outcomes the hypotheses are, if they are."""
-        parts = self._query.of if isinstance(self._query, Distribution) else ()
-        return parts[0] if len(parts) == 1 and _is_plain(parts[0]) and isinstance(parts[0], Step) else None
 
     @property
     def subject(self) -> Node:
@@ -174,8 +167,8 @@ class BayesTable:
         update, marks = self._update, {}
         if highlights and update.asked in update.priors:
             row, joint = list(update.priors).index(update.asked), 2 + len(update.evidence)
-            marks = {(row, joint): [CellHighlight(0, True)], (row, joint + 1): [CellHighlight(0, True)]}
-            marks[len(update.priors), joint] = [CellHighlight(0, False)]
+            marks = {(row, joint): [Marker(0)], (row, joint + 1): [Marker(0)]}
+            marks[len(update.priors), joint] = [Marker(0, filled=False)]
         return self.grid.items(step, marks)
 
     def _grid(self) -> Grid:
@@ -204,8 +197,8 @@ class BayesTable:
             ]
         )
         subject, given = update.heading, self._text.given
-        prior = probability_of(update.subject, given) if update.subject else ""
-        formulas = [message("count") if self._population else prior]
+        unconditioned = probability_of(update.subject, given) if update.subject else ""
+        formulas: list[Node] = [message("count") if self._population else unconditioned]
         for index, part in enumerate(update.evidence):
             earlier = [each.name for each in update.evidence[:index]] if part.depends else []
             conditions = listed(filter(None, (subject, *earlier, given)))
@@ -254,14 +247,10 @@ def _shortened(evidence: Clause, text: FigureText) -> list[Node]:
     return list(filter(None, (text.printer.legend(*taken) for taken in outcomes)))
 
 
-def _is_plain(part: Quantity) -> bool:
-    """A step with a fixed place, unlike `last`, `Draw[-1]` or a whole sequence."""
-    return isinstance(part, Step) and part.stage >= 0 and part.position > 0
-
-
 def _single_outcome(event: Event) -> Taken | None:
-    is_single = isinstance(event, Is) and len(event.outcomes) == 1 and _is_plain(event.step)
-    return Taken(event.step, *event.outcomes) if is_single and isinstance(event, Is) else None
+    if isinstance(event, Is) and len(event.outcomes) == 1 and plain_step(Distribution((event.step,), "")):
+        return Taken(event.step, *event.outcomes)
+    return None
 
 
 def _ratios(tops: dict[str, Fraction], bottoms: dict[str, Fraction]) -> dict[str, Fraction]:

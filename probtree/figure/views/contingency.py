@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
+from probtree.figure.formula import Marker
 from probtree.figure.hidden import Answers
 from probtree.figure.options import Options
 from probtree.figure.theme import Theme
@@ -15,16 +16,12 @@ from probtree.figure.tree.content import Content
 from probtree.figure.tree.diagram import DiagramNode
 from probtree.figure.tree.outline import MOST_LEAVES
 from probtree.figure.tree.working import highlight
-from probtree.figure.views.grid import Cell, CellHighlight, Cells, Grid
+from probtree.figure.views.grid import Cell, Cells, Grid
 from probtree.model.arithmetic import ZERO
 from probtree.model.expressions import NONE, Step
 from probtree.notation import Node, message
 from probtree.notation.equations import ending
-from probtree.notation.nodes import (
-    Equation,
-    joined,
-    spaced,
-)
+from probtree.notation.nodes import Equation, joined, spaced
 from probtree.numbers import Number
 from probtree.solve import Solver
 from probtree.solve.paths import summed
@@ -117,14 +114,14 @@ class ContingencyTable:
     def name(self, step: Step, outcome: str, gap: str = " ") -> Node:
         return self.content.printer.outcome_name(step, outcome).in_full(gap) if outcome else ""
 
-    def marks(self, highlights: int, first: int = 0) -> dict[tuple[int, int], list[CellHighlight]]:
+    def marks(self, highlights: int, first: int = 0) -> dict[tuple[int, int], list[Marker]]:
         """By row and column, under the first few highlights. Columns count from `first`."""
         found = defaultdict(list)
         for series, each in enumerate(self._highlights[:highlights]):
             for index, row in enumerate(self.rows):
                 for column, leaf in row.leaves.items():
                     if (emphasis := each.leaves.get(leaf)) in ("strong", "marked"):
-                        found[index, first + column].append(CellHighlight(series, emphasis == "strong"))
+                        found[index, first + column].append(Marker(series, emphasis == "strong"))
         return dict(found)
 
     def grid(self, pictures: Sequence[Cell] = (), picture_heading: Node = "", key: float = 0) -> Grid:

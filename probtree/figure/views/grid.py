@@ -10,13 +10,10 @@ from probtree.figure.formula import Blank, FormulaLine, Marker
 from probtree.figure.scene import Box, Item, Line, Shape
 from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme
-from probtree.figure.tree.styles import RANK, NodeStyle, node_style
+from probtree.figure.tree.styles import node_style
 from probtree.notation import Node
 from probtree.notation.equations import unsigned
-from probtree.notation.nodes import (
-    Equation,
-    side_by_side,
-)
+from probtree.notation.nodes import Equation, side_by_side
 from probtree.notation.setting import spans
 
 # In ems.
@@ -46,18 +43,9 @@ class Cell(NamedTuple):
         return (self.block.width, self.block.height) if self.block else self.room
 
 
-class CellHighlight(NamedTuple):
-    """A highlight's claim on a cell: it is in the event asked for (strong), or only in the evidence."""
-
-    series: int
-    strong: bool
-
-    def style(self, theme: Theme) -> NodeStyle:
-        return node_style(theme, "strong" if self.strong else "marked", self.series)
-
-
-def strongest(marks: Sequence[CellHighlight], theme: Theme) -> CellHighlight:
-    return max(marks, key=lambda mark: RANK[mark.style(theme).emphasis])
+def strongest(marks: Sequence[Marker]) -> Marker:
+    """A cell's marker is filled if it is in the event asked for, and hollow if only in the evidence."""
+    return max(marks, key=lambda mark: mark.filled)
 
 
 class Cells:
@@ -77,13 +65,8 @@ class Cells:
         """`number` is an equation's `ending`."""
         theme, node = self._theme, unsigned(number)
         if blank:
-            return Cell(
-                FormulaLine([Blank(node if self._is_key else None)], theme),
-                "",
-                "heading",
-                step=step,
-                is_blank=True,
-            )
+            box = FormulaLine([Blank(node if self._is_key else None)], theme)
+            return Cell(box, kind="heading", step=step, is_blank=True)
         block = measure(node, theme, bold=bold)
         lead = (
             measure(self._lead(node), theme, bold=bold).width
@@ -162,7 +145,7 @@ class Grid:
         )
         return [[name for name in self._names if name is not None], *body]
 
-    def items(self, step: int, marks: Mapping[tuple[int, int], Sequence[CellHighlight]]) -> list[Item]:
+    def items(self, step: int, marks: Mapping[tuple[int, int], Sequence[Marker]]) -> list[Item]:
         items = self._ruling()
         for row, cells in enumerate([*self._head, *self._body], -len(self._head)):
             for column, cell in enumerate(cells):
@@ -187,11 +170,12 @@ class Grid:
             items.append(Line(((self._xs[-2], top), (self._xs[-2], self.height)), theme.line, 0.6 * point))
         return [*items, Line(((0, self.height), (self.width, self.height)), theme.line, 1.3 * point)]
 
-    def _emphasis(self, cell: Cell, box: Box, marks: Sequence[CellHighlight]) -> list[Item]:
+    def _emphasis(self, cell: Cell, box: Box, marks: Sequence[Marker]) -> list[Item]:
         if not marks:
             return []
         theme, em = self._theme, self._theme.size
-        style = strongest(marks, theme).style(theme)
+        series, is_strong, _ = strongest(marks)
+        style = node_style(theme, "strong" if is_strong else "marked", series)
         (_, y), half = box.centre, min(box.height, cell.size[1] + _MARK_ROOM * em) / 2
         inner = box._replace(top=y - half, bottom=y + half).grown(-_INSET * em)
         items: list[Item] = [
@@ -199,7 +183,7 @@ class Grid:
         ]
         for mark in marks if self._markers else ():
             x = box.left + (0.8 + mark.series * _MARKER) * em
-            items += Marker(mark.series, mark.strong).shapes(x, box.centre[1], theme)
+            items.append(mark.shape((x, y), theme))
         return items
 
     def _text(self, cell: Cell, row: int, column: int) -> list[Item]:

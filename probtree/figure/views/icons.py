@@ -21,13 +21,11 @@ from probtree.figure.shapes import MARKER_KINDS, marker
 from probtree.figure.text import Label, wrap
 from probtree.figure.theme import Theme, mix
 from probtree.figure.views.contingency import ContingencyTable
-from probtree.figure.views.grid import CellHighlight, strongest
+from probtree.figure.views.grid import strongest
 from probtree.figure.views.styles import MOST_KINDS, MOST_ROWS, ranks, series_colour
 from probtree.notation import Node, message
 from probtree.notation.equations import unsigned
-from probtree.notation.nodes import (
-    spaced,
-)
+from probtree.notation.nodes import spaced
 from probtree.notation.policy import headcount
 from probtree.numbers import Number
 from probtree.solve import Solver
@@ -89,9 +87,9 @@ class IconArray:
         marks, is_sorted = self._table.marks(highlights), step == self.grid.steps
 
         def icon(row: int, column: int, centre: Point, radius: float) -> Shape:
-            if marks:
-                return self._highlighted(marks.get((row, column)), centre, radius)
-            return self._icon(self._ranks[column] if is_sorted else None, centre, radius)
+            if own := marks.get((row, column)):  # the highlight's own marker, as in the working
+                return strongest(own).shape(centre, self._theme, radius)
+            return self._icon(self._ranks[column] if is_sorted and not marks else None, centre, radius)
 
         theme, blocks = self._theme, list(self._blocks(self._per_line))
         items: list[Item] = []
@@ -159,16 +157,6 @@ class IconArray:
             return marker(0, centre, radius, mix(theme.paper, theme.line, _QUIET[theme.monochrome]), None)
         colour = series_colour(theme, rank)
         return marker(rank, centre, radius, colour if rank < MARKER_KINDS else None, colour)
-
-    def _highlighted(self, marks: list[CellHighlight] | None, centre: Point, radius: float) -> Shape:
-        """The highlight's own marker, as in the working under the array."""
-        theme = self._theme
-        if not marks:
-            return self._icon(None, centre, radius)
-        series, is_strong = strongest(marks, theme)
-        return marker(
-            series, centre, radius, theme.series(series) if is_strong else None, theme.series(series)
-        )
 
     def _scale(self, value: Fraction) -> list[Node]:
         """What an icon stands for, unless that is plain: one of the counted."""
