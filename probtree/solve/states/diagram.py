@@ -287,12 +287,13 @@ def _descriptions(names: Names, events: Sequence[Event | Quantity]) -> Iterator[
 
 
 def _tallies(scenario: Scenario) -> Iterator[Quantity]:
-    """Of each repeated stage, its sum, or else the count of each outcome but the last."""
+    """Of each repeated stage, its sum, or else the count of each outcome; of two, that of the first."""
     for index, stage in enumerate(scenario.stages):
         if stage.repeats and stage.is_numeric:
             yield Aggregate("sum", index, frozenset(stage.outcomes))
         elif stage.repeats:
-            yield from (Aggregate("count", index, frozenset([outcome])) for outcome in stage.outcomes[:-1])
+            counted = stage.outcomes if len(stage.outcomes) > 2 else stage.outcomes[:-1]
+            yield from (Aggregate("count", index, frozenset([outcome])) for outcome in counted)
 
 
 def _counted(events: Iterable[Expression]) -> tuple[Quantity, ...]:
