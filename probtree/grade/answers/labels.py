@@ -66,7 +66,7 @@ class LabelReader:
             yield [f"P({event})" for event in self._events(formal[1])]
         elif "(" in text:
             yield [text]
-        elif self._asked:  # words may leave the question's condition unsaid
+        elif self._asked and len(label) > 1:  # words may leave the question's condition unsaid
             given = self._asked.given.text if self._asked.given else ""
             events = self._events(text)
             yield [f"P({e})" for e in events] + [f"P({e} | {given})" for e in events if given]

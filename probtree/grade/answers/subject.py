@@ -34,8 +34,8 @@ _EVENT_WORDS = [
     *EVENT_WORDS.values(),
     any_of("neither none aucune? weder"),
     any_of("all every tou(?:s|tes) alle"),
-    any_of("first 1st premi[eè]re? erste[nrs]?"),
-    any_of("second 2nd last deuxième zweite[nrs]?"),
+    any_of("first premi[eè]re? erste[nrs]?") + "|1st",
+    any_of("second last deuxième zweite[nrs]?") + "|2nd",
     any_of("even gerade"),
 ]
 # The words that a query's signs stand for.

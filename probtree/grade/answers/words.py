@@ -11,9 +11,9 @@ from probtree.query import number_words
 
 
 def any_of(words: str) -> str:
-    """A pattern for one of the words or phrases, in any case. Spaces part them, and `_` is a space within one."""
+    """A pattern for one of the words or phrases, which start with a letter. Spaces part them, and `_` is a space within one."""
     longest_first = sorted(words.split(), key=len, reverse=True)
-    return rf"(?<![^\W\d])(?i:{'|'.join(longest_first).replace('_', ' ')})(?![^\W\d])"
+    return rf"(?<![^\W\d])(?=[^\W\d])(?i:{'|'.join(longest_first).replace('_', ' ')})(?![^\W\d])"
 
 
 def inflected(name: str) -> str:
@@ -113,7 +113,7 @@ EVENT_WORDS = {
     "fewer than": any_of("(?:less|fewer)(?:_than)? moins_de weniger(?:_als)?"),
     "exactly": any_of("exactly genau exactement"),
     "same": any_of("same alike matching they_match gleiche[nr]? mêmes?"),
-    "different": any_of(r"different (?:one|1)_of_each verschieden\w* différente?s?"),
+    "different": any_of(r"different one_of_each verschieden\w* différente?s?"),
     "two": any_of("both two beiden? zwei deux"),
     "three": any_of("three drei trois"),
     **{name: any_of(name) for name in NUMBER_NAMES[4:]},

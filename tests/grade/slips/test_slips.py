@@ -57,8 +57,8 @@ def test_slips_of_a_bayes_factor(answer, mistake):
 
 
 def test_an_interval_without_its_condition():
-    dice = stages({"name": "Die", "branches": "1..6", "repeat": 2})
-    assert ruling(dice.check("interval(sum(Die), 99% | Die[1] = 6)", "2 to 12")) == ("wrong", "prior")
+    tree = probtree.from_dict({"estimate": {"name": "X", "prior": "uniform(0, 10)"}})
+    assert ruling(tree.check("interval(X, 80% | X > 5)", "1 to 9")) == ("wrong", "prior")
 
 
 @pytest.mark.parametrize(
