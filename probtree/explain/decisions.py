@@ -44,7 +44,7 @@ def write_decided(board: TreeBoard, query: Expression) -> bool:
         with suppress(ProbtreeError):  # too many cases to name
             RollbackWorking(board, solver.rollback).write(_mean_name(board))
         _write_policy(board, solver, is_found=True)
-    elif is_rolled_back(solver, query):
+    elif solver.is_rolled_back(query):
         is_inverted = isinstance(query, Worth) and solver.utility
         working = RollbackWorking(board, solver.rollback)
         working.write(_mean_name(board) if solver.utility else name)
@@ -56,14 +56,6 @@ def write_decided(board: TreeBoard, query: Expression) -> bool:
         _write_policy(board, solver, is_found=False)
         return False
     return True
-
-
-def is_rolled_back(solver: DecisionSolver, query: Expression) -> bool:
-    """Whether it is the mean that the decisions go by, or its certainty equivalent."""
-    if not isinstance(query, Summary | Worth) or query.given:
-        return False
-    goal = solver.problem.total_utility() if query.op == "E" else solver.problem.total_payoff()
-    return query.op in ("E", "CE") and query.of == goal
 
 
 def _mean_name(board: TreeBoard) -> Node:

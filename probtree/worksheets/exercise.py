@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from probtree.errors import located
 from probtree.explain.answers import short_answer
-from probtree.explain.decisions import is_rolled_back
 from probtree.explain.working import explain
 from probtree.figure.options import Options
 from probtree.figure.stale import require_current_wording
@@ -253,7 +252,7 @@ def _room(solver: Answerer, expression: Expression) -> float:
         is_whole = isinstance(expression, BestPolicy) or (
             isinstance(expression, Worth) and expression.op == "EVSI"
         )
-        if is_whole or is_rolled_back(solver, expression):
+        if is_whole or solver.is_rolled_back(expression):
             return _ROLLBACK_ROOM if solver.rollback.hidden or solver.utility else _MOST_ROOM
     parts = [part for part in nodes(expression) if isinstance(part, Probability | BayesFactor | Summary)]
     if len(parts) != 1 or isinstance(expression, Distribution | Independent):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from probtree.explain.decisions import is_rolled_back
 from probtree.grade.feedback import quoting
 from probtree.grade.slips.slip import Slip, other_query
 from probtree.model.arithmetic import ZERO, Real
@@ -30,7 +29,7 @@ def decision_slips(solver: Solver, query: Expression) -> Iterator[Iterator[Slip]
         yield _for_equivalent(solver, query)
     if not isinstance(solver, DecisionSolver) or not isinstance(query, Summary | Worth) or solver.condition:
         return
-    if is_rolled_back(solver, query):
+    if solver.is_rolled_back(query):
         yield from (_with_priors(solver, query), _not_the_best(solver, query))
     if query.op in ("E", "CE"):
         yield from (_miscounted(solver, query, cost) for cost in _costs(solver))

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.explain.answers import last_place
-from probtree.explain.decisions import is_rolled_back
 from probtree.explain.distribution_entries import small_distribution
 from probtree.explain.event_parts import both, hypotheses, observations, opposite
 from probtree.grade.feedback import filled, quoting
@@ -145,7 +144,7 @@ def _updating(
 ) -> Callable[..., Fraction]:
     """The last posterior of the event, for a way of rounding those of the partition before it."""
     holds = [solver.event_probability(of, hypothesis) for hypothesis in partition]
-    known = accumulate(seen, both, initial=ALWAYS)
+    known = [ALWAYS, *accumulate(seen, both)]
     joints = [[solver.event_probability(both(each, so_far)) for each in partition] for so_far in known]
     likelihoods = [[b and a / b for b, a in zip(*pair, strict=True)] for pair in pairwise(joints)]
 
@@ -169,7 +168,7 @@ def _rolled_back(answerer: Solver, asked: Summary | Worth) -> Iterator[Rounded]:
     solver, query = answerer.apart_from_do(asked)
     if not isinstance(solver, DecisionSolver) or solver.condition:
         return
-    rollback, rival = solver.rollback if is_rolled_back(solver, query) else None, None
+    rollback, rival = solver.rollback if solver.is_rolled_back(query) else None, None
     if isinstance(query, Worth) and query.op == "EVSI":
         sides = solver.sides(query)
         rollback, rival = sides.informed[0].rollback, solver.sure_amount(sides.uninformed.best_mean())

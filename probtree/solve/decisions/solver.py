@@ -14,6 +14,7 @@ from probtree.model.expressions import (
     Clause,
     Do,
     Event,
+    Expression,
     Is,
     Step,
     Summary,
@@ -84,6 +85,13 @@ class DecisionSolver(Solver):
 
     def policy(self) -> list[PolicyCase]:
         return policy_of(self.rollback)
+
+    def is_rolled_back(self, query: Expression) -> bool:
+        """Whether it is the mean that the decisions go by, or its certainty equivalent."""
+        if not isinstance(query, Summary | Worth) or query.given:
+            return False
+        goal = self.problem.total_utility() if query.op == "E" else self.problem.total_payoff()
+        return query.op in ("E", "CE") and query.of == goal
 
     def reaching(self, case: Event) -> Event:
         """The case as a condition. Where the best policy never leads to it, its options are forced with do(…)."""
