@@ -11,6 +11,7 @@ from probtree.errors import Place, Problems, ProbtreeError, suggestion
 from probtree.files import refuse_large
 from probtree.numbers import exact_text
 
+MAX_ITEMS = 1_000_000  # of a list
 MAX_NESTING = 1000
 
 Kind = Literal["text", "list", "mapping"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -28,7 +28,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import MAX_REPEATS, Scenario
 from probtree.numbers import Number
 
-_MOST_WORK = 140_000  # branches or their equal, after which the search gives up
+_MOST_WORK = 120_000  # branches or their equal, after which the search gives up
 _READING = 30  # the work of reading one drawn fork again
 _FEW = 30  # values, which are tried in turn however long they take
 _SIGNS = {">": 1, ">=": 1, "<": -1, "<=": -1}
@@ -48,7 +48,7 @@ def least(query: Least, attempt: Callable[[int], Attempt]) -> int:
 
     The first may be passed over: those that give a stage no step, or the tree or the condition no meaning.
     """
-    attempt, spent = cache(attempt), 0.0
+    attempt, spent = lru_cache(2)(attempt), 0.0
     last, failure = None, None
     for value in range(MAX_REPEATS + 1):
         if value > _FEW and spent > _MOST_WORK:

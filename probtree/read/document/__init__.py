@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
+from itertools import groupby, islice
 
 import yaml
 
@@ -12,7 +14,7 @@ from probtree.files import refuse_large
 from probtree.read.document import yaml_pitfalls
 from probtree.read.document.json_document import read_json, syntax_error
 from probtree.read.document.yaml_errors import explain
-from probtree.read.nodes import MAX_NESTING, DocumentNode, too_deep
+from probtree.read.nodes import MAX_ITEMS, MAX_NESTING, DocumentNode, too_deep
 
 
 @collector_paused()
@@ -36,6 +38,8 @@ def _read_yaml(text: str, name: str) -> DocumentNode:
     builder = _Builder(yaml_pitfalls.with_plain_punctuation(text), name)
     loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
     try:
+        if text.count(",") + text.count("\n") >= MAX_ITEMS:  # counting is far quicker than building
+            builder.refuse_long_list(yaml.parse(builder.text, Loader=loader))
         for event in yaml.parse(builder.text, Loader=loader):
             builder.add(event)
     except (yaml.YAMLError, UnicodeError) as error:
@@ -64,6 +68,14 @@ class _Builder:
         self.size = 0
         self.has_merge = "<<" in text
         self.has_tag = False  # a tag swallows its colon, which would look like a further fault
+
+    def refuse_long_list(self, events: Iterable[yaml.Event]) -> None:
+        is_list = False
+        for kind, run in groupby(events, type):
+            if is_list and (extra := next(islice(run, MAX_ITEMS, None), None)):
+                hint = "for observations, give totals instead, as in poisson(5000000 * λ)"
+                raise ProbtreeError(f"a list may hold at most {MAX_ITEMS:,} items", self._place(extra), hint)
+            is_list = kind is yaml.SequenceStartEvent
 
     def add(self, event: yaml.Event) -> None:
         if isinstance(event, yaml.ScalarEvent):

@@ -16,6 +16,7 @@ from probtree.integers import EXACT, digits_of, from_digits
 Terms = dict[int, int]  # the weight of each value; only the factor of a mean can make one negative
 Band = tuple[float, int]  # the values from one to another
 
+_FEW_TERMS = 32  # which are quicker to add up in turn than by halves
 _TERM_COST = 150
 _PACKED_TERM_COST = 700
 _PACKED_BIT_COST = 12
@@ -263,8 +264,11 @@ def binomial_bands(step: Terms, steps: int, bands: Sequence[Band]) -> Terms:
 
 def _split_series(start: int, stop: int, steps: int, p: int, q: int) -> tuple[int, int, int]:
     """Binary splitting: over one denominator, the term after these and the sum of these, where the first is 1."""
-    if stop - start == 1:
-        return (steps - start) * p, stop * q, stop * q
+    if stop - start <= _FEW_TERMS:
+        above, below, series = 1, 1, 0
+        for k in range(start + 1, stop + 1):
+            above, below, series = above * (steps - k + 1) * p, below * k * q, (series + above) * k * q
+        return above, below, series
     middle = (start + stop) // 2
     (above, below, series), (later_above, later_below, later) = (
         _split_series(*part, steps, p, q) for part in ((start, middle), (middle, stop))

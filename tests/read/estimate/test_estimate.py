@@ -5,6 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from probtree.errors import ProbtreeError
+from probtree.read import document
 from tests.solve.continuous.models import asker, solver_of
 
 GAMMA = "gamma(shape=2, rate=0.2)"
@@ -92,3 +93,10 @@ def test_all_the_faults_come_at_once():
 def test_a_name_that_cannot_be_used(name):
     with pytest.raises(ProbtreeError, match=f"'{name}'"):
         solver_of(GAMMA, name=name, more="let: {k: 3}")
+
+
+def test_a_list_that_is_too_long_is_refused_at_its_first_extra_item(monkeypatch):
+    monkeypatch.setattr(document, "MAX_ITEMS", 3)
+    document.read_document("data: [1, 2, 3]\nmore: {a: 1, b: 2, c: 3}", "a.yaml")
+    with pytest.raises(ProbtreeError, match=r"a\.yaml:1:17: .*at most 3 items"):
+        document.read_document("data: [1, 2, 3, 4]", "a.yaml")
