@@ -51,6 +51,7 @@ SCRIPTS: dict[Script, dict[str, str]] = {
 _MOST_UNGROUPED = 4  # digits
 _HYPHEN_FOR_MINUS = re.compile(r"^-(?=[\d$£€])|(?<!-)-$")  # in a name: `-`, `T-`, `-5`
 
+_ONE_WORD = re.compile(r".|[^\W\d][\w'’-]*")
 _TYPED_COMPLEMENT = re.compile(
     r"^¬ ?(?P<name>\w[\w -]*)$|(?:(?<!\w)¬|^(?:~|not |non |nicht )(?=\w+$))(?P<symbol>[A-Z][A-Z\d]?)(?![\w'])"
     r"|(?<!\w)(?P<barred>[ĀĒḠĪŌŪȲ]|[A-Z][\u0304\u0305])(?!\w)"
@@ -173,7 +174,9 @@ class _Setter(NamedTuple):
         if mark == "bar":
             base, index = (event.base, event.index) if isinstance(event, Subscripted) else (event, "")
             row = formula._on_one_line(base)
-            is_short = not any(" " in span.text or span.script for span in row)
+            is_short = _ONE_WORD.fullmatch("".join(span.text for span in row)) and not any(
+                s.script for s in row
+            )
             if (is_short or self.has_long_bars) and not any(span.bar for span in row):
                 return [*(span._replace(bar=True) for span in row), *self._script(index, "sub")]
         elif mark == "¬":

@@ -26,8 +26,10 @@ def complemented(name: str, lenient: bool = False) -> str | None:
         text = text[1:-1]
     if not text.isascii():
         marked = unicodedata.normalize("NFD", text)
-        letters = _BARS.sub("", marked)
-        if letters and len(marked) == 2 * len(letters):  # a bar over every letter, unlike in "Tōkyō"
+        unbarred, bars = _BARS.subn("", marked)
+        if bars and bars == len(
+            letters := unicodedata.normalize("NFC", unbarred)
+        ):  # a bar over every letter, unlike in "Tōkyō"
             return letters
     if (match := (_LENIENT if lenient else _STRICT).fullmatch(text)) is None:
         return None

@@ -105,7 +105,10 @@ class _ForkJudge:
         seeks_slips = self._searches > 0 and branch.fork.depth <= _DEEPEST_SEARCH
         self._searches -= seeks_slips
         rubric = Rubric(plain(branch.query), self._reader, is_branch=True, seeks_slips=seeks_slips)
-        judge = judge_of(self._solver, probability_query(branch.event, branch.fork.path), right, rubric)
+        reference = branch.fork.reference
+        query = probability_query(branch.event, reference.reaching(branch.fork.path))
+        asked = reference.answerer.apart_from_do(query) if seeks_slips else (reference.answerer, query)
+        judge = judge_of(*asked, right, rubric)
         try:
             branch.rule(*judge.rule(branch.text)[:3])
         except ProbtreeError:

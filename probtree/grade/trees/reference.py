@@ -34,11 +34,16 @@ class Reference:
         return self._ranks.get(step, 0), self.scenario.time_of(step)
 
     @cached_property
+    def answerer(self) -> Solver:
+        """The one that answers queries. In `solver`, options are taken at random."""
+        return DecisionSolver(self.scenario, check=False) if self.decisions else self.solver
+
+    @cached_property
     def reaching(self) -> Callable[[Event], Event]:
         """A path as the condition of a query, which forces the options that the best policy does not take."""
-        if self.decisions:
-            return cache(DecisionSolver(self.scenario, check=False).reaching)
-        return lambda path: path
+        return (
+            cache(self.answerer.reaching) if isinstance(self.answerer, DecisionSolver) else lambda path: path
+        )
 
     @cached_property
     def table(self) -> JointTable:

@@ -141,7 +141,7 @@ class Grammar(QuantityGrammar):
         if in_words := spoken.quantity(self, self.disjunction):
             return in_words
         if (
-            not is_name
+            not (is_name and self.names.operands.find(word))  # a stage may be called P
             and (match := _SUBSCRIPTED_P.match(self.text, self.at))
             and "(" in self.text[match.end() :]
         ):

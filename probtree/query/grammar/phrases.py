@@ -226,7 +226,7 @@ def _condition(grammar: QuantityGrammar, condition: Callable[[], Term]) -> Term:
 def _of_parity(grammar: QuantityGrammar) -> _Shared:
     """What `even` or `odd` picks, if it comes next: of the stages of numbers that repeat, or else of all."""
     word, names = grammar.peek("even", "odd"), grammar.names
-    if not word or grammar.next_operand() or next_outcome(grammar):
+    if not word or grammar.next_operand() or spoken.counted_name(grammar):
         return []
     stages = [(i, stage) for i, stage in enumerate(names.stages[: names.visible]) if stage.values]
     picked = [(i, stage) for i, stage in stages if stage.repeats] or stages

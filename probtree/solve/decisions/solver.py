@@ -99,7 +99,9 @@ class DecisionSolver(Solver):
             return case
         decisions = self.problem.decision_stages()
         return all_of(
-            Do(Clause(part, "")) if isinstance(part, Is) and part.step.stage in decisions else part
+            Do(Clause(part, ""))
+            if isinstance(part, Is) and part.step.stage in decisions and len(part.outcomes) == 1
+            else part
             for part in conjuncts(case)
         )
 

@@ -115,7 +115,7 @@ def test_a_conditional_keeps_typed_numbers_and_writes_its_quotient():
 def test_dependent_evidence_is_conditioned_on_what_came_before():
     urn = probtree.loads("stages: [{name: Ball, urn: {r: 3, b: 2}, repeat: 3, replace: false}]")
     names, red, *_ = table(urn, highlight="P(Ball[1] | Ball[2] = r, Ball[3] = r)")
-    assert names[3] == "P(r₃ | Ball 1, r₂)"
+    assert names[3] == "r₃ given Ball 1 and r₂"
     assert list(map(value, red[1:])) == [Fraction(*f) for f in [(3, 5), (1, 2), (1, 3), (1, 10), (1, 3)]]
 
 
