@@ -47,16 +47,16 @@ def in_digits(text: str) -> str:
     cardinals, denominators = _numbers()
     if (whole := _simplified(text)) in cardinals or whole in denominators:
         return str(cardinals[whole]) if whole in cardinals else f"1/{denominators[whole]}"
-    for start in re.compile(r"(?<![^\s=:≈])\w").finditer(text, max(0, len(text) - _LONGEST)):
-        phrase, head = _simplified(text[start.start() :]), text[: start.start()]
+    for start in re.compile(r"(?<![^\s=:≈'’])\w").finditer(text, max(0, len(text) - _LONGEST)):
+        phrase, head = _simplified(text[start.start() :]), re.sub(r"\bd['’]$", "de ", text[: start.start()])
         if (ratio := _FREQUENCY.fullmatch(phrase)) and all(
             n in cardinals or n.isdecimal() for n in ratio.groups()
         ):
             return head + " in ".join(str(cardinals.get(n, n)) for n in ratio.groups())
         for cut in range(1, len(phrase)):  # `zweidrittel` is one word
             top, bottom = phrase[:cut], phrase[cut:].lstrip()
-            if top in cardinals and bottom in denominators:
-                return f"{head}{cardinals[top]}/{denominators[bottom]}"
+            if (top in cardinals or (top.isdecimal() and phrase[cut] == " ")) and bottom in denominators:
+                return f"{head}{cardinals.get(top, top)}/{denominators[bottom]}"
     return text
 
 
@@ -86,7 +86,7 @@ def _numbers() -> tuple[dict[str, int], dict[str, int]]:
         "quarter": 4,
         "quart": 4,
     }
-    cardinals = english | french | german | {"une": 1, "eins": 1, "eine": 1, "einer": 1}
+    cardinals = english | french | german | dict.fromkeys(("une", "eins", "eine", "einer", "einem"), 1)
     return (
         {_simplified(word): n for word, n in cardinals.items()},
         {_simplified(word) + s: n for word, n in denominators.items() for s in ("", "s")},

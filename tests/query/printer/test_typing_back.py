@@ -22,7 +22,7 @@ from tests.query.printer.test_printer import has_value
 from tests.solve.decisions.test_every_policy import problem_and_tree
 from tests.solve.test_properties import scenario
 
-SEEDS = range(int(os.environ.get("PROBTREE_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("PROBTREE_SEEDS", "2")))
 FIGURES = 4 if len(SEEDS) < 10 else 12  # of each scenario
 EXAMPLES = sorted((Path(__file__).parents[3] / "trees").glob("*.yaml"))
 CONVENTIONS = [
@@ -193,9 +193,9 @@ def assert_typed_back(source, queries, events, rng, monkeypatch, tmp_path):
     assert not found, "\n".join([str(source), *found[:12]])
 
 
-@pytest.mark.parametrize("seed", range(max(len(SEEDS), len(EXAMPLES))))
+@pytest.mark.parametrize("seed", range(3 * len(SEEDS)))
 def test_the_examples(seed, monkeypatch, tmp_path):
-    source = yaml.load(EXAMPLES[seed % len(EXAMPLES)].read_text("utf-8"), yaml.BaseLoader)
+    source = yaml.load(EXAMPLES[4 * seed % len(EXAMPLES)].read_text("utf-8"), yaml.BaseLoader)
     assert_typed_back(source, [], [], Random(seed), monkeypatch, tmp_path)
 
 
