@@ -58,7 +58,7 @@ class Conventions(NamedTuple):
 
     @property
     def is_english(self) -> bool:
-        """If not, an error's text cannot be quoted to the reader."""
+        """If not, an error's text cannot be quoted to the reader, and names take no plural."""
         return self.language == "en"
 
     def choosing(self, choices: Mapping[str, str]) -> Conventions:

@@ -11,12 +11,13 @@ from probtree.figure.scene import Scene
 from probtree.model.expressions import Clause, Probability
 from probtree.solve import Solver
 from probtree.solve.continuous import ContinuousSolver, as_tree
-from probtree.solve.continuous.discretise import SEEN, intervals
+from probtree.solve.continuous.discretise import intervals
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common
 
 
 def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
     tree, pieces = Solver(as_tree(solver, options.cuts, options.conventions)), intervals(solver, options.cuts)
+    seen = tree.scenario.stages[-1].outcomes[0]
 
     def reworded(text: str) -> str:
         """`λ > 10` becomes the outcomes that make it up. What the tree can read stays as it is."""
@@ -25,11 +26,11 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
             (tree.parse if is_query else tree.parse_event)(text)
             return text
         if not is_query:
-            return _outcomes(solver, solver.parse_event(text), pieces)
+            return _outcomes(solver, solver.parse_event(text), pieces, seen)
         query = solver.parse(text).expression
         if not isinstance(query, Probability):
             return text
-        clauses = (_outcomes(solver, clause, pieces) for clause in (query.of, query.given) if clause)
+        clauses = (_outcomes(solver, clause, pieces, seen) for clause in (query.of, query.given) if clause)
         return f"P({' | '.join(clauses)})"
 
     return drawing.draw(
@@ -43,7 +44,7 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
     )
 
 
-def _outcomes(solver: ContinuousSolver, clause: Clause, pieces: dict[str, Region]) -> str:
+def _outcomes(solver: ContinuousSolver, clause: Clause, pieces: dict[str, Region], seen: str) -> str:
     has_data, region, _ = solver.condition(clause)
     names = [name for name, piece in pieces.items() if common(piece, region)]
     if not names or any(common(pieces[name], region) != pieces[name] for name in names):
@@ -51,4 +52,4 @@ def _outcomes(solver: ContinuousSolver, clause: Clause, pieces: dict[str, Region
             f"'{clause.text}' is not made of whole intervals of this tree", hint="put its ends among --cuts"
         )
     intervals_named = [" or ".join(names)] if region != EVERYWHERE else []
-    return ", ".join([*intervals_named, SEEN] if has_data else intervals_named)
+    return ", ".join([*intervals_named, seen] if has_data else intervals_named)

@@ -159,7 +159,7 @@ class EventWords(StepNames):
         assert isinstance(name, str)
         meant = self.names.find_counted(name)
         one, many = (
-            form if self.names.find_counted(form) == meant else name
+            form if self.scenario.conventions.is_english and self.names.find_counted(form) == meant else name
             for form in (nouns.singular_of(name), nouns.plural_of(name))
         )
         is_digits = name.isdecimal() and self.names.find_counted(f"{name}s") == meant

@@ -60,10 +60,11 @@ class OutcomeNames:
         return OutcomeName(label(text), in_formula(short), short if needs_symbol else "")
 
     def _short_text(self, step: Step, outcome: str) -> str:
-        """Formulas keep a letter such as `A` for `Rain today`, and otherwise use a short label with no comma."""
+        """Formulas keep a letter such as `A` for `Rain today`, and otherwise use a short label that is a name too."""
         text = self.scenario.label(step, outcome)
         longest = len(outcome) + 2 if self._has_symbols[step.stage] else max(LONGEST_SHORT_NAME, len(outcome))
-        return outcome if (len(text) > longest or ", " in text) and "$" not in text else text
+        is_gloss = ", " in text or re.match(rf"{re.escape(outcome)}\s?:", text)
+        return outcome if (len(text) > longest or is_gloss) and "$" not in text else text
 
 
 def in_formula(name: str) -> Node:

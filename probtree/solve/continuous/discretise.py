@@ -11,7 +11,7 @@ from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import ALWAYS, Is, Step
 from probtree.model.scenario import Fork, Rule, Scenario, Stage
-from probtree.notation import Conventions, Node, message, plain, plural
+from probtree.notation import ENGLISH, Conventions, Node, message, plain, plural
 from probtree.numbers import Number, Style, magnitude, round_half_up
 from probtree.query import parse_number
 from probtree.read.estimate.distributions import require_ordinary
@@ -22,7 +22,6 @@ from probtree.solve.continuous.solver import ContinuousSolver
 from probtree.solve.continuous.standard import HALF, standard
 
 MAX_CUTS = 100
-SEEN, NOT_SEEN = "data", "other data"
 
 
 def as_tree(
@@ -33,6 +32,10 @@ def as_tree(
     With no cuts, or `auto`, round ones are chosen. A branch that is not rational holds its value to 15 digits.
     """
     estimate, scenario = solver.estimate, solver.scenario
+    outcomes = (
+        plain(message("data"), conventions or ENGLISH),
+        "other data",
+    )  # a figure's formulas show the first
     regions, conventions = intervals(solver, cuts), conventions or scenario.conventions
     weights = [solver.prior.weight(region) for region in regions.values()]
     values = [Fraction(weight.value) for weight in weights]
@@ -70,14 +73,14 @@ def as_tree(
         rules = tuple(
             Rule(
                 Is(Step(0), frozenset([name])),
-                Fork((SEEN, NOT_SEEN), (Number(p, style), Number(1 - p, style))),
+                Fork(outcomes, (Number(p, style), Number(1 - p, style))),
                 name,
             )
             for name, p in zip(regions, seen, strict=True)
         )
         observed = "Observed" if estimate.name != "Observed" else "Seen"
-        stages.append(Stage(observed, (SEEN, NOT_SEEN), rules=rules))
-        shown |= {(observed, SEEN): label, (observed, NOT_SEEN): message("other data")}
+        stages.append(Stage(observed, outcomes, rules=rules))
+        shown |= {(observed, outcomes[0]): label, (observed, outcomes[1]): message("other data")}
         shown[observed, None] = message("Observed") if observed == "Observed" else message("Seen")
     texts = {key: plain(node, conventions) for key, node in shown.items()}
     labels = {**scenario.labels, **{key: text for key, text in texts.items() if text != (key[1] or key[0])}}
