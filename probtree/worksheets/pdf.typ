@@ -130,16 +130,16 @@
 #let working(solution, width, height, corner) = {
   let whole = rows(solution.working)
   let least = if whole.all(row => row.is-prose) { whole } else { whole.filter(row => not row.is-prose) }
-  for chosen in (whole, least) {
-    for factor in (0.95, 0.85, 0.78) {
-      for count in (1, 2) {
-        let clear = (width: corner.width / factor, height: corner.height / factor)
-        let found = split(chosen, width / factor, height / factor, clear, count)
-        if found != none {
-          return scale(factor * 100%, origin: top + left, place(block(width: width / factor, height: height / factor, found)))
-        }
-      }
+  let scaled(chosen, factor) = for count in (1, 2) {
+    let clear = (width: corner.width / factor, height: corner.height / factor)
+    let found = split(chosen, width / factor, height / factor, clear, count)
+    if found != none {
+      return scale(factor * 100%, origin: top + left, place(block(width: width / factor, height: height / factor, found)))
     }
+  }
+  let sizes = (0.95, 0.85, 0.78)
+  for chosen in (whole, least) {
+    if scaled(chosen, sizes.last()) != none { return scaled(chosen, sizes.find(size => scaled(chosen, size) != none)) }
   }
   [#metadata(solution) <moved>]
   block(width: width - if height < corner.height + 12pt { corner.width } else { 0pt }, text(size: 8.5pt, emph(words.working-apart)))
