@@ -184,3 +184,9 @@ def test_counts_that_can_be_forgotten():
 def test_late_steps_under_evidence_that_can_never_hold():
     with pytest.raises(probtree.ProbtreeError, match="impossible"):
         repeated("branches: [h, t]", 30).prob("S[20] = h | count(h) < 0")
+
+
+def test_weights_that_are_surely_valid_are_not_walked_when_they_are_read():
+    assert repeated("weights: {r: 1 + count(r), b: 2 + 3 * count(b)}", 100_000).prob("S[1] = r") == F(1, 3)
+    with pytest.raises(probtree.ProbtreeError, match="negative"):
+        repeated("weights: {r: 1 + count(r), b: 2 - 3 * count(b)}", 3)

@@ -229,16 +229,16 @@ class StateGraph:
         if self.reach == "drawn":
             return [(group[0], 1) for group in self.classes(rule)], len(self.classes(rule))
         weights, total = self.machine.weights(position, rule)
-        tally, outcomes = self.tally, self.machine.outcomes(rule)
-        amounts = tally.amounts.get(self.machine.stage_of(rule)) if tally else None
-
-        def pooled(group: list[int]) -> int:
-            if amounts:
-                return as_weight([(amounts.get(outcomes[b], 0), weights[b]) for b in group], self._cap)
-            return sum([weights[branch] for branch in group])
-
-        sums = ((group[0], pooled(group)) for group in self.classes(rule))
-        return [(branch, weight) for branch, weight in sums if weight], total
+        if amounts := self.tally and self.tally.amounts.get(self.machine.stage_of(rule)):
+            parts = [
+                (amounts.get(o, 0), w) for o, w in zip(self.machine.outcomes(rule), weights, strict=True)
+            ]
+            sums = [
+                (group[0], as_weight([parts[b] for b in group], self._cap)) for group in self.classes(rule)
+            ]
+        else:
+            sums = [(group[0], sum(map(weights.__getitem__, group))) for group in self.classes(rule)]
+        return [pair for pair in sums if pair[1]], total
 
     def rule_at(self, position: Position) -> int | None:
         machine = self.machine
@@ -345,11 +345,14 @@ class StateGraph:
         layer = list(found)
         while layer and steps > 1 and len(found) <= most:
             reached: dict[int, int] = {}
-            for number in layer:
+            before, most_branchings = self.branchings, self.most_branchings * limits.LOOP_SHARE
+            for done, number in enumerate(layer, 1):
                 reached.update(self[number].targets)
-                if len(reached) > most + len(self.exits) or (
-                    steps == inf and self.branchings > self.most_branchings * limits.LOOP_SHARE
-                ):
+                # A tenth of a layer tells how many branches all of it has.
+                likely = before + (self.branchings - before) * (
+                    len(layer) / done if done > 9 + len(layer) / 10 else 1
+                )
+                if len(reached) > most + len(self.exits) or (steps == inf and likely > most_branchings):
                     return None
             layer = [number for number in reached if number not in found and number not in self.exits]
             found.update(dict.fromkeys(layer))

@@ -7,8 +7,10 @@ from contextlib import suppress
 from itertools import islice
 
 from probtree.errors import Problems, ProbtreeError, located
+from probtree.letters import Symbolic
 from probtree.model.expressions import NONE, Aggregate, Arithmetic, RoundAggregate, nodes
 from probtree.model.scenario import Fork, Scenario, VaryingFork
+from probtree.numbers import Number
 from probtree.solve.engine.limits import MAX_LOOP_STATES
 from probtree.solve.engine.machine import DeadEnd, Machine, StageState
 from probtree.solve.engine.measurement import Measurement
@@ -57,7 +59,7 @@ def validate(scenario: Scenario, process: StagedProcess) -> None:
 
 def _can_go_wrong(machine: Machine) -> bool:
     stage = machine.stage
-    has_keys = any(rule.text or isinstance(rule.fork, VaryingFork) for rule in machine.rules)
+    has_keys = any(rule.text or _may_be_invalid(rule.fork) for rule in machine.rules)
     return (
         has_keys
         or (stage.until is not None and any(map(_may_fail, nodes(stage.until))))
@@ -66,6 +68,25 @@ def _can_go_wrong(machine: Machine) -> bool:
         or (machine.keeps_draws and any(_may_run_out(fork, stage.most_steps) for fork in machine.forks))
         or bool(machine.twins)
     )
+
+
+def _may_be_invalid(fork: object) -> bool:
+    """Weights such as `1 + count(red)` are valid on every path."""
+    if not isinstance(fork, VaryingFork):
+        return False
+    signs = list(map(_least_sign, fork.amounts))
+    return fork.kind != "weights" or -1 in signs or 1 not in signs
+
+
+def _least_sign(amount: object) -> int:
+    match amount:
+        case Number(value) if not isinstance(value, Symbolic):
+            return (value > 0) - (value < 0)
+        case Aggregate("count"):
+            return 0
+        case Arithmetic("+" | "*" as op, parts) if min(signs := list(map(_least_sign, parts))) >= 0:
+            return max(signs) if op == "+" else min(signs)
+    return -1
 
 
 def _may_fail(node: object) -> bool:
