@@ -3,8 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from probtree.api.graphs import from_networkx
-from probtree.api.loading import from_data, from_dict, load, loads
+from probtree.api.loading import from_data, from_dict, from_networkx, load, loads
 from probtree.api.tree import Tree
 from probtree.errors import ProbtreeError
 

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from json import detect_encoding
 from typing import TextIO, TypeAlias, cast
@@ -88,12 +88,7 @@ def make_folder(path: FilePath) -> None:
 
 def write_files(contents: Mapping[str, bytes], inputs: Iterable[FilePath] = ()) -> None:
     """Write all the files or none. None may be one of `inputs`."""
-    refuse_overwriting(contents, inputs)
-    _refuse_colliding(contents)
-    if sys.platform == "win32":
-        for name in contents:
-            if name.lower() != os.devnull:
-                refuse_on_windows(os.path.basename(name))
+    require_writable(contents, inputs)
     drafts: dict[str, str] = {}
     path = ""
     try:
@@ -113,12 +108,24 @@ def write_files(contents: Mapping[str, bytes], inputs: Iterable[FilePath] = ()) 
         for draft, path in drafts.items():
             os.replace(draft, path)
     except OSError as error:
-        hint = "create its folder first" if isinstance(error, FileNotFoundError) else None
-        raise ProbtreeError(f"cannot write {path}: {_reason(error)}", hint=hint) from None
+        raise ProbtreeError(f"cannot write {path}: {_reason(error)}") from None
     finally:
         for draft in drafts:
             with suppress(OSError):
                 os.remove(draft)
+
+
+def require_writable(paths: Collection[str], inputs: Iterable[FilePath] = ()) -> None:
+    """What can be known before any work is done for these files."""
+    refuse_overwriting(paths, inputs)
+    _refuse_colliding(paths)
+    for path in paths:
+        if sys.platform == "win32" and path.lower() != os.devnull:
+            refuse_on_windows(os.path.basename(path))
+        if not (os.path.exists(path) or os.path.isdir(os.path.dirname(os.path.realpath(path)))):
+            raise ProbtreeError(
+                f"cannot write {path}: no such file or directory", hint="create its folder first"
+            )
 
 
 def refuse_overwriting(outputs: Iterable[str], inputs: Iterable[FilePath]) -> None:

@@ -16,6 +16,7 @@ from probtree.files import (
     FilePath,
     default_stem,
     display_name,
+    ending_of,
     folded_name,
     make_folder,
     refuse_on_windows,
@@ -64,7 +65,7 @@ def build(
         try:
             with located(job.entry.place or Place(display_name(job.path), 1, 1)):
                 outputs = _outputs(job, folder, formats)
-                figure = _figure(job, set or {}, overrides, any(name.endswith(".png") for name in outputs))
+                figure = _figure(job, set or {}, overrides, tuple(map(ending_of, outputs)))
                 for output in outputs:
                     contents |= figure.files(output)
                 if clash := [name for name in contents if folded_name(name) in written]:
@@ -128,7 +129,7 @@ def _own_options(job: _Job) -> dict[str, Any]:
     return {name.lower(): value for name, value in job.entry.options.items()}
 
 
-def _figure(job: _Job, settings: Settings, overrides: Overrides, is_for_png: bool) -> Figure:
+def _figure(job: _Job, settings: Settings, overrides: Overrides, formats: tuple[str, ...]) -> Figure:
     tree, own = job.tree, _own_options(job)
     if "set" in own:
         own_settings = read_settings(own["set"])
@@ -139,7 +140,7 @@ def _figure(job: _Job, settings: Settings, overrides: Overrides, is_for_png: boo
             if tree.solver.names.operands.find(name) and folded(name) not in overridden
         }
         tree = load(job.path, shared | own_settings, **overrides)
-    return Figure(tree.solver, Options.read(job.entry.drawing_options)._replace(is_for_png=is_for_png))
+    return Figure(tree.solver, Options.read(job.entry.drawing_options)._replace(formats=formats))
 
 
 def _outputs(job: _Job, folder: FilePath, formats: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import count, takewhile
@@ -14,6 +14,7 @@ from probtree.figure.drawing import draw
 from probtree.figure.legibility import small_text_hint
 from probtree.figure.options import QUERY_VIEWS, Options
 from probtree.figure.scene import Scene
+from probtree.figure.tree import depth_within
 from probtree.files import STANDARD_STREAM, FilePath, ending_of, path_text, write_files
 from probtree.letters import DependsOnLetter
 from probtree.render import FORMATS, SINGLE_FRAME, html, render
@@ -103,6 +104,14 @@ class Figure:
         return f"<probtree.Figure: {len(self.frames)} {'frame' if len(self.frames) == 1 else 'frames'}>"
 
 
+def drawn(solver: Answerer, keywords: Mapping[str, object], most_leaves: int | None = None) -> Figure:
+    """With the options of `render`. A tree of more than `most_leaves` is folded."""
+    options = Options.read(keywords)
+    if most_leaves and isinstance(solver, Solver):
+        options = options._replace(depth=depth_within(solver, options, most_leaves))
+    return Figure(solver, options)
+
+
 def format_of(path: str) -> str:
     ending = ending_of(path)
     if ending not in FORMATS:
@@ -154,7 +163,5 @@ def _frames_of_view(solver: Answerer, options: Options) -> Frames:
     if isinstance(solver, Solver):
         return draw(solver, options)
     from probtree.figure import charts
-    from probtree.solve.continuous import ContinuousSolver
 
-    assert isinstance(solver, ContinuousSolver)
     return charts.draw(solver, options)

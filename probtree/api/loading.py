@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from probtree.api.reading import Reading, Variants, no_picks
 from probtree.api.tree import Tree
@@ -14,6 +14,9 @@ from probtree.read import DocumentNode, from_python, read_document
 from probtree.read.constants import sets
 from probtree.read.nodes import python_text
 from probtree.read.picks import read_picks
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Settings = Mapping[str, object]
 
@@ -70,6 +73,13 @@ def from_data(
     if counted.passed_over:
         warnings.warn(passed_over(counted.passed_over), stacklevel=2)
     return from_dict(scenario_of(counted), language=language)
+
+
+def from_networkx(graph: nx.DiGraph[Any]) -> Tree:
+    """The inverse of `Tree.to_networkx`. Edges carry `p`, and nodes may carry `outcome` and `stage`."""
+    from probtree.read.graph import scenario_of_graph
+
+    return from_dict(scenario_of_graph(graph))
 
 
 def load_sharing(

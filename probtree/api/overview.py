@@ -18,9 +18,7 @@ def overview_lines(tree: Tree, digits: int | None) -> list[str]:
     solver, conventions = tree.solver, tree.scenario.conventions
     if not isinstance(solver, Solver):
         from probtree.explain.continuous.summary import summary_lines  # needs numpy and scipy
-        from probtree.solve.continuous import ContinuousSolver
 
-        assert isinstance(solver, ContinuousSolver)
         return [plain(line, conventions) for line in summary_lines(solver, digits)]
     if solver.has_policy:
         figure, results = tree.preview(_LEAVES_WHEN_FOLDED, digits=digits), overview_results(tree)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
 from probtree.api.reading import no_picks
-from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.files import FilePath, path_text, write_files
 from probtree.letters import exported
@@ -16,7 +14,7 @@ from probtree.model.expressions import Distribution
 from probtree.model.scenario import Scenario
 from probtree.query.parser import parse_probability, parse_step
 from probtree.read.nodes import python_text
-from probtree.read.writer import scenario_fields, scenario_text
+from probtree.read.writer import scenario_text
 from probtree.solve import Solver, Value
 from probtree.solve.answers import Answerer
 from probtree.solve.sweep import Sweep, SweepPoint
@@ -28,7 +26,6 @@ if TYPE_CHECKING:
     from probtree.api.figure import Figure
     from probtree.api.marking import Marking
     from probtree.grade.classes.grades import Grades
-    from probtree.solve.decisions import DecisionSolver
     from probtree.solve.decisions.switches import Switch
     from probtree.solve.simulation import Sample
 
@@ -159,22 +156,9 @@ class Tree:
 
         `depth` cuts it after that many branches. Without it, an endless loop is cut after a few steps.
         """
-        if depth is not None and not (isinstance(depth, int) and depth >= 0):
-            raise ProbtreeError(f"depth must be a whole number, 0 or more, not {depth!r:.40}")
-        from probtree.read.graph import CUT_LOOP, FIELDS  # imports networkx
+        from probtree.api.graphs import graph_of
 
-        if self.solver.has_policy and not self.discrete.condition:
-            return _decision_graph(cast("DecisionSolver", self.solver), depth)
-        with collector_paused():
-            tree = self.discrete.expand(depth)
-            graph = tree.plain_graph()
-            if depth is None and any("fold" in data for data in tree.distinct_nodes):
-                graph.graph[CUT_LOOP] = True
-            # What the nodes cannot say: the order in time, unreached outcomes, labels, payoffs and questions.
-            taken = {(data["step"], data["outcome"]) for data in tree.distinct_nodes}
-            rest = tree.scenario._replace(drawn=(), levels=tuple(tree.steps))
-            graph.graph[FIELDS] = json.dumps(scenario_fields(rest, keeps_answers=False, taken=taken))
-            return graph
+        return graph_of(self.discrete, depth)
 
     def to_yaml(self) -> str:
         """A scenario file that spells this tree out branch by branch."""
@@ -191,10 +175,9 @@ class Tree:
 
     def draw(self, **options: object) -> Figure:
         """A figure. The keywords are the long options of `probtree render`."""
-        from probtree.api.figure import Figure
-        from probtree.figure.options import Options
+        from probtree.api.figure import drawn
 
-        return Figure(self.solver, Options.read(options))
+        return drawn(self.solver, options)
 
     def explain(self, query: str, format: str = "text", language: str | None = None) -> str:
         """The working for a query, as `text`, `markdown` or `latex`."""
@@ -243,14 +226,9 @@ class Tree:
 
     def preview(self, most_leaves: int = _PREVIEW_LEAVES, **options: object) -> Figure:
         """The figure, folded if it would have more leaves than this."""
-        from probtree.figure.options import Options
-        from probtree.figure.tree import depth_within
+        from probtree.api.figure import drawn
 
-        solver = self.solver
-        depth = (
-            depth_within(solver, Options.read(options), most_leaves) if isinstance(solver, Solver) else None
-        )
-        return self.draw(depth=depth, **options)
+        return drawn(self.solver, options, most_leaves)
 
     def _repr_svg_(self) -> str:
         return self.preview()._repr_svg_()
@@ -261,23 +239,6 @@ class Tree:
             scenario.estimate.name if scenario.estimate else ", ".join(s.name for s in scenario.stages[:8])
         )
         return f"<probtree.Tree {scenario.title or scenario.source!r}: {about}>"
-
-
-def _decision_graph(solver: DecisionSolver, depth: int | None) -> nx.DiGraph[int]:
-    """As it is drawn. Its nodes have their payoffs and its order is that of knowing, so neither is stored."""
-    from probtree.read.graph import FIELDS
-
-    tree = solver.decision_tree(depth)
-    graph, fields = tree.plain_graph(), scenario_fields(solver.problem._replace(drawn=()))
-    for _, data in graph.nodes(data=True):
-        data["best"] = ", ".join(data["best"])
-    for *_, edge in graph.edges(data=True):
-        edge["paid"] = edge["paid"] or Fraction(0)
-    kept = {
-        key: fields[key] for key in ("title", "text", "language", "let", "goal", "utility") if key in fields
-    }
-    graph.graph[FIELDS] = json.dumps(kept)
-    return graph
 
 
 def _text(value: object) -> str:

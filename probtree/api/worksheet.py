@@ -14,7 +14,7 @@ from probtree.api.reading import no_picks
 from probtree.api.tree import Tree
 from probtree.errors import Problems, ProbtreeError
 from probtree.figure.options import choice
-from probtree.files import FilePath, path_text, write_files
+from probtree.files import FilePath, path_text, require_writable, write_files
 from probtree.grade.classes.roster import distinct_names, read_roster
 from probtree.model.exercise import ExerciseFigure
 from probtree.notation import label, message
@@ -74,6 +74,8 @@ def worksheet(
             "--names, --variant-column, --encoding and --sheet describe the file of --students"
         )
     trees = _trees(scenarios, set or {}, overrides)
+    inputs = [*(tree.scenario.source for tree in trees), *filter(None, [students])]
+    require_writable([name for name in (sheet_name, key_name) if name], inputs)
     if students is None:
         receivers = [(each, "") for each in _keys(trees, variants)]
     else:
@@ -93,7 +95,7 @@ def worksheet(
     files = {sheet_name: written} if sheet_name else {}
     if key_name and key_form:
         files[key_name] = key_form.write(handout, is_key=True)
-    write_files(files, inputs=[*(tree.scenario.source for tree in trees), *filter(None, [students])])
+    write_files(files)
     return written
 
 

@@ -98,7 +98,7 @@ def command(
     given = {name: value for name, value in options.items() if value != ()}
     solver = load(file, settings, **overrides).solver
     chosen = Options.read(given | ({"title": False} if no_title else {}))
-    figure = Figure(solver, chosen._replace(is_for_png=format == "png"))
+    figure = Figure(solver, chosen._replace(formats=(format,)))
     if output != STANDARD_STREAM:
         written = figure.save(output, format)
         say(written if written != [output] or not is_named else [])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple, TypeVar
 
 from probtree.errors import ProbtreeError
@@ -17,6 +17,7 @@ SLIDE_WIDTH, _SLIDE_HEIGHT = 960, 540
 LARGEST_ON_SLIDE = 28  # text gains nothing by being larger
 
 _MOST_MEGAPIXELS = 100  # at one for each square point
+_MOST_INCHES_IN_TEX = 200  # near its largest length
 _WORTH_A_CHANGE = 1.02  # how much larger a less plain arrangement must make the text
 
 _Candidate = TypeVar("_Candidate")
@@ -69,12 +70,17 @@ def size_on_slide(drawing: Box, title: str, theme: Theme) -> float:
     return theme.size * slide_scale(*page_size(drawing, title, theme), theme.aspect)
 
 
-def require_room_in_png(area: float) -> None:
-    if area > _MOST_MEGAPIXELS * 10**6:
-        raise ProbtreeError(
-            f"this PNG would have more than {_MOST_MEGAPIXELS} megapixels, the limit",
-            hint="write .svg or .pdf, or draw less of the tree with --depth or --focus",
-        )
+def require_room(format: str, width: float, height: float, text_size: float = inf, aspect: float = 1) -> None:
+    """Refuse a figure that is too large for the format. For a slide, give its smallest text and the slide's shape."""
+    if format == "png" and width * height > _MOST_MEGAPIXELS * 10**6:
+        problem = f"this PNG would have more than {_MOST_MEGAPIXELS} megapixels, the limit"
+    elif format == "tex" and max(width, height) > 72 * _MOST_INCHES_IN_TEX:
+        problem = f"this figure is over {_MOST_INCHES_IN_TEX} inches long, which is more than TeX can measure"
+    elif format == "pptx" and text_size * slide_scale(width, height, aspect) < 1:
+        problem = "on one slide, this figure's text would be under 1 point, PowerPoint's smallest size"
+    else:
+        return
+    raise ProbtreeError(problem, hint="draw less of the tree with --depth or --focus, or write .svg or .pdf")
 
 
 def bounds(items: Iterable[Item]) -> Box:

@@ -13,14 +13,12 @@ from pptx.oxml.ns import nsdecls
 from pptx.presentation import Presentation
 from pptx.util import Pt
 
-from probtree.errors import ProbtreeError
-from probtree.figure.page import slide_scale, slide_size
+from probtree.figure.page import require_room, slide_scale, slide_size
 from probtree.figure.scene import Scene, Text
 from probtree.render.archive import without_dates
 from probtree.render.drawingml import Slide
 
 _MOST_ENLARGED = 1.75
-_SMALLEST_TEXT = 1  # point: PowerPoint has no smaller size
 
 
 def write(frames: Sequence[Scene]) -> bytes:
@@ -28,11 +26,7 @@ def write(frames: Sequence[Scene]) -> bytes:
     width, height = slide_size(whole.aspect)
     scale = min(slide_scale(whole.width, whole.height, whole.aspect), _MOST_ENLARGED)
     sizes = (item.size for frame in frames for item in frame.items if isinstance(item, Text))
-    if min(sizes, default=height) * scale < _SMALLEST_TEXT:
-        raise ProbtreeError(
-            f"on one slide, this figure's text would be under {_SMALLEST_TEXT} point, PowerPoint's smallest size",
-            hint="draw less of the tree with --depth or --focus, or write .svg or .pdf",
-        )
+    require_room("pptx", whole.width, whole.height, min(sizes, default=height), whole.aspect)
     origin = (width - scale * whole.width) / 2, (height - scale * whole.height) / 2
     deck = _empty_deck(whole.title, width, height)
     for frame in frames:

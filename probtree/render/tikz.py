@@ -8,11 +8,11 @@ from itertools import groupby
 from textwrap import fill
 
 from probtree.errors import ProbtreeError, listing
+from probtree.figure.page import require_room
 from probtree.figure.scene import DASHES, Dash, Item, Line, Point, Scene, Shape, Text
 from probtree.render import tex_text
 from probtree.render.svg import number
 
-_LARGEST = 14_400  # points: 200 inches, which is near TeX's largest length
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 
 # LaTeX sets \@nodocument to \relax at \begin{document}, which tells whether the file is being input.
@@ -68,11 +68,7 @@ def write(frames: Sequence[Scene]) -> bytes:
 
 
 def _check(frames: Sequence[Scene]) -> None:
-    if max(frames[-1].width, frames[-1].height) > _LARGEST:
-        raise ProbtreeError(
-            f"this figure is over {_LARGEST // 72} inches long, which is more than TeX can measure",
-            hint="draw less of the tree with --depth or --focus, or write .svg or .pdf",
-        )
+    require_room("tex", frames[-1].width, frames[-1].height)
     texts = dict.fromkeys(item.string for frame in frames for item in frame.items if isinstance(item, Text))
     if missing := {text: found for text in texts if (found := tex_text.unknown(text))}:
         clusters = dict.fromkeys(cluster for found in missing.values() for cluster in found)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from probtree.errors import ProbtreeError, listing
 from probtree.figure import fonts
-from probtree.figure.page import require_room_in_png
+from probtree.figure.page import require_room
 from probtree.figure.scene import SYSTEM_FONT, Item, Run, Scene, Text
 from probtree.render.graphviz import svg_of
 
@@ -34,7 +34,7 @@ _PAGES = b"""
 def png(scene: Scene, engine: str, width: int | None = None) -> bytes:
     """`width` is in pixels."""
     area = scene.width * scene.height
-    require_room_in_png(area)
+    require_room("png", scene.width, scene.height)
     scale = next((each for each in _PIXELS_PER_POINT if area * each**2 <= _ENOUGH_PIXELS), 1)
     return _convert([scene], engine, "png", 72 * (width / scene.width if width else scale))
 

@@ -196,9 +196,7 @@ def _fit(
 def _density(solver: Answerer, options: Options, layout: Layout) -> Fitted:
     """The sheet has the prior alone: with the data, even the axes would give the posterior away."""
     from probtree.figure import charts
-    from probtree.solve.continuous import ContinuousSolver
 
-    assert isinstance(solver, ContinuousSolver)
     draw = partial(charts.draw, solver)
 
     def posterior() -> Scene:

@@ -151,7 +151,7 @@ def test_a_tree_far_too_large_for_a_png_is_refused_before_its_layout(monkeypatch
     monkeypatch.delattr("probtree.figure.tree.TreePicture")
     tree = probtree.loads("stages: [{name: Toss, branches: [H, T], repeat: 10}]")
     with pytest.raises(ProbtreeError, match="megapixels"):
-        probtree.Figure(tree.solver, Options(font_size=72, is_for_png=True))
+        probtree.Figure(tree.solver, Options(font_size=72, formats=("png",)))
 
 
 def test_a_character_that_no_font_has_is_an_error_and_no_empty_box():

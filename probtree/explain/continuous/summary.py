@@ -14,11 +14,13 @@ from probtree.notation.equations import ended
 from probtree.notation.nodes import side_by_side
 from probtree.notation.policy import digits_to_tell_apart
 from probtree.query.printer import Printer
+from probtree.solve.answers import Answerer
 from probtree.solve.continuous import ContinuousSolver
 from probtree.solve.continuous.sample import observations
 
 
-def summary_lines(solver: ContinuousSolver, digits: int | None = None) -> Iterator[Node]:
+def summary_lines(solver: Answerer, digits: int | None = None) -> Iterator[Node]:
+    assert isinstance(solver, ContinuousSolver)
     estimate, printer = solver.estimate, Printer(solver.names)
     prior = printer.distribution(estimate.prior)
     yield message("Prior: {parameter} ~ {distribution}", parameter=estimate.name, distribution=prior)

@@ -7,13 +7,15 @@ from probtree.figure.charts import densities, discretised, panels
 from probtree.figure.options import DENSITY_VIEWS, Options
 from probtree.figure.scene import Scene
 from probtree.figure.stale import require_current_labels
+from probtree.solve.answers import Answerer
 from probtree.solve.continuous import ContinuousSolver
 
 _FOR_TREES = "reverse order counts unit focus depth notation derived joints direction"
 
 
-def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
+def draw(solver: Answerer, options: Options) -> tuple[Scene, ...]:
     """With no view asked for: the update if there are data, else the prior."""
+    assert isinstance(solver, ContinuousSolver)
     require_current_labels(solver.scenario, options.title)
     view = options.view
     if view not in DENSITY_VIEWS and (options.cuts or options.is_tree_asked or view != "tree"):

@@ -8,7 +8,7 @@ from typing import TypeGuard
 from probtree.errors import ProbtreeError
 from probtree.figure.formula import Styled
 from probtree.figure.options import Options
-from probtree.figure.page import require_room_in_png
+from probtree.figure.page import require_room
 from probtree.figure.scene import Scene
 from probtree.figure.theme import Theme
 from probtree.figure.tree.content import Content
@@ -32,7 +32,7 @@ from probtree.solve.decisions.solver import DecisionSolver
 MOST_NODES_IN_FRAMES = 100_000
 _FEW_LEAVES = 6  # with more, boxes to fill in stand in their branches, to save height
 MOST_FITTED_NODES = 130  # a larger tree fits no slide, however it is arranged
-_LEAST_CELL = 4  # square ems, that a leaf takes at each level
+_LEAST_LEVEL = 4  # ems along a branch
 
 
 def draw(
@@ -50,21 +50,28 @@ def draw(
     shown = arranged(solver, options)
     back = reordered(shown) if options.view == "double" else None
     content = content_of(shown, options, key)
-    if options.is_for_png:
-        require_room_in_png(len(content.leaves) * len(content.steps) * _LEAST_CELL * theme.size**2)
+    along, across = len(content.steps) * _LEAST_LEVEL * theme.size, len(content.leaves) * theme.size
+    width, height = (across, along) if options.direction == "down" else (along, across)
+    for format in options.formats if len(content.nodes) > MOST_FITTED_NODES else ():
+        require_room(format, width, height, theme.size, theme.aspect)
+    _require_few_frames(len(content.steps), len(content.nodes), options)
     diagram = _diagram(content, back, theme, corrections)
     frames = frame_extents(diagram, options.steps)
-    if len(frames) * len(diagram.nodes) > MOST_NODES_IN_FRAMES and options.steps:
-        raise ProbtreeError(
-            f"--steps would draw {len(frames):,} frames of {len(diagram.nodes):,} nodes; "
-            f"the limit is {MOST_NODES_IN_FRAMES:,} nodes in all",
-            hint="draw a part with --depth or --focus",
-        )
+    _require_few_frames(len(frames), len(diagram.nodes), options)
     if not options.fits_slide or len(diagram.nodes) > MOST_FITTED_NODES:
         is_packed = bool(options.blank) and options.branches and len(diagram.leaves) > _FEW_LEAVES
         arrangement = Arrangement(ROOMY._replace(is_packed=is_packed))
         return TreePicture(diagram, theme, options.direction == "down", arrangement).frames(frames)
     return fitted(diagram, theme, options).frames(frames)
+
+
+def _require_few_frames(frames: int, nodes: int, options: Options) -> None:
+    if options.steps and frames * nodes > MOST_NODES_IN_FRAMES:
+        raise ProbtreeError(
+            f"--steps would draw {nodes:,} nodes in each of at least {frames:,} frames; "
+            f"the limit is {MOST_NODES_IN_FRAMES:,} nodes in all",
+            hint="draw a part with --depth or --focus",
+        )
 
 
 def content_of(solver: Solver, options: Options, key: bool = False) -> Content:
