@@ -228,6 +228,9 @@ class Names:
         owner = "any stage" if step.stage == LAST else self.stages[step.stage].name
         is_list = "," in text and all(map(self.find_outcomes, text.split(",")))
         hint = f"for one of several, write in {{{text.replace(',', ', ')}}}" if is_list else None
+        is_repeated = step.stage != LAST and self.stages[step.stage].repeats
+        if is_repeated and text and set(text) <= set(self.outcomes_of(step)):
+            hint = f"for a sequence of steps, write [{', '.join(text)}]"
         raise ProbtreeError(
             f"'{text}' is not an outcome of {owner}", hint=hint or suggestion(text, self.outcomes_of(step))
         )

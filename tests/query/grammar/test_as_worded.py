@@ -80,6 +80,7 @@ def test_a_first_attempt_has_its_answer(stages, query, value):
         ("{name: Gene, branches: [A, a], repeat: 2}", "P(Aa)", "exactly one A"),
         (rounds("repeat: 2"), "P(any(exactly one A = 6 or B = 6))", "may count B = 6 too"),
         (COINS, "P(HT, TH)", "HT or TH"),
+        ("{name: C, branches: [H, T], repeat: 3}", "P(C = HHT)", r"write \[H, H, T\]"),
         (BALLS, "P((red, blue), (blue, red))", r"\(red, blue\) or \(blue, red\)"),
         (BALLS, "P(2 red)", "exactly 2 red or at least 2 red"),
         (BALLS, "P(red then blue)", "write red, blue"),
