@@ -194,8 +194,7 @@ class StateGraph:
     def _cued(self, number: int, cue: Cue) -> int:
         position, seen = self.inside(number)
         for stage in self.machine.stages:
-            # Evidence that can never hold leaves no state.
-            seen = next((cued for cued, _ in self.measurement.after(seen, stage, cue)), seen)
+            ((seen, _),) = self.measurement.after(seen, stage, cue)
         return self.number(Inside(position, seen))
 
     def leave(self, memory: Memory, seen: MeasurementState) -> list[int]:

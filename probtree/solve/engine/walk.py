@@ -16,7 +16,7 @@ from probtree.solve.engine.measurement import Measurement, MeasurementState, Wei
 from probtree.solve.engine.numbered import cues
 from probtree.solve.engine.state_graph import Exit, Move, Reach, StateGraph
 from probtree.solve.engine.sums import step_cost
-from probtree.solve.engine.watchers import Cue
+from probtree.solve.engine.watchers import Cue, Settled
 
 _FEW_STEPS = 8  # shortcuts do not pay below this
 _MOST_EXPLORED = 500
@@ -45,6 +45,8 @@ class WeightedWalk:
     @collector_paused()
     def run(self, start: StageState, seen: MeasurementState) -> Weights[MeasurementState]:
         """The measurement's states at the ends of all paths from here."""
+        if seen.evidence == Settled(False):
+            return Weights({})
         ended: list[Weights[MeasurementState]] = []
         going, steps_taken = Weights({(start, seen): 1}), start.steps_taken
         for machine in dict.fromkeys(self.machines[start.stage :]):
