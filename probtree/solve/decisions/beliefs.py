@@ -14,9 +14,8 @@ from probtree.model.scenario import Scenario
 from probtree.solve.decisions.ledger import Amount
 from probtree.solve.decisions.prospects import Possibility, Prospects
 
-# What counts as a branch towards the limit.
-_STEP = 30  # branches for each step of a belief
-_BITS = 1000  # of a weight
+_STEP = 30  # the work of a belief's step, in branches
+_BITS = 1000  # of a weight, which take as long as a branch
 
 Belief = dict[Possibility, int]  # whole weights
 
@@ -113,9 +112,8 @@ class Beliefs:
                 continue
             outcomes, weights, total, *_ = move.ways
             weight *= scale // total
-            for outcome, own, after, gain in zip(
-                outcomes, weights, move.after(each[1]), move.gains, strict=True
-            ):
+            reached = move.after(each[1])
+            for outcome, own, after, gain in zip(outcomes, weights, reached, move.gains, strict=True):
                 seen = outcome if is_seen else NONE
                 beliefs[seen][after] += weight * own
                 gains[seen] += weight * own * gain

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -14,8 +16,9 @@ from probtree.solve.engine.measurement import Weights
 from probtree.solve.engine.process import Split, StagedProcess, WrittenProcess
 
 MAX_BRANCHES = 1_400_000
-# What a branch and a fork count for besides, the first time that they are worked out.
+# The work of finding each for the first time, in branches.
 _NEW_BRANCH = 3
+_NEW_MOVE = 9
 _NEW_FORK = 60
 
 
@@ -34,7 +37,7 @@ class Site:
     """A state of the process, whatever its count of steps. At an end it has no `split`, and its `stage` is -1."""
 
     def __init__(self, state: Hashable, split: Split | None, round_size: int) -> None:
-        self.state, self.split, self._round_size = state, split, round_size
+        self.state, self.split, self.round_size = state, split, round_size
         self.stage = split.step.stage if split else -1
         self.is_decision = bool(split and split.fork.is_decision)
         self.is_sure = bool(split and NONE not in split.fork.outcomes)
@@ -47,7 +50,7 @@ class Site:
 
     def step_at(self, count: int) -> Step:
         assert self.split
-        return Step(self.stage, count // self._round_size + 1) if self._round_size else self.split.step
+        return Step(self.stage, count // self.round_size + 1) if self.round_size else self.split.step
 
 
 class Prospect:
@@ -64,6 +67,8 @@ Possibility = tuple[Prospect, int]  # with the count of steps that its repeat ha
 
 
 class Move(NamedTuple):
+    """For each of the ways, where it leads and what it gains."""
+
     ways: _Ways
     prospects: Sequence[Prospect]
     gains: Sequence[Amount]
@@ -76,6 +81,8 @@ class Move(NamedTuple):
 
 
 class Prospects:
+    """Those of a process, found as they are needed. `branches` is the work so far."""
+
     def __init__(self, process: WrittenProcess, keeper: Keeper) -> None:
         self._process, self._keeper = process, keeper
         self._sites: dict[Hashable, Site] = {}
@@ -88,7 +95,7 @@ class Prospects:
         self.branches += branches
         if self.branches > MAX_BRANCHES:
             raise ProbtreeError(
-                f"these decisions have too many cases to tell apart (the limit is {MAX_BRANCHES:,} branches; fewer if no two rounds are alike)",
+                f"these decisions have too many cases to tell apart (the limit is {MAX_BRANCHES:,} branches; fewer if rounds differ or stages are hidden)",
                 hint="lower 'repeat', or let the payoff depend on counts and sums rather than on single steps",
             )
 
@@ -98,11 +105,9 @@ class Prospects:
         is_last = count == site.last_count
         if (move := prospect.moves.get(is_last)) is None:
             ways = site.ways.get(is_last) or site.ways.setdefault(is_last, self._ways(site, count))
-            self.spend(_NEW_BRANCH * (len(ways.sites) + 3))
-            step = site.step_at(count)
-            kept, gains = zip(
-                *[self._keeper.after(prospect.kept, step, o) for o in ways.outcomes], strict=True
-            )
+            self.spend(_NEW_MOVE + _NEW_BRANCH * len(ways.sites))
+            after = partial(self._keeper.after, prospect.kept, site.step_at(count))
+            kept, gains = zip(*map(after, ways.outcomes), strict=True)
             move = prospect.moves[is_last] = Move(ways, list(map(self._prospect, ways.sites, kept)), gains)
         self._followed.append((possibility, move))
         return move
@@ -140,9 +145,9 @@ class Prospects:
         if isinstance(state, StageState) and isinstance(self._process, StagedProcess):
             key = state.stage, state.most_steps, state.position
             round_size = len(self._process.machines[state.stage].stages)
-        return self._sites.get(key) or self._sites.setdefault(
-            key, Site(state, self._process.split(state), round_size)
-        )
+        if key not in self._sites:
+            self._sites[key] = Site(state, self._process.split(state), round_size)
+        return self._sites[key]
 
     def along(self, path: Path) -> tuple[Possibility, Amount]:
         """Where the path leads, and all that it gains."""
@@ -160,8 +165,11 @@ class Prospects:
             for outcome, after in zip(move.ways.outcomes, move.after(before[1]), strict=True):
                 self._origins.setdefault(after, (before, outcome))
         self._followed.clear()
-        path = []
+        branches, path, counts = [], [], Counter[int]()
         while at != self.start:
             at, outcome = self._origins[at]
-            path.append(Taken(at[0].site.step_at(at[1]), outcome))
-        return tuple(reversed(path))
+            branches.append((at[0].site, outcome))
+        for site, outcome in reversed(branches):  # the possibilities of an endless loop count no steps
+            path.append(Taken(site.step_at(counts[site.stage] * site.round_size), outcome))
+            counts[site.stage] += 1
+        return tuple(path)

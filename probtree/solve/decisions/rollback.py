@@ -23,10 +23,10 @@ from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
 
 _LONG_END = 12  # steps after the last decision; more are left to the solver's shortcuts
-# What counts as a branch towards the limit.
-_NODE = 6  # branches for each node
-_WALKED = 5  # for each branch of the solver's own walks
-_BITS = 800  # a value with n times so many is n² branches
+# Work, in branches: of a node, of a branch in the solver's own walks, and n² for a value of n × `_BITS` bits.
+_NODE = 6
+_WALKED = 5
+_BITS = 800
 
 
 class Branch(NamedTuple):

@@ -294,3 +294,14 @@ def test_too_many_cases_are_refused(monkeypatch):
     monkeypatch.setattr("probtree.solve.decisions.prospects.MAX_BRANCHES", 100)
     with pytest.raises(probtree.ProbtreeError, match="too many cases"):
         probtree.loads(ROLLS)
+
+
+def test_endless_loops_both_before_and_after_a_decision():
+    text = """
+    stages:
+      - {name: Toss, until: count(h) = 2, branches: [h, t]}
+      - {name: Game, decision: [flat, long]}
+      - {name: Shot, until: last = hit, branches: [hit, miss]}
+    payoff: {flat: 1.5, "long, Toss[2] = h": count(Shot)}
+    """
+    assert asked(text, "P(long)", "E(payoff)") == (F(1, 2), F(7, 4))
