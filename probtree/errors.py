@@ -1,5 +1,6 @@
 """Diagnostics as data, and the one exception that carries them."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -107,6 +108,11 @@ def located(place: Place | None) -> Iterator[None]:
         yield
     except ProbtreeError as error:
         raise error.at(place) from None
+
+
+def warn(text: str, kind: str = "warning") -> None:
+    """On standard error, unless a program has set up logging."""
+    logging.getLogger("probtree").warning("%s: %s", kind, text)
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import count, takewhile
 
-from probtree.errors import ProbtreeError, listing
+from probtree.errors import ProbtreeError, listing, warn
 from probtree.figure.drawing import draw
 from probtree.figure.legibility import small_text_hint
 from probtree.figure.options import QUERY_VIEWS, Options
@@ -93,9 +92,7 @@ class Figure:
         if (format or format_of(name)) not in _WITHOUT_LAYOUT and (
             hint := small_text_hint(self.frames[-1], self.options)
         ):
-            logging.getLogger("probtree").warning(
-                "hint: %s%s", "" if name == STANDARD_STREAM else f"{name}: ", hint
-            )
+            warn(hint if name == STANDARD_STREAM else f"{name}: {hint}", "hint")
 
     def _repr_svg_(self) -> str:
         return self.to_bytes("svg").decode()
@@ -125,10 +122,9 @@ def format_of(path: str) -> str:
 def warn_of_stale_frames(paths: Collection[str]) -> None:
     """They are never deleted, because a user may have made or edited them."""
     if paths:
-        logging.getLogger("probtree").warning(
-            "warning: not written this time, and numbered past the last frame: %s\n"
-            "  hint: delete what is left from an earlier figure",
-            listing(paths),
+        warn(
+            f"not written this time, and numbered past the last frame: {listing(paths)}\n"
+            "  hint: delete what is left from an earlier figure"
         )
 
 

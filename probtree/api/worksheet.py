@@ -12,7 +12,8 @@ from typing import Any, TypeAlias, Unpack
 from probtree.api.loading import Overrides, Settings, load_sharing
 from probtree.api.reading import no_picks
 from probtree.api.tree import Tree
-from probtree.errors import Problems, ProbtreeError
+from probtree.collector import collector_paused
+from probtree.errors import Problems, ProbtreeError, warn
 from probtree.figure.options import choice
 from probtree.files import FilePath, path_text, require_writable, write_files
 from probtree.grade.classes.roster import distinct_names, read_roster
@@ -23,7 +24,7 @@ from probtree.read.exercise import BLANKS, figure_named
 from probtree.read.picks import MOST_NUMBERED
 from probtree.read.tables.table import passed_over
 from probtree.worksheets.exercise import Exercise, exercise
-from probtree.worksheets.forms import FORMS, form_of, warn
+from probtree.worksheets.forms import FORMS, form_of
 from probtree.worksheets.paper import PAPERS, Layout
 from probtree.worksheets.sheet import Handout, Sheet
 from probtree.worksheets.variants import flaws
@@ -59,10 +60,8 @@ def worksheet(
     """
     layout = Layout(PAPERS[choice("paper", paper, PAPERS)], compact)
     sheet_name, key_name = (None if path is None else path_text(path) for path in (output, key))
-    form, key_form = (
-        form_of(sheet_name) if sheet_name else FORMS[".pdf"],
-        key_name and form_of(key_name, True),
-    )
+    form = form_of(sheet_name) if sheet_name else FORMS[".pdf"]
+    key_form = key_name and form_of(key_name, is_key=True)
     if sheet_name and key_name and os.path.realpath(sheet_name) == os.path.realpath(key_name):
         raise ProbtreeError("the sheet and its key cannot be one file", hint="give the key another name")
     if sum(each is not None for each in (variants, students, overrides.get("variant"))) > 1:
@@ -84,9 +83,8 @@ def worksheet(
         )
         if roster.passed_over:
             warn(passed_over(roster.passed_over))
-        receivers = list(
-            zip((entry.key for entry in roster.entries), distinct_names(roster.entries), strict=True)
-        )
+        keys = (entry.key for entry in roster.entries)
+        receivers = list(zip(keys, distinct_names(roster.entries), strict=True))
     figures = _figures(trees, figure, {"blank": blank and choice("blank", blank, BLANKS), "reverse": reverse})
     handout = Handout(_sheets(trees, figures, layout, title, receivers), layout)
     for flaw in flaws(handout.sheets):
@@ -126,7 +124,8 @@ def _sheets(
     @cache
     def version(index: int, key: str | None) -> Exercise:
         tree = trees[index] if key is None else trees[index].variant(key)
-        return exercise(tree.solver, layout, figures[index], index + 1 if len(trees) > 1 else None)
+        with collector_paused():
+            return exercise(tree.solver, layout, figures[index], index + 1 if len(trees) > 1 else None)
 
     sheets = []
     for key, student in with_progress(receivers, "Solving"):

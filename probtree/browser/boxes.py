@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtree.browser.rich_text import rich
-from probtree.browser.spots import owned_items
 from probtree.browser.work import Json, picture, rectangle
 from probtree.errors import Place, ProbtreeError
 from probtree.explain.event_parts import both, outcome_event
@@ -48,7 +47,7 @@ class TreeToFill:
     def figure(self, narrow: bool) -> Json:
         """A `narrow` screen has no room beside the leaves, so their boxes are listed under the tree."""
         scene = tree.draw(self._masked, self._for_screen(narrow))[0]
-        items, boxes, listed = owned_items(scene), [], []
+        items, boxes, listed = scene.owned_items(), [], []
         for id, blank in self.blanks.items():
             owner, name = f"to{blank.node.id}" if blank.role == "branch" else blank.node.id, self._name(blank)
             entry = {"id": id, "name": rich(name, self._conventions)}

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-
 from probtree.api.figure import Figure
 from probtree.browser.work import Json, rectangle
-from probtree.figure.scene import Box, Item, Line, Scene, Text, box_around
+from probtree.figure.page import bounds
+from probtree.figure.scene import Item, Line, Text
 from probtree.figure.tree import arranged, content_of
 from probtree.figure.tree.diagram import DiagramNode
 from probtree.model.expressions import NONE
@@ -22,14 +21,14 @@ def spots(solver: Solver, figure: Figure) -> list[Json]:
     scene, options, scenario = figure.frames[-1], figure.options, solver.scenario
     if options.view != "tree" or options.blank or options.steps or len(scene.nodes) > _MOST_NODES:
         return []
-    shown, items = arranged(solver, options), owned_items(scene)
+    shown, items = arranged(solver, options), scene.owned_items()
     content = content_of(shown, options)
     is_as_typed = shown is solver and not options.simulate and not isinstance(solver, DecisionSolver)
     found: list[Json] = []
 
     def add(parts: list[Item], **about: object) -> None:
-        if parts:
-            found.append({**rectangle(_around(parts).grown(_PAD)), **about})
+        if parts := [part for part in parts if not isinstance(part, Line)]:
+            found.append({**rectangle(bounds(parts).grown(_PAD)), **about})
 
     add(items["title", ""], kind="title", text=scenario.title or "")
     for step, heading in zip(content.steps, scene.headings, strict=False):
@@ -50,18 +49,5 @@ def spots(solver: Solver, figure: Figure) -> list[Json]:
     return found
 
 
-def owned_items(scene: Scene) -> dict[tuple[str, str], list[Item]]:
-    """Texts and shapes, by role and owner."""
-    items: dict[tuple[str, str], list[Item]] = defaultdict(list)
-    for item in scene.items:
-        if not isinstance(item, Line):
-            items[item.role, item.owner].append(item)
-    return items
-
-
 def _is_one_outcome(node: DiagramNode) -> bool:
     return len(node.tree_nodes) == 1 and node.outcome != NONE
-
-
-def _around(items: list[Item]) -> Box:
-    return box_around(tuple(corner for item in items for corner in item.box.corners))

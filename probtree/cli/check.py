@@ -7,7 +7,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -71,17 +71,13 @@ def command(
     lines: tuple[str, ...],
     answers: str | None,
     columns: tuple[str, ...],
-    names: tuple[str, ...],
-    variant_column: str | None,
-    students: str | None,
-    sheet: str | None,
-    encoding: str | None,
     tree: str | None,
     strict: bool,
     as_json: bool,
     output: str | None,
     settings: Settings,
     overrides: Overrides,
+    **of_class: Any,
 ) -> None:
     """Check the answers given, or else those in each FILE. The exit status is 1 if one is not acceptable.
 
@@ -93,7 +89,7 @@ def command(
       probtree check rain.yaml --tree my-tree.yaml -o marked.png
     """
     _refuse_misuse(files, lines, answers, tree, as_json, output)
-    options = ClassOptions(_questions_by_heading(columns), names, encoding, sheet, variant_column, students)
+    options = ClassOptions(_questions_by_heading(columns), **of_class)
     if any(options) and not answers:
         raise click.UsageError(
             "--column, --names, --variant-column, --students, --sheet and --encoding describe the file of --answers"
@@ -102,7 +98,7 @@ def command(
     if failures:
         raise ProbtreeError.of(failures)
     answerers = [loaded.solver for loaded in trees.values()]
-    inputs = [*files, *filter(None, [answers, students, tree])]
+    inputs = [*files, *filter(None, [answers, options.students, tree])]
     if tree:
         marking = trees[files[0]].check_tree(tree)
         if output and output != STANDARD_STREAM and ending_of(output) not in ("csv", "tsv"):

@@ -13,7 +13,7 @@ from probtree.api.loading import Overrides, read_settings
 from probtree.api.results import json_text
 from probtree.cli.terminal import is_utf8
 from probtree.errors import ProbtreeError
-from probtree.files import STANDARD_STREAM, write_files
+from probtree.files import STANDARD_STREAM, FilePath, write_files
 from probtree.notation.conventions import languages
 
 Command = Callable[..., object]
@@ -95,7 +95,7 @@ def deliver_lines(lines: Iterable[str], output: str) -> None:
         write_files({output: "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace")})
 
 
-def deliver(content: bytes, output: str, inputs: Iterable[str] = ()) -> None:
+def deliver(content: bytes, output: str, inputs: Iterable[FilePath] = ()) -> None:
     """To a file, or for `-` to standard output as it is."""
     if output == STANDARD_STREAM:
         sys.stdout.buffer.write(content)

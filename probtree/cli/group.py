@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from keyword import iskeyword
 from typing import TextIO
 
 import click
@@ -17,29 +18,19 @@ from probtree.cli.terminal import prepare_streams
 from probtree.errors import ProbtreeError, listing, suggestion
 from probtree.progress import progress_shown
 
-_MODULES = {
-    "new": "new",
-    "render": "render",
-    "solve": "solve",
-    "reverse": "reverse",
-    "build": "build",
-    "check": "check",
-    "worksheet": "worksheet",
-    "import": "import_",
-    "schema": "schema",
-}
+_NAMES = ("new", "render", "solve", "reverse", "build", "check", "worksheet", "import", "schema")
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(_NAMES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
+        if cmd_name not in _NAMES:
             if ctx.resilient_parsing:
                 return None
-            ctx.fail(f"there is no command '{cmd_name}'; {suggestion(cmd_name, _MODULES)}")
-        command: click.Command = import_module(f"probtree.cli.{_MODULES[cmd_name]}").command
+            ctx.fail(f"there is no command '{cmd_name}'; {suggestion(cmd_name, _NAMES)}")
+        command: click.Command = import_module(f"probtree.cli.{cmd_name}{'_' * iskeyword(cmd_name)}").command
         return command
 
     def resolve_command(

@@ -20,15 +20,7 @@ from probtree.read.tables.table import passed_over
     "--totals", type=click.Choice(["keep", "skip"]), help="Keep rows called total as outcomes, or skip them."
 )
 @scenario_output_option
-def command(
-    data: str,
-    columns: str | None,
-    weight: str | None,
-    encoding: str | None,
-    sheet: str | None,
-    totals: str | None,
-    output: str,
-) -> None:
+def command(data: str, output: str, **options: str | None) -> None:
     """Make a scenario from one row for each observation, or from a frequency table.
 
     An empty cell means that the step is not taken.
@@ -38,7 +30,7 @@ def command(
       probtree import survey.csv -o survey.yaml
       probtree import admissions.csv --columns Gender,Admit --weight Freq
     """
-    counted = count_observations(data, columns, weight, encoding, sheet, totals)
+    counted = count_observations(data, **options)
     deliver_scenario(from_dict(scenario_of(counted)).to_yaml(), output, [data])
     if counted.passed_over:
         click.echo(passed_over(counted.passed_over), err=True)

@@ -100,12 +100,12 @@ def command(
         if not as_json:
             return deliver_lines(overview_lines(tree, digits), output)
         results = overview_results(tree)
-    workings = _workings(tree, results, format or "text") if explain and asked else None
+    workings = _workings(tree, results, format or "text") if explain and asked else []
     if as_json:
-        extras = [{"working": text} for text in workings] if workings else [{}] * len(results)
-        say_json(
-            [result_fields(result) | extra for result, extra in zip(results, extras, strict=True)], output
-        )
+        fields = list(map(result_fields, results))
+        for entry, working in zip(fields, workings, strict=False):
+            entry["working"] = working
+        say_json(fields, output)
     elif workings:
         deliver_lines(["\n\n".join(text.rstrip("\n") for text in workings)], output)
     else:

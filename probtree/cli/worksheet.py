@@ -44,12 +44,7 @@ from probtree.worksheets.forms import FORMS
 @click.option("--encoding", metavar="NAME", help="Of a roster that is not UTF-8 or UTF-16, such as cp1252.")
 @override_options
 def command(
-    files: tuple[str, ...],
-    output: str,
-    key: str | None,
-    settings: Settings,
-    overrides: Overrides,
-    **options: Any,
+    files: tuple[str, ...], output: str, settings: Settings, overrides: Overrides, **options: Any
 ) -> None:
     """Make a sheet with an exercise for each FILE: its text, its tree to fill in, and its questions.
 
@@ -61,6 +56,6 @@ def command(
       probtree worksheet sweets.yaml --variants 30 -o bank.xml
     """
     is_piped = output == STANDARD_STREAM
-    sheet = worksheet(files, None if is_piped else output, key, set=settings, **options, **overrides)
+    sheet = worksheet(files, None if is_piped else output, set=settings, **options, **overrides)
     if is_piped:
         deliver(sheet, output)

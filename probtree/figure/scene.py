@@ -6,6 +6,7 @@ Items are painted in order. A figure is a sequence of frames: scenes of one size
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -232,6 +233,13 @@ class Scene(NamedTuple):
     @property
     def name(self) -> str:
         return self.title or self.summary or self.alt
+
+    def owned_items(self) -> dict[tuple[str, str], list[Item]]:
+        """By role and owner."""
+        owned: dict[tuple[str, str], list[Item]] = defaultdict(list)
+        for item in self.items:
+            owned[item.role, item.owner].append(item)
+        return owned
 
     @property
     def ink(self) -> str:

@@ -16,6 +16,7 @@ from probtree.query.named_numbers import formula_of
 from probtree.read.nodes import DocumentNode
 
 _PLACEHOLDER = re.compile(r"\{([^{}\n]{1,80})\}")
+_WORDED_KEYS = ("title", "text", "labels", "questions", "parts", "worksheet", "figures")
 _QUERY_KEYS = ("ask", "questions", "parts")
 _BEFORE_SET = re.compile(r"(?:\bin|[∈∉])\s*$")
 
@@ -34,15 +35,7 @@ class Wording:
 
     def filled(self, key: str, node: DocumentNode) -> DocumentNode:
         """The value of a key of the file."""
-        if not self._constants or key not in (
-            "title",
-            "text",
-            "labels",
-            "questions",
-            "parts",
-            "worksheet",
-            "figures",
-        ):
+        if not self._constants or key not in _WORDED_KEYS:
             return node
         texts = _texts(node, key, everywhere=key == "labels")
         return node.with_nodes({text: self._filled(text, own) for text, own in texts if "{" in text.value})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,7 +11,7 @@ from string import ascii_lowercase
 
 import yaml
 
-from probtree.errors import ProbtreeError
+from probtree.errors import ProbtreeError, warn
 from probtree.files import refuse_large
 from probtree.letters import Symbolic, has_letters
 from probtree.model.exercise import Question
@@ -40,9 +39,7 @@ def scenario_text(scenario: Scenario, keeps_answers: bool = True) -> str:
     if 2 * len(scenario.levels) >= MAX_NESTING:
         raise ProbtreeError(f"a tree of {len(scenario.levels):,} levels nests too deeply for a scenario file")
     for question in filter(partial(_varies_tree, scenario), scenario.questions):
-        logging.getLogger("probtree").warning(
-            "warning: '%s' needs the tree for other values, so the file keeps it as text only", question.ask
-        )
+        warn(f"'{question.ask}' needs the tree for other values, so the file keeps it as text only")
     events = _events(scenario_fields(scenario, keeps_answers), _equal_numbers(scenario))
     dumper = yaml.CBaseDumper if yaml.__with_libyaml__ else yaml.BaseDumper
     text: str = yaml.emit(events, Dumper=dumper, allow_unicode=True, width=10**9)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
@@ -65,9 +64,7 @@ def _paths(scene: Scene, conventions: Conventions) -> str:
 
 
 def _targets(scene: Scene, conventions: Conventions) -> Iterator[str]:
-    owned: dict[tuple[str, str], list[Item]] = defaultdict(list)
-    for item in scene.items:
-        owned[item.role, item.owner].append(item)
+    owned = scene.owned_items()
     for branch in scene.branches:
         for line in [item for item in owned["branch", branch.id] if isinstance(item, Line)][:1]:
             points = " ".join(f"{number(x)},{number(y)}" for x, y in line.points)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from importlib import import_module
 from typing import NamedTuple
@@ -39,7 +38,3 @@ def form_of(name: str, is_key: bool = False) -> Form:
             hint=f"name it {stem.strip('-') or 'key'}{'.docx' if ending.lower() in ('.doc', '.odt') else '.pdf'}",
         )
     return forms[ending.lower()]
-
-
-def warn(text: str) -> None:
-    logging.getLogger("probtree").warning("warning: %s", text)

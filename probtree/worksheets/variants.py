@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from probtree.collector import collector_paused
 from probtree.errors import listing
 from probtree.explain.answers import to_precision
 from probtree.grade.slips.query_slips import possible_slips
@@ -73,9 +74,10 @@ def _lucky_slips(versions: dict[str, Exercise]) -> dict[str, dict[str, list[str]
     """By question and slip, the numbers with which it does no harm. One that never does is no slip here."""
     found: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for picks, exercise in with_progress(versions.items(), "Looking for slips"):
-        for task in exercise.tasks:
-            for slip in _slips_marked_right(exercise, task):
-                found[task.question.number, slip][picks] += 1
+        with collector_paused():
+            for task in exercise.tasks:
+                for slip in _slips_marked_right(exercise, task):
+                    found[task.question.number, slip][picks] += 1
     lucky: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for (number, slip), counts in found.items():
         always = min(counts[picks] for picks in versions)

@@ -150,7 +150,9 @@ class _Writer:
             add_text(Paragraph(root[0], self.document), footer, self._conventions, _GREY)
 
     def _link(self, part: Part, kind: str) -> str:
-        return self.document.part.load_rel(kind, part, part.partname.filename.partition(".")[0]).rId
+        link = part.partname.filename.partition(".")[0]
+        self.document.part.load_rel(kind, part, link)
+        return link
 
     def _empty_paragraph(self) -> Paragraph:
         self._end.addprevious(element("w:p"))

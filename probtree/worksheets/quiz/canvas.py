@@ -11,10 +11,10 @@ from zipfile import ZipFile
 from lxml import etree
 from lxml.builder import ElementMaker
 
+from probtree.errors import warn
 from probtree.notation import plain
 from probtree.progress import with_progress
 from probtree.render.archive import without_dates
-from probtree.worksheets.forms import warn
 from probtree.worksheets.quiz.fields import ChoiceField, Field, NumberField, decimal_text
 from probtree.worksheets.quiz.page import Page, as_name
 from probtree.worksheets.quiz.questions import Asked, Pool, System, Version, pools

@@ -10,10 +10,11 @@ from math import lcm
 from lxml import etree
 from lxml.builder import E
 
+from probtree.collector import collector_paused
+from probtree.errors import warn
 from probtree.notation import Node, NumberPolicy, plain
 from probtree.progress import with_progress
 from probtree.worksheets.exercise import Exercise, worth
-from probtree.worksheets.forms import warn
 from probtree.worksheets.quiz.fields import NOT_RIGHT, ChoiceField, Field, Range, TextField, decimal_text
 from probtree.worksheets.quiz.page import Page, as_name
 from probtree.worksheets.quiz.questions import Asked, Pool, System, Version, pools
@@ -62,6 +63,7 @@ def _weight_factor(pool: Pool) -> int:
     return factor
 
 
+@collector_paused()
 def _cloze(version: Version, factor: int) -> etree._Element:
     marked = [asked for asked in version.asked if asked.blanks]
     is_practice = not any(asked.share for asked in marked)

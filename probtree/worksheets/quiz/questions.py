@@ -10,7 +10,7 @@ from itertools import repeat
 from pathlib import PurePath
 from typing import NamedTuple
 
-from probtree.errors import ProbtreeError, listing
+from probtree.errors import ProbtreeError, listing, warn
 from probtree.explain.answers import truth
 from probtree.grade.answers.judge import Judge
 from probtree.letters import has_letters
@@ -27,7 +27,6 @@ from probtree.notation import Conventions, Node, label, message, plain
 from probtree.notation.nodes import Numeral, raised, spaced, whole
 from probtree.progress import with_progress
 from probtree.worksheets.exercise import Exercise, Task, instruction_for, is_one_choice
-from probtree.worksheets.forms import warn
 from probtree.worksheets.quiz.fields import (
     MOST_DIGITS,
     NOT_RIGHT,
