@@ -31,6 +31,7 @@ from probtree.explain.methods.few_paths import (
 )
 from probtree.explain.methods.frequencies import write_frequencies
 from probtree.explain.methods.head_counts import write_cases, write_outcomes
+from probtree.explain.methods.hidden_chains import write_forward_algorithm
 from probtree.explain.methods.loops import write_loop_probability
 from probtree.explain.methods.many_paths import write_counted, write_split, write_total_probability
 from probtree.explain.methods.repeats import write_any_round, write_different
@@ -53,7 +54,7 @@ def write_probability(board: TreeBoard, of: Event, given: Event, is_retold: bool
     if board.from_facts:
         board.from_facts(of, given)
         return
-    if write_cases(board, of, given):
+    if write_cases(board, of, given) or write_forward_algorithm(board, of, given):
         return
     if given == ALWAYS or follows(board, of, given):
         _write_forward(board, of, given)

@@ -31,6 +31,8 @@ def _remedies(scene: Scene, options: Options) -> list[str]:
     }
     if options.view in ("table", "icons", "area"):
         remedies |= {"--view table": options.view != "table", "--depth N": True, "--given EVENT": True}
+    elif options.view == "states":
+        remedies["--view tree --depth N"] = True
     elif options.view == "double":
         remedies["--view tree"] = True
     elif options.view == "tree" and scene.nodes:

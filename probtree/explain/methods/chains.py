@@ -27,11 +27,11 @@ from probtree.solve.event_span import steps_in
 
 _LETTERS = "pqrsuvwabc"  # for the probabilities of the states
 _MOST_STATES = 4
-_SMALL_TREE = 3  # steps, whose paths a teacher lists
+SMALL_TREE = 3  # steps, whose paths a teacher lists
 _MOST_ROWS = 8
 _NEXT = Sum(("n", ONE))
 
-_Row: TypeAlias = list[Fraction]  # a number for each state
+Row: TypeAlias = list[Fraction]  # a number for each state
 
 
 def write_recurrence(board: TreeBoard, of: Event, given: Event) -> bool:
@@ -71,7 +71,7 @@ class Chain:
         index = len(stages) - 1 if of.step.stage == LAST else of.step.stage
         stage, position = stages[index], of.step.position
         end = Step(index, position if position > 0 else (stage.most_steps or 0) + 1 + position)
-        if len(stage.rules) < 2 or end.position <= _SMALL_TREE or not stage.has_fixed_length:
+        if len(stage.rules) < 2 or end.position <= SMALL_TREE or not stage.has_fixed_length:
             return None
         if not comes_before(board.solver, given, Is(end, of.outcomes)):
             return None
@@ -114,18 +114,18 @@ class Chain:
     def _at(self, position: int, state: frozenset[str]) -> Event:
         return Is(Step(self._stage, position), state)
 
-    def _row(self, position: int, *known: Event) -> _Row:
+    def _row(self, position: int, *known: Event) -> Row:
         given = both(self._given, *known)
         return [self._board.probability(self._at(position, state), given) for state in self._states]
 
-    def _moves_from(self, state: frozenset[str]) -> _Row:
+    def _moves_from(self, state: frozenset[str]) -> Row:
         """Read where the state is first reached."""
         for position in range(self._first, min(self._first + len(self._states), self._last)):
             if self._board.probability(self._at(position, state), self._given):
                 return self._row(position + 1, self._at(position, state))
         return []
 
-    def _after(self, row: _Row) -> _Row:
+    def _after(self, row: Row) -> Row:
         columns = zip(*self._moves, strict=True)
         return [sum((p * q for p, q in zip(row, each, strict=True)), Fraction(0)) for each in columns]
 
@@ -164,7 +164,7 @@ class Chain:
         slope, intercept = map(self._board.amount, self._line())
         return total([product([slope, before]), intercept])
 
-    def _next(self, before: _Row) -> Node:
+    def _next(self, before: Row) -> Node:
         numbers = list(map(self._board.number, before))
         return self._on_line(numbers[0]) if len(before) == 2 else self._weighted(0, numbers)
 
@@ -198,8 +198,8 @@ class Chain:
         line = in_one_line(board, terms) if terms else []
         board.write(self._letter(0, whole(self._first)), *line, board.number(self._start[0]))
 
-    def _write_row(self, position: int, row: _Row) -> None:
-        letters = (self._letter(index, whole(position)) for index in range(len(row)))
+    def _write_row(self, position: int, row: Row, first_letter: int = 0) -> None:
+        letters = (self._letter(first_letter + index, whole(position)) for index in range(len(row)))
         self._board.write(
             *(Bracketed(joined("list", each)) for each in (letters, map(self._board.number, row)))
         )

@@ -120,3 +120,31 @@ def test_a_fork_that_looks_two_steps_back_gets_no_recurrence():
     tree = probtree.from_dict({"stages": [{"name": "Day", "repeat": 5, "given": given}]})
     assert "pₙ" not in tree.explain("P(Day[5] = wet)")
     assert assert_true_throughout(tree, "P(Day[5] = wet)")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_observations_of_a_hidden_chain_go_by_the_forward_algorithm(seed):
+    rng, states = Random(seed), ["sun", "rain", "fog"][: 2 + seed % 2]
+
+    def forks(outcomes, *keys):
+        return {key: {"weights": {each: rng.randint(1, 4) for each in outcomes}} for key in keys}
+
+    keys = [f"Sky[-1] = {state}" for state in states]
+    sky = {"name": "Sky", "given": forks(states, *keys, "otherwise")}
+    coat = {"name": "Coat", "given": forks(["on", "off"], *keys)}
+    tree = probtree.from_dict({"stages": [{"repeat": 9, "stages": [sky, coat]}]})
+    seen = rng.choices(["on", "off"], k=9)
+    listed, some = f"Coat = [{', '.join(seen)}]", ", ".join(f"Coat[{n}] = {seen[n]}" for n in (1, 2, 4, 5))
+    for query in listed, *(f"Sky[{n}] = rain | {given}" for n in (2, 5, -1) for given in (listed, some)):
+        assert "for the probabilities of" in tree.explain(f"P({query})")
+        assert assert_true_throughout(tree, f"P({query})")
+    second = tree.prob(f"Sky[2] = sun, Coat[1..2] = [{seen[0]}, {seen[1]}]")
+    shown = re.search(r"^  p₂ .* [=≈] ([\d./]+)$", str(tree.explain(f"P({listed})")), re.MULTILINE)[1]
+    assert abs(Fraction(shown) - second) < 0.0001
+
+
+def test_a_sign_that_looks_at_earlier_signs_gets_no_forward_algorithm():
+    sky = {"name": "Sky", "branches": ["sun", "rain"]}
+    coat = {"name": "Coat", "weights": {"on": "1 + count(on) + count(rain)", "off": 2}}
+    tree = probtree.from_dict({"stages": [{"repeat": 4, "stages": [sky, coat]}]})
+    assert "pₙ" not in tree.explain("P(Coat = [on, on, off, on])")
