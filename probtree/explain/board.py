@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from probtree.explain.population import observed_cases
 from probtree.model.arithmetic import Real
-from probtree.model.expressions import ALWAYS, Event
+from probtree.model.expressions import ALWAYS, Event, Quantity
 from probtree.notation import Node, NumberPolicy, equation
 from probtree.notation.nodes import ELLIPSIS, Equation, Side, product, raised, spaced
 from probtree.notation.working import Working
@@ -42,6 +42,12 @@ class Board(Generic[_Solver]):
         """An equation. One that ends in a `result` gives it exactly and as a decimal."""
         ends = [] if result is None else self.numbers.result(result, is_probability)
         self.lines.append(equation(*pieces, *ends))
+
+    def write_value(self, query: Quantity, *pieces: Node) -> None:
+        """The query, its calculation and its result, which is never a percentage."""
+        self.write(
+            self.printer.expression(query), *pieces, result=self.solver.number(query), is_probability=False
+        )
 
     def with_gaps(self, items: Iterable[_Item | None]) -> Iterator[_Item]:
         """The items of an abridged list, to be written in turn. Where some are left out, it writes the dots."""

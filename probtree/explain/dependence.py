@@ -36,9 +36,7 @@ def write_covariance(board: TreeBoard, query: Summary) -> None:
         (board.amount(board.solver.number(m)) for m in means),
     )
     sides = (difference(joint, product([first, second])) for first, second, joint in (names, numbers))
-    board.write(
-        board.printer.expression(query), *sides, result=board.solver.number(query), is_probability=False
-    )
+    board.write_value(query, *sides)
 
 
 def write_value_tests(board: TreeBoard, query: Independent, holds: bool) -> None:

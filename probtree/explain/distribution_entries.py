@@ -26,8 +26,11 @@ from probtree.model.expressions import (
     Summary,
     all_of,
 )
+from probtree.notation import Node, label
+from probtree.notation.nodes import compared
 from probtree.numbers import Number
 from probtree.query import read_outcome
+from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.event_span import horizon_of
 
@@ -67,6 +70,11 @@ def entry_event(solver: Solver, query: Distribution, name: str) -> Event | None:
             return None
         events.append(has_value(solver, part, value))
     return all_of(events)
+
+
+def entry_name(solver: Solver, printer: Printer, query: Distribution, name: str) -> Node:
+    event = entry_event(solver, query, name)
+    return printer.expression(event) if event else compared(printer.subject(query), "=", label(name))
 
 
 def _values_of(solver: Solver, part: Quantity) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from probtree.explain.board import TreeBoard
-from probtree.explain.distribution_entries import entry_event
+from probtree.explain.distribution_entries import entry_event, entry_name
 from probtree.explain.event_parts import both, comes_before
 from probtree.explain.methods.chains import write_recurrence_of_all
 from probtree.explain.methods.few_paths import follows, forward_terms, in_one_line
@@ -13,7 +13,7 @@ from probtree.explain.rules import divided
 from probtree.letters import has_letters
 from probtree.model.expressions import ALWAYS, Distribution, Event, event_of
 from probtree.notation import message
-from probtree.notation.nodes import ELLIPSIS, abridged, compared, product, total
+from probtree.notation.nodes import ELLIPSIS, abridged, product, total
 from probtree.solve.paths import summed
 
 MOST_ROWS = 12
@@ -35,7 +35,7 @@ def write_distribution(board: TreeBoard, query: Distribution, table: dict[str, F
         return
     board.say(message("Add up the paths of each outcome:"))
     for name in board.with_gaps(names):
-        value = compared(board.printer.subject(query), "=", name)
+        value = entry_name(board.solver, board.printer, query, name)
         board.write(board.printer.conditional("P", value, given), result=table[name])
 
 

@@ -47,9 +47,7 @@ def write_formula(board: Board[_Solver], expression: Expression, result: Result)
         return
     for test in () if isinstance(expression, Independent) else nodes(expression, into_measures=False):
         if isinstance(test, Compare):
-            left, right = solver.number(test.left), solver.number(test.right)
-            sign = "=" if left == right else "<" if left < right else ">"
-            board.lines.append(compared(rate(board, left, right), sign, rate(board, right, left)))
+            board.lines.append(compared(*as_it_stands(board, test)))
     board.say(
         message("So {statement} is true.", statement=name)
         if value
@@ -57,12 +55,17 @@ def write_formula(board: Board[_Solver], expression: Expression, result: Result)
     )
 
 
-def rate(board: Board[_Solver], value: Real, other: Real) -> Node:
-    """Fractions are hard to compare, so unequal numbers become decimals that show the difference."""
-    if value == other or has_letters(value) or has_letters(other):
-        return board.amount(value)
-    digits = digits_to_tell_apart(value, abs(Fraction(value) - Fraction(other)), least=2)
-    return board.numbers.decimal(value, max(RESULT_DIGITS, digits))
+def as_it_stands(board: Board[_Solver], test: Compare) -> tuple[Node, str, Node]:
+    """The values of its sides, with the sign that holds. Unequal ones are decimals that show the difference."""
+    left, right = board.solver.number(test.left), board.solver.number(test.right)
+
+    def shown(value: Real) -> Node:
+        if left == right or has_letters(left) or has_letters(right):
+            return board.amount(value)
+        digits = digits_to_tell_apart(value, abs(Fraction(left) - Fraction(right)), least=2)
+        return board.numbers.decimal(value, max(RESULT_DIGITS, digits))
+
+    return shown(left), "=" if left == right else "<" if left < right else ">", shown(right)
 
 
 def _filled_in(board: Board[_Solver], quantity: Quantity) -> Node:

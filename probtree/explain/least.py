@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from probtree.errors import ProbtreeError
 from probtree.explain.board import Board, TreeBoard
-from probtree.explain.formulas import rate
+from probtree.explain.formulas import as_it_stands
 from probtree.explain.probabilities import write_probability
 from probtree.model.expressions import (
     Compare,
@@ -48,12 +48,10 @@ def write_least(board: Board[_Solver], query: Least) -> None:
 
 def _compared(board: Board[Answerer], test: Compare) -> Node:
     """`P(any(hit)) ≈ 0.9459 < 95%`."""
-    left, right = board.solver.number(test.left), board.solver.number(test.right)
-    named = board.printer.expression(test.right)
-    ends = [named] if isinstance(test.right, Number) else [rate(board, right, left), named]
-    sign = "=" if left == right else "<" if left < right else ">"
+    (left, sign, right), named = as_it_stands(board, test), board.printer.expression(test.right)
+    ends = [named] if isinstance(test.right, Number) else [right, named]
     start = [board.printer.expression(test.left), *_formula(board, test.left)]
-    return equation(*start, rate(board, left, right), Side(sign, ends[0]), *ends[1:])
+    return equation(*start, left, Side(sign, ends[0]), *ends[1:])
 
 
 def _formula(board: Board[Answerer], quantity: Quantity) -> list[Node]:

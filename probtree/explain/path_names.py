@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import groupby
 
 from probtree.explain.event_parts import route_event
-from probtree.model.expressions import NONE
 from probtree.notation import Node, message
 from probtree.notation.nodes import Complement, joined
 from probtree.query.printer import Printer
@@ -19,14 +18,8 @@ def route_name(printer: Printer, route: Route) -> Node:
     words: list[Node] = []
     for stage, run in groupby(route, lambda branch: branch.step.stage):
         branches = list(run)
-        is_whole = len(branches) == printer.names.stages[stage].most_steps and len(branches) > 1
-        is_in_order = all(b.step.position == n and len(b.outcomes) == 1 for n, b in enumerate(branches, 1))
-        if (
-            is_whole
-            and is_in_order
-            and printer.can_list(stage)
-            and all(b.outcomes != (NONE,) for b in branches)
-        ):
+        is_in_order = all(branch.step.position == n for n, branch in enumerate(branches, 1))
+        if is_in_order and printer.is_whole_list(stage, [branch.outcomes for branch in branches]):
             words += [printer.in_path(branch.step, branch.outcomes[0], True) for branch in branches]
         else:
             words += [printer.expression(route_event(printer.names, (branch,))) for branch in branches]

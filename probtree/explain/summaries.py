@@ -56,13 +56,7 @@ def write_summary(board: TreeBoard, query: Summary) -> None:
         (_write_moments if is_moment else _write_position)(board, query, table)
     if query.op == "SD":
         board.say(message("The standard deviation is the root of the variance:"))
-        _write_result(board, query, Root(board.amount(board.solver.number(replace(query, op="Var")))))
-
-
-def _write_result(board: TreeBoard, query: Summary, *pieces: Node) -> None:
-    board.write(
-        board.printer.expression(query), *pieces, result=board.solver.number(query), is_probability=False
-    )
+        board.write_value(query, Root(board.amount(board.solver.number(replace(query, op="Var")))))
 
 
 def _weighted(board: TreeBoard, table: ValueTable, power: int) -> Node:
@@ -83,7 +77,7 @@ def _write_moments(board: TreeBoard, query: Summary, table: ValueTable) -> None:
     mean, running_total = replace(query, op="E"), _running_total(query)
     if table:
         board.say(message("Weight each value by its probability, and add:"))
-        _write_result(board, mean, _weighted(board, table, 1))
+        board.write_value(mean, _weighted(board, table, 1))
     elif not (
         _write_through_function(board, mean)
         or (running_total and write_loop_mean(board, running_total, mean))
@@ -91,7 +85,7 @@ def _write_moments(board: TreeBoard, query: Summary, table: ValueTable) -> None:
         board.say(
             message("The values are too many to list. Weighting each by its probability and adding gives:")
         )
-        _write_result(board, mean)
+        board.write_value(mean)
     if query.op == "E":
         return
     variance, centre = replace(query, op="Var"), board.solver.number(mean)
@@ -101,7 +95,7 @@ def _write_moments(board: TreeBoard, query: Summary, table: ValueTable) -> None:
     )
     board.say(message("The variance is the mean of the squares, less the square of the mean:"))
     board.write(name, *([_weighted(board, table, 2)] if table else []), squares)
-    _write_result(board, variance, difference(squares, raised(board.amount(centre), 2)))
+    board.write_value(variance, difference(squares, raised(board.amount(centre), 2)))
 
 
 def _write_through_function(board: TreeBoard, mean: Summary) -> bool:
@@ -121,7 +115,7 @@ def _write_through_function(board: TreeBoard, mean: Summary) -> bool:
         board, abridged([(value_event(quantity, x), p) for x, p in table], MOST_ROWS), event_of(mean.given)
     )
     board.say(message("Weight each value by its probability, and add:"))
-    _write_result(board, mean, total(term(*row) if row else ELLIPSIS for row in abridged(table)))
+    board.write_value(mean, total(term(*row) if row else ELLIPSIS for row in abridged(table)))
     return True
 
 
@@ -160,7 +154,7 @@ def _write_by_steps(board: TreeBoard, query: Summary) -> bool:
         variance = difference(_weighted(board, table, 2), raised(board.amount(mean), 2))
         board.write(applied("Var", message("one step")), variance, board.amount(each))
         board.say(message("Variances of independent steps add up:"))
-    _write_result(board, moment, product([whole(stage.most_steps), board.amount(each)]))
+    board.write_value(moment, product([whole(stage.most_steps), board.amount(each)]))
     return True
 
 
@@ -168,9 +162,7 @@ def _write_binomial(board: TreeBoard, moment: Summary, steps: int, p: Fraction) 
     letters: list[Node] = ["n", "p", difference(ONE, "p")]
     numbers = [whole(steps), board.number(p), board.number(1 - p)]
     board.say(message("The count is binomial, with n = {steps} and p = {p}:", steps=steps, p=numbers[1]))
-    _write_result(
-        board, moment, *(product(each[: 2 if moment.op == "E" else 3]) for each in (letters, numbers))
-    )
+    board.write_value(moment, *(product(each[: 2 if moment.op == "E" else 3]) for each in (letters, numbers)))
 
 
 def _write_position(board: TreeBoard, query: Summary, table: ValueTable) -> None:
@@ -193,4 +185,4 @@ def _write_position(board: TreeBoard, query: Summary, table: ValueTable) -> None
                 sum=reached,
             ),
         )
-    _write_result(board, query)
+    board.write_value(query)

@@ -80,7 +80,7 @@ def write_estimate(board: EstimateBoard, result: Result) -> None:
         elif isinstance(measure, Least):
             write_least(board, measure)
         elif not isinstance(measure, Summary) or measure.op == "Cov":
-            _write_result(board, measure)
+            board.write_value(measure)
         else:
             _write_summary(board, measure)
     if isinstance(expression, Independent):
@@ -89,18 +89,14 @@ def write_estimate(board: EstimateBoard, result: Result) -> None:
         write_formula(board, expression, result)
 
 
-def _write_result(board: EstimateBoard, measure: Measure, *pieces: Node) -> None:
-    board.write(board.printer.expression(measure), *pieces, result=board.solver.number(measure))
-
-
 def _density(board: EstimateBoard, given: Clause | None) -> Node:
     return board.printer.conditional("p", board.solver.estimate.name, event_of(given))
 
 
 def _write_ratio(board: EstimateBoard, measure: Measure, top: Probability, bottom: Probability) -> None:
     names = Quotient(board.printer.expression(top), board.printer.expression(bottom))
-    _write_result(
-        board, measure, names, Quotient(*(board.number(board.solver.number(each)) for each in (top, bottom)))
+    board.write_value(
+        measure, names, Quotient(*(board.number(board.solver.number(each)) for each in (top, bottom)))
     )
 
 
@@ -121,7 +117,7 @@ def _write_probability(board: EstimateBoard, query: Probability) -> None:
     (_write_evidence if is_evidence else _write_area)(board, probability)
     if query.op == "odds":
         value = board.number(board.solver.number(probability))
-        _write_result(board, query, Quotient(value, difference(ONE, value)))
+        board.write_value(query, Quotient(value, difference(ONE, value)))
 
 
 def _write_area(board: EstimateBoard, query: Probability) -> None:
@@ -131,7 +127,7 @@ def _write_area(board: EstimateBoard, query: Probability) -> None:
     narrowed = common(density.region, condition.region)
     if not (region := common(narrowed, event.region)):
         board.say(message("A probability is an area under the density, and there is none over this event:"))
-        _write_result(board, query)
+        board.write_value(query)
         return
     board.say(
         message("A probability is an area under the posterior density.")
@@ -159,8 +155,7 @@ def _write_area(board: EstimateBoard, query: Probability) -> None:
                 *_standardised(board, density, end),
                 board.number(density.probability(((-inf, end),))),
             )
-    _write_result(
-        board,
+    board.write_value(
         query,
         area(region) if condition.region == EVERYWHERE else Quotient(area(region), area(narrowed)),
     )
@@ -185,7 +180,7 @@ def _write_evidence(board: EstimateBoard, query: Probability) -> None:
             ),
             kind,
         )
-        _write_result(board, query)
+        board.write_value(query)
         return
     region = solver.condition(query.of).region
     rule = message("The probability of the data is the likelihood weighed by the prior (sum rule).")
@@ -196,8 +191,8 @@ def _write_evidence(board: EstimateBoard, query: Probability) -> None:
         )
     board.say(rule, kind)
     closed = closed_evidence(board) if region == EVERYWHERE and not query.given else []
-    _write_result(
-        board, query, integral(product([_density(board, query.given), density(DATA, name)]), name), *closed
+    board.write_value(
+        query, integral(product([_density(board, query.given), density(DATA, name)]), name), *closed
     )
 
 
@@ -209,22 +204,22 @@ def _write_summary(board: EstimateBoard, summary: Summary) -> None:
         _write_interval(board, summary, form, level)
     elif summary.op == "SD":
         _write_summary(board, variance := replace(summary, op="Var"))
-        _write_result(board, summary, Root(board.amount(solver.number(variance))))
+        board.write_value(summary, Root(board.amount(solver.number(variance))))
     elif form and (steps := _textbook_formula(board, form, summary.op)):
         board.say(_formula_heading(summary.op, standard_distribution(form)))
-        _write_result(board, summary, *steps)
+        board.write_value(summary, *steps)
     elif summary.op == "E":
         board.say(message("Weigh each value by the density:"))
-        _write_result(
-            board, summary, integral(product([printer.expression(summary.of), weight]), solver.estimate.name)
+        board.write_value(
+            summary, integral(product([printer.expression(summary.of), weight]), solver.estimate.name)
         )
     elif summary.op == "Var":
         distance = difference(printer.expression(summary.of), printer.expression(replace(summary, op="E")))
         board.say(message("Weigh each squared distance from the mean by the density:"))
-        _write_result(board, summary, integral(product([raised(distance, 2), weight]), solver.estimate.name))
+        board.write_value(summary, integral(product([raised(distance, 2), weight]), solver.estimate.name))
     elif summary.op == "mode":
         board.say(message("The mode is where {density} is highest:", density=weight))
-        _write_result(board, summary)
+        board.write_value(summary)
     else:
         board.say(
             message(
@@ -232,7 +227,7 @@ def _write_summary(board: EstimateBoard, summary: Summary) -> None:
                 percentage=in_full(level, "percent"),
             )
         )
-        _write_result(board, summary, *_from_table(board, form, level))
+        board.write_value(summary, *_from_table(board, form, level))
 
 
 def _formula_heading(op: str, distribution: Node) -> Node:

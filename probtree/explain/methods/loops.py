@@ -35,8 +35,7 @@ def write_loop_mean(board: TreeBoard, quantity: Aggregate, mean: Summary) -> boo
     if not 0 < len(states) <= _MOST_UNKNOWNS:
         return False
     board.say(message("A path can come back to where it stood, so name the mean of what is still to come:"))
-    start = _write_equations(board, states, "m")
-    board.write(board.printer.expression(mean), start, result=board.solver.number(mean), is_probability=False)
+    board.write_value(mean, _write_equations(board, states, "m"))
     return True
 
 

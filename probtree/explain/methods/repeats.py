@@ -106,7 +106,5 @@ def write_distinct_mean(board: TreeBoard, query: Summary) -> bool:
     board.say(
         message("Each outcome occurs at least once with probability {p}. Add over the outcomes:", p=occurs)
     )
-    board.write(
-        board.printer.expression(query), product([whole(size), occurs]), result=mean, is_probability=False
-    )
+    board.write_value(query, product([whole(size), occurs]))
     return True

@@ -10,7 +10,7 @@ from typing import cast
 
 from probtree.errors import ProbtreeError
 from probtree.explain import rules
-from probtree.explain.distribution_entries import entry_event
+from probtree.explain.distribution_entries import entry_name
 from probtree.figure.formula import NO_MARKER, Blank, FormulaPart, Marker, Styled
 from probtree.figure.scene import Emphasis
 from probtree.figure.theme import Theme
@@ -28,11 +28,10 @@ from probtree.model.expressions import (
     asks_probability,
     event_of,
 )
-from probtree.notation import Node, equation, label, message
+from probtree.notation import Node, equation, message
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import (
     ONE,
-    Bracketed,
     Equation,
     Quotient,
     compared,
@@ -148,10 +147,7 @@ def _value(content: Content, query: Distribution, value: str) -> Node:
     first, *others = query.of
     if not others and isinstance(first, Step) and first in content.steps:
         return content.printer.taken(first, value)
-    if event := entry_event(content.solver, query, value):
-        return content.printer.expression(event)
-    subject, shown = content.printer.subject(query), label(value)
-    return compared(Bracketed(subject), "=", Bracketed(shown)) if others else compared(subject, "=", shown)
+    return entry_name(content.solver, content.printer, query, value)
 
 
 def expected_payoff(content: Content, theme: Theme) -> tuple[Note, ...]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
-from math import inf
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE
@@ -221,17 +220,7 @@ class Printer(EventWords):
             joined("or", (self._outcome(Step(stage), name) for name in own.outcomes if name in each))
             for each in sequence
         ]
-        ends = not order.is_bracketed or (isinstance(own.until, Is) and sequence[-1] <= own.until.outcomes)
-        is_whole = len(sequence) == own.most_steps or (
-            own.until and ends and len(sequence) < (own.most_steps or inf)
-        )
-        if (
-            is_whole
-            and len(sequence) > 1
-            and {*map(len, sequence)} == {1}
-            and self.can_list(stage)
-            and not own.values
-        ):
+        if not own.values and self.is_whole_list(stage, sequence, has_ended=not order.is_bracketed):
             return Joined("list", tuple(members))
         if len(sequence) == own.most_steps:
             return self.expression(all_of(Is(Step(stage, n), each) for n, each in enumerate(sequence, 1)))

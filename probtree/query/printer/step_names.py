@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
+from math import inf
 
 from probtree.model.expressions import LAST, NONE, WHOLE, ComparedOutcomes, Expression, Is, Relation, Step
 from probtree.notation import Node, message, plain
@@ -128,6 +129,15 @@ class StepNames(OutcomeNames):
             and all(self._is_bare(Step(stage), outcome) for outcome in own.outcomes)
             and not any(retyped_complement(outcome, self.scenario.conventions) for outcome in own.outcomes)
         )
+
+    def is_whole_list(self, stage: int, sequence: Sequence[Collection[str]], has_ended: bool = False) -> bool:
+        """Whether `miss, miss, hit` can be written for these first steps, since the stage takes no more."""
+        own, until = self.names.stages[stage], self.names.stages[stage].until
+        if len(sequence) < 2 or any(len(each) != 1 or NONE in each for each in sequence):
+            return False
+        stops = isinstance(until, Is) and until.step.position == -1 and min(sequence[-1]) in until.outcomes
+        is_cut_short = until and (has_ended or stops) and len(sequence) < (own.most_steps or inf)
+        return bool(len(sequence) == own.most_steps or is_cut_short) and self.can_list(stage)
 
     def _taken(self, step: Step, outcome: str) -> Node:
         """An outcome that also says which step is meant: `rain`, `red₂`, `Die = 6`."""
