@@ -11,6 +11,7 @@ from itertools import accumulate
 from math import inf
 
 from probtree.model.expressions import Event, Quantity
+from probtree.solve.engine.limits import TooCostly
 from probtree.solve.weighing import Weigher
 from probtree.solve.weighing.tallies import TALLY
 
@@ -38,7 +39,10 @@ def waiting_quantile(
         tops = sorted({*tops, *(int(end) for end in (*ends, tally.beyond - 1) if end >= 0)})
         bands = [(before + 1, top) for before, top in zip([-inf, *tops], tops, strict=False)]
         rounded = tally._replace(bands=bands, beyond=tops[-1] + 1, precision=precision)
-        weights, total = weigher.with_tally(TALLY, evidence, rounded)
+        try:
+            weights, total = weigher.with_tally(TALLY, evidence, rounded)
+        except TooCostly:  # the whole distribution may still be within reach, if the evidence bounds it
+            return []
         if not (needed := level * sum(weights.values())):
             return []
         up_to = accumulate(weights.get(top, 0) for top in tops)
