@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE, Real
-from probtree.model.expressions import ALWAYS, NONE, Clause, Event, Logic, Not, Step, Taken
+from probtree.model.expressions import ALWAYS, NONE, Clause, Event, Step, Taken
 from probtree.model.scenario import Fork, Scenario
 from probtree.solve.decisions.beliefs import Belief, OptionsTell
 from probtree.solve.decisions.dependence import Parents, parents_of, stages_read, with_ancestors
@@ -68,21 +68,16 @@ def perfect_information(rollback: Rollback, in_time_order: Scenario, step: Step)
         and all(isinstance(f, Fork) and f.chances == first.chances for f in own)
     ):
         # It is the same wherever it is taken, so it could as well be drawn first, also for options that skip it.
-        branches = [(outcome, p) for outcome, p in first.chances.items() if p]
-        cases = {
-            all_taken(scenario, map(Taken, steps, (o for o, _ in drawn))): prod(
-                (p for _, p in drawn), start=Fraction(1)
-            )
-            for drawn in product(branches, repeat=len(steps))
-        }
-        for case, p in cases.items():
+        draws = list(product([outcome for outcome, p in first.chances.items() if p], repeat=len(steps)))
+        for outcomes in draws:
+            case = all_taken(scenario, map(Taken, steps, outcomes))
             known = Solver(intervened(in_time_order, Clause(case, "")), check=False)
-            best = _one_of(len(cases), Rollback(known, goal, rollback.hidden))
-            informed.append(Foresight(case, p, best.best_mean(), best))
+            best = _one_of(len(draws), Rollback(known, goal, rollback.hidden))
+            chance = prod(map(first.chances.__getitem__, outcomes), start=Fraction(1))
+            informed.append(Foresight(case, chance, best.best_mean(), best))
     else:
-        each = [[Taken(at, outcome) for outcome in stage.outcomes] for at in steps]
-        events = [all_taken(scenario, path) for path in product(*each)]
-        events.append(Not(Logic("or", tuple(events))))  # that some step is not taken
+        seen = ([outcome or NONE for outcome in outcomes] for outcomes in solver.joint(steps, None))
+        events = [all_taken(scenario, map(Taken, steps, outcomes)) for outcomes in seen]
         is_caused = with_ancestors(parents, [step.stage]).intersection(decisions)
         shares = (_one_of(2 * len(events), Rollback(solver, Goal(ONE, only=case), ())) for case in events)
         chances = {} if is_caused else dict(zip(events, map(Rollback.best_mean, shares), strict=True))

@@ -132,6 +132,7 @@ class Rollback:
     def opened(self, node: Node) -> Node:
         if node.is_opened or (self._has_long_end and self._is_past_decisions(node)):
             return node
+        known = len(self._nodes)
         if not self._opened_alone(node) and (sight := self._beliefs.sight(node.belief)):
             node.step, node.is_decision, parts, node.total = sight
             node.outcomes = list(
@@ -139,7 +140,7 @@ class Rollback:
             )
             node.weights, beliefs, node.gains = zip(*map(parts.__getitem__, node.outcomes), strict=True)
             node.children = list(map(self._node, beliefs))
-        self.prospects.spend(_NODE)
+        self.prospects.spend(_NODE * (len(self._nodes) - known))
         node.is_opened = True
         return node
 
@@ -201,11 +202,10 @@ class Rollback:
             amounts = [
                 n * (common // d) + gain * common for (n, d), gain in zip(values, node.gains, strict=True)
             ]
-            if common >> _BITS:
-                self.prospects.spend((common.bit_length() // _BITS) ** 2)
             if node.is_decision:
                 self._choose(node, amounts, common)
             else:
+                self.prospects.spend((common.bit_length() // _BITS) ** 2)
                 node.value = Fraction(sum(map(mul, node.weights, amounts)), common * node.total)
                 node.has_decision_ahead = any(child.has_decision_ahead for child in children)
                 node.has_tie_ahead = any(child.has_tie_ahead for child in children)

@@ -305,3 +305,14 @@ def test_endless_loops_both_before_and_after_a_decision():
     payoff: {flat: 1.5, "long, Toss[2] = h": count(Shot)}
     """
     assert asked(text, "P(long)", "E(payoff)") == (F(1, 2), F(7, 4))
+
+
+def test_perfect_information_tells_where_a_stage_ends():
+    text = """
+    stages:
+      - {name: Coin, hidden: true, branches: [fair, bent]}
+      - {name: Toss, hidden: true, repeat: 3, until: last = h, given: {fair: [h, t], bent: {h: 3/4, t: rest}}}
+      - {name: Guess, decision: 1..3}
+    payoff: {Guess = count(Toss): 1}
+    """
+    assert asked(text, "E(payoff)", "EVPI(Toss)") == (F(5, 8), F(3, 8))
