@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
+from typing import Literal
 
 from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import ONE
@@ -115,7 +116,7 @@ class Printer(EventWords):
         """`A and B` for `A, B`, whose comma would break the sentence."""
         if event in self.aliases or event == ALWAYS:
             return self.expression(event)
-        named = joined("joint", self._conjuncts(conjuncts(event)))
+        named = self._joined("joint", self._conjuncts(conjuncts(event)))
         return joined("and", named.parts) if isinstance(named, Joined) and named.by == "joint" else named
 
     def expression(self, expression: Expression) -> Node:
@@ -127,7 +128,7 @@ class Printer(EventWords):
             case Not(event):
                 return self._complement(event)
             case Logic("and", parts):
-                return joined("joint", self._conjuncts(parts)) if parts else message("always")
+                return self._joined("joint", self._conjuncts(parts)) if parts else message("always")
             case Logic(_, parts):
                 return self._either(parts)
             case Compare(op, left, right):
@@ -261,11 +262,26 @@ class Printer(EventWords):
         tests = [event for event in events if isinstance(event, Compare) and event.op == "="]
         if len(tests) == len(events) > 2 and len({test.left for test in tests}) == 1:
             return membership(self.expression(tests[0].left), [self.expression(test.right) for test in tests])
-        parts = list(map(self.in_sentence, events))
-        for index, (part, following) in enumerate(pairwise(parts)):
-            if _ends_in_words(part) and not isinstance(following, Message | Equation):
-                parts[index] = Bracketed(part)  # `at least one red or green` would seem to count green too
-        return joined("or", parts)
+        return self._joined("or", map(self.in_sentence, events))
+
+    def _joined(self, by: Literal["joint", "or"], events: Iterable[Node]) -> Node:
+        """With brackets where a name would seem to go on with what is before it: `(at least one red) or green`."""
+        node = joined(by, events)
+        if not isinstance(node, Joined) or node.by != by:
+            return node
+        parts = list(node.parts)
+        for index, (part, name) in enumerate(pairwise(node.parts)):
+            relation, last = part.sides[-1] if isinstance(part, Equation) else ("", "")
+            if not isinstance(name, Message | Equation) and (
+                (by == "or" and _ends_in_words(part))
+                or (relation == "≠" and self._stages_of(last) & self._stages_of(name))
+            ):
+                parts[index] = Bracketed(part)
+        return Joined(by, tuple(parts))
+
+    def _stages_of(self, name: Node) -> set[int]:
+        text = plain(name.base if isinstance(name, Subscripted) else name)
+        return {stage for _, stage in self.spellings.find_outcomes(text)}
 
 
 def named_distribution(family: str, arguments: Mapping[str, Node]) -> Node:
