@@ -79,8 +79,9 @@ class HiddenChain(Chain):
         return rows
 
     def _observed(self, position: int, row: Row) -> Row:
-        likelihoods = self._likelihoods[self._seen[position]] if position in self._seen else [1] * len(row)
-        return [p * likelihood for p, likelihood in zip(row, likelihoods, strict=True)]
+        if position not in self._seen:
+            return row
+        return [p * each for p, each in zip(row, self._likelihoods[self._seen[position]], strict=True)]
 
     def _passes(self, asked: Is | None) -> list[dict[int, Row]]:
         """Over all the paths, and then over those through the step that is asked for."""
