@@ -7,7 +7,7 @@ from itertools import combinations
 
 from probtree.errors import Problems, ProbtreeError
 from probtree.model.expressions import ALWAYS, Measure, Quantity, Step, When, contains
-from probtree.model.scenario import Scenario
+from probtree.model.scenario import Fork, Scenario
 from probtree.solve.decisions.dependence import parents_of, stages_read, with_ancestors
 from probtree.solve.solver import Solver
 
@@ -41,7 +41,10 @@ def refuse_unsolvable(scenario: Scenario) -> None:
 
 
 def refuse_idle_payments(solver: Solver, earned: Collection[Quantity]) -> None:
-    """Branches of probability 0 count as paths, so that a sweep may reach 0."""
+    """Branches of probability 0 count as paths, so that a sweep may reach 0. A saved tree ends at them."""
+    forks = (fork for _, fork, _ in solver.scenario.drawn if isinstance(fork, Fork))
+    if any(0 in fork.chances.values() for fork in forks):
+        return
     problems = Problems()
     for event, amount, text, _, place in solver.scenario.payoff:
         is_typed = event != ALWAYS and text.lower() != "otherwise" and place

@@ -160,3 +160,14 @@ def test_fractions_are_stacked_when_that_is_asked_for():
     rolls = probtree.loads(ROLLS.replace("repeat: 3", "repeat: 2"))
     assert "1/6" in strings(rolls.draw().frames[0])
     assert "1/6" not in strings(rolls.draw(fractions="stacked").frames[0])
+
+
+def test_a_saved_tree_opens_though_only_impossible_paths_earn_a_payoff():
+    tree = probtree.loads("""
+        stages:
+          - {name: Act, decision: [go, stay]}
+          - {name: Luck, branches: {win: 0, lose: rest}}
+          - {name: Prize, given: {win: [big, small], otherwise: skip}}
+        payoff: {big: 10, go: 1}
+    """)
+    assert probtree.loads(tree.to_yaml()).ask("E(payoff)") == 1
