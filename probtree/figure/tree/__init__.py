@@ -17,7 +17,7 @@ from probtree.figure.tree.diagram import Correction, Diagram, Note
 from probtree.figure.tree.double import doubled
 from probtree.figure.tree.fitting import fitted
 from probtree.figure.tree.layout import ROOMY
-from probtree.figure.tree.measured_tree import Arrangement
+from probtree.figure.tree.measured_tree import Arrangement, require_few_lines
 from probtree.figure.tree.observed import observed_counts
 from probtree.figure.tree.outline import reordered
 from probtree.figure.tree.picture import TreePicture
@@ -56,6 +56,7 @@ def draw(
         require_room(format, width, height, theme.size, theme.aspect)
     _require_few_frames(len(content.steps), len(content.nodes), options)
     diagram = _diagram(content, back, theme, corrections)
+    require_few_lines(diagram, theme, options.direction == "down")
     frames = frame_extents(diagram, options.steps)
     _require_few_frames(len(frames), len(diagram.nodes), options)
     if not options.fits_slide or len(diagram.nodes) > MOST_FITTED_NODES:

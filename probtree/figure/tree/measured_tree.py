@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from math import inf
@@ -53,6 +54,14 @@ class NodeText(NamedTuple):
     size: Size
 
 
+def require_few_lines(diagram: Diagram, theme: Theme, down: bool) -> None:
+    """Each distinct label is wrapped once, so this is known before anything is measured."""
+    labels, width = Counter(node.label for node in diagram.nodes), WIDEST_LABEL[down] * theme.size
+    if sum(times * len(wrap(label, theme, width).lines) for label, times in labels.items()) > MOST_LINES:
+        hint = "shorten them under 'labels', or draw a part with --depth or --focus"
+        raise ProbtreeError(f"this tree's labels take more than {MOST_LINES:,} lines, the limit", hint=hint)
+
+
 class MeasuredTree:
     def __init__(
         self, diagram: Diagram, theme: Theme, style: LayoutSettings, label_width: float, room: float = 0
@@ -82,11 +91,6 @@ class MeasuredTree:
             text = texts.get(likeness) or texts.setdefault(likeness, self._node_text(node))
             self._parts[node] = text, self._tag(node)
             self.placements[node] = self._placement(node, margin, 0 if node.children else room)
-        if sum(len(text.label.lines) for text, _ in self._parts.values()) > MOST_LINES:
-            hint = "shorten them under 'labels', or draw a part with --depth or --focus"
-            raise ProbtreeError(
-                f"this tree's labels take more than {MOST_LINES:,} lines, the limit", hint=hint
-            )
         self.layout = TreeLayout(
             list(self.placements.values()), style, [(h.width, h.height) for h in self.headings]
         )
