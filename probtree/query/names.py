@@ -221,10 +221,13 @@ class Names:
         is_numeric = bool(values) and (step.stage == LAST or len(values) == len(self.outcomes_of(step)))
         if found or (value is not None and is_numeric and "," not in text):
             return frozenset(found)
-        if found := {name for name, _ in self.find_spelt(text, stages)} or {
-            name for name in self.outcomes_of(step) if complemented(text) and identity(name) == identity(text)
-        }:
-            return frozenset(found)
+        if complemented(text):
+            spelt = (name for name, _ in self.find_spelt(text, stages))
+            named = {name for name in spelt if not self._is_another_genotype(with_not_sign(text), name, step)}
+            if found := named or {
+                name for name in self.outcomes_of(step) if identity(name) == identity(text)
+            }:
+                return frozenset(found)
         owner = "any stage" if step.stage == LAST else self.stages[step.stage].name
         is_list = "," in text and all(map(self.find_outcomes, text.split(",")))
         hint = f"for one of several, write in {{{text.replace(',', ', ')}}}" if is_list else None

@@ -235,6 +235,9 @@ def test_case_is_not_ignored_between_genotypes():
     assert tree.prob("last = b") == 0
     with pytest.raises(probtree.ProbtreeError, match="not an outcome of Dad"):
         tree.prob("Dad = b")
+    tree = probtree.loads("stages: [{name: Mum, branches: [¬B, ¬b]}, {name: Dad, branches: [B, ¬B]}]")
+    with pytest.raises(probtree.ProbtreeError, match="not an outcome of Dad"):
+        tree.prob("Dad = ¬b")
 
 
 def test_outcomes_that_are_equal_as_numbers_compare_as_numbers():

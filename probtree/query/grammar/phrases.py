@@ -289,6 +289,8 @@ def _likeness(grammar: QuantityGrammar) -> Event | None:
     start, word = grammar.at, grammar.peek("the same", "same", "alike", "different")
     if word is None or grammar.names.find_outcomes(grammar.phrase()) or grammar.next_operand():
         return None
+    if grammar.names.find_outcomes(word) and grammar.peek("for", at=start + len(word)):
+        return None
     grammar.take(word)
     if not grammar.ends_event(grammar.at):
         stage = steps.whole_stage(grammar, grammar.operand())
