@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+import zlib
 from gettext import NullTranslations
 from pathlib import Path
 from string import ascii_lowercase
@@ -17,8 +18,8 @@ import probtree
 from probtree.notation import conventions
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "trees").glob("*.yaml"))
-# Signs of mathematics in any language.
-SIGNS = {"do", "min", "max", "mod", "exp", "log", "ln"}
+# Signs of mathematics in any language, with xᵢ and mᵢ as a PDF's text has them.
+SIGNS = {"do", "min", "max", "mod", "exp", "log", "ln", "xi", "mi"}
 
 
 class Wordless(NullTranslations):
@@ -29,7 +30,8 @@ class Wordless(NullTranslations):
         self.pgettext = conventions.Conventions("fr").translations.pgettext
 
     def gettext(self, message):
-        return f"§ {' '.join(re.findall(r'{[a-z_]+}', message))} §"
+        mark = zlib.crc32(message.encode())  # so that two names stay two
+        return f"§{mark} {' '.join(re.findall(r'{[a-z_]+}', message))} §"
 
     def ngettext(self, singular, plural, count):
         return self.gettext(plural)

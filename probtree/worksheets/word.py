@@ -150,7 +150,7 @@ class _Writer:
             add_text(Paragraph(root[0], self.document), footer, self._conventions, _GREY)
 
     def _link(self, part: Part, kind: str) -> str:
-        link = part.partname.filename.partition(".")[0]
+        link: str = part.partname.filename.partition(".")[0]
         self.document.part.load_rel(kind, part, link)
         return link
 

@@ -32,10 +32,8 @@ def as_tree(
     With no cuts, or `auto`, round ones are chosen. A branch that is not rational holds its value to 15 digits.
     """
     estimate, scenario = solver.estimate, solver.scenario
-    outcomes = (
-        plain(message("data"), conventions or ENGLISH),
-        "other data",
-    )  # a figure's formulas show the first
+    seen_or_not = (message("data"), message("other data"))
+    outcomes = tuple(plain(name, conventions or ENGLISH) for name in seen_or_not)  # formulas show these
     regions, conventions = intervals(solver, cuts), conventions or scenario.conventions
     weights = [solver.prior.weight(region) for region in regions.values()]
     values = [Fraction(weight.value) for weight in weights]
@@ -80,7 +78,7 @@ def as_tree(
         )
         observed = "Observed" if estimate.name != "Observed" else "Seen"
         stages.append(Stage(observed, outcomes, rules=rules))
-        shown |= {(observed, outcomes[0]): label, (observed, outcomes[1]): message("other data")}
+        shown |= {(observed, outcomes[0]): label, (observed, outcomes[1]): seen_or_not[1]}
         shown[observed, None] = message("Observed") if observed == "Observed" else message("Seen")
     texts = {key: plain(node, conventions) for key, node in shown.items()}
     labels = {**scenario.labels, **{key: text for key, text in texts.items() if text != (key[1] or key[0])}}
