@@ -20,7 +20,7 @@ class Place(NamedTuple):
     source: str = ""  # the text of that line
 
     def shifted(self, columns: int) -> "Place":
-        return self._replace(column=self.column + columns)
+        return Place(self.file, self.line, self.column + columns, self.source)
 
 
 class Diagnostic(NamedTuple):
@@ -101,13 +101,18 @@ class Problems:
             raise ProbtreeError.of(sorted(self.found, key=lambda d: d.place[:3] if d.place else ("", 0, 0)))
 
 
-@contextmanager
-def located(place: Place | None) -> Iterator[None]:
-    """Give `place` to errors from the block that have none of their own."""
-    try:
-        yield
-    except ProbtreeError as error:
-        raise error.at(place) from None
+class located:
+    """Give the place, so many columns on, to errors from the block that have none of their own."""
+
+    def __init__(self, place: Place | None, columns: int = 0) -> None:
+        self._place, self._columns = place, columns
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, ProbtreeError):
+            raise error.at(self._place and self._place.shifted(self._columns)) from None
 
 
 def warn(text: str, kind: str = "warning") -> None:

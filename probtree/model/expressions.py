@@ -273,6 +273,7 @@ class Query(NamedTuple):
 ALWAYS = Logic("and", ())
 
 _Node = TypeVar("_Node")
+_NODES = (_Compound, Number, Step)
 
 
 def all_of(events: Iterable[Event]) -> Event:
@@ -305,12 +306,17 @@ def nodes(
     pending: list[object] = [expression]
     while pending:
         node = pending.pop()
-        if isinstance(node, _Compound | Number | Step):
-            yield cast(Expression, node)
-        if type(node) is tuple:
+        if _lists_nodes(node):
             pending += reversed(node)
-        elif isinstance(node, _Compound) and (into_measures or not isinstance(node, Measure)):
-            pending += reversed(vars(node).values())
+        elif isinstance(node, _NODES):
+            yield cast(Expression, node)
+            if isinstance(node, _Compound) and (into_measures or not isinstance(node, Measure)):
+                pending += reversed(vars(node).values())
+
+
+def _lists_nodes(part: object) -> TypeGuard[tuple[object, ...]]:
+    """A sequence of outcomes does not, and may be long."""
+    return type(part) is tuple and not (part and isinstance(part[0], frozenset))
 
 
 def contains(expression: Expression | Clause | tuple[object, ...], kind: type | UnionType) -> bool:
@@ -355,9 +361,9 @@ def is_irrational(expression: Expression) -> bool:
 
 def rewritten(node: _Node, substitute: Callable[[Expression | Clause], object]) -> _Node:
     """A copy in which each part for which `substitute` gives something other than None is replaced."""
-    if type(node) is tuple:
-        return cast(_Node, tuple(rewritten(part, substitute) for part in cast(tuple[object, ...], node)))
-    if not isinstance(node, _Compound | Number | Step):
+    if _lists_nodes(node):
+        return cast(_Node, tuple(rewritten(part, substitute) for part in node))
+    if not isinstance(node, _NODES):
         return node
     if (replacement := substitute(cast(Expression, node))) is not None:
         return cast(_Node, replacement)

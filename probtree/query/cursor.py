@@ -143,4 +143,4 @@ class Cursor:
 
     def blaming(self, start: int) -> AbstractContextManager[None]:
         """Point errors that have no place at `start`."""
-        return located(self.place.shifted(start))
+        return located(self.place, start)

@@ -138,7 +138,9 @@ def _refuse_counts(names: list[str], node: DocumentNode) -> None:
 
 
 def _refuse_probabilities_after_names(names: list[str], node: DocumentNode) -> None:
-    pairs = [pair for name in names if (pair := re.fullmatch(_NUMBER_AFTER_NAME, name))]
+    pairs = [
+        pair for name in names if not name.isalnum() and (pair := re.fullmatch(_NUMBER_AFTER_NAME, name))
+    ]
     if len(names) < 2 or len({pair[1] for pair in pairs}) < len(names):
         return
     values = [read_outcome(pair[3]) for pair in pairs if pair[3] != "rest"]

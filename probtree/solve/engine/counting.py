@@ -146,15 +146,19 @@ class StepCounter:
     ) -> None:
         (outcome, size), later = self.classes[index], self.classes[index + 1 :]
         rest: Signal = self._only_after(index) if len(later) > 1 else later[0][0] if later else outcome
-        previous = None
+        reached: list[tuple[Seen, int]] | None = None
+        is_still = False  # whether further steps of this class change nothing
         for times, part in self._parts(size, sum(size for _, size in later), steps, weight):
-            reached = self._after(seen, outcome, times)
-            if (not reached or reached == previous) and self._all_inert(reached, index):
-                add_to(self.ends, [(state, multiplier * weight) for state, multiplier in reached])
-                return
-            previous, weight = reached, weight - part
+            if not is_still:
+                previous, reached = reached, self._after(seen, outcome, times)
+                if not reached or reached == previous:
+                    if self._all_inert(reached, index):
+                        add_to(self.ends, [(state, multiplier * weight) for state, multiplier in reached])
+                        return
+                    is_still = bool(reached) and all(self._is_inert(state, outcome) for state, _ in reached)
+            weight -= part
             goes_on = times < steps and len(later) > 1
-            for state, multiplier in reached:
+            for state, multiplier in reached or ():
                 for after, more in self._after(state, rest, 1 if goes_on else steps - times):
                     if goes_on:
                         following[after, steps - times] += multiplier * more * part

@@ -173,6 +173,7 @@ def _step_by_step(
     widest: list[int] = []  # of the layers up to each step
     bits = current.denominator.bit_length()
     is_lasting, earlier = not graph.machine.stage.until, set[int]()
+    known: dict[tuple[int, ...], tuple[list[Move], int]] = {}  # the moves out of small layers
     while layer and len(scales) < steps:
         following: dict[int, int] = defaultdict(int)
         if cued and (cue := next(cued)):
@@ -181,7 +182,8 @@ def _step_by_step(
             layer, following = following, defaultdict(int)
         graph.visits += len(layer)
         if len(layer) <= _FEW_STATES and layer.keys() <= moves.keys() and not graph.tally:
-            out = [moves[number] for number in layer]
+            key = tuple(layer)
+            out, scale = known.get(key) or known.setdefault(key, _scaled([moves[number] for number in key]))
         else:
             widest += [max([len(layer), *widest[-1:]])] * (len(scales) + 1 - len(widest))
             # Layers seldom shrink without `until`, and never once one has all the states of an earlier one.
@@ -189,8 +191,7 @@ def _step_by_step(
             is_lasting = is_lasting or (bool(earlier) and not cued and earlier <= layer.keys())
             earlier = set(layer) if len(scales).bit_count() == 1 and not is_lasting else earlier
             steps_left = steps + later_steps - len(scales) - 1 if is_lasting else 0
-            out = _moves_within_limits(graph, layer, len(left), widest, steps_left, bits)
-        scale = lcm(*{move.total for move in out})
+            out, scale = _scaled(_moves_within_limits(graph, layer, len(left), widest, steps_left, bits))
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
             if total != scale:
                 weight *= scale // total
@@ -210,6 +211,11 @@ def _step_by_step(
         scale, upto = scale * product(scales[since:upto]), since
         weights[number] = weight * scale
     return Weights(weights, current.denominator * scale * product(scales[:upto]))
+
+
+def _scaled(moves: list[Move]) -> tuple[list[Move], int]:
+    """With their common denominator."""
+    return moves, lcm(*{move.total for move in moves})
 
 
 def _common_factor(scale: int, weights: dict[int, int]) -> int:
