@@ -14,8 +14,7 @@ from pathlib import Path
 from measure import PROBTREE, cost, heading, is_chosen, past_imports, row, side_by_side
 
 HERE = Path(__file__).parent
-TREES = HERE.parent / "trees"
-MUTATION = TREES / "mutation.yaml"
+MUTATION = HERE.parent / "trees" / "mutation.yaml"
 PEERS = HERE / ".venv" / "bin" / "python"
 FLOATS = 1e-9  # how far, in proportion, an answer in floats may be from the exact one
 
@@ -40,9 +39,9 @@ def script(name, *arguments):
     return [sys.executable, HERE / "jobs" / f"{name}.py", *arguments]
 
 
-def ask(job):
+def ask(job, *settings):
     """As a script, which is how the peers do it."""
-    return script("ask", HERE / "jobs" / f"{job}.yaml")
+    return script("ask", HERE / "jobs" / f"{job}.yaml", *settings)
 
 
 def answer(output):
@@ -91,21 +90,22 @@ def past_the_imports():
         ("The distribution of heads in 3,000 tosses", "tosses", "lea_tosses"),
     ]:
         yield name, ask(job), peer(rival), 0
-    yield "One small posterior", script("ask", MUTATION, "P(M | D)"), peer("pyagrum_mutation"), FLOATS
-    yield "A hidden Markov model over 150 days", script("umbrellas"), peer("pyagrum_umbrellas"), FLOATS
-    drilling = script("ask", TREES / "drilling.yaml", "E(payoff)")
-    yield "A survey before drilling", drilling, peer("pyagrum_drilling"), FLOATS
-    yield "20 rounds of keep or roll", ask("keep-or-roll"), peer("pyagrum_keep_or_roll"), FLOATS
+    yield "One small posterior", ask("posterior"), peer("pyagrum_mutation"), FLOATS
+    for n in (150, 600):
+        name = f"A hidden Markov model over {n} days"
+        yield name, script("umbrellas", n), peer("pyagrum_umbrellas", n), FLOATS
+    yield "A survey before drilling", ask("drilling"), peer("pyagrum_drilling"), FLOATS
+    for n in (20, 200):
+        rounds = ask("keep-or-roll", f"n={n}")
+        yield f"{n} rounds of keep or roll", rounds, peer("pyagrum_keep_or_roll", n), FLOATS
     runs = [sys.executable, *solve("three-draws", "--simulate", 10**6, "--seed", 1, "--json")]
     yield "A million simulated runs of three draws", runs, peer("numpy_three_draws"), 0.01
 
 
 def whole_processes(scratch):
     """Likewise. Figures have no answer to compare."""
-    posterior = [*PROBTREE, "solve", MUTATION, "P(M | D)", "--json"]
-    yield "One small posterior", posterior, peer("pyagrum_mutation"), FLOATS
-    posterior = script("ask", MUTATION, "P(M | D)")
-    yield "One small posterior, from Python", posterior, peer("pyagrum_mutation"), FLOATS
+    yield "One small posterior", solve("posterior", "--json"), peer("pyagrum_mutation"), FLOATS
+    yield "One small posterior, from Python", ask("posterior"), peer("pyagrum_mutation"), FLOATS
     for name, job, rival in [
         ("2,000 days of rain", "chain", "icepool_chain"),
         ("100 draws from an urn", "urn", "icepool_urn"),

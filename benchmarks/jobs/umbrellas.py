@@ -1,12 +1,14 @@
-"""A hidden Markov model: was day 75 wet, given on which of 150 days there was an umbrella?"""
+"""A hidden Markov model: was the middle one of N days wet, given on which there was an umbrella?"""
 
 import random
+import sys
 
 import probtree
 
+days = int(sys.argv[1])
 SCENARIO = """
 stages:
-  - repeat: 150
+  - repeat: DAYS
     stages:
       - name: Weather
         given:
@@ -18,5 +20,6 @@ stages:
           Weather[-1] = wet: {yes: 0.85, no: rest}
           Weather[-1] = dry: {yes: 0.1, no: rest}
 """
-seen = random.Random(1).choices(["yes", "no"], k=150)
-print(float(probtree.loads(SCENARIO).prob(f"Weather[75] = wet | Umbrella = [{', '.join(seen)}]")))
+seen = random.Random(1).choices(["yes", "no"], k=days)
+tree = probtree.loads(SCENARIO.replace("DAYS", str(days)))
+print(float(tree.prob(f"Weather[{days // 2}] = wet | Umbrella = [{', '.join(seen)}]")))

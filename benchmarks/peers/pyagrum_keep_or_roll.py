@@ -1,8 +1,10 @@
+import sys
+
 import pyagrum as gum
 
 gum.setNumberOfThreads(1)
 diagram, before = gum.InfluenceDiagram(), ()
-for n in range(20):
+for n in range(int(sys.argv[1])):
     roll = diagram.addChanceNode(f"Roll{n}", 7)  # 0 once the game is over
     keeps = diagram.addDecisionNode(f"Keeps{n}", 2)
     gain = diagram.addUtilityNode(f"Gain{n}")
