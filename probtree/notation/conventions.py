@@ -10,9 +10,12 @@ import os
 from collections.abc import Mapping
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from probtree.errors import ProbtreeError, listing
+
+if TYPE_CHECKING:
+    import polib
 
 LOCALE = os.path.join(os.path.dirname(__file__), "locale")
 
@@ -99,12 +102,19 @@ def known_language(name: object) -> str:
 
 
 @cache
-def _translations(language: str) -> NullTranslations:
-    if language == "en":
-        return NullTranslations()
+def catalogue(language: str) -> polib.POFile:
     import polib
 
-    return GNUTranslations(io.BytesIO(polib.pofile(os.path.join(LOCALE, f"{language}.po")).to_binary()))
+    return polib.pofile(os.path.join(LOCALE, f"{language}.po"))
+
+
+@cache
+def _translations(language: str) -> NullTranslations:
+    return (
+        NullTranslations()
+        if language == "en"
+        else GNUTranslations(io.BytesIO(catalogue(language).to_binary()))
+    )
 
 
 @cache

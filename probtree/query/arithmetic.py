@@ -174,7 +174,7 @@ class ArithmeticGrammar(Cursor):
             return self.term(
                 value if sign == "+" else self.combined("*", start, MINUS_ONE, value), start, "sign", operand
             )
-        base = self.postfixed(self._root() if self.peek("√") else self.operand())
+        base = self._root() if self.peek("√") else self.postfixed(self.operand())
         if not isinstance(base.node, Quantity):  # an event, which `^c` may follow
             return base
         if self.take("^", "**"):
@@ -192,9 +192,9 @@ class ArithmeticGrammar(Cursor):
 
     def _root(self) -> Term:
         start = self.at
-        if self.take("√"):
-            return self.term(square_root(self, self.nested(self._root)), start)
-        return self.operand()
+        self.take("√")
+        under = self.nested(self._root if self.peek("√") else lambda: self.postfixed(self.operand()))
+        return self.term(_square_root(self, under), start)
 
     def postfixed(self, term: Term) -> Term:
         if not self.text.startswith("!", self.end_of_last) or self.peek("!="):
@@ -245,7 +245,7 @@ class ArithmeticGrammar(Cursor):
         return self.term(found.number, start, NUMERAL)
 
 
-def square_root(grammar: ArithmeticGrammar, term: Term) -> Quantity:
+def _square_root(grammar: ArithmeticGrammar, term: Term) -> Quantity:
     return grammar.combined("^", term.start, grammar.quantity(term), Number(Fraction(1, 2)))
 
 
@@ -274,7 +274,7 @@ def _selections(grammar: ArithmeticGrammar, *, is_ordered: bool) -> Expression:
 # By their names in lower case. Each reads what stands between its brackets.
 FUNCTIONS: dict[str, Callable[[ArithmeticGrammar], Expression]] = {
     "abs": lambda grammar: grammar.operation("abs", grammar.sum()).node,
-    "sqrt": lambda grammar: square_root(grammar, grammar.sum()),
+    "sqrt": lambda grammar: _square_root(grammar, grammar.sum()),
     "exp": lambda grammar: grammar.operation("exp", grammar.sum()).node,
     **dict.fromkeys(("log", "ln"), _logarithm),
     **{f"log{base}": partial(_logarithm, base=base) for base in (2, 10)},

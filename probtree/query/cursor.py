@@ -96,8 +96,11 @@ class Cursor:
 
     def ends_event(self, position: int) -> bool:
         """Whether an event can end here."""
-        is_last = self.skip_spaces(position) >= len(self.text)
-        return is_last or bool(self.peek(*_AFTER_EVENT, *self.not_suffixes, at=position))
+        while sign := self.peek(*_AFTER_EVENT, *self.not_suffixes, at=position):
+            if sign not in self.not_suffixes:
+                return True
+            position = self.skip_spaces(position) + len(sign)  # but `R̄₁` goes on
+        return self.skip_spaces(position) >= len(self.text)
 
     def word_ends(self, most: int) -> list[int]:
         """Where a run of whole words from here can end, within so many characters."""

@@ -18,6 +18,7 @@ from probtree.query.complements import NOT_SIGNS, complemented, with_not_sign
 from probtree.query.cursor import KEYBOARD_SIGNS
 from probtree.query.literals import read_outcome
 
+ENGLISH_ONLY = "phrases are read in English only"
 _PLAIN_SIGNS = str.maketrans("‘’“”−–", "''\"\"--", "\u200e") | KEYBOARD_SIGNS
 
 _Meaning = TypeVar("_Meaning")
@@ -189,6 +190,11 @@ class Names:
         """Also with `A′` or `Ā` for an outcome `¬A`, where the text can only be an outcome."""
         return self.find_outcomes(text, stages) or self.find_outcomes(with_not_sign(text), stages)
 
+    def others_than(self, text: str) -> list[tuple[str, int]]:
+        """The other outcomes of the stages that have this one."""
+        found = self.find_outcomes(text)
+        return [(each, at) for name, at in found for each in self.stages[at].outcomes if each != name]
+
     def find_counted(self, text: str) -> list[tuple[str | None, int]]:
         """What the text counts, in the singular or the plural: outcomes, or with None the steps of a stage."""
         for stem in (text, *nouns.stems(text)):
@@ -221,12 +227,10 @@ class Names:
         is_numeric = bool(values) and (step.stage == LAST or len(values) == len(self.outcomes_of(step)))
         if found or (value is not None and is_numeric and "," not in text):
             return frozenset(found)
-        if complemented(text):
+        if base := complemented(text):
             spelt = (name for name, _ in self.find_spelt(text, stages))
-            named = {name for name in spelt if not self._is_another_genotype(with_not_sign(text), name, step)}
-            if found := named or {
-                name for name in self.outcomes_of(step) if identity(name) == identity(text)
-            }:
+            named = {n for n in spelt if not self._is_another_genotype(base, complemented(n) or n, step)}
+            if found := named or {n for n in self.outcomes_of(step) if identity(n) == identity(text)}:
                 return frozenset(found)
         owner = "any stage" if step.stage == LAST else self.stages[step.stage].name
         is_list = "," in text and all(map(self.find_outcomes, text.split(",")))
@@ -272,6 +276,8 @@ class Names:
             hint = f"write {text.replace(' then ', ', ')}"
         elif len(text) == len(set(text)) == 2 and all(map(self.find_outcomes, text)):
             hint = f"for both events, write {text[0]}, {text[1]}"
+        elif hint and " " in text and not self.scenario.conventions.is_english:
+            hint = f"{ENGLISH_ONLY}, such as 'at least one' and 'number of'; for a name, {hint}"
         elif not self.stages and not nearest(text, self.operands):
             hint = "a number may use names from 'let', 'symbols' and 'unknowns'; what depends on earlier steps goes under a stage's 'given'"
         return ProbtreeError(f"unknown name '{text}'", hint=hint)

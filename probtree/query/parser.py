@@ -29,7 +29,8 @@ from probtree.query import thousands
 from probtree.query.grammar.events import Grammar
 from probtree.query.grammar.functions import FUNCTIONS, probability
 from probtree.query.literals import scan_number
-from probtree.query.names import Names
+from probtree.query.names import ENGLISH_ONLY, Names
+from probtree.query.translation import in_english
 
 NO_NAMES = Names(Scenario())
 
@@ -40,10 +41,10 @@ class _Parser(Protocol[_Parsed]):
     def __call__(self, text: str, names: Names, place: Place | None = None) -> _Parsed: ...
 
 
-def _or_by_labels(parse: _Parser[_Parsed]) -> _Parser[_Parsed]:
+def _as_printed(parse: _Parser[_Parsed]) -> _Parser[_Parsed]:
     """What a figure prints can be typed back. Labels come second, so that none changes what a name means."""
 
-    def parse_either(text: str, names: Names, place: Place | None = None) -> _Parsed:
+    def or_by_labels(text: str, names: Names, place: Place | None) -> _Parsed:
         try:
             return parse(text, names, place)
         except ProbtreeError:
@@ -51,10 +52,24 @@ def _or_by_labels(parse: _Parser[_Parsed]) -> _Parser[_Parsed]:
                 raise
         return parse(text, names.with_labels, place)
 
-    return parse_either
+    def or_with_hint(text: str, names: Names, place: Place | None = None) -> _Parsed:
+        try:
+            return or_by_labels(text, names, place)
+        except RecursionError:
+            raise ProbtreeError("its functions nest too deeply", place, "write it more simply") from None
+        except ProbtreeError as error:
+            if names.scenario.conventions.is_english or (english := in_english(text, names)) == text:
+                raise
+            cause, where, hint = error.diagnostics[0]
+        with suppress(ProbtreeError):
+            or_by_labels(english, names, place)
+            cause, hint = ENGLISH_ONLY, f"write {english}"
+        raise ProbtreeError(cause, where, hint or ENGLISH_ONLY)
+
+    return or_with_hint
 
 
-@_or_by_labels
+@_as_printed
 def parse_query(text: str, names: Names, place: Place | None = None) -> Query:
     """A query, or a fact: anything whose value does not depend on the path."""
     if text.strip().lower() == "policy" and not any(
@@ -69,7 +84,7 @@ def parse_query(text: str, names: Names, place: Place | None = None) -> Query:
     return _query(term.node, text.strip(), grammar)
 
 
-@_or_by_labels
+@_as_printed
 def as_query(text: str, names: Names, place: Place | None = None) -> Query:
     """A query, where `A`, `A, B` and `A | B` stand for their probability."""
     grammar = Grammar(text, names, place, FUNCTIONS)
@@ -98,7 +113,7 @@ def parse_probability(text: str, names: Names, place: Place | None = None) -> Qu
     return query
 
 
-@_or_by_labels
+@_as_printed
 def parse_event(text: str, names: Names, place: Place | None = None) -> Clause:
     grammar = Grammar(text, names, place, FUNCTIONS)
     term = grammar.whole(grammar.expression)

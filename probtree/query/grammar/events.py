@@ -37,7 +37,7 @@ from probtree.query.grammar import ambiguous_events as ambiguous
 from probtree.query.grammar import outcomes, phrases, sequences, spoken
 from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.names import Lexicon, Names
-from probtree.query.terms import SLICE, Term
+from probtree.query.terms import PHRASE, SLICE, Term
 
 _MOST_PARTS = 200_000
 _DEEPEST_DEFINITION = 20
@@ -232,6 +232,12 @@ class Grammar(QuantityGrammar):
             with self.blaming(start):
                 ambiguous.refuse_tight_comma(term, self.meaning)
         if self.take(*self.not_suffixes):
+            if term.op in (PHRASE, SLICE):
+                raise self.error(
+                    f"'{self.since(start)}' is ambiguous: the complement may be of each step or of the whole",
+                    f"write not ({term.text}), or name the outcome that each step has",
+                    start,
+                )
             return self.term(Not(self.event(term)), start, "not", term)
         return term
 

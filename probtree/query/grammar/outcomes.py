@@ -17,7 +17,6 @@ from probtree.query.grammar.quantities import QuantityGrammar
 from probtree.query.literals import read_outcome, scan_number
 from probtree.query.terms import Term
 
-_BAR_AND_STEP = re.compile("[\u0304\u0305][_0-9₀-₉]")
 _TIGHT_COMMA = re.compile(r"(?<![\d.])(\d+),(\d+)")
 
 
@@ -33,7 +32,7 @@ def bare_outcome(grammar: QuantityGrammar) -> Term | None:
     start, names = grammar.at, grammar.names
 
     def find(text: str, end: int) -> list[tuple[str, int]]:
-        found = [] if _BAR_AND_STEP.match(grammar.text, end) else names.find_outcomes(text)
+        found = names.find_outcomes(text)
         return found if found and (grammar.ends_event(end) or grammar.peek("=", "!=", "≠", at=end)) else []
 
     match = names.visible and grammar.longest(find, names.outcomes)

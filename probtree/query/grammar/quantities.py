@@ -26,6 +26,7 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Definition, Stage
 from probtree.numbers import Number, exact_text
 from probtree.query import thousands
+from probtree.query.ambiguous_arithmetic import either
 from probtree.query.arithmetic import RANGE_SIGNS, ArithmeticGrammar
 from probtree.query.cursor import SIGN_HINTS, SUBSCRIPTS
 from probtree.query.grammar.meaning import Meaning
@@ -37,6 +38,8 @@ _FARTHEST_STEP = 100_000
 _LONGEST_STAGE = 80  # characters
 _PLAIN_POSITION = re.compile(rf"[{SUBSCRIPTS}]{{1,9}}(?![ₙᵢ₊₋])|-?[0-9]{{1,9}}(?=\])")
 _SUBSCRIPT = re.compile(rf"([{SUBSCRIPTS}ₙᵢ₊₋]{{1,9}})|_([^\W_]+)|_\{{([^{{}}]+)\}}")
+_BEFORE_FACTOR = re.compile(r"(\*\*|[/÷⁄∕^√])\s*$")
+_RUNS_ON = re.compile(r"_(\d+|[^\W\d_]+(?=[-−+]))((?<=\d)[^\W\d_]+\b|(?<=\D)[-−+]\d+)")  # `X_2n`, `X_n+1`
 _LETTER_SUBSCRIPT = re.compile("[_ₙᵢ]")
 _BETWEEN_OUTCOMES = {
     "/": SIGN_HINTS["/"],
@@ -133,11 +136,11 @@ class QuantityGrammar(ArithmeticGrammar):
             factors.append(super().signed())
         if len(factors) == 1:
             return factors[0]
-        before = self.text[: factors[0].start].rstrip()
-        if sign := next((sign for sign in ("^", "**", "/", "÷", "⁄", "∕") if before.endswith(sign)), None):
-            first, rest = factors[0].text, self.since(factors[1].start)
+        first, rest = factors[0].text, self.since(factors[1].start)
+        if match := _BEFORE_FACTOR.search(self.text, 0, factors[0].start + bool(re.match("√[^(]", first))):
+            sign, first = match[1], first.removeprefix(match[1])
             raise self.error(
-                f"'{sign}{self.since(factors[0].start)}' is ambiguous: it needs brackets",
+                f"'{sign}{self.since(factors[0].start).removeprefix(sign)}' is ambiguous: it needs brackets",
                 f"write {sign}({first} * {rest}) or {sign}{first} * {rest}",
                 factors[0].start,
             )
@@ -261,6 +264,10 @@ class QuantityGrammar(ArithmeticGrammar):
             self.move_to(digits.end())
             number = Number(Fraction(int(unicodedata.normalize("NFKC", digits[0]))))
         elif small := _SUBSCRIPT.match(self.text, self.at):
+            if doubt := _RUNS_ON.match(self.text, self.at):
+                whole, short = f"{stage.name}[{doubt[1]}{doubt[2]}]", f"{stage.name}[{doubt[1]}] {doubt[2]}"
+                with self.blaming(start):
+                    raise either(f"{stage.name}{doubt[0]}", "the subscript needs braces", whole, short)
             self.move_to(small.end())
             index = unicodedata.normalize("NFKC", small[small.lastindex or 0])
             part = QuantityGrammar(index, self.names, self.place.shifted(small.start()))
@@ -269,6 +276,9 @@ class QuantityGrammar(ArithmeticGrammar):
                 raise part.unexpected("a step's number")
         else:
             number = self.constant(self.nested(self.sum))
+        return self.checked_position(stage, number, start)
+
+    def checked_position(self, stage: Stage, number: Number, start: int) -> int:
         position = number.value
         if position.denominator != 1 or not 0 < abs(position) <= (stage.most_steps or _FARTHEST_STEP):
             steps = f"1 to {stage.most_steps}" if stage.most_steps else "from 1"

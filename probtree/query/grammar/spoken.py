@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable
+from fractions import Fraction
 from math import inf
 from typing import Literal
 
@@ -19,6 +21,8 @@ from probtree.model.expressions import (
     Step,
     free_steps,
 )
+from probtree.numbers import Number
+from probtree.query.ambiguous_arithmetic import either
 from probtree.query.complements import NOT_SIGNS, complemented
 from probtree.query.cursor import SUBSCRIPTS
 from probtree.query.grammar import steps
@@ -39,63 +43,42 @@ _PREPOSITIONS: dict[str, Relation] = {
     "with": "=", "without": "!=", "above": ">", "below": "<", "of at least": ">=", "of at most": "<=",
 }  # fmt: skip
 _KEPT = re.compile(r"of the ([1-9]\d{0,2}) (highest|lowest)\b")
-_SMALL_DIGITS = re.compile(f"[{SUBSCRIPTS}]+")
-_LETTERED = re.compile(
-    rf"(?P<name>[^\W\d_{SUBSCRIPTS}]{{1,40}}[\u0304\u0305]?)"
-    rf"(?:_?(?P<step>[0-9]{{1,4}})|_\{{(?P<braced>[0-9]{{1,4}})\}})(?!\w)"
+_STEP_NUMBER = re.compile(
+    rf"(?P<small>[{SUBSCRIPTS}]{{1,9}})|(?<![\s\d_{{])(?:_?([0-9]{{1,4}})|_\{{([0-9]{{1,4}})\}})"
 )
+_LONGEST_NAME = 80  # characters
 
 
 def numbered_outcome(grammar: QuantityGrammar) -> Term | None:
-    """`grey₂`, or its complement `R̄₁`."""
+    """`grey₂`, `R1` or `red_1`, or a complement such as `R̄₁`, where the file has no such name."""
     start, names = grammar.at, grammar.names
-
-    def find(text: str, end: int) -> list[tuple[str, int]]:
-        small = _SMALL_DIGITS.match(grammar.text, end)
-        if not (small and grammar.ends_event(small.end())) or names.operands.find(text):
-            return []
-        found = names.find_outcomes(text) or names.find_outcomes(_without_suffix(text))
-        return [(name, stage) for name, stage in found if names.stages[stage].repeats]
-
-    match = grammar.longest(find, names.outcomes)
-    if not match:
-        return _lettered_outcome(grammar)
-    found, end = match
-    grammar.move_to(end)
-    name, stage = found[0]
-    step = Step(stage, grammar.position(names.stages[stage], start))
-    if len(found) > 1:
-        options = (f"{names.stages[index].name}[{step.position}] = {each}" for each, index in found)
-        raise ambiguity(grammar.since(start), options).at(grammar.place.shifted(start))
-    event = Is(step, names.outcomes_named(name, step))
-    return grammar.term(event if names.find_outcomes(grammar.text[start:end]) else Not(event), start)
+    for number in reversed([*_STEP_NUMBER.finditer(grammar.text, start + 1, start + _LONGEST_NAME)]):
+        text, end = grammar.text[start : number.start()], number.end()
+        is_word = text.rstrip("\u0304\u0305").isalpha() and not grammar.word()[end - start :]
+        if not ((number["small"] or is_word) and grammar.ends_event(end)):
+            continue
+        outcome = text if names.find_outcomes(text) else _without_suffix(text)
+        found = [(name, stage) for name, stage in names.find_outcomes(outcome) if names.stages[stage].repeats]
+        if not number["small"] and len(found) < len(names.find_outcomes(outcome)):
+            continue
+        rivals = dict(names.operands.find(text))
+        is_stage = rivals and (outcome not in dict(found) or (number["small"] and text in rivals))
+        if not found or is_stage or ((named := grammar.next_operand()) and named[1] >= end):
+            continue
+        grammar.move_to(end)
+        (name, stage), position = found[0], int(unicodedata.normalize("NFKC", number[number.lastindex or 0]))
+        step = Step(stage, grammar.checked_position(names.stages[stage], Number(Fraction(position)), start))
+        if len(found) > 1:
+            options = (f"{names.stages[index].name}[{position}] = {each}" for each, index in found)
+            raise ambiguity(grammar.since(start), options).at(grammar.place.shifted(start))
+        event = Is(step, names.outcomes_named(name, step))
+        return grammar.term(event if outcome == text else Not(event), start)
+    return None
 
 
 def _without_suffix(text: str) -> str:
     """`A` for `A′` or `Ā`. A "not" before a name is an operator of its own."""
     return "" if text.lower().startswith(("not ", *NOT_SIGNS)) else complemented(text) or ""
-
-
-def _lettered_outcome(grammar: QuantityGrammar) -> Term | None:
-    """`R1`, `red_1` or `R̄1`, where the file has no such name."""
-    start, names, typed = grammar.at, grammar.names, _LETTERED.match(grammar.text, grammar.at)
-    if (
-        not typed
-        or not grammar.ends_event(typed.end())
-        or grammar.next_operand()
-        or names.find_outcomes(typed[0])
-    ):
-        return None
-    opposite = None if names.find_outcomes(typed["name"]) else complemented(typed["name"])
-    found = names.find_outcomes(opposite or typed["name"])
-    position = int(typed["step"] or typed["braced"])
-    stage = names.stages[found[0][1]] if len(found) == 1 else None
-    if not stage or not stage.repeats or not 0 < position <= (stage.most_steps or position):
-        return None
-    step = Step(found[0][1], position)
-    event = Is(step, names.outcomes_named(found[0][0], step))
-    grammar.move_to(typed.end())
-    return grammar.term(Not(event) if opposite else event, start)
 
 
 def quantity(grammar: QuantityGrammar, event: Callable[[], Term]) -> Term | None:
@@ -105,13 +88,7 @@ def quantity(grammar: QuantityGrammar, event: Callable[[], Term]) -> Term | None
     node: Quantity | None = None
     is_free = word and not (named and named[1] >= grammar.end_of_last)
     if is_free and word == "number of" and _opens_event(grammar):
-        terms = grammar.enclosed(lambda: grammar.separated(lambda: steps.each_step(grammar, event), ",", ";"))
-        is_list = len(terms) > 1 or not (
-            terms[0].op == SLICE or isinstance(terms[0].node, Step) or free_steps(terms[0].node)
-        )
-        node = steps.counted(
-            grammar, grammar.term(terms[0].node, start, SLICE, *terms) if is_list else terms[0]
-        )
+        node = _number_of_events(grammar, event, start)
     elif word and is_free and not grammar.peek("(", "[", "{"):
         if word == "number of":
             node = _number_of(grammar)
@@ -132,6 +109,20 @@ def _opens_event(grammar: QuantityGrammar) -> bool:
     return bool(grammar.peek("(")) and not counted_name(grammar)
 
 
+def _number_of_events(grammar: QuantityGrammar, event: Callable[[], Term], start: int) -> Quantity:
+    """How often one event holds, or how many of several do."""
+    is_list = not grammar.since(start).lower().endswith("times")
+    terms = grammar.enclosed(lambda: grammar.separated(lambda: steps.each_step(grammar, event), ",", ";"))
+    recurs = any(term.op == SLICE or isinstance(term.node, Step) or free_steps(term.node) for term in terms)
+    if len(terms) == 1 and recurs:
+        return steps.counted(grammar, terms[0])
+    if len(terms) > 1 and not (is_list and (grammar.meaning.each_step or not recurs)):
+        both, each = " and ".join(t.text for t in terms), " + ".join(f"number of ({t.text})" for t in terms)
+        with grammar.blaming(start):
+            raise either(grammar.since(start), "a comma may mean 'and'", f"number of ({both})", each)
+    return steps.counted(grammar, grammar.term(terms[0].node, start, SLICE, *terms))
+
+
 def described_steps(grammar: QuantityGrammar) -> Term | None:
     """`Dice above 4`, `Days without rain` or `hits for Ann`, as a condition on each step. Else nothing is read."""
     start, names = grammar.at, grammar.names
@@ -148,8 +139,8 @@ def described_steps(grammar: QuantityGrammar) -> Term | None:
         stages = names.stages_of(stage.node)
         named = grammar.longest(lambda text, _: names.find_spelt(text, stages), names.outcomes)
         if named and relation in ("=", "!="):
+            outcomes = names.outcomes_named(grammar.text[grammar.at : named[1]], stage.node)
             grammar.move_to(named[1])
-            outcomes = names.outcomes_named(named[0][0][0], stage.node)
             event: Event = grammar.meaning.among(stage.node, outcomes, relation == "!=")
         else:
             event = grammar.meaning.comparison(relation, stage, grammar.signed())
@@ -167,9 +158,12 @@ def _outcome_for(grammar: QuantityGrammar, end: int) -> Term | None:
     start, resume, names = grammar.at, grammar.end_of_last, grammar.names
     grammar.move_to(grammar.skip_spaces(end) + len("for"))
     stage = _repeated_stage(grammar)
-    for name, owner in names.find_counted(grammar.text[start:end]):
+    text = grammar.text[start:end]
+    for name, owner in names.find_counted(text):
         if name is not None and owner == stage:
-            return grammar.term(Is(Step(owner, WHOLE), names.outcomes_named(name, Step(owner))), start)
+            with grammar.blaming(start):
+                outcomes = names.outcomes_named(text if names.find_spelt(text) else name, Step(owner))
+            return grammar.term(Is(Step(owner, WHOLE), outcomes), start)
     grammar.move_to(resume)
     return None
 
@@ -185,11 +179,15 @@ def counted_name(
 ) -> tuple[list[tuple[str | None, int]], int] | None:
     """What the next words count, and where they end."""
     names = grammar.names
-    return grammar.longest(
-        lambda text, end: names.find_counted(text) if grammar.ends_event(end) or not ends_event else None,
-        names.outcomes,
-        names.operands,
-    )
+
+    def find(text: str, end: int) -> list[tuple[str | None, int]]:
+        found = names.find_counted(text) if grammar.ends_event(end) or not ends_event else []
+        if found and not (names.find_outcomes(text) or grammar.peek("for", at=end)):
+            others = names.others_than(_without_suffix(text))
+            return [] if others and others != found else found  # the outcome ¬A is not all of A′
+        return found
+
+    return grammar.longest(find, names.outcomes, names.operands)
 
 
 def _number_of(grammar: QuantityGrammar) -> Quantity | None:

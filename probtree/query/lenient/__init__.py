@@ -13,7 +13,7 @@ from probtree.errors import ProbtreeError
 from probtree.model.arithmetic import calculate
 from probtree.model.expressions import Operator, Quantity
 from probtree.numbers import Number, magnitude
-from probtree.query.arithmetic import FUNCTIONS, ArithmeticGrammar, square_root
+from probtree.query.arithmetic import FUNCTIONS, ArithmeticGrammar
 from probtree.query.lenient.respelling import plain_signs, recurring_values, respelt
 from probtree.query.literals import ScannedNumber, scan_number
 from probtree.query.terms import BRACKETS, FREQUENCY, NUMERAL, Term
@@ -164,7 +164,7 @@ def no_value(part: Quantity) -> NoReturn:
 
 
 class LenientGrammar(ArithmeticGrammar):
-    """Adds odds, `x`, `of`, `over`, `√`, square brackets, and factors with no sign between them."""
+    """Adds odds, `x`, `of`, `over`, square brackets, and factors with no sign between them."""
 
     PRODUCTS: Mapping[str, Operator] = {"*": "*", "of": "*", "times": "*", "/": "/", "divided by": "/"}
 
@@ -206,7 +206,4 @@ class LenientGrammar(ArithmeticGrammar):
         return term
 
     def operand(self) -> Term:
-        start = self.at
-        if self.take("√"):
-            return self.term(square_root(self, self.nested(self.operand)), start)
         return self.bracketed(self.sum) if self.peek("[", "{") else super().operand()

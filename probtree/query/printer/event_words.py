@@ -27,6 +27,7 @@ from probtree.model.expressions import (
 )
 from probtree.notation import Node, message, plain
 from probtree.notation.nodes import Bracketed, Equation, Joined, Numeral, compared, whole
+from probtree.notation.setting import retyped_complement
 from probtree.numbers import Number
 from probtree.query import nouns
 from probtree.query.grammar.spoken import only_numeric_stage
@@ -179,10 +180,11 @@ class EventWords(StepNames):
         if len(counts) == 1:
             is_every_step = len(outcomes) == len(self.names.stages[stage].outcomes)
             return None if is_every_step else self._forms(counts[0])
-        name = min(outcomes, default="")
-        everywhere = [
-            Aggregate("count", at, frozenset([each])) for each, at in self.names.find_outcomes(name)
-        ]
+        found = self.names.find_outcomes(name := min(outcomes, default=""))
+        opposite = retyped_complement(name, self.scenario.conventions)
+        if opposite and self.names.others_than(opposite) not in ([], found):
+            return None
+        everywhere = [Aggregate("count", at, frozenset([each])) for each, at in found]
         return self._inflected(name) if counts == everywhere else None
 
     def _every(self, pattern: Pattern | RoundPattern, is_denied: bool) -> Node | None:

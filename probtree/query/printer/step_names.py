@@ -227,8 +227,7 @@ class StepNames(OutcomeNames):
             return False
         if opposite := retyped_complement(text, self.scenario.conventions):
             is_each_step = step.position == WHOLE and not self.names.stages[step.stage].round
-            others = [(each, step.stage) for each in self.names.outcomes_of(step) if each != outcome]
-            if self.spellings.find_outcomes(opposite) != others or not (
+            if self.spellings.others_than(opposite) != [(outcome, step.stage)] or not (
                 is_each_step or self.is_always_taken(step)
             ):
                 return False  # alone, `A′` is read as the complement of A, which is more than the outcome ¬A

@@ -85,3 +85,33 @@ def test_a_files_own_names_win():
     tree = probtree.from_dict({"stages": stages})
     assert tree.ask("P(non et rouge et noir)") == F(3, 20)
     assert tree.ask("P_{Non fumeur = non}(V = rouge)") == F(4, 5)
+
+
+def test_an_outcome_may_have_its_stages_name():
+    stages = [{"name": "B", "weights": {"B": 1, "N": 2}}, {"name": "Rain", "weights": {"rain": 1, "dry": 4}}]
+    tree = probtree.from_dict({"stages": [stage | {"repeat": 2} for stage in stages]})
+    assert tree.ask("P(B_1 ∩ B2 ∩ rain₂)") == F(1, 45)
+    assert tree.ask("P(B_1 = N)") == F(2, 3)
+    assert tree.ask("P(Rain_2)") == tree.ask("P(Rain₂)") == {"rain": F(1, 5), "dry": F(4, 5)}
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "hint"),
+    [
+        ("de", "P(mindestens einmal rot)", "write P(at least one rot)"),
+        ("de", "P_{zweimal rot}(keinmal rot mit Rand)", "write P_{both rot}(no rot mit Rand)"),
+        (
+            "de",
+            "P(genau 2-mal Würfel über 4 und nicht rot₁)",
+            "write P(exactly 2 Würfel above 4 and not rot₁)",
+        ),
+        ("fr", "P(somme pair ∩ (au moins deux fois rot))", "write P(sum is even ∩ (at least two rot))"),
+        ("de", "P(mindestens eine rot)", "phrases are read in English only, such as 'at least one'"),
+    ],
+)
+def test_a_phrase_in_the_files_language_is_refused_with_its_english(language, query, hint):
+    stages = [{"name": "Kugel", "branches": ["rot", "rot mit Rand"]}, {"name": "Würfel", "branches": "1..6"}]
+    tree = probtree.from_dict({"language": language, "stages": [each | {"repeat": 2} for each in stages]})
+    with pytest.raises(probtree.ProbtreeError, match="in English only") as refusal:
+        tree.ask(query)
+    assert refusal.value.diagnostics[0].hint.startswith(hint)

@@ -1,5 +1,6 @@
 """What could mean two things is refused with spellings that work; what has one meaning is read."""
 
+from contextlib import suppress
 from fractions import Fraction as F
 
 import pytest
@@ -19,6 +20,9 @@ stages:
 """)
 DICE = probtree.loads("stages: [{name: Die, branches: 1..6, repeat: [Red, Blue]}]")
 HALVES = probtree.loads("stages: [{name: X, branches: [1, 1.5, 2, 1500]}]")
+BAGS = probtree.loads("stages: [{name: First, weights: {R: 1, G: 2}}, {name: Second, weights: {R: 1, G: 4}}]")
+DRAWS = probtree.loads("{let: {n: 2}, stages: [{name: X, weights: {R: 1, ¬R: 2, G: 4}, repeat: 3}]}")
+ROLLS = probtree.loads("{let: {n: 2}, stages: [{name: X, branches: 1..6, repeat: 4}]}")
 
 
 def hint_of(read, text):
@@ -45,6 +49,11 @@ def hint_of(read, text):
         (DICE, "Red > 2 ^ Blue > 2", {"Red > 2 and Blue > 2": F(4, 9), "Red > (2 ^ Blue) > 2": F(1, 18)}),
         (DICE, "sum(Die) > 8 / Red > 2", {"sum(Die) > 8 | Red > 2": F(5, 12)}),
         (DICE, "Red = 1 + Blue = 2", {"Red = 1 or Blue = 2": F(11, 36)}),
+        (BAGS, "both R̄", {"not (both R)": F(14, 15)}),
+        (DRAWS, "X[1..2] = G'", {"not (X[1..2] = G)": F(33, 49)}),
+        (DRAWS, "at least one X with G'", {"not (at least one X with G)": F(27, 343)}),
+        (ROLLS, "X_n+1 = X_1", {"X[n+1]": dict.fromkeys("123456", F(1, 6))}),
+        (ROLLS, "X_2n = X_1", {"X[2n]": dict.fromkeys("123456", F(1, 6))}),
         (DICE, "Red != Blue != 3", {"Red != Blue and Blue != 3": F(25, 36)}),
     ],
 )
@@ -63,6 +72,9 @@ def test_an_ambiguous_event_is_refused_with_spellings_that_work(tree, event, spe
         (DICE, "P(Red + 1 in 3)"),
         (DICE, "E(max(Red,1,2))"),
         (DICE, "10.000 * P(Red = 1)"),
+        (ROLLS, "√8n"),
+        (DRAWS, "E(number of (R, G))"),
+        (DRAWS, "E(number of times (R₁, G₂))"),
         (HALVES, "P(X in {1..2})"),
         (HALVES, "P(X in {1,5})"),
         (HALVES, "P(X = 1.500)"),
@@ -183,3 +195,27 @@ def test_an_event_stands_for_its_probability():
     assert [as_query(text, names).text for text in ("3", "A, 3", "E(Die)")] == ["P(3)", "P(A, 3)", "E(Die)"]
     with pytest.raises(ProbtreeError, match="not an event"):
         parse_probability("P(A) + P(3)", names)
+
+
+def test_a_prime_in_a_count_is_the_complement_and_after_a_stage_the_outcome():
+    assert DRAWS.ask("P(all R′)") == F(6, 7) ** 3
+    assert DRAWS.ask("P(all R′ for X)") == DRAWS.ask("P(all X with R′)") == F(2, 7) ** 3
+    assert (DRAWS.ask("P(R′₁)"), DRAWS.ask("P(X₁ = R′)")) == (F(6, 7), F(2, 7))
+
+
+@pytest.mark.parametrize("event", ["both Dads with b", "both b′ for Dad", "Dad₁ = b′"])
+def test_one_genotype_is_no_spelling_of_another(event):
+    parents = [("Mum", ["b", "c"]), ("Dad", ["B", "¬B"])]
+    tree = probtree.from_dict({"stages": [{"name": n, "branches": b, "repeat": 2} for n, b in parents]})
+    assert tree.ask("P(both b′)") == F(1, 4)
+    with pytest.raises(ProbtreeError, match="not an outcome of Dad"):
+        tree.ask(f"P({event})")
+
+
+def test_a_root_covers_a_factorial():
+    assert DICE.ask("√4!") == pytest.approx(24**0.5)
+
+
+def test_functions_nested_to_the_limit_give_no_traceback():
+    with suppress(ProbtreeError):
+        assert DICE.ask("P(" * 49 + "Red = 1" + ") > 0" * 49)

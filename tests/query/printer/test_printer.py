@@ -15,6 +15,7 @@ from probtree.figure.tree.content import Content
 from probtree.notation import plain
 from probtree.notation.nodes import Applied, Compound
 from probtree.query import parse_query
+from probtree.query.names import ENGLISH_ONLY
 from probtree.query.printer import Printer
 from tests import oracle
 from tests.solve.test_properties import scenario
@@ -146,6 +147,24 @@ def test_any_event_can_be_typed_back(seed):
         query = f"P({oracle.random_event(rng, model).text})"
         for uses_labels in (False, True) if has_value(tree, query) else ():
             assert tree.ask(printed(tree, query, uses_labels)) == tree.ask(query), query
+
+
+@pytest.mark.parametrize("language", ["fr", "de"])
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_an_event_in_another_language_is_never_misread(language, seed):
+    rng = Random(seed)
+    model, _, _ = scenario(rng)
+    tree = probtree.from_dict(oracle.as_dict(model) | {"language": language})
+    printer = Printer(tree.solver.names)
+    for query in filter(
+        partial(has_value, tree), [f"P({oracle.random_event(rng, model).text})" for _ in "abcd"]
+    ):
+        text = plain(printer.query(tree.solver.parse(query)), tree.scenario.conventions)
+        try:
+            assert tree.ask(text) == tree.ask(query), text
+        except probtree.ProbtreeError as error:
+            if error.message == ENGLISH_ONLY:
+                assert tree.ask(error.diagnostics[0].hint.removeprefix("write ")) == tree.ask(query), text
 
 
 @pytest.mark.parametrize("seed", SEEDS)

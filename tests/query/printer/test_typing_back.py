@@ -14,6 +14,7 @@ import yaml
 
 import probtree
 from probtree import ProbtreeError
+from probtree.api.overview import overview_lines
 from probtree.notation import plain, setting
 from probtree.notation.nodes import Applied, Equation, is_exact
 from probtree.text import outside_brackets
@@ -153,6 +154,8 @@ def print_everything(tree, printed, events, rng):
         )
         printed.run(f"figure {chosen}", lambda chosen=chosen: drawn(tree, chosen))
     printed.run("worksheet", lambda: probtree.worksheet(tree, key="key.pdf", figure="none"))
+    printed.run("quiz", lambda: probtree.worksheet(tree, rng.choice(["moodle.xml", "canvas.zip"])))
+    printed.run("overview", lambda: "\n".join(overview_lines(tree, None)))
     printed.run("marked tree", lambda: marked(tree))
 
 
@@ -227,6 +230,7 @@ def test_random_scenarios(kind, seed, monkeypatch, tmp_path):
         f"P({quantity} | {second})",
         f"E({quantity})",
         "E(payoff)",
+        "policy",
     ]
     queries += [f"P({model[0].name})", f"odds({first} | {second})", f"independent({first}, {quantity})"]
     try:
@@ -243,6 +247,8 @@ def test_odd_names(seed, monkeypatch, tmp_path):
         stages, events = [], []
         for name in rng.sample(ODD_STAGES, 2):
             outcomes, repeats = rng.sample(ODD_NAMES, rng.choice([2, 2, 3])), rng.random() < 0.4
+            if rng.random() < 0.3:
+                outcomes[:2] = rng.choice([("A", "¬A"), ("A", "not A"), ("B", "b"), ("Ā", "A")])
             stages.append({"name": name, "weights": dict(zip(outcomes, (1, 2, 4), strict=False))})
             stages[-1] |= {"repeat": 2} if repeats else {}
             forms = [
@@ -265,3 +271,33 @@ def test_odd_names(seed, monkeypatch, tmp_path):
         monkeypatch,
         tmp_path,
     )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_densities(seed, monkeypatch, tmp_path):
+    rng = Random(seed)
+    name = rng.choice(["λ", "p", "Rate", "mean"])
+    prior, likelihood, data = rng.choice(
+        [
+            ("gamma(shape=2, rate=3)", "poisson({})", [1, 0]),
+            ("beta(2, 3)", "bernoulli({})", [1, 0, 1]),
+            ("normal(mean=0, sd=2)", None, None),
+        ]
+    )
+    observed = {"likelihood": likelihood.format(name), "data": data} if data else {}
+    events = [
+        f"{name} > 1/2",
+        f"0.25 < {name} <= 0.75",
+        f"{name} < 0.25 or {name} > 0.5",
+        f"not {name} > 0.5",
+    ]
+    first, second = rng.sample(events, 2)
+    queries = [
+        f"P({first})",
+        f"P({first} | {second})",
+        f"P({first} | data)",
+        "P(data)",
+        f"BF({first} | data)",
+    ]
+    source = {"estimate": {"name": name, "prior": prior, **observed}}
+    assert_typed_back(source, queries, [second], rng, monkeypatch, tmp_path)
