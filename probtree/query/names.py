@@ -228,8 +228,12 @@ class Names:
         if found or (value is not None and is_numeric and "," not in text):
             return frozenset(found)
         if base := complemented(text):
-            spelt = (name for name, _ in self.find_spelt(text, stages))
-            named = {n for n in spelt if not self._is_another_genotype(base, complemented(n) or n, step)}
+            named = {
+                name
+                for name, _ in self.find_spelt(text, stages)
+                if not self._is_another_genotype(f"¬{base}", name, step)
+                and not self._is_another_genotype(base, complemented(name) or name, step)
+            }
             if found := named or {n for n in self.outcomes_of(step) if identity(n) == identity(text)}:
                 return frozenset(found)
         owner = "any stage" if step.stage == LAST else self.stages[step.stage].name
