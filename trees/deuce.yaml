@@ -12,5 +12,5 @@ questions:
     text: How many more points are played, on average?
     answer: 50/13
 figures:
-  deuce: {}
+  deuce: {depth: 4}
   deuce-states: {view: states}

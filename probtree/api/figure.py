@@ -10,9 +10,9 @@ from itertools import count, takewhile
 
 from probtree.errors import ProbtreeError, listing, warn
 from probtree.figure.drawing import draw
-from probtree.figure.legibility import small_text_hint
+from probtree.figure.legibility import legibility_hint
 from probtree.figure.options import QUERY_VIEWS, Options
-from probtree.figure.scene import Scene
+from probtree.figure.scene import Scene, Text
 from probtree.figure.tree import depth_within
 from probtree.files import STANDARD_STREAM, FilePath, ending_of, path_text, write_files
 from probtree.letters import DependsOnLetter
@@ -21,7 +21,7 @@ from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
 _UPRIGHT_ASPECT = 9 / 16
-_MOST_UPRIGHT_ITEMS = 1000
+_MOST_UPRIGHT_TEXTS = 600
 
 _WITHOUT_LAYOUT = ("txt", "mmd")
 
@@ -40,7 +40,7 @@ class Figure:
             frame._replace(aspect=options.aspect, language=options.conventions.tag)
             for frame in self._lay_out(options)
         )
-        self._source = solver.scenario.source
+        self._scenario = solver.scenario
 
     def to_bytes(self, format: str = "svg") -> bytes:
         """The file's content. A format that holds a single frame gets the last."""
@@ -52,7 +52,7 @@ class Figure:
 
     def _upright_frames(self) -> Frames:
         """For a phone. A large figure has none, since it scrolls in any shape."""
-        if len(self.frames[-1].items) <= _MOST_UPRIGHT_ITEMS:
+        if sum(isinstance(item, Text) for item in self.frames[-1].items) <= _MOST_UPRIGHT_TEXTS:
             with suppress(ProbtreeError):  # a diagram of states may have no clean layout in this shape
                 return self._lay_out(self.options._replace(aspect=_UPRIGHT_ASPECT))
         return ()
@@ -82,7 +82,7 @@ class Figure:
     def save(self, path: FilePath, format: str | None = None) -> list[str]:
         """Write the figure in the format of the path's ending. Returns the names written."""
         files = self.files(path, format)
-        write_files(files, inputs=[self._source])
+        write_files(files, inputs=[self._scenario.source])
         warn_of_stale_frames(self.stale_frames(path, format))
         self.warn_of_small_text(path, format)
         return list(files)
@@ -90,7 +90,7 @@ class Figure:
     def warn_of_small_text(self, path: FilePath, format: str | None = None) -> None:
         name = path_text(path)
         if (format or format_of(name)) not in _WITHOUT_LAYOUT and (
-            hint := small_text_hint(self.frames[-1], self.options)
+            hint := legibility_hint(self.frames[-1], self.options, self._scenario)
         ):
             warn(hint if name == STANDARD_STREAM else f"{name}: {hint}", "hint")
 

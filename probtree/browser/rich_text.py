@@ -5,7 +5,7 @@ from __future__ import annotations
 from probtree.browser.work import Json
 from probtree.notation import Conventions, Node
 from probtree.notation.nodes import Equation
-from probtree.notation.setting import Piece, Stack, pieces
+from probtree.notation.setting import Binomial, Piece, Stack, pieces
 from probtree.notation.working import Working
 
 
@@ -25,6 +25,7 @@ def rich_working(working: Working, conventions: Conventions) -> list[list[list[J
 
 def _piece(piece: Piece) -> Json:
     if isinstance(piece, Stack):
-        return {"top": list(map(_piece, piece.top)), "bottom": list(map(_piece, piece.bottom))}
+        top, bottom = (list(map(_piece, half)) for half in piece)
+        return {"top": top, "bottom": bottom, "kind": "binomial" if isinstance(piece, Binomial) else ""}
     styles = ("italic" * piece.italic, "bar" * piece.bar, piece.script)
     return {"text": piece.text, "styles": " ".join(filter(None, styles))}

@@ -149,13 +149,14 @@ def _write_backward(board: TreeBoard, of: Event, given: Event) -> None:
     numbers = [Number(board.probability(event), board.numbers.style) for event in (joint, given)]
     is_chain = _paths(terms) > _FEW_STEPS and Chain.leading_to(board, given, of)
     is_short = part_at_once(terms) or all(len(term.route) <= _FEW_STEPS + 1 for term in terms)
+    is_added = False
     if 0 < len(terms) <= FEW_TERMS and is_short and not (is_chain or isinstance(given, RoundPattern)):
         holding = [term for term in terms if term.holds]
         opening = message("Take the paths with {event}.", event=board.printer.in_sentence(given))
         write_paths(board, terms, given, ALWAYS, opening)
         board.say(message("Add the paths (sum rule):"))
         write_total(board, board.name(given), terms)
-        if _paths(holding) != 1:
+        if is_added := _paths(holding) != 1:  # then no line has the likelihood that Bayes' rule would use
             write_total(board, board.name(joint), holding)
         numbers = [summed([term.number for term in each]) for each in (holding, terms)]
     elif is_bayes:
@@ -163,7 +164,7 @@ def _write_backward(board: TreeBoard, of: Event, given: Event) -> None:
     else:
         _write_forward(board, joint, ALWAYS)
         _write_forward(board, given, ALWAYS)
-    if is_bayes and board.probability(of) and (is_chain or not share_a_stage(of, given)):
+    if is_bayes and not is_added and board.probability(of) and (is_chain or not share_a_stage(of, given)):
         _write_bayes(board, of, given, *numbers)
     else:
         write_conditional(board, of, given, *numbers)

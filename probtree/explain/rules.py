@@ -7,10 +7,21 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from probtree.explain.event_parts import both, comes_before, share_a_stage
+from probtree.letters import has_letters
 from probtree.model.expressions import ALWAYS, Event, Not
 from probtree.notation import Node, NumberPolicy
 from probtree.notation.equations import value_of
-from probtree.notation.nodes import ZERO, CommonFraction, Product, Quotient, product, raised, total, whole
+from probtree.notation.nodes import (
+    ZERO,
+    CommonFraction,
+    Numeral,
+    Product,
+    Quotient,
+    product,
+    raised,
+    total,
+    whole,
+)
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
 from probtree.query.printer import Printer
@@ -54,7 +65,19 @@ def addends(numbers: NumberPolicy, terms: Sequence[Number]) -> list[Node]:
     """Fractions stay unreduced where that gives them all one denominator."""
     form = 0 if shared_denominator(numbers, terms) else -1
     printed = {term: numbers.forms(term)[form] if term.value else ZERO for term in set(terms)}
-    return [printed[term] for term in terms]
+    return in_one_form(numbers, terms, [printed[term] for term in terms])
+
+
+def in_one_form(numbers: NumberPolicy, terms: Sequence[Number], printed: list[Node]) -> list[Node]:
+    """Where one fraction is so long that it prints as a decimal, so do those beside it."""
+    pairs = list(zip(terms, printed, strict=True))
+    if not any(
+        t.style == "fraction" and 0 < t.value < 1 and isinstance(p, Numeral)
+        for t, p in pairs
+        if not has_letters(t.value)
+    ):
+        return printed
+    return [numbers.decimal(t.value) if isinstance(p, CommonFraction) else p for t, p in pairs]
 
 
 def addition(terms: Sequence[Node]) -> Node | None:

@@ -146,6 +146,12 @@ def _write_by_steps(board: TreeBoard, query: Summary) -> bool:
     if quantity.op == "count" and stage.replace:
         _write_binomial(board, moment, stage.most_steps, mean)
         return True
+    if quantity.op == "count":
+        board.say(
+            message("Each of the {steps} draws adds 1 with the same probability:", steps=stage.most_steps)
+        )
+        board.write_value(moment, product([whole(stage.most_steps), board.number(mean)]))
+        return True
     board.say(message("Take one step of {stage} first:", stage=stage.name))
     board.write(applied("E", message("one step")), _weighted(board, table, 1), board.amount(mean))
     if query.op == "E":

@@ -5,21 +5,35 @@ from __future__ import annotations
 from math import floor
 
 from probtree.errors import listing
-from probtree.figure.options import Options
+from probtree.figure.options import TREE_OPTIONS, Options
 from probtree.figure.page import slide_scale
 from probtree.figure.scene import Scene
+from probtree.model.scenario import Scenario, Stage
 
 _SMALLEST = 10  # points
+_MOST_TRIALS = 12  # in a lattice of that size
 _MOST_LEAVES = 16  # that a slide's height holds at that size
 
 
-def small_text_hint(scene: Scene, options: Options) -> str | None:
+def legibility_hint(scene: Scene, options: Options, scenario: Scenario) -> str | None:
+    is_plain_tree = options.view == "tree" and not any(
+        getattr(options, name) for name in TREE_OPTIONS.split()
+    )
+    stages = scenario.stages if is_plain_tree and not scenario.as_stated.decision_stages() else ()
     size = options.font_size * slide_scale(scene.width, scene.height, options.aspect)
     if size >= _SMALLEST:
-        return None
-    advice = listing(_remedies(scene, options), "or")
+        is_cut = any(stage.most_steps is None for stage in stages)
+        return "this endless tree is cut short; try --view states, or choose --depth N" if is_cut else None
+    has_few_states = bool(stages) and all(map(_has_few_states, stages))
+    advice = listing(["--view states"] * has_few_states + _remedies(scene, options), "or")
     shown = f"{floor(size * 10) / 10:g} pt" if size >= 1 else "under 1 pt"
     return f"on a slide, this figure's text is {shown}" + (f"; try {advice}" if advice else "")
+
+
+def _has_few_states(stage: Stage) -> bool:
+    """A loop, a chain, or a lattice of two outcomes."""
+    is_lattice = len(stage.outcomes) == 2 and (stage.most_steps or 0) <= _MOST_TRIALS
+    return stage.repeats and (is_lattice or not stage.most_steps or not stage.only_fork)
 
 
 def _remedies(scene: Scene, options: Options) -> list[str]:

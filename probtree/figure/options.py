@@ -14,6 +14,7 @@ from probtree.solve.sweep import MOST_POINTS, MOST_RUNS
 
 DENSITY_VIEWS = ("prior", "posterior", "update", "likelihood")
 QUERY_VIEWS = ("curve", "bars", "tornado")
+TREE_OPTIONS = "reverse order given focus depth counts unit blank notation derived"  # that states lack
 CHOICES = {
     "numbers": ("auto", "fraction", "decimal", "percent"),
     "fractions": ("auto", "stacked", "inline"),

@@ -11,7 +11,7 @@ from typing import Literal, cast
 
 from probtree.notation.conventions import ENGLISH, NARROW_SPACE, Conventions
 from probtree.notation.nodes import Node, Span
-from probtree.notation.setting import SCRIPTS, Piece, Stack, pieces, spans
+from probtree.notation.setting import SCRIPTS, Binomial, Piece, Stack, pieces, spans
 
 _GREEK = (
     "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu µmu "
@@ -78,7 +78,8 @@ def _row(row: Iterable[Piece], escape: Callable[[str], str]) -> str:
     while rest:
         first = rest.popleft()
         if isinstance(first, Stack):
-            written += rf"\frac{{{_row(first.top, escape)}}}{{{_row(first.bottom, escape)}}}"
+            command = "binom" if isinstance(first, Binomial) else "frac"
+            written += rf"\{command}{{{_row(first.top, escape)}}}{{{_row(first.bottom, escape)}}}"
         elif first.script:
             run = _run(first, rest, "script")
             written += f"{'' if written else '{}'}{marks[first.script]}{{{_row(run, escape)}}}"

@@ -99,11 +99,19 @@ class Root(Compound):
 
 @dataclass(frozen=True)
 class Applied(Compound):
-    """`P(A | B)`, `E(X)`, `C(10, 3)`."""
+    """`P(A | B)`, `E(X)`."""
 
     function: Node
     argument: Node
     given: Node | None = None
+
+
+@dataclass(frozen=True)
+class Choose(Compound):
+    """A binomial coefficient: stacked in brackets, or `C(10, 3)` on one line."""
+
+    size: Node
+    chosen: Node
 
 
 # Events and names

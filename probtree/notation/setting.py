@@ -18,6 +18,7 @@ from probtree.notation.names import translatable
 from probtree.notation.nodes import (
     Applied,
     Bracketed,
+    Choose,
     CommonFraction,
     Complement,
     Equation,
@@ -36,6 +37,7 @@ from probtree.notation.nodes import (
     Span,
     Subscripted,
     Sum,
+    applied,
     message,
     sign,
     whole,
@@ -61,6 +63,10 @@ _TYPED_COMPLEMENT = re.compile(
 class Stack(NamedTuple):
     top: tuple[Span, ...]
     bottom: tuple[Span, ...]
+
+
+class Binomial(Stack):
+    """In tall brackets, and with no bar."""
 
 
 Piece: TypeAlias = Span | Stack
@@ -109,6 +115,10 @@ class _Setter(NamedTuple):
                     self._within(bottom, isinstance(bottom, Sum | Product)),
                 )
                 return [*above, sign("/"), *below]
+            case Choose(size, chosen):
+                if self.stacking == "none":
+                    return self.set(applied("C", size, chosen))
+                return [Binomial(*self._stack(size, chosen))]
             case Joined():
                 return self._joined(node)
             case Applied():
@@ -206,7 +216,7 @@ class _Setter(NamedTuple):
 
     def _quotient(self, quotient: Quotient) -> list[Piece]:
         top, bottom = quotient.top, quotient.bottom
-        if self.stacking != "none":
+        if self.stacking != "none" and not isinstance(bottom, Choose):  # which is a stack itself
             return [self._stack(top, bottom)]
         is_compound = _is_sum(bottom) or _has_slash(bottom) or _is_product(bottom)
         return [
@@ -335,4 +345,4 @@ def _is_atom(node: Node) -> bool:
             isinstance(part, str | Span) and " " not in (part if isinstance(part, str) else part.text)
             for part in node.parts
         )
-    return isinstance(node, Span | Applied | Bracketed | Subscripted)
+    return isinstance(node, Span | Applied | Choose | Bracketed | Subscripted)

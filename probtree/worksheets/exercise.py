@@ -23,11 +23,13 @@ from probtree.model.expressions import (
     Expression,
     Independent,
     Is,
+    Least,
     Logic,
     Not,
     Probability,
     Summary,
     Worth,
+    asks_probability,
     nodes,
 )
 from probtree.model.scenario import Scenario
@@ -186,7 +188,7 @@ def _task(
         is_mid_sentence = question.text and not re.search(r"[.?!]\W*$", question.text)
         paragraphs[-1] = spaced(paragraphs[-1], Bracketed(instruction) if is_mid_sentence else instruction)
     style = solver.scenario.style()
-    is_percentage = isinstance(expression, Probability | Distribution)
+    is_percentage = asks_probability(expression) or isinstance(expression, Distribution)
     answer = short_answer(
         result.value, question.precision, "decimal" if style == "percent" and not is_percentage else style
     )
@@ -241,6 +243,9 @@ def _request(query: Query, printer: Printer) -> Node:
         if is_one_choice(printer.scenario):
             return message("Which option is best?")
         return message("Find the best policy: say which option to take in each case that it leads to.")
+    if isinstance(expression, Least):
+        condition = printer.expression(expression.condition.event)
+        return message("Find the least {name} with {condition}.", name=expression.name, condition=condition)
     if isinstance(expression, Distribution):
         return message("Find the distribution {query}.", query=asked)
     return message("Find {query}.", query=asked)

@@ -141,9 +141,11 @@ def _tree(
         return None
     is_whole = not any(map(explicit.is_folded, explicit.leaves))
     levels = min(max(explicit[leaf]["depth"] for leaf in explicit.leaves) - is_whole, _MOST_LEVELS)
-    # The first levels show how a loop goes on, but nobody starts a tree of twenty trials.
-    if wanted.kind == "auto" and any(stage.repeats and not stage.until for stage in solver.scenario.stages):
-        levels = 0
+    # The first levels show how a loop goes on, but five trials or more call for a formula.
+    trials = [stage.most_steps or 0 for stage in solver.scenario.stages if stage.repeats and not stage.until]
+    if wanted.kind == "auto" and trials:
+        is_asked_for = wanted != ExerciseFigure(place=wanted.place)
+        levels, is_whole = 0, is_whole and (max(trials) <= _MOST_LEVELS or is_asked_for)
     prompt = message("Fill in the boxes on the tree.")
     if wanted.kind == "frequencies":
         prompt = message("Complete the frequency tree.")

@@ -13,7 +13,7 @@ from docx.text.paragraph import Paragraph
 
 from probtree.notation import Conventions, Node, plain
 from probtree.notation.nodes import Equation, Span
-from probtree.notation.setting import Piece, Stack, pieces
+from probtree.notation.setting import Binomial, Piece, Stack, pieces
 
 _LONGEST = 70  # characters that fit on a line
 _OPERATORS = frozenset("+−×=≈≠<>≤≥")
@@ -77,7 +77,11 @@ def _piece(piece: Piece | list[Span], is_at_end: bool, colour: str | None) -> Ba
         return _bar(*_maths((span._replace(bar=False) for span in piece), colour))
     if isinstance(piece, Stack):
         top, bottom = (_maths(half, colour) for half in piece)
-        return element("m:f", element("m:num", *top), element("m:den", *bottom))
+        halves = element("m:num", *top), element("m:den", *bottom)
+        if not isinstance(piece, Binomial):
+            return element("m:f", *halves)
+        no_bar = element("m:fPr", element("m:type", val="noBar"))
+        return element("m:d", element("m:e", element("m:f", no_bar, *halves)))
     # LibreOffice parses all but literal text, and fails on a lone bracket or a sign with nothing beside it.
     is_operator = (
         piece.kind == "sign" and piece.text.strip() in _OPERATORS and piece.text[0] == " " and not is_at_end

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from probtree.notation import Conventions, Node, NumberPolicy, message, plain
 from probtree.notation.nodes import Side, Span, spaced
-from probtree.notation.setting import Stack, pieces, spans
+from probtree.notation.setting import Binomial, Stack, pieces, spans
 from probtree.notation.working import Working
 from probtree.progress import with_progress
 from probtree.render.graphviz import svg_of
@@ -24,6 +24,7 @@ from probtree.worksheets.variants import AnswerTable, answer_tables, worked_shee
 
 _MOST_LOAD = 160  # questions in one document, each of which takes about 1 MB
 _WORKING_LOAD = 3
+_TIGHT_SPACE = re.compile(r"(?<=\d) (?=[%‰€]|\d{3}\b)| (?=[;:!?»])|(?<=«) ")
 _TEMPLATE = Path(__file__).with_suffix(".typ")
 _WORDS = {
     "name": NAME,
@@ -159,11 +160,11 @@ class _TypstWriter(NamedTuple):
         return {"name": self.runs(name), "answer": self._side(Side("", task.answer)), "working": blocks}
 
     def _side(self, side: Side) -> dict[str, object]:
-        """A term is the runs of some text, or those of a stack's two halves."""
+        """A term is the runs of some text, or those of a stack's two halves and whether it is a binomial."""
         terms: list[list[object]] = []
-        for _, group in groupby(pieces(side.node, self.conventions), type):
+        for kind, group in groupby(pieces(side.node, self.conventions), type):
             row = list(group)
-            terms += [[_runs(stack.top), _runs(stack.bottom)] for stack in row if isinstance(stack, Stack)]
+            terms += [[*map(_runs, stack), kind is Binomial] for stack in row if isinstance(stack, Stack)]
             if text := _runs(span for span in row if isinstance(span, Span)):
                 terms.append([text])
         return {"relation": side.relation, "terms": terms}
@@ -177,5 +178,6 @@ def _runs(row: Iterable[Span]) -> list[object]:
 
 
 def _breakable(text: str) -> str:
-    """A word too long for a line may break, at zero-width spaces."""
+    """A word too long for a line may break, at zero-width spaces. No line starts with the `%` of `95 %`."""
+    text = _TIGHT_SPACE.sub("\u00a0", text)
     return re.sub(r"[!-~]{60,}", lambda word: "\u200b".join(word[0]), text)

@@ -63,11 +63,13 @@
 
 // A quotient's parts are placed, which takes far less memory than a grid.
 #let term(halves) = if halves.len() == 1 { runs(halves.first()) } else {
-  let (over, under) = halves.map(runs)
-  let width = calc.max(measure(over).width, measure(under).width) + 0.3em
+  let (over, under) = halves.slice(0, 2).map(runs)
+  let width = calc.max(measure(over).width, measure(under).width) + if halves.last() { 1em } else { 0.3em }
   box(width: width, height: 2.56em, baseline: 50% - 0.35em, {
     place(top + center, dy: 0.14em, over)
-    place(horizon, line(length: width, stroke: 0.5pt + ink))
+    if halves.last() {
+      for (edge, bracket) in ((left, "("), (right, ")")) { place(edge + horizon, dy: -0.03em, scale(y: 240%, bracket)) }
+    } else { place(horizon, line(length: width, stroke: 0.5pt + ink)) }
     place(bottom + center, dy: -0.1em, under)
   })
 }

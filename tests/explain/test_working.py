@@ -79,7 +79,7 @@ def assert_true_throughout(tree, query):
         ("mutation", "P(M | D)", "P(M, D) = P(M) × P(D | M) = 0.001 × 0.99 = 0.00099"),
         ("mutation", "P(M | D)", "P(D) = 0.00099 + 0.01998 = 0.02097"),
         ("mutation", "P(M | D)", "= 0.001 × 0.99 / 0.02097 = 0.00099 / 0.02097 = 11/233 ≈ 0.04721"),
-        ("mutation", "P(M | D)", "99 of the 2,097 plants that are D are M"),
+        ("mutation", "P(M | D)", "99 of the 2,097 plants with “D” are “M”"),
         ("mutation", "BF(M | D)", "odds(M | D) = 1/999 × 49.5 = 11/222"),
         ("rain", "P(B)", "0.6 × 2/3 = 0.4"),
         ("two-diagnoses", "P(M | all(D))", "(11/233 × 0.99) / (11/233 × 0.99 + 222/233 × 0.02) = 363/511"),
@@ -205,8 +205,8 @@ TEST = {"name": "Test", "given": {"ill": {"pos": 0.93, "neg": "rest"}, "well": {
 
 def test_natural_frequencies_count_whole_cases():
     # 987,000 × 0.07³ = 338.5, and of 1,000 cases that would be a third of one.
-    assert "Of the other 98,700, about 34 have" in working("P(ill | all(pos))", STATUS, TEST | {"repeat": 3})
-    assert "99 + 1,998 = 2,097 are D" in load("mutation").explain("P(D)")
+    assert "Of the other 98,700, about 34 are" in working("P(ill | all(pos))", STATUS, TEST | {"repeat": 3})
+    assert "99 + 1,998 = 2,097 are “D" in load("mutation").explain("P(D)")
 
 
 def test_no_line_is_worked_out_twice():
@@ -230,3 +230,21 @@ def test_github_leaves_a_markdown_equation_as_it_is():
         for equations in document.split("$$")[1::2]:
             assert not re.search(r"%|\\[^A-Za-z]", equations.replace("\\\\\n", "")), equations
     assert r"0.013 \times 0.93" in text
+
+
+def test_a_sum_does_not_mix_fractions_with_a_decimal_that_stands_for_a_long_one():
+    suspect = {"name": "Suspect", "branches": {"guilty": "1/500000", "innocent": "rest"}}
+    forks = {"guilty": {"match": 1}, "innocent": {"match": "1/100000", "other": "rest"}}
+    assert "= 0.000002 + 9.99998 × 10⁻⁶" in working("P(match)", suspect, {"name": "DNA", "given": forks})
+
+
+def test_bayes_rule_uses_no_likelihood_that_was_not_worked_out():
+    forks = {name: {"broken": p, "whole": "rest"} for name, p in zip("ABC", (0.02, 0.03, 0.05), strict=True)}
+    machine = {"name": "Machine", "branches": {"A": 0.35, "B": 0.25, "C": 0.4}}
+    text = working("P(not B | broken)", machine, {"name": "Biscuit", "given": forks})
+    assert "0.027 / 0.0345" in text and "0.036" not in text
+
+
+def test_a_mean_count_without_replacement_is_the_draws_times_the_share():
+    lamps = {"name": "Lamp", "urn": {"faulty": 4, "sound": 16}, "repeat": 5, "replace": False}
+    assert "= 5 × 1/5 = 1" in working("E(count(faulty))", lamps)

@@ -144,3 +144,23 @@ def test_french_letters_stand_beside_their_labels():
         "labels: {M: Malade, non M: En bonne santé}"
     )
     assert scene(tree, highlight="M").notes[-1].startswith("● P(M) = ")
+
+
+def test_an_endless_tree_names_the_view_that_draws_it_whole(tmp_path, caplog):
+    with caplog.at_level(logging.WARNING):
+        example("ruin").draw(depth=3, engine="builtin").save(tmp_path / "chosen.svg")
+        assert not caplog.text
+        example("ruin").draw(engine="builtin").save(tmp_path / "cut.svg")
+    assert "--view states" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("source", "view", "query"),
+    [
+        ("mutation", "table", "M | D"),
+        ("mutation", "icons", "M | D"),
+        ("sorting-hat", "table", "P(House | Hat = Slytherin, Score = Excellent)"),
+    ],
+)
+def test_a_view_is_whole_at_12_pixels_on_a_phone(source, view, query):
+    assert points(scene(source, view=view, highlight=query, aspect="9:16"), 390, 700) >= 12

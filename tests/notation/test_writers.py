@@ -5,7 +5,7 @@ import pytest
 
 from probtree.notation import label, latex, plain
 from probtree.notation.equations import value_of
-from probtree.notation.nodes import Negative, Power, Product, Quotient, Sum, applied, whole
+from probtree.notation.nodes import Choose, Negative, Power, Product, Quotient, Sum, applied, whole
 from probtree.notation.policy import in_full
 from probtree.query import parse_number
 
@@ -44,3 +44,9 @@ def test_each_writer_spells_the_same_node(node, text, tex):
 def test_a_node_is_never_printed_by_accident():
     with pytest.raises(TypeError):
         f"{whole(1)}"
+
+
+def test_a_binomial_coefficient_is_stacked_except_on_one_line():
+    share = Quotient(Choose(whole(4), whole(2)), Choose(whole(20), whole(2)))
+    assert plain(share) == "C(4, 2) / C(20, 2)"
+    assert latex.maths(share) == r"\binom{4}{2} / \binom{20}{2}"

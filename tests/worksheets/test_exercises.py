@@ -104,3 +104,17 @@ def test_a_key_recalls_what_an_earlier_part_found(tmp_path):
 def test_a_key_counts_on_its_frequency_tree(tmp_path):
     _, key = sheet_and_key(tmp_path, DRIVING + "parts: [P(some | pass)]", figure="frequency tree")
     assert "204 + 64 = 268" in key and "Bayes" not in key
+
+
+def test_odds_are_no_percentage(tmp_path):
+    text = "stages: [{name: Day, branches: {wet: 20%, dry: rest}}]\nquestions: [odds(wet)]"
+    key = sheet_and_key(tmp_path, text)[1]
+    assert "0.25" in key and "25%" not in key
+
+
+def test_five_trials_get_a_tree_only_on_request():
+    text = "stages: [{name: Lamp, urn: {faulty: 3, sound: 16}, repeat: 5, replace: false}]\n"
+    unasked, asked = (
+        exercise(probtree.loads(text + end).solver, Layout()) for end in ("", "worksheet: tree")
+    )
+    assert asked.figure and not unasked.figure

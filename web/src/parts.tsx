@@ -10,11 +10,11 @@ export function Rich({ pieces }: { pieces: Piece[] }) {
         "text" in piece ? (
           <span class={piece.styles}>{piece.text}</span>
         ) : (
-          <span class="fraction">
+          <span class={`fraction ${piece.kind}`}>
             <span>
               <Rich pieces={piece.top} />
             </span>
-            <span class="unseen"> / </span>
+            <span class="unseen">{piece.kind ? " C " : " / "}</span>
             <span>
               <Rich pieces={piece.bottom} />
             </span>

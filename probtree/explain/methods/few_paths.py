@@ -9,7 +9,7 @@ from typing import NamedTuple
 from probtree.explain.board import TreeBoard
 from probtree.explain.event_parts import both, comes_before, route_event, step_by_step
 from probtree.explain.path_names import route_name
-from probtree.explain.rules import conditional_rule, divided, joint_event
+from probtree.explain.rules import conditional_rule, divided, in_one_form, joint_event
 from probtree.model.expressions import ALWAYS, Event
 from probtree.model.scenario import Scenario, Stage
 from probtree.notation import Node, message, plain
@@ -141,7 +141,8 @@ def write_paths(
 
 def write_total(board: TreeBoard, name: Node, terms: list[PathTerm]) -> None:
     numbers = [term.number for term in terms]
-    board.write(name, total(map(board.number, numbers)), result=summed(numbers))
+    added = in_one_form(board.numbers, numbers, list(map(board.number, numbers)))
+    board.write(name, total(added), result=summed(numbers))
 
 
 def write_conditional(board: TreeBoard, of: Event, given: Event, joint: Number, condition: Number) -> None:

@@ -10,7 +10,7 @@ from probtree.explain.population import population_for
 from probtree.model.expressions import ALWAYS, LAST, Event, Is
 from probtree.model.scenario import Scenario
 from probtree.notation import Node, equation, label, message, plural
-from probtree.notation.nodes import Bracketed, Complement, Joined, is_exact, spaced, total, whole
+from probtree.notation.nodes import Bracketed, is_exact, spaced, total
 from probtree.notation.policy import headcount
 from probtree.numbers import magnitude, round_half_up
 from probtree.solve.paths import all_routes, groups_of, joint_of
@@ -52,7 +52,7 @@ def _write_bayes(board: TreeBoard, of: Event, given: Event) -> None:
 
 
 class _Cases:
-    """Sentences about a population. A case "is" a bare outcome, and "has" any other event."""
+    """Sentences about a population. Events stand in quotes, since a name may be any part of speech."""
 
     def __init__(self, board: TreeBoard, size: int) -> None:
         self._printer, self._size = board.printer, size
@@ -73,77 +73,43 @@ class _Cases:
             count = equation(
                 total(headcount(part * self._size) for part in parts), headcount(probability * self._size)
             )
-        values = {
-            "size": whole(self._size, True),
-            "unit": self._unit,
-            "count": count,
-            "event": self._labelled(event),
-        }
-        if self._are_outcomes(event):
-            return plural(
-                "In natural frequencies: of {size} {unit}, {count} is {event}.",
-                "In natural frequencies: of {size} {unit}, {count} are {event}.",
-                number,
-                **values,
-            )
         return plural(
-            "In natural frequencies: of {size} {unit}, {count} has {event}.",
-            "In natural frequencies: of {size} {unit}, {count} have {event}.",
+            "In natural frequencies: of {size} {unit}, {count} is “{event}”.",
+            "In natural frequencies: of {size} {unit}, {count} are “{event}”.",
             number,
-            **values,
+            size=self._size,
+            unit=self._unit,
+            count=count,
+            event=self._labelled(event),
         )
 
     def of_these(self, event: Event, probability: Fraction) -> Node:
         number, count = self._count(probability)
         values = {"count": count, "event": self._labelled(event)}
-        if self._are_outcomes(event):
-            return plural("Of these, {count} is {event}.", "Of these, {count} are {event}.", number, **values)
-        return plural("Of these, {count} has {event}.", "Of these, {count} have {event}.", number, **values)
+        return plural("Of these, {count} is “{event}”.", "Of these, {count} are “{event}”.", number, **values)
 
     def of_others(self, others: Fraction, event: Event, probability: Fraction) -> Node:
         number, count = self._count(probability)
-        values = {
-            "others": headcount(others * self._size),
-            "count": count,
-            "event": self._printer.in_sentence(event),
-        }
-        if self._are_outcomes(event):
-            return plural(
-                "Of the other {others}, {count} is {event}.",
-                "Of the other {others}, {count} are {event}.",
-                number,
-                **values,
-            )
         return plural(
-            "Of the other {others}, {count} has {event}.",
-            "Of the other {others}, {count} have {event}.",
+            "Of the other {others}, {count} is “{event}”.",
+            "Of the other {others}, {count} are “{event}”.",
             number,
-            **values,
+            others=headcount(others * self._size),
+            count=count,
+            event=self._printer.in_sentence(event),
         )
 
     def conclusion(self, event: Event, joint: Fraction, given: Event, evidence: Fraction) -> Node:
         number, count = self._count(joint)
-        values = {"count": count, "size": headcount(evidence * self._size), "unit": self._unit}
-        values |= {"event": self._printer.in_sentence(event), "given": self._printer.in_sentence(given)}
-        if self._are_outcomes(event, given):
-            return plural(
-                "So {count} of the {size} {unit} that are {given} is {event}.",
-                "So {count} of the {size} {unit} that are {given} are {event}.",
-                number,
-                **values,
-            )
-        if self._are_outcomes(event):
-            return plural(
-                "So {count} of the {size} {unit} with {given} is {event}.",
-                "So {count} of the {size} {unit} with {given} are {event}.",
-                number,
-                **values,
-            )
         return plural(
-            "So {count} of the {size} {unit} with {given} has {event}.",
-            "So {count} of the {size} {unit} with {given} have {event}.",
+            "So {count} of the {size} {unit} with “{given}” is “{event}”.",
+            "So {count} of the {size} {unit} with “{given}” are “{event}”.",
             number,
-            **values,
+            count=count,
+            size=headcount(evidence * self._size),
+            unit=self._unit,
+            event=self._printer.in_sentence(event),
+            given=self._printer.in_sentence(given),
         )
 
     def _count(self, probability: Fraction) -> tuple[int, Node]:
@@ -151,12 +117,6 @@ class _Cases:
         return round_half_up(probability * self._size), count if is_exact(count) else message(
             "about {count}", count=count
         )
-
-    def _are_outcomes(self, *events: Event) -> bool:
-        printed = (self._printer.in_sentence(event) for event in events if event != ALWAYS)
-        names = (name for node in printed for name in (node.parts if isinstance(node, Joined) else [node]))
-        bare = (name.of if isinstance(name, Complement) else name for name in names)
-        return all(isinstance(name, str) and self._printer.names.find_outcomes(name) for name in bare)
 
     def _labelled(self, event: Event) -> Node:
         """`M (Mutant)`."""

@@ -10,9 +10,9 @@ from probtree.notation import Node, message, plain
 from probtree.notation.nodes import (
     ELLIPSIS,
     ONE,
+    Choose,
     Quotient,
     abridged,
-    applied,
     difference,
     product,
     raised,
@@ -67,7 +67,7 @@ def _counts_to_add(entry: Counted) -> list[int]:
 
 
 def choose(size: int, chosen: int) -> Node:
-    return applied("C", whole(size), whole(chosen))
+    return Choose(whole(size), whole(chosen))
 
 
 def _write_counts(board: TreeBoard, of: Event, given: Event, entry: Counted) -> None:

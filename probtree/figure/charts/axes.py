@@ -100,7 +100,7 @@ class Axes(NamedTuple):
 
 def plot_box(theme: Theme) -> Box:
     """Of one area whatever the slide's shape, short of growing too narrow for its labels."""
-    stretch = min(max(math.sqrt(theme.aspect * 9 / 16), 0.7), 1.4)
+    stretch = min(max(math.sqrt(theme.aspect * 9 / 16), 0.62), 1.4)
     return Box(0, 0, _PLOT[0] * stretch * theme.size, _PLOT[1] / stretch * theme.size)
 
 

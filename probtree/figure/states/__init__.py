@@ -7,7 +7,7 @@ from fractions import Fraction
 import networkx as nx
 
 from probtree.errors import ProbtreeError
-from probtree.figure.options import Options
+from probtree.figure.options import TREE_OPTIONS, Options
 from probtree.figure.page import framed
 from probtree.figure.scene import Scene
 from probtree.figure.states import plan
@@ -23,7 +23,7 @@ _WORTH_A_LOSS = 1.15  # how much larger the text must grow for them to say less
 
 def draw(solver: Solver, options: Options) -> tuple[Scene, ...]:
     """With `--steps`: the states, the probabilities of the ends, and then each highlight."""
-    options.refuse("reverse order given focus depth counts unit blank notation derived", "--view states")
+    options.refuse(TREE_OPTIONS, "--view states")
     theme = Theme.of(options)
     content = StatesContent(solver, options, theme)
     picture = _clearest(content, theme)

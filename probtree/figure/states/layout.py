@@ -21,6 +21,8 @@ Curve = list[complex]  # points that are closer together than any clearance
 ARROWHEAD = (0.55, 0.21)  # its length, and half its width
 _CLEARANCE = 0.2  # round a text
 _APART = 0.65  # between a label and another branch or its label, lest it be read as theirs
+_WELL_APART = 1.0  # beside a bow, where there is room
+_OFF_CROSSING = 0.5  # of a label that stands on its branch, where there is room
 _STEP = 0.2  # between the points of a curve
 _SHORTEST = 1.0  # branch
 _STUB = 0.6  # of a branch on each side of a label that stands on it
@@ -109,10 +111,14 @@ class Placement:
             if size[0] and on_line and a != b:
                 boxes = (_box(line[int(along * len(line))], size) for along in _ALONG)
                 ends = [_box(point, (2 * _STUB * em,) * 2) for point in (line[0], line[-2])]
-                self.labels[a, b] = self._take((x for x in boxes if not any(map(x.overlaps, ends))), (a, b))
+                free = [box for box in boxes if not any(map(box.overlaps, ends))]
+                self.labels[a, b] = self._take(self._alone(free, (a, b), (_OFF_CROSSING, 0)), (a, b))
                 self.curves[a, b] = _cut(line, self.labels[a, b].grown(self._gap))
             elif size[0]:
-                self.labels[a, b] = self._take(self._by(line, size, (a, b)))
+                distances = (_APART,) if is_straight(line) else (_WELL_APART, _APART)
+                self.labels[a, b] = self._take(
+                    self._alone([*self._by(line, size, (a, b))], (a, b), distances)
+                )
                 self._add(self.labels[a, b], (a, b))
 
     @property
@@ -194,10 +200,14 @@ class Placement:
             away = point - middle if is_bowed else _DOWN if (line[-1] - line[0]).imag > 1 else _UP
             normal *= 1 if (normal / away).real > 0 else -1
             for side in (normal,) if is_bowed else (normal, -normal):
-                box = _beside(point, side, size, 1.5 * self._gap)
-                near = self._at(box.grown(_APART * self._em)) - {edge}
-                if not any(isinstance(owner, tuple) for owner in near):
-                    yield box
+                yield _beside(point, side, size, 1.5 * self._gap)
+
+    def _alone(self, boxes: Sequence[Box], edge: Edge, distances: Iterable[float]) -> Iterator[Box]:
+        """The places that keep the first distance from other branches, and then those that keep the next."""
+        for distance, box in product(distances, boxes):
+            near = self._at(box.grown(distance * self._em)) - {edge}
+            if not any(isinstance(owner, tuple) for owner in near):
+                yield box
 
     def _take(self, boxes: Iterable[Box], owner: _Owner = None, gaps: float = 1) -> Box:
         """The first place that is clear of all but the owner's line."""

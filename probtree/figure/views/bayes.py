@@ -12,7 +12,8 @@ from probtree.explain.population import population_for
 from probtree.explain.rules import addends, divided
 from probtree.figure.formula import Blank, FormulaPart, Marker
 from probtree.figure.options import Options
-from probtree.figure.scene import Item
+from probtree.figure.page import largest, size_on_slide
+from probtree.figure.scene import Box, Item
 from probtree.figure.theme import Theme
 from probtree.figure.tree.diagram import Note
 from probtree.figure.tree.figure_text import FigureText
@@ -41,7 +42,9 @@ from probtree.solve import Solver
 
 Conditional = Probability | Distribution
 _MOST_LIKELIHOODS = 4  # evidence in more parts than this gets one column
-_WIDEST_FORMULA = 12  # ems
+_COLUMN_WIDTHS = (13, 8, 4.6)  # ems of a label or a heading, which wraps where the slide is narrow
+_AMPLE = 22  # points, past which larger text is not worth more lines
+_NOTES = 3  # ems under the table
 _UNDEFINED = ending("–")  # a likelihood under a hypothesis that is already impossible
 _HOLDS, _FAILS = "holds", "fails"  # the hypotheses where the query asks for an event
 
@@ -158,7 +161,13 @@ class BayesTable:
         )
         population = text.unit and spaced(unsigned(self._amount(Fraction(1))), text.unit)
         self.captions = [*caption(population, text.given), *_shortened(query.given, text)]
-        self.grid = self._grid()
+        title = options.title_for(solver.scenario.title)
+
+        def text_size(grid: Grid) -> float:
+            box = Box(0, 0, grid.width, grid.height + _NOTES * theme.size)
+            return min(_AMPLE, size_on_slide(box, title, theme))
+
+        self.grid = largest(map(self._grid, _COLUMN_WIDTHS), text_size)
         self.notes = []
         if isinstance(query, Probability):
             self.notes.append(Note.line(*self._answer(text.name(query.of.event, evidence))))
@@ -171,7 +180,7 @@ class BayesTable:
             marks[len(update.priors), joint] = [Marker(0, filled=False)]
         return self.grid.items(step, marks)
 
-    def _grid(self) -> Grid:
+    def _grid(self, ems: float) -> Grid:
         update, cells = self._update, self._cells
         parts = len(update.evidence)
         hides_branches, hides_joints = (self._blank in ("all", word) for word in ("branches", "joints"))
@@ -179,7 +188,7 @@ class BayesTable:
         for hypothesis, prior in update.priors.items():
             joint = update.joints.get(hypothesis, Fraction(0))
             shown = self._amount(prior) if self._population else self._branch(hypothesis, prior)
-            row = [cells.label(update.name(hypothesis)), cells.number(shown, blank=hides_branches)]
+            row = [cells.label(update.name(hypothesis), ems=ems), cells.number(shown, blank=hides_branches)]
             for step, part in enumerate(update.evidence, 2):
                 likelihood = part.likelihoods.get(hypothesis)
                 shown = _UNDEFINED if likelihood is None else self._branch(part.outcome, likelihood)
@@ -207,14 +216,16 @@ class BayesTable:
             )
         formulas += [plural("prior × likelihood", "prior × likelihoods", parts), message("joint ÷ total")]
         titles = [message("Prior"), *[message("Likelihood")] * parts, message("Joint"), message("Posterior")]
+        priors, likelihoods, *_, joints, posteriors = map(cells.heading, titles)
         head = [
-            [Cell(), *map(cells.heading, titles)],
+            [Cell(), priors, likelihoods._replace(span=parts), *[Cell()] * (parts - 1), joints, posteriors],
             [
-                cells.heading(subject)._replace(kind="label"),
-                *(cells.heading(text, False, _WIDEST_FORMULA) for text in formulas),
+                cells.heading(subject, ems=ems)._replace(kind="label"),
+                *(cells.heading(text, False, ems) for text in formulas),
             ],
         ]
-        return Grid(head, body, [subject, titles[0], *formulas[1:-2], *titles[-2:]], 1, self._theme)
+        names = [subject, titles[0], *formulas[1:-2], *titles[-2:]]
+        return Grid(head, body, names, 1, self._theme, is_tight=ems == _COLUMN_WIDTHS[-1])
 
     def _branch(self, outcome: str, value: Fraction) -> Equation:
         """As the author typed it, if it is one of that outcome's branches."""

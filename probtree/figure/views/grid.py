@@ -8,16 +8,17 @@ from typing import Literal, NamedTuple
 
 from probtree.figure.formula import Blank, FormulaLine, Marker
 from probtree.figure.scene import Box, Item, Line, Shape
-from probtree.figure.text import Label, measure, wrap
+from probtree.figure.text import Label, measure, widest_word, wrap
 from probtree.figure.theme import Theme
 from probtree.figure.tree.styles import node_style
 from probtree.notation import Node
 from probtree.notation.equations import unsigned
-from probtree.notation.nodes import Equation, side_by_side
+from probtree.notation.nodes import Equation, Message, side_by_side
 from probtree.notation.setting import spans
 
 # In ems.
 _PAD = (0.65, 0.4)
+_TIGHT_PAD = 0.4
 _HEAD_PAD = 0.24
 _MARKER = 0.85
 _INSET = 0.16  # of a highlighted cell's box
@@ -55,7 +56,8 @@ class Cells:
         self._theme, self._is_key = theme, key
 
     def label(self, node: Node, bold: bool = False, ems: float = _WIDEST_LABEL) -> Cell:
-        block = wrap(node, self._theme, ems * self._theme.size, bold=bold)
+        word = min(widest_word(node, self._theme, bold), _WIDEST_LABEL * self._theme.size)
+        block = wrap(node, self._theme, max(ems * self._theme.size, word), bold=bold)
         return Cell(block if self._theme.plain(node).strip() else None, node)
 
     def heading(self, node: Node, bold: bool = True, ems: float = _WIDEST_LABEL) -> Cell:
@@ -68,11 +70,8 @@ class Cells:
             box = FormulaLine([Blank(node if self._is_key else None)], theme)
             return Cell(box, kind="heading", step=step, is_blank=True)
         block = measure(node, theme, bold=bold)
-        lead = (
-            measure(self._lead(node), theme, bold=bold).width
-            if block.height == theme.size
-            else block.width / 2
-        )
+        is_centred = block.height > theme.size or isinstance(node.sides[0].node, Message)  # as `1 in 1000` is
+        lead = block.width / 2 if is_centred else measure(self._lead(node), theme, bold=bold).width
         return Cell(block, node, "number", lead, step)
 
     def _lead(self, number: Equation) -> Node:
@@ -104,11 +103,13 @@ class Grid:
         theme: Theme,
         markers: int = 0,
         shades_last_column: bool = False,
+        is_tight: bool = False,
     ) -> None:
         self._head, self._body, self._names, self._theme = head, body, names, theme
         self.label_columns, self._shades_last_column = label_columns, shades_last_column
         self.steps = max(cell.step for row in body for cell in row)
         em = theme.size
+        self._pad = (_TIGHT_PAD if is_tight else _PAD[0]) * em
         self._markers = markers * _MARKER * em
         self._leads, self._tails, widths = [], [], []
         for column in zip(*body, strict=True):
@@ -117,9 +118,9 @@ class Grid:
             self._tails.append(max((cell.size[0] - cell.lead for cell in numbers), default=0))
             widest = max(self._leads[-1] + self._tails[-1], *(cell.size[0] for cell in column))
             widths.append(widest + 2 * self._markers * any(cell.kind != "label" for cell in column))
-        widths = [width + 2 * _PAD[0] * em for width in widths]
+        widths = [width + 2 * self._pad for width in widths]
         for index, cell in sorted((pair for row in head for pair in enumerate(row)), key=lambda p: p[1].span):
-            lack = cell.size[0] + 2 * _PAD[0] * em - sum(widths[index : index + cell.span])
+            lack = cell.size[0] + 2 * self._pad - sum(widths[index : index + cell.span])
             for spanned in range(index, index + cell.span):
                 widths[spanned] += max(0, lack) / cell.span
         heights = [max(cell.size[1] for cell in row) + 2 * _HEAD_PAD * em for row in head]
@@ -195,7 +196,7 @@ class Grid:
         if row < 0:
             y = box.bottom - cell.block.height / 2 - _HEAD_PAD * em * (2 if row == -1 else 1)
         if cell.kind == "label":
-            return [*cell.block.at(box.left + _PAD[0] * em, y, colour)]
+            return [*cell.block.at(box.left + self._pad, y, colour)]
         if cell.kind == "number":
             return [
                 *cell.block.at(x + (self._leads[column] - self._tails[column]) / 2 - cell.lead, y, colour)

@@ -10,7 +10,8 @@ export type Problem = {
   column?: number;
   isFinal?: true;
 };
-export type Piece = { text: string; styles: string } | { top: Piece[]; bottom: Piece[] };
+export type Piece = { text: string; styles: string } | Stack;
+type Stack = { top: Piece[]; bottom: Piece[]; kind: "binomial" | "" };
 export type Working = Piece[][][];
 export type Picture = { svg: string; width: number; height: number; paper: string | null };
 export type Rectangle = { left: number; top: number; width: number; height: number };
