@@ -188,7 +188,11 @@ class Names:
 
     def find_spelt(self, text: str, stages: range | None = None) -> list[tuple[str, int]]:
         """Also with `A′` or `Ā` for an outcome `¬A`, where the text can only be an outcome."""
-        return self.find_outcomes(text, stages) or self.find_outcomes(with_not_sign(text), stages)
+        found = self.find_outcomes(text, stages) or self.find_outcomes(with_not_sign(text), stages)
+        if found or not complemented(text):
+            return found
+        every = ((name, at) for at in stages or range(self.visible) for name in self.stages[at].outcomes)
+        return [entry for entry in every if identity(entry[0]) == identity(text)]
 
     def others_than(self, text: str) -> list[tuple[str, int]]:
         """The other outcomes of the stages that have this one."""
@@ -228,13 +232,13 @@ class Names:
         if found or (value is not None and is_numeric and "," not in text):
             return frozenset(found)
         if base := complemented(text):
-            named = {
+            found = {
                 name
                 for name, _ in self.find_spelt(text, stages)
                 if not self._is_another_genotype(f"¬{base}", name, step)
                 and not self._is_another_genotype(base, complemented(name) or name, step)
             }
-            if found := named or {n for n in self.outcomes_of(step) if identity(n) == identity(text)}:
+            if found:
                 return frozenset(found)
         owner = "any stage" if step.stage == LAST else self.stages[step.stage].name
         is_list = "," in text and all(map(self.find_outcomes, text.split(",")))

@@ -25,14 +25,18 @@ from probtree.notation.nodes import (
 )
 from probtree.notation.setting import retyped_complement
 from probtree.numbers import Number
-from probtree.query.cursor import SUBSCRIPTS
+from probtree.query.cursor import AND, GIVEN, OR, SUBSCRIPTS
 from probtree.query.literals import read_outcome
 from probtree.query.named_numbers import formula_of
 from probtree.query.names import Names
 from probtree.query.printer.outcome_names import LONGEST_SHORT_NAME, NO_OUTCOME, OutcomeNames, in_formula
 
 SIGNS: dict[Relation, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
-CONNECTIVE = re.compile(r",|\b(and|or|nor|given)\b", re.IGNORECASE)  # in a name, it may end the event early
+# In a name, it may end the event early.
+CONNECTIVE = re.compile(
+    "|".join(rf"\b{w}\b" if w.isalpha() else re.escape(w) for w in (",", "nor", "vs", *AND, *OR, *GIVEN)),
+    re.IGNORECASE,
+)
 _AFTER_IS = ("even", "odd", "not", "in", "a")  # `is` would not stand for `=` before these
 _MOST_LISTED = 3  # numbers that have a pattern
 

@@ -219,3 +219,9 @@ def test_a_root_covers_a_factorial():
 def test_functions_nested_to_the_limit_give_no_traceback():
     with suppress(ProbtreeError):
         assert DICE.ask("P(" * 49 + "Red = 1" + ") > 0" * 49)
+
+
+@pytest.mark.parametrize("name", ["Ā", "A'", "¬A", "not A"])
+def test_after_its_stage_any_spelling_of_a_complement_is_the_outcome(name):
+    tree = probtree.from_dict({"stages": [{"name": "X", "weights": {name: 1, "A": 2, "B": 4}}]})
+    assert {tree.ask(f"P(X = {typed})") for typed in ("Ā", "A′", "Aᶜ", "¬A")} == {F(1, 7)}

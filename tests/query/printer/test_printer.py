@@ -33,6 +33,7 @@ SOCKS_AND_HAT = SOCKS[:-1] + ", {name: Hat, branches: [green, black]}]"
 DUEL = (
     "stages: [{name: Ann, branches: [hit, miss], repeat: 3}, {name: Bob, branches: [hit, miss], repeat: 2}]"
 )
+CARDS = "stages: [{name: Card, branches: [rouge, noir, rouge et noir], repeat: 2}]"
 SHOTS = "stages: [{name: Shot, branches: [hit, miss], until: last = hit}]"
 OWN_NAMES = """
 stages: [{name: Draw, branches: [red, both red, red₁, sum], repeat: 2}, {name: Die, branches: 1..3, repeat: 2}]
@@ -71,6 +72,7 @@ def printed(tree, query, uses_labels=False):
         (SOCKS, "P(neither red)", "P(no red)"),
         (SOCKS, "P(Sock[2] = grey | Sock[1] != red)", "P(grey₂ | not red₁)"),
         (OWN_NAMES, "P(all(red) or not any(red))", "P(all(red) or not (at least one red))"),
+        (CARDS, "P(Card[1] = rouge et noir)", "P(Card₁ = rouge et noir)"),
         (OWN_NAMES, "P(Draw[1] = red, sum(Die) = 3)", "P(Draw₁ = red, sum(Die) = 3)"),
         (DICE, "P(last = 6 | Die[-2] > Die[-3])", "P(last Die is 6 | second last Die > third last Die)"),
         (MAYBE_DICE, "E(highest(Die, 1))", "E(highest(Die, 1))"),

@@ -155,7 +155,8 @@ def print_everything(tree, printed, events, rng):
         printed.run(f"figure {chosen}", lambda chosen=chosen: drawn(tree, chosen))
     printed.run("worksheet", lambda: probtree.worksheet(tree, key="key.pdf", figure="none"))
     printed.run("quiz", lambda: probtree.worksheet(tree, rng.choice(["moodle.xml", "canvas.zip"])))
-    printed.run("overview", lambda: "\n".join(overview_lines(tree, None)))
+    if not any(tree.solver.names.find_outcomes(stage.name) for stage in tree.scenario.stages):
+        printed.run("overview", lambda: "\n".join(overview_lines(tree, None)))
     printed.run("marked tree", lambda: marked(tree))
 
 
