@@ -10,7 +10,7 @@ NOT_SUFFIXES = ("'", "’", "′", "ᶜ", "∁", "^c", "^{c}", "^∁", "\u0304",
 
 _BARS = re.compile("[\u0304\u0305]")
 _SPELLINGS = (
-    rf"(?:not\b(?![-'’])|[{NOT_SIGNS}]|\\neg\b|\\lnot\b) ?(.+)",
+    rf"(?:(?:{'|'.join(NOT_WORDS)})\b(?![-'’])|[{NOT_SIGNS}]|\\neg\b|\\lnot\b) ?(.+)",
     r"\\(?:bar|overline) ?\{(.+)\}",
     r"\\(?:bar|overline) (.+)",
     rf"(.*\D|.*[^\W\d].*)(?:{'|'.join(map(re.escape, NOT_SUFFIXES))})",  # 6' is a length

@@ -231,14 +231,16 @@ class Grammar(QuantityGrammar):
         if "," in term.text:
             with self.blaming(start):
                 ambiguous.refuse_tight_comma(term, self.meaning)
-        if self.take(*self.not_suffixes):
+        for _ in range(2):  # the complement of an outcome A′ is A′′
+            if not self.take(*self.not_suffixes):
+                break
             if term.op in (PHRASE, SLICE):
                 raise self.error(
                     f"'{self.since(start)}' is ambiguous: the complement may be of each step or of the whole",
                     f"write not ({term.text}), or name the outcome that each step has",
                     start,
                 )
-            return self.term(Not(self.event(term)), start, "not", term)
+            term = self.term(Not(self.event(term)), start, "not", term)
         return term
 
     def _is_stage_named_not(self) -> bool:

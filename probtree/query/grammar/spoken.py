@@ -22,6 +22,7 @@ from probtree.model.expressions import (
     free_steps,
 )
 from probtree.numbers import Number
+from probtree.query import nouns
 from probtree.query.ambiguous_arithmetic import either
 from probtree.query.complements import NOT_SIGNS, complemented
 from probtree.query.cursor import SUBSCRIPTS
@@ -157,13 +158,11 @@ def _outcome_for(grammar: QuantityGrammar, end: int) -> Term | None:
     """`hits for Ann`, whose first words reach to `end`."""
     start, resume, names = grammar.at, grammar.end_of_last, grammar.names
     grammar.move_to(grammar.skip_spaces(end) + len("for"))
-    stage = _repeated_stage(grammar)
-    text = grammar.text[start:end]
-    for name, owner in names.find_counted(text):
-        if name is not None and owner == stage:
+    stage, text = _repeated_stage(grammar), grammar.text[start:end]
+    for stem in (text, *nouns.stems(text)):
+        if stage is not None and names.find_spelt(stem, range(stage, stage + 1)):
             with grammar.blaming(start):
-                outcomes = names.outcomes_named(text if names.find_spelt(text) else name, Step(owner))
-            return grammar.term(Is(Step(owner, WHOLE), outcomes), start)
+                return grammar.term(Is(Step(stage, WHOLE), names.outcomes_named(stem, Step(stage))), start)
     grammar.move_to(resume)
     return None
 

@@ -143,11 +143,12 @@ class Printer(EventWords):
             case Pattern("any" | "all", stage, outcomes) if not self.names.stages[stage].repeats:
                 return self.expression(Is(Step(stage), outcomes))
             case Pattern(op, stage, outcomes) | Aggregate(op, stage, outcomes):
-                name = self.names.stages[stage].name
-                is_whole = op not in ("any", "all") and len(outcomes) == len(
-                    self.names.stages[stage].outcomes
+                own = self.names.stages[stage]
+                takes_event = op in ("any", "all") or (op == "count" and self.names.find_outcomes(own.name))
+                is_whole = not takes_event and len(outcomes) == len(own.outcomes)
+                return applied(
+                    op, own.name if is_whole else self.expression(Is(Step(stage, WHOLE), outcomes))
                 )
-                return applied(op, name if is_whole else self.expression(Is(Step(stage, WHOLE), outcomes)))
             case InOrder():
                 return self._sequence(expression)
             case Step():
@@ -223,7 +224,7 @@ class Printer(EventWords):
         ]
         if not own.values and self.is_whole_list(stage, sequence, has_ended=not order.is_bracketed):
             return Joined("list", tuple(members))
-        if len(sequence) == own.most_steps:
+        if len(sequence) == own.most_steps or not all(sequence):  # as with a 7 among dice
             return self.expression(all_of(Is(Step(stage, n), each) for n, each in enumerate(sequence, 1)))
         return compared(self.step(Step(stage, WHOLE)), "=", Bracketed(joined("list", members), "[]"))
 

@@ -230,7 +230,7 @@ class EventWords(StepNames):
         meant = [(None, stage)] if is_every_step else [(outcome, stage) for outcome in outcomes]
         if described := self._described(stage, name):
             return message("number of {outcomes}", outcomes=described[1])
-        if self.spellings.find_counted(plain(name)) != meant:
+        if not meant or self.spellings.find_counted(plain(name)) != meant:
             return (
                 None
                 if is_every_step

@@ -115,3 +115,8 @@ def test_a_phrase_in_the_files_language_is_refused_with_its_english(language, qu
     with pytest.raises(probtree.ProbtreeError, match="in English only") as refusal:
         tree.ask(query)
     assert refusal.value.diagnostics[0].hint.startswith(hint)
+
+
+def test_a_bar_over_a_word_that_starts_with_a_name_and_two_primes():
+    tree = probtree.loads("{let: {p: 1/3}, stages: [{name: Exam, branches: {pass: p, fail: rest}}]}")
+    assert (tree.ask("P(p̅a̅s̅s̅)"), tree.ask("P(pass′′)")) == (F(2, 3), F(1, 3))

@@ -221,7 +221,7 @@ def test_functions_nested_to_the_limit_give_no_traceback():
         assert DICE.ask("P(" * 49 + "Red = 1" + ") > 0" * 49)
 
 
-@pytest.mark.parametrize("name", ["Ā", "A'", "¬A", "not A"])
+@pytest.mark.parametrize("name", ["Ā", "A'", "¬A", "not A", "non A"])
 def test_after_its_stage_any_spelling_of_a_complement_is_the_outcome(name):
     tree = probtree.from_dict({"stages": [{"name": "X", "weights": {name: 1, "A": 2, "B": 4}}]})
-    assert {tree.ask(f"P(X = {typed})") for typed in ("Ā", "A′", "Aᶜ", "¬A")} == {F(1, 7)}
+    assert {tree.ask(f"P(X = {typed})") for typed in ("Ā", "A′", "Aᶜ", "¬A", "nicht A")} == {F(1, 7)}

@@ -76,6 +76,8 @@ def printed(tree, query, uses_labels=False):
         (OWN_NAMES, "P(Draw[1] = red, sum(Die) = 3)", "P(Draw₁ = red, sum(Die) = 3)"),
         (DICE, "P(last = 6 | Die[-2] > Die[-3])", "P(last Die is 6 | second last Die > third last Die)"),
         (MAYBE_DICE, "E(highest(Die, 1))", "E(highest(Die, 1))"),
+        (DICE, "E(count(Die = 7))", "E(number of times (Die in {}))"),
+        (DICE, "P(Die = [6, 7])", "P(Die₁ = 6, Die₂ in {})"),
         (DICE, "E(count(Die > 4))", "E(number of Dice above 4)"),
         (DICE, "E(2 * count(Die <= 2) + 1)", "E(2 × (number of Dice of at most 2) + 1)"),
         (DICE, "E(count(Die in {1, 2, 6}))", "E(number of times (Die in {1, 2, 6}))"),
