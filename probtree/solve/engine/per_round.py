@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from probtree.model.expressions import NONE
@@ -52,6 +53,7 @@ class PerRound(Watcher):
         super().__init__(tables, list(outer.values()))
         self._one, self._slots, self._fold, self._last = one, list(outer), fold, max(outcomes)
         self._counts_rounds = counts_rounds
+        self._one_after = lru_cache(4096)(one.after)  # each round meets the same few steps
         self.size += one.size
         self.start = _Rounds(start, None, frozenset(), tuple(part.start for part in self.parts))
 
@@ -60,7 +62,7 @@ class PerRound(Watcher):
         rounds = dict(state.waiting)
         if stage in self.tables and isinstance(outcome, str) and outcome is not END:
             if outcome != NONE:
-                current = self._one.after(self._one.start if current is None else current, stage, outcome)
+                current = self._one_after(self._one.start if current is None else current, stage, outcome)
             if stage == self._last and current is not None:
                 add_to(rounds, [(self._ended(current), times)])
                 current = None
@@ -74,7 +76,7 @@ class PerRound(Watcher):
 
     def _ended(self, state: Hashable) -> Hashable:
         for stage in self.tables:
-            state = self._one.after(state, stage, END)
+            state = self._one_after(state, stage, END)
         return state
 
     def _folded(

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from math import lcm
-from operator import itemgetter
+from math import lcm, prod
+from operator import itemgetter, mul, sub
 from typing import NamedTuple
 
 from probtree.model.expressions import Relation
 from probtree.solve.engine import limits
 from probtree.solve.engine.compiler import plain_number
 from probtree.solve.engine.measurement import Weights, add_to
-from probtree.solve.engine.series import Power, Shape, Terms, convolve, product_cost
+from probtree.solve.engine.series import Power, Shape, Terms, convolve, multiplying_cost, product_cost
 from probtree.solve.engine.watchers import Observed
 
 Values = Weights[Observed]
 
-_PAIR_COST = 1000  # nanoseconds, with the entry that it may make
+_PAIR_COST, _QUOTIENT_COST = 1000, 10_000  # nanoseconds, with the entry that it may make
 
 
 class Bound(NamedTuple):
@@ -61,20 +61,22 @@ def _from_wholes(unit: int, terms: Terms, total: int) -> Values:
     return Weights({plain_number(Fraction(value, unit)): weight for value, weight in terms.items()}, total)
 
 
-def product_of(one: Values, other: Values) -> Values:
-    limits.afford(len(one.numerators) * len(other.numerators) * _PAIR_COST)
+def pair_by_pair(op: Callable[[Observed, Observed], Observed], one: Values, other: Values) -> Values:
+    limits.afford(len(one.numerators) * len(other.numerators) * (_PAIR_COST if op is mul else _QUOTIENT_COST))
     theirs = other.numerators.items()
-    pairs = ((value * v, weight * w) for value, weight in one.numerators.items() for v, w in theirs)
+    pairs = ((op(value, v), weight * w) for value, weight in one.numerators.items() for v, w in theirs)
     return summed(pairs, one.denominator * other.denominator)
 
 
-def extreme_of(one: Values, other: Values, is_max: bool) -> Values:
-    """Both are at most a value just where their maximum is, so cumulative weights multiply."""
-    values = sorted(one.numerators.keys() | other.numerators.keys(), reverse=not is_max)
-    ours, theirs = (accumulate([part.numerators.get(value, 0) for value in values]) for part in (one, other))
-    up_to = [0, *(a * b for a, b in zip(ours, theirs, strict=True))]
-    weights = ((value, up_to[index + 1] - up_to[index]) for index, value in enumerate(values))
-    return summed(weights, one.denominator * other.denominator)
+def extreme_of(*parts: Values, is_max: bool, times: int = 1) -> Values:
+    """Of the parts, each taken so many times. All are at most a value just where their maximum is."""
+    values = sorted({value for part in parts for value in part.numerators}, reverse=not is_max)
+    total = prod(part.denominator for part in parts)
+    bits = total.bit_length() * times
+    limits.afford(len(values) * multiplying_cost(bits / 2, bits / 2), len(values) * bits)
+    columns = [accumulate([part.numerators.get(value, 0) for value in values]) for part in parts]
+    up_to = [prod(row) ** times for row in zip(*columns, strict=True)]
+    return summed(zip(values, map(sub, up_to, [0, *up_to]), strict=True), total**times)
 
 
 def chance_within(pivot: Values, others: Iterable[tuple[Values, Sequence[Bound]]]) -> tuple[int, int]:

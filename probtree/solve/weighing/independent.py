@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial, reduce
 from math import prod
-from operator import mul, not_
+from operator import mod, mul, not_
 from typing import NamedTuple, cast
 
 from probtree.model.arithmetic import MIRRORED, ONE, RELATIONS, combined, divide
@@ -15,6 +15,7 @@ from probtree.model.expressions import (
     ALWAYS,
     LAST,
     NONE,
+    Aggregate,
     Arithmetic,
     Compare,
     Event,
@@ -44,7 +45,7 @@ from probtree.solve.engine.values import (
     Values,
     chance_within,
     extreme_of,
-    product_of,
+    pair_by_pair,
     repeated_sum,
     sum_of,
     summed,
@@ -55,7 +56,9 @@ from probtree.solve.weighing.tallies import compares_names
 _LONGEST = 1000  # steps of a stage whose whole distribution is worth having
 _COMBINERS: dict[Operator, Callable[[Values, Values], Values]] = {
     "+": sum_of,
-    "*": product_of,
+    "*": partial(pair_by_pair, mul),
+    "/": partial(pair_by_pair, Fraction),
+    "mod": partial(pair_by_pair, mod),
     "min": partial(extreme_of, is_max=False),
     "max": partial(extreme_of, is_max=True),
 }
@@ -90,7 +93,7 @@ class IndependentParts:
             return None
         try:
             return self._apart(target, list(conjuncts(evidence)))
-        except (NoValue, TooCostly):  # the walk of the whole query may not need that part
+        except (NoValue, TooCostly, ZeroDivisionError):  # the walk of the whole query may not need that part
             return None
 
     def mean_and_variance(self, amounts: Amounts) -> tuple[Fraction, Fraction] | None:
@@ -187,7 +190,7 @@ class IndependentParts:
 
     def _apart(self, node: Node, evidence: list[Event], is_needed: bool = False) -> Values | None:
         """Unless it `is_needed` as a part of something else, a function of one part is left to the walk."""
-        if isinstance(node, RoundAggregate):
+        if isinstance(node, Aggregate | RoundAggregate):
             return None if evidence else self._over_rounds(node)
         if isinstance(node, Event) and (truths := self._by_bounds(node, evidence)):
             return truths
@@ -225,9 +228,10 @@ class IndependentParts:
         groups = self.groups(parts, evidence)
         if sum(bool(group.parts and group.sources) for group in groups) < 2:
             return None
-        found = [self._values(group.joined(op), group.evidence) for group in groups if group.parts]
+        in_order = sorted((group for group in groups if group.parts), key=lambda g: parts[0] not in g.parts)
+        found = [self._values(group.joined(op), group.evidence) for group in in_order]
         if others := [event for group in groups if not group.parts for event in group.evidence]:
-            found[0] = product_of(found[0], self._values(ONE, others))
+            found[0] = pair_by_pair(mul, found[0], self._values(ONE, others))
         return found
 
     def _compared(self, event: Compare, evidence: list[Event]) -> Values | None:
@@ -282,16 +286,21 @@ class IndependentParts:
         around = [(self._values(*each), bounds[each[0]]) for each in found if each[0] != pivot]
         return divide(*chance_within(centre, around))
 
-    def _over_rounds(self, node: RoundAggregate) -> Values | None:
-        """A count or a sum over plain rounds is a power of that of the first."""
-        machine = self._machines[node.stage]
-        is_own = list(stage_readers(node.of)) == free_steps(node.of) and all(
-            map(self._plain_fork, machine.stages)
-        )
-        if node.op not in ("count", "sum") or not is_own or not machine.stage.most_steps:
+    def _over_rounds(self, node: Aggregate | RoundAggregate) -> Values | None:
+        """A count, a sum or an extreme over plain rounds is a power of that of the first."""
+        machine, first = self._machines[node.stage], cast(Node, Step(node.stage))
+        if isinstance(node, RoundAggregate):
+            is_own = list(stage_readers(node.of)) == free_steps(node.of)
+            first = rewritten(node.of, lambda part: Step(part.stage) if isinstance(part, Step) else None)
+        else:  # the tallies have the counts and sums of single steps
+            is_own = node.op in ("min", "max") and node.outcomes == set(self._stages[node.stage].outcomes)
+        if not (
+            is_own and all(map(self._plain_fork, machine.stages)) and (rounds := machine.stage.most_steps)
+        ):
             return None
-        first = rewritten(node.of, lambda part: Step(part.stage) if isinstance(part, Step) else None)
-        return repeated_sum(self._values(first, []), machine.stage.most_steps)
+        if node.op in ("min", "max"):
+            return extreme_of(self._values(first, []), is_max=node.op == "max", times=rounds)
+        return repeated_sum(self._values(first, []), rounds)
 
 
 def _summands(quantity: Quantity) -> list[Quantity]:

@@ -56,6 +56,8 @@ def random_formula(rng, stages, depth=2):
             options += [
                 Expr(f"sum({stage.name})", lambda path: sum(oracle.values(path, stage))),
                 Expr(f"max({stage.name})", lambda path: max(oracle.values(path, stage))),
+                Expr(f"min({stage.name})", lambda path: min(oracle.values(path, stage))),
+                Expr(f"max(2 - {stage.name})", lambda path: 2 - min(oracle.values(path, stage))),
                 Expr(f"sum({stage.name}^2)", lambda path: sum(n * n for n in oracle.values(path, stage))),
             ]
         return rng.choice(options)
@@ -68,9 +70,20 @@ def random_formula(rng, stages, depth=2):
             ("max({}, {})", max),
             ("min({}, {})", min),
             ("abs({} - {})", lambda a, b: abs(a - b)),
+            ("({} / (abs({}) + 1))", lambda a, b: F(a) / (abs(b) + 1)),
+            ("({} mod (abs({}) + 1))", lambda a, b: a % (abs(b) + 1)),
         ]
     )
     return Expr(form.format(one.text, other.text), lambda path: function(one.on(path), other.on(path)))
+
+
+def test_a_divisor_of_0_is_an_error_unless_it_is_ruled_out():
+    tree = repeated("branches: 0..99", 2)
+    with pytest.raises(probtree.ProbtreeError, match="divides by zero"):
+        tree.prob("S[1] mod S[2] = 0")
+    assert tree.prob("S[1] mod S[2] = 0 | S[2] > 0, S[1] > 0") == F(
+        sum(99 // n for n in range(1, 100)), 99**2
+    )
 
 
 def random_comparison(rng, stages, depth=1):
