@@ -77,11 +77,15 @@ class QuerySolver(Answerer):
         self.written: WrittenProcess = (
             DrawnProcess(scenario) if scenario.drawn else StagedProcess(scenario.stages, self._compiler)
         )
-        if check and isinstance(self.written, StagedProcess):
-            validate(scenario, self.written)
+        if check:
+            self.check_paths()
         self._weigher = Weigher(scenario, self.written, self._compiler)
         self._measurements: dict[tuple[Event, Event], Measurement] = {}
         self._weighed: dict[tuple[Event, Event], Weights[Observed]] = {}
+
+    def check_paths(self) -> None:
+        if isinstance(self.written, StagedProcess):
+            validate(self.scenario, self.written)
 
     def event_probability(self, event: Event, given: Event = ALWAYS) -> Fraction:
         return self.probability(Clause(event, ""), Clause(given, "the condition"))

@@ -22,6 +22,10 @@ _NEW_MOVE = 9
 _NEW_FORK = 60
 
 
+class TooManyCases(ProbtreeError):
+    """The limit of a rollback."""
+
+
 class _Ways(NamedTuple):
     """The possible branches of a fork. Each leads to a site, and may add 1 to the count of steps."""
 
@@ -91,10 +95,10 @@ class Prospects:
         self.branches = 0
         self.start: Possibility = self._prospect(self._site(self._entered(process.start)), keeper.start), 0
 
-    def spend(self, branches: int) -> None:
+    def spend(self, branches: int, to_come: int = 0) -> None:
         self.branches += branches
-        if self.branches > MAX_BRANCHES:
-            raise ProbtreeError(
+        if self.branches + to_come > MAX_BRANCHES:
+            raise TooManyCases(
                 f"these decisions have too many cases to tell apart (the limit is {MAX_BRANCHES:,} branches; fewer if rounds differ or stages are hidden)",
                 hint="lower 'repeat', or let the payoff depend on counts and sums rather than on single steps",
             )

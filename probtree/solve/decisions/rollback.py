@@ -17,7 +17,7 @@ from probtree.model.expressions import NONE, Clause, Event, Is, Not, Path, Step,
 from probtree.model.scenario import Scenario
 from probtree.solve.decisions.beliefs import Belief, Beliefs
 from probtree.solve.decisions.ledger import Amount, Goal, Keeper, Ledger
-from probtree.solve.decisions.prospects import Possibility, Prospects
+from probtree.solve.decisions.prospects import Possibility, Prospects, Site
 from probtree.solve.engine.watchers import Observed, is_missing
 from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
@@ -27,6 +27,10 @@ _LONG_END = 12  # steps after the last decision; more are left to the solver's s
 _NODE = 6
 _WALKED = 5
 _BITS = 800
+_SAMPLES, _MARGIN = (
+    3,
+    4,
+)  # ends that tell the work of their like, and the factor by which that may be overrated
 
 
 class Branch(NamedTuple):
@@ -86,6 +90,7 @@ class Rollback:
         self._beliefs = Beliefs(scenario, self.prospects, self.hidden, goal.options_may_tell)
         self._nodes: dict[Hashable, Node] = {}
         self._end_values = cache(self._end_value)
+        self._walked: dict[Site, list[int]] = defaultdict(list)  # the work of each long end
         self.settled: list[Node] = []  # each after all that follow it
         self.root, self._first_gain = self._reached({(): 1})
 
@@ -225,8 +230,10 @@ class Rollback:
     def _end_value(self, end: Possibility) -> Amount:
         prospect, ledger = end[0], self.ledger
         if prospect.site.split:
-            work, mean = self.solver.work(), self._mean_after(end)
-            self.prospects.spend(_WALKED * int(self.solver.work() - work))
+            work, mean, walked = self.solver.work(), self._mean_after(end), self._walked[prospect.site]
+            walked.append(_WALKED * int(self.solver.work() - work))
+            waiting = len(prospect.site.prospects) - len(walked) if len(walked) == _SAMPLES else 0
+            self.prospects.spend(walked[-1], waiting * min(walked) // _MARGIN)
             return mean
         kept, gain = ledger.along(prospect.kept) if self.scenario.drawn else (prospect.kept, 0)
         payoff = self._required(ledger.balance(kept), end) + gain

@@ -32,6 +32,7 @@ from probtree.solve.decisions.beliefs import OptionsTell
 from probtree.solve.decisions.information import Comparison, Sides, perfect_information, sample_information
 from probtree.solve.decisions.ledger import Goal
 from probtree.solve.decisions.policy import policy_of, under_policy
+from probtree.solve.decisions.prospects import TooManyCases
 from probtree.solve.decisions.rollback import Rollback
 from probtree.solve.decisions.switches import Switches, find_switches
 from probtree.solve.decisions.tree import DecisionTree, decision_tree
@@ -47,13 +48,21 @@ class DecisionSolver(Solver):
         self.problem = scenario
         if check:
             checks.refuse_unsolvable(scenario)
-        self._open = Solver(scenario, check)  # takes every option at random
+        # Over many rounds, the rollback meets its limit long before a check of every path would end.
+        checks_late = check and all(stage.most_steps for stage in scenario.stages)
+        self._open = Solver(scenario, check and not checks_late)  # takes every option at random
         self.utility = Utility(scenario.utility) if scenario.utility else None
         hidden = [index for index, stage in enumerate(scenario.stages) if stage.hidden]
-        self.rollback = Rollback(
-            self._open, Goal(scenario.total_payoff(), self.utility, self._sign()), hidden
-        )
-        self._has_tie = any(node.has_tie_ahead for node in self.rollback.first_decisions())
+        try:
+            goal = Goal(scenario.total_payoff(), self.utility, self._sign())
+            self.rollback = Rollback(self._open, goal, hidden)
+            self._has_tie = any(node.has_tie_ahead for node in self.rollback.first_decisions())
+        except ProbtreeError as error:
+            if checks_late and not isinstance(error, TooManyCases):
+                self._open.check_paths()  # a fault may be its cause
+            raise
+        if checks_late:
+            self._open.check_paths()
         if check:
             checks.refuse_idle_payments(self._open, self.rollback.ledger.earned)
         super().__init__(under_policy(self.rollback)._replace(stated=scenario), check=False)

@@ -7,6 +7,7 @@ from math import comb, exp, log
 import pytest
 
 import probtree
+from probtree.solve.decisions.rollback import Rollback
 
 # Raiffa, Decision Analysis (1968): the oil wildcatter.
 WILDCATTER = """
@@ -294,6 +295,20 @@ def test_too_many_cases_are_refused(monkeypatch):
     monkeypatch.setattr("probtree.solve.decisions.prospects.MAX_BRANCHES", 100)
     with pytest.raises(probtree.ProbtreeError, match="too many cases"):
         probtree.loads(ROLLS)
+
+
+def test_many_options_before_many_tosses_are_refused_after_a_few(monkeypatch):
+    text = """
+    stages:
+      - {name: Guess, decision: 1..5000}
+      - {name: Toss, branches: [H, T], repeat: 3000}
+    payoff: {always: 0 - abs(count(H) - Guess)}
+    """
+    walks, mean_after = [], Rollback._mean_after
+    monkeypatch.setattr(Rollback, "_mean_after", lambda *given: walks.append(1) or mean_after(*given))
+    with pytest.raises(probtree.ProbtreeError, match="too many cases"):
+        probtree.loads(text)
+    assert len(walks) == 3
 
 
 def test_endless_loops_both_before_and_after_a_decision():
