@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 import probtree
+from probtree.solve import weighing
 from probtree.solve.engine import by_outcomes, shortcuts, walk
 from probtree.solve.weighing import cases
 from tests import oracle
@@ -132,6 +133,26 @@ def test_shortcuts_agree(seed, monkeypatch):
     rng = Random(f"shortcut {seed}")
     stages, paths, tree = scenario(rng, longest=5, ordered=seed % 3 == 0)
     assert_agrees(tree, stages, paths, rng, rounds=3, ordered=seed % 4 == 0)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_urns_that_gain_balls_agree(seed, monkeypatch):
+    """Most are Pólya's. In the others, some colour gains more, or gains with another's draws."""
+    monkeypatch.setattr(walk, "_FEW_STEPS", 1)
+    monkeypatch.setattr(weighing, "_FEW_BRANCHES", 0)
+    rng = Random(f"Pólya {seed}")
+    colours, gain = rng.sample("01235", rng.randint(2, 3)), rng.choice([1, 1, 2, Fraction(3, 2)])
+    urn = oracle.Stage("Alpha", colours, rng.randint(3, 5))
+
+    def weight(colour):
+        start = rng.randint(colour == colours[0], 4)
+        own, counted = rng.choice([(gain, colour)] * 12 + [(5, colour), (gain, colours[0])])
+        text = f"{start} + ({own}) * count(Alpha = {counted})"
+        return oracle.Expr(text, lambda path: start + own * oracle.steps(path, urn).count(counted))
+
+    stages = [urn._replace(rules=[(oracle.OTHERWISE, ("weights", {c: weight(c) for c in colours}))])]
+    tree = probtree.from_dict(oracle.as_dict(stages))
+    assert_agrees(tree, stages, oracle.enumerate_paths(stages), rng, rounds=2, ordered=seed % 2)
 
 
 @pytest.mark.parametrize("seed", SEEDS[:40])

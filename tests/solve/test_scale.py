@@ -186,6 +186,24 @@ def test_late_steps_under_evidence_that_can_never_hold():
         repeated("branches: [h, t]", 30).prob("S[20] = h | count(h) < 0")
 
 
+def test_many_draws_from_polyas_urn():
+    tree = repeated("weights: {r: 1 + count(r), b: 1 + count(b)}", 2000)
+    assert tree.prob("count(r) < 700") == F(700, 2001)  # every count is as likely as any other
+    tree = probtree.loads("""
+    symbols: [p]
+    stages:
+      - {name: Toss, branches: {h: p, t: rest}}
+      - {name: Draw, weights: {r: 1 + count(r), b: 1 + count(b)}, repeat: 20}
+    """)
+    assert tree.prob("count(r) = 3 | h") == F(1, 21)
+
+
+@pytest.mark.parametrize("query", ["P(any(h))", "P(count(h) > 5)"])
+def test_weights_of_too_many_digits_are_refused(query):
+    with pytest.raises(probtree.ProbtreeError, match="solver states"):
+        repeated(f"branches: {{h: 0.{'1' * 3000}, t: rest}}", 100_000).ask(query)
+
+
 def test_weights_that_are_surely_valid_are_not_walked_when_they_are_read():
     assert repeated("weights: {r: 1 + count(r), b: 2 + 3 * count(b)}", 100_000).prob("S[1] = r") == F(1, 3)
     with pytest.raises(probtree.ProbtreeError, match="negative"):

@@ -95,8 +95,7 @@ class OutcomeCounter(StepCounter):
         self._stepped = cache(self._after)
 
     def run(self, members: dict[Seen, int], steps: int) -> Weights[int]:
-        ways = self._ways(self.total, steps)
-        self.bits = ways.bit_length()
+        ways = self._all_ways(steps)
         results = cache(lambda seen, held: list(self._results(seen, dict(held), steps)))
         for member, weight in members.items():
             handover = Handover()
@@ -212,8 +211,9 @@ class OutcomeCounter(StepCounter):
         if not members:
             return [(0, ways)] if (ways := self._ways(weight, times)) else []
         most = min(members, times)
-        self.terms += most * most // 8 * (1 + self.bits // _BITS_PER_TERM)
-        self.graph.require_room(most, self.bits, self.terms)
+        terms = most * most // 8 * (1 + self.bits // _BITS_PER_TERM)
+        self.graph.require_room(most, self.bits, self.terms + terms)
+        self.graph.machine.work += terms
         differences, spread = [self._ways(used * weight // members, times) for used in range(most + 1)], []
         for used in range(most + 1):
             if differences[0]:

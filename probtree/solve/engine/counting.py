@@ -1,4 +1,4 @@
-"""Exchangeable steps all at once, by binomial or hypergeometric weights."""
+"""Exchangeable steps all at once, by binomial, hypergeometric or Pólya's weights."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from itertools import count, islice
 from math import comb
 from typing import TypeVar, cast
 
+from probtree.integers import product
 from probtree.model.arithmetic import divide
 from probtree.model.expressions import NONE
 from probtree.solve.engine import limits
@@ -26,6 +27,7 @@ _Item = TypeVar("_Item")
 
 _TRIAL_STEPS = 8
 _KNOWN_TERMS = 2  # whose states are known take as long as one other
+_BIT_COST = 0.6  # nanoseconds, for a term
 _FAR = 4  # work that is so many times past the limit is refused so many times sooner
 _MARGIN = 2  # by which the work to come may be overrated
 _LATER_SHARE = 0.5  # of the work of one class, that of each later one: fewer steps are left to place
@@ -43,7 +45,7 @@ def is_separable(graph: StateGraph, inside: list[int]) -> bool:
 def by_counting(
     graph: StateGraph, current: Weights[int], steps: int, counter: type[StepCounter]
 ) -> Weights[int]:
-    """Binomial or hypergeometric weights, one class of outcomes at a time."""
+    """One class of outcomes at a time."""
     others: dict[int, int] = {}
     groups: dict[tuple[int, Hashable], tuple[Position, dict[Seen, int]]] = {}
     for number, weight in current.numerators.items():
@@ -73,9 +75,13 @@ class StepCounter:
         self.graph, self.rule = graph, rule
         fork = graph.machine.forks[rule]
         assert fork
-        branches, self.total = graph.branches(position, rule)
-        self.classes = [(fork.outcomes[branch], weight) for branch, weight in branches]
-        self.keeps_draws = graph.reach == "possible" and bool(graph.machine.left(position, rule))
+        branches, total = graph.branches(position, rule)
+        is_possible = graph.reach == "possible"
+        self.keeps_draws = is_possible and bool(graph.machine.left(position, rule))
+        gain, unit = (graph.machine.reinforced_share(position) * total * is_possible).as_integer_ratio()
+        self._drop = 1 if self.keeps_draws else -gain  # of a class's weight, with each of its steps
+        self.classes = [(fork.outcomes[branch], weight * unit) for branch, weight in branches]
+        self.total = total * unit
         self.ends: dict[Seen, int] = defaultdict(int)
         self.exits: dict[int, int] = defaultdict(int)
         self.terms = self.bits = 0
@@ -97,8 +103,7 @@ class StepCounter:
         return False
 
     def run(self, members: dict[Seen, int], steps: int) -> Weights[int]:
-        ways = self._ways(self.total, steps)
-        self.bits = ways.bit_length()
+        ways = self._all_ways(steps)
         self._put_in_order(list(members))
         layer = {(seen, steps): weight * ways for seen, weight in members.items()}
         for index in range(max(1, len(self.classes) - 1)):
@@ -112,6 +117,14 @@ class StepCounter:
             layer = following
         self._leave(0)
         return Weights(dict(self.exits), ways)
+
+    def _all_ways(self, steps: int) -> int:
+        self.graph.afford_power(self.total, steps)
+        ways = self._ways(self.total, steps)
+        self.bits = ways.bit_length()
+        if self._drop < 0:  # as long as a factorial
+            self.graph.spend(0, to_come=steps * self.bits * _BIT_COST)
+        return ways
 
     def _paced(
         self, layer: dict[_Key, _Item], following: Sized, layers_left: int
@@ -202,21 +215,23 @@ class StepCounter:
 
     def _parts(self, size: int, rest: int, steps: int, weight: int) -> Iterator[tuple[int, int]]:
         """For each number of steps that fall to a class, its part of the weight. Each follows from the last."""
-        drop = int(self.keeps_draws)
-        first = max(0, steps - rest) if drop else 0 if rest else steps
+        drop, last = self._drop, min(steps, size) if self.keeps_draws else steps
+        first = max(0, steps - rest) if self.keeps_draws else 0 if rest else steps
         part = (
             weight
             // self._ways(size + rest, steps)
             * self._ways(size, first)
             * self._ways(rest, steps - first)
         )
-        for times in range(first, min(steps, size) if drop else steps):
+        for times in range(first, last):
             yield times, part
             left = steps - times
             part = part * (left * (size - drop * times)) // ((times + 1) * (rest - drop * (left - 1)))
-        yield min(steps, size) if drop else steps, part
+        yield last, part
 
     def _ways(self, size: int, steps: int) -> int:
+        if self._drop < 0:
+            return product(range(size, size - self._drop * steps, -self._drop))
         return comb(size, steps) if self.keeps_draws else int(size**steps)
 
     def _after(self, seen: Seen, outcome: Signal, times: int) -> list[tuple[Seen, int]]:

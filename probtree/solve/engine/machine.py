@@ -6,11 +6,12 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.model.expressions import NONE
+from probtree.letters import Symbolic
+from probtree.model.expressions import ALWAYS, NONE, Aggregate, Quantity
 from probtree.model.forks import equally_likely, on_path
 from probtree.model.scenario import MAX_REPEATS, Fork, ForkOrEnd, Stage, VaryingFork
-from probtree.numbers import exact_text
-from probtree.solve.engine.compiler import Compiler
+from probtree.numbers import Number, exact_text
+from probtree.solve.engine.compiler import Compiler, linear_terms
 from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.measurement import Weights
 from probtree.solve.engine.watchers import (
@@ -137,6 +138,22 @@ class Machine:
         """Whether a step's fork, or the end of the stage, depends on the machine's own earlier steps."""
         is_read = any(self.index in watcher.stages for watcher in self.own)
         return is_read or self.stage.until is not None or len(self.stages) > 1
+
+    @cached_property
+    def reinforcement(self) -> Fraction | int:
+        """In Pólya's urn, what each step adds to the weight of its own outcome. Their order then does not matter."""
+        fork, is_alone = self.rules[0].fork, len(self.rules) == 1 and self.rules[0].condition == ALWAYS
+        if not (is_alone and isinstance(fork, VaryingFork) and fork.kind == "weights") or self.stage.until:
+            return 0
+        counts = (Aggregate("count", self.index, frozenset([outcome])) for outcome in fork.outcomes)
+        gains = set(map(_gain, map(fork.formulas().get, range(len(fork.outcomes))), counts))
+        return gains.pop() if len(gains) == 1 else 0
+
+    def reinforced_share(self, position: Position) -> Fraction:
+        """Of all the weights at this position."""
+        return Fraction(
+            self.reinforcement and self.reinforcement / Fraction(sum(self.own[-1].value(position.own[-1])))
+        )
 
     def enter(self, memory: Memory) -> StageState:
         def states(watchers: list[Watcher]) -> tuple[Hashable, ...]:
@@ -285,6 +302,18 @@ class Machine:
 
 def _loop_name(stage: Stage) -> str:
     return stage.round_name or (f"the round of {stage.name}" if stage.round else stage.name)
+
+
+def _gain(weight: Quantity | None, count: Aggregate) -> Fraction | int:
+    """The positive factor of the count in a weight that has only numbers beside it; otherwise 0."""
+    terms = list(linear_terms(weight, 1)) if weight else []
+    if any(isinstance(f, Symbolic) or not (t == count or _is_plain(t)) for f, t in terms):
+        return 0
+    return max(0, sum(factor for factor, term in terms if term == count))
+
+
+def _is_plain(term: Quantity) -> bool:
+    return isinstance(term, Number) and not isinstance(term.value, Symbolic)
 
 
 def _fault_of_times(value: Observed, stage: Stage) -> str | None:

@@ -22,7 +22,7 @@ _NEW_STATE_COST = 100  # against one step from a state that is already known
 def ordered_steps(graph: StateGraph) -> float:
     """After how many steps only the number of each outcome matters."""
     machine = graph.machine
-    if machine.looks_back:
+    if machine.looks_back and not machine.reinforcement:
         return inf
     later = (
         watcher.ordered_steps(machine.index) for watcher in machine.later if machine.index in watcher.stages
@@ -41,12 +41,13 @@ def through_steps(
     amounts = [*current.numerators.values(), *(p.value for fork in forks for p in fork.probabilities)]
     amounts += [count for fork in forks for count in fork.counts or ()]
     keeps_draws = graph.machine.keeps_draws and graph.reach == "possible"
+    fork_changes = keeps_draws or graph.machine.reinforcement
     if not forks:
         return None
     if any(isinstance(amount, Symbolic) for amount in amounts):
         # Over few states, the terms of a formula may cancel at each step.
         is_plain = is_exchangeable and not (
-            keeps_draws or graph.unordered or graph.measurement.start.unused_factors
+            fork_changes or graph.unordered or graph.measurement.start.unused_factors
         )
         if (
             is_plain
@@ -59,7 +60,7 @@ def through_steps(
     current = Weights(wholes, current.denominator * scale)
     if is_exchangeable and goes_by_outcomes(graph, steps):
         return by_counting(graph, current, steps, OutcomeCounter)
-    if is_exchangeable and (keeps_draws or _counting_pays(graph, inside, steps)):
+    if is_exchangeable and (fork_changes or _counting_pays(graph, inside, steps)):
         return by_counting(graph, current, steps, StepCounter)
     if (
         not keeps_draws

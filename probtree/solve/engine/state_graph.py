@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable
 from functools import cache, cached_property, lru_cache
 from itertools import filterfalse
-from math import inf
+from math import inf, log2
 from typing import Literal, NamedTuple
 
 from probtree.model.expressions import NONE
@@ -12,6 +12,7 @@ from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.machine import Machine, Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.numbered import Numbered
+from probtree.solve.engine.series import multiplying_cost
 from probtree.solve.engine.tally import as_weight
 from probtree.solve.engine.unordered import Distinct, Unordered
 from probtree.solve.engine.watchers import END, Cue, Handover, Table, Watcher, step_all, steps_until
@@ -138,6 +139,11 @@ class StateGraph:
         """On series, which have so many bits in all."""
         self.cost += cost
         limits.afford(self.cost + to_come, bits, self.machine.stage.name)
+
+    def afford_power(self, total: int, steps: int) -> None:
+        """Of steps that each lengthen the weights by this total."""
+        half = steps * log2(total or 1) / 2
+        self.spend(0, to_come=multiplying_cost(half, half))
 
     def growing_steps(self, taken: int, steps_left: int) -> float:
         """Of the steps left, those over which the states can be relied on to multiply as they have.

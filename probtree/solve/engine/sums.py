@@ -28,6 +28,7 @@ def by_powers(graph: StateGraph, tally: Tally, current: Weights[int], steps: int
     powers: dict[tuple[frozenset[tuple[int, int]], float], Terms] = {}
     for number, (((_, weight),), total) in moves.items():
         before, step = Series.of(current.numerators[number]), Series.of(weight)
+        graph.afford_power(total, steps)
         whole = int(step.total**steps)
         if not (before.terms and step.terms):
             after = Series({}, before.total * whole, tally.cap)
