@@ -147,3 +147,10 @@ def test_a_sum_of_squares_passes_over_the_rounds_that_skip_its_stage():
     die = "{name: Die, given: {H: 1..2, T: skip}}"
     tree = probtree.loads(f"stages: [{{repeat: 2, stages: [{{name: Coin, branches: [H, T]}}, {die}]}}]")
     assert tree.prob("sum(Die^2) = 4") == tree.prob("sum(Die) = 2 and count(Die) = 1") == 1 / 4
+
+
+def test_a_query_that_is_settled_once_an_old_step_is_forgotten():
+    tree = probtree.loads(
+        "stages: [{name: A, branches: [x, y]}, {name: B, branches: [u, v], repeat: 3, until: A = x}]"
+    )
+    assert tree.ask("P((B[-2] = u and y) or count(A) - count(B) > 4)") == F(1, 4)
