@@ -166,6 +166,11 @@ def test_too_many_states_are_refused_with_a_way_round(times, query):
         repeated("branches: 1..6", times).ask(query)
 
 
+def test_a_total_that_is_far_too_distant_is_refused_long_before_it():
+    with pytest.raises(probtree.ProbtreeError, match="solver states"):
+        repeated("branches: 1..6", 100_000, ", until: sum(S) > 200000").ask("E(count(S))")
+
+
 def test_too_many_leaves_are_refused_and_depth_is_the_way_round():
     tree = repeated("branches: [h, t]", 2000)
     with pytest.raises(probtree.ProbtreeError, match="--depth"):

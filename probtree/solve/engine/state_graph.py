@@ -15,7 +15,16 @@ from probtree.solve.engine.numbered import Numbered
 from probtree.solve.engine.series import multiplying_cost
 from probtree.solve.engine.tally import as_weight
 from probtree.solve.engine.unordered import Distinct, Unordered
-from probtree.solve.engine.watchers import END, Cue, Handover, Table, Watcher, step_all, steps_until
+from probtree.solve.engine.watchers import (
+    END,
+    Cue,
+    Handover,
+    Table,
+    Threshold,
+    Watcher,
+    step_all,
+    steps_until,
+)
 
 _STEADY_STEPS = 4
 _FORK_WORK = 8  # branches, for working out a fork that varies
@@ -145,7 +154,7 @@ class StateGraph:
         half = steps * log2(total or 1) / 2
         self.spend(0, to_come=multiplying_cost(half, half))
 
-    def growing_steps(self, taken: int, steps_left: int) -> float:
+    def growing_steps(self, layer: Collection[int], taken: int, steps_left: int) -> float:
         """Of the steps left, those over which the states can be relied on to multiply as they have.
 
         There are none until the walk has gone on long enough to tell.
@@ -153,6 +162,11 @@ class StateGraph:
         if self.work <= self.most_branchings * limits.PATIENCE:
             return 0
         machine = self.machine
+        if machine.stage.until:  # the oldest and the newest states show how far paths are from their end
+            until, ends = machine.own[-1], (self.inside(pick(layer)).position.own[-1] for pick in (min, max))
+            steps_left = (
+                min(steps_left, max(map(until.steps_away, ends))) if isinstance(until, Threshold) else 0
+            )
         rounds = taken // len(machine.stages)
         steps = [each.growing_steps(stage, rounds) for each in self._watchers for stage in machine.stages]
         if machine.keeps_draws:

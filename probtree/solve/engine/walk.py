@@ -190,8 +190,10 @@ def _step_by_step(
             # The work to come is then known long before it is done.
             is_lasting = is_lasting or (bool(earlier) and not cued and earlier <= layer.keys())
             earlier = set(layer) if len(scales).bit_count() == 1 and not is_lasting else earlier
-            steps_left = steps + later_steps - len(scales) - 1 if is_lasting else 0
-            out, scale = _scaled(_moves_within_limits(graph, layer, len(left), widest, steps_left, bits))
+            steps_left = steps + later_steps - len(scales) - 1
+            out, scale = _scaled(
+                _moves_within_limits(graph, layer, len(left), widest, steps_left, is_lasting, bits)
+            )
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
             if total != scale:
                 weight *= scale // total
@@ -226,16 +228,24 @@ def _common_factor(scale: int, weights: dict[int, int]) -> int:
 
 
 def _moves_within_limits(
-    graph: StateGraph, layer: dict[int, int], exits: int, widest: list[int], steps_left: int, bits: int
+    graph: StateGraph,
+    layer: dict[int, int],
+    exits: int,
+    widest: list[int],
+    most_left: int,
+    is_lasting: bool,
+    bits: int,
 ) -> list[Move]:
-    machine, to_come = graph.machine, len(layer) * steps_left
+    machine, steps_left = graph.machine, most_left if is_lasting else 0
     # An urn that keeps its draws never returns to a state.
     is_ever_new = machine.keeps_draws and graph.reach == "possible"
-    if graph.visits + to_come > (limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS):
+    if graph.visits + len(layer) * steps_left > (
+        limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS
+    ):
         raise limits.too_many_states(machine.stage.name)
     graph.require_room(len(layer) + exits, bits)
-    if growing := 0 if machine.stage.until else graph.growing_steps(len(widest) - 1, steps_left):
-        _refuse_growth(graph, widest, growing, steps_left, bits)
+    if growing := graph.growing_steps(layer, len(widest) - 1, most_left):
+        _refuse_growth(graph, widest, growing, max(steps_left, growing), bits)
     out = graph.out_of(layer, growing)
     if graph.tally:
         cost, held = step_cost(graph, layer)
@@ -243,7 +253,9 @@ def _moves_within_limits(
     return out
 
 
-def _refuse_growth(graph: StateGraph, widest: list[int], growing: float, steps_left: int, bits: int) -> None:
+def _refuse_growth(
+    graph: StateGraph, widest: list[int], growing: float, steps_left: float, bits: int
+) -> None:
     """For the `growing` steps, layers that still grow are taken to go on as a power of the number of steps."""
     if (taken := len(widest)) > 2 * _FEW_STEPS and widest[-1] > widest[-3]:
         degree, longer = log2(widest[-1] / widest[taken // 2]), 1 + growing / taken
