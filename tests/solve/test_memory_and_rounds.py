@@ -154,3 +154,11 @@ def test_a_query_that_is_settled_once_an_old_step_is_forgotten():
         "stages: [{name: A, branches: [x, y]}, {name: B, branches: [u, v], repeat: 3, until: A = x}]"
     )
     assert tree.ask("P((B[-2] = u and y) or count(A) - count(B) > 4)") == F(1, 4)
+
+
+@pytest.mark.parametrize("step", ["B[-2]", "B[20]"])
+def test_a_late_step_beside_a_comparison_that_an_earlier_stage_may_decide(step):
+    chain = "given: {last = u: {u: 1/3, v: rest}, otherwise: [u, v]}"
+    tree = probtree.loads(f"stages: [{{name: A, branches: [x, y]}}, {{name: B, {chain}, repeat: 30}}]")
+    assert tree.prob(f"{step} = v | count(x) > count(u)") == 1
+    assert tree.prob(f"{step} = v and count(x) > count(u)") == F(1, 2**31)

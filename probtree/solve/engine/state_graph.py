@@ -344,8 +344,8 @@ class StateGraph:
             stage := machine.stage_of(rule)
         ) in self._overwrites:  # states that differ only in that share a move
             ((rest, _),) = self.measurement.after(seen, stage, GOES_ON)
-            if rest != seen and (shared := self.number(Inside(position, rest))) not in self.exits:
-                return self[shared]
+            if rest != seen:
+                return self[self.number(Inside(position, rest))]
         self.branchings += len(branches)
         targets: dict[int, int] = {}
         for outcome, weight, reached, is_over in branches:

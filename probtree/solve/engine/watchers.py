@@ -39,7 +39,10 @@ class Handover:
 
 
 class Cue:
-    """In place of an outcome: the number that some `Numbered` watchers are to give their next step."""
+    """In place of an outcome: the number that some `Numbered` watchers are to give their next step.
+
+    Like `GoesOn`, it settles no watcher.
+    """
 
     def __init__(self, numbers: "Mapping[Watcher, float]") -> None:
         self.numbers = numbers
@@ -275,7 +278,8 @@ class Threshold(Watcher):
         return 0 if self._total.parts or type(state) is Settled else self._total.steps_to_cover(state[0])
 
     def _step(self, state: Hashable, stage: int, outcome: Signal, times: int) -> Hashable:
-        return self._judged(self._total.after(state, stage, outcome, times), self._directions[stage])
+        state = self._total.after(state, stage, outcome, times)
+        return state if isinstance(outcome, Cue | GoesOn) else self._judged(state, self._directions[stage])
 
     def _judged(self, state: Hashable, directions: list[int]) -> Hashable:
         if type(state) is Settled:
