@@ -61,7 +61,7 @@ from probtree.solve.engine.watchers import (
 
 _Exact = int | Fraction
 
-_RANKED = {"max": 1, "highest": 1, "min": -1, "lowest": -1}
+RANKED = {"max": 1, "highest": 1, "min": -1, "lowest": -1}
 _ROUNDING = 1e-12  # relative: irrational values that differ by less are equal
 
 _COMBINERS: dict[Operator, Callable[[Observed, Observed], Observed]] = {
@@ -242,7 +242,7 @@ class Compiler:
 
     def _ranked(self, stage: int, terms: tuple[tuple[_Exact, Aggregate], ...]) -> Watcher:
         factors: dict[int, Fraction] = {}
-        add_to(factors, ((term.kept * _RANKED[term.op], cast(Fraction, factor)) for factor, term in terms))
+        add_to(factors, ((term.kept * RANKED[term.op], cast(Fraction, factor)) for factor, term in terms))
         name, extremes = self.stages[stage].name, [term.op for _, term in terms if term.op in ("min", "max")]
         empty = Failure(f"{extremes[0]}({name}) has no value, since {name} is never taken") if extremes else 0
         return Ranked(stage, self.increments(terms[0][1]), factors, empty)
@@ -256,7 +256,7 @@ class Compiler:
         stages = list(read) if len(read) == 1 and not isinstance(node.of, Event) else stages
         outcomes = {s: self.stages[s].outcomes for s in stages}
         start: Observed = False if isinstance(node, RoundPattern) else 0
-        if node.op in _RANKED:
+        if node.op in RANKED:
             start = Failure(f"{node.op}(…) has no value, since {self.stages[node.stage].name} is never taken")
 
         def fold(result: Observed, value: Observed, times: int) -> Observed:
@@ -283,9 +283,9 @@ class Compiler:
         for factor, term in linear_terms(quantity, 1):
             if isinstance(term, Number):
                 constant += factor * plain_number(term.value)
-            elif self._is_merged(term) and term.op in _RANKED and has_letters(factor):
+            elif self._is_merged(term) and term.op in RANKED and has_letters(factor):
                 parts.append(Total(factor, {}, [self._total(term)], operator.mul))
-            elif self._is_merged(term) and term.op in _RANKED:
+            elif self._is_merged(term) and term.op in RANKED:
                 ranked.setdefault(term.stage, []).append((factor, term))
             elif self._is_merged(term):
                 table = tables.setdefault(term.stage, {})

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 import probtree
+from probtree.solve import weighing
 from probtree.solve.engine import by_outcomes
 from probtree.solve.weighing import cases
 from tests import oracle
@@ -35,6 +36,7 @@ def statistic(rng, steps, outcomes):
 def test_statistics_of_a_pool_agree(seed, monkeypatch):
     monkeypatch.setattr(by_outcomes, "_NEW_STATE_COST", 10**6)
     monkeypatch.setattr(cases, "_FEW_WAYS", 0 if seed % 2 else 500)
+    monkeypatch.setattr(weighing, "_FEW_BRANCHES", 0 if seed % 3 else 24)
     rng = Random(f"pool {seed}")
     outcomes, steps = rng.sample(["-2", "0", "0.5", "1", "3", "4", "10"], 4), rng.randint(2, 4)
     fork = "urn", {outcome: rng.choice([1, 2, 2]) for outcome in outcomes}
@@ -65,3 +67,9 @@ stages: [{name: Coin, branches: [H, T]}, {name: Die, branches: 1..6, repeat: 3}]
 """)
     assert tree.prob("H or different(Die)") == Fraction(7, 9)
     assert tree.ask("P(max(Die) - max(Die) + count(H))") == {"0": Fraction(1, 2), "1": Fraction(1, 2)}
+
+
+def test_the_sum_without_the_lowest_of_many_large_dice():
+    tree = probtree.loads("stages: [{name: Die, branches: 1..60, repeat: 20}]")
+    # Nineteen dice show 60, and the other shows anything.
+    assert tree.prob("sum(Die) - min(Die) = 19 * 60") == Fraction(20 * 59 + 1, 60**20)
