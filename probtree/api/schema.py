@@ -120,7 +120,7 @@ def _stage_keys() -> dict[str, Key]:
         "name": ("The stage's name.", _SCALAR),
         "branches": ("Probabilities that sum to 1, or a list or range of equally likely outcomes.", branches),
         "weights": ("Outcomes in proportion.", _ref("amounts")),
-        "urn": ("Whole counts to draw from.", _ref("amounts")),
+        "urn": ("Whole counts to draw from, or a list or range with one of each.", branches),
         "given": (
             "The first key that holds picks the fork.",
             _mapping(_any(branches, _ref("case"), _one_of_words(["stop", "skip"]))),

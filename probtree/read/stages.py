@@ -227,7 +227,7 @@ def _with_rules(draft: Draft, index: int, sure: list[int], names: Names, context
         fork: AnyFork | Literal["stop", "skip"]
         if isinstance(outline, Outline) and outline.node.function:
             fork = function_fork(outline, earlier, context)
-        elif isinstance(outline, Outline) and outline.node.kind == "text":
+        elif isinstance(outline, Outline) and not outline.amounts:
             fork = range_fork(outline, earlier, context)
         else:
             fork = outline if isinstance(outline, str) else context.fork(outline, earlier)
@@ -271,7 +271,8 @@ def _replaces(stage: Stage, members: range, replace: DocumentNode | None, node: 
         )
     if replace is not None and not urns:
         raise replace.error(
-            "'replace' is for an urn, and this stage has none", "remove it, or give the counts as 'urn'"
+            "'replace' is for an urn, and this stage has none",
+            "remove it, or write 'urn' for the fork, as in urn: {red: 3, blue: 8} or urn: 1..49",
         )
     # Counts that follow the draws say themselves what the urn holds each time.
     refilled = [urn for urn in urns if isinstance(urn, VaryingFork) and _follows(urn, members)]

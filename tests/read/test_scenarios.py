@@ -161,6 +161,32 @@ def test_each_urn_under_given_is_its_own():
     assert probtree.loads(text).prob("left | all(red)") == F(1, 3) / (F(1, 3) + F(1, 10))
 
 
+def test_an_urn_with_one_of_each():
+    lottery = probtree.loads("stages: [{name: Ball, urn: 1..49, repeat: 6, replace: false}]")
+    assert lottery.prob("all(Ball in {3, 7, 11, 19, 23, 42})") == F(1, 13_983_816)
+    raffle = probtree.loads("""
+    stages:
+      - {name: Hat, branches: [small, large]}
+      - {name: Prize, given: {small: {urn: [Ann, Bo]}, large: {urn: [Ann, Bo, Cy]}}, repeat: 2, replace: false}
+    """)
+    assert raffle.prob("any(Ann)") == F(1, 2) + F(1, 2) * F(2, 3)
+
+
+@pytest.mark.parametrize(
+    ("urn", "hint"),
+    [
+        ("[3, 2]", "{3: 1, …}"),
+        ("[red, red]", "urn: {red: 2, …}"),
+        ("[3 red, 2 blue]", "red: 3"),
+        ("1-49", "1..49"),
+    ],
+)
+def test_an_urn_whose_counts_are_in_doubt(urn, hint):
+    with pytest.raises(probtree.ProbtreeError) as refusal:
+        probtree.loads(f"stages: [{{name: Ball, urn: {urn}}}]")
+    assert hint in refusal.value.diagnostics[0].hint
+
+
 def test_a_bare_key_looks_only_at_earlier_steps():
     text = "stages:\n- {name: First, branches: [r, b]}\n- {name: Second, given: {r: {r: 0.2, b: rest}, b: [r, b]}}"
     assert probtree.loads(text).prob("Second = r") == F(7, 20)

@@ -143,8 +143,8 @@ class Context:
         parse = parse_count if kind == "urn" else parse_amount
         return self.quantity(node, f"the number for '{name}'", names, parse)
 
-    def names(self, node: DocumentNode, what: str) -> list[str]:
-        """A list of names, or a range of whole numbers."""
+    def names(self, node: DocumentNode, what: str, twice: ForkKind = "weights") -> list[str]:
+        """A list of names, or a range of whole numbers. `twice` is the kind of fork to suggest for a repeated name."""
         if node.kind == "text" and ".." in node.value:
             return self._range(node)
         if node.kind == "text":
@@ -156,7 +156,7 @@ class Context:
             pitfalls.check_listed_name(item, is_alone=len(node.children) == 1)
             if name in names:
                 raise item.error(
-                    f"'{name}' is listed twice", f"for a likelier outcome, write weights: {{{name}: 2, …}}"
+                    f"'{name}' is listed twice", f"for a likelier outcome, write {twice}: {{{name}: 2, …}}"
                 )
             names[name] = None
         if not names:
@@ -216,8 +216,11 @@ class ForkReader:
                     "with 'outcomes', a list gives one number for each",
                 )
             return self._of_amounts(kind, node, dict(zip(self.declared, node.children, strict=True)))
+        if kind == "urn" and (".." in node.value or node.kind == "list"):
+            return self._one_of_each(node)
         if kind != "branches":
-            raise node.error(f"'{kind}' needs a number for each outcome", "write it like {red: 3, blue: 8}")
+            spelling = (kind == "urn" and pitfalls.as_range(node.value)) or "{red: 3, blue: 8}"
+            raise node.error(f"'{kind}' needs a number for each outcome", f"write it like {spelling}")
         if node.kind == "text" and ".." not in node.value:
             spelling = pitfalls.as_range(node.value) or "{a: 0.6, b: rest}, [heads, tails] or 1..6"
             raise node.error("expected branches here", f"write them like {spelling}")
@@ -226,6 +229,19 @@ class ForkReader:
         self._check_names(names, node.children)
         self._lone_names += node.children if len(node.children) == 1 else []
         return equally_likely(self._noted(names, node), node.place)
+
+    def _one_of_each(self, node: DocumentNode) -> Outline:
+        """An urn of numbered balls or of names, as in a lottery or a raffle."""
+        typed = [item.value.strip() for item in node.children]
+        if typed and all(map(str.isdecimal, typed)):
+            raise node.error(
+                "these numbers may be counts, or the numbers on the balls",
+                f"write it like {{red: {typed[0]}, …}} for counts, or {{{typed[0]}: 1, …}} for one ball of each",
+            )
+        pitfalls.check_equally_likely(node)
+        names = self.context.names(node, "the urn", twice="urn")
+        self._check_names(names, node.children)
+        return self._of_amounts("urn", node, dict.fromkeys(names, DocumentNode("text", "1", node.place)))
 
     def decision(self, node: DocumentNode, options: list[str] | None = None) -> Fork:
         """The options are those that the node lists, unless they are given."""
