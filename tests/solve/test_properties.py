@@ -130,6 +130,7 @@ def test_shortcuts_agree(seed, monkeypatch):
     monkeypatch.setattr(by_outcomes, "_MOST_PACKED_BITS", 10**6 if seed % 5 else 0)
     monkeypatch.setattr(cases, "_FEW_WAYS", 0)
     monkeypatch.setattr(cases, "_FEW_OUTCOMES", 0)
+    monkeypatch.setattr(weighing, "_FEW_BRANCHES", 24 * (seed % 7 > 3))
     rng = Random(f"shortcut {seed}")
     stages, paths, tree = scenario(rng, longest=5, ordered=seed % 3 == 0)
     assert_agrees(tree, stages, paths, rng, rounds=3, ordered=seed % 4 == 0)

@@ -194,6 +194,7 @@ def test_late_steps_under_evidence_that_can_never_hold():
 def test_many_draws_from_polyas_urn():
     tree = repeated("weights: {r: 1 + count(r), b: 1 + count(b)}", 2000)
     assert tree.prob("count(r) < 700") == F(700, 2001)  # every count is as likely as any other
+    assert tree.prob("S[700] = r | S[-1] = r, S[2000] = r, S[9] = b, S[10] = r") == F(3, 5)
     tree = probtree.loads("""
     symbols: [p]
     stages:

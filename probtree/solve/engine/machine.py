@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from math import inf
 from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -138,6 +139,13 @@ class Machine:
         """Whether a step's fork, or the end of the stage, depends on the machine's own earlier steps."""
         is_read = any(self.index in watcher.stages for watcher in self.own)
         return is_read or self.stage.until is not None or len(self.stages) > 1
+
+    @cached_property
+    def ordered_steps(self) -> float:
+        """After how many steps only the number of each outcome matters to the scenario."""
+        if self.looks_back and not self.reinforcement:
+            return inf
+        return max((w.ordered_steps(self.index) for w in self.later if self.index in w.stages), default=0)
 
     @cached_property
     def reinforcement(self) -> Fraction | int:

@@ -19,17 +19,6 @@ WORTH_SQUARING = 300  # steps
 _NEW_STATE_COST = 100  # against one step from a state that is already known
 
 
-def ordered_steps(graph: StateGraph) -> float:
-    """After how many steps only the number of each outcome matters."""
-    machine = graph.machine
-    if machine.looks_back and not machine.reinforcement:
-        return inf
-    later = (
-        watcher.ordered_steps(machine.index) for watcher in machine.later if machine.index in watcher.stages
-    )
-    return max(graph.measurement.ordered_steps(machine.index), *later, 0)
-
-
 def through_steps(
     graph: StateGraph, current: Weights[int], steps: int, is_exchangeable: bool
 ) -> Weights[int] | None:

@@ -118,7 +118,8 @@ def _through_steps(
         or (graph.machine.keeps_draws and steps > 3)
         or (graph.tally and steps > 1)
     ):
-        ordered = max(0, shortcuts.ordered_steps(graph) - steps_taken)
+        by_order = max(graph.machine.ordered_steps, graph.measurement.ordered_steps(graph.machine.index))
+        ordered = max(0, by_order - steps_taken)
         if is_exchangeable := ordered < steps:
             current, steps = _step_by_step(graph, current, int(ordered)), steps - int(ordered)
         if shortcut := shortcuts.through_steps(graph, current, steps, is_exchangeable):

@@ -42,6 +42,7 @@ from probtree.solve.weighing.cases import (
     split_into_cases,
     surely_gives_number,
 )
+from probtree.solve.weighing.exchange import with_first_steps
 from probtree.solve.weighing.independent import IndependentParts, Node
 from probtree.solve.weighing.tallies import TALLY, Tallies, TallyCompiler, is_wide
 
@@ -62,7 +63,7 @@ class Weigher:
         """Of each value of the target, on the paths where the evidence holds."""
         if not self.has_choice(target, evidence):
             return self._walk(target, evidence, factors)
-        target, evidence = rewritten((target, evidence), self._as_pattern)
+        target, evidence = rewritten(with_first_steps(self._machines, (target, evidence)), self._as_pattern)
         if factors:
             return self._walk(target, evidence, factors)
         target, evidence = self._with_sums_ranked(target, evidence)
