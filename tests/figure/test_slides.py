@@ -160,6 +160,7 @@ def test_an_endless_tree_names_the_view_that_draws_it_whole(tmp_path, caplog):
         ("mutation", "table", "M | D"),
         ("mutation", "icons", "M | D"),
         ("sorting-hat", "table", "P(House | Hat = Slytherin, Score = Excellent)"),
+        ("mutation", "area", "P(M | D)"),
     ],
 )
 def test_a_view_is_whole_at_12_pixels_on_a_phone(source, view, query):

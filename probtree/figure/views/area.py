@@ -1,6 +1,6 @@
 """The unit square: a band for each row of the two-way table, cut into tiles whose areas are the joints.
 
-It is always to scale. Where a tile is too small for its text the table stands beside it, thin bands enlarged.
+It is always to scale. Where a tile is too small for its text the table stands by it, thin bands enlarged.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from probtree.figure.formula import Column, Marker
 from probtree.figure.options import Options
 from probtree.figure.scene import Box, Item, Line, Shape
 from probtree.figure.shapes import hatch
-from probtree.figure.text import measure, wrap
+from probtree.figure.text import Label, measure, wrap
 from probtree.figure.theme import Theme, mix
 from probtree.figure.tree.measured_tree import ruled_heading
 from probtree.figure.views.contingency import ContingencyTable, TableRow
@@ -94,7 +94,7 @@ class UnitSquare:
         first = self.grid.label_columns + bool(self._thin)
         cells = self.grid.items(step, self._table.marks(highlights, first))
         cells += self._enlarged(styles) * is_cut + (self._key(first) if is_cut and not marks else [])
-        return items + self._beside(cells)
+        return items + (self._beneath(cells) if self._theme.aspect < 1 else self._beside(cells))
 
     # Layout
 
@@ -135,9 +135,13 @@ class UnitSquare:
         return next(fitting, Column([], em))
 
     def _band_text(self, row: TableRow) -> Column:
+        theme, total = self._theme, unsigned(self._table.shown(row.total))
+        return Column([self._band_name(row), measure(total, theme, bold=True)], theme.size)
+
+    def _band_name(self, row: TableRow) -> Label:
         table, theme = self._table, self._theme
-        names = wrap(spaced(*map(table.name, table.row_steps, row.outcomes), by=", "), theme, 12 * theme.size)
-        return Column([names, measure(unsigned(table.shown(row.total)), theme, bold=True)], theme.size)
+        ems = 9 if theme.aspect < 1 else 12
+        return wrap(spaced(*map(table.name, table.row_steps, row.outcomes), by=", "), theme, ems * theme.size)
 
     # Painting
 
@@ -231,20 +235,30 @@ class UnitSquare:
 
     def _beside(self, cells: list[Item]) -> list[Item]:
         """The table to the right of the square, with a line from each band to its row."""
-        theme, em, grid = self._theme, self._theme.size, self.grid
+        em, grid = self._theme.size, self.grid
         body = grid.box(0, 0).top, grid.box(len(self._table.rows), 0).top
         dx, dy = self._side + _LEADER * em, (self._side - sum(body)) / 2
-        items = [item.moved(dx, dy) for item in cells]
-        for index, band in self._bands.items():
-            start, end = band.centre[1], grid.box(index, 0).centre[1] + dy
-            points = (
-                (band.right + 0.3 * em, start),
-                (band.right + 0.7 * em, start),
-                (dx - 0.4 * em, end),
-                (dx, end),
-            )
-            items.append(Line(points, theme.line, em / 20))
-        return items
+        leaders = [self._leader(index, grid.box(index, 0).centre[1] + dy) for index in self._bands]
+        return [*(item.moved(dx, dy) for item in cells), *leaders]
+
+    def _beneath(self, cells: list[Item]) -> list[Item]:
+        """On an upright page, the table under the square, and a line from each band to its name."""
+        em, items = self._theme.size, list[Item]()
+        names = {index: self._band_name(self._table.rows[index]) for index in self._bands}
+        bottom = -em
+        for index, name in names.items():
+            y = max(self._bands[index].centre[1], bottom + name.height / 2)
+            bottom = y + name.height / 2 + 0.4 * em
+            items += [
+                self._leader(index, y),
+                *name.at(self._side + (_LEADER + 0.3) * em, y, self._theme.text),
+            ]
+        return items + [item.moved(0, max(self._side, bottom) + em) for item in cells]
+
+    def _leader(self, band: int, end: float) -> Line:
+        em, start = self._theme.size, self._bands[band].centre[1]
+        turns = (0.3, start), (0.7, start), (_LEADER - 0.4, end), (_LEADER, end)
+        return Line(tuple((self._side + ems * em, y) for ems, y in turns), self._theme.line, em / 20)
 
 
 def _spans(

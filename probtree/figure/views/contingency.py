@@ -182,7 +182,16 @@ class ContingencyTable:
         texts = [
             None if pictures and i == before - 1 else c.node for i, c in enumerate(head[self.is_two_way])
         ]
-        return Grid(head, body, texts, len(self.row_steps), self.theme, len(self.notes), self.is_two_way)
+        return Grid(
+            head,
+            body,
+            texts,
+            len(self.row_steps),
+            self.theme,
+            len(self.notes),
+            self.is_two_way,
+            is_tight=self.theme.aspect < 1,
+        )
 
     def _labels(self, index: int, cells: Cells) -> list[Cell]:
         """A label that the row above shares is not drawn again."""
