@@ -55,4 +55,6 @@ def _depth(solver: Solver) -> int | None:
 def _distribution(solver: Solver, steps: list[Step]) -> Result:
     names = ", ".join(map(solver.scenario.step_name, steps))
     query = Distribution(tuple(steps), names)
+    if solver.names.find_outcomes(names):  # `P(A)` would be of the outcome A
+        names += "[1]"
     return Result(Query(query, f"P({names})", Place("query", 1, 1)), solver.distribution(query))

@@ -82,6 +82,7 @@ from probtree.query.printer.outcome_names import NO_OUTCOME, in_formula
 from probtree.query.printer.step_names import SIGNS, membership
 
 _OPPOSITES: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_SOME = {">=": 1, ">": 0}  # the bounds that say a count is not 0
 _REVERSED = {">": "<", "≥": "≤"}
 _POSITIONAL = ("beta", "uniform", "cauchy", "poisson", "bernoulli")  # their arguments need no names
 
@@ -191,7 +192,14 @@ class Printer(EventWords):
             ]
             return self.conditional("independent", joined("list", events), given)
         if isinstance(query, Distribution):
-            return self.conditional("P", self.subject(query), given)
+            subject = self.subject(query)
+            if (
+                isinstance(step := query.of[0], Step)
+                and step.position == 1
+                and self.spellings.find_outcomes(plain(subject))
+            ):
+                subject = side_by_side(subject, "[1]")  # `P(A)` would be of the outcome A
+            return self.conditional("P", subject, given)
         arguments = [query.of, query.level] if query.level else [query.of]
         if query.op == "Cov" and isinstance(query.of, Arithmetic):
             arguments = list(query.of.parts)
@@ -238,12 +246,28 @@ class Printer(EventWords):
                 negation = self.names.find_outcomes(f"not {min(outcomes)}", self.names.stages_of(step))
                 if negation and len(self.names.outcomes_of(step)) == 2:
                     return self.outcomes(step, frozenset([negation[0][0]]))
-            case Compare(op, Aggregate("count" | "sum") as left, Number() as right):  # it always has a value
+            case Compare(op, Aggregate("count") as left, Number() as right) if self.is_plain(
+                right
+            ) and right.value == _SOME.get(op):
+                return self.expression(Compare("=", left, Number(Fraction(0))))
+            case Compare(op, left, Number() as right) if self._has_value(left):
                 return self.expression(Compare(_OPPOSITES[op], left, right))
         inner = self.in_sentence(event)
         name = inner.base if isinstance(inner, Subscripted) else inner
         is_outcome = self.spellings.find_outcomes(f"not {plain(name)}")  # which need not be the complement
         return Complement(Bracketed(inner) if is_outcome else inner)
+
+    def _has_value(self, quantity: Quantity) -> bool:
+        """On every path. Otherwise `not X > 0` is more than `X ≤ 0`."""
+        match quantity:
+            case Arithmetic("+" | "*", parts):
+                return all(map(self._has_value, parts))
+            case Step():
+                is_numeric = len(self.names.values_of(quantity)) == len(self.names.outcomes_of(quantity))
+                return is_numeric and self.is_always_taken(quantity)
+        return isinstance(quantity, Number) or (
+            isinstance(quantity, Aggregate) and quantity.op in ("count", "sum")
+        )
 
     def _conjuncts(self, events: tuple[Event, ...]) -> list[Node]:
         """With two bounds on one quantity as a chain, `2 < X ≤ 4`, and a run that has a name by that name."""

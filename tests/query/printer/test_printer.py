@@ -93,6 +93,10 @@ def printed(tree, query, uses_labels=False):
         (DICE, "P(sqrt(Die[1]) > count(Die[2..2] > 3))", "P(√(Die₁) > number of (Die₂ > 3))"),
         (SHOTS, "P(Shot = [miss, hit])", "P(miss, hit)"),
         (SHOTS, "P(not (Shot = [miss, miss]))", "P(not (Shot = [miss, miss]))"),
+        (DEFINED, "P(not X >= 1)", "P(X = 0)"),
+        (DICE, "P(not sum(Die) - Die[1] > 4)", "P(sum − Die₁ ≤ 4)"),
+        (MAYBE_DICE, "P(not Die[1] + 1 > 2)", "P(not (Die₁ + 1 > 2))"),
+        (EVENTS, "P(A[1] | B)", "P(A[1] | B)"),
         (DEFINED, "P(count(boy) = 2 | two sons first, Child[3] = girl)", "P(X = 2 | two sons first, girl₃)"),
     ],
 )

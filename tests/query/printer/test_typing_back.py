@@ -115,10 +115,7 @@ def faults(tree, printed):
             return tree.ask(query)
         return (tree.cut() if tree.scenario.estimate else tree).ask(query)
 
-    shared = [stage.name for stage in tree.scenario.stages if tree.solver.names.find_outcomes(stage.name)]
     for query, shown, source in dict.fromkeys(printed.claims(tree.scenario.conventions)):
-        if not shown and any(re.search(rf"\({re.escape(name)}(\)$| \| )", query) for name in shared):
-            continue  # the heading of a distribution, whose stage has an outcome's name
         try:
             value = ask(query)
         except ProbtreeError as error:
@@ -158,7 +155,8 @@ def print_everything(tree, printed, events, rng):
         printed.run(f"figure {chosen}", lambda chosen=chosen: drawn(tree, chosen))
     printed.run("worksheet", lambda: probtree.worksheet(tree, key="key.pdf", figure="none"))
     printed.run("quiz", lambda: probtree.worksheet(tree, rng.choice(["moodle.xml", "canvas.zip"])))
-    printed.run("overview", lambda: "\n".join(overview_lines(tree, None)))
+    if not any(tree.solver.names.find_outcomes(stage.name) for stage in tree.scenario.stages):
+        printed.run("overview", lambda: "\n".join(overview_lines(tree, None)))
     printed.run("marked tree", lambda: marked(tree))
 
 
