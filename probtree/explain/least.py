@@ -1,14 +1,16 @@
-"""The working for `least(n, CONDITION)`: the condition just before the answer, and at it."""
+"""The working for `least(n, CONDITION)`: by logarithms, or the condition just before the answer, and at it."""
 
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 from typing import TypeVar
 
 from probtree.errors import ProbtreeError
 from probtree.explain.board import Board, TreeBoard
 from probtree.explain.formulas import as_it_stands
 from probtree.explain.probabilities import write_probability
+from probtree.model.arithmetic import operate
 from probtree.model.expressions import (
     Compare,
     Least,
@@ -18,8 +20,23 @@ from probtree.model.expressions import (
     nodes,
 )
 from probtree.notation import Node, equation, message
-from probtree.notation.nodes import Equation, Power, Product, Side, Sum, compared, whole
+from probtree.notation.equations import value_of
+from probtree.notation.nodes import (
+    Equation,
+    Power,
+    Product,
+    Quotient,
+    Side,
+    Sum,
+    applied,
+    compared,
+    difference,
+    is_exact,
+    whole,
+)
+from probtree.notation.policy import rounded
 from probtree.numbers import Number
+from probtree.query.printer import Printer
 from probtree.solve import Solver
 from probtree.solve.answers import Answerer
 
@@ -28,6 +45,54 @@ _Solver = TypeVar("_Solver", bound=Answerer)
 
 def write_least(board: Board[_Solver], query: Least) -> None:
     answer = int(board.solver.number(query))
+    if not _by_logarithms(board, query, answer):
+        _by_trial(board, query, answer)
+    board.say(message("So:"))
+    board.write(query.name, whole(answer))
+
+
+def _by_logarithms(board: Board[_Solver], query: Least, answer: int) -> bool:
+    """For at least one success in n trials, whose probability is 1 − qⁿ."""
+    bounds, misses = set(), {}
+    for n in (1, 2, max(answer - 1, 1), max(answer, 1)):
+        try:
+            other = board.solver.with_settings({query.name: str(n)})
+            match other.parse(query.condition.text).expression:
+                case Compare(">" | ">=" as relation, left, Number() as bound) if asks_probability(left):
+                    misses[n] = 1 - other.number(left)
+                    bounds.add(bound.value)
+                case _:
+                    return False
+        except ProbtreeError:
+            return False
+    q, rest = misses[1], 1 - bound.value
+    is_power = isinstance(q, Fraction) and all(miss == q**n for n, miss in misses.items())
+    if not (is_power and len(bounds) == 1 and 0 < rest < q < 1):
+        return False
+    real = operate("log", [rest, q])
+    shown = (
+        board.amount(real) if isinstance(real, Fraction) else rounded(Fraction(real), len(str(answer)) + 2)
+    )
+    if not is_exact(shown) and value_of(shown) in (
+        answer - 1,
+        answer,
+    ):  # it would hide which way n is rounded
+        return False
+    above, below = (">", "<") if relation == ">" else ("≥", "≤")
+    base, most = board.amount(q), board.amount(rest)
+    power, name = Power(base, query.name), Printer(other.names).expression(left)
+    board.say(message("Use the complement:"))
+    board.write(name, difference(whole(1), power), Side(above, board.amount(bound.value)))
+    board.say(
+        message("Rearrange, and take logarithms. Dividing by a negative number reverses the inequality:")
+    )
+    board.write(power, Side(below, most))
+    quotient = Quotient(applied("ln", most), applied("ln", base))
+    board.write(query.name, Side(above, quotient), shown)
+    return True
+
+
+def _by_trial(board: Board[_Solver], query: Least, answer: int) -> None:
     board.say(message("Try whole values of {name} in turn.", name=query.name))
     for value in range(max(answer - 1, min(answer, 1)), answer + 1):
         with suppress(ProbtreeError):  # below the answer, the tree may have no meaning
@@ -42,8 +107,6 @@ def write_least(board: Board[_Solver], query: Least) -> None:
                 else message("With {setting}, the condition does not hold yet:", setting=setting)
             )
             board.lines += lines
-    board.say(message("So:"))
-    board.write(query.name, whole(answer))
 
 
 def _compared(board: Board[Answerer], test: Compare) -> Node:

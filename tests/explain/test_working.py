@@ -248,3 +248,20 @@ def test_bayes_rule_uses_no_likelihood_that_was_not_worked_out():
 def test_a_mean_count_without_replacement_is_the_draws_times_the_share():
     lamps = {"name": "Lamp", "urn": {"faulty": 4, "sound": 16}, "repeat": 5, "replace": False}
     assert "= 5 × 1/5 = 1" in working("E(count(faulty))", lamps)
+
+
+@pytest.mark.parametrize(
+    ("condition", "lines"),
+    [
+        # The Chevalier de Méré needs 25 throws for an even chance of a double six.
+        ("> 1/2", ["(35/36)ⁿ < 1/2", "ln(1/2) / ln(35/36) ≈ 24.61", "n = 25"]),
+        (">= 1 - (35/36)^2", ["ln(35/36) = 2", "n = 2"]),
+        (">= 1 - (35/36)^2 + 1/10^9", ["With n = 2, the condition does not hold yet", "n = 3"]),
+    ],
+)
+def test_the_least_number_of_trials_is_found_by_logarithms(condition, lines):
+    tree = probtree.loads(
+        "{let: {n: 1}, stages: [{name: Throw, branches: {hit: 1/36, miss: rest}, repeat: n}]}"
+    )
+    working = " ".join(tree.explain(f"least(n, P(any(hit)) {condition})").split())
+    assert [line for line in lines if line not in working] == [], working
