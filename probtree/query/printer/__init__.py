@@ -74,6 +74,7 @@ from probtree.notation.nodes import (
 )
 from probtree.notation.policy import in_full
 from probtree.numbers import Number
+from probtree.query.complements import NOT_SUFFIXES
 from probtree.query.named_numbers import formula_of
 from probtree.query.names import Names
 from probtree.query.parser import parse_definition
@@ -253,6 +254,13 @@ class Printer(EventWords):
             case Compare(op, left, Number() as right) if self._has_value(left):
                 return self.expression(Compare(_OPPOSITES[op], left, right))
         inner = self.in_sentence(event)
+        if (
+            isinstance(event, Is)
+            and isinstance(inner, str)
+            and inner.endswith(NOT_SUFFIXES)
+            and event not in self.aliases
+        ):
+            inner = self._equated(event.step, min(event.outcomes))  # two signs on one name cannot be read
         name = inner.base if isinstance(inner, Subscripted) else inner
         is_outcome = self.spellings.find_outcomes(f"not {plain(name)}")  # which need not be the complement
         return Complement(Bracketed(inner) if is_outcome else inner)

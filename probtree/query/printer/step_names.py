@@ -156,7 +156,8 @@ class StepNames(OutcomeNames):
             return self._equated(step, outcome)
         if step.position == WHOLE:
             return name
-        is_free = not self.spellings.operands.alike(plain(name))
+        base = retyped_complement(plain(name), self.scenario.conventions) or plain(name)
+        is_free = not any(map(self.spellings.operands.alike, (base, plain(name))))
         return (is_free and self._numbered(name, step)) or self._equated(step, outcome)
 
     def _equated(self, step: Step, outcome: str) -> Node:

@@ -214,3 +214,15 @@ def test_a_figures_paths_can_be_typed_back(seed):
     for node in content.diagram().nodes[1:]:
         name = re.match(r"P\(.*?\)(?= [=≈] [\d(])", content.plain(node.tooltip))[0]
         assert tree.ask(name) == node.joint.value, name
+
+
+@pytest.mark.parametrize("sign", ["bar", "prime", "c", "¬"])
+@pytest.mark.parametrize("opposite", ["A'", "Ā", "Aᶜ", "not A"])
+@pytest.mark.parametrize(("name", "repeat"), [("A", {"repeat": 2}), ("Draw", {})])
+def test_an_outcome_named_as_a_complement_can_be_typed_back_in_any_convention(sign, opposite, name, repeat):
+    stage = {"name": name, "weights": {"A": 1, opposite: 2, "B": 4}, **repeat}
+    tree = probtree.from_dict({"stages": [stage], "conventions": {"not": sign}})
+    names, event = tree.solver.names, f'{name}[1] = "{opposite}"'
+    for query, value in ((f"P({event})", Fraction(2, 7)), (f"P(not ({event}))", Fraction(5, 7))):
+        node = Printer(names, uses_labels=True).expression(parse_query(query, names).expression)
+        assert tree.ask(plain(node, tree.scenario.conventions)) == value
