@@ -265,3 +265,17 @@ def test_the_least_number_of_trials_is_found_by_logarithms(condition, lines):
     )
     working = " ".join(tree.explain(f"least(n, P(any(hit)) {condition})").split())
     assert [line for line in lines if line not in working] == [], working
+
+
+def test_a_last_step_that_brings_nothing_has_no_unknown():
+    tree = probtree.loads("""
+    stages:
+      - until: any(Ann = six) or any(Bob = six)
+        stages:
+          - {name: Ann, branches: {six: 1/6, other: rest}}
+          - {name: Bob, given: {Ann = six: skip, otherwise: {six: 1/6, other: rest}}}
+    """)
+    working = tree.explain("E(count(Ann))")
+    assert "m₀ = 1/6 × 1 + 5/6 × (1 + m₁)" in working
+    assert "m₂" not in working
+    assert "36/11" in working

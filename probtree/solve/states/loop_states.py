@@ -61,7 +61,23 @@ def loop_states(
     def equation(number: int, same: Same) -> Hashable:
         return tuple((t.branch.p, t.amount, t.target and same[t.target]) for t in states[number].transitions)
 
+    states = _without_worthless_ends(states)
     return quotient(states, first_alike(states, equation))
+
+
+def _without_worthless_ends(states: dict[int, LoopState]) -> dict[int, LoopState]:
+    """A last step that brings nothing needs no unknown."""
+    kept = {
+        n: s
+        for n, s in states.items()
+        if not n or any(t.amount or t.target is not None for t in s.transitions)
+    }
+    return {
+        number: LoopState(
+            route, tuple(t if t.target in kept else t._replace(target=None) for t in transitions)
+        )
+        for number, (route, transitions) in kept.items()
+    }
 
 
 def explore(
