@@ -195,3 +195,11 @@ def test_a_long_count_is_one_term_until_its_degree_is_too_high():
     assert sympy.expand(forty.prob("count(heads) = 15") - sympy.binomial(40, 15) * p**15 * (1 - p) ** 25) == 0
     with pytest.raises(probtree.ProbtreeError, match="degree 200"):
         many.prob("count(heads) = 2500")
+
+
+def test_a_long_gamblers_ruin_in_a_letter():
+    tree = probtree.loads(
+        "{symbols: [p], stages: [{name: Bet, branches: {1: p, -1: rest}, until: sum(Bet) = 120 or sum(Bet) = -1}]}"
+    )
+    odds = F(3, 2)  # against winning a bet
+    assert tree.solver.answer("P(sum(Bet) > 0)").value.at([F(2, 5)]) == (1 - odds) / (1 - odds**121)

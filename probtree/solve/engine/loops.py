@@ -153,11 +153,16 @@ def _way_out(graph: StateGraph, edges: _Edges, current: Weights[int]) -> Weights
 
 
 def _removal_order(edges: _Edges, sources: dict[int, set[int]]) -> Iterator[int]:
-    """As the graph shrinks, always the state whose removal makes the fewest edges (Markowitz's rule)."""
+    """As the graph shrinks, always the state whose removal is the least work (Markowitz's rule).
+
+    That is the edges that it makes, times the length of their numbers, which grows with the states removed beside it.
+    """
+    lengths = dict.fromkeys(edges, 1)
 
     def ranked(number: int) -> tuple[int, int]:
         has_loop = number in edges[number]
-        return (len(sources[number]) - has_loop) * (len(edges[number]) - has_loop), number
+        made = (len(sources[number]) - has_loop) * (len(edges[number]) - has_loop)
+        return made * lengths[number], number
 
     queue = sorted(map(ranked, edges))
     while edges:
@@ -166,4 +171,5 @@ def _removal_order(edges: _Edges, sources: dict[int, set[int]]) -> Iterator[int]
             neighbours = sources[number].union(edges[number])
             yield number
             for other in filter(edges.__contains__, neighbours):
+                lengths[other] += lengths[number]
                 heappush(queue, ranked(other))
