@@ -51,6 +51,11 @@ class TypedFork:
             self._rows = dict(zip(names, map(self._row, numbers), strict=True))
         elif self._is_row:
             self._rows = dict(zip(self._stage.outcomes, map(self._row, node.children), strict=True))
+        elif self._kind == "urn":  # one of each, with those that are drawn already
+            full = (rule.fork for rule in self._stage.rules if not isinstance(rule.fork, str))
+            self._rows = dict.fromkeys(
+                next(f.outcomes for f in full if f.place == fork.place), _Row("1", None)
+            )
         else:
             self._rows = dict.fromkeys(fork.outcomes, _Row(f"1/{len(fork.outcomes)}", None))
         if len(self._rows) > _MOST_ROWS:

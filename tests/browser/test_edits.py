@@ -252,3 +252,10 @@ def test_wording_that_names_a_replaced_pick_is_pointed_out(page):
 def test_a_stage_that_a_fact_needs_is_not_removed(page):
     with pytest.raises(page.Refused, match="without it"):
         page.ask("removeStage", (TREES / "missing-branch.yaml").read_text())
+
+
+@pytest.mark.parametrize("urn", ["1..3", "[a, 2, 3]"])
+def test_an_urn_with_one_of_each_keeps_what_was_drawn(page, urn):
+    text = f"stages:\n  - {{name: Ball, urn: {urn}, repeat: 2, replace: false}}\n"
+    tree = probtree.loads(changed(page, text, ["2"], {"3": "4"}))
+    assert sorted(tree.marginal("Ball[1]").values()) == [Fraction(1, 6), Fraction(1, 6), Fraction(4, 6)]
