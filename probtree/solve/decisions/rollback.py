@@ -27,10 +27,8 @@ _LONG_END = 12  # steps after the last decision; more are left to the solver's s
 _NODE = 6
 _WALKED = 5
 _BITS = 800
-_SAMPLES, _MARGIN = (
-    3,
-    4,
-)  # ends that tell the work of their like, and the factor by which that may be overrated
+_SAMPLES = 3  # long ends whose work stands for that of the others at their site
+_MARGIN = 4  # by which the work to come may be overrated
 
 
 class Branch(NamedTuple):
