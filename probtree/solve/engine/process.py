@@ -152,7 +152,7 @@ def descend(process: Process, path: Path) -> tuple[Any, Path]:
     for taken in path:
         while (split := process.split(state)) and split.step != taken.step:
             whole.append(Taken(split.step, NONE))
-            state = split.states[0]
+            state = split.states[split.fork.outcomes.index(NONE)]  # a condition may rule out the others
         assert split
         whole.append(taken)
         state = split.states[split.fork.outcomes.index(taken.outcome)]

@@ -233,3 +233,14 @@ def test_a_tree_too_large_to_reorder_gets_a_hint_that_works(options):
     with pytest.raises(ProbtreeError, match=r"(?s)another order.*--view table"):
         coins.draw(**options)
     assert scene(coins, view="table", highlight="Toss[1] = h | Toss[30] = h").rows[1][-1] == "1/2 = 0.5"
+
+
+def test_a_highlight_follows_a_step_that_the_condition_leaves_out():
+    tree = probtree.loads("""
+    stages: [A, B, C]
+    tree:
+      x: {p: 1/2, then: {u: {p: 1/2, then: {c: 1, d: 0}}, v: {p: 1/2, then: {c: 1/4, d: 3/4}}}}
+      (none): {p: 1/2, then: {u: {p: 1/2, then: {c: 9/10, d: 1/10}}, v: {p: 1/2, then: {c: 1, d: 0}}}}
+    """)
+    text = tree.draw(given="A = (none)", highlight="P(c)", depth=1).to_bytes("txt").decode()
+    assert ["●" in line for line in text.splitlines() if "…" in line] == [False, True]
