@@ -53,6 +53,7 @@ from probtree.numbers import Number
 from probtree.solve.answers import Result
 from probtree.solve.continuous.density import Density
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common, region_event
+from probtree.solve.continuous.solver import speaks_of_other_data
 from probtree.solve.continuous.standard import HALF, Beta, Gamma, Normal, Standard, Uniform
 
 
@@ -110,6 +111,9 @@ def _write_factor(board: EstimateBoard, factor: BayesFactor) -> None:
 
 
 def _write_probability(board: EstimateBoard, query: Probability) -> None:
+    if speaks_of_other_data(query.of, query.given):
+        board.write_value(query)
+        return
     probability = replace(query, op="P")
     is_evidence = (
         board.solver.condition(query.of).has_data and not board.solver.condition(query.given).has_data

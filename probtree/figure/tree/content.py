@@ -186,7 +186,12 @@ class Content(FigureText):
         short, with_step = self._write_label(node)
         blank = node in self.blank_branches
         factor, number = self.factor(node.number), self.branch(node.number)
-        name = self._conditional(with_step, before.numbered) if options.notation else ""
+        # After an impossible branch, the number is no conditional probability.
+        name = (
+            self._conditional(with_step, before.numbered)
+            if options.notation and node.parent.joint.value
+            else ""
+        )
         if self.given and not name and self.solver.scenario.is_set(Taken(node.step, node.outcome)):
             blank, number = False, ending(message("set"))
         if options.branches:

@@ -30,10 +30,12 @@ def as_tree(
     """A stage for the interval and, with data, one for whether just those data are seen.
 
     With no cuts, or `auto`, round ones are chosen. A branch that is not rational holds its value to 15 digits.
+    `conventions` are those of a figure, whose formulas show the outcomes' names.
     """
     estimate, scenario = solver.estimate, solver.scenario
     seen_or_not = (message("data"), message("other data"))
-    outcomes = tuple(plain(name, conventions or ENGLISH) for name in seen_or_not)  # formulas show these
+    outcomes = tuple(plain(name, conventions or ENGLISH) for name in seen_or_not)
+    is_figure = conventions is not None
     regions, conventions = intervals(solver, cuts), conventions or scenario.conventions
     weights = [solver.prior.weight(region) for region in regions.values()]
     values = [Fraction(weight.value) for weight in weights]
@@ -59,6 +61,8 @@ def as_tree(
             likelihoods = [
                 LogNumber(likelihood.log + len(estimate.data) * log(width)) for likelihood in likelihoods
             ]
+            if is_figure:  # `P(data)` would be the density
+                outcomes = tuple(f"{name} ± {plain(short(width / 2), conventions)}" for name in outcomes)
             label = plural(
                 "data: {data} ± {margin}",
                 "data: {data}, each ± {margin}",

@@ -55,7 +55,8 @@ def region_of(event: Event) -> Region:
         return merged(sorted(piece for part in parts for piece in part))
     if not isinstance(event, Compare):
         raise ProbtreeError(
-            "'data' cannot stand under 'not' or 'or'", hint="put it after the bar, as in P(EVENT | data)"
+            "'data' cannot stand under 'or', nor here under 'not'",
+            hint="put it after the bar, as in P(EVENT | data)",
         )
     difference, holds = minus(event.left, event.right), RELATIONS[event.op]
     if (line := linear(difference)) is None:

@@ -11,6 +11,7 @@ from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import RELATIONS, Real, calculate
 from probtree.model.estimate import NamedDistribution
 from probtree.model.expressions import (
+    ALWAYS,
     BayesFactor,
     Clause,
     Compare,
@@ -20,11 +21,13 @@ from probtree.model.expressions import (
     Expression,
     Independent,
     Measure,
+    Not,
     Probability,
     Quantity,
     Summary,
     all_of,
     conjuncts,
+    event_of,
     nodes,
     rewritten,
 )
@@ -67,6 +70,13 @@ class Condition(NamedTuple):
     has_data: bool = False
     region: Region = EVERYWHERE
     point: Real | None = None
+
+
+_OTHER_DATA = Not(Data())
+
+
+def speaks_of_other_data(*clauses: Clause | None) -> bool:
+    return any(_OTHER_DATA in conjuncts(event_of(clause)) for clause in clauses)
 
 
 class ContinuousSolver(Answerer):
@@ -207,10 +217,34 @@ class ContinuousSolver(Answerer):
         )
 
     def probability(self, of: Clause, given: Clause | None = None) -> Real:
+        if speaks_of_other_data(of, given):
+            return self._with_other_data(of, given or Clause(ALWAYS, ""))
         event, condition = self.condition(of), self.condition(given)
         if not event.has_data or condition.has_data:
             return self.density(given).probability(event.region)
         return self._evidence(given, event.region).value
+
+    def _with_other_data(self, of: Clause, given: Clause) -> Real:
+        """The other branch of a tree of intervals, from P(A, other data) = P(A) − P(A, data)."""
+        if self.model and not self.model.is_discrete:
+            raise ProbtreeError(
+                "continuous data have a density and no probability, so 'other data' has no meaning"
+            )
+
+        def rest(clause: Clause, *more: Event) -> Clause:
+            parts = (part for part in conjuncts(clause.event) if part != _OTHER_DATA)
+            return Clause(all_of([*parts, *more]), clause.text)
+
+        def and_other_data(clause: Clause) -> Real:
+            alone = (
+                Fraction(1) if rest(clause).event == ALWAYS else self.probability(rest(clause), rest(given))
+            )
+            return alone - self.probability(rest(clause, Data()), rest(given))
+
+        total = and_other_data(Clause(ALWAYS, "")) if speaks_of_other_data(given) else Fraction(1)
+        if total <= 0:
+            raise ProbtreeError(f"'{given.text}' has probability 0, so nothing can be given it")
+        return and_other_data(of) / total
 
     def summary(self, summary: Summary) -> Real:
         density, formula = self.density(summary.given), self.resolved(summary.of)

@@ -107,20 +107,13 @@ def probabilities_in(line):
 
 
 def faults(tree, printed):
-    """An estimate's figures may be of the tree that it is cut into."""
-
-    @cache
-    def ask(query):
-        with suppress(ProbtreeError):
-            return tree.ask(query)
-        return (tree.cut() if tree.scenario.estimate else tree).ask(query)
-
+    ask = cache(tree.ask)
     for query, shown, source in dict.fromkeys(printed.claims(tree.scenario.conventions)):
         try:
             value = ask(query)
         except ProbtreeError as error:
             # A tree may have branches after one of probability 0. Off the best policy, there is a hint.
-            is_branch = "notation" in source or source == "marked tree"
+            is_branch = source == "marked tree"
             if not (is_branch and "impossible" in error.message and not error.diagnostics[0].hint):
                 yield f"{query} is refused ({error.message}) in {source}"
             continue

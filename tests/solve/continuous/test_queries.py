@@ -176,7 +176,8 @@ def test_an_hdi_starts_at_an_edge_where_the_density_is_highest():
         (PASTILLES, "P(x | data)", "is a density"),
         (PASTILLES, "E(x | x < 0)", "'x < 0' has probability 0"),
         (PASTILLES, "E(x | x = 2)", "has probability 0"),
-        (PASTILLES, "P(x > 1 | not data)", "'data' cannot stand under"),
+        (PASTILLES, "E(x | not data)", "'data' cannot stand under"),
+        (HEIGHT, "P(other data | x > 170)", "a density and no probability"),
         (PASTILLES, "mode(1 / x)", "straight line"),
         (PASTILLES, "median(abs(x - 3))", "only rises or only falls"),
         (PASTILLES, "P(data | x = -1)", "not defined"),
@@ -214,3 +215,13 @@ for (prior, likelihood, data), queries in [
 print(sorted({{"numpy", "scipy"}} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_other_data_are_the_complement_of_the_data():
+    # Under a flat prior, each of the 11 counts is as likely, and P(x < 1/2 | 7 of 10) = P(Bin(11, 1/2) ≥ 8).
+    ask, low = asker(*FLAT), F(165 + 55 + 11 + 1, 2048)
+    assert ask("P(other data)") == F(10, 11)
+    assert ask("P(x < 1/2, not data)") == pytest.approx(F(1, 2) - low / 11)
+    assert ask("P(x < 1/2 | other data)") == pytest.approx((F(1, 2) - low / 11) / F(10, 11))
+    assert ask("P(other data | x = 1/2)") == 1 - F(120, 1024)
+    assert ask("P(data | other data)") == ask("P(other data | data)") == 0
