@@ -42,7 +42,7 @@ class OutcomeNames:
         text, short = self.scenario.label(step, outcome), self._short_text(step, outcome)
         if text == short or self.outcome_name(step, outcome).symbol or short in re.split(r"[\s()]", text):
             return None
-        if text.startswith(f"{short}:"):
+        if _explains(text, short):
             return label(text)
         return message("{name}: {label}", name=label(short), label=label(text))
 
@@ -63,8 +63,13 @@ class OutcomeNames:
         """Formulas keep a letter such as `A` for `Rain today`, and otherwise use a short label that is a name too."""
         text = self.scenario.label(step, outcome)
         longest = len(outcome) + 2 if self._has_symbols[step.stage] else max(LONGEST_SHORT_NAME, len(outcome))
-        is_gloss = ", " in text or re.match(rf"{re.escape(outcome)}\s?:", text)
+        is_gloss = ", " in text or _explains(text, outcome)
         return outcome if (len(text) > longest or is_gloss) and "$" not in text else text
+
+
+def _explains(text: str, name: str) -> bool:
+    """As `D: diseased` does."""
+    return text.startswith(name) and text[len(name) :].lstrip().startswith(":")
 
 
 def in_formula(name: str) -> Node:

@@ -11,7 +11,7 @@ from probtree.errors import Place, ProbtreeError, located
 from probtree.model.arithmetic import Real
 from probtree.model.expressions import ALWAYS, Is, Step
 from probtree.model.scenario import Fork, Rule, Scenario, Stage
-from probtree.notation import ENGLISH, Conventions, Node, message, plain, plural
+from probtree.notation import ENGLISH, Conventions, Node, message, plain
 from probtree.numbers import Number, Style, magnitude, round_half_up
 from probtree.query import parse_number
 from probtree.read.estimate.distributions import require_ordinary
@@ -61,15 +61,9 @@ def as_tree(
             likelihoods = [
                 LogNumber(likelihood.log + len(estimate.data) * log(width)) for likelihood in likelihoods
             ]
-            if is_figure:  # `P(data)` would be the density
-                outcomes = tuple(f"{name} ± {plain(short(width / 2), conventions)}" for name in outcomes)
-            label = plural(
-                "data: {data} ± {margin}",
-                "data: {data}, each ± {margin}",
-                len(estimate.data),
-                data=data,
-                margin=short(width / 2),
-            )
+            within = tuple(f"{name} ± {plain(short(width / 2), conventions)}" for name in outcomes)
+            label = message("{name}: {label}", name=within[0], label=data)
+            outcomes = within if is_figure else outcomes  # there, `P(data)` would be taken for the density
         seen = [Fraction(0 if each.is_zero else each.value) for each in likelihoods]
         style = _style(seen)
         rules = tuple(

@@ -141,7 +141,9 @@ def test_one_in_so_many_is_a_fraction_in_a_product():
 def test_a_table_spells_out_evidence_that_its_formulas_shorten():
     model = {"name": "m", "prior": "cauchy(0, 1)", "likelihood": "normal(mean=m, sd=1)", "data": [0.4, 1.2]}
     frame = scene(probtree.from_dict({"estimate": model}), view="table", cuts="0", highlight="P(m | data)")
-    assert frame.notes == ("data: 0.4, 1.2, each ± 0.005",)
+    assert frame.notes == ("data ± 0.005: 0.4, 1.2",)
+    french = probtree.from_dict({"estimate": model, "language": "fr"})
+    assert "0,005" in scene(french, view="table", cuts="0", highlight="P(m | data)").notes[0]
 
 
 def test_the_rest_of_a_fork_is_as_exact_as_its_other_branches():

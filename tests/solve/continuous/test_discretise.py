@@ -31,7 +31,7 @@ def test_the_tree_has_the_estimates_posterior_and_evidence():
 
 def test_continuous_data_are_seen_within_a_small_margin():
     scenario = as_tree(solver_of("normal(mean=0, sd=1)", "normal(mean=x, sd=1)", [1]), ["0"])
-    assert scenario.labels["Observed", "data"] == "data: 1 ± 0.005"
+    assert scenario.labels["Observed", "data"] == "data ± 0.005: 1"
     tree, predictive = Solver(scenario), stats.norm(0, 2**0.5)
     assert float(tree.answer("P(data)").value) == pytest.approx(
         predictive.cdf(1.005) - predictive.cdf(0.995), rel=1e-4
