@@ -65,19 +65,17 @@ def _by_logarithms(board: Board[_Solver], query: Least, answer: int) -> bool:
                     return False
         except ProbtreeError:
             return False
-    q, rest = misses[1], 1 - bound.value
-    is_power = isinstance(q, Fraction) and all(miss == q**n for n, miss in misses.items())
-    if not (is_power and len(bounds) == 1 and 0 < rest < q < 1):
+        if not isinstance(q := misses[1], Fraction) or misses[n] != q**n:
+            return False
+    rest = 1 - bound.value
+    if not (len(bounds) == 1 and 0 < rest < q < 1):
         return False
     real = operate("log", [rest, q])
     shown = (
         board.amount(real) if isinstance(real, Fraction) else rounded(Fraction(real), len(str(answer)) + 2)
     )
-    if not is_exact(shown) and value_of(shown) in (
-        answer - 1,
-        answer,
-    ):  # it would hide which way n is rounded
-        return False
+    if not is_exact(shown) and value_of(shown) in (answer - 1, answer):
+        return False  # it would hide which way n is rounded
     above, below = (">", "<") if relation == ">" else ("≥", "≤")
     base, most = board.amount(q), board.amount(rest)
     power, name = Power(base, query.name), Printer(other.names).expression(left)

@@ -85,9 +85,7 @@ class Options(NamedTuple):
     range: tuple[str, ...] = ()
     scenario_conventions: Conventions = ENGLISH
     is_tree_asked: bool = False  # `--view tree` was given, and so stands in place of the density
-    formats: tuple[
-        str, ...
-    ] = ()  # a tree that is too large for one of these is refused before it is laid out
+    formats: tuple[str, ...] = ()  # a tree too large for one of these is refused before its layout
     fits_slide: bool = True  # otherwise a tree keeps its roomiest arrangement
     branches: bool = True  # show their numbers
     blank_height: float | None = None  # in ems; by default, enough for a stacked fraction

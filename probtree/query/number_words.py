@@ -9,7 +9,6 @@ SMALL = (
     *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
 )
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-DENOMINATORS = ("half", "third", "quarter", *ORDINALS[4:])  # from 2
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 
 # From 0 to 99. A compound stands before the word that it starts with.

@@ -9,12 +9,12 @@ from probtree.errors import ProbtreeError
 from probtree.figure import drawing
 from probtree.figure.options import Options
 from probtree.figure.scene import Scene
-from probtree.model.expressions import Clause, Data, Not, Probability, all_of, conjuncts
+from probtree.model.expressions import Clause, Probability
 from probtree.solve import Solver
 from probtree.solve.continuous import ContinuousSolver, as_tree
 from probtree.solve.continuous.discretise import intervals
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common
-from probtree.solve.continuous.solver import speaks_of_other_data
+from probtree.solve.continuous.solver import speaks_of_other_data, without_other_data
 
 _DATA = re.compile(r"\b(other )?data\b", re.IGNORECASE)  # which the tree may name otherwise
 
@@ -55,8 +55,7 @@ def draw(solver: ContinuousSolver, options: Options) -> tuple[Scene, ...]:
 def _outcomes(
     solver: ContinuousSolver, clause: Clause, pieces: dict[str, Region], seen: str, unseen: str
 ) -> str:
-    rest = [part for part in conjuncts(clause.event) if part != Not(Data())]
-    has_data, region, _ = solver.condition(Clause(all_of(rest), clause.text))
+    has_data, region, _ = solver.condition(without_other_data(clause))
     names = [name for name, piece in pieces.items() if common(piece, region)]
     if not names or any(common(pieces[name], region) != pieces[name] for name in names):
         raise ProbtreeError(

@@ -79,6 +79,10 @@ def speaks_of_other_data(*clauses: Clause | None) -> bool:
     return any(_OTHER_DATA in conjuncts(event_of(clause)) for clause in clauses)
 
 
+def without_other_data(clause: Clause) -> Clause:
+    return Clause(all_of(part for part in conjuncts(clause.event) if part != _OTHER_DATA), clause.text)
+
+
 class ContinuousSolver(Answerer):
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
@@ -231,15 +235,12 @@ class ContinuousSolver(Answerer):
                 "continuous data have a density and no probability, so 'other data' has no meaning"
             )
 
-        def rest(clause: Clause, *more: Event) -> Clause:
-            parts = (part for part in conjuncts(clause.event) if part != _OTHER_DATA)
-            return Clause(all_of([*parts, *more]), clause.text)
+        known = without_other_data(given)
 
         def and_other_data(clause: Clause) -> Real:
-            alone = (
-                Fraction(1) if rest(clause).event == ALWAYS else self.probability(rest(clause), rest(given))
-            )
-            return alone - self.probability(rest(clause, Data()), rest(given))
+            rest = without_other_data(clause)
+            alone = Fraction(1) if rest.event == ALWAYS else self.probability(rest, known)
+            return alone - self.probability(Clause(all_of([rest.event, Data()]), rest.text), known)
 
         total = and_other_data(Clause(ALWAYS, "")) if speaks_of_other_data(given) else Fraction(1)
         if total <= 0:

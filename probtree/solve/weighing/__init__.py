@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from math import inf
@@ -12,7 +11,6 @@ from typing import cast
 from probtree.errors import ProbtreeError
 from probtree.letters import Symbolic
 from probtree.model.expressions import (
-    LAST,
     Aggregate,
     Arithmetic,
     Event,
@@ -22,12 +20,11 @@ from probtree.model.expressions import (
     contains,
     nodes,
     rewritten,
-    stage_readers,
 )
 from probtree.model.scenario import Fork, Scenario, VaryingFork
 from probtree.numbers import Number
 from probtree.solve.distributions import joint_watcher
-from probtree.solve.engine.compiler import RANKED, Compiler
+from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.limits import TooCostly
 from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.process import StagedProcess, WrittenProcess
@@ -42,7 +39,7 @@ from probtree.solve.weighing.cases import (
     split_into_cases,
     surely_gives_number,
 )
-from probtree.solve.weighing.exchange import with_first_steps
+from probtree.solve.weighing.exchange import with_first_steps, with_sums_ranked
 from probtree.solve.weighing.independent import IndependentParts, Node
 from probtree.solve.weighing.tallies import TALLY, Tallies, TallyCompiler, is_wide
 
@@ -66,7 +63,7 @@ class Weigher:
         target, evidence = rewritten(with_first_steps(self._machines, (target, evidence)), self._as_pattern)
         if factors:
             return self._walk(target, evidence, factors)
-        target, evidence = self._with_sums_ranked(target, evidence)
+        target, evidence = with_sums_ranked(self._machines, self._scenario.stages, (target, evidence))
         found = None
         if type(target) is not tuple:
             found = self._parts.weigh(cast(Node, target), evidence)
@@ -81,27 +78,6 @@ class Weigher:
             return node
         pattern = bound_as_pattern(stages := self._scenario.stages, node)
         return pattern if pattern and surely_gives_number(stages, pattern.stage) else bound_on_each(node)
-
-    def _with_sums_ranked(self, target: Target, evidence: Event) -> tuple[Target, Event]:
-        """Beside `max` or its like, a sum is that of the highest n steps, so that both go outcome by outcome."""
-        readers = list(stage_readers((target, evidence)))
-        ranked = {each.stage for each in readers if isinstance(each, Aggregate) and each.op in RANKED}
-        ranked -= {each.stage for each in readers if not isinstance(each, Aggregate)}
-
-        def as_highest(node: object) -> object:
-            if not (isinstance(node, Aggregate) and node.op == "sum" and node.stage in ranked):
-                return node if isinstance(node, RoundAggregate | RoundPattern) else None
-            machine, stage = self._machines[node.stage], self._scenario.stages[node.stage]
-            is_plain = stage.has_fixed_length and not (stage.round or machine.looks_back or machine.later)
-            # With more steps than that, the sums are fewer than the ways to place the steps.
-            is_short = (steps := stage.most_steps or 0) <= 2 * len(node.outcomes)
-            is_whole = len(node.outcomes) == len(stage.outcomes) and surely_gives_number(
-                self._scenario.stages, node.stage
-            )
-            return replace(node, op="highest", kept=steps) if is_plain and is_short and is_whole else None
-
-        has_last = any(each.stage == LAST for each in readers)
-        return rewritten((target, evidence), as_highest) if ranked and not has_last else (target, evidence)
 
     def _walk(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
         found = self.has_choice(target, evidence) and self.tallies.find((target, evidence), bool(factors))
