@@ -6,6 +6,7 @@ Both wrap sympy's sparse rational functions, and stand wherever a fraction does.
 from __future__ import annotations
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from itertools import islice, product
@@ -27,6 +28,8 @@ _ANY_SIGN = frozenset((-1, 0, 1))
 _SMALL = tuple(map(Fraction, ("1/10", "1/1000", "3/5", "99/100")))
 _LARGE = tuple(map(Fraction, (1000, 10**5, 10, 2)))
 _MOST_POINTS = 2000
+_FEW_TERMS = 10
+_LARGE_PRIME = 10007
 
 Operand: TypeAlias = Fraction | float
 Relation: TypeAlias = Callable[[Operand, Operand], bool]
@@ -55,6 +58,7 @@ class Letters:
         self.field = FracField([Symbol(name) for name in names], QQ)
         self.in_decimals = False  # how coefficients print where nothing else says
         self._positive: list[PolyElement] = []
+        self._linear: set[PolyElement] = set()  # all that the arithmetic has met
         self._counts: Collection[str] = ()
         self._ranges: list[tuple[Operand, Operand]] = [(-inf, inf)] * len(names)  # open intervals
 
@@ -90,7 +94,27 @@ class Letters:
             return fraction(top.LC) / fraction(bottom.LC)
         for part in (top, bottom):
             _require_small(max(map(max, part)), len(part), part.LC.numerator.bit_length())
+            if len(part) > 1 and part.is_linear:
+                self._linear.add(part)
         return Symbolic(self, function)
+
+    def factors(self, polynomial: PolyElement) -> tuple[Fraction, list[tuple[PolyElement, int]]]:
+        """A number, and irreducible factors with their powers.
+
+        sympy is slow to split a product such as (r + b)(r + b − 1)…, so factors that are known are tried first.
+        """
+        found: Counter[PolyElement] = Counter()
+        if len(self.names) > 1 and len(polynomial) > _FEW_TERMS:
+            point = [Fraction(_LARGE_PRIME**power + power) for power in range(1, len(self.names) + 1)]
+            value = value_at(polynomial.primitive()[1], point)
+            for factor in {part.monic().primitive()[1] for part in self._linear}:
+                divisor = value_at(factor, point) or 1
+                while not value % divisor and not (division := polynomial.div(factor))[1]:
+                    polynomial, value = division[0], value / divisor
+                    found[factor] += 1
+        content, others = polynomial.factor_list()
+        found.update(dict(others))
+        return fraction(content), sorted(found.items(), key=lambda item: (item[1], item[0].to_dense()))
 
     def function(self, value: Operand) -> FracElement:
         if isinstance(value, Symbolic):
@@ -100,7 +124,7 @@ class Letters:
 
     def signs(self, function: FracElement) -> frozenset[int]:
         """Those that it may take. Too many, where that cannot be told from its factors one by one."""
-        (top, above), (bottom, below) = function.numer.factor_list(), function.denom.factor_list()
+        (top, above), (bottom, below) = self.factors(function.numer), self.factors(function.denom)
         signs = frozenset([_sign(top * bottom)])
         for factor, power in above:
             signs = frozenset(a * b**power for a in signs for b in self._factor_signs(factor))
@@ -296,11 +320,13 @@ def exported(value: object) -> Any:
         return {key: exported(each) for key, each in value.items()}
     if not has_letters(value):
         return float(value) if isinstance(value, Symbolic) else value
-    from sympy import factor, sqrt
+    from sympy import Mul, factor, sqrt
 
-    return (
-        sqrt(exported(value.square)) if isinstance(value, SymbolicRoot) else factor(value.function.as_expr())
-    )
+    if isinstance(value, SymbolicRoot):
+        return sqrt(exported(value.square))
+    (top, above), (bottom, below) = map(value.letters.factors, (value.function.numer, value.function.denom))
+    powers = [*above, *((part, -power) for part, power in below)]
+    return factor(Mul(top / bottom, *(part.as_expr() ** power for part, power in powers)))
 
 
 def decided(relation: Relation, left: Operand, right: Operand) -> bool:
@@ -320,6 +346,13 @@ def is_surely(relation: Relation, left: Operand, right: Operand) -> bool:
         return decided(relation, left, right)
     except DependsOnLetter:
         return False
+
+
+def has_positive_terms(value: Operand) -> bool:
+    """Whether it is positive if its letters are."""
+    if not has_letters(value):
+        return value > 0
+    return all(c > 0 for part in (value.function.numer, value.function.denom) for c in part.values())
 
 
 def fraction(rational: Rational) -> Fraction:

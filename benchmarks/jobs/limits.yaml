@@ -41,9 +41,6 @@ A tail of 100,000 dice:
 Every sequence of 40 dice:
   - "stages: [{name: S, branches: 1..6, repeat: 40}]"
   - solve P(S)
-The product of 500 dice:
-  - "stages: [{name: S, branches: 1..20, repeat: 500}]"
-  - solve 'P(product(S) > 10^400)'
 Three counts multiplied:
   - "stages: [{name: S, branches: 1..6, repeat: 2000}]"
   - solve 'P(count(1) * count(2) > count(3) * count(4))'

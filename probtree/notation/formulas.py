@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from keyword import iskeyword
@@ -91,9 +90,7 @@ def _tidy(value: Symbolic, letters: Letters, in_decimals: bool) -> Node:
 
 
 def _factored(function: FracElement, letters: Letters, in_decimals: bool) -> Node:
-    (top, above), (bottom, below) = (
-        factors(part, letters.typical()[0]) for part in (function.numer, function.denom)
-    )
+    (top, above), (bottom, below) = (factors(part, letters) for part in (function.numer, function.denom))
     scale = abs(top / bottom)
     if not below and (coefficient := _coefficient(scale, in_decimals)):
         size = term(coefficient, above)
@@ -105,10 +102,10 @@ def _factored(function: FracElement, letters: Letters, in_decimals: bool) -> Nod
     return Negative(size) if top * bottom < 0 else size
 
 
-def factors(whole_polynomial: PolyElement, typical: Sequence[Fraction] = ()) -> tuple[Fraction, list[Node]]:
-    """A number, and powers of factors that are positive at the typical values, if those are given."""
-    content, found = whole_polynomial.factor_list()
-    scale, ordered = fraction(content), []
+def factors(whole_polynomial: PolyElement, letters: Letters | None = None) -> tuple[Fraction, list[Node]]:
+    """A number, and powers of factors that are positive at the letters' typical values, if those are given."""
+    content, found = letters.factors(whole_polynomial) if letters else whole_polynomial.factor_list()
+    scale, typical, ordered = fraction(content), letters.typical()[0] if letters else (), []
     for factor, power in found:
         if typical and len(factor) > 1 and value_at(factor, typical) < 0:
             factor, scale = -factor, scale * (-1) ** power

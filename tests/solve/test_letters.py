@@ -203,3 +203,61 @@ def test_a_long_gamblers_ruin_in_a_letter():
     )
     odds = F(3, 2)  # against winning a bet
     assert tree.solver.answer("P(sum(Bet) > 0)").value.at([F(2, 5)]) == (1 - odds) / (1 - odds**121)
+
+
+def _sequences(urn, added, draws):
+    """Every sequence of colours with its probability, where each draw adds so many of its own colour."""
+    if not draws:
+        yield (), F(1)
+        return
+    for colour, count in urn.items():
+        if count:
+            for rest, chance in _sequences(urn | {colour: count + added}, added, draws - 1):
+                yield (colour, *rest), F(count, sum(urn.values())) * chance
+
+
+@pytest.mark.parametrize(
+    ("fork", "urn", "added", "draws"),
+    [
+        ("urn: {x: r, y: b}, replace: false", {"x": 7, "y": 3}, -1, 6),
+        ("urn: {x: r, y: 12 - r}, replace: false", {"x": 7, "y": 5}, -1, 6),
+        ("urn: {x: r, y: 2}, replace: false", {"x": 7, "y": 2}, -1, 6),
+        ("urn: {x: r, y: 5, z: 2 * b}, replace: false", {"x": 7, "y": 5, "z": 6}, -1, 5),
+        ("urn: {x: 6, y: r, z: 9 - r}, replace: false", {"x": 6, "y": 7, "z": 2}, -1, 5),
+        ("weights: {x: r + count(x), y: 2 + count(y)}", {"x": 7, "y": 2}, 1, 10),
+        ("weights: {x: 1 + b * count(x), y: 2 + b * count(y)}", {"x": 1, "y": 2}, 3, 10),
+        ("weights: {x: r + b * count(x), y: 1 + b * count(y)}", {"x": 7, "y": 1}, 3, 10),
+        ("weights: {x: r + count(x) / 2, y: 1 + count(y) / 2}", {"x": 14, "y": 2}, 1, 10),
+    ],
+)
+def test_many_draws_from_an_urn_in_letters(fork, urn, added, draws):
+    tree = probtree.loads(f"""
+    symbols: [r, b, p]
+    stages:
+      - {{name: Toss, branches: {{h: p, t: rest}}}}
+      - {{name: S, {fork}, repeat: {draws}}}
+    """)
+    paths = list(_sequences(urn, added, draws))
+
+    def mean(of):
+        return sum(of(path) * chance for path, chance in paths)
+
+    expected = {
+        "P(count(x) > 3)": mean(lambda s: s.count("x") > 3),
+        "P(h and count(y) = 2)": mean(lambda s: s.count("y") == 2) / 4,
+        "P(count(x) > count(y) or t)": F(3, 4) + mean(lambda s: s.count("x") > s.count("y")) / 4,
+        "P(S[1] = y | count(y) < 3)": mean(lambda s: s[0] == "y" and s.count("y") < 3)
+        / mean(lambda s: s.count("y") < 3),
+        "E(count(x) * count(y))": mean(lambda s: s.count("x") * s.count("y")),
+        "E(count(y))": mean(lambda s: s.count("y")),
+    }
+    for query, number in expected.items():
+        assert sympy.sympify(tree.ask(query)).subs({r: 7, b: 3, p: F(1, 4)}) == number, query
+
+
+def test_a_long_product_in_two_letters_is_factored():
+    tree = probtree.loads(
+        "symbols: [r, b]\nstages: [{name: S, urn: {x: r, y: b}, replace: false, repeat: 20}]"
+    )
+    falling = sympy.prod((r - taken) / (r + b - taken) for taken in range(20))
+    assert tree.prob("all(x)") == falling

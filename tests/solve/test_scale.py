@@ -214,3 +214,20 @@ def test_weights_that_are_surely_valid_are_not_walked_when_they_are_read():
     assert repeated("weights: {r: 1 + count(r), b: 2 + 3 * count(b)}", 100_000).prob("S[1] = r") == F(1, 3)
     with pytest.raises(probtree.ProbtreeError, match="negative"):
         repeated("weights: {r: 1 + count(r), b: 2 - 3 * count(b)}", 3)
+
+
+@pytest.mark.parametrize(
+    ("fork", "times", "until"),
+    [
+        ("branches: [n, s, e, w]", 2000, "count(n) = count(s) and count(e) = count(w)"),
+        ("branches: [a, b, c]", 900, "count(a) = 300 or count(b) = 300 or count(c) = 300"),
+    ],
+)
+def test_states_that_until_lets_multiply_are_refused(fork, times, until):
+    with pytest.raises(probtree.ProbtreeError, match="solver states"):
+        repeated(fork, times, f", until: '{until}'").ask("E(count(S))")
+
+
+def test_a_race_is_not_refused_for_the_steps_that_it_never_takes():
+    race = repeated("branches: [a, b]", 100_000, ", until: count(a) = 130 or count(b) = 130")
+    assert race.prob("count(b) = 129") == F(comb(258, 129), 2**259)

@@ -12,7 +12,6 @@ from typing import TypeVar, cast
 from probtree.integers import product
 from probtree.model.arithmetic import divide
 from probtree.model.expressions import NONE
-from probtree.solve.engine import limits
 from probtree.solve.engine.machine import Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights, add_to
 from probtree.solve.engine.state_graph import Inside, StateGraph
@@ -28,7 +27,6 @@ _Item = TypeVar("_Item")
 _TRIAL_STEPS = 8
 _KNOWN_TERMS = 2  # whose states are known take as long as one other
 _BIT_COST = 0.6  # nanoseconds, for a term
-_FAR = 4  # work that is so many times past the limit is refused so many times sooner
 _MARGIN = 2  # by which the work to come may be overrated
 _LATER_SHARE = 0.5  # of the work of one class, that of each later one: fewer steps are left to place
 
@@ -78,7 +76,9 @@ class StepCounter:
         branches, total = graph.branches(position, rule)
         is_possible = graph.reach == "possible"
         self.keeps_draws = is_possible and bool(graph.machine.left(position, rule))
-        gain, unit = (graph.machine.reinforced_share(position) * total * is_possible).as_integer_ratio()
+        added = graph.machine.reinforcement if is_possible else 0
+        share = added and divide(added, graph.machine.urn_size(position, rule))
+        gain, unit = (share * total).as_integer_ratio()
         self._drop = 1 if self.keeps_draws else -gain  # of a class's weight, with each of its steps
         self.classes = [(fork.outcomes[branch], weight * unit) for branch, weight in branches]
         self.total = total * unit
@@ -135,9 +135,7 @@ class StepCounter:
             yield item
             later = max(len(layer), len(following)) * max(0, layers_left) * _LATER_SHARE
             likely = (self.terms - before) / done * (len(layer) - done + later)
-            most = self.graph.most_branchings
-            is_hopeless = likely > _FAR * most and self.terms * _FAR > most * limits.PATIENCE
-            self.graph.require_room(0, 0, most + 1 if is_hopeless else self.terms, likely / _MARGIN)
+            self.graph.require_room(0, 0, self.terms, likely / _MARGIN)
 
     def _put_in_order(self, members: list[Seen]) -> None:
         """Classes that move the evidence go first, to rule paths out early. Those that move nothing go last."""
@@ -270,9 +268,35 @@ class StepCounter:
 
 
 class FormulaCounter(StepCounter):
-    """For weights with letters, which cannot be divided as cheaply as whole numbers."""
+    """For weights with letters, which cannot be divided as cheaply as whole numbers. No class may run out."""
+
+    def __init__(self, graph: StateGraph, position: Position, rule: int) -> None:
+        super().__init__(graph, position, rule)
+        if self._drop:  # the urn's own amounts are polynomials, in which nothing has to be cancelled
+            size = cast(int, graph.machine.urn_size(position, rule))
+            self.classes = [(name, cast(int, divide(w * size, self.total))) for name, w in self.classes]
+            self.total, self._drop = size, 1 if self.keeps_draws else cast(int, -graph.machine.reinforcement)
+        self.keeps_draws = False
+        self._products: dict[int, list[int]] = {}
+
+    def run(self, members: dict[Seen, int], steps: int) -> Weights[int]:
+        exits, ways = super().run(members, steps)
+        return Weights({number: cast(int, divide(weight, ways)) for number, weight in exits.items()})
+
+    def _all_ways(self, steps: int) -> int:
+        return self._ways(self.total, steps)
 
     def _parts(self, size: int, rest: int, steps: int, weight: int) -> Iterator[tuple[int, int]]:
-        unit = divide(weight, (size + rest) ** steps)
+        unit = divide(weight, self._ways(size + rest, steps))
         for times in range(steps + 1):
-            yield times, cast(int, unit * comb(steps, times) * size**times * rest ** (steps - times))
+            ways = comb(steps, times) * self._ways(size, times) * self._ways(rest, steps - times)
+            yield times, cast(int, unit * ways)
+
+    def _ways(self, size: int, steps: int) -> int:
+        """In order, also without replacement."""
+        if not self._drop:
+            return cast(int, size**steps)
+        products = self._products.setdefault(size, [1])
+        for taken in range(len(products) - 1, steps):
+            products.append(products[-1] * (size - self._drop * taken))
+        return products[steps]

@@ -4,10 +4,10 @@ from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from probtree.errors import ProbtreeError
-from probtree.letters import Symbolic
+from probtree.letters import has_positive_terms
 from probtree.model.expressions import ALWAYS, NONE, Aggregate, Quantity
 from probtree.model.forks import equally_likely, on_path
 from probtree.model.scenario import MAX_REPEATS, Fork, ForkOrEnd, Stage, VaryingFork
@@ -157,11 +157,9 @@ class Machine:
         gains = set(map(_gain, map(fork.formulas().get, range(len(fork.outcomes))), counts))
         return gains.pop() if len(gains) == 1 else 0
 
-    def reinforced_share(self, position: Position) -> Fraction:
-        """Of all the weights at this position."""
-        return Fraction(
-            self.reinforcement and self.reinforcement / Fraction(sum(self.own[-1].value(position.own[-1])))
-        )
+    def urn_size(self, position: Position, rule: int) -> int | Fraction:
+        """All that an urn which keeps its draws still holds, or all the weights of Pólya's urn."""
+        return sum(self.left(position, rule) or self.own[-1].value(position.own[-1]))
 
     def enter(self, memory: Memory) -> StageState:
         def states(watchers: list[Watcher]) -> tuple[Hashable, ...]:
@@ -313,15 +311,14 @@ def _loop_name(stage: Stage) -> str:
 
 
 def _gain(weight: Quantity | None, count: Aggregate) -> Fraction | int:
-    """The positive factor of the count in a weight that has only numbers beside it; otherwise 0."""
+    """The positive factor of the count in a weight that only adds a number to it; otherwise 0."""
     terms = list(linear_terms(weight, 1)) if weight else []
-    if any(isinstance(f, Symbolic) or not (t == count or _is_plain(t)) for f, t in terms):
+    gain = sum(factor for factor, term in terms if term == count)
+    others = [(factor, term) for factor, term in terms if term != count]
+    if not all(isinstance(term, Number) for _, term in others) or not has_positive_terms(gain):
         return 0
-    return max(0, sum(factor for factor, term in terms if term == count))
-
-
-def _is_plain(term: Quantity) -> bool:
-    return isinstance(term, Number) and not isinstance(term.value, Symbolic)
+    start = sum(factor * cast(Number, term).value for factor, term in others)
+    return gain if not start or has_positive_terms(start) else 0
 
 
 def _fault_of_times(value: Observed, stage: Stage) -> str | None:

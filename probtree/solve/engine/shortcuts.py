@@ -29,22 +29,14 @@ def through_steps(
     forks = [fork for fork in graph.machine.forks if fork]
     amounts = [*current.numerators.values(), *(p.value for fork in forks for p in fork.probabilities)]
     amounts += [count for fork in forks for count in fork.counts or ()]
+    amounts.append(graph.machine.reinforcement)
     keeps_draws = graph.machine.keeps_draws and graph.reach == "possible"
     fork_changes = keeps_draws or graph.machine.reinforcement
     if not forks:
         return None
     if any(isinstance(amount, Symbolic) for amount in amounts):
-        # Over few states, the terms of a formula may cancel at each step.
-        is_plain = is_exchangeable and not (
-            fork_changes or graph.unordered or graph.measurement.start.unused_factors
-        )
-        if (
-            is_plain
-            and not graph.closure(inside, _SMALL_MATRIX, steps)
-            and _counting_pays(graph, inside, steps)
-        ):
-            return by_counting(graph, current, steps, FormulaCounter)
-        return None
+        pays = is_exchangeable and not graph.unordered and _counting_formulas_pays(graph, inside, steps)
+        return by_counting(graph, current, steps, FormulaCounter) if pays else None
     wholes, scale = Weights.of(current.numerators)  # letters that have cancelled may leave fractions
     current = Weights(wholes, current.denominator * scale)
     if is_exchangeable and goes_by_outcomes(graph, steps):
@@ -58,6 +50,18 @@ def through_steps(
     ):
         return _by_squaring(graph, current, states, steps)
     return None
+
+
+def _counting_formulas_pays(graph: StateGraph, inside: list[int], steps: int) -> bool:
+    """Over few states, as where a colour soon runs out, the terms of a formula may cancel at each step."""
+    if graph.machine.keeps_draws and graph.reach == "possible":
+        counts = (count for n in inside for urn in graph.inside(n).position.left for count in urn)
+        return all(isinstance(count, Symbolic) or not 0 < count < steps for count in counts)
+    return bool(graph.machine.reinforcement) or (
+        not graph.measurement.start.unused_factors
+        and not graph.closure(inside, _SMALL_MATRIX, steps)
+        and _counting_pays(graph, inside, steps)
+    )
 
 
 def _counting_pays(graph: StateGraph, inside: list[int], steps: int) -> bool:

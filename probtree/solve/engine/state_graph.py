@@ -12,6 +12,7 @@ from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.machine import Machine, Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.numbered import Numbered
+from probtree.solve.engine.scouts import Report, scout
 from probtree.solve.engine.series import multiplying_cost
 from probtree.solve.engine.tally import as_weight
 from probtree.solve.engine.unordered import Distinct, Unordered
@@ -20,13 +21,15 @@ from probtree.solve.engine.watchers import (
     Cue,
     Handover,
     Table,
-    Threshold,
     Watcher,
     step_all,
     steps_until,
 )
 
 _STEADY_STEPS = 4
+_SCOUT_AHEAD = 6  # times the steps taken, at least
+_MOST_SCOUTED = 5000  # steps
+_LEAST_TRUST = 0.2
 _FORK_WORK = 8  # branches, for working out a fork that varies
 
 _Named = dict[str, int]  # branches by their outcomes
@@ -79,6 +82,8 @@ class StateGraph:
         self.cost, self._known_forks = 0.0, len(machine.forks)
         self.explores = explores
         self._growth: list[int] = []  # the new states of the latest steps, since they last became fewer
+        self._entries: list[Position] = []
+        self._scouted = cache(self._scout)
         self._watchers = measurement.target, measurement.evidence, *machine.own, *machine.later
         self._size = sum(watcher.size for watcher in self._watchers)
         self._most_states = limits.MAX_CELLS // self._size
@@ -130,13 +135,16 @@ class StateGraph:
     def require_room(self, states: int, bits: int, branchings: int = 0, likely: float = 0) -> None:
         """For this many states at one step, whose weights have this many bits, after this many more branches.
 
-        Those that are only `likely` to follow count once the walk has gone on long enough to tell.
+        Those that are only `likely` to follow count as far as the work so far can be trusted.
         """
-        spent, most = self.branchings + branchings, self.most_branchings
-        if likely and self.work + branchings > most * limits.PATIENCE:
-            spent += int(min(likely, most))
-        if states > limits.MAX_STATES or states * bits > limits.MAX_BITS or spent > most:
+        spent = self.branchings + branchings + (likely and likely * self.trust(branchings))
+        if states > limits.MAX_STATES or states * bits > limits.MAX_BITS or spent > self.most_branchings:
             raise limits.too_many_states(self.machine.stage.name)
+
+    def trust(self, branchings: int = 0) -> float:
+        """The part of a forecast that counts, so that work far past a limit is refused sooner than work near it."""
+        share = (self.work + branchings) / (self.most_branchings * limits.PATIENCE)
+        return min(1, share) if share > _LEAST_TRUST else 0
 
     @property
     def work(self) -> float:
@@ -154,25 +162,31 @@ class StateGraph:
         half = steps * log2(total or 1) / 2
         self.spend(0, to_come=multiplying_cost(half, half))
 
-    def growing_steps(self, layer: Collection[int], taken: int, steps_left: int) -> float:
+    def growing_steps(self, taken: int, steps_left: float) -> float:
         """Of the steps left, those over which the states can be relied on to multiply as they have.
 
         There are none until the walk has gone on long enough to tell.
         """
-        if self.work <= self.most_branchings * limits.PATIENCE:
+        if not self.trust():
             return 0
         machine = self.machine
-        if machine.stage.until:  # the oldest and the newest states show how far paths are from their end
-            until, ends = machine.own[-1], (self.inside(pick(layer)).position.own[-1] for pick in (min, max))
-            steps_left = (
-                min(steps_left, max(map(until.steps_away, ends))) if isinstance(until, Threshold) else 0
-            )
+        if machine.stage.until:
+            reports = self._scouted(min(_SCOUT_AHEAD << taken.bit_length(), _MOST_SCOUTED))
+            lasting = max(0, max(report.lifetime for report in reports) - taken)
+            steps_left = min(steps_left, lasting, *(report.growing_steps(taken) for report in reports))
         rounds = taken // len(machine.stages)
         steps = [each.growing_steps(stage, rounds) for each in self._watchers for stage in machine.stages]
         if machine.keeps_draws:
             counts = (count for fork in machine.forks if fork for count in fork.counts or ())
             steps += [steps_until(count, rounds) for count in counts if isinstance(count, int)]
         return min(steps_left, min(steps) * len(machine.stages))
+
+    def _scout(self, steps: int) -> list[Report]:
+        def branches(position: Position, rule: int) -> list[int]:
+            return [branch for branch, _ in self.branches(position, rule)[0]]
+
+        starts = {self._entries[0], self._entries[-1]}
+        return [report for start in starts for report in scout(self.machine, start, branches, steps)]
 
     def out_of(self, layer: Collection[int], growing_steps: float = 0) -> list[Move]:
         """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
@@ -202,9 +216,8 @@ class StateGraph:
         """Merge the outcomes of an urn that nothing distinguishes, which saves most of its states."""
         self.machine.rule_at(position)  # a shortcut needs to know the fork
         left = tuple(counts and self.pooled(rule, counts) for rule, counts in enumerate(position.left))
-        return self.number(
-            Inside(position._replace(left=left if self.reach == "possible" else position.left), seen)
-        )
+        self._entries.append(position._replace(left=left) if self.reach == "possible" else position)
+        return self.number(Inside(self._entries[-1], seen))
 
     def inside(self, number: int) -> Inside:
         state = self.states[number]

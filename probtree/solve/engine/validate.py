@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from probtree.errors import Problems, ProbtreeError, located
-from probtree.letters import Symbolic
+from probtree.letters import has_positive_terms
 from probtree.model.expressions import NONE, Aggregate, Arithmetic, RoundAggregate, nodes
 from probtree.model.scenario import Fork, Scenario, VaryingFork
 from probtree.numbers import Number
@@ -80,8 +80,8 @@ def _may_be_invalid(fork: object) -> bool:
 
 def _least_sign(amount: object) -> int:
     match amount:
-        case Number(value) if not isinstance(value, Symbolic):
-            return (value > 0) - (value < 0)
+        case Number(value):
+            return 1 if has_positive_terms(value) else -1 if value else 0
         case Aggregate("count"):
             return 0
         case Arithmetic("+" | "*" as op, parts) if min(signs := list(map(_least_sign, parts))) >= 0:

@@ -80,7 +80,8 @@ class WeightedWalk:
 def _has_few_states(graph: StateGraph, entered: dict[int | None, Weights[int]]) -> bool:
     """If so, each has been met once, however many steps pass through it."""
     (steps, group), *others = entered.items()
-    if others or not steps or graph.machine.keeps_draws or not graph.machine.looks_back:
+    machine = graph.machine
+    if others or not steps or machine.keeps_draws or machine.reinforcement or not machine.looks_back:
         return False
     states = graph.closure(list(group.numerators), _MOST_EXPLORED, steps)
     return bool(states and graph.out_of(states))
@@ -245,7 +246,7 @@ def _moves_within_limits(
     ):
         raise limits.too_many_states(machine.stage.name)
     graph.require_room(len(layer) + exits, bits)
-    if growing := graph.growing_steps(layer, len(widest) - 1, most_left):
+    if growing := graph.growing_steps(len(widest) - 1, most_left):
         _refuse_growth(graph, widest, growing, max(steps_left, growing), bits)
     out = graph.out_of(layer, growing)
     if graph.tally:
@@ -260,7 +261,7 @@ def _refuse_growth(
     """For the `growing` steps, layers that still grow are taken to go on as a power of the number of steps."""
     if (taken := len(widest)) > 2 * _FEW_STEPS and widest[-1] > widest[-3]:
         degree, longer = log2(widest[-1] / widest[taken // 2]), 1 + growing / taken
-        last = widest[-1] * longer**degree
+        last = widest[-1] * longer**degree * graph.trust()
         if last * ((taken + growing) / (degree + 1) + steps_left - growing) > limits.MAX_VISITS:
             raise limits.too_many_states(graph.machine.stage.name)
         graph.require_room(int(last), int(bits * longer))

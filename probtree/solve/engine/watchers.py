@@ -273,10 +273,6 @@ class Threshold(Watcher):
             return 0
         return steps_until(total.steps_to_cover(cast("tuple[Observed]", total.start)[0]), taken)
 
-    def steps_away(self, state: Observed) -> int:
-        """The fewest in which the sum can reach zero."""
-        return 0 if self._total.parts or type(state) is Settled else self._total.steps_to_cover(state[0])
-
     def _step(self, state: Hashable, stage: int, outcome: Signal, times: int) -> Hashable:
         state = self._total.after(state, stage, outcome, times)
         return state if isinstance(outcome, Cue | GoesOn) else self._judged(state, self._directions[stage])
