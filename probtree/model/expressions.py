@@ -106,9 +106,9 @@ class Logic(_Compound):
 
 @dataclass(frozen=True)
 class Data(_Compound):
-    """The observations of an `estimate`."""
+    """The observations of an `estimate`. With a `margin`, each lies within so much of its value."""
 
-    word: Literal["data"] = "data"
+    margin: Number | None = None
 
 
 @dataclass(frozen=True)

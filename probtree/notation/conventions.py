@@ -38,6 +38,7 @@ class Conventions(NamedTuple):
     minus: str = "-"  # before a negative number; a subtraction always has the true sign
     stacks_fractions: bool = False  # where the medium can; a quotient is stacked there in any case
     groups_digits: bool = False  # of every long whole number, and not only of a headcount
+    keeps_names: bool = False  # otherwise an author's `¬A` or `Ā` gets the chosen sign for "not"
 
     @property
     def translations(self) -> NullTranslations:
@@ -51,6 +52,10 @@ class Conventions(NamedTuple):
     def choice(self, name: str) -> str:
         """The choice that holds for a key of CHOICES."""
         return _customs(self.language, self.chosen)[name]
+
+    @property
+    def retypes_names(self) -> bool:
+        return not self.keeps_names and self.choice("not") != "word"
 
     def in_language(self, language: str | None) -> Conventions:
         return self if language is None else self._replace(language=known_language(language))

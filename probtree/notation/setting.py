@@ -93,7 +93,7 @@ class _Setter(NamedTuple):
             case str():
                 if "-" in node:
                     node = _HYPHEN_FOR_MINUS.sub(self.conventions.minus, node)
-                if self.conventions.choice("not") != "word" and (typed := _TYPED_COMPLEMENT.search(node)):
+                if self.conventions.retypes_names and (typed := _TYPED_COMPLEMENT.search(node)):
                     return self._retyped(typed)
                 return [Span(node)] if node else []
             case Span():
@@ -270,7 +270,7 @@ class _Setter(NamedTuple):
 
 def retyped_complement(text: str, conventions: Conventions) -> str | None:
     """The `A` of an author's `¬A`, `not A` or `Ā`, where the conventions have a sign that replaces theirs."""
-    typed = _TYPED_COMPLEMENT.search(text) if conventions.choice("not") != "word" else None
+    typed = _TYPED_COMPLEMENT.search(text) if conventions.retypes_names else None
     return typed and _complemented(typed)
 
 

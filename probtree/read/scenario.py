@@ -8,8 +8,9 @@ from probtree.collector import collector_paused
 from probtree.errors import Problems, ProbtreeError
 from probtree.letters import DependsOnLetter
 from probtree.model.expressions import Quantity, Variable
-from probtree.model.scenario import EMPTY, NO_VARIANT, Scenario, Variant
+from probtree.model.scenario import EMPTY, NO_VARIANT, Scenario, Stage, Variant
 from probtree.query import Names
+from probtree.query.complements import complemented
 from probtree.read import decisions, exercise, extras, thousands
 from probtree.read.constants import read_constants
 from probtree.read.definitions import check_definitions, read_definitions
@@ -77,7 +78,16 @@ def read_scenario(
             problems.record(error)
         scenario = _read_extras(scenario._replace(conventions=conventions), fields, context, checks_questions)
     problems.raise_any()
-    return scenario._replace(source=source, replaced=constants.replaced, variant=variant)
+    conventions = conventions._replace(keeps_names=any(map(_spells_one_complement_twice, scenario.stages)))
+    return scenario._replace(
+        source=source, replaced=constants.replaced, variant=variant, conventions=conventions
+    )
+
+
+def _spells_one_complement_twice(stage: Stage) -> bool:
+    """As with the outcomes `A'` and `Ā`, which one sign for "not" would give the same name."""
+    opposites = [name for each in stage.outcomes if each not in stage.values and (name := complemented(each))]
+    return len(set(opposites)) < len(opposites)
 
 
 def _read_structure(

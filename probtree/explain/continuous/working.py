@@ -53,7 +53,7 @@ from probtree.numbers import Number
 from probtree.solve.answers import Result
 from probtree.solve.continuous.density import Density
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common, region_event
-from probtree.solve.continuous.solver import speaks_of_other_data
+from probtree.solve.continuous.solver import data_in, speaks_of_other_data
 from probtree.solve.continuous.standard import HALF, Beta, Gamma, Normal, Standard, Uniform
 
 
@@ -111,7 +111,7 @@ def _write_factor(board: EstimateBoard, factor: BayesFactor) -> None:
 
 
 def _write_probability(board: EstimateBoard, query: Probability) -> None:
-    if speaks_of_other_data(query.of, query.given):
+    if speaks_of_other_data(query.of, query.given) or data_in(query.of).margin:
         board.write_value(query)
         return
     probability = replace(query, op="P")

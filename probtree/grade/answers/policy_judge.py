@@ -138,4 +138,4 @@ class _Trial:
         path = situation.path[-1:] if self._scenario.stages[situation.step.stage].repeats else situation.path
         if (known := path_event(self._scenario, path)) == ALWAYS:
             return decision
-        return message("{decision} after {case}", decision=decision, case=printer.in_sentence(known))
+        return message("{branch} after {case}", branch=decision, case=printer.in_sentence(known))

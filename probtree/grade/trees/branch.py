@@ -83,10 +83,8 @@ class MarkedBranch:
     def query(self) -> Node:
         fork, printer = self.fork, self.fork.reference.printer
         as_written = compared(fork.name, "=", self.name)
-        if fork.is_decision and fork.parent:
-            return message(
-                "{decision} after {case}", decision=as_written, case=printer.in_sentence(fork.path)
-            )
+        if fork.parent and (fork.is_decision or not fork.is_possible):
+            return message("{branch} after {case}", branch=as_written, case=printer.in_sentence(fork.path))
         if fork.is_decision:
             return as_written
         condition = fork.reference.reaching(fork.path)
@@ -122,6 +120,7 @@ class Pairing:
         self.urn: dict[str, int] = {}
         self.own_step: Step | None = None  # in the student's scenario, unless it was left out
         self.is_decision = step.stage in reference.decisions  # in the exercise
+        self.is_possible = True  # whether the path to it is; if not, nothing can be conditioned on that
         self.is_taken = True  # whether the exercise's tree has this step here
         self.is_listed = True  # in a large tree, a fork like an earlier one is not
         if parent:

@@ -136,7 +136,7 @@ class Walk:
         exercise = self._reference.scenario
         level = exercise.step_name(step) if step else self._student.scenario.step_name(split.step)
         fork = Pairing(self._reference, parent, step or spot.due() or Step(0), level, _origin(split))
-        fork.own_step = split.step
+        fork.own_step, fork.is_possible = split.step, spot.is_possible
         fork.is_taken = any(outcome != NONE for outcome in rights)
         if spot.split and spot.split.step == step:
             fork.urn = self._urn(spot.split)

@@ -14,7 +14,6 @@ from typing import cast
 from probtree.errors import Place, ProbtreeError, suggestion
 from probtree.model.expressions import (
     Clause,
-    Data,
     Distribution,
     Event,
     Expression,
@@ -220,7 +219,7 @@ class Grammar(QuantityGrammar):
     def condition(self) -> Term:
         start = self.at
         if self.names.scenario.estimate and self.take("other data"):
-            return self.term(Not(Data()), start)
+            return self.term(Not(self.observed()), start)
         term = outcomes.bare_outcome(self) or spoken.numbered_outcome(self)
         if term is None and not self._is_stage_named_not() and self.take(*NOT_PREFIXES):
             term = self.nested(self.condition)

@@ -177,7 +177,7 @@ class QuantityGrammar(ArithmeticGrammar):
             return term
         if is_one_word and (keyword := self._keyword(word, is_name=bool(named))):
             self.move_to(start + len(word))
-            return self.term(keyword, start)
+            return self.term(self.observed() if keyword == Data() else keyword, start)
         if named:
             self.move_to(named_end)
             return self._named(self.since(start), start)
@@ -203,6 +203,15 @@ class QuantityGrammar(ArithmeticGrammar):
     def function_call(self, word: str, is_name: bool) -> Term | None:
         """The call that starts with this word. Functions take events, so the grammar of events reads them."""
         return None
+
+    def observed(self) -> Data:
+        """After the word `data`, which may go on as `data ± 0.005`."""
+        if not self.take("±", "+/-"):
+            return Data()
+        margin = self.sum()
+        if not isinstance(margin.node, Number) or margin.node.value <= 0:
+            raise self.error("a margin must be a number above 0", at=margin.start)
+        return Data(margin.node)
 
     def _hint_for_outcome(self, outcome: str) -> str:
         before = self.text[: self.at].rstrip()[-1:]

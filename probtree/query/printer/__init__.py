@@ -175,8 +175,8 @@ class Printer(EventWords):
                 return message("policy")
             case Worth(op, of, _, given):
                 return self.conditional(op, self.expression(of), event_of(given))
-            case Data():
-                return message("data")
+            case Data(margin):
+                return spaced(message("data"), "±", self.expression(margin)) if margin else message("data")
         return self._query(expression)
 
     def _query(self, query: Probability | BayesFactor | Summary | Independent | Distribution) -> Node:

@@ -25,6 +25,7 @@ from probtree.notation.nodes import (
 )
 from probtree.notation.setting import retyped_complement
 from probtree.numbers import Number
+from probtree.query.complements import NOT_SUFFIXES
 from probtree.query.cursor import AND, GIVEN, OR, SUBSCRIPTS
 from probtree.query.literals import read_outcome
 from probtree.query.named_numbers import formula_of
@@ -171,6 +172,7 @@ class StepNames(OutcomeNames):
         name = self.outcomes(step, frozenset([outcome]))
         if (
             isinstance(name, Equation | Message)
+            or plain(name).endswith(NOT_SUFFIXES)  # two signs on one name cannot be read
             or not self.is_always_taken(step)
             or not self._is_free(f"not {outcome}")
         ):

@@ -18,8 +18,8 @@ from probtree.read.estimate.distributions import require_ordinary
 from probtree.solve.continuous.log_numbers import LogNumber, log
 from probtree.solve.continuous.regions import EVERYWHERE, Region, common, region_event, short
 from probtree.solve.continuous.sample import observations
-from probtree.solve.continuous.solver import ContinuousSolver
-from probtree.solve.continuous.standard import HALF, standard
+from probtree.solve.continuous.solver import MOST_IN_WINDOW, ContinuousSolver
+from probtree.solve.continuous.standard import HALF
 
 MAX_CUTS = 100
 
@@ -58,9 +58,7 @@ def as_tree(
         label = message("data: {data}", data=data)
         if not solver.model.is_discrete:
             width = _window(solver, likelihoods)
-            likelihoods = [
-                LogNumber(likelihood.log + len(estimate.data) * log(width)) for likelihood in likelihoods
-            ]
+            likelihoods = [solver.within_window(likelihood, width) for likelihood in likelihoods]
             within = tuple(f"{name} ± {plain(short(width / 2), conventions)}" for name in outcomes)
             label = message("{name}: {label}", name=within[0], label=data)
             outcomes = within if is_figure else outcomes  # there, `P(data)` would be taken for the density
@@ -76,7 +74,9 @@ def as_tree(
         )
         observed = "Observed" if estimate.name != "Observed" else "Seen"
         stages.append(Stage(observed, outcomes, rules=rules))
-        shown |= {(observed, outcomes[0]): label, (observed, outcomes[1]): seen_or_not[1]}
+        shown[observed, outcomes[0]] = label
+        if solver.model.is_discrete or not is_figure:
+            shown[observed, outcomes[1]] = seen_or_not[1]
         shown[observed, None] = message("Observed") if observed == "Observed" else message("Seen")
     texts = {key: plain(node, conventions) for key, node in shown.items()}
     labels = {**scenario.labels, **{key: text for key, text in texts.items() if text != (key[1] or key[0])}}
@@ -142,12 +142,8 @@ def round_values(solver: ContinuousSolver, within: Region = EVERYWHERE) -> list[
 
 def _window(solver: ContinuousSolver, densities: list[LogNumber]) -> Fraction:
     """A width so small that the probability of falling within it is, closely, the density times the width."""
-    likely = standard(solver.model, solver.posterior.quantile(HALF))
-    widest = -2 - max(density.log for density in densities) / solver.sample.size / math.log(10)
-    spread = likely.quantile(Fraction(3, 4)) - likely.quantile(Fraction(1, 4))
-    if spread > 0:
-        widest = min(widest, math.log10(spread / 50))
-    return Fraction(10) ** math.floor(widest)
+    widest = (log(MOST_IN_WINDOW) - max(each.log for each in densities) / solver.sample.size) / math.log(10)
+    return Fraction(10) ** math.floor(min(widest, math.log10(solver.widest_window)))
 
 
 def _style(values: list[Fraction]) -> Style:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from probtree.errors import Place, ProbtreeError, located
@@ -44,6 +45,7 @@ from probtree.solve.continuous.log_numbers import (
     DivergenceError,
     LogNumber,
     UnderflowError,
+    log,
     rounded,
 )
 from probtree.solve.continuous.regions import (
@@ -56,7 +58,7 @@ from probtree.solve.continuous.regions import (
     region_of,
 )
 from probtree.solve.continuous.sample import Sample, defined, possible
-from probtree.solve.continuous.standard import standard
+from probtree.solve.continuous.standard import HALF, standard
 
 if TYPE_CHECKING:
     from probtree.solve.continuous.curve import Curve
@@ -72,15 +74,27 @@ class Condition(NamedTuple):
     point: Real | None = None
 
 
-_OTHER_DATA = Not(Data())
+MOST_IN_WINDOW = Fraction(1, 100)  # the probability of one observation, where it is taken from a density
 
 
 def speaks_of_other_data(*clauses: Clause | None) -> bool:
-    return any(_OTHER_DATA in conjuncts(event_of(clause)) for clause in clauses)
+    return any(_is_other_data(part) for clause in clauses for part in conjuncts(event_of(clause)))
 
 
 def without_other_data(clause: Clause) -> Clause:
-    return Clause(all_of(part for part in conjuncts(clause.event) if part != _OTHER_DATA), clause.text)
+    return Clause(all_of(part for part in conjuncts(clause.event) if not _is_other_data(part)), clause.text)
+
+
+def _is_other_data(event: Event) -> bool:
+    return isinstance(event, Not) and isinstance(event.event, Data)
+
+
+def data_in(*clauses: Clause | None) -> Data:
+    """As they speak of the data, with a margin or with none."""
+    found = {node for clause in clauses for node in nodes(event_of(clause)) if isinstance(node, Data)}
+    if len({data.margin and data.margin.value for data in found}) > 1:
+        raise ProbtreeError("give 'data' the same margin wherever it stands")
+    return found.pop() if found else Data()
 
 
 class ContinuousSolver(Answerer):
@@ -201,6 +215,8 @@ class ContinuousSolver(Answerer):
         parts = conjuncts(self.resolved(clause.event))
         events: list[Event] = [part for part in parts if not isinstance(part, Data)]
         has_data, point = len(events) < len(parts) and bool(self.model), None
+        if margin := data_in(clause).margin:
+            self._require_narrow(2 * margin.value <= self.widest_window)
         if len(events) == 1 and isinstance(only := events[0], Compare) and only.op == "=":
             line = linear(minus(only.left, only.right))
             point = -line[1] / line[0] if line and line[0] else None
@@ -223,14 +239,38 @@ class ContinuousSolver(Answerer):
     def probability(self, of: Clause, given: Clause | None = None) -> Real:
         if speaks_of_other_data(of, given):
             return self._with_other_data(of, given or Clause(ALWAYS, ""))
-        event, condition = self.condition(of), self.condition(given)
+        event, condition, margin = self.condition(of), self.condition(given), data_in(of, given).margin
         if not event.has_data or condition.has_data:
             return self.density(given).probability(event.region)
-        return self._evidence(given, event.region).value
+        evidence = self._evidence(given, event.region)
+        if margin:
+            evidence = self.within_window(evidence, 2 * margin.value)
+            is_small = evidence.log / self.sample.size <= log(2 * MOST_IN_WINDOW)
+            self._require_narrow(is_small and condition.point is None)
+        return evidence.value
+
+    @cached_property
+    def widest_window(self) -> Real:
+        """Round an observation, so that its likelihood is all but level there."""
+        if self.model.is_discrete:
+            raise ProbtreeError("these data are counts, which have no margin", hint="write 'data' alone")
+        likely = standard(self.model, self.posterior.quantile(HALF))
+        return (likely.quantile(Fraction(3, 4)) - likely.quantile(Fraction(1, 4))) / 50 or inf
+
+    def within_window(self, density: LogNumber, width: Fraction) -> LogNumber:
+        return LogNumber(density.log + self.sample.size * log(width))
+
+    def _require_narrow(self, is_narrow: bool) -> None:
+        if not is_narrow:
+            raise ProbtreeError(
+                f"a margin must be as narrow as in a tree drawn with --cuts, and {self.estimate.name} an interval",
+                hint="write 'data' alone for the density",
+            )
 
     def _with_other_data(self, of: Clause, given: Clause) -> Real:
         """The other branch of a tree of intervals, from P(A, other data) = P(A) − P(A, data)."""
-        if self.model and not self.model.is_discrete:
+        data = data_in(of, given)
+        if not (self.model.is_discrete or data.margin):
             raise ProbtreeError(
                 "continuous data have a density and no probability, so 'other data' has no meaning"
             )
@@ -240,7 +280,7 @@ class ContinuousSolver(Answerer):
         def and_other_data(clause: Clause) -> Real:
             rest = without_other_data(clause)
             alone = Fraction(1) if rest.event == ALWAYS else self.probability(rest, known)
-            return alone - self.probability(Clause(all_of([rest.event, Data()]), rest.text), known)
+            return alone - self.probability(Clause(all_of([rest.event, data]), rest.text), known)
 
         total = and_other_data(Clause(ALWAYS, "")) if speaks_of_other_data(given) else Fraction(1)
         if total <= 0:

@@ -350,3 +350,9 @@ def test_bad_input_is_an_error_and_overwrites_nothing(cli):
 def test_a_students_arithmetic_is_quoted_as_typed(mark):
     marking = mark("rain", reversed_rain(0.55, "0.4/0.55", "rest", 0.45, "4/9", "5/9"))
     assert {b.query: b.answer for b in marking.branches}["P(A | B)"] == "0.4/0.55"
+
+
+def test_a_branch_after_an_impossible_one_is_not_called_a_probability(mark):
+    exercise = "stages: [{name: S, branches: {a: 1, b: 0}}, {name: T, branches: [x, y]}]"
+    marking = mark(exercise, "tree: {a: {p: 1, then: {x: 1/2, y: 1/2}}, b: {p: 0, then: {x: 1/2, y: 1/2}}}")
+    assert {"P(x | a)", "T = x after b"} <= {branch.query for branch in marking.branches}

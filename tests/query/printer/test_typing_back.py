@@ -112,10 +112,7 @@ def faults(tree, printed):
         try:
             value = ask(query)
         except ProbtreeError as error:
-            # A tree may have branches after one of probability 0. Off the best policy, there is a hint.
-            is_branch = source == "marked tree"
-            if not (is_branch and "impossible" in error.message and not error.diagnostics[0].hint):
-                yield f"{query} is refused ({error.message}) in {source}"
+            yield f"{query} is refused ({error.message}) in {source}"
             continue
         if shown and isinstance(value, Fraction | float | dict):
             relation, number = shown.split()
@@ -276,6 +273,7 @@ def test_densities(seed, monkeypatch, tmp_path):
             ("gamma(shape=2, rate=3)", "poisson({})", [1, 0]),
             ("beta(2, 3)", "bernoulli({})", [1, 0, 1]),
             ("normal(mean=0, sd=2)", None, None),
+            ("normal(mean=0, sd=2)", "normal(mean={}, sd=1)", [0.4, 1.1]),
         ]
     )
     observed = {"likelihood": likelihood.format(name), "data": data} if data else {}
@@ -295,3 +293,34 @@ def test_densities(seed, monkeypatch, tmp_path):
     ]
     source = {"estimate": {"name": name, "prior": prior, **observed}}
     assert_typed_back(source, queries, [second], rng, monkeypatch, tmp_path)
+
+
+@pytest.mark.parametrize("cuts", ["0.5", "0,1"])
+def test_a_tree_cut_from_continuous_data(cuts, monkeypatch):
+    estimate = {
+        "name": "m",
+        "prior": "normal(mean=0, sd=2)",
+        "likelihood": "normal(mean=m, sd=1)",
+        "data": [0.4],
+    }
+    tree, printed = probtree.from_dict({"estimate": estimate}), Printed(monkeypatch)
+    for options in (
+        {},
+        {"reverse": True},
+        {"highlight": f"P(m > {cuts[-1] if ',' in cuts else cuts} | data)"},
+    ):
+        printed.run("figure", partial(drawn, tree, {"cuts": cuts.split(","), "notation": True, **options}))
+    assert any("other data ±" in query for query, _, _ in printed.claims(tree.scenario.conventions))
+    assert not list(faults(tree, printed))
+
+
+@pytest.mark.parametrize("conventions", CONVENTIONS)
+@pytest.mark.parametrize("outcomes", [("A'", "Ā", "A"), ("¬A", "Ā", "B"), ("A", "not A", "¬A")])
+def test_two_spellings_of_a_complement_as_different_outcomes(outcomes, conventions, monkeypatch, tmp_path):
+    stages = [
+        {"name": "S", "weights": dict(zip(outcomes, (1, 2, 4), strict=True))},
+        {"name": "T", "branches": ["x", "y"]},
+    ]
+    queries = [f'P({negation}(S = "{each}") and x)' for each in outcomes for negation in ("", "not ")]
+    source = {"stages": stages, "conventions": conventions}
+    assert_typed_back(source, queries, ["x"], Random(0), monkeypatch, tmp_path)

@@ -4,6 +4,7 @@ import math
 import subprocess
 import sys
 from fractions import Fraction as F
+from statistics import NormalDist
 
 import pytest
 from scipy import stats
@@ -178,6 +179,11 @@ def test_an_hdi_starts_at_an_edge_where_the_density_is_highest():
         (PASTILLES, "E(x | x = 2)", "has probability 0"),
         (PASTILLES, "E(x | not data)", "'data' cannot stand under"),
         (HEIGHT, "P(other data | x > 170)", "a density and no probability"),
+        (HEIGHT, "P(data ± 2)", "as narrow as"),
+        (HEIGHT, "P(data ± 0.01 | x = 170)", "an interval"),
+        (HEIGHT, "P(data ± 0)", "above 0"),
+        (HEIGHT, "P(data ± 0.01 | data ± 0.02)", "the same margin"),
+        (PASTILLES, "P(data ± 0.01)", "counts"),
         (PASTILLES, "mode(1 / x)", "straight line"),
         (PASTILLES, "median(abs(x - 3))", "only rises or only falls"),
         (PASTILLES, "P(data | x = -1)", "not defined"),
@@ -225,3 +231,12 @@ def test_other_data_are_the_complement_of_the_data():
     assert ask("P(x < 1/2 | other data)") == pytest.approx((F(1, 2) - low / 11) / F(10, 11))
     assert ask("P(other data | x = 1/2)") == 1 - F(120, 1024)
     assert ask("P(data | other data)") == ask("P(other data | data)") == 0
+
+
+def test_continuous_data_within_a_margin():
+    ask = asker("normal(mean=170, sd=12)", "normal(mean=x, sd=5)", [180])
+    observed = NormalDist(170, 13)
+    within = observed.cdf(180.005) - observed.cdf(179.995)
+    assert ask("P(data ± 0.005)") == pytest.approx(within, rel=1e-6)
+    assert ask("P(other data ± 0.005)") == pytest.approx(1 - within, rel=1e-6)
+    assert ask("P(x > 175 | data ± 0.005)") == ask("P(x > 175 | data)")
