@@ -17,13 +17,14 @@ from probtree.model.arithmetic import RELATIONS
 from probtree.model.expressions import Aggregate, Compare, Event, Relation, Step, all_of
 from probtree.notation import label, plain
 from probtree.numbers import Number
+from probtree.query.number_words import ORDINALS
 from probtree.solve import Solver
 
 LAST_ROUND = -1
 
 _NUMBER = r"-?\d{1,12}(?:\.\d{1,12})?"
 _MONEY = r"[-−]?[$£€]?[-−]?\d[\d,]{0,20}(?:[./]\d+)?(?: ?(?:k|m|thousand|million)\b)?"
-_ORDINALS = ["first|1st", "second|2nd", "third|3rd", "fourth|4th", "fifth|5th", "sixth|6th"]
+_ORDINALS = [f"{word}|{number}(?:st|nd|rd|th)" for number, word in enumerate(ORDINALS, 1)]
 _ROUND = "round|turn|go|try|time|attempt|throw|step"
 _BOUNDS: dict[Relation, tuple[str, str]] = {  # before the number, and after it
     ">=": (">=|≥|at least|reaches", r"\+| (?:or|and) (?:more|above|over|higher|better|up)"),
