@@ -27,7 +27,7 @@ def main(words):
                 Path("job.yaml").write_text(scenario, encoding="utf-8")
                 verb, *arguments = shlex.split(command)
                 run = cost([*PROBTREE, verb, "job.yaml", *arguments], range(-9, 3))
-                first_line = run.output.partition("\n")[0].removeprefix("job.yaml:") or "stopped"
+                first_line = run.output.partition("\n")[0].removeprefix("job.yaml:") or "(no output)"
                 row(name, f"{run.seconds:.1f}", f"{run.megabytes:.0f}", first_line[:100])
 
 

@@ -50,12 +50,13 @@ class Letters:
 
     root: Fraction | None = None  # of an `Irrational`
 
-    def __init__(self, names: Sequence[str]) -> None:
-        from sympy import QQ, Symbol
+    def __init__(self, names: Sequence[str], is_solved_for: bool = False) -> None:
+        """Whole coefficients are several times as fast, but solving equations needs fractions."""
+        from sympy import QQ, ZZ, Symbol
         from sympy.polys.fields import FracField
 
         self.names = tuple(names)
-        self.field = FracField([Symbol(name) for name in names], QQ)
+        self.field = FracField([Symbol(name) for name in names], QQ if is_solved_for else ZZ)
         self.in_decimals = False  # how coefficients print where nothing else says
         self._positive: list[PolyElement] = []
         self._linear: set[PolyElement] = set()  # all that the arithmetic has met
@@ -107,7 +108,7 @@ class Letters:
         if len(self.names) > 1 and len(polynomial) > _FEW_TERMS:
             point = [Fraction(_LARGE_PRIME**power + power) for power in range(1, len(self.names) + 1)]
             value = value_at(polynomial.primitive()[1], point)
-            for factor in {part.monic().primitive()[1] for part in self._linear}:
+            for factor in set(map(_primitive, self._linear)):
                 divisor = value_at(factor, point) or 1
                 while not value % divisor and not (division := polynomial.div(factor))[1]:
                     polynomial, value = division[0], value / divisor
@@ -135,7 +136,7 @@ class Letters:
     def _factor_signs(self, factor: PolyElement) -> frozenset[int]:
         used = [index for index, degree in enumerate(factor.degrees()) if degree]
         for known in self._positive:
-            if known.monic() == factor.monic():
+            if _primitive(known) == _primitive(factor):
                 return frozenset([_sign(known.LC * factor.LC)])
         if all(self._ranges[index][0] >= 0 for index in used) and len({*map(_sign, factor.values())}) == 1:
             return frozenset([_sign(factor.LC)])
@@ -168,7 +169,7 @@ class Irrational(Letters):
     root: Fraction
 
     def __init__(self, polynomial: PolyElement, root: Fraction) -> None:
-        super().__init__(["root"])
+        super().__init__(["root"], is_solved_for=True)
         self.polynomial, self.root = self.field.ring.from_dict(polynomial), root
 
     def number(self, function: FracElement) -> Fraction:
@@ -372,6 +373,11 @@ def real_roots(polynomial: PolyElement) -> list[Fraction]:
 
     intervals = Poly(polynomial.as_expr()).intervals(eps=QQ(1, 10**_PLACES), fast=True)
     return [fraction(low) for (low, _), _ in intervals]
+
+
+def _primitive(polynomial: PolyElement) -> PolyElement:
+    """The same for all its multiples."""
+    return polynomial.primitive()[1] * _sign(polynomial.LC)
 
 
 def _sign(value: Fraction) -> int:

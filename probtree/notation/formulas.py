@@ -78,11 +78,11 @@ def _tidy(value: Symbolic, letters: Letters, in_decimals: bool) -> Node:
     factored = _factored(function, letters, in_decimals)
     others = [difference(ONE, _factored(1 - function, letters, in_decimals))]
     if function.denom.is_ground:
-        scaled = function.numer.quo_ground(function.denom.LC)
-        if all(_coefficient(fraction(c), in_decimals) for c in scaled.values()):
-            expanded = polynomial(scaled, in_decimals)
-            if scaled.is_linear and (in_decimals or function.denom == 1):
-                has_common_factor = len({*map(abs, scaled.values())}) == 1
+        terms, over = function.numer, fraction(function.denom.LC)
+        if all(_coefficient(fraction(c) / over, in_decimals) for c in terms.values()):
+            expanded = polynomial(terms, in_decimals, over)
+            if terms.is_linear and (in_decimals or over == 1):
+                has_common_factor = len({*map(abs, terms.values())}) == 1
                 return factored if has_common_factor or not in_decimals else expanded
             others.insert(0, expanded)
     shortest = min(others, key=_size)
@@ -114,7 +114,7 @@ def factors(whole_polynomial: PolyElement, letters: Letters | None = None) -> tu
     return scale, [node for _, node in sorted(ordered, key=lambda pair: pair[0])]
 
 
-def polynomial(terms: PolyElement, in_decimals: bool = False) -> Node:
+def polynomial(terms: PolyElement, in_decimals: bool = False, over: Fraction | int = 1) -> Node:
     """By falling powers, or by rising ones where that spares a first minus sign: `1 − p`."""
     ordered = sorted(terms.terms(), key=lambda each: (sum(each[0]), each[0]), reverse=True)
     if ordered and ordered[0][1] < 0:
@@ -127,7 +127,7 @@ def polynomial(terms: PolyElement, in_decimals: bool = False) -> Node:
         parts = [
             raised(Span(n, italic=True), power) for n, power in zip(names, powers, strict=False) if power
         ]
-        scale = abs(fraction(factor))
+        scale = abs(fraction(factor) / over)
         coefficient = _coefficient(scale, in_decimals)
         size = term(coefficient or whole(scale.numerator), parts)
         size = size if coefficient else CommonFraction(size, whole(scale.denominator))

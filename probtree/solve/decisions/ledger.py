@@ -22,8 +22,9 @@ from probtree.model.expressions import (
     stage_readers,
 )
 from probtree.model.scenario import Scenario
-from probtree.solve.engine.compiler import Compiler, linear_terms, plain_number
+from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.latest import GOES_ON, forgetful
+from probtree.solve.engine.linear import linear_terms, plain_number
 from probtree.solve.engine.process import in_time_order
 from probtree.solve.engine.watchers import Observed, Settled, Watcher, is_missing
 from probtree.solve.utility import Utility

@@ -91,6 +91,7 @@ class Prospects:
         self._process, self._keeper = process, keeper
         self._sites: dict[Hashable, Site] = {}
         self._followed: list[tuple[Possibility, Move]] = []  # and not yet among the origins
+        self._traced: set[Possibility] = set()
         self._origins: dict[Possibility, tuple[Possibility, str]] = {}
         self.branches = 0
         self.start: Possibility = self._prospect(self._site(self._entered(process.start)), keeper.start), 0
@@ -166,8 +167,10 @@ class Prospects:
     def path_to(self, at: Possibility) -> Path:
         """The first that was followed."""
         for before, move in self._followed:
-            for outcome, after in zip(move.ways.outcomes, move.after(before[1]), strict=True):
-                self._origins.setdefault(after, (before, outcome))
+            if before not in self._traced:
+                self._traced.add(before)
+                for outcome, after in zip(move.ways.outcomes, move.after(before[1]), strict=True):
+                    self._origins.setdefault(after, (before, outcome))
         self._followed.clear()
         branches, path, counts = [], [], Counter[int]()
         while at != self.start:

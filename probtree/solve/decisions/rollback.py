@@ -16,15 +16,18 @@ from probtree.model.arithmetic import ONE
 from probtree.model.expressions import NONE, Clause, Event, Is, Not, Path, Step, Summary, Taken, When, all_of
 from probtree.model.scenario import Scenario
 from probtree.solve.decisions.beliefs import Belief, Beliefs
+from probtree.solve.decisions.late_aggregate import LateAggregate
 from probtree.solve.decisions.ledger import Amount, Goal, Keeper, Ledger
 from probtree.solve.decisions.prospects import Possibility, Prospects, Site
+from probtree.solve.engine.measurement import NoValue
 from probtree.solve.engine.watchers import Observed, is_missing
 from probtree.solve.solver import Solver
 from probtree.solve.traversal import traverse
 
 _LONG_END = 12  # steps after the last decision; more are left to the solver's shortcuts
-# Work, in branches: of a node, of a branch in the solver's own walks, and n² for a value of n × `_BITS` bits.
+# Work, in branches: of a node, a payoff, a branch in the solver's own walks, and n² for a value of n × `_BITS` bits.
 _NODE = 6
+_PAYOFF = 2
 _WALKED = 5
 _BITS = 800
 _SAMPLES = 3  # long ends whose work stands for that of the others at their site
@@ -228,8 +231,13 @@ class Rollback:
     def _end_value(self, end: Possibility) -> Amount:
         prospect, ledger = end[0], self.ledger
         if prospect.site.split:
-            work, mean, walked = self.solver.work(), self._mean_after(end), self._walked[prospect.site]
-            walked.append(_WALKED * int(self.solver.work() - work))
+            work, walked = self.solver.work(), self._walked[prospect.site]
+            try:
+                mean = self._mean_after(end)
+            except NoValue as error:
+                raise self._no_payoff(end, error.message) from None
+            walks = _WALKED * int(self.solver.work() - work)
+            walked.append(walks and walks + sum(len(stage.outcomes) for stage in self.scenario.stages))
             waiting = len(prospect.site.prospects) - len(walked) if len(walked) == _SAMPLES else 0
             self.prospects.spend(walked[-1], waiting * min(walked) // _MARGIN)
             return mean
@@ -243,10 +251,12 @@ class Rollback:
     def _required(self, payoff: Observed, end: Possibility) -> Amount:
         if not is_missing(payoff):
             return self.ledger.exactly(payoff)
+        raise self._no_payoff(end, payoff.reason if payoff else "it uses a step that is not taken")
+
+    def _no_payoff(self, end: Possibility, reason: str) -> ProbtreeError:
         path = self.prospects.path_to(end)[:12]
         words = ", ".join(f"{self.scenario.step_name(step)} = {o}" for step, o in path if o != NONE)
-        reason = payoff.reason if payoff else "it uses a step that is not taken"
-        raise ProbtreeError(
+        return ProbtreeError(
             f"on the path {words}, the payoff has no value: {reason}",
             self.scenario.payoff[0].place,
             "give that amount an event which rules such paths out",
@@ -256,12 +266,24 @@ class Rollback:
         """Where no decision is left, any one path to the possibility stands for all."""
         path, (payoff, utility, _, only, _) = self.prospects.path_to(end), self.goal
         given = Clause(all_taken(self.scenario, path), "")
-        if not utility:
+        site, gained = end[0].site, self.prospects.along(path)[1]
+        is_shared = len(site.prospects) > _SAMPLES and all(s.stage <= self._last_decision for s, _ in path)
+        if is_shared and self._late_aggregate:
+            ends = self._late_aggregate.ends(site, path, given)
+            work = _PAYOFF * len(ends)
+            self.prospects.spend(work, work * (len(site.prospects) - len(self._walked[site]) - 1))
+        elif utility:
+            weights = self.solver.joint([payoff, When(only, ONE)], given)
+            ends = [(x, counts, weight) for (x, counts), weight in weights.items()]
+        else:
             mean = self.solver.summary(Summary("E", When(only, payoff), "payoff", given))
-            return self._required(mean, end) - self.prospects.along(path)[1]
-        weights = self.solver.joint([payoff, When(only, ONE)], given)
-        worths = (w * self._worth(self._required(x, end)) for (x, counts), w in weights.items() if counts)
-        return Fraction(sum(worths), sum(weights.values()))
+            return self._required(mean, end) - gained
+        worths = (weight * self._worth(self._required(x, end)) for x, counts, weight in ends if counts)
+        return Fraction(sum(worths), sum(weight for _, _, weight in ends)) - gained
+
+    @cached_property
+    def _late_aggregate(self) -> LateAggregate | None:
+        return LateAggregate.find(self.solver, self.goal, self._last_decision)
 
 
 def is_taken(scenario: Scenario, taken: Taken) -> Event:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import partial
 from math import inf
@@ -11,9 +11,8 @@ from typing import TypeGuard, cast
 
 from probtree.errors import ProbtreeError
 from probtree.letters import has_letters
-from probtree.model.arithmetic import MINUS_ONE, ONE, RELATIONS, operate, refuse_letters
+from probtree.model.arithmetic import RELATIONS, operate, refuse_letters
 from probtree.model.expressions import (
-    ALWAYS,
     LAST,
     WHOLE,
     Aggregate,
@@ -41,6 +40,7 @@ from probtree.model.scenario import Stage
 from probtree.numbers import Number
 from probtree.query.names import folded, tidied
 from probtree.solve.engine.latest import Ending, Latest, is_ending, with_endings_joined
+from probtree.solve.engine.linear import bound_on_each, difference, linear_terms, plain_number
 from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.numbered import Numbered, joined
 from probtree.solve.engine.per_round import PerRound, Slot
@@ -153,7 +153,10 @@ class Compiler:
 
     def _value_of(self, step: Step, factor: _Exact) -> Watcher:
         return self._step(
-            step, lambda stage: {o: plain_number(factor * value) for o, value in stage.values.items()}
+            step,
+            lambda stage: {
+                o: plain_number(factor * plain_number(value)) for o, value in stage.values.items()
+            },
         )
 
     def _stages_of(self, step: Step) -> dict[int, Stage]:
@@ -204,6 +207,8 @@ class Compiler:
     def _compare(self, event: Compare) -> Watcher:
         holds, left, right = RELATIONS[event.op], event.left, event.right
         refuse_letters(event, "which paths count depends on the value of")
+        if (bounds := bound_on_each(event)) is not event:
+            return self.event(bounds)
         if isinstance(left, Step) and isinstance(right, Step) and event.op in ("=", "!="):
             table = _own_names if left.stage == right.stage else self._identities(left, right)
             parts = [self._step(left, table), self._step(right, table)]
@@ -334,37 +339,12 @@ class _RoundCompiler(Compiler):
         return False
 
 
-def difference(event: Compare) -> Quantity:
-    return Arithmetic("+", (event.left, Arithmetic("*", (MINUS_ONE, event.right))))
-
-
-def linear_terms(quantity: Quantity, factor: _Exact) -> Iterable[tuple[_Exact, Quantity]]:
-    """The quantity as a sum of terms, each with its constant factor."""
-    if isinstance(quantity, When) and quantity.event == ALWAYS:
-        return linear_terms(quantity.amount, factor)
-    if isinstance(quantity, Arithmetic):
-        numbers = [part.value for part in quantity.parts if isinstance(part, Number)]
-        others = [part for part in quantity.parts if not isinstance(part, Number)]
-        if quantity.op == "+":
-            return [term for part in quantity.parts for term in linear_terms(part, factor)]
-        if quantity.op == "*" and len(others) <= 1:
-            return linear_terms(others[0] if others else ONE, plain_number(operate("*", [factor, *numbers])))
-        if quantity.op == "/" and others == [quantity.parts[0]] and numbers[0]:
-            return linear_terms(others[0], plain_number(factor / numbers[0]))
-    return [(factor, quantity)]
-
-
 def _choice(outcomes: frozenset[str], then: Observed, otherwise: Observed, stage: Stage) -> Table:
     return {outcome: then if outcome in outcomes else otherwise for outcome in stage.outcomes}
 
 
 def _own_names(stage: Stage) -> Table:
     return {outcome: outcome for outcome in stage.outcomes}
-
-
-def plain_number(value: Observed) -> Observed:
-    """Whole numbers as ints, which add and hash many times faster than fractions."""
-    return value.numerator if type(value) is Fraction and value.denominator == 1 else value
 
 
 def _logical(decisive: bool, parts: Sequence[Watcher]) -> Watcher:

@@ -12,8 +12,9 @@ from probtree.model.expressions import ALWAYS, NONE, Aggregate, Quantity
 from probtree.model.forks import equally_likely, on_path
 from probtree.model.scenario import MAX_REPEATS, Fork, ForkOrEnd, Stage, VaryingFork
 from probtree.numbers import Number, exact_text
-from probtree.solve.engine.compiler import Compiler, linear_terms
+from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.latest import GOES_ON, forgetful
+from probtree.solve.engine.linear import linear_terms
 from probtree.solve.engine.measurement import Weights
 from probtree.solve.engine.watchers import (
     END,

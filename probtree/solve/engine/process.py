@@ -64,6 +64,7 @@ class StagedProcess:
         self._compiler = compiler
         self.machines = build_machines(stages, compiler)
         self.start = self.machines[0].enter(Memory())
+        self._next_stage = lru_cache(1)(self._entering)  # the branches of a wide fork often all lead to one
         self._splits: dict[StageState, Split | None] = {}
         self._weighed: dict[tuple[Measurement, Reach, StageState, MeasurementState], Weights[Observed]] = {}
 
@@ -122,7 +123,7 @@ class StagedProcess:
             )
         return Split(Step(machine.stage_of(rule), at.steps_taken // len(machine.stages) + 1), fork, states)
 
-    def _next_stage(self, machine: Machine, position: Position) -> StageState | None:
+    def _entering(self, machine: Machine, position: Position) -> StageState | None:
         if machine is self.machines[-1]:
             return None
         return self.machines[machine.stages.stop].enter(machine.leave(position.memory))

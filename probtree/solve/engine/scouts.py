@@ -21,10 +21,10 @@ class Report(NamedTuple):
         return max(steps_until(self.free_steps, taken), horizon - taken)
 
 
-def scout(machine: Machine, start: Position, branches: Branches, most_steps: int) -> list[Report]:
+def scout(machine: Machine, start: Position, branches: Branches, most_steps: int) -> Iterator[Report]:
     """Of paths that keep to the first branch, the second or the last, and of one that takes them in turn."""
     courses = repeat(0), repeat(1), repeat(-1), (step // len(machine.stages) for step in count())
-    return [_follow(machine, start, branches, course, most_steps) for course in courses]
+    return (_follow(machine, start, branches, course, most_steps) for course in courses)
 
 
 def _follow(

@@ -1,6 +1,6 @@
 """The graph of merged states within one stage, for one measurement. It grows as it is explored."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import filterfalse
 from math import inf, log2
@@ -83,7 +83,7 @@ class StateGraph:
         self.explores = explores
         self._growth: list[int] = []  # the new states of the latest steps, since they last became fewer
         self._entries: list[Position] = []
-        self._scouted = cache(self._scout)
+        self._scouted = cache(lambda steps: list(self._scout(steps)))
         self._watchers = measurement.target, measurement.evidence, *machine.own, *machine.later
         self._size = sum(watcher.size for watcher in self._watchers)
         self._most_states = limits.MAX_CELLS // self._size
@@ -181,12 +181,16 @@ class StateGraph:
             steps += [steps_until(count, rounds) for count in counts if isinstance(count, int)]
         return min(steps_left, min(steps) * len(machine.stages))
 
-    def _scout(self, steps: int) -> list[Report]:
+    def _scout(self, steps: int) -> Iterator[Report]:
         def branches(position: Position, rule: int) -> list[int]:
             return [branch for branch, _ in self.branches(position, rule)[0]]
 
         starts = {self._entries[0], self._entries[-1]}
-        return [report for start in starts for report in scout(self.machine, start, branches, steps)]
+        return (report for start in starts for report in scout(self.machine, start, branches, steps))
+
+    def _runs_away(self, most: int) -> bool:
+        """Whether a single path passes through more than so many states, which is far quicker to find out."""
+        return self.explores and any(report.fresh_steps == most for report in self._scout(most))
 
     def out_of(self, layer: Collection[int], growing_steps: float = 0) -> list[Move]:
         """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
@@ -387,6 +391,12 @@ class StateGraph:
                 if len(reached) > most + len(self.exits) or (steps == inf and likely > most_branchings):
                     return None
             layer = [number for number in reached if number not in found and number not in self.exits]
+            if (
+                steps == inf
+                and len(found) <= most * limits.PATIENCE < len(found) + len(layer)
+                and self._runs_away(most)
+            ):
+                return None
             found.update(dict.fromkeys(layer))
             steps -= 1
         return list(found) if len(found) <= most else None

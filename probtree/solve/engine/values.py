@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from probtree.model.expressions import Relation
 from probtree.solve.engine import limits
-from probtree.solve.engine.compiler import plain_number
+from probtree.solve.engine.linear import plain_number
 from probtree.solve.engine.measurement import Weights, add_to
 from probtree.solve.engine.series import Power, Shape, Terms, convolve, multiplying_cost, product_cost
 from probtree.solve.engine.watchers import Observed

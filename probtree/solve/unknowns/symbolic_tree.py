@@ -32,7 +32,9 @@ class SymbolicTree:
         # The unknowns come first, and then the scenario's own letters, in terms of which they are found.
         names = [*scenario.unknowns, *_free_letters(scenario, len(self.unknown_branches))]
         self.count = len(names)
-        self.letters = Letters([*names, *(scenario.letters.names if scenario.letters else ())])
+        self.letters = Letters(
+            [*names, *(scenario.letters.names if scenario.letters else ())], is_solved_for=True
+        )
         self.field = self.letters.field
         self.named = dict(zip(scenario.unknowns, self.field.gens, strict=False))
         self._symbols = dict(zip(self.unknown_branches, self.field.gens[len(self.named) :], strict=False))

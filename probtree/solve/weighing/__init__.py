@@ -13,6 +13,7 @@ from probtree.letters import Symbolic
 from probtree.model.expressions import (
     Aggregate,
     Arithmetic,
+    Compare,
     Event,
     Quantity,
     RoundAggregate,
@@ -26,6 +27,7 @@ from probtree.numbers import Number
 from probtree.solve.distributions import joint_watcher
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.limits import TooCostly
+from probtree.solve.engine.linear import bound_on_each
 from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.process import StagedProcess, WrittenProcess
 from probtree.solve.engine.tally import Tally
@@ -35,7 +37,6 @@ from probtree.solve.weighing.cases import (
     Case,
     Factors,
     bound_as_pattern,
-    bound_on_each,
     split_into_cases,
     surely_gives_number,
 )
@@ -77,7 +78,12 @@ class Weigher:
         if isinstance(node, RoundAggregate | RoundPattern):
             return node
         pattern = bound_as_pattern(stages := self._scenario.stages, node)
-        return pattern if pattern and surely_gives_number(stages, pattern.stage) else bound_on_each(node)
+        if pattern and surely_gives_number(stages, pattern.stage):
+            return pattern
+        # An extreme over several stages is better weighed from its independent parts.
+        if isinstance(node, Compare) and len({n.stage for n in nodes(node) if isinstance(n, Aggregate)}) == 1:
+            return None if (bounds := bound_on_each(node)) is node else bounds
+        return None
 
     def _walk(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
         found = self.has_choice(target, evidence) and self.tallies.find((target, evidence), bool(factors))

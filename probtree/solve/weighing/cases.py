@@ -12,12 +12,10 @@ from probtree.model.expressions import (
     LAST,
     WHOLE,
     Aggregate,
-    Arithmetic,
     Compare,
     Event,
     InOrder,
     Is,
-    Logic,
     Not,
     Pattern,
     RoundAggregate,
@@ -168,18 +166,6 @@ def bound_as_pattern(stages: tuple[Stage, ...], node: object) -> Pattern | None:
             if op not in ("=", "!=") and outcomes == (values := stages[index].values).keys():
                 fitting = frozenset(o for o, value in values.items() if RELATIONS[op](value, bound))
                 return Pattern("all" if (end == "max") == ("<" in op) else "any", index, fitting)
-    return None
-
-
-def bound_on_each(node: object) -> Logic | None:
-    """`max(count(1), count(2)) < 5` says that of each count, which can then be forgotten."""
-    match node:
-        case Compare(
-            "<" | "<=" | ">" | ">=" as op, Arithmetic("max" | "min" as end, parts), Number() as bound
-        ):
-            if all(isinstance(part, Aggregate) and part.op == "count" for part in parts):
-                tests = tuple(Compare(op, part, bound) for part in parts)
-                return Logic("and" if (end == "max") == ("<" in op) else "or", tests)
     return None
 
 

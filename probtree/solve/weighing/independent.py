@@ -35,8 +35,9 @@ from probtree.model.expressions import (
 )
 from probtree.model.scenario import Fork
 from probtree.numbers import Number
-from probtree.solve.engine.compiler import Compiler, difference, linear_terms, operated, plain_number
+from probtree.solve.engine.compiler import Compiler, operated
 from probtree.solve.engine.limits import TooCostly
+from probtree.solve.engine.linear import difference, linear_terms, plain_number
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import NoValue, Weights, add_to
 from probtree.solve.engine.tally import Amounts

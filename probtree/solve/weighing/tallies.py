@@ -30,7 +30,8 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Fork, Stage
 from probtree.numbers import Number
 from probtree.solve.engine.by_outcomes import in_units
-from probtree.solve.engine.compiler import Compiler, difference, linear_terms
+from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.linear import difference, linear_terms
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.per_round import Slot
