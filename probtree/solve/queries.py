@@ -50,6 +50,7 @@ from probtree.solve.distributions import (
     variance_of,
 )
 from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.linear import piecewise
 from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.moments import polynomial
 from probtree.solve.engine.process import (
@@ -234,6 +235,7 @@ class QuerySolver(Answerer):
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
         condition = self._weigh(ALWAYS, summary.given)
         total = Fraction(0)
+        quantity = rewritten(quantity, lambda node: piecewise(node, self.scenario.stages))
         is_whole = self._weigher.tallies_whole(quantity, self._with_condition(event_of(summary.given)))
         for factors, rest in ({(): quantity} if is_whole else polynomial(quantity)).items():
             increments = [(factor.stage, self._compiler.increments(factor)) for factor in factors]

@@ -207,7 +207,7 @@ class Compiler:
     def _compare(self, event: Compare) -> Watcher:
         holds, left, right = RELATIONS[event.op], event.left, event.right
         refuse_letters(event, "which paths count depends on the value of")
-        if (bounds := bound_on_each(event)) is not event:
+        if (bounds := bound_on_each(event, self.stages)) is not event:
             return self.event(bounds)
         if isinstance(left, Step) and isinstance(right, Step) and event.op in ("=", "!="):
             table = _own_names if left.stage == right.stage else self._identities(left, right)

@@ -82,7 +82,7 @@ class Weigher:
             return pattern
         # An extreme over several stages is better weighed from its independent parts.
         if isinstance(node, Compare) and len({n.stage for n in nodes(node) if isinstance(n, Aggregate)}) == 1:
-            return None if (bounds := bound_on_each(node)) is node else bounds
+            return None if (bounds := bound_on_each(node, stages)) is node else bounds
         return None
 
     def _walk(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:

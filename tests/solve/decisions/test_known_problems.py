@@ -297,7 +297,8 @@ def test_too_many_cases_are_refused(monkeypatch):
         probtree.loads(ROLLS)
 
 
-def test_many_options_before_many_tosses_are_refused_after_a_few(monkeypatch):
+@pytest.mark.parametrize(("heads", "tried"), [("count(H)", 1), ("count(H) + count(T)", 3)])
+def test_many_options_before_many_tosses_are_refused_after_a_few(monkeypatch, heads, tried):
     text = """
     stages:
       - {name: Guess, decision: 1..5000}
@@ -307,8 +308,8 @@ def test_many_options_before_many_tosses_are_refused_after_a_few(monkeypatch):
     walks, mean_after = [], Rollback._mean_after
     monkeypatch.setattr(Rollback, "_mean_after", lambda *given: walks.append(1) or mean_after(*given))
     with pytest.raises(probtree.ProbtreeError, match="too many cases"):
-        probtree.loads(text)
-    assert len(walks) == 3
+        probtree.loads(text.replace("count(H)", heads))
+    assert len(walks) == tried
 
 
 def test_endless_loops_both_before_and_after_a_decision():

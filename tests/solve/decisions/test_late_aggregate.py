@@ -59,12 +59,6 @@ def test_a_bid_against_the_highest_of_many():
     assert tree.ask("E(payoff)") == max((32 - bid) * min(F(bid - 1, 30), 1) ** 14 for bid in range(1, 41))
 
 
-@pytest.mark.parametrize("demand", ["count(buys)", "count(buys) - count(looks)"])
-def test_too_many_options_are_refused(demand):
-    with pytest.raises(probtree.ProbtreeError, match="too many cases"):
-        probtree.loads((SHOP % (9000, 300)).replace("count(buys)", demand))
-
-
 @pytest.mark.parametrize("options", [2, 9])
 def test_a_payoff_with_no_value_has_its_place(options):
     with pytest.raises(probtree.ProbtreeError, match=r"5:10: error: on the path Stock = .*divides by zero"):

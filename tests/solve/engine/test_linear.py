@@ -17,7 +17,8 @@ FACES, TOSSES = (-1, 1, 2), 5
 def random_quantity(rng, depth=0):
     """Its text, and its value on a path."""
     kind = rng.choice(
-        ["count", "sum", "number", "first"][: rng.choice([3, 4])] + ["extreme", "gap"] * (4 - 2 * depth)
+        ["count", "sum", "number", "first"][: rng.choice([3, 4])]
+        + ["extreme", "gap", "abs"] * (4 - 2 * depth)
     )
     if kind == "extreme":
         end, parts = (
@@ -27,6 +28,9 @@ def random_quantity(rng, depth=0):
         return f"{end.__name__}({', '.join(text for text, _ in parts)})", lambda path: end(
             on(path) for _, on in parts
         )
+    if kind == "abs":
+        (text, on), centre = random_quantity(rng, depth + 1), rng.randrange(4)
+        return f"abs({text} - {centre})", lambda path: abs(on(path) - centre)
     if kind == "gap":
         (left, on_left), (right, on_right) = (random_quantity(rng, depth + 1) for _ in range(2))
         return f"({left} - 2 * {right})", lambda path: on_left(path) - 2 * on_right(path)
@@ -50,6 +54,17 @@ def test_against_every_path(seed):
     lengths = (next((n for n in range(1, TOSSES) if RELATIONS[op](on(p[:n]), bound)), TOSSES) for p in paths)
     tree = probtree.from_dict({"stages": [stage | {"until": event}]})
     assert tree.ask("E(count(S))") == F(sum(lengths), len(paths)), event
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_moments_against_every_path(seed):
+    text, on = random_quantity(Random(seed))
+    stage = {"name": "S", "branches": list(FACES), "until": "last = 2 or count(S) = 4"}
+    tree, quantity = probtree.from_dict({"stages": [stage]}), f"{text} + 0 * count(S)"
+    values = [on(path[: path.index(2) + 1] if 2 in path else path) for path in product(FACES, repeat=4)]
+    mean = F(sum(values), len(values))
+    assert tree.ask(f"E({quantity})") == mean, text
+    assert tree.ask(f"Var({quantity})") == sum((value - mean) ** 2 for value in values) / len(values), text
 
 
 def loop(until):
@@ -76,3 +91,11 @@ def test_a_game_of_table_tennis():
 )
 def test_a_loop_with_no_bound(until, mean):
     assert loop(until).ask("E(count(S))") == mean
+
+
+def test_a_wait_that_is_capped_or_near_its_mean():
+    wait, q = loop("last = a"), F(2, 5)
+    assert wait.ask("E(min(count(S), 10))") == sum(q**k for k in range(10))
+    assert wait.ask("E(max(count(S) - 3, 0))") == q**3 / (1 - q)
+    assert wait.prob("abs(count(S) - 4) < 2") == q**2 - q**5
+    assert wait.prob("abs(count(S) - E(count(S))) <= SD(count(S))") == 1 - q**2
