@@ -137,3 +137,9 @@ More variants than there are numbers:
 A requirement that no variant meets:
   - "{let: {n: {pick: 2..300}, m: {pick: 2..300}}, require: ['P(any(h)) < 0.1'], stages: [{name: S, branches: [h, t], repeat: n + m}], questions: [P(any(h))]}"
   - worksheet --variants 3 -o out.pdf
+Marking the tree of a lottery:
+  - "stages: [{name: S, urn: 1..49, replace: false, repeat: 6}]"
+  - check --tree job.yaml
+A figure of 20 options against 3,000 outcomes:
+  - "{stages: [{name: Order, decision: 1..20}, {name: Demand, branches: 1..3000}], payoff: {always: 'min(100 * Order, Demand) * 3 - 100 * Order'}}"
+  - render -o out.svg

@@ -52,6 +52,7 @@ class Walk:
         self.is_order_open = False  # whether the names would fit another order too
         self.is_loop_cut = self.has_merged = False
         self._seen: set[Hashable] = set()
+        self._reached: set[Hashable] = set()  # the student's states reached, each with a fork to mark
         for _ in traverse(_PathEnds(None, student.process.start, reference.start), self._mark):
             pass
 
@@ -67,7 +68,9 @@ class Walk:
             for branch in fork.branches:
                 if branch.outcomes and fork.is_taken and (branch.right.value or not branch.value):
                     after = spot.after(fork.step, branch.outcomes, branch.right.value)
-                    yield _PathEnds(branch, states.get(branch.name) if branch.written else None, after)
+                    reached = states.get(branch.name) if branch.written else None
+                    self._reached.add(reached)
+                    yield _PathEnds(branch, reached, after)
 
     def _is_cut(self, visit: _PathEnds, split: Split) -> bool:
         """In a large tree, marking stops far into an endless loop, and where an earlier path had the same states."""
@@ -91,7 +94,7 @@ class Walk:
             like = fork.step.stage, *((b.outcomes, b.written, b.right.value) for b in fork.branches)
             fork.is_listed = like not in self._likes
             self._likes.add(like)
-            if len(self.forks) > MOST_FORKS:
+            if max(len(self.forks), len(self._reached)) > MOST_FORKS:
                 raise ProbtreeError(
                     f"this tree has more than {MOST_FORKS:,} different forks, the limit for marking",
                     hint="check answers to queries instead, with -a",

@@ -79,9 +79,12 @@ class ReferencePath:
         self._reference, self.parent, self.step, self.outcomes = reference, parent, step, outcomes
         self.state, self.is_possible = state, is_possible
         self.is_in_order = state is not _REORDERED
-        self.split: Split | None = reference.solver.fork_at(state) if self.is_in_order else None
         self._rows: list[int] | None = None
         self._groups: dict[Step, Groups] = {}
+
+    @cached_property
+    def split(self) -> Split | None:
+        return self._reference.solver.fork_at(self.state) if self.is_in_order else None
 
     def lineage(self) -> Iterator[ReferencePath]:
         """From here back to the first branch."""

@@ -66,10 +66,12 @@ class Draft:
 def drafts_of(rollback: Rollback, depth: int | None = None, most: int = MAX_NODES) -> list[Draft]:
     """Level by level, from the root."""
     builder = _Builder(rollback, depth)
-    drafts = []
+    drafts: list[Draft] = []
+    made = 1
     for draft in traverse(builder.root, builder.children):
+        made += len(drafts[-1].children) if drafts else 0
         drafts.append(draft)
-        if len(drafts) > most:
+        if made > most:
             raise ProbtreeError(
                 f"this decision tree has more than {most:,} nodes, the limit for laying it out",
                 hint="draw a part with --depth, or ask for the policy",

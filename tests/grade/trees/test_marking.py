@@ -248,6 +248,13 @@ def test_endless_loops(mark):
     assert set(errors(mark("deuce", stage))[0].values()) == {"missing-branch"}
 
 
+@pytest.mark.parametrize("length", ["repeat: 6", "until: last = 7"])
+def test_a_tree_of_too_many_different_forks_is_refused(mark, length):
+    lottery = f"stages: [{{name: Ball, urn: 1..49, replace: false, {length}}}]"
+    with pytest.raises(probtree.ProbtreeError, match="10,000 different forks"):
+        mark(lottery, lottery)
+
+
 def test_long_trees_are_marked_to_their_end(mark):
     coins = "stages: [{{name: Toss, branches: [heads, tails], repeat: {}}}]".format
     assert mark(coins(500), coins(500)).is_acceptable(strict=True)
