@@ -194,9 +194,11 @@ class QuerySolver(Answerer):
         own, count = self.scenario.stages[order.stage], len(order.outcomes)
         if count == own.most_steps or self.event_probability(order):
             return
-        if self.event_probability(
-            all_of(Is(Step(order.stage, i), o) for i, o in enumerate(order.outcomes, 1))
-        ):
+        start = all_of(Is(Step(order.stage, i), o) for i, o in enumerate(order.outcomes, 1))
+        if not self.event_probability(start):
+            return
+        # A figure also names its paths of probability 0.
+        if True not in self.written.weigh(self.measurement(order, ALWAYS), reach="drawn").numerators:
             listed = ", ".join(min(each) if len(each) == 1 else "…" for each in order.outcomes)
             raise ProbtreeError(
                 f"{own.name} never ends after just these {count} steps",

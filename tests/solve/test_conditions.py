@@ -89,3 +89,14 @@ tree.draw().to_bytes("txt")
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
     assert run.stdout == "1/4\n"
     assert "import of networkx halted" in run.stderr
+
+
+def test_a_bare_sequence_may_name_a_path_of_probability_0():
+    text = """
+    stages:
+      - {name: Game, branches: {2: 0.5, 3: 0.5}}
+      - {name: Shot, repeat: Game, given: {Game = 2: {hit: 1, miss: 0}, otherwise: [hit, miss]}}
+    """
+    assert probtree.loads(text).prob("miss, miss") == 0
+    with pytest.raises(probtree.ProbtreeError, match=r"never ends after just these 2 steps"):
+        probtree.loads(text.replace("{hit: 1, miss: 0}", "{hit: 1}")).prob("miss, miss")
