@@ -242,8 +242,11 @@ class Content(FigureText):
         at = [level for level, step in enumerate(self.steps) if step.stage == stage]
         own = self.steps[at[0] : at[-1] + 1]
         nodes = [node for node in self.nodes[1:] if node.step.stage == stage]
+        most = self.solver.scenario.stages[stage].most_steps
         return (
             self.printer.can_list(stage)
+            # A path may be cut off at an impossible branch.
+            and all(node.children or node.joint.value or node.step.position == most for node in nodes)
             and own == [Step(stage, position) for position in range(1, len(own) + 1)]
             and all(
                 len(node.tree_nodes) == 1 and node.outcome != NONE and not node.is_folded for node in nodes

@@ -39,7 +39,8 @@ def weighings(rollback: Rollback, drafts: Sequence[Draft]) -> dict[Draft, list[W
     for draft in drafts:
         if not any(child.edge and child.edge["derived"] for child in draft.children):
             continue
-        joints, seen = _joints(draft), tuple(t for t in draft.path if t.step.stage not in decisions)
+        joints = _joints(rollback, draft)
+        seen = tuple(t for t in draft.path if t.step.stage not in decisions)
         priors = {
             hypothesis: sum(row.values(), Fraction(0)) for hypothesis, row in joints.items() if hypothesis
         }
@@ -59,10 +60,13 @@ def weighings(rollback: Rollback, drafts: Sequence[Draft]) -> dict[Draft, list[W
     return found
 
 
-def _joints(draft: Draft) -> _Joints:
+def _joints(rollback: Rollback, draft: Draft) -> _Joints:
     """Over those hidden steps that the fork's chances depend on."""
     known = {step for step, _ in draft.children[0].path}
     steps = list(dict.fromkeys(s for path in draft.whole_paths for s, _ in path if s not in known))
+    own, rank = draft.children[0].data["step"], rollback.scenario.rank_of
+    if own.stage not in rollback.hidden:  # a path that skips it may already have taken later steps
+        steps = [step for step in steps if rank(step) < rank(own)]
 
     def over(kept: list[Step]) -> _Joints:
         def hypothesis(path: Path) -> Path:

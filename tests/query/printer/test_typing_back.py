@@ -231,6 +231,17 @@ def test_random_scenarios(kind, seed, monkeypatch, tmp_path):
     assert_typed_back(source, queries, [second], rng, monkeypatch, tmp_path)
 
 
+@pytest.mark.parametrize("options", [{}, {"given": "any(b)"}])
+def test_a_path_that_is_cut_off_at_an_impossible_branch(options, monkeypatch):
+    tree = probtree.loads("""
+    stages: [{name: S, repeat: 3, given: {last = a: {a: 0, b: 1}, otherwise: [a, b]}}]
+    """)
+    saved, printed = probtree.loads(tree.reverse().reverse().to_yaml()), Printed(monkeypatch)
+    for each in (tree, saved):
+        printed.run("figure", lambda each=each: drawn(each, options))
+    assert printed.lines and not list(faults(tree, printed))
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_odd_names(seed, monkeypatch, tmp_path):
     rng = Random(seed)

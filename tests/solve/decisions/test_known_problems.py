@@ -332,3 +332,17 @@ def test_perfect_information_tells_where_a_stage_ends():
     payoff: {Guess = count(Toss): 1}
     """
     assert asked(text, "E(payoff)", "EVPI(Toss)") == (F(5, 8), F(3, 8))
+
+
+def test_the_working_where_a_hidden_stage_skips_what_is_seen():
+    text = """
+    stages:
+      - {name: Site, hidden: true, branches: {bare: 1/5, wooded: rest}}
+      - {name: Trees, hidden: false, given: {bare: skip, otherwise: {oak: 4/9, pine: rest}}}
+      - {name: Soil, hidden: true, given: {oak: [rich, poor], otherwise: {rich: 1/4, poor: rest}}}
+      - {name: Act, decision: [buy, pass]}
+    payoff: {buy: -3, "buy, rich": 8}
+    """
+    tree = probtree.loads(text)
+    assert tree.ask("E(payoff)") == F(4, 5) * F(4, 9) * (4 - 3)
+    assert "4/5 × 4/9" in tree.explain("E(payoff)")
