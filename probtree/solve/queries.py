@@ -50,7 +50,7 @@ from probtree.solve.distributions import (
     variance_of,
 )
 from probtree.solve.engine.compiler import Compiler
-from probtree.solve.engine.linear import piecewise
+from probtree.solve.engine.extremes import piecewise
 from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.moments import polynomial
 from probtree.solve.engine.process import (

@@ -16,6 +16,7 @@ from probtree.model.expressions import (
     stage_readers,
 )
 from probtree.solve.decisions.ledger import Goal
+from probtree.solve.engine.linear import is_count_or_sum
 from probtree.solve.engine.watchers import Observed
 from probtree.solve.solver import Solver
 from probtree.solve.weighing.cases import surely_gives_number
@@ -47,7 +48,7 @@ class LateAggregate:
         if len(found) != 1 or late(goal.only) or not isinstance(aggregate := found.pop(), Aggregate):
             return None
         is_bounded = all(stage.most_steps or stage.times for stage in stages[last_decision:])
-        is_sure = aggregate.op in ("count", "sum") or surely_gives_number(stages, aggregate.stage)
+        is_sure = is_count_or_sum(aggregate) or surely_gives_number(stages, aggregate.stage)
         return LateAggregate(solver, goal, aggregate) if is_bounded and is_sure else None
 
     def ends(self, site: Hashable, path: Path, given: Clause) -> list[tuple[Observed, bool, int]]:

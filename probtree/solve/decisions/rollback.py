@@ -236,8 +236,9 @@ class Rollback:
                 mean = self._mean_after(end)
             except NoValue as error:
                 raise self._no_payoff(end, error.message) from None
-            walks = _WALKED * int(self.solver.work() - work)
-            walked.append(walks and walks + sum(len(stage.outcomes) for stage in self.scenario.stages))
+            if walks := _WALKED * int(self.solver.work() - work):  # a walk also reads every outcome
+                walks += sum(len(stage.outcomes) for stage in self.scenario.stages)
+            walked.append(walks)
             waiting = len(prospect.site.prospects) - len(walked) if len(walked) == _SAMPLES else 0
             self.prospects.spend(walked[-1], waiting * min(walked) // _MARGIN)
             return mean

@@ -39,8 +39,9 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Stage
 from probtree.numbers import Number
 from probtree.query.names import folded, tidied
+from probtree.solve.engine.extremes import bound_on_each
 from probtree.solve.engine.latest import Ending, Latest, is_ending, with_endings_joined
-from probtree.solve.engine.linear import bound_on_each, difference, linear_terms, plain_number
+from probtree.solve.engine.linear import difference, linear_terms, plain_number
 from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.numbered import Numbered, joined
 from probtree.solve.engine.per_round import PerRound, Slot

@@ -5,6 +5,7 @@ from __future__ import annotations
 from probtree.model.arithmetic import ONE
 from probtree.model.expressions import Aggregate, Arithmetic, Quantity, When, contains
 from probtree.numbers import Number
+from probtree.solve.engine.linear import is_count_or_sum
 
 _HIGHEST_DEGREE = 4
 _MOST_TERMS = 40
@@ -22,7 +23,7 @@ def _expanded(quantity: Quantity) -> Polynomial | None:
     """None where it would be too long."""
     if not contains(quantity, Aggregate):
         return {(): quantity}
-    if isinstance(quantity, Aggregate) and quantity.op in ("count", "sum"):
+    if is_count_or_sum(quantity):
         return {(quantity,): ONE}
     if isinstance(quantity, When):
         return {factors: When(quantity.event, rest) for factors, rest in polynomial(quantity.amount).items()}

@@ -26,8 +26,8 @@ from probtree.model.scenario import Fork, Scenario, VaryingFork
 from probtree.numbers import Number
 from probtree.solve.distributions import joint_watcher
 from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.extremes import bound_on_each
 from probtree.solve.engine.limits import TooCostly
-from probtree.solve.engine.linear import bound_on_each
 from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.process import StagedProcess, WrittenProcess
 from probtree.solve.engine.tally import Tally

@@ -31,7 +31,7 @@ from probtree.model.scenario import Fork, Stage
 from probtree.numbers import Number
 from probtree.solve.engine.by_outcomes import in_units
 from probtree.solve.engine.compiler import Compiler
-from probtree.solve.engine.linear import difference, linear_terms
+from probtree.solve.engine.linear import difference, is_count_or_sum, linear_terms
 from probtree.solve.engine.machine import Machine
 from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.per_round import Slot
@@ -100,7 +100,7 @@ class Tallies:
         return LinearForm(in_wholes, Fraction(sign * scale), constant, others)
 
     def _as_sum(self, term: Quantity) -> Aggregate | None:
-        if isinstance(term, Aggregate) and term.op in ("count", "sum"):
+        if is_count_or_sum(term):
             return term
         if isinstance(term, Step) and term.stage != LAST and term.position == 1:
             stage = self._stages[term.stage]
