@@ -33,7 +33,7 @@ from probtree.model.expressions import (
     conjuncts,
     event_of,
 )
-from probtree.notation import Node, equation, label, message, plural
+from probtree.notation import Node, equation, label, message, plain, plural
 from probtree.notation.equations import ending, unsigned
 from probtree.notation.nodes import Equation, is_exact, listed, spaced
 from probtree.notation.policy import LABEL_DIGITS, headcount
@@ -100,6 +100,12 @@ class BayesUpdate:
     def subject(self) -> Node:
         """What the hypotheses are the values of. An event and its complement have no such name."""
         return self._printer.subject(self._query) if isinstance(self._query, Distribution) else ""
+
+    @property
+    def has_clear_subject(self) -> bool:
+        """Whether `P(subject)` is its distribution, and not the probability of an outcome of that name."""
+        name = plain(self.subject)
+        return bool(name) and not any(name in stage.outcomes for stage in self._solver.scenario.stages)
 
     @property
     def heading(self) -> Node:
@@ -206,7 +212,7 @@ class BayesTable:
             ]
         )
         subject, given = update.heading, self._text.given
-        unconditioned = probability_of(update.subject, given) if update.subject else ""
+        unconditioned = probability_of(update.subject, given) if update.has_clear_subject else ""
         formulas: list[Node] = [message("count") if self._population else unconditioned]
         for index, part in enumerate(update.evidence):
             earlier = [each.name for each in update.evidence[:index]] if part.depends else []

@@ -140,12 +140,11 @@ class Grammar(QuantityGrammar):
     def function_call(self, word: str, is_name: bool) -> Term | None:
         if in_words := spoken.quantity(self, self.disjunction):
             return in_words
-        if (
-            not (is_name and self.names.operands.find(word))  # a stage may be called P
-            and (match := _SUBSCRIPTED_P.match(self.text, self.at))
-            and "(" in self.text[match.end() :]
-        ):
-            return self._subscripted_probability(match)
+        if (match := _SUBSCRIPTED_P.match(self.text, self.at)) and "(" in self.text[match.end() :]:
+            # A stage may be called P, but a sign alone is none of its steps.
+            is_step = is_name and self.names.operands.find(word) and match["small"] not in ("₊", "₋")
+            if not is_step:
+                return self._subscripted_probability(match)
         opener = self.peek("(", "[", "{", at=self.at + len(word))
         if opener is None or (is_name and opener != "("):  # `E[1]` may be a step of the stage E
             return None

@@ -242,7 +242,7 @@ def test_a_path_that_is_cut_off_at_an_impossible_branch(options, monkeypatch):
     assert printed.lines and not list(faults(tree, printed))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [*SEEDS, 372, 424])  # a stage called P, and one named as its outcome
 def test_odd_names(seed, monkeypatch, tmp_path):
     rng = Random(seed)
     while True:
