@@ -174,7 +174,7 @@ class OutcomeCounter(StepCounter):
                 layer, following, len(classes) - index - 2
             ):
                 self.terms += len(moves(placed)) * (1 + packed.bit_length() // _BITS_PER_TERM)
-                self.graph.require_room(len(following), packed.bit_length(), self.terms)
+                self.graph.load.require_room(len(following), packed.bit_length(), self.terms)
                 for times, gain, gains, ways in moves(placed):
                     totals = tuple(map(sum, zip(others, gains, strict=True))) if any(gains) else others
                     for after, multiple in self._stepped(seen, each.outcome, times) if seen else ((None, 1),):
@@ -212,7 +212,7 @@ class OutcomeCounter(StepCounter):
             return [(0, ways)] if (ways := self._ways(weight, times)) else []
         most = min(members, times)
         terms = most * most // 8 * (1 + self.bits // _BITS_PER_TERM)
-        self.graph.require_room(most, self.bits, self.terms + terms)
+        self.graph.load.require_room(most, self.bits, self.terms + terms)
         self.graph.machine.work += terms
         differences, spread = [self._ways(used * weight // members, times) for used in range(most + 1)], []
         for used in range(most + 1):

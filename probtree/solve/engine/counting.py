@@ -119,11 +119,11 @@ class StepCounter:
         return Weights(dict(self.exits), ways)
 
     def _all_ways(self, steps: int) -> int:
-        self.graph.afford_power(self.total, steps)
+        self.graph.load.afford_power(self.total, steps)
         ways = self._ways(self.total, steps)
         self.bits = ways.bit_length()
         if self._drop < 0:  # as long as a factorial
-            self.graph.spend(0, to_come=steps * self.bits * _BIT_COST)
+            self.graph.load.spend(0, to_come=steps * self.bits * _BIT_COST)
         return ways
 
     def _paced(
@@ -135,7 +135,7 @@ class StepCounter:
             yield item
             later = max(len(layer), len(following)) * max(0, layers_left) * _LATER_SHARE
             likely = (self.terms - before) / done * (len(layer) - done + later)
-            self.graph.require_room(0, 0, self.terms, likely / _MARGIN)
+            self.graph.load.require_room(0, 0, self.terms, likely / _MARGIN)
 
     def _put_in_order(self, members: list[Seen]) -> None:
         """Classes that move the evidence go first, to rule paths out early. Those that move nothing go last."""
@@ -209,7 +209,7 @@ class StepCounter:
                 return
             previous, self.terms = reached, self.terms + 1
             if not self.terms % 256:
-                self.graph.require_room(len(self.graph.exits), self.bits, self.terms)
+                self.graph.load.require_room(len(self.graph.exits), self.bits, self.terms)
 
     def _parts(self, size: int, rest: int, steps: int, weight: int) -> Iterator[tuple[int, int]]:
         """For each number of steps that fall to a class, its part of the weight. Each follows from the last."""
@@ -264,7 +264,7 @@ class StepCounter:
             for number in self._left(*end):
                 self.exits[number] += weight
         self.ends.clear()
-        self.graph.require_room(waiting + len(self.exits), self.bits, self.terms)
+        self.graph.load.require_room(waiting + len(self.exits), self.bits, self.terms)
 
 
 class FormulaCounter(StepCounter):

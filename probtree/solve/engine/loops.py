@@ -108,7 +108,7 @@ def _after_steps(
         by_step = edges * multiplying_cost(bits / 2, matrix.scale.bit_length()) * 3
         by_squares = len(rows) ** 3 * multiplying_cost(bits / 2, bits / 2) / (1 if tally.precision else 4)
         if by_squares < min(steps * by_step, MAX_COST / 100) or len(rows) <= _SMALL_MATRIX:
-            graph.spend(by_squares + multiplying_cost(bits, bits) * 4)
+            graph.load.spend(by_squares + multiplying_cost(bits, bits) * 4)
             current = matrix.steps(current, steps)
         else:
             for taken in range(before, time):
@@ -116,7 +116,7 @@ def _after_steps(
                     break
                 cost = by_step * len(current.numerators) / len(rows)
                 # A path that outlasts the states goes round, so no step will be spared.
-                graph.spend(cost, to_come=cost * (times[-1] - taken) * (taken > len(rows)))
+                graph.load.spend(cost, to_come=cost * (times[-1] - taken) * (taken > len(rows)))
                 current = matrix.step(current)
         yield current
 

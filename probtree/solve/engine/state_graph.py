@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import filterfalse
-from math import inf, log2
+from math import inf
 from typing import Literal, NamedTuple
 
 from probtree.model.expressions import NONE
@@ -13,7 +13,6 @@ from probtree.solve.engine.machine import Machine, Memory, Position
 from probtree.solve.engine.measurement import Measurement, MeasurementState
 from probtree.solve.engine.numbered import Numbered
 from probtree.solve.engine.scouts import Report, scout
-from probtree.solve.engine.series import multiplying_cost
 from probtree.solve.engine.tally import as_weight
 from probtree.solve.engine.unordered import Distinct, Unordered
 from probtree.solve.engine.watchers import (
@@ -23,14 +22,8 @@ from probtree.solve.engine.watchers import (
     Table,
     Watcher,
     step_all,
-    steps_until,
 )
-
-_STEADY_STEPS = 4
-_SCOUT_AHEAD = 6  # times the steps taken, at least
-_MOST_SCOUTED = 5000  # steps
-_LEAST_TRUST = 0.2
-_FORK_WORK = 8  # branches, for working out a fork that varies
+from probtree.solve.engine.workload import Workload
 
 _Named = dict[str, int]  # branches by their outcomes
 
@@ -78,19 +71,14 @@ class StateGraph:
         self.rules_used: set[int] = set()
         # For each draw, its stage and whether its path has met an equal urn before.
         self.urns_repeated: set[tuple[int, bool]] = set()
-        self.branchings = self.visits = 0
-        self.cost, self._known_forks = 0.0, len(machine.forks)
         self.explores = explores
-        self._growth: list[int] = []  # the new states of the latest steps, since they last became fewer
         self._entries: list[Position] = []
-        self._scouted = cache(lambda steps: list(self._scout(steps)))
-        self._watchers = measurement.target, measurement.evidence, *machine.own, *machine.later
-        self._size = sum(watcher.size for watcher in self._watchers)
-        self._most_states = limits.MAX_CELLS // self._size
-        self.most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // self._size)
+        self.scouted = cache(lambda steps: list(self._scout(steps)))
+        self.watchers = measurement.target, measurement.evidence, *machine.own, *machine.later
+        self.load = Workload(machine, sum(watcher.size for watcher in self.watchers))
         # Inside a loop that only `until` can end, another round is sure to follow.
         goes_on = machine.stage.most_steps is None and machine.stage.times is None and not machine.stops
-        self._overwrites = forgetful(self._watchers[:2], machine.sure_stages if reach == "possible" else [])
+        self._overwrites = forgetful(self.watchers[:2], machine.sure_stages if reach == "possible" else [])
         self._forgets = self._overwrites if goes_on else []
         self._numbers: dict[Inside | Exit, int] = {}
         self.moves: dict[int, Move] = {}
@@ -103,7 +91,7 @@ class StateGraph:
     def _readers(self) -> list[Watcher]:
         """Of the machine's first stage."""
         stage = self.machine.index
-        return list(dict.fromkeys(each for watcher in self._watchers for each in watcher.readers(stage)))
+        return list(dict.fromkeys(each for watcher in self.watchers for each in watcher.readers(stage)))
 
     @cached_property
     def unordered(self) -> list[Unordered]:
@@ -125,61 +113,12 @@ class StateGraph:
             state = Exit(None, state.seen)
         number = self._numbers.setdefault(state, len(self.states))
         if number == len(self.states):
-            if number > self._most_states:
-                raise limits.too_many_states(self.machine.stage.name)
+            if number > self.load.most_states:
+                raise self.load.refusal()
             self.states.append(state)
             if isinstance(state, Exit):
                 self.exits.add(number)
         return number
-
-    def require_room(self, states: int, bits: int, branchings: int = 0, likely: float = 0) -> None:
-        """For this many states at one step, whose weights have this many bits, after this many more branches.
-
-        Those that are only `likely` to follow count as far as the work so far can be trusted.
-        """
-        spent = self.branchings + branchings + (likely and likely * self.trust(branchings))
-        if states > limits.MAX_STATES or states * bits > limits.MAX_BITS or spent > self.most_branchings:
-            raise limits.too_many_states(self.machine.stage.name)
-
-    def trust(self, branchings: int = 0) -> float:
-        """The part of a forecast that counts, so that work far past a limit is refused sooner than work near it."""
-        share = (self.work + branchings) / (self.most_branchings * limits.PATIENCE)
-        return min(1, share) if share > _LEAST_TRUST else 0
-
-    @property
-    def work(self) -> float:
-        """So far, in branches or their equal."""
-        forks = len(self.machine.forks) - self._known_forks
-        return self.branchings + forks * _FORK_WORK + self.visits / 10 + self.cost / 10_000
-
-    def spend(self, cost: float, bits: float = 0, to_come: float = 0) -> None:
-        """On series, which have so many bits in all."""
-        self.cost += cost
-        limits.afford(self.cost + to_come, bits, self.machine.stage.name)
-
-    def afford_power(self, total: int, steps: int) -> None:
-        """Of steps that each lengthen the weights by this total."""
-        half = steps * log2(total or 1) / 2
-        self.spend(0, to_come=multiplying_cost(half, half))
-
-    def growing_steps(self, taken: int, steps_left: float) -> float:
-        """Of the steps left, those over which the states can be relied on to multiply as they have.
-
-        There are none until the walk has gone on long enough to tell.
-        """
-        if not self.trust():
-            return 0
-        machine = self.machine
-        if machine.stage.until:
-            reports = self._scouted(min(_SCOUT_AHEAD << taken.bit_length(), _MOST_SCOUTED))
-            lasting = max(0, max(report.lifetime for report in reports) - taken)
-            steps_left = min(steps_left, lasting, *(report.growing_steps(taken) for report in reports))
-        rounds = taken // len(machine.stages)
-        steps = [each.growing_steps(stage, rounds) for each in self._watchers for stage in machine.stages]
-        if machine.keeps_draws:
-            counts = (count for fork in machine.forks if fork for count in fork.counts or ())
-            steps += [steps_until(count, rounds) for count in counts if isinstance(count, int)]
-        return min(steps_left, min(steps) * len(machine.stages))
 
     def _scout(self, steps: int) -> Iterator[Report]:
         def branches(position: Position, rule: int) -> list[int]:
@@ -195,26 +134,18 @@ class StateGraph:
     def out_of(self, layer: Collection[int], growing_steps: float = 0) -> list[Move]:
         """The moves of one step. It is refused before they are worked out, or as soon as they reach too far."""
         new = [number for number in layer if number not in self.moves]
-        is_growing = self._growth and len(new) >= self._growth[-1]
-        self._growth = [*self._growth[-_STEADY_STEPS:], len(new)] if is_growing else [len(new)]
+        likely = self.load.new_states_after(len(new), growing_steps)
         if new:
-            before, branchings = len(self.states), self.branchings
+            before, branchings = len(self.states), self.load.branchings
             self[new[0]]
-            each = self.branchings - branchings
-            self.require_room(0, 0, (len(new) - 1) * each, each * self._new_states_in(growing_steps))
+            each = self.load.branchings - branchings
+            self.load.require_room(0, 0, (len(new) - 1) * each, each * likely)
             for done, number in enumerate(new, 1):
                 self[number]
                 made = len(self.states) - before
                 is_ever_new = made > max(limits.MAX_STATES * limits.PATIENCE, 0.9 * max(done, 2) * each)
-                self.require_room(made * len(new) // done if is_ever_new else made, 0)
+                self.load.require_room(made * len(new) // done if is_ever_new else made, 0)
         return [self.moves[number] for number in layer]
-
-    def _new_states_in(self, steps: float) -> float:
-        """If they go on growing as they have for several steps."""
-        if len(self._growth) < _STEADY_STEPS:
-            return 0
-        before, latest = self._growth[-_STEADY_STEPS], self._growth[-1]
-        return steps * (latest + (latest - before) / _STEADY_STEPS * steps / 2)
 
     def enter(self, position: Position, seen: MeasurementState) -> int:
         """Merge the outcomes of an urn that nothing distinguishes, which saves most of its states."""
@@ -363,7 +294,7 @@ class StateGraph:
             ((rest, _),) = self.measurement.after(seen, stage, GOES_ON)
             if rest != seen:
                 return self[self.number(Inside(position, rest))]
-        self.branchings += len(branches)
+        self.load.branchings += len(branches)
         targets: dict[int, int] = {}
         for outcome, weight, reached, is_over in branches:
             for state, multiplier in self.measurement.after(seen, stage, outcome):
@@ -381,11 +312,11 @@ class StateGraph:
         layer = list(found)
         while layer and steps > 1 and len(found) <= most:
             reached: dict[int, int] = {}
-            before, most_branchings = self.branchings, self.most_branchings * limits.LOOP_SHARE
+            before, most_branchings = self.load.branchings, self.load.most_branchings * limits.LOOP_SHARE
             for done, number in enumerate(layer, 1):
                 reached.update(self[number].targets)
                 # A tenth of a layer tells how many branches all of it has.
-                likely = before + (self.branchings - before) * (
+                likely = before + (self.load.branchings - before) * (
                     len(layer) / done if done > 9 + len(layer) / 10 else 1
                 )
                 if len(reached) > most + len(self.exits) or (steps == inf and likely > most_branchings):

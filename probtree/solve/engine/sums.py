@@ -28,7 +28,7 @@ def by_powers(graph: StateGraph, tally: Tally, current: Weights[int], steps: int
     powers: dict[tuple[frozenset[tuple[int, int]], float], Terms] = {}
     for number, (((_, weight),), total) in moves.items():
         before, step = Series.of(current.numerators[number]), Series.of(weight)
-        graph.afford_power(total, steps)
+        graph.load.afford_power(total, steps)
         whole = int(step.total**steps)
         if not (before.terms and step.terms):
             after = Series({}, before.total * whole, tally.cap)
@@ -38,9 +38,9 @@ def by_powers(graph: StateGraph, tally: Tally, current: Weights[int], steps: int
             cap = (tally.highest if is_last else tally.cap) - min(before.terms)
             if (key := (frozenset(step.terms.items()), cap)) not in powers:
                 power = Power(step.terms, steps, cap)
-                graph.spend(power.cost, power.shape.terms * power.shape.bits)
+                graph.load.spend(power.cost, power.shape.terms * power.shape.bits)
                 powers[key] = power.terms()
-            graph.spend(product_cost(Shape.of(before.terms), Shape.of(powers[key])))
+            graph.load.spend(product_cost(Shape.of(before.terms), Shape.of(powers[key])))
             after = before * Series(powers[key], whole, tally.cap)
         parts.append(Weights({number: cast(int, after)}, total**steps))
     weights, denominator = Weights.merged(parts)
@@ -60,10 +60,10 @@ def from_urn(graph: StateGraph, tally: Tally, current: Weights[int], steps: int)
                     [amounts.get(outcome, 0) for outcome in fork.outcomes], fork.counts or (), strict=True
                 )
                 draw = Draw(Series.of(as_weight(counts, inf)).terms, steps)
-                graph.spend(draw.cost, draw.bits * steps)
+                graph.load.spend(draw.cost, draw.bits * steps)
                 draws[rule] = Series(draw.terms(), draw.ways, tally.cap)
             drawn = draws[rule]
-            graph.spend(product_cost(Shape.of(Series.of(weight).terms), Shape.of(drawn.terms)))
+            graph.load.spend(product_cost(Shape.of(Series.of(weight).terms), Shape.of(drawn.terms)))
         parts.append(Weights({number: cast(int, drawn * weight)}, drawn.total))
     weights, denominator = Weights.merged(parts)
     return Weights(weights, denominator * current.denominator)
@@ -86,9 +86,9 @@ def squaring_pays(graph: StateGraph, tally: Tally, states: list[int], steps: int
     half, whole = (step.after(n, tally.cap) for n in (steps // 2, steps))
     by_steps = steps * sum(product_cost(half, Shape.of(terms)) for terms in edges) * 2
     by_squares = len(states) ** 2 * (1 + len(states) / 2) * product_cost(half, half)
-    graph.spend(0, len(states) * whole.terms * whole.bits, to_come=min(by_steps, by_squares))
+    graph.load.spend(0, len(states) * whole.terms * whole.bits, to_come=min(by_steps, by_squares))
     if by_squares < by_steps:
-        graph.spend(by_squares)
+        graph.load.spend(by_squares)
     return by_squares < by_steps
 
 

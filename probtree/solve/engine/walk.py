@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from math import gcd, lcm, log2, prod
+from math import gcd, lcm, prod
 
 from probtree.collector import collector_paused
 from probtree.integers import product
-from probtree.solve.engine import limits, shortcuts
+from probtree.solve.engine import shortcuts
+from probtree.solve.engine.forecast import Forecast
 from probtree.solve.engine.loops import through_loop
 from probtree.solve.engine.machine import Machine, StageState
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights, add_to
 from probtree.solve.engine.numbered import cues
 from probtree.solve.engine.state_graph import Exit, Move, Reach, StateGraph
-from probtree.solve.engine.sums import step_cost
 from probtree.solve.engine.watchers import Cue, Settled
 
 _FEW_STEPS = 8  # shortcuts do not pay below this
@@ -57,7 +57,7 @@ class WeightedWalk:
                 add_to(group.numerators, [(graph.enter(entry.position, seen), weight)])
             is_explored = self.explores and machine is self.machines[-1] and _has_few_states(graph, entered)
             exits = Weights({}) if is_explored else _through_machine(graph, entered, steps_taken)
-            machine.work += graph.work
+            machine.work += graph.load.work
             self.rules_used[machine.index] = graph.rules_used
             self.urns_repeated |= graph.urns_repeated
             following = self.machines[machine.stages.stop] if machine is not self.machines[-1] else None
@@ -172,9 +172,8 @@ def _step_by_step(
     # An exit's weight is brought up to the current denominator only when it changes, and at the end.
     left = {number: (weight, 0) for number, weight in current.numerators.items() if number in exits}
     scales: list[int] = []
-    widest: list[int] = []  # of the layers up to each step
     bits = current.denominator.bit_length()
-    is_lasting, earlier = not graph.machine.stage.until, set[int]()
+    forecast = Forecast(graph, steps + later_steps, cued is not None)
     known: dict[tuple[int, ...], tuple[list[Move], int]] = {}  # the moves out of small layers
     while layer and len(scales) < steps:
         following: dict[int, int] = defaultdict(int)
@@ -182,20 +181,12 @@ def _step_by_step(
             for number, weight in layer.items():
                 following[graph.cued(number, cue)] += weight
             layer, following = following, defaultdict(int)
-        graph.visits += len(layer)
+        graph.load.visits += len(layer)
         if len(layer) <= _FEW_STATES and layer.keys() <= moves.keys() and not graph.tally:
             key = tuple(layer)
             out, scale = known.get(key) or known.setdefault(key, _scaled([moves[number] for number in key]))
         else:
-            widest += [max([len(layer), *widest[-1:]])] * (len(scales) + 1 - len(widest))
-            # Layers seldom shrink without `until`, and never once one has all the states of an earlier one.
-            # The work to come is then known long before it is done.
-            is_lasting = is_lasting or (bool(earlier) and not cued and earlier <= layer.keys())
-            earlier = set(layer) if len(scales).bit_count() == 1 and not is_lasting else earlier
-            steps_left = steps + later_steps - len(scales) - 1
-            out, scale = _scaled(
-                _moves_within_limits(graph, layer, len(left), widest, steps_left, is_lasting, bits)
-            )
+            out, scale = _scaled(forecast.moves(layer, len(scales), len(left), bits))
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
             if total != scale:
                 weight *= scale // total
@@ -227,41 +218,3 @@ def _common_factor(scale: int, weights: dict[int, int]) -> int:
         if not isinstance(weight, int) or (scale := gcd(scale, weight)) == 1:
             return 1
     return scale
-
-
-def _moves_within_limits(
-    graph: StateGraph,
-    layer: dict[int, int],
-    exits: int,
-    widest: list[int],
-    most_left: int,
-    is_lasting: bool,
-    bits: int,
-) -> list[Move]:
-    machine, steps_left = graph.machine, most_left if is_lasting else 0
-    # An urn that keeps its draws never returns to a state.
-    is_ever_new = machine.keeps_draws and graph.reach == "possible"
-    if graph.visits + len(layer) * steps_left > (
-        limits.MAX_BRANCHINGS // 2 if is_ever_new else limits.MAX_VISITS
-    ):
-        raise limits.too_many_states(machine.stage.name)
-    graph.require_room(len(layer) + exits, bits)
-    if growing := graph.growing_steps(len(widest) - 1, most_left):
-        _refuse_growth(graph, widest, growing, max(steps_left, growing), bits)
-    out = graph.out_of(layer, growing)
-    if graph.tally:
-        cost, held = step_cost(graph, layer)
-        graph.spend(cost, held, cost * steps_left)
-    return out
-
-
-def _refuse_growth(
-    graph: StateGraph, widest: list[int], growing: float, steps_left: float, bits: int
-) -> None:
-    """For the `growing` steps, layers that still grow are taken to go on as a power of the number of steps."""
-    if (taken := len(widest)) > 2 * _FEW_STEPS and widest[-1] > widest[-3]:
-        degree, longer = log2(widest[-1] / widest[taken // 2]), 1 + growing / taken
-        last = widest[-1] * longer**degree * graph.trust()
-        if last * ((taken + growing) / (degree + 1) + steps_left - growing) > limits.MAX_VISITS:
-            raise limits.too_many_states(graph.machine.stage.name)
-        graph.require_room(int(last), int(bits * longer))
