@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from itertools import repeat
+from operator import add, mul
 from typing import Any, NamedTuple, cast
 
 from probtree.errors import ProbtreeError
@@ -22,11 +25,12 @@ from probtree.model.expressions import (
     stage_readers,
 )
 from probtree.model.scenario import Scenario
+from probtree.solve.engine import last_step
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.linear import linear_terms, plain_number
 from probtree.solve.engine.process import in_time_order
-from probtree.solve.engine.watchers import Observed, Settled, Watcher, is_missing
+from probtree.solve.engine.watchers import Columns, Observed, Settled, Watcher, is_missing
 from probtree.solve.utility import Utility
 
 Amount = int | Fraction
@@ -53,6 +57,12 @@ class Keeper:
         """What is kept after a branch, and what the branch gains."""
         return (*kept, Taken(step, outcome)), 0
 
+    def after_each(
+        self, kept: Any, step: Step, outcomes: tuple[str, ...]
+    ) -> tuple[Sequence[Hashable], Sequence[Amount]]:
+        following, gains = zip(*[self.after(kept, step, outcome) for outcome in outcomes], strict=True)
+        return following, gains
+
     def before(self, kept: Any, stage: int) -> Any:
         """What need be kept, if a step of the stage surely comes next."""
         return kept
@@ -61,8 +71,16 @@ class Keeper:
 class _Term:
     """One of the amounts that the payoff adds up. A count or a sum starts afresh after each step of `due`."""
 
-    def __init__(self, factor: Amount, quantity: Quantity, watcher: Watcher, due: int | None) -> None:
-        self.factor, self.quantity, self.watcher, self.due = factor, quantity, watcher, due
+    def __init__(self, factor: Amount, quantity: Quantity, watcher: Watcher, scenario: Scenario) -> None:
+        self.factor, self.quantity, self.watcher, self.due = (
+            factor,
+            quantity,
+            watcher,
+            _due(quantity, scenario),
+        )
+        last = max(watcher.stages, default=None)
+        # After a step of it, the amount is sure to be known.
+        self.closing_stage = self.due if last is None or scenario.stages[last].repeats else last
         self.is_earned = False
 
 
@@ -84,10 +102,11 @@ class Ledger(Keeper):
         self._scenario, self._only = scenario, compiler.event(goal.only)
         self._holds_back = goal.utility is not None or goal.only != ALWAYS
         self._terms = [
-            _Term(factor, term, compiler.quantity(term), _due(term, scenario))
+            _Term(factor, term, compiler.quantity(term), scenario)
             for factor, term in linear_terms(goal.payoff, 1)
         ]
         self._overwriting = forgetful([term.watcher for term in self._terms], range(len(scenario.stages)))
+        self._columns, self._known_amount = lru_cache(16)(Columns), lru_cache(4096, typed=True)(self._amount)
         self.is_exact = True  # until some amount is irrational
         account = 0, self._only.start, tuple([(term, term.watcher.start) for term in self._terms])
         self.start, self.first_gain = self.after(account, Step(len(scenario.stages)), NONE)
@@ -109,6 +128,30 @@ class Ledger(Keeper):
         if self._holds_back:
             return (gain, self._only.after(only, stage, outcome), tuple(still_open)), 0
         return (0, only, tuple(still_open)), gain
+
+    def after_each(
+        self, kept: _Account, step: Step, outcomes: tuple[str, ...]
+    ) -> tuple[Sequence[Hashable], Sequence[Amount]]:
+        """A wide fork that closes every term which reads it is paid by columns."""
+        (held, only, terms), stage = kept, step.stage
+        paid = [(term, state) for term, state in terms if stage in term.watcher.stages or stage == term.due]
+        is_closing = all(stage == term.closing_stage for term, _ in paid) and stage not in self._only.stages
+        if len(outcomes) < last_step.WIDE_FORK or not is_closing:
+            return super().after_each(kept, step, outcomes)
+        columns = self._columns(stage, outcomes)
+        gains = [held] * len(outcomes)
+        for term, state in paid:
+            if (values := columns.of(term.watcher, state)) is None:
+                return super().after_each(kept, step, outcomes)
+            gains = list(map(add, gains, self._amounts(term, values)))
+        rest = tuple(
+            (term, state if stage != term.due else term.watcher.start)
+            for term, state in terms
+            if stage == term.due or stage not in term.watcher.stages
+        )
+        if self._holds_back:
+            return [(gain, only, rest) for gain in gains], [0] * len(gains)
+        return [(0, only, rest)] * len(gains), gains
 
     def before(self, kept: _Account, stage: int) -> Hashable:
         if stage not in self._overwriting:
@@ -147,6 +190,12 @@ class Ledger(Keeper):
         term.is_earned |= value != 0
         amount = term.factor * value
         return amount if type(amount) is int else self.exactly(amount)
+
+    def _amounts(self, term: _Term, values: list[Observed]) -> Iterable[Amount]:
+        if {type(term.factor), *map(type, values)} != {int}:
+            return map(self._known_amount, repeat(term), values)
+        term.is_earned |= any(values)
+        return map(mul, repeat(term.factor), values)
 
     def exactly(self, amount: Observed) -> Amount:
         if has_letters(amount):

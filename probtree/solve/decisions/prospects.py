@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -12,7 +11,7 @@ from probtree.letters import has_letters
 from probtree.model.expressions import NONE, Path, Step, Taken
 from probtree.solve.decisions.ledger import Amount, Keeper, in_letters
 from probtree.solve.engine.machine import StageState
-from probtree.solve.engine.measurement import Weights
+from probtree.solve.engine.measurement import whole_weights
 from probtree.solve.engine.process import Split, StagedProcess, WrittenProcess
 
 MAX_BRANCHES = 1_400_000
@@ -20,6 +19,7 @@ MAX_BRANCHES = 1_400_000
 _NEW_BRANCH = 3
 _NEW_MOVE = 9
 _NEW_FORK = 60
+_GAINS_PER_BRANCH = 12  # where the ways meet
 
 
 class TooManyCases(ProbtreeError):
@@ -29,12 +29,13 @@ class TooManyCases(ProbtreeError):
 class _Ways(NamedTuple):
     """The possible branches of a fork. Each leads to a site, and may add 1 to the count of steps."""
 
-    outcomes: list[str]
+    outcomes: tuple[str, ...]
     weights: list[int]
     total: int  # an option has the whole weight
     sites: list[Site]
     goes_on: list[bool]
     stages: frozenset[int]  # of those sites
+    meet: bool  # whether all are alike in that
 
 
 class Site:
@@ -76,9 +77,17 @@ class Move(NamedTuple):
     ways: _Ways
     prospects: Sequence[Prospect]
     gains: Sequence[Amount]
+    meets: bool  # whether all lead to one possibility
+
+    @property
+    def size(self) -> int:
+        """In branches or their equal."""
+        return len(self.gains) // _GAINS_PER_BRANCH + 1 if self.meets else len(self.gains)
 
     def after(self, count: int) -> list[Possibility]:
         count += 1
+        if self.meets:
+            return [(self.prospects[0], self.ways.goes_on[0] * count)] * len(self.gains)
         return [
             (each, goes_on * count) for each, goes_on in zip(self.prospects, self.ways.goes_on, strict=True)
         ]
@@ -90,8 +99,7 @@ class Prospects:
     def __init__(self, process: WrittenProcess, keeper: Keeper) -> None:
         self._process, self._keeper = process, keeper
         self._sites: dict[Hashable, Site] = {}
-        self._followed: list[tuple[Possibility, Move]] = []  # and not yet among the origins
-        self._traced: set[Possibility] = set()
+        self._followed: dict[Possibility, Move] = {}  # and not yet among the origins
         self._origins: dict[Possibility, tuple[Possibility, str]] = {}
         self.branches = 0
         self.start: Possibility = self._prospect(self._site(self._entered(process.start)), keeper.start), 0
@@ -105,16 +113,21 @@ class Prospects:
             )
 
     def move(self, possibility: Possibility) -> Move:
-        prospect, count = possibility
+        self._followed[possibility] = move = self._move(*possibility)
+        return move
+
+    def _move(self, prospect: Prospect, count: int) -> Move:
         site = prospect.site
         is_last = count == site.last_count
         if (move := prospect.moves.get(is_last)) is None:
             ways = site.ways.get(is_last) or site.ways.setdefault(is_last, self._ways(site, count))
-            self.spend(_NEW_MOVE + _NEW_BRANCH * len(ways.sites))
-            after = partial(self._keeper.after, prospect.kept, site.step_at(count))
-            kept, gains = zip(*map(after, ways.outcomes), strict=True)
-            move = prospect.moves[is_last] = Move(ways, list(map(self._prospect, ways.sites, kept)), gains)
-        self._followed.append((possibility, move))
+            kept, gains = self._keeper.after_each(prospect.kept, site.step_at(count), ways.outcomes)
+            if ways.meet and kept.count(kept[0]) == len(kept):
+                move = Move(ways, [self._prospect(ways.sites[0], kept[0])] * len(kept), gains, True)
+            else:
+                move = Move(ways, list(map(self._prospect, ways.sites, kept)), gains, False)
+            self.spend(_NEW_MOVE + _NEW_BRANCH * move.size)
+            prospect.moves[is_last] = move
         return move
 
     def _prospect(self, site: Site, kept: Hashable) -> Prospect:
@@ -129,8 +142,7 @@ class Prospects:
             raise in_letters()
         self.spend(_NEW_FORK + _NEW_BRANCH * len(split.states))
         states = {outcome: self._entered(state) for outcome, p, state in split.branches() if p.value}
-        chances = dict.fromkeys(states, 1) if site.is_decision else split.fork.chances
-        weights, total = Weights.of(chances)
+        weights, total = ((1,) * len(states), 1) if site.is_decision else whole_weights(split.fork)
         sites = list(map(self._site, states.values()))
         goes_on = [
             isinstance(state, StageState)
@@ -138,8 +150,11 @@ class Prospects:
             and (state.most_steps is not None or self._keeper.counts_steps)
             for state in states.values()
         ]
-        stages = frozenset([site.stage for site in sites])
-        return _Ways(list(states), [weights[outcome] for outcome in states], total, sites, goes_on, stages)
+        stages, meet = (
+            frozenset([site.stage for site in sites]),
+            len({*zip(sites, goes_on, strict=True)}) == 1,
+        )
+        return _Ways(tuple(states), list(filter(None, weights)), total, sites, goes_on, stages, meet)
 
     def _entered(self, state: Any) -> Hashable:
         """Past any stages that are skipped."""
@@ -158,19 +173,18 @@ class Prospects:
         """Where the path leads, and all that it gains."""
         at, gain = self.start, self._keeper.first_gain
         for _, outcome in path:
-            move = self.move(at)
+            before, move = at, self._move(*at)
             branch = move.ways.outcomes.index(outcome)
             at = move.prospects[branch], move.ways.goes_on[branch] * (at[1] + 1)
+            self._origins.setdefault(at, (before, outcome))
             gain += move.gains[branch]
         return at, gain
 
     def path_to(self, at: Possibility) -> Path:
-        """The first that was followed."""
-        for before, move in self._followed:
-            if before not in self._traced:
-                self._traced.add(before)
-                for outcome, after in zip(move.ways.outcomes, move.after(before[1]), strict=True):
-                    self._origins.setdefault(after, (before, outcome))
+        """One that has been followed."""
+        for before, move in self._followed.items():
+            for outcome, after in zip(move.ways.outcomes, move.after(before[1]), strict=True):
+                self._origins.setdefault(after, (before, outcome))
         self._followed.clear()
         branches, path, counts = [], [], Counter[int]()
         while at != self.start:

@@ -50,7 +50,7 @@ class Node:
     outcomes: Sequence[str] = ()
     weights: Sequence[int] = ()
     total = 1
-    children: Sequence[Node] = ()
+    successors: Sequence[Node] = ()  # only one, if all the branches meet in it
     gains: Sequence[Amount] = ()
 
     is_settled = False
@@ -61,6 +61,10 @@ class Node:
 
     def __init__(self, belief: Belief) -> None:
         self.belief = belief
+
+    @property
+    def children(self) -> list[Node]:
+        return [*self.successors] * (len(self.gains) if len(self.successors) == 1 else 1)
 
     @cached_property
     def branches(self) -> dict[str, Branch]:
@@ -131,7 +135,7 @@ class Rollback:
 
     def first_decisions(self) -> list[Node]:
         """Settled. A loop with no bound may lead to them, so the root may have no value."""
-        nodes = traverse(self.root, lambda node: () if node.is_decision else node.children, key=id)
+        nodes = traverse(self.root, lambda node: () if node.is_decision else node.successors, key=id)
         with collector_paused():
             return [self.solved(node) for node in nodes if self.opened(node).is_decision]
 
@@ -145,7 +149,7 @@ class Rollback:
                 self._offer(node.belief, parts) if self._offer and node.is_decision else parts
             )
             node.weights, beliefs, node.gains = zip(*map(parts.__getitem__, node.outcomes), strict=True)
-            node.children = list(map(self._node, beliefs))
+            node.successors = list(map(self._node, beliefs))
         self.prospects.spend(_NODE * (len(self._nodes) - known))
         node.is_opened = True
         return node
@@ -166,11 +170,9 @@ class Rollback:
             return False
         node.step, node.is_decision, node.gains = site.step_at(count), site.is_decision, move.gains
         node.outcomes, node.weights, node.total = move.ways[:3]
-        self.prospects.spend(len(move.gains))
-        nodes = self._nodes
-        node.children = [
-            nodes.get(each) or nodes.setdefault(each, Node({each: 1})) for each in move.after(count)
-        ]
+        self.prospects.spend(move.size)
+        nodes, reached = self._nodes, move.after(count)[: 1 if move.meets else None]
+        node.successors = [nodes.get(each) or nodes.setdefault(each, Node({each: 1})) for each in reached]
         return True
 
     def value(self, node: Node) -> Fraction:
@@ -183,7 +185,7 @@ class Rollback:
             node = pending[-1]
             if node.is_settled:
                 pending.pop()
-            elif not (unknown := [child for child in self.opened(node).children if not child.is_settled]):
+            elif not (unknown := [child for child in self.opened(node).successors if not child.is_settled]):
                 self._settle(pending.pop())
             elif node in waiting:
                 assert node.step
@@ -199,15 +201,16 @@ class Rollback:
         return start
 
     def _settle(self, node: Node) -> None:
-        if not (children := node.children):
+        if not (children := node.successors):
             earned = sum([weight * self._end_values(each) for each, weight in node.belief.items()])
             node.value = Fraction(earned, sum(node.belief.values()))
         else:
             values = [child.value.as_integer_ratio() for child in children]
             common = lcm(*[denominator for _, denominator in values])
-            amounts = [
-                n * (common // d) + gain * common for (n, d), gain in zip(values, node.gains, strict=True)
-            ]
+            amounts: list[Amount] = [n * (common // d) for n, d in values]
+            amounts *= len(node.gains) // len(values)
+            if any(node.gains):
+                amounts = [amount + gain * common for amount, gain in zip(amounts, node.gains, strict=True)]
             if node.is_decision:
                 self._choose(node, amounts, common)
             else:

@@ -15,7 +15,7 @@ from probtree.numbers import Number, exact_text
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.linear import linear_terms
-from probtree.solve.engine.measurement import Weights
+from probtree.solve.engine.measurement import whole_weights
 from probtree.solve.engine.watchers import (
     END,
     Combination,
@@ -71,6 +71,7 @@ class Machine:
     def __init__(self, stages: range, all_stages: tuple[Stage, ...], compiler: Compiler) -> None:
         self.stages, self.index, self._all_stages = stages, stages[0], all_stages
         self.stage = stage = all_stages[self.index]
+        self.last_outcomes = all_stages[stages[-1]].outcomes
         self.rules = [rule for index in stages for rule in all_stages[index].rules]
         self._owners = [index for index in stages for _ in all_stages[index].rules]
         self._turns = [[r for r, owner in enumerate(self._owners) if owner == index] for index in stages]
@@ -233,8 +234,7 @@ class Machine:
         if rule not in self._whole_weights:
             fork = self.forks[rule]
             assert fork
-            numerators, total = Weights.of(dict(enumerate(p.value for p in fork.probabilities)))
-            self._whole_weights[rule] = tuple(numerators.values()), total
+            self._whole_weights[rule] = whole_weights(fork)
         return self._whole_weights[rule]
 
     def _after(self, position: Position, rule: int, branch: int) -> tuple[Position, bool]:

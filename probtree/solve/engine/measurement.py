@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from probtree.errors import ProbtreeError
 from probtree.letters import Symbolic
+from probtree.model.scenario import Fork
 from probtree.solve.engine.tally import Tally
 from probtree.solve.engine.watchers import Failure, Observed, Settled, Signal, Table, Watcher
 
@@ -53,6 +54,14 @@ class Weights(NamedTuple, Generic[_Key]):
             scale = common // part.denominator
             add_to(weights, ((key, weight * scale) for key, weight in part.numerators.items()))
         return Weights(weights, common)
+
+
+def whole_weights(fork: Fork) -> tuple[tuple[int, ...], int]:
+    """Of its branches, with their total."""
+    first, size = fork.probabilities[0], len(fork.probabilities)
+    is_even = all(p is first for p in fork.probabilities)
+    weights, total = Weights.of({fork.outcomes[0]: first.value} if is_even else fork.chances)
+    return tuple(weights.values()) * (size if is_even else 1), total
 
 
 def add_to(weights: dict[_Key, _Amount], additions: Iterable[tuple[_Key, _Amount]]) -> None:

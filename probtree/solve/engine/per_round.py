@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 from probtree.model.expressions import NONE
 from probtree.solve.engine.measurement import add_to
-from probtree.solve.engine.watchers import END, Observed, Settled, Signal, Watcher, is_missing, step_all
+from probtree.solve.engine.watchers import (
+    END,
+    Column,
+    Columns,
+    Observed,
+    Settled,
+    Signal,
+    Watcher,
+    is_missing,
+    step_all,
+)
 
 # From the result so far, and the value of so many further rounds, to the next result. It may be `Settled`.
 _Update = Callable[[Observed, Observed, int], Observed]
@@ -73,6 +83,13 @@ class PerRound(Watcher):
         return (
             result if type(result) is Settled else _Rounds(result, current, frozenset(rounds.items()), outer)
         )
+
+    def column(self, state: _Rounds, columns: Columns) -> Column | None:
+        if self.parts or columns.stage != self._last or NONE in columns.outcomes:
+            return super().column(state, columns)
+        values = columns.of(self._one, self._one.start if state.current is None else state.current)
+        results = values and [self._fold(state.result, value, 1) for value in values]
+        return results and [result.value if type(result) is Settled else result for result in results]
 
     def _ended(self, state: Hashable) -> Hashable:
         for stage in self.tables:

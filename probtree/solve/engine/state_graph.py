@@ -1,5 +1,6 @@
 """The graph of merged states within one stage, for one measurement. It grows as it is explored."""
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import filterfalse
@@ -86,6 +87,8 @@ class StateGraph:
         self._fork_at = lru_cache(256)(self._fork)  # a position recurs with many states of the measurement
         self._alike_at = lru_cache(1)(self._alike)
         self._classes: dict[tuple[int, tuple[str, ...]], list[list[int]]] = {}
+        self._signatures: dict[Hashable, int] = {}
+        self._class_of = cache(self._class)  # forks that vary, such as 1..N, share their outcomes
 
     @cached_property
     def _readers(self) -> list[Watcher]:
@@ -176,15 +179,17 @@ class StateGraph:
 
     def classes(self, rule: int) -> list[list[int]]:
         """The rule's branches, grouped where neither the scenario nor the measurement tells them apart."""
-        machine = self.machine
-        stage, outcomes = machine.stage_of(rule), machine.outcomes(rule)
+        stage, outcomes = self.machine.stage_of(rule), self.machine.outcomes(rule)
         if (classes := self._classes.get((stage, outcomes))) is None:
-            groups: dict[Hashable, list[int]] = {}
+            groups: dict[int, list[int]] = defaultdict(list)
             for branch, outcome in enumerate(outcomes):
-                key = machine.signature(stage, outcome), self.measurement.signature(stage, outcome)
-                groups.setdefault(key, []).append(branch)
+                groups[self._class_of(stage, outcome)].append(branch)
             classes = self._classes[stage, outcomes] = list(groups.values())
         return classes
+
+    def _class(self, stage: int, outcome: str) -> int:
+        key = self.machine.signature(stage, outcome), self.measurement.signature(stage, outcome)
+        return self._signatures.setdefault(key, len(self._signatures))
 
     def pooled(self, rule: int, weights: tuple[int, ...]) -> tuple[int, ...]:
         """The weights with each class's on its first branch."""

@@ -11,6 +11,7 @@ from probtree.collector import collector_paused
 from probtree.integers import product
 from probtree.solve.engine import shortcuts
 from probtree.solve.engine.forecast import Forecast
+from probtree.solve.engine.last_step import LastStep
 from probtree.solve.engine.loops import through_loop
 from probtree.solve.engine.machine import Machine, StageState
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights, add_to
@@ -125,6 +126,8 @@ def _through_steps(
             current, steps = _step_by_step(graph, current, int(ordered)), steps - int(ordered)
         if shortcut := shortcuts.through_steps(graph, current, steps, is_exchangeable):
             current, steps = shortcut, 0
+    if steps and (last := LastStep.find(graph)):
+        current, steps = last.taken(_step_by_step(graph, current, steps - 1, 1)), 1
     return _leaving(graph, _step_by_step(graph, current, steps))
 
 

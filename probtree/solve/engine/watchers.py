@@ -5,7 +5,10 @@ Paths that leave every watcher in the same state cannot be told apart, so the so
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache, lru_cache, reduce
 from math import inf
+from operator import and_, or_
+from types import NoneType
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from probtree.model.expressions import NONE
@@ -61,6 +64,27 @@ class Failure(NamedTuple):
     reason: str
 
 
+Column = list[Observed]
+
+
+class Columns:
+    """Watchers' values after each of these outcomes, on paths that then end. No column has a missing value."""
+
+    def __init__(self, stage: int, outcomes: Sequence[str]) -> None:
+        self.stage, self.outcomes = stage, outcomes
+        self.of = lru_cache(256)(self._of)  # paths that differ still share most parts of a query
+        self.remembering = cache(lru_cache(4096, typed=True))
+
+    def _of(self, watcher: "Watcher", state: Hashable) -> Column | None:
+        if type(state) is not Settled and self.stage in watcher.stages:
+            return watcher.column(state, self)
+        return None if is_missing(value := watcher.value(state)) else [value] * len(self.outcomes)
+
+    def of_all(self, parts: "Iterable[Watcher]", states: Iterable[Hashable]) -> list[Column] | None:
+        found = [self.of(part, own) for part, own in zip(parts, states, strict=True) if own is not ABSORBED]
+        return None if None in found else cast(list[Column], found)
+
+
 class Watcher:
     """Each kind of watcher has its own kind of state, which others only store and compare."""
 
@@ -85,6 +109,10 @@ class Watcher:
     def value(self, state: Hashable) -> Observed:
         """The value if the path ends here."""
         return state.value if type(state) is Settled else self._value(state)
+
+    def column(self, state: Any, columns: Columns) -> Column | None:
+        """A watcher that is made of others combines their columns, which is far quicker than this."""
+        return _whole([self.value(self.after(state, columns.stage, outcome)) for outcome in columns.outcomes])
 
     def signature(self, stage: int, outcome: str) -> Hashable:
         """Equal for outcomes that this watcher treats alike."""
@@ -180,6 +208,13 @@ class Combination(Watcher):
     def _value(self, state: tuple[Hashable, ...]) -> Observed:
         return self._function(*(part.value(own) for part, own in zip(self.parts, state, strict=True)))
 
+    def column(self, state: tuple[Hashable, ...], columns: Columns) -> Column | None:
+        if not (parts := columns.of_all(self.parts, state)):
+            return None
+        if self._decisive is not None:
+            return _combined(or_ if self._decisive else and_, parts)
+        return _whole(list(map(columns.remembering(self._function), *parts)))
+
 
 class Total(Watcher):
     """A running sum, or with another `combine` a product or an extreme, as one number.
@@ -244,6 +279,16 @@ class Total(Watcher):
                 total = value if total is None else self._combine(total, value)
         return total % self._modulus if self._modulus else total
 
+    def column(self, state: tuple[Hashable, ...], columns: Columns) -> Column | None:
+        if (parts := columns.of_all(self.parts, state[1:])) is None:
+            return None
+        if table := self.tables.get(columns.stage):
+            parts.append([table.get(outcome, 0) for outcome in columns.outcomes])
+        if state[0] is not None:
+            parts.append([state[0]] * len(columns.outcomes))
+        totals = _combined(self._combine, parts)
+        return [total % self._modulus for total in totals] if self._modulus else totals
+
 
 ABSORBED = Settled("absorbed")
 
@@ -292,6 +337,18 @@ class Threshold(Watcher):
         if value is None:
             return False
         return value if isinstance(value, Failure) else self._holds(value, 0)
+
+    def column(self, state: Hashable, columns: Columns) -> Column | None:
+        totals = columns.of(self._total, state)
+        return totals and list(map(self._holds, totals, [0] * len(totals)))
+
+
+def _combined(combine: Callable[[Observed, Observed], Observed], columns: list[Column]) -> Column:
+    return reduce(lambda one, other: list(map(combine, one, other)), columns)
+
+
+def _whole(column: Column) -> Column | None:
+    return column if {NoneType, Failure}.isdisjoint(map(type, column)) else None
 
 
 def steps_until(horizon: float, taken: int) -> float:

@@ -39,7 +39,7 @@ from probtree.solve.engine.compiler import Compiler, operated
 from probtree.solve.engine.limits import TooCostly
 from probtree.solve.engine.linear import difference, linear_terms, plain_number
 from probtree.solve.engine.machine import Machine
-from probtree.solve.engine.measurement import NoValue, Weights, add_to
+from probtree.solve.engine.measurement import NoValue, Weights, add_to, whole_weights
 from probtree.solve.engine.tally import Amounts
 from probtree.solve.engine.values import (
     Bound,
@@ -103,10 +103,9 @@ class IndependentParts:
         for index, table in amounts.items():
             if not (fork := self._plain_fork(index)):
                 return None
-            wholes, total = Weights.of(fork.chances)
-            first, second = (
-                Fraction(sum(w * table[o] ** k for o, w in wholes.items()), total) for k in (1, 2)
-            )
+            (weights, total), values = whole_weights(fork), [table[o] for o in fork.outcomes]
+            weighted = list(map(mul, weights, values))
+            first, second = Fraction(sum(weighted), total), Fraction(sum(map(mul, weighted, values)), total)
             steps = self._stages[index].most_steps or 0
             mean, variance = mean + steps * first, variance + steps * (second - first**2)
         return mean, variance
@@ -185,9 +184,9 @@ class IndependentParts:
         allowed = [event.outcomes for event in evidence if isinstance(event, Is) and event.step == step]
         if len(allowed) < len(evidence) or not 0 < step.position <= (stage.most_steps or 0):
             return None
-        wholes, total = Weights.of(fork.chances)
-        possible = set(wholes).intersection(*allowed)
-        return summed([(plain_number(stage.values.get(o)), wholes[o]) for o in possible], total)
+        (weights, total), possible = whole_weights(fork), set(fork.outcomes).intersection(*allowed)
+        branches = zip(fork.outcomes, weights, strict=True)
+        return summed([(plain_number(stage.values.get(o)), w) for o, w in branches if o in possible], total)
 
     def _apart(self, node: Node, evidence: list[Event], is_needed: bool = False) -> Values | None:
         """Unless it `is_needed` as a part of something else, a function of one part is left to the walk."""

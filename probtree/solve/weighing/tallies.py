@@ -16,6 +16,7 @@ from probtree.model.expressions import (
     Arithmetic,
     Compare,
     Expression,
+    Is,
     Pattern,
     Quantity,
     Relation,
@@ -24,6 +25,7 @@ from probtree.model.expressions import (
     Step,
     Variable,
     is_irrational,
+    nodes,
     rewritten,
     stage_readers,
 )
@@ -196,12 +198,20 @@ class Tallies:
         machines = [self._machines[stage] for stage in amounts]
         in_states = [sums for machine in machines for sums in _own_sums(machine)]
         if is_wide(amounts):
-            return not any(map(is_wide, in_states))
+            return not any(map(is_wide, in_states)) and not self._is_pair_by_pair(amounts, query)
         if in_states or any(machine.stage.until for machine in machines):
             return False
         others = [node for node in stage_readers(query) if node.stage in amounts]
         is_plain = not any(machine.looks_back or machine.later for machine in machines)
         return not others or not (is_plain or any(map(_remembers, others)))
+
+    def _is_pair_by_pair(self, amounts: Amounts, query: _Query) -> bool:
+        """Whether they add two steps, and the query needs the number of the first as well."""
+        first = Step(min(amounts))
+        if len(amounts) != 2 or any(self._stages[stage].repeats for stage in amounts):
+            return False
+        tests = sum(isinstance(node, Is) and node.step == first for node in nodes(query))
+        return list(stage_readers(query)).count(first) > tests
 
 
 def is_wide(amounts: Amounts) -> bool:

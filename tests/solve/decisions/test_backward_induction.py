@@ -8,6 +8,7 @@ import pytest
 
 import probtree
 from probtree.solve.decisions import rollback
+from probtree.solve.engine import last_step
 from tests import oracle
 from tests.solve.decisions.policies import Problem
 
@@ -53,6 +54,7 @@ def mean(paths, worth):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_best_policy_of_any_scenario(seed, monkeypatch):
     monkeypatch.setattr(rollback, "_LONG_END", 12 * (seed % 2))
+    monkeypatch.setattr(last_step, "WIDE_FORK", 1 if seed % 5 else 8)
     rng, power = Random(f"induction {seed}"), 1 if seed % 3 else 3
     while True:
         problem = random_problem(rng)

@@ -8,6 +8,7 @@ import pytest
 
 import probtree
 from probtree.solve.decisions import rollback
+from probtree.solve.engine import last_step
 from tests import oracle
 from tests.solve.decisions.policies import best, policies, random_problem
 
@@ -27,6 +28,7 @@ def problem_and_tree(rng, **more):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_query_is_about_one_best_policy(seed, monkeypatch):
     monkeypatch.setattr(rollback, "_LONG_END", 12 * (seed % 2))
+    monkeypatch.setattr(last_step, "WIDE_FORK", 1 if seed % 3 else 8)
     rng = Random(seed)
     problem, tree = problem_and_tree(rng)
     top, bests = best(problem)

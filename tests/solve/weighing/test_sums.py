@@ -10,7 +10,7 @@ import pytest
 
 import probtree
 from probtree.solve import weighing
-from probtree.solve.engine import limits, series
+from probtree.solve.engine import last_step, limits, series
 from probtree.solve.weighing import tallies
 from tests import oracle
 from tests.oracle import Expr
@@ -95,7 +95,8 @@ def random_comparison(rng, stages, depth=1):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_formulas_of_dice_agree(seed, always):
+def test_formulas_of_dice_agree(seed, always, monkeypatch):
+    monkeypatch.setattr(last_step, "WIDE_FORK", 1 if seed % 3 else 8)
     rng = Random(f"dice {seed}")
     stages = random_dice(rng)
     paths = oracle.enumerate_paths(stages)

@@ -1,0 +1,89 @@
+"""The last step that a measurement reads, where its forks are wide: all the outcomes at once, and no state after it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable
+from functools import lru_cache
+from itertools import compress
+from math import lcm
+
+from probtree.model.expressions import NONE
+from probtree.solve.engine.measurement import MeasurementState, Weights
+from probtree.solve.engine.state_graph import Exit, Inside, StateGraph
+from probtree.solve.engine.watchers import Columns, Observed, Settled
+
+WIDE_FORK = 8  # outcomes
+ENTRIES_PER_BRANCH = 20  # of a column, which take as long as one branch of the walk
+
+
+class LastStep:
+    """Outcomes that the measurement cannot tell apart share an entry of the columns."""
+
+    def __init__(self, graph: StateGraph, outcomes: tuple[str, ...]) -> None:
+        self._graph, stage = graph, graph.machine.stages[-1]
+        firsts: dict[Hashable, str] = {}
+        stand_ins = {o: firsts.setdefault(graph.measurement.signature(stage, o), o) for o in outcomes}
+        entries = {outcome: entry for entry, outcome in enumerate(firsts.values())}
+        self._entries = {outcome: entries[stand_in] for outcome, stand_in in stand_ins.items()}
+        self.columns = Columns(stage, list(entries))
+        self._weights = lru_cache(256)(self._pooled)
+
+    @staticmethod
+    def find(graph: StateGraph) -> LastStep | None:
+        machine, measurement = graph.machine, graph.measurement
+        outcomes = machine.last_outcomes
+        is_plain = not (graph.explores or graph.tally or measurement.start.unused_factors)
+        if len(outcomes) < WIDE_FORK or not is_plain or graph.reach != "possible":
+            return None
+        if max(measurement.stages, default=None) != machine.stages[-1]:
+            return None
+        step = LastStep(graph, outcomes)
+        return step if len(step.columns.outcomes) >= WIDE_FORK else None
+
+    def taken(self, current: Weights[int]) -> Weights[int]:
+        """Paths that have taken the step are in exits. Any that the columns cannot take are where they were."""
+        graph, load, width = self._graph, self._graph.load, len(self.columns.outcomes)
+        states = ((number, graph.states[number]) for number in current.numerators)
+        rows = {n: row for n, state in states if isinstance(state, Inside) and (row := self._row(state))}
+        load.require_room(0, 0, branchings := len(rows) * (1 + width // ENTRIES_PER_BRANCH))
+        load.branchings += branchings
+        scale = lcm(*{total for _, total in rows.values()})
+        ends: dict[Observed, int] = defaultdict(int)
+        weights: dict[int, int] = defaultdict(int)
+        for number, weight in current.numerators.items():
+            if number in rows and (found := self._columns_of(graph.inside(number).seen)):
+                (values, holds), (shares, total) = found, rows[number]
+                weight *= scale // total
+                for value, share in compress(zip(values, shares, strict=True), holds):
+                    if share:
+                        ends[value] += weight * share
+                load.require_room(len(ends), current.denominator.bit_length())
+            else:
+                weights[number] = weight * scale
+        for value, weight in ends.items():
+            weights[graph.number(Exit(None, MeasurementState(Settled(True), Settled(value), 0)))] += weight
+        return Weights(weights, current.denominator * scale)
+
+    def _columns_of(self, seen: MeasurementState) -> tuple[list[Observed], list[Observed]] | None:
+        measurement = self._graph.measurement
+        values = self.columns.of(measurement.target, seen.target)
+        holds = values and self.columns.of(measurement.evidence, seen.evidence)
+        return (values, holds) if values and holds else None
+
+    def _row(self, state: Inside) -> tuple[list[int], int] | None:
+        """The weight of each entry, and their total; None for a fork that is better walked."""
+        machine, rule = self._graph.machine, self._graph.rule_at(state.position)
+        if rule is None or NONE in (outcomes := machine.outcomes(rule)):
+            return None
+        if len(outcomes) * ENTRIES_PER_BRANCH < len(self.columns.outcomes):
+            return None
+        machine.require_drawable(state.position, rule)
+        weights, total = machine.weights(state.position, rule)
+        return self._weights(outcomes, weights), total
+
+    def _pooled(self, outcomes: tuple[str, ...], weights: tuple[int, ...]) -> list[int]:
+        shares = [0] * len(self.columns.outcomes)
+        for outcome, weight in zip(outcomes, weights, strict=True):
+            shares[self._entries[outcome]] += weight
+        return shares
