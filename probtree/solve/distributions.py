@@ -96,14 +96,18 @@ def product_tests(weights: dict[Observed, int]) -> dict[Observed, tuple[Real, Re
 
 
 def mean_of(weights: dict[Observed, int]) -> Fraction:
-    """Rounded values are added up exactly, so that long weights neither overflow nor cancel."""
-    return as_fraction(divide(sum(as_fraction(v) * w for v, w in weights.items()), sum(weights.values())))
+    return _moment(weights, 1)
 
 
 def variance_of(weights: dict[Observed, int]) -> Fraction:
-    squares: dict[Observed, int] = {}
-    add_to(squares, ((as_fraction(value) ** 2, weight) for value, weight in weights.items()))
-    return mean_of(squares) - mean_of(weights) ** 2
+    return _moment(weights, 2) - _moment(weights, 1) ** 2
+
+
+def _moment(weights: dict[Observed, int], power: int) -> Fraction:
+    """Rounded values are added up exactly, so that long weights neither overflow nor cancel."""
+    values = (Fraction(value) if isinstance(value, float) else value for value in weights)
+    total = sum(value**power * weight for value, weight in zip(values, weights.values(), strict=True))
+    return as_fraction(divide(total, sum(weights.values())))
 
 
 def mode(weights: dict[Observed, int], text: str) -> Fraction:

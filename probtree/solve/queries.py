@@ -118,11 +118,8 @@ class QuerySolver(Answerer):
             combine = sum if quantity.op == "+" else prod if (summary.op, quantity.op) == ("E", "*") else None
             if combine and (parts := self._weigher.independent_parts(quantity)):
                 return combine(self.summary(replace(summary, of=part)) for part in parts)
-        if summary.op == "E":
-            return self._mean(quantity, summary)
-        if summary.op == "Var":
-            square = Arithmetic("^", (quantity, TWO))
-            return self._mean(square, summary) - self._mean(quantity, summary) ** 2
+        if summary.op in ("E", "Var"):
+            return self._moment(rewritten(quantity, lambda n: piecewise(n, self.scenario.stages)), summary)
 
         level = summary.quantile_level
         if (
@@ -234,12 +231,18 @@ class QuerySolver(Answerer):
                 )
         return spaced(*notes, by="; ") if notes else None
 
+    def _moment(self, quantity: Quantity, summary: Summary) -> Fraction:
+        """From the distribution, unless counts and sums can be kept out of the states."""
+        evidence = self._with_condition(event_of(summary.given))
+        if not any(polynomial(quantity)) or self._weigher.tallies_whole(quantity, evidence):
+            return (mean_of if summary.op == "E" else variance_of)(self._values(quantity, summary))
+        mean = self._mean(quantity, summary)
+        return mean if summary.op == "E" else self._mean(Arithmetic("^", (quantity, TWO)), summary) - mean**2
+
     def _mean(self, quantity: Quantity, summary: Summary) -> Fraction:
         condition = self._weigh(ALWAYS, summary.given)
         total = Fraction(0)
-        quantity = rewritten(quantity, lambda node: piecewise(node, self.scenario.stages))
-        is_whole = self._weigher.tallies_whole(quantity, self._with_condition(event_of(summary.given)))
-        for factors, rest in ({(): quantity} if is_whole else polynomial(quantity)).items():
+        for factors, rest in polynomial(quantity).items():
             increments = [(factor.stage, self._compiler.increments(factor)) for factor in factors]
             values = self._weights(rest, summary.given, increments)
             _require_values(values.numerators, summary)

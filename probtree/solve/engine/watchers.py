@@ -6,6 +6,7 @@ Paths that leave every watcher in the same state cannot be told apart, so the so
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
+from itertools import repeat
 from math import inf
 from operator import and_, or_
 from types import NoneType
@@ -15,6 +16,7 @@ from probtree.model.expressions import NONE
 
 END = "\0end"  # in place of an outcome: the path leaves the stage
 _LONG_PAST = 4  # times a horizon
+_LARGE = 6  # the size of a combination that remembers the steps of its parts
 
 # What a watcher finds on a path: a truth, a number, a name or a tuple of these; None where a step is not
 # taken; or a Failure. Which of them follows from the expression, which the type checker cannot see.
@@ -195,13 +197,19 @@ class Combination(Watcher):
         super().__init__({}, parts)
         self._function, self._decisive = function, decisive
         self.start = self._merged(tuple(part.start for part in parts))
+        # Many states of the whole share each state of a part.
+        self._part_after = lru_cache(4096)(Watcher.after) if self.size > _LARGE else None
 
     def _step(self, state: tuple[Hashable, ...], stage: int, outcome: Signal, times: int) -> Hashable:
+        if self._part_after and times == 1 and isinstance(outcome, str):
+            return self._merged(
+                tuple(map(self._part_after, self.parts, state, repeat(stage), repeat(outcome)))
+            )
         return self._merged(step_all(self.parts, state, stage, outcome, times))
 
     def _merged(self, states: tuple[Hashable, ...]) -> Hashable:
-        settled = [state for state in states if type(state) is Settled]
-        if self._decisive is not None and any(state.value is self._decisive for state in settled):
+        settled = [state.value for state in states if type(state) is Settled]
+        if self._decisive is not None and self._decisive in settled:
             return Settled(self._decisive)
         return Settled(self._value(states)) if len(settled) == len(states) else states
 

@@ -46,6 +46,7 @@ TALLY = Variable("the tally")
 _SHORT_STAGE = 64  # steps, over which a second count may stay in the states
 _FEW_KINDS = 3  # of draw, whose numbers are better counted
 _FEW_VALUES = 40  # of a sum, which may as well stay in the states
+_EARLY_CAP = 3  # times as many steps as its cap
 _LARGEST_UNITS = 100  # that a step of an endless loop may add, each of which takes a state
 
 _Query = TypeVar("_Query", bound=Expression | tuple[object, ...])
@@ -120,7 +121,11 @@ class Tallies:
         if self._is_wait(amounts):
             pays = _FEW_VALUES < tally.cap < inf
         else:
-            pays = not has_factors and self._values(amounts) > _FEW_VALUES and self._pays(amounts, query)
+            pays = (
+                not has_factors
+                and self._values(amounts) > _FEW_VALUES
+                and self._pays(amounts, query, tally.cap)
+            )
         return (query, tally) if pays and self._can_carry(amounts, query) else None
 
     def wait(self, amounts: Amounts, query: _Query) -> tuple[_Query, Tally] | None:
@@ -193,13 +198,14 @@ class Tallies:
             and steps[counts[0].stage] <= _SHORT_STAGE
         )
 
-    def _pays(self, amounts: Amounts, query: _Query) -> bool:
+    def _pays(self, amounts: Amounts, query: _Query, cap: float) -> bool:
         """A count of two kinds of outcome gains only where counting cannot be used as well or better."""
         machines = [self._machines[stage] for stage in amounts]
         in_states = [sums for machine in machines for sums in _own_sums(machine)]
         if is_wide(amounts):
             return not any(map(is_wide, in_states)) and not self._is_pair_by_pair(amounts, query)
-        if in_states or any(machine.stage.until for machine in machines):
+        # Under `until`, the states are done with a count once it passes its cap; a series goes on to the end.
+        if in_states or any(m.stage.until and cap * _EARLY_CAP < (m.stage.most_steps or 0) for m in machines):
             return False
         others = [node for node in stage_readers(query) if node.stage in amounts]
         is_plain = not any(machine.looks_back or machine.later for machine in machines)
