@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import copy
 from fractions import Fraction
@@ -127,6 +128,7 @@ class Names:
         self.running: Collection[int] = ()  # stages that may take further steps, as in their own `until`
         # What each name from `define` stands for, outside and inside count(…); None while it is being read.
         self.expansions: dict[tuple[str, bool], Expression | None] = {}
+        self._by_value: dict[int, dict[Fraction, list[str]]] = {}
 
     def up_to(self, visible: int, this_round: Collection[int] = (), running: Collection[int] = ()) -> Names:
         names = Names(self.scenario, visible, self._root)
@@ -172,6 +174,14 @@ class Names:
             entries.append((stage.name, self.scenario.whole_stage(index)))
             entries += [(name, Step(index, position)) for position, name in enumerate(stage.step_names, 1)]
         return Lexicon(entries)
+
+    def by_value(self, stage: int) -> Mapping[Fraction, list[str]]:
+        """The stage's outcomes that read as each number."""
+        if stage not in self._by_value:
+            names = self._by_value[stage] = defaultdict(list)
+            for name, value in self.stages[stage].values.items():
+                names[value].append(name)
+        return self._by_value[stage]
 
     def stages_of(self, step: Step) -> range:
         return range(self.visible) if step.stage == LAST else range(step.stage, step.stage + 1)
@@ -225,10 +235,9 @@ class Names:
                 found.add(own[0][0])
         value, values = read_outcome(text), self.values_of(step)
         if value is not None and not (found and _is_code(text)):
-            found |= {
-                name for name, other in values.items() if other == value and not (found and _is_code(name))
-            }
-        is_numeric = bool(values) and (step.stage == LAST or len(values) == len(self.outcomes_of(step)))
+            equal = (name for index in stages for name in self._root.by_value(index).get(value, ()))
+            found |= {name for name in equal if not (found and _is_code(name))}
+        is_numeric = bool(values) and (step.stage == LAST or self.stages[step.stage].is_numeric)
         if found or (value is not None and is_numeric and "," not in text):
             return frozenset(found)
         if base := complemented(text):

@@ -90,9 +90,10 @@ class Context:
             return outline
         (kind, outcomes, node, amounts), names = outline, names or self.constants
         read: list[Amount] = []
+        rest = next((branch for branch, value in enumerate(amounts) if value.word == "rest"), len(amounts))
         for name, value in zip(outcomes, amounts, strict=True):
             try:
-                read.append(self._amount(kind, name, value, names, is_rest_taken="rest" in read))
+                read.append(self._amount(kind, name, value, names, is_rest_taken=rest < len(read)))
             except ProbtreeError as error:
                 if not self.any_sum:  # a student's unreadable number is marked, not refused
                     self.problems.record(error)

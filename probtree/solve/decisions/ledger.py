@@ -30,7 +30,8 @@ from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.linear import linear_terms, plain_number
 from probtree.solve.engine.process import in_time_order
-from probtree.solve.engine.watchers import Columns, Observed, Settled, Watcher, is_missing
+from probtree.solve.engine.rows import AmountTable, set_bits, tabulated
+from probtree.solve.engine.watchers import Columns, Observed, Settled, is_missing
 from probtree.solve.utility import Utility
 
 Amount = int | Fraction
@@ -71,17 +72,19 @@ class Keeper:
 class _Term:
     """One of the amounts that the payoff adds up. A count or a sum starts afresh after each step of `due`."""
 
-    def __init__(self, factor: Amount, quantity: Quantity, watcher: Watcher, scenario: Scenario) -> None:
-        self.factor, self.quantity, self.watcher, self.due = (
-            factor,
-            quantity,
-            watcher,
-            _due(quantity, scenario),
-        )
-        last = max(watcher.stages, default=None)
+    def __init__(
+        self, factor: Amount, of: Quantity | AmountTable, compiler: Compiler, scenario: Scenario
+    ) -> None:
+        self.factor, self.table = factor, of if isinstance(of, AmountTable) else None
+        if isinstance(of, AmountTable):
+            self.lines: Sequence[Quantity] = of.terms
+            self.watcher, self.due = compiler.rows(of.events), None
+        else:
+            self.lines, self.watcher, self.due = [of], compiler.quantity(of), _due(of, scenario)
+        last = max(self.watcher.stages, default=None)
         # After a step of it, the amount is sure to be known.
         self.closing_stage = self.due if last is None or scenario.stages[last].repeats else last
-        self.is_earned = False
+        self.earned = 0  # a bit for each line
 
 
 # The sum that is held back, the state of the goal's event, and that of each term whose amount is still open.
@@ -101,10 +104,9 @@ class Ledger(Keeper):
         compiler = Compiler(scenario.stages)
         self._scenario, self._only = scenario, compiler.event(goal.only)
         self._holds_back = goal.utility is not None or goal.only != ALWAYS
-        self._terms = [
-            _Term(factor, term, compiler.quantity(term), scenario)
-            for factor, term in linear_terms(goal.payoff, 1)
-        ]
+        tables, others = tabulated(linear_terms(goal.payoff, 1))
+        self._terms = [_Term(1, table, compiler, scenario) for table in tables]
+        self._terms += [_Term(factor, term, compiler, scenario) for factor, term in others]
         self._overwriting = forgetful([term.watcher for term in self._terms], range(len(scenario.stages)))
         self._columns, self._known_amount = lru_cache(16)(Columns), lru_cache(4096, typed=True)(self._amount)
         self.is_exact = True  # until some amount is irrational
@@ -183,18 +185,18 @@ class Ledger(Keeper):
 
     @property
     def earned(self) -> set[Quantity]:
-        """The terms that have been other than 0 on some path."""
-        return {term.quantity for term in self._terms if term.is_earned}
+        """Terms that are known to count on some path."""
+        return {term.lines[line] for term in self._terms for line in set_bits(term.earned)}
 
     def _amount(self, term: _Term, value: Observed) -> Amount:
-        term.is_earned |= value != 0
-        amount = term.factor * value
+        term.earned |= value if term.table else value != 0
+        amount = term.table.amount(value) if term.table else term.factor * value
         return amount if type(amount) is int else self.exactly(amount)
 
     def _amounts(self, term: _Term, values: list[Observed]) -> Iterable[Amount]:
-        if {type(term.factor), *map(type, values)} != {int}:
+        if term.table or {type(term.factor), *map(type, values)} != {int}:
             return map(self._known_amount, repeat(term), values)
-        term.is_earned |= any(values)
+        term.earned |= any(values)
         return map(mul, repeat(term.factor), values)
 
     def exactly(self, amount: Observed) -> Amount:

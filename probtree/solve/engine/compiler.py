@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
 from math import inf
 from typing import TypeGuard, cast
 
@@ -39,9 +40,11 @@ from probtree.model.expressions import (
 from probtree.model.scenario import Stage
 from probtree.numbers import Number
 from probtree.query.names import folded, tidied
+from probtree.solve.engine import rows
 from probtree.solve.engine.extremes import bound_on_each
 from probtree.solve.engine.latest import Ending, Latest, is_ending, with_endings_joined
 from probtree.solve.engine.linear import difference, linear_terms, plain_number
+from probtree.solve.engine.logic import logical, united
 from probtree.solve.engine.measurement import add_to
 from probtree.solve.engine.numbered import Numbered, joined
 from probtree.solve.engine.per_round import PerRound, Slot
@@ -94,8 +97,8 @@ class Compiler:
                 lambda truth: truth if is_missing(truth) else not truth, [self.event(event.event)]
             )
         if isinstance(event, Logic):
-            parts = with_endings_joined(event.parts) if event.op == "and" else event.parts
-            return _logical(event.op == "or", [self.event(part) for part in parts])
+            parts = with_endings_joined(event.parts) if event.op == "and" else united(event.parts)
+            return logical(event.op == "or", [self.event(part) for part in parts])
         if isinstance(event, Pattern):
             return self._pattern(event)
         if isinstance(event, RoundPattern):
@@ -110,6 +113,23 @@ class Compiler:
                 hint="write it like P(A | do(B), C); for a figure or a whole file, use --do",
             )
         raise ProbtreeError("'data' goes with 'estimate'")
+
+    def keys(self, events: Sequence[Event]) -> list[tuple[int, Watcher]]:
+        """Watchers of runs of the events, each with its first one's index. A bit of the value says that one holds."""
+        found: list[tuple[int, Watcher]] = []
+        for is_table, group in groupby(enumerate(events), lambda item: rows.is_row(item[1])):
+            indices, run = zip(*group, strict=True)
+            if is_table and len(run) >= rows.MANY_ROWS:
+                found.append((indices[0], self._shared_one(self.rows, run)))
+            else:
+                found += zip(indices, map(self.event, run), strict=True)
+        return found
+
+    def rows(self, events: tuple[Event, ...]) -> Watcher:
+        """Its value has a bit for each of the events that holds."""
+        fitting = rows.fitting_rows(events)
+        parts = [self._step(step, partial(_with_bits, bits, rest), rest) for step, bits, rest in fitting]
+        return Total((1 << len(events)) - 1, {}, parts, operator.and_)
 
     def quantity(self, quantity: Quantity) -> Watcher:
         if isinstance(quantity, Number):
@@ -194,7 +214,7 @@ class Compiler:
             if len(wanted) == stage.most_steps:
                 return listed
             goes_on = Is(Step(event.stage, len(wanted) + 1), frozenset(stage.outcomes))
-            return _logical(False, [listed, self._if_among(goes_on, False, True)])
+            return logical(False, [listed, self._if_among(goes_on, False, True)])
         return Scan(
             {event.stage: {name: name for outcomes in wanted for name in outcomes}},
             0,
@@ -237,14 +257,14 @@ class Compiler:
             o: stage.values.get(o, tidied(o) if keeps_case else folded(o)) for o in stage.outcomes
         }
 
-    def _unordered(self, kind: Callable[..., Watcher], *arguments: Hashable) -> Watcher:
+    def _shared_one(self, kind: Callable[..., Watcher], *arguments: Hashable) -> Watcher:
         """Equal ones share a watcher, so that it is worked out once."""
         if (kind, arguments) not in self._shared:
             self._shared[kind, arguments] = kind(*arguments)
         return self._shared[kind, arguments]
 
     def _distinct(self, stage: int, is_strict: bool) -> Watcher:
-        return self._unordered(Distinct, stage, self.stages[stage].outcomes, is_strict)
+        return self._shared_one(Distinct, stage, self.stages[stage].outcomes, is_strict)
 
     def _ranked(self, stage: int, terms: tuple[tuple[_Exact, Aggregate], ...]) -> Watcher:
         factors: dict[int, Fraction] = {}
@@ -284,9 +304,10 @@ class Compiler:
     def _total(self, quantity: Quantity, modulus: _Exact | None = None) -> Total:
         constant: _Exact = 0
         tables: dict[int, dict[str, _Exact]] = {}
-        parts: list[Watcher] = []
+        amount_tables, terms = rows.tabulated(linear_terms(quantity, 1))
+        parts: list[Watcher] = [Combination(each.amount, [self.rows(each.events)]) for each in amount_tables]
         ranked: dict[int, list[tuple[_Exact, Aggregate]]] = {}
-        for factor, term in linear_terms(quantity, 1):
+        for factor, term in terms:
             if isinstance(term, Number):
                 constant += factor * plain_number(term.value)
             elif self._is_merged(term) and term.op in RANKED and has_letters(factor):
@@ -304,7 +325,7 @@ class Compiler:
             else:
                 part = self.quantity(term)
                 parts.append(part if factor == 1 else Total(factor, {}, [part], operator.mul))
-        parts += [self._unordered(self._ranked, stage, tuple(terms)) for stage, terms in ranked.items()]
+        parts += [self._shared_one(self._ranked, stage, tuple(own)) for stage, own in ranked.items()]
         # Beside other terms, a sum of its own would multiply the states.
         if len(parts) > 2 and not (tables or modulus) and len(alone := joined(parts, operator.add, 0)) == 1:
             parts = alone
@@ -340,24 +361,16 @@ class _RoundCompiler(Compiler):
         return False
 
 
+def _with_bits(bits: dict[str, int], rest: int, stage: Stage) -> Table:
+    return {outcome: bits.get(outcome, 0) | rest for outcome in stage.outcomes}
+
+
 def _choice(outcomes: frozenset[str], then: Observed, otherwise: Observed, stage: Stage) -> Table:
     return {outcome: then if outcome in outcomes else otherwise for outcome in stage.outcomes}
 
 
 def _own_names(stage: Stage) -> Table:
     return {outcome: outcome for outcome in stage.outcomes}
-
-
-def _logical(decisive: bool, parts: Sequence[Watcher]) -> Watcher:
-    """`or` if true is decisive, and otherwise `and`."""
-    parts = joined(parts, operator.or_ if decisive else operator.and_, not decisive, decisive)
-    return parts[0] if len(parts) == 1 else Combination(partial(_logic, decisive), parts, decisive)
-
-
-def _logic(decisive: bool, *truths: Observed) -> Observed:
-    if any(truth is decisive for truth in truths):
-        return decisive
-    return next(filter(is_missing, truths), not decisive)
 
 
 def operated(op: Operator, *values: Observed) -> Observed:

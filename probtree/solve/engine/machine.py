@@ -4,25 +4,22 @@ from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import inf
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from probtree.errors import ProbtreeError
-from probtree.letters import has_positive_terms
-from probtree.model.expressions import ALWAYS, NONE, Aggregate, Quantity
-from probtree.model.forks import equally_likely, on_path
+from probtree.model.expressions import ALWAYS, NONE, Aggregate
+from probtree.model.forks import equally_likely
 from probtree.model.scenario import MAX_REPEATS, Fork, ForkOrEnd, Stage, VaryingFork
-from probtree.numbers import Number, exact_text
+from probtree.numbers import exact_text
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.latest import GOES_ON, forgetful
-from probtree.solve.engine.linear import linear_terms
 from probtree.solve.engine.measurement import whole_weights
+from probtree.solve.engine.rows import set_bits
+from probtree.solve.engine.varying import fork_for, gain_of, inputs_of, why_missing
 from probtree.solve.engine.watchers import (
     END,
-    Combination,
     Failure,
-    Fold,
     Observed,
-    Scan,
     Signal,
     Watcher,
     is_missing,
@@ -74,8 +71,19 @@ class Machine:
         self.last_outcomes = all_stages[stages[-1]].outcomes
         self.rules = [rule for index in stages for rule in all_stages[index].rules]
         self._owners = [index for index in stages for _ in all_stages[index].rules]
-        self._turns = [[r for r, owner in enumerate(self._owners) if owner == index] for index in stages]
-        self.own = [compiler.event(rule.condition) for rule in self.rules]
+        self.own: list[Watcher] = []
+        self._readers: list[int] = []  # the stage that goes by each of `own`, apart from that of `until`
+        self._keys: list[
+            list[tuple[int, int]]
+        ] = []  # by turn: a slot of `own`, and the first rule that it tests
+        for index in stages:
+            first, keys = (
+                self._owners.index(index),
+                compiler.keys([r.condition for r in all_stages[index].rules]),
+            )
+            self._keys.append([(slot, first + rule) for slot, (rule, _) in enumerate(keys, len(self.own))])
+            self.own += [watcher for _, watcher in keys]
+            self._readers += [index] * len(keys)
         self._varying: dict[int, tuple[VaryingFork, int]] = {}  # each with the place of its watcher in `own`
         self.forks: list[Fork | None] = []  # None for a rule that stops, skips or varies
         self.stops: set[int] = set()
@@ -84,7 +92,8 @@ class Machine:
             self._add(rule.fork if isinstance(rule.fork, Fork | str) else None, index)
             if isinstance(rule.fork, VaryingFork):
                 self._varying[index] = rule.fork, len(self.own)
-                self.own.append(_inputs(rule.fork, stages.stop, compiler))
+                self.own.append(inputs_of(rule.fork, stages.stop, compiler))
+                self._readers.append(self._owners[index])
         self.own += [compiler.event(stage.until)] if stage.until else []
         self.sure_stages = [index for index in stages if not all_stages[index].may_have_gaps]
         self._forgets = self._overwritten() if stage.repeats else {}
@@ -103,7 +112,7 @@ class Machine:
     def _overwritten(self) -> dict[int, list[tuple[int, int]]]:
         """By the stage that reads them, the slots of `own` with each stage that steps before they are read again."""
         found: dict[int, list[tuple[int, int]]] = {stage: [] for stage in self.stages}
-        readers = dict(enumerate([*self._owners, *map(self.stage_of, self._varying)]))  # the rest is `until`
+        readers = dict(enumerate(self._readers))
         for slot, watcher in enumerate(self.own):
             stages = [stage for stage in self.sure_stages if stage != readers.get(slot)]
             found[readers.get(slot, self.stages[-1])] += [(slot, s) for s in forgetful([watcher], stages)]
@@ -156,7 +165,7 @@ class Machine:
         if not (is_alone and isinstance(fork, VaryingFork) and fork.kind == "weights") or self.stage.until:
             return 0
         counts = (Aggregate("count", self.index, frozenset([outcome])) for outcome in fork.outcomes)
-        gains = set(map(_gain, map(fork.formulas().get, range(len(fork.outcomes))), counts))
+        gains = set(map(gain_of, map(fork.formulas().get, range(len(fork.outcomes))), counts))
         return gains.pop() if len(gains) == 1 else 0
 
     def urn_size(self, position: Position, rule: int) -> int | Fraction:
@@ -187,13 +196,13 @@ class Machine:
         return found if isinstance(found, int) else None
 
     def _choose(self, position: Position) -> int | ProbtreeError | None:
-        for rule in self._turns[position.turn] if position.fault is None else ():
-            if (holds := self.own[rule].value(position.own[rule])) is True:
-                return self._resolve(rule, position.own)
-            if isinstance(holds, Failure):
+        for slot, rule in self._keys[position.turn] if position.fault is None else ():
+            if isinstance(holds := self.own[slot].value(position.own[slot]), Failure):
                 _, _, key, place = self.rules[rule]
                 subject = f"the key '{key}' of {self._name(rule)}"
                 return ProbtreeError(f"{subject} cannot be tested: {holds.reason}", place, _RULE_OUT)
+            if holds:
+                return self._resolve(rule if holds is True else rule + next(set_bits(holds)), position.own)
         return None
 
     def _resolve(self, rule: int, own: tuple[Hashable, ...]) -> int | ProbtreeError:
@@ -203,7 +212,7 @@ class Machine:
         inputs = self.own[slot].value(own[slot])
         if (rule, inputs) not in self._resolved:
             try:
-                self._resolved[rule, inputs] = self._add(_fork_for(fork, inputs), rule)
+                self._resolved[rule, inputs] = self._add(fork_for(fork, inputs), rule)
             except ProbtreeError as error:
                 self._resolved[rule, inputs] = error
         return self._resolved[rule, inputs]
@@ -311,53 +320,13 @@ def _loop_name(stage: Stage) -> str:
     return stage.round_name or (f"the round of {stage.name}" if stage.round else stage.name)
 
 
-def _gain(weight: Quantity | None, count: Aggregate) -> Fraction | int:
-    """The positive factor of the count in a weight that only adds a number to it; otherwise 0."""
-    terms = list(linear_terms(weight, 1)) if weight else []
-    gain = sum(factor for factor, term in terms if term == count)
-    others = [(factor, term) for factor, term in terms if term != count]
-    if not all(isinstance(term, Number) for _, term in others) or not has_positive_terms(gain):
-        return 0
-    start = sum(factor * cast(Number, term).value for factor, term in others)
-    return gain if not start or has_positive_terms(start) else 0
-
-
 def _fault_of_times(value: Observed, stage: Stage) -> str | None:
     subject = f"'repeat' of {_loop_name(stage)}"
     if is_missing(value):
-        return f"{subject} has no value: {_why_missing(value)}"
+        return f"{subject} has no value: {why_missing(value)}"
     if value.denominator != 1 or not 0 <= value <= MAX_REPEATS:
         return f"{subject} is {exact_text(Fraction(value))}, not a whole number from 0 to {MAX_REPEATS:,}"
     return None
-
-
-def _why_missing(value: Failure | None) -> str:
-    return value.reason if value else "it uses a step that has not been taken"
-
-
-def _inputs(fork: VaryingFork, stages: int, compiler: Compiler) -> Watcher:
-    """Its value is what the fork depends on: the values of its amounts, or for a function the whole path."""
-    if fork.function:
-        tables = {i: {o: (i, o) for o in stage.outcomes} for i, stage in enumerate(compiler.stages[:stages])}
-        if fork.memory:
-            start, after = fork.memory
-            return Fold(tables, start, lambda kept, step: after(kept, *step), lambda kept: kept, True)
-        return Scan(tables, (), lambda path, step: (*path, step), lambda path: path, True)
-    return Combination(lambda *values: values, list(map(compiler.quantity, fork.formulas().values())))
-
-
-def _fork_for(fork: VaryingFork, inputs: Observed) -> ForkOrEnd:
-    if fork.function:
-        return fork.function(inputs)
-    values = dict(zip(fork.formulas(), inputs, strict=True))
-    for branch, value in values.items():
-        if is_missing(value):
-            raise ProbtreeError(
-                f"'{fork.typed[branch]}' has no value: {_why_missing(value)}",
-                fork.places[branch],
-                "give such paths a fork of their own under 'given'",
-            )
-    return on_path(fork, values)
 
 
 def build_machines(stages: tuple[Stage, ...], compiler: Compiler) -> list[Machine]:

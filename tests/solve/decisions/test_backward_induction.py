@@ -8,7 +8,7 @@ import pytest
 
 import probtree
 from probtree.solve.decisions import rollback
-from probtree.solve.engine import last_step
+from probtree.solve.engine import last_step, rows
 from tests import oracle
 from tests.solve.decisions.policies import Problem
 
@@ -55,6 +55,7 @@ def mean(paths, worth):
 def test_the_best_policy_of_any_scenario(seed, monkeypatch):
     monkeypatch.setattr(rollback, "_LONG_END", 12 * (seed % 2))
     monkeypatch.setattr(last_step, "WIDE_FORK", 1 if seed % 5 else 8)
+    monkeypatch.setattr(rows, "MANY_ROWS", 1 if seed % 4 < 2 else 4)
     rng, power = Random(f"induction {seed}"), 1 if seed % 3 else 3
     while True:
         problem = random_problem(rng)

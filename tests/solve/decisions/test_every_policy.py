@@ -8,7 +8,7 @@ import pytest
 
 import probtree
 from probtree.solve.decisions import rollback
-from probtree.solve.engine import last_step
+from probtree.solve.engine import last_step, rows
 from tests import oracle
 from tests.solve.decisions.policies import best, policies, random_problem
 
@@ -29,6 +29,7 @@ def problem_and_tree(rng, **more):
 def test_every_query_is_about_one_best_policy(seed, monkeypatch):
     monkeypatch.setattr(rollback, "_LONG_END", 12 * (seed % 2))
     monkeypatch.setattr(last_step, "WIDE_FORK", 1 if seed % 3 else 8)
+    monkeypatch.setattr(rows, "MANY_ROWS", 1 if seed % 4 < 2 else 4)
     rng = Random(seed)
     problem, tree = problem_and_tree(rng)
     top, bests = best(problem)

@@ -1,0 +1,54 @@
+"""Forks whose numbers depend on the path: what they read of it, and what they then are."""
+
+from fractions import Fraction
+from typing import cast
+
+from probtree.errors import ProbtreeError
+from probtree.letters import has_positive_terms
+from probtree.model.expressions import Aggregate, Quantity
+from probtree.model.forks import on_path
+from probtree.model.scenario import ForkOrEnd, VaryingFork
+from probtree.numbers import Number
+from probtree.solve.engine.compiler import Compiler
+from probtree.solve.engine.linear import linear_terms
+from probtree.solve.engine.watchers import Combination, Failure, Fold, Observed, Scan, Watcher, is_missing
+
+
+def why_missing(value: Failure | None) -> str:
+    return value.reason if value else "it uses a step that has not been taken"
+
+
+def inputs_of(fork: VaryingFork, stages: int, compiler: Compiler) -> Watcher:
+    """Its value is what the fork depends on: the values of its amounts, or for a function the whole path."""
+    if fork.function:
+        tables = {i: {o: (i, o) for o in stage.outcomes} for i, stage in enumerate(compiler.stages[:stages])}
+        if fork.memory:
+            start, after = fork.memory
+            return Fold(tables, start, lambda kept, step: after(kept, *step), lambda kept: kept, True)
+        return Scan(tables, (), lambda path, step: (*path, step), lambda path: path, True)
+    return Combination(lambda *values: values, list(map(compiler.quantity, fork.formulas().values())))
+
+
+def fork_for(fork: VaryingFork, inputs: Observed) -> ForkOrEnd:
+    if fork.function:
+        return fork.function(inputs)
+    values = dict(zip(fork.formulas(), inputs, strict=True))
+    for branch, value in values.items():
+        if is_missing(value):
+            raise ProbtreeError(
+                f"'{fork.typed[branch]}' has no value: {why_missing(value)}",
+                fork.places[branch],
+                "give such paths a fork of their own under 'given'",
+            )
+    return on_path(fork, values)
+
+
+def gain_of(weight: Quantity | None, count: Aggregate) -> Fraction | int:
+    """The positive factor of the count in a weight that only adds a number to it; otherwise 0."""
+    terms = list(linear_terms(weight, 1)) if weight else []
+    gain = sum(factor for factor, term in terms if term == count)
+    others = [(factor, term) for factor, term in terms if term != count]
+    if not all(isinstance(term, Number) for _, term in others) or not has_positive_terms(gain):
+        return 0
+    start = sum(factor * cast(Number, term).value for factor, term in others)
+    return gain if not start or has_positive_terms(start) else 0
