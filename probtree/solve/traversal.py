@@ -34,3 +34,10 @@ def traverse(
             elif merge:
                 first[0] = merge(first[0], after)
         pending.extend(reversed(new) if depth_first else new)
+
+
+def reachable(starts: Iterable[int], following: Callable[[int], Iterable[int]]) -> set[int]:
+    """The starts, and all that follows them."""
+    root: int | None = None
+    found = traverse(root, lambda item: starts if item is None else following(item), key=lambda item: item)
+    return {item for item in found if item is not None}

@@ -17,7 +17,7 @@ from probtree.model.expressions import (
     rewritten,
 )
 from probtree.model.scenario import Fork, Scenario, VaryingFork
-from probtree.solve.traversal import traverse
+from probtree.solve.traversal import reachable
 
 Parents = list[set[int]]  # by stage
 
@@ -70,6 +70,4 @@ def _drawn_parents(scenario: Scenario) -> Parents:
 
 def with_ancestors(parents: Parents, stages: Iterable[int], ends: Collection[int] = ()) -> set[int]:
     """The search goes no further back than the stages among `ends`."""
-    start, firsts = -1, set(stages)
-    found = traverse(start, lambda i: firsts if i == start else () if i in ends else parents[i], key=int)
-    return set(found) - {start}
+    return reachable(stages, lambda stage: () if stage in ends else parents[stage])

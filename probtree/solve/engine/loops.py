@@ -19,7 +19,7 @@ from probtree.solve.engine.measurement import Weights, add_to
 from probtree.solve.engine.series import Series, multiplying_cost
 from probtree.solve.engine.state_graph import StateGraph
 from probtree.solve.engine.tally import Tally
-from probtree.solve.traversal import traverse
+from probtree.solve.traversal import reachable, traverse
 
 _Edges = dict[int, dict[int, Fraction]]
 
@@ -46,11 +46,11 @@ def through_loop(graph: StateGraph, current: Weights[int]) -> Weights[int]:
 
 
 def _can_all_end(graph: StateGraph, inside: list[int]) -> bool:
-    sources: dict[int | None, list[int]] = defaultdict(list, {None: list(graph.exits)})
+    sources: dict[int, list[int]] = defaultdict(list)
     for number in inside:
         for target, _ in graph[number].targets:
             sources[target].append(number)
-    return set(traverse(None, sources.__getitem__, key=lambda number: number)).issuperset(inside)
+    return reachable(graph.exits, sources.__getitem__).issuperset(inside)
 
 
 def _with_count(graph: StateGraph, tally: Tally, inside: list[int], current: Weights[int]) -> Weights[int]:

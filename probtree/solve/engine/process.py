@@ -13,6 +13,7 @@ from probtree.numbers import Number
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.machine import Machine, Memory, Position, StageState, build_machines
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights
+from probtree.solve.engine.network import Network
 from probtree.solve.engine.state_graph import Reach
 from probtree.solve.engine.walk import WeightedWalk
 from probtree.solve.engine.watchers import Observed
@@ -63,6 +64,7 @@ class StagedProcess:
     def __init__(self, stages: tuple[Stage, ...], compiler: Compiler) -> None:
         self._compiler = compiler
         self.machines = build_machines(stages, compiler)
+        self.network = Network(self.machines)
         self.start = self.machines[0].enter(Memory())
         self._next_stage = lru_cache(1)(self._entering)  # the branches of a wide fork often all lead to one
         self._splits: dict[StageState, Split | None] = {}

@@ -34,27 +34,30 @@ def validate(scenario: Scenario, process: StagedProcess) -> None:
     idle = [
         (m.index, rule) for m in dict.fromkeys(machines) for rule, entry in enumerate(m.rules) if entry.text
     ]
-    try:
-        with located(machines[-1].stage.place):
-            walk = _walk(machines, process, "possible")
-    except DeadEnd as error:
-        with problems.collect():
-            raise _first_dead_end(scenario, process) or error from None
-    else:
-        idle = _unused(idle, walk)
-        for stage, _ in sorted(walk.urns_repeated):
-            # Where some path has another urn, the equal one is a coincidence.
-            if (stage, False) not in walk.urns_repeated:
-                machine = machines[stage]
-                used = walk.rules_used[machine.index] & machine.twins.keys()
-                raise machine.same_urn(min(rule for rule in used if machine.stage_of(rule) == stage))
+    if (used := process.network.rules_used(last)) is None:
+        try:
+            with located(machines[-1].stage.place):
+                idle = _unused(idle, _used_on_possible_paths(machines, process))
+        except DeadEnd as error:
+            problems.record(_first_dead_end(scenario, process) or error)
     # Impossible paths may have endless states. Their keys are then taken to be in use.
     with suppress(ProbtreeError):
-        for stage, index in idle and _unused(idle, _walk(machines, process, "drawn")):
+        for stage, index in idle and _unused(idle, used or _walk(machines, process, "drawn").rules_used):
             rule = machines[stage].rules[index]
             hint = "an earlier key always matches first, or no path leads here; remove it or move it up"
             problems.add(f"no path can select the key '{rule.text}'", rule.place, hint)
     problems.raise_any()
+
+
+def _used_on_possible_paths(machines: list[Machine], process: StagedProcess) -> dict[int, set[int]]:
+    walk = _walk(machines, process, "possible")
+    for stage, _ in sorted(walk.urns_repeated):
+        # Where some path has another urn, the equal one is a coincidence.
+        if (stage, False) not in walk.urns_repeated:
+            machine = machines[stage]
+            used = walk.rules_used[machine.index] & machine.twins.keys()
+            raise machine.same_urn(min(rule for rule in used if machine.stage_of(rule) == stage))
+    return walk.rules_used
 
 
 def _can_go_wrong(machine: Machine) -> bool:
@@ -107,8 +110,8 @@ def _walk(machines: list[Machine], process: StagedProcess, reach: Reach) -> Weig
     return walk
 
 
-def _unused(rules: list[tuple[int, int]], walk: WeightedWalk) -> list[tuple[int, int]]:
-    return [(stage, rule) for stage, rule in rules if rule not in walk.rules_used.get(stage, ())]
+def _unused(rules: list[tuple[int, int]], used: dict[int, set[int]]) -> list[tuple[int, int]]:
+    return [(stage, rule) for stage, rule in rules if rule not in used.get(stage, ())]
 
 
 def _first_dead_end(scenario: Scenario, process: StagedProcess) -> DeadEnd | None:

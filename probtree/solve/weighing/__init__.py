@@ -18,6 +18,7 @@ from probtree.model.expressions import (
     Quantity,
     RoundAggregate,
     RoundPattern,
+    conjuncts,
     contains,
     nodes,
     rewritten,
@@ -86,6 +87,8 @@ class Weigher:
         return None
 
     def _walk(self, target: Target, evidence: Event, factors: Factors = ()) -> Weights[Observed]:
+        if not factors and (weights := self._in_network(target, evidence)):
+            return weights
         found = self.has_choice(target, evidence) and self.tallies.find((target, evidence), bool(factors))
         if not found:
             return self._plainly(target, evidence, factors)
@@ -95,6 +98,15 @@ class Weigher:
             with suppress(ProbtreeError):
                 return self._plainly(target, evidence, factors)
             raise
+
+    def _in_network(self, target: Target, evidence: Event) -> Weights[Observed] | None:
+        process, compiler = self._process, self._compiler
+        if not (isinstance(process, StagedProcess) and process.network.is_tangled):
+            return None
+        targets = conjuncts(target) if isinstance(target, Event) else [target]
+        return process.network.weigh(
+            [_watcher(compiler, part) for part in targets], list(map(compiler.event, conjuncts(evidence)))
+        )
 
     def _plainly(self, target: Target, evidence: Event, factors: Factors) -> Weights[Observed]:
         compiler, parts = self._compiler, []

@@ -1,0 +1,200 @@
+"""Single steps that each depend on a few earlier ones, as in a Bayesian network.
+
+The walk takes the stages in the file's order, and must remember all that any later one reads. Here each stage is a
+table of its own, only those that bear on the query are used, and they are summed out in a good order.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from math import lcm, prod
+from typing import NamedTuple
+
+from probtree.model.expressions import NONE
+from probtree.model.scenario import VaryingFork
+from probtree.solve.engine.factors import Factor, Outcomes, marginal
+from probtree.solve.engine.machine import Machine, Memory, Position
+from probtree.solve.engine.measurement import Weights, add_to
+from probtree.solve.engine.state_graph import Reach
+from probtree.solve.engine.watchers import Failure, Observed, Watcher, step_all
+from probtree.solve.traversal import reachable
+
+# The walk is as good unless it has to remember so many stages at once, with more than so many cases.
+_FEW_STAGES, _FEW_CASES = 3, 32
+_MOST_ROWS = 16  # times the keys and outcomes that a table is made from
+
+
+class _Unsuited(Exception):
+    """The walk has to do it."""
+
+
+class _Table(NamedTuple):
+    """A stage's fork after each case of its parents. A case with no rule has no branches."""
+
+    parents: tuple[int, ...]
+    positions: dict[Outcomes, Position]
+    weights: Weights[Outcomes]  # of each case with an outcome, also where they are 0
+    outcomes: Outcomes
+
+
+class Network:
+    def __init__(self, machines: list[Machine]) -> None:
+        self._machines = machines
+        self._tables: dict[int, _Table] = {}
+        self._sizes: dict[int, int] = {}
+
+    @cached_property
+    def is_tangled(self) -> bool:
+        """Whether it gains on the walk."""
+        for machine in self._machines:
+            held = {stage for watcher in machine.later for stage in watcher.stages if stage <= machine.index}
+            if (
+                len(held) >= _FEW_STAGES
+                and prod(len(self._machines[s].stage.outcomes) for s in held) > _FEW_CASES
+            ):
+                return True
+        return False
+
+    def weigh(self, target: Sequence[Watcher], evidence: Sequence[Watcher]) -> Weights[Observed] | None:
+        """Of the target's values. All the evidence must hold; several targets are events that must all hold."""
+        try:
+            stages = self._ancestors(stage for watcher in (*target, *evidence) for stage in watcher.stages)
+            factors = [*map(self._factor, stages), *map(self._holding, evidence)]
+            total = prod(self._tables[stage].weights.denominator for stage in stages)
+            if len(target) == 1:
+                scope, values = self._values(target[0])
+                found = [(values[case], w) for case, w in self._marginal(factors, scope).weights.items()]
+            else:
+                whole, part = (
+                    self._marginal(each, ()).weights.get((), 0)
+                    for each in (factors, [*factors, *map(self._holding, target)])
+                )
+                found = [(True, part), (False, whole - part)]
+        except _Unsuited:
+            return None
+        weights: dict[Observed, int] = {}
+        add_to(weights, (pair for pair in found if pair[1]))
+        return Weights(weights, total)
+
+    def rules_used(self, last: int) -> dict[int, set[int]] | None:
+        """By stage, those that some path selects, even one of probability 0. A dead end is an error."""
+        if not self.is_tangled:
+            return None
+        used: dict[int, set[int]] = {}
+        try:
+            for index in self._ancestors(range(last + 1)):
+                machine, positions = self._machines[index], self._tables[index].positions
+                if machine.twins:
+                    return None
+                rules = {case: machine.rule_at(position) for case, position in positions.items()}
+                for case in self._cases(index, "possible") if None in rules.values() else ():
+                    if rules[case] is None:
+                        raise machine.dead_end(positions[case], self._in_words(index, case))
+                selected = map(rules.get, self._cases(index, "drawn"))
+                used[index] = {machine.origins[rule] for rule in selected if rule is not None}
+        except _Unsuited:
+            return None
+        return used
+
+    def _in_words(self, index: int, case: Outcomes) -> str:
+        names = (self._machines[parent].stage.name for parent in self._tables[index].parents)
+        steps = ", ".join(f"{name} = {outcome}" for name, outcome in zip(names, case, strict=True))
+        return f"the paths with {steps}" if steps else "any path"
+
+    def _cases(self, index: int, reach: Reach) -> Iterable[Outcomes]:
+        """Those of the stage's parents that occur. A stage that always has all its outcomes rules none out."""
+        parents, limiting = self._tables[index].parents, []
+
+        def following(stage: int) -> Sequence[int]:
+            table = self._tables[stage]
+            cases = {
+                case: 1 for case, weight in table.weights.numerators.items() if weight or reach == "drawn"
+            }
+            if len(cases) == len(table.positions) * len(table.outcomes):
+                limiting.append(Factor((stage,), {(outcome,): 1 for outcome in table.outcomes}))
+                return ()
+            limiting.append(Factor((*table.parents, stage), cases))
+            return table.parents
+
+        reachable(parents, following)
+        return self._marginal(limiting, parents).weights
+
+    def _marginal(self, factors: list[Factor], kept: Sequence[int]) -> Factor:
+        if (found := marginal(factors, kept, self._sizes)) is None:
+            raise _Unsuited
+        return found
+
+    def _factor(self, stage: int) -> Factor:
+        parents, _, (weights, _), _ = self._tables[stage]
+        return Factor((*parents, stage), {case: weight for case, weight in weights.items() if weight})
+
+    def _holding(self, event: Watcher) -> Factor:
+        scope, truths = self._values(event)
+        return Factor(scope, {case: 1 for case, holds in truths.items() if holds})
+
+    def _values(self, watcher: Watcher) -> tuple[tuple[int, ...], dict[Outcomes, Observed]]:
+        scope = tuple(sorted(watcher.stages))
+        states = self._states([watcher], scope, len(self._tables))
+        values = {case: watcher.value(state) for case, (state,) in states.items()}
+        if Failure in map(type, values.values()):  # the walk knows whether such a path counts
+            raise _Unsuited
+        return scope, values
+
+    def _states(
+        self, watchers: list[Watcher], stages: Sequence[int], keys: int
+    ) -> dict[Outcomes, tuple[Hashable, ...]]:
+        """After each case of these stages."""
+        sizes = [self._sizes[stage] for stage in stages]
+        if prod(sizes) > _MOST_ROWS * (keys + sum(sizes)):
+            raise _Unsuited
+        layer: dict[Outcomes, tuple[Hashable, ...]] = {(): tuple(watcher.start for watcher in watchers)}
+        for stage in stages:
+            layer = {
+                (*case, outcome): step_all(watchers, states, stage, outcome)
+                for case, states in layer.items()
+                for outcome in self._tables[stage].outcomes
+            }
+        return layer
+
+    def _ancestors(self, stages: Iterable[int]) -> list[int]:
+        """With the stages themselves, in order, and each with its table."""
+        found = sorted(reachable(stages, self._parents))
+        if found and any(machine.stops for machine in self._machines[: found[-1] + 1]):
+            raise _Unsuited
+        for index in found:
+            if index not in self._tables:
+                self._tables[index] = table = self._table(index)
+                self._sizes[index] = len(table.outcomes) or 1
+        return found
+
+    def _parents(self, index: int) -> tuple[int, ...]:
+        machine = self._machines[index]
+        has_function = any(
+            isinstance(rule.fork, VaryingFork) and rule.fork.function for rule in machine.rules
+        )
+        if machine.stage.repeats or has_function:
+            raise _Unsuited
+        return tuple(sorted({stage for watcher in machine.own for stage in watcher.stages if stage < index}))
+
+    def _table(self, index: int) -> _Table:
+        machine, parents = self._machines[index], self._parents(index)
+        states = self._states(machine.own, parents, len(machine.rules))
+        positions = {case: Position(own, Memory(), ()) for case, own in states.items()}
+        forks = {}
+        for case, position in positions.items():
+            if (rule := machine.rule_at(position)) is not None:
+                is_taken = machine.forks[rule] is not None
+                forks[case] = (
+                    (machine.outcomes(rule), *machine.weights(position, rule))
+                    if is_taken
+                    else ((NONE,), (1,), 1)
+                )
+        common = lcm(*{total for _, _, total in forks.values()})
+        weights = {
+            (*case, outcome): weight * (common // total)
+            for case, (outcomes, own, total) in forks.items()
+            for outcome, weight in zip(outcomes, own, strict=True)
+        }
+        outcomes = tuple(dict.fromkeys(case[-1] for case in weights))
+        return _Table(parents, positions, Weights(weights, common), outcomes)

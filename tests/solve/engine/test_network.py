@@ -1,0 +1,83 @@
+"""Variable elimination: against the oracle on small networks, and against closed forms on large ones."""
+
+from fractions import Fraction as F
+from random import Random
+
+import pytest
+
+import probtree
+from probtree.solve.engine import network
+from tests import oracle
+from tests.solve.test_properties import SEEDS, assert_agrees
+
+
+def random_stage(rng, name, stages):
+    outcomes = rng.choice([list(map(str, rng.sample(range(4), 2))), [name[0] + "x", name[0] + "y"]])
+    keys = {
+        key.text: key for key in (oracle.random_event(rng, stages, 1) for _ in stages[: rng.randint(1, 2)])
+    }
+    keys = [*keys.values(), *[oracle.OTHERWISE] * (len(keys) < 2 or rng.random() < 0.7)]
+    forks = [("weights", {o: rng.randint(o == outcomes[0], 3) for o in outcomes}) for _ in keys]
+    if stages and rng.random() < 0.3:
+        forks[0] = rng.choice(["skip", ("weights", {outcomes[0]: 1})])
+    if stages and rng.random() < 0.2:
+        forks[-1] = "weights", {outcomes[0]: oracle.random_quantity(rng, stages, 0), outcomes[1]: 1}
+    return oracle.Stage(name, outcomes, None, list(zip(keys, forks, strict=True)))
+
+
+def faults(stages):
+    try:
+        probtree.from_dict(oracle.as_dict(stages))
+    except probtree.ProbtreeError as error:
+        return error.diagnostics[0].place, error.hint
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_network_agrees(seed, monkeypatch):
+    """On the way, faults must be those that the walk finds."""
+    rng, stages = Random(f"network {seed}"), []
+    for name in ["Alpha", "Beta", "Gamma", "Delta", "Zeta"] * 2:
+        if all(stage.name != name for stage in stages):
+            longer = [*stages, random_stage(rng, name, stages)]
+            monkeypatch.setattr(network.Network, "is_tangled", False)
+            walked = faults(longer)
+            monkeypatch.setattr(network.Network, "is_tangled", True)
+            assert faults(longer) == walked
+            stages = stages if walked else longer
+    tree = probtree.from_dict(oracle.as_dict(stages))
+    assert_agrees(tree, stages, oracle.enumerate_paths(stages), rng, rounds=3)
+
+
+def family_tree(generations, **last):
+    """Each has two children, who keep its state with probability 3/4. They are listed by generation."""
+    stages = [{"name": "N1", "branches": ["on", "off"]}]
+    for n in range(2, 2**generations):
+        given = {f"N{n // 2} = {o}": {"on": p, "off": "rest"} for o, p in (("on", "3/4"), ("off", "1/4"))}
+        stages.append({"name": f"N{n}", "given": given})
+    stages[-1] |= last
+    return probtree.from_dict({"stages": stages})
+
+
+def test_a_wide_family_tree():
+    tree, on, off = family_tree(7), F(1), F(0)
+    for _ in range(6):
+        on, off = ((3 * on + off) / 4) ** 2, ((on + 3 * off) / 4) ** 2
+    leaves = ", ".join(f"N{n} = on" for n in range(64, 128))
+    assert tree.prob(f"N1 = on | {leaves}") == on / (on + off)
+    assert tree.prob(leaves) == (on + off) / 2
+    assert tree.prob("N64 = N127") == (1 + F(1, 2) ** 12) / 2
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({"N63 = on": ["on", "off"]}, "no key of 'given' in N127 matches the paths with N63 = off"),
+        (
+            {"N63 = on": ["on"], "N63 = off": ["off"], "N2 = on": ["on"]},
+            "no path can select the key 'N2 = on'",
+        ),
+    ],
+)
+def test_a_fault_in_a_wide_network_is_named(given, words):
+    with pytest.raises(probtree.ProbtreeError, match=words):
+        family_tree(7, given=given)
