@@ -52,6 +52,7 @@ _LETTERS = re.compile(r"\w+")
 class Cursor:
     def __init__(self, text: str, place: Place | None) -> None:
         self.text = text.translate(KEYBOARD_SIGNS)
+        self._lower = self.text.replace("İ", "ı").lower()  # that one letter would become two
         self.place = place or Place("<query>", 1, 1, text)
         self.at = 0
         self.end_of_last = 0
@@ -77,11 +78,11 @@ class Cursor:
     def peek(self, *spellings: str, at: int | None = None) -> str | None:
         """The first of these signs or whole words that comes next."""
         start = self.at if at is None else self.skip_spaces(at)
-        first = self.text[start : start + 1].lower()
-        for spelling in spellings if first else ():
-            if spelling[0] == first:
-                end = start + len(spelling)
-                if self.text[start:end].lower() == spelling and _BOUNDARY.match(self.text, end):
+        if self._lower.startswith(spellings, start):
+            for spelling in spellings:
+                if self._lower.startswith(spelling, start) and _BOUNDARY.match(
+                    self.text, start + len(spelling)
+                ):
                     return spelling
         return None
 

@@ -38,7 +38,7 @@ def tidied(name: str) -> str:
 @lru_cache(4096)
 def folded(name: str) -> str:
     """Equal for names that are alike."""
-    return tidied(name).casefold()
+    return name if name.isdecimal() and name.isascii() else tidied(name).casefold()
 
 
 def identity(name: str) -> str:
@@ -90,6 +90,10 @@ class Lexicon(Generic[_Meaning]):
             for character in ("", *NOT_SIGNS, "n", "(", name[1]) if first == "¬" != name else ("", first):
                 longest[character] = len(name)
         return longest
+
+    @property
+    def has_alike(self) -> bool:
+        return max(map(len, self._entries.values()), default=0) > 1
 
     def __iter__(self) -> Iterator[str]:
         return (name for entries in self._entries.values() for name, _ in entries)
@@ -161,7 +165,7 @@ class Names:
         """Whether two stages may have an outcome of one name."""
         if self._root is not self:
             return self._root.shares_outcomes
-        return any(len(self.outcomes.alike(name)) > 1 for name in self.outcomes)
+        return self.outcomes.has_alike
 
     @cached_property
     def operands(self) -> Lexicon[Quantity | Definition]:
@@ -261,7 +265,7 @@ class Names:
 
     def _is_another_genotype(self, text: str, name: str, step: Step) -> bool:
         """`b` is not a way to type `B` in a scenario that has both."""
-        if identity(text) == identity(name):
+        if text == name or identity(text) == identity(name):
             return False
         holders = (self.stages[index].outcomes for typed, index in self.outcomes.alike(text) if typed == text)
         return any(step.stage != LAST or name in held for held in holders)

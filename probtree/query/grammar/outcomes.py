@@ -57,6 +57,8 @@ def barred_outcome(grammar: QuantityGrammar) -> Term | None:
             raise grammar.unexpected("'{'", "write \\bar{A}")
         term = grammar.enclosed(grammar.expression)
         return grammar.term(Not(grammar.event(term)), start, "not", term)
+    if grammar.text.isascii():
+        return None
     phrase, named = grammar.phrase(), grammar.next_operand()
     is_barred = not (phrase.isascii() or (named and named[1] >= start + len(phrase)))
     opposite = complemented(phrase) if is_barred else None

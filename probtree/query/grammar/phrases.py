@@ -340,10 +340,12 @@ def _in_several_stages(grammar: QuantityGrammar) -> _Shared:
 def described(grammar: QuantityGrammar, subject: Term) -> Event | None:
     """`X is even`, `X is not odd` or `X is a multiple of 3`."""
     resume, verb = grammar.end_of_last, grammar.take("is not", "is")
+    if not verb:
+        return None
     is_own = next_outcome(grammar) or (grammar.next_operand() and not grammar.peek("a multiple of"))
-    if verb and not is_own and grammar.peek("even", "odd", "a multiple of", "divisible by"):
+    if not is_own and grammar.peek("even", "odd", "a multiple of", "divisible by"):
         return _divisible(grammar, subject, verb == "is not")
-    if verb and not is_own and grammar.peek("prime", "a prime"):
+    if not is_own and grammar.peek("prime", "a prime"):
         raise grammar.error("primes must be listed", f"write {subject.text} in {{2, 3, 5, 7, 11}}")
     grammar.move_to(resume)
     return None

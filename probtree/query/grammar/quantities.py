@@ -147,9 +147,9 @@ class QuantityGrammar(ArithmeticGrammar):
         return self.operation("*", *factors)
 
     def _has_unsigned_factor(self, last: Term) -> bool:
-        if self.at_end or not isinstance(last.node, Quantity) or self.ends_event(self.at):
-            return False
         is_tight, word = self.at == self.end_of_last, self.word()
+        if not (word or self.peek("(")) or not isinstance(last.node, Quantity) or self.ends_event(self.at):
+            return False
         if self.peek("("):  # but not a congruence's `(mod 2)`, the 3 that recurs in `0.1(3)`, or `0.3 (30%)`
             is_remark = not is_tight or re.match(r"\((\d+|[\d.,]+ ?%)\)", self.text[self.at :])
             return not ((is_remark and last.op == NUMERAL) or self.peek("mod", at=self.at + 1))

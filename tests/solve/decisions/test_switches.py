@@ -10,7 +10,7 @@ import probtree
 from probtree.api.what_if import sweep_fields, sweep_lines
 from probtree.solve.sweep import Sweep
 from tests.figure.geometry import collisions
-from tests.figure.samples import example, scene
+from tests.examples import example, scene
 
 ROLLS = """
 let: {fee: 0, n: 3}
