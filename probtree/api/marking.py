@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from probtree.api.figure import Figure
+from probtree.collector import collector_paused
 from probtree.errors import ProbtreeError
 from probtree.figure import tree
 from probtree.figure.options import Options
@@ -79,7 +80,7 @@ class Marking:
     def _check(self, branch: MarkedBranch) -> Check:
         has_number = branch.outcomes and not branch.fork.is_decision
         exact = branch.right.value if has_number and type(branch.right.value) is Fraction else None
-        query, *follows = (plain(each.query) for each in (branch, *branch.causes))
+        query, *follows = (each.plain_query for each in (branch, *branch.causes))
         feedback = feedback_text(branch.feedback, branch.text, self.conventions)
         return Check(query, branch.text, branch.verdict, branch.mistake, exact, feedback, exact, (*follows,))
 
@@ -102,6 +103,7 @@ class Marking:
         return f"<probtree.Marking: {len(self.branches)} branches, {errors} first {'error' if errors == 1 else 'errors'}>"
 
 
+@collector_paused()
 def check_tree(solver: Solver, student: Solver | FilePath | Mapping[str, object]) -> Marking:
     """A file or a dict may have forks that do not sum to 1, and numbers that cannot be read."""
     solver = _with_every_option(solver)

@@ -10,7 +10,7 @@ from math import prod
 from probtree.errors import ProbtreeError, listing
 from probtree.explain.population import observed_cases
 from probtree.grade.trees.decisions import DecisionWalk
-from probtree.grade.trees.judging import MOST_SEARCHED, judge_forks
+from probtree.grade.trees.judging import judge_forks
 from probtree.grade.trees.names import Matcher
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.reference import Reference
@@ -34,22 +34,21 @@ def marked(solver: Solver, student: Solver) -> Walk:
         decisions.judge_options()
         return decisions
     reference, matcher = Reference(solver), Matcher(solver.names, student.scenario)
-    walk = Walk(reference, student, matcher)
+    walk = _with_counts_read(solver, Walk(reference, student, matcher))
     _require_shared_names(walk, solver, student)
-    order: tuple[Step, ...] = ()
     if walk.is_order_open and len(walk.forks) <= _MOST_RETRIED:
-        fewest = own = _faults(solver, walk)
+        fewest = own = _faults(walk)
         with suppress(ProbtreeError):  # a tree that is too large to reorder
-            for other in _orders(reference) if own else ():
-                faults = _faults(solver, Walk(reference, student, matcher, other))
+            for order in _orders(reference) if own else ():
+                other = _with_counts_read(solver, Walk(reference, student, matcher, order))
+                faults = _faults(other)
                 if 2 * faults <= own and faults < fewest:
-                    order, fewest = other, faults
-        walk = Walk(reference, student, matcher, order)
-    _judge(solver, walk)
+                    walk, fewest = other, faults
+    judge_forks(walk.forks)
     return walk
 
 
-def _judge(solver: Solver, walk: Walk, searches: int = MOST_SEARCHED) -> None:
+def _with_counts_read(solver: Solver, walk: Walk) -> Walk:
     """For an exercise that counts cases, a tree of whole numbers is a frequency tree: 27 after 45 is 27/45."""
     written = [branch for fork in walk.forks for branch in fork.branches if branch.written and branch.answer]
     is_counts = all(is_whole(b.value) for b in written) and any(b.value > 1 for b in written)
@@ -57,9 +56,9 @@ def _judge(solver: Solver, walk: Walk, searches: int = MOST_SEARCHED) -> None:
         for branch in written:
             if before := cases * prod(each.right.value for each in branch.fork.earlier):
                 count = branch.value - 1 + before if branch.is_rest else branch.value  # so far the rest of 1
-                branch.written = written_as(f"{count}/{before}")._replace(is_rest=branch.is_rest)
+                branch.written = written_as(f"{count}/{before}", branch.is_rest)
                 branch.answer = branch.written.answer
-    judge_forks(walk.forks, searches)
+    return walk
 
 
 def _orders(reference: Reference) -> Iterator[tuple[Step, ...]]:
@@ -67,9 +66,9 @@ def _orders(reference: Reference) -> Iterator[tuple[Step, ...]]:
     yield from permutations(steps) if len(steps) <= _MOST_PERMUTED else [steps[::-1]]
 
 
-def _faults(solver: Solver, walk: Walk) -> int:
+def _faults(walk: Walk) -> int:
     """How many branches are wrong."""
-    _judge(solver, walk, searches=0)
+    judge_forks(walk.forks, searches=0)
     return sum(branch.is_faulty for fork in walk.forks for branch in fork.branches)
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from probtree.explain.event_parts import both, outcome_event
 from probtree.grade.answers.nearness import nearness
@@ -14,10 +15,13 @@ from probtree.grade.trees.reference import Reference
 from probtree.grade.trees.student import Written
 from probtree.grade.verdicts import CORRECT, Verdict, is_acceptable
 from probtree.model.expressions import Event, Step
-from probtree.notation import Node, message
+from probtree.notation import Node, message, plain
 from probtree.notation.names import stage_name
-from probtree.notation.nodes import Message, compared, listed
+from probtree.notation.nodes import Applied, Message, compared, listed
 from probtree.numbers import Number
+from probtree.query.lenient import Reading
+
+_OPEN = "…"
 
 
 class MarkedBranch:
@@ -27,7 +31,6 @@ class MarkedBranch:
         self, fork: Pairing, name: str, outcomes: tuple[str, ...], written: Written | None, right: Number
     ) -> None:
         self.fork, self.name, self.outcomes, self.written, self.right = fork, name, outcomes, written, right
-        self.answer = written.answer if written else None
         self.is_rest = bool(written and written.is_rest)
         self.next: Pairing | None = None
         self.goes_on = False  # past what is marked
@@ -35,6 +38,10 @@ class MarkedBranch:
         self.mistake: str | None = None
         self.feedback = CORRECT.feedback
         self.causes: list[MarkedBranch] = []  # the first errors that it follows from
+
+    @cached_property
+    def answer(self) -> Reading | None:
+        return self.written.answer if self.written else None
 
     @property
     def is_faulty(self) -> bool:
@@ -79,19 +86,29 @@ class MarkedBranch:
     def event(self) -> Event:
         return outcome_event(self.fork.reference.solver.names, self.fork.step, self.outcomes)
 
-    @cached_property
+    @property
     def query(self) -> Node:
         fork, printer = self.fork, self.fork.reference.printer
+        if self._is_conditional:
+            name, _ = fork.reference.event_name(fork.step, self.outcomes)
+            return replace(fork.conditional, argument=name)
         as_written = compared(fork.name, "=", self.name)
         if fork.parent and (fork.is_decision or not fork.is_possible):
             return message("{branch} after {case}", branch=as_written, case=printer.in_sentence(fork.path))
-        if fork.is_decision:
-            return as_written
-        condition = fork.reference.reaching(fork.path)
-        if not self.outcomes:
-            return printer.conditional("P", as_written, condition)
-        printer.aliases[self.event] = printer.expression(self.event)  # every later condition repeats it
-        return printer.probability(self.event, condition)
+        return as_written if fork.is_decision else replace(fork.conditional, argument=as_written)
+
+    @property
+    def plain_query(self) -> str:
+        """In English. A wide fork sets its condition once for all its branches."""
+        if not self._is_conditional:
+            return plain(self.query)
+        _, name = self.fork.reference.event_name(self.fork.step, self.outcomes)
+        return self.fork.plain_conditional.replace(_OPEN, name, 1)
+
+    @property
+    def _is_conditional(self) -> bool:
+        """Whether it stands for the probability of outcomes of the exercise, given the path."""
+        return bool(self.outcomes) and self.fork.is_possible and not self.fork.is_decision
 
 
 def naming(sentence: Message, sources: list[MarkedBranch]) -> Node:
@@ -134,6 +151,17 @@ class Pairing:
     @cached_property
     def path(self) -> Event:
         return both(*(branch.event for branch in reversed(self.earlier)))
+
+    @cached_property
+    def conditional(self) -> Applied:
+        """`P(… | path)`, with the event left open."""
+        return cast(
+            Applied, self.reference.printer.conditional("P", _OPEN, self.reference.reaching(self.path))
+        )
+
+    @cached_property
+    def plain_conditional(self) -> str:
+        return plain(self.conditional)
 
     @cached_property
     def name(self) -> Node:

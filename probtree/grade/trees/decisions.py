@@ -13,7 +13,7 @@ from probtree.grade.trees.branch import MarkedBranch, Pairing
 from probtree.grade.trees.names import Matcher
 from probtree.grade.trees.pairing import Walk
 from probtree.grade.trees.reference import Reference, ReferencePath
-from probtree.grade.trees.student import Written
+from probtree.grade.trees.student import written_as
 from probtree.model.expressions import NONE, Clause, Event, Step, Taken
 from probtree.notation import Node, message
 from probtree.query.lenient import Reading
@@ -95,7 +95,7 @@ class DecisionWalk(Walk):
         for branch in fork.branches if is_decision or split.fork.is_decision else ():
             if branch.written:  # an option has no number to be wrong
                 branch.answer = Reading(branch.right.value or Fraction(1))
-                branch.written = Written("", branch.answer)
+                branch.written = written_as("")
         if not fork.is_taken:
             return fork
         if is_decision and not split.fork.is_decision:

@@ -22,12 +22,12 @@ from probtree.grade.trees.causes import Derivation
 from probtree.grade.trees.student import branch_reader
 from probtree.grade.verdicts import CORRECT, Ruling
 from probtree.model.arithmetic import divide
-from probtree.notation import NumberPolicy, message, plain
+from probtree.notation import NumberPolicy, message
 from probtree.notation.nodes import listed, spaced
 from probtree.solve import Solver
 from probtree.text import shortened
 
-MOST_SEARCHED = 40  # wrong numbers whose slips are computed, each at the cost of solving again
+_MOST_SEARCHED = 40  # wrong numbers whose slips are computed, each at the cost of solving again
 _SEARCHED_FORKS = 5000  # in all those searches, where the exercise is given branch by branch
 _DEEPEST_SEARCH = 8
 _MOST_COMPARED = 64  # other branches that a number may have been meant for
@@ -47,8 +47,8 @@ _OLD_COUNT = quoting(
 )
 
 
-def judge_forks(forks: list[Pairing], searches: int = MOST_SEARCHED) -> None:
-    """Forks come a level at a time, so each is judged after all that it could follow from."""
+def judge_forks(forks: list[Pairing], searches: int = _MOST_SEARCHED) -> None:
+    """Forks come a level at a time, so each is judged after all that it could follow from. They may be judged again."""
     shown = [fork for fork in forks if fork.is_listed]
     judge = _ForkJudge(forks[0].reference.solver, shown, searches)
     for fork in shown:
@@ -72,10 +72,11 @@ class _ForkJudge:
     def rule(self, fork: Pairing) -> None:
         doubtful = []
         for branch in fork.branches:
+            branch.causes = []
             if ruling := _by_itself(branch):
                 branch.rule(ruling.verdict, ruling.mistake, ruling.feedback)
             else:
-                branch.verdict = "wrong"
+                branch.verdict, branch.mistake = "wrong", None
                 doubtful.append(branch)
         if all(branch.verdict == "correct" for branch in fork.branches):
             return
@@ -104,7 +105,7 @@ class _ForkJudge:
             return
         seeks_slips = self._searches > 0 and branch.fork.depth <= _DEEPEST_SEARCH
         self._searches -= seeks_slips
-        rubric = Rubric(plain(branch.query), self._reader, is_branch=True, seeks_slips=seeks_slips)
+        rubric = Rubric(branch.plain_query, self._reader, is_branch=True, seeks_slips=seeks_slips)
         reference = branch.fork.reference
         query = probability_query(branch.event, reference.reaching(branch.fork.path))
         asked = reference.answerer.apart_from_do(query) if seeks_slips else (reference.answerer, query)

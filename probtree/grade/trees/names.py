@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache
 from itertools import takewhile
@@ -56,6 +57,7 @@ class Matcher:
                 steps += [(text, Step(index, position)) for text in texts]
         self._steps = Lexicon(steps)
         self._spellings, self._readings = cache(self._spellings_of), cache(self._readings_of)
+        self._meaning = cache(self._meaning_of)  # an urn's forks differ, but its names recur
 
     def readings(self, step: Step, outcomes: tuple[str, ...], possible: tuple[bool, ...]) -> list[StageMatch]:
         """The best first. `possible` tells the branches whose probability is not 0."""
@@ -67,11 +69,11 @@ class Matcher:
         self, step: Step, outcomes: tuple[str, ...], possible: tuple[bool, ...]
     ) -> list[StageMatch]:
         named, found = self._named(step), []
-        texts = [dict.fromkeys((outcome, self._student.label(step, outcome))) for outcome in outcomes]
+        texts = [(outcome, self._student.label(step, outcome)) for outcome in outcomes]
         for stage in range(len(self._exercise.stages)):
-            meanings = self._meanings(stage, [list(each) for each in texts])
+            meanings = self._meanings(stage, texts)
             if not all(meaning.outcomes for meaning in meanings):
-                shorter = self._meanings(stage, [[name] for name in _without_shared_ends(outcomes)])
+                shorter = self._meanings(stage, [(name,) for name in _without_shared_ends(outcomes)])
                 if all(meaning.outcomes for meaning in shorter):
                     meanings = tuple(meaning._replace(is_guess=True) for meaning in shorter)
             fit = sum(
@@ -101,7 +103,7 @@ class Matcher:
                     return Step(stage, position if stages[stage].repeats else WHOLE)
         return None
 
-    def _meanings(self, stage: int, branches: list[list[str]]) -> tuple[NameMatch, ...]:
+    def _meanings(self, stage: int, branches: Sequence[tuple[str, ...]]) -> tuple[NameMatch, ...]:
         """No outcome goes to two branches: plain names claim theirs first, and `other` gets what is left."""
         wanted = [self._meaning(stage, texts) for texts in branches]
         claimed: set[str] = set()
@@ -111,10 +113,10 @@ class Matcher:
                 own = ()  # `not win` beside `draw` is not just what is left
             own = () if len(own) == len(self._exercise.stages[stage].outcomes) > 1 else own  # a lone `other`
             claimed.update(own)
-            wanted[index] = wanted[index]._replace(outcomes=own)
+            wanted[index] = NameMatch(own, wanted[index].is_guess)
         return tuple(wanted)
 
-    def _meaning(self, stage: int, texts: list[str]) -> NameMatch:
+    def _meaning_of(self, stage: int, texts: tuple[str, ...]) -> NameMatch:
         outcomes = next(filter(None, (self._plain(stage, text) for text in texts)), None)
         return NameMatch(outcomes) if outcomes else self._guess(stage, texts)
 
@@ -144,7 +146,7 @@ class Matcher:
     def _others(self, stage: int, outcomes: tuple[str, ...]) -> tuple[str, ...]:
         return outcomes and tuple(o for o in self._exercise.stages[stage].outcomes if o not in outcomes)
 
-    def _guess(self, stage: int, texts: list[str]) -> NameMatch:
+    def _guess(self, stage: int, texts: tuple[str, ...]) -> NameMatch:
         outcomes = self._exercise.stages[stage].outcomes
         if self._names.find_outcomes(texts[0]) and texts[0].lower() not in (*_OTHERS, *_TRUTHS):
             return NameMatch()  # it is another stage's

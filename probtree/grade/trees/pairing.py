@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cache, partial
 from itertools import count
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from probtree.errors import ProbtreeError
 from probtree.grade.trees.branch import MarkedBranch, Origin, Pairing
 from probtree.grade.trees.names import Matcher, NameMatch, StageMatch
 from probtree.grade.trees.reference import Reference, ReferencePath
-from probtree.grade.trees.student import Written, branch_reader, written_on
+from probtree.grade.trees.student import Written, branch_reader
 from probtree.model.arithmetic import ZERO
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork
@@ -39,13 +40,11 @@ class Walk:
     def __init__(
         self, reference: Reference, student: Solver, matcher: Matcher, order: Sequence[Step] = ()
     ) -> None:
-        self._reader = branch_reader(reference.scenario)
         self._reference, self._student, self._matcher = reference, student, matcher
         self._order = {step: rank for rank, step in enumerate(order)}
         shares_forks = any(stage.rules for stage in student.scenario.stages)
         self._is_large = shares_forks and not student.has_at_most(_SMALL)
-        self._written: dict[Hashable, list[Written]] = {}
-        self._likes: set[Hashable] = set()
+        self._written = cache(partial(Written, reader=branch_reader(reference.scenario)))
         self._filled_in = 0
         self.forks: list[Pairing] = []
         self.guesses: dict[str, tuple[str, ...]] = {}  # names that were not spelt as in the exercise
@@ -55,6 +54,8 @@ class Walk:
         self._reached: set[Hashable] = set()  # the student's states reached, each with a fork to mark
         for _ in traverse(_PathEnds(None, student.process.start, reference.start), self._mark):
             pass
+        if self._is_large:
+            _list_once(self.forks)
 
     def _mark(self, visit: _PathEnds) -> Iterator[_PathEnds]:
         """Pair the next fork, and give the branches to go on from."""
@@ -90,15 +91,11 @@ class Walk:
 
     def _add(self, fork: Pairing) -> None:
         self.forks.append(fork)
-        if self._is_large:
-            like = fork.step.stage, *((b.outcomes, b.written, b.right.value) for b in fork.branches)
-            fork.is_listed = like not in self._likes
-            self._likes.add(like)
-            if max(len(self.forks), len(self._reached)) > MOST_FORKS:
-                raise ProbtreeError(
-                    f"this tree has more than {MOST_FORKS:,} different forks, the limit for marking",
-                    hint="check answers to queries instead, with -a",
-                )
+        if self._is_large and max(len(self.forks), len(self._reached)) > MOST_FORKS:
+            raise ProbtreeError(
+                f"this tree has more than {MOST_FORKS:,} different forks, the limit for marking",
+                hint="check answers to queries instead, with -a",
+            )
 
     def _loops(self, step: Step) -> bool:
         return self._student.scenario.stages[step.stage].most_steps is None
@@ -128,8 +125,9 @@ class Walk:
     def _pair(self, parent: MarkedBranch | None, split: Split, spot: ReferencePath) -> Pairing | None:
         """The student's fork beside the right one."""
         own = split.fork
-        written = self._written_on(own)
-        possible = tuple([each.answer is None or each.answer.value != 0 for each in written])
+        typed = own.typed if own.typed and not own.counts else [""] * len(own.outcomes)
+        written = list(map(self._written, own.probabilities, typed))
+        possible = tuple([not each.is_zero for each in written])
         step, meanings = self._choose(spot, self._matcher.readings(split.step, own.outcomes, possible))
         if step and self._skips_loop(spot, step):
             return self._left_out(parent, spot, may_stop=False)
@@ -148,11 +146,6 @@ class Walk:
         if fork.is_taken:
             fork.branches += _missing(fork, rights)
         return fork
-
-    def _written_on(self, fork: Fork) -> list[Written]:
-        if (key := (fork.probabilities, fork.typed)) not in self._written:
-            self._written[key] = written_on(fork, self._reader)
-        return self._written[key]
 
     def _skips_loop(self, spot: ReferencePath, step: Step) -> bool:
         """Whether the step comes after an endless loop that the path is still in."""
@@ -206,6 +199,14 @@ class Walk:
             Step(reading.stage, n) for n in (reading.position, *preferred, first) if 0 < n <= (most or n)
         )
         return next((step for step in steps if step not in taken), None)
+
+
+def _list_once(forks: list[Pairing]) -> None:
+    """Of like forks, only the first."""
+    first: dict[Hashable, Pairing] = {}
+    for fork in forks:
+        like = [(b.outcomes, b.written and b.text, b.is_rest, b.right.value) for b in fork.branches]
+        fork.is_listed = first.setdefault((fork.step.stage, *like), fork) is fork
 
 
 def _origin(split: Split) -> Origin:

@@ -7,9 +7,11 @@ from fractions import Fraction
 from functools import cache, cached_property
 
 from probtree.errors import ProbtreeError
+from probtree.explain.event_parts import outcome_event
 from probtree.model.arithmetic import ONE
 from probtree.model.expressions import NONE, Event, Step
 from probtree.model.scenario import Time
+from probtree.notation import Node, plain
 from probtree.numbers import Number
 from probtree.query.printer import Printer
 from probtree.solve import Solver, Split
@@ -27,11 +29,18 @@ class Reference:
         self.solver, self.scenario = solver, solver.scenario
         self.printer, self.decisions = Printer(solver.names), self.scenario.decision_stages()
         self._ranks = {step: rank for rank, step in enumerate(solver.shown_scenario.levels)}
+        self.event_name = cache(self._event_name)
         self.start = ReferencePath(self, None, ROOT_STEP, (), solver.process.start, True)
 
     def rank(self, step: Step) -> tuple[int, Time]:
         """Sorts steps as the exercise's tree has them."""
         return self._ranks.get(step, 0), self.scenario.time_of(step)
+
+    def _event_name(self, step: Step, outcomes: tuple[str, ...]) -> tuple[Node, str]:
+        """As notation and as text."""
+        event = outcome_event(self.solver.names, step, outcomes)
+        name = self.printer.aliases[event] = self.printer.expression(event)  # later conditions repeat it
+        return name, plain(name)
 
     @cached_property
     def answerer(self) -> Solver:

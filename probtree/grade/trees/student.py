@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import cached_property, lru_cache, partial
 
 from probtree.errors import ProbtreeError
 from probtree.grade.answers.statements import read_answer
-from probtree.model.arithmetic import as_fraction
+from probtree.model.arithmetic import ZERO, as_fraction
 from probtree.model.forks import open_forks, remainder
 from probtree.model.scenario import Fork, OpenFork, Scenario
 from probtree.notation import NumberPolicy, plain
@@ -26,12 +25,34 @@ _UNUSED_KEYS = (*_OF_THE_EXERCISE, "name", "class", "date")
 _LEFT_OPEN = ("", "unknown")
 
 
-class Written(NamedTuple):
-    """The number on a student's branch. `answer` is None if it cannot be read."""
+class Written:
+    """The number on a student's branch. It is spelt and read only on demand, as a tree may yet prove too large."""
 
-    text: str
-    answer: Reading | None
-    is_rest: bool = False
+    def __init__(self, number: Number, typed: str, reader: FormulaReader) -> None:
+        self._number, self._typed, self._reader = number, typed, reader
+        self.is_rest = typed.lower() == "rest"
+
+    @cached_property
+    def text(self) -> str:
+        """Arithmetic as the student typed it; `rest`, a count or a name as the number that it comes to."""
+        number = self._number
+        if number.typed is not None:
+            return number.typed
+        if (answer := _answer(self._typed, self._reader)) and (
+            answer.form == "odds" or (answer.value == number.value and answer.power is None)
+        ):
+            return self._typed
+        shown = NumberPolicy().written(number)
+        return plain(shown) if is_exact(shown) else exact_text(number.value)
+
+    @cached_property
+    def answer(self) -> Reading | None:
+        """None if it cannot be read."""
+        return _answer(self.text, self._reader)
+
+    @property
+    def is_zero(self) -> bool:
+        return not self._number.value and self.answer is not None and not self.answer.value
 
 
 def branch_reader(exercise: Scenario) -> FormulaReader:
@@ -63,27 +84,8 @@ def read_student(document: DocumentNode, source: str, exercise: Scenario) -> Sol
     )
 
 
-def written_as(text: str) -> Written:
-    return Written(text, _answer(text, FormulaReader()))
-
-
-def written_on(fork: Fork, reader: FormulaReader) -> list[Written]:
-    typed = fork.typed if fork.typed and not fork.counts else [""] * len(fork.outcomes)
-    found = []
-    for number, spelling in zip(fork.probabilities, typed, strict=True):
-        text = number.typed if number.typed is not None else _spelling(number, spelling, reader)
-        found.append(Written(text, _answer(text, reader), spelling.lower() == "rest"))
-    return found
-
-
-def _spelling(number: Number, typed: str, reader: FormulaReader) -> str:
-    """Arithmetic as the student typed it; `rest`, a count or a name as the number that it comes to."""
-    if (answer := _answer(typed, reader)) and (
-        answer.form == "odds" or (answer.value == number.value and answer.power is None)
-    ):
-        return typed
-    shown = NumberPolicy().written(number)
-    return plain(shown) if is_exact(shown) else exact_text(number.value)
+def written_as(text: str, is_rest: bool = False) -> Written:
+    return Written(ZERO._replace(typed=text), "rest" if is_rest else "", FormulaReader())
 
 
 @lru_cache(maxsize=4096)

@@ -248,6 +248,12 @@ def test_endless_loops(mark):
     assert set(errors(mark("deuce", stage))[0].values()) == {"missing-branch"}
 
 
+def test_each_branch_of_a_fork_is_named_with_the_path_to_it(mark):
+    stages = "stages: [{name: A, branches: {x…: 1/2, y: 1/2}}, {name: B, branches: [u, v]}]"
+    names = ["P(x…)", "P(y)", "P(u | x…)", "P(v | x…)", "P(u | y)", "P(v | y)"]
+    assert [branch.query for branch in mark(stages, stages).branches] == names
+
+
 @pytest.mark.parametrize("length", ["repeat: 6", "until: last = 7"])
 def test_a_tree_of_too_many_different_forks_is_refused(mark, length):
     lottery = f"stages: [{{name: Ball, urn: 1..49, replace: false, {length}}}]"
