@@ -24,7 +24,7 @@ from probtree.read.exercise import BLANKS, figure_named
 from probtree.read.picks import MOST_NUMBERED
 from probtree.read.tables.table import passed_over
 from probtree.worksheets.exercise import Exercise, exercise
-from probtree.worksheets.forms import FORMS, form_of
+from probtree.worksheets.forms import FORMS, Form, form_of
 from probtree.worksheets.paper import PAPERS, Layout
 from probtree.worksheets.sheet import Handout, Sheet
 from probtree.worksheets.variants import flaws
@@ -86,7 +86,7 @@ def worksheet(
         keys = (entry.key for entry in roster.entries)
         receivers = list(zip(keys, distinct_names(roster.entries), strict=True))
     figures = _figures(trees, figure, {"blank": blank and choice("blank", blank, BLANKS), "reverse": reverse})
-    handout = Handout(_sheets(trees, figures, layout, title, receivers), layout)
+    handout = Handout(_sheets(trees, figures, layout, title, receivers, form), layout)
     for flaw in flaws(handout.sheets):
         warn(flaw)
     written = form.write(handout)
@@ -114,6 +114,7 @@ def _sheets(
     layout: Layout,
     title: str | None,
     receivers: Sequence[tuple[str | None, str]],
+    form: Form,
 ) -> list[Sheet]:
     """One for each variant's key and student's name."""
     if sum(len(tree.scenario.all_questions) or 1 for tree in trees) > MOST_QUESTIONS:
@@ -125,7 +126,8 @@ def _sheets(
     def version(index: int, key: str | None) -> Exercise:
         tree = trees[index] if key is None else trees[index].variant(key)
         with collector_paused():
-            return exercise(tree.solver, layout, figures[index], index + 1 if len(trees) > 1 else None)
+            made = exercise(tree.solver, layout, figures[index], index + 1 if len(trees) > 1 else None)
+        return made.keeping_slips() if form.names_slips else made  # `flaws` asks for them too
 
     sheets = []
     for key, student in with_progress(receivers, "Solving"):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache, partial
 from math import ceil
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from probtree.explain.answers import short_answer
 from probtree.explain.working import explain
 from probtree.figure.options import Options
 from probtree.figure.stale import require_current_wording
+from probtree.grade.slips.query_slips import possible_slips
+from probtree.grade.slips.slip import Slip
 from probtree.model.exercise import ExerciseFigure, Precision, Question
 from probtree.model.expressions import (
     BayesFactor,
@@ -68,6 +71,7 @@ class Task(NamedTuple):
     answer: Node
     room: float  # the height for the working, beside the answer's box
     answer_width: float  # of that box; 0 for ruled lines in its place
+    slips: Callable[[], list[Slip]] | None = None  # of an answer that is one value
 
 
 class Exercise(NamedTuple):
@@ -109,6 +113,12 @@ class Exercise(NamedTuple):
         for working in map(self.working, self.tasks):
             yield working.after(shown)
             shown.update(working.lines)
+
+    def keeping_slips(self) -> Exercise:
+        """With each task's slips found only once, at a cost in memory."""
+        return self._replace(
+            tasks=[task._replace(slips=task.slips and cache(task.slips)) for task in self.tasks]
+        )
 
     @property
     def points(self) -> Fraction:
@@ -197,7 +207,10 @@ def _task(
         if lines is None
         else lines * LINE
     )
-    return Task(*start, paragraphs, result, answer, room, width)
+    task = Task(*start, paragraphs, result, answer, room, width)
+    if isinstance(result.value, bool | dict | tuple | list):
+        return task
+    return task._replace(slips=partial(possible_slips, solver, expression, result.value))
 
 
 def is_one_choice(scenario: Scenario) -> bool:

@@ -15,6 +15,7 @@ class Form(NamedTuple):
 
     module: str
     is_printed: bool = True
+    names_slips: bool = False  # in its feedback on wrong answers
 
     def write(self, handout: Handout, **options: bool) -> bytes:
         written: bytes = import_module(f"probtree.worksheets.{self.module}").write(handout, **options)
@@ -24,7 +25,7 @@ class Form(NamedTuple):
 FORMS = {
     ".pdf": Form("pdf"),
     ".docx": Form("word"),
-    ".xml": Form("quiz.moodle", is_printed=False),
+    ".xml": Form("quiz.moodle", is_printed=False, names_slips=True),
     ".zip": Form("quiz.canvas", is_printed=False),
 }
 

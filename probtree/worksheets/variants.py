@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from probtree.collector import collector_paused
 from probtree.errors import listing
 from probtree.explain.answers import to_precision
-from probtree.grade.slips.query_slips import possible_slips
 from probtree.letters import Symbolic
+from probtree.model.arithmetic import Real
 from probtree.notation import Node, message
 from probtree.progress import with_progress
 from probtree.worksheets.exercise import Exercise, Task
@@ -76,7 +76,7 @@ def _lucky_slips(versions: dict[str, Exercise]) -> dict[str, dict[str, list[str]
     for picks, exercise in with_progress(versions.items(), "Looking for slips"):
         with collector_paused():
             for task in exercise.tasks:
-                for slip in _slips_marked_right(exercise, task):
+                for slip in _slips_marked_right(task):
                     found[task.question.number, slip][picks] += 1
     lucky: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for (number, slip), counts in found.items():
@@ -86,11 +86,12 @@ def _lucky_slips(versions: dict[str, Exercise]) -> dict[str, dict[str, list[str]
     return lucky
 
 
-def _slips_marked_right(exercise: Exercise, task: Task) -> Iterator[str]:
-    if not task.result or isinstance(value := task.result.value, bool | dict | tuple | list):
+def _slips_marked_right(task: Task) -> Iterator[str]:
+    if not (task.result and task.slips):
         return
+    value = cast(Real, task.result.value)
     precision, tolerance = task.question.precision, task.question.tolerance or 0
-    for slip in possible_slips(exercise.solver, task.result.query.expression, value):
+    for slip in task.slips():
         if isinstance(value, Symbolic) or isinstance(slip.value, Symbolic):
             is_right = slip.value == value
         elif precision and precision.kind in ("dp", "sf"):

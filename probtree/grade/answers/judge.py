@@ -17,7 +17,7 @@ from probtree.grade.answers.statements import read_statement
 from probtree.grade.answers.unreadable import Cause, Unreadable
 from probtree.grade.answers.value_judge import Rubric, ValueJudge
 from probtree.grade.feedback import feedback_text, quoting
-from probtree.grade.slips.slip import probability_query
+from probtree.grade.slips.slip import Slip, probability_query
 from probtree.grade.verdicts import CORRECT, VERDICTS, Check, Ruling
 from probtree.letters import exported
 from probtree.model.exercise import Precision
@@ -54,13 +54,16 @@ class Judge:
         result: Result,
         tolerance: Fraction | None = None,
         precision: Precision | None = None,
+        slips: Callable[[], list[Slip]] | None = None,
     ) -> None:
         if precision and precision.kind in ("exact", "lowest terms") and _is_numerical(result, precision):
             problem = f"{result.query.text} has no value that could be given with 'precision: {precision}'"
             raise ProbtreeError(problem, result.query.place, "ask for digits, as in precision: 3 sf")
         self.query, self.value = result.query.text, result.value
         self._answerer, self._asked, self._expression = answerer, result.query, result.query.expression
-        self._rubric = Rubric(self.query, FormulaReader.of(answerer.scenario), tolerance, precision)
+        self._rubric = Rubric(
+            self.query, FormulaReader.of(answerer.scenario), tolerance, precision, slips=slips
+        )
         self._exact = self.value if type(self.value) is Fraction else None
         self._exported = exported(self.value)
         self.check, self._entry = cache(self._check), cache(self._judge_of_entry)

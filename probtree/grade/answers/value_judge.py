@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from probtree.grade.answers.subject import Subject
 from probtree.grade.feedback import quoting
-from probtree.grade.slips.query_slips import slips_of
+from probtree.grade.slips.query_slips import possible_slips
 from probtree.grade.slips.slip import Slip
 from probtree.grade.verdicts import MISTAKES, Ruling
 from probtree.letters import evaluated, has_letters
@@ -32,6 +33,7 @@ class Rubric(NamedTuple):
     precision: Precision | None = None
     is_branch: bool = False  # of a student's tree
     seeks_slips: bool = True
+    slips: Callable[[], list[Slip]] | None = None  # its `possible_slips`, where the caller has them too
 
 
 class ValueJudge(ABC):
@@ -47,7 +49,9 @@ class ValueJudge(ABC):
 
     @cached_property
     def slips(self) -> list[Slip]:
-        found = slips_of(self._answerer, self._expression, self.value) if self._rubric.seeks_slips else []
+        """The likeliest first."""
+        possible = self._rubric.slips or partial(possible_slips, self._answerer, self._expression, self.value)
+        found = [slip for slip in possible() if slip.value != self.value] if self._rubric.seeks_slips else []
         # Letters that cancel in the value may remain in a slip, which no number then matches.
         return [slip for slip in found if has_letters(self.value) or not has_letters(slip.value)]
 

@@ -49,13 +49,11 @@ from probtree.solve.decisions.dependence import stages_read
 _OTHER_BOUNDARY: dict[Relation, Relation] = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
 
-def slips_of(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
-    """The likeliest first. A slip that cannot be computed is not offered."""
-    return [slip for slip in possible_slips(answerer, expression, value) if slip.value != value]
-
-
 def possible_slips(answerer: Answerer, expression: Expression, value: Real) -> list[Slip]:
-    """Also those that happen to give the right value. For an interval, `value` is one of its ends."""
+    """The likeliest first, with those that happen to give the right value. One that cannot be computed is left out.
+
+    For an interval, `value` is one of its ends.
+    """
     if isinstance(expression, Summary) and expression.op in ("interval", "hdi"):
         return list(computable([_without_condition(answerer, expression, end=value)]))
     sources = [_seen_for_set(answerer, expression)]
@@ -219,8 +217,9 @@ def _within(answerer: Answerer, expression: Expression) -> Iterator[Slip]:
             )
             yield slip._replace(value=outer(slip.value), finding=finding)
 
-        slips = slips_of(answerer, inner, answerer.number(inner))
-        yield from computable(carried(slip) for slip in slips if slip.name != "odds")
+        right = answerer.number(inner)
+        slips = possible_slips(answerer, inner, right)
+        yield from computable(carried(slip) for slip in slips if slip.name != "odds" and slip.value != right)
 
 
 def _for_odds(answerer: Answerer, query: Probability, value: Real) -> Iterator[Slip]:

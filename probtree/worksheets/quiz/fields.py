@@ -11,7 +11,6 @@ from itertools import count, product
 from typing import NamedTuple
 
 from probtree.explain.answers import last_place, to_precision
-from probtree.grade.answers.nearness import agrees_to
 from probtree.grade.answers.number_judge import NumberJudge
 from probtree.grade.answers.unreadable import Unreadable
 from probtree.grade.feedback import feedback_text
@@ -21,7 +20,6 @@ from probtree.model.arithmetic import Real
 from probtree.model.exercise import Precision
 from probtree.notation import Conventions, Node, message, plain
 from probtree.numbers import exact_text, magnitude, rounded_at
-from probtree.query.lenient import Reading
 
 MOST_DIGITS = 12  # both systems keep their answers as floats
 NOT_RIGHT = message("That is not right. Check each step of your working.")
@@ -153,8 +151,9 @@ def _roundings(value: Real, precision: Precision) -> Range:
     elif precision.kind == "sf" and not key:
         inward = outward = Fraction(0)
     below, above = (inward, outward) if key > 0 else (outward, inward)
-    ties = [near for near in (key - unit, key + unit) if agrees_to(Reading(near), value, power)]
-    return Range(key, min([key - below, *ties]), max([key + above, *ties]))
+    away = 2 * (Fraction(value) - key)
+    tie = key + away if abs(away) == unit else key
+    return Range(key, min(key - below, tie), max(key + above, tie))
 
 
 def _as_fraction(value: Real) -> str:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from probtree.errors import ProbtreeError, listing, warn
 from probtree.explain.answers import truth
 from probtree.grade.answers.judge import Judge
-from probtree.letters import has_letters
+from probtree.letters import Symbolic, has_letters
 from probtree.model.exercise import Precision
 from probtree.model.expressions import (
     Distribution,
@@ -199,7 +199,8 @@ def _is_count(expression: Expression, markers: Sequence[Marker]) -> bool:
 
 def _judge(exercise: Exercise, task: Task) -> Judge:
     assert task.result
-    return Judge(exercise.solver, task.result, task.question.tolerance, task.question.precision)
+    slips = None if isinstance(task.result.value, Symbolic) else task.slips  # a root is judged as a float
+    return Judge(exercise.solver, task.result, task.question.tolerance, task.question.precision, slips)
 
 
 def _choice_field(exercise: Exercise, task: Task) -> ChoiceField:
