@@ -73,6 +73,10 @@ class Task(NamedTuple):
     answer_width: float  # of that box; 0 for ruled lines in its place
     slips: Callable[[], list[Slip]] | None = None  # of an answer that is one value
 
+    @property
+    def name(self) -> Node:
+        return message("Question {number}", number=self.question.number)
+
 
 class Exercise(NamedTuple):
     """All that a sheet or its key shows of one scenario, in no particular format."""
@@ -100,6 +104,11 @@ class Exercise(NamedTuple):
             "list",
             (side_by_side(name, "\u00a0=\u00a0", written(v)) for name, v in values if isinstance(v, Number)),
         )
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether its questions have numbers, and not just letters."""
+        return any(task.number for task in self.tasks)
 
     def working(self, task: Task) -> Working:
         if not task.result:

@@ -51,6 +51,13 @@ class Fitted(NamedTuple):
     options: Options | None = None  # that a tree or a table was drawn with
     population: int | None = None  # of a figure that holds whole counts alone
 
+    @property
+    def untrimmed_width(self) -> float:
+        return self.width + 2 * self.trim
+
+    def scene(self, is_key: bool) -> Scene:
+        return self.filled() if is_key else self.blank
+
 
 def fitted(solver: Answerer, wanted: ExerciseFigure, layout: Layout) -> Fitted | None:
     if wanted.kind == "none":

@@ -20,7 +20,7 @@ from probtree.render.typeset import compile_document, free_memory, with_system_f
 from probtree.worksheets.exercise import Exercise, Task, worth
 from probtree.worksheets.paper import ANSWER_HEIGHT, FOOT, KEY_COLOUR, LINE, MARGIN
 from probtree.worksheets.sheet import ANSWER, ANSWER_KEY, DATE, KEY, NAME, SCORE, Handout, Sheet
-from probtree.worksheets.variants import AnswerTable, answer_tables, worked_sheets
+from probtree.worksheets.variants import AnswerTable, answer_tables, printed_sheets
 
 _MOST_LOAD = 160  # questions in one document, each of which takes about 1 MB
 _WORKING_LOAD = 3
@@ -43,7 +43,7 @@ _WORDS = {
 def write(handout: Handout, is_key: bool = False) -> bytes:
     """Unless it is the key, no solution reaches the template."""
     tables = list(answer_tables(handout)) if is_key else []
-    sheets = worked_sheets(handout) if is_key else handout.sheets
+    sheets = printed_sheets(handout, is_key)
     # typst holds all of a document in memory, so a class's is set a few sheets at a time.
     load = sum(len(exercise.tasks) + 2 for exercise in sheets[0].exercises) * (_WORKING_LOAD if is_key else 1)
     size = max(1, _MOST_LOAD // load)
@@ -113,7 +113,7 @@ class _TypstWriter(NamedTuple):
     def exercise(self, exercise: Exercise, heading: Node) -> dict[str, object]:
         figure, number = None, exercise.number
         if fitted := exercise.figure:
-            scene = fitted.filled() if self.is_key else fitted.blank
+            scene = fitted.scene(self.is_key)
             figure = {
                 "prompt": self.runs(fitted.prompt),
                 "points": self.runs(worth(exercise.figure_points)),
@@ -122,7 +122,7 @@ class _TypstWriter(NamedTuple):
                 **{name: getattr(fitted, name) for name in ("width", "height", "trim", "least", "sideways")},
             }
         workings = exercise.workings() if self.is_key else iter(())
-        numbered = {"numbered": any(task.number for task in exercise.tasks)}
+        numbered = {"numbered": exercise.is_numbered}
         return {
             "heading": self.runs(heading),
             "continued": self.runs(message("Exercise {number}, continued", number=number) if number else ""),

@@ -14,6 +14,10 @@ NAME, DATE, SCORE, ANSWER = message("Name"), message("Date"), message("Score"), 
 KEY, ANSWER_KEY = message("Key"), message("Answer key")
 
 
+def variant_name(key: str | None) -> Node:
+    return message("Variant {key}", key=key) if key else ""
+
+
 class Sheet(NamedTuple):
     title: Node
     exercises: list[Exercise]
@@ -26,7 +30,7 @@ class Sheet(NamedTuple):
 
     @property
     def variant_label(self) -> Node:
-        return message("Variant {key}", key=self.variant) if self.variant else ""
+        return variant_name(self.variant)
 
     def heading(self, exercise: Exercise) -> Node:
         if not exercise.number:

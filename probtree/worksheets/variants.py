@@ -45,8 +45,10 @@ def answer_tables(handout: Handout) -> Iterator[AnswerTable]:
             yield AnswerTable(first.heading(exercise), header, rows, len(about))
 
 
-def worked_sheets(handout: Handout) -> list[Sheet]:
-    """Those that a key fills in."""
+def printed_sheets(handout: Handout, is_key: bool) -> Sequence[Sheet]:
+    """All of them, or those that a key fills in."""
+    if not is_key:
+        return handout.sheets
     distinct = {sheet.variant: sheet._replace(student="") for sheet in handout.sheets}
     return list(distinct.values())[: _MOST_WORKED if len(distinct) <= _MOST_WORKED else 1]
 
@@ -115,5 +117,4 @@ def _about(sheet: Sheet, exercise: Exercise, is_named: bool) -> dict[Node, Node]
 
 
 def _column(exercise: Exercise, task: Task) -> Node:
-    is_numbered = any(each.number for each in exercise.tasks)
-    return message("Question {number}", number=task.question.number) if is_numbered else task.letter or ANSWER
+    return task.name if exercise.is_numbered else task.letter or ANSWER

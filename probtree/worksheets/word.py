@@ -38,7 +38,7 @@ from probtree.worksheets.fitting import Fitted
 from probtree.worksheets.omml import add_text, element
 from probtree.worksheets.paper import ANSWER_HEIGHT, CM, FOOT, KEY_COLOUR, LINE, MARGIN
 from probtree.worksheets.sheet import ANSWER, ANSWER_KEY, DATE, KEY, NAME, SCORE, Handout, Sheet
-from probtree.worksheets.variants import answer_tables, worked_sheets
+from probtree.worksheets.variants import answer_tables, printed_sheets
 
 _INK, _GREY = KEY_COLOUR[1:].upper(), "464646"
 _INDENT = 0.75 * CM
@@ -51,7 +51,7 @@ def write(handout: Handout, is_key: bool = False) -> bytes:
     writer = _Writer(handout, is_key)
     if is_key:
         writer.add_answer_tables()
-    for sheet in with_progress(worked_sheets(handout) if is_key else handout.sheets, "Writing"):
+    for sheet in with_progress(printed_sheets(handout, is_key), "Writing"):
         writer.add_sheet(sheet)
     about = writer.document.core_properties
     about.title, about.author, about.comments = (
@@ -178,7 +178,7 @@ class _Writer:
                 self._grid(table)
         if exercise.figure:
             self._add_figure(exercise.figure, worth(exercise.figure_points))
-        outer = _INDENT * any(task.number for task in exercise.tasks)
+        outer = _INDENT * exercise.is_numbered
         workings = (working.lines for working in exercise.workings()) if self._is_key else repeat(())
         for task, working in zip(exercise.tasks, workings, strict=False):
             if task.lead:
@@ -217,9 +217,9 @@ class _Writer:
             self._start_page(sideways=True)
         if figure.prompt:
             self._item("", (figure.prompt,), 0, 0, points)
-        scene = figure.filled() if self._is_key else figure.blank
+        scene = figure.scene(self._is_key)
         across, down = self._handout.layout.paper.room(figure.sideways)
-        width = min(figure.width + 2 * figure.trim, across, (down - 1.5 * CM) * scene.width / scene.height)
+        width = min(figure.untrimmed_width, across, (down - 1.5 * CM) * scene.width / scene.height)
         paragraph = self._empty_paragraph()
         paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
         link, image = self._picture(scene)

@@ -15,7 +15,7 @@ from probtree.errors import warn
 from probtree.notation import plain
 from probtree.progress import with_progress
 from probtree.render.archive import without_dates
-from probtree.worksheets.quiz.fields import ChoiceField, Field, NumberField, decimal_text
+from probtree.worksheets.quiz.fields import ChoiceField, Field, NumberField, decimal_text, points_text
 from probtree.worksheets.quiz.page import Page, as_name
 from probtree.worksheets.quiz.questions import Asked, Pool, System, Version, pools
 from probtree.worksheets.sheet import Handout
@@ -46,7 +46,7 @@ def write(handout: Handout) -> bytes:
     settings = _SETTINGS.quiz(
         _SETTINGS.title(title),
         _SETTINGS.quiz_type("assignment"),
-        _SETTINGS.points_possible(_points(Fraction(points))),
+        _SETTINGS.points_possible(points_text(Fraction(points))),
         identifier=quiz,
     )
     questions_path, settings_path = f"{quiz}/{quiz}.xml", f"{quiz}/assessment_meta.xml"
@@ -88,7 +88,7 @@ def _manifest(quiz: str, questions: str, settings: str, images: list[str]) -> et
 def _groups(pool: Pool, pictures: dict[str, bytes]) -> Iterator[etree._Element]:
     for index, first in enumerate(with_progress(pool.versions[0].asked, "Writing")):
         blanks = max(len(version.asked[index].blanks) for version in pool.versions) or 1
-        points = _points(first.task.question.points / blanks)
+        points = points_text(first.task.question.points / blanks)
         fields = (blank.field for version in pool.versions for blank in version.asked[index].blanks)
         if any(
             isinstance(field, NumberField) and field.right.low <= 0 <= field.right.high for field in fields
@@ -170,7 +170,3 @@ def _condition(tests: list[etree._Element], effect: etree._Element, goes_on: str
 
 def _material(html: str) -> etree._Element:
     return _QTI.material(_QTI.mattext(html, texttype="text/html"))
-
-
-def _points(points: Fraction) -> str:
-    return f"{float(points):.7g}"

@@ -140,6 +140,10 @@ def decimal_text(value: Fraction) -> str:
     return f"{Decimal(f'{Decimal(int(value * 10**places))}e-{places}'):f}"
 
 
+def points_text(points: Fraction) -> str:
+    return f"{float(points):.7g}"
+
+
 def _roundings(value: Real, precision: Precision) -> Range:
     """The value's rounding, both if it is a tie, and every longer decimal that rounds to it."""
     power = last_place(value, precision)

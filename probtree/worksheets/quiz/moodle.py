@@ -15,7 +15,15 @@ from probtree.errors import warn
 from probtree.notation import Node, NumberPolicy, plain
 from probtree.progress import with_progress
 from probtree.worksheets.exercise import Exercise, worth
-from probtree.worksheets.quiz.fields import NOT_RIGHT, ChoiceField, Field, Range, TextField, decimal_text
+from probtree.worksheets.quiz.fields import (
+    NOT_RIGHT,
+    ChoiceField,
+    Field,
+    Range,
+    TextField,
+    decimal_text,
+    points_text,
+)
 from probtree.worksheets.quiz.page import Page, as_name
 from probtree.worksheets.quiz.questions import Asked, Pool, System, Version, pools
 from probtree.worksheets.sheet import Handout
@@ -96,8 +104,8 @@ def _label(asked: Asked, version: Version) -> str:
     task = asked.task
     if len(version.asked) == 1:
         return ""
-    is_numbered = any(each.task.number for each in version.asked)
-    return f"{task.question.number[:-1] * is_numbered}{task.letter}" if task.letter else task.number
+    number = task.question.number[:-1] if version.exercise.is_numbered else ""
+    return number + task.letter if task.letter else task.number
 
 
 def _essay(name: str, exercise: Exercise, asked: Asked) -> etree._Element:
@@ -105,7 +113,7 @@ def _essay(name: str, exercise: Exercise, asked: Asked) -> etree._Element:
         E.name(E.text(as_name(name))),
         _html("questiontext", exercise, lambda page: [page.alone(asked)]),
         _html("generalfeedback", exercise, lambda page: [page.solution(asked.task)]),
-        E.defaultgrade(f"{float(asked.share):.7g}"),
+        E.defaultgrade(points_text(asked.share)),
         E.responseformat("editor"),
         E.responserequired("1"),
         _html("graderinfo", exercise, lambda page: [page.solution(asked.task)]),

@@ -109,7 +109,7 @@ class Page:
 
     def _picture(self, scene: Scene) -> str:
         assert self._exercise.figure
-        width = round(_PIXELS_PER_POINT * (self._exercise.figure.width + 2 * self._exercise.figure.trim))
+        width = round(_PIXELS_PER_POINT * self._exercise.figure.untrimmed_width)
         picture = _png(scene, round(_SHARPNESS * width))
         name = f"figure-{sha256(picture).hexdigest()[:16]}.png"
         self.pictures[name] = picture

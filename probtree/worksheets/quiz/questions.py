@@ -35,7 +35,7 @@ from probtree.worksheets.quiz.fields import (
     Marker,
     has_too_many_digits,
 )
-from probtree.worksheets.sheet import Handout, Sheet
+from probtree.worksheets.sheet import Handout, Sheet, variant_name
 
 _MOST_BLANKS = 12  # of one question
 _LONGEST_FACTOR = 6  # zeros that are written out
@@ -82,9 +82,7 @@ class Pool(NamedTuple):
 
     def question_name(self, index: int) -> str:
         _, exercise, asked = self.versions[0]
-        return plain(
-            message("Question {number}", number=asked[index].task.question.number), exercise.conventions
-        )
+        return plain(asked[index].task.name, exercise.conventions)
 
 
 class _Unmarkable(Exception):
@@ -124,8 +122,7 @@ def _pool(sheets: Sequence[Sheet], index: int, system: System) -> Pool:
     name = name or plain(sheets[0].title, conventions)
     versions = []
     for exercise, *asked in zip(exercises, *questions, strict=True):
-        key = exercise.solver.scenario.variant.key
-        own = spaced(name, key and message("Variant {key}", key=key), by=" · ")
+        own = spaced(name, variant_name(exercise.solver.scenario.variant.key), by=" · ")
         versions.append(Version(plain(own, conventions), exercise, asked))
     return Pool(name, versions)
 
