@@ -2,14 +2,12 @@ import contextlib
 import io
 import os
 import shutil
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from probtree.cli.group import run
-
-ROOT = Path(__file__).parent.parent
+from tests.examples import TREES
 
 
 class Run(NamedTuple):
@@ -34,7 +32,7 @@ def need():
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Runs a command in this process, in a scratch folder that holds a copy of trees/."""
-    shutil.copytree(ROOT / "trees", tmp_path / "trees", dirs_exist_ok=True)
+    shutil.copytree(TREES, tmp_path / "trees", dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PROBTREE_TRACEBACK", "1")
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import probtree
+from tests.examples import ROOT, TREES
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r'^(`{3,})(\w*)(?: title="([^"]+)")?\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 
@@ -58,10 +58,7 @@ def test_the_readme_shows_the_file_that_made_its_picture():
     shown = next(
         body for _, _, name, body in FENCE.findall(PAGES[0].read_text("utf-8")) if name == "rain.yaml"
     )
-    assert (
-        probtree.loads(shown).draw().to_bytes()
-        == probtree.load(ROOT / "trees" / "rain.yaml").draw().to_bytes()
-    )
+    assert probtree.loads(shown).draw().to_bytes() == probtree.load(TREES / "rain.yaml").draw().to_bytes()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,18 +1,13 @@
 """The lecture's exact values, and the shipped examples against the answers that they state."""
 
 from fractions import Fraction as F
-from pathlib import Path
 
 import pytest
 
 import probtree
+from tests.examples import TREES, example
 
-ROOT = Path(__file__).parents[1]
 HAT = "Hat = Slytherin, Score = Excellent"
-
-
-def load(name):
-    return probtree.load(ROOT / "trees" / f"{name}.yaml")
 
 
 @pytest.mark.parametrize(
@@ -44,25 +39,23 @@ def load(name):
     ],
 )
 def test_exact_value(name, query, value):
-    assert load(name).ask(query) == value
+    assert example(name).ask(query) == value
 
 
 def test_rain_joints_also_after_reversing_twice():
     joints = {("A", "B"): F(2, 5), ("A", "¬B"): F(1, 5), ("¬A", "B"): F(3, 20), ("¬A", "¬B"): F(1, 4)}
-    once = probtree.loads(load("rain").reverse().to_yaml())
-    assert load("rain").joints() == joints
+    once = probtree.loads(example("rain").reverse().to_yaml())
+    assert example("rain").joints() == joints
     assert probtree.loads(once.reverse().to_yaml()).joints() == joints
 
 
 def test_the_first_posterior_serves_as_the_second_prior():
-    first = load("mutation").prob("M | D")
-    assert probtree.load(ROOT / "trees" / "mutation.yaml", set={"prevalence": first}).prob("M | D") == F(
-        363, 511
-    )
-    assert load("two-diagnoses").given("Sprout = D").prob("M | Longbottom = D") == F(363, 511)
+    first = example("mutation").prob("M | D")
+    assert probtree.load(TREES / "mutation.yaml", set={"prevalence": first}).prob("M | D") == F(363, 511)
+    assert example("two-diagnoses").given("Sprout = D").prob("M | Longbottom = D") == F(363, 511)
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "trees").glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(TREES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_an_example_states_acceptable_answers(path):
     tree = probtree.load(path)
     verdicts = [tree.check(question.ask, question.answer).verdict for question in tree.scenario.questions]

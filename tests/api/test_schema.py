@@ -1,7 +1,6 @@
 """The JSON Schema is held to the reader."""
 
 import json
-from pathlib import Path
 from random import Random
 
 import jsonschema
@@ -13,8 +12,8 @@ from probtree.api.schema import schema, schema_text
 from probtree.read import drawn, estimate, exercise, scenario, stages
 from probtree.read.document.yaml_pitfalls import with_plain_punctuation, with_plain_spaces
 from tests import oracle
+from tests.examples import ROOT, TREES
 
-ROOT = Path(__file__).parents[2]
 VALIDATOR = jsonschema.Draft7Validator(schema())
 
 
@@ -56,7 +55,7 @@ def test_it_accepts_the_files_of_format_1(path):
     VALIDATOR.validate(json.loads(json.dumps(document)))  # an editor's keys are all text
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "trees").glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(TREES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_it_accepts_the_examples_and_their_reversals(path):
     VALIDATOR.validate(yaml.safe_load(path.read_text("utf-8")))
     if path.stem in ("two-diagnoses", "best-of-three", "fairground"):

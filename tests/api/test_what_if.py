@@ -12,8 +12,9 @@ import probtree
 from probtree import ProbtreeError
 from probtree.solve.simulation import Simulation
 from tests import oracle
+from tests.examples import example
 from tests.figure.geometry import collisions
-from tests.figure.samples import example, scene, strings
+from tests.figure.samples import scene, strings
 from tests.solve.test_properties import SEEDS, scenario
 
 SHOTS = "let: {n: 3}\nstages: [{name: Shot, branches: {hit: 1/6, miss: rest}, repeat: n}]"

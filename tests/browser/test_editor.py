@@ -1,12 +1,11 @@
 import sys
 from base64 import b64decode
-from pathlib import Path
 
 import pytest
 
 from probtree.figure.options import OPTION_NAMES
+from tests.examples import TREES
 
-TREES = Path(__file__).parents[2] / "trees"
 RAIN = (TREES / "rain.yaml").read_text()
 
 

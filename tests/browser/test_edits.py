@@ -1,11 +1,10 @@
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 import probtree
+from tests.examples import TREES
 
-TREES = Path(__file__).parents[2] / "trees"
 WEATHER = """\
 # From the 2019 paper
 text: It rains on 60% of days.

@@ -1,9 +1,9 @@
 import json
-from pathlib import Path
 
 import pytest
 
-TREES = Path(__file__).parents[2] / "trees"
+from tests.examples import TREES
+
 RAIN = (TREES / "rain.yaml").read_text()
 SWEETS = """\
 let: {r: {pick: 3..90}}

@@ -14,7 +14,8 @@ from probtree.grade.answers.statements import read_answer
 from probtree.notation import plain
 from probtree.notation.nodes import Equation
 from tests import oracle
-from tests.grade.answers.test_verdicts import TREES, load
+from tests.examples import TREES
+from tests.grade.answers.test_verdicts import load
 from tests.grade.slips.test_slips import URN, stages
 from tests.solve.test_properties import scenario
 

@@ -1,20 +1,14 @@
 """Scenarios to draw: the shipped examples, and seeded random trees with awkward labels and shapes."""
 
-from pathlib import Path
-
 import probtree
 from probtree.figure.scene import Text
+from tests.examples import example
 
-TREES = Path(__file__).parents[2] / "trees"
 LONG = "The patient reports a persistent cough that has lasted for more than three weeks in a row"
 LABELS = [
     *("a:b", "<b>", "R&D", "A\\B", "50% (est.)", '"quoted"', "$H_S$", "$\\bar{A} \\cup x^2$", "$5 or $10"),
     *("Yes", "i", "Rain today", "W" * 30, "λόγος", "病気", "two\nlines", LONG),
 ]
-
-
-def example(name):
-    return probtree.load(TREES / f"{name}.yaml")
 
 
 def scene(tree, **options):

@@ -8,8 +8,9 @@ import pytest
 
 import probtree
 from probtree.figure.scene import Line, Shape, Text
+from tests.examples import example
 from tests.figure.geometry import collisions
-from tests.figure.samples import example, scene, strings
+from tests.figure.samples import scene, strings
 
 CHILDREN = "title: Three children\nstages: [{name: Child, branches: [boy, girl], repeat: 3}]"
 CARDS = "title: Three cards\nstages: [{name: Card, urn: {ace: 4, other: 48}, repeat: 3, replace: false}]"

@@ -1,7 +1,7 @@
 """Figures that every format must carry."""
 
 import probtree
-from tests.figure.samples import example
+from tests.examples import example
 
 TYPED = [
     'R&D <b>50%</b> "q" #1',

@@ -5,13 +5,13 @@ import shutil
 import subprocess
 import sys
 
-from tests.figure.samples import TREES
+from tests.examples import ROOT, TREES
 
 
 def test_the_lecture_builds(need, tmp_path):
     deck = tmp_path / "docs" / "deck"
     shutil.copytree(TREES, tmp_path / "trees")
-    shutil.copytree(TREES.parent / "docs" / "deck", deck)
+    shutil.copytree(ROOT / "docs" / "deck", deck)
     command = [need("quarto"), "render", "lecture.qmd", "--no-execute-daemon"]
     environment = os.environ | {"QUARTO_PYTHON": sys.executable}
     done = subprocess.run(command, cwd=deck, env=environment, capture_output=True, text=True, timeout=300)

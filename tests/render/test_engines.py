@@ -13,7 +13,8 @@ from probtree import ProbtreeError
 from probtree.figure.options import Options
 from probtree.figure.scene import Scene
 from probtree.render import render
-from tests.figure.samples import TREES, example, scene
+from tests.examples import ROOT, TREES, example
+from tests.figure.samples import scene
 
 ENGINES = ["graphviz", "builtin"]
 SPECIAL = [
@@ -103,7 +104,7 @@ def test_another_process_without_fonts_writes_the_same_bytes_and_no_noise(tmp_pa
     done = subprocess.run(
         [sys.executable, "-c", script, TREES / "rain.yaml", *formats],
         cwd=tmp_path,
-        env={"FONTCONFIG_FILE": str(tmp_path / "fonts.conf"), "PYTHONPATH": str(TREES.parent)},
+        env={"FONTCONFIG_FILE": str(tmp_path / "fonts.conf"), "PYTHONPATH": str(ROOT)},
         capture_output=True,
     )
     assert (done.returncode, done.stderr) == (0, b"")

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.figure.samples import example
+from tests.examples import example
 from tests.render.figures import KINDS, TYPED, kind, labelled, story
 
 FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"

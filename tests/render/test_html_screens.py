@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import probtree
-from tests.figure.samples import example
+from tests.examples import example
 from tests.render.figures import story
 from tests.render.test_html import FLAGS
 

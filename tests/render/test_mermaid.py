@@ -3,7 +3,7 @@ import re
 import pytest
 import yaml
 
-from tests.figure.samples import example
+from tests.examples import example
 from tests.render.figures import KINDS, TYPED, kind, labelled, story
 
 LINK = re.compile(r'(\w+) ---\|"(.*)"\| (\w+)')

@@ -2,6 +2,8 @@ import io
 
 from pypdf import PdfReader
 
+import probtree
+
 
 def pages(pdf):
     return PdfReader(io.BytesIO(pdf) if isinstance(pdf, bytes) else pdf).pages
@@ -13,3 +15,7 @@ def page_texts(pdf):
 
 def text_of(pdf):
     return " ".join(page_texts(pdf))
+
+
+def sheet_text(scenario, **options):
+    return text_of(probtree.worksheet(probtree.loads(scenario), **options))

@@ -4,7 +4,7 @@ import pytest
 
 import probtree
 from tests.explain.test_decisions import GOFERBROKE, PARTY, REPAIR
-from tests.worksheets.test_leaks import sheet_text
+from tests.worksheets.pages import sheet_text
 
 QUESTIONS = "questions: [policy, E(payoff)]\n"
 

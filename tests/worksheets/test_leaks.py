@@ -1,7 +1,7 @@
 import pytest
 
 import probtree
-from tests.worksheets.pages import text_of
+from tests.worksheets.pages import sheet_text, text_of
 
 STAKE = """
 text: You pay to spin a wheel, and gold wins 20 tokens. What fee is fair?
@@ -28,10 +28,6 @@ stages: [{{name: Bead, urn: {{red: r, green: g}}, repeat: 2, replace: false}}]
 labels: {{red: {label}}}
 questions: [{{ask: P(all(red)), text: {question}}}]
 """
-
-
-def sheet_text(scenario, **options):
-    return text_of(probtree.worksheet(probtree.loads(scenario), **options))
 
 
 def beads(r=5, **wording):

@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 
 import probtree
-from tests.worksheets.pages import page_texts, pages, text_of
-
-TREES = Path(__file__).parents[2] / "trees"
+from tests.examples import TREES
+from tests.worksheets.pages import page_texts, pages, sheet_text, text_of
 
 
 def placed(page):
@@ -20,10 +19,6 @@ def placed(page):
 
     page.extract_text(visitor_text=note)
     return found
-
-
-def sheet_text(scenario, **options):
-    return text_of(probtree.worksheet(probtree.loads(scenario), **options))
 
 
 @pytest.fixture(scope="module")

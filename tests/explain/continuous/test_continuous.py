@@ -1,14 +1,11 @@
 """`--explain`, and the shipped examples through `check`."""
 
-from pathlib import Path
-
 import pytest
 
-import probtree
 from probtree.explain.working import explain
+from tests.examples import example
 from tests.solve.continuous.models import solver_of
 
-TREES = Path(__file__).parents[3] / "trees"
 PASTILLES = ("gamma(shape=2, rate=0.2)", "poisson(x)", [7, 8, 19])
 COIN = ("beta(2, 3)", "binomial(n=40, p=x)", [18])
 HEIGHT = ("normal(mean=170, sd=10)", "normal(mean=x, var=25)", [180, 176])
@@ -66,6 +63,6 @@ def test_the_working_stays_short_at_any_size(query, format):
     ],
 )
 def test_the_lectures_printed_numbers_get_their_verdicts(name, verdicts):
-    model = probtree.load(TREES / f"{name}.yaml")
+    model = example(name)
     checked = [model.check(question.ask, question.answer) for question in model.scenario.questions]
     assert [(each.verdict, each.mistake) for each in checked] == verdicts

@@ -12,8 +12,9 @@ from probtree.figure.page import slide_scale
 from probtree.render import FORMATS
 from probtree.solve.states.diagram import state_diagram
 from tests import oracle
+from tests.examples import TREES, example
 from tests.figure.geometry import collisions
-from tests.figure.samples import TREES, example, scene
+from tests.figure.samples import scene
 
 SHOTS = "stages: [{name: Shot, branches: {hit: 0.6, miss: rest}, repeat: %d}]"
 WEATHER = """

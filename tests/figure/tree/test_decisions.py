@@ -11,8 +11,9 @@ import probtree
 from probtree.figure import tree
 from probtree.figure.options import Options
 from probtree.figure.scene import Line, Shape
+from tests.examples import example
 from tests.figure.geometry import collisions
-from tests.figure.samples import example, random_decisions, scene, strings
+from tests.figure.samples import random_decisions, scene, strings
 from tests.figure.test_slides import points
 
 ROLLS = """

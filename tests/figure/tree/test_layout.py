@@ -9,8 +9,9 @@ from probtree.figure.scene import Line, Scene, Shape, Text
 from probtree.figure.text import measure
 from probtree.figure.theme import THEMES
 from probtree.figure.tree.diagram import Correction
+from tests.examples import TREES, example
 from tests.figure.geometry import collisions
-from tests.figure.samples import LABELS, TREES, example, random_tree, scene
+from tests.figure.samples import LABELS, random_tree, scene
 
 OPTIONS = [
     {"reverse": True},

@@ -6,7 +6,8 @@ from probtree.figure import tree
 from probtree.figure.options import Options
 from probtree.figure.scene import Line, Shape, Text
 from probtree.render import FORMATS, render
-from tests.figure.samples import example, scene, strings
+from tests.examples import example
+from tests.figure.samples import scene, strings
 
 URN = "stages: [{name: Draw, urn: {red: 3, blue: 8}, repeat: 2, replace: false}]"
 DICE = "stages: [{name: Die, branches: 1..6, repeat: 2}]"

@@ -7,7 +7,8 @@ import pytest
 import probtree
 from probtree import ProbtreeError
 from tests import oracle
-from tests.figure.samples import example, scene, strings
+from tests.examples import example
+from tests.figure.samples import scene, strings
 
 HAT = "P(House | Hat = Slytherin, Score = Excellent)"
 

@@ -7,8 +7,9 @@ import pytest
 import probtree
 from probtree import ProbtreeError
 from probtree.figure.scene import Text
+from tests.examples import example
 from tests.figure.geometry import collisions
-from tests.figure.samples import example, random_tree
+from tests.figure.samples import random_tree
 
 VIEWS = ["table", "icons", "area"]
 CHOICES = {

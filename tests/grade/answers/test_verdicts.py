@@ -3,21 +3,17 @@
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import probtree
+from tests.examples import example
 
-TREES = Path(__file__).parents[3] / "trees"
 SLYTHERIN = "Hat = Slytherin, Score = Excellent"
 
-
-@cache
-def load(name):
-    return probtree.load(TREES / f"{name}.yaml")
+load = cache(example)
 
 
 def coin(p):

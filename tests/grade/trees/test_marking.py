@@ -8,15 +8,14 @@ from pathlib import Path
 import pytest
 
 import probtree
-
-TREES = Path(__file__).parents[3] / "trees"
+from tests.examples import TREES, example
 
 
 @pytest.fixture
 def mark(tmp_path):
     def marked(exercise, student):
         (tmp_path / "student.yaml").write_text(student, encoding="utf-8")
-        tree = probtree.loads(exercise) if ":" in exercise else probtree.load(TREES / f"{exercise}.yaml")
+        tree = probtree.loads(exercise) if ":" in exercise else example(exercise)
         return tree.check_tree(tmp_path / "student.yaml")
 
     return marked
