@@ -22,7 +22,7 @@ _TIGHT_PAD = 0.4
 _HEAD_PAD = 0.24
 _MARKER = 0.85
 _INSET = 0.16  # of a highlighted cell's box
-_MARK_ROOM = 1.4  # that box's most height beyond its text
+_MARK_ROOM = 1.4  # that box's most height beyond the row's numbers
 _WIDEST_LABEL = 13
 
 
@@ -149,9 +149,11 @@ class Grid:
     def items(self, step: int, marks: Mapping[tuple[int, int], Sequence[Marker]]) -> list[Item]:
         items = self._ruling()
         for row, cells in enumerate([*self._head, *self._body], -len(self._head)):
+            tallest = max((cell.size[1] for cell in cells if cell.kind != "label"), default=0)
             for column, cell in enumerate(cells):
                 if cell.step <= step:
-                    items += self._emphasis(cell, self.box(row, column), marks.get((row, column), ()))
+                    height = max(tallest, cell.size[1])
+                    items += self._emphasis(height, self.box(row, column), marks.get((row, column), ()))
                     items += self._text(cell, row, column)
         return items
 
@@ -171,13 +173,13 @@ class Grid:
             items.append(Line(((self._xs[-2], top), (self._xs[-2], self.height)), theme.line, 0.6 * point))
         return [*items, Line(((0, self.height), (self.width, self.height)), theme.line, 1.3 * point)]
 
-    def _emphasis(self, cell: Cell, box: Box, marks: Sequence[Marker]) -> list[Item]:
+    def _emphasis(self, height: float, box: Box, marks: Sequence[Marker]) -> list[Item]:
         if not marks:
             return []
         theme, em = self._theme, self._theme.size
         series, is_strong, _ = strongest(marks)
         style = node_style(theme, "strong" if is_strong else "marked", series)
-        (_, y), half = box.centre, min(box.height, cell.size[1] + _MARK_ROOM * em) / 2
+        (_, y), half = box.centre, min(box.height, height + _MARK_ROOM * em) / 2
         inner = box._replace(top=y - half, bottom=y + half).grown(-_INSET * em)
         items: list[Item] = [
             Shape("rect", inner, style.fill, style.border, style.border_width, style.dash, 0.3 * em)

@@ -6,6 +6,7 @@ import pytest
 
 import probtree
 from probtree import ProbtreeError
+from probtree.figure.scene import Shape
 from tests import oracle
 from tests.examples import example
 from tests.figure.samples import scene, strings
@@ -111,6 +112,17 @@ def test_a_conditional_keeps_typed_numbers_and_writes_its_quotient():
     assert table("rain", highlight="A | B")[1] == ["Rain today (A)", "0.6", "2/3", "0.4", "8/11 ≈ 0.727"]
     counted = scene("mutation", view="table", highlight="P(M | D)", counts="100000 plants")
     assert counted.notes == ("Out of 100,000 plants", "P(M | D) = 99 / 2,097 ≈ 0.04721")
+
+
+def test_the_boxes_of_a_row_are_equally_high_where_only_one_holds_a_fraction():
+    coins = """
+    stages:
+      - {name: Coin, branches: {fair: 1/2, bent: 1/2}}
+      - {name: Toss, given: {fair: {h: 1/2, t: rest}, bent: {h: 9/10, t: rest}}}
+    """
+    frame = scene(probtree.loads(coins), view="table", highlight="P(fair | h)", counts=20)
+    joint, posterior, _ = (item.box for item in frame.items if isinstance(item, Shape) and item.radius)
+    assert (joint.top, joint.bottom) == (posterior.top, posterior.bottom)
 
 
 def test_dependent_evidence_is_conditioned_on_what_came_before():
