@@ -12,6 +12,7 @@ from probtree.grade.trees.branch import MarkedBranch, Origin, Pairing
 from probtree.grade.trees.names import Matcher, NameMatch, StageMatch
 from probtree.grade.trees.reference import Reference, ReferencePath
 from probtree.grade.trees.student import Written, branch_reader
+from probtree.grade.trees.urn_forks import share_more_than
 from probtree.model.arithmetic import ZERO
 from probtree.model.expressions import NONE, Step
 from probtree.model.scenario import Fork
@@ -52,6 +53,8 @@ class Walk:
         self.is_loop_cut = self.has_merged = False
         self._seen: set[Hashable] = set()
         self._reached: set[Hashable] = set()  # the student's states reached, each with a fork to mark
+        if self._is_large and share_more_than(MOST_FORKS, reference.solver, student, matcher):
+            raise _too_many_forks()
         for _ in traverse(_PathEnds(None, student.process.start, reference.start), self._mark):
             pass
         if self._is_large:
@@ -92,10 +95,7 @@ class Walk:
     def _add(self, fork: Pairing) -> None:
         self.forks.append(fork)
         if self._is_large and max(len(self.forks), len(self._reached)) > MOST_FORKS:
-            raise ProbtreeError(
-                f"this tree has more than {MOST_FORKS:,} different forks, the limit for marking",
-                hint="check answers to queries instead, with -a",
-            )
+            raise _too_many_forks()
 
     def _loops(self, step: Step) -> bool:
         return self._student.scenario.stages[step.stage].most_steps is None
@@ -199,6 +199,13 @@ class Walk:
             Step(reading.stage, n) for n in (reading.position, *preferred, first) if 0 < n <= (most or n)
         )
         return next((step for step in steps if step not in taken), None)
+
+
+def _too_many_forks() -> ProbtreeError:
+    return ProbtreeError(
+        f"this tree has more than {MOST_FORKS:,} different forks, the limit for marking",
+        hint="check answers to queries instead, with -a",
+    )
 
 
 def _list_once(forks: list[Pairing]) -> None:

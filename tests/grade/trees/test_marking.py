@@ -247,6 +247,17 @@ def test_endless_loops(mark):
     assert set(errors(mark("deuce", stage))[0].values()) == {"missing-branch"}
 
 
+def test_draws_are_marked_up_to_the_limit_of_different_forks(mark, monkeypatch):
+    """n draws from two ample colours have n(n + 1)/2 forks. With one red ball, they have 2n − 1."""
+    monkeypatch.setattr("probtree.grade.trees.pairing.MOST_FORKS", 66)
+    draws = "stages: [{{name: S, urn: {{r: {}, b: 50}}, replace: false, repeat: {}}}]".format
+    assert mark(draws(50, 10), draws(50, 10)).is_acceptable()
+    assert mark(draws(50, 10), draws(50, 12)).first_errors
+    assert mark(draws(1, 30), draws(50, 30)).first_errors
+    with pytest.raises(probtree.ProbtreeError, match="66 different forks"):
+        mark(draws(50, 12), draws(50, 12))
+
+
 def test_each_branch_of_a_fork_is_named_with_the_path_to_it(mark):
     stages = "stages: [{name: A, branches: {x…: 1/2, y: 1/2}}, {name: B, branches: [u, v]}]"
     names = ["P(x…)", "P(y)", "P(u | x…)", "P(v | x…)", "P(u | y)", "P(v | y)"]
