@@ -13,7 +13,7 @@ from typing import NamedTuple
 from probtree.errors import Place, ProbtreeError, listing
 from probtree.grade.answers.judge import Judge, Teacher
 from probtree.grade.verdicts import Check
-from probtree.model.exercise import Question
+from probtree.model.exercise import Question, are_parts_of_one
 from probtree.model.expressions import Clause, Distribution, Logic, Summary, rewritten
 from probtree.notation import Node
 from probtree.numbers import Number
@@ -184,7 +184,7 @@ class Paper:
 
 def _number(question: Question, answerer: Answerer, exercise: int) -> str:
     """Among several files: 2.1 or 2.1a, but 2a where the second file has nothing but parts."""
-    is_one_question = re.fullmatch("1[a-z]", answerer.scenario.all_questions[-1].number)
+    is_one_question = are_parts_of_one(answerer.scenario.all_questions)
     return f"{exercise}{question.number[-1]}" if is_one_question else f"{exercise}.{question.number}"
 
 

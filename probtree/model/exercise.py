@@ -1,5 +1,6 @@
 """What makes a scenario an exercise: its questions, and the figure to fill in."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -29,6 +30,10 @@ class Question(NamedTuple):
     number: str = ""  # 2, or 2a for a part
     lead: str | None = None  # of a first part: the wording that it shares with the others
     lines: int | None = None  # of room to answer, on a worksheet
+
+
+def are_parts_of_one(questions: Sequence[Question]) -> bool:
+    return all(question.number[:-1] == "1" and question.number[-1].isalpha() for question in questions)
 
 
 FigureKind = Literal["auto", "tree", "frequencies", "table", "none"]

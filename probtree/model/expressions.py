@@ -299,6 +299,11 @@ def asks_probability(node: object) -> TypeGuard[Probability]:
     return isinstance(node, Probability) and node.op == "P"
 
 
+def gives_probabilities(query: object) -> TypeGuard[Probability | Distribution]:
+    """That of an event, or those of a distribution."""
+    return asks_probability(query) or isinstance(query, Distribution)
+
+
 def nodes(
     expression: Expression | Clause | tuple[object, ...], into_measures: bool = True
 ) -> Iterator[Expression | Clause]:

@@ -17,7 +17,7 @@ from probtree.figure.options import Options
 from probtree.figure.stale import require_current_wording
 from probtree.grade.slips.query_slips import possible_slips
 from probtree.grade.slips.slip import Slip
-from probtree.model.exercise import ExerciseFigure, Precision, Question
+from probtree.model.exercise import ExerciseFigure, Precision, Question, are_parts_of_one
 from probtree.model.expressions import (
     BayesFactor,
     BestPolicy,
@@ -32,7 +32,7 @@ from probtree.model.expressions import (
     Probability,
     Summary,
     Worth,
-    asks_probability,
+    gives_probabilities,
     nodes,
 )
 from probtree.model.scenario import Scenario
@@ -167,11 +167,10 @@ def worth(points: Fraction) -> Node:
 def _labels(questions: Sequence[Question], is_one_of_several: bool) -> list[tuple[str, str]]:
     """Each question's number and letter. Under "Exercise 2" they are lettered, as `check` reads `2b`."""
     numbers = [question.number for question in questions]
-    is_one_question = all(number[:-1] == "1" and number[-1].isalpha() for number in numbers)
     is_flat = is_one_of_several and all(map(str.isdecimal, numbers)) and len(numbers) <= len(ascii_lowercase)
     if is_flat and len(numbers) == 1:
         return [("", "")]
-    if is_one_question or is_flat:
+    if are_parts_of_one(questions) or is_flat:
         return [("", f"({letter})") for letter in ascii_lowercase[: len(numbers)]]
     return [
         (f"{n}.", "") if n.isdecimal() else (f"{n[:-1]}." if n[-1] == "a" else "", f"({n[-1]})")
@@ -207,7 +206,7 @@ def _task(
         is_mid_sentence = question.text and not re.search(r"[.?!]\W*$", question.text)
         paragraphs[-1] = spaced(paragraphs[-1], Bracketed(instruction) if is_mid_sentence else instruction)
     style = solver.scenario.style()
-    is_percentage = asks_probability(expression) or isinstance(expression, Distribution)
+    is_percentage = gives_probabilities(expression)
     answer = short_answer(
         result.value, question.precision, "decimal" if style == "percent" and not is_percentage else style
     )

@@ -151,7 +151,8 @@ def test_urns_that_gain_balls_agree(seed, monkeypatch):
         text = f"{start} + ({own}) * count(Alpha = {counted})"
         return oracle.Expr(text, lambda path: start + own * oracle.steps(path, urn).count(counted))
 
-    stages = [urn._replace(rules=[(oracle.OTHERWISE, ("weights", {c: weight(c) for c in colours}))])]
+    kind = "urn" if seed % 3 == 0 and isinstance(gain, int) else "weights"
+    stages = [urn._replace(rules=[(oracle.OTHERWISE, (kind, {c: weight(c) for c in colours}))])]
     tree = probtree.from_dict(oracle.as_dict(stages))
     assert_agrees(tree, stages, oracle.enumerate_paths(stages), rng, rounds=2, ordered=seed % 2)
 

@@ -25,8 +25,8 @@ from probtree.model.expressions import (
     Step,
     Summary,
     all_of,
-    asks_probability,
     event_of,
+    gives_probabilities,
 )
 from probtree.notation import Node, equation, message
 from probtree.notation.equations import ending, unsigned
@@ -65,7 +65,7 @@ def with_highlights_done(solver: Solver, highlights: Sequence[str]) -> Solver:
 def highlighted_query(solver: Solver, text: str) -> Probability | Distribution:
     """`--highlight` as what it asks for. A bare event needs no `P(…)` round it."""
     _, query = solver.apart_from_do(as_query(text, solver.names).expression)
-    if isinstance(query, Distribution) or asks_probability(query):
+    if gives_probabilities(query):
         return query
     raise ProbtreeError(
         f"cannot highlight '{text}': it is not a probability",

@@ -15,7 +15,7 @@ from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.measurement import whole_weights
 from probtree.solve.engine.rows import set_bits
-from probtree.solve.engine.varying import fork_for, gain_of, inputs_of, why_missing
+from probtree.solve.engine.varying import fork_for, gain_of, inputs_of, is_in_proportion, why_missing
 from probtree.solve.engine.watchers import (
     END,
     Failure,
@@ -162,7 +162,7 @@ class Machine:
     def reinforcement(self) -> Fraction | int:
         """In Pólya's urn, what each step adds to the weight of its own outcome. Their order then does not matter."""
         fork, is_alone = self.rules[0].fork, len(self.rules) == 1 and self.rules[0].condition == ALWAYS
-        if not (is_alone and isinstance(fork, VaryingFork) and fork.kind == "weights") or self.stage.until:
+        if not (is_alone and is_in_proportion(fork)) or self.stage.until:
             return 0
         counts = (Aggregate("count", self.index, frozenset([outcome])) for outcome in fork.outcomes)
         gains = set(map(gain_of, map(fork.formulas().get, range(len(fork.outcomes))), counts))

@@ -16,6 +16,7 @@ from probtree.solve.engine.machine import DeadEnd, Machine, StageState
 from probtree.solve.engine.measurement import Measurement
 from probtree.solve.engine.process import StagedProcess
 from probtree.solve.engine.state_graph import Reach
+from probtree.solve.engine.varying import is_in_proportion
 from probtree.solve.engine.walk import WeightedWalk
 from probtree.solve.engine.watchers import Constant
 from probtree.solve.traversal import traverse
@@ -78,7 +79,7 @@ def _may_be_invalid(fork: object) -> bool:
     if not isinstance(fork, VaryingFork):
         return False
     signs = list(map(_least_sign, fork.amounts))
-    return fork.kind != "weights" or -1 in signs or 1 not in signs
+    return not is_in_proportion(fork) or -1 in signs or 1 not in signs
 
 
 def _least_sign(amount: object) -> int:

@@ -1,14 +1,14 @@
 """Forks whose numbers depend on the path: what they read of it, and what they then are."""
 
 from fractions import Fraction
-from typing import cast
+from typing import TypeGuard, cast
 
 from probtree.errors import ProbtreeError
 from probtree.letters import has_positive_terms
-from probtree.model.expressions import Aggregate, Quantity
+from probtree.model.expressions import Aggregate, Arithmetic, Quantity, nodes
 from probtree.model.forks import on_path
 from probtree.model.scenario import ForkOrEnd, VaryingFork
-from probtree.numbers import Number
+from probtree.numbers import Number, is_whole
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.linear import linear_terms
 from probtree.solve.engine.watchers import Combination, Failure, Fold, Observed, Scan, Watcher, is_missing
@@ -41,6 +41,17 @@ def fork_for(fork: VaryingFork, inputs: Observed) -> ForkOrEnd:
                 "give such paths a fork of their own under 'given'",
             )
     return on_path(fork, values)
+
+
+def is_in_proportion(fork: object) -> TypeGuard[VaryingFork]:
+    """Whether its amounts need only be positive: they are weights, or counts made of whole numbers."""
+    if not isinstance(fork, VaryingFork) or fork.kind == "branches":
+        return False
+    parts = list(nodes(fork.amounts))
+    return fork.kind == "weights" or (
+        all(is_whole(part.value) for part in parts if isinstance(part, Number))
+        and all(part.op in ("+", "*") for part in parts if isinstance(part, Arithmetic))
+    )
 
 
 def gain_of(weight: Quantity | None, count: Aggregate) -> Fraction | int:

@@ -20,8 +20,8 @@ from probtree.model.expressions import (
     Expression,
     Least,
     Measure,
-    asks_probability,
     contains,
+    gives_probabilities,
 )
 from probtree.notation import Conventions, Node, label, message, plain
 from probtree.notation.nodes import Numeral, raised, spaced, whole
@@ -181,7 +181,7 @@ def _blanks(
 
 def _how_to_type(expression: Expression, language: str) -> Node:
     """A system reads the decimal mark of its own language, whatever the file's conventions are."""
-    if isinstance(expression, Distribution) or asks_probability(expression):
+    if gives_probabilities(expression):
         example = plain(Numeral("0.25"), Conventions(language))
         return message("Type a decimal such as {example}, not a fraction or a percentage.", example=example)
     example = plain(Numeral("2.5"), Conventions(language))  # the number itself may be a percentage

@@ -64,8 +64,9 @@ class Printed:
         set_node = setting._Setter.set
 
         def noting(setter, node):
+            # A marked fork sets P(… | path) once. Its branches fill that in, and are checked as lines.
             if isinstance(node, Equation) or (
-                isinstance(node, Applied) and node.function == "P" and node.argument
+                isinstance(node, Applied) and node.function == "P" and node.argument and node.argument != "…"
             ):
                 self.nodes.setdefault(node, self.source)
             return set_node(setter, node)

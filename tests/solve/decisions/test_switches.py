@@ -9,8 +9,9 @@ import pytest
 import probtree
 from probtree.api.what_if import sweep_fields, sweep_lines
 from probtree.solve.sweep import Sweep
+from tests.examples import example
 from tests.figure.geometry import collisions
-from tests.examples import example, scene
+from tests.figure.samples import scene
 
 ROLLS = """
 let: {fee: 0, n: 3}

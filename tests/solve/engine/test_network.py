@@ -29,7 +29,7 @@ def faults(stages):
     try:
         probtree.from_dict(oracle.as_dict(stages))
     except probtree.ProbtreeError as error:
-        return error.diagnostics[0].place, error.hint
+        return error.diagnostics[0]._replace(message="")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
