@@ -27,7 +27,7 @@ from probtree.solve.engine.watchers import (
 )
 
 _REMEMBERED = 50_000
-_NOT_TAKEN = equally_likely((NONE,), None)
+NOT_TAKEN = equally_likely((NONE,), None)
 _RULE_OUT = "rule such paths out with 'and' or with an earlier key"
 
 
@@ -122,7 +122,7 @@ class Machine:
         if fork == "stop":
             self.stops.add(len(self.forks))
         if fork == "skip" and self.stage.round:
-            fork = _NOT_TAKEN
+            fork = NOT_TAKEN
         self.forks.append(fork if isinstance(fork, Fork) else None)
         self.origins.append(origin)
         return len(self.forks) - 1

@@ -7,15 +7,15 @@ table of its own, only those that bear on the query are used, and they are summe
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from math import lcm, prod
 from typing import NamedTuple
 
-from probtree.model.expressions import NONE
-from probtree.model.scenario import VaryingFork
+from probtree.model.scenario import Fork, VaryingFork
 from probtree.solve.engine.factors import Factor, Outcomes, marginal
-from probtree.solve.engine.machine import Machine, Memory, Position
-from probtree.solve.engine.measurement import Weights, add_to
+from probtree.solve.engine.machine import NOT_TAKEN, Machine, Memory, Position
+from probtree.solve.engine.measurement import Weights, add_to, whole_weights
 from probtree.solve.engine.state_graph import Reach
 from probtree.solve.engine.watchers import Failure, Observed, Watcher, step_all
 from probtree.solve.traversal import reachable
@@ -29,11 +29,12 @@ class _Unsuited(Exception):
     """The walk has to do it."""
 
 
-class _Table(NamedTuple):
-    """A stage's fork after each case of its parents. A case with no rule has no branches."""
+class Table(NamedTuple):
+    """A stage's fork after each case of its parents. A case with no rule has no fork."""
 
     parents: tuple[int, ...]
     positions: dict[Outcomes, Position]
+    forks: dict[Outcomes, Fork]
     weights: Weights[Outcomes]  # of each case with an outcome, also where they are 0
     outcomes: Outcomes
 
@@ -41,7 +42,7 @@ class _Table(NamedTuple):
 class Network:
     def __init__(self, machines: list[Machine]) -> None:
         self._machines = machines
-        self._tables: dict[int, _Table] = {}
+        self._tables: dict[int, Table] = {}
         self._sizes: dict[int, int] = {}
 
     @cached_property
@@ -76,6 +77,13 @@ class Network:
         weights: dict[Observed, int] = {}
         add_to(weights, (pair for pair in found if pair[1]))
         return Weights(weights, total)
+
+    def tables(self) -> list[Table] | None:
+        """Of all the stages, where they serve better than states."""
+        with suppress(_Unsuited):
+            if self.is_tangled:
+                return [self._tables[stage] for stage in self._ancestors(range(len(self._machines)))]
+        return None
 
     def rules_used(self, last: int) -> dict[int, set[int]] | None:
         """By stage, those that some path selects, even one of probability 0. A dead end is an error."""
@@ -126,7 +134,7 @@ class Network:
         return found
 
     def _factor(self, stage: int) -> Factor:
-        parents, _, (weights, _), _ = self._tables[stage]
+        parents, weights = self._tables[stage].parents, self._tables[stage].weights.numerators
         return Factor((*parents, stage), {case: weight for case, weight in weights.items() if weight})
 
     def _holding(self, event: Watcher) -> Factor:
@@ -177,24 +185,18 @@ class Network:
             raise _Unsuited
         return tuple(sorted({stage for watcher in machine.own for stage in watcher.stages if stage < index}))
 
-    def _table(self, index: int) -> _Table:
+    def _table(self, index: int) -> Table:
         machine, parents = self._machines[index], self._parents(index)
         states = self._states(machine.own, parents, len(machine.rules))
         positions = {case: Position(own, Memory(), ()) for case, own in states.items()}
-        forks = {}
-        for case, position in positions.items():
-            if (rule := machine.rule_at(position)) is not None:
-                is_taken = machine.forks[rule] is not None
-                forks[case] = (
-                    (machine.outcomes(rule), *machine.weights(position, rule))
-                    if is_taken
-                    else ((NONE,), (1,), 1)
-                )
-        common = lcm(*{total for _, _, total in forks.values()})
+        rules = {case: machine.rule_at(position) for case, position in positions.items()}
+        forks = {case: machine.forks[rule] or NOT_TAKEN for case, rule in rules.items() if rule is not None}
+        wholes = {case: whole_weights(fork) for case, fork in forks.items()}
+        common = lcm(*{total for _, total in wholes.values()})
         weights = {
             (*case, outcome): weight * (common // total)
-            for case, (outcomes, own, total) in forks.items()
-            for outcome, weight in zip(outcomes, own, strict=True)
+            for case, (own, total) in wholes.items()
+            for outcome, weight in zip(forks[case].outcomes, own, strict=True)
         }
         outcomes = tuple(dict.fromkeys(case[-1] for case in weights))
-        return _Table(parents, positions, Weights(weights, common), outcomes)
+        return Table(parents, positions, forks, Weights(weights, common), outcomes)

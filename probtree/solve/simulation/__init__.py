@@ -32,10 +32,11 @@ from probtree.model.scenario import Fork, Scenario
 from probtree.solve.answers import Answerer, Interval
 from probtree.solve.distributions import mode, named_distribution, quantile
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights
-from probtree.solve.engine.process import Process, follow, in_time_order
+from probtree.solve.engine.process import Process, StagedProcess, follow, in_time_order
 from probtree.solve.engine.watchers import Observed
 from probtree.solve.reorder import ConditionedProcess
-from probtree.solve.simulation.runs import Indices, Runs
+from probtree.solve.simulation.guides import ByState, ByTable, Indices
+from probtree.solve.simulation.runs import Runs
 from probtree.solve.solver import Solver
 from probtree.solve.sweep import MOST_RUNS
 
@@ -70,7 +71,9 @@ class Simulation(Answerer):
         process: Process = solver.written
         if solver.condition:
             process = ConditionedProcess(process, self._condition.evidence, solver.scenario.style())
-        self.runs = Runs(process, count, self.seed, self._merge_key, _fewest_steps(solver.scenario))
+        tables = process.network.tables() if isinstance(process, StagedProcess) else None
+        guide = ByTable(tables) if tables else ByState(process, self._merge_key)
+        self.runs = Runs(guide, count, self.seed, _fewest_steps(solver.scenario))
 
     def _merge_key(self, state: Hashable) -> Hashable:
         """A conditioned state holds its whole path, of which only what the condition has seen matters."""

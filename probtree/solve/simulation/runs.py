@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 
 from probtree.errors import ProbtreeError
 from probtree.model.expressions import Path, Taken
-from probtree.solve.engine.process import Process
+from probtree.solve.simulation.guides import Guide, Indices, compacted, merged
 
 _MOST_GROUP_STEPS = 10**8  # groups, summed over the steps: what is kept in memory
 _LONGEST_RUN = 20_000  # steps
 
-Indices = NDArray[np.int64]
 _State = TypeVar("_State", bound=Hashable)
 
 
@@ -33,26 +32,16 @@ class _Layer(NamedTuple):
 
 
 class Runs:
-    """Each group that ends is a leaf, and `sizes` says how many runs end there.
+    """Each group that ends is a leaf, and `sizes` says how many runs end there. No run ends within `fewest_steps`."""
 
-    States with an equal `merge_key` must have the same future. No run ends within `fewest_steps`.
-    """
-
-    def __init__(
-        self,
-        process: Process,
-        count: int,
-        seed: int,
-        merge_key: Callable[[Hashable], Hashable],
-        fewest_steps: int,
-    ) -> None:
+    def __init__(self, guide: Guide, count: int, seed: int, fewest_steps: int) -> None:
         self._random = np.random.default_rng(seed)
         self._layers: list[_Layer] = []
-        states, at, sizes = [process.start], np.zeros(1, int), np.array([count])
+        states, at, sizes = [guide.start], np.zeros(1, int), np.array([count])
         layer = _Layer(slice(None), np.zeros(1, np.uint8), [], at)
         ends, kept = [], 0
         while True:
-            splits = [process.split(state) for state in states]
+            splits = [guide.split(state) for state in states]
             is_over = np.array([split is None for split in splits])
             ended = np.flatnonzero(is_over[at]) if is_over.any() else at[:0]
             self._layers.append(layer._replace(ended=ended))
@@ -79,7 +68,7 @@ class Runs:
             going = np.flatnonzero(~is_over[at]) if len(ended) else np.arange(len(at))
             parents, chosen, sizes = self._divided([[p for _, p, _ in f] for f in forks], going, at, sizes)
             branches = [branch for fork in forks for branch in fork]
-            used, chosen = _compacted(chosen, len(branches))
+            used, chosen = compacted(chosen, len(branches))
             is_same = len(parents) == len(at) and not len(ended)
             layer = _Layer(
                 slice(None) if is_same else parents.astype(np.int32),
@@ -87,8 +76,7 @@ class Runs:
                 [branches[index][0] for index in used],
                 ended,
             )
-            states, numbers = _merged([branches[index][2] for index in used], merge_key)
-            at = numbers[chosen]
+            states, at = guide.following([branches[index][::2] for index in used], parents, chosen)
         self.sizes: Indices = np.concatenate(ends)
 
     def _divided(
@@ -127,14 +115,14 @@ class Runs:
         found = []
         for layer in self._layers:
             if layer.taken:
-                taken, kinds = _merged(layer.taken)
+                taken, kinds = merged(layer.taken)
                 pairs = at[layer.parents] * len(taken) + kinds[layer.branches]
-                used, at = _compacted(pairs, len(states) * len(taken))
-                states, numbers = _merged(
+                used, at = compacted(pairs, len(states) * len(taken))
+                states, numbers = merged(
                     [after(states[i // len(taken)], taken[i % len(taken)]) for i in used]
                 )
                 at = numbers[at]
-            used, ended = _compacted(at[layer.ended], len(states))
+            used, ended = compacted(at[layer.ended], len(states))
             found.append(ended + len(ends))
             ends += [states[index] for index in used]
         return ends, np.concatenate(found)
@@ -147,22 +135,3 @@ class Runs:
     def tally(self, states: Sequence[_State], leaves: Indices) -> Iterator[tuple[_State, int]]:
         """The result of `folded` as the number of runs for each state."""
         return zip(states, np.bincount(leaves, self.sizes).astype(int).tolist(), strict=True)
-
-
-def _compacted(numbers: Indices, bound: int) -> tuple[list[int], Indices]:
-    """The distinct numbers, all below `bound`, and each number's position among them."""
-    if bound > 4 * len(numbers):
-        distinct, positions = np.unique(numbers, return_inverse=True)
-        return distinct.tolist(), positions
-    is_used = np.zeros(bound, bool)
-    is_used[numbers] = True
-    return np.flatnonzero(is_used).tolist(), numbers if is_used.all() else (is_used.cumsum() - 1)[numbers]
-
-
-def _merged(
-    states: Sequence[_State], key: Callable[[_State], Hashable] = lambda state: state
-) -> tuple[list[_State], Indices]:
-    """One state for each key, and each state's position among those."""
-    keys: dict[Hashable, int] = {}
-    positions = [keys.setdefault(key(state), len(keys)) for state in states]
-    return list(dict(zip(positions, states, strict=True)).values()), np.array(positions)

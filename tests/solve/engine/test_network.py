@@ -1,5 +1,6 @@
 """Variable elimination: against the oracle on small networks, and against closed forms on large ones."""
 
+from collections import Counter
 from fractions import Fraction as F
 from random import Random
 
@@ -45,7 +46,11 @@ def test_any_network_agrees(seed, monkeypatch):
             assert faults(longer) == walked
             stages = stages if walked else longer
     tree = probtree.from_dict(oracle.as_dict(stages))
-    assert_agrees(tree, stages, oracle.enumerate_paths(stages), rng, rounds=3)
+    assert_agrees(tree, stages, paths := oracle.enumerate_paths(stages), rng, rounds=3)
+    rows = Counter(tuple(o or oracle.NONE for o in row.values()) for row in tree.sample(4000, seed=seed))
+    joints = {tuple(dict(path).get(s.name, oracle.NONE) for s in stages): joint for path, joint in paths}
+    assert rows.keys() <= joints.keys()
+    assert all(abs(rows[path] - 4000 * p) <= 5 * (4000 * p) ** 0.5 + 3 for path, p in joints.items())
 
 
 def family_tree(generations, **last):
