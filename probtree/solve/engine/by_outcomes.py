@@ -123,8 +123,7 @@ class OutcomeCounter(StepCounter):
         span = sums[ranked[0]].span if ranked else steps
         is_packed = span * self.bits <= _MOST_PACKED_BITS and not self.graph.measurement.start.unused_factors
         width = (self.bits + 7) // 8 if is_packed else 0
-        is_read = distinct or start or any(not each.weight for each in classes)
-        horizon = steps if is_read else max([1, *(each.horizon for each in sums.values())])
+        horizon = steps if distinct or start else max([1, *(each.horizon for each in sums.values())])
         layer = self._through(
             classes, [sums[w] for w in ranked], start, steps, min(horizon, steps), 8 * width
         )

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import accumulate
 from math import lcm, prod
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from probtree.solve.traversal import reachable
 
 # The walk is as good unless it has to remember so many stages at once, with more than so many cases.
 _FEW_STAGES, _FEW_CASES = 3, 32
+_FEW_PARTS = 5  # of a query, under way at once
 _MOST_ROWS = 16  # times the keys and outcomes that a table is made from
 
 
@@ -59,6 +61,8 @@ class Network:
 
     def weigh(self, target: Sequence[Watcher], evidence: Sequence[Watcher]) -> Weights[Observed] | None:
         """Of the target's values. All the evidence must hold; several targets are events that must all hold."""
+        if not (self.is_tangled or _overlap([*target, *evidence]) > _FEW_PARTS):
+            return None
         try:
             stages = self._ancestors(stage for watcher in (*target, *evidence) for stage in watcher.stages)
             factors = [*map(self._factor, stages), *map(self._holding, evidence)]
@@ -200,3 +204,10 @@ class Network:
         }
         outcomes = tuple(dict.fromkeys(case[-1] for case in weights))
         return Table(parents, positions, forks, Weights(weights, common), outcomes)
+
+
+def _overlap(watchers: Iterable[Watcher]) -> int:
+    """The most that have read one stage and wait for a later one."""
+    spans = [(min(each.stages), max(each.stages)) for each in watchers if len(each.stages) > 1]
+    changes = sorted(change for first, last in spans for change in ((first, 1), (last, -1)))
+    return max(accumulate(change for _, change in changes), default=0)

@@ -15,9 +15,12 @@ from probtree.model.expressions import (
     Arithmetic,
     Compare,
     Event,
+    Logic,
+    Not,
     Quantity,
     RoundAggregate,
     RoundPattern,
+    all_of,
     conjuncts,
     contains,
     nodes,
@@ -48,6 +51,7 @@ from probtree.solve.weighing.tallies import TALLY, Tallies, TallyCompiler, is_wi
 Target = Event | Quantity | tuple[Quantity, ...]  # of a tuple, the values together
 
 _READING = 80
+_FEW_STAGES = 4  # fewer make no network
 _FEW_BRANCHES = 24  # over all the steps: the plain walk is then as quick as choosing
 
 
@@ -101,8 +105,13 @@ class Weigher:
 
     def _in_network(self, target: Target, evidence: Event) -> Weights[Observed] | None:
         process, compiler = self._process, self._compiler
-        if not (isinstance(process, StagedProcess) and process.network.is_tangled):
+        if not isinstance(process, StagedProcess) or len(self._scenario.stages) < _FEW_STAGES:
             return None
+        if isinstance(target, Logic) and target.op == "or":  # by De Morgan's law
+            found = self._in_network(all_of(map(Not, target.parts)), evidence)
+            return found and Weights(
+                {not truth: w for truth, w in found.numerators.items()}, found.denominator
+            )
         targets = conjuncts(target) if isinstance(target, Event) else [target]
         return process.network.weigh(
             [_watcher(compiler, part) for part in targets], list(map(compiler.event, conjuncts(evidence)))

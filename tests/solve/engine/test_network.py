@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 import probtree
+from probtree.solve import weighing
 from probtree.solve.engine import network
 from tests import oracle
 from tests.solve.test_properties import SEEDS, assert_agrees
@@ -36,6 +37,7 @@ def faults(stages):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_network_agrees(seed, monkeypatch):
     """On the way, faults must be those that the walk finds."""
+    monkeypatch.setattr(weighing, "_FEW_STAGES", 0)
     rng, stages = Random(f"network {seed}"), []
     for name in ["Alpha", "Beta", "Gamma", "Delta", "Zeta"] * 2:
         if all(stage.name != name for stage in stages):
@@ -86,3 +88,10 @@ def test_a_wide_family_tree():
 def test_a_fault_in_a_wide_network_is_named(given, words):
     with pytest.raises(probtree.ProbtreeError, match=words):
         family_tree(7, given=given)
+
+
+def test_components_that_are_listed_far_from_their_partners():
+    parts = [{"name": f"C{n}", "branches": {f"up{n}": 0.9, f"down{n}": "rest"}} for n in range(60)]
+    tree, pairs = probtree.from_dict({"stages": parts}), [(f"up{n}", f"up{n + 30}") for n in range(30)]
+    assert tree.prob(" and ".join(f"({a} or {b})" for a, b in pairs)) == F(99, 100) ** 30
+    assert tree.prob(" or ".join(f"({a} and {b})" for a, b in pairs)) == 1 - F(19, 100) ** 30

@@ -73,3 +73,8 @@ def test_the_sum_without_the_lowest_of_many_large_dice():
     tree = probtree.loads("stages: [{name: Die, branches: 1..60, repeat: 20}]")
     # Nineteen dice show 60, and the other shows anything.
     assert tree.prob("sum(Die) - min(Die) = 19 * 60") == Fraction(20 * 59 + 1, 60**20)
+
+
+def test_the_first_of_many_dice_is_the_highest():
+    tree = probtree.loads("stages: [{name: D, branches: 1..50, repeat: 30}]")
+    assert tree.prob("D[1] = max(D)") == sum(Fraction(k, 50) ** 29 for k in range(1, 51)) / 50
