@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from probtree.errors import ProbtreeError
@@ -141,9 +142,10 @@ class Prospects:
         if any(has_letters(p.value) for p in split.fork.probabilities):
             raise in_letters()
         self.spend(_NEW_FORK + _NEW_BRANCH * len(split.states))
-        states = {outcome: self._entered(state) for outcome, p, state in split.branches() if p.value}
+        entered = {state: self._entered(state) for state in set(split.states)}
+        states = {outcome: entered[state] for outcome, p, state in split.branches() if p.value}
         weights, total = ((1,) * len(states), 1) if site.is_decision else whole_weights(split.fork)
-        sites = list(map(self._site, states.values()))
+        sites = list(map(lru_cache(1)(self._site), states.values()))
         goes_on = [
             isinstance(state, StageState)
             and state.steps_taken > 0

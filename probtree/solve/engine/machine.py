@@ -152,6 +152,11 @@ class Machine:
         return is_read or self.stage.until is not None or len(self.stages) > 1
 
     @cached_property
+    def is_unread(self) -> bool:
+        """Whether it is a single step, whose outcome makes no difference to any later fork."""
+        return not (self.stage.repeats or self.twins or any(self.index in each.stages for each in self.later))
+
+    @cached_property
     def ordered_steps(self) -> float:
         """After how many steps only the number of each outcome matters to the scenario."""
         if self.looks_back and not self.reinforcement:

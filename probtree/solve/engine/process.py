@@ -66,7 +66,6 @@ class StagedProcess:
         self.machines = build_machines(stages, compiler)
         self.network = Network(self.machines)
         self.start = self.machines[0].enter(Memory())
-        self._next_stage = lru_cache(1)(self._entering)  # the branches of a wide fork often all lead to one
         self._splits: dict[StageState, Split | None] = {}
         self._weighed: dict[tuple[Measurement, Reach, StageState, MeasurementState], Weights[Observed]] = {}
 
@@ -116,16 +115,17 @@ class StagedProcess:
                 probabilities=tuple(Number(divide(left[b], total), "fraction", over=over) for b in branches),
             )
         states = []
-        for branch in branches:
+        for branch in branches[: 1 if machine.is_unread else None]:
             position, is_over = machine.after(at.position, rule, branch)
             states.append(
                 self._next_stage(machine, position)
                 if is_over or at.steps_taken + 1 == at.most_steps
                 else StageState(at.stage, at.steps_taken + 1, at.most_steps, position)
             )
+        states *= len(branches) // len(states)
         return Split(Step(machine.stage_of(rule), at.steps_taken // len(machine.stages) + 1), fork, states)
 
-    def _entering(self, machine: Machine, position: Position) -> StageState | None:
+    def _next_stage(self, machine: Machine, position: Position) -> StageState | None:
         if machine is self.machines[-1]:
             return None
         return self.machines[machine.stages.stop].enter(machine.leave(position.memory))
