@@ -168,19 +168,22 @@ def members(grammar: QuantityGrammar, step: Step, closer: str) -> list[frozenset
     _refuse_decimal_commas(grammar, step, closer)
     known: dict[str, frozenset[str]] = {}  # a long list of observations has the same few words
     has_commas = any("," in name for name in grammar.names.outcomes)
+    listed: list[frozenset[str]] = []
 
-    def member() -> frozenset[str]:
-        start = grammar.at
-        word = grammar.text[start : grammar.text.find(", ", start)]
-        if word in known:
-            grammar.move_to(start + len(word))
-            return known[word]
-        outcomes = _member(grammar, step)
+    def next_members() -> None:
+        """Those that are known, and one more."""
+        text, start = grammar.text, grammar.at
+        while (word := text[start : text.find(", ", start)]) in known and text.startswith(
+            ", ", start + len(word)
+        ):
+            listed.append(known[word])
+            start = grammar.skip_spaces(start + len(word) + 1)
+        grammar.move_to(start)
+        listed.append(_member(grammar, step))
         if grammar.since(start) == word and not has_commas:
-            known[word] = outcomes
-        return outcomes
+            known[word] = listed[-1]
 
-    listed = grammar.listed(member, closer)
+    grammar.listed(next_members, closer)
     grammar.expect(closer)
     return listed
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from math import gcd, lcm, prod
 
@@ -177,19 +177,22 @@ def _step_by_step(
     scales: list[int] = []
     bits = current.denominator.bit_length()
     forecast = Forecast(graph, steps + later_steps, cued is not None)
-    known: dict[tuple[int, ...], tuple[list[Move], int]] = {}  # the moves out of small layers
+    known: dict[Hashable, tuple[list[Move], int]] = {}  # the moves out of small layers, after their cues
     while layer and len(scales) < steps:
-        following: dict[int, int] = defaultdict(int)
-        if cued and (cue := next(cued)):
-            for number, weight in layer.items():
-                following[graph.cued(number, cue)] += weight
-            layer, following = following, defaultdict(int)
+        cue = next(cued) if cued else None
+        key = (cue, *layer) if len(layer) <= _FEW_STATES and not graph.tally else None
         graph.load.visits += len(layer)
-        if len(layer) <= _FEW_STATES and layer.keys() <= moves.keys() and not graph.tally:
-            key = tuple(layer)
-            out, scale = known.get(key) or known.setdefault(key, _scaled([moves[number] for number in key]))
-        else:
-            out, scale = _scaled(forecast.moves(layer, len(scales), len(left), bits))
+        if (found := known.get(key)) is None:
+            numbers = [graph.cued(number, cue) for number in layer] if cue else list(layer)
+            if key and all(number in moves for number in numbers):
+                found = known[key] = _scaled([moves[number] for number in numbers])
+            else:
+                if cue:
+                    pairs, layer = zip(numbers, layer.values(), strict=True), {}
+                    add_to(layer, pairs)
+                found = _scaled(forecast.moves(layer, len(scales), len(left), bits))
+        out, scale = found
+        following: dict[int, int] = defaultdict(int)
         for weight, (targets, total) in zip(layer.values(), out, strict=True):
             if total != scale:
                 weight *= scale // total
