@@ -82,6 +82,9 @@ def past_the_imports():
         ("The best 12 of 60 dice of 30 sides", "best-dice", "icepool_best_dice"),
         ("Distinct faces among 30 dice of 40 sides", "faces", "icepool_faces"),
         ("Distinct faces, against a chain written by hand", "faces", "icepool_faces_chain"),
+        ("A formula in two dice of 200 sides", "pair", "icepool_pair"),
+        ("A die whose sides are rolled", "rolled-sides", "icepool_rolled_sides"),
+        ("A run of six heads within 1,000 tosses", "run", "icepool_run"),
         ("100 draws from an urn", "urn", "icepool_urn"),
         ("2,000 days of rain", "chain", "icepool_chain"),
         ("Wet days in a year", "wet-days", "icepool_wet_days"),
@@ -94,6 +97,8 @@ def past_the_imports():
     for n in (150, 600):
         name = f"A hidden Markov model over {n} days"
         yield name, script("umbrellas", n), peer("pyagrum_umbrellas", n), FLOATS
+    yield "A network of 8 by 8 stages", script("grid", 8), peer("pyagrum_grid", 8), FLOATS
+    yield "200 orders against 200 demands", ask("newsvendor"), peer("pyagrum_newsvendor"), FLOATS
     yield "A survey before drilling", ask("drilling"), peer("pyagrum_drilling"), FLOATS
     for n in (20, 200):
         rounds = ask("keep-or-roll", f"n={n}")

@@ -137,6 +137,18 @@ More variants than there are numbers:
 A requirement that no variant meets:
   - "{let: {n: {pick: 2..300}, m: {pick: 2..300}}, require: ['P(any(h)) < 0.1'], stages: [{name: S, branches: [h, t], repeat: n + m}], questions: [P(any(h))]}"
   - worksheet --variants 3 -o out.pdf
+Marking the tree of 300 draws:
+  - "stages: [{name: S, urn: {r: 400, b: 400}, replace: false, repeat: 300}]"
+  - check --tree job.yaml
+Two dice of 2,000 sides:
+  - "stages: [{name: A, branches: 1..2000}, {name: B, branches: 1..2000}]"
+  - solve 'P(A * B > 100 * max(A, B) + A)'
+Two dice of 20,000 sides:
+  - "stages: [{name: A, branches: 1..20000}, {name: B, branches: 1..20000}]"
+  - solve 'P(A * B > 100 * max(A, B) + A)'
+Two of 20,000 tickets:
+  - "stages: [{name: A, urn: 1..20000, replace: false, repeat: 2}]"
+  - solve 'P(A[1] < A[2])'
 Marking the tree of a lottery:
   - "stages: [{name: S, urn: 1..49, replace: false, repeat: 6}]"
   - check --tree job.yaml

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 Outcomes = tuple[str, ...]  # one for each of some stages
 
-_MOST_ENTRIES = 3_000_000  # of all the tables on the way
+MOST_ENTRIES = 3_000_000  # of all the tables on the way
+_FEW_ENTRIES = 30  # for each factor, which are not worth a second plan
 
 
 class Factor(NamedTuple):
@@ -87,9 +88,22 @@ def _with_known_fixed(factors: list[Factor], kept: Collection[int]) -> list[Fact
 
 
 def _elimination_order(
-    scopes: Iterable[Sequence[int]], kept: Collection[int], sizes: Mapping[int, int]
+    scopes: Sequence[Sequence[int]], kept: Collection[int], sizes: Mapping[int, int]
 ) -> list[int] | None:
-    """Always the stage that needs the smallest table."""
+    """Always the stage that needs the smallest table; or the file's own order, which is better for a grid."""
+    work, order = _plan(scopes, kept, sizes, lambda entries, _: entries)
+    if work > _FEW_ENTRIES * len(scopes):
+        work, order = min((work, order), _plan(scopes, kept, sizes, lambda _, stage: stage))
+    return order if work <= MOST_ENTRIES else None
+
+
+def _plan(
+    scopes: Iterable[Sequence[int]],
+    kept: Collection[int],
+    sizes: Mapping[int, int],
+    rank: Callable[[int, int], int],
+) -> tuple[int, list[int]]:
+    """The entries of all the tables, and the order. `rank` takes a stage's entries and the stage."""
     around: dict[int, set[int]] = defaultdict(set)  # each stage with all that share a table with it
     for scope in scopes:
         for stage in scope:
@@ -97,18 +111,17 @@ def _elimination_order(
     entries = {
         stage: prod(map(sizes.__getitem__, near)) for stage, near in around.items() if stage not in kept
     }
-    queue, order, work = sorted((size, stage) for stage, size in entries.items()), [], 0
-    while entries:
-        size, stage = heappop(queue)
-        if entries.get(stage) != size:
+    queue, order, work = sorted((rank(size, stage), stage) for stage, size in entries.items()), [], 0
+    while entries and work <= MOST_ENTRIES:
+        place, stage = heappop(queue)
+        if stage not in entries or rank(entries[stage], stage) != place:
             continue
-        if (work := work + entries.pop(stage)) > _MOST_ENTRIES:
-            return None
+        work += entries.pop(stage)
         order.append(stage)
         near = around.pop(stage) - {stage}
         for other in near & entries.keys():
             entries[other] = entries[other] // sizes[stage] * prod(sizes[new] for new in near - around[other])
             around[other] |= near
             around[other].discard(stage)
-            heappush(queue, (entries[other], other))
-    return order
+            heappush(queue, (rank(entries[other], other), other))
+    return work, order

@@ -3,31 +3,33 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
 from functools import lru_cache
 from itertools import compress
 from math import lcm
 
 from probtree.model.expressions import NONE
+from probtree.solve.engine.machine import Memory, Position
 from probtree.solve.engine.measurement import MeasurementState, Weights
-from probtree.solve.engine.state_graph import Exit, Inside, StateGraph
+from probtree.solve.engine.state_graph import Exit, StateGraph
 from probtree.solve.engine.watchers import Columns, Observed, Settled
 
 WIDE_FORK = 8  # outcomes
 ENTRIES_PER_BRANCH = 20  # of a column, which take as long as one branch of the walk
 
+_Row = tuple[list[int], int]  # the weight of each entry, and their total
+
 
 class LastStep:
-    """Outcomes that the measurement cannot tell apart share an entry of the columns."""
+    """The outcomes of a class share an entry of the columns."""
 
     def __init__(self, graph: StateGraph, outcomes: tuple[str, ...]) -> None:
         self._graph, stage = graph, graph.machine.stages[-1]
-        firsts: dict[Hashable, str] = {}
-        stand_ins = {o: firsts.setdefault(graph.measurement.signature(stage, o), o) for o in outcomes}
+        firsts: dict[int, str] = {}
+        stand_ins = {o: firsts.setdefault(graph.class_of(stage, o), o) for o in outcomes}
         entries = {outcome: entry for entry, outcome in enumerate(firsts.values())}
         self._entries = {outcome: entries[stand_in] for outcome, stand_in in stand_ins.items()}
         self.columns = Columns(stage, list(entries))
-        self._weights = lru_cache(256)(self._pooled)
+        self._rows = lru_cache(256)(self._pooled)
 
     @staticmethod
     def find(graph: StateGraph) -> LastStep | None:
@@ -44,8 +46,8 @@ class LastStep:
     def taken(self, current: Weights[int]) -> Weights[int]:
         """Paths that have taken the step are in exits. Any that the columns cannot take are where they were."""
         graph, load, width = self._graph, self._graph.load, len(self.columns.outcomes)
-        states = ((number, graph.states[number]) for number in current.numerators)
-        rows = {n: row for n, state in states if isinstance(state, Inside) and (row := self._row(state))}
+        inside = [number for number in current.numerators if number not in graph.exits]
+        rows = {number: row for number in inside if (row := self._row(graph.inside(number).position))}
         load.require_room(0, 0, branchings := len(rows) * (1 + width // ENTRIES_PER_BRANCH))
         load.branchings += branchings
         scale = lcm(*{total for _, total in rows.values()})
@@ -71,19 +73,20 @@ class LastStep:
         holds = values and self.columns.of(measurement.evidence, seen.evidence)
         return (values, holds) if values and holds else None
 
-    def _row(self, state: Inside) -> tuple[list[int], int] | None:
-        """The weight of each entry, and their total; None for a fork that is better walked."""
-        machine, rule = self._graph.machine, self._graph.rule_at(state.position)
-        if rule is None or NONE in (outcomes := machine.outcomes(rule)):
+    def _row(self, position: Position) -> _Row | None:
+        machine, rule = self._graph.machine, self._graph.rule_at(position)
+        if rule is None:
             return None
-        if len(outcomes) * ENTRIES_PER_BRANCH < len(self.columns.outcomes):
-            return None
-        machine.require_drawable(state.position, rule)
-        weights, total = machine.weights(state.position, rule)
-        return self._weights(outcomes, weights), total
+        machine.require_drawable(position, rule)
+        return self._rows(rule, position.left)
 
-    def _pooled(self, outcomes: tuple[str, ...], weights: tuple[int, ...]) -> list[int]:
-        shares = [0] * len(self.columns.outcomes)
+    def _pooled(self, rule: int, left: tuple[tuple[int, ...], ...]) -> _Row | None:
+        """None for a fork that is better walked."""
+        machine, width = self._graph.machine, len(self.columns.outcomes)
+        outcomes = machine.outcomes(rule)
+        if len(outcomes) * ENTRIES_PER_BRANCH < width or NONE in outcomes:
+            return None
+        (weights, total), shares = machine.weights(Position((), Memory(), left), rule), [0] * width
         for outcome, weight in zip(outcomes, weights, strict=True):
             shares[self._entries[outcome]] += weight
-        return shares
+        return shares, total

@@ -13,8 +13,9 @@ from itertools import accumulate
 from math import lcm, prod
 from typing import NamedTuple
 
+from probtree.errors import ProbtreeError
 from probtree.model.scenario import Fork, VaryingFork
-from probtree.solve.engine.factors import Factor, Outcomes, marginal
+from probtree.solve.engine.factors import MOST_ENTRIES, Factor, Outcomes, marginal
 from probtree.solve.engine.machine import NOT_TAKEN, Machine, Memory, Position
 from probtree.solve.engine.measurement import Weights, add_to, whole_weights
 from probtree.solve.engine.state_graph import Reach
@@ -24,11 +25,16 @@ from probtree.solve.traversal import reachable
 # The walk is as good unless it has to remember so many stages at once, with more than so many cases.
 _FEW_STAGES, _FEW_CASES = 3, 32
 _FEW_PARTS = 5  # of a query, under way at once
+_FEW_OUTCOMES = 3  # of more, the walk may merge enough to manage where the tables cannot
 _MOST_ROWS = 16  # times the keys and outcomes that a table is made from
 
 
 class _Unsuited(Exception):
     """The walk has to do it."""
+
+
+class _TooWide(_Unsuited):
+    """The tables on the way would be too large."""
 
 
 class Table(NamedTuple):
@@ -76,6 +82,13 @@ class Network:
                     for each in (factors, [*factors, *map(self._holding, target)])
                 )
                 found = [(True, part), (False, whole - part)]
+        except _TooWide:
+            if max(map(self._sizes.__getitem__, stages)) > _FEW_OUTCOMES:
+                return None
+            raise ProbtreeError(
+                f"these stages are tied together in too many ways (the limit is {MOST_ENTRIES:,} entries in the tables of one query)",
+                hint="let each stage depend on fewer others, or give the outcomes of some as a condition",
+            ) from None
         except _Unsuited:
             return None
         weights: dict[Observed, int] = {}
@@ -134,7 +147,7 @@ class Network:
 
     def _marginal(self, factors: list[Factor], kept: Sequence[int]) -> Factor:
         if (found := marginal(factors, kept, self._sizes)) is None:
-            raise _Unsuited
+            raise _TooWide
         return found
 
     def _factor(self, stage: int) -> Factor:

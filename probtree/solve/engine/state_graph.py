@@ -88,7 +88,7 @@ class StateGraph:
         self._alike_at = lru_cache(1)(self._alike)
         self._classes: dict[tuple[int, tuple[str, ...]], list[list[int]]] = {}
         self._signatures: dict[Hashable, int] = {}
-        self._class_of = cache(self._class)  # forks that vary, such as 1..N, share their outcomes
+        self.class_of = cache(self._class)  # forks that vary, such as 1..N, share their outcomes
 
     @cached_property
     def _readers(self) -> list[Watcher]:
@@ -183,7 +183,7 @@ class StateGraph:
         if (classes := self._classes.get((stage, outcomes))) is None:
             groups: dict[int, list[int]] = defaultdict(list)
             for branch, outcome in enumerate(outcomes):
-                groups[self._class_of(stage, outcome)].append(branch)
+                groups[self.class_of(stage, outcome)].append(branch)
             classes = self._classes[stage, outcomes] = list(groups.values())
         return classes
 
@@ -278,6 +278,8 @@ class StateGraph:
         classes, total = (
             self.branches(position, rule) if held is None else self._up_to_names(position, rule, held)
         )
+        if position.left and len(classes) > self.load.most_states:
+            raise self.load.refusal()
         branches = []
         for branch, weight in classes:
             reached, is_over = machine.after(position, rule, branch)

@@ -17,7 +17,8 @@ class Workload:
 
     def __init__(self, machine: Machine, size: int) -> None:
         self._machine, self._known_forks = machine, len(machine.forks)
-        self.most_states = limits.MAX_CELLS // size
+        counts = max(len(fork.outcomes) if fork and machine.keeps_draws else 1 for fork in machine.forks)
+        self.most_states = min(limits.MAX_CELLS // size, limits.MAX_URN_COUNTS // counts)
         self.most_branchings = min(limits.MAX_BRANCHINGS, limits.MAX_WORK // size)
         self.branchings = self.visits = 0
         self._cost = 0.0

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from fractions import Fraction as F
+from itertools import product
 from random import Random
 
 import pytest
 
 import probtree
 from probtree.solve import weighing
-from probtree.solve.engine import network
+from probtree.solve.engine import factors, network
 from tests import oracle
 from tests.solve.test_properties import SEEDS, assert_agrees
 
@@ -95,3 +96,25 @@ def test_components_that_are_listed_far_from_their_partners():
     tree, pairs = probtree.from_dict({"stages": parts}), [(f"up{n}", f"up{n + 30}") for n in range(30)]
     assert tree.prob(" and ".join(f"({a} or {b})" for a, b in pairs)) == F(99, 100) ** 30
     assert tree.prob(" or ".join(f"({a} and {b})" for a, b in pairs)) == 1 - F(19, 100) ** 30
+
+
+def test_a_network_that_is_too_wide_is_refused(monkeypatch):
+    monkeypatch.setattr(factors, "MOST_ENTRIES", 20)
+    with pytest.raises(probtree.ProbtreeError, match="tied together in too many ways"):
+        family_tree(7).prob("N64 = N127")
+
+
+def test_a_grid_in_which_each_cell_copies_one_of_its_parents():
+    """Going back from the last cell, the copies lead to the first, and each keeps half of its lead."""
+    side, stages = 9, [{"name": "N0", "branches": ["on", "off"]}]
+    for cell in range(1, side * side):
+        parents = [cell - 1] * (cell % side > 0) + [cell - side] * (cell >= side)
+        given = {
+            ", ".join(f"N{parent} = {o}" for parent, o in zip(parents, case, strict=True)): {
+                "weights": {o: len(case) + 2 * case.count(o) for o in ("on", "off")}
+            }
+            for case in product(["on", "off"], repeat=len(parents))
+        }
+        stages.append({"name": f"N{cell}", "given": given})
+    tree = probtree.from_dict({"stages": stages})
+    assert tree.prob(f"N0 = on | N{side * side - 1} = on") == (1 + F(1, 2) ** (2 * side - 2)) / 2

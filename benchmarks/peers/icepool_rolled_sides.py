@@ -1,0 +1,3 @@
+import icepool
+
+print(icepool.d(200).map(lambda sides: icepool.d(sides)).mean())
