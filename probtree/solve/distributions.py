@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, islice, product
 from math import prod
 
 from probtree.errors import ProbtreeError, listing
+from probtree.letters import Symbolic
 from probtree.model.arithmetic import Real, as_fraction, divide
 from probtree.model.expressions import LAST, NONE, WHOLE, Quantity, Step
 from probtree.model.scenario import Scenario
@@ -105,8 +107,11 @@ def variance_of(weights: dict[Observed, int]) -> Fraction:
 
 def _moment(weights: dict[Observed, int], power: int) -> Fraction:
     """Rounded values are added up exactly, so that long weights neither overflow nor cancel."""
-    values = (Fraction(value) if isinstance(value, float) else value for value in weights)
-    total = sum(value**power * weight for value, weight in zip(values, weights.values(), strict=True))
+    by_denominator: dict[int, Observed] = defaultdict(int)  # many quotients have few denominators
+    for value, weight in weights.items():
+        top, bottom = (value, 1) if isinstance(value, Symbolic) else value.as_integer_ratio()
+        by_denominator[bottom] += top**power * weight
+    total = sum(divide(top, bottom**power) for bottom, top in by_denominator.items())
     return as_fraction(divide(total, sum(weights.values())))
 
 

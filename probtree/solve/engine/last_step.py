@@ -10,6 +10,7 @@ from math import lcm
 from probtree.model.expressions import NONE
 from probtree.solve.engine.machine import Memory, Position
 from probtree.solve.engine.measurement import MeasurementState, Weights
+from probtree.solve.engine.numbered import Numbered
 from probtree.solve.engine.state_graph import Exit, StateGraph
 from probtree.solve.engine.watchers import Columns, Observed, Settled
 
@@ -17,6 +18,27 @@ WIDE_FORK = 8  # outcomes
 ENTRIES_PER_BRANCH = 20  # of a column, which take as long as one branch of the walk
 
 _Row = tuple[list[int], int]  # the weight of each entry, and their total
+
+
+def _reads_no_further(graph: StateGraph) -> bool:
+    """Whether all that is wanted of a path is known by the end of the machine's last stage."""
+    measurement = graph.measurement
+    is_plain = not (graph.explores or graph.tally or measurement.start.unused_factors)
+    return (
+        is_plain
+        and graph.reach == "possible"
+        and max(measurement.stages, default=None) == graph.machine.stages[-1]
+    )
+
+
+def steps_read(graph: StateGraph) -> int | None:
+    """Of a stage that is only asked for its steps by number, the last of those."""
+    machine, measurement = graph.machine, graph.measurement
+    if len(machine.stages) > 1 or not machine.stage.repeats or not _reads_no_further(graph):
+        return None
+    readers = [*measurement.target.readers(machine.index), *measurement.evidence.readers(machine.index)]
+    is_numbered = readers and all(isinstance(reader, Numbered) for reader in readers)
+    return int(max(reader.horizon for reader in readers)) if is_numbered else None
 
 
 class LastStep:
@@ -33,12 +55,7 @@ class LastStep:
 
     @staticmethod
     def find(graph: StateGraph) -> LastStep | None:
-        machine, measurement = graph.machine, graph.measurement
-        outcomes = machine.last_outcomes
-        is_plain = not (graph.explores or graph.tally or measurement.start.unused_factors)
-        if len(outcomes) < WIDE_FORK or not is_plain or graph.reach != "possible":
-            return None
-        if max(measurement.stages, default=None) != machine.stages[-1]:
+        if len(outcomes := graph.machine.last_outcomes) < WIDE_FORK or not _reads_no_further(graph):
             return None
         step = LastStep(graph, outcomes)
         return step if len(step.columns.outcomes) >= WIDE_FORK else None

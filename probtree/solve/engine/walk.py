@@ -11,7 +11,7 @@ from probtree.collector import collector_paused
 from probtree.integers import product
 from probtree.solve.engine import shortcuts
 from probtree.solve.engine.forecast import Forecast
-from probtree.solve.engine.last_step import LastStep
+from probtree.solve.engine.last_step import LastStep, steps_read
 from probtree.solve.engine.loops import through_loop
 from probtree.solve.engine.machine import Machine, StageState
 from probtree.solve.engine.measurement import Measurement, MeasurementState, Weights, add_to
@@ -111,6 +111,7 @@ def _through_machine(
 def _through_steps(
     graph: StateGraph, current: Weights[int], most_steps: int, steps_taken: int
 ) -> Weights[int]:
+    most_steps = max(steps_taken, min(most_steps, steps_read(graph) or most_steps))
     if most_steps - steps_taken > _FEW_STEPS:
         current, steps_taken = _through_numbered(graph, current, most_steps, steps_taken)
     steps = most_steps - steps_taken
@@ -124,7 +125,7 @@ def _through_steps(
         ordered = max(0, by_order - steps_taken)
         if is_exchangeable := ordered < steps:
             current, steps = _step_by_step(graph, current, int(ordered)), steps - int(ordered)
-        if shortcut := shortcuts.through_steps(graph, current, steps, is_exchangeable):
+        if steps > 1 and (shortcut := shortcuts.through_steps(graph, current, steps, is_exchangeable)):
             current, steps = shortcut, 0
     if steps and (last := LastStep.find(graph)):
         current, steps = last.taken(_step_by_step(graph, current, steps - 1, 1)), 1

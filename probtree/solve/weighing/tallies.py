@@ -29,7 +29,7 @@ from probtree.model.expressions import (
     rewritten,
     stage_readers,
 )
-from probtree.model.scenario import Fork, Stage
+from probtree.model.scenario import Fork, Stage, VaryingFork
 from probtree.numbers import Number
 from probtree.solve.engine.by_outcomes import in_units
 from probtree.solve.engine.compiler import Compiler
@@ -212,12 +212,13 @@ class Tallies:
         return not others or not (is_plain or any(map(_remembers, others)))
 
     def _is_pair_by_pair(self, amounts: Amounts, query: _Query) -> bool:
-        """Whether they add two steps, and the query needs the number of the first as well."""
-        first = Step(min(amounts))
-        if len(amounts) != 2 or any(self._stages[stage].repeats for stage in amounts):
+        """Whether they add one step or two, and the states must hold the number of one anyway."""
+        if len(amounts) > 2 or any(self._stages[stage].repeats for stage in amounts):
             return False
-        tests = sum(isinstance(node, Is) and node.step == first for node in nodes(query))
-        return list(stage_readers(query)).count(first) > tests
+        forks = [rule.fork for stage in self._stages for rule in stage.rules] if len(amounts) == 1 else []
+        needs = query, *(fork.amounts for fork in forks if isinstance(fork, VaryingFork))
+        tests = sum(isinstance(node, Is) and node.step.stage in amounts for node in nodes(needs))
+        return sum(node.stage in amounts for node in stage_readers(needs)) > tests
 
 
 def is_wide(amounts: Amounts) -> bool:

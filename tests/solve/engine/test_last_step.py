@@ -31,6 +31,12 @@ def test_two_tickets_without_replacement():
     )
 
 
+def test_two_steps_of_a_longer_repeat():
+    tree = probtree.loads("stages: [{name: D, branches: 1..90, repeat: 5}]")
+    pairs = list(product(range(1, 91), repeat=2))
+    assert tree.prob("D[1] * D[3] > 30 * D[1] + D[3]") == F(sum(a * b > 30 * a + b for a, b in pairs), 8100)
+
+
 def test_a_die_whose_sides_are_rolled():
     tree = probtree.loads("stages: [{name: N, branches: 1..300}, {name: M, branches: 1..N}]")
     assert tree.ask("E(M)") == sum(F(n + 1, 2) for n in range(1, 301)) / 300
