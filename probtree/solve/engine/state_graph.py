@@ -180,6 +180,8 @@ class StateGraph:
     def classes(self, rule: int) -> list[list[int]]:
         """The rule's branches, grouped where neither the scenario nor the measurement tells them apart."""
         stage, outcomes = self.machine.stage_of(rule), self.machine.outcomes(rule)
+        if outcomes and self.machine.is_unread and stage not in self.measurement.stages:
+            return [list(range(len(outcomes)))]
         if (classes := self._classes.get((stage, outcomes))) is None:
             groups: dict[int, list[int]] = defaultdict(list)
             for branch, outcome in enumerate(outcomes):
