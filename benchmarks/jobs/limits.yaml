@@ -146,6 +146,9 @@ Two dice of 2,000 sides:
 Two dice of 20,000 sides:
   - "stages: [{name: A, branches: 1..20000}, {name: B, branches: 1..20000}]"
   - solve 'P(A * B > 100 * max(A, B) + A)'
+A die with up to 20,000 sides:
+  - "stages: [{name: N, branches: 1..20000}, {name: M, branches: 1..N}]"
+  - solve E(M)
 Two of 20,000 tickets:
   - "stages: [{name: A, urn: 1..20000, replace: false, repeat: 2}]"
   - solve 'P(A[1] < A[2])'

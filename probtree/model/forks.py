@@ -48,15 +48,16 @@ def on_path(fork: VaryingFork, values: Mapping[int, Fraction]) -> Fork:
         exact = Fraction(value) if isinstance(value, int) else value
         amounts[branch] = Number(exact, "whole" if isinstance(value, int) else fork.style)
     if fork.is_range:
-        return _in_range(fork, *(exact_text(cast(Number, end).value) for end in amounts))
+        return _in_range(fork, *(cast(Number, end).value for end in amounts))
     return closed(OpenFork(fork.kind, fork.outcomes, tuple(amounts), fork.place, fork.places), fork.any_sum)
 
 
-def _in_range(fork: VaryingFork, low: str, high: str) -> Fork:
-    if {low, high} <= set(fork.outcomes) and int(low) <= int(high):
-        return equally_likely(tuple(map(str, range(int(low), int(high) + 1))), fork.place)
+def _in_range(fork: VaryingFork, low: Fraction, high: Fraction) -> Fork:
+    first = int(fork.outcomes[0])
+    if is_whole(low) and is_whole(high) and first <= low <= high <= int(fork.outcomes[-1]):
+        return equally_likely(fork.outcomes[int(low) - first : int(high) - first + 1], fork.place)
     raise ProbtreeError(
-        f"the range {low}..{high} must run upwards between whole numbers "
+        f"the range {exact_text(low)}..{exact_text(high)} must run upwards between whole numbers "
         f"from {fork.outcomes[0]} to {fork.outcomes[-1]}",
         fork.place,
         "give such paths a fork of their own under 'given'",

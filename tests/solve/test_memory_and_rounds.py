@@ -162,3 +162,17 @@ def test_a_late_step_beside_a_comparison_that_an_earlier_stage_may_decide(step):
     tree = probtree.loads(f"stages: [{{name: A, branches: [x, y]}}, {{name: B, {chain}, repeat: 30}}]")
     assert tree.prob(f"{step} = v | count(x) > count(u)") == 1
     assert tree.prob(f"{step} = v and count(x) > count(u)") == F(1, 2**31)
+
+
+@pytest.mark.parametrize(
+    "fork",
+    [
+        'branches: {a: "sqrt(N) / 5", b: rest}',
+        'weights: {a: "exp(N - 1)", b: 1}',
+        'branches: "1..min(3, sqrt(N))"',
+        'branches: [a, b], repeat: "min(3, sqrt(N))"',
+    ],
+)
+def test_an_amount_that_is_irrational_on_some_path_is_refused(fork):
+    with pytest.raises(probtree.ProbtreeError, match=r"on the path N = 2, .* is not a rational number"):
+        probtree.loads(f"stages: [{{name: N, branches: 1..3}}, {{name: M, {fork}}}]")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress
 from math import lcm
+from typing import cast
 
 from probtree.model.expressions import NONE
 from probtree.solve.engine.machine import Memory, Position
@@ -51,7 +52,7 @@ class LastStep:
         entries = {outcome: entry for entry, outcome in enumerate(firsts.values())}
         self._entries = {outcome: entries[stand_in] for outcome, stand_in in stand_ins.items()}
         self.columns = Columns(stage, list(entries))
-        self._rows = lru_cache(256)(self._pooled)
+        self._rows, self._is_wide = lru_cache(256)(self._pooled), cache(self._fills_columns)
 
     @staticmethod
     def find(graph: StateGraph) -> LastStep | None:
@@ -64,9 +65,10 @@ class LastStep:
         """Paths that have taken the step are in exits. Any that the columns cannot take are where they were."""
         graph, load, width = self._graph, self._graph.load, len(self.columns.outcomes)
         inside = [number for number in current.numerators if number not in graph.exits]
-        rows = {number: row for number in inside if (row := self._row(graph.inside(number).position))}
-        load.require_room(0, 0, branchings := len(rows) * (1 + width // ENTRIES_PER_BRANCH))
+        wide = [number for number in inside if self._is_wide(graph.rule_at(graph.inside(number).position))]
+        load.require_room(0, 0, branchings := len(wide) * (1 + width // ENTRIES_PER_BRANCH))
         load.branchings += branchings
+        rows = {number: self._row(graph.inside(number).position) for number in wide}
         scale = lcm(*{total for _, total in rows.values()})
         ends: dict[Observed, int] = defaultdict(int)
         weights: dict[int, int] = defaultdict(int)
@@ -90,20 +92,18 @@ class LastStep:
         holds = values and self.columns.of(measurement.evidence, seen.evidence)
         return (values, holds) if values and holds else None
 
-    def _row(self, position: Position) -> _Row | None:
-        machine, rule = self._graph.machine, self._graph.rule_at(position)
-        if rule is None:
-            return None
-        machine.require_drawable(position, rule)
+    def _fills_columns(self, rule: int | None) -> bool:
+        outcomes = () if rule is None else self._graph.machine.outcomes(rule)
+        return len(outcomes) * ENTRIES_PER_BRANCH >= len(self.columns.outcomes) and NONE not in outcomes
+
+    def _row(self, position: Position) -> _Row:
+        rule = cast(int, self._graph.rule_at(position))
+        self._graph.machine.require_drawable(position, rule)
         return self._rows(rule, position.left)
 
-    def _pooled(self, rule: int, left: tuple[tuple[int, ...], ...]) -> _Row | None:
-        """None for a fork that is better walked."""
+    def _pooled(self, rule: int, left: tuple[tuple[int, ...], ...]) -> _Row:
         machine, width = self._graph.machine, len(self.columns.outcomes)
-        outcomes = machine.outcomes(rule)
-        if len(outcomes) * ENTRIES_PER_BRANCH < width or NONE in outcomes:
-            return None
         (weights, total), shares = machine.weights(Position((), Memory(), left), rule), [0] * width
-        for outcome, weight in zip(outcomes, weights, strict=True):
+        for outcome, weight in zip(machine.outcomes(rule), weights, strict=True):
             shares[self._entries[outcome]] += weight
         return shares, total

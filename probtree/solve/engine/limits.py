@@ -7,6 +7,7 @@ MAX_CELLS = (
     4_000_000  # states, each counted once for every part of the query and of the scenario's conditions
 )
 MAX_URN_COUNTS = 50_000_000  # states, each counted once for every outcome of an urn that keeps its draws
+MAX_VARYING_OUTCOMES = 10_000_000  # of all the forks that those which depend on the path become
 MAX_BRANCHINGS = 1_200_000  # branches out of distinct states
 MAX_WORK = 6_500_000  # those branches, each counted once for every part
 MAX_VISITS = 30_000_000  # states summed over the steps

@@ -11,18 +11,18 @@ from probtree.model.expressions import ALWAYS, NONE, Aggregate
 from probtree.model.forks import equally_likely
 from probtree.model.scenario import MAX_REPEATS, Fork, ForkOrEnd, Stage, VaryingFork
 from probtree.numbers import exact_text
+from probtree.solve.engine import limits
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.latest import GOES_ON, forgetful
 from probtree.solve.engine.measurement import whole_weights
 from probtree.solve.engine.rows import set_bits
-from probtree.solve.engine.varying import fork_for, gain_of, inputs_of, is_in_proportion, why_missing
+from probtree.solve.engine.varying import fork_for, gain_of, inputs_of, is_in_proportion, why_inexact
 from probtree.solve.engine.watchers import (
     END,
     Failure,
     Observed,
     Signal,
     Watcher,
-    is_missing,
     step_all,
 )
 
@@ -87,6 +87,7 @@ class Machine:
         self._varying: dict[int, tuple[VaryingFork, int]] = {}  # each with the place of its watcher in `own`
         self.forks: list[Fork | None] = []  # None for a rule that stops, skips or varies
         self.stops: set[int] = set()
+        self._outcomes_held = 0  # in all the forks
         self.origins: list[int] = []  # of each rule, the written one that it comes from
         for index, rule in enumerate(self.rules):
             self._add(rule.fork if isinstance(rule.fork, Fork | str) else None, index)
@@ -124,6 +125,7 @@ class Machine:
         if fork == "skip" and self.stage.round:
             fork = NOT_TAKEN
         self.forks.append(fork if isinstance(fork, Fork) else None)
+        self._outcomes_held += len(fork.outcomes) if isinstance(fork, Fork) else 0
         self.origins.append(origin)
         return len(self.forks) - 1
 
@@ -220,6 +222,8 @@ class Machine:
                 self._resolved[rule, inputs] = self._add(fork_for(fork, inputs), rule)
             except ProbtreeError as error:
                 self._resolved[rule, inputs] = error
+            if self._outcomes_held > limits.MAX_VARYING_OUTCOMES:
+                raise limits.too_many_states(self._name(rule))
         return self._resolved[rule, inputs]
 
     def _name(self, rule: int) -> str:
@@ -327,8 +331,8 @@ def _loop_name(stage: Stage) -> str:
 
 def _fault_of_times(value: Observed, stage: Stage) -> str | None:
     subject = f"'repeat' of {_loop_name(stage)}"
-    if is_missing(value):
-        return f"{subject} has no value: {why_missing(value)}"
+    if fault := why_inexact(value):
+        return f"{subject} {fault}"
     if value.denominator != 1 or not 0 <= value <= MAX_REPEATS:
         return f"{subject} is {exact_text(Fraction(value))}, not a whole number from 0 to {MAX_REPEATS:,}"
     return None

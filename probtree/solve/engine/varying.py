@@ -11,11 +11,14 @@ from probtree.model.scenario import ForkOrEnd, VaryingFork
 from probtree.numbers import Number, is_whole
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.linear import linear_terms
-from probtree.solve.engine.watchers import Combination, Failure, Fold, Observed, Scan, Watcher, is_missing
+from probtree.solve.engine.watchers import Combination, Fold, Observed, Scan, Watcher, is_missing
 
 
-def why_missing(value: Failure | None) -> str:
-    return value.reason if value else "it uses a step that has not been taken"
+def why_inexact(value: Observed) -> str | None:
+    """What is wrong with a value that should be an exact number."""
+    if is_missing(value):
+        return f"has no value: {value.reason if value else 'it uses a step that has not been taken'}"
+    return "is not a rational number" if isinstance(value, float) else None
 
 
 def inputs_of(fork: VaryingFork, stages: int, compiler: Compiler) -> Watcher:
@@ -34,9 +37,9 @@ def fork_for(fork: VaryingFork, inputs: Observed) -> ForkOrEnd:
         return fork.function(inputs)
     values = dict(zip(fork.formulas(), inputs, strict=True))
     for branch, value in values.items():
-        if is_missing(value):
+        if fault := why_inexact(value):
             raise ProbtreeError(
-                f"'{fork.typed[branch]}' has no value: {why_missing(value)}",
+                f"'{fork.typed[branch]}' {fault}",
                 fork.places[branch],
                 "give such paths a fork of their own under 'given'",
             )

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import probtree
-from probtree.solve.engine import last_step
+from probtree.solve.engine import last_step, limits
 from tests.solve.test_properties import SEEDS, assert_agrees, scenario
 
 
@@ -78,3 +78,16 @@ def test_an_order_in_each_round():
     payoff: {always: "sum(5 * min(Order, Demand) - 1.5 * Order)"}
     """)
     assert tree.ask("E(payoff)") == 7 * best_order(40)[0]
+
+
+@pytest.mark.parametrize(
+    ("limit", "stages"),
+    [
+        ("MAX_VARYING_OUTCOMES", "{name: A, branches: 1..60}, {name: B, branches: 1..A}"),
+        ("MAX_URN_COUNTS", "{name: T, urn: 1..60, repeat: [A, B], replace: false}"),
+    ],
+)
+def test_many_wide_forks_are_refused(monkeypatch, limit, stages):
+    monkeypatch.setattr(limits, limit, 1000)
+    with pytest.raises(probtree.ProbtreeError, match="more solver states than the limit"):
+        probtree.loads(f"stages: [{stages}]").prob("A * B > A + B")

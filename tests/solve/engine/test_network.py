@@ -76,6 +76,16 @@ def test_a_wide_family_tree():
     assert tree.prob("N64 = N127") == (1 + F(1, 2) ** 12) / 2
 
 
+def test_a_wide_family_tree_in_a_letter():
+    stages = [{"name": "N1", "branches": ["on", "off"]}]
+    for n in range(2, 32):
+        given = {f"N{n // 2} = on": {"on": "p", "off": "rest"}, "otherwise": {"off": "p", "on": "rest"}}
+        stages.append({"name": f"N{n}", "given": given})
+    formula = probtree.from_dict({"symbols": ["p"], "stages": stages}).prob("N16 = N31")
+    (p,) = formula.free_symbols
+    assert (formula - (1 + (2 * p - 1) ** 8) / 2).expand() == 0
+
+
 @pytest.mark.parametrize(
     ("given", "words"),
     [
