@@ -152,10 +152,8 @@ class Prospects:
             and (state.most_steps is not None or self._keeper.counts_steps)
             for state in states.values()
         ]
-        stages, meet = (
-            frozenset([site.stage for site in sites]),
-            len({*zip(sites, goes_on, strict=True)}) == 1,
-        )
+        stages = frozenset([site.stage for site in sites])
+        meet = len({*zip(sites, goes_on, strict=True)}) == 1
         return _Ways(tuple(states), list(filter(None, weights)), total, sites, goes_on, stages, meet)
 
     def _entered(self, state: Any) -> Hashable:

@@ -73,14 +73,11 @@ class Machine:
         self._owners = [index for index in stages for _ in all_stages[index].rules]
         self.own: list[Watcher] = []
         self._readers: list[int] = []  # the stage that goes by each of `own`, apart from that of `until`
-        self._keys: list[
-            list[tuple[int, int]]
-        ] = []  # by turn: a slot of `own`, and the first rule that it tests
+        # By turn: a slot of `own`, and the first rule that it tests.
+        self._keys: list[list[tuple[int, int]]] = []
         for index in stages:
-            first, keys = (
-                self._owners.index(index),
-                compiler.keys([r.condition for r in all_stages[index].rules]),
-            )
+            first = self._owners.index(index)
+            keys = compiler.keys([rule.condition for rule in all_stages[index].rules])
             self._keys.append([(slot, first + rule) for slot, (rule, _) in enumerate(keys, len(self.own))])
             self.own += [watcher for _, watcher in keys]
             self._readers += [index] * len(keys)

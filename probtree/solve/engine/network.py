@@ -17,8 +17,9 @@ from probtree.errors import ProbtreeError
 from probtree.model.scenario import Fork, VaryingFork
 from probtree.solve.engine.factors import MOST_ENTRIES, Factor, Outcomes, marginal
 from probtree.solve.engine.machine import NOT_TAKEN, Machine, Memory, Position
-from probtree.solve.engine.measurement import Weights, add_to, whole_weights
+from probtree.solve.engine.measurement import Weights, whole_weights
 from probtree.solve.engine.state_graph import Reach
+from probtree.solve.engine.values import summed
 from probtree.solve.engine.watchers import Failure, Observed, Watcher, step_all
 from probtree.solve.traversal import reachable
 
@@ -91,9 +92,7 @@ class Network:
             ) from None
         except _Unsuited:
             return None
-        weights: dict[Observed, int] = {}
-        add_to(weights, (pair for pair in found if pair[1]))
-        return Weights(weights, total)
+        return summed(found, total)
 
     def tables(self) -> list[Table] | None:
         """Of all the stages, where they serve better than states."""

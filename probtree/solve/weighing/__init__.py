@@ -32,6 +32,7 @@ from probtree.solve.distributions import joint_watcher
 from probtree.solve.engine.compiler import Compiler
 from probtree.solve.engine.extremes import bound_on_each
 from probtree.solve.engine.limits import TooCostly
+from probtree.solve.engine.logic import united
 from probtree.solve.engine.measurement import Measurement, Weights
 from probtree.solve.engine.process import StagedProcess, WrittenProcess
 from probtree.solve.engine.tally import Tally
@@ -108,7 +109,7 @@ class Weigher:
         if not isinstance(process, StagedProcess) or len(self._scenario.stages) < _FEW_STAGES:
             return None
         if isinstance(target, Logic) and target.op == "or":  # by De Morgan's law
-            found = self._in_network(all_of(map(Not, target.parts)), evidence)
+            found = self._in_network(all_of(map(Not, united(target.parts))), evidence)
             return found and Weights(
                 {not truth: w for truth, w in found.numerators.items()}, found.denominator
             )
